@@ -1,0 +1,1 @@
+"""Random programs that are valid, terminate, and have neither undefined behaviour nor races."""

@@ -1,0 +1,157 @@
+"""The state of one program in the making, and the place where ops are appended."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from scopecheck.ir import Attributes, Block, Op, Region, Value
+from scopecheck.ir.model import NO_ATTRIBUTES
+from scopefuzz.generate.choices import Choices
+from scopefuzz.generate.features import LLVM, STANDARD
+from scopefuzz.generate.scope import Scope
+
+MAX_DEPTH = 4
+MAX_REPEATS = 40
+"""How often one op may run in one call of its function. It keeps a run near a millisecond."""
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    build: Callable[[Builder], object]
+    weight: int
+    features: tuple[str, ...] = ()
+    """All of these must have been drawn."""
+    applies: Callable[[Builder], bool] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    type: str
+    pointee: str = ""
+    """For a pointer or memref: the type of the elements, all of them written."""
+    shape: tuple[int, ...] = ()
+    byval: bool = False
+    written: bool = False
+    """The callee writes the caller's memory through it."""
+
+
+@dataclass(eq=False, slots=True)
+class Function:
+    name: str
+    in_llvm: bool
+    parameters: list[Parameter]
+    results: list[str]
+    writes_globals: bool = False
+    returns: bool = True
+    forks: bool = False
+    """It starts threads, itself or through a call."""
+    cost: int = 0
+    """An estimate from above of the ops that one call runs."""
+    called: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What holds for a whole region or loop body."""
+
+    depth: int = 0
+    repeats: int = 1
+    level: int = 0
+    """Parallel regions around here, within this function."""
+    many_blocks: bool = True
+    can_return: bool = True
+
+
+@dataclass(eq=False)
+class Builder:
+    choices: Choices
+    features: Set[str]
+    menu: Sequence[Statement]
+    """A statement stands here as often as its weight says."""
+    llvm_share: float
+    integer_types: Sequence[str]
+    value_types: Sequence[str]
+    function: Function = field(init=False)
+    block: Block = field(default_factory=Block)
+    scope: Scope = field(default_factory=Scope)
+    place: Place = field(default_factory=Place)
+    budget: int = 0
+    """Ops left for this function. Below zero nothing nests any more."""
+    symbols: dict[str, Op] = field(default_factory=dict)
+    callees: list[Function] = field(default_factory=list)
+    used: set[Value] = field(default_factory=set)
+
+    def may(self, feature: str, probability: float) -> bool:
+        return feature in self.features and self.choices.chance(probability)
+
+    def wants_llvm(self, *types: str) -> bool:
+        """Choose the dialect for an op on values of these types."""
+        if LLVM not in self.features or "index" in types or any("memref" in t for t in types):
+            return False
+        return STANDARD not in self.features or self.choices.chance(self.llvm_share)
+
+    def emit(
+        self,
+        name: str,
+        operands: Sequence[Value] = (),
+        results: Sequence[str] = (),
+        properties: Attributes = NO_ATTRIBUTES,
+        regions: Sequence[Region] = (),
+        successors: Sequence[Block] = (),
+    ) -> Op:
+        self.used.update(operands)
+        self.budget -= 1
+        self.function.cost += self.place.repeats
+        return self.block.append(Op(name, operands, results, properties, regions, successors))
+
+    def compute(
+        self, name: str, operands: Sequence[Value], type: str, properties: Attributes = NO_ATTRIBUTES
+    ) -> Value:
+        return self.emit(name, operands, (type,), properties).results[0]
+
+    def statement(self) -> None:
+        statement = self.choices.pick(self.menu)
+        while statement.applies and not statement.applies(self):
+            statement = self.choices.pick(self.menu)
+        statement.build(self)
+
+    def statements(self, low: int, high: int) -> None:
+        for _ in range(self.choices.between(low, high) if self.budget > 0 else low):
+            self.statement()
+
+    def can_nest(self, trips: int = 1) -> bool:
+        place = self.place
+        return self.budget > 0 and place.depth < MAX_DEPTH and place.repeats * trips <= MAX_REPEATS
+
+    def new_block(self, argument_types: Iterable[str] = ()) -> Block:
+        assert self.block.parent is not None
+        return self.block.parent.append(Block(argument_types))
+
+    @contextmanager
+    def deeper(self, trips: int = 1) -> Iterator[None]:
+        """For blocks of the current region that may run `trips` times."""
+        outer = self.place
+        self.place = replace(outer, depth=outer.depth + 1, repeats=outer.repeats * trips)
+        yield
+        self.place = outer
+
+    @contextmanager
+    def region(
+        self,
+        argument_types: Iterable[str] = (),
+        *,
+        trips: int = 1,
+        many_blocks: bool = False,
+        parallel: bool = False,
+    ) -> Iterator[Region]:
+        """Build in a new region, which sees the current scope, and come back afterwards."""
+        block, scope, place = self.block, self.scope, self.place
+        region = Region([Block(argument_types)])
+        self.block, self.scope = region.entry, scope.child()
+        self.place = Place(
+            place.depth + 1, place.repeats * trips, place.level + parallel, many_blocks, False
+        )
+        yield region
+        self.block, self.scope, self.place = block, scope, place

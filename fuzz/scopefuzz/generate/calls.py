@@ -1,0 +1,57 @@
+"""Calls to the functions that a program defines."""
+
+from __future__ import annotations
+
+from scopecheck.ir import Value
+from scopefuzz.generate import slots, symbols, values
+from scopefuzz.generate.builder import Builder, Function, Parameter, Statement
+
+_MAX_CALL_COST = 1200
+"""Ops that one call site may run in all."""
+
+
+def _argument(g: Builder, parameter: Parameter) -> Value:
+    if not parameter.pointee:
+        return values.value(g, parameter.type, 0.25)
+    wanted = (parameter.type, parameter.pointee, parameter.shape)
+    options = [
+        slot
+        for slot in (slots.writable(g) if parameter.written else g.scope.slots)
+        if (slot.pointer.type, slot.type, slot.shape) == wanted and slots.plain(g.scope, slot)
+    ]
+    if options and g.choices.chance(0.85):
+        return g.choices.pick(options).pointer
+    in_llvm = not parameter.type.startswith("memref")
+    return slots.full_slot(g, parameter.pointee, parameter.shape, in_llvm=in_llvm).pointer
+
+
+def emit_call(g: Builder, callee: Function, *leading: Value) -> None:
+    rest = [_argument(g, parameter) for parameter in callee.parameters[len(leading) :]]
+    for result in symbols.call(g, callee.name, callee.in_llvm, [*leading, *rest], callee.results):
+        g.scope.define(result)
+
+
+def callable_here(g: Builder) -> list[Function]:
+    """Threads must not write globals, and a function that never returns must never be reached."""
+    if g.scope.dead:
+        return g.callees
+    may_write = g.function.writes_globals and g.place.level == 0
+    may_fork = g.place.level == 0 or "nested-parallelism" in g.features
+    return [
+        callee
+        for callee in g.callees
+        if callee.returns and callee.cost * g.place.repeats <= _MAX_CALL_COST
+        if (may_write or not callee.writes_globals) and (may_fork or not callee.forks)
+    ]
+
+
+def call(g: Builder) -> None:
+    options = callable_here(g)
+    callee = g.choices.pick([option for option in options if not option.called] or options)
+    emit_call(g, callee)
+    callee.called = True
+    g.function.cost += callee.cost * g.place.repeats
+    g.function.forks |= callee.forks
+
+
+STATEMENTS = (Statement(call, 10, ("calls",), lambda g: bool(callable_here(g))),)

@@ -1,0 +1,50 @@
+"""The generator's one source of randomness."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Choices(ABC):
+    """Low draws mean simple programs, so that Hypothesis shrinks in the right direction."""
+
+    @abstractmethod
+    def below(self, bound: int) -> int: ...
+
+    @abstractmethod
+    def chance(self, probability: float) -> bool: ...
+
+    def between(self, low: int, high: int) -> int:
+        return low + self.below(high - low + 1)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
+
+    def recent(self, options: Sequence[T]) -> T:
+        """Like `pick`, with a bias to the end, which chains values into expressions."""
+        return options[-1 - self.below(1 + self.below(len(options)))]
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        rest = list(options)
+        return [rest.pop(self.below(len(rest))) for _ in options]
+
+
+class SeededChoices(Choices):
+    """Uses only `Random.random`, the one method whose stream Python promises to keep."""
+
+    def __init__(self, seed: int | str) -> None:
+        self._random = random.Random(seed).random
+
+    def below(self, bound: int) -> int:
+        return int(self._random() * bound)
+
+    def chance(self, probability: float) -> bool:
+        return self._random() < probability
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[int(self._random() * len(options))]

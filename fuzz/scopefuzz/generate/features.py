@@ -1,0 +1,93 @@
+"""What a program may contain. Each program draws its own subset (swarm testing)."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scopefuzz.generate.choices import Choices
+
+
+class Profile(StrEnum):
+    CFG = "cfg"
+    MEMORY = "memory"
+    CALLS = "calls"
+    PARALLEL = "parallel"
+
+
+STANDARD = "standard-dialects"
+LLVM = "llvm-dialect"
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    name: str
+    home: Profile | None
+    """In its home profile a feature is drawn at `rate`; elsewhere at a fraction of that."""
+    rate: float
+    needs: str = ""
+
+
+def _group(home: Profile | None, needs: str, **rates: float) -> list[Feature]:
+    return [Feature(name.replace("_", "-"), home, rate, needs) for name, rate in rates.items()]
+
+
+# A feature comes after the one that it needs.
+FEATURES = (
+    *_group(None, "", narrow_integers=0.6, odd_widths=0.1, floats=0.25, vectors=0.15, casts=0.6),
+    *_group(None, "", overflow_flags=0.4, division=0.4, shifts=0.4, min_max=0.3, selects=0.6),
+    *_group(None, "", declarations=0.85, dead_code=0.25),
+    *_group(None, STANDARD, index=0.6, extended_arithmetic=0.15),
+    *_group(Profile.CFG, "", branches=0.9, counted_loops=0.5),
+    *_group(Profile.CFG, "branches", block_arguments=0.85, switches=0.6, loops=0.9),
+    *_group(Profile.CFG, "branches", duplicate_edges=0.5, constant_branches=0.45),
+    *_group(Profile.CFG, "branches", unreachable_blocks=0.3, unreachable_terminators=0.3),
+    *_group(Profile.CFG, "branches", early_returns=0.4, shuffled_blocks=0.5),
+    *_group(Profile.CFG, "loops", irreducible_loops=0.7),
+    *_group(Profile.CFG, STANDARD, scf_if=0.6, scf_for=0.6, scf_while=0.45),
+    *_group(Profile.CFG, STANDARD, scf_index_switch=0.35, scf_execute_region=0.35),
+    *_group(Profile.MEMORY, "", slots=1.0),
+    *_group(Profile.MEMORY, "slots", unwritten_slots=0.85, stored_reloads=0.6, aggregates=0.6),
+    *_group(Profile.MEMORY, "slots", dynamic_allocas=0.3, pointer_merges=0.25, globals=0.35),
+    *_group(Profile.MEMORY, STANDARD, alloca_scope=0.2),
+    *_group(Profile.MEMORY, LLVM, pointer_slots=0.4, escapes=0.3, type_punning=0.4, memcpy=0.4),
+    *_group(Profile.MEMORY, LLVM, memset=0.4, lifetimes=0.35, debug_intrinsics=0.3, volatile=0.1),
+    *_group(Profile.CALLS, "", calls=1.0),
+    *_group(Profile.CALLS, "calls", recursion=0.3, pointer_arguments=0.6, uncalled_functions=0.3),
+    *_group(Profile.CALLS, LLVM, byval=0.8, noreturn_functions=0.2),
+    *_group(Profile.PARALLEL, STANDARD, scf_forall=0.7, scf_parallel=0.6, nested_parallelism=0.4),
+    *_group(Profile.PARALLEL, "scf-parallel", reductions=0.7),
+)
+ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES)})
+
+# How likely a profile is to borrow the features of another.
+_BORROWING = {
+    Profile.CFG: {Profile.MEMORY: 0.35, Profile.CALLS: 0.3},
+    Profile.MEMORY: {Profile.CFG: 0.8, Profile.CALLS: 0.25},
+    Profile.CALLS: {Profile.CFG: 0.65, Profile.MEMORY: 0.7},
+    Profile.PARALLEL: {Profile.CFG: 0.45, Profile.MEMORY: 0.6, Profile.CALLS: 0.85},
+}
+_DIALECTS = ({STANDARD}, {LLVM}, {STANDARD, LLVM})
+_DIALECTS_OF = {Profile.PARALLEL: ({STANDARD}, {STANDARD, LLVM}, {STANDARD, LLVM})}
+# Without one of these, a program would not belong to its profile.
+ESSENTIAL = {
+    Profile.CFG: ("branches", "counted-loops"),
+    Profile.MEMORY: ("slots",),
+    Profile.CALLS: ("calls",),
+    Profile.PARALLEL: ("scf-forall", "scf-parallel"),
+}
+
+
+def draw_features(choices: Choices, profile: Profile, allowed: Set[str]) -> frozenset[str]:
+    options = _DIALECTS_OF.get(profile, _DIALECTS)
+    drawn = set(choices.pick([option for option in options if option <= allowed] or options))
+    for feature in FEATURES:
+        at_home = feature.home in (None, profile)
+        share = 1.0 if at_home else _BORROWING[profile].get(feature.home or profile, 0.0)
+        possible = feature.name in allowed and (not feature.needs or feature.needs in drawn)
+        if possible and share and choices.chance(feature.rate * share):
+            drawn.add(feature.name)
+    if drawn.isdisjoint(ESSENTIAL[profile]):
+        drawn.update([name for name in ESSENTIAL[profile] if name in allowed][:1])
+    return frozenset(drawn)

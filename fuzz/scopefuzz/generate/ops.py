@@ -1,0 +1,134 @@
+"""Single ops that both the standard dialects and llvm have, in whichever the program draws."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from scopecheck.ir import Attributes, Block, Value, attributes
+from scopecheck.ir.dialects import SEGMENTS, set_successor_operands
+from scopecheck.ir.types import Sort, parse_type
+from scopefuzz.generate.builder import Builder
+
+INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+FLOAT_PREDICATES = 16
+
+LLVM_NAMES = {
+    **{"addi": "add", "subi": "sub", "muli": "mul", "andi": "and", "ori": "or", "xori": "xor"},
+    **{"shli": "shl", "shrui": "lshr", "shrsi": "ashr"},
+    **{"divsi": "sdiv", "divui": "udiv", "remsi": "srem", "remui": "urem"},
+    **{"maxsi": "intr.smax", "minsi": "intr.smin", "maxui": "intr.umax", "minui": "intr.umin"},
+    **{"addf": "fadd", "subf": "fsub", "mulf": "fmul", "divf": "fdiv", "negf": "fneg"},
+    **{"extsi": "sext", "extui": "zext", "trunci": "trunc", "extf": "fpext", "truncf": "fptrunc"},
+    **{name: name for name in ("sitofp", "uitofp", "fptosi", "fptoui", "bitcast", "select")},
+    **{"cmpi": "icmp", "cmpf": "fcmp", "constant": "mlir.constant"},
+}
+_LLVM_FLAGS = {"nsw": "1 : i32", "nuw": "2 : i32", "nsw, nuw": "3 : i32"}
+OVERFLOW_FLAGS = tuple(_LLVM_FLAGS)
+
+Edge = tuple[Block, Sequence[Value]]
+
+
+def _spell(g: Builder, name: str, *types: str) -> str:
+    if name in LLVM_NAMES and g.wants_llvm(*types):
+        return "llvm." + LLVM_NAMES[name]
+    return "arith." + name
+
+
+@cache
+def _value_property(type: str, number: float) -> Attributes:
+    return {"value": attributes.typed_literal(number, parse_type(type))}
+
+
+def constant(g: Builder, type: str, number: float) -> Value:
+    # The cache cannot tell 0.0 from -0.0.
+    build = _value_property.__wrapped__ if isinstance(number, float) else _value_property
+    return g.compute(_spell(g, "constant", type), (), type, build(type, number))
+
+
+def lanes(g: Builder, type: str, numbers: Sequence[float]) -> Value:
+    literals = [attributes.literal(number, parse_type(type).element) for number in numbers]
+    body = literals[0] if len(set(literals)) == 1 else f"[{', '.join(literals)}]"
+    return g.compute(_spell(g, "constant", type), (), type, {"value": f"dense<{body}> : {type}"})
+
+
+def binary(g: Builder, name: str, left: Value, right: Value | float, flags: str = "") -> Value:
+    """`name` is arith's."""
+    if not isinstance(right, Value):
+        right = constant(g, left.type, right)
+    spelled = _spell(g, name, left.type)
+    if not flags:
+        return g.compute(spelled, (left, right), left.type)
+    text = _LLVM_FLAGS[flags] if spelled.startswith("llvm") else f"#arith.overflow<{flags}>"
+    return g.compute(spelled, (left, right), left.type, {"overflowFlags": text})
+
+
+def unary(g: Builder, name: str, operand: Value, type: str) -> Value:
+    return g.compute(_spell(g, name, operand.type, type), (operand,), type)
+
+
+def compare(g: Builder, predicate: str | int, left: Value, right: Value | int) -> Value:
+    """An integer predicate goes by name, a float one by number."""
+    if not isinstance(right, Value):
+        right = constant(g, left.type, right)
+    name = "cmpi" if isinstance(predicate, str) else "cmpf"
+    number = INTEGER_PREDICATES.index(predicate) if isinstance(predicate, str) else predicate
+    shape = parse_type(left.type).shape
+    type = f"vector<{shape[0]}xi1>" if shape else "i1"
+    return g.compute(
+        _spell(g, name, left.type), (left, right), type, {"predicate": f"{number} : i64"}
+    )
+
+
+def select(g: Builder, condition: Value, chosen: Value, otherwise: Value) -> Value:
+    return g.compute(_spell(g, "select", chosen.type), (condition, chosen, otherwise), chosen.type)
+
+
+def convert(g: Builder, value: Value, type: str, *, signed: bool) -> Value:
+    """From one scalar to another. From a float to an integer, the result may be poison."""
+    source, target = parse_type(value.type), parse_type(type)
+    if source is target:
+        return value
+    sign = "s" if signed else "u"
+    if source.sort is Sort.FLOAT and target.sort is Sort.FLOAT:
+        name = "extf" if source.width < target.width else "truncf"
+    elif "index" in (value.type, type):
+        if Sort.FLOAT in (source.sort, target.sort):
+            return convert(g, convert(g, value, "i64", signed=signed), type, signed=signed)
+        name = "index_cast" if signed else "index_castui"
+    elif source.sort is not target.sort:
+        name = f"fpto{sign}i" if source.sort is Sort.FLOAT else f"{sign}itofp"
+    else:
+        name = f"ext{sign}i" if source.width < target.width else "trunci"
+    return unary(g, name, value, type)
+
+
+def _branch_dialect(g: Builder, edges: Sequence[Edge], *types: str) -> str:
+    passed = [value.type for _, values in edges for value in values]
+    return "llvm" if g.wants_llvm(*types, *passed) else "cf"
+
+
+def jump(g: Builder, target: Block, passed: Sequence[Value] = ()) -> None:
+    g.emit(_branch_dialect(g, [(target, passed)]) + ".br", passed, successors=[target])
+
+
+def branch(g: Builder, condition: Value, taken: Edge, otherwise: Edge) -> None:
+    g.emit(
+        _branch_dialect(g, [taken, otherwise]) + ".cond_br",
+        [condition, *taken[1], *otherwise[1]],
+        properties={SEGMENTS: attributes.array([1, len(taken[1]), len(otherwise[1])])},
+        successors=[taken[0], otherwise[0]],
+    )
+
+
+def switch(g: Builder, selector: Value, cases: Sequence[int], edges: Sequence[Edge]) -> None:
+    """The first edge is the default."""
+    listed = str(cases[0]) if len(cases) == 1 else str(list(cases))
+    op = g.emit(
+        _branch_dialect(g, edges) + ".switch",
+        [selector],
+        properties={"case_values": f"dense<{listed}> : vector<{len(cases)}x{selector.type}>"},
+        successors=[block for block, _ in edges],
+    )
+    set_successor_operands(op, [passed for _, passed in edges])
+    g.used.update(op.operands)

@@ -1,0 +1,96 @@
+"""From a seed to a module."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+
+from scopecheck.ir import Module
+from scopefuzz.generate import (
+    arithmetic,
+    calls,
+    cfg,
+    functions,
+    memory,
+    observation,
+    parallel,
+    pointers,
+    structured,
+    vectors,
+)
+from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.choices import Choices, SeededChoices
+from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features
+
+DEFAULT_SIZE = 70
+"""Ops after which nothing new is begun. What has been begun is finished, so programs are larger."""
+
+_STATEMENTS = (
+    *arithmetic.STATEMENTS,
+    *vectors.STATEMENTS,
+    *observation.STATEMENTS,
+    *memory.STATEMENTS,
+    *pointers.STATEMENTS,
+    *cfg.STATEMENTS,
+    *structured.STATEMENTS,
+    *calls.STATEMENTS,
+    *parallel.STATEMENTS,
+)
+# Emitted early in @main, so that a program is sure to have what its profile is named for.
+_OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
+    Profile.CFG: {"branches": cfg.random_graph, "counted-loops": cfg.counted_loop},
+    Profile.MEMORY: {"slots": memory.allocation},
+    Profile.PARALLEL: {"scf-forall": parallel.forall, "scf-parallel": parallel.parallel_loop},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """All that is needed to make one program again."""
+
+    profile: Profile
+    seed: int
+    features: frozenset[str]
+    size: int = DEFAULT_SIZE
+
+    @classmethod
+    def draw(cls, profile: Profile, seed: int, allowed: Set[str] = ALL_FEATURES) -> Recipe:
+        return cls(profile, seed, draw_features(SeededChoices(~seed * 2), profile, allowed))
+
+    def build(self) -> Module:
+        return build_program(SeededChoices(self.seed * 2 + 1), self.profile, self.features, self.size)
+
+
+def _new_builder(choices: Choices, features: Set[str]) -> Builder:
+    """A program keeps to a few types, so that its values meet each other."""
+    integers = [choices.pick(("i32", "i32", "i64"))]
+    reals: list[str] = []
+    extras = {
+        "narrow-integers": (integers, ("i8", "i16", "i8", "i1")),
+        "odd-widths": (integers, ("i7", "i24", "i33")),
+        "index": (integers, ("index",)),
+        "floats": (reals, ("f32", "f64")),
+        "vectors": (reals, vectors.TYPES),
+    }
+    for feature, (types, options) in extras.items():
+        if feature in features:
+            types.append(choices.pick(options))
+    drawn = [s for s in _STATEMENTS if all(feature in features for feature in s.features)]
+    menu = [statement for statement in drawn for _ in range(statement.weight)]
+    llvm_share = choices.pick((0.5, 0.2, 0.85))
+    return Builder(choices, features, menu, llvm_share, integers, integers + reals)
+
+
+def build_program(choices: Choices, profile: Profile, features: Set[str], size: int) -> Module:
+    g = _new_builder(choices, features)
+    for _ in range(choices.between(1, 2) if "globals" in features else 0):
+        memory.add_global(g, g.wants_llvm())
+    helpers = choices.between(1, 3 if profile is Profile.CALLS else 2) if "calls" in features else 0
+    for index in range(helpers):
+        straight = choices.chance(0.7 if profile is Profile.PARALLEL else 0.3)
+        helper = functions.helper(g, f"f{index}", choices.below(size // 3 + 1), straight=straight)
+        if not (index and g.may("uncalled-functions", 0.5)):
+            g.callees.append(helper)
+    openings = [build for name, build in _OPENINGS.get(profile, {}).items() if name in features]
+    functions.main(g, size * (6 - helpers) // 6, choices.pick(openings) if openings else None)
+    return Module.of(choices.shuffled(list(g.symbols.values())))

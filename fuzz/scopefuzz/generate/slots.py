@@ -1,0 +1,129 @@
+"""Allocating slots and reaching their cells, in memref or in llvm."""
+
+from __future__ import annotations
+
+from scopecheck.ir import Value, attributes
+from scopecheck.ir.dialects import DYNAMIC_GEP_INDEX, SEGMENTS
+from scopecheck.ir.types import POINTER, Sort, layout_of, lies_alike_everywhere, nested, parse_type
+from scopefuzz.generate import ops, values
+from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.scope import Scope, Slot, cells_of
+
+_MAX_CELLS = 6
+Path = tuple[int | Value, ...]
+
+
+def scalar_type(g: Builder, in_llvm: bool) -> str:
+    return g.choices.pick([type for type in g.value_types if type != "index" or not in_llvm])
+
+
+def llvm_type(g: Builder, depth: int = 0) -> str:
+    """Sizes in the program must hold both for MLIR's passes and for the host."""
+    if depth > 1 or not g.may("aggregates", 0.25 if depth else 0.5):
+        return scalar_type(g, in_llvm=True)
+    if g.choices.chance(0.45):
+        type = f"!llvm.array<{g.choices.between(1, 4)} x {nested(llvm_type(g, depth + 1))}>"
+    else:
+        members = [nested(llvm_type(g, depth + 1)) for _ in range(g.choices.between(1, 3))]
+        type = f"!llvm.struct<({', '.join(members)})>"
+    fits = len(cells_of(type)) <= _MAX_CELLS and lies_alike_everywhere(parse_type(type))
+    return type if fits else scalar_type(g, in_llvm=True)
+
+
+def memref_shape(g: Builder) -> tuple[int, ...]:
+    return g.choices.pick(((1,), (2,), (3,), (4,), (2, 2))) if g.may("aggregates", 0.45) else ()
+
+
+def memref_type(element: str, shape: tuple[int | str, ...]) -> str:
+    return f"memref<{''.join(f'{extent}x' for extent in shape)}{element}>"
+
+
+def size_of(type: str) -> int:
+    layout = layout_of(parse_type(type))
+    assert layout is not None
+    return layout.size
+
+
+def allocate(
+    g: Builder, type: str, shape: tuple[int, ...] = (), *, in_llvm: bool, dynamic: bool = False
+) -> Slot:
+    """An unwritten slot that is not yet in scope. A dynamic one may be longer than `shape`."""
+    count_type = g.choices.pick(("i32", "i64")) if in_llvm else "index"
+    counts = []
+    if dynamic:
+        counts = [ops.binary(g, "addi", values.below(g, count_type, 4), shape[0])]
+    if in_llvm:
+        counts = counts or [ops.constant(g, count_type, shape[0] if shape else 1)]
+        pointer = g.compute("llvm.alloca", counts, POINTER, {"elem_type": type})
+    else:
+        memref = memref_type(type, ("?", *shape[1:]) if dynamic else shape)
+        segments = {SEGMENTS: attributes.array([len(counts), 0])}
+        pointer = g.compute("memref.alloca", counts, memref, segments)
+    return Slot(pointer, type, shape, g.place.level, is_alloca=True)
+
+
+def full_slot(g: Builder, type: str, shape: tuple[int, ...] = (), *, in_llvm: bool) -> Slot:
+    slot = g.scope.add_slot(allocate(g, type, shape, in_llvm=in_llvm), written=False)
+    fill(g, slot)
+    return slot
+
+
+def fill(g: Builder, slot: Slot) -> None:
+    for cell in slot.cells:
+        write(g, slot, cell.path, values.value(g, cell.type, 0.25))
+    g.scope.written[slot] = slot.all_cells
+
+
+def writable(g: Builder) -> list[Slot]:
+    return [slot for slot in g.scope.slots if slot.level == g.place.level]
+
+
+def plain(scope: Scope, slot: Slot) -> bool:
+    """Whether code that knows only its type may read and write all of it."""
+    return scope.is_full(slot) and slot.flag is None
+
+
+def gep(g: Builder, base: Value, element: str, indices: Path) -> Value:
+    static = [DYNAMIC_GEP_INDEX if isinstance(index, Value) else index for index in indices]
+    properties = {"elem_type": element, "rawConstantIndices": attributes.array(static)}
+    if g.choices.chance(0.3):
+        properties["noWrapFlags"] = "3 : i32"
+    dynamic = [index for index in indices if isinstance(index, Value)]
+    return g.compute("llvm.getelementptr", [base, *dynamic], base.type, properties)
+
+
+def address(g: Builder, slot: Slot, path: Path) -> Value:
+    """A pointer to a cell of an llvm slot, in one of the ways that front ends compute it."""
+    indices = path if slot.shape else (0, *path)
+    if not any(indices) and g.choices.chance(0.3 if path else 0.97):
+        return slot.pointer
+    type, step = parse_type(slot.type), indices[1] if indices[1:] else None
+    if indices[2:] and isinstance(step, int) and g.choices.chance(0.4):
+        member = gep(g, slot.pointer, slot.type, indices[:2])
+        return gep(g, member, type.member(step).text, (0, *indices[2:]))
+    if type.sort is Sort.STRUCT and len(indices) == 2 and g.may("type-punning", 0.2):
+        layout = layout_of(type)
+        if layout and isinstance(step, int) and indices[0] == 0:
+            return gep(g, slot.pointer, "i8", (layout.offsets[step],))
+    return gep(g, slot.pointer, slot.type, indices)
+
+
+def _subscripts(g: Builder, path: Path) -> list[Value]:
+    return [at if isinstance(at, Value) else ops.constant(g, "index", at) for at in path]
+
+
+def _access_properties(g: Builder) -> dict[str, str]:
+    return {"volatile_": ""} if g.may("volatile", 0.1) else {}
+
+
+def read(g: Builder, slot: Slot, path: Path, type: str) -> Value:
+    if slot.is_memref:
+        return g.compute("memref.load", [slot.pointer, *_subscripts(g, path)], type)
+    return g.compute("llvm.load", [address(g, slot, path)], type, _access_properties(g))
+
+
+def write(g: Builder, slot: Slot, path: Path, value: Value) -> None:
+    if slot.is_memref:
+        g.emit("memref.store", [value, slot.pointer, *_subscripts(g, path)])
+    else:
+        g.emit("llvm.store", [value, address(g, slot, path)], (), _access_properties(g))

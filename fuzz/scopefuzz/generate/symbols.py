@@ -1,0 +1,48 @@
+"""Function and global ops, and calls to functions that are only declared."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scopecheck.ir import Op, Region, Value, attributes
+from scopecheck.ir.dialects import SEGMENTS, function_type
+from scopecheck.ir.types import nested
+from scopefuzz.generate.builder import Builder
+
+
+def function_op(
+    name: str, in_llvm: bool, inputs: Sequence[str], results: Sequence[str], body: Region
+) -> Op:
+    op_name = "llvm.func" if in_llvm else "func.func"
+    properties = {"function_type": function_type(op_name, inputs, results), "sym_name": f'"{name}"'}
+    return Op(op_name, properties=properties, regions=[body])
+
+
+def call(
+    g: Builder, name: str, in_llvm: bool, arguments: Sequence[Value], results: Sequence[str]
+) -> list[Value]:
+    properties = {"callee": f"@{name}"}
+    if in_llvm:
+        properties["op_bundle_sizes"] = "array<i32>"
+        properties[SEGMENTS] = attributes.array([len(arguments), 0])
+    return g.emit("llvm.call" if in_llvm else "func.call", arguments, results, properties).results
+
+
+def call_external(
+    g: Builder, stem: str, arguments: Sequence[Value], results: Sequence[str] = ()
+) -> list[Value]:
+    """Call a function that the program only declares; there is one for each signature."""
+    inputs = [argument.type for argument in arguments]
+    suffixes = ["".join(filter(str.isalnum, nested(type))) for type in (*inputs, *results)]
+    name = "_".join([stem, *suffixes])
+    if name not in g.symbols:
+        declare(g, name, g.wants_llvm(*inputs, *results), inputs, results)
+    return call(g, name, g.symbols[name].name == "llvm.func", arguments, results)
+
+
+def declare(
+    g: Builder, name: str, in_llvm: bool, inputs: Sequence[str], results: Sequence[str]
+) -> None:
+    declaration = g.symbols[name] = function_op(name, in_llvm, inputs, results, Region())
+    if not in_llvm:
+        declaration.set("sym_visibility", '"private"')

@@ -1,0 +1,86 @@
+"""Reading and writing the builtin attributes that ops are made of."""
+
+from __future__ import annotations
+
+import math
+import re
+import struct
+from collections.abc import Iterable
+from functools import lru_cache
+
+from scopecheck.ir.syntax import bracketed, read_dictionary
+from scopecheck.ir.types import Sort, Type
+
+FLOAT_FORMATS = {16: struct.Struct("<e"), 32: struct.Struct("<f"), 64: struct.Struct("<d")}
+
+
+def integer(text: str) -> int:
+    """The value of `3 : i32`, `true` or `false`."""
+    literal = text.partition(":")[0].strip()
+    if literal in ("true", "false"):
+        return int(literal == "true")
+    return int(literal, 16 if "0x" in literal else 10)
+
+
+@lru_cache(maxsize=1 << 12)
+def integers(text: str) -> tuple[int, ...]:
+    """The values of `array<i32: 1, 2>`, `[1, 2]` or `dense<[1, 2]> : vector<2xi32>`."""
+    if text.startswith("dense<"):
+        count = math.prod(int(extent) for extent in re.findall(r"(\d+)x", text.rpartition("<")[2]))
+        return tuple(map(integer, dense_literals(text, count)))
+    listed = text.partition(":")[2] if text.startswith("array") else text
+    return tuple(integer(item) for item in re.findall(r"(?<!\w)(?:-?\d+|true|false)", listed))
+
+
+def dense_literals(text: str, count: int) -> list[str]:
+    """The `count` elements of a `dense<...>` attribute, flattened."""
+    body = text[len("dense<") : text.index(">")]
+    literals = re.findall(r"[^][, ]+", body)
+    if body.startswith('"') or len(literals) not in (1, count):
+        raise ValueError(f"cannot read the elements of {text[:40]}")
+    return literals * count if len(literals) == 1 else literals
+
+
+def array(values: Iterable[int], width: int = 32) -> str:
+    listed = ", ".join(map(str, values))
+    return f"array<i{width}: {listed}>" if listed else f"array<i{width}>"
+
+
+def symbol(text: str) -> str:
+    """The name in `@name`, `@"name"` or `"name"`."""
+    return text.removeprefix("@").strip('"')
+
+
+def symbols(text: str) -> list[str]:
+    return [symbol(item) for item in bracketed(text, 0)[0]] if text else []
+
+
+@lru_cache(maxsize=1 << 10)
+def dictionaries(text: str) -> tuple[dict[str, str], ...]:
+    """The entries of `[{a = 1}, {}]`."""
+    return tuple(read_dictionary(item, 0)[0] for item in bracketed(text, 0)[0]) if text else ()
+
+
+def signed(value: int, width: int) -> int:
+    """The low `width` bits of `value` in two's complement."""
+    half = 1 << (width - 1)
+    return ((value + half) & (2 * half - 1)) - half
+
+
+def literal(value: float, type: Type) -> str:
+    """A scalar as MLIR writes it, without its type."""
+    if type.sort is Sort.INTEGER:
+        if type.width == 1:
+            return "true" if int(value) & 1 else "false"
+        return str(signed(int(value), type.width))
+    if math.isfinite(value):
+        short = f"{value:e}"
+        return short if float(short) == value else f"{value:.17e}"
+    return "0x" + FLOAT_FORMATS[type.width].pack(value)[::-1].hex().upper()
+
+
+def typed_literal(value: float, type: Type) -> str:
+    """The attribute for a scalar, or for a vector with that scalar in every lane."""
+    if type.sort is Sort.VECTOR:
+        return f"dense<{literal(value, type.element)}> : {type.text}"
+    return literal(value, type) + ("" if type.text == "i1" else f" : {type.text}")

@@ -1,0 +1,80 @@
+"""Copying IR and changing its uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from scopecheck.ir.model import Block, Module, Op, Region, Value
+
+Copies = dict[Any, Any]
+"""From each op, block and value to its copy."""
+
+
+def clone_module(module: Module, copies: Copies | None = None) -> Module:
+    return Module(clone_op(module.op, copies), module.preamble)
+
+
+def clone_op(op: Op, copies: Copies | None = None) -> Op:
+    """A detached copy. Values from outside stay, unless `copies` maps them already."""
+    copies = {} if copies is None else copies
+    copy = _copy(op, copies)
+    replace_uses(copy, copies)
+    return copy
+
+
+def _copy(op: Op, copies: Copies) -> Op:
+    regions = [_copy_region(region, copies) for region in op.regions]
+    successors = [copies.get(block, block) for block in op.successors]
+    copy = Op(op.name, op.operands, [v.type for v in op.results], op.properties, regions, successors)
+    copy.attributes, copy.location = op.attributes, op.location
+    copies[op] = copy
+    copies.update(zip(op.results, copy.results, strict=True))
+    return copy
+
+
+def _copy_region(region: Region, copies: Copies) -> Region:
+    for block in region.blocks:
+        copy = copies[block] = Block(argument.type for argument in block.arguments)
+        copies.update(zip(block.arguments, copy.arguments, strict=True))
+        copy.argument_locations = {copies[v]: at for v, at in block.argument_locations.items()}
+    for block in region.blocks:
+        for op in block.ops:
+            copies[block].append(_copy(op, copies))
+    return Region(copies[block] for block in region.blocks)
+
+
+def replace_uses(root: Op, replacements: Mapping[Value, Value]) -> None:
+    for op in root.walk():
+        op.operands = [replacements.get(operand, operand) for operand in op.operands]
+
+
+def users_of(root: Op) -> dict[Value, list[Op]]:
+    """The ops within `root` that use each value, once for each use."""
+    users: dict[Value, list[Op]] = {}
+    for op in root.walk():
+        for operand in op.operands:
+            users.setdefault(operand, []).append(op)
+    return users
+
+
+def split_block(op: Op) -> Block:
+    """Move all that follows `op` into a new block, which comes next in the region."""
+    block = op.parent
+    assert block is not None and block.parent is not None
+    rest = Block()
+    position = block.ops.index(op) + 1
+    for moved in block.ops[position:]:
+        rest.append(moved)
+    del block.ops[position:]
+    insert_blocks_after(block, [rest])
+    return rest
+
+
+def insert_blocks_after(block: Block, blocks: list[Block]) -> None:
+    region = block.parent
+    assert region is not None
+    position = region.blocks.index(block) + 1
+    region.blocks[position:position] = blocks
+    for inserted in blocks:
+        inserted.parent = region

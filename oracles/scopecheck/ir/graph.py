@@ -1,0 +1,46 @@
+"""Reachability and dominators of small graphs, with sets of nodes as bit masks.
+
+This runs on every region of every program, where networkx takes longer to build a graph than
+these loops take to solve it. The reference passes use networkx, so they and the oracles that judge
+them share no logic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scopecheck.ir.model import Region
+
+Graph = Sequence[Sequence[int]]
+"""The successors of each node. Node 0 is the entry."""
+
+
+def graph_of(region: Region) -> Graph:
+    number = {block: index for index, block in enumerate(region.blocks)}
+    return [[number[s] for s in block.successors if s in number] for block in region.blocks]
+
+
+def reachable_from(graph: Graph, node: int) -> int:
+    """The nodes at the end of a path of one edge or more."""
+    seen = 0
+    work = [node]
+    while work:
+        for successor in graph[work.pop()]:
+            if not seen >> successor & 1:
+                seen |= 1 << successor
+                work.append(successor)
+    return seen
+
+
+def dominators(graph: Graph) -> list[int]:
+    """For each node, those that dominate it, itself included; -1 (all) if it is unreachable."""
+    masks = [-1] * len(graph)
+    masks[0] = 1
+    work = [0]
+    for node in work:
+        for successor in graph[node]:
+            met = masks[successor] & (masks[node] | 1 << successor)
+            if met != masks[successor]:
+                masks[successor] = met
+                work.append(successor)
+    return masks
