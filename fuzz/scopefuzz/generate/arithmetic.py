@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scopecheck.ir import Value
 from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.dialects import INTEGER_PREDICATES
 from scopefuzz.generate import ops, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.features import STANDARD
@@ -54,7 +55,7 @@ def flagged_expression(g: Builder) -> None:
         result = ops.binary(g, name, left, right, flags)
         flags = g.choices.pick(("", *ops.OVERFLOW_FLAGS)) if g.choices.chance(0.25) else flags
     if g.choices.chance(0.3):
-        predicate = g.choices.pick(ops.INTEGER_PREDICATES)
+        predicate = g.choices.pick(INTEGER_PREDICATES)
         result = ops.compare(g, predicate, result, values.value(g, type))
     if g.choices.chance(0.25):
         result = ops.select(g, values.condition(g), result, values.value(g, result.type, 0.5))

@@ -107,7 +107,11 @@ class Builder:
         return self.block.append(Op(name, operands, results, properties, regions, successors))
 
     def compute(
-        self, name: str, operands: Sequence[Value], type: str, properties: Attributes = NO_ATTRIBUTES
+        self,
+        name: str,
+        operands: Sequence[Value],
+        type: str,
+        properties: Attributes = NO_ATTRIBUTES,
     ) -> Value:
         return self.emit(name, operands, (type,), properties).results[0]
 

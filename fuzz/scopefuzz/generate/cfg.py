@@ -189,7 +189,12 @@ def when(g: Builder, condition: Value, build: Callable[[], object]) -> None:
     with g.deeper():
         build()
     observation.observe_unused(g)
-    if g.scope.dead and not outer.dead and LLVM in g.features and g.may("unreachable-terminators", 0.5):
+    if (
+        g.scope.dead
+        and not outer.dead
+        and LLVM in g.features
+        and g.may("unreachable-terminators", 0.5)
+    ):
         g.emit("llvm.unreachable")
     else:
         ops.jump(g, after)

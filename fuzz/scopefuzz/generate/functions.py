@@ -33,7 +33,9 @@ def _define(g: Builder, function: Function, budget: int, build: Callable[[], obj
     for parameter, argument in zip(function.parameters, body.entry.arguments, strict=True):
         if parameter.pointee:
             level = 0 if parameter.written or parameter.byval else READ_ONLY
-            g.scope.add_slot(Slot(argument, parameter.pointee, parameter.shape, level), written=True)
+            g.scope.add_slot(
+                Slot(argument, parameter.pointee, parameter.shape, level), written=True
+            )
         else:
             g.scope.define(argument)
     g.scope.fresh.clear()

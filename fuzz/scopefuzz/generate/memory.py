@@ -91,7 +91,10 @@ def stored_reload(g: Builder) -> None:
 
 
 def add_global(g: Builder, in_llvm: bool) -> None:
-    name, type = f"global{len(g.symbols)}", g.choices.pick([t for t in g.integer_types if t != "index"])
+    name, type = (
+        f"global{len(g.symbols)}",
+        g.choices.pick([t for t in g.integer_types if t != "index"]),
+    )
     initial = attributes.literal(values.number(g, type), parse_type(type))
     properties = {"sym_name": f'"{name}"'}
     if in_llvm:

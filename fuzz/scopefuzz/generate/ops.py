@@ -6,23 +6,17 @@ from collections.abc import Sequence
 from functools import cache
 
 from scopecheck.ir import Attributes, Block, Value, attributes
-from scopecheck.ir.dialects import SEGMENTS, set_successor_operands
+from scopecheck.ir.dialects import (
+    ARITH_TO_LLVM,
+    INTEGER_PREDICATES,
+    SEGMENTS,
+    set_successor_operands,
+)
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate.builder import Builder
 
-INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 FLOAT_PREDICATES = 16
 
-LLVM_NAMES = {
-    **{"addi": "add", "subi": "sub", "muli": "mul", "andi": "and", "ori": "or", "xori": "xor"},
-    **{"shli": "shl", "shrui": "lshr", "shrsi": "ashr"},
-    **{"divsi": "sdiv", "divui": "udiv", "remsi": "srem", "remui": "urem"},
-    **{"maxsi": "intr.smax", "minsi": "intr.smin", "maxui": "intr.umax", "minui": "intr.umin"},
-    **{"addf": "fadd", "subf": "fsub", "mulf": "fmul", "divf": "fdiv", "negf": "fneg"},
-    **{"extsi": "sext", "extui": "zext", "trunci": "trunc", "extf": "fpext", "truncf": "fptrunc"},
-    **{name: name for name in ("sitofp", "uitofp", "fptosi", "fptoui", "bitcast", "select")},
-    **{"cmpi": "icmp", "cmpf": "fcmp", "constant": "mlir.constant"},
-}
 _LLVM_FLAGS = {"nsw": "1 : i32", "nuw": "2 : i32", "nsw, nuw": "3 : i32"}
 OVERFLOW_FLAGS = tuple(_LLVM_FLAGS)
 
@@ -30,8 +24,8 @@ Edge = tuple[Block, Sequence[Value]]
 
 
 def _spell(g: Builder, name: str, *types: str) -> str:
-    if name in LLVM_NAMES and g.wants_llvm(*types):
-        return "llvm." + LLVM_NAMES[name]
+    if name in ARITH_TO_LLVM and g.wants_llvm(*types):
+        return "llvm." + ARITH_TO_LLVM[name]
     return "arith." + name
 
 

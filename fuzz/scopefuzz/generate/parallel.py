@@ -11,6 +11,7 @@ from math import prod
 
 from scopecheck.ir import Block, Region, Value, attributes
 from scopecheck.ir.dialects import DYNAMIC_BOUND, SEGMENTS
+from scopecheck.ir.dialects import INTEGER_PREDICATES
 from scopefuzz.generate import calls, observation, ops, slots, structured, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.scope import Slot
@@ -82,7 +83,7 @@ def combine(g: Builder, left: Value, right: Value) -> Value:
     if not values.is_integer(left.type):
         return ops.binary(g, g.choices.pick(("addf", "mulf")), left, right)
     if g.may("min-max", 0.4):
-        predicate = g.choices.pick(ops.INTEGER_PREDICATES[2:])
+        predicate = g.choices.pick(INTEGER_PREDICATES[2:])
         return ops.select(g, ops.compare(g, predicate, left, right), left, right)
     return ops.binary(g, g.choices.pick(_COMBINERS), left, right)
 
@@ -96,7 +97,9 @@ def _reduction(g: Builder, type: str) -> Region:
 def parallel_loop(g: Builder) -> None:
     shape = g.choices.pick(_SHAPES)
     array = _shared_array(g, shape)
-    scalars = [type for type in g.value_types if not type.startswith("vector")]
+    # No release lowers a reduction on index to threads, so most programs do without.
+    skipped = ("vector", "index") if g.choices.chance(0.8) else "vector"
+    scalars = [type for type in g.value_types if not type.startswith(skipped)]
     count = g.choices.between(1, 2) if g.may("reductions", 0.8) else 0
     types = [g.choices.pick(scalars) for _ in range(count)]
     zero, one = ops.constant(g, "index", 0), ops.constant(g, "index", 1)

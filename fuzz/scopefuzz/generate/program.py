@@ -58,7 +58,9 @@ class Recipe:
         return cls(profile, seed, draw_features(SeededChoices(~seed * 2), profile, allowed))
 
     def build(self) -> Module:
-        return build_program(SeededChoices(self.seed * 2 + 1), self.profile, self.features, self.size)
+        return build_program(
+            SeededChoices(self.seed * 2 + 1), self.profile, self.features, self.size
+        )
 
 
 def _new_builder(choices: Choices, features: Set[str]) -> Builder:

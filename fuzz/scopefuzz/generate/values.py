@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from scopecheck.ir import Value
 from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.dialects import INTEGER_PREDICATES
 from scopefuzz.generate import ops
 from scopefuzz.generate.builder import Builder
 
@@ -72,7 +73,7 @@ def comparison(g: Builder, type: str) -> Value:
     left, right = variable(g, type), value(g, type, 0.5)
     if parse_type(type).scalar.sort is Sort.FLOAT:
         return ops.compare(g, g.choices.below(ops.FLOAT_PREDICATES), left, right)
-    return ops.compare(g, g.choices.pick(ops.INTEGER_PREDICATES), left, right)
+    return ops.compare(g, g.choices.pick(INTEGER_PREDICATES), left, right)
 
 
 def condition(g: Builder) -> Value:

@@ -24,6 +24,17 @@ BRANCHES = JUMPS | CONDITIONAL_BRANCHES | SWITCHES
 SEGMENTS = "operandSegmentSizes"
 DYNAMIC_GEP_INDEX = -(2**31)
 DYNAMIC_BOUND = -(2**63)
+INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+ARITH_TO_LLVM = {
+    **{"addi": "add", "subi": "sub", "muli": "mul", "andi": "and", "ori": "or", "xori": "xor"},
+    **{"shli": "shl", "shrui": "lshr", "shrsi": "ashr"},
+    **{"divsi": "sdiv", "divui": "udiv", "remsi": "srem", "remui": "urem"},
+    **{"maxsi": "intr.smax", "minsi": "intr.smin", "maxui": "intr.umax", "minui": "intr.umin"},
+    **{"addf": "fadd", "subf": "fsub", "mulf": "fmul", "divf": "fdiv", "negf": "fneg"},
+    **{"extsi": "sext", "extui": "zext", "trunci": "trunc", "extf": "fpext", "truncf": "fptrunc"},
+    **{name: name for name in ("sitofp", "uitofp", "fptosi", "fptoui", "bitcast", "select")},
+    **{"cmpi": "icmp", "cmpf": "fcmp", "constant": "mlir.constant"},
+}
 
 
 def split(values: Sequence[Value], sizes: Sequence[int]) -> list[list[Value]]:

@@ -26,7 +26,9 @@ def clone_op(op: Op, copies: Copies | None = None) -> Op:
 def _copy(op: Op, copies: Copies) -> Op:
     regions = [_copy_region(region, copies) for region in op.regions]
     successors = [copies.get(block, block) for block in op.successors]
-    copy = Op(op.name, op.operands, [v.type for v in op.results], op.properties, regions, successors)
+    copy = Op(
+        op.name, op.operands, [v.type for v in op.results], op.properties, regions, successors
+    )
     copy.attributes, copy.location = op.attributes, op.location
     copies[op] = copy
     copies.update(zip(op.results, copy.results, strict=True))

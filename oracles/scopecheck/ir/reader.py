@@ -186,7 +186,9 @@ class _Reader:
             self.position = piece.end() if piece else bracketed(self.text, self.position)[1]
 
     def bind_escaped_uses(self, top: Block) -> None:
-        escaped = {use: self.ended[name] for name, use in self.awaited.items() if name in self.ended}
+        escaped = {
+            use: self.ended[name] for name, use in self.awaited.items() if name in self.ended
+        }
         if escaped:
             for op in Region([top]).collect([]):
                 op.operands = [escaped.get(operand, operand) for operand in op.operands]

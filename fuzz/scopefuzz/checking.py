@@ -1,0 +1,346 @@
+"""The one place that gathers evidence, for campaigns, `check`, reduction and replay.
+
+A pipeline is run one step at a time, each on a whole batch and each judged by every oracle. So the
+first pass whose input is good and whose output is bad is known at once, with the IR just before it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from scopecheck import oracles
+from scopecheck.behaviour import Behaviour
+from scopecheck.evidence import Evidence, Execution, Inconclusive, Kind, Outcome, Status, Violation
+from scopecheck.execution import disagreement, why_unusable
+from scopecheck.inputs import INPUT_COUNT, Call, calls_for, entry_points
+from scopecheck.ir import Module
+from scopecheck.ir.equivalence import equivalent
+from scopecheck.llvmir import native
+from scopecheck.runs import Ending
+from scopefuzz.targets import Target
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
+from scopefuzz.targets.target import HANG_PATIENCE, Conditions
+
+_NATIVE_SECONDS = 0.5
+_CLEAN_HEAP_RUNS = 10
+_NATIVE_CALLS = 8
+"""For each function. Each is run at four thread counts."""
+_FAILED = (Status.INVALID, Status.CRASH, Status.TIMEOUT)
+_LOWERED = ("llvm.", "omp.", "builtin.module", "nvvm.", "rocdl.")
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    fuel: int = 200_000
+    """Ops that the interpreter may run for one function, over all its inputs."""
+    repeats: int = 0
+    """Further runs of each step, for failures that come and go and for output that varies."""
+    native: bool = False
+    """Also run the pipeline's output on real threads."""
+    careful: bool = False
+    """Spare no time: wait out hangs, try every schedule, and find the lowering step at fault."""
+    memcheck: bool = False
+
+
+SCREENING = Effort()
+# A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
+THOROUGH = Effort(fuel=6_000_000, repeats=43, native=True, careful=True)
+
+
+class Subject:
+    """A program with the calls that it is run with, and all that it has been turned into."""
+
+    def __init__(self, module: Module, inputs: Sequence[int] = range(INPUT_COUNT)) -> None:
+        self.module = module
+        functions = [calls_for(function, inputs) for function in entry_points(module)]
+        self.calls = [call for calls in functions for call in calls]
+        self.inputs_each = max(map(len, functions), default=1) or 1
+        self.not_executed = [] if functions and all(functions) else ["a function cannot be called"]
+        self.ran_natively: set[Behaviour] = set()
+        self._behaviours = [Behaviour(module)]
+
+    def behaviour(self, module: Module) -> Behaviour:
+        """Output that has been seen before is not run again."""
+        for known in self._behaviours:
+            if known.module is module or equivalent(known.module, module):
+                return known
+        self._behaviours.append(Behaviour(module))
+        return self._behaviours[-1]
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    step: str
+    evidence: Evidence
+    violations: tuple[Violation, ...]
+    """The most telling first."""
+    input: Module
+    """The IR that `step` was given, or, for `translate`, that was lowered for it."""
+
+    @property
+    def rate(self) -> float:
+        """The share of runs in which the compiler failed like this."""
+        runs = [self.evidence.outcome, *self.evidence.repeats]
+        return sum(run.status is runs[0].status for run in runs) / len(runs)
+
+
+@dataclass(slots=True)
+class Report:
+    """Of one program through one pipeline."""
+
+    subject: Subject
+    current: Behaviour | None
+    """The program after the steps so far; None once a step has given nothing to go on with."""
+    failures: list[Failure] = field(default_factory=list)
+    inconclusive: list[Inconclusive] = field(default_factory=list)
+    steps: list[tuple[str, Status, bool]] = field(default_factory=list)
+    """Each with its status and whether it changed the program."""
+    rejection: str = ""
+    """The diagnostics, if the target did not take the program at all."""
+    ran_natively: bool = False
+
+
+@dataclass(frozen=True)
+class Checker:
+    target: Target
+    effort: Effort = SCREENING
+
+    def check(self, subjects: Sequence[Subject], pipeline: Pipeline) -> list[Report]:
+        reports = [Report(subject, subject.behaviour(subject.module)) for subject in subjects]
+        for step in pipeline:
+            if step == TRANSLATE:
+                self._translate(_alive(reports), asked=True)
+            else:
+                self._step(_alive(reports), step)
+        if self.effort.native and TRANSLATE not in pipeline:
+            self.run_natively(reports)
+        return reports
+
+    def run_natively(self, reports: Sequence[Report]) -> None:
+        fresh = [r for r in _alive(reports) if r.current not in r.subject.ran_natively]
+        if self.target.offers(TRANSLATE):
+            self._translate(fresh, asked=False)
+        else:
+            _give_up(fresh, "the target has no mlir-translate")
+
+    def compare(self, subject: Subject, after: Module, label: str) -> Report:
+        """Judge a pair that some other compiler made."""
+        report = Report(subject, subject.behaviour(subject.module))
+        self._judge_step(report, label, [Outcome(Status.OUTPUT, after)])
+        self.run_natively([report])
+        return report
+
+    @property
+    def _conditions(self) -> Conditions:
+        return Conditions(HANG_PATIENCE, explain=True) if self.effort.careful else Conditions()
+
+    def _fuel(self, subject: Subject) -> int:
+        return self.effort.fuel // subject.inputs_each
+
+    def _apply(self, step: str, modules: Sequence[Module]) -> list[list[Outcome]]:
+        """For each module the outcome of every run, a failing one first."""
+        runs = [[outcome] for outcome in self.target.apply(step, modules, self._conditions)]
+        for _ in range(self.effort.repeats):
+            again = [index for index, seen in enumerate(runs) if _is_worth_repeating(seen)]
+            conditions = replace(self._conditions, explain=False)
+            repeated = self.target.apply(step, [modules[index] for index in again], conditions)
+            for index, outcome in zip(again, repeated, strict=True):
+                runs[index].append(outcome)
+        return [sorted(seen, key=lambda outcome: outcome.status not in _FAILED) for seen in runs]
+
+    def _step(self, reports: list[Report], step: str) -> None:
+        modules = [report.current.module for report in reports if report.current]
+        for report, runs in zip(reports, self._apply(step, modules), strict=True):
+            self._judge_step(report, step, runs)
+
+    def _judge_step(self, report: Report, step: str, runs: list[Outcome]) -> None:
+        before, outcome, subject = report.current, runs[0], report.subject
+        assert before is not None
+        valid = outcome.module if outcome.status is Status.OUTPUT else None
+        after = report.current = subject.behaviour(valid) if valid else None
+        if outcome.status is Status.REJECTED and not report.steps:
+            report.rejection = outcome.diagnostics
+        report.steps.append((step, outcome.status, after is not before))
+        if after is before and not runs[1:]:
+            return
+        evidence = self._diagnosed(step, Evidence(before.module, outcome, runs[1:]))
+        if after and after is not before:
+            fuel, careful = self._fuel(subject), self.effort.careful
+            executions = list(before.compare(after, subject.calls, fuel, every_schedule=careful))
+            if careful and self.effort.native and any(map(disagreement, executions)):
+                executions += self._native_witness(subject, before, after)
+            evidence = replace(evidence, executions=executions, not_executed=subject.not_executed)
+        _record(report, step, evidence, before.module)
+
+    def _diagnosed(self, step: str, evidence: Evidence) -> Evidence:
+        """Look for signs that a failure is a use after free."""
+        if not self.effort.careful or evidence.outcome.status not in (Status.CRASH, Status.INVALID):
+            return evidence
+        module, clean = evidence.before, Conditions(HANG_PATIENCE, poison_heap=False)
+        statuses = (
+            self.target.apply(step, [module], clean)[0].status for _ in range(_CLEAN_HEAP_RUNS)
+        )
+        reliable = Failure(step, evidence, (), module).rate > 0.5
+        if reliable and all(status is Status.OUTPUT for status in statuses):
+            return replace(evidence, needs_poisoned_heap=True)
+        if self.effort.memcheck and evidence.outcome.status is Status.CRASH:
+            return replace(evidence, memcheck=self.target.memcheck(step, module))
+        return evidence
+
+    def _lowered(self, modules: Sequence[Module]) -> list[Module | None]:
+        wanting = [m for m in modules if self.target.lowering and needs_lowering(m)]
+        done = dict(zip(wanting, self.target.lower(wanting), strict=True)) if wanting else {}
+        lowered = [done[m].module if m in done else m for m in modules]
+        return [None if m and self.target.lowering and needs_lowering(m) else m for m in lowered]
+
+    def _translate(self, reports: list[Report], *, asked: bool) -> None:
+        """Unless the pipeline `asked` for it, only what the translated program does is judged."""
+        lowered = self._lowered([report.current.module for report in reports if report.current])
+        pairs = [
+            (report, module) for report, module in zip(reports, lowered, strict=True) if module
+        ]
+        for report, module in zip(reports, lowered, strict=True):
+            if module is None and not (asked and self.effort.careful and self._blame(report)):
+                _give_up([report], "the program cannot be lowered")
+        applier = self if asked else Checker(self.target, replace(self.effort, repeats=0))
+        outcomes = applier._apply(TRANSLATE, [module for _, module in pairs])
+        trials = [
+            _Trial(report.subject, report.current, module, runs[0])
+            for (report, module), runs in zip(pairs, outcomes, strict=True)
+            if report.current
+        ]
+        self._execute(trials)
+        for (report, module), runs, trial in zip(pairs, outcomes, trials, strict=True):
+            source, outcome = trial.reference.module, runs[0]
+            report.subject.ran_natively.add(trial.reference)
+            report.ran_natively = bool(trial.executions)
+            if asked:
+                report.steps.append((TRANSLATE, outcome.status, True))
+            elif outcome.status is not Status.OUTPUT:
+                _give_up([report], "the program cannot be translated")
+                continue
+            wrong = any(map(disagreement, trial.executions))
+            if wrong and self.effort.careful and module is not source and self._blame(report):
+                continue
+            outcome = outcome if asked else Outcome(Status.OUTPUT)
+            evidence = Evidence(
+                module, outcome, runs[1:], executions=trial.executions, not_executed=trial.doubts
+            )
+            _record(report, TRANSLATE, self._diagnosed(TRANSLATE, evidence), source)
+
+    def _blame(self, report: Report) -> bool:
+        """Lower one step at a time, and say whether one of the steps is at fault."""
+        careful = Checker(self.target, replace(self.effort, repeats=0, native=False))
+        detour = Report(report.subject, report.current)
+        for step in self.target.lowering:
+            careful._step(_alive([detour]), step)
+        report.failures += detour.failures
+        return bool(detour.failures)
+
+    def _native_witness(
+        self, subject: Subject, before: Behaviour, after: Behaviour
+    ) -> list[Execution]:
+        """Real threads' view of an output that the interpreter has found wrong."""
+        module = self._lowered([after.module])[0] if self.target.offers(TRANSLATE) else None
+        if module is None:
+            return []
+        outcome = self.target.apply(TRANSLATE, [module], self._conditions)[0]
+        trial = _Trial(subject, before, module, outcome)
+        self._execute([trial])
+        return trial.executions
+
+    def _execute(self, trials: Sequence[_Trial]) -> None:
+        jobs = {trial: job for trial in trials if (job := self._job(trial))}
+        for (trial, job), result in zip(
+            jobs.items(), self._run_jobs(list(jobs.values())), strict=True
+        ):
+            if job.module.is_for_device:
+                problem = result.problem.partition("\n")[0]
+                trial.doubts.append(
+                    f"device code was not executed{problem and ', nor compiled: '}{problem}"
+                )
+                continue
+            executions = self._compared(trial, result)
+            suspect = (
+                self.effort.careful and not job.is_parallel and any(map(disagreement, executions))
+            )
+            # The target's own LLVM reads what llvmlite cannot, and clears llvmlite of blame.
+            if (result.problem or suspect) and (code := self.target.object_code(trial.lowered)):
+                result = self._run_jobs([replace(job, object_code=code)])[0]
+                executions = self._compared(trial, result)
+            trial.executions = executions
+            trial.doubts += (
+                [f"not run natively: {result.problem.splitlines()[0]}"] if result.problem else []
+            )
+
+    def _run_jobs(self, jobs: list[native.Job]) -> list[native.Result]:
+        seconds = _NATIVE_SECONDS * (HANG_PATIENCE if self.effort.careful else 1)
+        return native.run_jobs(jobs, self.target.libomp, seconds)
+
+    def _compared(self, trial: _Trial, result: native.Result) -> list[Execution]:
+        fuel = self._fuel(trial.subject)
+        return [trial.reference.compare_native(call, n, run, fuel) for n, call, run in result.runs]
+
+    def _job(self, trial: _Trial) -> native.Job | None:
+        llvm = trial.outcome.llvm
+        if llvm is None or llvm.is_for_device:
+            return native.Job(llvm, ()) if llvm else None
+        usable: dict[str, list[Call]] = {}
+        reasons = {}
+        for call in trial.subject.calls:
+            chosen = usable.setdefault(call.function, [])
+            if len(chosen) < _NATIVE_CALLS:
+                expected = trial.reference.expected(call, self._fuel(trial.subject))
+                reasons[call.function] = why_unusable(expected)
+                chosen += (
+                    [call] if expected.ending is Ending.RETURNED and not expected.guessed else []
+                )
+        trial.doubts += [
+            *trial.subject.not_executed,
+            *(reasons[f] for f in usable if not usable[f]),
+        ]
+        calls = [call for chosen in usable.values() for call in chosen]
+        return native.Job(llvm, calls) if calls else None
+
+
+@dataclass(eq=False)
+class _Trial:
+    """A translated program on its way to real threads."""
+
+    subject: Subject
+    reference: Behaviour
+    lowered: Module
+    outcome: Outcome
+    executions: list[Execution] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def needs_lowering(module: Module) -> bool:
+    return not all(op.name.startswith(_LOWERED) for op in module.op.walk())
+
+
+def _alive(reports: Sequence[Report]) -> list[Report]:
+    return [report for report in reports if report.current]
+
+
+def _is_worth_repeating(runs: list[Outcome]) -> bool:
+    """Once a failure has shown, a few more runs tell how often it does."""
+    failures = sum(run.status in _FAILED for run in runs)
+    return runs[0].status in (Status.OUTPUT, Status.CRASH, Status.INVALID) and failures < 5
+
+
+def _give_up(reports: Sequence[Report], reason: str) -> None:
+    for report in reports:
+        report.inconclusive.append(Inconclusive("execution", reason))
+
+
+def _record(report: Report, step: str, evidence: Evidence, source: Module) -> None:
+    verdicts = oracles.judge(evidence)
+    report.inconclusive += [v for v in verdicts if isinstance(v, Inconclusive)]
+    violations = [verdict for verdict in verdicts if isinstance(verdict, Violation)]
+    if violations:
+        ranked = sorted(violations, key=lambda violation: list(Kind).index(violation.kind))
+        report.failures.append(Failure(step, evidence, tuple(ranked), source))
+        if ranked[0].kind is not Kind.HAZARD:
+            report.current = None

@@ -1,0 +1,1 @@
+"""The reference passes: the embedded target, a second opinion, and hosts for planted faults."""

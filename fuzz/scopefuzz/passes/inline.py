@@ -1,0 +1,147 @@
+"""Inlines every call that is not recursive, callees first, and drops private functions left unused."""
+
+from __future__ import annotations
+
+import networkx as nx
+
+from scopecheck.address_space import alloca_space
+from scopecheck.ir import Block, Op, Value, openmp
+from scopecheck.ir.dialects import (
+    ALLOCAS,
+    CALLS,
+    FUNCTIONS,
+    RETURNS,
+    byval_types,
+    callee_name,
+    constant_integer,
+    is_declaration,
+    is_public,
+    symbol_name,
+)
+from scopecheck.ir.editing import clone_op, insert_blocks_after, split_block
+from scopecheck.ir.types import DEFAULT_ALIGNMENT, POINTER, layout_of, parse_type, pointer_in
+from scopefuzz.passes.decisions import ALLOCATION_SCOPES, Decisions
+from scopefuzz.passes.rewriter import Rewriter
+
+_MANY_BLOCKS = {"scf.execute_region", "omp.loop_nest", "omp.single", *FUNCTIONS, *openmp.OUTLINED}
+
+
+def run(rewriter: Rewriter, decisions: Decisions) -> None:
+    symbols = rewriter.module.symbols()
+    functions = [op for op in symbols.values() if op.name in FUNCTIONS and not is_declaration(op)]
+    sites = {
+        function: [(op, symbols.get(callee_name(op))) for op in function.walk() if op.name in CALLS]
+        for function in functions
+    }
+    calls = nx.DiGraph(
+        {f: [callee for _, callee in sites[f] if callee in sites] for f in functions}
+    )
+    recursive = {f for f in functions if any(nx.has_path(calls, c, f) for c in calls[f])}
+    for function in nx.dfs_postorder_nodes(calls):
+        for call, callee in sites[function]:
+            if callee in sites and callee not in recursive and _fits(call, callee):
+                _inline(rewriter, decisions, call, clone_op(callee))
+    for function in functions:
+        reference = f"@{symbol_name(function)}"
+        everything = rewriter.module.op.walk()
+        if not is_public(function) and not any(
+            reference in str(op.properties) for op in everything
+        ):
+            rewriter.erase(function)
+
+
+def _is_straight(function: Op) -> bool:
+    blocks = function.regions[0].blocks
+    return len(blocks) == 1 and blocks[0].ops[-1].name in RETURNS
+
+
+def _fits(call: Op, callee: Op) -> bool:
+    has_layout = all(layout_of(parse_type(type)) for type in byval_types(callee).values())
+    holder = call.parent_op
+    return has_layout and (
+        _is_straight(callee) or (holder is not None and holder.name in _MANY_BLOCKS)
+    )
+
+
+def _constant(value: int) -> Op:
+    return Op("llvm.mlir.constant", (), ["i64"], {"value": f"{value} : i64"})
+
+
+def _copy_argument(
+    rewriter: Rewriter, decisions: Decisions, call: Op, source: Value, type: str
+) -> Value:
+    entry = decisions.byval_copy_scope(call).regions[0].entry
+    one = rewriter.insert(entry, 0, _constant(1))
+    pointer = pointer_in(alloca_space(rewriter.module))
+    copy = rewriter.insert(entry, 1, Op("llvm.alloca", one.results, [pointer], {"elem_type": type}))
+    if pointer != source.type:
+        copy = rewriter.insert_before(call, Op("llvm.addrspacecast", copy.results, [source.type]))
+    layout = layout_of(parse_type(type), DEFAULT_ALIGNMENT)
+    size = rewriter.insert_before(call, _constant(layout.size if layout else 0))
+    operands = [copy.result, source, size.result]
+    rewriter.insert_before(call, Op("llvm.intr.memcpy", operands, (), {"isVolatile": "false"}))
+    return copy.result
+
+
+def _hoist_static_allocas(rewriter: Rewriter, call: Op, entry: Block) -> None:
+    """Move them to where they are made once for each activation of the scope around the call."""
+    scope = next(op for op in call.ancestors() if op.name in ALLOCATION_SCOPES).regions[0].entry
+    for alloca in [op for op in entry.ops if op.name in ALLOCAS]:
+        if all(constant_integer(size) is not None for size in alloca.operands):
+            alloca.detach()
+            sizes = [clone_op(size.definer) for size in alloca.operands if size.definer]
+            alloca.operands = [size.result for size in sizes]
+            for op in (alloca, *sizes):
+                rewriter.insert(scope, 0, op)
+
+
+def _inline(rewriter: Rewriter, decisions: Decisions, call: Op, callee: Op) -> None:
+    """`callee` is a copy, and is taken apart."""
+    body, straight = callee.regions[0], _is_straight(callee)
+    arguments = list(call.operands)
+    for position, type in byval_types(callee).items():
+        arguments[position] = _copy_argument(rewriter, decisions, call, arguments[position], type)
+    _hoist_static_allocas(rewriter, call, body.entry)
+    saved = None
+    if any(op.name in ALLOCAS for op in callee.walk()):
+        saved = rewriter.insert_before(call, Op("llvm.intr.stacksave", (), [POINTER]))
+    for block in body.blocks:
+        ops, block.ops = block.ops, []
+        for position, op in enumerate(ops):
+            rewriter.insert(block, position, op)
+    for parameter, argument in zip(body.entry.arguments, arguments, strict=True):
+        rewriter.replace_all_uses(parameter, argument)
+    body.entry.arguments = []
+    if saved:
+        rewriter.insert_after(call, Op("llvm.intr.stackrestore", saved.results))
+    results = (
+        _splice_ops(rewriter, call, body.entry)
+        if straight
+        else _splice_blocks(rewriter, call, body.blocks)
+    )
+    for old, new in zip(call.results, results, strict=True):
+        rewriter.replace_all_uses(old, new)
+    rewriter.erase(call)
+
+
+def _splice_ops(rewriter: Rewriter, call: Op, block: Block) -> list[Value]:
+    *ops, last = block.ops
+    rewriter.erase(last)
+    for op in ops:
+        call.insert_before(op)
+    return last.operands
+
+
+def _splice_blocks(rewriter: Rewriter, call: Op, blocks: list[Block]) -> list[Value]:
+    assert call.parent is not None
+    jump = "llvm.br" if call.name == "llvm.call" else "cf.br"
+    rest = split_block(call)
+    results = [rest.add_argument(result.type) for result in call.results]
+    for block in blocks:
+        last = block.ops[-1]
+        if last.name in RETURNS:
+            rewriter.insert_before(last, Op(jump, last.operands, successors=[rest]))
+            rewriter.erase(last)
+    insert_blocks_after(call.parent, blocks)
+    rewriter.insert_after(call, Op(jump, successors=[blocks[0]]))
+    return results

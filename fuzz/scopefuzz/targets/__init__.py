@@ -1,0 +1,39 @@
+"""Targets turn a program and a step of a pipeline into an outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from scopefuzz.errors import UsageError
+from scopefuzz.targets import toolchains
+from scopefuzz.targets.target import Target
+from scopefuzz.targets.tool import ToolTarget
+
+__all__ = ["Target", "open_target"]
+
+
+def open_target(
+    name: str | None,
+    tool_arguments: Sequence[str] = (),
+    say: Callable[[str], object] = lambda _: None,
+) -> Target:
+    """The target that `--target` names; by default the newest MLIR, or else the reference."""
+    if name is None:
+        name = next((toolchain.name for toolchain in reversed(toolchains.installed())), None)
+    if name is None:
+        say(
+            "No MLIR found, so this uses the reference passes. For real ones: scopefuzz toolchain install 21"
+        )
+    if name is None or name.partition("+")[0] == "reference":
+        from scopefuzz.targets.reference import ReferenceTarget  # Importing networkx takes a while.
+
+        return ReferenceTarget(name or "reference")
+    if release := toolchains.RELEASE_NAME.fullmatch(name):
+        toolchain = toolchains.find(int(release[1])) or toolchains.install(int(release[1]), say)
+    elif (toolchain := toolchains.at(Path(name))) is None:
+        raise UsageError(
+            f"no target '{name}': give reference, mlir-N, an LLVM folder that has bin/mlir-opt,"
+            " or a program like mlir-opt"
+        )
+    return ToolTarget(toolchain, tool_arguments)

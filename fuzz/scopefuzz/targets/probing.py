@@ -1,0 +1,70 @@
+"""Finding out what a tool takes by trying it, so that main and forks work like releases."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from scopecheck.ir import Module, ParseError, print_module, read_module
+from scopecheck.ir.equivalence import equivalent
+from scopefuzz.generate.features import ALL_FEATURES, FEATURES
+from scopefuzz.targets.opt import GENERIC, Opt
+from scopefuzz.targets.spellings import CONSTRUCTS, Construct, Respelling, respell
+
+_TYPES = "index, i32, i1, !llvm.ptr, vector<2xi32>"
+_FRAME = """{symbols}
+"func.func"() <{{function_type = ({types}) -> (), sym_name = "probe{number}"}}> ({{
+^entry(%i: index, %n: i32, %c: i1, %p: !llvm.ptr, %v: vector<2xi32>):
+{sample}
+"func.return"() : () -> ()
+}}) : () -> ()
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    features: frozenset[str]
+    respellings: dict[str, list[Respelling]]
+
+
+def _sample(construct: Construct, respelling: Respelling | None, number: int) -> Module:
+    text = _FRAME.format(
+        symbols=construct.symbols, sample=construct.sample, types=_TYPES, number=number
+    )
+    return respell(
+        read_module(text), dict.fromkeys(construct.ops, [respelling]) if respelling else {}
+    )
+
+
+def _printed_back(opt: Opt, samples: list[Module]) -> set[int]:
+    """Which samples the tool prints as they were. It silently drops properties that it lacks."""
+    flags = [GENERIC, "--mlir-print-local-scope", "--split-input-file"]
+    completed = opt.run(flags, "// -----\n".join(map(print_module, samples)), len(samples))
+    if completed.status not in (0, 1) and len(samples) > 1:
+        return {number for number, sample in enumerate(samples) if _printed_back(opt, [sample])}
+    kept = set()
+    for chunk in re.split(r'(?m)^(?="builtin\.module")', completed.stdout):
+        try:
+            output = read_module(chunk)
+        except ParseError:
+            continue
+        kept |= {number for number, sample in enumerate(samples) if equivalent(sample, output)}
+    return kept
+
+
+def probe(opt: Opt) -> Capabilities:
+    trials = [(c, respelling) for c in CONSTRUCTS for respelling in (None, *c.older)]
+    kept = _printed_back(opt, [_sample(*trial, number) for number, trial in enumerate(trials)])
+    features = set(ALL_FEATURES)
+    respellings: dict[str, list[Respelling]] = {}
+    for construct in CONSTRUCTS:
+        working = [trials[number][1] for number in sorted(kept) if trials[number][0] is construct]
+        if not working:
+            features.difference_update(construct.features)
+        elif working[0]:
+            for name in construct.ops:
+                respellings.setdefault(name, []).append(working[0])
+    for feature in FEATURES:
+        if feature.needs and feature.needs not in features:
+            features.discard(feature.name)
+    return Capabilities(frozenset(features), respellings)

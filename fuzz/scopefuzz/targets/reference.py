@@ -1,0 +1,96 @@
+"""The target that is our own passes, perhaps with a planted fault."""
+
+from __future__ import annotations
+
+import shlex
+import traceback
+from collections.abc import Sequence
+from functools import cached_property
+
+from scopecheck.evidence import Outcome, Status
+from scopecheck.ir import Module, ParseError, print_module, read_module
+from scopecheck.ir.editing import clone_module
+from scopecheck.llvmir.model import LlvmModule
+from scopefuzz.errors import UsageError
+from scopefuzz.generate.features import ALL_FEATURES
+from scopefuzz.passes import inline, lowering, mem2reg
+from scopefuzz.passes.decisions import Decisions
+from scopefuzz.passes.faults import FAULTS
+from scopefuzz.passes.rewriter import Refusal, Rewriter
+from scopefuzz.targets import toolchains
+from scopefuzz.targets.pipelines import TRANSLATE, pass_name
+from scopefuzz.targets.target import Conditions, Target
+from scopefuzz.targets.tool import ToolTarget
+
+_PASSES = {"mem2reg": mem2reg.run, "inline": inline.run}
+_NOT_LOWERED = {"omp-simd", "omp-sections", "omp-taskloop", "omp-teams", "omp-target", "omp-linear"}
+_NOT_LOWERED |= {"omp-composites", "omp-atomic-forms"}
+
+
+def _decisions(fault: str) -> Decisions:
+    for known in FAULTS:
+        if fault in (known.name, str(known.upstream)):
+            return known.decisions
+    if fault:
+        names = ", ".join(f"{known.name} ({known.upstream})" for known in FAULTS)
+        raise UsageError(f"no planted fault '{fault}'; there are: {names}")
+    return Decisions()
+
+
+class ReferenceTarget(Target):
+    version = "built in"
+
+    def __init__(self, name: str) -> None:
+        self.name, self._fault = name, name.partition("+")[2]
+        _decisions(self._fault)
+
+    @cached_property
+    def _printer(self) -> ToolTarget | None:
+        """Custom syntax takes a real tool."""
+        return next(map(ToolTarget, reversed(toolchains.installed())), None)
+
+    @property
+    def features(self) -> frozenset[str]:
+        return ALL_FEATURES - _NOT_LOWERED
+
+    def offers(self, step: str) -> bool:
+        return step == TRANSLATE or ("{" not in step and pass_name(step) in _PASSES)
+
+    def require(self, step: str) -> None:
+        if not self.offers(step):
+            known = ", ".join([*_PASSES, TRANSLATE])
+            raise UsageError(f"the reference target cannot run '{step}'; it has: {known}")
+
+    def read(self, text: str, source: str) -> Module:
+        try:
+            return read_module(text)
+        except ParseError as error:
+            if self._printer:
+                return self._printer.read(text, source)
+            hint = "custom syntax needs an mlir-opt: scopefuzz toolchain install 21"
+            raise UsageError(f"{source}:{error} ({hint})") from error
+
+    def write(self, module: Module) -> str:
+        return self._printer.write(module) if self._printer else print_module(module)
+
+    def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
+        decisions = _decisions(self._fault)
+        return [_apply(step, module, decisions) for module in modules]
+
+    def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
+        return shlex.join(
+            ["scopefuzz", "check", file, "--target", self.name, "--pipeline", ",".join(steps)]
+        )
+
+
+def _apply(step: str, module: Module, decisions: Decisions) -> Outcome:
+    try:
+        if step == TRANSLATE:
+            return Outcome(Status.OUTPUT, llvm=LlvmModule(lowering.lower(module, decisions)))
+        rewriter = Rewriter(clone_module(module))
+        _PASSES[pass_name(step)](rewriter, decisions)
+        return Outcome(Status.OUTPUT, rewriter.module, erasures=rewriter.erasures())
+    except Refusal as refusal:
+        return Outcome(Status.REFUSED, diagnostics=f"error: {refusal}")
+    except Exception:  # This is the compiler under test, and that is its crash.
+        return Outcome(Status.CRASH, diagnostics=traceback.format_exc(), exit_status=1)

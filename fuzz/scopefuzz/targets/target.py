@@ -1,0 +1,84 @@
+"""What every target offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scopecheck.evidence import Outcome
+from scopecheck.ir import Module
+from scopefuzz.generate.program import Recipe
+
+HANG_PATIENCE = 10
+"""A hang counts only when the program, alone, reaches this many times the usual limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    patience: int = 1
+    """Multiplies the limits on time."""
+    poison_heap: bool = True
+    explain: bool = False
+    """Take the time to fetch invalid output."""
+
+
+class Target(ABC):
+    name: str
+    """As `--target` takes it."""
+    version: str
+    libomp: str = ""
+
+    @property
+    @abstractmethod
+    def features(self) -> frozenset[str]:
+        """The generator's features that it can take."""
+
+    @property
+    def lowering(self) -> tuple[str, ...]:
+        """The steps that make a program fit for `translate`."""
+        return ()
+
+    @abstractmethod
+    def offers(self, step: str) -> bool:
+        """A quick answer, for a step of the catalogue."""
+
+    @abstractmethod
+    def require(self, step: str) -> None:
+        """Raise UsageError unless `step` can be run."""
+
+    def generate(self, recipe: Recipe) -> Module:
+        """The program, spelled as this target understands it."""
+        return recipe.build()
+
+    @abstractmethod
+    def read(self, text: str, source: str) -> Module:
+        """A user's IR in any syntax. Raises UsageError if it is not valid."""
+
+    @abstractmethod
+    def write(self, module: Module) -> str:
+        """In the most readable syntax that is at hand."""
+
+    @abstractmethod
+    def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
+        """One outcome for each module. A failure of one costs the others nothing."""
+
+    def lower(self, modules: Sequence[Module]) -> list[Outcome]:
+        """All of `lowering` at once, where the IR between steps need not be valid."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
+        """A shell command that runs the steps on a file."""
+
+    def object_code(self, module: Module) -> bytes:
+        """A lowered module as the target's own LLVM compiles it; empty if it cannot."""
+        return b""
+
+    def memcheck(self, step: str, module: Module) -> str:
+        """What valgrind says of the step; empty if it is not installed."""
+        return ""
+
+    def has_changed(self) -> bool:
+        """Whether its programs were replaced since it was opened."""
+        return False

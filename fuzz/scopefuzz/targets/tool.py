@@ -1,0 +1,140 @@
+"""A target that is a real toolchain."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Sequence
+from functools import cached_property
+
+from scopecheck.diagnostics import first_error
+from scopecheck.evidence import Outcome
+from scopecheck.ir import Module, ParseError, print_module, read_module
+from scopefuzz.errors import UsageError
+from scopefuzz.generate.program import Recipe
+from scopefuzz.targets import pipelines, probing, toolchains, translate
+from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, Opt
+from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.targets.spellings import respell
+from scopefuzz.targets.target import Conditions, Target
+
+_UNREGISTERED = "--allow-unregistered-dialect"
+
+
+class ToolTarget(Target):
+    def __init__(self, toolchain: toolchains.Toolchain, arguments: Sequence[str] = ()) -> None:
+        self.name, self.toolchain = toolchain.name, toolchain
+        self.opt = Opt(toolchain.opt, arguments)
+        self.version = toolchains.version_of(toolchain.opt)
+        self.libomp = str(toolchain.libomp() or toolchains.any_libomp() or "")
+        self._stamps = self._current_stamps()
+
+    @cached_property
+    def _capabilities(self) -> probing.Capabilities:
+        return probing.probe(self.opt)
+
+    @cached_property
+    def _help(self) -> str:
+        return self.opt.run(["--help"], "").stdout
+
+    @property
+    def _translator(self) -> translate.Translator | None:
+        path = self.toolchain.tool("mlir-translate")
+        return translate.Translator(path, self.opt) if path else None
+
+    @property
+    def features(self) -> frozenset[str]:
+        return self._capabilities.features
+
+    @cached_property
+    def lowering(self) -> tuple[str, ...]:
+        return tuple(filter(self.offers, pipelines.LOWERING))
+
+    def offers(self, step: str) -> bool:
+        if step == TRANSLATE:
+            return self._translator is not None
+        if not re.search(rf"(?m)^ +--{re.escape(pipelines.pass_name(step))} ", self._help):
+            return False
+        try:
+            return "{" not in step or bool(self.opt.anchored(step))
+        except UsageError:
+            return False
+
+    def require(self, step: str) -> None:
+        if step != TRANSLATE:
+            self.opt.anchored(step)
+        elif self._translator is None:
+            raise UsageError(f"'{TRANSLATE}' needs an mlir-translate beside {self.toolchain.opt}")
+
+    def generate(self, recipe: Recipe) -> Module:
+        return respell(recipe.build(), self._capabilities.respellings)
+
+    def read(self, text: str, source: str) -> Module:
+        completed = self.opt.run([GENERIC], text)
+        if (
+            not completed.ok
+            and "unregistered" in completed.stderr
+            and _UNREGISTERED not in self.opt.command
+        ):
+            self.opt.command.append(_UNREGISTERED)
+            return self.read(text, source)
+        if not completed.ok:
+            place = re.search(r"<stdin>(:\d+:\d+): error", completed.stderr)
+            reason = first_error(completed.stderr) or "the tool died reading it"
+            raise UsageError(
+                f"{source}{place[1] if place else ''}: {self.name} rejects it: {reason}"
+            )
+        try:
+            return read_module(completed.stdout)
+        except ParseError as error:
+            raise UsageError(f"{source}: {str(error).partition(' ')[2]}") from error
+
+    def write(self, module: Module) -> str:
+        text = print_module(module)
+        completed = self.opt.run([], text)
+        return completed.stdout.rstrip() + "\n" if completed.ok else text
+
+    def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
+        if step == TRANSLATE and self._translator:
+            return self._translator.apply(modules, conditions)
+        return self.opt.apply(self.opt.anchored(step), modules, conditions)
+
+    def lower(self, modules: Sequence[Module]) -> list[Outcome]:
+        return self.opt.apply(
+            ",".join(self.lowering), modules, Conditions(patience=2), verify=False
+        )
+
+    def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
+        passes = ",".join(self.opt.anchored(step) for step in steps if step != TRANSLATE)
+        stages = (
+            [[*self.opt.command, f"--pass-pipeline=builtin.module({passes})"]] if passes else []
+        )
+        stages += (
+            [list(self._translator.command)] if TRANSLATE in steps and self._translator else []
+        )
+        stages[0].append(file)
+        settings = "".join(f"{name}={value} " for name, value in POISONED_HEAP.items())
+        return " | ".join(settings * poison_heap + shlex.join(stage) for stage in stages)
+
+    def object_code(self, module: Module) -> bytes:
+        runner = self.toolchain.tool("mlir-runner", "mlir-cpu-runner")
+        return (
+            translate.compile_with_runner(runner, self.opt, module, self.libomp) if runner else b""
+        )
+
+    def memcheck(self, step: str, module: Module) -> str:
+        return "" if step == TRANSLATE else self.opt.memcheck(self.opt.anchored(step), module)
+
+    def has_changed(self) -> bool:
+        return self._current_stamps() != self._stamps
+
+    def _current_stamps(self) -> list[tuple[str, int, int]]:
+        """A shared build keeps its passes in a library."""
+        opt = self.toolchain.opt.resolve()
+        files = [
+            opt,
+            self.toolchain.tool("mlir-translate"),
+            *opt.parent.parent.glob("lib/libMLIR.so*"),
+        ]
+        found = [(str(path), path.stat()) for path in files if path and path.exists()]
+        return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in found]

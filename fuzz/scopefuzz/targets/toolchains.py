@@ -1,0 +1,120 @@
+"""Finding MLIR on this machine, and fetching it from conda-forge."""
+
+from __future__ import annotations
+
+import asyncio
+import fcntl
+import os
+import re
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from scopecheck import process
+from scopefuzz.errors import UsageError
+
+RELEASE_NAME = re.compile(r"mlir-(\d+)")
+SEARCH_VARIABLE = "SCOPEFUZZ_SEARCH"
+"""If set, the folders (with `:` between) that are searched in place of the system's."""
+_COMPLETE = ".scopefuzz-complete"
+# mlir depends on these, but its tools do not, and they are most of the download.
+_UNNEEDED = ("llvmdev", "llvm-tools")
+
+
+@dataclass(frozen=True, slots=True)
+class Toolchain:
+    name: str
+    opt: Path
+
+    def tool(self, *names: str) -> Path | None:
+        """The first of these programs that stands beside an mlir-opt."""
+        opt = self.opt.resolve()
+        if not opt.name.startswith("mlir-opt"):
+            return None
+        siblings = (opt.with_name(opt.name.replace("mlir-opt", name)) for name in names)
+        return next((path for path in siblings if path.is_file()), None)
+
+    def libomp(self) -> Path | None:
+        library = self.opt.resolve().parent.parent / "lib"
+        return next(
+            (p for p in (library / "libomp.so", library / "libomp.so.5") if p.is_file()), None
+        )
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("scopefuzz") / "toolchains"
+
+
+def at(path: Path) -> Toolchain | None:
+    """A build or install folder, a program's path, or a program's name on PATH."""
+    options = [path / "bin" / "mlir-opt", path / "mlir-opt", path] if path.is_dir() else [path]
+    found = next(filter(None, map(shutil.which, options)), None)
+    if found is None:
+        return None
+    opt = Path(found).absolute()
+    return Toolchain(str(path.absolute() if path.is_dir() else opt), opt)
+
+
+def version_of(opt: Path) -> str:
+    match = re.search(r"LLVM version (\S+)", process.run([opt, "--version"]).stdout)
+    return match[1] if match else "unknown"
+
+
+def installed() -> list[Toolchain]:
+    """One for each release, oldest first. The system's comes before a fetched one."""
+    if SEARCH_VARIABLE in os.environ:
+        folders = [Path(entry) for entry in os.environ[SEARCH_VARIABLE].split(":") if entry]
+    else:
+        folders = [*map(Path, os.get_exec_path()), *sorted(Path("/usr/lib").glob("llvm-*/bin"))]
+    folders += [marker.parent / "bin" for marker in sorted(cache_folder().glob(f"*/{_COMPLETE}"))]
+    programs = [path for folder in folders for path in sorted(folder.glob("mlir-opt*"))]
+    found: dict[int, Toolchain] = {}
+    for opt in dict.fromkeys(path.resolve() for path in programs if shutil.which(path)):
+        in_path = re.search(r"(?:llvm|mlir)-(\d+)/bin/mlir-opt$", str(opt))
+        release = in_path[1] if in_path else version_of(opt).partition(".")[0]
+        if release.isdigit():
+            found.setdefault(int(release), Toolchain(f"mlir-{release}", opt))
+    return [found[release] for release in sorted(found)]
+
+
+def find(release: int) -> Toolchain | None:
+    return next((found for found in installed() if found.name == f"mlir-{release}"), None)
+
+
+def any_libomp() -> Path | None:
+    """For a toolchain that has none: the runtime keeps its interface from release to release."""
+    return next(filter(None, (toolchain.libomp() for toolchain in reversed(installed()))), None)
+
+
+def install(release: int, say: Callable[[str], object]) -> Toolchain:
+    prefix = cache_folder() / f"mlir-{release}"
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with (prefix.parent / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (prefix / _COMPLETE).exists():
+            say(f"Fetching MLIR {release} from conda-forge into {prefix}")
+            try:
+                asyncio.run(_fetch(release, prefix))
+            except Exception as error:  # py-rattler's errors have no common base.
+                shutil.rmtree(prefix, ignore_errors=True)
+                reason = str(error).strip().partition("\n")[0]
+                raise UsageError(
+                    f"could not fetch MLIR {release} from conda-forge: {reason}"
+                ) from error
+            (prefix / _COMPLETE).touch()
+    return Toolchain(prefix.name, prefix / "bin" / "mlir-opt")
+
+
+async def _fetch(release: int, prefix: Path) -> None:
+    import rattler
+
+    records = await rattler.solve(
+        ["conda-forge"],
+        [f"mlir {release}.*", "llvm-openmp"],
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    needed = [record for record in records if not record.name.normalized.startswith(_UNNEEDED)]
+    await rattler.install(needed, prefix, show_progress=False)

@@ -1,0 +1,126 @@
+"""Pointer types agree wherever a pointer flows, and allocas are in the data layout's space.
+
+LLVM's verifier lets through a call whose type differs from its callee's, and a pointer that is
+stored in one space and loaded in another, which is how a capture of an outlined function goes
+wrong. Only kinds of mismatch that the input lacks count.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from scopecheck.evidence import Evidence, Kind, Verdict, Violation
+from scopecheck.ir import Module, Op, Value
+from scopecheck.ir.dialects import (
+    BRANCHES,
+    CALLS,
+    FUNCTIONS,
+    callee_name,
+    describe,
+    signature,
+    successor_operands,
+)
+from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.llvmir.model import Function, LlvmModule
+
+_ALLOCA = "an alloca is not in the data layout's address space"
+_CALL = "a call passes a pointer in the wrong address space"
+_BRANCH = "a branch passes a pointer in the wrong address space"
+_MEMORY = "a pointer is stored in one address space and loaded in another"
+
+Mismatch = tuple[str, str, str]
+"""Its kind, what tells it from others of that kind, and the whole story."""
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    outcome = evidence.outcome
+    if outcome.llvm:
+        found = list(_in_llvm(outcome.llvm))
+    else:
+        found = list(_in_mlir(outcome.module)) if outcome.module else []
+    seen = {kind for kind, _, _ in _in_mlir(evidence.before)} if found else set()
+    for kind, mark, story in found:
+        if kind not in seen and kind + mark not in seen:
+            seen.add(kind + mark)
+            yield Violation("address-space", Kind.INVALID_IR, f"{kind}: {story}", kind + mark)
+
+
+def alloca_space(module: Module) -> int:
+    match = re.search(r'alloca_memory_space"(?:,| =) (\d+)', module.op.get("dlti.dl_spec"))
+    return int(match[1]) if match else 0
+
+
+def _differ(first: Type, second: Type) -> bool:
+    return first.space != second.space and first.sort is second.sort
+
+
+def _first_difference(passed: Sequence[Type], expected: Sequence[Type]) -> str:
+    for index, (ours, theirs) in enumerate(zip(passed, expected, strict=False)):
+        if _differ(ours, theirs):
+            return f"argument {index} is in space {ours.space} and not in space {theirs.space}"
+    return ""
+
+
+def _types(values: Sequence[Value]) -> list[Type]:
+    return [parse_type(value.type) for value in values]
+
+
+def _in_mlir(module: Module) -> Iterator[Mismatch]:
+    ops, space = module.op.walk(), alloca_space(module)
+    if not space and not any(parse_type(v.type).space for op in ops for v in op.operands):
+        return
+    symbols = module.symbols()
+    accessed: dict[Value, tuple[Type, Op]] = {}
+    for op in ops:
+        callee = symbols.get(callee_name(op)) if op.name in CALLS else None
+        if op.name == "llvm.alloca" and (actual := parse_type(op.result.type).space) != space:
+            yield _ALLOCA, "", f"{describe(op)} is in space {actual} and not in space {space}"
+        elif callee and callee.name in FUNCTIONS:
+            expected = list(map(parse_type, signature(callee)[0]))
+            if difference := _first_difference(_types(op.operands), expected):
+                yield _CALL, "", f"at {describe(op)}, {difference}"
+        elif op.name in BRANCHES:
+            for target, passed in zip(op.successors, successor_operands(op), strict=False):
+                if difference := _first_difference(_types(passed), _types(target.arguments)):
+                    yield _BRANCH, "", f"at {describe(op)}, {difference}"
+        elif op.name in ("llvm.load", "llvm.store"):
+            type = parse_type((op.results or op.operands)[0].type)
+            if type.sort is Sort.POINTER:
+                other, first = accessed.setdefault(op.operands[-1], (type, op))
+                if _differ(type, other):
+                    yield _MEMORY, "", f"{describe(first)} and {describe(op)}"
+
+
+def _in_llvm(module: LlvmModule) -> Iterator[Mismatch]:
+    if not module.alloca_space and "addrspace(" not in module.text:
+        return
+    for function in module.functions.values():
+        for alloca in function.allocas():
+            if alloca.space != module.alloca_space:
+                mark = f" ({re.sub(r'[0-9]', '', alloca.name)})"
+                yield _ALLOCA, mark, f"'{alloca.text}' in @{function.name}"
+        for instruction in function.instructions():
+            name, passed = instruction.call()
+            callee = module.functions.get(name)
+            if callee and (difference := _first_difference(passed, callee.parameter_types())):
+                mark = f" to {name}" if name.startswith("__kmpc") else ""
+                yield _CALL, mark, f"in '{instruction.text}' in @{function.name}, {difference}"
+        yield from _through_memory(function)
+
+
+def _through_memory(function: Function) -> Iterator[Mismatch]:
+    """What a place holds is known from its alloca, from its struct, or from its first access."""
+    holds = {alloca.name: alloca.type for alloca in function.allocas()}
+    for instruction in function.instructions():
+        if field := instruction.field_type():
+            holds[instruction.result] = field
+        elif access := instruction.access():
+            type, address = access
+            if type.sort is Sort.POINTER and _differ(type, holds.setdefault(address, type)):
+                held = holds[address].space
+                yield (
+                    _MEMORY,
+                    "",
+                    f"'{instruction.text}' in @{function.name} (it holds space {held})",
+                )

@@ -1,0 +1,105 @@
+"""In LLVM IR, allocas of constant size stand in the entry block of the function they belong to.
+
+Anywhere else an alloca is dynamic to LLVM: it is not promoted, it may take stack on every turn of a
+loop, and GPU back ends may refuse it. The rule covers the allocas that lowering makes, and those
+that stood in the entry block of a recipe or of an outlined region. The input's allocas in loop,
+single and section bodies, or in later blocks, are exempt.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from scopecheck.evidence import Kind, Violation
+from scopecheck.ir import Module, Op, openmp
+from scopecheck.ir.dialects import allocated_type, constant_integer, enclosing_function, symbol_name
+from scopecheck.ir.types import Sort, Type
+from scopecheck.llvmir.model import Alloca, Function, LlvmModule
+
+_EXEMPT = ""
+_Key = tuple[object, int | None]
+
+
+def _structure(type: Type) -> object:
+    """Equal for one type in MLIR and in LLVM IR, where a struct's name may differ."""
+    if type.sort is Sort.OTHER:
+        return None
+    return type.sort, type.width, type.shape, tuple(map(_structure, type.members))
+
+
+def _origin(alloca: Op) -> str:
+    block, owner = alloca.parent, alloca.parent_op
+    if block is None or block.parent is None or owner is None or block is not block.parent.entry:
+        return _EXEMPT
+    if owner.name in openmp.RECIPES:
+        name = openmp.region_names(owner)[list(owner.regions).index(block.parent)]
+        return f"the {name} region of a {'privatizer' if 'private' in owner.name else 'reduction'}"
+    return f"the body of {owner.name}" if owner.name in openmp.OUTLINED else _EXEMPT
+
+
+def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
+    written: dict[_Key, list[Op]] = {}
+    for op in before.op.walk():
+        if op.name == "llvm.alloca":
+            key = (_structure(allocated_type(op)), constant_integer(op.operands[0]))
+            written.setdefault(key, []).append(op)
+    if any(op.name == "memref.alloca" for op in before.op.walk()):
+        return  # The reference target lowers these in the same step, so they cannot be matched.
+    reported = set()
+    for function in output.functions.values():
+        for alloca in function.allocas():
+            origin = _misplaced(alloca, function, written)
+            if origin and origin not in reported:
+                reported.add(origin)
+                message = (
+                    f"'{alloca.text}', from {origin}, stands in block {alloca.block} of"
+                    f" @{function.name} and not in its entry block"
+                )
+                symptom = f"a static alloca from {origin} is outside the entry block"
+                yield Violation("alloca-scope", Kind.HAZARD, message, symptom)
+    yield from _left_behind(before, written, output)
+
+
+def _misplaced(alloca: Alloca, function: Function, written: dict[_Key, list[Op]]) -> str:
+    if alloca.count is None or alloca.block == function.blocks[0].label:
+        return _EXEMPT
+    # Translation gives no name to a value of the input.
+    if alloca.is_named:
+        return f"lowering ({re.sub(r'[0-9]', '', alloca.name)})"
+    structure = _structure(alloca.type)
+    # A size that is computed from constants is folded in translation.
+    candidates = [
+        op for count in (alloca.count, None) for op in written.get((structure, count), ())
+    ]
+    origins = sorted(map(_origin, candidates))
+    return origins[0] if origins else _EXEMPT if None in {s for s, _ in written} else "lowering"
+
+
+def _left_behind(
+    before: Module, written: dict[_Key, list[Op]], output: LlvmModule
+) -> Iterator[Violation]:
+    """An alloca of a parallel region that is found only in the function that starts the region."""
+    holders: dict[_Key, list[tuple[Function, Alloca]]] = {}
+    for function in output.functions.values():
+        for alloca in function.allocas():
+            holders.setdefault((_structure(alloca.type), alloca.count), []).append(
+                (function, alloca)
+            )
+    recipe_leaves = [op.get("type") for op in before.body.ops if op.name in openmp.RECIPES]
+    for key, allocas in written.items():
+        if key[0] is None or key[1] is None or allocas[0].get("elem_type") in recipe_leaves:
+            continue
+        if (key[0], None) in written or not all(map(_is_per_thread, allocas)):
+            continue
+        hosts = {symbol_name(host) for op in allocas if (host := enclosing_function(op))}
+        found = holders.get(key, [])
+        if found and all(f.name in hosts and not a.is_named for f, a in found):
+            function, alloca = found[0]
+            message = f"'{alloca.text}' of a parallel region is left in @{function.name}"
+            yield Violation("alloca-scope", Kind.WRONG_CODE, message, "an alloca is not outlined")
+            return
+
+
+def _is_per_thread(alloca: Op) -> bool:
+    return any(op.name == "omp.parallel" for op in alloca.ancestors())

@@ -1,0 +1,29 @@
+"""A compiler must not crash on input that its verifier accepts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scopecheck.diagnostics import generalize, read_crash
+from scopecheck.evidence import Evidence, Kind, Outcome, Status, Verdict, Violation
+from scopecheck.process import signal_name
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    if evidence.outcome.status is Status.CRASH:
+        violation = describe(evidence.outcome, "crash")
+        runs = [evidence.outcome, *evidence.repeats]
+        crashes = sum(run.status is Status.CRASH for run in runs)
+        rate = f" ({crashes} of {len(runs)} runs)" if crashes < len(runs) else ""
+        yield replace(violation, message=violation.message + rate)
+
+
+def describe(outcome: Outcome, oracle: str) -> Violation:
+    report = read_crash(outcome.diagnostics)
+    where = " in " + ", called from ".join(report.frames) if report.frames else ""
+    message = (report.cause or signal_name(outcome.exit_status)) + where
+    # An assertion's own text is in quotes that `generalize` would blank.
+    cause = report.cause if report.cause.startswith("Assertion") else generalize(report.cause)
+    symptom = (cause or "crash") + where
+    return Violation(oracle, Kind.CRASH, message, symptom, telling=bool(cause or where))

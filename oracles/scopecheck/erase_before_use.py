@@ -1,0 +1,59 @@
+"""No op is erased while it has a use, or before it gets one.
+
+The reference rewriter logs its erasures, so there the check is exact. A real tool only shows the
+aftermath: a null or dangling operand, an assertion, a failure that needs a poisoned heap, or a read
+that valgrind traces to freed memory. A use after free that does none of these goes unseen.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scopecheck import crash, verifier
+from scopecheck.evidence import Evidence, Kind, Status, Verdict, Violation
+from scopecheck.ir import Module
+from scopecheck.ir.dialects import describe
+
+_ORACLE = "erase-before-use"
+_SIGNS = re.compile(
+    r"null operand found|<<(?:NULL|UNKNOWN SSA) VALUE>>|destroyed but still has uses"
+    r"|Cannot destroy a value that still has uses|to have no uses|heap-use-after-free"
+)
+_FREED = re.compile(r"inside a block of size [\d,]+ free'd")
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    outcome = evidence.outcome
+    early = next((erasure for erasure in outcome.erasures if erasure.users), None)
+    if early:
+        message = f"{early.op} is erased, but {early.users[0]} uses it"
+        yield Violation(_ORACLE, Kind.CRASH, message, "an erased op is used", telling=True)
+    elif outcome.status in (Status.CRASH, Status.INVALID):
+        if sign := _sign(evidence):
+            base = (crash if outcome.status is Status.CRASH else verifier).describe(
+                outcome, _ORACLE
+            )
+            yield replace(base, message=f"{base.message}; {sign}")
+    elif outcome.module and (dangling := _dangling(outcome.module)):
+        if not _dangling(evidence.before):
+            yield Violation(_ORACLE, Kind.INVALID_IR, dangling, "an operand has no definition")
+
+
+def _sign(evidence: Evidence) -> str:
+    if _FREED.search(evidence.memcheck):
+        return "valgrind reports a read of freed memory"
+    if evidence.needs_poisoned_heap:
+        return "it fails only if freed memory is overwritten"
+    if _SIGNS.search(evidence.outcome.diagnostics):
+        return "a value is gone while it has a use"
+    return _dangling(evidence.outcome.module) if evidence.outcome.module else ""
+
+
+def _dangling(module: Module) -> str:
+    for op in module.op.walk():
+        for operand in op.operands:
+            if operand.owner is None:
+                return f"nothing defines operand #{op.operands.index(operand)} of {describe(op)}"
+    return ""

@@ -1,0 +1,99 @@
+"""OpenMP's private, firstprivate and reduction clauses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from scopecheck.interpreter.llvm import atomically
+from scopecheck.interpreter.machine import Env, Machine
+from scopecheck.interpreter.memory import UNWRITTEN_LLVM
+from scopecheck.interpreter.scf import combine
+from scopecheck.interpreter.values import undef
+from scopecheck.ir import Op, Region, Value, openmp
+from scopecheck.ir.types import Sort, parse_type
+
+
+def regions_of(recipe: Op) -> dict[str, Region]:
+    named = zip(openmp.region_names(recipe), recipe.regions, strict=False)
+    return {name: region for name, region in named if region.blocks}
+
+
+class Privatization:
+    """The clauses of one op. `enter` makes one thread's copies and gives what ends them."""
+
+    def __init__(self, machine: Machine, op: Op) -> None:
+        self.machine, self.op = machine, op
+        operands, arguments = openmp.clauses(op), openmp.clause_arguments(op)
+
+        def bindings(clause: str) -> list[tuple[Op, Value, Value]]:
+            recipes = [machine.symbols[name] for name in openmp.recipe_names(op, clause)]
+            rows = zip(recipes, operands.get(clause, ()), arguments.get(clause, ()), strict=True)
+            return list(rows)
+
+        self.privates = bindings("private")
+        # Where loops carry their own bounds, omp.reduction ops do the reducing.
+        self.reductions = [] if "lower" in operands else bindings("reduction")
+        self.by_reference = openmp.by_reference(op)
+
+    def enter(self, env: Env) -> Callable[[], None]:
+        for recipe, mold, argument in self.privates:
+            env[argument] = self._private(recipe, env[mold], mold.type)
+        rows = list(zip(self.reductions, self.by_reference, strict=False))
+        for (recipe, shared, argument), by_reference in rows:
+            env[argument] = self._partial(recipe, env[shared], by_reference)
+
+        def leave() -> None:
+            for (recipe, shared, argument), by_reference in rows:
+                self._reduce(recipe, env[shared], env[argument], by_reference)
+            for recipe, _, argument in self.privates:
+                self._run(recipe, "dealloc", env[argument])
+
+        return leave
+
+    def _run(self, recipe: Op, name: str, *arguments: Any) -> Any:
+        """What the region yields, or else its last argument. Its allocas outlive it."""
+        region = regions_of(recipe).get(name)
+        yielded = self.machine.run(region, {}, arguments) if region else ()
+        return yielded[0] if yielded else arguments[-1] if arguments else None
+
+    def _slot(self, recipe: Op) -> Any:
+        size = self.machine.layout(parse_type(recipe.get("type"))).stride
+        return self.machine.push(size, recipe, UNWRITTEN_LLVM)
+
+    def _private(self, recipe: Op, mold: Any, mold_type: str) -> Any:
+        type = parse_type(mold_type)
+        if "alloc" in regions_of(recipe):
+            private = self._run(recipe, "alloc", mold)
+        else:
+            fresh = self._slot(recipe) if type.sort is Sort.POINTER else undef(type)
+            private = self._run(recipe, "init", mold, fresh)
+        return (
+            self._run(recipe, "copy", mold, private) if openmp.is_firstprivate(recipe) else private
+        )
+
+    def _partial(self, recipe: Op, shared: Any, by_reference: int) -> Any:
+        if by_reference:
+            allocated = [self._run(recipe, "alloc")] if "alloc" in regions_of(recipe) else []
+            return self._run(recipe, "init", shared, *allocated)
+        type, slot = parse_type(recipe.get("type")), self._slot(recipe)
+        self.machine.store(slot, type, self._run(recipe, "init", undef(type)), self.op)
+        return slot
+
+    def _reduce(self, recipe: Op, shared: Any, partial: Any, by_reference: int) -> None:
+        if by_reference:
+            with atomically(self.machine):
+                self._run(recipe, "combiner", shared, partial)
+            self._run(recipe, "cleanup", partial)
+        else:
+            part = self.machine.load(partial, parse_type(recipe.get("type")), self.op)
+            accumulate(self.machine, recipe, shared, part, self.op)
+
+
+def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> None:
+    type = parse_type(recipe.get("type"))
+    with atomically(machine):
+        total = machine.load(shared, type, op)
+        machine.store(
+            shared, type, combine(machine, regions_of(recipe)["combiner"], {}, total, part), op
+        )

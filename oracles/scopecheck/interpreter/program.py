@@ -1,0 +1,101 @@
+"""Calling a module's function from outside, and collecting what the call shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from scopecheck.inputs import Buffer, Call
+from scopecheck.interpreter import arith, cf, func, llvm, memref, omp, scf, teams, vector
+from scopecheck.interpreter.machine import Machine
+from scopecheck.interpreter.memory import Allocation, Pointer
+from scopecheck.interpreter.threads import Schedule
+from scopecheck.interpreter.values import Stop, unsupported
+from scopecheck.ir import Module, Op
+from scopecheck.ir.dialects import FUNCTIONS, is_declaration, is_public, signature
+from scopecheck.runs import Ending, Run, Scalar, Undef
+
+_SEMANTICS = {
+    name: prepare
+    for dialect in (arith, cf, func, llvm, memref, omp, scf, vector)
+    for name, prepare in dialect.SEMANTICS.items()
+}
+_GLOBALS = {"memref.global": memref.global_memory, "llvm.mlir.global": llvm.global_memory}
+
+
+def _scalars(value: Any) -> Iterator[Scalar]:
+    """Flattened, so that results compare alike before and after they are packed in a struct."""
+    if isinstance(value, Pointer):
+        yield Undef(0)
+    elif isinstance(value, tuple | list):
+        for part in value:
+            yield from _scalars(part)
+    else:
+        yield value
+
+
+class Interpreter:
+    def __init__(self, module: Module) -> None:
+        self._machine = Machine(module, _SEMANTICS)
+        symbols = self._machine.symbols.items()
+        self._globals = {name: op for name, op in symbols if op.name in _GLOBALS and is_public(op)}
+
+    def executed_ops(self) -> list[Op]:
+        """The ops of every block that some run has entered."""
+        return [op for block in self._machine.prepared for op in block.ops]
+
+    def run(self, call: Call, fuel: int, schedule: Schedule = Schedule()) -> Run:  # noqa: B008
+        machine = self._machine
+        machine.reset(fuel, schedule)
+        try:
+            run = self._call(call)
+        except Stop as stop:
+            known = stop.ending is not Ending.UNSUPPORTED
+            culprit = stop.op.name if stop.op else ""
+            run = Run(stop.ending, str(stop) if known else stop.detail, culprit)
+        except RecursionError:
+            run = Run(Ending.UNSUPPORTED, "calls and regions nest too deeply for the interpreter")
+        run.steps, run.guessed = fuel - machine.fuel, machine.guessed
+        run.parallel_depth = machine.parallel_depth
+        return run
+
+    def _call(self, call: Call) -> Run:
+        machine = self._machine
+        function = machine.symbols.get(call.function)
+        if function is None or function.name not in FUNCTIONS or is_declaration(function):
+            raise Stop(Ending.UNSUPPORTED, "the function that was called is gone")
+        buffers: dict[str, Allocation] = {}
+        arguments = self._arguments(call, len(signature(function)[0]), buffers)
+        results = func.invoker(machine, function, function)(arguments)
+        if machine.thread.context:
+            teams.barrier(machine)
+        memory = {name: {at: held.byte(at) for at in held.cells} for name, held in buffers.items()}
+        for name, op in self._globals.items():
+            try:
+                held = _GLOBALS[op.name](machine, op).allocation
+            except (Stop, ValueError):
+                continue  # No run can have touched a global that cannot be set up.
+            memory[f"@{name}"] = {at: held.byte(at) for at in held.cells} if held else {}
+        run = Run(Ending.RETURNED, results=list(_scalars(results)), memory=memory)
+        run.calls, run.heap_blocks = machine.calls, machine.heap_blocks
+        return run
+
+    @staticmethod
+    def _arguments(call: Call, count: int, buffers: dict[str, Allocation]) -> list[Any]:
+        """Once a function is lowered, each memref comes as the fields of its descriptor."""
+        whole: list[Any] = []
+        fields: list[Any] = []
+        for position, argument in enumerate(call.arguments):
+            if not isinstance(argument, Buffer):
+                whole.append(argument)
+                fields.append(argument)
+                continue
+            name = f"argument {position}"
+            buffers[name] = Allocation(len(argument.contents), name, argument.contents)
+            pointer = Pointer(buffers[name], 0)
+            is_bare = argument.shape is None
+            whole.append(pointer if is_bare else memref.descriptor(pointer, argument.shape or ()))
+            fields += [pointer] if is_bare else [pointer, pointer, *argument.descriptor_integers()]
+        if count not in (len(whole), len(fields)):
+            raise unsupported("how to call a function whose signature has changed")
+        return whole if count == len(whole) else fields

@@ -1,0 +1,27 @@
+"""A pass brings no data race into a program that had none.
+
+The interpreter tracks happens-before, so the race needs no luck to show. It sees the paths that the
+inputs take, and takes locks in the order of one schedule.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scopecheck.evidence import Evidence, Inconclusive, Kind, Verdict, Violation
+from scopecheck.execution import why_unreliable
+from scopecheck.runs import Ending
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    for execution in evidence.executions:
+        if any(run.ending is Ending.RACE for run in (execution.expected, *execution.alternatives)):
+            yield Inconclusive("race", "the input has a race")
+            return
+    for execution in evidence.executions:
+        actual = execution.actual
+        if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
+            message = f"for {execution.call}, with no order between them, {actual.detail}"
+            symptom = "threads share an alloca" if "alloca' in" in actual.detail else "a race"
+            yield Violation("race", Kind.WRONG_CODE, message, symptom, execution=execution)
+            return

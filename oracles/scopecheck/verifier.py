@@ -1,0 +1,27 @@
+"""A pass must turn IR that the verifier accepts into IR that it accepts, or refuse cleanly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scopecheck.diagnostics import first_error, generalize
+from scopecheck.evidence import Evidence, Inconclusive, Kind, Outcome, Status, Verdict, Violation
+
+_NO_OUTPUT = (Status.REJECTED, Status.REFUSED, Status.ERROR)
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    outcome = evidence.outcome
+    if outcome.status is Status.INVALID:
+        yield describe(outcome, "verifier")
+    elif outcome.status in _NO_OUTPUT:
+        error = generalize(first_error(outcome.diagnostics))
+        yield Inconclusive("verifier", f"{outcome.status.value}: {error}")
+
+
+def describe(outcome: Outcome, oracle: str) -> Violation:
+    error = first_error(outcome.diagnostics)
+    # The op that the verifier trips over is seldom the one at fault if it only lacks an operand.
+    vague = "dominate" in error or "null operand" in error
+    symptom = generalize(error.rpartition("' op ")[2] if vague else error)
+    return Violation(oracle, Kind.INVALID_IR, error, symptom, telling=not vague)
