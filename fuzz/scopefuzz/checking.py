@@ -33,19 +33,21 @@ _LOWERED = ("llvm.", "omp.", "builtin.module", "nvvm.", "rocdl.")
 @dataclass(frozen=True, slots=True)
 class Effort:
     fuel: int = 200_000
-    """Ops that the interpreter may run for one function, over all its inputs."""
+    """Ops that the interpreter may run for one function, over all its inputs. Zero: run none."""
     repeats: int = 0
     """Further runs of each step, for failures that come and go and for output that varies."""
     native: bool = False
     """Also run the pipeline's output on real threads."""
     careful: bool = False
     """Spare no time: wait out hangs, try every schedule, and find the lowering step at fault."""
+    diagnose: bool = False
+    """Find out whether a failure needs a poisoned heap."""
     memcheck: bool = False
 
 
 SCREENING = Effort()
 # A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
-THOROUGH = Effort(fuel=6_000_000, repeats=43, native=True, careful=True)
+THOROUGH = Effort(fuel=6_000_000, repeats=43, native=True, careful=True, diagnose=True)
 
 
 class Subject:
@@ -85,7 +87,7 @@ class Failure:
         return sum(run.status is runs[0].status for run in runs) / len(runs)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Report:
     """Of one program through one pipeline."""
 
@@ -99,6 +101,11 @@ class Report:
     rejection: str = ""
     """The diagnostics, if the target did not take the program at all."""
     ran_natively: bool = False
+
+    @property
+    def completed(self) -> bool:
+        """Whether every step that was tried gave output."""
+        return bool(self.steps) and all(status is Status.OUTPUT for _, status, _ in self.steps)
 
 
 @dataclass(frozen=True)
@@ -117,6 +124,17 @@ class Checker:
             self.run_natively(reports)
         return reports
 
+    def check_alone(self, subject: Subject, pipeline: Pipeline) -> Report:
+        """Step by step, and then in one process, where a pass can leave traces for the next."""
+        report = self.check([subject], pipeline)[0]
+        passes = tuple(step for step in pipeline if step != TRANSLATE)
+        if report.failures or len(passes) < 2 or not report.completed:
+            return report
+        whole = self.check([subject], (",".join(passes),))[0]
+        # Across several passes, the rules for allocas cannot tell what is exempt.
+        report.failures += [f for f in whole.failures if f.violations[0].oracle != "alloca-scope"]
+        return report
+
     def run_natively(self, reports: Sequence[Report]) -> None:
         fresh = [r for r in _alive(reports) if r.current not in r.subject.ran_natively]
         if self.target.offers(TRANSLATE):
@@ -124,10 +142,12 @@ class Checker:
         else:
             _give_up(fresh, "the target has no mlir-translate")
 
-    def compare(self, subject: Subject, after: Module, label: str) -> Report:
+    def compare(self, subject: Subject, after: Outcome, label: str) -> Report:
         """Judge a pair that some other compiler made."""
         report = Report(subject, subject.behaviour(subject.module))
-        self._judge_step(report, label, [Outcome(Status.OUTPUT, after)])
+        Checker(self.target, replace(self.effort, diagnose=False))._judge_step(
+            report, label, [after]
+        )
         self.run_natively([report])
         return report
 
@@ -165,7 +185,7 @@ class Checker:
         if after is before and not runs[1:]:
             return
         evidence = self._diagnosed(step, Evidence(before.module, outcome, runs[1:]))
-        if after and after is not before:
+        if after and after is not before and self.effort.fuel:
             fuel, careful = self._fuel(subject), self.effort.careful
             executions = list(before.compare(after, subject.calls, fuel, every_schedule=careful))
             if careful and self.effort.native and any(map(disagreement, executions)):
@@ -175,7 +195,10 @@ class Checker:
 
     def _diagnosed(self, step: str, evidence: Evidence) -> Evidence:
         """Look for signs that a failure is a use after free."""
-        if not self.effort.careful or evidence.outcome.status not in (Status.CRASH, Status.INVALID):
+        if not self.effort.diagnose or evidence.outcome.status not in (
+            Status.CRASH,
+            Status.INVALID,
+        ):
             return evidence
         module, clean = evidence.before, Conditions(HANG_PATIENCE, poison_heap=False)
         statuses = (
@@ -210,7 +233,7 @@ class Checker:
             for (report, module), runs in zip(pairs, outcomes, strict=True)
             if report.current
         ]
-        self._execute(trials)
+        self._execute(trials if self.effort.fuel else ())
         for (report, module), runs, trial in zip(pairs, outcomes, trials, strict=True):
             source, outcome = trial.reference.module, runs[0]
             report.subject.ran_natively.add(trial.reference)

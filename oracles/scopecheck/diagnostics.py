@@ -24,12 +24,13 @@ _FRAME = re.compile(
 _BRACKETS = re.compile(r"<[^<>]*>|\([^()]*\)")
 # Signal handling, the C library, containers and the accessors that every crash passes through.
 _UNTELLING = re.compile(
-    r"llvm::sys::|SignalHandler|CrashRecovery|^_|^(std|llvm::detail|mlir::detail)::|^(abort|raise)$"
+    r"llvm::sys::|SignalHandler|CrashRecovery|^_|^(std|llvm::detail|mlir::detail)::|^(abort|raise|corrupted)$"
     r"|^(gsignal|pthread_|free$|malloc|realloc|mem(cpy|move|set)$|main$)|^operator |^llvm::report_"
     r"|llvm_unreachable|^llvm::(SmallVector|DenseMap|function_ref|ilist|i?p?list_|cast|isa|dyn_cast)"
     r"|^mlir::(Value|Type|Attribute|OpOperand|OperandRange|ValueRange|TypeRange|OpResult)::"
     r"|^mlir::(MlirOptMain|PassManager|splitAndProcessBuffer|mlirTranslateMain)"
 )
+_QUOTED_OR_NAMED = re.compile(r"""('[a-z_]+\.[\w.]+')|\B'[^']*'|"[^"]*"|[@%^][\w.]+""")
 _FRAMES_KEPT = 2
 
 
@@ -41,7 +42,7 @@ def first_error(diagnostics: str) -> str:
 
 def generalize(message: str) -> str:
     """Without the types, names and numbers that differ between two hits of one bug."""
-    message = re.sub(r"'(?![a-z_]+\.[\w.]+')[^']*'|\"[^\"]*\"|[@%^][\w.]+", "_", message)
+    message = _QUOTED_OR_NAMED.sub(lambda match: match[1] or "_", message)
     message = re.sub(r"(?:!llvm\.\w+|memref|vector)(?:<.*>)?|\b(?:[if]\d+|index)\b", "_", message)
     return re.sub(r"\b0x[0-9a-f]+\b|\d+", "N", message)[:200]
 

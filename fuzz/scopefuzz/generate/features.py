@@ -14,6 +14,8 @@ class Profile(StrEnum):
     MEMORY = "memory"
     CALLS = "calls"
     PARALLEL = "parallel"
+    OPENMP = "openmp"
+    DEVICE = "device"
 
 
 STANDARD = "standard-dialects"
@@ -91,3 +93,17 @@ def draw_features(choices: Choices, profile: Profile, allowed: Set[str]) -> froz
     if drawn.isdisjoint(ESSENTIAL[profile]):
         drawn.update([name for name in ESSENTIAL[profile] if name in allowed][:1])
     return frozenset(drawn)
+
+
+def can_generate(profile: Profile, allowed: Set[str]) -> bool:
+    has_dialects = any(option <= allowed for option in _DIALECTS_OF.get(profile, _DIALECTS))
+    return has_dialects and not allowed.isdisjoint(ESSENTIAL.get(profile, ()))
+
+
+def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[str]:
+    """Less one feature and those that need it, unless that leaves nothing of the profile."""
+    kept = set(features - {name})
+    for feature in FEATURES:
+        if feature.needs and feature.needs not in kept:
+            kept.discard(feature.name)
+    return features if kept.isdisjoint(ESSENTIAL[profile]) else frozenset(kept)

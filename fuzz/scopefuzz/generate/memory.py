@@ -9,7 +9,11 @@ from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.scope import READ_ONLY, Slot
 
 _SOURCE = '#llvm.di_file<"fuzz.c" in "/">'
-_VARIABLE = f'#llvm.di_local_variable<scope = {_SOURCE}, name = "v">'
+_SCOPE = (
+    f'#llvm.di_subprogram<scope = {_SOURCE}, name = "f", file = <"fuzz.c" in "/">,'
+    " subprogramFlags = Optimized>"
+)
+DEBUG_VARIABLE = f'#llvm.di_local_variable<scope = {_SCOPE}, name = "v">'
 
 
 def new_slot(g: Builder, in_llvm: bool) -> Slot:
@@ -24,7 +28,7 @@ def new_slot(g: Builder, in_llvm: bool) -> Slot:
     slot = slots.allocate(g, type, shape, in_llvm=in_llvm, dynamic=dynamic)
     if in_llvm and g.may("debug-intrinsics", 0.6):
         name = "llvm.intr.dbg.declare" if g.choices.chance(0.8) else "llvm.intr.dbg.value"
-        g.emit(name, [slot.pointer], (), {"varInfo": _VARIABLE})
+        g.emit(name, [slot.pointer], (), {"varInfo": DEBUG_VARIABLE})
     return slot
 
 

@@ -89,8 +89,11 @@ def combine(g: Builder, left: Value, right: Value) -> Value:
 
 
 def _reduction(g: Builder, type: str) -> Region:
+    """In one dialect, since lowering to threads recognizes only a few combiners."""
+    share, g.llvm_share = g.llvm_share, float(g.wants_llvm())
     with g.region([type, type]) as region:
         g.emit("scf.reduce.return", [combine(g, *region.entry.arguments)])
+    g.llvm_share = share
     return region
 
 

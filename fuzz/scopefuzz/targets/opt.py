@@ -31,6 +31,8 @@ QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT":
 
 _MARKER_PASS = "print-op-stats"
 _MARKER = re.compile(r"Operations encountered:\n-+\n(?: +\S+ +, \d+\n)*")
+_LAST = '"builtin.module"() ({ ^bb0: }) : () -> ()\n'
+"""An empty module ends each batch, so that a failure in printing is not pinned on the last one."""
 _UNVERIFIED = "--verify-each=false"
 _SMALLEST_WINDOW = 16
 _MIN_START_SECONDS = 0.04
@@ -123,9 +125,9 @@ class Opt:
                 pending, window = chunk + pending, len(chunk) // 2
             elif len(found) < len(chunk):
                 # Those before the culprit have passed but their output is lost, so they go last.
-                culprit = chunk.index(next(iter(found)))
-                pending = chunk[culprit + 1 :] + pending + chunk[:culprit]
-                window = max(_SMALLEST_WINDOW, 4 * culprit)
+                last = max(map(chunk.index, found))
+                pending = chunk[last + 1 :] + pending + [m for m in chunk[:last] if m not in found]
+                window = max(_SMALLEST_WINDOW, 4 * last)
             else:
                 window *= 2
         return [done[module] for module in modules]
@@ -138,12 +140,12 @@ class Opt:
         flags: list[str],
         conditions: Conditions,
     ) -> dict[Module, Outcome] | None:
-        """Every outcome, or only the culprit's, or None if it is not known who failed."""
+        """Every outcome, or only the culprits', or None if it is not known who failed."""
         preamble = chunk[0].preamble
         pieces = [
             preamble + '"builtin.module"() ({\n',
             *(texts[m] for m in chunk),
-            "}) : () -> ()\n",
+            _LAST + "}) : () -> ()\n",
         ]
         marker = f"{_MARKER_PASS}," if self._has_marker else ""
         pipeline = f"--pass-pipeline=builtin.module(builtin.module({marker}{passes}))"
@@ -151,24 +153,19 @@ class Opt:
         completed = self.run(
             [*flags, *no_aliases, pipeline], "".join(pieces), len(chunk), conditions
         )
-        _, *said = _MARKER.split(completed.stderr)
+        said = _MARKER.split(completed.stderr)[1:]
         if completed.ok:
-            try:
-                outputs = read_modules(completed.stdout)
-            except ParseError:
+            return _all_successes(chunk, completed, said)
+        if said:
+            # Newer releases go on to the next module after an error.
+            gentle = replace(completed, status=1, exceeded=None)
+            errors = [(m, text) for m, text in zip(chunk, said, strict=False) if "error: " in text]
+            failed = {module: outcomes.failure(gentle, text) for module, text in errors}
+            if completed != gentle and len(said) <= len(chunk):
+                failed[chunk[len(said) - 1]] = outcomes.failure(completed, said[-1])
+            if not failed:
                 return None
-            if len(outputs) != len(chunk) or (
-                "error: " in completed.stderr and len(said) != len(chunk)
-            ):
-                return None
-            rows = zip(
-                chunk, outputs, said if len(said) == len(chunk) else [""] * len(chunk), strict=True
-            )
-            return {module: _success(output, completed, text) for module, output, text in rows}
-        if said and len(said) <= len(chunk):
-            culprit = chunk[len(said) - 1]
-            outcome = outcomes.failure(completed, said[-1])
-            return {culprit: self._attribute(outcome, passes, culprit, conditions)}
+            return {m: self._attribute(found, passes, m, conditions) for m, found in failed.items()}
         if line := re.match(r"<stdin>:(\d+):\d+: error", completed.stderr):
             starts = list(accumulate(piece.count("\n") for piece in pieces))
             culprit = chunk[min(max(bisect_right(starts, int(line[1]) - 1) - 1, 0), len(chunk) - 1)]
@@ -236,6 +233,19 @@ class Opt:
 
 def _pipeline(passes: str) -> str:
     return f"--pass-pipeline=builtin.module({passes})"
+
+
+def _all_successes(
+    chunk: list[Module], completed: process.Completed, said: list[str]
+) -> dict[Module, Outcome] | None:
+    try:
+        outputs = read_modules(completed.stdout)
+    except ParseError:
+        return None
+    if len(outputs) != len(chunk) + 1 or (not said and "error: " in completed.stderr):
+        return None
+    rows = zip(chunk, outputs, said or [""] * len(chunk), strict=False)
+    return {module: _success(output, completed, text) for module, output, text in rows}
 
 
 def _success(output: Module, completed: process.Completed, diagnostics: str) -> Outcome:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from scopecheck.ir import ParseError
 from scopecheck.ir.syntax import bracketed
@@ -57,6 +58,7 @@ def _steps(group: str) -> list[str]:
     return steps
 
 
+@lru_cache(maxsize=256)
 def pass_name(step: str) -> str:
     """Without nesting and options."""
-    return step.partition("{")[0].rpartition("(")[2].strip(") ")
+    return ",".join(one.partition("{")[0].rpartition("(")[2].strip(") ") for one in parse(step))

@@ -18,7 +18,7 @@ from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import FAULTS
 from scopefuzz.passes.rewriter import Refusal, Rewriter
 from scopefuzz.targets import toolchains
-from scopefuzz.targets.pipelines import TRANSLATE, pass_name
+from scopefuzz.targets.pipelines import TRANSLATE, parse, pass_name
 from scopefuzz.targets.target import Conditions, Target
 from scopefuzz.targets.tool import ToolTarget
 
@@ -88,7 +88,8 @@ def _apply(step: str, module: Module, decisions: Decisions) -> Outcome:
         if step == TRANSLATE:
             return Outcome(Status.OUTPUT, llvm=LlvmModule(lowering.lower(module, decisions)))
         rewriter = Rewriter(clone_module(module))
-        _PASSES[pass_name(step)](rewriter, decisions)
+        for name in map(pass_name, parse(step)):
+            _PASSES[name](rewriter, decisions)
         return Outcome(Status.OUTPUT, rewriter.module, erasures=rewriter.erasures())
     except Refusal as refusal:
         return Outcome(Status.REFUSED, diagnostics=f"error: {refusal}")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from scopecheck.ir import Module, Op, attributes
 from scopecheck.ir.dialects import SEGMENTS
+from scopefuzz.generate.memory import DEBUG_VARIABLE
 
 Respelling = Callable[[Op], None]
 
@@ -113,8 +114,7 @@ CONSTRUCTS = (
     Construct(
         "debug intrinsics",
         ("debug-intrinsics",),
-        '"llvm.intr.dbg.declare"(%p) <{varInfo = #llvm.di_local_variable<scope ='
-        ' #llvm.di_file<"a" in "b">, name = "v">}> : (!llvm.ptr) -> ()',
+        f'"llvm.intr.dbg.declare"(%p) <{{varInfo = {DEBUG_VARIABLE}}}> : (!llvm.ptr) -> ()',
     ),
     Construct(
         "vector.extract",

@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scopecheck.evidence import Outcome
-from scopecheck.ir import Module
+from scopecheck.evidence import Outcome, Status
+from scopecheck.ir import Module, ParseError, read_module
+from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
 
 HANG_PATIENCE = 10
@@ -28,6 +29,11 @@ class Target(ABC):
     """As `--target` takes it."""
     version: str
     libomp: str = ""
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """Flags that every run of its tool gets."""
+        return ()
 
     @property
     @abstractmethod
@@ -54,6 +60,18 @@ class Target(ABC):
     @abstractmethod
     def read(self, text: str, source: str) -> Module:
         """A user's IR in any syntax. Raises UsageError if it is not valid."""
+
+    def read_output(self, text: str, source: str) -> Outcome:
+        """What some compiler printed. In generic form it may be invalid, which is that one's bug."""
+        try:
+            return Outcome(Status.OUTPUT, self.read(text, source))
+        except UsageError as error:
+            try:
+                return Outcome(Status.INVALID, read_module(text), diagnostics=_as_diagnostic(error))
+            except ParseError:
+                if "does not dominate" not in str(error):
+                    raise error from None
+                return Outcome(Status.INVALID, diagnostics=_as_diagnostic(error))
 
     @abstractmethod
     def write(self, module: Module) -> str:
@@ -82,3 +100,7 @@ class Target(ABC):
     def has_changed(self) -> bool:
         """Whether its programs were replaced since it was opened."""
         return False
+
+
+def _as_diagnostic(error: UsageError) -> str:
+    return "error: " + str(error).rpartition("rejects it: ")[2]

@@ -43,6 +43,10 @@ class ToolTarget(Target):
         return translate.Translator(path, self.opt) if path else None
 
     @property
+    def arguments(self) -> tuple[str, ...]:
+        return tuple(self.opt.command[1:])
+
+    @property
     def features(self) -> frozenset[str]:
         return self._capabilities.features
 
@@ -97,7 +101,8 @@ class ToolTarget(Target):
     def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
         if step == TRANSLATE and self._translator:
             return self._translator.apply(modules, conditions)
-        return self.opt.apply(self.opt.anchored(step), modules, conditions)
+        passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
+        return self.opt.apply(passes, modules, conditions)
 
     def lower(self, modules: Sequence[Module]) -> list[Outcome]:
         return self.opt.apply(

@@ -1,0 +1,1 @@
+"""Campaigns: what to try next, the workers that try it, and what came of it."""

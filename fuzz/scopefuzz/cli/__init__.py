@@ -1,0 +1,30 @@
+"""The `scopefuzz` command: a thin shell over the library."""
+
+from __future__ import annotations
+
+import sys
+
+import typer
+
+from scopefuzz.cli import campaigns, files, toolchains
+from scopefuzz.cli.common import say
+from scopefuzz.errors import UsageError
+
+app = typer.Typer(
+    help="A property-based fuzzer and differential tester for MLIR.\n\n"
+    "Exit status: 0 nothing new, 1 a violation or a new finding, 2 the call or the set-up is wrong.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (campaigns.run, campaigns.gen, files.check, files.reduce):
+    app.command()(command)
+app.add_typer(toolchains.app, name="toolchain")
+
+
+def main() -> None:
+    try:
+        app(prog_name="scopefuzz")
+    except (UsageError, OSError) as error:
+        say(f"scopefuzz: error: {error}")
+        sys.exit(2)

@@ -1,0 +1,153 @@
+"""`check` and `reduce`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.live import Live
+from rich.text import Text
+
+from scopecheck.diagnostics import first_error
+from scopecheck.evidence import Inconclusive, Kind, Violation
+from scopefuzz import sources
+from scopefuzz.checking import THOROUGH, Checker, Report, Subject
+from scopefuzz.cli import common, subjects
+from scopefuzz.cli.common import out
+from scopefuzz.errors import UsageError
+from scopefuzz.targets import Target, pipelines
+from scopefuzz.triage import case
+from scopefuzz.triage.baseline import Result, elsewhere
+
+_DEFAULT_STEPS = ("mem2reg", "sroa", "inline", "canonicalize")
+
+
+def check(
+    file: Annotated[Path, typer.Argument(help="MLIR in any syntax; '// -----' splits it.")],
+    target: common.TargetOption = None,
+    pipeline: common.PipelineOption = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="AFTER", help="Judge what some compiler made of FILE.")
+    ] = None,
+    baseline: common.BaselineOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
+    tool_arguments: common.ToolArguments = None,
+) -> None:
+    """Judge one file with every oracle. By default: mem2reg, sroa, inline, canonicalize, each alone."""
+    if against and (pipeline is not None or baseline):
+        raise UsageError("--against goes with neither --pipeline nor --baseline")
+    given = pipelines.parse(pipeline) if pipeline is not None else None
+    texts = sources.programs_in(file)
+    chosen = common.target_named(target, tool_arguments)
+    checker = Checker(chosen, replace(THOROUGH, memcheck=valgrind))
+    for step in given or ():
+        chosen.require(step)
+    programs = [Subject(chosen.read(text, str(file))) for text in texts]
+    if against:
+        reports = _compare(checker, programs, against)
+    else:
+        plans = [given] if given else [(step,) for step in _DEFAULT_STEPS if chosen.offers(step)]
+        reports = [checker.check_alone(program, plan) for program in programs for plan in plans]
+    for report in reports:
+        if report.rejection:
+            raise UsageError(f"{file}: {chosen.name} rejects it: {first_error(report.rejection)}")
+    other = common.target_named(baseline, tool_arguments) if baseline else None
+    violations, doubts = _verdicts(reports, chosen, other)
+    (_print_json if as_json else _print_text)(violations, doubts)
+    raise typer.Exit(int(bool(violations)))
+
+
+def _compare(checker: Checker, programs: list[Subject], against: Path) -> list[Report]:
+    outputs = sources.programs_in(against)
+    if len(outputs) != len(programs):
+        raise UsageError(f"{against} holds {len(outputs)} programs, and the input {len(programs)}")
+    pairs = zip(programs, outputs, strict=True)
+    return [
+        checker.compare(p, checker.target.read_output(text, str(against)), "unknown")
+        for p, text in pairs
+    ]
+
+
+def _verdicts(
+    reports: list[Report], target: Target, baseline: Target | None
+) -> tuple[list[tuple[str, Violation]], list[Inconclusive]]:
+    violations = []
+    doubts = [doubt for report in reports for doubt in report.inconclusive]
+    for failure in (failure for report in reports for failure in report.failures):
+        for violation in failure.violations:
+            result = Result.PASSES
+            if baseline:
+                result = elsewhere(
+                    baseline, target, failure.input, (failure.step,), violation, THOROUGH
+                )
+            if result is Result.PASSES:
+                violations.append((pipelines.pass_name(failure.step), violation))
+            elif result is not Result.FAILS:
+                reason = f"{violation.kind} here, but the baseline {result.value}"
+                doubts.append(Inconclusive(violation.oracle, reason))
+    return violations, list(dict.fromkeys(doubts))
+
+
+def _print_json(violations: list[tuple[str, Violation]], doubts: list[Inconclusive]) -> None:
+    result = {
+        "violations": [
+            {"oracle": v.oracle, "kind": v.kind, "pass": name, "message": v.message}
+            for name, v in violations
+        ],
+        "inconclusive": [{"oracle": doubt.oracle, "reason": doubt.reason} for doubt in doubts],
+    }
+    print(json.dumps(result, indent=2))
+
+
+def _print_text(violations: list[tuple[str, Violation]], doubts: list[Inconclusive]) -> None:
+    for name, violation in violations:
+        out.print(f"{violation.kind} in {name}, by {violation.oracle}: {violation.message}")
+    for doubt in doubts:
+        out.print(f"inconclusive for {doubt.oracle}: {doubt.reason}")
+    if not violations:
+        out.print("No violation.")
+
+
+def reduce(
+    what: subjects.Argument,
+    pipeline: common.PipelineOption = None,
+    target: common.TargetOption = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="OUT", help="By default standard output."),
+    ] = None,
+    kind: Annotated[Kind | None, typer.Option(help="Which failure to keep, of several.")] = None,
+    time: Annotated[str, typer.Option(metavar="10m", help="When to stop at the latest.")] = "10m",
+    store: subjects.StoreOption = subjects.DEFAULT_STORE,
+    tool_arguments: common.ToolArguments = None,
+) -> None:
+    """Make a failing program as small as it will go. Ctrl-C keeps the best so far."""
+    seconds = common.seconds_in(time)
+    if output and not output.absolute().parent.is_dir():
+        raise UsageError(f"cannot write {output}: no such folder")
+    failing = subjects.resolve(what, pipeline, store).confirm(target, tool_arguments, kind)
+    size, best = failing.module.op_count(), failing
+    with Live(console=common.err, transient=True, auto_refresh=False) as live:
+
+        def note(smaller: case.Case) -> None:
+            nonlocal best
+            best = smaller
+            live.update(Text(f"{smaller.module.op_count()} of {size} ops left"), refresh=True)
+
+        try:
+            best = case.reduce(failing, seconds=seconds, on_progress=note)
+        except KeyboardInterrupt:
+            common.say("Interrupted, so this is the best so far.")
+    steps = ",".join(best.pipeline)
+    text = f"// {best.violation.kind} with --pipeline '{steps}'\n{best.target.write(best.module)}"
+    if output:
+        output.write_text(text, encoding="utf-8")
+    else:
+        print(text, end="")
+    common.say(
+        f"From {size} ops to {best.module.op_count()}, with --pipeline '{steps}': {best.violation.message}"
+    )

@@ -1,0 +1,74 @@
+"""What `reduce`, `bisect` and `file` work on: a finding's id, or a file and a pipeline."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scopecheck.evidence import Kind, Violation
+from scopefuzz import sources
+from scopefuzz.cli import common
+from scopefuzz.errors import UsageError
+from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.store import FILE_NAME, Store
+from scopefuzz.targets import pipelines
+from scopefuzz.triage import case
+from scopefuzz.triage.baseline import is_alike
+
+DEFAULT_STORE = Path("reports")
+Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]
+StoreOption = Annotated[
+    Path,
+    typer.Option("--out", metavar="DIR", help="The campaign's folder, or one above it, for an id."),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Reproducer:
+    source: str
+    programs: Sequence[str]
+    pipeline: pipelines.Pipeline
+    finding: Finding | None = None
+
+    def confirm(
+        self, target: str | None, arguments: Sequence[str] | None, kind: Kind | None = None
+    ) -> case.Case:
+        """The first of its programs that fails; by default on the target of the finding."""
+        finding = self.finding
+        if finding:
+            target, arguments = target or finding.target, arguments or finding.tool_arguments
+
+        def wanted(violation: Violation) -> bool:
+            if finding and not kind:
+                return is_alike(finding.symptom.kind, finding.symptom.text, violation)
+            return kind in (None, violation.kind)
+
+        chosen = common.target_named(target, arguments)
+        for step in self.pipeline:
+            chosen.require(step)
+        for text in self.programs:
+            if found := case.confirm(chosen, chosen.read(text, self.source), self.pipeline, wanted):
+                return found
+        raise UsageError(
+            f"{self.source} does not fail on {chosen.name} with {','.join(self.pipeline)}"
+        )
+
+
+def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
+    steps = pipelines.parse(pipeline) if pipeline is not None else None
+    if not Path(what).exists():
+        for path in sorted([*folder.glob(FILE_NAME), *folder.glob(f"*/{FILE_NAME}")]):
+            with closing(Store(path.parent)) as store:
+                if found := next((f for f in store.findings() if f.id == what), None):
+                    return Reproducer(
+                        f"finding {what}", [found.reproducer], steps or found.pipeline, found
+                    )
+        raise UsageError(f"'{what}' is neither a file nor a finding under {folder} (see --out)")
+    if steps is None:
+        raise UsageError("a file needs --pipeline")
+    return Reproducer(what, sources.programs_in(Path(what)), steps)

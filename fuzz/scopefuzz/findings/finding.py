@@ -1,0 +1,65 @@
+"""One bug, as nearly as can be told, with the smallest program known to show it."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from scopecheck.evidence import Kind
+from scopefuzz.findings.signature import Symptom
+
+
+class Standing(StrEnum):
+    NEW = "new"
+    KNOWN = "known"
+    """An earlier campaign on the same folder found it."""
+
+
+@dataclass(slots=True)
+class Finding:
+    id: str
+    oracle: str
+    symptom: Symptom
+    shape: frozenset[str]
+    pipeline: tuple[str, ...]
+    message: str
+    reproducer: str
+    """In the syntax that the target prints."""
+    ops: int
+    target: str
+    tool_arguments: tuple[str, ...] = ()
+    rate: float = 1.0
+    """The share of runs in which the reproducer fails."""
+    needs_poisoned_heap: bool = False
+    origin: dict[str, Any] = field(default_factory=dict)
+    """The seed, features and pipeline, or the file, that first showed it."""
+    status: Standing = Standing.NEW
+    hits: int = 1
+    first_seen_s: float = 0.0
+    reduction_s: float = 0.0
+
+    def is_same_bug(self, other: Finding) -> bool:
+        """Reduction can stop short, so a shape that holds another is taken for the same."""
+        ours, theirs = self.symptom, other.symptom
+        if (ours.pass_name, ours.kind) != (theirs.pass_name, theirs.kind):
+            return False
+        if ours.text == theirs.text:
+            return ours.telling or self.shape <= other.shape or other.shape <= self.shape
+        # A use after free crashes wherever the freed memory is next touched.
+        both_dangle = self.oracle == other.oracle == "erase-before-use"
+        return (both_dangle or ours.kind is Kind.CRASH) and self.shape == other.shape
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "shape": sorted(self.shape)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Finding:
+        symptom = Symptom(**{**data["symptom"], "kind": Kind(data["symptom"]["kind"])})
+        tuples = {name: tuple(data[name]) for name in ("pipeline", "tool_arguments")}
+        typed = {
+            "symptom": symptom,
+            "shape": frozenset(data["shape"]),
+            "status": Standing(data["status"]),
+        }
+        return cls(**{**data, **tuples, **typed})

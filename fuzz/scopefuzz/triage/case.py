@@ -1,0 +1,210 @@
+"""A failure that has been confirmed alone, and its way to a small reproducer."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from scopecheck.behaviour import Behaviour
+from scopecheck.evidence import Kind, Violation
+from scopecheck.inputs import INPUT_COUNT
+from scopecheck.ir import Module, print_module
+from scopecheck.runs import Ending
+from scopefuzz.checking import SCREENING, THOROUGH, Checker, Effort, Failure, Report, Subject
+from scopefuzz.errors import UsageError
+from scopefuzz.findings import signature
+from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.signature import Symptom
+from scopefuzz.targets import Target
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
+from scopefuzz.triage.baseline import Result, elsewhere
+from scopefuzz.triage.reduce.search import Search
+
+_BATCH_SIZES = {Kind.CRASH: 5, Kind.HANG: 3, Kind.INVALID_IR: 12}
+_BATCH_SIZE = 24
+_SMALL_PROGRAM = 40
+"""Up to this many ops, a candidate is run on every input and not only on the one that failed."""
+_MAX_REPEATS = 8
+_DEFINED_FUEL = 400_000
+
+Wanted = Callable[[Violation], bool]
+
+
+@dataclass(frozen=True)
+class Case:
+    target: Target
+    module: Module
+    pipeline: Pipeline
+    failure: Failure
+    violation: Violation
+
+    @property
+    def is_flaky(self) -> bool:
+        return self.failure.rate < 1 or self.violation.oracle == "determinism"
+
+    @property
+    def is_native(self) -> bool:
+        return self.violation.execution is not None and self.violation.execution.threads > 0
+
+    def resembles(self, other: Violation) -> bool:
+        """A use after free shows differently from one run to the next."""
+        ours = self.violation
+        loose = ours.kind is Kind.CRASH and (
+            self.is_flaky or self.failure.evidence.needs_poisoned_heap
+        )
+        return other.kind is ours.kind and (loose or other.symptom == ours.symptom)
+
+
+def _matching(report: Report, wanted: Wanted) -> tuple[Failure, Violation] | None:
+    pairs = ((failure, v) for failure in report.failures for v in failure.violations)
+    return next((pair for pair in pairs if wanted(pair[1])), None)
+
+
+def confirm(
+    target: Target, module: Module, pipeline: Pipeline, wanted: Wanted, effort: Effort = THOROUGH
+) -> Case | None:
+    """Run alone. Where it fails, keep only the step at fault and the IR just before it, if they do."""
+    found = _matching(Checker(target, effort).check([Subject(module)], pipeline)[0], wanted)
+    if found is None:
+        return None
+    failure, violation = found
+    whole = Case(target, module, pipeline, failure, violation)
+    if pipeline == (failure.step,) and failure.input is module:
+        return whole
+    # The arguments of a lowered function may no longer be ones that can be made up.
+    return confirm(target, failure.input, (failure.step,), wanted, effort) or whole
+
+
+def effort_for(violation: Violation | Symptom, *, repeats: bool) -> Effort:
+    """A thorough check, less what cannot matter to this failure."""
+    needs_runs = violation.kind is Kind.WRONG_CODE
+    return replace(
+        THOROUGH,
+        native=False,
+        repeats=THOROUGH.repeats * repeats,
+        fuel=THOROUGH.fuel if needs_runs else 0,
+    )
+
+
+def _again(case: Case, module: Module, pipeline: Pipeline, wanted: Wanted) -> Case | None:
+    repeats = case.is_flaky or case.violation.kind is Kind.CRASH
+    return confirm(
+        case.target, module, pipeline, wanted, effort_for(case.violation, repeats=repeats)
+    )
+
+
+def _with_simpler_step(case: Case) -> Case:
+    """Many passes run the canonicalizer, and a bug of its own should be one finding."""
+    step = case.pipeline[-1]
+    if len(case.pipeline) > 1 or step in (TRANSLATE, "canonicalize"):
+        return case
+    options: list[Pipeline] = [("canonicalize",)]
+    if step == "inline":
+        options.append(("inline{default-pipeline=}", "canonicalize"))
+    elif step != pass_name(step):
+        options.append((pass_name(step),))
+    for option in options:
+        if all(map(case.target.offers, option)):
+            quick = Checker(case.target).check([Subject(case.module)], option)[0]
+            found = _matching(quick, case.resembles)
+            if found and found[0].step == option[-1]:
+                return _again(case, found[0].input, option[-1:], case.resembles) or case
+    return case
+
+
+def _is_well_defined(module: Module) -> bool:
+    subject, behaviour = Subject(module), Behaviour(module)
+    runs = (
+        behaviour.expected(call, _DEFINED_FUEL // subject.inputs_each) for call in subject.calls
+    )
+    return bool(subject.calls) and all(
+        run.ending is Ending.RETURNED and not run.guessed for run in runs
+    )
+
+
+def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], list[bool]]:
+    violation = case.violation
+    repeats = min(round(2 / case.failure.rate), _MAX_REPEATS) if case.is_flaky else 0
+    fuel = 0
+    if execution := violation.execution:
+        fuel = max(SCREENING.fuel, 4 * execution.expected.steps)
+    checker = Checker(case.target, Effort(fuel, repeats))
+    failing = [execution.call.number] if execution else []
+    must_be_defined = violation.kind is Kind.WRONG_CODE and _is_well_defined(case.module)
+
+    def inputs(module: Module) -> Sequence[int]:
+        is_cheap = failing and not case.is_native and module.op_count() <= _SMALL_PROGRAM
+        return [*failing, *range(INPUT_COUNT)] if is_cheap else failing
+
+    def holds(report: Report) -> bool:
+        module, found = report.subject.module, _matching(report, case.resembles)
+        if found is None or found[0].step != case.failure.step:
+            return False
+        if must_be_defined and not _is_well_defined(module):
+            return False
+        return baseline is None or Result.PASSES is elsewhere(
+            baseline, case.target, module, case.pipeline, found[1], checker.effort, inputs(module)
+        )
+
+    def test(modules: Sequence[Module]) -> list[bool]:
+        subjects = [Subject(module, inputs(module)) for module in modules]
+        return list(map(holds, checker.check(subjects, case.pipeline)))
+
+    return test
+
+
+def reduce(
+    case: Case,
+    *,
+    seconds: float,
+    baseline: Target | None = None,
+    on_progress: Callable[[Case], object] = lambda case: None,
+) -> Case:
+    """The smallest program found in time that fails alone, under a thorough check."""
+    deadline = time.monotonic() + seconds
+    case = _with_simpler_step(case)
+    milestones: list[Module] = []
+
+    def note(module: Module) -> None:
+        milestones.append(module)
+        on_progress(replace(case, module=module))
+
+    size = _BATCH_SIZES.get(case.violation.kind, _BATCH_SIZE)
+    Search(case.module, _test(case, baseline), size, deadline, note).run()
+    # The search is hasty, so a slow run may have passed for a hang, or luck for a failure.
+    for module in milestones[::-1][:: 1 + len(milestones) // 4]:
+        if smaller := _again(case, module, case.pipeline, case.resembles):
+            return smaller if case.violation.kind is Kind.HANG else _with_simpler_step(smaller)
+    return case
+
+
+def as_finding(case: Case, *, memcheck: bool = False) -> Finding:
+    """The reproducer is in the target's own syntax, provided that it still fails when read back."""
+    target, violation = case.target, case.violation
+    text = target.write(case.module)
+    try:
+        reread = target.read(text, "the reproducer")
+    except UsageError:
+        reread = None
+    effort = effort_for(violation, repeats=case.is_flaky or violation.kind is Kind.CRASH)
+    # A hang has been waited out already, so here the usual limit will do.
+    effort = replace(effort, memcheck=memcheck, careful=violation.kind is not Kind.HANG)
+    checked = reread and confirm(target, reread, case.pipeline, case.resembles, effort)
+    if checked and violation.kind is not Kind.HANG:
+        case, violation = checked, checked.violation
+    symptom, shape = Symptom.of(case.failure.step, violation), signature.shape(case.module)
+    return Finding(
+        id=signature.identify(symptom, shape),
+        oracle=violation.oracle,
+        symptom=symptom,
+        shape=shape,
+        pipeline=case.pipeline,
+        message=violation.message,
+        reproducer=text if checked else print_module(case.module),
+        ops=case.module.op_count(),
+        target=target.name,
+        tool_arguments=target.arguments,
+        rate=case.failure.rate,
+        needs_poisoned_heap=case.failure.evidence.needs_poisoned_heap,
+    )

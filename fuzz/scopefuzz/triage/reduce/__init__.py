@@ -1,0 +1,1 @@
+"""Making a failing program small. `search` is the engine; the other modules propose edits."""

@@ -1,0 +1,210 @@
+"""Edits to blocks, edges and regions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scopecheck.ir import Block, Module, Op, Region, Value, openmp
+from scopecheck.ir.dialects import (
+    BRANCHES,
+    FUNCTIONS,
+    JUMPS,
+    set_successor_operands,
+    signature,
+    successor_operands,
+)
+from scopecheck.ir.editing import insert_blocks_after, split_block
+from scopefuzz.triage.reduce.edit import Draft, Edit, drop_unreachable_blocks, is_terminator, on
+
+_CARRYING = ("scf.if", "scf.index_switch", "scf.execute_region", "memref.alloca_scope", "scf.for")
+
+
+def _region_of(op: Op) -> Region:
+    assert op.parent is not None and op.parent.parent is not None
+    return op.parent.parent
+
+
+def _branches(module: Module) -> list[Op]:
+    return [op for op in module.op.walk() if op.name in BRANCHES]
+
+
+def _keep_edge(draft: Draft, op: Op, index: int) -> None:
+    if op.name not in JUMPS and op.name in BRANCHES:
+        op.operands, op.successors = successor_operands(op)[index], [op.successors[index]]
+        op.name, op.properties = op.name.partition(".")[0] + ".br", {}
+        drop_unreachable_blocks(_region_of(op))
+
+
+def remove_edges(module: Module) -> Iterator[Edit]:
+    branches = [op for op in _branches(module) if op.name not in JUMPS]
+    for index in range(max((len(op.successors) for op in branches), default=0)):
+        yield from (on(op, _keep_edge, index) for op in branches if index < len(op.successors))
+
+
+def remove_unreachable_blocks(module: Module) -> Iterator[Edit]:
+    for op in module.op.walk():
+        for index, region in enumerate(op.regions):
+            if len(region.blocks) > 1:
+                yield on(op, lambda _, copy, at: drop_unreachable_blocks(copy.regions[at]), index)
+
+
+def _return_here(draft: Draft, op: Op) -> None:
+    function = op.parent_op
+    if function and op.successors:
+        values = [draft.constant_before(op, type) for type in signature(function)[1]]
+        op.name, op.properties = function.name.replace(".func", ".return"), {}
+        op.operands, op.successors = [value for value in values if value], ()
+        drop_unreachable_blocks(_region_of(op))
+
+
+def return_early(module: Module) -> Iterator[Edit]:
+    for op in _branches(module):
+        if op.parent_op and op.parent_op.name in FUNCTIONS:
+            yield on(op, _return_here)
+
+
+def _edges_into(block: Block) -> list[tuple[Op, int]]:
+    assert block.parent is not None
+    sources = [other.ops[-1] for other in block.parent.blocks if other.ops]
+    return [(op, at) for op in sources for at, to in enumerate(op.successors) if to is block]
+
+
+def _merge(draft: Draft, jump: Op) -> None:
+    """Join a block to its only predecessor, or lead the edges into an empty block past it."""
+    block, region = jump.parent, _region_of(jump)
+    if jump.name not in JUMPS or block is None or (target := jump.successors[0]) is block:
+        return
+    if len(_edges_into(target)) == 1:
+        for argument, passed in zip(target.arguments, jump.operands, strict=True):
+            draft.forward(argument, passed)
+        jump.detach()
+        for op in target.ops:
+            block.append(op)
+        region.blocks.remove(target)
+    elif block.ops == [jump] and not block.arguments and block is not region.entry:
+        for branch, index in _edges_into(block):
+            passed_on = successor_operands(branch)
+            passed_on[index] = list(jump.operands)
+            set_successor_operands(branch, passed_on)
+            branch.successors = [
+                target if at == index else to for at, to in enumerate(branch.successors)
+            ]
+        drop_unreachable_blocks(region)
+
+
+def merge_blocks(module: Module) -> Iterator[Edit]:
+    if all(op.name in BRANCHES for op in module.op.walk() if op.successors):
+        yield from (on(op, _merge) for op in _branches(module) if op.name in JUMPS)
+
+
+def _drop_argument(draft: Draft, last: Op, original: Value, use_incoming: bool) -> None:
+    argument, block = draft.copies[original], last.parent
+    if block is None or argument not in block.arguments:
+        return
+    position, edges = block.arguments.index(argument), _edges_into(block)
+    incoming = []
+    for branch, index in edges:
+        passed = successor_operands(branch)
+        incoming.append(passed[index].pop(position))
+        set_successor_operands(branch, passed)
+    block.arguments.remove(argument)
+    argument.owner = None
+    substitute = (
+        incoming[0] if use_incoming and incoming else draft.constant(argument.type, block, 0)
+    )
+    if substitute:
+        draft.forward(argument, substitute)
+
+
+def remove_block_arguments(module: Module) -> Iterator[Edit]:
+    for use_incoming in (True, False):
+        for op in module.op.walk():
+            for block in (block for region in op.regions for block in region.blocks[1:]):
+                if block.ops and all(branch.name in BRANCHES for branch, _ in _edges_into(block)):
+                    yield from (
+                        on(block.ops[-1], _drop_argument, a, use_incoming) for a in block.arguments
+                    )
+
+
+def _entry_values(draft: Draft, op: Op, region: Region) -> list[Value | None]:
+    """What a region's arguments hold the first time that it runs, as nearly as can be told."""
+    arguments, operands = region.entry.arguments, op.operands
+    if op.name in openmp.LAYOUTS:
+        clauses = openmp.clauses(op)
+        operands = [value for name in openmp.clause_arguments(op) for value in clauses[name]]
+    elif op.name == "scf.for":
+        operands = [operands[0], *operands[3:]]
+    return [
+        operands[at]
+        if at < len(operands) and operands[at].type == argument.type
+        else draft.constant_before(op, argument.type)
+        for at, argument in enumerate(arguments)
+    ]
+
+
+def _unwrap(draft: Draft, op: Op, index: int) -> None:
+    """Put one region's ops in the place of the op. A loop wrapper goes with the loop within."""
+    region, block = op.regions[index], op.parent
+    if not region.blocks or block is None:
+        return
+    for argument, value in zip(
+        region.entry.arguments, _entry_values(draft, op, region), strict=True
+    ):
+        argument.owner = None
+        if value:
+            draft.forward(argument, value)
+    region.entry.arguments = []
+    wrapped = region.entry.ops[0] if op.name in openmp.LOOP_WRAPPERS else None
+    exits = [] if wrapped else [b.ops[-1] for b in region.blocks if b.ops and not b.successors]
+    yielded = exits[0].operands[op.name == "scf.while" and index == 0 :] if exits else []
+    for result, value in zip(op.results, yielded, strict=False):
+        if result.type == value.type:
+            draft.forward(result, value)
+    if len(region.blocks) > 1:
+        jump, rest = "llvm.br" if op.name.startswith("omp") else "cf.br", split_block(op)
+        for exit in exits:
+            exit.name, exit.operands, exit.successors = jump, [], [rest]
+        insert_blocks_after(block, region.blocks)
+        block.append(Op(jump, successors=[region.entry]))
+    else:
+        for inner in [wrapped] if wrapped else region.entry.ops[:-1]:
+            op.insert_before(inner)
+    op.regions = ()
+    draft.remove(op)
+    if wrapped and wrapped.name == "omp.loop_nest" and (holder := wrapped.parent_op):
+        if holder.name not in openmp.LOOP_WRAPPERS:
+            _unwrap(draft, wrapped, 0)
+
+
+def unwrap_regions(module: Module) -> Iterator[Edit]:
+    for op in module.op.walk()[1:]:
+        holder = op.parent_op
+        if op.has("sym_name") or op.name in ("omp.loop_nest", "omp.sections") or holder is None:
+            continue
+        if not is_terminator(op) or holder.name in openmp.LOOP_WRAPPERS:
+            one_block = holder.name.startswith(("scf.", "memref.")) and "execute" not in holder.name
+            for index, region in enumerate(op.regions):
+                if len(region.blocks) == 1 or (region.blocks and not one_block):
+                    yield on(op, lambda d, o, i: len(o.regions) > i and _unwrap(d, o, i), index)
+
+
+def _drop_result(draft: Draft, op: Op, original: Value) -> None:
+    result = draft.copies[original]
+    position = op.results.index(result)
+    if op.name == "scf.for":
+        argument = op.regions[0].entry.arguments.pop(1 + position)
+        draft.forward(argument, op.operands[3 + position])
+        draft.forward(result, op.operands.pop(3 + position))
+    elif constant := draft.constant_before(op, result.type):
+        draft.forward(result, constant)
+    op.results.remove(result)
+    result.owner = None
+    for block in (block for region in op.regions for block in region.blocks):
+        if block.ops[-1].name in ("scf.yield", "memref.alloca_scope.return"):
+            del block.ops[-1].operands[position]
+
+
+def remove_results(module: Module) -> Iterator[Edit]:
+    for op in module.op.walk():
+        if op.name in _CARRYING:
+            yield from (on(op, _drop_result, result) for result in op.results)

@@ -1,0 +1,137 @@
+"""What a reduction pass proposes, and the surgery that passes share.
+
+An edit names ops of the module that its pass looked at, and is made on a copy. Several edits are
+made on one copy, so each must do nothing if an earlier one has removed what it is about. An edit
+should keep the IR valid, since an invalid candidate costs a process, but it need not be sure.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from scopecheck.ir import Block, Module, Op, Region, Value, attributes, graph
+from scopecheck.ir.dialects import (
+    CALLS,
+    FUNCTIONS,
+    callee_name,
+    function_type,
+    signature,
+    symbol_name,
+)
+from scopecheck.ir.editing import Copies, clone_module
+from scopecheck.ir.types import Sort, parse_type
+
+
+class Draft:
+    """A copy of a module, being edited. Uses are redirected once, at the end."""
+
+    def __init__(self, base: Module) -> None:
+        self.copies: Copies = {}
+        self.module = clone_module(base, self.copies)
+        self._forwarded: dict[Value, Value] = {}
+        ops = self.module.op.walk()
+        self._llvm_only = not any(op.name.startswith(("arith.", "func.", "scf.")) for op in ops)
+
+    def live(self, original: Op) -> Op | None:
+        """The copy of an op, unless it has been removed."""
+        op: Op = self.copies[original]
+        return op if self.module.op in op.ancestors() else None
+
+    def forward(self, old: Value, new: Value) -> None:
+        if self.resolve(new) is not old:
+            self._forwarded[old] = new
+
+    def resolve(self, value: Value) -> Value:
+        while value in self._forwarded:
+            value = self._forwarded[value]
+        return value
+
+    def constant(self, type: str, block: Block, position: int, number: int = 0) -> Value | None:
+        parsed = parse_type(type)
+        if parsed.scalar.sort not in (Sort.INTEGER, Sort.FLOAT):
+            return None
+        name = "llvm.mlir.constant" if self._llvm_only and type != "index" else "arith.constant"
+        op = Op(name, (), [type], {"value": attributes.typed_literal(number, parsed)})
+        return block.insert(position, op).result
+
+    def constant_before(self, op: Op, type: str, number: int = 0) -> Value | None:
+        assert op.parent is not None
+        return self.constant(type, op.parent, op.parent.ops.index(op), number)
+
+    def calls_to(self, function: Op) -> list[Op]:
+        name = symbol_name(function)
+        return [op for op in self.module.op.walk() if op.name in CALLS and callee_name(op) == name]
+
+    def new_argument(self, within: Op, type: str) -> Value | None:
+        """A further argument of the function around an op, if nothing calls that."""
+        around = list(within.ancestors())
+        function = next((op for op in around if op.name in FUNCTIONS), None)
+        if (
+            function is None
+            or self.calls_to(function)
+            or any(o.name == "omp.target" for o in around)
+        ):
+            return None
+        if function.name == "llvm.func" and type.startswith(("index", "memref")):
+            return None
+        inputs, results = signature(function)
+        set_signature(function, [*inputs, type], results)
+        if function.has("arg_attrs"):
+            function.set("arg_attrs", function.get("arg_attrs")[:-1] + ", {}]")
+        return function.regions[0].entry.add_argument(type)
+
+    def finish(self) -> Module | None:
+        """Remove the ops whose operands are gone. None if that takes a terminator."""
+        while True:
+            ops = self.module.op.walk()
+            present: set[Any] = {*ops, *(b for op in ops for r in op.regions for b in r.blocks)}
+            for op in ops:
+                op.operands = [self.resolve(operand) for operand in op.operands]
+            orphans = [op for op in ops if any(v.owner not in present for v in op.operands)]
+            if not orphans:
+                return self.module
+            for op in orphans:
+                if is_terminator(op):
+                    return None
+                self.remove(op)
+
+    def remove(self, op: Op, number: int = 0) -> None:
+        """Its results become constants where they can."""
+        used = (
+            {self.resolve(v) for user in self.module.op.walk() for v in user.operands}
+            if op.results
+            else ()
+        )
+        for result in op.results:
+            if result in used and (constant := self.constant_before(op, result.type, number)):
+                self.forward(result, constant)
+        op.detach()
+
+
+Edit = Callable[[Draft], object]
+Pass = Callable[[Module], Iterator[Edit]]
+
+
+def on(original: Op, change: Callable[..., object], *arguments: Any) -> Edit:
+    """The edit `change(draft, copy of the op, *arguments)`."""
+    return lambda draft: (op := draft.live(original)) and change(draft, op, *arguments)
+
+
+def is_terminator(op: Op) -> bool:
+    """The last op of a module or of a loop wrapper is none."""
+    holder = op.parent_op
+    is_last = op.parent is not None and op is op.parent.ops[-1]
+    return is_last and holder is not None and holder.name != "builtin.module"
+
+
+def set_signature(function: Op, inputs: Sequence[str], results: Sequence[str]) -> None:
+    function.set("function_type", function_type(function.name, inputs, results))
+
+
+def drop_unreachable_blocks(region: Region) -> None:
+    reached = graph.reachable_from(graph.graph_of(region), 0) | 1
+    for index, block in enumerate(list(region.blocks)):
+        if not reached >> index & 1:
+            region.blocks.remove(block)
+            block.parent = None

@@ -1,0 +1,142 @@
+"""Edits to ops and their operands, in any dialect."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from scopecheck.ir import Module, Op, Value, attributes, openmp
+from scopecheck.ir.dialects import CONSTANTS, FUNCTIONS, constant_integer, enclosing_function
+from scopecheck.ir.editing import users_of
+from scopecheck.ir.types import Sort, parse_type
+from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on
+
+_OPTIONAL: tuple[str, ...] = (
+    "overflowFlags",
+    "volatile_",
+    "inbounds",
+    "noWrapFlags",
+    "alignment",
+    "nowait",
+)
+_OPTIONAL += ("sym_visibility", "arg_attrs", "res_attrs", "nogroup", "schedule_kind", "untied")
+
+
+def _inner_ops(module: Module) -> list[Op]:
+    """Last first, so that users go before what they use."""
+    ops = [inner for op in module.body.ops for inner in op.walk()[op.has("sym_name") :]]
+    return [op for op in reversed(ops) if not is_terminator(op) and not _is_wrapped(op)]
+
+
+def _is_wrapped(op: Op) -> bool:
+    holder = op.parent_op
+    return holder is not None and holder.name in openmp.LOOP_WRAPPERS
+
+
+def remove_ops(module: Module) -> Iterator[Edit]:
+    used = users_of(module.op)
+    for op in _inner_ops(module):
+        if op.name not in CONSTANTS or op.result not in used:
+            yield on(op, Draft.remove)
+
+
+def remove_unused_ops(module: Module) -> Iterator[Edit]:
+    """Whole chains of them, which `remove_ops` would take a round for each link of."""
+    users = {value: set(ops) for value, ops in users_of(module.op).items()}
+    gone: set[Op] = set()
+    for op in _inner_ops(module):
+        if op.results and not op.regions and all(users.get(v, gone) <= gone for v in op.results):
+            gone.add(op)
+            yield on(op, Draft.remove)
+
+
+def _forward_operand(draft: Draft, op: Op, index: int) -> None:
+    draft.forward(op.result, op.operands[index])
+    op.detach()
+
+
+def forward_operands(module: Module) -> Iterator[Edit]:
+    for op in _inner_ops(module):
+        for index, operand in enumerate(op.operands if len(op.results) == 1 else ()):
+            if operand.type == op.result.type:
+                yield on(op, _forward_operand, index)
+
+
+def _to_argument(draft: Draft, op: Op) -> None:
+    for result in op.results:
+        if argument := draft.new_argument(op, result.type):
+            draft.forward(result, argument)
+    draft.remove(op)
+
+
+def results_to_arguments(module: Module) -> Iterator[Edit]:
+    """A value that must not be a constant can still come from outside."""
+    for op in _inner_ops(module):
+        if op.results and op.name not in CONSTANTS:
+            yield on(op, _to_argument)
+
+
+def results_to_ones(module: Module) -> Iterator[Edit]:
+    for op in _inner_ops(module):
+        if op.results and op.name not in CONSTANTS:
+            yield on(op, Draft.remove, 1)
+
+
+def _set_operand(draft: Draft, op: Op, index: int, value: Value) -> None:
+    if index < len(op.operands) and op.operands[index].type == value.type:
+        op.operands[index] = draft.copies[value]
+
+
+def _earlier(op: Op, operand: Value) -> list[Value]:
+    """What could stand for an operand: the operands of its definer, and the first like argument."""
+    function = enclosing_function(op)
+    arguments = function.regions[0].entry.arguments if function else []
+    options = [*(operand.definer.operands if operand.definer else ()), *arguments]
+    alike = [value for value in options if value.type == operand.type]
+    return alike[: alike.index(operand) if operand in alike else 2][:2]
+
+
+def rewire_operands(module: Module) -> Iterator[Edit]:
+    for op in module.op.walk():
+        for index, operand in enumerate(op.operands):
+            for value in _earlier(op, operand):
+                yield on(op, _set_operand, index, value)
+
+
+def share_constants(module: Module) -> Iterator[Edit]:
+    """One constant of each value, at the top of the function."""
+
+    def share(draft: Draft, op: Op, first: Op) -> None:
+        kept, function = draft.live(first), enclosing_function(op)
+        if kept and function:
+            kept.detach()
+            function.regions[0].entry.insert(0, kept)
+            draft.forward(op.result, kept.result)
+            op.detach()
+
+    seen: dict[tuple[object, ...], Op] = {}
+    for op in module.op.walk():
+        if op.name in CONSTANTS and not any(o.name == "omp.target" for o in op.ancestors()):
+            first = seen.setdefault((enclosing_function(op), op.get("value"), op.result.type), op)
+            if first is not op:
+                yield on(op, share, first)
+
+
+def _set(draft: Draft, op: Op, name: str, text: str | None) -> None:
+    op.set(name, text)
+
+
+def simplify_attributes(module: Module) -> Iterator[Edit]:
+    for op in module.op.walk():
+        for name in (*op.attributes, *filter(op.properties.__contains__, _OPTIONAL)):
+            is_needed = (
+                name == "sym_visibility" and op.name in FUNCTIONS and not op.regions[0].blocks
+            )
+            if not is_needed and not re.fullmatch(r".*<none>|0 : i32", op.get(name)):
+                yield on(op, _set, name, None)
+        if op.name == "llvm.alloca" and op.get("elem_type") != "i32":
+            yield on(op, _set, "elem_type", "i32")
+        if op.name in CONSTANTS and (type := parse_type(op.result.type)).sort is Sort.INTEGER:
+            for number in (0, 1):
+                if constant_integer(op.result) not in (0, number):
+                    yield on(op, _set, "value", attributes.typed_literal(number, type))

@@ -1,0 +1,157 @@
+"""Edits to functions, their signatures, and the other symbols of a module."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from scopecheck.ir import Module, Op, Region, attributes
+from scopecheck.ir.dialects import (
+    FUNCTIONS,
+    RETURNS,
+    SEGMENTS,
+    is_declaration,
+    signature,
+    symbol_name,
+)
+from scopecheck.ir.printer import print_dictionary
+from scopefuzz.triage.reduce.edit import Draft, Edit, on, set_signature
+
+
+def _refers_to(op: Op, name: str) -> bool:
+    pattern = rf'@"?{re.escape(name)}(?![\w$.])'
+    return any(
+        re.search(pattern, text)
+        for text in (*op.properties.values(), *op.attributes.values())
+        if "@" in text
+    )
+
+
+def _remove_symbol(draft: Draft, symbol: Op) -> None:
+    name = symbol_name(symbol)
+    symbol.detach()
+    for op in draft.module.op.walk():
+        if _refers_to(op, name) and not op.regions:
+            draft.remove(op)
+
+
+def remove_symbols(module: Module) -> Iterator[Edit]:
+    """With the calls and addresses that refer to them. A recipe in use is left to its clause."""
+    holders = [op for op in module.op.walk() if op.regions]
+    for name, symbol in module.symbols().items():
+        if not any(_refers_to(op, name) for op in holders):
+            yield on(symbol, _remove_symbol)
+
+
+def _functions(module: Module) -> list[Op]:
+    return [op for op in module.body.ops if op.name in FUNCTIONS]
+
+
+def _promote(draft: Draft, function: Op) -> None:
+    """Make a callee the entry point, in the place of @main."""
+    if main := draft.module.symbols().get("main"):
+        _remove_symbol(draft, main)
+    function.set("sym_visibility", None)
+    function.set("linkage", None)
+
+
+def promote_callees(module: Module) -> Iterator[Edit]:
+    for function in _functions(module):
+        if not is_declaration(function) and symbol_name(function) != "main":
+            yield on(function, _promote)
+
+
+def _declare(draft: Draft, function: Op) -> None:
+    for region in function.regions:
+        region.parent = None
+    function.regions = [Region()]
+    function.regions[0].parent = function
+    function.set("linkage", None)
+    function.set("sym_visibility", '"private"' if function.name == "func.func" else None)
+
+
+def remove_bodies(module: Module) -> Iterator[Edit]:
+    yield from (on(op, _declare) for op in _functions(module) if not is_declaration(op))
+
+
+def _drop_argument(draft: Draft, function: Op, position: int) -> None:
+    inputs, results = signature(function)
+    set_signature(function, [*inputs[:position], *inputs[position + 1 :]], results)
+    entries = list(attributes.dictionaries(function.get("arg_attrs")))
+    del entries[position : position + 1]
+    function.set(
+        "arg_attrs", f"[{', '.join(map(print_dictionary, entries))}]" if any(entries) else None
+    )
+    for call in draft.calls_to(function):
+        del call.operands[position]
+        if call.has(SEGMENTS):
+            call.set(SEGMENTS, attributes.array([len(call.operands), 0]))
+    if not is_declaration(function):
+        entry = function.regions[0].entry
+        argument = entry.arguments.pop(position)
+        argument.owner = None
+        is_used = any(argument in map(draft.resolve, op.operands) for op in function.walk())
+        if is_used and (constant := draft.constant(argument.type, entry, 0, 1)):
+            draft.forward(argument, constant)
+
+
+def _drop_result(draft: Draft, function: Op, position: int) -> None:
+    inputs, results = signature(function)
+    set_signature(function, inputs, [*results[:position], *results[position + 1 :]])
+    for op in function.walk():
+        if op.name in RETURNS:
+            del op.operands[position]
+    for call in draft.calls_to(function):
+        result = call.results.pop(position)
+        result.owner = None
+        if constant := draft.constant_before(call, result.type):
+            draft.forward(result, constant)
+
+
+def shorten_signatures(module: Module) -> Iterator[Edit]:
+    """From the last position down, and edits are made in order, so that positions stay true."""
+    for function in _functions(module):
+        for types, drop in zip(signature(function), (_drop_argument, _drop_result), strict=True):
+            yield from (on(function, drop, at) for at in reversed(range(len(types))))
+
+
+def _drop_aliases(draft: Draft) -> None:
+    """Keep the definitions that the ops, or the definitions kept, mention."""
+    text = str([(op.properties, op.attributes, op.location) for op in draft.module.op.walk()])
+    text += str(
+        [value.type for op in draft.module.op.walk() for value in (*op.operands, *op.results)]
+    )
+    kept: list[str] = []
+    for line in reversed(draft.module.preamble.splitlines(keepends=True)):
+        if not line.startswith(("#", "!")) or re.search(re.escape(line.split()[0]) + r"\b", text):
+            kept.append(line)
+            text += line
+    draft.module.preamble = "".join(reversed(kept))
+
+
+def remove_aliases(module: Module) -> Iterator[Edit]:
+    if module.preamble:
+        yield _drop_aliases
+
+
+def _retype(draft: Draft, old: str, new: str) -> None:
+    def swap(text: str) -> str:
+        return re.sub(rf"(?<![a-wyz_]){old}\b", new, text)
+
+    for op in draft.module.op.walk():
+        blocks = [block for region in op.regions for block in region.blocks]
+        for value in (*op.results, *(argument for block in blocks for argument in block.arguments)):
+            value.type = swap(value.type)
+        keep = ("predicate", "ordering", "rawConstantIndices", "static_position", "cases", SEGMENTS)
+        op.properties = {k: v if k in keep else swap(v) for k, v in op.properties.items()}
+
+
+def simplify_types(module: Module) -> Iterator[Edit]:
+    """Integers of an odd width become the next usual one."""
+    types = {value.type for op in module.op.walk() for value in (*op.operands, *op.results)}
+    for type in sorted(types):
+        width = int(type[1:]) if re.fullmatch(r"i\d+", type) else 1
+        if width & (width - 1):
+            yield lambda draft, old=type, new=f"i{1 << width.bit_length()}": _retype(
+                draft, old, new
+            )  # type: ignore[misc]
