@@ -43,7 +43,9 @@ def first_error(diagnostics: str) -> str:
 def generalize(message: str) -> str:
     """Without the types, names and numbers that differ between two hits of one bug."""
     message = _QUOTED_OR_NAMED.sub(lambda match: match[1] or "_", message)
-    message = re.sub(r"(?:!llvm\.\w+|memref|vector)(?:<.*>)?|\b(?:[if]\d+|index)\b", "_", message)
+    message = re.sub(
+        r"(?:!llvm\.\w+|memref|vector)<.*>|!llvm\.\w+|\b(?:[if]\d+|index)\b(?!\.)", "_", message
+    )
     return re.sub(r"\b0x[0-9a-f]+\b|\d+", "N", message)[:200]
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from scopecheck.ir import Attributes, Block, Op, Region, Value
 from scopecheck.ir.model import NO_ATTRIBUTES
 from scopefuzz.generate.choices import Choices
+from scopefuzz.generate.devices import Device
 from scopefuzz.generate.features import LLVM, STANDARD
 from scopefuzz.generate.scope import Scope
 
@@ -47,6 +49,8 @@ class Function:
     returns: bool = True
     forks: bool = False
     """It starts threads, itself or through a call."""
+    observes: bool = False
+    """It calls a declared function, itself or through a call."""
     cost: int = 0
     """An estimate from above of the ops that one call runs."""
     called: bool = False
@@ -62,6 +66,16 @@ class Place:
     """Parallel regions around here, within this function."""
     many_blocks: bool = True
     can_return: bool = True
+    concurrency: int = 0
+    """OpenMP constructs around here whose bodies run side by side."""
+    variance: int = 0
+    """Teams around here whose every thread runs this code. Their sizes are not fixed."""
+    binding: str = ""
+    """`parallel` or `teams` directly within one; `host` where only a target region may start."""
+    leaf: bool = False
+    """No OpenMP construct may stand here."""
+    isolated: bool = False
+    """In a target region or a recipe."""
 
 
 @dataclass(eq=False)
@@ -73,6 +87,7 @@ class Builder:
     llvm_share: float
     integer_types: Sequence[str]
     value_types: Sequence[str]
+    device: Device | None = None
     function: Function = field(init=False)
     block: Block = field(default_factory=Block)
     scope: Scope = field(default_factory=Scope)
@@ -82,9 +97,18 @@ class Builder:
     symbols: dict[str, Op] = field(default_factory=dict)
     callees: list[Function] = field(default_factory=list)
     used: set[Value] = field(default_factory=set)
+    exercised: set[str] = field(default_factory=set)
+    """The features that have had an effect."""
+
+    @property
+    def alloca_space(self) -> int:
+        return self.device.alloca_space if self.device else 0
 
     def may(self, feature: str, probability: float) -> bool:
-        return feature in self.features and self.choices.chance(probability)
+        chosen = feature in self.features and self.choices.chance(probability)
+        if chosen:
+            self.exercised.add(feature)
+        return chosen
 
     def wants_llvm(self, *types: str) -> bool:
         """Choose the dialect for an op on values of these types."""
@@ -119,6 +143,7 @@ class Builder:
         statement = self.choices.pick(self.menu)
         while statement.applies and not statement.applies(self):
             statement = self.choices.pick(self.menu)
+        self.exercised.update(statement.features)
         statement.build(self)
 
     def statements(self, low: int, high: int) -> None:
@@ -149,13 +174,22 @@ class Builder:
         trips: int = 1,
         many_blocks: bool = False,
         parallel: bool = False,
+        **changes: Any,
     ) -> Iterator[Region]:
-        """Build in a new region, which sees the current scope, and come back afterwards."""
+        """Build in a new region, which sees the current scope, and come back afterwards.
+
+        `changes` are to the other fields of the place.
+        """
         block, scope, place = self.block, self.scope, self.place
         region = Region([Block(argument_types)])
         self.block, self.scope = region.entry, scope.child()
-        self.place = Place(
-            place.depth + 1, place.repeats * trips, place.level + parallel, many_blocks, False
+        self.place = replace(
+            place,
+            repeats=place.repeats * trips,
+            level=place.level + parallel,
+            many_blocks=many_blocks,
+            can_return=False,
+            **{"depth": place.depth + 1, **changes},
         )
         yield region
         self.block, self.scope, self.place = block, scope, place

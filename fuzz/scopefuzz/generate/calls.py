@@ -13,16 +13,19 @@ _MAX_CALL_COST = 1200
 def _argument(g: Builder, parameter: Parameter) -> Value:
     if not parameter.pointee:
         return values.value(g, parameter.type, 0.25)
-    wanted = (parameter.type, parameter.pointee, parameter.shape)
+    in_llvm = not parameter.type.startswith("memref")
+    wanted = (in_llvm, parameter.pointee, parameter.shape)
     options = [
         slot
         for slot in (slots.writable(g) if parameter.written else g.scope.slots)
-        if (slot.pointer.type, slot.type, slot.shape) == wanted and slots.plain(g.scope, slot)
+        if (not slot.is_memref, slot.type, slot.shape) == wanted and slots.plain(g.scope, slot)
+        if slot.pointer.type == parameter.type or (slot.is_alloca and "?" not in slot.pointer.type)
     ]
     if options and g.choices.chance(0.85):
-        return g.choices.pick(options).pointer
-    in_llvm = not parameter.type.startswith("memref")
-    return slots.full_slot(g, parameter.pointee, parameter.shape, in_llvm=in_llvm).pointer
+        slot = g.choices.pick(options)
+    else:
+        slot = slots.full_slot(g, parameter.pointee, parameter.shape, in_llvm=in_llvm)
+    return slots.cast(g, slot.pointer, parameter.type)
 
 
 def emit_call(g: Builder, callee: Function, *leading: Value) -> None:
@@ -33,15 +36,18 @@ def emit_call(g: Builder, callee: Function, *leading: Value) -> None:
 
 def callable_here(g: Builder) -> list[Function]:
     """Threads must not write globals, and a function that never returns must never be reached."""
+    place = g.place
     if g.scope.dead:
         return g.callees
-    may_write = g.function.writes_globals and g.place.level == 0
-    may_fork = g.place.level == 0 or "nested-parallelism" in g.features
+    may_write = g.function.writes_globals and place.level == 0
+    may_nest = place.level == 0 or not g.features.isdisjoint(("nested-parallelism", "omp-nested"))
+    may_fork = may_nest and not place.leaf and place.binding not in ("teams", "host")
     return [
         callee
         for callee in g.callees
-        if callee.returns and callee.cost * g.place.repeats <= _MAX_CALL_COST
+        if callee.returns and callee.cost * place.repeats <= _MAX_CALL_COST
         if (may_write or not callee.writes_globals) and (may_fork or not callee.forks)
+        if not (place.variance and callee.observes)
     ]
 
 
@@ -52,6 +58,7 @@ def call(g: Builder) -> None:
     callee.called = True
     g.function.cost += callee.cost * g.place.repeats
     g.function.forks |= callee.forks
+    g.function.observes |= callee.observes
 
 
 STATEMENTS = (Statement(call, 10, ("calls",), lambda g: bool(callable_here(g))),)

@@ -35,6 +35,10 @@ def _group(home: Profile | None, needs: str, **rates: float) -> list[Feature]:
     return [Feature(name.replace("_", "-"), home, rate, needs) for name, rate in rates.items()]
 
 
+def _omp(needs: str, **rates: float) -> list[Feature]:
+    return _group(Profile.OPENMP, needs, **{f"omp_{name}": rate for name, rate in rates.items()})
+
+
 # A feature comes after the one that it needs.
 FEATURES = (
     *_group(None, "", narrow_integers=0.6, odd_widths=0.1, floats=0.25, vectors=0.15, casts=0.6),
@@ -60,6 +64,24 @@ FEATURES = (
     *_group(Profile.CALLS, LLVM, byval=0.8, noreturn_functions=0.2),
     *_group(Profile.PARALLEL, STANDARD, scf_forall=0.7, scf_parallel=0.6, nested_parallelism=0.4),
     *_group(Profile.PARALLEL, "scf-parallel", reductions=0.7),
+    *_group(Profile.OPENMP, LLVM, omp_parallel=1.0),
+    *_omp("omp-parallel", private=0.8, reduction=0.5, nested=0.6, num_threads=0.5, atomic=0.5),
+    *_omp("omp-parallel", critical=0.5, wsloop=0.7, single=0.5, masked=0.3, barrier=0.4, task=0.45),
+    *_omp("omp-parallel", sections=0.3, simd=0.2, taskloop=0.2, teams=0.2, target=0.2, nowait=0.5),
+    *_omp("omp-parallel", collapse=0.4, schedules=0.5, **{"if": 0.4}),
+    *_omp("omp-private", firstprivate=0.8, init_regions=0.7, dealloc_regions=0.4, recipe_code=0.6),
+    *_omp("omp-private", allocatables=0.35),
+    *_omp("omp-reduction", reduction_byref=0.5),
+    *_omp("omp-reduction-byref", reduction_alloc=0.7),
+    *_omp("omp-wsloop", wsloop_private=0.7, wsloop_reduction=0.5, wsloop_simd=0.25),
+    *_omp("omp-barrier", linear=0.2),
+    *_omp("omp-sections", sections_private=0.5, sections_reduction=0.5),
+    *_omp("omp-single", single_private=0.5),
+    *_omp("omp-simd", simd_private=0.5, simd_reduction=0.5),
+    *_omp("omp-task", task_private=0.8, depend=0.5, taskgroup=0.5),
+    *_omp("omp-teams", teams_private=0.5, teams_reduction=0.4, distribute=0.8),
+    *_omp("omp-distribute", distribute_private=0.5, distribute_parallel=0.5),
+    *_group(Profile.DEVICE, LLVM, amdgpu=0.75, nvptx=0.6),
 )
 ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES)})
 
@@ -69,21 +91,38 @@ _BORROWING = {
     Profile.MEMORY: {Profile.CFG: 0.8, Profile.CALLS: 0.25},
     Profile.CALLS: {Profile.CFG: 0.65, Profile.MEMORY: 0.7},
     Profile.PARALLEL: {Profile.CFG: 0.45, Profile.MEMORY: 0.6, Profile.CALLS: 0.85},
+    Profile.OPENMP: {Profile.CFG: 0.5, Profile.MEMORY: 0.7, Profile.CALLS: 0.3},
+    Profile.DEVICE: {
+        Profile.CFG: 0.4,
+        Profile.MEMORY: 0.8,
+        Profile.CALLS: 0.55,
+        Profile.OPENMP: 0.85,
+    },
 }
 _DIALECTS = ({STANDARD}, {LLVM}, {STANDARD, LLVM})
-_DIALECTS_OF = {Profile.PARALLEL: ({STANDARD}, {STANDARD, LLVM}, {STANDARD, LLVM})}
+_DIALECTS_OF = {
+    Profile.PARALLEL: ({STANDARD}, {STANDARD, LLVM}, {STANDARD, LLVM}),
+    Profile.OPENMP: ({LLVM},),
+    Profile.DEVICE: ({LLVM}, {LLVM}, {LLVM}, {LLVM}, {STANDARD, LLVM}),
+}
+# A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
+_NOT_ON_DEVICES = {"omp-allocatables", "omp-reduction-byref", "globals", "debug-intrinsics"}
 # Without one of these, a program would not belong to its profile.
 ESSENTIAL = {
     Profile.CFG: ("branches", "counted-loops"),
     Profile.MEMORY: ("slots",),
     Profile.CALLS: ("calls",),
     Profile.PARALLEL: ("scf-forall", "scf-parallel"),
+    Profile.OPENMP: ("omp-parallel",),
+    Profile.DEVICE: ("amdgpu", "nvptx"),
 }
 
 
 def draw_features(choices: Choices, profile: Profile, allowed: Set[str]) -> frozenset[str]:
     options = _DIALECTS_OF.get(profile, _DIALECTS)
     drawn = set(choices.pick([option for option in options if option <= allowed] or options))
+    if profile is Profile.DEVICE:
+        allowed = allowed - _NOT_ON_DEVICES - ({"omp-parallel"} if STANDARD in drawn else set())
     for feature in FEATURES:
         at_home = feature.home in (None, profile)
         share = 1.0 if at_home else _BORROWING[profile].get(feature.home or profile, 0.0)
@@ -97,7 +136,7 @@ def draw_features(choices: Choices, profile: Profile, allowed: Set[str]) -> froz
 
 def can_generate(profile: Profile, allowed: Set[str]) -> bool:
     has_dialects = any(option <= allowed for option in _DIALECTS_OF.get(profile, _DIALECTS))
-    return has_dialects and not allowed.isdisjoint(ESSENTIAL.get(profile, ()))
+    return has_dialects and not allowed.isdisjoint(ESSENTIAL[profile])
 
 
 def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[str]:
@@ -107,3 +146,9 @@ def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[
         if feature.needs and feature.needs not in kept:
             kept.discard(feature.name)
     return features if kept.isdisjoint(ESSENTIAL[profile]) else frozenset(kept)
+
+
+def with_needs(name: str) -> frozenset[str]:
+    """A feature and all that it cannot do without."""
+    needs = next((feature.needs for feature in FEATURES if feature.name == name), "")
+    return frozenset({name}) | (with_needs(needs) if needs else frozenset())

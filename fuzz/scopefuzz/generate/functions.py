@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from scopecheck.ir import Block, Op, Region
 from scopecheck.ir.printer import print_dictionary
-from scopecheck.ir.types import POINTER
+from scopecheck.ir.types import POINTER, pointer_in
 from scopefuzz.generate import calls, cfg, memory, ops, slots, symbols
 from scopefuzz.generate.builder import MAX_DEPTH, Builder, Function, Parameter, Place
 from scopefuzz.generate.features import STANDARD
@@ -19,11 +19,17 @@ def _scalars(g: Builder, in_llvm: bool, low: int, high: int) -> list[str]:
     return [slots.scalar_type(g, in_llvm) for _ in range(g.choices.between(low, high))]
 
 
+def _pointer(g: Builder) -> str:
+    return pointer_in(g.alloca_space) if g.alloca_space and g.choices.chance(0.5) else POINTER
+
+
 def _buffer(g: Builder, in_llvm: bool, *, written: bool) -> Parameter:
     if in_llvm or g.wants_llvm():
-        return Parameter(POINTER, slots.llvm_type(g), written=written)
+        return Parameter(_pointer(g), slots.llvm_type(g), written=written)
     element, shape = slots.scalar_type(g, in_llvm), slots.memref_shape(g)
-    return Parameter(slots.memref_type(element, shape), element, shape, written=written)
+    return Parameter(
+        slots.memref_type(element, shape, g.alloca_space), element, shape, written=written
+    )
 
 
 def _define(g: Builder, function: Function, budget: int, build: Callable[[], object]) -> Op:
@@ -69,7 +75,7 @@ def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
     if g.may("pointer-arguments", 0.5):
         parameters.append(_buffer(g, in_llvm, written=g.choices.chance(0.7)))
     if in_llvm and g.may("byval", 0.8):
-        parameters.append(Parameter(POINTER, slots.llvm_type(g), byval=True))
+        parameters.append(Parameter(_pointer(g), slots.llvm_type(g), byval=True))
     results = _scalars(g, in_llvm, int(g.choices.chance(0.8)), 1 if in_llvm else 2)
     function = Function(name, in_llvm, parameters, results, writes_globals=g.may("globals", 0.4))
     function.returns = not (in_llvm and g.may("noreturn-functions", 0.4))
@@ -77,7 +83,9 @@ def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
 
     def build() -> None:
         if straight:
-            g.place = Place(depth=0 if STANDARD in g.features else MAX_DEPTH, many_blocks=False)
+            g.place = Place(
+                depth=0 if STANDARD in g.features else MAX_DEPTH, many_blocks=False, leaf=True
+            )
         if memory.has_writable_slot(g) and g.choices.chance(0.7):
             memory.store(g)
         while g.budget > 0:
@@ -114,6 +122,8 @@ def main(g: Builder, budget: int, opening: Callable[[Builder], object] | None) -
     function = Function("main", in_llvm, parameters, results, writes_globals=True)
 
     def build() -> None:
+        if g.device and "omp-target" in g.features:
+            g.place = Place(binding="host")
         g.statements(1, 3)
         if opening:
             g.budget = max(g.budget, 20)

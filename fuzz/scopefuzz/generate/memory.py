@@ -143,5 +143,5 @@ STATEMENTS = (
     Statement(store, 4, (), has_writable_slot),
     Statement(store, 7, ("slots",), has_writable_slot),
     Statement(stored_reload, 3, ("stored-reloads",), has_writable_slot),
-    Statement(global_slot, 2, ("globals",)),
+    Statement(global_slot, 2, ("globals",), lambda g: not g.place.isolated),
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scopecheck.ir import Value
-from scopefuzz.generate import ops, symbols, values, vectors
+from scopefuzz.generate import accumulators, ops, symbols, values, vectors
 from scopefuzz.generate.builder import Builder, Statement
 
 _ARGUMENTS_PER_CALL = 3
@@ -19,8 +19,12 @@ def observe_unused(g: Builder) -> None:
     """Before a scope ends, observe most of what nothing uses. The rest is there to be erased."""
     unused = [v for v in g.scope.fresh if v not in g.used and g.choices.chance(0.85)]
     g.scope.fresh.clear()
-    if "declarations" in g.features:
+    if "declarations" in g.features and not g.place.variance:
         observe(g, unused)
+    elif g.scope.accumulators and accumulators.usable(g):
+        trusted = [v for v in unused if values.is_integer(v.type) and v not in g.scope.fragile]
+        for value in trusted[-2:]:
+            accumulators.contribute(g, value)
 
 
 def digest(g: Builder, type: str) -> Value:
@@ -45,4 +49,4 @@ def ask(g: Builder) -> None:
     g.scope.define(symbols.call_external(g, "ask", [argument], [values.wide_type(g)])[0])
 
 
-STATEMENTS = (Statement(ask, 1, ("declarations",)),)
+STATEMENTS = (Statement(ask, 1, ("declarations",), lambda g: not g.place.variance),)

@@ -128,18 +128,20 @@ def memcpy(g: Builder) -> None:
 def lifetime(g: Builder) -> None:
     slot = memory.new_slot(g, in_llvm=True)
     outer, g.scope = g.scope, g.scope.child()
-    g.emit("llvm.intr.lifetime.start", [slot.pointer])
+    cast = slot.pointer.definer
+    alloca = cast.operands[0] if cast and cast.name == "llvm.addrspacecast" else slot.pointer
+    g.emit("llvm.intr.lifetime.start", [alloca])
     memory.introduce(g, slot)
     with g.deeper():
         observation.body(g, 2, 4)
-    g.emit("llvm.intr.lifetime.end", [slot.pointer])
+    g.emit("llvm.intr.lifetime.end", [alloca])
     g.scope = outer
 
 
 STATEMENTS = (
     Statement(merged_pointer, 2, ("pointer-merges",)),
     Statement(pointer_slot, 2, ("pointer-slots",), Builder.can_nest),
-    Statement(escape, 1, ("escapes",), lambda g: bool(_llvm_slots(g))),
+    Statement(escape, 1, ("escapes",), lambda g: bool(_llvm_slots(g)) and not g.place.variance),
     Statement(pun, 5, ("type-punning",), lambda g: bool(_punnable(g))),
     Statement(memset, 3, ("memset",), lambda g: bool(_settable(g))),
     Statement(memcpy, 3, ("memcpy",), lambda g: bool(_llvm_slots(g))),

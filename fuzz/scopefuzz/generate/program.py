@@ -10,9 +10,11 @@ from scopefuzz.generate import (
     arithmetic,
     calls,
     cfg,
+    devices,
     functions,
     memory,
     observation,
+    omp,
     parallel,
     pointers,
     structured,
@@ -20,10 +22,14 @@ from scopefuzz.generate import (
 )
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.choices import Choices, SeededChoices
-from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features
+from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features, with_needs
+from scopefuzz.generate.omp import regions
 
 DEFAULT_SIZE = 70
 """Ops after which nothing new is begun. What has been begun is finished, so programs are larger."""
+
+_SAMPLE_SIZE = 45
+_SAMPLE_ATTEMPTS = 60
 
 _STATEMENTS = (
     *arithmetic.STATEMENTS,
@@ -35,12 +41,15 @@ _STATEMENTS = (
     *structured.STATEMENTS,
     *calls.STATEMENTS,
     *parallel.STATEMENTS,
+    *omp.STATEMENTS,
 )
 # Emitted early in @main, so that a program is sure to have what its profile is named for.
 _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
     Profile.CFG: {"branches": cfg.random_graph, "counted-loops": cfg.counted_loop},
     Profile.MEMORY: {"slots": memory.allocation},
     Profile.PARALLEL: {"scf-forall": parallel.forall, "scf-parallel": parallel.parallel_loop},
+    Profile.OPENMP: {"omp-parallel": regions.parallel},
+    Profile.DEVICE: {"omp-parallel": regions.parallel},
 }
 
 
@@ -80,11 +89,31 @@ def _new_builder(choices: Choices, features: Set[str]) -> Builder:
     drawn = [s for s in _STATEMENTS if all(feature in features for feature in s.features)]
     menu = [statement for statement in drawn for _ in range(statement.weight)]
     llvm_share = choices.pick((0.5, 0.2, 0.85))
-    return Builder(choices, features, menu, llvm_share, integers, integers + reals)
+    device = (
+        devices.AMDGPU if "amdgpu" in features else devices.NVPTX if "nvptx" in features else None
+    )
+    return Builder(choices, features, menu, llvm_share, integers, integers + reals, device)
 
 
 def build_program(choices: Choices, profile: Profile, features: Set[str], size: int) -> Module:
-    g = _new_builder(choices, features)
+    return _build(_new_builder(choices, features), profile, size)
+
+
+def samples_of(feature: str, count: int) -> list[Module]:
+    """Small OpenMP programs that use a feature and as little else as they can."""
+    features, samples = with_needs(feature), []
+    for seed in range(_SAMPLE_ATTEMPTS):
+        g = _new_builder(SeededChoices(seed), features)
+        module = _build(g, Profile.OPENMP, _SAMPLE_SIZE)
+        if feature in g.exercised or not feature.startswith("omp-") or feature == "omp-parallel":
+            samples.append(module)
+        if len(samples) == count:
+            break
+    return samples
+
+
+def _build(g: Builder, profile: Profile, size: int) -> Module:
+    choices, features = g.choices, g.features
     for _ in range(choices.between(1, 2) if "globals" in features else 0):
         memory.add_global(g, g.wants_llvm())
     helpers = choices.between(1, 3 if profile is Profile.CALLS else 2) if "calls" in features else 0
@@ -93,6 +122,11 @@ def build_program(choices: Choices, profile: Profile, features: Set[str], size: 
         helper = functions.helper(g, f"f{index}", choices.below(size // 3 + 1), straight=straight)
         if not (index and g.may("uncalled-functions", 0.5)):
             g.callees.append(helper)
+    offloads = g.device is not None and "omp-target" in features
     openings = [build for name, build in _OPENINGS.get(profile, {}).items() if name in features]
-    functions.main(g, size * (6 - helpers) // 6, choices.pick(openings) if openings else None)
-    return Module.of(choices.shuffled(list(g.symbols.values())))
+    opening = regions.target if offloads else choices.pick(openings) if openings else None
+    functions.main(g, size * (6 - helpers) // 6, opening)
+    module = Module.of(choices.shuffled(list(g.symbols.values())))
+    if g.device:
+        g.device.mark(module, host_function="main" if offloads else "")
+    return module

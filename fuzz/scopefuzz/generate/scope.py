@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache
 from itertools import product
 
@@ -64,6 +65,33 @@ class Slot:
         return (1 << len(self.cells)) - 1
 
 
+class Guard(Enum):
+    """How threads other than its owner may add to an accumulator."""
+
+    ATOMIC = auto()
+    CRITICAL = auto()
+    REDUCTION = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Accumulator:
+    slot: Slot
+    operation: str
+    guard: Guard
+    owner: int
+    """The `concurrency` of the place where one thread has it to itself."""
+    variance: int
+    """That of the place where it was made."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Allocatable:
+    pointer: Value
+    """To the descriptor."""
+    element: str
+    data: Slot | None
+
+
 @dataclass(slots=True)
 class Scope:
     values: dict[str, tuple[Value, ...]] = field(default_factory=dict)
@@ -81,6 +109,10 @@ class Scope:
     """Defined since this scope began."""
     dead: bool = False
     """No run gets here, so anything valid will do."""
+    accumulators: tuple[Accumulator, ...] = ()
+    allocatables: tuple[Allocatable, ...] = ()
+    mailbox: Slot | None = None
+    """Shared by the innermost team, and touched only between barriers."""
 
     def child(self) -> Scope:
         return Scope(
@@ -92,6 +124,9 @@ class Scope:
             dict(self.written),
             [],
             self.dead,
+            self.accumulators,
+            self.allocatables,
+            self.mailbox,
         )
 
     def define(self, value: Value) -> Value:

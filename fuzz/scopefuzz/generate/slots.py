@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from scopecheck.ir import Value, attributes
 from scopecheck.ir.dialects import DYNAMIC_GEP_INDEX, SEGMENTS
-from scopecheck.ir.types import POINTER, Sort, layout_of, lies_alike_everywhere, nested, parse_type
+from scopecheck.ir.types import (
+    POINTER,
+    Sort,
+    layout_of,
+    lies_alike_everywhere,
+    nested,
+    parse_type,
+    pointer_in,
+)
 from scopefuzz.generate import ops, values
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.scope import Scope, Slot, cells_of
@@ -34,8 +42,23 @@ def memref_shape(g: Builder) -> tuple[int, ...]:
     return g.choices.pick(((1,), (2,), (3,), (4,), (2, 2))) if g.may("aggregates", 0.45) else ()
 
 
-def memref_type(element: str, shape: tuple[int | str, ...]) -> str:
-    return f"memref<{''.join(f'{extent}x' for extent in shape)}{element}>"
+def memref_type(element: str, shape: tuple[int | str, ...], space: int = 0) -> str:
+    extents = "".join(f"{extent}x" for extent in shape)
+    return f"memref<{extents}{element}, {space}>" if space else f"memref<{extents}{element}>"
+
+
+def cast(g: Builder, pointer: Value, type: str) -> Value:
+    """To another address space, if `type` has one."""
+    if pointer.type == type:
+        return pointer
+    name = "memref.memory_space_cast" if type.startswith("memref") else "llvm.addrspacecast"
+    return g.compute(name, [pointer], type)
+
+
+def generic(g: Builder, slot: Slot) -> Slot:
+    """Reach a new llvm slot through the default address space from now on."""
+    slot.pointer = cast(g, slot.pointer, POINTER)
+    return slot
 
 
 def size_of(type: str) -> int:
@@ -54,9 +77,11 @@ def allocate(
         counts = [ops.binary(g, "addi", values.below(g, count_type, 4), shape[0])]
     if in_llvm:
         counts = counts or [ops.constant(g, count_type, shape[0] if shape else 1)]
-        pointer = g.compute("llvm.alloca", counts, POINTER, {"elem_type": type})
+        pointer = g.compute("llvm.alloca", counts, pointer_in(g.alloca_space), {"elem_type": type})
+        if g.alloca_space and g.choices.chance(0.5):
+            pointer = cast(g, pointer, POINTER)
     else:
-        memref = memref_type(type, ("?", *shape[1:]) if dynamic else shape)
+        memref = memref_type(type, ("?", *shape[1:]) if dynamic else shape, g.alloca_space)
         segments = {SEGMENTS: attributes.array([len(counts), 0])}
         pointer = g.compute("memref.alloca", counts, memref, segments)
     return Slot(pointer, type, shape, g.place.level, is_alloca=True)

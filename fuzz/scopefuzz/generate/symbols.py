@@ -32,12 +32,22 @@ def call_external(
     g: Builder, stem: str, arguments: Sequence[Value], results: Sequence[str] = ()
 ) -> list[Value]:
     """Call a function that the program only declares; there is one for each signature."""
+    g.function.observes = True
     inputs = [argument.type for argument in arguments]
     suffixes = ["".join(filter(str.isalnum, nested(type))) for type in (*inputs, *results)]
     name = "_".join([stem, *suffixes])
     if name not in g.symbols:
         declare(g, name, g.wants_llvm(*inputs, *results), inputs, results)
     return call(g, name, g.symbols[name].name == "llvm.func", arguments, results)
+
+
+def call_library(
+    g: Builder, name: str, arguments: Sequence[Value], results: Sequence[str]
+) -> list[Value]:
+    """Call a function of the C library."""
+    if name not in g.symbols:
+        declare(g, name, True, [argument.type for argument in arguments], results)
+    return call(g, name, True, arguments, results)
 
 
 def declare(

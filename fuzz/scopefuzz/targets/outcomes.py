@@ -12,7 +12,7 @@ _REFUSALS = re.compile(
     r"not yet implemented|not yet supported|not supported|unsupported|cannot be converted to LLVM IR"
     r"|failed to legalize|IR is not optimizable|cannot optimize an IR|cannot be optimized"
     r"|Cannot (?:transform|create unreachable|handle)|transformation does not support"
-    r"|unhandled clauses|Unhandled clause|is not implemented|unreachable blocks|unconverted operation found",
+    r"|unhandled clauses|Unhandled clause|is not implemented|unreachable blocks|unconverted operation found|Cannot convert unknown control flow",
     re.IGNORECASE,
 )
 _CRASHES = re.compile(r"Stack dump:|Sanitizer:|UNREACHABLE executed|: Assertion |LLVM ERROR:")

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
+from scopecheck.evidence import Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
-from scopefuzz.generate.features import ALL_FEATURES, FEATURES
+from scopefuzz.generate.features import ALL_FEATURES, FEATURES, Profile, with_needs
+from scopefuzz.generate.program import samples_of
 from scopefuzz.targets.opt import GENERIC, Opt
 from scopefuzz.targets.spellings import CONSTRUCTS, Construct, Respelling, respell
+from scopefuzz.targets.target import Conditions
+from scopefuzz.targets.translate import Translator
 
+_SAMPLES = 2
+_TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
+_REFUSING = (Status.REJECTED, Status.REFUSED)
 _TYPES = "index, i32, i1, !llvm.ptr, vector<2xi32>"
 _FRAME = """{symbols}
 "func.func"() <{{function_type = ({types}) -> (), sym_name = "probe{number}"}}> ({{
@@ -52,7 +61,42 @@ def _printed_back(opt: Opt, samples: list[Module]) -> set[int]:
     return kept
 
 
-def probe(opt: Opt) -> Capabilities:
+def _untranslated(
+    opt: Opt,
+    translator: Translator | None,
+    features: set[str],
+    respellings: dict[str, list[Respelling]],
+) -> set[str]:
+    """The OpenMP features that the verifier rejects or translation refuses. A crash is no reason."""
+    wanted = [f.name for f in FEATURES if f.home in _TRANSLATED and with_needs(f.name) <= features]
+    samples = [
+        (name, respell(m, respellings)) for name in wanted for m in samples_of(name, _SAMPLES)
+    ]
+    if not samples:
+        return set()
+    texts = [print_module(module) for _, module in samples]
+    starts = list(accumulate((text.count("\n") + 1 for text in texts), initial=1))
+    joined = "// -----\n".join(texts)
+    said = opt.run(["--split-input-file"], joined, 2 * len(texts)).stderr
+    lost = {samples[bisect_right(starts, line) - 1][0] for line in _error_lines(said)}
+    if translator:
+        rest = [(name, module) for name, module in samples if lost.isdisjoint(with_needs(name))]
+        outcomes = translator.apply([module for _, module in rest], Conditions(patience=4))
+        lost |= {
+            name for (name, _), got in zip(rest, outcomes, strict=True) if got.status in _REFUSING
+        }
+    return lost
+
+
+def _error_lines(diagnostics: str) -> list[int]:
+    """Most releases count lines from the start of the chunk, and say where that is."""
+    places = re.findall(
+        r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+: error", diagnostics
+    )
+    return [int(line) + (int(start) - 1 if start else 0) for start, line in places]
+
+
+def probe(opt: Opt, translator: Translator | None) -> Capabilities:
     trials = [(c, respelling) for c in CONSTRUCTS for respelling in (None, *c.older)]
     kept = _printed_back(opt, [_sample(*trial, number) for number, trial in enumerate(trials)])
     features = set(ALL_FEATURES)
@@ -64,6 +108,7 @@ def probe(opt: Opt) -> Capabilities:
         elif working[0]:
             for name in construct.ops:
                 respellings.setdefault(name, []).append(working[0])
+    features -= _untranslated(opt, translator, features, respellings)
     for feature in FEATURES:
         if feature.needs and feature.needs not in features:
             features.discard(feature.name)

@@ -12,7 +12,7 @@ from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.editing import clone_module
 from scopecheck.llvmir.model import LlvmModule
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import ALL_FEATURES
+from scopefuzz.generate.features import ALL_FEATURES, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import FAULTS
@@ -23,8 +23,8 @@ from scopefuzz.targets.target import Conditions, Target
 from scopefuzz.targets.tool import ToolTarget
 
 _PASSES = {"mem2reg": mem2reg.run, "inline": inline.run}
-_NOT_LOWERED = {"omp-simd", "omp-sections", "omp-taskloop", "omp-teams", "omp-target", "omp-linear"}
-_NOT_LOWERED |= {"omp-composites", "omp-atomic-forms"}
+_NOT_LOWERED = {"omp-simd", "omp-wsloop-simd", "omp-sections", "omp-taskloop", "omp-teams"}
+_NOT_LOWERED |= {"omp-target", "omp-linear"}
 
 
 def _decisions(fault: str) -> Decisions:
@@ -51,7 +51,7 @@ class ReferenceTarget(Target):
 
     @property
     def features(self) -> frozenset[str]:
-        return ALL_FEATURES - _NOT_LOWERED
+        return frozenset(name for name in ALL_FEATURES if _NOT_LOWERED.isdisjoint(with_needs(name)))
 
     def offers(self, step: str) -> bool:
         return step == TRANSLATE or ("{" not in step and pass_name(step) in _PASSES)

@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from scopecheck.ir import Module, Op, attributes
+from scopecheck.ir import Module, Op, attributes, openmp
 from scopecheck.ir.dialects import SEGMENTS
 from scopefuzz.generate.memory import DEBUG_VARIABLE
+from scopefuzz.targets import spellings_openmp as older
 
 Respelling = Callable[[Op], None]
 
@@ -138,5 +139,42 @@ CONSTRUCTS = (
         " staticLowerBound = array<i64: 0>, staticStep = array<i64: 1>,"
         " staticUpperBound = array<i64: 2>}> ({\n"
         '^b(%k: index): "scf.forall.in_parallel"() ({ ^c: }) : () -> () }) : () -> ()',
+    ),
+    Construct(
+        "OpenMP clauses",
+        ("omp-parallel",),
+        '"omp.wsloop"() <{operandSegmentSizes = array<i32: 0, 0, 0, 0, 0, 0, 0>}> ({\n'
+        '"omp.loop_nest"(%n, %n, %n) <{loop_inclusive}> ({ ^b(%k: i32): "omp.yield"() : () -> () })'
+        " : (i32, i32, i32) -> () }) : () -> ()",
+        (*openmp.LAYOUTS, "omp.loop_nest"),
+        [older.as_in_19],
+    ),
+    Construct(
+        "omp.private",
+        ("omp-private",),
+        "",
+        ("omp.private",),
+        [older.privatizer_that_allocates],
+        '"omp.private"() <{data_sharing_type = #omp<data_sharing_type{type = private}>,'
+        ' sym_name = "p", type = i32}> ({}, {}, {}) : () -> ()',
+    ),
+    Construct(
+        "omp.declare_reduction",
+        ("omp-reduction",),
+        "",
+        ("omp.declare_reduction",),
+        [older.reduction_of_five_regions, older.reduction_of_four_regions],
+        '"omp.declare_reduction"() <{sym_name = "r", type = i32}> ({},\n'
+        '{ ^i(%a: i32): "omp.yield"(%a) : (i32) -> () },\n'
+        '{ ^c(%a: i32, %b: i32): "omp.yield"(%a) : (i32) -> () }, {}, {}, {}) : () -> ()',
+    ),
+    Construct(
+        "omp.map.info",
+        ("omp-target",),
+        '%0 = "omp.map.info"(%p) <{map_capture_type = #omp<variable_capture_kind(ByRef)>,'
+        " map_type = #omp<clause_map_flags to|from>, operandSegmentSizes = array<i32: 1, 0, 0, 0>,"
+        " var_type = i32}> : (!llvm.ptr) -> !llvm.ptr",
+        ("omp.map.info",),
+        [older.map_type_as_number],
     ),
 )

@@ -31,7 +31,7 @@ class ToolTarget(Target):
 
     @cached_property
     def _capabilities(self) -> probing.Capabilities:
-        return probing.probe(self.opt)
+        return probing.probe(self.opt, self._translator)
 
     @cached_property
     def _help(self) -> str:

@@ -1,0 +1,186 @@
+"""The clauses of one construct: drawn before its region, and brought into scope inside it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from scopecheck.ir import Op, Region, Value, openmp
+from scopecheck.ir.types import POINTER
+from scopefuzz.generate import accumulators, memory, observation, ops, slots, values
+from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.omp import recipes
+from scopefuzz.generate.scope import READ_ONLY, Accumulator, Allocatable, Guard, Slot
+
+
+@dataclass(frozen=True, slots=True)
+class _Private:
+    mold: Slot | Allocatable
+    first: bool
+    recipe: str
+
+
+@dataclass
+class Clauses:
+    name: str
+    operands: dict[str, list[Value]] = field(default_factory=dict)
+    properties: dict[str, str] = field(default_factory=dict)
+    privates: list[_Private] = field(default_factory=list)
+    reductions: list[Accumulator] = field(default_factory=list)
+
+    def condition(self, g: Builder) -> None:
+        if g.may("omp-if", 0.2):
+            self.operands["if"] = [values.condition(g)]
+
+    def count(self, g: Builder, clause: str, feature: str) -> None:
+        """From 1 to 4, fixed or decided at run time."""
+        if g.may(feature, 0.35):
+            fixed = g.choices.chance(0.6)
+            number = g.choices.between(1, 4)
+            value = (
+                ops.constant(g, "i32", number)
+                if fixed
+                else ops.binary(g, "addi", values.below(g, "i32", 4), 1)
+            )
+            self.operands[clause] = [value]
+
+    def privatize(self, g: Builder, feature: str, *, worksharing: bool = False) -> None:
+        """A worksharing construct may copy only what the team shares."""
+        for _ in range(g.choices.between(1, 3) if g.may(feature, 0.7) else 0):
+            taken = [private.mold for private in self.privates]
+            mold = _some_mold(g, taken)
+            data = mold.data if isinstance(mold, Allocatable) else mold
+            is_full = data is None or slots.plain(g.scope, data)
+            is_shared = data is None or data.level < g.place.level
+            first = is_full and (is_shared or not worksharing) and g.may("omp-firstprivate", 0.55)
+            if isinstance(mold, Allocatable):
+                on_stack = "task" not in self.name and g.may("dynamic-allocas", 0.4)
+                recipe = recipes.allocatable_privatizer(
+                    g, mold.element, first=first, on_stack=on_stack
+                )
+            else:
+                recipe = recipes.privatizer(g, mold.type, first=first, mold_is_written=is_full)
+            self.privates.append(_Private(mold, first, recipe))
+            self.operands.setdefault("private", []).append(slots.cast(g, mold.pointer, POINTER))
+            self.properties["private_syms"] = (
+                f"[{', '.join('@' + p.recipe for p in self.privates)}]"
+            )
+
+    def reduce(self, g: Builder, reduced: Sequence[Accumulator]) -> None:
+        if not reduced:
+            return
+        self.reductions = list(reduced)
+        by_reference = [g.may("omp-reduction-byref", 0.4) for _ in reduced]
+        names = [
+            (recipes.reduction_by_reference if flag else recipes.reduction_by_value)(g, accumulator)
+            for accumulator, flag in zip(reduced, by_reference, strict=True)
+        ]
+        self.operands["reduction"] = [accumulator.slot.pointer for accumulator in reduced]
+        self.properties["reduction_syms"] = f"[{', '.join('@' + name for name in names)}]"
+        self.properties["reduction_byref"] = (
+            f"array<i1: {', '.join(str(f).lower() for f in by_reference)}>"
+        )
+
+    @property
+    def argument_types(self) -> list[str]:
+        return [POINTER] * (len(self.privates) + len(self.reductions))
+
+    def enter(self, g: Builder, arguments: Sequence[Value], *, reused: bool = False) -> None:
+        """With `reused`, one private copy serves several iterations, in an order that is not fixed."""
+        for private, pointer in zip(self.privates, arguments, strict=False):
+            _enter_private(g, private, pointer, reused)
+        for accumulator, pointer in zip(
+            self.reductions, arguments[len(self.privates) :], strict=True
+        ):
+            slot = Slot(pointer, accumulator.slot.type, (), READ_ONLY)
+            mine = replace(accumulator, slot=slot, owner=g.place.concurrency, guard=some_guard(g))
+            g.scope.accumulators = (
+                *(a for a in g.scope.accumulators if a is not accumulator),
+                mine,
+            )
+
+    def emit(self, g: Builder, region: Region) -> Op:
+        op = g.emit(self.name, properties=self.properties, regions=[region])
+        openmp.set_clauses(op, self.operands, openmp.LAYOUTS[self.name])
+        g.used.update(op.operands)
+        g.function.forks = True
+        return op
+
+
+def _some_mold(g: Builder, taken: Sequence[Slot | Allocatable]) -> Slot | Allocatable:
+    """An argument, an alloca, a global, or a private copy from further out."""
+    boxes = [box for box in g.scope.allocatables if box not in taken]
+    if boxes and g.choices.chance(0.6):
+        return g.choices.recent(boxes)
+    pointers = [mold.pointer for mold in taken]
+    options = [
+        s for s in g.scope.slots if not (s.shape or s.is_memref or s.flag or s.pointer in pointers)
+    ]
+    if options and g.choices.chance(0.8):
+        return g.choices.recent(options)
+    return slots.full_slot(g, slots.llvm_type(g), in_llvm=True)
+
+
+def _enter_private(g: Builder, private: _Private, pointer: Value, reused: bool) -> None:
+    mold = private.mold
+    level = READ_ONLY if reused and private.first else g.place.level
+    original = mold.data if isinstance(mold, Allocatable) else mold
+    # OpenMP leaves open what the original means inside the construct.
+    g.scope.slots = tuple(slot for slot in g.scope.slots if slot is not original)
+    slot = None
+    if isinstance(mold, Slot):
+        slot = Slot(pointer, mold.type, (), level)
+    else:
+        if mold.data:
+            data = slots.read(g, recipes.descriptor_at(pointer), (0,), POINTER)
+            slot = Slot(data, mold.element, mold.data.shape, level)
+        others = (box for box in g.scope.allocatables if box is not mold)
+        g.scope.allocatables = (*others, Allocatable(pointer, mold.element, slot))
+    if slot:
+        g.scope.add_slot(slot, written=private.first)
+        if not private.first and g.choices.chance(0.8):
+            slots.fill(g, slot)
+        memory.load(g)
+
+
+def some_guard(g: Builder) -> Guard:
+    guards = {"omp-atomic": Guard.ATOMIC, "omp-critical": Guard.CRITICAL}
+    return g.choices.pick(
+        [guard for name, guard in guards.items() if name in g.features] or [Guard.REDUCTION]
+    )
+
+
+@contextmanager
+def own_reductions(g: Builder, clauses: Clauses, feature: str) -> Iterator[None]:
+    """Around a construct that one thread meets: reduce what that thread owns, or something new."""
+    made: list[Accumulator] = []
+    if g.may(feature, 0.6):
+        owned = [a for a in g.scope.accumulators if a.owner == g.place.concurrency]
+        made = [
+            accumulators.create(g, Guard.REDUCTION) for _ in range(g.choices.between(not owned, 2))
+        ]
+        clauses.reduce(g, [*owned[:1], *made])
+    yield
+    for accumulator in made:
+        accumulators.publish(g, accumulator)
+
+
+def finish_body(g: Builder, low: int, high: int, terminator: str = "omp.terminator") -> None:
+    g.statements(low, high)
+    if accumulators.usable(g):
+        contribution(g)
+    observation.observe_unused(g)
+    g.emit(terminator)
+
+
+def contribution(g: Builder) -> None:
+    accumulators.contribute(g, values.variable(g, values.wide_type(g)), lambda: g.statements(0, 2))
+
+
+def schedule(g: Builder, clauses: Clauses) -> None:
+    if g.may("omp-schedules", 0.6):
+        kind = g.choices.pick(("static", "dynamic", "guided", "auto", "runtime"))
+        clauses.properties["schedule_kind"] = f"#omp<schedulekind {kind}>"
+        if kind not in ("auto", "runtime"):
+            clauses.count(g, "chunk", "omp-schedules")

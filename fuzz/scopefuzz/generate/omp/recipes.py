@@ -1,0 +1,213 @@
+"""Privatizers and reduction declarations. Their regions are random code around what they must do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from scopecheck.ir import Block, Op, Region, Value
+from scopecheck.ir.types import POINTER, parse_type
+from scopefuzz.generate import cfg, memory, ops, slots, symbols, values
+from scopefuzz.generate.builder import Builder, Function, Place
+from scopefuzz.generate.scope import READ_ONLY, Accumulator, Scope, Slot
+
+DESCRIPTOR = "!llvm.struct<(ptr, i64)>"
+"""As Flang describes an allocatable: where its data is, or null, and how many elements it has."""
+_REGION_BUDGET = 8
+_ATOMIC_UPDATES = {"addi": 1, "andi": 3, "ori": 5, "xori": 6, "maxsi": 7, "minui": 10}
+
+
+@contextmanager
+def _region(g: Builder, types: Sequence[str]) -> Iterator[Region]:
+    """It sees nothing outside, and runs once for each thread."""
+    outer = (g.block, g.scope, g.place, g.function, g.budget)
+    region = Region([Block(types)])
+    g.block, g.scope, g.budget = region.entry, Scope(), _REGION_BUDGET
+    g.place = Place(
+        depth=2, repeats=4, level=1, can_return=False, variance=1, leaf=True, isolated=True
+    )
+    g.function = Function("", True, [], [])
+    yield region
+    g.block, g.scope, g.place, g.function, g.budget = outer
+
+
+def _filler(g: Builder) -> None:
+    if g.may("omp-recipe-code", 0.55):
+        if g.choices.chance(0.7):
+            memory.allocation(g)
+        if g.may("branches", 0.5):
+            cfg.when(g, values.condition(g), lambda: g.statements(1, 2))
+        g.statements(0, 1)
+
+
+def _declare(g: Builder, name: str, properties: dict[str, str], regions: Sequence[Region]) -> str:
+    symbol = f"{name.rpartition('_')[2].removeprefix('omp.')}{len(g.symbols)}"
+    g.symbols[symbol] = Op(
+        name, properties={**properties, "sym_name": f'"{symbol}"'}, regions=regions
+    )
+    return symbol
+
+
+def _privatizer(g: Builder, type: str, init: Region, copy: Region, dealloc: Region) -> str:
+    kind = "firstprivate" if copy.blocks else "private"
+    properties = {"data_sharing_type": f"#omp<data_sharing_type{{type = {kind}}}>", "type": type}
+    return _declare(g, "omp.private", properties, [init, copy, dealloc])
+
+
+def privatizer(g: Builder, type: str, *, first: bool, mold_is_written: bool) -> str:
+    init, copy, dealloc = Region(), Region(), Region()
+    if g.may("omp-init-regions", 0.7):
+        with _region(g, [POINTER] * 2) as init:
+            mold, private = init.entry.arguments
+            if mold_is_written:
+                g.scope.add_slot(Slot(mold, type, (), READ_ONLY), written=True)
+                memory.load(g)
+            _filler(g)
+            g.emit("omp.yield", [private])
+    if first:
+        with _region(g, [POINTER] * 2) as copy:
+            source, target = (
+                Slot(pointer, type, (), READ_ONLY) for pointer in copy.entry.arguments
+            )
+            g.scope.add_slot(source, written=True)
+            _filler(g)
+            for cell in source.cells:
+                slots.write(g, target, cell.path, slots.read(g, source, cell.path, cell.type))
+            g.emit("omp.yield", [target.pointer])
+    if g.may("omp-dealloc-regions", 0.4):
+        with _region(g, [POINTER]) as dealloc:
+            _filler(g)
+            g.emit("omp.yield")
+    return _privatizer(g, type, init, copy, dealloc)
+
+
+def descriptor_at(pointer: Value) -> Slot:
+    return Slot(pointer, DESCRIPTOR, (), READ_ONLY)
+
+
+def heap_storage(g: Builder, element: str, count: Value) -> Value:
+    size = ops.binary(g, "muli", count, slots.size_of(element))
+    return symbols.call_library(g, "malloc", [size], [POINTER])[0]
+
+
+def _if_allocated(g: Builder, descriptor: Slot, build: Callable[[Value], object]) -> None:
+    data = slots.read(g, descriptor, (0,), POINTER)
+    null = g.compute("llvm.mlir.zero", (), POINTER)
+    cfg.when(g, ops.compare(g, "ne", data, null), lambda: build(data))
+
+
+def release(g: Builder, descriptor: Slot) -> None:
+    _if_allocated(g, descriptor, lambda data: symbols.call_library(g, "free", [data], []))
+
+
+def allocatable_privatizer(g: Builder, element: str, *, first: bool, on_stack: bool) -> str:
+    """The private variable is allocated if the mold is, and then with as many elements."""
+    copy, dealloc = Region(), Region()
+    with _region(g, [POINTER] * 2) as init:
+        mold, private = map(descriptor_at, init.entry.arguments)
+        _filler(g)
+        count = g.scope.define(slots.read(g, mold, (1,), "i64"))
+        slots.write(g, private, (1,), count)
+        slots.write(g, private, (0,), g.compute("llvm.mlir.zero", (), POINTER))
+
+        def allocate(_: Value) -> None:
+            if on_stack:
+                storage = g.compute("llvm.alloca", [count], POINTER, {"elem_type": element})
+            else:
+                storage = heap_storage(g, element, count)
+            slots.write(g, private, (0,), storage)
+
+        _if_allocated(g, mold, allocate)
+        g.emit("omp.yield", [private.pointer])
+    if first:
+        with _region(g, [POINTER] * 2) as copy:
+            source, target = map(descriptor_at, copy.entry.arguments)
+
+            def assign(data: Value) -> None:
+                size = ops.binary(
+                    g, "muli", slots.read(g, source, (1,), "i64"), slots.size_of(element)
+                )
+                operands = [slots.read(g, target, (0,), POINTER), data, size]
+                g.emit("llvm.intr.memcpy", operands, (), {"isVolatile": "false"})
+
+            _if_allocated(g, source, assign)
+            g.emit("omp.yield", [target.pointer])
+    if not on_stack:
+        with _region(g, [POINTER]) as dealloc:
+            _filler(g)
+            release(g, descriptor_at(dealloc.entry.arguments[0]))
+            g.emit("omp.yield")
+    return _privatizer(g, DESCRIPTOR, init, copy, dealloc)
+
+
+def _neutral(g: Builder, accumulator: Accumulator) -> Value:
+    lowest = 1 << (parse_type(accumulator.slot.type).width - 1)
+    number = {"andi": -1, "minui": -1, "maxsi": lowest}.get(accumulator.operation, 0)
+    return ops.constant(g, accumulator.slot.type, number)
+
+
+def _declare_reduction(g: Builder, type: str, **regions: Region) -> str:
+    order = ("alloc", "init", "combiner", "atomic", "cleanup", "data_ptr_ptr")
+    listed = [regions.get(name) or Region() for name in order]
+    return _declare(g, "omp.declare_reduction", {"type": type}, listed)
+
+
+def reduction_by_value(g: Builder, accumulator: Accumulator) -> str:
+    type, atomic = accumulator.slot.type, Region()
+    with _region(g, [type]) as init:
+        _filler(g)
+        g.emit("omp.yield", [_neutral(g, accumulator)])
+    with _region(g, [type] * 2) as combiner:
+        left, right = map(g.scope.define, combiner.entry.arguments)
+        _filler(g)
+        g.emit("omp.yield", [ops.binary(g, accumulator.operation, left, right)])
+    if g.may("omp-atomic", 0.3):
+        with _region(g, [POINTER] * 2) as atomic:
+            total, part = atomic.entry.arguments
+            properties = {
+                "bin_op": f"{_ATOMIC_UPDATES[accumulator.operation]} : i64",
+                "ordering": "2 : i64",
+            }
+            g.compute(
+                "llvm.atomicrmw", [total, g.compute("llvm.load", [part], type)], type, properties
+            )
+            g.emit("omp.yield")
+    return _declare_reduction(g, type, init=init, combiner=combiner, atomic=atomic)
+
+
+def reduction_by_reference(g: Builder, accumulator: Accumulator) -> str:
+    """The partial result is on the heap, or on the stack from the alloc or the init region."""
+    type, alloc, cleanup = accumulator.slot.type, Region(), Region()
+    on_heap = g.choices.chance(0.3)
+    if not on_heap and g.may("omp-reduction-alloc", 0.7):
+        with _region(g, []) as alloc:
+            g.emit("omp.yield", [slots.allocate(g, type, in_llvm=True).pointer])
+    with _region(g, [POINTER] * (2 if alloc.blocks else 1)) as init:
+        if on_heap:
+            storage = heap_storage(g, type, ops.constant(g, "i64", 1))
+        else:
+            storage = (
+                init.entry.arguments[1]
+                if alloc.blocks
+                else slots.allocate(g, type, in_llvm=True).pointer
+            )
+        _filler(g)
+        g.emit("llvm.store", [_neutral(g, accumulator), storage])
+        g.emit("omp.yield", [storage])
+    with _region(g, [POINTER] * 2) as combiner:
+        left, right = (
+            g.compute("llvm.load", [pointer], type) for pointer in combiner.entry.arguments
+        )
+        _filler(g)
+        g.emit(
+            "llvm.store",
+            [ops.binary(g, accumulator.operation, left, right), combiner.entry.arguments[0]],
+        )
+        g.emit("omp.yield", combiner.entry.arguments[:1])
+    if on_heap:
+        with _region(g, [POINTER]) as cleanup:
+            symbols.call_library(g, "free", cleanup.entry.arguments, [])
+            g.emit("omp.yield")
+    return _declare_reduction(
+        g, POINTER, alloc=alloc, init=init, combiner=combiner, cleanup=cleanup
+    )

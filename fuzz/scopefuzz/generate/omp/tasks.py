@@ -1,0 +1,89 @@
+"""Tasks. Each is waited for before the statement ends, so what it refers to outlives it."""
+
+from __future__ import annotations
+
+from scopefuzz.generate import arithmetic, ops, slots, values
+from scopefuzz.generate.builder import Builder, Statement
+from scopefuzz.generate.omp import loops
+from scopefuzz.generate.omp.clauses import Clauses, finish_body
+from scopefuzz.generate.omp.worksharing import can_start
+from scopefuzz.generate.scope import Slot
+
+
+def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
+    """It sees none of its creator's own slots, which the creator may go on writing."""
+    clauses = Clauses("omp.task")
+    clauses.condition(g)
+    clauses.privatize(g, "omp-task-private")
+    if depends:
+        kind = "inout" if follows else "out"
+        clauses.operands["depend"] = [result.pointer]
+        clauses.properties["depend_kinds"] = f"[#omp<clause_task_depend(taskdepend{kind})>]"
+    level, inside = g.place.level, {"concurrency": g.place.concurrency + 1, "binding": ""}
+    with g.region(clauses.argument_types, many_blocks=True, parallel=True, **inside) as region:
+        g.scope.slots = tuple(slot for slot in g.scope.slots if slot.level != level)
+        g.scope.allocatables = tuple(
+            b for b in g.scope.allocatables if not b.data or b.data.level != level
+        )
+        clauses.enter(g, region.entry.arguments)
+        g.statements(1, 2)
+        value = values.variable(g, result.type)
+        if follows:
+            scaled = ops.binary(g, "muli", slots.read(g, result, (), result.type), 3)
+            value = ops.binary(g, "addi", scaled, value)
+        slots.write(g, result, (), value)
+        finish_body(g, 0, 0)
+    clauses.emit(g, region)
+    # A firstprivate copy must have been made by now, however late the task runs.
+    for private in clauses.privates:
+        mold = private.mold
+        if (
+            isinstance(mold, Slot)
+            and mold.is_alloca
+            and mold.level == level
+            and g.choices.chance(0.7)
+        ):
+            slots.fill(g, mold)
+    arithmetic.expression(g)
+
+
+def _spawn(g: Builder, results: list[Slot]) -> None:
+    for result in results:
+        chained = g.may("omp-depend", 0.5)
+        _task(g, result, depends=chained, follows=False)
+        if chained:
+            _task(g, result, depends=True, follows=True)
+
+
+def tasks(g: Builder) -> None:
+    types = [g.choices.pick(("i32", "i64")) for _ in range(g.choices.between(1, 2))]
+    results = [slots.generic(g, slots.allocate(g, type, in_llvm=True)) for type in types]
+    if g.may("omp-taskgroup", 0.4):
+        with g.region(many_blocks=True, depth=g.place.depth) as region:
+            _spawn(g, results)
+            g.emit("omp.terminator")
+        Clauses("omp.taskgroup").emit(g, region)
+    else:
+        _spawn(g, results)
+        g.emit("omp.taskwait")
+    for result in results:
+        g.scope.define(slots.read(g, g.scope.add_slot(result, written=True), (), result.type))
+
+
+def task_loop(g: Builder) -> None:
+    clauses = Clauses("omp.taskloop")
+    clauses.condition(g)
+    clauses.privatize(g, "omp-task-private")
+    clauses.count(g, g.choices.pick(("grainsize", "num_tasks")), "omp-schedules")
+    if g.may("omp-nowait", 0.25):
+        clauses.properties["nogroup"] = ""
+    loops.emit_loop(g, [clauses], loops.draw_bounds(g), concurrency=g.place.concurrency + 1)
+    if "nogroup" in clauses.properties:
+        g.emit("omp.taskwait")
+
+
+STATEMENTS = (
+    Statement(tasks, 2, ("omp-task",), can_start),
+    Statement(tasks, 8, ("omp-task",), lambda g: can_start(g) and g.place.concurrency > 0),
+    Statement(task_loop, 3, ("omp-taskloop",), can_start),
+)
