@@ -17,11 +17,13 @@ from scopecheck.inputs import INPUT_COUNT, Call, calls_for, entry_points
 from scopecheck.ir import Module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.llvmir import native
+from scopecheck.llvmir.layout import depends_on_layout, with_host_layout
 from scopecheck.runs import Ending
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 from scopefuzz.targets.target import HANG_PATIENCE, Conditions
 
+NOT_EXECUTED = "device code was not executed"
 _NATIVE_SECONDS = 0.5
 _CLEAN_HEAP_RUNS = 10
 _NATIVE_CALLS = 8
@@ -39,7 +41,9 @@ class Effort:
     native: bool = False
     """Also run the pipeline's output on real threads."""
     careful: bool = False
-    """Spare no time: wait out hangs, try every schedule, and find the lowering step at fault."""
+    """Try every schedule, fetch invalid output, and find the lowering step at fault."""
+    patience: float = 1
+    """Multiplies the limits on time."""
     diagnose: bool = False
     """Find out whether a failure needs a poisoned heap."""
     memcheck: bool = False
@@ -47,7 +51,9 @@ class Effort:
 
 SCREENING = Effort()
 # A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
-THOROUGH = Effort(fuel=6_000_000, repeats=43, native=True, careful=True, diagnose=True)
+THOROUGH = Effort(
+    fuel=6_000_000, repeats=43, native=True, careful=True, patience=HANG_PATIENCE, diagnose=True
+)
 
 
 class Subject:
@@ -153,7 +159,7 @@ class Checker:
 
     @property
     def _conditions(self) -> Conditions:
-        return Conditions(HANG_PATIENCE, explain=True) if self.effort.careful else Conditions()
+        return Conditions(self.effort.patience, explain=self.effort.careful)
 
     def _fuel(self, subject: Subject) -> int:
         return self.effort.fuel // subject.inputs_each
@@ -215,7 +221,8 @@ class Checker:
         wanting = [m for m in modules if self.target.lowering and needs_lowering(m)]
         done = dict(zip(wanting, self.target.lower(wanting), strict=True)) if wanting else {}
         lowered = [done[m].module if m in done else m for m in modules]
-        return [None if m and self.target.lowering and needs_lowering(m) else m for m in lowered]
+        lowered = [None if m and self.target.lowering and needs_lowering(m) else m for m in lowered]
+        return [module and with_host_layout(module) for module in lowered]
 
     def _translate(self, reports: list[Report], *, asked: bool) -> None:
         """Unless the pipeline `asked` for it, only what the translated program does is judged."""
@@ -236,6 +243,7 @@ class Checker:
         self._execute(trials if self.effort.fuel else ())
         for (report, module), runs, trial in zip(pairs, outcomes, trials, strict=True):
             source, outcome = trial.reference.module, runs[0]
+            source = source if self.target.lowering and needs_lowering(source) else module
             report.subject.ran_natively.add(trial.reference)
             report.ran_natively = bool(trial.executions)
             if asked:
@@ -280,9 +288,7 @@ class Checker:
         ):
             if job.module.is_for_device:
                 problem = result.problem.partition("\n")[0]
-                trial.doubts.append(
-                    f"device code was not executed{problem and ', nor compiled: '}{problem}"
-                )
+                trial.doubts.append(f"{NOT_EXECUTED}{problem and ', nor compiled: '}{problem}")
                 continue
             executions = self._compared(trial, result)
             suspect = (
@@ -292,13 +298,18 @@ class Checker:
             if (result.problem or suspect) and (code := self.target.object_code(trial.lowered)):
                 result = self._run_jobs([replace(job, object_code=code)])[0]
                 executions = self._compared(trial, result)
+            if any(map(disagreement, executions)) and depends_on_layout(trial.lowered):
+                trial.doubts.append(
+                    "a struct lies differently in MLIR's default layout and on the host"
+                )
+                continue
             trial.executions = executions
             trial.doubts += (
                 [f"not run natively: {result.problem.splitlines()[0]}"] if result.problem else []
             )
 
     def _run_jobs(self, jobs: list[native.Job]) -> list[native.Result]:
-        seconds = _NATIVE_SECONDS * (HANG_PATIENCE if self.effort.careful else 1)
+        seconds = _NATIVE_SECONDS * self.effort.patience
         return native.run_jobs(jobs, self.target.libomp, seconds)
 
     def _compared(self, trial: _Trial, result: native.Result) -> list[Execution]:
@@ -307,8 +318,11 @@ class Checker:
 
     def _job(self, trial: _Trial) -> native.Job | None:
         llvm = trial.outcome.llvm
-        if llvm is None or llvm.is_for_device:
-            return native.Job(llvm, ()) if llvm else None
+        if llvm is None or trial.outcome.status is not Status.OUTPUT:
+            return None
+        if llvm.is_for_device:
+            trial.doubts += [] if self.effort.native else [NOT_EXECUTED]
+            return native.Job(llvm, (), for_back_end=True) if self.effort.native else None
         usable: dict[str, list[Call]] = {}
         reasons = {}
         for call in trial.subject.calls:
@@ -350,7 +364,7 @@ def _alive(reports: Sequence[Report]) -> list[Report]:
 def _is_worth_repeating(runs: list[Outcome]) -> bool:
     """Once a failure has shown, a few more runs tell how often it does."""
     failures = sum(run.status in _FAILED for run in runs)
-    return runs[0].status in (Status.OUTPUT, Status.CRASH, Status.INVALID) and failures < 5
+    return runs[0].status in (Status.OUTPUT, Status.CRASH, Status.INVALID) and failures < 3
 
 
 def _give_up(reports: Sequence[Report], reason: str) -> None:

@@ -36,9 +36,9 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
                 outcome, _ORACLE
             )
             yield replace(base, message=f"{base.message}; {sign}")
-    elif outcome.module and (dangling := _dangling(outcome.module)):
-        if not _dangling(evidence.before):
-            yield Violation(_ORACLE, Kind.INVALID_IR, dangling, "an operand has no definition")
+    elif outcome.module and _dangling(outcome.module) and not _dangling(evidence.before):
+        message = _dangling(outcome.module)
+        yield Violation(_ORACLE, Kind.INVALID_IR, message, "an operand has no definition")
 
 
 def _sign(evidence: Evidence) -> str:

@@ -28,7 +28,7 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
         native, verdict = execution.threads > 0, _verdict(evidence, execution)
         if isinstance(verdict, Violation):
             found.setdefault(native, verdict)
-        # One call with a verdict is enough for a function: boundary values often break its contract.
+        # One verdict is enough for a function: boundary values often break its contract.
         key = (execution.call.function, native)
         doubt = verdict.reason if isinstance(verdict, Inconclusive) else ""
         doubts[key] = doubt and doubts.get(key, doubt)

@@ -63,7 +63,7 @@ class Completed:
 def run(
     command: Sequence[str | os.PathLike[str]],
     stdin: str = "",
-    limits: Limits = Limits(),  # noqa: B008
+    limits: Limits = Limits(),
     environment: Mapping[str, str] | None = None,
 ) -> Completed:
     """Run `command` to its end or to a limit. `environment` adds to this process's own."""
@@ -134,7 +134,7 @@ def _watch(pid: int, limits: Limits) -> Limit | None:
     deadline = time.monotonic() + wall
     exited = os.pidfd_open(pid)
     try:
-        while not select.select([exited], [], [], _POLL_SECONDS)[0]:
+        while not select.select([exited], [], [], min(_POLL_SECONDS, limits.cpu_seconds / 2))[0]:
             cpu_seconds, resident_bytes = _usage(pid)
             if resident_bytes > limits.resident_bytes:
                 return Limit.MEMORY

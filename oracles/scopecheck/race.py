@@ -1,7 +1,7 @@
 """A pass brings no data race into a program that had none.
 
-The interpreter tracks happens-before, so the race needs no luck to show. It sees the paths that the
-inputs take, and takes locks in the order of one schedule.
+The interpreter tracks happens-before, so the race needs no luck to show. It sees only the paths
+that the inputs take. An input that orders its threads by locks or atomics alone counts as racy.
 """
 
 from __future__ import annotations

@@ -59,7 +59,7 @@ def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
 def _symptom_of(run: Run) -> str:
     if run.ending is not Ending.UNDEFINED:
         return run.ending.value
-    problem = run.detail.partition(" at '")[0]
+    problem: str = run.detail.partition(" at '")[0]
     return problem.removesuffix(" decides control flow or an address")
 
 
@@ -110,7 +110,7 @@ def _in_calls(expected: Run, actual: Run) -> Difference | None:
 
 
 def _unmatched(ours: list[Any], theirs: list[Any]) -> tuple[list[Any], list[Any]]:
-    """Threads call in any order. Where undefined arguments make pairing ambiguous, counts decide."""
+    """Threads call in any order. Where undefined arguments blur the pairing, counts decide."""
     exact = Counter(filter(_is_exact, ours)) & Counter(filter(_is_exact, theirs))
 
     def without_exact(calls: list[Any]) -> list[Any]:

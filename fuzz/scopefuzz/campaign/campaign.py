@@ -14,7 +14,7 @@ from scopecheck.diagnostics import first_error
 from scopefuzz.campaign import pool, summary
 from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.plan import Plan, Settings
-from scopefuzz.campaign.work import Harvest, Tally, Triaged, Worker
+from scopefuzz.campaign.work import Harvest, Hit, Tally, Triaged, Worker
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.store import Store
@@ -24,10 +24,12 @@ from scopefuzz.targets import Target
 MAX_REJECTED_SHARE = 0.1
 _PROGRAMS_TO_JUDGE_BY = 200
 _REDUCTION_SECONDS = 60.0
-_LAST_REDUCTION_SECONDS = 5.0
+_LAST_REDUCTION_SECONDS = 3.0
 """For a new symptom that is still waiting when the time is up."""
 _TRIAGE_SHARE = 0.45
-"""Of CPU time. Above it, only symptoms with no finding yet are reduced."""
+"""Of CPU time. Above it, hits wait."""
+_MEMCHECK_SECONDS = 300.0
+"""valgrind is slow, so it is left out when less time than this remains."""
 _SPOT_CHECK_SHARE = 0.15
 
 
@@ -86,6 +88,7 @@ class Campaign:
     ) -> None:
         batches = self.plan.batches(self.buckets, self.tally)
         running: set[Future[Any]] = set()
+        triages: set[Future[Any]] = set()
         exhausted = False
         with pool.workers(
             Worker(self.target, self.baseline, self.plan.features), self.settings.jobs
@@ -93,18 +96,13 @@ class Campaign:
             while not self.stop_requested:
                 while len(running) < self.settings.jobs:
                     left = (self.settings.seconds or float("inf")) - self.elapsed
-                    share = self._triage_seconds / (
-                        self._triage_seconds + self.tally.cpu_seconds + 1
-                    )
-                    hit = self.buckets.next_hit(
-                        only_first_of_kind=left <= 0 or (share > _TRIAGE_SHARE and not exhausted),
-                        spot_check=share < _SPOT_CHECK_SHARE
-                        and not exhausted
-                        and self.settings.reduce,
-                    )
-                    if hit:
-                        seconds = min(max(left, _LAST_REDUCTION_SECONDS), _REDUCTION_SECONDS)
-                        running.add(workers.submit("triage", hit, seconds * self.settings.reduce))
+                    if hit := self._next_hit(left, exhausted, len(triages & running)):
+                        seconds = max(min(left, _REDUCTION_SECONDS), _LAST_REDUCTION_SECONDS)
+                        future = workers.submit(
+                            "triage", hit, seconds * self.settings.reduce, left > _MEMCHECK_SECONDS
+                        )
+                        triages = (triages & running) | {future}
+                        running.add(future)
                     elif left > 0 and (batch := next(batches, None)):
                         running.add(workers.submit("check", batch))
                     elif not exhausted:
@@ -122,6 +120,19 @@ class Campaign:
                         if settled[1]:
                             on_finding(settled[0])
                 on_progress()
+
+    def _next_hit(self, seconds_left: float, exhausted: bool, under_way: int) -> Hit | None:
+        """Once the search is over, only symptoms that have no finding yet are worth the wait."""
+        if exhausted or seconds_left <= 0:
+            return self.buckets.next_hit(only_first_of_kind=True, spot_check=False)
+        spent = self._triage_seconds + under_way * _LAST_REDUCTION_SECONDS
+        share = spent / (spent + self.tally.cpu_seconds + 1)
+        if share > _TRIAGE_SHARE:
+            return None
+        spot_check = share < _SPOT_CHECK_SHARE and self.settings.reduce
+        return self.buckets.next_hit(
+            only_first_of_kind=not self.settings.reduce, spot_check=spot_check
+        )
 
     def _take(self, harvest: Harvest) -> None:
         self.tally.add(harvest.tally)
@@ -190,6 +201,7 @@ class Campaign:
                 for name, n in tally.steps.most_common()
             },
             "native_runs": {name: tally.native[name] for name in ("wanted", "ran")},
+            "device_programs_not_executed": tally.native["device"],
             "rejected": tally.rejected,
             "rejected_by_feature": dict(tally.rejected_features.most_common()),
             "refused_by_feature": dict(tally.refused_features.most_common()),

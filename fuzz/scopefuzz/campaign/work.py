@@ -13,7 +13,7 @@ from scopecheck import process
 from scopecheck.evidence import Kind, Status, Violation
 from scopecheck.inputs import INPUT_COUNT
 from scopecheck.ir import print_module, read_module
-from scopefuzz.checking import SCREENING, THOROUGH, Checker, Failure, Report, Subject
+from scopefuzz.checking import NOT_EXECUTED, SCREENING, THOROUGH, Checker, Failure, Report, Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings import signature
 from scopefuzz.findings.finding import Finding
@@ -26,8 +26,6 @@ from scopefuzz.triage import case
 from scopefuzz.triage.baseline import Result, elsewhere
 
 INPUTS_PER_PROGRAM = 3
-_MEMCHECK_SECONDS = 30
-"""valgrind is slow, so it is left out when a reduction has less time than this."""
 _AVOIDANCE = 0.9
 """How often a program is kept off a known bug. Never always: it may hide another."""
 
@@ -180,9 +178,15 @@ class Worker:
     def _count(self, report: Report, origin: dict[str, Any], harvest: Harvest, index: int) -> None:
         tally, features = harvest.tally, origin.get("features", ())
         tally.checks += 1
-        if report.inconclusive and not report.failures:
+        doubts = [
+            doubt.reason
+            for doubt in report.inconclusive
+            if not doubt.reason.startswith(NOT_EXECUTED)
+        ]
+        tally.native["device"] += len(doubts) < len(report.inconclusive)
+        if doubts and not report.failures:
             tally.inconclusive += 1
-            tally.reasons[report.inconclusive[0].reason] += 1
+            tally.reasons[doubts[0]] += 1
         if report.rejection and index == 0:
             tally.rejected += 1
             tally.rejected_features.update(features)
@@ -219,7 +223,7 @@ class Worker:
             _cost(violation),
         )
 
-    def triage(self, hit: Hit, seconds: float) -> Triaged:
+    def triage(self, hit: Hit, seconds: float, memcheck: bool) -> Triaged:
         """Confirm alone, and reduce for at most `seconds`."""
         start, began = process.cpu_seconds_used(), time.monotonic()
         confirmed = self._confirm(hit)
@@ -231,8 +235,8 @@ class Worker:
                 else confirmed
             )
             reduction_seconds = round(time.monotonic() - began, 1)
-            finding = case.as_finding(reduced, memcheck=seconds > _MEMCHECK_SECONDS)
-            finding.origin, finding.reduction_s = hit.origin, reduction_seconds
+            finding = case.as_finding(reduced, memcheck=memcheck)
+            finding = finding and replace(finding, origin=hit.origin, reduction_s=reduction_seconds)
             connections = signature.connections(reduced.module) & hit.connections
         return Triaged(hit, finding, connections, process.cpu_seconds_used() - start)
 
@@ -241,7 +245,7 @@ class Worker:
         comes_and_goes = (
             symptom.kind in (Kind.CRASH, Kind.INVALID_IR) or hit.oracle == "determinism"
         )
-        effort = case.effort_for(symptom, repeats=comes_and_goes)
+        effort = case.interim_effort(symptom.kind, comes_and_goes=comes_and_goes)
 
         def wanted(violation: Violation) -> bool:
             if symptom.kind is Kind.HAZARD or hit.oracle in ("address-space", "alloca-scope"):

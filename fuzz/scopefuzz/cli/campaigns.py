@@ -109,6 +109,9 @@ def _show(result: dict[str, Any], folder: Path) -> None:
     notes = {
         "Features not generated": ", ".join(result["lost_features"]),
         "Passes that the target lacks": ", ".join(result["lost_passes"]),
+        "Device programs that were checked statically and not executed": result[
+            "device_programs_not_executed"
+        ],
         "Programs rejected": result["rejected"],
         "Hits that the baseline has too, or gives no verdict on": result["hits_also_on_baseline"],
         "Hits that did not fail alone": result["hits_unconfirmed"],

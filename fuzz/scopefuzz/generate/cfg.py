@@ -64,7 +64,7 @@ def random_graph(g: Builder) -> None:
     ends: list[tuple[Scope, Value | None]] = []
     with g.deeper(MAX_TRIPS if has_latch else 1):
         for node, entrance in zip(nodes, entrances, strict=True):
-            scope, counter = ends[node.dominator] if ends else (outer, fuel and fuel.start)
+            scope, counter = ends[node.dominator] if ends else (outer, fuel.start if fuel else None)
             g.scope = scope.child()
             g.scope.dead = outer.dead or node.dead
             entrance.enter(g)

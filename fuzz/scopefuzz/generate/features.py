@@ -78,6 +78,7 @@ FEATURES = (
     *_omp("omp-sections", sections_private=0.5, sections_reduction=0.5),
     *_omp("omp-single", single_private=0.5),
     *_omp("omp-simd", simd_private=0.5, simd_reduction=0.5),
+    *_omp("omp-taskloop", taskloop_collapse=0.4),
     *_omp("omp-task", task_private=0.8, depend=0.5, taskgroup=0.5),
     *_omp("omp-teams", teams_private=0.5, teams_reduction=0.4, distribute=0.8),
     *_omp("omp-distribute", distribute_private=0.5, distribute_parallel=0.5),

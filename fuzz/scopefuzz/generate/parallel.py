@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from math import prod
 
 from scopecheck.ir import Block, Region, Value, attributes
-from scopecheck.ir.dialects import DYNAMIC_BOUND, SEGMENTS
-from scopecheck.ir.dialects import INTEGER_PREDICATES
+from scopecheck.ir.dialects import DYNAMIC_BOUND, INTEGER_PREDICATES, SEGMENTS
 from scopefuzz.generate import calls, observation, ops, slots, structured, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.scope import Slot

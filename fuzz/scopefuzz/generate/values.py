@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable
 
 from scopecheck.ir import Value
-from scopecheck.ir.types import Sort, parse_type
 from scopecheck.ir.dialects import INTEGER_PREDICATES
+from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate import ops
 from scopefuzz.generate.builder import Builder
 

@@ -33,7 +33,7 @@ def run(rewriter: Rewriter, decisions: Decisions) -> None:
         function: [(op, symbols.get(callee_name(op))) for op in function.walk() if op.name in CALLS]
         for function in functions
     }
-    calls = nx.DiGraph(
+    calls: nx.DiGraph[Op] = nx.DiGraph(
         {f: [callee for _, callee in sites[f] if callee in sites] for f in functions}
     )
     recursive = {f for f in functions if any(nx.has_path(calls, c, f) for c in calls[f])}

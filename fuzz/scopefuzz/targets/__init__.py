@@ -29,6 +29,7 @@ def open_target(
         from scopefuzz.targets.reference import ReferenceTarget  # Importing networkx takes a while.
 
         return ReferenceTarget(name or "reference")
+    toolchain: toolchains.Toolchain | None
     if release := toolchains.RELEASE_NAME.fullmatch(name):
         toolchain = toolchains.find(int(release[1])) or toolchains.install(int(release[1]), say)
     elif (toolchain := toolchains.at(Path(name))) is None:

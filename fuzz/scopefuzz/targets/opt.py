@@ -56,11 +56,13 @@ class Opt:
         if not probe.ok or '"builtin.module"' not in probe.stdout:
             reason = first_error(probe.stderr) or "it does not print an empty module"
             raise UsageError(f"{path} does not behave like mlir-opt: {reason}")
-        self.start_seconds = max(probe.cpu_seconds, _MIN_START_SECONDS)
+        # The first start may have had to read the libraries from disk.
+        warm = min(probe.cpu_seconds, self.run([], "").cpu_seconds)
+        self.start_seconds = max(warm, _MIN_START_SECONDS)
         self._anchored: dict[str, str] = {}
         self._from_verifier: dict[str, bool] = {}
 
-    def limits(self, characters: int, programs: int = 1, patience: int = 1) -> process.Limits:
+    def limits(self, characters: int, programs: int = 1, patience: float = 1) -> process.Limits:
         starts = (
             _STARTS_PER_RUN + programs * _STARTS_PER_PROGRAM + characters / _CHARACTERS_PER_START
         )

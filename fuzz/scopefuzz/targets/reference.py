@@ -5,11 +5,13 @@ from __future__ import annotations
 import shlex
 import traceback
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.editing import clone_module
+from scopecheck.llvmir import native
 from scopecheck.llvmir.model import LlvmModule
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import ALL_FEATURES, with_needs
@@ -75,12 +77,25 @@ class ReferenceTarget(Target):
 
     def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
         decisions = _decisions(self._fault)
-        return [_apply(step, module, decisions) for module in modules]
+        outcomes = [_apply(step, module, decisions) for module in modules]
+        return _verified(outcomes) if step == TRANSLATE else outcomes
 
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
         return shlex.join(
             ["scopefuzz", "check", file, "--target", self.name, "--pipeline", ",".join(steps)]
         )
+
+
+def _verified(outcomes: list[Outcome]) -> list[Outcome]:
+    """A real tool runs LLVM's verifier itself."""
+    jobs = [native.Job(outcome.llvm, ()) for outcome in outcomes if outcome.llvm]
+    problems = (result.problem for result in native.run_jobs(jobs, "", 0))
+    return [
+        replace(outcome, status=Status.INVALID, diagnostics=problem)
+        if outcome.llvm and (problem := next(problems))
+        else outcome
+        for outcome in outcomes
+    ]
 
 
 def _apply(step: str, module: Module, decisions: Decisions) -> Outcome:

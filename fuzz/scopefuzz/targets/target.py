@@ -17,7 +17,7 @@ HANG_PATIENCE = 10
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
-    patience: int = 1
+    patience: float = 1
     """Multiplies the limits on time."""
     poison_heap: bool = True
     explain: bool = False

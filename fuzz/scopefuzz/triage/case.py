@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from scopecheck.behaviour import Behaviour
@@ -21,11 +22,13 @@ from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 from scopefuzz.triage.baseline import Result, elsewhere
 from scopefuzz.triage.reduce.search import Search
 
-_BATCH_SIZES = {Kind.CRASH: 5, Kind.HANG: 3, Kind.INVALID_IR: 12}
-_BATCH_SIZE = 24
+_BATCH_SIZES = {Kind.CRASH: 8, Kind.HANG: 4, Kind.INVALID_IR: 24}
+_BATCH_SIZE = 40
 _SMALL_PROGRAM = 40
 """Up to this many ops, a candidate is run on every input and not only on the one that failed."""
 _MAX_REPEATS = 8
+_HASTE = 0.3
+"""The limits on time while a hang is reduced. They shrink with the program, too."""
 _DEFINED_FUEL = 400_000
 
 Wanted = Callable[[Violation], bool]
@@ -70,28 +73,22 @@ def confirm(
         return None
     failure, violation = found
     whole = Case(target, module, pipeline, failure, violation)
-    if pipeline == (failure.step,) and failure.input is module:
-        return whole
+    if pipeline == (failure.step,):
+        return replace(whole, module=failure.input)
     # The arguments of a lowered function may no longer be ones that can be made up.
     return confirm(target, failure.input, (failure.step,), wanted, effort) or whole
 
 
-def effort_for(violation: Violation | Symptom, *, repeats: bool) -> Effort:
-    """A thorough check, less what cannot matter to this failure."""
-    needs_runs = violation.kind is Kind.WRONG_CODE
-    return replace(
-        THOROUGH,
-        native=False,
-        repeats=THOROUGH.repeats * repeats,
-        fuel=THOROUGH.fuel if needs_runs else 0,
-    )
+def interim_effort(kind: Kind, *, comes_and_goes: bool) -> Effort:
+    """For a failure on its way to a finding: careful, but with no waiting and nothing beside the point."""
+    fuel = THOROUGH.fuel if kind is Kind.WRONG_CODE else 0
+    return Effort(fuel, THOROUGH.repeats * comes_and_goes, careful=True, patience=2)
 
 
-def _again(case: Case, module: Module, pipeline: Pipeline, wanted: Wanted) -> Case | None:
-    repeats = case.is_flaky or case.violation.kind is Kind.CRASH
-    return confirm(
-        case.target, module, pipeline, wanted, effort_for(case.violation, repeats=repeats)
-    )
+def _again(case: Case, module: Module, pipeline: Pipeline) -> Case | None:
+    kind = case.violation.kind
+    effort = interim_effort(kind, comes_and_goes=case.is_flaky or kind is Kind.CRASH)
+    return confirm(case.target, module, pipeline, case.resembles, effort)
 
 
 def _with_simpler_step(case: Case) -> Case:
@@ -109,7 +106,7 @@ def _with_simpler_step(case: Case) -> Case:
             quick = Checker(case.target).check([Subject(case.module)], option)[0]
             found = _matching(quick, case.resembles)
             if found and found[0].step == option[-1]:
-                return _again(case, found[0].input, option[-1:], case.resembles) or case
+                return _again(case, found[0].input, option[-1:]) or case
     return case
 
 
@@ -129,7 +126,8 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
     fuel = 0
     if execution := violation.execution:
         fuel = max(SCREENING.fuel, 4 * execution.expected.steps)
-    checker = Checker(case.target, Effort(fuel, repeats))
+    stalls = violation.kind is Kind.HANG or "does not finish" in violation.symptom
+    checker = Checker(case.target, Effort(fuel, repeats, patience=_HASTE if stalls else 1))
     failing = [execution.call.number] if execution else []
     must_be_defined = violation.kind is Kind.WRONG_CODE and _is_well_defined(case.module)
 
@@ -161,7 +159,7 @@ def reduce(
     baseline: Target | None = None,
     on_progress: Callable[[Case], object] = lambda case: None,
 ) -> Case:
-    """The smallest program found in time that fails alone, under a thorough check."""
+    """The smallest program found in time that fails alone."""
     deadline = time.monotonic() + seconds
     case = _with_simpler_step(case)
     milestones: list[Module] = []
@@ -174,25 +172,29 @@ def reduce(
     Search(case.module, _test(case, baseline), size, deadline, note).run()
     # The search is hasty, so a slow run may have passed for a hang, or luck for a failure.
     for module in milestones[::-1][:: 1 + len(milestones) // 4]:
-        if smaller := _again(case, module, case.pipeline, case.resembles):
-            return smaller if case.violation.kind is Kind.HANG else _with_simpler_step(smaller)
+        if smaller := _again(case, module, case.pipeline):
+            return _with_simpler_step(smaller)
     return case
 
 
-def as_finding(case: Case, *, memcheck: bool = False) -> Finding:
-    """The reproducer is in the target's own syntax, provided that it still fails when read back."""
+def as_finding(case: Case, *, memcheck: bool = False) -> Finding | None:
+    """The last word: None unless it fails alone with the limits on time at their highest.
+
+    The reproducer is in the target's own syntax, provided that it still fails when read back.
+    """
+    target, kind = case.target, case.violation.kind
+    effort = interim_effort(kind, comes_and_goes=case.is_flaky or kind is Kind.CRASH)
+    effort = replace(effort, patience=THOROUGH.patience, diagnose=True, memcheck=memcheck)
+    for text in (target.write(case.module), print_module(case.module)):
+        with suppress(UsageError):
+            module = target.read(text, "the reproducer")
+            if checked := confirm(target, module, case.pipeline, case.resembles, effort):
+                return _finding(checked, text)
+    return None
+
+
+def _finding(case: Case, text: str) -> Finding:
     target, violation = case.target, case.violation
-    text = target.write(case.module)
-    try:
-        reread = target.read(text, "the reproducer")
-    except UsageError:
-        reread = None
-    effort = effort_for(violation, repeats=case.is_flaky or violation.kind is Kind.CRASH)
-    # A hang has been waited out already, so here the usual limit will do.
-    effort = replace(effort, memcheck=memcheck, careful=violation.kind is not Kind.HANG)
-    checked = reread and confirm(target, reread, case.pipeline, case.resembles, effort)
-    if checked and violation.kind is not Kind.HANG:
-        case, violation = checked, checked.violation
     symptom, shape = Symptom.of(case.failure.step, violation), signature.shape(case.module)
     return Finding(
         id=signature.identify(symptom, shape),
@@ -201,7 +203,7 @@ def as_finding(case: Case, *, memcheck: bool = False) -> Finding:
         shape=shape,
         pipeline=case.pipeline,
         message=violation.message,
-        reproducer=text if checked else print_module(case.module),
+        reproducer=text,
         ops=case.module.op_count(),
         target=target.name,
         tool_arguments=target.arguments,

@@ -46,11 +46,15 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
             written.setdefault(key, []).append(op)
     if any(op.name == "memref.alloca" for op in before.op.walk()):
         return  # The reference target lowers these in the same step, so they cannot be matched.
-    reported = set()
+    reported: set[object] = set()
     for function in output.functions.values():
         for alloca in function.allocas():
             origin = _misplaced(alloca, function, written)
-            if origin and origin not in reported:
+            # What lowering puts in one block, it puts there for one reason.
+            place = (function.name, alloca.block) if alloca.is_named else origin
+            is_repeat = origin in reported or place in reported
+            reported.update([place] if origin else [])
+            if origin and not is_repeat:
                 reported.add(origin)
                 message = (
                     f"'{alloca.text}', from {origin}, stands in block {alloca.block} of"

@@ -11,15 +11,26 @@ from scopecheck.runs import Poison
 
 # The operation by LLVM's name, and what arith and index call it.
 _INTEGER_OPERATIONS = {
-    **{"add": ("addi", "add"), "sub": ("subi", "sub"), "mul": ("muli", "mul")},
-    **{"and": ("andi", "and"), "or": ("ori", "or"), "xor": ("xori", "xor")},
-    **{"shl": ("shli", "shl"), "lshr": ("shrui", "shru"), "ashr": ("shrsi", "shrs")},
-    **{"udiv": ("divui", "divu"), "sdiv": ("divsi", "divs")},
-    **{"urem": ("remui", "remu"), "srem": ("remsi", "rems")},
-    **{"uceildiv": ("ceildivui", "ceildivu"), "sceildiv": ("ceildivsi", "ceildivs")},
-    **{"sfloordiv": ("floordivsi", "floordivs")},
-    **{"smax": ("maxsi", "maxs"), "smin": ("minsi", "mins")},
-    **{"umax": ("maxui", "maxu"), "umin": ("minui", "minu")},
+    "add": ("addi", "add"),
+    "sub": ("subi", "sub"),
+    "mul": ("muli", "mul"),
+    "and": ("andi", "and"),
+    "or": ("ori", "or"),
+    "xor": ("xori", "xor"),
+    "shl": ("shli", "shl"),
+    "lshr": ("shrui", "shru"),
+    "ashr": ("shrsi", "shrs"),
+    "udiv": ("divui", "divu"),
+    "sdiv": ("divsi", "divs"),
+    "urem": ("remui", "remu"),
+    "srem": ("remsi", "rems"),
+    "uceildiv": ("ceildivui", "ceildivu"),
+    "sceildiv": ("ceildivsi", "ceildivs"),
+    "sfloordiv": ("floordivsi", "floordivs"),
+    "smax": ("maxsi", "maxs"),
+    "smin": ("minsi", "mins"),
+    "umax": ("maxui", "maxu"),
+    "umin": ("minui", "minu"),
 }
 _FLOAT_OPERATIONS = {"addf": "fadd", "subf": "fsub", "mulf": "fmul", "divf": "fdiv", "remf": "frem"}
 _FLOAT_OPERATIONS |= {"maximumf": "maximum", "minimumf": "minimum"}

@@ -25,8 +25,11 @@ def _signed_order(value: float) -> tuple[float, float]:
 
 
 OPERATIONS: dict[str, Binary] = {
-    **{"fadd": operator.add, "fsub": operator.sub, "fmul": operator.mul},
-    **{"fdiv": _divide, "frem": _remainder},
+    "fadd": operator.add,
+    "fsub": operator.sub,
+    "fmul": operator.mul,
+    "fdiv": _divide,
+    "frem": _remainder,
     "maximum": lambda a, b: max(a, b, key=_signed_order) if a == a and b == b else math.nan,
     "minimum": lambda a, b: min(a, b, key=_signed_order) if a == a and b == b else math.nan,
 }

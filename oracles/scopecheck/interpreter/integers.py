@@ -26,14 +26,28 @@ def _remainder(a: int, b: int) -> int:
 
 
 _UNSIGNED: dict[str, _Exact] = {
-    **{"add": operator.add, "sub": operator.sub, "mul": operator.mul},
-    **{"and": operator.and_, "or": operator.or_, "xor": operator.xor},
-    **{"shl": operator.lshift, "lshr": operator.rshift, "umax": max, "umin": min},
-    **{"udiv": operator.floordiv, "urem": operator.mod, "uceildiv": _ceiling},
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "shl": operator.lshift,
+    "lshr": operator.rshift,
+    "umax": max,
+    "umin": min,
+    "udiv": operator.floordiv,
+    "urem": operator.mod,
+    "uceildiv": _ceiling,
 }
 _SIGNED: dict[str, _Exact] = {
-    **{"ashr": operator.rshift, "smax": max, "smin": min, "sdiv": _toward_zero},
-    **{"srem": _remainder, "sceildiv": _ceiling, "sfloordiv": operator.floordiv},
+    "ashr": operator.rshift,
+    "smax": max,
+    "smin": min,
+    "sdiv": _toward_zero,
+    "srem": _remainder,
+    "sceildiv": _ceiling,
+    "sfloordiv": operator.floordiv,
 }
 OPERATIONS = frozenset({*_UNSIGNED, *_SIGNED})
 DIVISIONS = frozenset(name for name in OPERATIONS if "div" in name or "rem" in name)

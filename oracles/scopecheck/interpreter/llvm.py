@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from scopecheck.interpreter import arith, floats, integers
 from scopecheck.interpreter import elementwise as each
 from scopecheck.interpreter.machine import Env, Machine, Semantics, Step, computes, forward, nothing
 from scopecheck.interpreter.memory import BYTE, NULL, UNWRITTEN_LLVM, Allocation, Pointer
+from scopecheck.interpreter.threads import ATOMIC
 from scopecheck.interpreter.values import filled, from_bits, parse_constant, undef, unsupported
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.dialects import DYNAMIC_GEP_INDEX, allocated_type
@@ -19,29 +18,14 @@ from scopecheck.runs import Poison
 _OUTSIDE_LIFETIME = "outside its lifetime"
 _ATOMIC_UPDATES = {0: "", 1: "add", 2: "sub", 3: "and", 5: "or", 6: "xor"}
 _ATOMIC_UPDATES |= {7: "smax", 8: "smin", 9: "umax", 10: "umin"}
-_MONOTONIC = 2
-
-
-@contextmanager
-def atomically(machine: Machine, *, ordered: bool = False) -> Iterator[None]:
-    """With `ordered`, the access also synchronizes with earlier ordered ones."""
-    thread = machine.thread
-    was, thread.atomic = thread.atomic, True
-    if ordered:
-        thread.acquire(machine.locks.get("", {}))
-    yield
-    if ordered:
-        machine.locks[""] = thread.release()
-    thread.atomic = was
 
 
 def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
-    ordering = attributes.integer(op.get("ordering", "0"))
-    if not ordering:
+    if not attributes.integer(op.get("ordering", "0")):
         return step
 
     def atomic_step(env: Env) -> None:
-        with atomically(machine, ordered=ordering > _MONOTONIC):
+        with machine.thread.holding(ATOMIC):
             step(env)
 
     return atomic_step

@@ -58,7 +58,6 @@ class Machine:
         self.thread = Thread("the main thread")
         self.globals: dict[str, Pointer] = {}
         self.calls: list[tuple[Any, ...]] = []
-        self.locks: dict[str, dict[Thread, int]] = {}
         self.call_depth = self.heap_blocks = self.parallel_depth = 0
         self.guessed = False
         self.epoch = 0
@@ -67,7 +66,8 @@ class Machine:
 
     def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
         """Give the values that the region's last terminator passes on."""
-        block, prepared = region.blocks[0], self.prepared
+        block: Block | None = region.blocks[0]
+        prepared = self.prepared
         step = None
         try:
             while block is not None:

@@ -74,7 +74,7 @@ class Allocation:
             if isinstance(byte, Undef):
                 mask |= (byte.mask & 0xFF) << 8 * index
                 byte = byte.sample
-            sample |= int(byte) << 8 * index  # type: ignore[arg-type]
+            sample |= int(byte) << 8 * index
         if type.sort is Sort.POINTER:
             return Undef(None) if mask else Pointer(None, sample)
         return from_bits(Undef(sample, mask), type)

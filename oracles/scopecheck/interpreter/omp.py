@@ -7,12 +7,12 @@ from typing import Any
 
 from scopecheck.interpreter import teams
 from scopecheck.interpreter.elementwise import Preparer, lift
-from scopecheck.interpreter.llvm import atomically
 from scopecheck.interpreter.machine import Env, Machine, Semantics, Step, forward, leave, nothing
 from scopecheck.interpreter.memory import UNWRITTEN_LLVM
 from scopecheck.interpreter.privatization import Privatization, accumulate
 from scopecheck.interpreter.scf import iteration_space
-from scopecheck.interpreter.values import undefined, unsupported
+from scopecheck.interpreter.threads import ATOMIC
+from scopecheck.interpreter.values import undef, undefined, unsupported
 from scopecheck.ir import Op, Value, openmp
 from scopecheck.ir.dialects import split
 from scopecheck.ir.syntax import bracketed
@@ -23,6 +23,13 @@ _NESTED_TEAM_SIZE = 2
 _TASKS_PER_LOOP = 3
 _UNKNOWN_CLAUSES = {"unknown", "allocate", "copyprivate", "in_reduction", "task_reduction"}
 _UNKNOWN_CLAUSES |= {"detach", "has_device_addr", "is_device_ptr"}
+_BINDING_TO_A_TEAM = ("omp.wsloop", "omp.sections", "omp.single", "omp.barrier", "omp.masked")
+_MAY_STAND_IN: dict[str, tuple[str | None, ...]] = {
+    **dict.fromkeys(_BINDING_TO_A_TEAM, (None, "omp.parallel", "omp.target", "omp.taskgroup")),
+    "omp.distribute": ("omp.teams",),
+    "omp.teams": (None, "omp.target"),
+}
+_IN_TEAMS = ("omp.distribute", "omp.parallel", "omp.simd", "omp.terminator")
 # Keys of the environment under which loop wrappers leave word for the loop within.
 _SHARES = "shares"
 _LINEAR = "linear"
@@ -33,6 +40,21 @@ def _clauses(op: Op) -> dict[str, list[Value]]:
     if not _UNKNOWN_CLAUSES.isdisjoint(present) or op.has("reduction_mod"):
         raise unsupported(f"a clause of '{op.name}'")
     return present
+
+
+def _check_nesting(op: Op) -> None:
+    """The verifier lets through nestings that OpenMP forbids."""
+    around = [outer.name for outer in op.ancestors() if outer.name.startswith("omp.")]
+    while around and around[0] in openmp.LOOP_WRAPPERS:
+        around.pop(0)
+    if op.name == "omp.distribute" and around[:1] == ["omp.parallel"] and op.has("omp.composite"):
+        around.pop(0)
+    closest = around[0] if around else None
+    allowed = _MAY_STAND_IN.get(op.name)
+    if (allowed and closest not in allowed) or (
+        closest == "omp.teams" and op.name not in _IN_TEAMS
+    ):
+        raise unsupported(f"what '{op.name}' means in {closest or 'no construct'}")
 
 
 def _is_enabled(machine: Machine, present: dict[str, list[Value]], env: Env) -> bool:
@@ -51,8 +73,7 @@ def _privatized(machine: Machine, op: Op, body: Step | None = None) -> Step:
         else:
             machine.run(op.regions[0], env)
         end()
-        if op.name not in ("omp.parallel", "omp.teams"):
-            machine.pop_stack(mark)
+        machine.pop_stack(mark)
 
     return step
 
@@ -106,7 +127,7 @@ def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Valu
             begin(ordinal)
         machine.run(op.regions[0], env, [index % span for index in point])
         for _, finish in linear if ordinal == last else ():
-            finish()
+            finish(ordinal)
 
 
 def loop_nest(machine: Machine, op: Op) -> Step:
@@ -116,17 +137,21 @@ def loop_nest(machine: Machine, op: Op) -> Step:
 
 def _linear_variable(
     machine: Machine, op: Op, env: Env, variable: Value, step: Value
-) -> tuple[Callable[[int], None], Callable[[], None]]:
+) -> tuple[Callable[[int], None], Callable[[int], None]]:
     """Give the variable a private copy; what to do before each iteration and after the last."""
     type, shared = parse_type(step.type), env[variable]
     start, stride = machine.load(shared, type, op), machine.decide(env[step])
     private = env[variable] = machine.push(machine.layout(type).stride, op, UNWRITTEN_LLVM)
 
-    def begin(ordinal: int) -> None:
-        value = lift(lambda first: (first + ordinal * stride) % (1 << type.width), start)
-        machine.store(private, type, value, op)
+    def value_at(ordinal: int) -> Any:
+        return lift(lambda first: (first + ordinal * stride) % (1 << type.width), start)
 
-    return begin, lambda: machine.store(shared, type, machine.load(private, type, op), op)
+    def finish(ordinal: int) -> None:
+        """Compilers differ on the last value unless the body has advanced it by the step."""
+        last = machine.load(private, type, op)
+        machine.store(shared, type, last if last == value_at(ordinal + 1) else undef(type), op)
+
+    return lambda ordinal: machine.store(private, type, value_at(ordinal), op), finish
 
 
 def loop_wrapper(machine: Machine, op: Op) -> Step:
@@ -191,12 +216,12 @@ def masked(machine: Machine, op: Op) -> Step:
 
 
 def critical(machine: Machine, op: Op) -> Step:
-    name = "critical " + op.get("name")
-
     def step(env: Env) -> None:
-        machine.thread.acquire(machine.locks.get(name, {}))
-        machine.run(op.regions[0], env)
-        machine.locks[name] = machine.thread.release()
+        # A critical section excludes only the threads of its own team in a league.
+        with machine.thread.holding(
+            f"critical {op.get('name')} {teams.context_of(machine).league}"
+        ):
+            machine.run(op.regions[0], env)
 
     return step
 
@@ -276,10 +301,8 @@ def map_info(machine: Machine, op: Op) -> Step:
 
 def _atomic(perform: Callable[[Machine, Op, Env], Any]) -> Preparer:
     def prepare(machine: Machine, op: Op) -> Step:
-        order = op.get("memory_order") or op.get("memory_order_val") or "relaxed"
-
         def step(env: Env) -> None:
-            with atomically(machine, ordered="relaxed" not in order):
+            with machine.thread.holding(ATOMIC):
                 perform(machine, op, env)
 
         return step
@@ -303,7 +326,16 @@ def _update(machine: Machine, op: Op, env: Env) -> None:
     machine.store(pointer, type, value, op)
 
 
-SEMANTICS: Semantics = {
+def _if_well_nested(prepare: Preparer) -> Preparer:
+    def checked(machine: Machine, op: Op) -> Step:
+        if op.name != "omp.loop_nest":
+            _check_nesting(op)
+        return prepare(machine, op)
+
+    return checked
+
+
+_CONSTRUCTS: Semantics = {
     "omp.parallel": _team("num_threads"),
     "omp.teams": _team("num_teams"),
     **dict.fromkeys(("omp.wsloop", "omp.simd", "omp.distribute"), loop_wrapper),
@@ -327,3 +359,4 @@ SEMANTICS: Semantics = {
     "omp.atomic.capture": _atomic(lambda machine, op, env: machine.run(op.regions[0], env)),
     **dict.fromkeys(("omp.yield", "omp.terminator"), leave),
 }
+SEMANTICS: Semantics = {name: _if_well_nested(prepare) for name, prepare in _CONSTRUCTS.items()}

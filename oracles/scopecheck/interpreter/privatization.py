@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from scopecheck.interpreter.llvm import atomically
 from scopecheck.interpreter.machine import Env, Machine
 from scopecheck.interpreter.memory import UNWRITTEN_LLVM
 from scopecheck.interpreter.scf import combine
-from scopecheck.interpreter.values import undef
+from scopecheck.interpreter.values import undef, unsupported
 from scopecheck.ir import Op, Region, Value, openmp
 from scopecheck.ir.types import Sort, parse_type
+
+_COMBINING = "reduction"
 
 
 def regions_of(recipe: Op) -> dict[str, Region]:
@@ -24,6 +25,8 @@ class Privatization:
 
     def __init__(self, machine: Machine, op: Op) -> None:
         self.machine, self.op = machine, op
+        if openmp.confuses_variables(op):
+            raise unsupported("a variable in two data clauses, or used past its private copy")
         operands, arguments = openmp.clauses(op), openmp.clause_arguments(op)
 
         def bindings(clause: str) -> list[tuple[Op, Value, Value]]:
@@ -81,18 +84,21 @@ class Privatization:
         return slot
 
     def _reduce(self, recipe: Op, shared: Any, partial: Any, by_reference: int) -> None:
-        if by_reference:
-            with atomically(self.machine):
-                self._run(recipe, "combiner", shared, partial)
+        """The runtime may use either the combiner or the atomic region, so schedules differ."""
+        machine = self.machine
+        is_atomic = machine.schedule.contrary and "atomic" in regions_of(recipe)
+        if by_reference or is_atomic:
+            with machine.thread.holding(_COMBINING):
+                self._run(recipe, "atomic" if is_atomic else "combiner", shared, partial)
             self._run(recipe, "cleanup", partial)
         else:
-            part = self.machine.load(partial, parse_type(recipe.get("type")), self.op)
-            accumulate(self.machine, recipe, shared, part, self.op)
+            part = machine.load(partial, parse_type(recipe.get("type")), self.op)
+            accumulate(machine, recipe, shared, part, self.op)
 
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> None:
     type = parse_type(recipe.get("type"))
-    with atomically(machine):
+    with machine.thread.holding(_COMBINING):
         total = machine.load(shared, type, op)
         machine.store(
             shared, type, combine(machine, regions_of(recipe)["combiner"], {}, total, part), op

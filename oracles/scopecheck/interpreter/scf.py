@@ -102,7 +102,8 @@ def _in_parallel(
     threads = [machine.fork(f"iteration {', '.join(map(str, point))}") for point in space]
     order = list(zip(threads, space, strict=True))
     gathered = []
-    for machine.thread, point in reversed(order) if machine.schedule.contrary else order:
+    for thread, point in reversed(order) if machine.schedule.contrary else order:
+        machine.thread = thread
         machine.run_scope(op.regions[0], env, [index % (1 << INDEX_WIDTH) for index in point])
         gathered.append([env[value] for value in collected])
     machine.thread = parent
@@ -119,7 +120,9 @@ def forall(machine: Machine, op: Op) -> Step:
 
 def combine(machine: Machine, combiner: Region, env: Env, left: Any, right: Any) -> Any:
     """One step of a reduction. The order is the runtime's choice, and so is a float's rounding."""
-    (result,) = machine.run_scope(combiner, env, [left, right])
+    (result,) = machine.run_scope(
+        combiner, env, [right, left] if machine.schedule.contrary else [left, right]
+    )
     inexact = any(
         isinstance(x, float) and not (x.is_integer() and abs(x) < _EXACT_FLOATS)
         for x in (left, right, result)

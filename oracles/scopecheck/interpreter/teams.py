@@ -78,8 +78,6 @@ def run_team(machine: Machine, size: int, body: Callable[[], object], *, league:
         met = machine.thread.release()
         for thread in threads:
             thread.acquire(met)
-    for machine.thread in threads:
-        machine.pop_stack(0)
     machine.thread, machine.call_depth = parent, depth
     machine.join(threads)
 

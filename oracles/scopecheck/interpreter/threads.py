@@ -1,13 +1,15 @@
 """Logical threads and the happens-before order between them.
 
 Threads run one after another, each with a vector clock. Two accesses race if they overlap, one
-writes, they are not both atomic, and neither happens before the other. So a race shows on the first
-run, whatever the order in which the threads happened to go.
+writes, no lock is held at both, and neither happens before the other. So a race shows on the first
+run, whatever the order in which the threads happened to go. Locks and atomics order nothing here:
+the order in which one run took a lock would hide the races of another.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,6 +19,8 @@ from scopecheck.ir import Op
 from scopecheck.ir.dialects import describe
 from scopecheck.runs import Ending
 
+ATOMIC = "atomic"
+"""The lock that every atomic access counts as holding."""
 _GRANULE = 3
 """Accesses are filed under their offset shifted right by this."""
 
@@ -38,7 +42,7 @@ class Thread:
         """The last time of each other thread that happens before now."""
         self.stack: list[Allocation] = []
         self.stack_bytes = 0
-        self.atomic = False
+        self.locks: frozenset[str] = frozenset()
         self.depth = 0
         self.context: Any = None
         """What OpenMP knows about it."""
@@ -58,6 +62,12 @@ class Thread:
             if self.clock.get(thread, -1) < time:
                 self.clock[thread] = time
 
+    @contextmanager
+    def holding(self, lock: str) -> Iterator[None]:
+        before, self.locks = self.locks, self.locks | {lock}
+        yield
+        self.locks = before
+
     def join(self, others: Iterable[Thread]) -> None:
         for other in others:
             self.acquire(other.release())
@@ -68,7 +78,7 @@ class _Access(NamedTuple):
     start: int
     end: int
     writes: bool
-    atomic: bool
+    locks: frozenset[str]
 
 
 class History:
@@ -82,14 +92,14 @@ class History:
     def record(
         self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
     ) -> None:
-        access = _Access(thread, start, start + size, writes, thread.atomic)
+        access = _Access(thread, start, start + size, writes, thread.locks)
         for granule in range(start >> _GRANULE, ((access.end - 1) >> _GRANULE) + 1):
             for earlier in (self.writes, self.reads) if writes else (self.writes,):
                 for other, (time, other_op) in earlier.get(granule, {}).items():
                     if other.thread is thread or thread.clock.get(other.thread, -1) >= time:
                         continue
                     overlap = other.start < access.end and start < other.end
-                    if overlap and not (other.atomic and access.atomic):
+                    if overlap and other.locks.isdisjoint(access.locks):
                         raise _race(allocation, other, other_op, access, op)
             mine = self.writes if writes else self.reads
             mine.setdefault(granule, {})[access] = (thread.time, op)

@@ -131,3 +131,16 @@ def region_names(recipe: Op) -> tuple[str, ...]:
 
 def is_firstprivate(privatizer: Op) -> bool:
     return "firstprivate" in privatizer.get("data_sharing_type")
+
+
+def confuses_variables(op: Op) -> bool:
+    """Whether a construct has a variable in two data clauses, or uses one past its private copy.
+
+    The verifier accepts both. OpenMP forbids the first, and has no way to write the second.
+    """
+    present = clauses(op)
+    listed = [*present.get("private", ()), *present.get("reduction", ())]
+    if not listed or "lower" in present:
+        return False
+    used = {operand for inner in op.walk()[1:] for operand in inner.operands}
+    return len(set(listed)) < len(listed) or not used.isdisjoint(listed)

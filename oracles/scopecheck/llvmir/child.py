@@ -1,13 +1,14 @@
 """The child process that compiles LLVM IR with llvmlite and runs it.
 
 It reads one job a line and prints one line when a job has compiled and one after each run. So if it
-dies, its parent knows where. It imports as little as it can, since it starts once for each batch.
+dies, that is said too. It imports as little as it can, since it starts once for each batch.
 """
 
 from __future__ import annotations
 
 import ctypes
 import json
+import mmap
 import os
 import signal
 import sys
@@ -16,14 +17,20 @@ from typing import Any
 
 from llvmlite import binding as llvm
 
+from scopecheck.llvmir.elf import undefined_symbols
 from scopecheck.llvmir.runtime import Runtime
 
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _ALIGNMENT = 64
+_SUPPORT_LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libatomic.so.1")
+
+
+_started = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
+"""How many jobs have been begun. Forks share it."""
 
 
 def _say(**fields: Any) -> None:
-    os.write(1, json.dumps(fields).encode() + b"\n")
+    os.write(1, json.dumps({"job": _started.value - 1, **fields}).encode() + b"\n")
 
 
 class _Host:
@@ -33,9 +40,12 @@ class _Host:
         self.heap, self.yields = ctypes.c_int64(), ctypes.c_int64()
         for name in ("log", "heap", "yields"):
             llvm.add_symbol(f"__scopefuzz_{name}", ctypes.addressof(getattr(self, name)))
-        libc = ctypes.CDLL(None)
+        for library in _SUPPORT_LIBRARIES:
+            with suppress(OSError):
+                ctypes.CDLL(library, ctypes.RTLD_GLOBAL)
+        self.process = ctypes.CDLL(None)
         for name in ("sched_yield", "usleep", "malloc", "free"):
-            address = ctypes.cast(getattr(libc, name), ctypes.c_void_p).value
+            address = ctypes.cast(getattr(self.process, name), ctypes.c_void_p).value
             llvm.add_symbol(f"__scopefuzz_libc_{name}", address)
         self.runtime = Runtime()
         for name, address in self.runtime.symbols().items():
@@ -63,14 +73,16 @@ class _Host:
         module.data_layout, module.triple = str(machine.target_data), machine.triple
         engine = llvm.create_mcjit_compiler(module, machine)
         self.engines.append(engine)
-        for name in job["needs"]:
-            if not llvm.address_of_symbol(name) and not (
-                self.libomp and hasattr(self.libomp, name)
-            ):
-                raise RuntimeError(f"nothing defines @{name}")
-        if job["object"]:
-            engine.add_object_file(llvm.ObjectFileRef.from_data(bytes.fromhex(job["object"])))
+        objects = [bytes.fromhex(job["object"])] if job["object"] else []
+        if objects:
+            engine.add_object_file(llvm.ObjectFileRef.from_data(objects[0]))
+        engine.set_object_cache(lambda _, code: objects.append(code))
         engine.finalize_object()
+        # A call to a symbol that is missing would look like the program's own segfault.
+        for name in set().union(*map(undefined_symbols, objects)) - {"_GLOBAL_OFFSET_TABLE_"}:
+            is_there = llvm.address_of_symbol(name) or hasattr(self.process, name)
+            if not (is_there or engine.get_global_value_address(name)):
+                raise RuntimeError(f"nothing defines @{name}")
         return engine
 
     def run_job(self, job: dict[str, Any], engine: Any) -> None:
@@ -120,9 +132,12 @@ class _Host:
         }
 
 
-def _compile_for_device(job: dict[str, Any]) -> None:
+def _check(job: dict[str, Any]) -> None:
+    """Verify a module, and if it is for a device, compile it."""
     module = llvm.parse_assembly(job["program"], llvm.create_context())
     module.verify()
+    if job["task"] == "verify":
+        return
     amd = module.triple.startswith("amdgcn")
     cpu, features = ("gfx90a", "") if amd else ("sm_80", "+ptx80")
     machine = llvm.Target.from_triple(module.triple).create_target_machine(
@@ -132,22 +147,39 @@ def _compile_for_device(job: dict[str, Any]) -> None:
     machine.emit_assembly(module)
 
 
-def main() -> None:
-    settings, *jobs = map(json.loads, sys.stdin)
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
+def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
     host = _Host(settings)
-    _say(ready=True)
-    for job in jobs:
+    while _started.value < len(jobs):
+        job = jobs[_started.value]
+        _started.value += 1
         try:
-            engine = _compile_for_device(job) if job["device"] else host.compile(job)
+            engine = host.compile(job) if job["task"] == "run" else None
+            if engine is None:
+                _check(job)
         except RuntimeError as error:
             _say(error=str(error))
             continue
         _say(error="")
         if engine:
             host.run_job(job, engine)
-    os._exit(0)  # Neither LLVM nor libomp needs tearing down.
+
+
+def main() -> None:
+    """Jobs run in a fork, and after one has killed it, the rest in another."""
+    settings, *jobs = map(json.loads, sys.stdin)
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    while _started.value < len(jobs):
+        before, said = _started.value, os.lseek(2, 0, os.SEEK_CUR)
+        if os.fork() == 0:
+            _serve(settings, jobs)
+            os._exit(0)  # Neither LLVM nor libomp needs tearing down.
+        status = os.waitstatus_to_exitcode(os.wait()[1])
+        if _started.value == before:
+            sys.exit(1)
+        if status:
+            _say(died=status, said=os.pread(2, 4096, said).decode(errors="replace"))
+    os._exit(0)
 
 
 if __name__ == "__main__":

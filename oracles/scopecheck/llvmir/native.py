@@ -6,6 +6,7 @@ import json
 import re
 import signal
 import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,6 +40,7 @@ class Job:
     calls: Sequence[Call]
     object_code: bytes = b""
     """The module as its own toolchain compiled it, to be run in its place."""
+    for_back_end: bool = False
 
     @property
     def is_parallel(self) -> bool:
@@ -62,7 +64,7 @@ class _Unrunnable(Exception):
 
 
 def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
-    """`seconds` limits each run. Device modules are compiled and not run."""
+    """`seconds` limits each run. A job with no calls is only verified, or given to a back end."""
     results = [Result() for _ in jobs]
     pending = []
     for job, result in zip(jobs, results, strict=True):
@@ -70,47 +72,49 @@ def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
             pending.append((job, result, json.dumps(_encode(job))))
         except _Unrunnable as error:
             result.problem = str(error)
+    if not pending:
+        return results
+    needs_libomp = any(job.calls and "@__kmpc_" in job.module.text for job in jobs)
     settings = {"seconds": seconds, "log_words": harness.LOG_WORDS, "yields": harness.YIELDS}
-    while pending:
-        needs_libomp = any("@__kmpc_" in job.module.text for job, _, _ in pending)
-        header = json.dumps({**settings, "libomp": libomp if needs_libomp else ""})
-        completed = process.run(
-            [sys.executable, "-m", "scopecheck.llvmir.child"],
-            "\n".join([header, *(line for _, _, line in pending)]),
-            process.Limits(_COMPILE_CPU_SECONDS + len(pending) + 32 * seconds),
-            _ENVIRONMENT,
-        )
-        replies = iter([json.loads(line) for line in completed.stdout.split("\n")[:-1]])
-        if next(replies, None) is None:
-            raise RuntimeError(f"the process that runs LLVM IR did not start:\n{completed.stderr}")
-        while pending and _collect(*pending.pop(0)[:2], replies, completed):
-            pass
+    header = json.dumps({**settings, "libomp": libomp if needs_libomp else ""})
+    completed = process.run(
+        [sys.executable, "-m", "scopecheck.llvmir.child"],
+        "\n".join([header, *(line for _, _, line in pending)]),
+        process.Limits(_COMPILE_CPU_SECONDS + len(pending) * (1 + seconds * max(THREAD_COUNTS))),
+        _ENVIRONMENT,
+    )
+    if completed.status > 0:
+        raise OSError(f"the process that runs LLVM IR failed: {completed.stderr.strip()[-300:]}")
+    replies: list[deque[Any]] = [deque() for _ in pending]
+    for reply in map(json.loads, completed.stdout.split("\n")[:-1]):
+        replies[reply["job"]].append(reply)
+    for (job, result, _), said in zip(pending, replies, strict=True):
+        _collect(job, result, said)
     return results
 
 
-def _collect(job: Job, result: Result, replies: Iterator[Any], child: process.Completed) -> bool:
-    """False if the child died in this job."""
-    compiled = next(replies, None)
-    if compiled is None:
-        reason = child.stderr.strip().partition("\n")[0] or process.signal_name(child.status)
-        result.problem = f"llvmlite died: {reason}"
-        return False
-    result.problem = compiled["error"].strip()
-    for threads, call in () if result.problem or job.module.is_for_device else job.plan():
-        reply = next(replies, None)
-        if reply is None:
-            result.runs.append((threads, call, _death(child)))
-            return False
+def _collect(job: Job, result: Result, replies: deque[Any]) -> None:
+    reply: Any = (
+        replies.popleft() if replies else {"error": "the process that runs it reached a limit"}
+    )
+    if "died" in reply:
+        reason = reply["said"].strip().partition("\n")[0] or process.signal_name(reply["died"])
+        reply = {"error": f"llvmlite died: {reason}"}
+    result.problem = reply["error"].strip()
+    for threads, call in () if result.problem else job.plan():
+        reply = replies.popleft() if replies else {"died": -signal.SIGKILL}
+        if "died" in reply:
+            result.runs.append((threads, call, _death(reply["died"])))
+            return
         result.runs.append((threads, call, _decode(job, call, reply)))
-    return True
 
 
-def _death(child: process.Completed) -> Run:
-    if child.status == -signal.SIGALRM:
+def _death(status: int) -> Run:
+    if status == -signal.SIGALRM:
         return Run(Ending.ENDLESS, "a deadlock or an endless loop")
-    if child.exceeded or child.status == -signal.SIGKILL:
-        return Run(Ending.UNSUPPORTED, "the process that runs LLVM IR reached a limit")
-    return Run(Ending.SIGNAL, process.signal_name(child.status))
+    if status == -signal.SIGKILL:
+        return Run(Ending.UNSUPPORTED, "the process that runs it reached a limit")
+    return Run(Ending.SIGNAL, process.signal_name(status))
 
 
 def _entries(job: Job) -> list[Function]:
@@ -122,20 +126,18 @@ def _entries(job: Job) -> list[Function]:
 
 def _encode(job: Job) -> dict[str, Any]:
     module = job.module
-    if module.is_for_device:
-        return {"device": True, "program": module.text}
+    if not job.calls:
+        return {"task": "compile" if job.for_back_end else "verify", "program": module.text}
     entries = _entries(job)
     text = harness.with_preemption(module) if job.is_parallel else module.text
     # Globals are set back between runs, which takes their addresses.
     text = re.sub(r"(?m)^(@[^.\d]\S* = )(?:internal|private) (?=.*\bglobal\b)", r"\1", text)
     sizes = {name: layout_of(type) for name, type in module.variables().items()}
-    declared = [name for name, function in module.functions.items() if not function.blocks]
     return {
-        "device": False,
+        "task": "run",
         "program": "" if job.object_code else text,
         "object": job.object_code.hex(),
         "harness": harness.build(module, entries, parallel=job.is_parallel),
-        "needs": [name for name in declared if name.startswith(("__kmpc_", "omp_", "__atomic_"))],
         "globals": {name: size.size for name, size in sizes.items() if size and name[0] != "."},
         "runs": [(threads, _encode_call(call, entries)) for threads, call in job.plan()],
     }
@@ -164,7 +166,7 @@ def _encode_call(call: Call, entries: list[Function]) -> dict[str, Any]:
 
 
 def _scalar(word: int, type: Type) -> Scalar:
-    return Undef(0) if type.sort is Sort.POINTER else from_bits(word, type)  # type: ignore[no-any-return]
+    return Undef(0) if type.sort is Sort.POINTER else from_bits(word, type)
 
 
 def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:

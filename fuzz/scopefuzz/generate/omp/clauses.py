@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from scopecheck.ir import Op, Region, Value, openmp
 from scopecheck.ir.types import POINTER
-from scopefuzz.generate import accumulators, memory, observation, ops, slots, values
+from scopefuzz.generate import accumulators, memory, observation, ops, slots, symbols, values
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.omp import recipes
 from scopefuzz.generate.scope import READ_ONLY, Accumulator, Allocatable, Guard, Slot
@@ -53,7 +53,8 @@ class Clauses:
             data = mold.data if isinstance(mold, Allocatable) else mold
             is_full = data is None or slots.plain(g.scope, data)
             is_shared = data is None or data.level < g.place.level
-            first = is_full and (is_shared or not worksharing) and g.may("omp-firstprivate", 0.55)
+            may_copy = is_full and (is_shared or not worksharing) and self.name != "omp.simd"
+            first = may_copy and g.may("omp-firstprivate", 0.55)
             if isinstance(mold, Allocatable):
                 on_stack = "task" not in self.name and g.may("dynamic-allocas", 0.4)
                 recipe = recipes.allocatable_privatizer(
@@ -88,6 +89,10 @@ class Clauses:
 
     def enter(self, g: Builder, arguments: Sequence[Value], *, reused: bool = False) -> None:
         """With `reused`, one private copy serves several iterations, in an order that is not fixed."""
+        # OpenMP has no way to name the original inside the construct.
+        molds = [private.mold for private in self.privates]
+        hidden = [mold.data if isinstance(mold, Allocatable) else mold for mold in molds]
+        g.scope.slots = tuple(slot for slot in g.scope.slots if slot not in hidden)
         for private, pointer in zip(self.privates, arguments, strict=False):
             _enter_private(g, private, pointer, reused)
         for accumulator, pointer in zip(
@@ -125,9 +130,6 @@ def _some_mold(g: Builder, taken: Sequence[Slot | Allocatable]) -> Slot | Alloca
 def _enter_private(g: Builder, private: _Private, pointer: Value, reused: bool) -> None:
     mold = private.mold
     level = READ_ONLY if reused and private.first else g.place.level
-    original = mold.data if isinstance(mold, Allocatable) else mold
-    # OpenMP leaves open what the original means inside the construct.
-    g.scope.slots = tuple(slot for slot in g.scope.slots if slot is not original)
     slot = None
     if isinstance(mold, Slot):
         slot = Slot(pointer, mold.type, (), level)
@@ -141,6 +143,8 @@ def _enter_private(g: Builder, private: _Private, pointer: Value, reused: bool) 
         g.scope.add_slot(slot, written=private.first)
         if not private.first and g.choices.chance(0.8):
             slots.fill(g, slot)
+        if not g.place.variance and g.may("declarations", 0.3):
+            symbols.call_external(g, "escape", [slot.pointer])
         memory.load(g)
 
 

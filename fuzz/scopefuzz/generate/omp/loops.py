@@ -27,12 +27,10 @@ def _bounds(g: Builder, type: str, count: int) -> list[Value]:
     return [ops.constant(g, type, first), upper, ops.constant(g, type, step)]
 
 
-def draw_bounds(g: Builder) -> list[list[Value]]:
+def draw_bounds(g: Builder, collapse: str = "omp-collapse") -> list[list[Value]]:
     type = g.choices.pick(("i32", "i64"))
     return (
-        [_bounds(g, type, 2) for _ in range(2)]
-        if g.may("omp-collapse", 0.3)
-        else [_bounds(g, type, 4)]
+        [_bounds(g, type, 2) for _ in range(2)] if g.may(collapse, 0.3) else [_bounds(g, type, 4)]
     )
 
 

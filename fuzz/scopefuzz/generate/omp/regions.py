@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from scopecheck.ir import attributes
 from scopecheck.ir.dialects import SEGMENTS
@@ -22,7 +23,7 @@ def _team(
     g: Builder, clauses: Clauses, binding: str, body: Callable[[], object], composite: bool = False
 ) -> None:
     place = g.place
-    inside = {
+    inside: dict[str, Any] = {
         "variance": place.variance + 1,
         "concurrency": place.concurrency + 1,
         "binding": binding,

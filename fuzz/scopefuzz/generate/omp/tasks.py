@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from scopefuzz.generate import arithmetic, ops, slots, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
 from scopefuzz.generate.omp.worksharing import can_start
-from scopefuzz.generate.scope import Slot
+from scopefuzz.generate.scope import Scope, Slot
 
 
 def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
@@ -19,7 +21,8 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
         kind = "inout" if follows else "out"
         clauses.operands["depend"] = [result.pointer]
         clauses.properties["depend_kinds"] = f"[#omp<clause_task_depend(taskdepend{kind})>]"
-    level, inside = g.place.level, {"concurrency": g.place.concurrency + 1, "binding": ""}
+    level = g.place.level
+    inside: dict[str, Any] = {"concurrency": g.place.concurrency + 1, "binding": ""}
     with g.region(clauses.argument_types, many_blocks=True, parallel=True, **inside) as region:
         g.scope.slots = tuple(slot for slot in g.scope.slots if slot.level != level)
         g.scope.allocatables = tuple(
@@ -47,7 +50,21 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
     arithmetic.expression(g)
 
 
+def _self_contained_task(g: Builder) -> None:
+    """It refers to nothing but its private variables, so there is nothing to capture."""
+    clauses = Clauses("omp.task")
+    clauses.privatize(g, "omp-task-private")
+    inside: dict[str, Any] = {"concurrency": g.place.concurrency + 1, "binding": ""}
+    with g.region(clauses.argument_types, many_blocks=True, parallel=True, **inside) as region:
+        g.scope = Scope(dead=g.scope.dead)
+        clauses.enter(g, region.entry.arguments)
+        finish_body(g, 1, 3)
+    clauses.emit(g, region)
+
+
 def _spawn(g: Builder, results: list[Slot]) -> None:
+    if not results:
+        _self_contained_task(g)
     for result in results:
         chained = g.may("omp-depend", 0.5)
         _task(g, result, depends=chained, follows=False)
@@ -56,7 +73,7 @@ def _spawn(g: Builder, results: list[Slot]) -> None:
 
 
 def tasks(g: Builder) -> None:
-    types = [g.choices.pick(("i32", "i64")) for _ in range(g.choices.between(1, 2))]
+    types = [g.choices.pick(("i32", "i64")) for _ in range(g.choices.between(0, 2))]
     results = [slots.generic(g, slots.allocate(g, type, in_llvm=True)) for type in types]
     if g.may("omp-taskgroup", 0.4):
         with g.region(many_blocks=True, depth=g.place.depth) as region:
@@ -77,7 +94,12 @@ def task_loop(g: Builder) -> None:
     clauses.count(g, g.choices.pick(("grainsize", "num_tasks")), "omp-schedules")
     if g.may("omp-nowait", 0.25):
         clauses.properties["nogroup"] = ""
-    loops.emit_loop(g, [clauses], loops.draw_bounds(g), concurrency=g.place.concurrency + 1)
+    loops.emit_loop(
+        g,
+        [clauses],
+        loops.draw_bounds(g, "omp-taskloop-collapse"),
+        concurrency=g.place.concurrency + 1,
+    )
     if "nogroup" in clauses.properties:
         g.emit("omp.taskwait")
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from scopefuzz.generate import accumulators, ops, slots, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops
@@ -36,7 +38,9 @@ def worksharing_loop(g: Builder) -> None:
     schedule(g, wrappers[0])
     is_simd = not wrappers[0].reductions and g.may("omp-wsloop-simd", 0.25)
     wrappers += [Clauses("omp.simd")] * is_simd
-    lanes = {"leaf": True, "concurrency": g.place.concurrency + 1} if is_simd else {}
+    lanes: dict[str, Any] = (
+        {"leaf": True, "concurrency": g.place.concurrency + 1} if is_simd else {}
+    )
     loops.emit_loop(g, wrappers, loops.draw_bounds(g), variance=g.place.variance - 1, **lanes)
 
 
@@ -53,7 +57,7 @@ def sections(g: Builder) -> None:
     clauses = _team_clauses(g, "omp.sections", "omp-sections-private", "omp-sections-reduction")
     with g.region(clauses.argument_types, depth=g.place.depth) as region:
         for _ in range(g.choices.between(1, 3)):
-            inside = {"variance": g.place.variance - 1, "binding": ""}
+            inside: dict[str, Any] = {"variance": g.place.variance - 1, "binding": ""}
             with g.region(
                 clauses.argument_types, many_blocks=True, parallel=True, **inside
             ) as section:
@@ -66,7 +70,7 @@ def sections(g: Builder) -> None:
 
 def single(g: Builder) -> None:
     clauses = _team_clauses(g, "omp.single", "omp-single-private")
-    inside = {"variance": g.place.variance - 1, "binding": ""}
+    inside: dict[str, Any] = {"variance": g.place.variance - 1, "binding": ""}
     with g.region(clauses.argument_types, many_blocks=True, parallel=True, **inside) as region:
         clauses.enter(g, region.entry.arguments)
         finish_body(g, 1, 3)

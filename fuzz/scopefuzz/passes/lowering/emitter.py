@@ -211,6 +211,8 @@ class Emitter:
                     if op.name not in self.unit.rules:
                         raise Refusal(f"lowering '{op.name}' is not yet implemented")
                     self.unit.rules[op.name](self, op)
+        if region.entry.ops[-1].name == "omp.loop_nest":
+            leave(Op("omp.terminator"))  # A loop wrapper has none.
         self.leave = outer
 
     def inline(self, region: Region, arguments: Sequence[Operand] = ()) -> list[Operand]:

@@ -41,7 +41,7 @@ def _drop_operand(draft: Draft, op: Op, clause: str, position: int) -> None:
     operand: Value = operands[clause].pop(position)
     if clause == "linear":
         del operands["linear_step"][position]
-    if clause in bound and bound[clause]:
+    if bound.get(clause):
         entry = op.regions[0].entry
         index = entry.arguments.index(bound[clause][position])
         sections = [inner.regions[0].entry for inner in entry.ops if inner.name == "omp.section"]

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scopecheck.ir import Block, Module, Op, Region, Value, openmp
+from scopecheck.ir import Block, Module, Op, Region, Value, attributes, openmp
 from scopecheck.ir.dialects import (
     BRANCHES,
     FUNCTIONS,
     JUMPS,
+    SWITCHES,
     set_successor_operands,
     signature,
     successor_operands,
 )
 from scopecheck.ir.editing import insert_blocks_after, split_block
-from scopefuzz.triage.reduce.edit import Draft, Edit, drop_unreachable_blocks, is_terminator, on
+from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning, unreachable_blocks
 
 _CARRYING = ("scf.if", "scf.index_switch", "scf.execute_region", "memref.alloca_scope", "scf.for")
 
@@ -30,9 +31,9 @@ def _branches(module: Module) -> list[Op]:
 
 def _keep_edge(draft: Draft, op: Op, index: int) -> None:
     if op.name not in JUMPS and op.name in BRANCHES:
-        op.operands, op.successors = successor_operands(op)[index], [op.successors[index]]
-        op.name, op.properties = op.name.partition(".")[0] + ".br", {}
-        drop_unreachable_blocks(_region_of(op))
+        with pruning(_region_of(op)):
+            op.operands, op.successors = successor_operands(op)[index], [op.successors[index]]
+            op.name, op.properties = op.name.partition(".")[0] + ".br", {}
 
 
 def remove_edges(module: Module) -> Iterator[Edit]:
@@ -41,11 +42,33 @@ def remove_edges(module: Module) -> Iterator[Edit]:
         yield from (on(op, _keep_edge, index) for op in branches if index < len(op.successors))
 
 
+def _drop_last_case(draft: Draft, op: Op) -> None:
+    if op.name in SWITCHES and len(op.successors) > 2:
+        cases = list(attributes.integers(op.get("case_values"))[:-1])
+        op.set("case_values", f"dense<{cases}> : vector<{len(cases)}x{op.operands[0].type}>")
+        set_successor_operands(op, successor_operands(op)[:-1])
+        op.successors = op.successors[:-1]
+
+
+def remove_cases(module: Module) -> Iterator[Edit]:
+    yield from (on(op, _drop_last_case) for op in _branches(module) if len(op.successors) > 2)
+
+
+def _drop_island(draft: Draft, last: Op) -> None:
+    """An unreachable block, with the unreachable ones that lead to it."""
+    region, doomed = _region_of(last), {last.parent}
+    while more := {
+        b for b in region.blocks if b not in doomed and not doomed.isdisjoint(b.successors)
+    }:
+        doomed |= more
+    region.blocks = [block for block in region.blocks if block not in doomed]
+
+
 def remove_unreachable_blocks(module: Module) -> Iterator[Edit]:
-    for op in module.op.walk():
-        for index, region in enumerate(op.regions):
-            if len(region.blocks) > 1:
-                yield on(op, lambda _, copy, at: drop_unreachable_blocks(copy.regions[at]), index)
+    for region in (region for op in module.op.walk() for region in op.regions):
+        yield from (
+            on(block.ops[-1], _drop_island) for block in unreachable_blocks(region) if block.ops
+        )
 
 
 def _return_here(draft: Draft, op: Op) -> None:
@@ -53,8 +76,8 @@ def _return_here(draft: Draft, op: Op) -> None:
     if function and op.successors:
         values = [draft.constant_before(op, type) for type in signature(function)[1]]
         op.name, op.properties = function.name.replace(".func", ".return"), {}
-        op.operands, op.successors = [value for value in values if value], ()
-        drop_unreachable_blocks(_region_of(op))
+        with pruning(_region_of(op)):
+            op.operands, op.successors = [value for value in values if value], ()
 
 
 def return_early(module: Module) -> Iterator[Edit]:
@@ -89,7 +112,7 @@ def _merge(draft: Draft, jump: Op) -> None:
             branch.successors = [
                 target if at == index else to for at, to in enumerate(branch.successors)
             ]
-        drop_unreachable_blocks(region)
+        region.blocks.remove(block)
 
 
 def merge_blocks(module: Module) -> Iterator[Edit]:
@@ -185,7 +208,7 @@ def unwrap_regions(module: Module) -> Iterator[Edit]:
             one_block = holder.name.startswith(("scf.", "memref.")) and "execute" not in holder.name
             for index, region in enumerate(op.regions):
                 if len(region.blocks) == 1 or (region.blocks and not one_block):
-                    yield on(op, lambda d, o, i: len(o.regions) > i and _unwrap(d, o, i), index)
+                    yield on(op, _unwrap, index)
 
 
 def _drop_result(draft: Draft, op: Op, original: Value) -> None:

@@ -7,7 +7,8 @@ should keep the IR valid, since an invalid candidate costs a process, but it nee
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes, graph
@@ -36,7 +37,12 @@ class Draft:
     def live(self, original: Op) -> Op | None:
         """The copy of an op, unless it has been removed."""
         op: Op = self.copies[original]
-        return op if self.module.op in op.ancestors() else None
+        inner = op
+        for outer in op.ancestors():
+            if not any(inner.parent in region.blocks for region in outer.regions):
+                return None
+            inner = outer
+        return op if inner is self.module.op else None
 
     def forward(self, old: Value, new: Value) -> None:
         if self.resolve(new) is not old:
@@ -73,9 +79,11 @@ class Draft:
             or any(o.name == "omp.target" for o in around)
         ):
             return None
-        if function.name == "llvm.func" and type.startswith(("index", "memref")):
-            return None
         inputs, results = signature(function)
+        if function.name == "llvm.func" and type.startswith(("index", "memref")):
+            function.name, function.properties = "func.func", {"sym_name": function.get("sym_name")}
+            for op in function.walk():
+                op.name = "func.return" if op.name == "llvm.return" else op.name
         set_signature(function, [*inputs, type], results)
         if function.has("arg_attrs"):
             function.set("arg_attrs", function.get("arg_attrs")[:-1] + ", {}]")
@@ -129,9 +137,22 @@ def set_signature(function: Op, inputs: Sequence[str], results: Sequence[str]) -
     function.set("function_type", function_type(function.name, inputs, results))
 
 
-def drop_unreachable_blocks(region: Region) -> None:
-    reached = graph.reachable_from(graph.graph_of(region), 0) | 1
-    for index, block in enumerate(list(region.blocks)):
-        if not reached >> index & 1:
-            region.blocks.remove(block)
-            block.parent = None
+def _reached_from(region: Region, roots: Iterable[Block]) -> set[Block]:
+    edges, mask = graph.graph_of(region), 0
+    for root in map(region.blocks.index, roots):
+        mask |= 1 << root | graph.reachable_from(edges, root)
+    return {block for index, block in enumerate(region.blocks) if mask >> index & 1}
+
+
+def unreachable_blocks(region: Region) -> list[Block]:
+    reached = _reached_from(region, region.blocks[:1])
+    return [block for block in region.blocks if block not in reached]
+
+
+@contextmanager
+def pruning(region: Region) -> Iterator[None]:
+    """Drop the blocks that an edit cuts off. Those that were unreachable before may be the bug."""
+    islands = unreachable_blocks(region)
+    yield
+    kept = _reached_from(region, [region.entry, *(b for b in islands if b in region.blocks)])
+    region.blocks = [block for block in region.blocks if block in kept]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from scopecheck.dominance import undominated_uses
-from scopecheck.ir import Module, print_module
+from scopecheck.ir import Module, openmp, print_module
 from scopecheck.ir.types import parse_type
 from scopefuzz.triage.reduce import clauses, control, ops, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
@@ -32,6 +32,7 @@ _FINE: tuple[Pass, ...] = (
     symbols.promote_callees,
     symbols.remove_bodies,
     ops.forward_operands,
+    control.remove_cases,
     control.remove_block_arguments,
     control.remove_results,
     control.return_early,
@@ -46,6 +47,7 @@ _FINE: tuple[Pass, ...] = (
     symbols.remove_aliases,
 )
 _SHRINK = 3
+_SMALL_PROGRAM = 30
 
 Complexity = tuple[int, ...]
 
@@ -76,48 +78,72 @@ class Search:
         return self.best
 
     def _sweep(self, passes: Sequence[Pass]) -> bool:
-        start = self.best
-        for propose in passes:
-            self._try_edits(list(propose(self.best)))
+        """Starting a process costs more than a small program, so its passes share their batches."""
+        start, rest = self.best, list(passes)
+        while rest and self.best.op_count() > _SMALL_PROGRAM:
+            self._try_edits(list(rest.pop(0)(self.best)), singly=False)
+        self._try_edits([edit for propose in rest for edit in propose(self.best)], singly=True)
         return self.best is not start
 
-    def _try_edits(self, edits: list[Edit]) -> None:
+    def _try_edits(self, edits: list[Edit], *, singly: bool) -> None:
         base = self.best
         accepted: set[int] = set()
 
-        def attempt(groups: list[list[int]]) -> list[tuple[list[int], Module]]:
+        def attempt(queue: list[list[int]]) -> list[tuple[list[int], Module]]:
+            """Take one batch of groups off the queue, and give those that still fail."""
             bar = complexity(self.best, print_module(self.best))
-            drafts = [
-                (g, self._candidate(base, [edits[i] for i in sorted({*accepted, *g})], bar))
-                for g in groups
-            ]
-            candidates = [(group, module) for group, module in drafts if module]
+            candidates: list[tuple[list[int], Module]] = []
+            while queue and len(candidates) < self.batch_size:
+                group = queue.pop(0)
+                if module := self._candidate(
+                    base, [edits[i] for i in sorted({*accepted, *group})], bar
+                ):
+                    candidates.append((group, module))
             verdicts = self.still_fails([module for _, module in candidates]) if candidates else []
             return [pair for pair, fails in zip(candidates, verdicts, strict=True) if fails]
 
-        size = len(edits)
+        size = 1 if singly else -(-len(edits) // _SHRINK)
         while size:
             rest = [index for index in range(len(edits)) if index not in accepted]
             queue = [rest[start : start + size] for start in range(0, len(rest), size)]
             while queue and time.monotonic() < self.deadline:
-                good, queue = attempt(queue[: self.batch_size]), queue[self.batch_size :]
-                together = attempt([[i for group, _ in good for i in group]]) if good[1:] else []
-                if good:
-                    group, self.best = (together or good)[0]
+                if good := attempt(queue):
+                    groups = [group for group, _ in good]
+                    # Edits that work alone mostly work together: try all, half, and a quarter.
+                    counts = sorted(
+                        {len(groups) >> shift for shift in range(3)} - {0, 1}, reverse=True
+                    )
+                    unions = attempt(
+                        [[i for group in groups[:count] for i in group] for count in counts]
+                    )
+                    group, self.best = (unions or good)[0]
                     accepted.update(group)
                     self.on_progress(self.best)
-                    queue = ([] if together else [group for group, _ in good[1:]]) + queue
-            size = -(-min(size, len(rest)) // _SHRINK) if size > 1 else 0
+                    queue[:0] = [group for group in groups if not accepted.issuperset(group)]
+            # Single edits to a large program wait for the next sweep, when it is smaller.
+            is_worth_it = size > _SHRINK or not accepted or len(edits) < 2 * _SMALL_PROGRAM
+            size = -(-size // _SHRINK) if size > 1 and is_worth_it else 0
 
     def _candidate(self, base: Module, edits: list[Edit], bar: Complexity) -> Module | None:
         draft = Draft(base)
-        for edit in edits:
-            edit(draft)
-        module = draft.finish()
+        try:
+            for edit in edits:
+                edit(draft)
+            module = draft.finish()
+        except (AssertionError, IndexError, KeyError, ValueError):
+            return None  # One edit has changed what another counted on.
         if module is None:
             return None
         text = print_module(module)
         if hash(text) in self._tried or complexity(module, text) >= bar:
             return None
         self._tried.add(hash(text))
-        return None if any(undominated_uses(module)) else module
+        if any(undominated_uses(module)) or _confusions(module) > _confusions(base):
+            return None
+        return module
+
+
+def _confusions(module: Module) -> int:
+    return sum(
+        op.name in openmp.LAYOUTS and openmp.confuses_variables(op) for op in module.op.walk()
+    )
