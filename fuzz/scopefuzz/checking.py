@@ -29,7 +29,6 @@ _CLEAN_HEAP_RUNS = 10
 _NATIVE_CALLS = 8
 """For each function. Each is run at four thread counts."""
 _FAILED = (Status.INVALID, Status.CRASH, Status.TIMEOUT)
-_LOWERED = ("llvm.", "omp.", "builtin.module", "nvvm.", "rocdl.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,11 +217,10 @@ class Checker:
         return evidence
 
     def _lowered(self, modules: Sequence[Module]) -> list[Module | None]:
-        wanting = [m for m in modules if self.target.lowering and needs_lowering(m)]
-        done = dict(zip(wanting, self.target.lower(wanting), strict=True)) if wanting else {}
-        lowered = [done[m].module if m in done else m for m in modules]
-        lowered = [None if m and self.target.lowering and needs_lowering(m) else m for m in lowered]
-        return [module and with_host_layout(module) for module in lowered]
+        lowered = [outcome.module for outcome in self.target.lower(modules)]
+        return [
+            with_host_layout(m) if m and not self.target.lowering_for(m) else None for m in lowered
+        ]
 
     def _translate(self, reports: list[Report], *, asked: bool) -> None:
         """Unless the pipeline `asked` for it, only what the translated program does is judged."""
@@ -243,7 +241,7 @@ class Checker:
         self._execute(trials if self.effort.fuel else ())
         for (report, module), runs, trial in zip(pairs, outcomes, trials, strict=True):
             source, outcome = trial.reference.module, runs[0]
-            source = source if self.target.lowering and needs_lowering(source) else module
+            source = source if self.target.lowering_for(source) else module
             report.subject.ran_natively.add(trial.reference)
             report.ran_natively = bool(trial.executions)
             if asked:
@@ -264,7 +262,7 @@ class Checker:
         """Lower one step at a time, and say whether one of the steps is at fault."""
         careful = Checker(self.target, replace(self.effort, repeats=0, native=False))
         detour = Report(report.subject, report.current)
-        for step in self.target.lowering:
+        for step in self.target.lowering_for(report.current.module) if report.current else ():
             careful._step(_alive([detour]), step)
         report.failures += detour.failures
         return bool(detour.failures)
@@ -351,10 +349,6 @@ class _Trial:
     outcome: Outcome
     executions: list[Execution] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-
-
-def needs_lowering(module: Module) -> bool:
-    return not all(op.name.startswith(_LOWERED) for op in module.op.walk())
 
 
 def _alive(reports: Sequence[Report]) -> list[Report]:

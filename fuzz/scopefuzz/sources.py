@@ -23,7 +23,7 @@ def read_text(path: Path) -> str:
 
 
 def chunks(text: str) -> list[str]:
-    """The programs between `// -----` lines, each padded so that its line numbers are the file's."""
+    """The programs between `// -----` lines, padded so that line numbers are the file's."""
     found, line = [], 0
     for chunk in _SPLIT.split(text):
         if re.search(r"(?m)^\s*(?!//)\S", chunk):

@@ -58,8 +58,8 @@ def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
 
 def _symptom_of(run: Run) -> str:
     if run.ending is not Ending.UNDEFINED:
-        return run.ending.value
-    problem: str = run.detail.partition(" at '")[0]
+        return str(run.ending.value)
+    problem = run.detail.partition(" at '")[0]
     return problem.removesuffix(" decides control flow or an address")
 
 

@@ -109,7 +109,7 @@ class Buckets:
         return None
 
     def settle(self, triaged: Triaged) -> tuple[Finding, bool] | None:
-        """The finding that a triaged hit belongs to, and whether this campaign had not yet seen it."""
+        """The finding that a triaged hit belongs to, and whether it is its first hit tonight."""
         hit, found = triaged.hit, triaged.finding
         seen, was_counted = self._busy.pop(hit.symptom)
         self._triages[hit.symptom] += 1

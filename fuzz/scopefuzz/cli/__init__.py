@@ -12,7 +12,7 @@ from scopefuzz.errors import UsageError
 
 app = typer.Typer(
     help="A property-based fuzzer and differential tester for MLIR.\n\n"
-    "Exit status: 0 nothing new, 1 a violation or a new finding, 2 the call or the set-up is wrong.",
+    "Exit status: 0 nothing new, 1 a violation or a new finding, 2 a wrong call or set-up.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

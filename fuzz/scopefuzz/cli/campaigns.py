@@ -97,7 +97,7 @@ def _progress(campaign: Campaign) -> str:
 def _show(result: dict[str, Any], folder: Path) -> None:
     checks, findings = result["checks"] or 1, result["findings"]
     lines = [
-        f"\n{result['programs']} programs, {result['checks']} checks, {result['cpu_seconds']:.0f} CPU seconds"
+        "\n{programs} programs, {checks} checks, {cpu_seconds:.0f} CPU seconds".format_map(result)
     ]
     changed = [f"{name} {n['changed'] / n['runs']:.0%}" for name, n in result["passes"].items()]
     lines.append(f"Changed the program: {', '.join(changed)}")

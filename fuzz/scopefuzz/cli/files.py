@@ -37,7 +37,7 @@ def check(
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
     tool_arguments: common.ToolArguments = None,
 ) -> None:
-    """Judge one file with every oracle. By default: mem2reg, sroa, inline, canonicalize, each alone."""
+    """Judge one file. With no pipeline: mem2reg, sroa, inline and canonicalize, each alone."""
     if against and (pipeline is not None or baseline):
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given = pipelines.parse(pipeline) if pipeline is not None else None
@@ -148,6 +148,4 @@ def reduce(
         output.write_text(text, encoding="utf-8")
     else:
         print(text, end="")
-    common.say(
-        f"From {size} ops to {best.module.op_count()}, with --pipeline '{steps}': {best.violation.message}"
-    )
+    common.say(f"From {size} ops to {best.module.op_count()}, in {steps}: {best.violation.message}")

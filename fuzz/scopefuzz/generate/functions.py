@@ -7,7 +7,7 @@ from collections.abc import Callable
 from scopecheck.ir import Block, Op, Region
 from scopecheck.ir.printer import print_dictionary
 from scopecheck.ir.types import POINTER, pointer_in
-from scopefuzz.generate import calls, cfg, memory, ops, slots, symbols
+from scopefuzz.generate import calls, cfg, guards, memory, ops, slots, symbols
 from scopefuzz.generate.builder import MAX_DEPTH, Builder, Function, Parameter, Place
 from scopefuzz.generate.features import STANDARD
 from scopefuzz.generate.scope import READ_ONLY, Scope, Slot
@@ -60,7 +60,7 @@ def _recurse(g: Builder) -> None:
     """The first argument counts down, and only its low bits matter."""
     assert g.block.parent is not None
     depth = ops.binary(g, "andi", g.block.parent.entry.arguments[0], _RECURSION_MASK)
-    cfg.when(
+    guards.when(
         g,
         ops.compare(g, "ne", depth, 0),
         lambda: calls.emit_call(g, g.function, ops.binary(g, "subi", depth, 1)),

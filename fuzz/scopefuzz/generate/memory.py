@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from scopecheck.ir import Op, Region, Value, attributes
 from scopecheck.ir.types import POINTER, Sort, parse_type
-from scopefuzz.generate import ops, slots, values
+from scopefuzz.generate import guards, ops, slots, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.scope import READ_ONLY, Slot
 
@@ -45,7 +45,12 @@ def introduce(g: Builder, slot: Slot) -> None:
 
 
 def allocation(g: Builder) -> None:
+    """A slot that is never accessed tests little, so often go on to use it."""
     introduce(g, new_slot(g, g.wants_llvm()))
+    if g.choices.chance(0.5):
+        if g.can_nest() and g.choices.chance(0.5):
+            guards.when(g, values.condition(g), lambda: store(g))
+        load(g)
 
 
 def _locate(g: Builder, slot: Slot) -> tuple[slots.Path, str, int]:

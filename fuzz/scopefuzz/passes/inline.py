@@ -1,4 +1,4 @@
-"""Inlines every call that is not recursive, callees first, and drops private functions left unused."""
+"""Inlines every call that is not recursive, callees first, and drops unused private functions."""
 
 from __future__ import annotations
 

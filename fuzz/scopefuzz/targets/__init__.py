@@ -23,7 +23,8 @@ def open_target(
         name = next((toolchain.name for toolchain in reversed(toolchains.installed())), None)
     if name is None:
         say(
-            "No MLIR found, so this uses the reference passes. For real ones: scopefuzz toolchain install 21"
+            "No MLIR found, so this uses the reference passes."
+            " For real ones: scopefuzz toolchain install 21"
         )
     if name is None or name.partition("+")[0] == "reference":
         from scopefuzz.targets.reference import ReferenceTarget  # Importing networkx takes a while.

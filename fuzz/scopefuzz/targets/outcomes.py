@@ -9,10 +9,10 @@ from scopecheck.evidence import Outcome, Status
 from scopecheck.process import Completed, Limit
 
 _REFUSALS = re.compile(
-    r"not yet implemented|not yet supported|not supported|unsupported|cannot be converted to LLVM IR"
-    r"|failed to legalize|IR is not optimizable|cannot optimize an IR|cannot be optimized"
-    r"|Cannot (?:transform|create unreachable|handle)|transformation does not support"
-    r"|unhandled clauses|Unhandled clause|is not implemented|unreachable blocks|unconverted operation found|Cannot convert unknown control flow",
+    r"not yet implemented|not yet supported|not supported|unsupported|is not implemented"
+    r"|cannot be converted to LLVM IR|failed to legalize|unconverted operation found"
+    r"|cannot optimize an IR|transformation does not support|Cannot (?:transform|create)"
+    r"|Cannot convert unknown control flow|unhandled clause",
     re.IGNORECASE,
 )
 _CRASHES = re.compile(r"Stack dump:|Sanitizer:|UNREACHABLE executed|: Assertion |LLVM ERROR:")
@@ -20,7 +20,7 @@ _MAX_DIAGNOSTICS = 16_000
 
 
 def failure(completed: Completed, diagnostics: str) -> Outcome:
-    """For a process that gave no output. An unlisted error may yet turn out to be the verifier's."""
+    """For a process that gave no output. An unlisted error may yet prove the verifier's."""
     diagnostics = diagnostics[:_MAX_DIAGNOSTICS]
     if completed.exceeded:
         limit = (

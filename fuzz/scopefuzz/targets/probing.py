@@ -41,7 +41,7 @@ def _sample(construct: Construct, respelling: Respelling | None, number: int) ->
         symbols=construct.symbols, sample=construct.sample, types=_TYPES, number=number
     )
     return respell(
-        read_module(text), dict.fromkeys(construct.ops, [respelling]) if respelling else {}
+        read_module(text), dict.fromkeys(construct.ops, (respelling,)) if respelling else {}
     )
 
 
@@ -67,7 +67,7 @@ def _untranslated(
     features: set[str],
     respellings: dict[str, list[Respelling]],
 ) -> set[str]:
-    """The OpenMP features that the verifier rejects or translation refuses. A crash is no reason."""
+    """The OpenMP features that are rejected or refused. One that crashes the tool stays."""
     wanted = [f.name for f in FEATURES if f.home in _TRANSLATED and with_needs(f.name) <= features]
     samples = [
         (name, respell(m, respellings)) for name in wanted for m in samples_of(name, _SAMPLES)

@@ -77,7 +77,8 @@ CONSTRUCTS = (
         ("standard-dialects",),
         '%0 = "memref.alloca"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<i32>\n'
         '%1 = "arith.xori"(%n, %n) : (i32, i32) -> i32\n'
-        '"scf.execute_region"() ({ "cf.br"()[^a] : () -> () ^a: "scf.yield"() : () -> () }) : () -> ()',
+        '"scf.execute_region"() ({ "cf.br"()[^a] : () -> ()\n'
+        '^a: "scf.yield"() : () -> () }) : () -> ()',
     ),
     Construct(
         "llvm.call",

@@ -45,6 +45,10 @@ class Target(ABC):
         """The steps that make a program fit for `translate`."""
         return ()
 
+    def lowering_for(self, module: Module) -> tuple[str, ...]:
+        """Those of them that this program needs."""
+        return ()
+
     @abstractmethod
     def offers(self, step: str) -> bool:
         """A quick answer, for a step of the catalogue."""
@@ -62,7 +66,7 @@ class Target(ABC):
         """A user's IR in any syntax. Raises UsageError if it is not valid."""
 
     def read_output(self, text: str, source: str) -> Outcome:
-        """What some compiler printed. In generic form it may be invalid, which is that one's bug."""
+        """What some compiler printed. It may be invalid, which is that compiler's bug."""
         try:
             return Outcome(Status.OUTPUT, self.read(text, source))
         except UsageError as error:
@@ -82,8 +86,8 @@ class Target(ABC):
         """One outcome for each module. A failure of one costs the others nothing."""
 
     def lower(self, modules: Sequence[Module]) -> list[Outcome]:
-        """All of `lowering` at once, where the IR between steps need not be valid."""
-        raise NotImplementedError
+        """All the steps of lowering at once, where the IR between steps need not be valid."""
+        return [Outcome(Status.OUTPUT, module) for module in modules]
 
     @abstractmethod
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:

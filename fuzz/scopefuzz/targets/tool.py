@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from scopecheck.diagnostics import first_error
-from scopecheck.evidence import Outcome
+from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
@@ -18,6 +18,7 @@ from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.spellings import respell
 from scopefuzz.targets.target import Conditions, Target
 
+_TRANSLATABLE = {"llvm", "omp", "nvvm", "rocdl"}
 _UNREGISTERED = "--allow-unregistered-dialect"
 
 
@@ -104,10 +105,23 @@ class ToolTarget(Target):
         passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
         return self.opt.apply(passes, modules, conditions)
 
+    def lowering_for(self, module: Module) -> tuple[str, ...]:
+        dialects = {op.name.partition(".")[0] for op in module.op.walk()[1:]}
+        if dialects <= _TRANSLATABLE:
+            return ()
+        # This one also runs the canonicalizer's engine, with its bugs.
+        unneeded = () if "vector" in dialects else ("convert-vector-to-llvm",)
+        return tuple(step for step in self.lowering if step not in unneeded)
+
     def lower(self, modules: Sequence[Module]) -> list[Outcome]:
-        return self.opt.apply(
-            ",".join(self.lowering), modules, Conditions(patience=2), verify=False
-        )
+        groups: dict[tuple[str, ...], list[Module]] = {}
+        for module in modules:
+            groups.setdefault(self.lowering_for(module), []).append(module)
+        done = {module: Outcome(Status.OUTPUT, module) for module in groups.pop((), ())}
+        for steps, group in groups.items():
+            outcomes = self.opt.apply(",".join(steps), group, Conditions(patience=2), verify=False)
+            done.update(zip(group, outcomes, strict=True))
+        return [done[module] for module in modules]
 
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
         passes = ",".join(self.opt.anchored(step) for step in steps if step != TRANSLATE)

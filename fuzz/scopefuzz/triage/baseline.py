@@ -24,7 +24,7 @@ class Result(Enum):
 
 
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
-    """Frames and messages change from release to release. Only hazards come several to a program."""
+    """Frames and messages change between releases. Only hazards come several to a program."""
     return other.kind is kind and (kind is not Kind.HAZARD or other.symptom == symptom)
 
 

@@ -67,7 +67,7 @@ def _matching(report: Report, wanted: Wanted) -> tuple[Failure, Violation] | Non
 def confirm(
     target: Target, module: Module, pipeline: Pipeline, wanted: Wanted, effort: Effort = THOROUGH
 ) -> Case | None:
-    """Run alone. Where it fails, keep only the step at fault and the IR just before it, if they do."""
+    """Run alone, and keep only the step at fault and the IR before it if those still fail."""
     found = _matching(Checker(target, effort).check([Subject(module)], pipeline)[0], wanted)
     if found is None:
         return None
@@ -80,7 +80,7 @@ def confirm(
 
 
 def interim_effort(kind: Kind, *, comes_and_goes: bool) -> Effort:
-    """For a failure on its way to a finding: careful, but with no waiting and nothing beside the point."""
+    """For a failure on its way to a finding: careful, but with no waiting and no detours."""
     fuel = THOROUGH.fuel if kind is Kind.WRONG_CODE else 0
     return Effort(fuel, THOROUGH.repeats * comes_and_goes, careful=True, patience=2)
 

@@ -88,7 +88,7 @@ class Clauses:
         return [POINTER] * (len(self.privates) + len(self.reductions))
 
     def enter(self, g: Builder, arguments: Sequence[Value], *, reused: bool = False) -> None:
-        """With `reused`, one private copy serves several iterations, in an order that is not fixed."""
+        """With `reused`, one private copy serves several iterations, in no fixed order."""
         # OpenMP has no way to name the original inside the construct.
         molds = [private.mold for private in self.privates]
         hidden = [mold.data if isinstance(mold, Allocatable) else mold for mold in molds]

@@ -1,4 +1,4 @@
-"""Privatizers and reduction declarations. Their regions are random code around what they must do."""
+"""Privatizers and reduction declarations. Their regions are random code around a duty."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from scopecheck.ir import Block, Op, Region, Value
 from scopecheck.ir.types import POINTER, parse_type
-from scopefuzz.generate import cfg, memory, ops, slots, symbols, values
+from scopefuzz.generate import guards, memory, ops, slots, symbols, values
 from scopefuzz.generate.builder import Builder, Function, Place
 from scopefuzz.generate.scope import READ_ONLY, Accumulator, Scope, Slot
 
@@ -36,7 +36,7 @@ def _filler(g: Builder) -> None:
         if g.choices.chance(0.7):
             memory.allocation(g)
         if g.may("branches", 0.5):
-            cfg.when(g, values.condition(g), lambda: g.statements(1, 2))
+            guards.when(g, values.condition(g), lambda: g.statements(1, 2))
         g.statements(0, 1)
 
 
@@ -93,7 +93,7 @@ def heap_storage(g: Builder, element: str, count: Value) -> Value:
 def _if_allocated(g: Builder, descriptor: Slot, build: Callable[[Value], object]) -> None:
     data = slots.read(g, descriptor, (0,), POINTER)
     null = g.compute("llvm.mlir.zero", (), POINTER)
-    cfg.when(g, ops.compare(g, "ne", data, null), lambda: build(data))
+    guards.when(g, ops.compare(g, "ne", data, null), lambda: build(data))
 
 
 def release(g: Builder, descriptor: Slot) -> None:

@@ -194,9 +194,11 @@ def _unwrap(draft: Draft, op: Op, index: int) -> None:
             op.insert_before(inner)
     op.regions = ()
     draft.remove(op)
-    if wrapped and wrapped.name == "omp.loop_nest" and (holder := wrapped.parent_op):
-        if holder.name not in openmp.LOOP_WRAPPERS:
-            _unwrap(draft, wrapped, 0)
+    is_bare = wrapped and not any(
+        o.name in openmp.LOOP_WRAPPERS for o in list(wrapped.ancestors())[:1]
+    )
+    if wrapped and is_bare and wrapped.name == "omp.loop_nest":
+        _unwrap(draft, wrapped, 0)
 
 
 def unwrap_regions(module: Module) -> Iterator[Edit]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from scopecheck.ir import Module, Op, Region, attributes
 from scopecheck.ir.dialects import (
@@ -152,6 +153,4 @@ def simplify_types(module: Module) -> Iterator[Edit]:
     for type in sorted(types):
         width = int(type[1:]) if re.fullmatch(r"i\d+", type) else 1
         if width & (width - 1):
-            yield lambda draft, old=type, new=f"i{1 << width.bit_length()}": _retype(
-                draft, old, new
-            )  # type: ignore[misc]
+            yield partial(_retype, old=type, new=f"i{1 << width.bit_length()}")
