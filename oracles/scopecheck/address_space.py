@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from scopecheck.evidence import Evidence, Kind, Verdict, Violation
+from scopecheck import verifier
+from scopecheck.evidence import Evidence, Kind, Outcome, Status, Verdict, Violation
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.dialects import (
     BRANCHES,
@@ -29,14 +31,30 @@ _CALL = "a call passes a pointer in the wrong address space"
 _BRANCH = "a branch passes a pointer in the wrong address space"
 _MEMORY = "a pointer is stored in one address space and loaded in another"
 
+_ABOUT_TYPES: tuple[str, ...] = (
+    "Call parameter type",
+    "Invalid bitcast",
+    "Both operands",
+    "PHI node operands",
+)
+_ABOUT_TYPES += (
+    "Invalid operands for select",
+    "Function return type",
+    "alloca on amdgpu",
+    "Intrinsic",
+)
+
 Mismatch = tuple[str, str, str]
 """Its kind, what tells it from others of that kind, and the whole story."""
 
 
 def judge(evidence: Evidence) -> Iterator[Verdict]:
     outcome = evidence.outcome
+    if outcome.status is Status.INVALID and not (outcome.llvm or outcome.module):
+        yield from _reported_by_llvm(outcome)
+        return
     if outcome.llvm:
-        found = list(_in_llvm(outcome.llvm))
+        found = list(_in_llvm(outcome.llvm, alloca_space(evidence.before)))
     else:
         found = list(_in_mlir(outcome.module)) if outcome.module else []
     seen = {kind for kind, _, _ in _in_mlir(evidence.before)} if found else set()
@@ -44,6 +62,14 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
         if kind not in seen and kind + mark not in seen:
             seen.add(kind + mark)
             yield Violation("address-space", Kind.INVALID_IR, f"{kind}: {story}", kind + mark)
+
+
+def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:
+    """Invalid LLVM IR is not printed, so there are only the verifier's words to go by."""
+    lines = outcome.diagnostics.splitlines()[:3]
+    if re.match("|".join(_ABOUT_TYPES), outcome.diagnostics) and "addrspace(" in "".join(lines):
+        reported = verifier.describe(outcome, "address-space")
+        yield replace(reported, message=" ".join(" ".join(lines).split())[:400])
 
 
 def alloca_space(module: Module) -> int:
@@ -92,12 +118,12 @@ def _in_mlir(module: Module) -> Iterator[Mismatch]:
                     yield _MEMORY, "", f"{describe(first)} and {describe(op)}"
 
 
-def _in_llvm(module: LlvmModule) -> Iterator[Mismatch]:
+def _in_llvm(module: LlvmModule, input_space: int) -> Iterator[Mismatch]:
     if not module.alloca_space and "addrspace(" not in module.text:
         return
     for function in module.functions.values():
         for alloca in function.allocas():
-            if alloca.space != module.alloca_space:
+            if alloca.space not in (module.alloca_space, input_space):
                 mark = f" ({re.sub(r'[0-9]', '', alloca.name)})"
                 yield _ALLOCA, mark, f"'{alloca.text}' in @{function.name}"
         for instruction in function.instructions():

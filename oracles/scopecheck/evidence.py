@@ -93,6 +93,8 @@ class Violation:
     telling: bool = False
     """The symptom is enough to tell this bug from others in the same pass."""
     execution: Execution | None = None
+    checks: tuple[str, ...] = ()
+    """FileCheck directives that this output fails and a correct one meets, if there are such."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from scopecheck.refinement import Difference, difference
 from scopecheck.runs import Ending, Run
 
 _ORACLE = "execution"
+_UNSTABLE = "the input's result depends on the schedule"
 _STEPS_TO_FILL_A_STACK = 10_000
 """In a run this long, a native segfault may be no more than a stack overflow."""
 
@@ -24,8 +25,15 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
     yield from (Inconclusive(_ORACLE, reason) for reason in evidence.not_executed)
     found: dict[bool, Violation] = {}
     doubts: dict[tuple[str, bool], str] = {}
-    for execution in evidence.executions:
-        native, verdict = execution.threads > 0, _verdict(evidence, execution)
+    verdicts = [(execution, _verdict(evidence, execution)) for execution in evidence.executions]
+    # Two schedules can agree on one input by luck.
+    unstable = {
+        e.call.function for e, verdict in verdicts if verdict == Inconclusive(_ORACLE, _UNSTABLE)
+    }
+    for execution, verdict in verdicts:
+        native = execution.threads > 0
+        if execution.call.function in unstable:
+            verdict = Inconclusive(_ORACLE, _UNSTABLE)
         if isinstance(verdict, Violation):
             found.setdefault(native, verdict)
         # One verdict is enough for a function: boundary values often break its contract.
@@ -54,7 +62,7 @@ def why_unreliable(execution: Execution) -> str:
             return reason
     for run in execution.alternatives:
         if difference(execution.call, execution.expected, run):
-            return "the input's result depends on the schedule"
+            return _UNSTABLE
     return ""
 
 

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from scopecheck.diagnostics import first_error, generalize
 from scopecheck.evidence import Evidence, Inconclusive, Kind, Outcome, Status, Verdict, Violation
 
 _NO_OUTPUT = (Status.REJECTED, Status.REFUSED, Status.ERROR)
+# One mistake of a pass, met at different ops.
+_ALIKE = (
+    (r"'(cf|llvm)\.(br|cond_br|switch)' op", r"a branch of \1:"),
+    (
+        r".*(to have N or N blocks|region with N blocks)",
+        "a region that takes one block has several",
+    ),
+)
 
 
 def judge(evidence: Evidence) -> Iterator[Verdict]:
@@ -24,4 +33,7 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     # The op that the verifier trips over is seldom the one at fault if it only lacks an operand.
     vague = "dominate" in error or "null operand" in error
     symptom = generalize(error.rpartition("' op ")[2] if vague else error)
-    return Violation(oracle, Kind.INVALID_IR, error, symptom, telling=not vague)
+    for pattern, replacement in _ALIKE:
+        symptom = re.sub(pattern, replacement, symptom)
+    from_mlir = "error: " in outcome.diagnostics
+    return Violation(oracle, Kind.INVALID_IR, error, symptom, telling=not vague and from_mlir)

@@ -26,7 +26,12 @@ _PROGRAMS_TO_JUDGE_BY = 200
 _REDUCTION_SECONDS = 60.0
 _LAST_REDUCTION_SECONDS = 3.0
 """For a new symptom that is still waiting when the time is up."""
-_TRIAGE_SHARE = 0.45
+_REDUCTIONS_PER_CAMPAIGN = 15
+"""One reduction gets at most the campaign's length divided by this."""
+# Past this much overtime, what still waits is confirmed and reported as it is.
+_OVERTIME_SHARE = 0.15
+_OVERTIME_SECONDS = 10
+_TRIAGE_SHARE = 0.4
 """Of CPU time. Above it, hits wait."""
 _MEMCHECK_SECONDS = 300.0
 """valgrind is slow, so it is left out when less time than this remains."""
@@ -97,7 +102,7 @@ class Campaign:
                 while len(running) < self.settings.jobs:
                     left = (self.settings.seconds or float("inf")) - self.elapsed
                     if hit := self._next_hit(left, exhausted, len(triages & running)):
-                        seconds = max(min(left, _REDUCTION_SECONDS), _LAST_REDUCTION_SECONDS)
+                        seconds = self._reduction_seconds(left)
                         future = workers.submit(
                             "triage", hit, seconds * self.settings.reduce, left > _MEMCHECK_SECONDS
                         )
@@ -120,6 +125,13 @@ class Campaign:
                         if settled[1]:
                             on_finding(settled[0])
                 on_progress()
+
+    def _reduction_seconds(self, seconds_left: float) -> float:
+        length = self.settings.seconds or float("inf")
+        if seconds_left < -length * _OVERTIME_SHARE - _OVERTIME_SECONDS:
+            return 0
+        share = length / _REDUCTIONS_PER_CAMPAIGN
+        return max(min(seconds_left, share, _REDUCTION_SECONDS), _LAST_REDUCTION_SECONDS)
 
     def _next_hit(self, seconds_left: float, exhausted: bool, under_way: int) -> Hit | None:
         """Once the search is over, only symptoms that have no finding yet are worth the wait."""

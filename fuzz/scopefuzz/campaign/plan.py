@@ -20,7 +20,7 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 
 SEEDS_PER_CAMPAIGN = 10**9
-_PROGRAMS_PER_BATCH = 60
+_PROGRAMS_PER_BATCH = 64
 _FILES_PER_BATCH = 8
 _PIPELINES_PER_BATCH = 2
 _NATIVE_RATE = 0.12
@@ -100,8 +100,12 @@ class Plan:
         settings, dice = self._settings, random.Random(self._settings.seed)
         start = settings.seed * SEEDS_PER_CAMPAIGN
         end = start + (settings.programs or SEEDS_PER_CAMPAIGN)
-        size = min(_PROGRAMS_PER_BATCH, max(1, (end - start) // len(self.profiles)))
-        for first, profile in zip(range(start, end, size), cycle(self.profiles)):
+        most = max(1, (end - start) // len(self.profiles))
+        for profile in cycle(self.profiles):
+            is_dear = len(set(self.profiles)) > 1 and profile in (*_THREADED, *_TRANSLATED)
+            first, start = start, min(end, start + min(most, _PROGRAMS_PER_BATCH // (1 + is_dear)))
+            if first == end:
+                return
             damping = partial(steering.damping, buckets.all, tally)
             drawn = (
                 self.catalogue.draw(dice, profile, damping) for _ in range(_PIPELINES_PER_BATCH)
@@ -113,7 +117,7 @@ class Plan:
             yield Batch(
                 tuple(dict.fromkeys(pipelines)),
                 profile,
-                range(first, min(first + size, end)),
+                range(first, start),
                 avoided=steering.triggers(buckets.all, tally, pipelines),
                 native=can_run and (profile in _THREADED or dice.random() < _NATIVE_RATE),
                 repeats=int(dice.random() < _REPEAT_RATE),

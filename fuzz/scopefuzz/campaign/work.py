@@ -23,7 +23,7 @@ from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import Pipeline, pass_name
 from scopefuzz.triage import case
-from scopefuzz.triage.baseline import Result, elsewhere
+from scopefuzz.triage.bisection import Result, elsewhere
 
 INPUTS_PER_PROGRAM = 3
 _AVOIDANCE = 0.9
@@ -267,7 +267,9 @@ def _distinct(failure: Failure) -> list[Violation]:
     """Several oracles may see one failure; hazards and address spaces can be several failures."""
     first = failure.violations[0]
     others = [
-        v for v in failure.violations[1:] if v.kind is Kind.HAZARD or v.oracle == "address-space"
+        v
+        for v in failure.violations[1:]
+        if v.kind is Kind.HAZARD or v.oracle == first.oracle == "address-space"
     ]
     return [first, *others]
 

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from scopefuzz.cli import campaigns, files, toolchains
+from scopefuzz.cli import campaigns, files, regressions, toolchains
 from scopefuzz.cli.common import say
 from scopefuzz.errors import UsageError
 
@@ -17,7 +17,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (campaigns.run, campaigns.gen, files.check, files.reduce):
+for command in (
+    campaigns.run,
+    campaigns.gen,
+    files.check,
+    files.reduce,
+    regressions.bisect,
+    regressions.file,
+    regressions.replay,
+):
     app.command()(command)
 app.add_typer(toolchains.app, name="toolchain")
 

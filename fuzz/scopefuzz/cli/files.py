@@ -20,7 +20,7 @@ from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage import case
-from scopefuzz.triage.baseline import Result, elsewhere
+from scopefuzz.triage.bisection import Result, elsewhere
 
 _DEFAULT_STEPS = ("mem2reg", "sroa", "inline", "canonicalize")
 

@@ -16,9 +16,9 @@ from scopefuzz.cli import common
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.store import FILE_NAME, Store
-from scopefuzz.targets import pipelines
+from scopefuzz.targets import pipelines, toolchains
 from scopefuzz.triage import case
-from scopefuzz.triage.baseline import is_alike
+from scopefuzz.triage.bisection import is_alike
 
 DEFAULT_STORE = Path("reports")
 Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]
@@ -48,15 +48,25 @@ class Reproducer:
                 return is_alike(finding.symptom.kind, finding.symptom.text, violation)
             return kind in (None, violation.kind)
 
-        chosen = common.target_named(target, arguments)
-        for step in self.pipeline:
-            chosen.require(step)
-        for text in self.programs:
-            if found := case.confirm(chosen, chosen.read(text, self.source), self.pipeline, wanted):
-                return found
-        raise UsageError(
-            f"{self.source} does not fail on {chosen.name} with {','.join(self.pipeline)}"
-        )
+        # With no target named, the newest release that has the bug will do.
+        names = [target] if target else [found.name for found in reversed(toolchains.installed())]
+        problems = []
+        for name in names or ["reference"]:
+            try:
+                chosen = common.target_named(name, arguments)
+                for step in self.pipeline:
+                    chosen.require(step)
+                modules = [chosen.read(text, self.source) for text in self.programs]
+            except UsageError as error:
+                problems.append(error)
+                continue
+            for module in modules:
+                if found := case.confirm(chosen, module, self.pipeline, wanted):
+                    return found
+        if len(problems) == max(len(names), 1):
+            raise problems[0]
+        tried = ", ".join(names) or "reference"
+        raise UsageError(f"{self.source} does not fail with {','.join(self.pipeline)} on {tried}")
 
 
 def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:

@@ -44,11 +44,15 @@ class Finding:
         ours, theirs = self.symptom, other.symptom
         if (ours.pass_name, ours.kind) != (theirs.pass_name, theirs.kind):
             return False
+        nested = self.shape <= other.shape or other.shape <= self.shape
         if ours.text == theirs.text:
-            return ours.telling or self.shape <= other.shape or other.shape <= self.shape
+            return ours.telling or nested
         # A use after free crashes wherever the freed memory is next touched.
         both_dangle = self.oracle == other.oracle == "erase-before-use"
-        return (both_dangle or ours.kind is Kind.CRASH) and self.shape == other.shape
+        if both_dangle or ours.kind is Kind.CRASH:
+            share_a_frame = bool(_frames(ours.text) & _frames(theirs.text))
+            return self.shape == other.shape or (share_a_frame and nested)
+        return False
 
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "shape": sorted(self.shape)}
@@ -63,3 +67,7 @@ class Finding:
             "status": Standing(data["status"]),
         }
         return cls(**{**data, **tuples, **typed})
+
+
+def _frames(symptom: str) -> set[str]:
+    return {word.rstrip(",") for word in symptom.split() if "::" in word}

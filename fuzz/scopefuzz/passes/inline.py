@@ -33,8 +33,10 @@ def run(rewriter: Rewriter, decisions: Decisions) -> None:
         function: [(op, symbols.get(callee_name(op))) for op in function.walk() if op.name in CALLS]
         for function in functions
     }
-    calls: nx.DiGraph[Op] = nx.DiGraph(
-        {f: [callee for _, callee in sites[f] if callee in sites] for f in functions}
+    calls: nx.DiGraph[Op] = nx.DiGraph()
+    calls.add_nodes_from(functions)
+    calls.add_edges_from(
+        (f, callee) for f in functions for _, callee in sites[f] if callee in sites
     )
     recursive = {f for f in functions if any(nx.has_path(calls, c, f) for c in calls[f])}
     for function in nx.dfs_postorder_nodes(calls):

@@ -175,7 +175,8 @@ def _in_dominance_order(
 
 def _promote_flat(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> None:
     region, accesses = slot.region, set(rewriter.users(slot.pointer))
-    flow: nx.DiGraph[Block] = nx.DiGraph({block: list(block.successors) for block in region.blocks})
+    flow: nx.DiGraph[Block] = nx.DiGraph((b, s) for b in region.blocks for s in b.successors)
+    flow.add_node(region.entry)
     stores = {op.parent for op in accesses if op.name in _STORES and op.parent}
     merges = _merge_blocks(flow, region.entry, stores)
     unwritten = Op("llvm.mlir.undef" if slot.dialect == "llvm" else "ub.poison", (), [slot.type])

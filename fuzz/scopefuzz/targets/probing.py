@@ -75,10 +75,8 @@ def _untranslated(
     if not samples:
         return set()
     texts = [print_module(module) for _, module in samples]
-    starts = list(accumulate((text.count("\n") + 1 for text in texts), initial=1))
-    joined = "// -----\n".join(texts)
-    said = opt.run(["--split-input-file"], joined, 2 * len(texts)).stderr
-    lost = {samples[bisect_right(starts, line) - 1][0] for line in _error_lines(said)}
+    said = opt.run(["--split-input-file"], "// -----\n".join(texts), 2 * len(texts)).stderr
+    lost = {samples[number][0] for number in chunks_with_errors(said, texts)}
     if translator:
         rest = [(name, module) for name, module in samples if lost.isdisjoint(with_needs(name))]
         outcomes = translator.apply([module for _, module in rest], Conditions(patience=4))
@@ -88,12 +86,13 @@ def _untranslated(
     return lost
 
 
-def _error_lines(diagnostics: str) -> list[int]:
-    """Most releases count lines from the start of the chunk, and say where that is."""
+def chunks_with_errors(diagnostics: str, chunks: list[str]) -> set[int]:
+    """Most releases count lines from the start of a split file's chunk, and say where that is."""
+    starts = list(accumulate((chunk.count("\n") + 1 for chunk in chunks), initial=1))
     places = re.findall(
         r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+: error", diagnostics
     )
-    return [int(line) + (int(start) - 1 if start else 0) for start, line in places]
+    return {bisect_right(starts, int(line) + int(start or 1) - 1) - 1 for start, line in places}
 
 
 def probe(opt: Opt, translator: Translator | None) -> Capabilities:

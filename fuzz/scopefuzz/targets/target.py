@@ -31,6 +31,12 @@ class Target(ABC):
     libomp: str = ""
 
     @property
+    def release(self) -> int | None:
+        """LLVM's major version."""
+        major = self.version.partition(".")[0]
+        return int(major) if major.isdigit() else None
+
+    @property
     def arguments(self) -> tuple[str, ...]:
         """Flags that every run of its tool gets."""
         return ()

@@ -19,7 +19,7 @@ from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.signature import Symptom
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
-from scopefuzz.triage.baseline import Result, elsewhere
+from scopefuzz.triage.bisection import Result, elsewhere
 from scopefuzz.triage.reduce.search import Search
 
 _BATCH_SIZES = {Kind.CRASH: 8, Kind.HANG: 4, Kind.INVALID_IR: 24}

@@ -10,7 +10,14 @@ from collections.abc import Iterator
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import Block, Module, Op, Region, graph, openmp
-from scopecheck.ir.dialects import ALLOCAS, FUNCTIONS, allocated_type, describe
+from scopecheck.ir.dialects import (
+    ALLOCAS,
+    FUNCTIONS,
+    allocated_type,
+    describe,
+    enclosing_function,
+    symbol_name,
+)
 
 _LOOPS = frozenset({"scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"})
 _LOOPS |= {"omp.loop_nest", "omp.wsloop"}
@@ -26,8 +33,25 @@ def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:
     for alloca in growing:
         if not any(allocated_type(alloca).leaves() <= leaves for leaves in exempt):
             message = f"{describe(alloca)} is in a cycle, and takes fresh stack on every turn"
-            yield Violation("alloca-scope", Kind.WRONG_CODE, message, "an alloca is put in a cycle")
+            yield Violation(
+                "alloca-scope",
+                Kind.WRONG_CODE,
+                message,
+                "an alloca is put in a cycle",
+                checks=_checks(alloca),
+            )
             return
+
+
+def _checks(alloca: Op) -> tuple[str, ...]:
+    """Past the entry block, no alloca comes before a scope or a stack save."""
+    function = enclosing_function(alloca)
+    return (
+        f"CHECK-LABEL: func {{{{.*}}}}@{symbol_name(function) if function else ''}(",
+        "CHECK: {{bb[0-9]+|scf.while}}",
+        f"CHECK-NOT: {alloca.name}{{{{[ (]}}}}",
+        "CHECK: {{alloca_scope|stacksave|^  [}]$}}",
+    )
 
 
 def held_by_loops(module: Module) -> list[Op]:

@@ -61,8 +61,21 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
                     f" @{function.name} and not in its entry block"
                 )
                 symptom = f"a static alloca from {origin} is outside the entry block"
-                yield Violation("alloca-scope", Kind.HAZARD, message, symptom)
+                checks = _checks(alloca, function)
+                yield Violation("alloca-scope", Kind.HAZARD, message, symptom, checks=checks)
     yield from _left_behind(before, written, output)
+
+
+def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
+    """After the function's first branch there is no such alloca."""
+    name = re.sub(r"(?<=__omp_offloading_)\w+", "{{[0-9a-zA-Z_]+}}", function.name)
+    allocated = alloca.text.partition("= ")[2].partition(", align")[0].replace("[[", "{{\\[\\[}}")
+    return (
+        f"CHECK-LABEL: define {{{{.*}}}}@{name}(",
+        "CHECK: {{^ *(br|switch|ret) }}",
+        f"CHECK-NOT: {allocated}, align",
+        "CHECK: {{^[}]$}}",
+    )
 
 
 def _misplaced(alloca: Alloca, function: Function, written: dict[_Key, list[Op]]) -> str:

@@ -21,9 +21,11 @@ from scopecheck.ir.dialects import (
     callee_name,
     constant_integer,
     describe,
+    enclosing_function,
     forall_bounds,
     is_declaration,
     operand_groups,
+    symbol_name,
 )
 from scopecheck.ir.editing import users_of
 
@@ -51,8 +53,23 @@ def violations(before: Module, output: list[Op]) -> Iterator[Violation]:
                     f" and write it at {describe(write)}"
                 )
                 symptom = "threads share an alloca"
-                yield Violation("alloca-scope", Kind.WRONG_CODE, message, symptom)
+                checks = _checks(before, alloca, region)
+                yield Violation("alloca-scope", Kind.WRONG_CODE, message, symptom, checks=checks)
                 return
+
+
+def _checks(before: Module, alloca: Op, region: Op) -> tuple[str, ...]:
+    """None if the input has such an alloca of its own, which may stay where it is."""
+    function, type = enclosing_function(alloca), allocated_type(alloca)
+    if function is None or any(
+        op.name in ALLOCAS and allocated_type(op) is type for op in before.op.walk()
+    ):
+        return ()
+    return (
+        f"CHECK-LABEL: func {{{{.*}}}}@{symbol_name(function)}(",
+        f"CHECK-NOT: {alloca.name}{{{{.*}}}}{type.text}",
+        f"CHECK: {region.name}",
+    )
 
 
 def _fixed_target(write: Op) -> Op | None:

@@ -6,7 +6,13 @@ import re
 from collections.abc import Iterator
 
 from scopecheck.ir import Module, Op, Value, attributes, openmp
-from scopecheck.ir.dialects import CONSTANTS, FUNCTIONS, constant_integer, enclosing_function
+from scopecheck.ir.dialects import (
+    ALLOCAS,
+    CONSTANTS,
+    FUNCTIONS,
+    constant_integer,
+    enclosing_function,
+)
 from scopecheck.ir.editing import users_of
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on
@@ -127,7 +133,11 @@ def _set(draft: Draft, op: Op, name: str, text: str | None) -> None:
 
 
 def simplify_attributes(module: Module) -> Iterator[Edit]:
-    for op in module.op.walk():
+    """The module's own describe the machine, and make sense only together."""
+    if module.op.has("llvm.target_triple"):
+        yield lambda draft: setattr(draft.module.op, "attributes", {})
+    users = users_of(module.op)
+    for op in module.op.walk()[1:]:
         for name in (*op.attributes, *filter(op.properties.__contains__, _OPTIONAL)):
             is_needed = (
                 name == "sym_visibility" and op.name in FUNCTIONS and not op.regions[0].blocks
@@ -137,6 +147,7 @@ def simplify_attributes(module: Module) -> Iterator[Edit]:
         if op.name == "llvm.alloca" and op.get("elem_type") != "i32":
             yield on(op, _set, "elem_type", "i32")
         if op.name in CONSTANTS and (type := parse_type(op.result.type)).sort is Sort.INTEGER:
-            for number in (0, 1):
-                if constant_integer(op.result) not in (0, number):
+            for number in (1, 0):
+                is_size = any(user.name in ALLOCAS for user in users.get(op.result, ()))
+                if constant_integer(op.result) not in (0, number) and (number or not is_size):
                     yield on(op, _set, "value", attributes.typed_literal(number, type))

@@ -1,15 +1,15 @@
-"""Whether another build fails on a program in the same way."""
+"""Whether other builds fail on a program in the same way."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.inputs import INPUT_COUNT
 from scopecheck.ir import Module
-from scopefuzz.checking import Checker, Effort, Report, Subject
+from scopefuzz.checking import THOROUGH, Checker, Effort, Report, Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import Pipeline
@@ -63,3 +63,41 @@ def elsewhere(
     effort = replace(effort, native=is_native, repeats=effort.repeats if comes_and_goes else 0)
     report = Checker(baseline, effort).check([subject], pipeline)[0]
     return result_of(report, violation.kind, violation.symptom)
+
+
+def examine(target: Target, text: str, pipeline: Pipeline) -> Report | None:
+    """A thorough check of a reproducer; None if the target cannot read it or lacks a pass."""
+    try:
+        for step in pipeline:
+            target.require(step)
+        subject = Subject(target.read(text, "the reproducer"))
+    except UsageError:
+        return None
+    return Checker(target, replace(THOROUGH, native=False, diagnose=False)).check_alone(
+        subject, pipeline
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    target: Target
+    result: Result
+    message: str
+
+
+def bisect(
+    targets: Sequence[Target], text: str, pipeline: Pipeline, known: tuple[Kind, str] | None = None
+) -> list[Row]:
+    """Unless the kind and symptom are `known`, those of the last target that fails count."""
+    reports = [examine(target, text, pipeline) for target in targets]
+    firsts = [r.failures[0].violations[0] if r and r.failures else None for r in reports]
+    last = next(filter(None, reversed(firsts)), None)
+    kind, symptom = known or ((last.kind, last.symptom) if last else (Kind.CRASH, ""))
+    return [
+        Row(
+            target,
+            result_of(report, kind, symptom) if report else Result.UNPARSED,
+            first.message if first else "",
+        )
+        for target, report, first in zip(targets, reports, firsts, strict=True)
+    ]

@@ -1,0 +1,130 @@
+"""`bisect`, `file` and `replay`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scopefuzz.cli import common, subjects
+from scopefuzz.cli.common import out
+from scopefuzz.errors import UsageError
+from scopefuzz.targets import Target, toolchains
+from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.triage import bisection, corpus, filing
+from scopefuzz.triage.bisection import Result
+
+_CANNOT_TELL = 125
+"""What `git bisect run` takes for "skip this commit"."""
+
+
+def _releases(arguments: list[str] | tuple[str, ...] | None) -> list[ToolTarget]:
+    return [ToolTarget(toolchain, arguments or ()) for toolchain in toolchains.installed()]
+
+
+def bisect(
+    what: subjects.Argument,
+    pipeline: common.PipelineOption = None,
+    builds: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--build",
+            "--target",
+            metavar="T",
+            help="A build to try. May repeat. One alone suits 'git bisect run'.",
+        ),
+    ] = None,
+    releases: Annotated[
+        bool, typer.Option("--releases", help="With one build, try the releases too.")
+    ] = False,
+    store: subjects.StoreOption = subjects.DEFAULT_STORE,
+    tool_arguments: common.ToolArguments = None,
+) -> None:
+    """Say on which releases and builds a reproducer fails.
+
+    With one build: exit status 0 if it passes, 1 if it fails, 125 if the build cannot tell.
+    """
+    reproducer = subjects.resolve(what, pipeline, store)
+    finding, names = reproducer.finding, builds or []
+    arguments = tool_arguments or (finding.tool_arguments if finding else ())
+    alone = len(names) == 1 and not releases
+    targets: list[Target] = [] if alone else [*_releases(arguments)]
+    try:
+        targets += [common.target_named(name, arguments) for name in names]
+    except UsageError as error:
+        if not alone:
+            raise
+        common.say(f"scopefuzz: {error}")
+        raise typer.Exit(_CANNOT_TELL) from error
+    if not targets:
+        raise UsageError("no MLIR found; name a --build, or: scopefuzz toolchain install 21")
+    if len(reproducer.programs) > 1:
+        raise UsageError(
+            f"{what} holds several programs; 'scopefuzz reduce' gives the one that fails"
+        )
+    known = (finding.symptom.kind, finding.symptom.text) if finding else None
+    rows = bisection.bisect(targets, reproducer.programs[0], reproducer.pipeline, known)
+    for row in rows:
+        out.print(
+            f"{row.target.name:8} {row.target.version:10} {row.result.value:17} {row.message}"
+        )
+    results = {row.result for row in rows}
+    if alone and results.isdisjoint((Result.FAILS, Result.PASSES)):
+        raise typer.Exit(_CANNOT_TELL)
+    if results == {Result.UNPARSED}:
+        raise UsageError(f"no target can read {what} and run {','.join(reproducer.pipeline)}")
+    raise typer.Exit(int(Result.FAILS in results))
+
+
+def file(
+    what: subjects.Argument,
+    pipeline: common.PipelineOption = None,
+    target: common.TargetOption = None,
+    folder: Annotated[
+        Path, typer.Option("--corpus", metavar="DIR", help="Where the test goes.")
+    ] = Path("corpus"),
+    drafts: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the report and its test go.")
+    ] = Path("reports/drafts"),
+    name: Annotated[
+        str, typer.Option(help="Of the test. By default it is made from the symptom.")
+    ] = "",
+    upstream: Annotated[
+        int | None, typer.Option(metavar="N", help="The upstream issue or pull request.")
+    ] = None,
+    main: Annotated[
+        str | None, typer.Option(metavar="T", help="A build of LLVM's main to check on.")
+    ] = None,
+    store: subjects.StoreOption = subjects.DEFAULT_STORE,
+    tool_arguments: common.ToolArguments = None,
+) -> None:
+    """Write a lit test for the corpus, and draft a report with a copy for upstream."""
+    case = subjects.resolve(what, pipeline, store).confirm(target, tool_arguments)
+    arguments = [flag for flag in case.target.arguments if "unregistered" in flag]
+    newest = common.target_named(main, tool_arguments) if main else None
+    settings = filing.Filing(folder, drafts, name, str(upstream or ""), newest)
+    for path in filing.file(case, _releases(arguments), settings):
+        out.print(f"Wrote {path}")
+
+
+def replay(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[CORPUS]", help="A folder, or one file.")
+    ] = Path("corpus"),
+    target: common.TargetOption = None,
+    tool_arguments: common.ToolArguments = None,
+) -> None:
+    """Say of each corpus file whether it still fails, is fixed, or has regressed."""
+    files = corpus.files_in(folder)
+    chosen = common.target_named(target, tool_arguments)
+    states: Counter[corpus.State] = Counter()
+    for path in files:
+        state, message = corpus.replay(path, chosen)
+        states[state] += 1
+        out.print(f"{state:19} {path}" + (f": {message}" if state.is_news else ""))
+    out.print(
+        f"On {chosen.name}: " + ", ".join(f"{count} {state}" for state, count in states.items())
+    )
+    raise typer.Exit(int(any(state.is_news for state in states)))

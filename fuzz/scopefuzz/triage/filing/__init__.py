@@ -1,0 +1,118 @@
+"""Turning a confirmed failure into lit tests and the draft of a report. Nothing is ever sent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from scopefuzz.errors import UsageError
+from scopefuzz.findings import signature
+from scopefuzz.targets import Target
+from scopefuzz.targets.pipelines import pass_name
+from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.triage.bisection import Result, Row, bisect
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.corpus import Record
+from scopefuzz.triage.filing import draft, lit, regressions
+from scopefuzz.triage.filing.regressions import Regression
+
+_NAME_WORDS = 7
+_FILLER = {
+    "a",
+    "an",
+    "the",
+    "is",
+    "in",
+    "of",
+    "op",
+    "to",
+    "from",
+    "be",
+    "n",
+    "mlir",
+    "llvm",
+    "arith",
+    "omp",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Filing:
+    corpus: Path
+    drafts: Path
+    name: str = ""
+    upstream: str = ""
+    main: Target | None = None
+    """A build of LLVM's main branch, to check on."""
+
+
+def descriptive_name(case: Case) -> str:
+    violation = case.violation
+    symptom = violation.symptom.partition(", called from")[0]
+    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", symptom).lower())
+    if not violation.telling:
+        words = words[:4] + re.findall(r"[a-z]+", " ".join(sorted(signature.shape(case.module))))
+    return "-".join(
+        list(dict.fromkeys(word for word in words if word not in _FILLER))[:_NAME_WORDS]
+    )
+
+
+def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> list[Path]:
+    """Give the paths that were written."""
+    target, violation = case.target, case.violation
+    if not isinstance(target, ToolTarget):
+        raise UsageError("a lit test needs a real tool, and this failure is the reference target's")
+    name = filing.name or descriptive_name(case)
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise UsageError(f"'{name}' will not do as a name: use letters, digits and dashes")
+    folder = filing.corpus / pass_name(case.failure.step).replace(",", "+")
+    if (folder / f"{name}.mlir").exists():
+        raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
+    tests = regressions.make(case, target)
+    known = (violation.kind, violation.symptom)
+    text = target.write(case.module)
+    rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
+    on_main = rows.pop() if filing.main else None
+
+    files = {filing.drafts / f"{name}.md": draft.write(case, tests, rows, on_main, filing.upstream)}
+    for test, suffix in zip(tests, ("", "-run"), strict=False):
+        files[folder / f"{name}{suffix}.mlir"] = _for_corpus(case, test, rows, filing.upstream)
+        files[filing.drafts / f"{name}{suffix}.mlir"] = test.text()
+    if not (filing.corpus / lit.CONFIG).exists():
+        files[filing.corpus / lit.CONFIG] = lit.config_text()
+    for path, contents in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(contents, encoding="utf-8")
+    return list(files)
+
+
+def _for_corpus(case: Case, test: Regression, rows: Sequence[Row], upstream: str) -> str:
+    """Expected to fail where it does for this bug, and skipped where it tells nothing of it."""
+    by_result: dict[Result, list[int]] = {Result.FAILS: [], Result.PASSES: [], Result.DIFFERS: []}
+    expected, skipped = [], []
+    for row in rows:
+        assert isinstance(row.target, ToolTarget)
+        passes, release = lit.run(row.target, [test.text()])[0], row.target.release or 0
+        by_result.get(row.result, by_result[Result.DIFFERS]).append(release)
+        if row.result is Result.FAILS and not passes:
+            expected.append(f"mlir-{release}")
+        elif row.result is Result.FAILS or not passes:
+            skipped.append(f"mlir-{release}")
+    violation = case.violation
+    fails, clean, other = map(tuple, by_result.values())
+    record = Record(
+        case.pipeline,
+        violation.kind,
+        violation.oracle,
+        violation.symptom,
+        fails,
+        clean,
+        other,
+        upstream,
+    )
+    marks = {"XFAIL": expected, "UNSUPPORTED": skipped}
+    return test.text(
+        record.comment() + "".join(f"// {k}: {', '.join(v)}\n" for k, v in marks.items() if v)
+    )

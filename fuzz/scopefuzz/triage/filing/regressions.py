@@ -1,0 +1,231 @@
+"""The lit tests for a failure. Each is tried under lit, and kept only if it fails there."""
+
+from __future__ import annotations
+
+import math
+import re
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from scopecheck.evidence import Kind
+from scopecheck.ir import Module
+from scopecheck.ir.dialects import FUNCTIONS, is_declaration, is_public
+from scopefuzz.errors import UsageError
+from scopefuzz.targets.opt import POISONED_HEAP
+from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.filing import driver, lit
+
+_MISS_CHANCE = 0.01
+_TRIALS = 16
+_MAX_REPEATS = 60
+_TIMEOUT = "timeout 10"
+_POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
+# The dialects or ops without which a step of lowering has nothing to do.
+_NEEDED_FOR = {
+    "arith-expand": ("arith.ceildiv", "arith.floordiv"),
+    "convert-vector-to-llvm": ("vector.",),
+    "scf-forall-to-parallel": ("scf.forall",),
+    "convert-scf-to-openmp": ("scf.forall", "scf.parallel"),
+    "convert-openmp-to-llvm": ("scf.forall", "scf.parallel", "omp."),
+    "convert-ub-to-llvm": ("ub.",),
+    "convert-index-to-llvm": ("index.", "scf.forall"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Regression:
+    purpose: str
+    commands: tuple[str, ...]
+    checks: tuple[str, ...]
+    program: str
+    repeats: int = 1
+
+    def text(self, record: str = "") -> str:
+        """With a `record` it is the corpus's copy, which also says what it needs."""
+        needs = [
+            t
+            for t in ("mlir-translate", "mlir-runner", "mlir_c_runner_utils", "libomp")
+            if t in self.commands[0]
+        ]
+        record += f"// REQUIRES: {', '.join(needs)}\n" if record and needs else ""
+        flaky = " The failure comes and goes, so the test repeats." if self.repeats > 1 else ""
+        runs = "".join(f"// RUN: {command}\n" for command in self.commands * self.repeats)
+        purpose = textwrap.fill(
+            self.purpose + flaky, 100, initial_indent="// ", subsequent_indent="// "
+        )
+        checks = "".join(f"// {check}\n" for check in self.checks)
+        return "\n".join(filter(None, [record, runs, purpose + "\n", checks + self.program]))
+
+
+def _opt(target: ToolTarget, steps: Sequence[str]) -> str:
+    passes = ",".join(map(target.opt.anchored, steps))
+    return shlex.join(
+        ["mlir-opt", *target.arguments, f"--pass-pipeline=builtin.module({passes})"]
+    ).replace("%", "%%")
+
+
+def _stages(case: Case, target: ToolTarget) -> list[str]:
+    steps = [step for step in case.pipeline if step != TRANSLATE]
+    stages = [_opt(target, steps)] if steps else []
+    if TRANSLATE in case.pipeline:
+        stages += [_lowering(target, [case.module])] if target.lowering_for(case.module) else []
+        flags = [flag for flag in target.arguments if "unregistered" in flag]
+        stages.append(" ".join(["mlir-translate", *flags, "--mlir-to-llvmir"]))
+    return stages
+
+
+def _lowering(target: ToolTarget, modules: Sequence[Module]) -> str:
+    names = {op.name for module in modules for op in module.op.walk()}
+    steps = [
+        s for s in target.lowering if any(name.startswith(_NEEDED_FOR.get(s, "")) for name in names)
+    ]
+    return _opt(target, steps) + " --verify-each=false"
+
+
+def _command(stages: Sequence[str], prefix: str = "") -> str:
+    return " | ".join([f"{prefix} {stages[0]} %s".strip(), *stages[1:]])
+
+
+def _label(module: Module) -> str:
+    """A symbol that any correct output has."""
+    public = (
+        name
+        for name, op in module.symbols().items()
+        if op.name in FUNCTIONS and is_public(op) and not is_declaration(op)
+    )
+    return next((f"CHECK: @{name}" for name in public), "CHECK: {{[mM]odule}}")
+
+
+def _must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    stages, program, kind = _stages(case, target), target.write(case.module), case.violation.kind
+    # A device module keeps none of the host's functions.
+    label = "CHECK: ModuleID" if TRANSLATE in case.pipeline else _label(case.module)
+    if case.violation.oracle == "determinism":
+        commands = (*(f"{_command(stages)} > %t.{n}" for n in "12"), "diff %t.1 %t.2")
+        yield Regression("The output must be the same on every run.", commands, (), program)
+        return
+    goal = {Kind.HANG: "finish", Kind.CRASH: "not crash"}.get(kind, "give valid IR")
+    for prefix in (_TIMEOUT,) if kind is Kind.HANG else ("", _POISON):
+        command = _command(stages, prefix) + " | FileCheck %s"
+        yield Regression(
+            f"This must {goal}. The failure: {case.violation.message}",
+            (command,),
+            (label,),
+            program,
+        )
+
+
+def _structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    if checks := case.violation.checks:
+        command = _command(_stages(case, target)) + " | FileCheck %s"
+        yield Regression(
+            f"The failure: {case.violation.message}", (command,), checks, target.write(case.module)
+        )
+
+
+def _runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    executions = [v.execution for v in reversed(case.failure.violations) if v.execution]
+    if not executions or not target.toolchain.tool("mlir-runner", "mlir-cpu-runner"):
+        return
+    execution = executions[0]
+    try:
+        module, lines = driver.with_driver(target, case.module, execution)
+    except driver.Inexpressible:
+        return
+    steps = [step for step in case.pipeline if step != TRANSLATE]
+    stages = [_opt(target, steps)] if steps else []
+    if steps or target.lowering_for(module):
+        stages.append(
+            _lowering(target, list(filter(None, (module, case.failure.evidence.outcome.module))))
+        )
+    runner = f"{_TIMEOUT} mlir-runner -e {driver.ENTRY} --entry-point-result=void"
+    runner += " --shared-libs=%mlir_c_runner_utils"
+    if execution.expected.parallel_depth:
+        threads = execution.threads or 4
+        settings = (
+            f"OMP_NUM_THREADS={threads} OMP_NUM_TEAMS={min(threads, 4)} KMP_TEAMS_THREAD_LIMIT=32"
+        )
+        settings += f" OMP_TEAMS_THREAD_LIMIT={threads} OMP_MAX_ACTIVE_LEVELS=8"
+        runner = f"env {settings} {runner},%libomp"
+    command = _command([*stages, runner]) + " | FileCheck %s --match-full-lines"
+    checks = (
+        f"CHECK: {lines[0]}",
+        *(f"CHECK-NEXT: {line}" for line in lines[1:]),
+        "CHECK-NOT: {{[0-9]+}}",
+    )
+    yield Regression(
+        f"The failure: {case.violation.message}", (command,), checks, target.write(module)
+    )
+
+
+def _not_this_output(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    """Poison shows in no run, so a test can only say that the output is not the wrong one."""
+    outcome = case.failure.evidence.outcome
+    if outcome.module is None:
+        return
+    wrong = [line.partition("//")[0].strip() for line in target.write(outcome.module).splitlines()]
+    lines = [
+        re.sub(r"\{\{|\[\[", lambda m: "{{" + re.escape(m[0]) + "}}", line)
+        for line in wrong
+        if line and line[0] not in "#!"
+    ]
+    command = _command(_stages(case, target))
+    commands = (f"{command} > %t", "not FileCheck %s --check-prefix=WRONG < %t")
+    purpose = f"The output must not be the one below, where, {case.violation.message}"
+    yield Regression(
+        purpose, commands, tuple(f"WRONG: {line}" for line in lines), target.write(case.module)
+    )
+
+
+def _first_that_fails(
+    target: ToolTarget, candidates: Iterator[Regression], *, may_flake: bool
+) -> Regression | None:
+    """The first that fails every time, or else the likeliest to, repeated until a miss is rare."""
+    best: tuple[float, Regression] | None = None
+    for candidate in candidates:
+        outcomes = lit.run(target, [candidate.text()] * (_TRIALS if may_flake else 1))
+        rate = outcomes.count(False) / len(outcomes)
+        if rate == 1 and not may_flake:
+            return candidate
+        if rate > (best[0] if best else 0):
+            best = rate, candidate
+        if rate == 1:
+            break
+    if best is None:
+        return None
+    # The rate is from few trials, so go by the lower end of what it may be.
+    low = max(best[0] - 2 * math.sqrt(best[0] * (1 - best[0]) / _TRIALS), best[0] / 3)
+    repeats = 1 if low == 1 else math.ceil(math.log(_MISS_CHANCE) / math.log(1 - low))
+    return replace(best[1], repeats=min(repeats, _MAX_REPEATS))
+
+
+def make(case: Case, target: ToolTarget) -> list[Regression]:
+    """One test, or for wrong code a structural one and then one that runs."""
+    violation = case.violation
+    stalls = "does not finish" in violation.symptom
+    if violation.kind is Kind.WRONG_CODE:
+        threaded = any(
+            v.execution and v.execution.expected.parallel_depth for v in case.failure.violations
+        )
+        tests = [
+            _first_that_fails(target, _structural(case, target), may_flake=False),
+            _first_that_fails(target, _runnable(case, target), may_flake=threaded and not stalls),
+        ]
+        tests = (
+            tests
+            if any(tests)
+            else [_first_that_fails(target, _not_this_output(case, target), may_flake=False)]
+        )
+    elif violation.checks:
+        tests = [_first_that_fails(target, _structural(case, target), may_flake=False)]
+    else:
+        tests = [_first_that_fails(target, _must_succeed(case, target), may_flake=not stalls)]
+    if not any(tests):
+        raise UsageError(
+            f"no test with upstream tools alone shows this failure: {violation.message}"
+        )
+    return [test for test in tests if test]

@@ -1,0 +1,114 @@
+"""What the tests share: real tools, and short ways to IR and to the command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from scopecheck import oracles
+from scopecheck.evidence import Evidence, Outcome, Status, Violation
+from scopefuzz.checking import Checker, Effort, Subject
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import Recipe
+from scopefuzz.targets import open_target, toolchains
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+RELEASES = (17, 19, 20, 21, 22)
+CAREFUL = Effort(fuel=2_000_000, careful=True, patience=10)
+
+
+def missing(what):
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is missing, and CI must have it")
+    pytest.skip(f"needs {what}")
+
+
+@cache
+def _opened(name):
+    return open_target(name)
+
+
+def mlir(release=22):
+    if toolchains.find(release) is None:
+        missing(f"MLIR {release} (scopefuzz toolchain install {release})")
+    return _opened(f"mlir-{release}")
+
+
+def program_on_path(name, *folders):
+    search = os.pathsep.join(
+        [*map(str, folders), str(Path(sys.executable).parent), *os.get_exec_path()]
+    )
+    return shutil.which(name, path=search) or missing(name)
+
+
+def ir(text, release=22):
+    """From custom syntax."""
+    return mlir(release).read(text, "the test")
+
+
+def case(name, release=22):
+    return ir((CASES / f"{name}.mlir").read_text(), release)
+
+
+def generated(target, profile, count, start=0):
+    recipes = (
+        Recipe.draw(Profile(profile), seed, target.features) for seed in range(start, start + count)
+    )
+    return [target.generate(recipe) for recipe in recipes]
+
+
+def violations_of(before, after):
+    """By the structural oracles, of a pair in custom syntax."""
+    evidence = Evidence(ir(before), Outcome(Status.OUTPUT, ir(after)))
+    return [verdict for verdict in oracles.judge(evidence) if isinstance(verdict, Violation)]
+
+
+def compare(before, after, effort=CAREFUL):
+    """By all oracles, with the interpreter."""
+    checker = Checker(mlir(), effort)
+    return checker.compare(Subject(ir(before)), Outcome(Status.OUTPUT, ir(after)), "test")
+
+
+def fired(report):
+    return {violation.oracle for failure in report.failures for violation in failure.violations}
+
+
+def reasons(report):
+    return [doubt.reason for doubt in report.inconclusive]
+
+
+def scopefuzz(*arguments, cwd=None, **environment):
+    command = [sys.executable, "-m", "scopefuzz", *map(str, arguments)]
+    return subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env={**os.environ, **environment},
+        timeout=400,
+    )
+
+
+def summary_in(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+def script(path, text):
+    path.write_text(text)
+    path.chmod(0o755)
+    return path
+
+
+def wrapped_opt(folder, first_lines):
+    """mlir-opt behind a shell script that sees the input in $input, for faults on demand."""
+    real = mlir().toolchain.opt
+    return script(
+        folder / "wrapped-opt",
+        f'#!/bin/sh\ninput=$(cat)\n{first_lines}\nprintf "%s\\n" "$input" | {real} "$@"\n',
+    )
