@@ -22,6 +22,7 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
         actual = execution.actual
         if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
             message = f"for {execution.call}, with no order between them, {actual.detail}"
-            symptom = "threads share an alloca" if "alloca' in" in actual.detail else "a race"
-            yield Violation("race", Kind.WRONG_CODE, message, symptom, execution=execution)
+            on_stack = "alloca' in" in actual.detail
+            symptom = "threads share an alloca" if on_stack else "a race"
+            yield Violation("race", Kind.WRONG_CODE, message, symptom, on_stack, execution)
             return

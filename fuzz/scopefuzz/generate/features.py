@@ -54,8 +54,9 @@ FEATURES = (
     *_group(Profile.CFG, STANDARD, scf_if=0.6, scf_for=0.6, scf_while=0.45),
     *_group(Profile.CFG, STANDARD, scf_index_switch=0.35, scf_execute_region=0.35),
     *_group(Profile.MEMORY, "", slots=1.0),
-    *_group(Profile.MEMORY, "slots", unwritten_slots=0.85, stored_reloads=0.6, aggregates=0.6),
+    *_group(Profile.MEMORY, "slots", stored_reloads=0.6, aggregates=0.6),
     *_group(Profile.MEMORY, "slots", dynamic_allocas=0.3, pointer_merges=0.25, globals=0.35),
+    *_group(None, "slots", unwritten_slots=0.85),
     *_group(Profile.MEMORY, STANDARD, alloca_scope=0.2),
     *_group(Profile.MEMORY, LLVM, pointer_slots=0.4, escapes=0.3, type_punning=0.4, memcpy=0.4),
     *_group(Profile.MEMORY, LLVM, memset=0.4, lifetimes=0.35, debug_intrinsics=0.3, volatile=0.1),
@@ -88,7 +89,7 @@ ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES
 
 # How likely a profile is to borrow the features of another.
 _BORROWING = {
-    Profile.CFG: {Profile.MEMORY: 0.35, Profile.CALLS: 0.3},
+    Profile.CFG: {Profile.MEMORY: 0.45, Profile.CALLS: 0.3},
     Profile.MEMORY: {Profile.CFG: 0.8, Profile.CALLS: 0.25},
     Profile.CALLS: {Profile.CFG: 0.65, Profile.MEMORY: 0.7},
     Profile.PARALLEL: {Profile.CFG: 0.45, Profile.MEMORY: 0.6, Profile.CALLS: 0.85},

@@ -46,11 +46,15 @@ def introduce(g: Builder, slot: Slot) -> None:
 
 def allocation(g: Builder) -> None:
     """A slot that is never accessed tests little, so often go on to use it."""
-    introduce(g, new_slot(g, g.wants_llvm()))
-    if g.choices.chance(0.5):
-        if g.can_nest() and g.choices.chance(0.5):
-            guards.when(g, values.condition(g), lambda: store(g))
-        load(g)
+    slot = new_slot(g, g.wants_llvm())
+    introduce(g, slot)
+    for _ in range(g.choices.pick((0, 1, 2, 2, 3))):
+        if g.choices.chance(0.5):
+            load(g, slot)
+        elif g.can_nest() and g.choices.chance(0.5):
+            guards.when(g, values.condition(g), lambda: store(g, slot))
+        else:
+            store(g, slot)
 
 
 def _locate(g: Builder, slot: Slot) -> tuple[slots.Path, str, int]:
@@ -68,8 +72,8 @@ def _locate(g: Builder, slot: Slot) -> tuple[slots.Path, str, int]:
     return cell.path, cell.type, 1 << index
 
 
-def load(g: Builder) -> None:
-    slot = g.choices.recent(g.scope.slots)
+def load(g: Builder, slot: Slot | None = None) -> None:
+    slot = slot or g.choices.recent(g.scope.slots)
     path, type, cells = _locate(g, slot)
     loaded = slots.read(g, slot, path, type)
     if g.scope.dead or (not slot.scratch and g.scope.written[slot] & cells == cells):
@@ -81,8 +85,8 @@ def load(g: Builder) -> None:
         g.scope.unwritten += (loaded,)
 
 
-def store(g: Builder) -> None:
-    slot = g.choices.recent(slots.writable(g))
+def store(g: Builder, slot: Slot | None = None) -> None:
+    slot = slot or g.choices.recent(slots.writable(g))
     path, type, cells = _locate(g, slot)
     moved = [value for value in g.scope.unwritten if value.type == type] if slot.scratch else []
     slots.write(g, slot, path, g.choices.pick(moved) if moved else values.value(g, type))
@@ -142,7 +146,8 @@ def has_writable_slot(g: Builder) -> bool:
 
 
 STATEMENTS = (
-    Statement(allocation, 6, ("slots",)),
+    Statement(allocation, 5, ("slots",)),
+    Statement(allocation, 14, ("slots",), lambda g: g.place.repeats > 1 and g.budget > 0),
     Statement(load, 4, (), has_slot),
     Statement(load, 9, ("slots",), has_slot),
     Statement(store, 4, (), has_writable_slot),

@@ -48,7 +48,11 @@ _STATEMENTS = (
 # Emitted early in @main, so that a program is sure to have what its profile is named for.
 _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
     Profile.CFG: {"branches": cfg.random_graph, "counted-loops": cfg.counted_loop},
-    Profile.MEMORY: {"slots": memory.allocation},
+    Profile.MEMORY: {
+        "slots": memory.allocation,
+        "loops": cfg.random_graph,
+        "counted-loops": cfg.counted_loop,
+    },
     Profile.PARALLEL: {"scf-forall": parallel.forall, "scf-parallel": parallel.parallel_loop},
     Profile.OPENMP: {"omp-parallel": regions.parallel},
     Profile.DEVICE: {"omp-parallel": regions.parallel},

@@ -11,8 +11,9 @@ from pathlib import Path
 from scopecheck import process
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Block, Module, Op, Region, print_module
-from scopecheck.ir.dialects import is_declaration
+from scopecheck.ir.dialects import callee_name, is_declaration, symbol_name
 from scopecheck.ir.editing import clone_module
+from scopecheck.llvmir import harness
 from scopecheck.llvmir.model import LlvmModule
 from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets import outcomes
@@ -94,11 +95,17 @@ class Translator:
 def compile_with_runner(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:
     """The runner must link and call something before it writes its object file."""
     module = clone_module(module)
-    for op in module.body.ops:
-        if op.name == "llvm.func" and is_declaration(op):
-            op.set("linkage", "#llvm.linkage<extern_weak>")
-        elif op.name == "llvm.mlir.global":
+    declared = [
+        n for n, op in module.symbols().items() if op.name == "llvm.func" and is_declaration(op)
+    ]
+    names = harness.stand_ins(declared)
+    for op in module.op.walk():
+        if op.name == "llvm.mlir.global":
             op.set("linkage", "#llvm.linkage<external>")
+        elif op.name == "llvm.func" and symbol_name(op) in names:
+            op.set("sym_name", f'"{names[symbol_name(op)]}"')
+        elif callee_name(op) in names:
+            op.set("callee", f"@{names[callee_name(op)]}")
     body = Region([Block()])
     body.entry.append(Op("llvm.return"))
     module.body.append(function_op("__scopefuzz_nothing", True, (), (), body))

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 
 from scopecheck.behaviour import Behaviour
 from scopecheck.evidence import Kind, Violation
-from scopecheck.inputs import INPUT_COUNT
+from scopecheck.execution import why_unusable
+from scopecheck.inputs import INPUT_COUNT, calls_for
 from scopecheck.ir import Module, print_module
-from scopecheck.runs import Ending
+from scopecheck.ir.dialects import FUNCTIONS, is_declaration, symbol_name
 from scopefuzz.checking import SCREENING, THOROUGH, Checker, Effort, Failure, Report, Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings import signature
@@ -29,7 +30,7 @@ _SMALL_PROGRAM = 40
 _MAX_REPEATS = 8
 _HASTE = 0.3
 """The limits on time while a hang is reduced. They shrink with the program, too."""
-_DEFINED_FUEL = 400_000
+_DEFINED_FUEL = 30_000
 
 Wanted = Callable[[Violation], bool]
 
@@ -98,7 +99,7 @@ def _with_simpler_step(case: Case) -> Case:
         return case
     options: list[Pipeline] = [("canonicalize",)]
     if step == "inline":
-        options.append(("inline{default-pipeline=}", "canonicalize"))
+        options += [("inline{default-pipeline=}",), ("inline{default-pipeline=}", "canonicalize")]
     elif step != pass_name(step):
         options.append((pass_name(step),))
     for option in options:
@@ -110,14 +111,19 @@ def _with_simpler_step(case: Case) -> Case:
     return case
 
 
-def _is_well_defined(module: Module) -> bool:
-    subject, behaviour = Subject(module), Behaviour(module)
-    runs = (
-        behaviour.expected(call, _DEFINED_FUEL // subject.inputs_each) for call in subject.calls
-    )
-    return bool(subject.calls) and all(
-        run.ending is Ending.RETURNED and not run.guessed for run in runs
-    )
+def _ill_defined(module: Module) -> set[str]:
+    """The functions that, called from outside on some input, do not simply return."""
+    behaviour = Behaviour(module)
+    inputs = range(INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else 3)
+    functions = [op for op in module.body.ops if op.name in FUNCTIONS and not is_declaration(op)]
+    return {
+        symbol_name(function)
+        for function in functions
+        if any(
+            why_unusable(behaviour.expected(call, _DEFINED_FUEL))
+            for call in calls_for(function, inputs)
+        )
+    }
 
 
 def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], list[bool]]:
@@ -129,7 +135,7 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
     stalls = violation.kind is Kind.HANG or "does not finish" in violation.symptom
     checker = Checker(case.target, Effort(fuel, repeats, patience=_HASTE if stalls else 1))
     failing = [execution.call.number] if execution else []
-    must_be_defined = violation.kind is Kind.WRONG_CODE and _is_well_defined(case.module)
+    excused = _ill_defined(case.module) if violation.kind is Kind.WRONG_CODE else None
 
     def inputs(module: Module) -> Sequence[int]:
         is_cheap = failing and not case.is_native and module.op_count() <= _SMALL_PROGRAM
@@ -139,7 +145,7 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
         module, found = report.subject.module, _matching(report, case.resembles)
         if found is None or found[0].step != case.failure.step:
             return False
-        if must_be_defined and not _is_well_defined(module):
+        if excused is not None and not _ill_defined(module) <= excused:
             return False
         return baseline is None or Result.PASSES is elsewhere(
             baseline, case.target, module, case.pipeline, found[1], checker.effort, inputs(module)

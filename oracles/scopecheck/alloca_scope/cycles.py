@@ -38,6 +38,7 @@ def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:
                 Kind.WRONG_CODE,
                 message,
                 "an alloca is put in a cycle",
+                telling=True,
                 checks=_checks(alloca),
             )
             return

@@ -54,7 +54,9 @@ def violations(before: Module, output: list[Op]) -> Iterator[Violation]:
                 )
                 symptom = "threads share an alloca"
                 checks = _checks(before, alloca, region)
-                yield Violation("alloca-scope", Kind.WRONG_CODE, message, symptom, checks=checks)
+                yield Violation(
+                    "alloca-scope", Kind.WRONG_CODE, message, symptom, telling=True, checks=checks
+                )
                 return
 
 

@@ -7,7 +7,7 @@ child process needs to know nothing about types.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from scopecheck import stubs
@@ -20,6 +20,10 @@ YIELDS = 96
 RUNTIME_PREFIXES = ("llvm.", "__kmpc_", "omp_", "__scopefuzz_", "__atomic_")
 _MAX_DELAY_MICROSECONDS = 20_000
 _TASK_DELAY_MICROSECONDS = 150
+_SPARE_NAMES = (
+    "acosh asinh atanh cbrt erf erfc expm1 fdim hypot ilogb j0 j1 jn lgamma log1p logb nextafter"
+    " remquo scalbln significand tgamma y0 y1 yn cabs carg cacos casin catan ccos csin ctan"
+)
 _FLOAT_NAMES = {16: "half", 32: "float", 64: "double"}
 
 # The child defines the first three globals, and sets them before each run.
@@ -92,12 +96,23 @@ def spell(type: Type) -> str:
     return _FLOAT_NAMES[type.width] if type.sort is Sort.FLOAT else f"i{type.width}"
 
 
+def is_stubbed(declared: str) -> bool:
+    return not declared.startswith(RUNTIME_PREFIXES) and declared not in stubs.HEAP
+
+
 def stubbed(module: LlvmModule) -> list[Function]:
     """A call is logged under the callee's position in this list."""
-    declared = [function for function in module.functions.values() if not function.blocks]
-    return [
-        f for f in declared if not f.name.startswith(RUNTIME_PREFIXES) and f.name not in stubs.HEAP
-    ]
+    return [f for f in module.functions.values() if not f.blocks and is_stubbed(f.name)]
+
+
+def stand_ins(declared: Iterable[str]) -> dict[str, str]:
+    """Other names for stubs, which any process can link.
+
+    A toolchain's runner links a program before it writes the object file. Our stubs then take over
+    these names, which belong to functions of libm that no back end calls of its own accord.
+    """
+    spare = (stem + suffix for suffix in ("", "f", "l") for stem in _SPARE_NAMES.split())
+    return dict(zip(sorted(filter(is_stubbed, declared)), spare, strict=False))
 
 
 def with_preemption(module: LlvmModule) -> str:
@@ -114,21 +129,23 @@ def with_preemption(module: LlvmModule) -> str:
     return text + "declare void @__scopefuzz_yield()\ndeclare void @__scopefuzz_delay()\n"
 
 
-def build(module: LlvmModule, entries: list[Function], *, parallel: bool) -> str:
+def build(module: LlvmModule, entries: list[Function], *, parallel: bool, renamed: bool) -> str:
     """Entry number N is called through `@__scopefuzz_call_N(ptr arguments, ptr results)`."""
     parts = [_PRELUDE, _LOG]
     wanted = {*module.functions, *(("__scopefuzz_yield", "__scopefuzz_delay") if parallel else ())}
     defined = {name for name, function in module.functions.items() if function.blocks}
     parts += [f"define {body}" for name, body in _BUILT_IN.items() if name in wanted - defined]
-    parts += [_stub(function, number) for number, function in enumerate(stubbed(module))]
+    functions = stubbed(module)
+    names = stand_ins(function.name for function in functions) if renamed else {}
+    parts += [_stub(f, names.get(f.name, f.name), number) for number, f in enumerate(functions)]
     parts += [_way_in(function, number) for number, function in enumerate(entries)]
     return "\n".join(parts)
 
 
-def _stub(function: Function, number: int) -> str:
+def _stub(function: Function, name: str, number: int) -> str:
     types = [leading_type(parameter) for parameter in function.parameters if parameter != "..."]
     parameters = ", ".join(f"{type} %a{index}" for index, type in enumerate(types))
-    lines = [f'define {function.result} @"{function.name}"({parameters}) {{']
+    lines = [f'define {function.result} @"{name}"({parameters}) {{']
     result = as_type(function.result)
     if function.name in stubs.DELAYS:
         lines.append(f"call i32 @__scopefuzz_libc_usleep(i32 {_MAX_DELAY_MICROSECONDS})")

@@ -137,7 +137,9 @@ def _encode(job: Job) -> dict[str, Any]:
         "task": "run",
         "program": "" if job.object_code else text,
         "object": job.object_code.hex(),
-        "harness": harness.build(module, entries, parallel=job.is_parallel),
+        "harness": harness.build(
+            module, entries, parallel=job.is_parallel, renamed=bool(job.object_code)
+        ),
         "globals": {name: size.size for name, size in sizes.items() if size and name[0] != "."},
         "runs": [(threads, _encode_call(call, entries)) for threads, call in job.plan()],
     }

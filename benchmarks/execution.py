@@ -1,0 +1,67 @@
+"""Do the interpreter and native code agree on generated programs? Usage: TARGET COUNT [FIRST_SEED]"""
+
+import sys
+from collections import Counter
+from itertools import cycle
+
+from scopecheck.interpreter import Interpreter
+from scopecheck.ir.dialects import CONSTANTS
+from scopecheck.runs import Ending
+from scopefuzz.checking import Checker, Effort, Subject
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import Recipe
+from scopefuzz.targets import open_target
+from scopefuzz.triage import case
+
+_BATCH = 100
+_INPUTS = 3
+_WORK = (
+    "arith.",
+    "memref.store",
+    "llvm.store",
+    "llvm.add",
+    "llvm.sub",
+    "llvm.mul",
+    "llvm.and",
+    "llvm.or",
+    "llvm.xor",
+)
+
+
+def main(name: str, count: int, first: int) -> None:
+    target, tally = open_target(name), Counter[str]()
+    for start, profile in zip(range(first, first + count, _BATCH), cycle(list(Profile)[:4])):
+        seeds = range(start, start + _BATCH)
+        modules = [target.generate(Recipe.draw(profile, seed, target.features)) for seed in seeds]
+        subjects = [
+            Subject(m, range(s % 30, s % 30 + _INPUTS)) for m, s in zip(modules, seeds, strict=True)
+        ]
+        for subject in subjects:
+            interpreter = Interpreter(subject.module)
+            runs = [interpreter.run(call, 10**6) for call in subject.calls]
+            tally["ill-defined"] += any(
+                run.ending is not Ending.RETURNED or run.guessed for run in runs
+            )
+            for label, ops in (
+                ("work", subject.module.op.walk()),
+                ("work that ran", interpreter.executed_ops()),
+            ):
+                tally[label] += sum(
+                    op.name.startswith(_WORK) and op.name not in CONSTANTS for op in ops
+                )
+        for seed, report in zip(
+            seeds, Checker(target, Effort(native=True)).check(subjects, ()), strict=True
+        ):
+            tally[f"{profile} programs"] += 1
+            tally[f"{profile} programs not run"] += not report.ran_natively
+            for failure in report.failures:
+                effort = case.interim_effort(failure.violations[0].kind, comes_and_goes=False)
+                blamed = case.confirm(target, failure.input, ("translate",), lambda _: True, effort)
+                step = blamed.failure.step if blamed else "nothing, when run alone"
+                tally[f"disagreements blamed on {step}"] += 1
+                print(profile, seed, step, blamed and blamed.violation.message, flush=True)
+    print(dict(sorted(tally.items())))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 0)
