@@ -1,4 +1,4 @@
-"""Do the interpreter and native code agree on generated programs? Usage: TARGET COUNT [FIRST_SEED]"""
+"""Do the interpreter and native code agree? Usage: TARGET COUNT [FIRST_SEED]"""
 
 import sys
 from collections import Counter

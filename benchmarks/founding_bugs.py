@@ -63,7 +63,8 @@ def hunt(target: str, profile: str, bugs: tuple[str, ...], seed: int) -> str:
         else f"{b} MISSED"
         for b in bugs
     ]
-    return f"{target} {profile} seed {seed}: {', '.join(times)}; done after {time.monotonic() - started:.0f} s"
+    took = time.monotonic() - started
+    return f"{target} {profile} seed {seed}: {', '.join(times)}; done after {took:.0f} s"
 
 
 if __name__ == "__main__":

@@ -113,7 +113,7 @@ def undominated_llvm_uses(module: LlvmModule) -> Iterator[str]:
 
 def _undominated_in(function: Function) -> Iterator[str]:
     number = {block.label: index for index, block in enumerate(function.blocks)}
-    masks = graph.dominators([[number[s] for s in block.successors()] for block in function.blocks])
+    masks = graph.dominators(function.edges())
     place = {
         instruction.result: (index, position)
         for index, block in enumerate(function.blocks)

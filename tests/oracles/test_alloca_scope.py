@@ -134,4 +134,8 @@ def test_an_alloca_must_be_outlined_with_its_region():
     assert [v.symptom for v in placement(TEAM.format(STATIC), left)] == [
         "an alloca is not outlined"
     ]
+    dead = (
+        "define void @f() {\n  ret void\ndead:\n  %1 = alloca i16, align 2\n  br label %dead\n}\n"
+    )
+    assert placement(TEAM.format(STATIC), dead) == []
     assert placement(STATIC + TEAM.format(""), left) == []

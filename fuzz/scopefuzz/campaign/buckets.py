@@ -94,7 +94,8 @@ class Buckets:
         def urgency(symptom: Symptom) -> tuple[float, int]:
             # A vague wrong result can be any of many bugs; a hang is slow to reduce.
             patience = {Kind.WRONG_CODE: 0.3, Kind.HANG: 3.0}.get(symptom.kind, 1.0)
-            return self._triages[symptom] * patience, list(Kind).index(symptom.kind)
+            attention = self._triages[symptom] - 0.9 * self.unconfirmed[symptom]
+            return attention * patience, list(Kind).index(symptom.kind)
 
         if due := [symptom for symptom, hits in self._waiting.items() if hits and is_due(symptom)]:
             waiting = self._waiting[min(due, key=urgency)]

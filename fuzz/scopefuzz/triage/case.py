@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from scopecheck.behaviour import Behaviour
 from scopecheck.evidence import Kind, Violation
 from scopecheck.execution import why_unusable
-from scopecheck.inputs import INPUT_COUNT, calls_for
+from scopecheck.inputs import INPUT_COUNT, calls_for, entry_points
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.dialects import FUNCTIONS, is_declaration, symbol_name
 from scopefuzz.checking import SCREENING, THOROUGH, Checker, Effort, Failure, Report, Subject
@@ -111,13 +111,13 @@ def _with_simpler_step(case: Case) -> Case:
     return case
 
 
-def _ill_defined(module: Module) -> set[str]:
-    """The functions that, called from outside on some input, do not simply return."""
+def _ill_defined(module: Module) -> set[tuple[str, bool]]:
+    """The functions that do not simply return on some input, and whether each is an entry point."""
     behaviour = Behaviour(module)
     inputs = range(INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else 3)
     functions = [op for op in module.body.ops if op.name in FUNCTIONS and not is_declaration(op)]
     return {
-        symbol_name(function)
+        (symbol_name(function), function in entry_points(module))
         for function in functions
         if any(
             why_unusable(behaviour.expected(call, _DEFINED_FUEL))

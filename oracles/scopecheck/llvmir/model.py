@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from scopecheck.ir import graph
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import Sort, Type, parse_type
 
@@ -142,8 +143,14 @@ class Function:
     def instructions(self) -> Iterator[Instruction]:
         return (instruction for block in self.blocks for instruction in block.instructions)
 
+    def edges(self) -> graph.Graph:
+        number = {block.label: index for index, block in enumerate(self.blocks)}
+        return [[number[label] for label in block.successors()] for block in self.blocks]
+
     def allocas(self) -> Iterator[Alloca]:
-        for block in self.blocks:
+        """Those that can run. Outlining leaves unreachable blocks where they were."""
+        reached = graph.reachable_from(self.edges(), 0) | 1 if self.blocks else 0
+        for block in (block for index, block in enumerate(self.blocks) if reached >> index & 1):
             for instruction in block.instructions:
                 if instruction.body.startswith("alloca "):
                     yield _alloca(instruction, block)

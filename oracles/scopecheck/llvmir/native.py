@@ -102,14 +102,16 @@ def _collect(job: Job, result: Result, replies: deque[Any]) -> None:
         reply = {"error": f"llvmlite died: {reason}"}
     result.problem = reply["error"].strip()
     for threads, call in () if result.problem else job.plan():
-        reply = replies.popleft() if replies else {"died": -signal.SIGKILL}
+        reply = replies.popleft() if replies else {"died": -signal.SIGKILL, "said": ""}
         if "died" in reply:
-            result.runs.append((threads, call, _death(reply["died"])))
+            result.runs.append((threads, call, _death(reply["died"], reply["said"])))
             return
         result.runs.append((threads, call, _decode(job, call, reply)))
 
 
-def _death(status: int) -> Run:
+def _death(status: int, said: str) -> Run:
+    if status == -signal.SIGABRT and "OMP: Error" in said:
+        return Run(Ending.UNSUPPORTED, "libomp gave up, which may be its own fault")
     if status == -signal.SIGALRM:
         return Run(Ending.ENDLESS, "a deadlock or an endless loop")
     if status == -signal.SIGKILL:

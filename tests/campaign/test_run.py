@@ -1,0 +1,170 @@
+import shlex
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import Recipe
+from scopefuzz.targets import open_target
+from support import CASES, mlir, scopefuzz, summary_in, wrapped_opt
+
+FAULTY = (
+    "--target",
+    "reference+193708",
+    "--profile",
+    "memory",
+    "--pipeline",
+    "mem2reg",
+    "--seed",
+    1,
+    "--jobs",
+    1,
+)
+
+
+def run(folder, *arguments, **environment):
+    return scopefuzz("run", "--out", folder, *arguments, **environment)
+
+
+def test_with_no_mlir_it_runs_the_reference_and_says_how_to_get_one(tmp_path, no_mlir):
+    done = run(tmp_path, "--programs", 60, "--seed", 0, **no_mlir)
+    summary = summary_in(tmp_path)
+    assert (
+        done.returncode,
+        summary["format"],
+        summary["target"],
+        summary["programs"],
+        summary["findings"],
+    ) == (0, 1, "reference", 60, [])
+    assert "scopefuzz toolchain install" in done.stderr
+    assert summary["checks"] >= 60 and summary["inconclusive"] == 0 and summary["cpu_seconds"] > 0
+
+
+def test_many_hits_are_one_reduced_finding_that_is_known_the_next_time(tmp_path):
+    folder = tmp_path / "a folder"
+    assert run(folder, *FAULTY, "--programs", 120).returncode == 1
+    (finding,) = summary_in(folder)["findings"]
+    assert (finding["oracle"], finding["kind"], finding["pass"], finding["status"]) == (
+        "dominance",
+        "invalid-ir",
+        "mem2reg",
+        "new",
+    )
+    assert finding["hits"] > 5 and finding["ops"] <= 12
+    assert (folder / finding["reproducer"]).exists()
+    assert scopefuzz(*shlex.split(finding["command"])[1:]).returncode == 1
+    origin = finding["origin"]
+    assert Recipe.draw(
+        Profile.MEMORY, origin["seed"], open_target("reference").features
+    ).features >= set(origin["features"])
+
+    assert run(folder, *FAULTY, "--programs", 120).returncode == 0
+    assert [(f["id"], f["status"]) for f in summary_in(folder)["findings"]] == [
+        (finding["id"], "known")
+    ]
+    assert "dominate" in scopefuzz("reduce", finding["id"], "--out", tmp_path).stderr
+
+
+@pytest.mark.parametrize(("baseline", "status"), [("reference", 1), ("reference+193708", 0)])
+def test_only_what_the_baseline_lacks_is_new(tmp_path, baseline, status):
+    mlir()
+    assert run(tmp_path, *FAULTY, "--programs", 40, "--baseline", baseline).returncode == status
+    assert bool(summary_in(tmp_path)["hits_also_on_baseline"]) == (status == 0)
+
+
+def test_a_users_files_and_a_command_that_needs_only_upstream_tools(tmp_path):
+    mlir()
+    (tmp_path / "in").mkdir()
+    parts = [
+        (CASES / f"{name}.mlir").read_text()
+        for name in ("sroa-gep-past-end", "mem2reg-default-value-in-loop")
+    ]
+    (tmp_path / "in" / "two in one.mlir").write_text("// -----\n".join(parts))
+    done = run(
+        tmp_path, "--target", "mlir-22", "--inputs", tmp_path / "in", "--pipeline", "mem2reg"
+    )
+    (finding,) = summary_in(tmp_path)["findings"]
+    assert (done.returncode, summary_in(tmp_path)["programs"]) == (1, 2)
+    assert (
+        "does not dominate"
+        in subprocess.run(finding["command"], shell=True, capture_output=True, text=True).stderr
+    )
+
+
+def test_a_target_that_rejects_its_programs_is_an_error(tmp_path):
+    tool = wrapped_opt(
+        tmp_path,
+        'case "$input" in *\'"main"\'*) case "$*" in *split-input*) ;; *) echo "<stdin>:3:1: error: no" >&2; exit 1;; esac;; esac',
+    )
+    done = run(
+        tmp_path, "--target", tool, "--profile", "cfg", "--pipeline", "cse", "--programs", 10
+    )
+    assert (done.returncode, "rejected 10 of 10 programs" in done.stderr) == (2, True)
+    assert (tmp_path / "rejected.mlir").read_text().startswith('"builtin.module"')
+    assert summary_in(tmp_path)["rejected_by_feature"]
+
+
+def test_a_target_that_refuses_everything_is_an_error(tmp_path):
+    tool = wrapped_opt(
+        tmp_path,
+        'case "$*" in *cse*) case "$input" in *main*) echo "error: not yet implemented" >&2; exit 1;; esac;; esac',
+    )
+    done = run(tmp_path, "--target", tool, "--profile", "cfg", "--pipeline", "cse", "--programs", 4)
+    assert (done.returncode, "no check reached a verdict" in done.stderr) == (2, True)
+
+
+def test_a_tool_that_changes_during_the_run_is_an_error(tmp_path):
+    tool = wrapped_opt(
+        tmp_path, 'case "$*" in *cse*) case "$input" in *main*) touch "$0";; esac;; esac'
+    )
+    done = run(
+        tmp_path, "--target", tool, "--profile", "cfg", "--pipeline", "cse", "--programs", 10
+    )
+    assert (done.returncode, "replaced" in done.stderr) == (2, True)
+
+
+def test_a_profile_that_the_target_cannot_take_is_an_error(tmp_path):
+    mlir(17)
+    done = run(tmp_path, "--target", "mlir-17", "--profile", "openmp")
+    assert (done.returncode, "cannot take the profile 'openmp'" in done.stderr) == (2, True)
+
+
+def test_a_store_from_a_newer_release_is_left_alone(tmp_path):
+    sqlite3.connect(tmp_path / "store.sqlite").execute(
+        "PRAGMA user_version = 99"
+    ).connection.close()
+    done = run(tmp_path, *FAULTY, "--programs", 1)
+    assert (done.returncode, "needs a newer scopefuzz" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_campaign_keeps_its_findings_and_leaves_no_process(tmp_path, how):
+    command = [
+        sys.executable,
+        "-m",
+        "scopefuzz",
+        "run",
+        "--out",
+        tmp_path,
+        *map(str, FAULTY),
+        "--time",
+        "10m",
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as campaign:
+        while not list(tmp_path.glob("findings/*.mlir")) and campaign.poll() is None:
+            time.sleep(0.1)
+        family = psutil.Process(campaign.pid).children(recursive=True)
+        campaign.send_signal(how)
+    _, alive = psutil.wait_procs(family, timeout=15)
+    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert sqlite3.connect(tmp_path / "store.sqlite").execute(
+        "SELECT count(*) FROM findings"
+    ).fetchone() == (1,)
+    assert how == signal.SIGKILL or summary_in(tmp_path)["interrupted"]

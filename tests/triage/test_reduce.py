@@ -1,0 +1,81 @@
+import pytest
+
+from scopecheck.evidence import Kind
+from scopecheck.ir import print_module, read_module
+from scopefuzz.checking import Checker, Subject
+from scopefuzz.targets import open_target
+from scopefuzz.triage import case as cases
+from scopefuzz.triage.reduce.search import Search
+from support import CAREFUL, case, generated, ir, mlir
+
+
+def confirmed(target, module, pipeline):
+    return cases.confirm(target, module, pipeline, lambda violation: True, CAREFUL)
+
+
+@pytest.mark.parametrize(
+    ("fault", "profile", "pipeline", "most"),
+    [
+        ("default-beside-alloca", "memory", ("inline", "mem2reg"), 12),
+        ("byval-in-function-entry", "parallel", ("inline",), 12),
+        ("recipe-allocas-in-place", "openmp", ("translate",), 16),
+    ],
+)
+def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
+    fault, profile, pipeline, most
+):
+    target = open_target(f"reference+{fault}")
+    reports = Checker(target).check(
+        [Subject(module, [0]) for module in generated(target, profile, 60)], pipeline
+    )
+    large = confirmed(
+        target, next(report.subject.module for report in reports if report.failures), pipeline
+    )
+    small = cases.reduce(large, seconds=120)
+    assert small.pipeline == pipeline[-1:]
+    assert small.module.op_count() <= most < large.module.op_count()
+    assert small.violation.symptom == large.violation.symptom
+
+
+def test_a_wrong_result_stays_well_defined():
+    small = cases.reduce(
+        confirmed(mlir(), case("licm-rem-from-empty-loop"), ("loop-invariant-code-motion",)),
+        seconds=120,
+    )
+    (report,) = Checker(mlir()).check([Subject(small.module)], ("loop-invariant-code-motion",))
+    assert {
+        execution.expected.ending.name for execution in report.failures[0].evidence.executions
+    } == {"RETURNED"}
+    assert small.module.op_count() <= 8
+
+
+def test_a_bug_of_the_canonicalizer_is_not_blamed_on_the_inliner():
+    small = cases.reduce(
+        confirmed(mlir(), case("canon-index-cast-narrow-roundtrip"), ("inline",)), seconds=120
+    )
+    assert small.pipeline == ("canonicalize",)
+
+
+def test_ops_of_unknown_dialects_are_removed_and_unwrapped():
+    module = read_module("""
+      "foo.func"() <{sym_name = "f"}> ({
+      ^a(%x: !foo.t):
+        %a = "foo.noise"(%x) : (!foo.t) -> !foo.t
+        "foo.wrap"() ({ "foo.noise"(%a) : (!foo.t) -> ()
+          "foo.bug"(%a) : (!foo.t) -> ()
+          "foo.end"() : () -> () }) : () -> ()
+        "foo.end"() : () -> () }) : () -> ()
+      "foo.func"() <{sym_name = "g"}> ({ "foo.end"() : () -> () }) : () -> ()""")
+    small = Search(
+        module, lambda batch: ["foo.bug" in print_module(m) for m in batch], batch_size=4
+    ).run()
+    assert [op.name for op in small.op.walk()[1:]] == ["foo.func", "foo.bug", "foo.end"]
+
+
+def test_a_slow_run_does_not_become_a_hang():
+    hang = confirmed(mlir(), case("canon-dead-counter-loop-hang"), ("canonicalize",))
+    assert hang.violation.kind is Kind.HANG
+    innocent = cases.Case(
+        hang.target, ir("llvm.func @f()"), hang.pipeline, hang.failure, hang.violation
+    )
+    assert cases.as_finding(innocent) is None

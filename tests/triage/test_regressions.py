@@ -1,0 +1,156 @@
+"""bisect, file and replay, and the corpus under lit and pytest."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scopefuzz.targets import open_target
+from scopefuzz.triage import corpus
+from scopefuzz.triage.corpus import State
+from scopefuzz.triage.filing import lit
+from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz
+
+LOOP = (CASES / "mem2reg-default-value-in-loop.mlir", "--pipeline", "mem2reg")
+
+
+def filed(folder, name, step, *more):
+    for release in RELEASES:
+        mlir(release)
+    done = scopefuzz(
+        "file", CASES / f"{name}.mlir", "--pipeline", step, "--name", "it", *more, cwd=folder
+    )
+    assert done.returncode == 0, done.stderr
+    return folder / "corpus" / step / "it.mlir", (folder / "reports/drafts/it.mlir").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "buggy", "fixed"),
+    [
+        ("canon-block-merge-escaping-arg", "canonicalize", 17, 22),
+        ("mem2reg-erases-load-in-use", "mem2reg", 17, 22),
+        ("omp-init-alloca-after-branch", "translate", 21, 22),
+    ],
+)
+def test_the_copy_for_upstream_fails_on_the_buggy_release_only(tmp_path, name, step, buggy, fixed):
+    kept, upstream = filed(tmp_path, name, step)
+    assert "XFAIL" not in upstream and "scopefuzz" not in upstream
+    assert f"// XFAIL: mlir-{buggy}\n" in kept.read_text()
+    assert any(lit.run(mlir(buggy), [upstream]) == [False] for _ in range(2))
+    assert lit.run(mlir(fixed), [upstream]) == [True]
+
+
+def test_the_byval_test_passes_on_a_tool_with_the_fix(tmp_path):
+    iree = program_on_path("iree-opt")
+    _, upstream = filed(
+        tmp_path, "inline-byval-leaves-forall", "inline", "--upstream", 185399, "--main", iree
+    )
+    assert lit.run(mlir(), [upstream]) + lit.run(open_target(iree), [upstream]) == [False, True]
+    draft = (tmp_path / "reports/drafts/it.md").read_text()
+    for piece in (
+        "# [mlir] `inline`: wrong-code",
+        "fuzzer-generated",
+        "185399",
+        "it passes",
+        mlir(17).version,
+    ):
+        assert piece in draft
+
+
+def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):
+    kept, _ = filed(tmp_path, "mem2reg-default-value-in-loop", "mem2reg")
+    assert [corpus.replay(kept, mlir(release))[0] for release in (17, 22)] == [
+        State.FIXED,
+        State.STILL_FAILING,
+    ]
+    assert scopefuzz("replay", cwd=tmp_path).returncode == 0
+    plain = subprocess.run(
+        [Path(sys.executable).with_name("lit"), "corpus"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert (plain.returncode, "Expectedly Failed: 1" in plain.stdout) == (0, True)
+
+    def under_pytest():
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-n",
+            "1",
+            "--scopefuzz-corpus",
+            "corpus",
+            "--scopefuzz-target",
+            "mlir-22",
+        ]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+
+    assert "1 xfailed" in under_pytest()
+    original = kept.read_text()
+    kept.write_text(
+        original.replace("fails-on: 19 20 21 22", "fails-on: 19").replace(
+            "passes-on: 17", "passes-on: 21"
+        )
+    )
+    assert scopefuzz("replay", cwd=tmp_path).returncode == 1
+    assert "regressed" in under_pytest()
+    kept.write_text(original.replace("kind: invalid-ir", "kind: hang"))
+    assert corpus.replay(kept, mlir())[0] is State.DIFFERENT
+    kept.write_text(original.replace("pipeline: mem2reg", "pipeline: no-such-pass"))
+    assert corpus.replay(kept, mlir())[0] is State.NOT_APPLICABLE
+
+
+def test_filing_never_overwrites(tmp_path):
+    kept = tmp_path / "corpus/mem2reg/it.mlir"
+    kept.parent.mkdir(parents=True)
+    kept.write_text("mine")
+    mlir()
+    assert scopefuzz("file", *LOOP, "--name", "it", cwd=tmp_path).returncode == 2
+    assert kept.read_text() == "mine"
+
+
+def test_bisect_lists_the_releases():
+    for release in RELEASES:
+        mlir(release)
+    lines = scopefuzz(
+        "bisect", CASES / "omp-init-alloca-after-branch.mlir", "--pipeline", "translate"
+    ).stdout.splitlines()
+    results = {line.split()[0]: line[20:37].strip() for line in lines}
+    assert [results[f"mlir-{n}"] for n in (20, 21, 22)] == ["does not parse", "fails", "passes"]
+
+
+def test_bisect_on_one_build_suits_git(tmp_path):
+    def status(release, *what):
+        return scopefuzz(
+            "bisect", *what, "--build", mlir(release).toolchain.opt.parent.parent
+        ).returncode
+
+    unparsed = (CASES / "omp-gpu-task-private.mlir", "--pipeline", "translate")
+    assert [status(17, *LOOP), status(22, *LOOP), status(17, *unparsed)] == [0, 1, 125]
+    assert scopefuzz("bisect", *LOOP, "--build", tmp_path).returncode == 125
+
+
+@pytest.mark.parametrize("release", [17, 21, 22])
+def test_the_projects_corpus_holds_under_lit(release, tmp_path):
+    shutil.copytree(ROOT / "corpus", tmp_path / "corpus")
+    arguments = ["corpus", "-o", "out.json", "--param", f"mlir_opt={mlir(release).toolchain.opt}"]
+    subprocess.run(
+        [Path(sys.executable).with_name("lit"), *arguments], cwd=tmp_path, capture_output=True
+    )
+    results = json.loads((tmp_path / "out.json").read_text())["tests"]
+    # A test of a failure that comes and goes misses it once in a hundred runs.
+    steady = [
+        test
+        for test in results
+        if "comes and goes" not in (tmp_path / "corpus" / test["name"].split()[-1]).read_text()
+    ]
+    assert {test["code"] for test in steady} <= {"PASS", "XFAIL", "UNSUPPORTED"}
+    assert "XFAIL" in {test["code"] for test in steady}
+
+
+def test_the_corpus_has_the_config_that_file_writes():
+    assert (ROOT / "corpus" / lit.CONFIG).read_text() == lit.config_text()
