@@ -14,7 +14,7 @@ from scopecheck.ir import Module
 from scopecheck.ir.dialects import FUNCTIONS, is_declaration, is_public
 from scopefuzz.errors import UsageError
 from scopefuzz.targets.opt import POISONED_HEAP
-from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import driver, lit
@@ -151,15 +151,22 @@ def _runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
         )
         settings += f" OMP_TEAMS_THREAD_LIMIT={threads} OMP_MAX_ACTIVE_LEVELS=8"
         runner = f"env {settings} {runner},%libomp"
-    command = _command([*stages, runner]) + " | FileCheck %s --match-full-lines"
     checks = (
         f"CHECK: {lines[0]}",
         *(f"CHECK-NEXT: {line}" for line in lines[1:]),
         "CHECK-NOT: {{[0-9]+}}",
     )
-    yield Regression(
-        f"The failure: {case.violation.message}", (command,), checks, target.write(module)
-    )
+
+    def test(before_running: list[str]) -> Regression:
+        command = _command([*before_running, runner]) + " | FileCheck %s --match-full-lines"
+        return Regression(
+            f"The failure: {case.violation.message}", (command,), checks, target.write(module)
+        )
+
+    # Without the step at fault the test must pass, or it fails for some other reason.
+    has_control = bool(steps) and pass_name(case.failure.step) not in (*target.lowering, TRANSLATE)
+    if not has_control or lit.run(target, [test(stages[1:]).text()])[0]:
+        yield test(stages)
 
 
 def _not_this_output(case: Case, target: ToolTarget) -> Iterator[Regression]:
