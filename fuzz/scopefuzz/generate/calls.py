@@ -28,6 +28,14 @@ def _argument(g: Builder, parameter: Parameter) -> Value:
     return slots.cast(g, slot.pointer, parameter.type)
 
 
+def prepare_arguments(g: Builder) -> None:
+    """Make memory that callees can take, or each call would make its own just beside it."""
+    for parameter in (p for callee in g.callees for p in callee.parameters if p.pointee):
+        if g.choices.chance(0.7):
+            in_llvm = not parameter.type.startswith("memref")
+            slots.full_slot(g, parameter.pointee, parameter.shape, in_llvm=in_llvm)
+
+
 def emit_call(g: Builder, callee: Function, *leading: Value) -> None:
     rest = [_argument(g, parameter) for parameter in callee.parameters[len(leading) :]]
     for result in symbols.call(g, callee.name, callee.in_llvm, [*leading, *rest], callee.results):

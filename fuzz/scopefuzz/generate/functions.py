@@ -124,6 +124,7 @@ def main(g: Builder, budget: int, opening: Callable[[Builder], object] | None) -
     def build() -> None:
         if g.device and "omp-target" in g.features:
             g.place = Place(binding="host")
+        calls.prepare_arguments(g)
         g.statements(1, 3)
         if opening:
             g.budget = max(g.budget, 20)
