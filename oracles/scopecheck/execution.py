@@ -83,6 +83,8 @@ def _verdict(evidence: Evidence, execution: Execution) -> Verdict | None:
         return Inconclusive(_ORACLE, reason)
     if actual is None or actual.ending is Ending.UNSUPPORTED:
         return Inconclusive(_ORACLE, actual.detail if actual else "the output was not run")
+    if actual.ending is Ending.RETURNED and len(actual.results) != len(execution.expected.results):
+        return Inconclusive(_ORACLE, "the function's results have changed in number")
     found = disagreement(execution)
     if found is None or actual.ending is Ending.RACE:
         return None

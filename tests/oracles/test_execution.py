@@ -133,3 +133,31 @@ def test_a_bug_in_lowering_is_blamed_on_its_step():
         [Subject(ir(narrowed))], ("mem2reg",)
     )[0]
     assert [failure.step for failure in report.failures] == ["convert-scf-to-cf"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "convert-func-to-llvm{use-bare-ptr-memref-call-conv}",
+        "convert-func-to-llvm{index-bitwidth=32}",
+        "convert-arith-to-llvm{index-bitwidth=32}",
+    ],
+)
+def test_other_calling_conventions_raise_no_alarm(step):
+    module = ir("""func.func @f(%m: memref<2xi8>, %i: index, %v: i8) -> (index, memref<2xi8>) {
+      %0 = arith.constant 0 : index
+      memref.store %v, %m[%0] : memref<2xi8>
+      %j = arith.muli %i, %i : index
+      return %j, %m : index, memref<2xi8> }""")
+    assert (
+        fired(Checker(mlir(), replace(THOROUGH, repeats=0)).check([Subject(module)], (step,))[0])
+        == set()
+    )
+
+
+def test_a_variadic_call_is_logged_alike_by_both_engines():
+    module = ir("""llvm.func @log(i32, ...)
+    llvm.func @f(%a: i32, %b: i64) { llvm.call @log(%a, %b) vararg(!llvm.func<void (i32, ...)>) : (i32, i64) -> ()
+      llvm.return }""")
+    (report,) = Checker(mlir()).check([Subject(module, [0])], ("translate",))
+    assert (report.ran_natively, fired(report)) == (True, set())

@@ -13,7 +13,7 @@ from scopecheck import process
 from scopecheck.evidence import Kind, Status, Violation
 from scopecheck.inputs import INPUT_COUNT
 from scopecheck.ir import print_module, read_module
-from scopefuzz.checking import NOT_EXECUTED, SCREENING, THOROUGH, Checker, Failure, Report, Subject
+from scopefuzz.checking import NOT_EXECUTED, SCREENING, Checker, Failure, Report, Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings import signature
 from scopefuzz.findings.finding import Finding
@@ -235,7 +235,8 @@ class Worker:
                 else confirmed
             )
             reduction_seconds = round(time.monotonic() - began, 1)
-            finding = case.as_finding(reduced, memcheck=memcheck)
+            if reduced is confirmed or case.is_new(reduced, self.baseline):
+                finding = case.as_finding(reduced, memcheck=memcheck)
             finding = finding and replace(finding, origin=hit.origin, reduction_s=reduction_seconds)
             connections = signature.connections(reduced.module) & hit.connections
         return Triaged(hit, finding, connections, process.cpu_seconds_used() - start)
@@ -253,14 +254,7 @@ class Worker:
             return violation.kind is not Kind.HAZARD and violation.oracle != "address-space"
 
         confirmed = case.confirm(self.target, module, (hit.step,), wanted, effort)
-        if confirmed and self.baseline:
-            arguments = (confirmed.module, confirmed.pipeline, confirmed.violation, THOROUGH)
-            return (
-                confirmed
-                if elsewhere(self.baseline, self.target, *arguments) is Result.PASSES
-                else None
-            )
-        return confirmed
+        return confirmed if confirmed and case.is_new(confirmed, self.baseline) else None
 
 
 def _distinct(failure: Failure) -> list[Violation]:

@@ -28,6 +28,8 @@ _BATCH_SIZE = 40
 _SMALL_PROGRAM = 40
 """Up to this many ops, a candidate is run on every input and not only on the one that failed."""
 _MAX_REPEATS = 8
+_BASELINE_ATTEMPTS = 12
+"""For a failure on real threads. Each is eight calls at four thread counts."""
 _HASTE = 0.3
 """The limits on time while a hang is reduced. They shrink with the program, too."""
 _DEFINED_FUEL = 30_000
@@ -109,6 +111,21 @@ def _with_simpler_step(case: Case) -> Case:
             if found and found[0].step == option[-1]:
                 return _again(case, found[0].input, option[-1:]) or case
     return case
+
+
+def is_new(case: Case, baseline: Target | None) -> bool:
+    """Whether the baseline passes, often enough that a failure which comes and goes would show."""
+    if baseline is None:
+        return True
+    is_threaded = case.is_native and any(op.name.startswith("omp.") for op in case.module.op.walk())
+    attempts = _BASELINE_ATTEMPTS if is_threaded else 3 if case.is_flaky else 1
+    effort = replace(
+        THOROUGH,
+        diagnose=False,
+        repeats=THOROUGH.repeats if case.is_flaky or case.violation.kind is Kind.CRASH else 0,
+    )
+    arguments = (case.target, case.module, case.pipeline, case.violation, effort)
+    return all(elsewhere(baseline, *arguments) is Result.PASSES for _ in range(attempts))
 
 
 def _ill_defined(module: Module) -> set[tuple[str, bool]]:

@@ -11,7 +11,14 @@ from scopecheck.interpreter.machine import Env, Machine, Semantics, Step, leave
 from scopecheck.interpreter.memory import NULL, UNWRITTEN_LLVM, Allocation, Pointer
 from scopecheck.interpreter.values import undefined, unsupported
 from scopecheck.ir import Op
-from scopecheck.ir.dialects import CALLS, RETURNS, byval_types, callee_name, is_declaration
+from scopecheck.ir.dialects import (
+    CALLS,
+    RETURNS,
+    byval_types,
+    callee_name,
+    is_declaration,
+    signature,
+)
 from scopecheck.ir.types import Sort, parse_type
 from scopecheck.runs import Poison, Undef
 
@@ -71,9 +78,10 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
     if name in stubs.THREAD_QUERIES:
         return lambda arguments: [_thread_query(machine, name)]
     results = [parse_type(result.type) for result in op.results]
-    if name.startswith(("omp_", "__kmpc")) or not all(stubs.is_logged(r.text) for r in results):
+    if name.startswith(stubs.NOT_STUBBED) or not all(stubs.is_logged(r.text) for r in results):
         raise unsupported(f"what @{name} does")
-    logged = [at for at, operand in enumerate(op.operands) if stubs.is_logged(operand.type)]
+    fixed = signature(machine.symbols[name])[0]  # Variadic arguments are not logged.
+    logged = [at for at, type in enumerate(fixed) if stubs.is_logged(type)]
     summed = [at for at in logged if parse_type(op.operands[at].type).sort is Sort.INTEGER]
 
     def result(width: int, arguments: list[Any]) -> Any:

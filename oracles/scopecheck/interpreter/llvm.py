@@ -200,6 +200,13 @@ def freeze(machine: Machine, op: Op) -> Step:
 def _conversion_cast(machine: Machine, op: Op) -> Step:
     if len(op.operands) != 1 or len(op.results) != 1:
         raise unsupported("conversion casts of several values")
+    source, target = parse_type(op.operands[0].type), parse_type(op.result.type)
+    is_descriptor = {source.sort, target.sort} == {Sort.MEMREF, Sort.STRUCT}
+    if not is_descriptor and (source.sort, source.scalar.width) != (
+        target.sort,
+        target.scalar.width,
+    ):
+        raise unsupported("conversion casts that change how a value is held")
     return forward(machine, op)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from scopecheck.inputs import Buffer, Call
@@ -13,6 +13,7 @@ from scopecheck.interpreter.threads import Schedule
 from scopecheck.interpreter.values import Stop, unsupported
 from scopecheck.ir import Module, Op
 from scopecheck.ir.dialects import FUNCTIONS, is_declaration, is_public, signature
+from scopecheck.ir.types import INDEX_WIDTH, parse_type
 from scopecheck.runs import Ending, Run, Scalar, Undef
 
 _SEMANTICS = {
@@ -65,7 +66,7 @@ class Interpreter:
         if function is None or function.name not in FUNCTIONS or is_declaration(function):
             raise Stop(Ending.UNSUPPORTED, "the function that was called is gone")
         buffers: dict[str, Allocation] = {}
-        arguments = self._arguments(call, len(signature(function)[0]), buffers)
+        arguments = self._arguments(call, signature(function)[0], buffers)
         results = func.invoker(machine, function, function)(arguments)
         if machine.thread.context:
             teams.barrier(machine)
@@ -81,21 +82,26 @@ class Interpreter:
         return run
 
     @staticmethod
-    def _arguments(call: Call, count: int, buffers: dict[str, Allocation]) -> list[Any]:
-        """Once a function is lowered, each memref comes as the fields of its descriptor."""
-        whole: list[Any] = []
-        fields: list[Any] = []
-        for position, argument in enumerate(call.arguments):
+    def _arguments(call: Call, types: Sequence[str], buffers: dict[str, Allocation]) -> list[Any]:
+        """After lowering, a memref comes as its descriptor's fields, or as a pointer."""
+        values: list[Any] = []
+        widths: list[int] = []
+        for position, (argument, text) in enumerate(zip(call.arguments, call.types, strict=True)):
             if not isinstance(argument, Buffer):
-                whole.append(argument)
-                fields.append(argument)
+                values.append(argument)
+                widths.append(parse_type(text).width)
                 continue
             name = f"argument {position}"
             buffers[name] = Allocation(len(argument.contents), name, argument.contents)
             pointer = Pointer(buffers[name], 0)
-            is_bare = argument.shape is None
-            whole.append(pointer if is_bare else memref.descriptor(pointer, argument.shape or ()))
-            fields += [pointer] if is_bare else [pointer, pointer, *argument.descriptor_integers()]
-        if count not in (len(whole), len(fields)):
+            if argument.shape is not None and len(types) > len(call.types):
+                values += [pointer, pointer, *argument.descriptor_integers()]
+            elif types[len(values) : len(values) + 1] == (text,) and argument.shape is not None:
+                values.append(memref.descriptor(pointer, argument.shape))
+                widths.append(0)
+            else:
+                values.append(pointer)
+            widths += [INDEX_WIDTH] * (len(values) - len(widths))
+        if widths != [parse_type(type).width for type in types]:
             raise unsupported("how to call a function whose signature has changed")
-        return whole if count == len(whole) else fields
+        return values

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from scopecheck.ir import Module, Op, Value, attributes, openmp
 from scopecheck.ir.dialects import (
-    ALLOCAS,
     CONSTANTS,
     FUNCTIONS,
     constant_integer,
@@ -136,7 +135,6 @@ def simplify_attributes(module: Module) -> Iterator[Edit]:
     """The module's own describe the machine, and make sense only together."""
     if module.op.has("llvm.target_triple"):
         yield lambda draft: setattr(draft.module.op, "attributes", {})
-    users = users_of(module.op)
     for op in module.op.walk()[1:]:
         for name in (*op.attributes, *filter(op.properties.__contains__, _OPTIONAL)):
             is_needed = (
@@ -148,6 +146,5 @@ def simplify_attributes(module: Module) -> Iterator[Edit]:
             yield on(op, _set, "elem_type", "i32")
         if op.name in CONSTANTS and (type := parse_type(op.result.type)).sort is Sort.INTEGER:
             for number in (1, 0):
-                is_size = any(user.name in ALLOCAS for user in users.get(op.result, ()))
-                if constant_integer(op.result) not in (0, number) and (number or not is_size):
+                if constant_integer(op.result) not in (0, number):
                     yield on(op, _set, "value", attributes.typed_literal(number, type))

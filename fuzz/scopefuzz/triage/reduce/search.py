@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 from scopecheck.dominance import undominated_uses
 from scopecheck.ir import Module, openmp, print_module
+from scopecheck.ir.dialects import ALLOCAS, constant_integer
 from scopecheck.ir.types import parse_type
 from scopefuzz.triage.reduce import clauses, control, ops, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
@@ -138,12 +139,15 @@ class Search:
         if hash(text) in self._tried or complexity(module, text) >= bar:
             return None
         self._tried.add(hash(text))
-        if any(undominated_uses(module)) or _confusions(module) > _confusions(base):
+        if any(undominated_uses(module)) or _oddities(module) > _oddities(base):
             return None
         return module
 
 
-def _confusions(module: Module) -> int:
+def _oddities(module: Module) -> int:
+    """What verifies, but would make a reader doubt the reproducer."""
     return sum(
-        op.name in openmp.LAYOUTS and openmp.confuses_variables(op) for op in module.op.walk()
+        (op.name in openmp.LAYOUTS and openmp.confuses_variables(op))
+        or (op.name in ALLOCAS and 0 in map(constant_integer, op.operands))
+        for op in module.op.walk()
     )
