@@ -1,3 +1,8 @@
+import signal
+import subprocess
+import sys
+import time
+
 import pytest
 
 from scopecheck.evidence import Kind
@@ -6,7 +11,7 @@ from scopefuzz.checking import Checker, Subject
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
 from scopefuzz.triage.reduce.search import Search
-from support import CAREFUL, case, generated, ir, mlir
+from support import CAREFUL, case, generated, ir, mlir, wrapped_opt
 
 
 def confirmed(target, module, pipeline):
@@ -79,3 +84,26 @@ def test_a_slow_run_does_not_become_a_hang():
         hang.target, ir("llvm.func @f()"), hang.pipeline, hang.failure, hang.violation
     )
     assert cases.as_finding(innocent) is None
+
+
+def test_an_interrupt_keeps_the_best_so_far(tmp_path):
+    stall = (
+        'case "$*" in *cse*) case "$input" in *bug*) echo >> "$0.log"; kill -SEGV $$;; esac;; esac'
+    )
+    tool, log = wrapped_opt(tmp_path, stall), tmp_path / "wrapped-opt.log"
+    ballast = "".join(
+        f"llvm.func @f{n}(%a: i32) -> i32 {{ llvm.return %a : i32 }}\n" for n in range(50)
+    )
+    (tmp_path / "in.mlir").write_text("llvm.func @bug()\n" + ballast)
+    options = ["--pipeline", "cse", "--target", tool, "-o", tmp_path / "out.mlir"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "scopefuzz", "reduce", tmp_path / "in.mlir", *options],
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as reducer:
+        while reducer.poll() is None and (not log.exists() or log.stat().st_size < 12):
+            time.sleep(0.01)
+        reducer.send_signal(signal.SIGINT)
+        assert "best so far" in reducer.stderr.read()
+    kept = (tmp_path / "out.mlir").read_text()
+    assert "@bug" in kept and kept.count("llvm.func") < 51

@@ -52,6 +52,7 @@ class Buckets:
         self.overflow = 0
         self._waiting: dict[Symptom, list[tuple[Hit, float]]] = {}
         self._spot_checks: dict[Symptom, tuple[Hit, float]] = {}
+        self._unfinished: list[Hit] = []
         self._triages: Counter[Symptom] = Counter()
         self._busy: dict[Symptom, tuple[float, bool]] = {}
 
@@ -97,7 +98,13 @@ class Buckets:
             attention = self._triages[symptom] - 0.9 * self.unconfirmed[symptom]
             return attention * patience, list(Kind).index(symptom.kind)
 
-        if due := [symptom for symptom, hits in self._waiting.items() if hits and is_due(symptom)]:
+        due = [symptom for symptom, hits in self._waiting.items() if hits and is_due(symptom)]
+        unfinished = [hit for hit in self._unfinished if is_due(hit.symptom)]
+        if unfinished and all(self._triages[symptom] for symptom in due):
+            self._unfinished.remove(unfinished[0])
+            self._busy[unfinished[0].symptom] = (0.0, True)
+            return unfinished[0]
+        if due:
             waiting = self._waiting[min(due, key=urgency)]
             hit, _ = entry = min(waiting, key=lambda entry: entry[0].ops)
             self._busy[hit.symptom] = (min(seen for _, seen in waiting), False)
@@ -135,6 +142,7 @@ class Buckets:
         known.first_seen_s = round(seen, 1) if is_first else known.first_seen_s
         if is_first or not was_counted:
             bucket.count(hit)
+        self._unfinished += [triaged.rest] if triaged.rest and known.ops >= found.ops else []
         bucket.patterns.insert(0, (hit.symptom, triaged.connections))
         for waiting, since in self._waiting.pop(hit.symptom, []):
             self.add(waiting, since)

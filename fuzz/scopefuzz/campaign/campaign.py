@@ -134,9 +134,10 @@ class Campaign:
         return max(min(seconds_left, share, _REDUCTION_SECONDS), _LAST_REDUCTION_SECONDS)
 
     def _next_hit(self, seconds_left: float, exhausted: bool, under_way: int) -> Hit | None:
-        """Once the search is over, only symptoms that have no finding yet are worth the wait."""
+        """Once the time is up, only symptoms that have no finding yet are worth the wait."""
         if exhausted or seconds_left <= 0:
-            return self.buckets.next_hit(only_first_of_kind=True, spot_check=False)
+            is_late = seconds_left <= 0 or not self.settings.reduce
+            return self.buckets.next_hit(only_first_of_kind=is_late, spot_check=False)
         spent = self._triage_seconds + under_way * _LAST_REDUCTION_SECONDS
         share = spent / (spent + self.tally.cpu_seconds + 1)
         if share > _TRIAGE_SHARE:
@@ -172,7 +173,7 @@ class Campaign:
                 f"{self.target.name} rejected {tally.rejected} of {tally.programs} programs."
                 f" One is in {sample}: {first_error(self._rejection[1])}"
             )
-        if final and not self.stop_requested and tally.inconclusive == tally.checks:
+        if final and not self.stop_requested and not tally.judged:
             reason = f": {tally.reasons.most_common(1)[0][0]}" if tally.reasons else ""
             raise UsageError(f"no check reached a verdict{reason}")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ def write_reproducer(folder: Path, finding: Finding) -> None:
     header = [
         f"{finding.symptom.kind} in {','.join(finding.pipeline)}, by the {finding.oracle} oracle:"
     ]
+    header += [f"(with {shlex.join(finding.tool_arguments)})"] if finding.tool_arguments else []
     comments = "".join(f"// {line}\n" for line in header + finding.message.splitlines())
     _replace(folder / reproducer_path(finding), comments + finding.reproducer)
 

@@ -26,6 +26,7 @@ from scopefuzz.triage import case
 from scopefuzz.triage.bisection import Result, elsewhere
 
 INPUTS_PER_PROGRAM = 3
+_LARGE_REPRODUCER = 20
 _AVOIDANCE = 0.9
 """How often a program is kept off a known bug. Never always: it may hide another."""
 
@@ -62,6 +63,8 @@ class Hit:
 class Tally:
     programs: int = 0
     checks: int = 0
+    judged: int = 0
+    """Checks in which the first step gave something for the oracles to look at."""
     inconclusive: int = 0
     rejected: int = 0
     also_on_baseline: int = 0
@@ -94,6 +97,8 @@ class Triaged:
     finding: Finding | None
     connections: frozenset[str]
     cpu_seconds: float
+    rest: Hit | None = None
+    """The program as far as it was reduced, if it is still large and more time might help."""
 
 
 @dataclass(frozen=True)
@@ -178,6 +183,7 @@ class Worker:
     def _count(self, report: Report, origin: dict[str, Any], harvest: Harvest, index: int) -> None:
         tally, features = harvest.tally, origin.get("features", ())
         tally.checks += 1
+        tally.judged += bool(report.failures) or any(s is Status.OUTPUT for _, s, _ in report.steps)
         doubts = [
             doubt.reason
             for doubt in report.inconclusive
@@ -227,7 +233,7 @@ class Worker:
         """Confirm alone, and reduce for at most `seconds`."""
         start, began = process.cpu_seconds_used(), time.monotonic()
         confirmed = self._confirm(hit)
-        finding, connections = None, frozenset[str]()
+        finding, connections, rest = None, frozenset[str](), None
         if confirmed:
             reduced = (
                 case.reduce(confirmed, seconds=seconds, baseline=self.baseline)
@@ -237,9 +243,14 @@ class Worker:
             reduction_seconds = round(time.monotonic() - began, 1)
             if reduced is confirmed or case.is_new(reduced, self.baseline):
                 finding = case.as_finding(reduced, memcheck=memcheck)
+            if finding is None and reduced is not confirmed:
+                reduced, finding = confirmed, case.as_finding(confirmed)
             finding = finding and replace(finding, origin=hit.origin, reduction_s=reduction_seconds)
             connections = signature.connections(reduced.module) & hit.connections
-        return Triaged(hit, finding, connections, process.cpu_seconds_used() - start)
+            if finding and _LARGE_REPRODUCER < finding.ops < hit.ops and len(reduced.pipeline) == 1:
+                text = print_module(reduced.module)
+                rest = replace(hit, step=reduced.pipeline[0], text=text, ops=finding.ops)
+        return Triaged(hit, finding, connections, process.cpu_seconds_used() - start, rest)
 
     def _confirm(self, hit: Hit) -> case.Case | None:
         symptom, module = hit.symptom, read_module(hit.text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -143,7 +144,8 @@ def reduce(
         except KeyboardInterrupt:
             common.say("Interrupted, so this is the best so far.")
     steps = ",".join(best.pipeline)
-    text = f"// {best.violation.kind} with --pipeline '{steps}'\n{best.target.write(best.module)}"
+    options = ["--pipeline", steps, *(f"--tool-arg={flag}" for flag in best.target.arguments)]
+    text = f"// {best.violation.kind} with {shlex.join(options)}\n{best.target.write(best.module)}"
     if output:
         output.write_text(text, encoding="utf-8")
     else:
