@@ -36,8 +36,12 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
                 outcome, _ORACLE
             )
             yield replace(base, message=f"{base.message}; {sign}")
-    elif outcome.module and _dangling(outcome.module) and not _dangling(evidence.before):
-        message = _dangling(outcome.module)
+    elif (
+        outcome.module
+        and dangling_operand(outcome.module)
+        and not dangling_operand(evidence.before)
+    ):
+        message = dangling_operand(outcome.module)
         yield Violation(_ORACLE, Kind.INVALID_IR, message, "an operand has no definition")
 
 
@@ -48,10 +52,10 @@ def _sign(evidence: Evidence) -> str:
         return "it fails only if freed memory is overwritten"
     if _SIGNS.search(evidence.outcome.diagnostics):
         return "a value is gone while it has a use"
-    return _dangling(evidence.outcome.module) if evidence.outcome.module else ""
+    return dangling_operand(evidence.outcome.module) if evidence.outcome.module else ""
 
 
-def _dangling(module: Module) -> str:
+def dangling_operand(module: Module) -> str:
     for op in module.op.walk():
         for operand in op.operands:
             if operand.owner is None:

@@ -77,6 +77,7 @@ def test_against_a_baseline(baseline, status):
             [],
             "nested more than 100 deep",
         ),
+        (b'"a.b"(%x) : (i1) -> ()', ["--target", "reference"], "nothing defines operand #0"),
         (b"module {}", ["--pipeline", "mem3reg"], "cannot run 'mem3reg'"),
         (b"module {}", ["--pipeline", "cse(("], "do not balance"),
         (b"module {}", ["--target", "no-such-opt"], "no target 'no-such-opt'"),

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from scopecheck.dominance import undominated_uses
+from scopecheck.erase_before_use import dangling_operand
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.editing import clone_module
@@ -64,13 +66,17 @@ class ReferenceTarget(Target):
             raise UsageError(f"the reference target cannot run '{step}'; it has: {known}")
 
     def read(self, text: str, source: str) -> Module:
+        """With no verifier, all that is checked of the generic form is dominance."""
         try:
-            return read_module(text)
+            module = read_module(text)
         except ParseError as error:
             if self._printer:
                 return self._printer.read(text, source)
             hint = "custom syntax needs an mlir-opt: scopefuzz toolchain install 21"
             raise UsageError(f"{source}:{error} ({hint})") from error
+        if problem := next(undominated_uses(module), None) or dangling_operand(module):
+            raise UsageError(f"{source}: {self.name} rejects it: {problem}")
+        return module
 
     def write(self, module: Module) -> str:
         return self._printer.write(module) if self._printer else print_module(module)
