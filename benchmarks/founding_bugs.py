@@ -1,4 +1,4 @@
-"""Does `run --time 120s` find the founding bugs, seed by seed? Usage: [SEEDS]
+"""Does `run --time 120s` find the founding bugs, seed by seed? Usage: [PROFILE...]
 
 A campaign is interrupted as soon as it has shown all that is asked of it.
 """
@@ -69,5 +69,5 @@ def hunt(target: str, profile: str, bugs: tuple[str, ...], seed: int) -> str:
 
 if __name__ == "__main__":
     for arguments in HUNTS:
-        for number in range(1, int(sys.argv[1] if sys.argv[1:] else 5) + 1):
+        for number in range(1, 6) if not sys.argv[1:] or arguments[1] in sys.argv else ():
             print(hunt(*arguments, number), flush=True)

@@ -15,6 +15,7 @@ from scopecheck.evidence import Kind
 from scopefuzz.campaign.work import Hit, Triaged
 from scopefuzz.findings.finding import Finding, Standing
 from scopefuzz.findings.signature import Symptom
+from scopefuzz.targets.pipelines import TRANSLATE
 
 _WAITING_PER_SYMPTOM = 12
 _GIVE_UP_AFTER = 4
@@ -96,7 +97,7 @@ class Buckets:
             # A vague wrong result can be any of many bugs; a hang is slow to reduce.
             patience = {Kind.WRONG_CODE: 0.3, Kind.HANG: 3.0}.get(symptom.kind, 1.0)
             attention = self._triages[symptom] - 0.9 * self.unconfirmed[symptom]
-            return attention * patience, list(Kind).index(symptom.kind)
+            return attention * patience, _slowness(symptom)
 
         due = [symptom for symptom, hits in self._waiting.items() if hits and is_due(symptom)]
         unfinished = [hit for hit in self._unfinished if is_due(hit.symptom)]
@@ -147,3 +148,10 @@ class Buckets:
         for waiting, since in self._waiting.pop(hit.symptom, []):
             self.add(waiting, since)
         return known, is_first
+
+
+def _slowness(symptom: Symptom) -> int:
+    """What is quick to reduce goes first. Dying or running natively takes a process."""
+    if symptom.kind is Kind.WRONG_CODE:
+        return 4 if symptom.pass_name == TRANSLATE else 0
+    return {Kind.INVALID_IR: 1, Kind.HAZARD: 2, Kind.CRASH: 3, Kind.HANG: 5}[symptom.kind]
