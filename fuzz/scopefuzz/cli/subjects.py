@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -60,9 +60,9 @@ class Reproducer:
             except UsageError as error:
                 problems.append(error)
                 continue
-            for module in modules:
+            for text, module in zip(self.programs, modules, strict=True):
                 if found := case.confirm(chosen, module, self.pipeline, wanted):
-                    return found
+                    return replace(found, source=text) if found.module is module else found
         if len(problems) == max(len(names), 1):
             raise problems[0]
         tried = ", ".join(names) or "reference"

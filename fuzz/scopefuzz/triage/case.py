@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -44,6 +45,15 @@ class Case:
     pipeline: Pipeline
     failure: Failure
     violation: Violation
+    source: str = ""
+    """The text that `module` was read from, if it is still that."""
+
+    def text(self) -> str:
+        """What a user wrote may suit more releases than what the target prints."""
+        bare = re.sub(
+            r"(?m)^[ \t]*//.*\n?|//[ \t]*(?:CHECK|RUN|expected-).*", "", self.source
+        ).strip()
+        return bare + "\n" if bare else self.target.write(self.module)
 
     @property
     def is_flaky(self) -> bool:
@@ -189,7 +199,7 @@ def reduce(
 
     def note(module: Module) -> None:
         milestones.append(module)
-        on_progress(replace(case, module=module))
+        on_progress(replace(case, module=module, source=""))
 
     size = _BATCH_SIZES.get(case.violation.kind, _BATCH_SIZE)
     Search(case.module, _test(case, baseline), size, deadline, note).run()

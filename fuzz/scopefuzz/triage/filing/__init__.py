@@ -72,7 +72,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> list[Pat
         raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
     tests = regressions.make(case, target)
     known = (violation.kind, violation.symptom)
-    text = target.write(case.module)
+    text = case.text()
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
 

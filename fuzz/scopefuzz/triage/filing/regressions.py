@@ -101,7 +101,7 @@ def _label(module: Module) -> str:
 
 
 def _must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
-    stages, program, kind = _stages(case, target), target.write(case.module), case.violation.kind
+    stages, program, kind = _stages(case, target), case.text(), case.violation.kind
     # A device module keeps none of the host's functions.
     label = "CHECK: ModuleID" if TRANSLATE in case.pipeline else _label(case.module)
     if case.violation.oracle == "determinism":
@@ -122,9 +122,7 @@ def _must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
 def _structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
     if checks := case.violation.checks:
         command = _command(_stages(case, target)) + " | FileCheck %s"
-        yield Regression(
-            f"The failure: {case.violation.message}", (command,), checks, target.write(case.module)
-        )
+        yield Regression(f"The failure: {case.violation.message}", (command,), checks, case.text())
 
 
 def _runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
@@ -183,9 +181,7 @@ def _not_this_output(case: Case, target: ToolTarget) -> Iterator[Regression]:
     command = _command(_stages(case, target))
     commands = (f"{command} > %t", "not FileCheck %s --check-prefix=WRONG < %t")
     purpose = f"The output must not be the one below, where, {case.violation.message}"
-    yield Regression(
-        purpose, commands, tuple(f"WRONG: {line}" for line in lines), target.write(case.module)
-    )
+    yield Regression(purpose, commands, tuple(f"WRONG: {line}" for line in lines), case.text())
 
 
 def _first_that_fails(
