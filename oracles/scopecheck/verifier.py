@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from scopecheck.diagnostics import first_error, generalize
 from scopecheck.evidence import Evidence, Inconclusive, Kind, Outcome, Status, Verdict, Violation
+from scopecheck.ir.dialects import BRANCHES
 
 _NO_OUTPUT = (Status.REJECTED, Status.REFUSED, Status.ERROR)
 # One mistake of a pass, met at different ops.
@@ -33,7 +34,15 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     # The op that the verifier trips over is seldom the one at fault if it only lacks an operand.
     vague = "dominate" in error or "null operand" in error
     symptom = generalize(error.rpartition("' op ")[2] if vague else error)
+    symptom += _kind_of_user(outcome.diagnostics) if "dominate" in error else ""
     for pattern, replacement in _ALIKE:
         symptom = re.sub(pattern, replacement, symptom)
     from_mlir = "error: " in outcome.diagnostics
     return Violation(oracle, Kind.INVALID_IR, error, symptom, telling=not vague and from_mlir)
+
+
+def _kind_of_user(diagnostics: str) -> str:
+    """Operands of branches and of debug ops are set by code of their own, with bugs of its own."""
+    user = re.search(r'see current operation: [^"\n]*"([\w.]+)"', diagnostics)
+    name = user[1] if user else ""
+    return " in a branch" if name in BRANCHES else " in a debug op" if ".dbg." in name else ""

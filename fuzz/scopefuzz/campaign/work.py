@@ -246,7 +246,8 @@ class Worker:
             if finding is None and reduced is not confirmed:
                 reduced, finding = confirmed, case.as_finding(confirmed)
             finding = finding and replace(finding, origin=hit.origin, reduction_s=reduction_seconds)
-            connections = signature.connections(reduced.module) & hit.connections
+            if seconds:  # Of a program that was not reduced, no connection is known to matter.
+                connections = signature.connections(reduced.module) & hit.connections
             if finding and _LARGE_REPRODUCER < finding.ops < hit.ops and len(reduced.pipeline) == 1:
                 text = print_module(reduced.module)
                 rest = replace(hit, step=reduced.pipeline[0], text=text, ops=finding.ops)

@@ -33,6 +33,7 @@ def write(
     violation, name = case.violation, pass_name(case.failure.step)
     tool = "mlir-translate" if name == TRANSLATE else f"`{name}`"
     symptom = re.sub(r"([*_<>\[\]`])", r"\\\1", violation.symptom.partition(", called from")[0])
+    fault = symptom if symptom.startswith(violation.kind) else f"{violation.kind}, {symptom}"
     said = case.failure.evidence.outcome.diagnostics.splitlines()
     # The first lines of a crash hold this machine's paths.
     said = [line for line in said if not re.match(r"PLEASE|Stack dump|\d+\.\s+Program arg", line)]
@@ -43,7 +44,7 @@ def write(
         else "It was not checked on main."
     )
     parts = [
-        f"# [mlir] {tool}: {violation.kind}, {symptom}",
+        f"# [mlir] {tool}: {fault}",
         f"Seen with MLIR {case.target.version}. {main} The input is fuzzer-generated"
         f" (by scopefuzz), and judged by its `{violation.oracle}` oracle."
         + (f" Related upstream number: {upstream}." if upstream else ""),

@@ -52,10 +52,10 @@ class Regression:
             if t in self.commands[0]
         ]
         record += f"// REQUIRES: {', '.join(needs)}\n" if record and needs else ""
-        flaky = " The failure comes and goes, so the test repeats." if self.repeats > 1 else ""
+        flaky = "The failure comes and goes, so the test repeats. " if self.repeats > 1 else ""
         runs = "".join(f"// RUN: {command}\n" for command in self.commands * self.repeats)
         purpose = textwrap.fill(
-            self.purpose + flaky, 100, initial_indent="// ", subsequent_indent="// "
+            flaky + self.purpose, 100, initial_indent="// ", subsequent_indent="// "
         )
         checks = "".join(f"// {check}\n" for check in self.checks)
         return "\n".join(filter(None, [record, runs, purpose + "\n", checks + self.program]))
