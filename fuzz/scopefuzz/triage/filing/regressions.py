@@ -109,14 +109,13 @@ def _must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
         yield Regression("The output must be the same on every run.", commands, (), program)
         return
     goal = {Kind.HANG: "finish", Kind.CRASH: "not crash"}.get(kind, "give valid IR")
-    for prefix in (_TIMEOUT,) if kind is Kind.HANG else ("", _POISON):
-        command = _command(stages, prefix) + " | FileCheck %s"
-        yield Regression(
-            f"This must {goal}. The failure: {case.violation.message}",
-            (command,),
-            (label,),
-            program,
-        )
+    commands = [_command(stages, p) for p in ((_TIMEOUT,) if kind is Kind.HANG else ("", _POISON))]
+    if kind is Kind.INVALID_IR and TRANSLATE not in case.pipeline:
+        # The verifier skips unreachable blocks, but the parser does not.
+        commands.append(_command([*stages, shlex.join(["mlir-opt", *target.arguments])]))
+    purpose = f"This must {goal}. The failure: {case.violation.message}"
+    for command in commands:
+        yield Regression(purpose, (f"{command} | FileCheck %s",), (label,), program)
 
 
 def _structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
