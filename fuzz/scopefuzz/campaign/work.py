@@ -235,14 +235,9 @@ class Worker:
         confirmed = self._confirm(hit)
         finding, connections, rest = None, frozenset[str](), None
         if confirmed:
-            reduced = (
-                case.reduce(confirmed, seconds=seconds, baseline=self.baseline)
-                if seconds
-                else confirmed
-            )
+            reduced = self._reduce(confirmed, seconds) if seconds else confirmed
             reduction_seconds = round(time.monotonic() - began, 1)
-            if reduced is confirmed or case.is_new(reduced, self.baseline):
-                finding = case.as_finding(reduced, memcheck=memcheck)
+            finding = case.as_finding(reduced, memcheck=memcheck)
             if finding is None and reduced is not confirmed:
                 reduced, finding = confirmed, case.as_finding(confirmed)
             finding = finding and replace(finding, origin=hit.origin, reduction_s=reduction_seconds)
@@ -252,6 +247,14 @@ class Worker:
                 text = print_module(reduced.module)
                 rest = replace(hit, step=reduced.pipeline[0], text=text, ops=finding.ops)
         return Triaged(hit, finding, connections, process.cpu_seconds_used() - start, rest)
+
+    def _reduce(self, confirmed: case.Case, seconds: float) -> case.Case:
+        """Asking the baseline at every step is slow, and needed only if the search slips."""
+        for baseline in dict.fromkeys((None, self.baseline)):
+            reduced = case.reduce(confirmed, seconds=seconds, baseline=baseline)
+            if case.is_new(reduced, self.baseline):
+                return reduced
+        return confirmed
 
     def _confirm(self, hit: Hit) -> case.Case | None:
         symptom, module = hit.symptom, read_module(hit.text)

@@ -105,8 +105,8 @@ def _must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
     # A device module keeps none of the host's functions.
     label = "CHECK: ModuleID" if TRANSLATE in case.pipeline else _label(case.module)
     if case.violation.oracle == "determinism":
-        commands = (*(f"{_command(stages)} > %t.{n}" for n in "12"), "diff %t.1 %t.2")
-        yield Regression("The output must be the same on every run.", commands, (), program)
+        twice = (*(f"{_command(stages)} > %t.{n}" for n in "12"), "diff %t.1 %t.2")
+        yield Regression("The output must be the same on every run.", twice, (), program)
         return
     goal = {Kind.HANG: "finish", Kind.CRASH: "not crash"}.get(kind, "give valid IR")
     commands = [_command(stages, p) for p in ((_TIMEOUT,) if kind is Kind.HANG else ("", _POISON))]
