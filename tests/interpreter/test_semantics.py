@@ -161,6 +161,10 @@ END = "omp.terminator }\n"
             3,
         ),
         (f"omp.task {{ {BUMP} {END}" * 2 + "omp.taskwait", Ending.RACE),
+        (
+            f"%z = llvm.sub %k, %k : i32\nomp.parallel num_threads(%z : i32) {{ {END}",
+            Ending.UNDEFINED,
+        ),
         (f"omp.parallel {{ omp.masked {{ omp.barrier\n{END} {END}", Ending.UNSUPPORTED),
     ],
 )

@@ -23,13 +23,7 @@ _NESTED_TEAM_SIZE = 2
 _TASKS_PER_LOOP = 3
 _UNKNOWN_CLAUSES = {"unknown", "allocate", "copyprivate", "in_reduction", "task_reduction"}
 _UNKNOWN_CLAUSES |= {"detach", "has_device_addr", "is_device_ptr"}
-_BINDING_TO_A_TEAM = ("omp.wsloop", "omp.sections", "omp.single", "omp.barrier", "omp.masked")
-_MAY_STAND_IN: dict[str, tuple[str | None, ...]] = {
-    **dict.fromkeys(_BINDING_TO_A_TEAM, (None, "omp.parallel", "omp.target", "omp.taskgroup")),
-    "omp.distribute": ("omp.teams",),
-    "omp.teams": (None, "omp.target"),
-}
-_IN_TEAMS = ("omp.distribute", "omp.parallel", "omp.simd", "omp.terminator")
+_MUST_BE_POSITIVE = ("chunk", "grainsize", "num_tasks", "num_teams", "num_threads", "thread_limit")
 # Keys of the environment under which loop wrappers leave word for the loop within.
 _SHARES = "shares"
 _LINEAR = "linear"
@@ -40,21 +34,6 @@ def _clauses(op: Op) -> dict[str, list[Value]]:
     if not _UNKNOWN_CLAUSES.isdisjoint(present) or op.has("reduction_mod"):
         raise unsupported(f"a clause of '{op.name}'")
     return present
-
-
-def _check_nesting(op: Op) -> None:
-    """The verifier lets through nestings that OpenMP forbids."""
-    around = [outer.name for outer in op.ancestors() if outer.name.startswith("omp.")]
-    while around and around[0] in openmp.LOOP_WRAPPERS:
-        around.pop(0)
-    if op.name == "omp.distribute" and around[:1] == ["omp.parallel"] and op.has("omp.composite"):
-        around.pop(0)
-    closest = around[0] if around else None
-    allowed = _MAY_STAND_IN.get(op.name)
-    if (allowed and closest not in allowed) or (
-        closest == "omp.teams" and op.name not in _IN_TEAMS
-    ):
-        raise unsupported(f"what '{op.name}' means in {closest or 'no construct'}")
 
 
 def _is_enabled(machine: Machine, present: dict[str, list[Value]], env: Env) -> bool:
@@ -88,8 +67,6 @@ def _team(size_clause: str) -> Preparer:
                 size = min(size, _NESTED_TEAM_SIZE)
             for requested in present.get(size_clause, ()):
                 size = min(machine.decide_signed(env, requested), _MAX_TEAM_SIZE)
-            if size < 1:
-                raise undefined("a team of no threads")
             size = size if _is_enabled(machine, present, env) else 1
             teams.run_team(machine, size, lambda: member(dict(env)), league=op.name == "omp.teams")
 
@@ -326,11 +303,22 @@ def _update(machine: Machine, op: Op, env: Env) -> None:
     machine.store(pointer, type, value, op)
 
 
-def _if_well_nested(prepare: Preparer) -> Preparer:
+def _if_conforming(prepare: Preparer) -> Preparer:
+    """The verifier lets through nestings and counts that OpenMP forbids."""
+
     def checked(machine: Machine, op: Op) -> Step:
-        if op.name != "omp.loop_nest":
-            _check_nesting(op)
-        return prepare(machine, op)
+        if openmp.is_misnested(op):
+            raise unsupported(f"what '{op.name}' means where it stands")
+        present = openmp.clauses(op) if op.name in openmp.LAYOUTS else {}
+        counts = [value for clause in _MUST_BE_POSITIVE for value in present.get(clause, ())]
+        run = prepare(machine, op)
+
+        def step(env: Env) -> Any:
+            if any(machine.decide_signed(env, count) < 1 for count in counts):
+                raise undefined("a count in a clause is not positive")
+            return run(env)
+
+        return step if counts else run
 
     return checked
 
@@ -359,4 +347,4 @@ _CONSTRUCTS: Semantics = {
     "omp.atomic.capture": _atomic(lambda machine, op, env: machine.run(op.regions[0], env)),
     **dict.fromkeys(("omp.yield", "omp.terminator"), leave),
 }
-SEMANTICS: Semantics = {name: _if_well_nested(prepare) for name, prepare in _CONSTRUCTS.items()}
+SEMANTICS: Semantics = {name: _if_conforming(prepare) for name, prepare in _CONSTRUCTS.items()}

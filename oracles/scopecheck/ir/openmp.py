@@ -144,3 +144,26 @@ def confuses_variables(op: Op) -> bool:
         return False
     used = {operand for inner in op.walk()[1:] for operand in inner.operands}
     return len(set(listed)) < len(listed) or not used.isdisjoint(listed)
+
+
+_BINDING_TO_A_TEAM = ("omp.wsloop", "omp.sections", "omp.single", "omp.barrier", "omp.masked")
+_MAY_STAND_IN: dict[str, tuple[str | None, ...]] = {
+    **dict.fromkeys(_BINDING_TO_A_TEAM, (None, "omp.parallel", "omp.target", "omp.taskgroup")),
+    "omp.distribute": ("omp.teams",),
+    "omp.teams": (None, "omp.target"),
+}
+_IN_TEAMS = ("omp.distribute", "omp.parallel", "omp.simd", "omp.loop_nest", "omp.terminator")
+
+
+def is_misnested(op: Op) -> bool:
+    """Whether OpenMP forbids this op directly within the construct around it."""
+    if not op.name.startswith("omp."):
+        return False
+    around = [outer.name for outer in op.ancestors() if outer.name.startswith("omp.")]
+    while around and around[0] in LOOP_WRAPPERS:
+        around.pop(0)
+    if op.name == "omp.distribute" and around[:1] == ["omp.parallel"] and op.has("omp.composite"):
+        around.pop(0)
+    closest = around[0] if around else None
+    is_allowed = closest in _MAY_STAND_IN.get(op.name, (closest,))
+    return not is_allowed or (closest == "omp.teams" and op.name not in _IN_TEAMS)

@@ -148,6 +148,7 @@ def _oddities(module: Module) -> int:
     """What verifies, but would make a reader doubt the reproducer."""
     return sum(
         (op.name in openmp.LAYOUTS and openmp.confuses_variables(op))
+        or openmp.is_misnested(op)
         or (op.name in ALLOCAS and 0 in map(constant_integer, op.operands))
         for op in module.op.walk()
     )
