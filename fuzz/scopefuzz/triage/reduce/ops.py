@@ -140,6 +140,7 @@ def simplify_attributes(module: Module) -> Iterator[Edit]:
             is_needed = (
                 name == "sym_visibility" and op.name in FUNCTIONS and not op.regions[0].blocks
             )
+            is_needed |= name == "schedule_kind" and "chunk" in openmp.clauses(op)
             if not is_needed and not re.fullmatch(r".*<none>|0 : i32", op.get(name)):
                 yield on(op, _set, name, None)
         if op.name == "llvm.alloca" and op.get("elem_type") != "i32":
