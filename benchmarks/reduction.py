@@ -18,7 +18,7 @@ from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage import case
 
-_SECONDS = 30
+_SECONDS = 20
 
 
 def _original(target: ToolTarget, finding: Finding) -> case.Case | None:

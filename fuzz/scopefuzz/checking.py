@@ -18,7 +18,6 @@ from scopecheck.ir import Module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.llvmir import native
 from scopecheck.llvmir.layout import depends_on_layout, with_host_layout
-from scopecheck.runs import Ending
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 from scopefuzz.targets.target import HANG_PATIENCE, Conditions
@@ -26,8 +25,6 @@ from scopefuzz.targets.target import HANG_PATIENCE, Conditions
 NOT_EXECUTED = "device code was not executed"
 _NATIVE_SECONDS = 0.5
 _CLEAN_HEAP_RUNS = 10
-_NATIVE_CALLS = 8
-"""For each function. Each is run at four thread counts."""
 _FAILED = (Status.INVALID, Status.CRASH, Status.TIMEOUT)
 
 
@@ -325,12 +322,9 @@ class Checker:
         reasons = {}
         for call in trial.subject.calls:
             chosen = usable.setdefault(call.function, [])
-            if len(chosen) < _NATIVE_CALLS:
-                expected = trial.reference.expected(call, self._fuel(trial.subject))
-                reasons[call.function] = why_unusable(expected)
-                chosen += (
-                    [call] if expected.ending is Ending.RETURNED and not expected.guessed else []
-                )
+            reason = why_unusable(trial.reference.expected(call, self._fuel(trial.subject)))
+            reasons[call.function] = reason
+            chosen += [] if reason else [call]
         trial.doubts += [
             *trial.subject.not_executed,
             *(reasons[f] for f in usable if not usable[f]),

@@ -17,6 +17,7 @@ from scopefuzz.generate.scope import Slot
 
 MAX_ITERATIONS = 4
 _SHAPES = ((2,), (3,), (4,), (4,), (2, 2), (1,), (1, 3))
+_ATOMIC_TYPES = ("i8", "i16", "i32", "i64", "f32", "f64")
 _COMBINERS = ("addi", "addi", "muli", "andi", "ori", "xori")
 
 
@@ -89,7 +90,7 @@ def combine(g: Builder, left: Value, right: Value) -> Value:
 
 def _reduction(g: Builder, type: str) -> Region:
     """In one dialect, since lowering to threads recognizes only a few combiners."""
-    share, g.llvm_share = g.llvm_share, float(g.wants_llvm())
+    share, g.llvm_share = g.llvm_share, float(g.wants_llvm() and g.choices.chance(0.15))
     with g.region([type, type]) as region:
         g.emit("scf.reduce.return", [combine(g, *region.entry.arguments)])
     g.llvm_share = share
@@ -99,9 +100,10 @@ def _reduction(g: Builder, type: str) -> Region:
 def parallel_loop(g: Builder) -> None:
     shape = g.choices.pick(_SHAPES)
     array = _shared_array(g, shape)
-    # No release lowers a reduction on index to threads, so most programs do without.
-    skipped = ("vector", "index") if g.choices.chance(0.8) else "vector"
-    scalars = [type for type in g.value_types if not type.startswith(skipped)]
+    scalars = [type for type in g.value_types if not type.startswith("vector")]
+    # No release lowers a reduction on the other types to threads, so most programs do without.
+    if g.choices.chance(0.92):
+        scalars = [type for type in scalars if type in _ATOMIC_TYPES]
     count = g.choices.between(1, 2) if g.may("reductions", 0.8) else 0
     types = [g.choices.pick(scalars) for _ in range(count)]
     zero, one = ops.constant(g, "index", 0), ops.constant(g, "index", 1)

@@ -10,6 +10,7 @@ from functools import cached_property
 from scopecheck.diagnostics import first_error
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
+from scopecheck.ir.editing import without_unreachable_blocks
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import pipelines, probing, toolchains, translate
@@ -119,7 +120,9 @@ class ToolTarget(Target):
             groups.setdefault(self.lowering_for(module), []).append(module)
         done = {module: Outcome(Status.OUTPUT, module) for module in groups.pop((), ())}
         for steps, group in groups.items():
-            outcomes = self.opt.apply(",".join(steps), group, Conditions(patience=2), verify=False)
+            # Dialect conversion does not visit unreachable blocks, so they would stay.
+            pruned = list(map(without_unreachable_blocks, group))
+            outcomes = self.opt.apply(",".join(steps), pruned, Conditions(patience=2), verify=False)
             done.update(zip(group, outcomes, strict=True))
         return [done[module] for module in modules]
 

@@ -30,7 +30,7 @@ _SMALL_PROGRAM = 40
 """Up to this many ops, a candidate is run on every input and not only on the one that failed."""
 _MAX_REPEATS = 8
 _BASELINE_ATTEMPTS = 12
-"""For a failure on real threads. Each is eight calls at four thread counts."""
+"""For a failure on real threads. Each runs every input at four thread counts."""
 _HASTE = 0.3
 """The limits on time while a hang is reduced. They shrink with the program, too."""
 _DEFINED_FUEL = 30_000

@@ -76,10 +76,9 @@ def _cycle_through(block: Block | None) -> list[Block]:
 
 
 def _is_reachable(block: Block | None) -> bool:
-    if block is None or block.parent is None or block is block.parent.entry:
-        return True
-    reached = graph.reachable_from(graph.graph_of(block.parent), 0)
-    return bool(reached >> block.parent.blocks.index(block) & 1)
+    return (
+        block is None or block.parent is None or block not in graph.unreachable_blocks(block.parent)
+    )
 
 
 def _restores_stack(blocks: list[Block]) -> bool:

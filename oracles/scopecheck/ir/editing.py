@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from scopecheck.ir.graph import unreachable_blocks
 from scopecheck.ir.model import Block, Module, Op, Region, Value
 
 Copies = dict[Any, Any]
@@ -13,6 +14,17 @@ Copies = dict[Any, Any]
 
 def clone_module(module: Module, copies: Copies | None = None) -> Module:
     return Module(clone_op(module.op, copies), module.preamble)
+
+
+def without_unreachable_blocks(module: Module) -> Module:
+    """A copy, if it has any."""
+    if not any(unreachable_blocks(region) for op in module.op.walk() for region in op.regions):
+        return module
+    copy = clone_module(module)
+    for region in (region for op in copy.op.walk() for region in op.regions):
+        dead = unreachable_blocks(region)
+        region.blocks = [block for block in region.blocks if block not in dead]
+    return copy
 
 
 def clone_op(op: Op, copies: Copies | None = None) -> Op:

@@ -7,9 +7,9 @@ them share no logic.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from scopecheck.ir.model import Region
+from scopecheck.ir.model import Block, Region
 
 Graph = Sequence[Sequence[int]]
 """The successors of each node. Node 0 is the entry."""
@@ -44,3 +44,15 @@ def dominators(graph: Graph) -> list[int]:
                 masks[successor] = met
                 work.append(successor)
     return masks
+
+
+def reached_from(region: Region, roots: Iterable[Block]) -> set[Block]:
+    edges, mask = graph_of(region), 0
+    for root in map(region.blocks.index, roots):
+        mask |= 1 << root | reachable_from(edges, root)
+    return {block for index, block in enumerate(region.blocks) if mask >> index & 1}
+
+
+def unreachable_blocks(region: Region) -> list[Block]:
+    reached = reached_from(region, region.blocks[:1]) if region.blocks[1:] else region.blocks
+    return [block for block in region.blocks if block not in reached]

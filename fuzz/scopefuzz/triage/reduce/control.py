@@ -15,7 +15,8 @@ from scopecheck.ir.dialects import (
     successor_operands,
 )
 from scopecheck.ir.editing import insert_blocks_after, split_block
-from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning, unreachable_blocks
+from scopecheck.ir.graph import unreachable_blocks
+from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning
 
 _CARRYING = ("scf.if", "scf.index_switch", "scf.execute_region", "memref.alloca_scope", "scf.for")
 

@@ -7,7 +7,7 @@ should keep the IR valid, since an invalid candidate costs a process, but it nee
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -137,22 +137,10 @@ def set_signature(function: Op, inputs: Sequence[str], results: Sequence[str]) -
     function.set("function_type", function_type(function.name, inputs, results))
 
 
-def _reached_from(region: Region, roots: Iterable[Block]) -> set[Block]:
-    edges, mask = graph.graph_of(region), 0
-    for root in map(region.blocks.index, roots):
-        mask |= 1 << root | graph.reachable_from(edges, root)
-    return {block for index, block in enumerate(region.blocks) if mask >> index & 1}
-
-
-def unreachable_blocks(region: Region) -> list[Block]:
-    reached = _reached_from(region, region.blocks[:1])
-    return [block for block in region.blocks if block not in reached]
-
-
 @contextmanager
 def pruning(region: Region) -> Iterator[None]:
     """Drop the blocks that an edit cuts off. Those that were unreachable before may be the bug."""
-    islands = unreachable_blocks(region)
+    islands = graph.unreachable_blocks(region)
     yield
-    kept = _reached_from(region, [region.entry, *(b for b in islands if b in region.blocks)])
+    kept = graph.reached_from(region, [region.entry, *(b for b in islands if b in region.blocks)])
     region.blocks = [block for block in region.blocks if block in kept]
