@@ -66,6 +66,8 @@ class Place:
     """Parallel regions around here, within this function."""
     many_blocks: bool = True
     can_return: bool = True
+    can_stop: bool = True
+    """With `unreachable`. Every exit of a recipe's region must yield."""
     concurrency: int = 0
     """OpenMP constructs around here whose bodies run side by side."""
     variance: int = 0

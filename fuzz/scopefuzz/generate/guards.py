@@ -28,6 +28,7 @@ def when(g: Builder, condition: Value, build: Callable[[], object]) -> None:
     if (
         g.scope.dead
         and not outer.dead
+        and g.place.can_stop
         and LLVM in g.features
         and g.may("unreachable-terminators", 0.5)
     ):

@@ -96,6 +96,6 @@ def _maybe_cut(g: Builder, nodes: list[Node], node: Node) -> None:
     """End a dead node with `unreachable`, if its successor has another forward edge into it."""
     target = node.successors[0]
     others = any(target in other.successors for other in nodes[:target] if other is not node)
-    if others and LLVM in g.features and g.may("unreachable-terminators", 0.7):
+    if others and g.place.can_stop and LLVM in g.features and g.may("unreachable-terminators", 0.7):
         node.successors.clear()
         node.exit = Exit.UNREACHABLE

@@ -24,7 +24,14 @@ def _region(g: Builder, types: Sequence[str]) -> Iterator[Region]:
     region = Region([Block(types)])
     g.block, g.scope, g.budget = region.entry, Scope(), _REGION_BUDGET
     g.place = Place(
-        depth=2, repeats=4, level=1, can_return=False, variance=1, leaf=True, isolated=True
+        depth=2,
+        repeats=4,
+        level=1,
+        can_return=False,
+        can_stop=False,
+        variance=1,
+        leaf=True,
+        isolated=True,
     )
     g.function = Function("", True, [], [])
     yield region
