@@ -1,8 +1,10 @@
+from itertools import cycle
+
 import pytest
 from hypothesis import find, given, settings
 
 import scopefuzz as package
-from benchmarks.generator import TRAITS, rejected, traits_of
+from benchmarks.generator import TRAITS, rejected
 from scopecheck.behaviour import Behaviour
 from scopecheck.inputs import calls_for, entry_points
 from scopecheck.interpreter import Interpreter, Schedule
@@ -46,8 +48,13 @@ def test_programs_are_defined_and_give_one_result_under_every_schedule(profile):
 
 
 def test_every_construct_turns_up():
-    modules = (Recipe.draw(profile, seed).build() for profile in Profile for seed in range(120))
-    assert set().union(*map(traits_of, modules)) == TRAITS.keys()
+    missing = set(TRAITS)
+    for seed, profile in zip(range(6000), cycle(Profile)):
+        ops = Recipe.draw(profile, seed).build().op.walk()
+        missing = {name for name in missing if not any(map(TRAITS[name], ops))}
+        if not missing:
+            break
+    assert missing == set()
 
 
 def test_a_seed_gives_the_same_programs_in_any_process(tmp_path):
