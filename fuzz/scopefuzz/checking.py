@@ -15,6 +15,7 @@ from scopecheck.evidence import Evidence, Execution, Inconclusive, Kind, Outcome
 from scopecheck.execution import disagreement, why_unusable
 from scopecheck.inputs import INPUT_COUNT, Call, calls_for, entry_points
 from scopecheck.ir import Module
+from scopecheck.ir.editing import dismantle
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.llvmir import native
 from scopecheck.llvmir.layout import depends_on_layout, with_host_layout
@@ -62,10 +63,22 @@ class Subject:
         self.inputs_each = max(map(len, functions), default=1) or 1
         self.not_executed = [] if functions and all(functions) else ["a function cannot be called"]
         self.ran_natively: set[Behaviour] = set()
+        self.modules = [module]
+        """All that was made of it."""
         self._behaviours = [Behaviour(module)]
+
+    def release(self) -> None:
+        """Free all of it at once. Nothing that refers to its IR may be used afterwards."""
+        for behaviour in self._behaviours:
+            behaviour.release()
+        for module in self.modules:
+            dismantle(module.op)
 
     def behaviour(self, module: Module) -> Behaviour:
         """Output that has been seen before is not run again."""
+        if module is self.module:
+            return self._behaviours[0]
+        self.modules.append(module)
         for known in self._behaviours:
             if known.module is module or equivalent(known.module, module):
                 return known
@@ -239,6 +252,7 @@ class Checker:
         for (report, module), runs, trial in zip(pairs, outcomes, trials, strict=True):
             source, outcome = trial.reference.module, runs[0]
             source = source if self.target.lowering_for(source) else module
+            report.subject.modules.append(module)
             report.subject.ran_natively.add(trial.reference)
             report.ran_natively = bool(trial.executions)
             if asked:

@@ -27,6 +27,10 @@ class Behaviour:
     def _interpreter(self) -> Interpreter:
         return Interpreter(self.module)
 
+    def release(self) -> None:
+        if self._runs:
+            self._interpreter.release()
+
     def run(self, call: Call, fuel: int, schedule: Schedule) -> Run:
         key = (call.function, call.number, schedule)
         if key not in self._runs:

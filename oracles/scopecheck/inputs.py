@@ -11,6 +11,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
 from scopecheck.ir import Module, Op, attributes
 from scopecheck.ir.dialects import FUNCTIONS, is_declaration, is_public, signature, symbol_name
@@ -67,13 +68,13 @@ def entry_points(module: Module) -> list[Op]:
 def calls_for(function: Op, numbers: Iterable[int]) -> list[Call]:
     """Empty if an argument has a type that no value can be made for."""
     types = signature(function)[0]
-    calls = []
+    name, calls = symbol_name(function), []
     for number in numbers:
-        drawn = [_argument(type, position, number) for position, type in enumerate(types)]
-        arguments = tuple(argument for argument in drawn if argument is not None)
+        drawn = map(_argument, types, range(len(types)), repeat(number))
+        arguments = tuple([argument for argument in drawn if argument is not None])
         if len(arguments) != len(types):
             return []
-        calls.append(Call(symbol_name(function), number, types, arguments))
+        calls.append(Call(name, number, types, arguments))
         if not types:
             break
     return calls

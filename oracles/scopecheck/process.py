@@ -8,16 +8,18 @@ and its whole process group dies with the call or with this process, even on SIG
 from __future__ import annotations
 
 import fcntl
+import math
 import os
 import resource
 import select
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from enum import Enum
+from itertools import count
 from typing import IO
 
 import psutil
@@ -26,6 +28,8 @@ STDIN = "/dev/stdin"
 """A path under which a child can open its input as a regular file."""
 
 _POLL_SECONDS = 0.1
+_POLLS_PER_CENSUS = 4
+"""Finding a child's descendants takes a look at every process of the machine."""
 _WALL_PER_CPU_SECOND = 10
 """A child that sleeps uses no CPU time; one on a busy machine may get only this small a share."""
 _WALL_GRACE_SECONDS = 10
@@ -42,6 +46,8 @@ class Limits:
     cpu_seconds: float = 60.0
     wall_seconds: float | None = None
     """By default, far enough above `cpu_seconds` that load alone never reaches it."""
+    silent_seconds: float = math.inf
+    """CPU time without a byte of output."""
     resident_bytes: int = 2 * 2**30
     output_bytes: int = 64 * 2**20
 
@@ -90,13 +96,13 @@ def run(
             with suppress(ProcessLookupError):
                 resource.prlimit(child.pid, resource.RLIMIT_CORE, (0, 0))
                 resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (limits.output_bytes,) * 2)
-            exceeded = _watch(child.pid, limits)
+            exceeded = _watch(child.pid, limits, lambda: _size(out) + _size(err))
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
-        if max(os.fstat(stream.fileno()).st_size for stream in (out, err)) >= limits.output_bytes:
+        if max(_size(out), _size(err)) >= limits.output_bytes:
             exceeded = Limit.OUTPUT
         cpu_seconds = usage.ru_utime + usage.ru_stime
         return Completed(child.returncode, _text(out), _text(err), cpu_seconds, exceeded)
@@ -116,6 +122,10 @@ def cpu_seconds_used() -> float:
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
+def _size(stream: IO[bytes]) -> int:
+    return os.fstat(stream.fileno()).st_size
+
+
 def _text(stream: IO[bytes]) -> str:
     stream.seek(0)
     return stream.read().decode(errors="replace")
@@ -128,28 +138,39 @@ def _kill_group_when_closed(lifeline: int, group: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def _watch(pid: int, limits: Limits) -> Limit | None:
+def _watch(pid: int, limits: Limits, written: Callable[[], int]) -> Limit | None:
     """Wait until the child exits, or until it and its descendants pass a limit."""
     wall = limits.wall_seconds or limits.cpu_seconds * _WALL_PER_CPU_SECOND + _WALL_GRACE_SECONDS
     deadline = time.monotonic() + wall
+    pause = min(_POLL_SECONDS, limits.cpu_seconds / 2, limits.silent_seconds / 3)
+    family: list[psutil.Process] = []
+    size, last_heard = 0, 0.0
     exited = os.pidfd_open(pid)
     try:
-        while not select.select([exited], [], [], min(_POLL_SECONDS, limits.cpu_seconds / 2))[0]:
-            cpu_seconds, resident_bytes = _usage(pid)
+        for poll in count(1):
+            if select.select([exited], [], [], pause)[0]:
+                break
+            with suppress(psutil.Error):
+                family = family or [psutil.Process(pid)]
+                if poll % _POLLS_PER_CENSUS == 0:
+                    family[1:] = family[0].children(recursive=True)
+            cpu_seconds, resident_bytes = _usage(family)
+            if written() > size:
+                size, last_heard = written(), cpu_seconds
             if resident_bytes > limits.resident_bytes:
                 return Limit.MEMORY
-            if cpu_seconds > limits.cpu_seconds or time.monotonic() > deadline:
+            silent = cpu_seconds - last_heard > limits.silent_seconds
+            if silent or cpu_seconds > limits.cpu_seconds or time.monotonic() > deadline:
                 return Limit.TIME
         return None
     finally:
         os.close(exited)
 
 
-def _usage(pid: int) -> tuple[float, int]:
+def _usage(family: Sequence[psutil.Process]) -> tuple[float, int]:
     cpu_seconds, resident_bytes = 0.0, 0
-    with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
-            cpu_seconds += sum(process.cpu_times()[:4])
-            resident_bytes += process.memory_info().rss
+    for member in family:
+        with suppress(psutil.Error):
+            cpu_seconds += sum(member.cpu_times()[:4])
+            resident_bytes += member.memory_info().rss
     return cpu_seconds, resident_bytes

@@ -20,7 +20,7 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 
 SEEDS_PER_CAMPAIGN = 10**9
-_PROGRAMS_PER_BATCH = 64
+PROGRAMS_PER_BATCH = 256
 _FILES_PER_BATCH = 8
 _PIPELINES_PER_BATCH = 2
 _NATIVE_RATE = 0.12
@@ -103,7 +103,7 @@ class Plan:
         most = max(1, (end - start) // len(self.profiles))
         for profile in cycle(self.profiles):
             is_dear = len(set(self.profiles)) > 1 and profile in (*_THREADED, *_TRANSLATED)
-            first, start = start, min(end, start + min(most, _PROGRAMS_PER_BATCH // (1 + is_dear)))
+            first, start = start, min(end, start + min(most, PROGRAMS_PER_BATCH // (1 + is_dear)))
             if first == end:
                 return
             damping = partial(steering.damping, buckets.all, tally)

@@ -128,9 +128,11 @@ class Worker:
                 self._count(
                     report, {**origins[report.subject], "pipeline": pipeline}, harvest, index
                 )
-        del origins, reports
+        for subject in origins:
+            subject.release()
+        del origins, reports, subject, report
+        gc.collect(0)
         gc.enable()
-        gc.collect()
         harvest.tally.cpu_seconds = process.cpu_seconds_used() - start
         return harvest
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from scopecheck.ir import Attributes, Block, Op, Region, Value
 from scopecheck.ir.model import NO_ATTRIBUTES
@@ -56,8 +56,7 @@ class Function:
     called: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """What holds for a whole region or loop body."""
 
     depth: int = 0
@@ -114,7 +113,7 @@ class Builder:
 
     def wants_llvm(self, *types: str) -> bool:
         """Choose the dialect for an op on values of these types."""
-        if LLVM not in self.features or "index" in types or any("memref" in t for t in types):
+        if LLVM not in self.features or "index" in types or "memref" in "".join(types):
             return False
         return STANDARD not in self.features or self.choices.chance(self.llvm_share)
 
@@ -130,7 +129,10 @@ class Builder:
         self.used.update(operands)
         self.budget -= 1
         self.function.cost += self.place.repeats
-        return self.block.append(Op(name, operands, results, properties, regions, successors))
+        op = Op(name, operands, results, properties, regions, successors)
+        op.parent = block = self.block
+        block.ops.append(op)
+        return op
 
     def compute(
         self,
@@ -164,7 +166,7 @@ class Builder:
     def deeper(self, trips: int = 1) -> Iterator[None]:
         """For blocks of the current region that may run `trips` times."""
         outer = self.place
-        self.place = replace(outer, depth=outer.depth + 1, repeats=outer.repeats * trips)
+        self.place = outer._replace(depth=outer.depth + 1, repeats=outer.repeats * trips)
         yield
         self.place = outer
 
@@ -185,8 +187,7 @@ class Builder:
         block, scope, place = self.block, self.scope, self.place
         region = Region([Block(argument_types)])
         self.block, self.scope = region.entry, scope.child()
-        self.place = replace(
-            place,
+        self.place = place._replace(
             repeats=place.repeats * trips,
             level=place.level + parallel,
             many_blocks=many_blocks,

@@ -48,3 +48,7 @@ class SeededChoices(Choices):
 
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self._random() * len(options))]
+
+    def recent(self, options: Sequence[T]) -> T:
+        reach = 1 + int(self._random() * len(options))
+        return options[-1 - int(self._random() * reach)]

@@ -21,7 +21,7 @@ from scopefuzz.generate import (
     structured,
     vectors,
 )
-from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.choices import Choices, SeededChoices
 from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features, with_needs
 from scopefuzz.generate.omp import regions
@@ -78,7 +78,7 @@ class Recipe:
         )
 
 
-def _new_builder(choices: Choices, features: Set[str]) -> Builder:
+def _new_builder(choices: Choices, features: frozenset[str]) -> Builder:
     """A program keeps to a few types, so that its values meet each other."""
     integers = [choices.pick(("i32", "i32", "i64"))]
     reals: list[str] = []
@@ -92,8 +92,10 @@ def _new_builder(choices: Choices, features: Set[str]) -> Builder:
     for feature, (types, options) in extras.items():
         if feature in features:
             types.append(choices.pick(options))
-    drawn = [s for s in _STATEMENTS if all(feature in features for feature in s.features)]
-    menu = [statement for statement in drawn for _ in range(statement.weight)]
+    menu: list[Statement] = []
+    for statement in _STATEMENTS:
+        if features.issuperset(statement.features):
+            menu += [statement] * statement.weight
     llvm_share = choices.pick((0.5, 0.2, 0.85))
     device = (
         devices.AMDGPU if "amdgpu" in features else devices.NVPTX if "nvptx" in features else None
@@ -101,7 +103,9 @@ def _new_builder(choices: Choices, features: Set[str]) -> Builder:
     return Builder(choices, features, menu, llvm_share, integers, integers + reals, device)
 
 
-def build_program(choices: Choices, profile: Profile, features: Set[str], size: int) -> Module:
+def build_program(
+    choices: Choices, profile: Profile, features: frozenset[str], size: int
+) -> Module:
     return _build(_new_builder(choices, features), profile, size)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from scopecheck.ir import Op, Region, Value, attributes
 from scopecheck.ir.dialects import SEGMENTS, function_type
@@ -28,14 +29,18 @@ def call(
     return g.emit("llvm.call" if in_llvm else "func.call", arguments, results, properties).results
 
 
+@cache
+def _suffix(type: str) -> str:
+    return "".join(filter(str.isalnum, nested(type)))
+
+
 def call_external(
     g: Builder, stem: str, arguments: Sequence[Value], results: Sequence[str] = ()
 ) -> list[Value]:
     """Call a function that the program only declares; there is one for each signature."""
     g.function.observes = True
     inputs = [argument.type for argument in arguments]
-    suffixes = ["".join(filter(str.isalnum, nested(type))) for type in (*inputs, *results)]
-    name = "_".join([stem, *suffixes])
+    name = "_".join([stem, *map(_suffix, inputs), *map(_suffix, results)])
     if name not in g.symbols:
         declare(g, name, g.wants_llvm(*inputs, *results), inputs, results)
     return call(g, name, g.symbols[name].name == "llvm.func", arguments, results)

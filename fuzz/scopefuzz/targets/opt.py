@@ -1,27 +1,21 @@
-"""Running a program like mlir-opt on batches.
-
-Each program is a module within one outer module, which costs a fraction of `--split-input-file`.
-A pass that prints a line comes first for each, so the count of those lines names the program that
-crashed, hung or failed. Without that pass, the batch is halved until the program stands alone.
-"""
+"""Running a program like mlir-opt on batches, so that a failure of one costs the others little."""
 
 from __future__ import annotations
 
 import re
 import shutil
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import Path
 
 from scopecheck import process
 from scopecheck.diagnostics import first_error, generalize
 from scopecheck.evidence import Outcome, Status
-from scopecheck.ir import Module, ParseError, print_module, read_module, read_modules
+from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.printer import print_op
 from scopefuzz.errors import UsageError
-from scopefuzz.targets import outcomes
+from scopefuzz.targets import batches, outcomes
 from scopefuzz.targets.target import Conditions
 
 GENERIC = "--mlir-print-op-generic"
@@ -29,12 +23,10 @@ POISONED_HEAP = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcach
 """glibc then overwrites memory as it is freed, which its per-thread cache would skip."""
 QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 
-_MARKER_PASS = "print-op-stats"
-_MARKER = re.compile(r"Operations encountered:\n-+\n(?: +\S+ +, \d+\n)*")
-_LAST = '"builtin.module"() ({ ^bb0: }) : () -> ()\n'
-"""An empty module ends each batch, so that a failure in printing is not pinned on the last one."""
 _UNVERIFIED = "--verify-each=false"
-_SMALLEST_WINDOW = 16
+_LARGEST_GROUP = 64
+_UNGROUPED = 48
+"""Up to this many programs, a chunk for each costs less than starting the tool again."""
 _MIN_START_SECONDS = 0.04
 # Limits, in units of what the tool takes to start. A typical pass takes a thirtieth of that.
 _STARTS_PER_RUN = 8
@@ -48,8 +40,10 @@ class Opt:
         self.command = [str(path), *arguments]
         self.start_seconds = 1.0
         try:
-            probe = self.run([GENERIC, f"--pass-pipeline=builtin.module({_MARKER_PASS})"], "")
-            self._has_marker = bool(_MARKER.search(probe.stderr))
+            probe = self.run(
+                [GENERIC, f"--pass-pipeline=builtin.module({batches.MARKER_PASS})"], ""
+            )
+            self._has_marker = bool(batches.MARKER.search(probe.stderr))
             probe = probe if probe.ok else self.run([GENERIC], "")
         except OSError as error:
             raise UsageError(f"cannot run {path}: {error.strerror}") from error
@@ -61,6 +55,7 @@ class Opt:
         self.start_seconds = max(warm, _MIN_START_SECONDS)
         self._anchored: dict[str, str] = {}
         self._from_verifier: dict[str, bool] = {}
+        self._failure_rates: dict[str, float] = {}
 
     def limits(self, characters: int, programs: int = 1, patience: float = 1) -> process.Limits:
         starts = (
@@ -74,12 +69,18 @@ class Opt:
         text: str,
         programs: int = 1,
         conditions: Conditions | None = None,
+        longest_chunk: int = 0,
     ) -> process.Completed:
+        """Given the size of the `longest_chunk`, a hang is known by the silence of the markers."""
         conditions = conditions or Conditions(patience=20, poison_heap=False)
+        limits = self.limits(len(text), programs, conditions.patience)
+        if longest_chunk and self._has_marker:
+            silence = self.limits(longest_chunk, 1, conditions.patience).cpu_seconds / 2
+            limits = replace(limits, cpu_seconds=limits.cpu_seconds * 4, silent_seconds=silence)
         return process.run(
             [*self.command, "--mlir-disable-threading", *flags],
             text,
-            self.limits(len(text), programs, conditions.patience),
+            limits,
             {**QUICK_CRASHES, **(POISONED_HEAP if conditions.poison_heap else {})},
         )
 
@@ -116,64 +117,72 @@ class Opt:
             return [self._alone(passes, modules[0], flags, conditions)]
         texts = {module: print_op(module.op) for module in modules}
         done: dict[Module, Outcome] = {}
-        pending, window = list(texts), len(texts)
-        while pending:
-            chunk, pending = pending[:window], pending[window:]
-            found = self._together(passes, chunk, texts, flags, conditions)
-            if found is None and len(chunk) == 1:
-                found = {chunk[0]: self._alone(passes, chunk[0], flags, conditions)}
-            done.update(found or {})
-            if found is None:
-                pending, window = chunk + pending, len(chunk) // 2
-            elif len(found) < len(chunk):
-                # Those before the culprit have passed but their output is lost, so they go last.
-                last = max(map(chunk.index, found))
-                pending = chunk[last + 1 :] + pending + [m for m in chunk[:last] if m not in found]
-                window = max(_SMALLEST_WINDOW, 4 * last)
-            else:
-                window *= 2
+        pending, suspects = list(texts), list[Module]()
+        # A group of n costs 1/n of a chunk for each program, and n times the rate in lost output.
+        rate = self._failure_rates.get(passes, 0.01)
+        size = min(round((rate + 1e-6) ** -0.5), _LARGEST_GROUP)
+        while pending or suspects:
+            step = size if len(pending) > _UNGROUPED else 1
+            groups = [[module] for module in suspects]
+            groups += [pending[start : start + step] for start in range(0, len(pending), step)]
+            found, unexplained = self._together(passes, groups, texts, flags, conditions)
+            done.update(found)
+            suspects = [module for group in unexplained if group[1:] for module in group]
+            for (module,) in (group for group in unexplained if not group[1:]):
+                done[module] = self._alone(passes, module, flags, conditions)
+            pending = [m for group in groups for m in group if m not in done and m not in suspects]
+        if len(modules) > _UNGROUPED:
+            failures = sum(outcome.status is not Status.OUTPUT for outcome in done.values())
+            self._failure_rates[passes] = (rate + failures / len(modules)) / 2
         return [done[module] for module in modules]
 
     def _together(
         self,
         passes: str,
-        chunk: list[Module],
+        groups: list[list[Module]],
         texts: dict[Module, str],
         flags: list[str],
         conditions: Conditions,
-    ) -> dict[Module, Outcome] | None:
-        """Every outcome, or only the culprits', or None if it is not known who failed."""
-        preamble = chunk[0].preamble
-        pieces = [
-            preamble + '"builtin.module"() ({\n',
-            *(texts[m] for m in chunk),
-            _LAST + "}) : () -> ()\n",
-        ]
-        marker = f"{_MARKER_PASS}," if self._has_marker else ""
-        pipeline = f"--pass-pipeline=builtin.module(builtin.module({marker}{passes}))"
-        no_aliases = [] if preamble else ["--mlir-print-local-scope"]
+    ) -> tuple[dict[Module, Outcome], list[list[Module]]]:
+        """The outcomes that are known, and the groups that failed through no known program."""
+        preamble = groups[0][0].preamble
+        chunks = [batches.chunk(n, preamble, [texts[m] for m in g]) for n, g in enumerate(groups)]
+        marker = f"{batches.MARKER_PASS}," if self._has_marker else ""
+        flags = [*flags, "--split-input-file", *([] if preamble else ["--mlir-print-local-scope"])]
         completed = self.run(
-            [*flags, *no_aliases, pipeline], "".join(pieces), len(chunk), conditions
+            [*flags, _pipeline(f"builtin.module({marker}{passes})")],
+            batches.SPLIT.join(chunks),
+            sum(map(len, groups)),
+            conditions,
+            max(map(len, chunks)),
         )
-        said = _MARKER.split(completed.stderr)[1:]
-        if completed.ok:
-            return _all_successes(chunk, completed, said)
-        if said:
-            # Newer releases go on to the next module after an error.
-            gentle = replace(completed, status=1, exceeded=None)
-            errors = [(m, text) for m, text in zip(chunk, said, strict=False) if "error: " in text]
-            failed = {module: outcomes.failure(gentle, text) for module, text in errors}
-            if completed != gentle and len(said) <= len(chunk):
-                failed[chunk[len(said) - 1]] = outcomes.failure(completed, said[-1])
-            if not failed:
-                return None
-            return {m: self._attribute(found, passes, m, conditions) for m, found in failed.items()}
-        if line := re.match(r"<stdin>:(\d+):\d+: error", completed.stderr):
-            starts = list(accumulate(piece.count("\n") for piece in pieces))
-            culprit = chunk[min(max(bisect_right(starts, int(line[1]) - 1) - 1, 0), len(chunk) - 1)]
-            if self._has_marker and completed.status == 1:
-                return {culprit: Outcome(Status.REJECTED, diagnostics=completed.stderr)}
-        return None
+        answers = batches.answers(chunks, completed.stdout, completed.stderr)
+        died = outcomes.died(completed)
+        gentle = replace(completed, status=1, exceeded=None)
+        last = max((n for n, a in enumerate(answers) if a.begun or a.outputs), default=-1)
+        unheard = not self._has_marker and "error: " in completed.stderr
+        found: dict[Module, Outcome] = {}
+        unexplained = []
+        for number, (group, answer) in enumerate(zip(groups, answers, strict=True)):
+            said = list(zip(group, answer.said, strict=False))
+            failed = {m: outcomes.failure(gentle, text) for m, text in said if "error: " in text}
+            if died and number == last and said and not answer.ended:
+                failed[said[-1][0]] = outcomes.failure(completed, said[-1][1])
+            if answer.outputs and len(answer.outputs) == len(group) and not unheard:
+                # A pass may print an error and carry on, which is as good as a refusal.
+                pairs = zip(group, answer.outputs, strict=True)
+                found |= {m: Outcome(Status.OUTPUT, output) for m, output in pairs} | failed
+            elif failed:
+                found |= {m: self._attribute(o, passes, m, conditions) for m, o in failed.items()}
+            elif answer.rejection and self._has_marker and len(group) == 1:
+                found[group[0]] = Outcome(Status.REJECTED, diagnostics=answer.rejection)
+            elif not died or answer.rejection:
+                unexplained.append(group)
+        # Output that was still in a buffer when the tool died is lost through no fault of its own.
+        if died and not (last >= 0 and answers[last].said and not answers[last].ended):
+            near = groups[max(last, 0) : last + 2]
+            unexplained += [g for g in near if g[0] not in found and g not in unexplained]
+        return found, unexplained or ([] if found else groups[:1])
 
     def _alone(
         self, passes: str, module: Module, flags: list[str], conditions: Conditions
@@ -235,19 +244,6 @@ class Opt:
 
 def _pipeline(passes: str) -> str:
     return f"--pass-pipeline=builtin.module({passes})"
-
-
-def _all_successes(
-    chunk: list[Module], completed: process.Completed, said: list[str]
-) -> dict[Module, Outcome] | None:
-    try:
-        outputs = read_modules(completed.stdout)
-    except ParseError:
-        return None
-    if len(outputs) != len(chunk) + 1 or (not said and "error: " in completed.stderr):
-        return None
-    rows = zip(chunk, outputs, said or [""] * len(chunk), strict=False)
-    return {module: _success(output, completed, text) for module, output, text in rows}
 
 
 def _success(output: Module, completed: process.Completed, diagnostics: str) -> Outcome:

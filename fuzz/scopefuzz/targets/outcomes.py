@@ -19,6 +19,12 @@ _CRASHES = re.compile(r"Stack dump:|Sanitizer:|UNREACHABLE executed|: Assertion 
 _MAX_DIAGNOSTICS = 16_000
 
 
+def died(completed: Completed) -> bool:
+    """Whether it ended in another way than by going through all of its input."""
+    crashed = completed.status and _CRASHES.search(completed.stderr)
+    return bool(completed.exceeded or completed.status not in (0, 1) or crashed)
+
+
 def failure(completed: Completed, diagnostics: str) -> Outcome:
     """For a process that gave no output. An unlisted error may yet prove the verifier's."""
     diagnostics = diagnostics[:_MAX_DIAGNOSTICS]
@@ -31,10 +37,10 @@ def failure(completed: Completed, diagnostics: str) -> Outcome:
         story = f"stopped{limit} after {completed.cpu_seconds:.1f} s of CPU time"
         return Outcome(Status.TIMEOUT, diagnostics=story)
     # A wrapper script passes a signal on as a status above 128.
-    died = not 0 <= completed.status <= 128 or _CRASHES.search(diagnostics)
+    crashed = not 0 <= completed.status <= 128 or _CRASHES.search(diagnostics)
     # Some releases say that they cannot do something, and then crash trying.
     if _REFUSALS.search(first_error(diagnostics)) and "error: " in diagnostics:
         status = Status.REFUSED
     else:
-        status = Status.CRASH if died else Status.ERROR
+        status = Status.CRASH if crashed else Status.ERROR
     return Outcome(status, diagnostics=diagnostics, exit_status=completed.status)

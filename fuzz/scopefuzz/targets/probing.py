@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import accumulate
 
 from scopecheck.evidence import Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopefuzz.generate.features import ALL_FEATURES, FEATURES, Profile, with_needs
 from scopefuzz.generate.program import samples_of
+from scopefuzz.targets.batches import SPLIT, chunks_with_errors
 from scopefuzz.targets.opt import GENERIC, Opt
 from scopefuzz.targets.spellings import CONSTRUCTS, Construct, Respelling, respell
 from scopefuzz.targets.target import Conditions
@@ -48,7 +47,7 @@ def _sample(construct: Construct, respelling: Respelling | None, number: int) ->
 def _printed_back(opt: Opt, samples: list[Module]) -> set[int]:
     """Which samples the tool prints as they were. It silently drops properties that it lacks."""
     flags = [GENERIC, "--mlir-print-local-scope", "--split-input-file"]
-    completed = opt.run(flags, "// -----\n".join(map(print_module, samples)), len(samples))
+    completed = opt.run(flags, SPLIT.join(map(print_module, samples)), len(samples))
     if completed.status not in (0, 1) and len(samples) > 1:
         return {number for number, sample in enumerate(samples) if _printed_back(opt, [sample])}
     kept = set()
@@ -75,7 +74,7 @@ def _untranslated(
     if not samples:
         return set()
     texts = [print_module(module) for _, module in samples]
-    said = opt.run(["--split-input-file"], "// -----\n".join(texts), 2 * len(texts)).stderr
+    said = opt.run(["--split-input-file"], SPLIT.join(texts), 2 * len(texts)).stderr
     lost = {samples[number][0] for number in chunks_with_errors(said, texts)}
     if translator:
         rest = [(name, module) for name, module in samples if lost.isdisjoint(with_needs(name))]
@@ -84,15 +83,6 @@ def _untranslated(
             name for (name, _), got in zip(rest, outcomes, strict=True) if got.status in _REFUSING
         }
     return lost
-
-
-def chunks_with_errors(diagnostics: str, chunks: list[str]) -> set[int]:
-    """Most releases count lines from the start of a split file's chunk, and say where that is."""
-    starts = list(accumulate((chunk.count("\n") + 1 for chunk in chunks), initial=1))
-    places = re.findall(
-        r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+: error", diagnostics
-    )
-    return {bisect_right(starts, int(line) + int(start or 1) - 1) - 1 for start, line in places}
 
 
 def probe(opt: Opt, translator: Translator | None) -> Capabilities:

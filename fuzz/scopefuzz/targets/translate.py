@@ -17,6 +17,7 @@ from scopecheck.llvmir import harness
 from scopecheck.llvmir.model import LlvmModule
 from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets import outcomes
+from scopefuzz.targets.batches import SPLIT
 from scopefuzz.targets.opt import POISONED_HEAP, QUICK_CRASHES, Opt
 from scopefuzz.targets.target import Conditions
 
@@ -59,13 +60,13 @@ class Translator:
         texts = [_tagged(module, n) for n, module in enumerate(modules)] if modules[1:] else []
         pending = list(range(len(texts)))
         while len(pending) > 1:
-            text = "// -----\n".join(texts[number] for number in pending)
+            text = SPLIT.join(texts[number] for number in pending)
             completed = self._run(["--split-input-file"], text, len(pending), conditions)
             finished = completed.status in (0, 1) and not completed.exceeded
             # If the process died, the last output may be cut short.
             for output in _HEADER.split(completed.stdout)[: None if finished else -1]:
                 if tag := _TAG.search(output):
-                    llvm = LlvmModule(_TAG.sub("", output).replace("// -----\n", ""))
+                    llvm = LlvmModule(_TAG.sub("", output).replace(SPLIT, ""))
                     done[int(tag[1])] = Outcome(Status.OUTPUT, llvm=llvm)
             pending = [] if finished else [n for n in pending if n > max(done, default=-1)]
             # Output is buffered, so the culprit is one of the next few.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from scopecheck.interpreter import floats, integers
@@ -24,8 +25,12 @@ _NO_FLAGS: frozenset[str] = frozenset()
 def _flags(op: Op) -> frozenset[str]:
     if not op.properties:
         return _NO_FLAGS
-    text = op.get("overflowFlags")
-    found = [flag for name, flag in _FLAG_ATTRIBUTES.items() if name in op.properties]
+    return _parsed_flags(op.get("overflowFlags"), *op.properties)
+
+
+@lru_cache(maxsize=256)
+def _parsed_flags(text: str, *names: str) -> frozenset[str]:
+    found = [flag for name, flag in _FLAG_ATTRIBUTES.items() if name in names]
     if text[:1].isdigit():
         return frozenset(found + [f for bit, f in ((1, "nsw"), (2, "nuw")) if int(text[0]) & bit])
     return frozenset(found + [flag for flag in ("nsw", "nuw") if flag in text])
@@ -64,24 +69,29 @@ def _binary(op: Op, plain: type, fast: Callable[[Any, Any], Any], slow: Callable
 
 
 def integer_binary(name: str) -> Preparer:
+    def slow(machine: Machine, op: Op, function: integers.Binary, a: Any, b: Any) -> Any:
+        if type(a) is tuple:
+            return tuple(slow(machine, op, function, *lanes) for lanes in zip(a, b, strict=True))
+        if name in integers.DIVISIONS:
+            if isinstance(b, Poison):
+                raise undefined("division by poison")
+            function(0, machine.decide(b))
+        result = lift(function, a, b)
+        if isinstance(result, Undef):
+            scalar = parse_type(op.result.type).scalar
+            mask = integers.undefined_bits(name, scalar.width, *_parts(a), *_parts(b))
+            return from_bits(Undef(result.sample, mask), scalar)
+        return result
+
     def prepare(machine: Machine, op: Op) -> Step:
-        scalar = parse_type(op.results[0].type).scalar
-        width = scalar.width
+        (left, right), (result,) = op.operands, op.results
+        fast = integers.binary(name, parse_type(result.type).scalar.width, _flags(op), op.name)
 
-        def slow(function: integers.Binary, a: Any, b: Any) -> Any:
-            if type(a) is tuple:
-                return tuple(slow(function, *lanes) for lanes in zip(a, b, strict=True))
-            if name in integers.DIVISIONS:
-                if isinstance(b, Poison):
-                    raise undefined("division by poison")
-                function(0, machine.decide(b))
-            result = lift(function, a, b)
-            if isinstance(result, Undef):
-                mask = integers.undefined_bits(name, width, *_parts(a), *_parts(b))
-                return from_bits(Undef(result.sample, mask), scalar)
-            return result
+        def step(env: Env) -> None:
+            a, b = env[left], env[right]
+            env[result] = fast(a, b) if type(a) is int is type(b) else slow(machine, op, fast, a, b)
 
-        return _binary(op, int, integers.binary(name, width, _flags(op), op.name), slow)
+        return step
 
     return prepare
 
@@ -103,7 +113,7 @@ def negate(machine: Machine, op: Op) -> Step:
 
 def compare_integers(machine: Machine, op: Op) -> Step:
     scalar = parse_type(op.operands[0].type).scalar
-    if named := re.search(r"predicate (\w+)", op.get("pred")):
+    if op.name == "index.cmp" and (named := re.search(r"predicate (\w+)", op.get("pred"))):
         predicate = INTEGER_PREDICATES.index(named[1])
     else:
         predicate = attributes.integer(op.get("predicate"))
@@ -159,8 +169,6 @@ def resize(*, signed: bool) -> Preparer:
         def convert(value: Any) -> Any:
             if type(value) is int and not flags:
                 return widen(value) & all_ones
-            if type(value) is tuple:
-                return tuple(map(convert, value))
             if isinstance(value, Poison):
                 return value
             bits, mask = _parts(value)
@@ -173,6 +181,8 @@ def resize(*, signed: bool) -> Preparer:
                 return Poison(op.name)
             return from_bits(Undef(widen(bits), widen(mask & (1 << source.width) - 1)), target)
 
+        if parse_type(op.result.type).sort is Sort.VECTOR:
+            return computes(op, lambda lanes: tuple(map(convert, lanes)))
         return computes(op, convert)
 
     return prepare

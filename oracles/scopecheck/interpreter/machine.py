@@ -229,6 +229,6 @@ def computes(op: Op, function: Callable[..., Any]) -> Step:
     operands, result = op.operands, op.results[0]
 
     def step(env: Env) -> None:
-        env[result] = function(*[env[operand] for operand in operands])
+        env[result] = function(*map(env.__getitem__, operands))
 
     return step

@@ -45,6 +45,11 @@ class Interpreter:
         """The ops of every block that some run has entered."""
         return [op for block in self._machine.prepared for op in block.ops]
 
+    def release(self) -> None:
+        """The closures refer to the machine, so they would be left to the collector."""
+        self._machine.prepared.clear()
+        self._machine.op_of.clear()
+
     def run(self, call: Call, fuel: int, schedule: Schedule = Schedule()) -> Run:  # noqa: B008
         machine = self._machine
         machine.reset(fuel, schedule)

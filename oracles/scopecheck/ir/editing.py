@@ -27,6 +27,21 @@ def without_unreachable_blocks(module: Module) -> Module:
     return copy
 
 
+def dismantle(root: Op) -> None:
+    """Break the cycles of IR that is done with. The collector takes six times as long."""
+    for region in root.regions:
+        region.parent = None
+        for block in region.blocks:
+            for op in block.ops:
+                op.parent = None
+                op.results.clear()
+                if op.regions:
+                    dismantle(op)
+            block.parent = None
+            block.ops.clear()
+            block.arguments.clear()
+
+
 def clone_op(op: Op, copies: Copies | None = None) -> Op:
     """A detached copy. Values from outside stay, unless `copies` maps them already."""
     copies = {} if copies is None else copies

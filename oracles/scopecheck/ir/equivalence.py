@@ -7,10 +7,12 @@ write a float. Neither is a change. Any doubt answers "changed", so that the out
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any
 
-from scopecheck.ir.model import Attributes, Module, Op
+from scopecheck.ir.model import Attributes, Block, Module, Op, Value
 
+_Items = tuple[tuple[str, str], ...]
 _DEFAULT = re.compile(r".*<(none|ccc|external|)>|0 : i(32|64)|false|array<i32>")
 _DECIMAL = re.compile(r"-?\d+\.\d+(?:[eE][-+]?\d+)?")
 
@@ -19,38 +21,55 @@ def equivalent(first: Module, second: Module) -> bool:
     ours, theirs = first.op.walk(), second.op.walk()
     if len(ours) != len(theirs) or first.preamble != second.preamble:
         return False
-    twin: dict[Any, Any] = {}
-    pairs = list(zip(ours, theirs, strict=True))
-    return all(_match(a, b, twin) for a, b in pairs) and all(
-        [twin.get(value) for value in a.operands] == b.operands
-        and [twin.get(block) for block in a.successors] == list(b.successors)
-        for a, b in pairs
-    )
-
-
-def _match(a: Op, b: Op, twin: dict[Any, Any]) -> bool:
-    """Compare all but the uses, and pair up what the two ops define."""
-    if a.name != b.name or not _same(a.properties, b.properties):
-        return False
-    if not _same(a.attributes, b.attributes) or len(a.regions) != len(b.regions):
-        return False
-    defined = [(a.results, b.results)]
-    for ours, theirs in zip(a.regions, b.regions, strict=True):
-        if [len(x.ops) for x in ours.blocks] != [len(y.ops) for y in theirs.blocks]:
+    defined: list[Any] = []
+    twins: list[Any] = []
+    uses: list[Any] = []
+    twin_uses: list[Any] = []
+    for a, b in zip(ours, theirs, strict=True):
+        if a.name != b.name or len(a.operands) != len(b.operands):
             return False
-        for x, y in zip(ours.blocks, theirs.blocks, strict=True):
-            twin[x] = y
-            defined.append((x.arguments, y.arguments))
-    for values, twins in defined:
-        if [value.type for value in values] != [value.type for value in twins]:
+        if a.properties != b.properties and not _same(_items(a.properties), _items(b.properties)):
             return False
-        twin.update(zip(values, twins, strict=True))
-    return True
+        if a.attributes != b.attributes and not _same(_items(a.attributes), _items(b.attributes)):
+            return False
+        uses += a.operands
+        twin_uses += b.operands
+        defined += a.results
+        twins += b.results
+        if a.successors or b.successors:
+            uses += a.successors
+            twin_uses += b.successors
+        if a.regions or b.regions:
+            if _outline(a) != _outline(b):
+                return False
+            defined += _blocks_and_arguments(a)
+            twins += _blocks_and_arguments(b)
+        if len(defined) != len(twins) or len(uses) != len(twin_uses):
+            return False
+    twin = dict(zip(defined, twins, strict=True))
+    return [*map(twin.get, uses)] == twin_uses and _types(defined) == _types(twins)
 
 
-def _same(ours: Attributes, theirs: Attributes) -> bool:
-    if ours == theirs:
-        return True
+def _outline(op: Op) -> list[list[tuple[int, int]]]:
+    return [[(len(b.ops), len(b.arguments)) for b in region.blocks] for region in op.regions]
+
+
+def _blocks_and_arguments(op: Op) -> list[Block | Value]:
+    blocks = [block for region in op.regions for block in region.blocks]
+    return [*blocks, *[argument for block in blocks for argument in block.arguments]]
+
+
+def _types(defined: list[Block | Value]) -> list[str]:
+    return [value.type for value in defined if isinstance(value, Value)]
+
+
+def _items(entries: Attributes) -> _Items:
+    return tuple(entries.items())
+
+
+@lru_cache(maxsize=1 << 13)
+def _same(first: _Items, second: _Items) -> bool:
+    ours, theirs = dict(first), dict(second)
     for name in ours.keys() | theirs.keys():
         a, b = ours.get(name), theirs.get(name)
         if a is None or b is None:

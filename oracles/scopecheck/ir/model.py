@@ -54,20 +54,20 @@ class Op:
         successors: Sequence[Block] = (),
     ) -> None:
         self.name = name
-        self.operands = list(operands)
-        self.results = (
-            [Value(result_types[0], self)]
-            if len(result_types) == 1
-            else [Value(type, self) for type in result_types]
-        )
+        self.operands = [*operands]
+        if len(result_types) == 1:
+            self.results = [Value(result_types[0], self)]
+        else:
+            self.results = [Value(type, self) for type in result_types] if result_types else []
         self.properties = properties
         self.attributes = NO_ATTRIBUTES
         self.regions = regions
         self.successors = successors
         self.location = ""
         self.parent: Block | None = None
-        for region in regions:
-            region.parent = self
+        if regions:
+            for region in regions:
+                region.parent = self
 
     @property
     def result(self) -> Value:
@@ -175,8 +175,9 @@ class Region:
         for block in self.blocks:
             for op in block.ops:
                 found.append(op)
-                for region in op.regions:
-                    region.collect(found)
+                if op.regions:
+                    for region in op.regions:
+                        region.collect(found)
         return found
 
 

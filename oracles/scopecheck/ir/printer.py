@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from scopecheck.ir.model import Attributes, Block, Module, Op, Region, Value
 from scopecheck.ir.reader import RAW_PROPERTIES
 
@@ -25,6 +27,12 @@ def print_function_type(inputs: list[str], results: list[str]) -> str:
     return f"({', '.join(inputs)}) -> " + (results[0] if bare else f"({', '.join(results)})")
 
 
+@lru_cache(maxsize=1 << 13)
+def _properties(items: tuple[tuple[str, str], ...]) -> str:
+    entries = dict(items)
+    return f" <{entries.get(RAW_PROPERTIES) or print_dictionary(entries)}>"
+
+
 class _Names(dict[Value, str]):
     def __missing__(self, value: Value) -> str:
         name = self[value] = f"%{len(self)}"
@@ -38,32 +46,57 @@ class _Printer:
         self.labels: dict[Block, str] = {}
 
     def ops(self, ops: list[Op], indent: str) -> None:
-        name_of, write = self.names.__getitem__, self.parts.append
+        """The usual numbers of operands and results are spelled out, which halves the time."""
+        names, write = self.names, self.parts.append
         for op in ops:
-            results = f"{', '.join(map(name_of, op.results))} = " if op.results else ""
-            write(f'{indent}{results}"{op.name}"({", ".join(map(name_of, op.operands))})')
+            operands, results = op.operands, op.results
+            if not operands:
+                uses = inputs = ""
+            elif len(operands) == 1:
+                uses, inputs = names[operands[0]], operands[0].type
+            elif len(operands) == 2:
+                first, second = operands
+                uses, inputs = f"{names[first]}, {names[second]}", f"{first.type}, {second.type}"
+            else:
+                uses = ", ".join([names[value] for value in operands])
+                inputs = ", ".join([value.type for value in operands])
+            if not results:
+                head, outputs = f'{indent}"{op.name}"({uses})', "()"
+            elif len(results) == 1 and results[0].type[:1] != "(":
+                head, outputs = (
+                    f'{indent}{names[results[0]]} = "{op.name}"({uses})',
+                    results[0].type,
+                )
+            else:
+                defined = ", ".join([names[value] for value in results])
+                head = f'{indent}{defined} = "{op.name}"({uses})'
+                outputs = f"({', '.join([value.type for value in results])})"
             if op.successors:
-                labels = [self.labels.get(block, "^INVALIDBLOCK") for block in op.successors]
-                write(f"[{', '.join(labels)}]")
+                head += (
+                    f"[{', '.join([self.labels.get(b, '^INVALIDBLOCK') for b in op.successors])}]"
+                )
             if op.properties:
-                raw = op.properties.get(RAW_PROPERTIES)
-                write(f" <{raw or print_dictionary(op.properties)}>")
+                head += _properties(tuple(op.properties.items()))
             if op.regions:
                 for index, region in enumerate(op.regions):
-                    write(", {\n" if index else " ({\n")
+                    write(", {\n" if index else head + " ({\n")
                     self.region(region, indent)
                     write(indent + "}")
-                write(")")
+                head = ")"
             if op.attributes:
-                write(" " + print_dictionary(op.attributes))
-            type = print_function_type([v.type for v in op.operands], [v.type for v in op.results])
-            write(f" : {type} {op.location}\n" if op.location else f" : {type}\n")
+                head += " " + print_dictionary(op.attributes)
+            if op.location:
+                outputs += " " + op.location
+            write(f"{head} : ({inputs}) -> {outputs}\n")
 
     def region(self, region: Region, indent: str) -> None:
         outer = self.labels
         self.labels = {block: f"^bb{index}" for index, block in enumerate(region.blocks)}
         for index, block in enumerate(region.blocks):
-            if block.arguments:
+            if block.arguments and not block.argument_locations:
+                arguments = ", ".join([f"{self.names[v]}: {v.type}" for v in block.arguments])
+                self.parts.append(f"{indent}^bb{index}({arguments}):\n")
+            elif block.arguments:
                 arguments = ", ".join(
                     f"{self.names[v]}: {v.type} {block.argument_locations.get(v, '')}".rstrip()
                     for v in block.arguments

@@ -31,8 +31,11 @@ RAW_PROPERTIES = "<>"
 
 _ID = r"[\w$.-]+"
 _ONE_LINE_OP = re.compile(
-    r'\s*+(?:(%\w+) = )?"([\w.]+)"\(((?:%[\w#]+(?:, )?)*+)\)(?:\[([\w^, ]+)\])? ([^\n]*+)\n'
+    r'\s*+(?:(%\w++)(?::([1-9]))? = )?"([\w.]++)"\(((?:%[\w#]++(?:, )?)*+)\)(?:\[([\w^, ]++)\])?'
+    r" (.*+)\n"
 )
+_ONE_LINE_LABEL = re.compile(r"\s*+(\^\w++)(\(%.*\))?:(?: +//[^\n)]*+)?\n")
+_PLAIN_PROPERTY = re.compile(r"<\{(\w++) = ([-+\w.]++(?: : \w++)?)\}> (: .*)")
 _RESULT = re.compile(rf"(%{_ID})(?:\s*:\s*(\d{{1,6}}))?")
 _OPERAND = re.compile(rf"%{_ID}(?:#\d+)?|<<[A-Z ]+>>")
 _OP_NAME = re.compile(STRING)
@@ -65,6 +68,10 @@ def read_modules(text: str) -> list[Module]:
             raise ParseError(text, 0, f"expected a module, found '{op.name}'")
         op.parent = None
     return [Module(op, outer.preamble) for op in outer.body.ops]
+
+
+def _numbered(name: str, count: str) -> Sequence[str]:
+    return [name, *[f"{name}#{index}" for index in range(1, int(count))]]
 
 
 def _has_body(op: Op) -> bool:
@@ -104,6 +111,10 @@ def _read_tail(text: str, position: int) -> tuple[_Tail, int]:
 @lru_cache(maxsize=1 << 14)
 def _one_line_tail(line: str) -> tuple[Attributes, _Tail | None] | None:
     """What follows the operands, if the line holds all of it. No tail: the regions open here."""
+    # Constants are too many to be remembered, but what follows them is not.
+    if plain := _PLAIN_PROPERTY.fullmatch(line):
+        rest = _one_line_tail(plain[3])
+        return rest and ({plain[1]: plain[2]}, rest[1])
     try:
         properties, position = _read_properties(line, 0)
         if line[position:] == "({":
@@ -118,6 +129,17 @@ def _one_line_tail(line: str) -> tuple[Attributes, _Tail | None] | None:
 def _closing_line(line: str) -> _Tail | None:
     parsed = _one_line_tail(line.strip())
     return parsed[1] if parsed and not parsed[0] else None
+
+
+@lru_cache(maxsize=1 << 13)
+def _block_arguments(text: str) -> list[tuple[str, ...]] | None:
+    """The name, type and location of each, if `text` is a whole list of them."""
+    try:
+        items, end = bracketed(text, 0)
+    except ParseError:
+        return None
+    found = [match.groups("") for item in items if (match := _ARGUMENT.fullmatch(item))]
+    return found if end == len(text) and len(found) == len(items) else None
 
 
 class _Reader:
@@ -195,12 +217,13 @@ class _Reader:
 
     def read_ops(self, block: Block) -> None:
         """Read up to the next thing that is not an op."""
-        text, visible = self.text, self.visible
+        text, visible, awaited, append = self.text, self.visible, self.awaited, block.ops.append
+        match, value_of = _ONE_LINE_OP.match, visible.__getitem__
         while True:
-            line = _ONE_LINE_OP.match(text, self.position)
-            parsed = line and _one_line_tail(line[5])
+            line = match(text, self.position)
+            parsed = line and _one_line_tail(line[6])
             if line and parsed:
-                result, name, uses, labels, _ = line.groups()
+                result, count, name, uses, labels, _ = line.groups()
                 properties, tail = parsed
                 regions: Sequence[Region] = ()
                 if tail is None:
@@ -210,8 +233,8 @@ class _Reader:
                 else:
                     self.position = line.end()
                 names = uses.split(", ") if uses else ()
-                successors = [self.block(label) for label in labels.split(", ")] if labels else ()
-                results: Sequence[str] = (result,) if result else ()
+                successors = [*map(self.block, labels.split(", "))] if labels else ()
+                results = _numbered(result, count) if count else (result,) if result else ()
             elif self.peek() in ('"', "%"):
                 results = self.read_result_names()
                 name = self.take(_OP_NAME, "an op in generic form")[0][1:-1]
@@ -233,20 +256,23 @@ class _Reader:
             if len(names) != len(operand_types) or (results and len(results) != len(result_types)):
                 raise self.fail(f"the type of '{name}' does not match its operands and results")
             try:
-                operands = [visible[use] for use in names]
+                operands = [*map(value_of, names)] if names else ()
             except KeyError:
-                operands = [self.use(*pair) for pair in zip(names, operand_types, strict=True)]
+                operands = [*map(self.use, names, operand_types)]
             op = Op(name, operands, result_types, properties, regions, successors)
-            op.attributes, op.location, op.parent = attributes, location, block
-            block.ops.append(op)
-            for index, result in enumerate(results):
-                op.results[index] = self.define(result, op.results[index])
+            op.attributes = attributes
+            op.location = location
+            op.parent = block
+            append(op)
+            if len(results) == 1 and results[0] not in visible and results[0] not in awaited:
+                visible[results[0]] = op.results[0]
+            elif results:
+                op.results = [*map(self.define, results, op.results)]
 
     def read_result_names(self) -> list[str]:
         names: list[str] = []
         while self.peek() == "%":
-            name, count = self.take(_RESULT, "a result name").groups()
-            names += [name, *(f"{name}#{index}" for index in range(1, int(count or 1)))]
+            names += _numbered(*self.take(_RESULT, "a result name").groups("1"))
             if not self.accept(","):
                 if not self.accept("="):
                     raise self.fail("expected '='")
@@ -292,19 +318,24 @@ class _Reader:
         return region
 
     def read_block_header(self) -> Block:
-        label = self.take(_LABEL, "an op in generic form, a block or '}'")[0]
+        line = _ONE_LINE_LABEL.match(self.text, self.position)
+        arguments = (_block_arguments(line[2]) if line[2] else []) if line else None
+        if line and arguments is not None:
+            label, self.position = line[1], line.end() - 1
+        else:
+            label = self.take(_LABEL, "an op in generic form, a block or '}'")[0]
+            items = self.take_list(_ARGUMENT, "block arguments") if self.peek() == "(" else ()
+            arguments = [m.groups("") for item in items if (m := _ARGUMENT.fullmatch(item))]
+            if not self.accept(":"):
+                raise self.fail("expected ':' after the block's label")
         block = self.block(label)
         if block.parent is not None:
             raise self.fail(f"{label} is defined twice")
-        if self.peek() == "(":
-            for argument in self.take_list(_ARGUMENT, "block arguments"):
-                name, type, location = _ARGUMENT.fullmatch(argument).groups()  # type: ignore[union-attr]
-                value = self.define(name, Value(type, block))
-                block.arguments.append(value)
-                if location:
-                    block.argument_locations[value] = location
-        if not self.accept(":"):
-            raise self.fail("expected ':' after the block's label")
+        for name, type, location in arguments:
+            value = self.define(name, Value(type, block))
+            block.arguments.append(value)
+            if location:
+                block.argument_locations[value] = location
         return block
 
     def block(self, label: str) -> Block:

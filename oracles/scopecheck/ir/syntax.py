@@ -34,6 +34,8 @@ def skip_space(text: str, position: int) -> int:
 
 def tidy(text: str) -> str:
     """`text` on one line, without comments."""
+    if text.isprintable() and "  " not in text and "//" not in text:
+        return text.strip()
     return _STRING_OR_SPACE.sub(lambda match: match[1] or " ", text).strip()
 
 
