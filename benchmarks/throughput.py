@@ -17,8 +17,10 @@ from scopecheck import oracles, process
 from scopecheck.evidence import Evidence, Outcome, Status
 from scopecheck.ir import print_module, read_module
 from scopefuzz.campaign.campaign import Campaign
-from scopefuzz.campaign.plan import PROGRAMS_PER_BATCH, Settings
-from scopefuzz.campaign.work import Batch, Worker
+from scopefuzz.campaign.plan import PROGRAMS_PER_BATCH
+from scopefuzz.campaign.records import Batch
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.campaign.work import Searcher
 from scopefuzz.checking import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE, Recipe
@@ -56,7 +58,7 @@ def checked(worker, batch):
 
 
 def four_ways(target, profiles):
-    worker = Worker(target, None, target.features)
+    worker = Searcher(target, None, target.features)
     checks, seconds, sizes = Counter(), Counter(), []
     gc.freeze()
     for number in range(-1, ROUNDS * len(profiles)):
@@ -115,7 +117,7 @@ def worker_scaling(target):
             )
             campaign = Campaign(target, None, settings)
             started = time.monotonic()
-            result = campaign.run(lambda *_: None, lambda: None)
+            result = campaign.run()
             rates.append(result["checks"] / (time.monotonic() - started))
     print(f"two workers check {rates[1] / rates[0]:.2f} times as much in a second as one")
 

@@ -129,15 +129,22 @@ class Checker:
     effort: Effort = SCREENING
 
     def check(self, subjects: Sequence[Subject], pipeline: Pipeline) -> list[Report]:
-        reports = [Report(subject, subject.behaviour(subject.module)) for subject in subjects]
+        reports = self.start(subjects)
         for step in pipeline:
-            if step == TRANSLATE:
-                self._translate(_alive(reports), asked=True)
-            else:
-                self._step(_alive(reports), step)
+            self.advance(reports, step)
         if self.effort.native and TRANSLATE not in pipeline:
             self.run_natively(reports)
         return reports
+
+    @staticmethod
+    def start(subjects: Sequence[Subject]) -> list[Report]:
+        return [Report(subject, subject.behaviour(subject.module)) for subject in subjects]
+
+    def advance(self, reports: Sequence[Report], step: str) -> None:
+        if step == TRANSLATE:
+            self._translate(_alive(reports), asked=True)
+        else:
+            self._step(_alive(reports), step)
 
     def check_alone(self, subject: Subject, pipeline: Pipeline) -> Report:
         """Step by step, and then in one process, where a pass can leave traces for the next."""
@@ -204,7 +211,7 @@ class Checker:
             fuel, careful = self._fuel(subject), self.effort.careful
             executions = list(before.compare(after, subject.calls, fuel, every_schedule=careful))
             if careful and self.effort.native and any(map(disagreement, executions)):
-                executions += self._native_witness(subject, before, after)
+                executions += self.native_witness(subject, after.module, before)
             evidence = replace(evidence, executions=executions, not_executed=subject.not_executed)
         _record(report, step, evidence, before.module)
 
@@ -278,15 +285,15 @@ class Checker:
         report.failures += detour.failures
         return bool(detour.failures)
 
-    def _native_witness(
-        self, subject: Subject, before: Behaviour, after: Behaviour
+    def native_witness(
+        self, subject: Subject, output: Module, before: Behaviour | None = None
     ) -> list[Execution]:
         """Real threads' view of an output that the interpreter has found wrong."""
-        module = self._lowered([after.module])[0] if self.target.offers(TRANSLATE) else None
+        module = self._lowered([output])[0] if self.target.offers(TRANSLATE) else None
         if module is None:
             return []
         outcome = self.target.apply(TRANSLATE, [module], self._conditions)[0]
-        trial = _Trial(subject, before, module, outcome)
+        trial = _Trial(subject, before or subject.behaviour(subject.module), module, outcome)
         self._execute([trial])
         return trial.executions
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scopecheck import verifier
 from scopecheck.evidence import Evidence, Kind, Status, Verdict, Violation
@@ -23,25 +24,30 @@ _SYMPTOM = "operand #N does not dominate this use"
 
 def judge(evidence: Evidence) -> Iterator[Verdict]:
     outcome = evidence.outcome
-    found = None
-    if outcome.module:
-        found = next(undominated_uses(outcome.module), None)
+    found: str | None = None
+    culprits: tuple[Op | Value, ...] = ()
+    if outcome.module and (problems := _Walk(outcome.module.op).problems):
+        user, index, _ = problems[0]
+        found, culprits = _story(*problems[0]), (user, user.operands[index])
     elif outcome.llvm:
         found = next(undominated_llvm_uses(outcome.llvm), None)
     if outcome.status is Status.INVALID and "not dominate" in outcome.diagnostics:
         reported = verifier.describe(outcome, "dominance")
-        yield Violation("dominance", Kind.INVALID_IR, found or reported.message, reported.symptom)
+        yield replace(reported, message=found or reported.message, telling=False, culprits=culprits)
     elif found and not any(undominated_uses(evidence.before)):
-        yield Violation("dominance", Kind.INVALID_IR, found, _SYMPTOM)
+        yield Violation("dominance", Kind.INVALID_IR, found, _SYMPTOM, culprits=culprits)
 
 
 def undominated_uses(module: Module) -> Iterator[str]:
     """Operands that nothing defines are left to the erase-before-use oracle."""
-    for user, index, problem in _Walk(module.op).problems:
-        owner = user.operands[index].owner
-        assert owner is not None
-        what = "an argument of " if isinstance(owner, Block) else ""
-        yield f"operand #{index} of {describe(user)} is {what}{describe(owner)}, which {problem}"
+    return (_story(*problem) for problem in _Walk(module.op).problems)
+
+
+def _story(user: Op, index: int, problem: str) -> str:
+    owner = user.operands[index].owner
+    assert owner is not None
+    what = "an argument of " if isinstance(owner, Block) else ""
+    return f"operand #{index} of {describe(user)} is {what}{describe(owner)}, which {problem}"
 
 
 class _Walk:

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from scopecheck import crash, verifier
 from scopecheck.evidence import Evidence, Kind, Status, Verdict, Violation
-from scopecheck.ir import Module
+from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.dialects import describe
 
 _ORACLE = "erase-before-use"
@@ -35,14 +35,22 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
             base = (crash if outcome.status is Status.CRASH else verifier).describe(
                 outcome, _ORACLE
             )
-            yield replace(base, message=f"{base.message}; {sign}")
+            yield replace(
+                base, message=f"{base.message}; {sign}", culprits=_dangling(outcome.module)
+            )
     elif (
         outcome.module
         and dangling_operand(outcome.module)
         and not dangling_operand(evidence.before)
     ):
         message = dangling_operand(outcome.module)
-        yield Violation(_ORACLE, Kind.INVALID_IR, message, "an operand has no definition")
+        yield Violation(
+            _ORACLE,
+            Kind.INVALID_IR,
+            message,
+            "an operand has no definition",
+            culprits=_dangling(outcome.module),
+        )
 
 
 def _sign(evidence: Evidence) -> str:
@@ -55,9 +63,16 @@ def _sign(evidence: Evidence) -> str:
     return dangling_operand(evidence.outcome.module) if evidence.outcome.module else ""
 
 
-def dangling_operand(module: Module) -> str:
-    for op in module.op.walk():
+def _dangling(module: Module | None) -> tuple[Op, Value] | tuple[()]:
+    for op in module.op.walk() if module else ():
         for operand in op.operands:
             if operand.owner is None:
-                return f"nothing defines operand #{op.operands.index(operand)} of {describe(op)}"
+                return op, operand
+    return ()
+
+
+def dangling_operand(module: Module) -> str:
+    if found := _dangling(module):
+        user, operand = found
+        return f"nothing defines operand #{user.operands.index(operand)} of {describe(user)}"
     return ""

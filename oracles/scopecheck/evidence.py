@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum
 
 from scopecheck.inputs import Call
-from scopecheck.ir import Module
+from scopecheck.ir import Module, Op, Value
 from scopecheck.llvmir.model import LlvmModule
 from scopecheck.runs import Run
 
@@ -42,6 +42,8 @@ class Outcome:
     diagnostics: str = ""
     exit_status: int = 0
     erasures: tuple[Erasure, ...] = ()
+    waste: float = 0.0
+    """The CPU seconds by which this failure made its batch dearer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,8 @@ class Violation:
     execution: Execution | None = None
     checks: tuple[str, ...] = ()
     """FileCheck directives that this output fails and a correct one meets, if there are such."""
+    culprits: tuple[Op | Value, ...] = ()
+    """What a drawing of the output should mark."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Sorting hits into findings, and choosing which hit to confirm and reduce next.
+"""Sorting hits into findings, and what each finding's status is tonight.
 
 Reducing every hit would take the whole night. A hit counts toward a finding if it has that
 finding's symptom and, where the symptom is vague, every connection of its reduced program. Such a
@@ -8,150 +8,117 @@ guess can hide a second bug, so counted hits are still reduced now and then.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from scopecheck.evidence import Kind
-from scopefuzz.campaign.work import Hit, Triaged
+from scopefuzz.campaign.records import Hit, Triaged
+from scopefuzz.campaign.settings import KnownBug
 from scopefuzz.findings.finding import Finding, Standing
-from scopefuzz.findings.signature import Symptom
-from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.triage.bisection import Result
 
-_WAITING_PER_SYMPTOM = 12
-_GIVE_UP_AFTER = 4
-"""Hits of one symptom that did not fail alone."""
+_PATTERNS_KEPT = 40
 
 
 @dataclass(eq=False)
 class Bucket:
     finding: Finding
-    patterns: list[tuple[Symptom, frozenset[str]]] = field(default_factory=list)
+    was_fixed: bool = False
+    """Before tonight."""
+    counted: int = 0
+    """The hits that `features` and `costs` are of."""
     features: Counter[str] = field(default_factory=Counter)
-    """How many hits had each."""
-    costs: Counter[str] = field(default_factory=Counter)
+    costs: dict[str, float] = field(default_factory=dict)
     """Seconds lost, by pass."""
 
     def explains(self, hit: Hit) -> bool:
-        return any(
+        """A finding that is fixed explains nothing, so that its return is confirmed."""
+        finding = self.finding
+        if finding.status is Standing.FIXED:
+            return False
+        return (hit.symptom.telling and hit.symptom == finding.symptom) or any(
             symptom == hit.symptom and (symptom.telling or connections <= hit.connections)
-            for symptom, connections in self.patterns
+            for symptom, connections in finding.patterns
         )
 
     def count(self, hit: Hit) -> None:
-        self.finding.hits += 1
+        finding, name = self.finding, hit.symptom.pass_name
+        finding.first_seen_s = min(finding.first_seen_s, hit.seen) if finding.hits else hit.seen
+        finding.hits += 1
+        self.counted += 1
         self.features.update(hit.origin.get("features", ()))
-        self.costs[hit.symptom.pass_name] += hit.cost  # type: ignore[assignment]
+        self.costs[name] = self.costs.get(name, 0) + hit.cost
 
 
 class Buckets:
-    def __init__(self, stored: Iterable[Finding]) -> None:
-        self.all = [Bucket(replace(finding, status=Standing.KNOWN, hits=0)) for finding in stored]
+    def __init__(self, stored: Iterable[Finding] = (), known: Sequence[KnownBug] = ()) -> None:
+        self.all = [Bucket(finding, finding.status is Standing.FIXED) for finding in stored]
+        self._known = known
         for bucket in self.all:
-            if bucket.finding.symptom.telling:
-                bucket.patterns.append((bucket.finding.symptom, frozenset()))
-        self.unconfirmed: Counter[Symptom] = Counter()
-        self.overflow = 0
-        self._waiting: dict[Symptom, list[tuple[Hit, float]]] = {}
-        self._spot_checks: dict[Symptom, tuple[Hit, float]] = {}
-        self._unfinished: list[Hit] = []
-        self._triages: Counter[Symptom] = Counter()
-        self._busy: dict[Symptom, tuple[float, bool]] = {}
+            self._apply_known(bucket.finding)
 
-    def seen(self) -> list[Finding]:
-        """Those that this campaign has hit, worst first."""
-        findings = [bucket.finding for bucket in self.all if bucket.finding.hits]
-        return sorted(findings, key=lambda f: (list(Kind).index(f.symptom.kind), f.first_seen_s))
+    def findings(self) -> list[Finding]:
+        """News first, then the worst."""
+        return sorted((bucket.finding for bucket in self.all), key=Finding.rank)
 
-    def untriaged(self) -> int:
-        return self.overflow + sum(map(len, self._waiting.values()))
-
-    def add(self, hit: Hit, now: float) -> None:
+    def count(self, hit: Hit) -> Finding | None:
+        """Give the finding that explains it, if there is one."""
         bucket = next((bucket for bucket in self.all if bucket.explains(hit)), None)
         if bucket:
-            bucket.finding.first_seen_s = (
-                bucket.finding.first_seen_s if bucket.finding.hits else now
-            )
             bucket.count(hit)
-            if not hit.symptom.telling:
-                self._spot_checks[hit.symptom] = (hit, now)
-            return
-        waiting = self._waiting.setdefault(hit.symptom, [])
-        waiting.append((hit, now))
-        if len(waiting) > _WAITING_PER_SYMPTOM:
-            waiting.remove(max(waiting, key=lambda entry: entry[0].ops))
-            self.overflow += 1
+        return bucket.finding if bucket else None
 
-    def next_hit(self, *, only_first_of_kind: bool, spot_check: bool) -> Hit | None:
-        """The smallest hit of the symptom that has had the least attention."""
+    def rechecked(self, id: str, result: Result, fingerprint: str) -> Finding | None:
+        """Give the finding if its status has changed. One that cannot be tried keeps its own."""
+        finding = next(bucket.finding for bucket in self.all if bucket.finding.id == id)
+        before, finding.checked_on = finding.status, fingerprint
+        finding.note = "" if result in (Result.PASSES, Result.FAILS) else f"it {result.value}"
+        if result is Result.PASSES:
+            finding.status = Standing.FIXED
+        elif result is Result.FAILS and before is Standing.FIXED:
+            finding.status = Standing.REGRESSED
+        return finding if finding.status is not before else None
 
-        def is_due(symptom: Symptom) -> bool:
-            explained = self._triages[symptom] > self.unconfirmed[symptom]
-            hopeless = not explained and self.unconfirmed[symptom] >= _GIVE_UP_AFTER
-            return (
-                symptom not in self._busy
-                and not hopeless
-                and not (explained and only_first_of_kind)
-            )
-
-        def urgency(symptom: Symptom) -> tuple[float, int]:
-            # A vague wrong result can be any of many bugs; a hang is slow to reduce.
-            patience = {Kind.WRONG_CODE: 0.3, Kind.HANG: 3.0}.get(symptom.kind, 1.0)
-            attention = self._triages[symptom] - 0.9 * self.unconfirmed[symptom]
-            return attention * patience, _slowness(symptom)
-
-        due = [symptom for symptom, hits in self._waiting.items() if hits and is_due(symptom)]
-        unfinished = [hit for hit in self._unfinished if is_due(hit.symptom)]
-        if unfinished and all(self._triages[symptom] for symptom in due):
-            self._unfinished.remove(unfinished[0])
-            self._busy[unfinished[0].symptom] = (0.0, True)
-            return unfinished[0]
-        if due:
-            waiting = self._waiting[min(due, key=urgency)]
-            hit, _ = entry = min(waiting, key=lambda entry: entry[0].ops)
-            self._busy[hit.symptom] = (min(seen for _, seen in waiting), False)
-            waiting.remove(entry)
-            return hit
-        if spot_check and (due := list(filter(is_due, self._spot_checks))):
-            hit, seen = self._spot_checks.pop(min(due, key=urgency))
-            self._busy[hit.symptom] = (seen, True)
-            return hit
-        return None
-
-    def settle(self, triaged: Triaged) -> tuple[Finding, bool] | None:
-        """The finding that a triaged hit belongs to, and whether it is its first hit tonight."""
+    def settle(self, triaged: Triaged, *, was_counted: bool) -> tuple[Finding, bool]:
+        """The finding that a confirmed hit belongs to, and whether the store lacked it."""
         hit, found = triaged.hit, triaged.finding
-        seen, was_counted = self._busy.pop(hit.symptom)
-        self._triages[hit.symptom] += 1
-        if found is None:
-            self.unconfirmed[hit.symptom] += 1
-            return None
-        bucket = next(
-            (b for b in self.all if b.finding.id == found.id or b.finding.is_same_bug(found)), None
-        )
+        assert found is not None
+        bucket = self._bucket_of(found)
+        is_fresh = bucket is None or bucket.finding.status is Standing.FIXED
         if bucket is None:
             bucket = Bucket(replace(found, hits=0))
             self.all.append(bucket)
-        known, is_first = bucket.finding, bucket.finding.hits == 0
-        if found.ops < known.ops:
-            known = bucket.finding = replace(
+        elif is_fresh or found.ops < bucket.finding.ops:
+            old = bucket.finding
+            back = Standing.REGRESSED if bucket.was_fixed else Standing.KNOWN
+            bucket.finding = replace(
                 found,
-                id=known.id,
-                status=known.status,
-                hits=known.hits,
-                first_seen_s=known.first_seen_s,
+                id=old.id,
+                status=back if is_fresh else old.status,
+                hits=old.hits,
+                first_seen_s=old.first_seen_s,
+                patterns=old.patterns,
+                known_as=old.known_as or found.known_as,
+                link=old.link or found.link,
             )
-        known.first_seen_s = round(seen, 1) if is_first else known.first_seen_s
-        if is_first or not was_counted:
+        finding = bucket.finding
+        self._apply_known(finding)
+        if not (was_counted and finding.hits):
             bucket.count(hit)
-        self._unfinished += [triaged.rest] if triaged.rest and known.ops >= found.ops else []
-        bucket.patterns.insert(0, (hit.symptom, triaged.connections))
-        for waiting, since in self._waiting.pop(hit.symptom, []):
-            self.add(waiting, since)
-        return known, is_first
+        patterns = dict.fromkeys([(hit.symptom, triaged.connections), *finding.patterns])
+        finding.patterns = list(patterns)[:_PATTERNS_KEPT]
+        return finding, is_fresh
 
+    def _bucket_of(self, found: Finding) -> Bucket | None:
+        """Where a reproducer passes, a failure that only resembles it is another bug."""
+        same = [bucket for bucket in self.all if bucket.finding.id == found.id]
+        alike = [
+            bucket
+            for bucket in self.all
+            if bucket.finding.status is not Standing.FIXED and bucket.finding.is_same_bug(found)
+        ]
+        return next(iter(same + alike), None)
 
-def _slowness(symptom: Symptom) -> int:
-    """What is quick to reduce goes first. Dying or running natively takes a process."""
-    if symptom.kind is Kind.WRONG_CODE:
-        return 4 if symptom.pass_name == TRANSLATE else 0
-    return {Kind.INVALID_IR: 1, Kind.HAZARD: 2, Kind.CRASH: 3, Kind.HANG: 5}[symptom.kind]
+    def _apply_known(self, finding: Finding) -> None:
+        if bug := next((bug for bug in self._known if bug.covers(finding)), None):
+            finding.known_as, finding.link = finding.known_as or "the settings", bug.link
+            finding.status = Standing.KNOWN if finding.status is Standing.NEW else finding.status

@@ -2,228 +2,279 @@
 
 from __future__ import annotations
 
+import math
+import pickle
 import time
+from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
-from typing import Any
+from contextlib import closing, suppress
+from dataclasses import replace
 
-from scopecheck import process
-from scopecheck.diagnostics import first_error
-from scopefuzz.campaign import pool, summary
+from scopefuzz.campaign import budget, health, journal, report, startup, summary
+from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.buckets import Buckets
-from scopefuzz.campaign.plan import Plan, Settings
-from scopefuzz.campaign.work import Harvest, Hit, Tally, Triaged, Worker
+from scopefuzz.campaign.cluster import ClusterPool
+from scopefuzz.campaign.journal import Journal, State
+from scopefuzz.campaign.plan import Plan
+from scopefuzz.campaign.pool import LocalPool, Lost, Pool, Task
+from scopefuzz.campaign.records import Batch, Harvest, Hit, Triaged
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.campaign.steering import Steering
+from scopefuzz.campaign.triaging import Triager
+from scopefuzz.campaign.work import Searcher
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.store import Store
+from scopefuzz.findings.finding import Finding, Standing
+from scopefuzz.findings.store import Json, Store
 from scopefuzz.generate.features import ALL_FEATURES
 from scopefuzz.targets import Target
+from scopefuzz.triage.corpus import Corpus
 
-MAX_REJECTED_SHARE = 0.1
-_PROGRAMS_TO_JUDGE_BY = 200
-_REDUCTION_SECONDS = 60.0
-_LAST_REDUCTION_SECONDS = 3.0
-"""For a new symptom that is still waiting when the time is up."""
-_REDUCTIONS_PER_CAMPAIGN = 15
-"""One reduction gets at most the campaign's length divided by this."""
-# Past this much overtime, what still waits is confirmed and reported as it is.
-_OVERTIME_SHARE = 0.15
-_OVERTIME_SECONDS = 10
-_TRIAGE_SHARE = 0.4
-"""Of CPU time. Above it, hits wait."""
-_MEMCHECK_SECONDS = 300.0
-"""valgrind is slow, so it is left out when less time than this remains."""
-_SPOT_CHECK_SHARE = 0.15
+_CHECKPOINT_SECONDS = 5.0
+_TIMELINE_POINTS = 120
+
+
+def _nothing(*_: object) -> None:
+    pass
 
 
 class Campaign:
     def __init__(self, target: Target, baseline: Target | None, settings: Settings) -> None:
         self.target, self.baseline, self.settings = target, baseline, settings
-        self.plan = Plan(target, settings)
-        self.tally = Tally()
-        self.buckets = Buckets(())
         self.stop_requested = False
-        """Set from a signal handler: drop the work under way, and write the summary."""
-        self._triage_seconds = 0.0
+        """Set from a signal handler: drop the work under way, and write the report."""
+        self.on_note: Callable[[str], object] = _nothing
+        self.on_finding: Callable[[Finding], object] = _nothing
+        """For one that is new to the store or has changed its status, once it is saved."""
+        self.on_progress: Callable[[str], object] = _nothing
+        self._cpu_at_start = time.process_time()
+        self._plan = Plan(target, settings)
         self._rejection: tuple[str, str] | None = None
-        self._started, self._cpu_at_start = time.monotonic(), process.cpu_seconds_used()
+        self._resident_bytes = 0
+
+    def run(self) -> Json:
+        """Give the summary. Raises UsageError if the campaign cannot have tested what it should."""
+        corpus = Corpus.read(self.settings.corpus) if self.settings.corpus else Corpus()
+        with journal.held(self.settings.out) as store:
+            self._notes = startup.check_target(self.target)
+            with closing(self._new_pool()) as pool:
+                self._begin(store, corpus)
+                try:
+                    self._recheck(pool)
+                    self._search(pool)
+                    self._check_health(final=True)
+                except (UsageError, OSError) as error:
+                    with suppress(UsageError, OSError):  # The disk may be what failed.
+                        self._finish(store, State.RUNNING, str(error))
+                    raise
+            return self._finish(store, State.INTERRUPTED if self.stop_requested else State.FINISHED)
+
+    def _new_pool(self) -> Pool:
+        address = self.settings.scheduler
+        return ClusterPool(address) if address else LocalPool(self.settings.jobs)
+
+    def _begin(self, store: Store, corpus: Corpus) -> None:
+        self._journal = Journal(store, self._description(), resume=self.settings.resume)
+        self._progress = progress = self._journal.progress
+        self._tally, self._plan.drawn = progress.tally, progress.drawn
+        self._cpu_at_start -= progress.own_seconds
+        self._started = self._saved = time.monotonic()
+        self._elapsed_before, self._clock_runs = progress.elapsed, False
+        self._buckets = Buckets(self._journal.findings, self.settings.known)
+        self._backlog = Backlog(self._journal.symptoms_repeated())
+        self._steering = Steering(self._buckets.all, self._tally)
+        self._batch_numbers: dict[Task, int] = {}
+        self._searcher = pickle.dumps(Searcher(self.target, self.baseline, self._plan.features))
+        self._triager = pickle.dumps(Triager(self.target, self.baseline, corpus))
+        for hit in self._journal.waiting:
+            self._backlog.add(hit)
+        self._checkpoint()
+        for note in self._notes:
+            self.on_note(note)
+        if twin := self._journal.repeated:
+            self.on_note(
+                f"This repeats campaign {twin.number}, which had the same toolchain, seed and"
+                " settings. Another seed tries other programs."
+            )
 
     @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self._started
+    def _elapsed(self) -> float:
+        return self._elapsed_before + (time.monotonic() - self._started) * self._clock_runs
 
-    def run(
-        self, on_finding: Callable[[Finding], object], on_progress: Callable[[], object]
-    ) -> dict[str, Any]:
-        """Give the summary. Raises UsageError if the campaign cannot have tested what it should."""
-        folder = self.settings.out
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from error
-        with closing(Store(folder)) as store:
-            self.buckets = Buckets(store.findings())
-            number = store.begin_campaign(self._description())
+    def _recheck(self, pool: Pool) -> None:
+        """Try each old finding on a toolchain that has changed. The clock starts afterwards."""
+        fingerprint = self.target.fingerprint
+        queue = [f for f in self._buckets.findings() if f.checked_on != fingerprint]
+        while (queue or pool.running) and not self.stop_requested:
+            self.on_progress(f"Trying {len(queue) + len(pool.running)} old findings again")
+            slots = pool.slots
+            while queue and len(pool.running) < slots:
+                pool.submit(Task(self._triager, "recheck", (queue.pop(0),)))
+            for task, result in pool.finished(timeout=0.5):
+                if self._was_lost(result):
+                    continue
+                self._cpu_at_start -= result[1]
+                if changed := self._buckets.rechecked(task.arguments[0].id, result[0], fingerprint):
+                    self._announce(changed)
 
-            def keep(finding: Finding) -> None:
-                store.save(number, finding)
-                summary.write_reproducer(folder, finding)
+    def _search(self, pool: Pool) -> None:
+        self._started, self._clock_runs, exhausted = time.monotonic(), True, False
+        while not self.stop_requested:
+            slots = pool.slots
+            while len(pool.running) < slots:
+                task = self._triage_task(pool, exhausted) or self._search_task()
+                if task:
+                    pool.submit(task)
+                elif exhausted:
+                    break
+                exhausted = exhausted or task is None
+            if not pool.running:
+                return
+            for task, result in pool.finished(timeout=0.5):
+                self._take(task, result)
+            if time.monotonic() - self._saved > _CHECKPOINT_SECONDS:
+                self._checkpoint()
+            self.on_progress(
+                f"{self._elapsed:.0f} s, {self._tally.checks} checks,"
+                f" {len(self._buckets.all)} findings, {len(self._backlog)} hits waiting"
+            )
 
-            try:
-                self._work(keep, on_finding, on_progress)
-            except BrokenProcessPool as error:
-                raise UsageError(
-                    "a worker process was killed; the findings so far are kept"
-                ) from error
-            finally:
-                for finding in self.buckets.seen():
-                    keep(finding)
-                result = self._summary()
-                summary.write(folder, result)
-        self._check_health(final=True)
-        return result
-
-    def _work(
-        self,
-        keep: Callable[[Finding], object],
-        on_finding: Callable[[Finding], object],
-        on_progress: Callable[[], object],
-    ) -> None:
-        batches = self.plan.batches(self.buckets, self.tally)
-        running: set[Future[Any]] = set()
-        triages: set[Future[Any]] = set()
-        exhausted = False
-        with pool.workers(
-            Worker(self.target, self.baseline, self.plan.features), self.settings.jobs
-        ) as workers:
-            while not self.stop_requested:
-                while len(running) < self.settings.jobs:
-                    left = (self.settings.seconds or float("inf")) - self.elapsed
-                    if hit := self._next_hit(left, exhausted, len(triages & running)):
-                        seconds = self._reduction_seconds(left)
-                        future = workers.submit(
-                            "triage", hit, seconds * self.settings.reduce, left > _MEMCHECK_SECONDS
-                        )
-                        triages = (triages & running) | {future}
-                        running.add(future)
-                    elif left > 0 and (batch := next(batches, None)):
-                        running.add(workers.submit("check", batch))
-                    elif not exhausted:
-                        exhausted = True
-                    else:
-                        break
-                if not running:
-                    return
-                done, running = wait(running, timeout=0.5, return_when=FIRST_COMPLETED)
-                for result in (future.result() for future in done):
-                    if isinstance(result, Harvest):
-                        self._take(result)
-                    elif settled := self._settle(result):
-                        keep(settled[0])
-                        if settled[1]:
-                            on_finding(settled[0])
-                on_progress()
-
-    def _reduction_seconds(self, seconds_left: float) -> float:
-        length = self.settings.seconds or float("inf")
-        if seconds_left < -length * _OVERTIME_SHARE - _OVERTIME_SECONDS:
-            return 0
-        share = length / _REDUCTIONS_PER_CAMPAIGN
-        return max(min(seconds_left, share, _REDUCTION_SECONDS), _LAST_REDUCTION_SECONDS)
-
-    def _next_hit(self, seconds_left: float, exhausted: bool, under_way: int) -> Hit | None:
-        """Once the time is up, only symptoms that have no finding yet are worth the wait."""
-        if exhausted or seconds_left <= 0:
-            is_late = seconds_left <= 0 or not self.settings.reduce
-            return self.buckets.next_hit(only_first_of_kind=is_late, spot_check=False)
-        spent = self._triage_seconds + under_way * _LAST_REDUCTION_SECONDS
-        share = spent / (spent + self.tally.cpu_seconds + 1)
-        if share > _TRIAGE_SHARE:
+    def _search_task(self) -> Task | None:
+        left = (self.settings.seconds or math.inf) - self._elapsed
+        numbered = self._journal.recorded_batch() if left > 0 else None
+        if numbered is None and left > 0 and not self._journal.repeated:
+            batch = self._plan.next_batch(self._steering, budget.batch_seconds(self._elapsed, left))
+            numbered = self._journal.begin(batch) if batch else None
+        if numbered is None:
             return None
-        spot_check = share < _SPOT_CHECK_SHARE and self.settings.reduce
-        return self.buckets.next_hit(
-            only_first_of_kind=not self.settings.reduce, spot_check=spot_check
-        )
+        task = Task(self._searcher, "check", (self._plan.with_files(numbered[1]),))
+        self._batch_numbers[task] = numbered[0]
+        return task
 
-    def _take(self, harvest: Harvest) -> None:
-        self.tally.add(harvest.tally)
+    def _triage_task(self, pool: Pool, exhausted: bool) -> Task | None:
+        under_way = sum(task.method == "triage" for task in pool.running.values())
+        moment = budget.Moment(self.settings, self._elapsed, exhausted, self._tally, under_way)
+        hit = moment.next_hit(self._backlog)
+        return Task(self._triager, "triage", (hit, *moment.reduction())) if hit else None
+
+    def _was_lost(self, result: object) -> bool:
+        self._tally.tasks += 1
+        if isinstance(result, Lost):
+            if not self._tally.lost_tasks[result.reason]:
+                self.on_note(f"A task was lost: {result.details or result.reason}")
+            self._tally.lost_tasks[result.reason] += 1
+        self._check_health(final=False)
+        return isinstance(result, Lost)
+
+    def _take(self, task: Task, result: Harvest | Triaged | Lost) -> None:
+        if task.method == "triage" and self._was_lost(result):
+            self._settle(Triaged(task.arguments[0], None, frozenset(), 0))
+        elif isinstance(result, Triaged):
+            self._settle(result)
+        else:
+            self._progress.under_way.discard(self._batch_numbers.pop(task))
+            if isinstance(result, Harvest):
+                self._harvest(task.arguments[0], result)
+            self._was_lost(result)
+
+    def _harvest(self, batch: Batch, harvest: Harvest) -> None:
+        self._tally.add(harvest.tally)
         self._rejection = self._rejection or harvest.rejection
-        self._check_health(final=False)
+        self._resident_bytes = harvest.resident_bytes
+        repeated = []
         for hit in harvest.hits:
-            self.buckets.add(hit, self.elapsed)
+            is_counted = self._sort(replace(hit, seen=self._elapsed))
+            if is_counted or hit.symptom in self._progress.symptoms:
+                repeated.append(hit)
+            self._progress.symptoms.add(hit.symptom)
+        self._tally.known_seconds += sum(hit.cost for hit in repeated)
+        self._steering.learn(batch, harvest, repeated)
 
-    def _settle(self, triaged: Triaged) -> tuple[Finding, bool] | None:
-        self._triage_seconds += triaged.cpu_seconds
-        self._check_health(final=False)
-        return self.buckets.settle(triaged)
+    def _sort(self, hit: Hit) -> bool:
+        if finding := self._buckets.count(hit):
+            self._backlog.add_counted(hit, finding)
+        else:
+            self._backlog.add(hit)
+        return finding is not None
+
+    def _settle(self, triaged: Triaged) -> None:
+        finding, is_fresh = None, False
+        if triaged.finding:
+            was_counted = self._backlog.was_counted(triaged.hit)
+            finding, is_fresh = self._buckets.settle(triaged, was_counted=was_counted)
+            if finding.ops < triaged.finding.ops:
+                triaged = replace(triaged, rest=None)
+        for hit in self._backlog.settle(triaged, fruitful=is_fresh):
+            self._sort(hit)
+        self._tally.triage_seconds += triaged.cpu_seconds
+        if finding and is_fresh:
+            self._announce(finding)
+        else:
+            self._tally.known_seconds += triaged.cpu_seconds
+            self._tally.vain_seconds += triaged.cpu_seconds
+
+    def _announce(self, finding: Finding) -> None:
+        self._checkpoint()
+        summary.write_reproducer(self.settings.out, finding)
+        self.on_finding(finding)
 
     def _check_health(self, *, final: bool) -> None:
-        """A night must not go green by testing nothing."""
-        tally = self.tally
         for target in filter(None, (self.target, self.baseline)):
             if target.has_changed():
                 raise UsageError(f"{target.name} was replaced or removed while the campaign ran")
-        enough = final or (tally.programs >= _PROGRAMS_TO_JUDGE_BY and not self.settings.inputs)
-        if enough and self._rejection and tally.rejected > MAX_REJECTED_SHARE * tally.programs:
-            sample = self.settings.out / "rejected.mlir"
-            sample.write_text(self._rejection[0], encoding="utf-8")
-            raise UsageError(
-                f"{self.target.name} rejected {tally.rejected} of {tally.programs} programs."
-                f" One is in {sample}: {first_error(self._rejection[1])}"
-            )
-        if final and not self.stop_requested and not tally.judged:
-            reason = f": {tally.reasons.most_common(1)[0][0]}" if tally.reasons else ""
-            raise UsageError(f"no check reached a verdict{reason}")
+        is_whole = final and not self.stop_requested
+        health.check(self.target, self.settings, self._tally, self._rejection, final=is_whole)
 
-    def _description(self) -> dict[str, Any]:
-        settings = self.settings
+    def _checkpoint(self, error: str = "") -> Json:
+        progress, findings = self._progress, self._buckets.findings()
+        progress.elapsed, progress.drawn = self._elapsed, self._plan.drawn
+        progress.own_seconds = time.process_time() - self._cpu_at_start
+        self._extend_timeline()
+        for finding in findings:
+            finding.command = summary.command_for(finding, self.target, self.settings.out)
+        statuses = Counter(finding.status for finding in findings)
+        result = {
+            **self._description(),
+            **summary.figures(progress),
+            "campaign": self._journal.number,
+            "repeats_campaign": self._journal.repeated and self._journal.repeated.number,
+            "error": error,
+            "notes": self._notes,
+            "statuses": {status: statuses[status] for status in Standing},
+            "lost_features": sorted(self._plan.features and ALL_FEATURES - self._plan.features),
+            "lost_passes": self._plan.catalogue.missing(),
+            "planned_passes": self._plan.catalogue.passes(),
+            "hits_unconfirmed": self._backlog.unconfirmed.total(),
+            "hits_untriaged": len(self._backlog),
+        }
+        self._journal.checkpoint(result, findings, self._backlog.hits())
+        self._saved = time.monotonic()
+        return result
+
+    def _extend_timeline(self) -> None:
+        """Points get further apart as the campaign grows, so there are never many."""
+        timeline, point = self._progress.timeline, summary.point(self._progress)
+        point["worker_megabytes"] = self._resident_bytes >> 20
+        if timeline[1:] and timeline[-1]["s"] - timeline[-2]["s"] < point["s"] / _TIMELINE_POINTS:
+            point["worker_megabytes"] = max(
+                point["worker_megabytes"], timeline.pop()["worker_megabytes"]
+            )
+        timeline.append(point)
+
+    def _finish(self, store: Store, state: State, error: str = "") -> Json:
+        """The state is saved last, so that news stays news unless its report was written."""
+        self._checkpoint(error)
+        report.write_all(self.settings.out, store, finished=state is State.FINISHED)
+        self._progress.state = state
+        result = self._checkpoint(error)
+        return summary.whole(result, self._buckets.findings())
+
+    def _description(self) -> Json:
         return {
             "target": self.target.name,
             "version": self.target.version,
-            "tool_arguments": self.target.arguments,
+            "toolchain": self.target.fingerprint,
+            "tool_arguments": list(self.target.arguments),
             "baseline": self.baseline and self.baseline.name,
-            "seed": settings.seed,
-            "profile": settings.profile,
-            "pipeline": settings.pipeline and ",".join(settings.pipeline),
-            "without": sorted(settings.without),
-        }
-
-    def _summary(self) -> dict[str, Any]:
-        tally, generated = self.tally, not self.settings.inputs
-        ours = time.process_time()
-        return {
-            **self._description(),
-            "programs": tally.programs,
-            "checks": tally.checks,
-            "inconclusive": tally.inconclusive,
-            "cpu_seconds": round(
-                max(
-                    process.cpu_seconds_used() - self._cpu_at_start,
-                    ours + tally.cpu_seconds + self._triage_seconds,
-                ),
-                2,
-            ),
-            "triage_cpu_seconds": round(self._triage_seconds, 2),
-            "wall_seconds": round(self.elapsed, 1),
-            "interrupted": self.stop_requested,
-            "inconclusive_by_reason": dict(tally.reasons.most_common()),
-            "passes": {
-                name: {"runs": n, "changed": tally.changes[name]}
-                for name, n in tally.steps.most_common()
-            },
-            "native_runs": {name: tally.native[name] for name in ("wanted", "ran")},
-            "device_programs_not_executed": tally.native["device"],
-            "rejected": tally.rejected,
-            "rejected_by_feature": dict(tally.rejected_features.most_common()),
-            "refused_by_feature": dict(tally.refused_features.most_common()),
-            "lost_features": sorted(ALL_FEATURES - self.plan.features) if generated else [],
-            "lost_passes": self.plan.catalogue.missing(),
-            "hits_also_on_baseline": tally.also_on_baseline,
-            "hits_unconfirmed": self.buckets.unconfirmed.total(),
-            "hits_untriaged": self.buckets.untriaged(),
-            "findings": [
-                summary.entry(f, self.target, self.settings.out) for f in self.buckets.seen()
-            ],
+            "baseline_toolchain": self.baseline and self.baseline.fingerprint,
+            **self.settings.to_json(),
         }

@@ -1,49 +1,47 @@
-"""A campaign's settings, and the batches that follow from them."""
+"""The batches that follow from a campaign's settings."""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
-from itertools import cycle
+from dataclasses import replace
 from pathlib import Path
 
 from scopefuzz import sources
-from scopefuzz.campaign import steering
-from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.catalogue import Catalogue
-from scopefuzz.campaign.work import Batch, Tally
+from scopefuzz.campaign.records import NATIVE, Batch
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.campaign.steering import Steering
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import ALL_FEATURES, Profile, can_generate
+from scopefuzz.generate.features import ALL_FEATURES, Profile, can_generate, features_of
+from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 
 SEEDS_PER_CAMPAIGN = 10**9
 PROGRAMS_PER_BATCH = 256
+"""At most. A batch takes as many as fit its time."""
+_FEWEST_PROGRAMS = 24
 _FILES_PER_BATCH = 8
-_PIPELINES_PER_BATCH = 2
-_NATIVE_RATE = 0.12
-"""Of batches of sequential programs. A native run costs as much as six other checks."""
-_REPEAT_RATE = 0.05
+_SECONDS_PER_PIPELINE = 1.25
+_SECONDS_BEFORE_NATIVE = 5
+_GENERATION_SECONDS = 0.002
+_NATIVE_SECONDS = 0.015
+"""At least, for one program."""
+_SMALL_SIZE = 22
+"""For a pass with so many bugs that a program of the usual size seldom gets past the first."""
+_NATIVE_SHARE = 0.05
+"""Of the time of a sequential profile. Those runs can only show bugs in lowering."""
+_REPEAT_RATE = 0.04
 _THREADED = (Profile.PARALLEL, Profile.OPENMP)
 _TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
-# Under `all`, for each round. The threaded profiles cost several times as much for each program.
-_ROTATION = (*Profile, Profile.CFG, Profile.MEMORY, Profile.CALLS, Profile.CFG, Profile.MEMORY)
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    out: Path
-    profile: str = "all"
-    pipeline: Pipeline | None = None
-    seconds: float | None = None
-    programs: int | None = None
-    seed: int = 0
-    jobs: int = 1
-    inputs: Path | None = None
-    without: frozenset[str] = frozenset()
-    reduce: bool = True
+_TIME_SHARES = {
+    Profile.MEMORY: 2.5,
+    Profile.CFG: 3.5,
+    Profile.CALLS: 1.5,
+    Profile.PARALLEL: 1.2,
+    Profile.OPENMP: 3.0,
+    Profile.DEVICE: 1.0,
+}
 
 
 def allowed_features(target: Target, excluded: frozenset[str]) -> frozenset[str]:
@@ -55,10 +53,9 @@ def allowed_features(target: Target, excluded: frozenset[str]) -> frozenset[str]
 
 
 def profiles_for(target: Target, name: str, features: frozenset[str]) -> list[Profile]:
-    """In the order in which they take turns."""
     if name != "all" and name not in list(Profile):
         raise UsageError(f"no profile '{name}'; there are: {', '.join([*Profile, 'all'])}")
-    wanted = _ROTATION if name == "all" else [Profile(name)]
+    wanted = list(Profile) if name == "all" else [Profile(name)]
     possible = [profile for profile in wanted if can_generate(profile, features)]
     if not possible:
         lost = ", ".join(sorted(ALL_FEATURES - features))
@@ -70,58 +67,82 @@ def profiles_for(target: Target, name: str, features: frozenset[str]) -> list[Pr
 
 class Plan:
     def __init__(self, target: Target, settings: Settings) -> None:
-        self._target, self._settings = target, settings
-        for step in settings.pipeline or ():
-            target.require(step)
-        self.catalogue = Catalogue(target)
-        if not settings.pipeline and not self.catalogue.entries:
+        self._settings, self._translates = settings, target.offers(TRANSLATE)
+        given = {settings.pipeline: 1.0} if settings.pipeline else settings.weights
+        self.catalogue = Catalogue(target, given)
+        if not self.catalogue.entries:
             raise UsageError(
                 f"{target.name} has none of the passes that are drawn; name some with --pipeline"
             )
-        self.features = (
-            frozenset() if settings.inputs else allowed_features(target, settings.without)
+        self.features: frozenset[str] = frozenset()
+        self._files = _files_in(settings.inputs)[: settings.programs] if settings.inputs else []
+        if not settings.inputs:
+            self.features = allowed_features(target, settings.without)
+            profiles = profiles_for(target, settings.profile, self.features)
+            self._spent = dict.fromkeys(profiles, 0.0)
+        self._first = 0 if settings.inputs else settings.seed * SEEDS_PER_CAMPAIGN
+        self._count = len(self._files) or settings.programs or SEEDS_PER_CAMPAIGN
+        self.drawn = 0
+        """How many programs the batches so far hold."""
+
+    def with_files(self, batch: Batch) -> Batch:
+        return replace(batch, files=tuple(self._files[batch.seeds.start : batch.seeds.stop]))
+
+    def next_batch(self, steering: Steering, seconds: float) -> Batch | None:
+        """About `seconds` of work, drawn in the light of what is known by now."""
+        if self.drawn >= self._count:
+            return None
+        if self._files:
+            pipelines = tuple(entry.steps for entry in self.catalogue.entries)
+            return self.with_files(Batch(pipelines, seeds=self._take(_FILES_PER_BATCH), repeats=1))
+        dice = random.Random(self._first + self.drawn)
+        profile = min(self._spent, key=lambda p: (self._spent[p] + 1) / self._share(p, steering))
+        pipelines = self._pipelines(dice, profile, steering, round(seconds / _SECONDS_PER_PIPELINE))
+        steps = [step for pipeline in pipelines for step in pipeline]
+        earned = _NATIVE_SHARE * (self._spent[profile] - _SECONDS_BEFORE_NATIVE)
+        is_due = steering.spent(NATIVE, profile) < earned
+        native = self._translates and (profile in _THREADED or is_due)
+        cost = _GENERATION_SECONDS + sum(steering.cost(step, profile) for step in steps)
+        cost += (
+            max(steering.cost(NATIVE, profile), _NATIVE_SECONDS * (TRANSLATE not in steps)) * native
         )
-        self._files = _files_in(settings.inputs) if settings.inputs else []
-        self.profiles = (
-            [] if settings.inputs else profiles_for(target, settings.profile, self.features)
+        count = min(max(round(seconds / cost), _FEWEST_PROGRAMS), PROGRAMS_PER_BATCH)
+        seeds = self._take(min(count, max(1, self._count // len(self._spent))))
+        self._spent[profile] += len(seeds) * cost
+        is_troubled = not self.catalogue.is_given and steering.is_troubled(steps[0], profile)
+        eligible = [name for name in features_of(profile) if name in self.features]
+        return Batch(
+            pipelines,
+            profile,
+            seeds,
+            avoided=steering.triggers(steps + [TRANSLATE] * native, profile),
+            favoured=steering.favoured(dice, steps[0], eligible),
+            size=_SMALL_SIZE if is_troubled and dice.random() < 0.75 else DEFAULT_SIZE,
+            native=native,
+            repeats=int(dice.random() < _REPEAT_RATE),
         )
 
-    def batches(self, buckets: Buckets, tally: Tally) -> Iterator[Batch]:
-        """Each is drawn when it is asked for, in the light of what is known by then."""
-        return self._of_files() if self._files else self._generated(buckets, tally)
+    def _take(self, count: int) -> range:
+        start, self.drawn = self.drawn, min(self.drawn + count, self._count)
+        return range(self._first + start, self._first + self.drawn)
 
-    def _of_files(self) -> Iterator[Batch]:
-        files, given = self._files[: self._settings.programs], self._settings.pipeline
-        pipelines = (given,) if given else tuple((entry.step,) for entry in self.catalogue.entries)
-        for start in range(0, len(files), _FILES_PER_BATCH):
-            yield Batch(pipelines, files=tuple(files[start : start + _FILES_PER_BATCH]), repeats=1)
+    def _share(self, profile: Profile, steering: Steering) -> float:
+        damping = steering.damping(TRANSLATE, profile) if profile in _TRANSLATED else 1
+        return float(_TIME_SHARES[profile] * damping**0.5)
 
-    def _generated(self, buckets: Buckets, tally: Tally) -> Iterator[Batch]:
-        settings, dice = self._settings, random.Random(self._settings.seed)
-        start = settings.seed * SEEDS_PER_CAMPAIGN
-        end = start + (settings.programs or SEEDS_PER_CAMPAIGN)
-        most = max(1, (end - start) // len(self.profiles))
-        for profile in cycle(self.profiles):
-            is_dear = len(set(self.profiles)) > 1 and profile in (*_THREADED, *_TRANSLATED)
-            first, start = start, min(end, start + min(most, PROGRAMS_PER_BATCH // (1 + is_dear)))
-            if first == end:
-                return
-            damping = partial(steering.damping, buckets.all, tally)
-            drawn = (
-                self.catalogue.draw(dice, profile, damping) for _ in range(_PIPELINES_PER_BATCH)
-            )
-            pipelines = [settings.pipeline] if settings.pipeline else list(drawn)
-            if profile in _TRANSLATED and not settings.pipeline and self._target.offers(TRANSLATE):
-                pipelines[0] = (TRANSLATE,)
-            can_run = self._target.offers(TRANSLATE)
-            yield Batch(
-                tuple(dict.fromkeys(pipelines)),
-                profile,
-                range(first, start),
-                avoided=steering.triggers(buckets.all, tally, pipelines),
-                native=can_run and (profile in _THREADED or dice.random() < _NATIVE_RATE),
-                repeats=int(dice.random() < _REPEAT_RATE),
-            )
+    def _pipelines(
+        self, dice: random.Random, profile: Profile, steering: Steering, most: int
+    ) -> tuple[Pipeline, ...]:
+        """Several share the cost of making the programs and of interpreting them."""
+        catalogue = self.catalogue
+        if profile in _TRANSLATED and self._translates and not catalogue.is_given:
+            first: Pipeline = (TRANSLATE,)
+            others = int(dice.random() < 0.4)
+        else:
+            first = catalogue.draw(dice, profile, steering)
+            others = 0 if steering.is_troubled(first[0], profile) else most - 1
+        rest = (catalogue.draw(dice, profile, steering, untroubled=True) for _ in range(others))
+        return tuple(dict.fromkeys((first, *rest)))
 
 
 def _files_in(folder: Path) -> list[tuple[str, str]]:

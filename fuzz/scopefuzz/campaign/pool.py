@@ -1,26 +1,122 @@
-"""Worker processes that do not outlive the campaign."""
+"""Workers, on this machine or on a Dask cluster. A task whose worker dies is given to another."""
 
 from __future__ import annotations
 
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
+import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from scopefuzz.campaign.work import Worker
+_ATTEMPTS = 4
+"""A task that is there each time that a worker dies may be what kills it."""
+_ONE_AT_A_TIME = threading.Lock()
+"""Tasks switch the collector off and read the process's clocks, and Dask may run threads."""
 
-_worker: Worker | None = None
+
+@dataclass(eq=False, slots=True)
+class Task:
+    worker: bytes
+    """The pickled object whose method is called. A process keeps it, with all that it learns."""
+    method: str
+    arguments: tuple[Any, ...]
+    attempts: int = 0
 
 
-def _start(worker: Worker) -> None:
-    global _worker
-    _worker = worker
-    gc.freeze()  # What has been imported need not be looked at after every batch.
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """In place of a task's result."""
+
+    reason: str
+    details: str = ""
+
+
+@lru_cache(maxsize=4)
+def _unpickled(worker: bytes) -> Any:
+    found = pickle.loads(worker)
+    gc.freeze()  # What has been imported need not be looked at again.
+    return found
+
+
+def perform(worker: bytes, method: str, arguments: tuple[Any, ...]) -> Any:
+    with _ONE_AT_A_TIME:
+        try:
+            return getattr(_unpickled(worker), method)(*arguments)
+        except Exception as error:  # One odd program must not end the night.
+            return Lost(f"{type(error).__name__}: {error}"[:300], traceback.format_exc())
+
+
+class Pool(ABC):
+    def __init__(self) -> None:
+        self.running: dict[Future[Any], Task] = {}
+
+    @property
+    @abstractmethod
+    def slots(self) -> int:
+        """How many tasks keep it busy."""
+
+    @abstractmethod
+    def _start(self, task: Task) -> Future[Any]: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Work that is under way is dropped."""
+
+    def submit(self, task: Task) -> None:
+        task.attempts += 1
+        self.running[self._start(task)] = task
+
+    def finished(self, timeout: float) -> Iterator[tuple[Task, Any]]:
+        for future in wait(self.running, timeout, FIRST_COMPLETED).done:
+            task = self.running.pop(future)
+            if not future.cancelled() and future.exception() is None:
+                yield task, future.result()
+            elif task.attempts < _ATTEMPTS:
+                self.submit(task)
+            else:
+                cause = "cancelled" if future.cancelled() else repr(future.exception())
+                yield task, Lost(f"its worker failed {_ATTEMPTS} times: {cause}"[:300])
+
+
+class LocalPool(Pool):
+    """Its processes do not outlive the campaign."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__()
+        self._count, self._others = count, set(multiprocessing.active_children())
+        self._executor = self._new_executor()
+
+    def _new_executor(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _prepare)
+
+    @property
+    def slots(self) -> int:
+        return self._count
+
+    def _start(self, task: Task) -> Future[Any]:
+        try:
+            return self._executor.submit(perform, task.worker, task.method, task.arguments)
+        except BrokenProcessPool:
+            self.close()
+            self._executor = self._new_executor()
+            return self._executor.submit(perform, task.worker, task.method, task.arguments)
+
+    def close(self) -> None:
+        for child in set(multiprocessing.active_children()) - self._others:
+            child.kill()
+        self._executor.shutdown(cancel_futures=True)
+
+
+def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -30,29 +126,3 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _call(method: str, *arguments: Any) -> Any:
-    return getattr(_worker, method)(*arguments)
-
-
-class Pool:
-    def __init__(self, executor: ProcessPoolExecutor) -> None:
-        self._executor = executor
-
-    def submit(self, method: str, *arguments: Any) -> Future[Any]:
-        """Call a method of the `Worker` in one of the processes."""
-        return self._executor.submit(_call, method, *arguments)
-
-
-@contextmanager
-def workers(worker: Worker, count: int) -> Iterator[Pool]:
-    """On the way out, work that is under way is dropped."""
-    others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, (worker,))
-    try:
-        yield Pool(executor)
-    finally:
-        for child in set(multiprocessing.active_children()) - others:
-            child.kill()
-        executor.shutdown(cancel_futures=True)

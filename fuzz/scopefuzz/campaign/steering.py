@@ -1,47 +1,112 @@
-"""Keeping known bugs from eating the night: what leads to them is drawn less, but never to zero."""
+"""What to draw next, learned from what each step costs and what it keeps running into.
+
+Profiles and passes get shares of the CPU time, not of the programs. A share shrinks as its time
+goes to known bugs, and the features that lead to a full bucket are drawn less. Neither falls to
+zero, since a known bug can hide another.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from scopefuzz.campaign.buckets import Bucket
-from scopefuzz.campaign.work import Tally
-from scopefuzz.generate.features import LLVM, STANDARD
-from scopefuzz.targets.pipelines import Pipeline, pass_name
+from scopefuzz.campaign.records import NATIVE, Batch, Harvest, Hit, Tally, pair_key
+from scopefuzz.generate.features import LLVM, STANDARD, Profile, features_of
+from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 
 _FULL_BUCKET = 4
-_TOLERATED_SHARE = 0.004
+_TOLERATED_SHARE = 0.001
 """Of the campaign's CPU time, for one known bug."""
-_IN_NEARLY_ALL_HITS = 0.9
+_IN_NEARLY_ALL_HITS = 0.88
+_IN_MOST_PROGRAMS = 0.85
 _RAREST_FEATURES = 2
+_FAVOURED_FEATURES = 3
 _LEAST_WEIGHT = 0.1
+_MEMORY = 0.85
+"""How much of a step's past counts after each batch. Avoiding features changes what it meets."""
+_FORGIVEN_SECONDS = 0.5
+"""Taken off a step's waste for each symptom that it is the first to show."""
+_UNTRIED_COST = 0.006
+_TROUBLED = 0.3
 
 
-def triggers(
-    buckets: Sequence[Bucket], tally: Tally, pipelines: Sequence[Pipeline]
-) -> tuple[frozenset[str], ...]:
-    """For each costly bug in these passes, the rarest of the features that its hits share."""
-    passes = {pass_name(step) for pipeline in pipelines for step in pipeline} | {"translate"}
-    found = []
-    for bucket in buckets:
-        hits, cost = bucket.finding.hits, sum(bucket.costs.values())
-        if (
-            hits >= _FULL_BUCKET
-            and cost > _TOLERATED_SHARE * tally.cpu_seconds
-            and passes & bucket.costs.keys()
-        ):
-            shared = [
-                name for name, n in bucket.features.items() if n >= _IN_NEARLY_ALL_HITS * hits
-            ]
-            shared = sorted(
-                set(shared) - {LLVM, STANDARD}, key=lambda name: (tally.features[name], name)
+@dataclass(slots=True)
+class _Ledger:
+    total_seconds: float = 0.0
+    checks: float = 0.0
+    seconds: float = 0.0
+    wasted: float = 0.0
+
+
+class Steering:
+    def __init__(self, buckets: Sequence[Bucket], tally: Tally) -> None:
+        self._buckets, self._tally = buckets, tally
+        self._ledgers: defaultdict[str, _Ledger] = defaultdict(_Ledger)
+
+    def _ledger(self, step: str, profile: Profile | None) -> _Ledger:
+        """Translating and running cost quite differently from one profile to the next."""
+        return self._ledgers[f"{step} {profile}" if step in (TRANSLATE, NATIVE) else step]
+
+    def learn(self, batch: Batch, harvest: Harvest, repeated: Iterable[Hit]) -> None:
+        """`repeated` are the hits whose symptom had been seen before."""
+        for step, programs, seconds in harvest.timings:
+            ledger = self._ledger(step, batch.profile)
+            ledger.total_seconds += seconds
+            ledger.checks = ledger.checks * _MEMORY + programs
+            ledger.seconds = ledger.seconds * _MEMORY + seconds
+            ledger.wasted *= _MEMORY
+        known = set(repeated)
+        for hit in sorted(harvest.hits, key=lambda hit: hit not in known):
+            ledger = self._ledger(hit.step, batch.profile)
+            ledger.wasted = max(
+                0, ledger.wasted + (hit.cost if hit in known else -_FORGIVEN_SECONDS)
             )
-            found += [frozenset(shared[:_RAREST_FEATURES])] if shared else []
-    return tuple(found)
 
+    def cost(self, step: str, profile: Profile) -> float:
+        """CPU seconds for one program."""
+        ledger = self._ledger(step, profile)
+        return ledger.seconds / ledger.checks if ledger.checks else _UNTRIED_COST
 
-def damping(buckets: Sequence[Bucket], tally: Tally, name: str) -> float:
-    """A factor for the weight of a pass, which falls as its time goes to known bugs."""
-    wasted = sum(bucket.costs[name] for bucket in buckets)
-    share = wasted / (tally.step_seconds[name] + 1)
-    return max(_LEAST_WEIGHT, 1 - 2 * share)
+    def spent(self, step: str, profile: Profile) -> float:
+        return self._ledger(step, profile).total_seconds
+
+    def waste(self, step: str, profile: Profile) -> float:
+        """The share of its time that has lately gone to known bugs."""
+        ledger = self._ledger(step, profile)
+        return min(1, ledger.wasted / (ledger.seconds + 0.1))
+
+    def is_troubled(self, step: str, profile: Profile) -> bool:
+        return self.waste(step, profile) > _TROUBLED
+
+    def damping(self, step: str, profile: Profile) -> float:
+        return max(_LEAST_WEIGHT, (1 - self.waste(step, profile)) ** 4)
+
+    def triggers(self, steps: Iterable[str], profile: Profile) -> tuple[frozenset[str], ...]:
+        """For each costly bug in these steps, the rarest of the features that its hits share."""
+        tally, passes, found = self._tally, set(map(pass_name, steps)), []
+        for bucket in self._buckets:
+            is_costly = sum(bucket.costs.values()) > _TOLERATED_SHARE * tally.cpu_seconds
+            name = min(passes & bucket.costs.keys(), default=None)
+            if name and is_costly and bucket.counted >= _FULL_BUCKET:
+                usual = {
+                    feature: tally.pairs[pair_key(feature, name)] / max(tally.steps[name], 1)
+                    for feature, hits in sorted(bucket.features.items())
+                    if hits >= _IN_NEARLY_ALL_HITS * bucket.counted
+                    if feature not in (LLVM, STANDARD)
+                }
+                rare = sorted(
+                    (f for f in usual if usual[f] < _IN_MOST_PROGRAMS), key=usual.__getitem__
+                )
+                found.append(frozenset(rare[:_RAREST_FEATURES]))
+        possible = set(features_of(profile))
+        return tuple(dict.fromkeys(t for t in found if t and t <= possible))
+
+    def favoured(self, dice: random.Random, step: str, features: Sequence[str]) -> frozenset[str]:
+        """Features whose programs the pass changes, and has seen the fewest of."""
+        keys = [pair_key(feature, pass_name(step)) for feature in features]
+        tried, changed = self._tally.pairs, self._tally.changed_pairs
+        weights = [(changed[key] + 1) / (tried[key] + 1) / (tried[key] + 10) ** 2 for key in keys]
+        return frozenset(dice.choices(features, weights, k=_FAVOURED_FEATURES) if features else ())

@@ -1,13 +1,15 @@
-"""What a campaign leaves in its folder for people and scripts: summary.json and reproducers."""
+"""What a campaign leaves in its folder for scripts: summary.json and the reproducers."""
 
 from __future__ import annotations
 
-import json
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
+from scopefuzz.campaign.journal import Progress, State
+from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.store import Json
 from scopefuzz.targets import Target
 
 FORMAT = 1
@@ -18,29 +20,78 @@ def reproducer_path(finding: Finding) -> Path:
     return Path("findings", f"{finding.id}.mlir")
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str) -> None:
     """A reader sees the old file or the new, never half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(path.name + ".partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def command_for(finding: Finding, target: Target, folder: Path) -> str:
-    path = str(folder / reproducer_path(finding))
-    return target.command(finding.pipeline, path, poison_heap=finding.needs_poisoned_heap)
+    path = str(folder.absolute() / reproducer_path(finding))
+    try:
+        return target.command(finding.pipeline, path, poison_heap=finding.needs_poisoned_heap)
+    except UsageError:  # Tonight's target lacks the pass.
+        return finding.command
 
 
 def write_reproducer(folder: Path, finding: Finding) -> None:
-    header = [
+    header = (
         f"{finding.symptom.kind} in {','.join(finding.pipeline)}, by the {finding.oracle} oracle:"
-    ]
-    header += [f"(with {shlex.join(finding.tool_arguments)})"] if finding.tool_arguments else []
-    comments = "".join(f"// {line}\n" for line in header + finding.message.splitlines())
-    _replace(folder / reproducer_path(finding), comments + finding.reproducer)
+    )
+    header += f"\n(with {shlex.join(finding.tool_arguments)})" if finding.tool_arguments else ""
+    comments = "".join(f"// {line}\n" for line in f"{header}\n{finding.message}".splitlines())
+    replace_file(folder / reproducer_path(finding), comments + finding.reproducer)
 
 
-def entry(finding: Finding, target: Target, folder: Path) -> dict[str, Any]:
+def point(progress: Progress) -> Json:
+    """One moment of the timeline."""
+    tally = progress.tally
+    return {
+        "s": round(progress.elapsed, 1),
+        "checks": tally.checks,
+        "cpu_seconds": round(progress.own_seconds + tally.cpu_seconds + tally.triage_seconds, 2),
+        "known_bug_cpu_seconds": round(tally.known_seconds, 2),
+    }
+
+
+def figures(progress: Progress) -> Json:
+    tally, now = progress.tally, point(progress)
+    coverage: dict[str, Json] = {}
+    for key, tried in sorted(tally.pairs.items()):
+        feature, name = key.split(" ", 1)
+        coverage.setdefault(name, {})[feature] = [tried, tally.changed_pairs[key]]
+    return {
+        "programs": tally.programs,
+        "checks": tally.checks,
+        "inconclusive": tally.inconclusive,
+        "cpu_seconds": now["cpu_seconds"],
+        "triage_cpu_seconds": round(tally.triage_seconds, 2),
+        "known_bug_cpu_seconds": now["known_bug_cpu_seconds"],
+        "wall_seconds": now["s"],
+        "interrupted": progress.state is not State.FINISHED,
+        "inconclusive_by_reason": dict(tally.reasons.most_common()),
+        "lost_tasks": dict(tally.lost_tasks.most_common()),
+        "passes": {
+            name: {"runs": n, "changed": tally.changes[name]}
+            for name, n in tally.steps.most_common()
+        },
+        "native_runs": {name: tally.native[name] for name in ("wanted", "ran")},
+        "device_programs_not_executed": tally.native["device"],
+        "rejected": tally.rejected,
+        "rejected_by_feature": dict(tally.rejected_features.most_common()),
+        "refused_by_feature": dict(tally.refused_features.most_common()),
+        "hits_also_on_baseline": tally.also_on_baseline,
+        "timeline": progress.timeline,
+        "coverage": coverage,
+    }
+
+
+def entry(finding: Finding) -> Json:
     return {
         "id": finding.id,
         "oracle": finding.oracle,
@@ -53,13 +104,16 @@ def entry(finding: Finding, target: Target, folder: Path) -> dict[str, Any]:
         "first_seen_s": round(finding.first_seen_s, 1),
         "ops": finding.ops,
         "reproducer": str(reproducer_path(finding)),
-        "command": command_for(finding, target, folder.absolute()),
+        "command": finding.command,
         "failure_rate": round(finding.rate, 2),
         "reduction_s": finding.reduction_s,
         "shape": sorted(finding.shape),
         "origin": finding.origin,
+        "known_as": finding.known_as,
+        "link": finding.link,
+        "note": finding.note,
     }
 
 
-def write(folder: Path, summary: dict[str, Any]) -> None:
-    _replace(folder / "summary.json", json.dumps({"format": FORMAT, **summary}, indent=2) + "\n")
+def whole(stored: Json, findings: Iterable[Finding]) -> Json:
+    return {"format": FORMAT, **stored, "findings": list(map(entry, findings))}

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from scopefuzz.cli import campaigns, files, regressions, toolchains
+from scopefuzz.cli import campaigns, files, programs, regressions, toolchains
 from scopefuzz.cli.common import say
 from scopefuzz.errors import UsageError
 
@@ -19,7 +19,8 @@ app = typer.Typer(
 )
 for command in (
     campaigns.run,
-    campaigns.gen,
+    campaigns.report,
+    programs.gen,
     files.check,
     files.reduce,
     regressions.bisect,

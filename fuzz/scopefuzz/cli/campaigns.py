@@ -1,30 +1,35 @@
-"""`run` and `gen`."""
+"""`run` and `report`."""
 
 from __future__ import annotations
 
 import os
+import re
 import secrets
 import signal
-from itertools import cycle
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.live import Live
 from rich.text import Text
 
-from scopecheck.ir import print_module
-from scopefuzz.campaign import plan, summary
+from scopefuzz.campaign import journal
+from scopefuzz.campaign import report as reporting
+from scopefuzz.campaign import settings as setting
 from scopefuzz.campaign.campaign import Campaign
-from scopefuzz.cli import common
+from scopefuzz.campaign.settings import Settings, SettingsFile
+from scopefuzz.cli import common, display
 from scopefuzz.cli.common import out as console
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding, Standing
-from scopefuzz.generate.program import Recipe
+from scopefuzz.findings.finding import Standing
+from scopefuzz.findings.store import FILE_NAME, Json, Store
 from scopefuzz.targets import pipelines
 
 _DEFAULT_SECONDS = 60.0
-_REASONS_SHOWN = 8
+_DEFAULT_FOLDER = Path("reports/run")
+_DEFAULT_CORPUS = Path("corpus")
 
 
 def run(
@@ -35,9 +40,9 @@ def run(
     programs: Annotated[int | None, typer.Option(min=1, help="How many programs to try.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="By default a random one.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="By default one for each core.")] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where findings are kept.")] = Path(
-        "reports/run"
-    ),
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where findings are kept, from night to night.")
+    ] = _DEFAULT_FOLDER,
     baseline: common.BaselineOption = None,
     inputs: Annotated[
         Path | None,
@@ -45,104 +50,138 @@ def run(
     ] = None,
     without: common.WithoutOption = None,
     reduce: Annotated[bool, typer.Option(help="Reduce each finding.")] = True,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the folder's campaign if it did not end.")
+    ] = False,
+    scheduler: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+    ] = "",
+    settings_path: Annotated[
+        Path | None,
+        typer.Option(
+            "--settings", metavar="FILE", help="By default scopefuzz.toml, if it is here."
+        ),
+    ] = None,
+    corpus: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Its bugs are known. By default corpus.")
+    ] = None,
+    no_corpus: Annotated[
+        bool, typer.Option("--no-corpus", help="Take no bug for known because a corpus has it.")
+    ] = False,
     tool_arguments: common.ToolArguments = None,
 ) -> None:
     """Run a campaign."""
-    unbounded = programs or inputs
-    settings = plan.Settings(
+    has_file = settings_path or Path(setting.FILE_NAME).exists()
+    file = (
+        SettingsFile.read(settings_path or Path(setting.FILE_NAME)) if has_file else SettingsFile()
+    )
+    corpus = corpus or file.corpus
+    if corpus and not corpus.is_dir():
+        raise UsageError(f"the corpus {corpus} is not a folder")
+    names = [target] if target or not file.targets else list(file.targets)
+    seconds = common.seconds_in(time) if time else None if programs or inputs else _DEFAULT_SECONDS
+    asked = Settings(
         out=out,
         profile=profile,
         pipeline=pipelines.parse(pipeline) if pipeline is not None else None,
-        seconds=common.seconds_in(time) if time else None if unbounded else _DEFAULT_SECONDS,
+        seconds=seconds and seconds / len(names),
         programs=programs,
         seed=secrets.randbelow(10**6) if seed is None else seed,
         jobs=jobs or len(os.sched_getaffinity(0)),
         inputs=inputs,
         without=frozenset(without or ()),
         reduce=reduce,
+        weights=file.weights,
+        known=file.known,
+        corpus=None if no_corpus else corpus or _DEFAULT_CORPUS,
+        scheduler=scheduler,
     )
-    tested = common.target_named(target, tool_arguments)
-    other = common.target_named(baseline, tool_arguments) if baseline else None
-    campaign = Campaign(tested, other, settings)
-    console.print(f"Testing {tested.name} ({tested.version}) with seed {settings.seed}")
+    # With several targets, each keeps its folder even on a night when one is named.
+    has_folders = len(file.targets) > 1 and (target is None or target in file.targets)
+    has_news = False
+    for name in names:
+        settings = replace(asked, out=out / _folder_name(name)) if name and has_folders else asked
+        tools = (name, baseline, tool_arguments)
+        if resume and (stored := journal.unfinished(settings.out)):
+            given = {"seed": seed, "pipeline": asked.to_json()["pipeline"]}
+            _require_same(
+                stored.settings, {**given, "profile": None if profile == "all" else profile}
+            )
+            settings = _resumed(settings, stored.settings, stored.progress, more_time=bool(time))
+            was = [stored.settings[key] for key in ("target", "baseline", "tool_arguments")]
+            tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
+        elif resume:
+            common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
+        result = _run_one(settings, *tools)
+        has_news |= any(Standing(entry["status"]).is_news for entry in result["findings"])
+        if result["interrupted"]:
+            break
+    raise typer.Exit(int(has_news))
+
+
+def _folder_name(target: str) -> str:
+    return re.sub(r"[^\w+-]+", "-", target).strip("-")
+
+
+def _require_same(stored: Json, given: Json) -> None:
+    for key, value in given.items():
+        if value is not None and value != stored[key]:
+            raise UsageError(f"the campaign to resume has the {key} {stored[key]}, and not {value}")
+
+
+def _resumed(asked: Settings, stored: Json, progress: Json, *, more_time: bool) -> Settings:
+    """What is tried stays as it was; where it runs and what is known may change."""
+    settings = Settings.from_json(asked.out, stored)
+    return replace(
+        settings,
+        seconds=progress["elapsed"] + asked.seconds if more_time else settings.seconds,
+        programs=asked.programs or settings.programs,
+        jobs=asked.jobs,
+        known=asked.known,
+        corpus=asked.corpus,
+        scheduler=asked.scheduler,
+        resume=True,
+    )
+
+
+def _run_one(
+    settings: Settings, target: str | None, baseline: str | None, arguments: list[str] | None
+) -> Json:
+    campaign: Campaign | None = None
+
+    def stop(number: int, frame: object) -> None:
+        if campaign is None:
+            raise KeyboardInterrupt
+        campaign.stop_requested = True
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: setattr(campaign, "stop_requested", True))
+        signal.signal(number, stop)
+    tested = common.target_named(target, arguments)
+    other = common.target_named(baseline, arguments) if baseline else None
+    campaign = Campaign(tested, other, settings)
+    verb = "Going on with" if settings.resume else "Testing"
+    console.print(f"{verb} {tested.name} ({tested.version}) with seed {settings.seed}")
     with Live(console=console, transient=True, auto_refresh=False) as live:
-        result = campaign.run(
-            lambda finding: _announce(finding, out),
-            lambda: live.update(Text(_progress(campaign)), refresh=True),
-        )
-    _show(result, out)
-    raise typer.Exit(int(any(entry["status"] is Standing.NEW for entry in result["findings"])))
+        campaign.on_note = console.print
+        campaign.on_finding = lambda finding: display.announce(finding, settings.out)
+        campaign.on_progress = lambda text: live.update(Text(text), refresh=True)
+        result = campaign.run()
+    display.summarize(result, settings.out)
+    return result
 
 
-def _announce(finding: Finding, folder: Path) -> None:
-    symptom, path = finding.symptom, folder / summary.reproducer_path(finding)
-    style = "bold" if finding.status is Standing.NEW else "dim"
-    console.print(
-        f"{finding.status} {symptom.kind} in {symptom.pass_name}: {path} ({finding.ops} ops)",
-        style=style,
-    )
-    console.print(f"    {finding.oracle}: {finding.message}")
-
-
-def _progress(campaign: Campaign) -> str:
-    tally = campaign.tally
-    return (
-        f"{campaign.elapsed:.0f} s, {tally.programs} programs, {tally.checks} checks,"
-        f" {len(campaign.buckets.seen())} findings, {campaign.buckets.untriaged()} hits waiting"
-    )
-
-
-def _show(result: dict[str, Any], folder: Path) -> None:
-    checks, findings = result["checks"] or 1, result["findings"]
-    lines = [
-        "\n{programs} programs, {checks} checks, {cpu_seconds:.0f} CPU seconds".format_map(result)
-    ]
-    changed = [f"{name} {n['changed'] / n['runs']:.0%}" for name, n in result["passes"].items()]
-    lines.append(f"Changed the program: {', '.join(changed)}")
-    if native := result["native_runs"]["wanted"]:
-        lines.append(f"Run natively: {result['native_runs']['ran']} of {native} chosen")
-    lines.append(f"Inconclusive: {result['inconclusive'] / checks:.1%}")
-    for reason, count in list(result["inconclusive_by_reason"].items())[:_REASONS_SHOWN]:
-        lines.append(f"  {count / checks:6.2%}  {reason}")
-    notes = {
-        "Features not generated": ", ".join(result["lost_features"]),
-        "Passes that the target lacks": ", ".join(result["lost_passes"]),
-        "Device programs that were checked statically and not executed": result[
-            "device_programs_not_executed"
-        ],
-        "Programs rejected": result["rejected"],
-        "Hits that the baseline has too, or gives no verdict on": result["hits_also_on_baseline"],
-        "Hits that did not fail alone": result["hits_unconfirmed"],
-        "Hits left unreduced": result["hits_untriaged"],
-    }
-    lines += [f"{label}: {value}" for label, value in notes.items() if value]
-    new = sum(entry["status"] is Standing.NEW for entry in findings)
-    lines.append(f"Findings: {len(findings)}, {new} of them new. See {folder / 'summary.json'}")
-    row = "  {id}  {status:5}  {kind:10}  {pass:26}  {oracle:16}  {hits:5} hits  {ops:3} ops"
-    console.print("\n".join(lines + [row.format_map(entry) for entry in findings]))
-
-
-def gen(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
-    count: Annotated[int, typer.Option(min=1, help="How many programs.")] = 10,
-    target: common.TargetOption = None,
-    profile: common.ProfileOption = "all",
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same files.")] = 0,
-    without: common.WithoutOption = None,
-    tool_arguments: common.ToolArguments = None,
+def report(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="A campaign's folder.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The same.")] = _DEFAULT_FOLDER,
 ) -> None:
-    """Write generated programs, in the generic form that the target understands."""
-    chosen = common.target_named(target, tool_arguments)
-    features = plan.allowed_features(chosen, frozenset(without or ()))
-    profiles = dict.fromkeys(plan.profiles_for(chosen, profile, features))
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"{out} is not a folder")
-    out.mkdir(parents=True, exist_ok=True)
-    for number, kind in zip(range(count), cycle(profiles)):
-        recipe = Recipe.draw(kind, seed * plan.SEEDS_PER_CAMPAIGN + number, features)
-        header = f"// {kind}, seed {recipe.seed}: {' '.join(sorted(recipe.features))}\n"
-        text = header + print_module(chosen.generate(recipe))
-        (out / f"{kind}-{number:05}.mlir").write_text(text, encoding="utf-8")
-    console.print(f"Wrote {count} programs for {chosen.name} to {out}")
+    """Write report.html, junit.xml, summary.md and summary.json anew from a folder's store."""
+    folder = folder or out
+    stores = [*folder.glob(FILE_NAME), *sorted(folder.glob(f"*/{FILE_NAME}"))]
+    if not stores:
+        raise UsageError(f"{folder} holds no campaign; 'scopefuzz run --out {folder}' makes one")
+    for path in stores:
+        with closing(Store(path.parent)) as store:
+            for written in reporting.write_all(path.parent, store):
+                console.print(f"Wrote {written}")

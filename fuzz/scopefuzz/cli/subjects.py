@@ -69,15 +69,21 @@ class Reproducer:
         raise UsageError(f"{self.source} does not fail with {','.join(self.pipeline)} on {tried}")
 
 
+def find(id: str, folder: Path) -> Finding | None:
+    """Several campaigns may have it, and the one that ran last comes first."""
+    stores = [path for depth in range(3) for path in folder.glob("*/" * depth + FILE_NAME)]
+    for path in sorted(stores, key=lambda path: -path.stat().st_mtime):
+        with closing(Store(path.parent)) as store:
+            if found := next((f for f in store.findings() if f.id == id), None):
+                return found
+    return None
+
+
 def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
     steps = pipelines.parse(pipeline) if pipeline is not None else None
     if not Path(what).exists():
-        for path in sorted([*folder.glob(FILE_NAME), *folder.glob(f"*/{FILE_NAME}")]):
-            with closing(Store(path.parent)) as store:
-                if found := next((f for f in store.findings() if f.id == what), None):
-                    return Reproducer(
-                        f"finding {what}", [found.reproducer], steps or found.pipeline, found
-                    )
+        if found := find(what, folder):
+            return Reproducer(f"finding {what}", [found.reproducer], steps or found.pipeline, found)
         raise UsageError(f"'{what}' is neither a file nor a finding under {folder} (see --out)")
     if steps is None:
         raise UsageError("a file needs --pipeline")

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any
 
 from scopecheck.evidence import Kind
+from scopefuzz.findings.exhibit import Exhibit
 from scopefuzz.findings.signature import Symptom
 
 
 class Standing(StrEnum):
+    """In the order of a report."""
+
     NEW = "new"
+    REGRESSED = "regressed"
+    """It was fixed, and fails again."""
+    FIXED = "fixed"
+    """Its reproducer passes."""
     KNOWN = "known"
-    """An earlier campaign on the same folder found it."""
+    """An earlier campaign on the same folder found it, or the corpus or the settings have it."""
+
+    @property
+    def is_news(self) -> bool:
+        return self in (Standing.NEW, Standing.REGRESSED)
 
 
 @dataclass(slots=True)
@@ -38,6 +49,23 @@ class Finding:
     hits: int = 1
     first_seen_s: float = 0.0
     reduction_s: float = 0.0
+    patterns: list[tuple[Symptom, frozenset[str]]] = field(default_factory=list)
+    """The symptoms and connections by which a hit is taken for this bug without reducing it."""
+    checked_on: str = ""
+    """The fingerprint of the toolchain that its status is about."""
+    note: str = ""
+    """Why that toolchain gives no verdict on it, if it does not."""
+    known_as: str = ""
+    link: str = ""
+    command: str = ""
+    exhibit: Exhibit = field(default_factory=lambda: Exhibit())
+
+    def rank(self) -> tuple[int, int, float]:
+        return (
+            list(Standing).index(self.status),
+            list(Kind).index(self.symptom.kind),
+            self.first_seen_s,
+        )
 
     def is_same_bug(self, other: Finding) -> bool:
         """Reduction can stop short, so a shape that holds another is taken for the same."""
@@ -55,16 +83,21 @@ class Finding:
         return False
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "shape": sorted(self.shape)}
+        return {
+            **{item.name: getattr(self, item.name) for item in fields(self)},
+            "symptom": self.symptom.to_json(),
+            "shape": sorted(self.shape),
+            "patterns": [(symptom.to_json(), sorted(links)) for symptom, links in self.patterns],
+        }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Finding:
-        symptom = Symptom(**{**data["symptom"], "kind": Kind(data["symptom"]["kind"])})
         tuples = {name: tuple(data[name]) for name in ("pipeline", "tool_arguments")}
         typed = {
-            "symptom": symptom,
+            "symptom": Symptom.from_json(data["symptom"]),
             "shape": frozenset(data["shape"]),
             "status": Standing(data["status"]),
+            "patterns": [(Symptom.from_json(s), frozenset(c)) for s, c in data.get("patterns", ())],
         }
         return cls(**{**data, **tuples, **typed})
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass
+from typing import Any
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import Module, Op, openmp
@@ -55,6 +56,13 @@ class Symptom:
     @classmethod
     def of(cls, step: str, violation: Violation) -> Symptom:
         return cls(pass_name(step), violation.kind, violation.symptom, violation.telling)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Symptom:
+        return cls(**{**data, "kind": Kind(data["kind"])})
 
 
 def _trait(op: Op, declared: set[str]) -> str:

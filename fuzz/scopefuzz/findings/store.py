@@ -1,66 +1,158 @@
-"""The findings of an output folder, in SQLite, so that a kill leaves them whole."""
+"""The campaigns and findings of an output folder, in SQLite, so that a kill leaves them whole."""
 
 from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 
-FORMAT = 1
 FILE_NAME = "store.sqlite"
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE campaigns (
-    id INTEGER PRIMARY KEY,
-    started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    settings TEXT NOT NULL
-);
-CREATE TABLE findings (
-    id TEXT PRIMARY KEY,
-    first_campaign INTEGER NOT NULL REFERENCES campaigns,
-    last_campaign INTEGER NOT NULL REFERENCES campaigns,
-    record TEXT NOT NULL
-);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+_CAMPAIGNS_WITH_BATCHES = 3
+"""Older ones can no longer be repeated, which keeps the file from growing with the nights."""
+# Each leads from the format before it to the next. They are never edited, only added to.
+_MIGRATIONS = (
+    """
+    CREATE TABLE campaigns (
+        id INTEGER PRIMARY KEY,
+        started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        settings TEXT NOT NULL
+    );
+    CREATE TABLE findings (
+        id TEXT PRIMARY KEY,
+        first_campaign INTEGER NOT NULL REFERENCES campaigns,
+        last_campaign INTEGER NOT NULL REFERENCES campaigns,
+        record TEXT NOT NULL
+    );
+    """,
+    """
+    ALTER TABLE campaigns ADD COLUMN summary TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE campaigns ADD COLUMN progress TEXT NOT NULL DEFAULT '{}';
+    CREATE TABLE batches (
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        number INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        PRIMARY KEY (campaign, number)
+    );
+    CREATE TABLE waiting_hits (key TEXT PRIMARY KEY, record TEXT NOT NULL);
+    """,
+)
+FORMAT = len(_MIGRATIONS)
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCampaign:
+    number: int
+    started: str
+    """In UTC."""
+    settings: Json
+    summary: Json
+    """As of its last checkpoint, without the findings. Format 1 kept none."""
+    progress: Json
+    """What it takes to go on with it, or to repeat it."""
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        path = folder / FILE_NAME
-        try:
-            self._database = sqlite3.connect(path)
+        self._path = folder / FILE_NAME
+        with self._errors("open"):
+            self._database = sqlite3.connect(self._path, timeout=30)
             (format,) = self._database.execute("PRAGMA user_version").fetchone()
-            if format == 0:
-                self._database.executescript(_SCHEMA)
+            if format > FORMAT:
+                raise UsageError(f"{self._path} has format {format}, which needs a newer scopefuzz")
+            if format < FORMAT:
+                steps = "".join(_MIGRATIONS[format:])
+                self._database.executescript(
+                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
+                )
+
+    @contextmanager
+    def _errors(self, verb: str) -> Iterator[None]:
+        try:
+            yield
         except sqlite3.Error as error:
-            raise UsageError(f"cannot open {path}: {error}") from error
-        if format > FORMAT:
-            raise UsageError(f"{path} has format {format}, which needs a newer scopefuzz")
+            raise UsageError(f"cannot {verb} {self._path}: {error}") from error
 
-    def begin_campaign(self, settings: dict[str, Any]) -> int:
-        with self._database as database:
-            cursor = database.execute(
-                "INSERT INTO campaigns (settings) VALUES (?)", [json.dumps(settings)]
-            )
-        return cursor.lastrowid or 0
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._errors("write"), self._database as database:
+            yield database
 
-    def save(self, campaign: int, finding: Finding) -> None:
-        with self._database as database:
+    def _rows(self, query: str, *arguments: object) -> list[Any]:
+        with self._errors("read"):
+            return self._database.execute(query, arguments).fetchall()
+
+    def begin_campaign(self, settings: Json) -> int:
+        with self._transaction() as database:
+            insert = "INSERT INTO campaigns (settings) VALUES (?)"
+            number = database.execute(insert, [json.dumps(settings)]).lastrowid or 0
+            oldest = [number - _CAMPAIGNS_WITH_BATCHES]
+            database.execute("DELETE FROM batches WHERE campaign < ?", oldest)
+            database.execute("UPDATE campaigns SET progress = '{}' WHERE id < ?", oldest)
+            database.execute("DELETE FROM waiting_hits")
+        return number
+
+    def checkpoint(
+        self,
+        campaign: int,
+        summary: Json,
+        progress: Json,
+        findings: Iterable[Finding],
+        new_batches: Mapping[int, Json],
+        waiting_hits: Mapping[str, Json],
+    ) -> None:
+        """All of it is written, or none."""
+        stored = {key for (key,) in self._rows("SELECT key FROM waiting_hits")}
+        with self._transaction() as database:
             database.execute(
-                "INSERT INTO findings VALUES (?1, ?2, ?2, ?3)"
-                " ON CONFLICT (id) DO UPDATE SET last_campaign = ?2, record = ?3",
-                [finding.id, campaign, json.dumps(finding.to_json())],
+                "UPDATE campaigns SET summary = ?, progress = ? WHERE id = ?",
+                [json.dumps(summary), json.dumps(progress), campaign],
             )
+            database.executemany(
+                "INSERT INTO findings VALUES (?1, ?2, ?2, ?3) ON CONFLICT (id) DO UPDATE"
+                " SET last_campaign = ?2, record = ?3 WHERE record != ?3",
+                [(finding.id, campaign, json.dumps(finding.to_json())) for finding in findings],
+            )
+            database.executemany(
+                "INSERT OR REPLACE INTO batches VALUES (?, ?, ?)",
+                [(campaign, number, json.dumps(batch)) for number, batch in new_batches.items()],
+            )
+            database.executemany(
+                "DELETE FROM waiting_hits WHERE key = ?", zip(stored - waiting_hits.keys())
+            )
+            database.executemany(
+                "INSERT INTO waiting_hits VALUES (?, ?)",
+                [(key, json.dumps(hit)) for key, hit in waiting_hits.items() if key not in stored],
+            )
+
+    def campaigns(self) -> list[StoredCampaign]:
+        rows = self._rows(
+            "SELECT id, started, settings, summary, progress FROM campaigns ORDER BY id"
+        )
+        return [StoredCampaign(n, started, *map(json.loads, rest)) for n, started, *rest in rows]
 
     def findings(self) -> list[Finding]:
-        rows = self._database.execute("SELECT record FROM findings ORDER BY rowid")
+        rows = self._rows("SELECT record FROM findings ORDER BY rowid")
         return [Finding.from_json(json.loads(record)) for (record,) in rows]
+
+    def first_campaigns(self) -> dict[str, int]:
+        """By the finding's id."""
+        return dict(self._rows("SELECT id, first_campaign FROM findings"))
+
+    def batch(self, campaign: int, number: int) -> Json | None:
+        query = "SELECT record FROM batches WHERE campaign = ? AND number = ?"
+        return next((json.loads(row) for (row,) in self._rows(query, campaign, number)), None)
+
+    def waiting_hits(self) -> list[Json]:
+        return [json.loads(record) for (record,) in self._rows("SELECT record FROM waiting_hits")]
 
     def close(self) -> None:
         self._database.close()

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from scopecheck.ir import Block, Value
-from scopefuzz.generate import observation, ops, pointers, values
+from scopefuzz.generate import duplication, observation, ops, pointers, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.fuel import MAX_TRIPS, Fuel
 from scopefuzz.generate.scope import Scope, Slot
 from scopefuzz.generate.topology import Exit, Node, draw_topology
+
+_FUEL_IN_MEMORY = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +55,15 @@ def random_graph(g: Builder) -> None:
     cyclic = "loops" in g.features and g.can_nest(MAX_TRIPS)
     nodes = draw_topology(g, cyclic=cyclic)
     has_latch = any(node.exit is Exit.LATCH for node in nodes)
-    fuel = Fuel.draw(g, may_use_memory=True) if has_latch else None
+    duplicates = g.may("duplicated-blocks", 0.6)
+    fuel = Fuel.draw(g, memory_rate=0.8 if duplicates else _FUEL_IN_MEMORY) if has_latch else None
     passed = fuel.start if fuel and not fuel.slot else None
     pointees = pointers.lookalikes(g, g.wants_llvm()) if g.may("pointer-merges", 0.5) else []
     entrances = [_Entrance(g.block, [], [], False)]
     entrances += [_entrance(g, pointees, passed if n.predecessors > 1 else None) for n in nodes[1:]]
     outer = g.scope
     ends: list[tuple[Scope, Value | None]] = []
+    joins: list[Block] = []
     with g.deeper(MAX_TRIPS if has_latch else 1):
         for node, entrance in zip(nodes, entrances, strict=True):
             scope, counter = ends[node.dominator] if ends else (outer, fuel.start if fuel else None)
@@ -71,10 +75,17 @@ def random_graph(g: Builder) -> None:
             if node is nodes[-1]:
                 break
             g.statements(int(bool(ends)), 3 if ends else 0)
+            # What a statement knows in its own later blocks need not hold of a copy's values.
+            joins += [g.block] if g.block is entrance.block and node.predecessors > 1 else []
             counter = _leave(g, node, [entrances[s] for s in node.successors], fuel, counter)
             ends.append((g.scope, counter))
         if g.may("unreachable-blocks", 0.6):
             _unreachable_blocks(g, outer, entrances[1:], passed)
+        elif duplicates:
+            counters = {e.block.arguments[-1] for e in entrances if e.counted}
+            counters.update(counter for _, counter in ends if counter)
+            for block in joins:
+                duplication.duplicate(g, block, counters)
     g.scope.fresh += outer.fresh
 
 
@@ -149,13 +160,19 @@ def _unreachable_blocks(
 
 
 def counted_loop(g: Builder) -> None:
-    """A loop with the test at its head, as front ends write them."""
-    fuel = Fuel.draw(g, may_use_memory=True)
+    """A loop with the test at its head, and perhaps a guard before it, as front ends write them."""
+    fuel = Fuel.draw(g, memory_rate=_FUEL_IN_MEMORY)
     types = values.some_types(g, 0, 2)
     counters = [] if fuel.slot else [fuel.start]
     head = g.new_block([*types, *(counter.type for counter in counters)])
     body, after = g.new_block(), g.new_block()
-    ops.jump(g, head, [*values.several(g, types, 0.5), *counters])
+    entry, before = (head, [*values.several(g, types, 0.5), *counters]), None
+    if g.choices.chance(0.3):
+        guard = values.never(g) if g.may("constant-branches", 0.5) else values.condition(g)
+        ops.branch(g, guard, entry, (after, ()))
+        before, g.scope = g.scope, g.scope.child()
+    else:
+        ops.jump(g, *entry)
     g.block = head
     for argument in head.arguments:
         g.scope.define(argument)
@@ -169,7 +186,7 @@ def counted_loop(g: Builder) -> None:
         g.used.update(passed)
         observation.observe_unused(g)
         ops.jump(g, head, [*passed, fuel.burn(g, counter)][: len(head.arguments)])
-    g.scope, g.block = outer, after
+    g.scope, g.block = before or outer, after
 
 
 STATEMENTS = (

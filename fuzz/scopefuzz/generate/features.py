@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from scopefuzz.generate.choices import Choices
 
@@ -50,6 +51,7 @@ FEATURES = (
     *_group(Profile.CFG, "branches", duplicate_edges=0.5, constant_branches=0.45),
     *_group(Profile.CFG, "branches", unreachable_blocks=0.3, unreachable_terminators=0.3),
     *_group(Profile.CFG, "branches", early_returns=0.4, shuffled_blocks=0.5),
+    *_group(Profile.CFG, "branches", duplicated_blocks=0.4),
     *_group(Profile.CFG, "loops", irreducible_loops=0.7),
     *_group(Profile.CFG, STANDARD, scf_if=0.6, scf_for=0.6, scf_while=0.45),
     *_group(Profile.CFG, STANDARD, scf_index_switch=0.35, scf_execute_region=0.35),
@@ -120,17 +122,36 @@ ESSENTIAL = {
 }
 
 
-def draw_features(choices: Choices, profile: Profile, allowed: Set[str]) -> frozenset[str]:
+@cache
+def _rates(profile: Profile) -> tuple[tuple[str, str, float], ...]:
+    """Each feature that the profile can have, what it needs, and how often it is drawn then."""
+    shares: dict[Profile | None, float] = {None: 1.0, profile: 1.0}
+    shares.update(_BORROWING[profile].items())
+    banned = _NOT_ON_DEVICES if profile is Profile.DEVICE else ()
+    possible = [f for f in FEATURES if f.home in shares and f.name not in banned]
+    return tuple((f.name, f.needs, f.rate * shares[f.home]) for f in possible)
+
+
+def features_of(profile: Profile) -> list[str]:
+    """Those that its programs can have."""
+    dialects = set().union(*_DIALECTS_OF.get(profile, _DIALECTS))
+    possible = dialects | {name for name, _, _ in _rates(profile)}
+    return [name for name, _, _ in _rates(profile) if with_needs(name) <= possible]
+
+
+def draw_features(
+    choices: Choices, profile: Profile, allowed: Set[str], favoured: Set[str] = frozenset()
+) -> frozenset[str]:
+    """The `favoured` are drawn whenever the program's dialects allow it."""
     options = _DIALECTS_OF.get(profile, _DIALECTS)
     drawn = set(choices.pick([option for option in options if option <= allowed] or options))
-    if profile is Profile.DEVICE:
-        allowed = allowed - _NOT_ON_DEVICES - ({"omp-parallel"} if STANDARD in drawn else set())
-    for feature in FEATURES:
-        at_home = feature.home in (None, profile)
-        share = 1.0 if at_home else _BORROWING[profile].get(feature.home or profile, 0.0)
-        possible = feature.name in allowed and (not feature.needs or feature.needs in drawn)
-        if possible and share and choices.chance(feature.rate * share):
-            drawn.add(feature.name)
+    if profile is Profile.DEVICE and STANDARD in drawn:
+        allowed = allowed - {"omp-parallel"}
+    certain = {needed for name in favoured for needed in with_needs(name)}
+    for name, needs, rate in _rates(profile):
+        possible = name in allowed and (not needs or needs in drawn)
+        if possible and (choices.chance(rate) or name in certain):
+            drawn.add(name)
     if drawn.isdisjoint(ESSENTIAL[profile]):
         drawn.update([name for name in ESSENTIAL[profile] if name in allowed][:1])
     return frozenset(drawn)
@@ -150,6 +171,7 @@ def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[
     return features if kept.isdisjoint(ESSENTIAL[profile]) else frozenset(kept)
 
 
+@cache
 def with_needs(name: str) -> frozenset[str]:
     """A feature and all that it cannot do without."""
     needs = next((feature.needs for feature in FEATURES if feature.name == name), "")

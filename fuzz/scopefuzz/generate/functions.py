@@ -134,6 +134,8 @@ def main(g: Builder, budget: int, opening: Callable[[Builder], object] | None) -
         for _ in g.callees:
             if any(not callee.called for callee in calls.callable_here(g)):
                 calls.call(g)
+        if any(not (callee.returns or callee.called) for callee in g.callees):
+            guards.never(g, lambda: calls.call(g))
         cfg.return_from_function(g)
 
     _define(g, function, budget, build)

@@ -38,12 +38,18 @@ def when(g: Builder, condition: Value, build: Callable[[], object]) -> None:
     g.scope, g.block = outer, after
 
 
-def dead_code(g: Builder) -> None:
-    def build() -> None:
-        g.scope.dead = True
-        g.statements(1, 3)
+def never(g: Builder, build: Callable[[], object]) -> None:
+    """No run reaches what `build` emits."""
 
-    when(g, values.never(g), build)
+    def dead() -> None:
+        g.scope.dead = True
+        build()
+
+    when(g, values.never(g), dead)
+
+
+def dead_code(g: Builder) -> None:
+    never(g, lambda: g.statements(1, 3))
 
 
 def guarded(g: Builder) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
+from typing import Any
 
 from scopecheck.ir import Module
 from scopefuzz.generate import (
@@ -69,8 +70,24 @@ class Recipe:
     size: int = DEFAULT_SIZE
 
     @classmethod
-    def draw(cls, profile: Profile, seed: int, allowed: Set[str] = ALL_FEATURES) -> Recipe:
-        return cls(profile, seed, draw_features(SeededChoices(~seed * 2), profile, allowed))
+    def draw(
+        cls,
+        profile: Profile,
+        seed: int,
+        allowed: Set[str] = ALL_FEATURES,
+        favoured: Set[str] = frozenset(),
+    ) -> Recipe:
+        features = draw_features(SeededChoices(~seed * 2), profile, allowed, favoured)
+        return cls(profile, seed, features)
+
+    def to_json(self) -> dict[str, Any]:
+        features = sorted(self.features)
+        return {"profile": self.profile, "seed": self.seed, "features": features, "size": self.size}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Recipe:
+        size = data.get("size", DEFAULT_SIZE)
+        return cls(Profile(data["profile"]), data["seed"], frozenset(data["features"]), size)
 
     def build(self) -> Module:
         return build_program(

@@ -66,7 +66,7 @@ def for_loop(g: Builder) -> None:
 
 
 def while_loop(g: Builder) -> None:
-    fuel = Fuel.draw(g, may_use_memory=False)
+    fuel = Fuel.draw(g)
     carried = [fuel.start.type, *values.some_types(g, 0, 2)]
     forwarded = carried if g.choices.chance(0.6) else [carried[0], *values.some_types(g, 0, 2)]
     initial = [fuel.start, *values.several(g, carried[1:], 0.4)]

@@ -37,6 +37,11 @@ class Target(ABC):
         return int(major) if major.isdigit() else None
 
     @property
+    def fingerprint(self) -> str:
+        """It differs between any two builds, and with the arguments."""
+        return self.name
+
+    @property
     def arguments(self) -> tuple[str, ...]:
         """Flags that every run of its tool gets."""
         return ()

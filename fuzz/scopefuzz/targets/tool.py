@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from hashlib import sha256
 
+from scopecheck import process
 from scopecheck.diagnostics import first_error
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
@@ -21,6 +24,9 @@ from scopefuzz.targets.target import Conditions, Target
 
 _TRANSLATABLE = {"llvm", "omp", "nvvm", "rocdl"}
 _UNREGISTERED = "--allow-unregistered-dialect"
+_MOST_STARTS_PER_PROGRAM = 0.1
+_TELLING_BATCH = 32
+_WASTE_WEIGHTS = {Status.TIMEOUT: 15, Status.CRASH: 4, Status.INVALID: 1, Status.REFUSED: 1}
 
 
 class ToolTarget(Target):
@@ -30,14 +36,20 @@ class ToolTarget(Target):
         self.version = toolchains.version_of(toolchain.opt)
         self.libomp = str(toolchain.libomp() or toolchains.any_libomp() or "")
         self._stamps = self._current_stamps()
+        self._given_arguments = tuple(arguments)
+        self._usual_seconds: dict[str, float] = {}
+
+    @property
+    def fingerprint(self) -> str:
+        return sha256(repr((self._stamps, self._given_arguments)).encode()).hexdigest()[:16]
 
     @cached_property
     def _capabilities(self) -> probing.Capabilities:
         return probing.probe(self.opt, self._translator)
 
     @cached_property
-    def _help(self) -> str:
-        return self.opt.run(["--help"], "").stdout
+    def _flags(self) -> frozenset[str]:
+        return frozenset(re.findall(r"(?m)^ +--(\S+) ", self.opt.run(["--help"], "").stdout))
 
     @property
     def _translator(self) -> translate.Translator | None:
@@ -59,7 +71,7 @@ class ToolTarget(Target):
     def offers(self, step: str) -> bool:
         if step == TRANSLATE:
             return self._translator is not None
-        if not re.search(rf"(?m)^ +--{re.escape(pipelines.pass_name(step))} ", self._help):
+        if pipelines.pass_name(step) not in self._flags:
             return False
         try:
             return "{" not in step or bool(self.opt.anchored(step))
@@ -101,10 +113,24 @@ class ToolTarget(Target):
         return completed.stdout.rstrip() + "\n" if completed.ok else text
 
     def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
+        before = process.children_cpu_seconds()
         if step == TRANSLATE and self._translator:
-            return self._translator.apply(modules, conditions)
-        passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
-        return self.opt.apply(passes, modules, conditions)
+            outcomes = self._translator.apply(modules, conditions)
+        else:
+            passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
+            outcomes = self.opt.apply(passes, modules, conditions)
+        return self._charged(step, outcomes, process.children_cpu_seconds() - before)
+
+    def _charged(self, step: str, outcomes: list[Outcome], seconds: float) -> list[Outcome]:
+        """Share among the failures what the batch took beyond the cheapest that was seen."""
+        start = self.opt.start_seconds
+        usual = self._usual_seconds.get(step, start * _MOST_STARTS_PER_PROGRAM)
+        if len(outcomes) >= _TELLING_BATCH:
+            usual = self._usual_seconds[step] = min(usual, max(0, seconds - start) / len(outcomes))
+        weights = [_WASTE_WEIGHTS.get(outcome.status, 0) for outcome in outcomes]
+        share = max(0, seconds - start - usual * len(outcomes)) / (sum(weights) or 1)
+        pairs = zip(outcomes, weights, strict=True)
+        return [replace(o, waste=share * weight) if weight else o for o, weight in pairs]
 
     def lowering_for(self, module: Module) -> tuple[str, ...]:
         dialects = {op.name.partition(".")[0] for op in module.op.walk()[1:]}

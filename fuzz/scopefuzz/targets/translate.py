@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import os
 import re
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -111,15 +111,10 @@ def compile_with_runner(runner: Path, opt: Opt, module: Module, libomp: str) -> 
     body.entry.append(Op("llvm.return"))
     module.body.append(function_op("__scopefuzz_nothing", True, (), (), body))
     text = print_module(module)
-    with tempfile.TemporaryDirectory(prefix="scopefuzz-") as folder:
-        path = Path(folder, "program.o")
+    with open(os.memfd_create("object"), "rb") as written:
         flags = ["-e", "__scopefuzz_nothing", "--entry-point-result=void", "--dump-object-file"]
+        flags += [f"--object-filename=/proc/{os.getpid()}/fd/{written.fileno()}"]
         flags += [f"--shared-libs={libomp}"] if libomp else []
         limits = opt.limits(len(text), patience=20)
-        process.run(
-            [runner, *flags, f"--object-filename={path}", process.STDIN],
-            text,
-            limits,
-            QUICK_CRASHES,
-        )
-        return path.read_bytes() if path.exists() else b""
+        process.run([runner, *flags, process.STDIN], text, limits, QUICK_CRASHES)
+        return written.read()

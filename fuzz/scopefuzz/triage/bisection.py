@@ -11,8 +11,14 @@ from scopecheck.inputs import INPUT_COUNT
 from scopecheck.ir import Module
 from scopefuzz.checking import THOROUGH, Checker, Effort, Report, Subject
 from scopefuzz.errors import UsageError
+from scopefuzz.findings.finding import Finding
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import Pipeline
+
+THREADED_ATTEMPTS = 12
+"""For a failure on real threads to show. Each runs every input at four thread counts."""
+_FLAKY_ATTEMPTS = 3
+_REPEATS_OF_A_SURE_FAILURE = 3
 
 
 class Result(Enum):
@@ -21,6 +27,7 @@ class Result(Enum):
     DIFFERS = "fails differently"
     REFUSES = "refuses it"
     UNPARSED = "does not parse"
+    UNJUDGED = "gets no verdict"
 
 
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
@@ -65,7 +72,9 @@ def elsewhere(
     return result_of(report, violation.kind, violation.symptom)
 
 
-def examine(target: Target, text: str, pipeline: Pipeline) -> Report | None:
+def examine(
+    target: Target, text: str, pipeline: Pipeline, repeats: int = THOROUGH.repeats
+) -> Report | None:
     """A thorough check of a reproducer; None if the target cannot read it or lacks a pass."""
     try:
         for step in pipeline:
@@ -73,9 +82,24 @@ def examine(target: Target, text: str, pipeline: Pipeline) -> Report | None:
         subject = Subject(target.read(text, "the reproducer"))
     except UsageError:
         return None
-    return Checker(target, replace(THOROUGH, native=False, diagnose=False)).check_alone(
-        subject, pipeline
-    )
+    effort = replace(THOROUGH, repeats=repeats, native=False, diagnose=False)
+    return Checker(target, effort).check_alone(subject, pipeline)
+
+
+def recheck(target: Target, finding: Finding) -> Result:
+    """It passes only if it does so often enough that a failure which comes and goes would show."""
+    kind = finding.symptom.kind
+    is_flaky = finding.rate < 1 or finding.oracle in ("determinism", "erase-before-use")
+    repeats = THOROUGH.repeats if is_flaky or kind is Kind.CRASH else _REPEATS_OF_A_SURE_FAILURE
+    attempts = THREADED_ATTEMPTS if "natively" in finding.message else 1
+    for _ in range(_FLAKY_ATTEMPTS if is_flaky else attempts):
+        report = examine(target, finding.reproducer, finding.pipeline, repeats)
+        result = result_of(report, kind, finding.symptom.text) if report else Result.UNPARSED
+        # A program that was not run cannot have shown that it is now compiled correctly.
+        unrun = report and any(doubt.oracle == finding.oracle for doubt in report.inconclusive)
+        if result is not Result.PASSES or unrun:
+            return Result.UNJUDGED if result is Result.PASSES else result
+    return Result.PASSES
 
 
 @dataclass(frozen=True, slots=True)

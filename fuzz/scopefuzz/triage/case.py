@@ -5,23 +5,18 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from scopecheck.behaviour import Behaviour
 from scopecheck.evidence import Kind, Violation
 from scopecheck.execution import why_unusable
 from scopecheck.inputs import INPUT_COUNT, calls_for, entry_points
-from scopecheck.ir import Module, print_module
+from scopecheck.ir import Module
 from scopecheck.ir.dialects import FUNCTIONS, is_declaration, symbol_name
 from scopefuzz.checking import SCREENING, THOROUGH, Checker, Effort, Failure, Report, Subject
-from scopefuzz.errors import UsageError
-from scopefuzz.findings import signature
-from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.signature import Symptom
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
-from scopefuzz.triage.bisection import Result, elsewhere
+from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, elsewhere
 from scopefuzz.triage.reduce.search import Search
 
 _BATCH_SIZES = {Kind.CRASH: 8, Kind.HANG: 4, Kind.INVALID_IR: 24}
@@ -29,8 +24,6 @@ _BATCH_SIZE = 40
 _SMALL_PROGRAM = 40
 """Up to this many ops, a candidate is run on every input and not only on the one that failed."""
 _MAX_REPEATS = 8
-_BASELINE_ATTEMPTS = 12
-"""For a failure on real threads. Each runs every input at four thread counts."""
 _HASTE = 0.3
 """The limits on time while a hang is reduced. They shrink with the program, too."""
 _DEFINED_FUEL = 30_000
@@ -128,7 +121,7 @@ def is_new(case: Case, baseline: Target | None) -> bool:
     if baseline is None:
         return True
     is_threaded = case.is_native and any(op.name.startswith("omp.") for op in case.module.op.walk())
-    attempts = _BASELINE_ATTEMPTS if is_threaded else 3 if case.is_flaky else 1
+    attempts = THREADED_ATTEMPTS if is_threaded else 3 if case.is_flaky else 1
     effort = replace(
         THOROUGH,
         diagnose=False,
@@ -208,38 +201,3 @@ def reduce(
         if smaller := _again(case, module, case.pipeline):
             return _with_simpler_step(smaller)
     return case
-
-
-def as_finding(case: Case, *, memcheck: bool = False) -> Finding | None:
-    """The last word: None unless it fails alone with the limits on time at their highest.
-
-    The reproducer is in the target's own syntax, provided that it still fails when read back.
-    """
-    target, kind = case.target, case.violation.kind
-    effort = interim_effort(kind, comes_and_goes=case.is_flaky or kind is Kind.CRASH)
-    effort = replace(effort, patience=THOROUGH.patience, diagnose=True, memcheck=memcheck)
-    for text in (target.write(case.module), print_module(case.module)):
-        with suppress(UsageError):
-            module = target.read(text, "the reproducer")
-            if checked := confirm(target, module, case.pipeline, case.resembles, effort):
-                return _finding(checked, text)
-    return None
-
-
-def _finding(case: Case, text: str) -> Finding:
-    target, violation = case.target, case.violation
-    symptom, shape = Symptom.of(case.failure.step, violation), signature.shape(case.module)
-    return Finding(
-        id=signature.identify(symptom, shape),
-        oracle=violation.oracle,
-        symptom=symptom,
-        shape=shape,
-        pipeline=case.pipeline,
-        message=violation.message,
-        reproducer=text,
-        ops=case.module.op_count(),
-        target=target.name,
-        tool_arguments=target.arguments,
-        rate=case.failure.rate,
-        needs_poisoned_heap=case.failure.evidence.needs_poisoned_heap,
-    )

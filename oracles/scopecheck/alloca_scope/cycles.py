@@ -40,6 +40,7 @@ def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:
                 "an alloca is put in a cycle",
                 telling=True,
                 checks=_checks(alloca),
+                culprits=(alloca,),
             )
             return
 

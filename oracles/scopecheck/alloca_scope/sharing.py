@@ -55,7 +55,13 @@ def violations(before: Module, output: list[Op]) -> Iterator[Violation]:
                 symptom = "threads share an alloca"
                 checks = _checks(before, alloca, region)
                 yield Violation(
-                    "alloca-scope", Kind.WRONG_CODE, message, symptom, telling=True, checks=checks
+                    "alloca-scope",
+                    Kind.WRONG_CODE,
+                    message,
+                    symptom,
+                    telling=True,
+                    checks=checks,
+                    culprits=(alloca, write),
                 )
                 return
 

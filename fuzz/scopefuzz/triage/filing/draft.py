@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from scopecheck.evidence import Kind
+from scopefuzz.findings.markup import block
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.triage.bisection import Row
 from scopefuzz.triage.case import Case
@@ -19,12 +20,6 @@ _EXPECTED = {
     Kind.HAZARD: "Output that keeps to the conventions that back ends rely on.",
 }
 _DIAGNOSTIC_LINES = 14
-
-
-def _block(text: str, language: str = "") -> str:
-    """A fence longer than any run of backticks within keeps the text as text."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
 def write(
@@ -49,18 +44,18 @@ def write(
         f" (by scopefuzz), and judged by its `{violation.oracle}` oracle."
         + (f" Related upstream number: {upstream}." if upstream else ""),
         "## Command",
-        _block(command, "sh"),
+        block(command, "sh"),
         "## Input",
-        _block(tests[-1].program, "mlir"),
+        block(tests[-1].program, "mlir"),
         "## Expected",
         _EXPECTED[violation.kind],
         *(
-            [_block("\n".join(tests[-1].checks))]
+            [block("\n".join(tests[-1].checks))]
             if violation.kind in (Kind.WRONG_CODE, Kind.HAZARD)
             else []
         ),
         "## Actual",
-        _block("\n".join([violation.message, *said[:_DIAGNOSTIC_LINES]])),
+        block("\n".join([violation.message, *said[:_DIAGNOSTIC_LINES]])),
         "## Releases",
         "\n".join(
             [

@@ -1,0 +1,72 @@
+"""How a campaign's time is shared between searching and triage."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from scopefuzz.campaign.backlog import Backlog
+from scopefuzz.campaign.records import Hit, Tally
+from scopefuzz.campaign.settings import Settings
+
+_REDUCTION_SECONDS = 60.0
+_LAST_REDUCTION_SECONDS = 3.0
+"""For a new symptom that is still waiting when the time is up."""
+_REDUCTIONS_PER_CAMPAIGN = 15
+"""One reduction gets at most the campaign's length divided by this."""
+# Past this much overtime, what still waits is confirmed and reported as it is.
+_OVERTIME_SHARE = 0.15
+_OVERTIME_SECONDS = 10
+# Shares of the CPU time. Above its share, a kind of triage waits.
+_UNEXPLAINED_SHARE = 0.5
+_TRIAGE_SHARE = 0.35
+_IN_VAIN_SHARE = 0.045
+_SPOT_CHECK_SHARE = 0.025
+_MEMCHECK_SECONDS = 300.0
+"""valgrind is slow, so it is left out when less time than this remains."""
+
+
+def batch_seconds(elapsed: float, left: float) -> float:
+    """Short batches learn fast and try many pipelines; long ones start the tools less often."""
+    return min(1.5 + elapsed / 40, 4, max(left, 0.5))
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    settings: Settings
+    elapsed: float
+    exhausted: bool
+    """No batch is left."""
+    tally: Tally
+    triages_under_way: int
+
+    @property
+    def _left(self) -> float:
+        return (self.settings.seconds or math.inf) - self.elapsed
+
+    def next_hit(self, backlog: Backlog) -> Hit | None:
+        """Once the time is up, only symptoms that have no finding yet are worth the wait."""
+        if self._left <= 0 or not self.settings.reduce:
+            return backlog.next_unexplained()
+        tally, pending = self.tally, self.triages_under_way * _LAST_REDUCTION_SECONDS
+        total = tally.cpu_seconds + tally.triage_seconds + pending + 1
+        share = 0 if self.exhausted else (tally.triage_seconds + pending) / total
+        in_vain = 0 if self.exhausted else (tally.vain_seconds + pending / 2) / total
+        with_hazards = share <= _TRIAGE_SHARE
+        hit = backlog.next_unexplained(with_hazards) if share < _UNEXPLAINED_SHARE else None
+        if hit or share > _TRIAGE_SHARE:
+            return hit
+        may_spot_check = in_vain < _SPOT_CHECK_SHARE and not self.exhausted
+        return (
+            backlog.next_unfinished()
+            or backlog.next_variant(only_promising=in_vain > _IN_VAIN_SHARE)
+            or (backlog.next_spot_check() if may_spot_check else None)
+        )
+
+    def reduction(self) -> tuple[float, bool]:
+        """The seconds that one may take, and whether there is time for valgrind."""
+        length = self.settings.seconds or math.inf
+        if not self.settings.reduce or self._left < -length * _OVERTIME_SHARE - _OVERTIME_SECONDS:
+            return 0, False
+        seconds = min(self._left, length / _REDUCTIONS_PER_CAMPAIGN, _REDUCTION_SECONDS)
+        return max(seconds, _LAST_REDUCTION_SECONDS), self._left > _MEMCHECK_SECONDS

@@ -1,0 +1,41 @@
+"""A night must not go green by testing nothing."""
+
+from __future__ import annotations
+
+from scopecheck.diagnostics import first_error
+from scopefuzz.campaign.records import Tally
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.errors import UsageError
+from scopefuzz.targets import Target
+
+_TOLERATED_SHARE = 0.1
+"""Of programs that are rejected, and of tasks that are lost."""
+_PROGRAMS_TO_JUDGE_BY = 200
+_TASKS_TO_JUDGE_BY = 20
+
+
+def check(
+    target: Target,
+    settings: Settings,
+    tally: Tally,
+    rejection: tuple[str, str] | None,
+    *,
+    final: bool,
+) -> None:
+    lost = tally.lost_tasks.total()
+    if lost > _TOLERATED_SHARE * tally.tasks and (final or tally.tasks >= _TASKS_TO_JUDGE_BY):
+        reason = tally.lost_tasks.most_common(1)[0][0]
+        raise UsageError(f"{lost} of {tally.tasks} tasks were lost: {reason}")
+    enough = tally.programs >= _PROGRAMS_TO_JUDGE_BY and not settings.inputs
+    if (final or enough) and rejection and tally.rejected > _TOLERATED_SHARE * tally.programs:
+        sample = settings.out / "rejected.mlir"
+        sample.write_text(rejection[0], encoding="utf-8")
+        raise UsageError(
+            f"{target.name} rejected {tally.rejected} of {tally.programs} programs."
+            f" One is in {sample}: {first_error(rejection[1])}"
+        )
+    if final and not tally.judged:
+        reason = f": {tally.reasons.most_common(1)[0][0]}" if tally.reasons else ""
+        raise UsageError(f"no check reached a verdict{reason}")
+    if final and enough and not tally.changes.total() and not tally.failed:
+        raise UsageError(f"no pass changed any of {tally.programs} programs, so nothing was tested")

@@ -1,0 +1,147 @@
+"""A campaign's settings, and the file that holds a team's: scopefuzz.toml."""
+
+from __future__ import annotations
+
+import math
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from scopecheck.evidence import Kind
+from scopefuzz import sources
+from scopefuzz.errors import UsageError
+from scopefuzz.findings.finding import Finding
+from scopefuzz.targets import pipelines
+from scopefuzz.targets.pipelines import Pipeline
+
+FILE_NAME = "scopefuzz.toml"
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class KnownBug:
+    """It stands for each finding that agrees with all that it gives."""
+
+    link: str = ""
+    id: str = ""
+    pass_name: str = ""
+    kind: str = ""
+    message: str = ""
+    """A part of the finding's."""
+
+    def covers(self, finding: Finding) -> bool:
+        return (
+            self.id in ("", finding.id)
+            and self.pass_name in ("", finding.symptom.pass_name)
+            and self.kind in ("", finding.symptom.kind)
+            and self.message in finding.message
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    out: Path
+    profile: str = "all"
+    pipeline: Pipeline | None = None
+    seconds: float | None = None
+    programs: int | None = None
+    seed: int = 0
+    jobs: int = 1
+    inputs: Path | None = None
+    without: frozenset[str] = frozenset()
+    reduce: bool = True
+    weights: dict[Pipeline, float] = field(default_factory=dict)
+    """The pipelines to draw from, in place of the catalogue."""
+    known: tuple[KnownBug, ...] = ()
+    corpus: Path | None = None
+    scheduler: str = ""
+    resume: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        """Those that decide what is tried."""
+        return {
+            "seed": self.seed,
+            "profile": self.profile,
+            "pipeline": self.pipeline and ",".join(self.pipeline),
+            "without": sorted(self.without),
+            "time_limit": self.seconds,
+            "program_limit": self.programs,
+            "inputs": self.inputs and str(self.inputs.absolute()),
+            "reduce": self.reduce,
+            "weights": {",".join(pipeline): weight for pipeline, weight in self.weights.items()},
+        }
+
+    @classmethod
+    def from_json(cls, out: Path, data: dict[str, Any]) -> Settings:
+        return cls(
+            out,
+            data["profile"],
+            data["pipeline"] and pipelines.parse(data["pipeline"]),
+            data["time_limit"],
+            data["program_limit"],
+            data["seed"],
+            inputs=data["inputs"] and Path(data["inputs"]),
+            without=frozenset(data["without"]),
+            reduce=data["reduce"],
+            weights={pipelines.parse(text): weight for text, weight in data["weights"].items()},
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsFile:
+    targets: tuple[str, ...] = ()
+    weights: dict[Pipeline, float] = field(default_factory=dict)
+    known: tuple[KnownBug, ...] = ()
+    corpus: Path | None = None
+
+    @classmethod
+    def read(cls, path: Path) -> SettingsFile:
+        try:
+            data = tomllib.loads(sources.read_text(path))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise UsageError(f"{path}: {error}") from error
+        try:
+            return cls._of(data, path.parent)
+        except UsageError as error:
+            raise UsageError(f"{path}: {error}") from error
+
+    @classmethod
+    def _of(cls, data: dict[str, Any], folder: Path) -> SettingsFile:
+        if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+            raise UsageError(f"it has format {data['format']}, which needs a newer scopefuzz")
+        _check(data, format=int, targets=list, corpus=str, pipelines=dict, known=list)
+        if not all(isinstance(name, str) and name for name in data.get("targets", ())):
+            raise UsageError("each of 'targets' must be a string")
+        weights = {}
+        for text, weight in data.get("pipelines", {}).items():
+            if type(weight) not in (int, float) or not 0 < weight < math.inf:
+                raise UsageError(f"the weight of '{text}' must be a number above 0")
+            weights[pipelines.parse(text)] = float(weight)
+        targets = [str(folder / n) if "/" in n else n for n in data.get("targets", ())]
+        return cls(
+            tuple(dict.fromkeys(targets)),
+            weights,
+            tuple(map(_known_bug, data.get("known", ()))),
+            folder / data["corpus"] if "corpus" in data else None,
+        )
+
+
+def _known_bug(entry: object) -> KnownBug:
+    if not isinstance(entry, dict):
+        raise UsageError("each of 'known' must be a table, as [[known]] begins one")
+    _check(entry, **dict.fromkeys(("link", "id", "pass", "kind", "message"), str))
+    if not any(entry.get(key) for key in ("id", "pass", "message")):
+        raise UsageError("a known bug needs an 'id', a 'pass' or a 'message'")
+    if entry.get("kind", Kind.CRASH) not in list(Kind):
+        raise UsageError(f"no kind '{entry['kind']}'; there are: {', '.join(Kind)}")
+    return KnownBug(**{"pass_name" if key == "pass" else key: entry[key] for key in entry})
+
+
+def _check(table: dict[str, Any], **types: type) -> None:
+    words = {int: "a whole number", str: "a string", list: "an array", dict: "a table"}
+    for key, value in table.items():
+        if key not in types:
+            raise UsageError(f"no setting '{key}'; there are: {', '.join(types)}")
+        if type(value) is not types[key]:
+            raise UsageError(f"'{key}' must be {words[types[key]]}")

@@ -1,0 +1,53 @@
+"""What a campaign prints."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from scopefuzz.campaign import report, summary
+from scopefuzz.campaign.report.night import printable, title
+from scopefuzz.cli.common import out
+from scopefuzz.findings.finding import Finding, Standing
+from scopefuzz.findings.store import Json
+
+_REASONS_SHOWN = 8
+_NOTES = {
+    "lost_features": "Features not generated",
+    "lost_passes": "Passes that the target lacks",
+    "device_programs_not_executed": "Device programs checked statically and not executed",
+    "rejected": "Programs rejected",
+    "lost_tasks": "Tasks lost",
+    "hits_also_on_baseline": "Hits that the baseline has too, or gives no verdict on",
+    "hits_unconfirmed": "Hits that did not fail alone",
+    "hits_untriaged": "Hits left unreduced",
+}
+_ROW = "  {id}  {status:9}  {kind:10}  {pass:26}  {oracle:16}  {hits:5} hits  {ops:3} ops"
+
+
+def announce(finding: Finding, folder: Path) -> None:
+    path = folder / summary.reproducer_path(finding)
+    style = "bold" if finding.status.is_news else "dim"
+    out.print(f"{finding.status} {title(finding)}: {path} ({finding.ops} ops)", style=style)
+    if finding.status.is_news:
+        out.print(printable(f"    {finding.oracle}: {finding.message}"))
+
+
+def summarize(result: Json, folder: Path) -> None:
+    checks = result["checks"] or 1
+    lines = [
+        "\n{programs} programs, {checks} checks, {cpu_seconds:.0f} CPU seconds".format_map(result)
+    ]
+    changed = [f"{name} {n['changed'] / n['runs']:.0%}" for name, n in result["passes"].items()]
+    lines.append(f"Changed the program: {', '.join(changed)}")
+    if native := result["native_runs"]["wanted"]:
+        lines.append(f"Run natively: {result['native_runs']['ran']} of {native} chosen")
+    lines.append(f"Inconclusive: {result['inconclusive'] / checks:.1%}")
+    for reason, count in list(result["inconclusive_by_reason"].items())[:_REASONS_SHOWN]:
+        lines.append(f"  {count / checks:6.2%}  {reason}")
+    for key, label in _NOTES.items():
+        if value := result[key]:
+            lines.append(f"{label}: {', '.join(value) if isinstance(value, list) else value}")
+    counts = ", ".join(f"{result['statuses'][status]} {status}" for status in Standing)
+    lines.append(f"Findings: {counts}. See {folder / report.PAGE}")
+    lines += [_ROW.format_map(e) for e in result["findings"] if Standing(e["status"]).is_news]
+    out.print(printable("\n".join(lines)))

@@ -1,0 +1,54 @@
+"""`gen`."""
+
+from __future__ import annotations
+
+from itertools import cycle
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scopecheck.ir import print_module
+from scopefuzz.campaign import plan
+from scopefuzz.cli import common, subjects
+from scopefuzz.errors import UsageError
+from scopefuzz.generate.program import Recipe
+
+
+def gen(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
+    count: Annotated[int, typer.Option(min=1, help="How many programs.")] = 10,
+    target: common.TargetOption = None,
+    profile: common.ProfileOption = "all",
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same files.")] = 0,
+    without: common.WithoutOption = None,
+    finding: Annotated[
+        str | None, typer.Option(metavar="ID", help="Write only the program that showed this.")
+    ] = None,
+    store: Annotated[
+        Path, typer.Option(metavar="DIR", help="The campaign's folder, or one above it.")
+    ] = subjects.DEFAULT_STORE,
+    tool_arguments: common.ToolArguments = None,
+) -> None:
+    """Write generated programs, in the generic form that the target understands."""
+    if finding:
+        found = subjects.find(finding, store)
+        if found is None or "seed" not in found.origin:
+            raise UsageError(f"no finding '{finding}' under {store} comes from a generated program")
+        chosen = common.target_named(target or found.target, tool_arguments or found.tool_arguments)
+        recipes = {finding: Recipe.from_json(found.origin)}
+        common.say(f"It showed with the pipeline {','.join(found.origin['pipeline'])}")
+    else:
+        chosen = common.target_named(target, tool_arguments)
+        features = plan.allowed_features(chosen, frozenset(without or ()))
+        kinds = zip(range(count), cycle(plan.profiles_for(chosen, profile, features)))
+        first = seed * plan.SEEDS_PER_CAMPAIGN
+        recipes = {f"{kind}-{n:05}": Recipe.draw(kind, first + n, features) for n, kind in kinds}
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{out} is not a folder")
+    out.mkdir(parents=True, exist_ok=True)
+    for name, recipe in recipes.items():
+        header = f"// {recipe.profile}, seed {recipe.seed}: {' '.join(sorted(recipe.features))}\n"
+        text = header + print_module(chosen.generate(recipe))
+        (out / f"{name}.mlir").write_text(text, encoding="utf-8")
+    common.out.print(f"Wrote {len(recipes)} programs for {chosen.name} to {out}")

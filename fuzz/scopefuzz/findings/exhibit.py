@@ -1,0 +1,153 @@
+"""What a report shows of a finding besides its reproducer. It is stored, so no tool is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NotRequired, TypedDict
+
+from scopecheck.evidence import Evidence, Execution, Violation
+from scopecheck.execution import disagreement, why_unreliable
+from scopecheck.ir import Block, Op, Value
+from scopecheck.ir.dialects import BRANCHES, CONSTANTS, is_declaration, successor_operands
+from scopecheck.llvmir.model import Function, LlvmModule
+
+_MAX_DRAWN = 120
+"""Ops or instructions. A larger drawing tells less than the text."""
+_MAX_TEXT = 20_000
+
+
+class Line(TypedDict):
+    text: str
+    marked: bool
+    regions: list[list[Box]]
+
+
+class Box(TypedDict):
+    """A block."""
+
+    label: str
+    marked: bool
+    lines: list[Line]
+    edges: list[tuple[int, bool]]
+    """The position of each successor in the region, and whether the edge is at fault."""
+
+
+class ThreadRow(TypedDict):
+    threads: int
+    """Zero for the interpreter."""
+    runs: int
+    wrong: int
+    example: str
+
+
+class Exhibit(TypedDict):
+    output: NotRequired[str]
+    before: NotRequired[str]
+    """The input in the syntax of `output`, where that is not the reproducer's."""
+    diagnostics: NotRequired[str]
+    drawn: NotRequired[str]
+    """Which IR the drawing is of."""
+    drawing: NotRequired[list[Line]]
+    threads: NotRequired[list[ThreadRow]]
+
+
+def exhibit_of(evidence: Evidence, violation: Violation, before: str, output: str) -> Exhibit:
+    outcome = evidence.outcome
+    exhibit = Exhibit(
+        output=output[:_MAX_TEXT],
+        before=before[:_MAX_TEXT],
+        diagnostics=outcome.diagnostics[:_MAX_TEXT],
+        threads=thread_rows(evidence.executions),
+    )
+    if outcome.llvm and (drawing := _llvm_drawing(outcome.llvm, violation.message)):
+        return {**exhibit, "drawn": "the LLVM IR", "drawing": drawing}
+    module = outcome.module or evidence.before
+    if module.op_count() <= _MAX_DRAWN:
+        drawer = _Drawer(set(violation.culprits))
+        exhibit["drawn"] = "the output" if outcome.module else "the input"
+        exhibit["drawing"] = [drawer.line(op) for op in module.body.ops if not is_declaration(op)]
+    return exhibit
+
+
+def thread_rows(executions: Sequence[Execution]) -> list[ThreadRow]:
+    rows: dict[int, ThreadRow] = {}
+    for execution in executions:
+        if execution.actual is None or why_unreliable(execution):
+            continue
+        threads = execution.threads
+        row = rows.setdefault(threads, ThreadRow(threads=threads, runs=0, wrong=0, example=""))
+        row["runs"] += 1
+        if found := disagreement(execution):
+            row["wrong"] += 1
+            row["example"] = row["example"] or f"for {execution.call}, {found.story}"
+    return [rows[threads] for threads in sorted(rows)]
+
+
+class _Drawer:
+    def __init__(self, culprits: set[Op | Value]) -> None:
+        self._culprits = culprits
+        self._names: dict[Value, str] = {}
+
+    def _listed(self, values: Sequence[Value]) -> str:
+        return ", ".join(self._names.setdefault(v, f"%{len(self._names)}") for v in values)
+
+    def line(self, op: Op) -> Line:
+        results = f"{self._listed(op.results)} = " if op.results else ""
+        detail = op.get("value") if op.name in CONSTANTS else op.get("callee")
+        detail = "@" + op.get("sym_name").strip('"') if op.has("sym_name") else detail
+        return Line(
+            text=" ".join(filter(None, (results + op.name, detail, self._listed(op.operands)))),
+            marked=not self._culprits.isdisjoint((op, *op.results)),
+            regions=[[*map(self._box, region.blocks)] for region in op.regions if region.blocks],
+        )
+
+    def _box(self, block: Block) -> Box:
+        blocks = block.parent.blocks if block.parent else [block]
+        arguments = f"({self._listed(block.arguments)})" if block.arguments else ""
+        lines = [*map(self.line, block.ops)]
+        faulty = self._faulty_edges(block.ops[-1]) if block.successors else []
+        return Box(
+            label=f"^bb{blocks.index(block)}{arguments}",
+            marked=not self._culprits.isdisjoint(block.arguments),
+            lines=lines,
+            edges=[
+                (blocks.index(successor), index in faulty)
+                for index, successor in enumerate(block.successors)
+                if successor in blocks
+            ],
+        )
+
+    def _faulty_edges(self, branch: Op) -> list[int]:
+        if branch not in self._culprits or branch.name not in BRANCHES:
+            return []
+        try:
+            passed = enumerate(successor_operands(branch))
+        except ValueError:  # The output may be too broken to say which operand goes where.
+            return []
+        return [index for index, values in passed if not self._culprits.isdisjoint(values)]
+
+
+def _llvm_drawing(module: LlvmModule, message: str) -> list[Line]:
+    """The function whose instruction the message quotes."""
+    for function in module.functions.values():
+        quoted = [f"'{i.text}'" in message for i in function.instructions()]
+        is_named = f"@{function.name} " in message + " "
+        if is_named and any(quoted) and len(quoted) <= _MAX_DRAWN:
+            boxes = _llvm_boxes(function, message)
+            return [Line(text=f"define @{function.name}", marked=False, regions=[boxes])]
+    return []
+
+
+def _llvm_boxes(function: Function, message: str) -> list[Box]:
+    return [
+        Box(
+            label=block.label,
+            marked=False,
+            lines=[
+                Line(text=i.text, marked=f"'{i.text}'" in message, regions=[])
+                for i in block.instructions
+            ],
+            edges=[(successor, False) for successor in successors],
+        )
+        for block, successors in zip(function.blocks, function.edges(), strict=True)
+    ]
