@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from scopefuzz.cli import campaigns, files, programs, regressions, toolchains
+from scopefuzz.cli import campaigns, files, programs, regressions, selftest, toolchains
 from scopefuzz.cli.common import say
 from scopefuzz.errors import UsageError
 
@@ -26,6 +26,7 @@ for command in (
     regressions.bisect,
     regressions.file,
     regressions.replay,
+    selftest.selftest,
 ):
     app.command()(command)
 app.add_typer(toolchains.app, name="toolchain")

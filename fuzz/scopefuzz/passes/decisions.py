@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from scopecheck.ir import Block, Op, Region, openmp
+from scopecheck.address_space import alloca_space
+from scopecheck.ir import Block, Module, Op, Region, Value, openmp
 from scopecheck.ir.dialects import FUNCTIONS
 
 ALLOCATION_SCOPES = frozenset(
@@ -30,15 +31,57 @@ def _innermost_scope(call: Op) -> Op:
     return next(op for op in call.ancestors() if op.name in ALLOCATION_SCOPES)
 
 
+def _dominators_first(reachable: Sequence[Block], region: Region) -> Sequence[Block]:
+    """Unreachable blocks have no dominator, and come last."""
+    return [*reachable, *(block for block in region.blocks if block not in reachable)]
+
+
 @dataclass(frozen=True, slots=True)
 class Decisions:
-    default_value_block: Callable[[Op, Region], Block] = _entry_of_region
-    """Where mem2reg makes the value of a slot that is not yet written."""
+    # mem2reg
+    slot_order: Callable[[Sequence[Op]], Sequence[Op]] = list
+    """Of allocas, given as they are printed."""
+    block_order: Callable[[Sequence[Block], Region], Sequence[Block]] = _dominators_first
+    """Given the reachable blocks in reverse postorder."""
     removal_order: Callable[[Sequence[Op]], Sequence[Op]] = _latest_first
-    """In which order mem2reg removes a slot's accesses, given in dominance order."""
+    """Of a slot's loads, given in dominance order."""
+    default_value_block: Callable[[Op, Region], Block] = _entry_of_region
+    """Where the value of a slot that is not yet written is made."""
+    iterates_frontier: bool = True
+    """A block argument is a definition too, so it needs merges of its own."""
+    carries_around_loops: bool = True
+    """Each turn of a loop starts from what the last one stored."""
+    erases_markers: bool = True
+    erases_alloca: bool = True
+
+    # inline
+    copies_byval: bool = True
+    copied_bytes: Callable[[int], int] = int
+    """Given the size of the argument's type."""
     byval_copy_scope: Callable[[Op], Op] = _innermost_scope
-    """In the entry block of which op the inliner allocates the copy of a byval argument."""
+    """In the entry block of which op the copy of a byval argument is allocated."""
+    callee_alloca_scope: Callable[[Op], Op] = _innermost_scope
+    """The same for the static allocas of the callee."""
+    stack_space: Callable[[Module], int] = alloca_space
+    restores_stack: bool = True
+    """After a body whose other allocas would pile up in a loop."""
+
+    # translate
     hoists_recipe_allocas: bool = True
-    """Whether static allocas of an inlined recipe region go to the function's entry block."""
+    """Static allocas of an inlined recipe region go to the function's entry block."""
+    hoists_body_allocas: bool = True
+    """So do those of an outlined region."""
     casts_private_pointers: bool = True
-    """Whether a private variable is cast from the stack's address space to its mold's."""
+    """From the stack's address space to the mold's."""
+    captured: Callable[[list[Value]], list[Value]] = list
+    """Given the values that an outlined region uses from outside."""
+    copies_firstprivate: bool = True
+    deallocates_private: bool = True
+    initializes_reduction: bool = True
+    locks_reduction: bool = True
+    locks_critical: bool = True
+    waits_at_barrier: bool = True
+    single_has_one_thread: bool = True
+    honours_inclusive: bool = True
+    index_cast_keeps_sign: bool = True
+    loop_exit_predicate: str = "sge"

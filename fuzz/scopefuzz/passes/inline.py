@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import networkx as nx
 
-from scopecheck.address_space import alloca_space
 from scopecheck.ir import Block, Op, Value, openmp
 from scopecheck.ir.dialects import (
     ALLOCAS,
@@ -20,7 +19,7 @@ from scopecheck.ir.dialects import (
 )
 from scopecheck.ir.editing import clone_op, insert_blocks_after, split_block
 from scopecheck.ir.types import DEFAULT_ALIGNMENT, POINTER, layout_of, parse_type, pointer_in
-from scopefuzz.passes.decisions import ALLOCATION_SCOPES, Decisions
+from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.rewriter import Rewriter
 
 _MANY_BLOCKS = {"scf.execute_region", "omp.loop_nest", "omp.single", *FUNCTIONS, *openmp.OUTLINED}
@@ -74,20 +73,21 @@ def _copy_argument(
 ) -> Value:
     entry = decisions.byval_copy_scope(call).regions[0].entry
     one = rewriter.insert(entry, 0, _constant(1))
-    pointer = pointer_in(alloca_space(rewriter.module))
+    pointer = pointer_in(decisions.stack_space(rewriter.module))
     copy = rewriter.insert(entry, 1, Op("llvm.alloca", one.results, [pointer], {"elem_type": type}))
     if pointer != source.type:
         copy = rewriter.insert_before(call, Op("llvm.addrspacecast", copy.results, [source.type]))
     layout = layout_of(parse_type(type), DEFAULT_ALIGNMENT)
-    size = rewriter.insert_before(call, _constant(layout.size if layout else 0))
+    size = rewriter.insert_before(
+        call, _constant(decisions.copied_bytes(layout.size if layout else 0))
+    )
     operands = [copy.result, source, size.result]
     rewriter.insert_before(call, Op("llvm.intr.memcpy", operands, (), {"isVolatile": "false"}))
     return copy.result
 
 
-def _hoist_static_allocas(rewriter: Rewriter, call: Op, entry: Block) -> None:
+def _hoist_static_allocas(rewriter: Rewriter, scope: Block, entry: Block) -> None:
     """Move them to where they are made once for each activation of the scope around the call."""
-    scope = next(op for op in call.ancestors() if op.name in ALLOCATION_SCOPES).regions[0].entry
     for alloca in [op for op in entry.ops if op.name in ALLOCAS]:
         if all(constant_integer(size) is not None for size in alloca.operands):
             alloca.detach()
@@ -101,11 +101,13 @@ def _inline(rewriter: Rewriter, decisions: Decisions, call: Op, callee: Op) -> N
     """`callee` is a copy, and is taken apart."""
     body, straight = callee.regions[0], _is_straight(callee)
     arguments = list(call.operands)
-    for position, type in byval_types(callee).items():
+    for position, type in byval_types(callee).items() if decisions.copies_byval else ():
         arguments[position] = _copy_argument(rewriter, decisions, call, arguments[position], type)
-    _hoist_static_allocas(rewriter, call, body.entry)
+    _hoist_static_allocas(
+        rewriter, decisions.callee_alloca_scope(call).regions[0].entry, body.entry
+    )
     saved = None
-    if any(op.name in ALLOCAS for op in callee.walk()):
+    if decisions.restores_stack and any(op.name in ALLOCAS for op in callee.walk()):
         saved = rewriter.insert_before(call, Op("llvm.intr.stacksave", (), [POINTER]))
     for block in body.blocks:
         ops, block.ops = block.ops, []

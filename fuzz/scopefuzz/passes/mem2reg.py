@@ -6,7 +6,6 @@ outer one by the op's operands and results. What is left for each slot is one fl
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,8 +61,8 @@ def run(rewriter: Rewriter, decisions: Decisions) -> None:
     progress = True
     while progress:
         progress = False
-        for alloca in rewriter.module.op.walk():
-            slot = _as_slot(alloca) if alloca.name in ALLOCAS else None
+        allocas = [op for op in rewriter.module.op.walk() if op.name in ALLOCAS]
+        for slot in map(_as_slot, decisions.slot_order(allocas)):
             if slot and _is_promotable(rewriter, slot):
                 _promote(rewriter, decisions, slot)
                 progress = True
@@ -103,13 +102,14 @@ def _promote(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> None:
     nested: dict[Op, list[Op]] = {}
     for user in rewriter.users(slot.pointer):
         if user.name.startswith(_MARKERS):
-            rewriter.erase(user)
+            if decisions.erases_markers:
+                rewriter.erase(user)
         elif around := slot.between(user):
             nested.setdefault(around[-1], []).append(user)
     for op, users in nested.items():
         incoming = rewriter.insert_before(op, slot.load()).result
         if any(user.name in _STORES for user in users):
-            for inner in _carry(rewriter, slot, op, incoming, users):
+            for inner in _carry(rewriter, decisions, slot, op, incoming, users):
                 _promote(rewriter, decisions, inner)
             continue
         for load in users:
@@ -119,7 +119,7 @@ def _promote(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> None:
 
 
 def _carry(
-    rewriter: Rewriter, slot: _Slot, op: Op, incoming: Value, users: list[Op]
+    rewriter: Rewriter, decisions: Decisions, slot: _Slot, op: Op, incoming: Value, users: list[Op]
 ) -> list[_Slot]:
     """Pass the slot's value through `op`, and give the slots that stand for it inside."""
     if op.name in _LOOPS:
@@ -131,6 +131,7 @@ def _carry(
             region.append(Block()).append(Op("scf.yield"))
         inner = _new_slot(rewriter, slot, region.entry)
         initial = region.entry.add_argument(slot.type) if op.name in _LOOPS else incoming
+        initial = initial if decisions.carries_around_loops else incoming
         rewriter.insert_after(inner.alloca, inner.store(initial))
         for user in set(users).intersection(region.collect([])):
             rewriter.replace_use(user, slot.pointer, inner.pointer)
@@ -150,7 +151,9 @@ def _new_slot(rewriter: Rewriter, like: _Slot, block: Block) -> _Slot:
     return _Slot(rewriter.insert(block, 0, alloca), like.type)
 
 
-def _merge_blocks(flow: nx.DiGraph[Block], entry: Block, stores: set[Block]) -> set[Block]:
+def _merge_blocks(
+    flow: nx.DiGraph[Block], entry: Block, stores: set[Block], decisions: Decisions
+) -> set[Block]:
     """The iterated dominance frontier of the blocks that store."""
     frontiers = nx.dominance_frontiers(flow, entry)
     merges: set[Block] = set()
@@ -158,34 +161,27 @@ def _merge_blocks(flow: nx.DiGraph[Block], entry: Block, stores: set[Block]) -> 
     while work:
         found = frontiers.get(work.pop(), set()) - merges
         merges |= found
-        work += found
+        work += found if decisions.iterates_frontier else ()
     return merges
 
 
-def _in_dominance_order(
-    flow: nx.DiGraph[Block], region: Region
-) -> Iterator[tuple[Block, Block | None]]:
-    """Each block with its immediate dominator. Unreachable blocks have none, and come last."""
-    dominator = nx.immediate_dominators(flow, region.entry)
-    reachable = list(nx.dfs_postorder_nodes(flow, region.entry))[::-1]
-    yield region.entry, None
-    yield from ((block, dominator[block]) for block in reachable[1:])
-    yield from ((block, None) for block in region.blocks if block not in reachable)
-
-
 def _promote_flat(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> None:
-    region, accesses = slot.region, set(rewriter.users(slot.pointer))
+    region = slot.region
+    accesses = {op for op in rewriter.users(slot.pointer) if op.name in (*_LOADS, *_STORES)}
     flow: nx.DiGraph[Block] = nx.DiGraph((b, s) for b in region.blocks for s in b.successors)
     flow.add_node(region.entry)
     stores = {op.parent for op in accesses if op.name in _STORES and op.parent}
-    merges = _merge_blocks(flow, region.entry, stores)
+    merges = _merge_blocks(flow, region.entry, stores, decisions)
+    dominators = nx.immediate_dominators(flow, region.entry)
+    dominators.pop(region.entry, None)
+    reachable = list(nx.dfs_postorder_nodes(flow, region.entry))[::-1]
     unwritten = Op("llvm.mlir.undef" if slot.dialect == "llvm" else "ub.poison", (), [slot.type])
     rewriter.insert(decisions.default_value_block(slot.alloca, region), 0, unwritten)
 
     reaching: dict[Op, Value] = {}
     at_end: dict[Block, Value] = {}
-    for block, dominator in _in_dominance_order(flow, region):
-        value = at_end[dominator] if dominator else unwritten.result
+    for block in decisions.block_order(reachable, region):
+        value = at_end[dominators[block]] if block in dominators else unwritten.result
         value = block.add_argument(slot.type) if block in merges else value
         for op in block.ops:
             if op in accesses:
@@ -202,6 +198,7 @@ def _promote_flat(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> None
     for load in decisions.removal_order([op for op in reaching if op.name in _LOADS]):
         rewriter.replace_all_uses(load.result, reaching[load])
         rewriter.erase(load)
-    rewriter.erase(slot.alloca)
+    if decisions.erases_alloca:
+        rewriter.erase(slot.alloca)
     if not rewriter.users(unwritten.result):
         rewriter.erase(unwritten)

@@ -7,9 +7,15 @@ from scopecheck.ir import Block, Module, Op, Value
 from scopecheck.ir.dialects import describe, set_successor_operands, successor_operands
 from scopecheck.ir.editing import users_of
 
+_SMALL_PROGRAM = 200
+
 
 class Refusal(Exception):
     """The input is valid, but the pass does not handle it."""
+
+
+class Stalled(Exception):
+    """The pass has made far more ops than any input calls for."""
 
 
 class Rewriter:
@@ -17,11 +23,16 @@ class Rewriter:
         self.module = module
         self._users = users_of(module.op)
         self._erased: dict[Op, tuple[str, list[Op]]] = {}
+        # These passes run in our own process, where no limit on time could stop them.
+        self._insertions_left = (module.op_count() + _SMALL_PROGRAM) ** 2 // 8
 
     def users(self, value: Value) -> list[Op]:
         return list(dict.fromkeys(self._users.get(value, ())))
 
     def insert(self, block: Block, position: int, op: Op) -> Op:
+        self._insertions_left -= 1
+        if self._insertions_left < 0:
+            raise Stalled
         block.insert(position, op)
         for inner in op.walk():
             for operand in inner.operands:

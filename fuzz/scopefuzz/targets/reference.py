@@ -19,8 +19,8 @@ from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import ALL_FEATURES, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg
 from scopefuzz.passes.decisions import Decisions
-from scopefuzz.passes.faults import FAULTS
-from scopefuzz.passes.rewriter import Refusal, Rewriter
+from scopefuzz.passes.faults import fault_named
+from scopefuzz.passes.rewriter import Refusal, Rewriter, Stalled
 from scopefuzz.targets import toolchains
 from scopefuzz.targets.pipelines import TRANSLATE, parse, pass_name
 from scopefuzz.targets.target import Conditions, Target
@@ -32,13 +32,7 @@ _NOT_LOWERED |= {"omp-target", "omp-linear"}
 
 
 def _decisions(fault: str) -> Decisions:
-    for known in FAULTS:
-        if fault in (known.name, str(known.upstream)):
-            return known.decisions
-    if fault:
-        names = ", ".join(f"{known.name} ({known.upstream})" for known in FAULTS)
-        raise UsageError(f"no planted fault '{fault}'; there are: {names}")
-    return Decisions()
+    return fault_named(fault).decisions if fault else Decisions()
 
 
 class ReferenceTarget(Target):
@@ -114,5 +108,7 @@ def _apply(step: str, module: Module, decisions: Decisions) -> Outcome:
         return Outcome(Status.OUTPUT, rewriter.module, erasures=rewriter.erasures())
     except Refusal as refusal:
         return Outcome(Status.REFUSED, diagnostics=f"error: {refusal}")
+    except Stalled:
+        return Outcome(Status.TIMEOUT, diagnostics="stopped at the limit on ops made")
     except Exception:  # This is the compiler under test, and that is its crash.
         return Outcome(Status.CRASH, diagnostics=traceback.format_exc(), exit_status=1)

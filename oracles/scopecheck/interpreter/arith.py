@@ -34,6 +34,20 @@ _INTEGER_OPERATIONS = {
 }
 _FLOAT_OPERATIONS = {"addf": "fadd", "subf": "fsub", "mulf": "fmul", "divf": "fdiv", "remf": "frem"}
 _FLOAT_OPERATIONS |= {"maximumf": "maximum", "minimumf": "minimum"}
+SHARED_WITH_LLVM: Semantics = {
+    "negf": each.negate,
+    "cmpi": each.compare_integers,
+    "cmpf": each.compare_floats,
+    "select": each.select,
+    "extsi": each.resize(signed=True),
+    **dict.fromkeys(("extui", "trunci"), each.resize(signed=False)),
+    "sitofp": each.integer_to_float(signed=True),
+    "uitofp": each.integer_to_float(signed=False),
+    "fptosi": each.float_to_integer(signed=True),
+    "fptoui": each.float_to_integer(signed=False),
+    **dict.fromkeys(("extf", "truncf"), each.resize_float),
+    "bitcast": each.bitcast,
+}
 
 
 def poison(machine: Machine, op: Op) -> Step:
@@ -52,25 +66,10 @@ SEMANTICS: Semantics = {
     **{f"arith.{names[0]}": each.integer_binary(op) for op, names in _INTEGER_OPERATIONS.items()},
     **{f"index.{names[1]}": each.integer_binary(op) for op, names in _INTEGER_OPERATIONS.items()},
     **{f"arith.{name}": each.float_binary(op) for name, op in _FLOAT_OPERATIONS.items()},
-    "arith.negf": each.negate,
-    "arith.cmpi": each.compare_integers,
+    **{f"arith.{name}": prepare for name, prepare in SHARED_WITH_LLVM.items()},
     "index.cmp": each.compare_integers,
-    "arith.cmpf": each.compare_floats,
-    "arith.select": each.select,
-    "arith.extsi": each.resize(signed=True),
-    "arith.index_cast": each.resize(signed=True),
-    "index.casts": each.resize(signed=True),
-    "arith.extui": each.resize(signed=False),
-    "arith.trunci": each.resize(signed=False),
-    "arith.index_castui": each.resize(signed=False),
-    "index.castu": each.resize(signed=False),
-    "arith.sitofp": each.integer_to_float(signed=True),
-    "arith.uitofp": each.integer_to_float(signed=False),
-    "arith.fptosi": each.float_to_integer(signed=True),
-    "arith.fptoui": each.float_to_integer(signed=False),
-    "arith.extf": each.resize_float,
-    "arith.truncf": each.resize_float,
-    "arith.bitcast": each.bitcast,
+    **dict.fromkeys(("arith.index_cast", "index.casts"), each.resize(signed=True)),
+    **dict.fromkeys(("arith.index_castui", "index.castu"), each.resize(signed=False)),
     "arith.addui_extended": each.extended("add", signed=False),
     "arith.mului_extended": each.extended("mul", signed=False),
     "arith.mulsi_extended": each.extended("mul", signed=True),

@@ -11,7 +11,7 @@ from scopecheck.interpreter.memory import BYTE, NULL, UNWRITTEN_LLVM, Allocation
 from scopecheck.interpreter.threads import ATOMIC
 from scopecheck.interpreter.values import filled, from_bits, parse_constant, undef, unsupported
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.dialects import DYNAMIC_GEP_INDEX, allocated_type
+from scopecheck.ir.dialects import ARITH_TO_LLVM, DYNAMIC_GEP_INDEX, allocated_type
 from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.runs import Poison
 
@@ -220,18 +220,7 @@ def _spelled(name: str) -> str:
 SEMANTICS: Semantics = {
     **{_spelled(name): each.integer_binary(name) for name in integers.OPERATIONS},
     **{_spelled(name): each.float_binary(name) for name in floats.OPERATIONS},
-    "llvm.fneg": each.negate,
-    "llvm.icmp": each.compare_integers,
-    "llvm.fcmp": each.compare_floats,
-    "llvm.select": each.select,
-    "llvm.sext": each.resize(signed=True),
-    **dict.fromkeys(("llvm.zext", "llvm.trunc"), each.resize(signed=False)),
-    "llvm.sitofp": each.integer_to_float(signed=True),
-    "llvm.uitofp": each.integer_to_float(signed=False),
-    "llvm.fptosi": each.float_to_integer(signed=True),
-    "llvm.fptoui": each.float_to_integer(signed=False),
-    **dict.fromkeys(("llvm.fpext", "llvm.fptrunc"), each.resize_float),
-    "llvm.bitcast": each.bitcast,
+    **{f"llvm.{ARITH_TO_LLVM[name]}": prepare for name, prepare in arith.SHARED_WITH_LLVM.items()},
     "llvm.intr.uadd.with.overflow": each.extended("add", signed=False),
     "llvm.freeze": freeze,
     "llvm.mlir.undef": _constant(undef),

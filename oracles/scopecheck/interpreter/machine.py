@@ -14,7 +14,7 @@ from scopecheck.interpreter.memory import Allocation, Pointer, resolve
 from scopecheck.interpreter.threads import History, Schedule, Thread
 from scopecheck.interpreter.values import Stop, parse_constant, undefined, unsupported
 from scopecheck.ir import Block, Module, Op, Region, Value
-from scopecheck.ir.dialects import CONSTANTS
+from scopecheck.ir.dialects import CONSTANTS, has_host_layout
 from scopecheck.ir.types import (
     DEFAULT_ALIGNMENT,
     HOST_ALIGNMENT,
@@ -49,8 +49,7 @@ class Machine:
         self.symbols = module.symbols()
         self.prepared: dict[Block, tuple[Env, list[Step], int]] = {}
         self.op_of: dict[Step, Op] = {}
-        has_layout = "i64 = dense<64>" in module.op.get("dlti.dl_spec")
-        self.i64_alignment = HOST_ALIGNMENT if has_layout else DEFAULT_ALIGNMENT
+        self.i64_alignment = HOST_ALIGNMENT if has_host_layout(module.op) else DEFAULT_ALIGNMENT
         self.reset(0, Schedule())
 
     def reset(self, fuel: int, schedule: Schedule) -> None:

@@ -9,15 +9,10 @@ from scopecheck.interpreter.machine import Env, Machine
 from scopecheck.interpreter.memory import UNWRITTEN_LLVM
 from scopecheck.interpreter.scf import combine
 from scopecheck.interpreter.values import undef, unsupported
-from scopecheck.ir import Op, Region, Value, openmp
+from scopecheck.ir import Op, openmp
 from scopecheck.ir.types import Sort, parse_type
 
 _COMBINING = "reduction"
-
-
-def regions_of(recipe: Op) -> dict[str, Region]:
-    named = zip(openmp.region_names(recipe), recipe.regions, strict=False)
-    return {name: region for name, region in named if region.blocks}
 
 
 class Privatization:
@@ -27,16 +22,10 @@ class Privatization:
         self.machine, self.op = machine, op
         if openmp.confuses_variables(op):
             raise unsupported("a variable in two data clauses, or used past its private copy")
-        operands, arguments = openmp.clauses(op), openmp.clause_arguments(op)
-
-        def bindings(clause: str) -> list[tuple[Op, Value, Value]]:
-            recipes = [machine.symbols[name] for name in openmp.recipe_names(op, clause)]
-            rows = zip(recipes, operands.get(clause, ()), arguments.get(clause, ()), strict=True)
-            return list(rows)
-
-        self.privates = bindings("private")
+        self.privates = openmp.bindings(op, "private", machine.symbols)
         # Where loops carry their own bounds, omp.reduction ops do the reducing.
-        self.reductions = [] if "lower" in operands else bindings("reduction")
+        has_bounds = "lower" in openmp.clauses(op)
+        self.reductions = [] if has_bounds else openmp.bindings(op, "reduction", machine.symbols)
         self.by_reference = openmp.by_reference(op)
 
     def enter(self, env: Env) -> Callable[[], None]:
@@ -56,7 +45,7 @@ class Privatization:
 
     def _run(self, recipe: Op, name: str, *arguments: Any) -> Any:
         """What the region yields, or else its last argument. Its allocas outlive it."""
-        region = regions_of(recipe).get(name)
+        region = openmp.regions_of(recipe).get(name)
         yielded = self.machine.run(region, {}, arguments) if region else ()
         return yielded[0] if yielded else arguments[-1] if arguments else None
 
@@ -66,7 +55,7 @@ class Privatization:
 
     def _private(self, recipe: Op, mold: Any, mold_type: str) -> Any:
         type = parse_type(mold_type)
-        if "alloc" in regions_of(recipe):
+        if "alloc" in openmp.regions_of(recipe):
             private = self._run(recipe, "alloc", mold)
         else:
             fresh = self._slot(recipe) if type.sort is Sort.POINTER else undef(type)
@@ -77,7 +66,7 @@ class Privatization:
 
     def _partial(self, recipe: Op, shared: Any, by_reference: int) -> Any:
         if by_reference:
-            allocated = [self._run(recipe, "alloc")] if "alloc" in regions_of(recipe) else []
+            allocated = [self._run(recipe, "alloc")] if "alloc" in openmp.regions_of(recipe) else []
             return self._run(recipe, "init", shared, *allocated)
         type, slot = parse_type(recipe.get("type")), self._slot(recipe)
         self.machine.store(slot, type, self._run(recipe, "init", undef(type)), self.op)
@@ -86,7 +75,7 @@ class Privatization:
     def _reduce(self, recipe: Op, shared: Any, partial: Any, by_reference: int) -> None:
         """The runtime may use either the combiner or the atomic region, so schedules differ."""
         machine = self.machine
-        is_atomic = machine.schedule.contrary and "atomic" in regions_of(recipe)
+        is_atomic = machine.schedule.contrary and "atomic" in openmp.regions_of(recipe)
         if by_reference or is_atomic:
             with machine.thread.holding(_COMBINING):
                 self._run(recipe, "atomic" if is_atomic else "combiner", shared, partial)
@@ -101,5 +90,8 @@ def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> 
     with machine.thread.holding(_COMBINING):
         total = machine.load(shared, type, op)
         machine.store(
-            shared, type, combine(machine, regions_of(recipe)["combiner"], {}, total, part), op
+            shared,
+            type,
+            combine(machine, openmp.regions_of(recipe)["combiner"], {}, total, part),
+            op,
         )

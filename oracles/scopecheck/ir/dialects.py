@@ -158,6 +158,11 @@ def allocated_type(alloca: Op) -> Type:
     return parse_type(alloca.get("elem_type") or alloca.result.type)
 
 
+def has_host_layout(module: Op) -> bool:
+    """Whether its data layout aligns i64 to 8 bytes. MLIR's default is 4."""
+    return "i64 = dense<64>" in module.get("dlti.dl_spec")
+
+
 def forall_bounds(forall: Op) -> list[list[int | Value]]:
     """The lower bounds, upper bounds and steps of an `scf.forall`."""
     bounds = []

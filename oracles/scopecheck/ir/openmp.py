@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from scopecheck.ir import attributes
 from scopecheck.ir.dialects import SEGMENTS, operand_groups, set_operand_groups
-from scopecheck.ir.model import Op, Value
+from scopecheck.ir.model import Op, Region, Value
 
 LOOP_WRAPPERS = frozenset({"omp.wsloop", "omp.simd", "omp.distribute", "omp.taskloop"})
 OUTLINED = frozenset({"omp.parallel", "omp.task", "omp.taskloop", "omp.teams", "omp.target"})
@@ -114,6 +114,13 @@ def recipe_names(op: Op, clause: str) -> list[str]:
     return attributes.symbols(attribute(op, f"{clause}_syms") or "")
 
 
+def bindings(op: Op, clause: str, symbols: Mapping[str, Op]) -> list[tuple[Op, Value, Value]]:
+    """For each variable of a data clause: its recipe, its operand, and its block argument."""
+    recipes = [symbols[name] for name in recipe_names(op, clause)]
+    operands, arguments = clauses(op).get(clause, ()), clause_arguments(op).get(clause, ())
+    return list(zip(recipes, operands, arguments, strict=True))
+
+
 def by_reference(op: Op) -> tuple[int, ...]:
     """For each reduction, whether its regions work on pointers."""
     flags = attributes.integers(attribute(op, "reduction_byref") or "")
@@ -127,6 +134,12 @@ def region_names(recipe: Op) -> tuple[str, ...]:
         return ("alloc" if first and len(first[0].arguments) == 1 else "init", "copy", "dealloc")
     names = ("alloc", "init", "combiner", "atomic", "cleanup", "data_ptr_ptr")
     return names[: len(recipe.regions)] if len(recipe.regions) > 4 else names[1:]
+
+
+def regions_of(recipe: Op) -> dict[str, Region]:
+    """Those that are not empty, by name."""
+    named = zip(region_names(recipe), recipe.regions, strict=False)
+    return {name: region for name, region in named if region.blocks}
 
 
 def is_firstprivate(privatizer: Op) -> bool:

@@ -24,6 +24,11 @@ _SPARE_NAMES = (
     "acosh asinh atanh cbrt erf erfc expm1 fdim hypot ilogb j0 j1 jn lgamma log1p logb nextafter"
     " remquo scalbln significand tgamma y0 y1 yn cabs carg cacos casin catan ccos csin ctan"
 )
+# A store, or a load whose address is stored to a few lines further down.
+_PREEMPTED = re.compile(
+    r"^  (?:store .*|\S+ = load [^\n%@]*([%@][\w.]+)\b.*(?=(?:\n  .*){0,4}?\n  store .* \1\b))",
+    re.MULTILINE,
+)
 _FLOAT_NAMES = {16: "half", 32: "float", 64: "double"}
 
 # The child defines the first three globals, and sets them before each run.
@@ -116,13 +121,13 @@ def stand_ins(declared: Iterable[str]) -> dict[str, str]:
 
 
 def with_preemption(module: LlvmModule) -> str:
-    """Give up the processor after stores, and start tasks late.
+    """Give up the processor after stores and amid updates, and start tasks late.
 
     Short threads otherwise run one after another, and a race between them never shows. This comes
     after the compiler has finished, so the passes see the program unchanged.
     """
     tasks = re.findall(r"@__kmpc_omp_task_alloc\(.*, ptr (@[^,()]+)\)", module.text)
-    text = re.sub(r"(?m)^  store .*", r"\g<0>\n  call void @__scopefuzz_yield()", module.text)
+    text = _PREEMPTED.sub(r"\g<0>\n  call void @__scopefuzz_yield()", module.text)
     for task in set(tasks):
         header = rf"(?m)^define .* {re.escape(task)}\(.*\n(?:\S+:.*\n)?"
         text = re.sub(header, r"\g<0>  call void @__scopefuzz_delay()\n", text)

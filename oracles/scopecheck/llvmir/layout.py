@@ -7,6 +7,7 @@ through nobody's fault.
 from __future__ import annotations
 
 from scopecheck.ir import Module
+from scopecheck.ir.dialects import has_host_layout
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.types import lies_alike_everywhere, parse_type
 
@@ -25,7 +26,7 @@ def with_host_layout(module: Module) -> Module:
 
 def depends_on_layout(module: Module) -> bool:
     """Whether the module has a struct that lies differently in the interpreter and on the host."""
-    if "i64 = dense<64>" in module.op.get("dlti.dl_spec"):
+    if has_host_layout(module.op):
         return False
     types = {op.get("elem_type") or op.get("global_type") for op in module.op.walk()}
     return not all(lies_alike_everywhere(parse_type(type)) for type in types)

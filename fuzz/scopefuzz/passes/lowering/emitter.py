@@ -185,7 +185,11 @@ class Emitter:
         self.goto(head)
         self.start(head)
         index = self.read(counter)
-        with self.when(self.compute("i1", f"icmp sge {index}, {upper.name}")):
+        with self.when(
+            self.compute(
+                "i1", f"icmp {self.unit.decisions.loop_exit_predicate} {index}, {upper.name}"
+            )
+        ):
             self.goto(after)
             self.start(self.new_label())
         yield index

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
-from scopecheck.interpreter.privatization import regions_of
-from scopecheck.ir import Op, Value, openmp
+from scopecheck.ir import Op, openmp
 from scopecheck.ir.dialects import split
 from scopecheck.ir.editing import clone_op
 from scopefuzz.passes.lowering import threads
@@ -30,7 +29,7 @@ _KNOWN_CLAUSES = {
 
 def _recipe(e: Emitter, recipe: Op, name: str, *arguments: Operand) -> Operand:
     """Inline a copy of one region. Give what it yields, or else its last argument."""
-    region = regions_of(clone_op(recipe)).get(name)
+    region = openmp.regions_of(clone_op(recipe)).get(name)
     if region is None:
         return arguments[-1]
     outer = e.hoisted_block
@@ -46,25 +45,31 @@ def _private_slot(e: Emitter, recipe: Op, mold: Operand) -> Operand:
 
 
 def _private(e: Emitter, recipe: Op, mold: Operand) -> Operand:
-    if "alloc" in regions_of(recipe):
+    if "alloc" in openmp.regions_of(recipe):
         private = _recipe(e, recipe, "alloc", mold)
     else:
         private = _recipe(e, recipe, "init", mold, _private_slot(e, recipe, mold))
-    return _recipe(e, recipe, "copy", mold, private) if openmp.is_firstprivate(recipe) else private
+    copies = openmp.is_firstprivate(recipe) and e.unit.decisions.copies_firstprivate
+    return _recipe(e, recipe, "copy", mold, private) if copies else private
 
 
 def _partial(e: Emitter, recipe: Op, shared: Operand, by_reference: int) -> Operand:
     if by_reference:
-        allocated = [_recipe(e, recipe, "alloc")] if "alloc" in regions_of(recipe) else []
+        allocated = [_recipe(e, recipe, "alloc")] if "alloc" in openmp.regions_of(recipe) else []
         return _recipe(e, recipe, "init", shared, *allocated)
     type, slot = llvm_type(recipe.get("type")), _private_slot(e, recipe, shared)
-    e.write([Variable(type, slot)], [_recipe(e, recipe, "init", Operand(type, "undef"))])
+    if e.unit.decisions.initializes_reduction:
+        e.write([Variable(type, slot)], [_recipe(e, recipe, "init", Operand(type, "undef"))])
     return slot
 
 
 def _reduce(e: Emitter, recipe: Op, shared: Operand, partial: Operand, by_reference: int) -> None:
     total, part = (Variable(llvm_type(recipe.get("type")), at) for at in (shared, partial))
-    with threads.locked(e, threads.REDUCTION_LOCK):
+    with (
+        threads.locked(e, threads.REDUCTION_LOCK)
+        if e.unit.decisions.locks_reduction
+        else nullcontext()
+    ):
         if by_reference:
             _recipe(e, recipe, "combiner", shared, partial)
         else:
@@ -74,23 +79,18 @@ def _reduce(e: Emitter, recipe: Op, shared: Operand, partial: Operand, by_refere
 
 @contextmanager
 def _privatized(e: Emitter, op: Op) -> Iterator[None]:
-    operands, arguments = openmp.clauses(op), openmp.clause_arguments(op)
-    if unknown := operands.keys() - _KNOWN_CLAUSES:
+    if unknown := openmp.clauses(op).keys() - _KNOWN_CLAUSES:
         raise Refusal(f"the clause {min(unknown)} of '{op.name}' is not yet implemented")
-
-    def bindings(clause: str) -> list[tuple[Op, Value, Value]]:
-        recipes = [e.unit.symbols[name] for name in openmp.recipe_names(op, clause)]
-        return list(zip(recipes, operands.get(clause, ()), arguments.get(clause, ()), strict=True))
-
-    reductions = list(zip(bindings("reduction"), openmp.by_reference(op), strict=True))
-    for recipe, mold, argument in bindings("private"):
+    privates, reduced = (openmp.bindings(op, c, e.unit.symbols) for c in ("private", "reduction"))
+    reductions = list(zip(reduced, openmp.by_reference(op), strict=True))
+    for recipe, mold, argument in privates:
         e.bind(argument, _private(e, recipe, e[mold]))
     for (recipe, shared, argument), by_reference in reductions:
         e.bind(argument, _partial(e, recipe, e[shared], by_reference))
     yield
     for (recipe, shared, argument), by_reference in reductions:
         _reduce(e, recipe, e[shared], e[argument], by_reference)
-    for recipe, _, argument in bindings("private"):
+    for recipe, _, argument in privates if e.unit.decisions.deallocates_private else ():
         _recipe(e, recipe, "dealloc", e[argument])
 
 
@@ -100,7 +100,7 @@ def _body(e: Emitter, op: Op) -> None:
 
 
 def _barrier(e: Emitter, op: Op) -> None:
-    if not op.has("nowait"):
+    if not op.has("nowait") and e.unit.decisions.waits_at_barrier:
         e.call("i64", "__scopefuzz_barrier")
 
 
@@ -127,7 +127,9 @@ def _worksharing_loop(e: Emitter, op: Op) -> None:
 
 def _loop_nest(e: Emitter, op: Op) -> None:
     bounds = [[e[bound] for bound in g] for g in split(op.operands, [len(op.operands) // 3] * 3)]
-    inclusive = openmp.attribute(op, "loop_inclusive") is not None
+    inclusive = (
+        openmp.attribute(op, "loop_inclusive") is not None and e.unit.decisions.honours_inclusive
+    )
     with threads.shared_loop(e, bounds, inclusive=inclusive) as indices:
         e.inline(op.regions[0], indices)
 
@@ -135,14 +137,16 @@ def _loop_nest(e: Emitter, op: Op) -> None:
 def _on_one_thread(e: Emitter, op: Op) -> None:
     chosen = e[op.operands[0]] if op.name == "omp.masked" and op.operands else threads.ZERO
     number = resize(e, chosen, "i64", signed=True)
-    with e.when(e.compute("i1", f"icmp eq {threads.thread_number(e)}, {number.name}")):
+    is_chosen = e.compute("i1", f"icmp eq {threads.thread_number(e)}, {number.name}")
+    with e.when(is_chosen) if e.unit.decisions.single_has_one_thread else nullcontext():
         _body(e, op)
     if op.name == "omp.single":
         _barrier(e, op)
 
 
 def _critical(e: Emitter, op: Op) -> None:
-    with threads.locked(e, 2 + zlib.crc32(op.get("name").encode())):
+    lock = 2 + zlib.crc32(op.get("name").encode())
+    with threads.locked(e, lock) if e.unit.decisions.locks_critical else nullcontext():
         e.inline(op.regions[0])
 
 

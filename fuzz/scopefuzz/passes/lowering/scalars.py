@@ -43,7 +43,7 @@ def resize(e: Emitter, operand: Operand, type: str, *, signed: bool) -> Operand:
 
 
 def _index_cast(e: Emitter, op: Op) -> None:
-    signed = not op.name.endswith("ui")
+    signed = not op.name.endswith("ui") and e.unit.decisions.index_cast_keeps_sign
     e.bind(op.result, resize(e, e[op.operands[0]], llvm_type(op.result.type), signed=signed))
 
 

@@ -33,7 +33,7 @@ def outline(
     extra: Sequence[Operand] = (),
 ) -> tuple[Operand, Operand]:
     """Make a function of what `build` emits; give it and the struct of what it captures."""
-    values = _free_values(op)
+    values = e.unit.decisions.captured(_free_values(op))
     captured = [*(e[value] for value in values), *extra]
     type = "{ " + ", ".join(operand.type for operand in captured) + " }"
     frame = e.cast_pointer(e.allocate(type).address, "ptr")
@@ -47,7 +47,8 @@ def outline(
     parameter = Operand("ptr", "%captures")
     loaded = [inner.read(field(inner, parameter, index)) for index in range(len(captured))]
     inner.operands.update(zip(values, loaded, strict=False))
-    inner.hoisted_block = op.regions[0].entry if op.name.startswith("omp") else None
+    if op.name.startswith("omp") and e.unit.decisions.hoists_body_allocas:
+        inner.hoisted_block = op.regions[0].entry
     build(inner, loaded[len(values) :])
     inner.do("ret void")
     name = f"@outlined.{next(e.unit.numbers)}"

@@ -1,0 +1,51 @@
+"""Proof that the generator and the oracles can see each kind of bug: hunt a planted one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from scopefuzz.campaign.work import INPUTS_PER_PROGRAM
+from scopefuzz.checking import Checker, Effort, Report, Subject
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import Recipe
+from scopefuzz.passes.faults import Fault
+from scopefuzz.targets import open_target
+
+MOST_PROGRAMS = 2000
+_FIRST_BATCH, _LARGEST_BATCH = 8, 64
+
+
+@dataclass(frozen=True, slots=True)
+class Catch:
+    programs: int
+    """How many it took."""
+    recipe: Recipe
+    message: str
+
+
+def hunt(fault: Fault, first_seed: int = 0) -> Catch | None:
+    """It counts only if the fault's own oracle fires, and nothing does without the fault."""
+    faulty, sound = open_target(f"reference+{fault.name}"), open_target("reference")
+    effort, steps = Effort(repeats=2 * (fault.oracle == "determinism")), (fault.step,)
+    done = 0
+    while done < MOST_PROGRAMS:
+        seeds = range(
+            first_seed + done, first_seed + done + min(done or _FIRST_BATCH, _LARGEST_BATCH)
+        )
+        recipes = [Recipe.draw(Profile(fault.profile), seed, sound.features) for seed in seeds]
+        reports = Checker(faulty, effort).check(list(map(_subject, recipes)), steps)
+        for number, (recipe, report) in enumerate(zip(recipes, reports, strict=True), done + 1):
+            message = _said_by(fault.oracle, report)
+            if message and not Checker(sound, effort).check([_subject(recipe)], steps)[0].failures:
+                return Catch(number, recipe, message)
+        done += len(recipes)
+    return None
+
+
+def _subject(recipe: Recipe) -> Subject:
+    return Subject(recipe.build(), range(INPUTS_PER_PROGRAM))
+
+
+def _said_by(oracle: str, report: Report) -> str:
+    violations = (violation for failure in report.failures for violation in failure.violations)
+    return next((violation.message for violation in violations if violation.oracle == oracle), "")

@@ -1,0 +1,35 @@
+"""`selftest`."""
+
+from __future__ import annotations
+
+import time
+from typing import Annotated
+
+import typer
+
+from scopefuzz.campaign import plan
+from scopefuzz.campaign.selftest import MOST_PROGRAMS, hunt
+from scopefuzz.cli.common import out
+from scopefuzz.passes.faults import FAULTS, fault_named
+
+
+def selftest(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[FAULT]...", help="By default all.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Another seed hunts with other programs.")] = 0,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show what each oracle said.")] = False,
+) -> None:
+    """Plant each fault in the reference passes, and say how many programs it takes to catch it."""
+    faults, started, missed = [*map(fault_named, names)] if names else FAULTS, time.monotonic(), 0
+    for fault in faults:
+        catch = hunt(fault, seed * plan.SEEDS_PER_CAMPAIGN)
+        name = f"{fault.name} ({fault.upstream})" if fault.upstream else fault.name
+        verdict, programs = ("caught", catch.programs) if catch else ("MISSED", MOST_PROGRAMS)
+        out.print(f"{verdict} {name:33} {fault.step:9} {fault.oracle:16} {programs:4} programs")
+        if catch and verbose:
+            out.print(f"    {catch.recipe.profile}, seed {catch.recipe.seed}: {catch.message}")
+        missed += catch is None
+    seconds = time.monotonic() - started
+    out.print(f"Caught {len(faults) - missed} of {len(faults)} planted faults in {seconds:.0f} s")
+    raise typer.Exit(int(bool(missed)))
