@@ -12,6 +12,7 @@ from scopefuzz.findings.signature import Symptom
 from scopefuzz.targets.pipelines import TRANSLATE
 
 _WAITING_PER_SYMPTOM = 8
+_PROMISING_SECONDS = 1.5
 _RETRIES = 2
 _GIVE_UP_AFTER = 4
 """Hits of one symptom that did not fail alone."""
@@ -32,6 +33,7 @@ class Backlog:
         self._unfinished: list[Hit] = []
         self._in_vain: defaultdict[Symptom, float] = defaultdict(float)
         """Seconds of triage since the symptom last gave something new."""
+        self._in_vain_by_pass: defaultdict[tuple[str, Kind], float] = defaultdict(float)
         self._busy: dict[Symptom, tuple[Hit, bool]] = {}
 
     def __len__(self) -> int:
@@ -64,7 +66,7 @@ class Backlog:
         ):
             self._retries[finding.id] += 1
             self._unfinished.append(hit)
-        elif not hit.symptom.telling:
+        elif not any(hit.symptom.telling and hit.symptom == s for s, _ in finding.patterns):
             self._spot_checks[hit.symptom] = hit
 
     def next_unexplained(self, with_hazards: bool = True) -> Hit | None:
@@ -82,7 +84,9 @@ class Backlog:
 
     def next_variant(self, *, only_promising: bool) -> Hit | None:
         """A hit that no finding explains, of the symptom on which least was spent in vain."""
-        due = [s for s in self._due(self._waiting) if not (only_promising and self._in_vain[s])]
+        due = self._due(self._waiting)
+        if only_promising:
+            due = [s for s in due if self._discouragement(s)[0] < _PROMISING_SECONDS]
         return self._take(min(due, key=self._discouragement, default=None))
 
     def next_spot_check(self) -> Hit | None:
@@ -92,6 +96,10 @@ class Backlog:
         self._busy[symptom] = (self._spot_checks.pop(symptom), True)
         return self._busy[symptom][0]
 
+    def spent_in_vain(self, symptom: Symptom) -> float:
+        """On all failures of its kind in its pass."""
+        return self._in_vain_by_pass[symptom.pass_name, symptom.kind]
+
     def was_counted(self, hit: Hit) -> bool:
         return self._busy[hit.symptom][1]
 
@@ -100,10 +108,14 @@ class Backlog:
         symptom = triaged.hit.symptom
         del self._busy[symptom]
         self._in_vain[symptom] = 0 if fruitful else self._in_vain[symptom] + triaged.cpu_seconds
+        self._in_vain_by_pass[symptom.pass_name, symptom.kind] += triaged.cpu_seconds * (
+            not fruitful
+        )
         if triaged.finding is None:
             self.unconfirmed[symptom] += 1
             return []
         self.explained.add(symptom)
+        self._spot_checks.pop(symptom, None)
         self._unfinished += [triaged.rest] if triaged.rest else []
         return self._waiting.pop(symptom, [])
 
@@ -116,7 +128,8 @@ class Backlog:
         ]
 
     def _discouragement(self, symptom: Symptom) -> tuple[float, int]:
-        return self._in_vain[symptom] * _IMPATIENCE.get(symptom.kind, 1.0), _slowness(symptom)
+        seconds = self._in_vain[symptom] + self.spent_in_vain(symptom) / 4
+        return seconds * _IMPATIENCE.get(symptom.kind, 1.0), _slowness(symptom)
 
     def _take(self, symptom: Symptom | None) -> Hit | None:
         if symptom is None:

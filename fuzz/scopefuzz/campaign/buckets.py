@@ -11,7 +11,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from scopefuzz.campaign.records import Hit, Triaged
+from scopecheck.evidence import Kind
+from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
 from scopefuzz.campaign.settings import KnownBug
 from scopefuzz.findings.finding import Finding, Standing
 from scopefuzz.triage.bisection import Result
@@ -40,6 +41,19 @@ class Bucket:
             for symptom, connections in finding.patterns
         )
 
+    def may_explain(self, hit: Hit) -> bool:
+        """A use after free crashes in another place each time, so its symptom says little."""
+        finding, ours = self.finding, self.finding.symptom
+        is_erratic = finding.oracle == "erase-before-use" or finding.rate < 1
+        is_erratic |= len({symptom for symptom, _ in finding.patterns}) > 1
+        return (
+            is_erratic
+            and finding.status is not Standing.FIXED
+            and (hit.symptom.pass_name, hit.symptom.kind) == (ours.pass_name, Kind.CRASH)
+            and ours.kind is Kind.CRASH
+            and any(links and links <= hit.connections for _, links in finding.patterns)
+        )
+
     def count(self, hit: Hit) -> None:
         finding, name = self.finding, hit.symptom.pass_name
         finding.first_seen_s = min(finding.first_seen_s, hit.seen) if finding.hits else hit.seen
@@ -63,6 +77,7 @@ class Buckets:
     def count(self, hit: Hit) -> Finding | None:
         """Give the finding that explains it, if there is one."""
         bucket = next((bucket for bucket in self.all if bucket.explains(hit)), None)
+        bucket = bucket or next((bucket for bucket in self.all if bucket.may_explain(hit)), None)
         if bucket:
             bucket.count(hit)
         return bucket.finding if bucket else None
@@ -77,6 +92,11 @@ class Buckets:
         elif result is Result.FAILS and before is Standing.FIXED:
             finding.status = Standing.REGRESSED
         return finding if finding.status is not before else None
+
+    def improves(self, found: Finding) -> bool:
+        """Whether it makes a large reproducer much smaller."""
+        bucket = self._bucket_of(found)
+        return bucket is not None and bucket.finding.ops > max(LARGE_REPRODUCER, 1.5 * found.ops)
 
     def settle(self, triaged: Triaged, *, was_counted: bool) -> tuple[Finding, bool]:
         """The finding that a confirmed hit belongs to, and whether the store lacked it."""

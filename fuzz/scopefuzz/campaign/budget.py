@@ -9,7 +9,7 @@ from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.records import Hit, Tally
 from scopefuzz.campaign.settings import Settings
 
-_REDUCTION_SECONDS = 60.0
+_REDUCTION_SECONDS = 20.0
 _LAST_REDUCTION_SECONDS = 3.0
 """For a new symptom that is still waiting when the time is up."""
 _REDUCTIONS_PER_CAMPAIGN = 15
@@ -20,8 +20,9 @@ _OVERTIME_SECONDS = 10
 # Shares of the CPU time. Above its share, a kind of triage waits.
 _UNEXPLAINED_SHARE = 0.5
 _TRIAGE_SHARE = 0.35
-_IN_VAIN_SHARE = 0.045
-_SPOT_CHECK_SHARE = 0.025
+_UNFINISHED_SHARE = 0.07
+_IN_VAIN_SHARE = 0.05
+_SPOT_CHECK_SHARE = 0.035
 _MEMCHECK_SECONDS = 300.0
 """valgrind is slow, so it is left out when less time than this remains."""
 
@@ -58,15 +59,18 @@ class Moment:
             return hit
         may_spot_check = in_vain < _SPOT_CHECK_SHARE and not self.exhausted
         return (
-            backlog.next_unfinished()
+            (backlog.next_unfinished() if in_vain < _UNFINISHED_SHARE else None)
             or backlog.next_variant(only_promising=in_vain > _IN_VAIN_SHARE)
             or (backlog.next_spot_check() if may_spot_check else None)
         )
 
-    def reduction(self) -> tuple[float, bool]:
-        """The seconds that one may take, and whether there is time for valgrind."""
+    def reduction(self, in_vain: float) -> tuple[float, bool]:
+        """The seconds that one may take, and whether valgrind is worth its time.
+
+        `in_vain` is what failures like it have taken to no end.
+        """
         length = self.settings.seconds or math.inf
         if not self.settings.reduce or self._left < -length * _OVERTIME_SHARE - _OVERTIME_SECONDS:
             return 0, False
         seconds = min(self._left, length / _REDUCTIONS_PER_CAMPAIGN, _REDUCTION_SECONDS)
-        return max(seconds, _LAST_REDUCTION_SECONDS), self._left > _MEMCHECK_SECONDS
+        return max(seconds, _LAST_REDUCTION_SECONDS), self._left > _MEMCHECK_SECONDS and not in_vain

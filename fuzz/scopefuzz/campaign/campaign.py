@@ -154,7 +154,10 @@ class Campaign:
         under_way = sum(task.method == "triage" for task in pool.running.values())
         moment = budget.Moment(self.settings, self._elapsed, exhausted, self._tally, under_way)
         hit = moment.next_hit(self._backlog)
-        return Task(self._triager, "triage", (hit, *moment.reduction())) if hit else None
+        if hit is None:
+            return None
+        seconds, memcheck = moment.reduction(self._backlog.spent_in_vain(hit.symptom))
+        return Task(self._triager, "triage", (hit, seconds, memcheck))
 
     def _was_lost(self, result: object) -> bool:
         self._tally.tasks += 1
@@ -197,8 +200,9 @@ class Campaign:
         return finding is not None
 
     def _settle(self, triaged: Triaged) -> None:
-        finding, is_fresh = None, False
+        finding, is_fresh, improves = None, False, False
         if triaged.finding:
+            improves = self._buckets.improves(triaged.finding)
             was_counted = self._backlog.was_counted(triaged.hit)
             finding, is_fresh = self._buckets.settle(triaged, was_counted=was_counted)
             if finding.ops < triaged.finding.ops:
@@ -210,7 +214,7 @@ class Campaign:
             self._announce(finding)
         else:
             self._tally.known_seconds += triaged.cpu_seconds
-            self._tally.vain_seconds += triaged.cpu_seconds
+            self._tally.vain_seconds += triaged.cpu_seconds * (not improves)
 
     def _announce(self, finding: Finding) -> None:
         self._checkpoint()

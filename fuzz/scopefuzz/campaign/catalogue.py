@@ -30,23 +30,23 @@ class Entry:
 
 CATALOGUE = (
     Entry(("mem2reg",), 10, (Profile.MEMORY,)),
-    Entry(("sroa",), 5, (Profile.MEMORY,)),
+    Entry(("sroa",), 4, (Profile.MEMORY,)),
     Entry(("inline",), 6, (Profile.CALLS, Profile.PARALLEL)),
     # Alone, so that the canonicalizer's own bugs and clean-ups do not hide the inliner's.
     Entry(("inline{default-pipeline=}",), 4, (Profile.CALLS, Profile.PARALLEL)),
-    Entry(("canonicalize",), 8, (Profile.CFG,)),
+    Entry(("canonicalize",), 11, (Profile.CFG,)),
     Entry(("canonicalize{region-simplify=disabled}",), 1),
     Entry(("canonicalize{region-simplify=false}",), 1),
     Entry(("canonicalize{region-simplify=normal}",), 1),
     Entry(("canonicalize{region-simplify=aggressive}",), 4, (Profile.CFG,)),
     Entry(("cse",), 2),
-    Entry(("sccp",), 6, (Profile.CFG,)),
+    Entry(("sccp",), 4, (Profile.CFG,)),
     Entry(("remove-dead-values",), 6),
     Entry(("loop-invariant-code-motion",), 3, (Profile.CFG,)),
     Entry(("control-flow-sink",), 1.5),
     Entry(("lift-cf-to-scf",), 2, (Profile.CFG,)),
     Entry(("convert-scf-to-cf",), 1.5),
-    Entry(("convert-scf-to-openmp",), 0.7, (Profile.PARALLEL,)),
+    Entry(("convert-scf-to-openmp",), 1.2, (Profile.PARALLEL,)),
 )
 
 
@@ -85,7 +85,10 @@ class Catalogue:
         weights = []
         for entry, share, seconds in zip(entries, shares, spent, strict=True):
             behind = min(share / sum(shares) / (seconds / sum(spent)), _MOST_CORRECTION)
-            weights.append(share * behind**2 * (_HOME_ADVANTAGE if profile in entry.homes else 1))
+            fit = steering.affinity(entry.steps[0], profile) if len(entry.steps) == 1 else 1
+            weights.append(
+                share * behind**2 * fit * (_HOME_ADVANTAGE if profile in entry.homes else 1)
+            )
         first = dice.choices(entries, weights)[0]
         calm = [
             weight * (not any(steering.is_troubled(step, profile) for step in entry.steps))

@@ -100,7 +100,7 @@ class Tally:
     known_seconds: float = 0.0
     """Of both: for hits whose symptom had been seen, and for triage that gave nothing new."""
     vain_seconds: float = 0.0
-    """The triage among that."""
+    """The triage among that, unless it made a large reproducer small."""
     failed: int = 0
     """Checks."""
     tasks: int = 0

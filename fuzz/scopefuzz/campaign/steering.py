@@ -8,7 +8,7 @@ zero, since a known bug can hide another.
 from __future__ import annotations
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -24,7 +24,8 @@ _IN_NEARLY_ALL_HITS = 0.88
 _IN_MOST_PROGRAMS = 0.85
 _RAREST_FEATURES = 2
 _FAVOURED_FEATURES = 3
-_LEAST_WEIGHT = 0.1
+_LEAST_WEIGHT = 0.25
+_LEAST_AFFINITY = 0.03
 _MEMORY = 0.85
 """How much of a step's past counts after each batch. Avoiding features changes what it meets."""
 _FORGIVEN_SECONDS = 0.5
@@ -45,6 +46,8 @@ class Steering:
     def __init__(self, buckets: Sequence[Bucket], tally: Tally) -> None:
         self._buckets, self._tally = buckets, tally
         self._ledgers: defaultdict[str, _Ledger] = defaultdict(_Ledger)
+        self._ran: Counter[tuple[str, Profile | None]] = Counter()
+        self._changed: Counter[tuple[str, Profile | None]] = Counter()
 
     def _ledger(self, step: str, profile: Profile | None) -> _Ledger:
         """Translating and running cost quite differently from one profile to the next."""
@@ -58,6 +61,9 @@ class Steering:
             ledger.checks = ledger.checks * _MEMORY + programs
             ledger.seconds = ledger.seconds * _MEMORY + seconds
             ledger.wasted *= _MEMORY
+        for name, runs in harvest.tally.steps.items():
+            self._ran[name, batch.profile] += runs
+            self._changed[name, batch.profile] += harvest.tally.changes[name]
         known = set(repeated)
         for hit in sorted(harvest.hits, key=lambda hit: hit not in known):
             ledger = self._ledger(hit.step, batch.profile)
@@ -69,6 +75,11 @@ class Steering:
         """CPU seconds for one program."""
         ledger = self._ledger(step, profile)
         return ledger.seconds / ledger.checks if ledger.checks else _UNTRIED_COST
+
+    def affinity(self, step: str, profile: Profile) -> float:
+        """Low if the pass leaves that profile's programs as they are, or seldom gets through."""
+        key = (pass_name(step), profile)
+        return max(_LEAST_AFFINITY, (self._changed[key] + 5) / (self._ran[key] + 5))
 
     def spent(self, step: str, profile: Profile) -> float:
         return self._ledger(step, profile).total_seconds
@@ -82,7 +93,7 @@ class Steering:
         return self.waste(step, profile) > _TROUBLED
 
     def damping(self, step: str, profile: Profile) -> float:
-        return max(_LEAST_WEIGHT, (1 - self.waste(step, profile)) ** 4)
+        return max(_LEAST_WEIGHT, (1 - self.waste(step, profile)) ** 3)
 
     def triggers(self, steps: Iterable[str], profile: Profile) -> tuple[frozenset[str], ...]:
         """For each costly bug in these steps, the rarest of the features that its hits share."""

@@ -10,6 +10,7 @@ from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.features import STANDARD
 
 _INTEGER = ("addi", "addi", "addi", "subi", "subi", "muli", "xori", "andi", "ori")
+_INVERSES = (("addi", "subi"), ("addi", "subi"), ("subi", "addi"), ("xori", "xori"))
 _FLOAT = ("addf", "subf", "mulf", "divf")
 _DIVISIONS = ("divui", "divsi", "remui", "remsi")
 _ROUNDING_DIVISIONS = ("ceildivui", "ceildivsi", "floordivsi")
@@ -40,6 +41,19 @@ def expression(g: Builder) -> None:
         else:
             name = g.choices.pick(_FLOAT if is_float else _INTEGER)
             g.scope.define(ops.binary(g, name, *_operands(g, type)))
+
+
+def round_trip(g: Builder) -> None:
+    """An operation and its inverse. Folds that see through them give a value and no constant."""
+    type = g.choices.pick(g.integer_types)
+    known = g.scope.values.get(type, ())
+    merged = [value for value in known if value.definer is None]
+    start = (
+        g.choices.recent(merged) if merged and g.choices.chance(0.6) else values.variable(g, type)
+    )
+    other = g.choices.pick(known) if known else start
+    there, back = g.choices.pick(_INVERSES)
+    g.scope.define(ops.binary(g, back, ops.binary(g, there, start, other), other))
 
 
 def flagged_expression(g: Builder) -> None:
@@ -152,6 +166,7 @@ def bitcast(g: Builder) -> None:
 STATEMENTS = (
     Statement(expression, 12),
     Statement(comparison, 2),
+    Statement(round_trip, 3, ("inverses",)),
     Statement(flagged_expression, 4, ("overflow-flags",)),
     Statement(shift, 2, ("shifts",)),
     Statement(division, 2, ("division",)),

@@ -11,8 +11,6 @@ from scopefuzz.generate.fuel import MAX_TRIPS, Fuel
 from scopefuzz.generate.scope import Scope, Slot
 from scopefuzz.generate.topology import Exit, Node, draw_topology
 
-_FUEL_IN_MEMORY = 0.4
-
 
 @dataclass(frozen=True, slots=True)
 class _Entrance:
@@ -37,8 +35,10 @@ class _Entrance:
             pointers.alias(g, self.block.arguments[len(self.types)], self.pointees[0])
 
 
-def _entrance(g: Builder, pointees: list[Slot], counter: Value | None) -> _Entrance:
-    types = values.some_types(g, 0, 2) if "block-arguments" in g.features else []
+def _entrance(
+    g: Builder, pointees: list[Slot], counter: Value | None, fewest: int = 0
+) -> _Entrance:
+    types = values.some_types(g, fewest, 2) if "block-arguments" in g.features else []
     pointees = pointees if pointees and g.choices.chance(0.3) else []
     extra = [value.type for value in (pointees[0].pointer if pointees else None, counter) if value]
     return _Entrance(g.new_block(types + extra), types, pointees, counter is not None)
@@ -56,11 +56,14 @@ def random_graph(g: Builder) -> None:
     nodes = draw_topology(g, cyclic=cyclic)
     has_latch = any(node.exit is Exit.LATCH for node in nodes)
     duplicates = g.may("duplicated-blocks", 0.6)
-    fuel = Fuel.draw(g, memory_rate=0.8 if duplicates else _FUEL_IN_MEMORY) if has_latch else None
+    fuel = Fuel.draw(g, may_use_memory=True) if has_latch else None
     passed = fuel.start if fuel and not fuel.slot else None
     pointees = pointers.lookalikes(g, g.wants_llvm()) if g.may("pointer-merges", 0.5) else []
     entrances = [_Entrance(g.block, [], [], False)]
-    entrances += [_entrance(g, pointees, passed if n.predecessors > 1 else None) for n in nodes[1:]]
+    # Past a block that has a copy, the counter must come along the edge.
+    for is_join in (node.predecessors > 1 for node in nodes[1:]):
+        counter = passed if is_join or duplicates else None
+        entrances.append(_entrance(g, pointees, counter, fewest=int(is_join and duplicates)))
     outer = g.scope
     ends: list[tuple[Scope, Value | None]] = []
     joins: list[Block] = []
@@ -74,14 +77,17 @@ def random_graph(g: Builder) -> None:
                 counter = g.scope.define(entrance.block.arguments[-1])
             if node is nodes[-1]:
                 break
-            g.statements(int(bool(ends)), 3 if ends else 0)
+            # A block is easier to copy if later blocks see only its arguments.
+            is_closed = duplicates and node.predecessors > 1
+            exported = g.scope.child() if is_closed else None
+            g.statements(int(bool(ends)), 1 if is_closed else 3 if ends else 0)
             # What a statement knows in its own later blocks need not hold of a copy's values.
             joins += [g.block] if g.block is entrance.block and node.predecessors > 1 else []
             counter = _leave(g, node, [entrances[s] for s in node.successors], fuel, counter)
-            ends.append((g.scope, counter))
-        if g.may("unreachable-blocks", 0.6):
+            ends.append((exported or g.scope, counter))
+        if not duplicates and g.may("unreachable-blocks", 0.6):
             _unreachable_blocks(g, outer, entrances[1:], passed)
-        elif duplicates:
+        if duplicates:
             counters = {e.block.arguments[-1] for e in entrances if e.counted}
             counters.update(counter for _, counter in ends if counter)
             for block in joins:
@@ -161,14 +167,14 @@ def _unreachable_blocks(
 
 def counted_loop(g: Builder) -> None:
     """A loop with the test at its head, and perhaps a guard before it, as front ends write them."""
-    fuel = Fuel.draw(g, memory_rate=_FUEL_IN_MEMORY)
+    fuel = Fuel.draw(g, may_use_memory=True)
     types = values.some_types(g, 0, 2)
     counters = [] if fuel.slot else [fuel.start]
     head = g.new_block([*types, *(counter.type for counter in counters)])
     body, after = g.new_block(), g.new_block()
     entry, before = (head, [*values.several(g, types, 0.5), *counters]), None
     if g.choices.chance(0.3):
-        guard = values.never(g) if g.may("constant-branches", 0.5) else values.condition(g)
+        guard = values.never(g) if g.may("constant-branches", 0.25) else values.condition(g)
         ops.branch(g, guard, entry, (after, ()))
         before, g.scope = g.scope, g.scope.child()
     else:

@@ -30,15 +30,15 @@ def duplicate(g: Builder, block: Block, counters: Set[Value]) -> None:
     # What is in scope may yet get a use, so only the copy on a back edge is safe then.
     in_scope = masks[region.blocks.index(g.block)] >> position & 1
     edges = [
-        (source.ops[-1], index)
+        (source.ops[-1], index, is_back)
         for source, mask in zip(region.blocks, masks, strict=True)
         for index, successor in enumerate(source.successors)
         if successor is block and source is not block
-        if not (escaping or in_scope) or (mask != -1 and mask >> position & 1)
+        if (is_back := mask != -1 and bool(mask >> position & 1)) or not (escaping or in_scope)
     ]
     if not edges or not counters.isdisjoint(escaping):
         return
-    branch, index = g.choices.pick(edges)
+    branch, index, _ = g.choices.pick([edge for edge in edges if edge[2]] or edges)
     twin = g.new_block(argument.type for argument in block.arguments)
     copies: Copies = dict(zip(block.arguments, twin.arguments, strict=True))
     for op in block.ops:

@@ -21,14 +21,14 @@ class Fuel:
     """Where the counter lives if it is not passed from block to block."""
 
     @classmethod
-    def draw(cls, g: Builder, *, memory_rate: float = 0) -> Fuel:
+    def draw(cls, g: Builder, *, may_use_memory: bool = False) -> Fuel:
         type = values.wide_type(g)
         step = g.choices.pick((1, 1, 2, 3))
         limit = values.trip_count(g, type, MAX_TRIPS)
         if step > 1:
             limit = ops.binary(g, "muli", limit, step)
         start, slot = ops.constant(g, type, 0), None
-        if memory_rate and g.may("slots", memory_rate):
+        if may_use_memory and g.may("slots", 0.4):
             slot = slots.allocate(g, type, in_llvm=g.wants_llvm(type))
             slots.write(g, slot, (), start)
         return cls(start, limit, step, slot)

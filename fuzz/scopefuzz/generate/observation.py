@@ -27,10 +27,13 @@ def observe_unused(g: Builder) -> None:
             accumulators.contribute(g, value)
 
 
-def digest(g: Builder, type: str) -> Value:
-    """A value of `type` that depends on the unused integers of this scope."""
+def digest(g: Builder, type: str, *, always: bool = False) -> Value:
+    """A value of `type` that depends on the unused integers of this scope.
+
+    Where declared functions can show them, they are left to those, unless `always` is given.
+    """
     result = values.value(g, type)
-    if values.is_integer(type) and "declarations" not in g.features:
+    if values.is_integer(type) and (always or "declarations" not in g.features):
         for value in list(g.scope.fresh):
             trusted = value in g.scope.values.get(value.type, ())
             if trusted and value not in g.used and values.is_integer(value.type):

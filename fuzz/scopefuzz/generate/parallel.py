@@ -102,7 +102,7 @@ def parallel_loop(g: Builder) -> None:
     array = _shared_array(g, shape)
     scalars = [type for type in g.value_types if not type.startswith("vector")]
     # No release lowers a reduction on the other types to threads, so most programs do without.
-    if g.choices.chance(0.92):
+    if g.choices.chance(0.8):
         scalars = [type for type in scalars if type in _ATOMIC_TYPES]
     count = g.choices.between(1, 2) if g.may("reductions", 0.8) else 0
     types = [g.choices.pick(scalars) for _ in range(count)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from scopefuzz.generate import arithmetic, ops, slots, values
+from scopefuzz.generate import arithmetic, observation, ops, slots
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
@@ -16,6 +16,8 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
     """It sees none of its creator's own slots, which the creator may go on writing."""
     clauses = Clauses("omp.task")
     clauses.condition(g)
+    if g.may("omp-task-private", 0.6):
+        slots.full_slot(g, g.integer_types[0], in_llvm=True)
     clauses.privatize(g, "omp-task-private")
     if depends:
         kind = "inout" if follows else "out"
@@ -30,7 +32,7 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
         )
         clauses.enter(g, region.entry.arguments)
         g.statements(1, 2)
-        value = values.variable(g, result.type)
+        value = observation.digest(g, result.type, always=True)
         if follows:
             scaled = ops.binary(g, "muli", slots.read(g, result, (), result.type), 3)
             value = ops.binary(g, "addi", scaled, value)

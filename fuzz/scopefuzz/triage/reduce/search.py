@@ -46,6 +46,7 @@ _FINE: tuple[Pass, ...] = (
     ops.share_constants,
     symbols.simplify_types,
     symbols.remove_aliases,
+    symbols.leave_device,
 )
 _SHRINK = 3
 _SMALL_PROGRAM = 30

@@ -18,6 +18,8 @@ from scopecheck.ir.dialects import (
 from scopecheck.ir.printer import print_dictionary
 from scopefuzz.triage.reduce.edit import Draft, Edit, on, set_signature
 
+_SPACE = re.compile(r"(?<=ptr)<\d+>|, \d+(?=>)")
+
 
 def _refers_to(op: Op, name: str) -> bool:
     pattern = rf'@"?{re.escape(name)}(?![\w$.])'
@@ -145,6 +147,24 @@ def _retype(draft: Draft, old: str, new: str) -> None:
             value.type = swap(value.type)
         keep = ("predicate", "ordering", "rawConstantIndices", "static_position", "cases", SEGMENTS)
         op.properties = {k: v if k in keep else swap(v) for k, v in op.properties.items()}
+
+
+def _move_to_host(draft: Draft) -> None:
+    draft.module.op.attributes = {}
+    for op in draft.module.op.walk():
+        blocks = [block for region in op.regions for block in region.blocks]
+        for value in (*op.results, *(argument for block in blocks for argument in block.arguments)):
+            value.type = _SPACE.sub("", value.type)
+        op.properties = {name: _SPACE.sub("", text) for name, text in op.properties.items()}
+        if op.name in ("llvm.addrspacecast", "memref.memory_space_cast"):
+            draft.forward(op.result, op.operands[0])
+            op.detach()
+
+
+def leave_device(module: Module) -> Iterator[Edit]:
+    """A device's attributes can go only together with its address spaces."""
+    if module.op.attributes:
+        yield _move_to_host
 
 
 def simplify_types(module: Module) -> Iterator[Edit]:
