@@ -20,6 +20,7 @@ from scopefuzz.targets import open_target, toolchains
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 RELEASES = (17, 19, 20, 21, 22)
+FAULTY = "--target reference+193708 --profile memory --pipeline mem2reg --seed 1 --jobs 1".split()  # noqa: SIM905
 CAREFUL = Effort(fuel=2_000_000, careful=True, patience=10)
 
 
@@ -93,6 +94,15 @@ def scopefuzz(*arguments, cwd=None, **environment):
         env={**os.environ, **environment},
         timeout=400,
     )
+
+
+def run(folder, *arguments, **environment):
+    """A campaign that knows nothing of this checkout's corpus."""
+    return scopefuzz("run", "--out", folder, "--no-corpus", *arguments, **environment)
+
+
+def statuses_in(folder):
+    return {finding["id"]: finding["status"] for finding in summary_in(folder)["findings"]}
 
 
 def summary_in(folder):

@@ -29,6 +29,8 @@ def is_gone(pid):
             Limit.MEMORY,
         ),
         (["yes"], Limits(output_bytes=2**20), Limit.OUTPUT),
+        (["sh", "-c", "echo; while :; do :; done"], Limits(silent_seconds=0.2), Limit.TIME),
+        (["sh", "-c", "for i in $(seq 150000); do echo; done"], Limits(silent_seconds=0.1), None),
         (["cat"], Limits(), None),
     ],
 )

@@ -1,34 +1,14 @@
 import shlex
-import signal
 import sqlite3
 import subprocess
-import sys
-import time
 
-import psutil
 import pytest
 
-from scopefuzz.generate.features import Profile
-from scopefuzz.generate.program import Recipe
+from scopecheck import oracles
+from scopefuzz.campaign import startup
+from scopefuzz.errors import UsageError
 from scopefuzz.targets import open_target
-from support import CASES, mlir, scopefuzz, summary_in, wrapped_opt
-
-FAULTY = (
-    "--target",
-    "reference+193708",
-    "--profile",
-    "memory",
-    "--pipeline",
-    "mem2reg",
-    "--seed",
-    1,
-    "--jobs",
-    1,
-)
-
-
-def run(folder, *arguments, **environment):
-    return scopefuzz("run", "--out", folder, *arguments, **environment)
+from support import CASES, FAULTY, mlir, run, scopefuzz, summary_in, wrapped_opt
 
 
 def test_with_no_mlir_it_runs_the_reference_and_says_how_to_get_one(tmp_path, no_mlir):
@@ -58,10 +38,10 @@ def test_many_hits_are_one_reduced_finding_that_is_known_the_next_time(tmp_path)
     assert finding["hits"] > 5 and finding["ops"] <= 12
     assert (folder / finding["reproducer"]).exists()
     assert scopefuzz(*shlex.split(finding["command"])[1:]).returncode == 1
-    origin = finding["origin"]
-    assert Recipe.draw(
-        Profile.MEMORY, origin["seed"], open_target("reference").features
-    ).features >= set(origin["features"])
+    made = scopefuzz("gen", "--finding", finding["id"], "--store", folder, "--out", tmp_path / "g")
+    again = (tmp_path / "g" / f"{finding['id']}.mlir", "--target", "reference+193708")
+    assert made.returncode == 0
+    assert "dominance" in scopefuzz("check", *again, "--pipeline", "mem2reg").stdout
 
     assert run(folder, *FAULTY, "--programs", 120).returncode == 0
     assert [(f["id"], f["status"]) for f in summary_in(folder)["findings"]] == [
@@ -142,29 +122,33 @@ def test_a_store_from_a_newer_release_is_left_alone(tmp_path):
     assert (done.returncode, "needs a newer scopefuzz" in done.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_stopped_campaign_keeps_its_findings_and_leaves_no_process(tmp_path, how):
-    command = [
-        sys.executable,
-        "-m",
-        "scopefuzz",
-        "run",
-        "--out",
-        tmp_path,
-        *map(str, FAULTY),
-        "--time",
-        "10m",
-    ]
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as campaign:
-        while not list(tmp_path.glob("findings/*.mlir")) and campaign.poll() is None:
-            time.sleep(0.1)
-        family = psutil.Process(campaign.pid).children(recursive=True)
-        campaign.send_signal(how)
-    _, alive = psutil.wait_procs(family, timeout=15)
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
-    assert sqlite3.connect(tmp_path / "store.sqlite").execute(
-        "SELECT count(*) FROM findings"
-    ).fetchone() == (1,)
-    assert how == signal.SIGKILL or summary_in(tmp_path)["interrupted"]
+@pytest.mark.parametrize(
+    ("first_lines", "complaint"),
+    [
+        (
+            'case "$*" in *pass-pipeline*op-stats*) exit 1;; *pass-pipeline*) set -- --mlir-print-op-generic --split-input-file;; esac',
+            "does nothing",
+        ),
+        (
+            'case "$*" in *mem2reg*) case "$input" in *func*) kill -SEGV $$;; esac;; esac',
+            "fails mem2reg on the simplest program (crash",
+        ),
+    ],
+)
+def test_a_target_that_does_nothing_useful_is_an_error(tmp_path, first_lines, complaint):
+    done = run(tmp_path, "--target", wrapped_opt(tmp_path, first_lines), "--profile", "cfg")
+    assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr
+
+
+def test_a_blind_oracle_is_noticed_at_the_start(monkeypatch):
+    assert startup.check_target(open_target("reference")) == []
+    monkeypatch.setitem(oracles.ORACLES, "execution", lambda evidence: ())
+    with pytest.raises(UsageError, match="execution oracle misses a planted failure"):
+        startup.check_target(open_target("reference"))
+
+
+def test_a_pipeline_that_never_changes_a_program_is_an_error(tmp_path):
+    mlir()
+    done = run(tmp_path, "--profile", "cfg", "--pipeline", "scf-forall-to-for", "--programs", 200)
+    assert (done.returncode, "no pass changed any" in done.stderr) == (2, True)
+    assert 'errors="1"' in (tmp_path / "junit.xml").read_text()

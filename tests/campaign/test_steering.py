@@ -1,58 +1,100 @@
+import random
+from collections import Counter
+from dataclasses import replace
+
 from scopecheck.evidence import Kind
-from scopefuzz.campaign import steering
 from scopefuzz.campaign.buckets import Buckets
-from scopefuzz.campaign.work import Hit, Tally, Triaged
-from scopefuzz.findings.finding import Finding
+from scopefuzz.campaign.catalogue import Catalogue
+from scopefuzz.campaign.records import Batch, Harvest, Hit, Tally, Triaged, pair_key
+from scopefuzz.campaign.steering import Steering
+from scopefuzz.campaign.work import Searcher
+from scopefuzz.findings.finding import Finding, Standing
 from scopefuzz.findings.signature import Symptom
+from scopefuzz.generate.features import Profile
+from scopefuzz.targets import open_target
+from scopefuzz.triage.bisection import Result
 
-VAGUE = Symptom("canonicalize", Kind.WRONG_CODE, "a wrong value", telling=False)
-
-
-def hit(connections, features=(), cost=0.0):
-    return Hit(
-        VAGUE,
-        "execution",
-        "canonicalize",
-        "",
-        50,
-        frozenset(connections),
-        {"features": features},
-        cost,
-    )
+VAGUE = Symptom("mem2reg", Kind.WRONG_CODE, "a wrong value", telling=False)
+FINDING = Finding("id", "execution", VAGUE, frozenset("ab"), ("mem2reg",), "", "", 4, "t")
 
 
-def with_one_finding():
-    buckets = Buckets(())
-    buckets.add(hit({"a > b", "c"}, ["casts"]), 1.0)
-    finding = Finding("id", "execution", VAGUE, frozenset("ab"), ("canonicalize",), "", "", 4, "t")
-    buckets.settle(
-        Triaged(
-            buckets.next_hit(only_first_of_kind=False, spot_check=False),
-            finding,
-            frozenset({"a > b"}),
-            0,
-        )
-    )
+def hit(connections, features=(), cost=0.0, symptom=VAGUE):
+    origin = {"features": features}
+    return Hit(symptom, "execution", "mem2reg", "", 50, frozenset(connections), origin, cost, 1.0)
+
+
+def settle(buckets, finding):
+    first = hit({"a > b", "c"}, ["casts"], symptom=finding.symptom)
+    return buckets.settle(Triaged(first, finding, frozenset({"a > b"}), 0), was_counted=False)[0]
+
+
+def with_one(finding=FINDING):
+    buckets = Buckets()
+    settle(buckets, finding)
     return buckets
 
 
 def test_a_vague_hit_counts_toward_a_finding_only_if_it_has_its_connections():
-    buckets = with_one_finding()
-    buckets.add(hit({"a > b", "d"}), 2.0)
-    buckets.add(hit({"b > a"}), 3.0)
-    assert [(finding.hits, finding.first_seen_s) for finding in buckets.seen()] == [(2, 1.0)]
-    assert buckets.next_hit(only_first_of_kind=False, spot_check=False).connections == {"b > a"}
+    buckets = with_one()
+    assert buckets.count(hit({"a > b", "d"})).hits == 2
+    assert buckets.count(hit({"b > a"})) is None
 
 
-def test_what_leads_to_a_costly_known_bug_is_drawn_less_but_not_never():
-    buckets, tally = with_one_finding(), Tally(cpu_seconds=100)
-    assert steering.triggers(buckets.all, tally, [("canonicalize",)]) == ()
+def test_only_an_erratic_crash_explains_a_crash_in_another_place():
+    crash = replace(FINDING, symptom=Symptom("mem2reg", Kind.CRASH, "in f", telling=True))
+    elsewhere = hit({"a > b"}, symptom=replace(crash.symptom, text="in g"))
+    assert with_one(crash).count(elsewhere) is None
+    assert with_one(replace(crash, rate=0.5)).count(elsewhere)
+
+
+def test_a_failure_that_resembles_a_fixed_finding_is_another_bug():
+    buckets = with_one()
+    buckets.rechecked("id", Result.PASSES, "tonight")
+    assert buckets.count(hit({"a > b"})) is None
+    settle(buckets, replace(FINDING, id="other", shape=frozenset("abc")))
+    assert [(f.id, f.status) for f in buckets.findings()] == [("other", "new"), ("id", "fixed")]
+
+
+def test_a_finding_that_cannot_be_tried_is_not_fixed():
+    buckets = Buckets([replace(FINDING, status=Standing.KNOWN)])
+    assert buckets.rechecked("id", Result.UNPARSED, "tonight") is None
+    assert [(f.status, f.note) for f in buckets.findings()] == [("known", "it does not parse")]
+
+
+def test_the_features_of_a_full_bucket_are_drawn_less_but_not_never():
+    buckets, tally = with_one(), Tally(cpu_seconds=100, steps=Counter(mem2reg=100))
+    tally.pairs.update({pair_key("casts", "mem2reg"): 60, pair_key("slots", "mem2reg"): 100})
+    steering = Steering(buckets.all, tally)
+    assert steering.triggers(["mem2reg"], Profile.MEMORY) == ()
     for number in range(20):
-        buckets.add(hit({"a > b"}, ["casts", f"noise-{number % 3}"], cost=1.0), 2.0)
-    assert steering.triggers(buckets.all, tally, [("canonicalize",)]) == (frozenset({"casts"}),)
-    assert steering.triggers(buckets.all, tally, [("mem2reg",)]) == ()
-    assert (
-        0
-        < steering.damping(buckets.all, tally, "canonicalize")
-        < steering.damping(buckets.all, tally, "mem2reg")
+        buckets.count(hit({"a > b"}, ["casts", "slots", ("floats", "shifts")[number % 2]], cost=1))
+    avoided = steering.triggers(["mem2reg"], Profile.MEMORY)
+    assert (avoided, steering.triggers(["inline"], Profile.MEMORY)) == (({"casts"},), ())
+
+    reference = open_target("reference")
+    batch = Batch((("inline",),), Profile.MEMORY, range(200), avoided=avoided, size=1)
+    pairs = Searcher(reference, None, reference.features).check(batch).tally.pairs
+    assert 0 < pairs[pair_key("casts", "inline")] < pairs[pair_key("selects", "inline")] / 4
+
+
+def test_a_pass_whose_time_goes_to_known_bugs_is_drawn_less_but_not_never():
+    steering, dice, drawn = Steering([], Tally()), random.Random(0), Counter()
+    catalogue = Catalogue(open_target("reference"), {("mem2reg",): 1, ("inline",): 1})
+    for _ in range(400):
+        (step,) = catalogue.draw(dice, Profile.CFG, steering)
+        hits = [hit((), cost=0.9)] if step == "mem2reg" else []
+        steering.learn(Batch(()), Harvest(hits=hits, timings=[(step, 10, 1.0)]), hits)
+        drawn[step] += 1
+    assert 20 < drawn["mem2reg"] < drawn["inline"] / 2
+
+
+def test_pairs_that_change_programs_and_were_tried_least_are_favoured():
+    rare, usual, idle = (pair_key(name, "cse") for name in ("rare", "usual", "idle"))
+    tally = Tally(
+        pairs=Counter({rare: 50, usual: 900, idle: 50}),
+        changed_pairs=Counter({rare: 40, usual: 800}),
     )
+    steering, dice = Steering([], tally), random.Random(0)
+    names = ["rare", "usual", "idle"]
+    drawn = Counter(f for _ in range(100) for f in steering.favoured(dice, "cse", names))
+    assert drawn["rare"] > 4 * max(drawn["usual"], drawn["idle"])

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,8 @@ from scopecheck.ir import ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.reader import MAX_NESTING
 from scopecheck.ir.types import DEFAULT_ALIGNMENT, Sort, layout_of, parse_type
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import Recipe
 from support import CASES, mlir
 
 FOREIGN = """#map = affine_map<(d0) -> (d0 + 1)>
@@ -97,6 +100,26 @@ def test_damaged_text_gives_ir_or_a_located_error():
         except ParseError as error:
             outcomes.add(not str(error)[0].isdigit())
     assert outcomes == {True, False}
+
+
+def test_any_bytes_give_ir_or_a_located_error():
+    dice, kinds = random.Random(2), set()
+    samples = [FOREIGN, *(print_module(Recipe.draw(p, 1).build())[:1500] for p in Profile)]
+    pieces = re.findall(r"\w+|\W", "".join(samples))
+    for _ in range(4000):
+        data = bytearray(dice.choice(samples).encode())
+        for _ in range(dice.choice((1, 1, 3, 30))):
+            at = dice.randrange(len(data) + 1)
+            token = dice.choice(pieces).encode() * dice.choice((1, 1, 2, 300))
+            data[at : at + dice.choice((0, 1, 8, 200))] = dice.choice(
+                (token, dice.randbytes(3), b"")
+            )
+        try:
+            kinds.add(bool(print_module(read_module(data.decode(errors="replace")))))
+        except ParseError as error:
+            assert re.match(r"\d+:\d+: ", str(error))
+            kinds.add(False)
+    assert kinds == {True, False}
 
 
 def test_equivalence_ignores_defaults_but_not_values():

@@ -2,12 +2,14 @@ import pytest
 
 from benchmarks.generator import rejected
 from scopecheck.evidence import Status
+from scopecheck.oracles import ORACLES
+from scopefuzz.campaign import selftest
 from scopefuzz.checking import NOT_EXECUTED, Checker, Subject
 from scopefuzz.generate.features import Profile
-from scopefuzz.passes.faults import FAULTS
+from scopefuzz.passes.faults import FAULTS, fault_named
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
-from support import case, fired, generated, ir, mlir, reasons
+from support import case, generated, ir, mlir, reasons, scopefuzz
 
 REFERENCE = open_target("reference")
 
@@ -55,16 +57,13 @@ def test_the_byval_copy_is_made_inside_the_parallel_loop():
     assert alloca.parent_op.name == "scf.forall"
 
 
-HUNTS = {
-    185399: ("parallel", "inline"),
-    193708: ("memory", "mem2reg"),
-    68877: ("memory", "mem2reg"),
-}
-HUNTS |= {171597: ("openmp", "translate"), 130301: ("device", "translate")}
+def test_selftest_catches_every_planted_fault_with_its_own_oracle():
+    done = scopefuzz("selftest")
+    assert (done.returncode, done.stdout.count("caught ")) == (0, len(FAULTS)), done.stdout
+    assert len(FAULTS) >= 25 and {fault.oracle for fault in FAULTS} == set(ORACLES)
 
 
-@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.name)
-def test_each_planted_fault_is_caught_by_its_oracle(fault):
-    target, (profile, step) = open_target(f"reference+{fault.name}"), HUNTS[fault.upstream]
-    subjects = [Subject(module, [0]) for module in generated(target, profile, 100)]
-    assert fault.oracle in set().union(*map(fired, Checker(target).check(subjects, (step,))))
+def test_selftest_misses_a_fault_whose_oracle_is_blind(monkeypatch):
+    monkeypatch.setitem(ORACLES, "dominance", lambda evidence: ())
+    monkeypatch.setattr(selftest, "MOST_PROGRAMS", 30)
+    assert selftest.hunt(fault_named("193708")) is None

@@ -1,7 +1,7 @@
 import pytest
 
 from scopecheck.evidence import Status
-from scopecheck.ir import read_module
+from scopecheck.ir import print_module, read_module
 from scopefuzz.checking import THOROUGH, Checker, Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import open_target, pipelines
@@ -87,6 +87,44 @@ def test_a_tool_without_the_marker_pass_is_bisected(tmp_path):
         statuses(open_target(str(tool)), "cse", modules)
         == [Status.OUTPUT] * 2 + [Status.CRASH] + [Status.OUTPUT] * 2
     )
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "status"),
+    [
+        ("yes >&2", Status.TIMEOUT),
+        ("printf '\\377\\376' >&2; kill -SEGV $$", Status.CRASH),
+        ("(while :; do :; done) & wait", Status.TIMEOUT),
+        ("sleep 600 & kill -ABRT $$", Status.CRASH),
+    ],
+    ids=["floods", "is not UTF-8", "never exits", "forks"],
+)
+def test_a_tool_that_misbehaves_costs_only_its_program(tmp_path, misdeed, status):
+    tool = wrapped_opt(
+        tmp_path, f'case "$*" in *cse*) case "$input" in *doomed*) {misdeed};; esac;; esac'
+    )
+    modules = [fine(), ir("llvm.func @doomed()"), fine()]
+    assert statuses(open_target(str(tool)), "cse", modules) == [
+        Status.OUTPUT,
+        status,
+        Status.OUTPUT,
+    ]
+
+
+@pytest.mark.parametrize("release", [17, 22])
+def test_a_large_batch_gives_what_each_program_gives_alone(release):
+    target = mlir(release)
+    modules = generated(target, "cfg", 70)
+    modules[5] = case("canon-dead-counter-loop-hang", release)
+    modules[30].body.append(modules[30].body.ops[0])  # A symbol twice, which is rejected.
+    together = target.apply("canonicalize", modules, Conditions())
+    assert (together[5].status, together[30].status) == (Status.TIMEOUT, Status.REJECTED)
+    for index in (0, 4, 6, 29, 31, 69):
+        (alone,) = target.apply("canonicalize", [modules[index]], Conditions())
+        assert alone.status is together[index].status
+        assert not alone.module or print_module(alone.module) == print_module(
+            together[index].module
+        )
 
 
 def test_a_slow_build_does_not_look_hung(tmp_path):

@@ -69,10 +69,9 @@ class Backlog:
         elif not any(hit.symptom.telling and hit.symptom == s for s, _ in finding.patterns):
             self._spot_checks[hit.symptom] = hit
 
-    def next_unexplained(self, with_hazards: bool = True) -> Hit | None:
+    def next_unexplained(self) -> Hit | None:
         """The smallest hit of a symptom that has no finding yet."""
         due = [s for s in self._due(self._waiting) if s not in self.explained]
-        due = [symptom for symptom in due if with_hazards or symptom.kind is not Kind.HAZARD]
         return self._take(min(due, key=lambda s: (self.unconfirmed[s], _slowness(s)), default=None))
 
     def next_unfinished(self) -> Hit | None:

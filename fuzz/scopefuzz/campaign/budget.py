@@ -53,8 +53,7 @@ class Moment:
         total = tally.cpu_seconds + tally.triage_seconds + pending + 1
         share = 0 if self.exhausted else (tally.triage_seconds + pending) / total
         in_vain = 0 if self.exhausted else (tally.vain_seconds + pending / 2) / total
-        with_hazards = share <= _TRIAGE_SHARE
-        hit = backlog.next_unexplained(with_hazards) if share < _UNEXPLAINED_SHARE else None
+        hit = backlog.next_unexplained() if share < _UNEXPLAINED_SHARE else None
         if hit or share > _TRIAGE_SHARE:
             return hit
         may_spot_check = in_vain < _SPOT_CHECK_SHARE and not self.exhausted

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from scopecheck.behaviour import Behaviour
-from scopecheck.evidence import Kind, Violation
+from scopecheck.evidence import Execution, Kind, Violation
 from scopecheck.execution import why_unusable
 from scopecheck.inputs import INPUT_COUNT, calls_for, entry_points
 from scopecheck.ir import Module
@@ -146,11 +146,16 @@ def _ill_defined(module: Module) -> set[tuple[str, bool]]:
     }
 
 
+def _execution_of(failure: Failure) -> Execution | None:
+    return next(filter(None, (violation.execution for violation in failure.violations)), None)
+
+
 def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], list[bool]]:
     violation = case.violation
     repeats = min(round(2 / case.failure.rate), _MAX_REPEATS) if case.is_flaky else 0
     fuel = 0
-    if execution := violation.execution:
+    # A shared alloca that was seen to race must go on racing, or its reproducer would prove less.
+    if execution := violation.execution or _execution_of(case.failure):
         fuel = max(SCREENING.fuel, 4 * execution.expected.steps)
     stalls = violation.kind is Kind.HANG or "does not finish" in violation.symptom
     checker = Checker(case.target, Effort(fuel, repeats, patience=_HASTE if stalls else 1))
@@ -164,6 +169,8 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
     def holds(report: Report) -> bool:
         module, found = report.subject.module, _matching(report, case.resembles)
         if found is None or found[0].step != case.failure.step:
+            return False
+        if execution and not _execution_of(found[0]):
             return False
         if excused is not None and not _ill_defined(module) <= excused:
             return False

@@ -1,0 +1,127 @@
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager
+
+import distributed
+import psutil
+import pytest
+
+from scopefuzz.campaign.campaign import Campaign
+from scopefuzz.campaign.pool import LocalPool, Lost, Task
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.errors import UsageError
+from scopefuzz.findings.store import Store
+from scopefuzz.targets import open_target
+from support import FAULTY, run, statuses_in, summary_in
+
+
+@contextmanager
+def running(folder, *arguments):
+    """A campaign, from the moment when it has shown a finding."""
+    command = [sys.executable, "-m", "scopefuzz", "run", "--out", folder, *FAULTY, *arguments]
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as campaign:
+        try:
+            while not list(folder.glob("findings/*.mlir")) and campaign.poll() is None:
+                time.sleep(0.05)
+            yield campaign
+        except BaseException:
+            campaign.kill()
+            raise
+
+
+def survivors(family):
+    _, alive = psutil.wait_procs(family, timeout=15)
+    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_campaign_leaves_no_process_and_can_be_resumed(tmp_path, how):
+    with running(tmp_path, "--programs", 900) as campaign:
+        family = campaign.children(recursive=True)
+        campaign.send_signal(how)
+    assert survivors(family) == []
+    if how != signal.SIGKILL:
+        assert summary_in(tmp_path)["interrupted"] and summary_in(tmp_path)["programs"] < 900
+        assert "has not run to its end" in (tmp_path / "report.html").read_text()
+    assert run(tmp_path, "--resume", "--seed", 2).returncode == 2
+    assert run(tmp_path, "--resume").returncode == 1
+    summary = summary_in(tmp_path)
+    assert (summary["campaign"], summary["programs"], summary["interrupted"]) == (1, 900, False)
+    assert list(statuses_in(tmp_path).values()) == ["new"]
+
+
+def test_news_that_a_killed_campaign_never_reported_is_still_news(tmp_path):
+    with running(tmp_path, "--time", "10m") as campaign:
+        campaign.kill()
+    assert run(tmp_path, *FAULTY, "--programs", 1).returncode == 1
+    assert run(tmp_path, *FAULTY, "--programs", 1).returncode == 0
+
+
+def test_a_killed_worker_and_a_second_campaign_cost_nothing(tmp_path):
+    with running(tmp_path, "--programs", 2000) as campaign:
+        (worker,) = (c for c in campaign.children() if "spawn_main" in " ".join(c.cmdline()))
+        campaign.suspend()
+        worker.kill()
+        second = run(tmp_path, *FAULTY, "--programs", 1)
+        campaign.resume()
+    assert (second.returncode, "another campaign is running" in second.stderr) == (2, True)
+    summary = summary_in(tmp_path)
+    assert (summary["campaign"], summary["programs"], summary["lost_tasks"]) == (1, 2000, {})
+
+
+@pytest.mark.parametrize(
+    ("method", "argument", "reason"),
+    [("_exit", 3, "its worker failed 4 times"), ("stat", "no such file", "FileNotFoundError")],
+)
+def test_a_task_that_always_fails_is_given_up(method, argument, reason):
+    import_os = b"cbuiltins\n__import__\n(Vos\ntR."
+    with closing(LocalPool(1)) as pool:
+        pool.submit(Task(import_os, method, (argument,)))
+        results = []
+        while pool.running:
+            results += [result for _, result in pool.finished(timeout=1)]
+    assert isinstance(results[0], Lost) and reason in results[0].reason
+
+
+def test_a_full_disk_leaves_the_store_whole(tmp_path, monkeypatch):
+    """A limit on pages gives SQLite's own error for a full disk."""
+    connect, opened = sqlite3.connect, []
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda *a, **k: opened.append(connect(*a, **k)) or opened[-1]
+    )
+    settings = Settings(tmp_path, "memory", ("mem2reg",), programs=900, seed=1)
+    campaign = Campaign(open_target("reference+193708"), None, settings)
+
+    def fill(finding):
+        opened[0].execute("PRAGMA max_page_count = 1")
+        campaign.settings.weights.update({(f"padding{n}",): 1 for n in range(20_000)})
+
+    campaign.on_finding = fill
+    with pytest.raises(UsageError, match="disk is full"):
+        campaign.run()
+    with closing(Store(tmp_path)) as store:
+        assert len(store.findings()) == 1
+    assert run(tmp_path, "--resume").returncode == 1
+    assert summary_in(tmp_path)["programs"] == 900
+
+
+def test_a_dask_cluster_runs_the_batches_and_may_lose_a_worker(tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        running(tmp_path, "--programs", 1500, "--scheduler", cluster.scheduler_address) as campaign,
+    ):
+        assert not [c for c in campaign.children() if "spawn_main" in " ".join(c.cmdline())]
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
+        assert campaign.wait() == 1
+    summary = summary_in(tmp_path)
+    assert (summary["programs"], summary["lost_tasks"], len(summary["findings"])) == (1500, {}, 1)
+
+
+def test_an_address_that_is_none_is_an_error(tmp_path):
+    done = run(tmp_path, *FAULTY, "--scheduler", "nonsense://")
+    assert (done.returncode, "cannot reach the Dask scheduler" in done.stderr) == (2, True)
