@@ -92,8 +92,8 @@ def file(
         str, typer.Option(help="Of the test. By default it is made from the symptom.")
     ] = "",
     upstream: Annotated[
-        int | None, typer.Option(metavar="N", help="The upstream issue or pull request.")
-    ] = None,
+        str, typer.Option(metavar="N", help="The upstream issue or pull request, or 'none'.")
+    ] = "",
     main: Annotated[
         str | None, typer.Option(metavar="T", help="A build of LLVM's main to check on.")
     ] = None,
@@ -101,10 +101,12 @@ def file(
     tool_arguments: common.ToolArguments = None,
 ) -> None:
     """Write a lit test for the corpus, and draft a report with a copy for upstream."""
+    if upstream not in ("", "none") and not upstream.isdecimal():
+        raise UsageError(f"--upstream takes a number or 'none', and not '{upstream}'")
     case = subjects.resolve(what, pipeline, store).confirm(target, tool_arguments)
     arguments = [flag for flag in case.target.arguments if "unregistered" in flag]
     newest = common.target_named(main, tool_arguments) if main else None
-    settings = filing.Filing(folder, drafts, name, str(upstream or ""), newest)
+    settings = filing.Filing(folder, drafts, name, upstream, newest)
     for path in filing.file(case, _releases(arguments), settings):
         out.print(f"Wrote {path}")
 

@@ -42,7 +42,7 @@ def write(
         f"# [mlir] {tool}: {fault}",
         f"Seen with MLIR {case.target.version}. {main} The input is fuzzer-generated"
         f" (by scopefuzz), and judged by its `{violation.oracle}` oracle."
-        + (f" Related upstream number: {upstream}." if upstream else ""),
+        + (f" Related upstream number: {upstream}." if upstream.isdecimal() else ""),
         "## Command",
         block(command, "sh"),
         "## Input",
