@@ -12,7 +12,7 @@ from scopefuzz.findings.signature import Symptom
 from scopefuzz.targets.pipelines import TRANSLATE
 
 _WAITING_PER_SYMPTOM = 8
-_PROMISING_SECONDS = 1.5
+_PROMISING_SECONDS = 1.0
 _RETRIES = 2
 _GIVE_UP_AFTER = 4
 """Hits of one symptom that did not fail alone."""
@@ -69,9 +69,11 @@ class Backlog:
         elif not any(hit.symptom.telling and hit.symptom == s for s, _ in finding.patterns):
             self._spot_checks[hit.symptom] = hit
 
-    def next_unexplained(self) -> Hit | None:
+    def next_unexplained(self, *, only_promising: bool = False) -> Hit | None:
         """The smallest hit of a symptom that has no finding yet."""
         due = [s for s in self._due(self._waiting) if s not in self.explained]
+        if only_promising:
+            due = [symptom for symptom in due if not self.spent_in_vain(symptom)]
         return self._take(min(due, key=lambda s: (self.unconfirmed[s], _slowness(s)), default=None))
 
     def next_unfinished(self) -> Hit | None:

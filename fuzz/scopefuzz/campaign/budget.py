@@ -20,7 +20,7 @@ _OVERTIME_SECONDS = 10
 # Shares of the CPU time. Above its share, a kind of triage waits.
 _UNEXPLAINED_SHARE = 0.5
 _TRIAGE_SHARE = 0.35
-_UNFINISHED_SHARE = 0.07
+_UNFINISHED_SHARE = 0.06
 _IN_VAIN_SHARE = 0.05
 _SPOT_CHECK_SHARE = 0.035
 _MEMCHECK_SECONDS = 300.0
@@ -29,7 +29,7 @@ _MEMCHECK_SECONDS = 300.0
 
 def batch_seconds(elapsed: float, left: float) -> float:
     """Short batches learn fast and try many pipelines; long ones start the tools less often."""
-    return min(1.5 + elapsed / 40, 4, max(left, 0.5))
+    return min(1.5 + elapsed / 100, 4, max(left, 0.5))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +53,18 @@ class Moment:
         total = tally.cpu_seconds + tally.triage_seconds + pending + 1
         share = 0 if self.exhausted else (tally.triage_seconds + pending) / total
         in_vain = 0 if self.exhausted else (tally.vain_seconds + pending / 2) / total
-        hit = backlog.next_unexplained() if share < _UNEXPLAINED_SHARE else None
+        is_tight = in_vain > _IN_VAIN_SHARE
+        hit = (
+            backlog.next_unexplained(only_promising=is_tight)
+            if share < _UNEXPLAINED_SHARE
+            else None
+        )
         if hit or share > _TRIAGE_SHARE:
             return hit
         may_spot_check = in_vain < _SPOT_CHECK_SHARE and not self.exhausted
         return (
             (backlog.next_unfinished() if in_vain < _UNFINISHED_SHARE else None)
-            or backlog.next_variant(only_promising=in_vain > _IN_VAIN_SHARE)
+            or backlog.next_variant(only_promising=is_tight)
             or (backlog.next_spot_check() if may_spot_check else None)
         )
 

@@ -207,14 +207,14 @@ class Campaign:
             finding, is_fresh = self._buckets.settle(triaged, was_counted=was_counted)
             if finding.ops < triaged.finding.ops:
                 triaged = replace(triaged, rest=None)
-        for hit in self._backlog.settle(triaged, fruitful=is_fresh):
+        for hit in self._backlog.settle(triaged, fruitful=is_fresh or improves):
             self._sort(hit)
         self._tally.triage_seconds += triaged.cpu_seconds
         if finding and is_fresh:
             self._announce(finding)
-        else:
+        elif not improves:
             self._tally.known_seconds += triaged.cpu_seconds
-            self._tally.vain_seconds += triaged.cpu_seconds * (not improves)
+            self._tally.vain_seconds += triaged.cpu_seconds
 
     def _announce(self, finding: Finding) -> None:
         self._checkpoint()

@@ -13,7 +13,7 @@ from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 
 _LENGTHS = (1, 1, 1, 2, 2, 3)
 _LOWERING_WEIGHT = 2
-_HOME_ADVANTAGE = 2.5
+_HOME_ADVANTAGE = 4
 _MOST_CORRECTION = 4
 
 
@@ -29,7 +29,7 @@ class Entry:
 
 
 CATALOGUE = (
-    Entry(("mem2reg",), 10, (Profile.MEMORY,)),
+    Entry(("mem2reg",), 12, (Profile.MEMORY,)),
     Entry(("sroa",), 4, (Profile.MEMORY,)),
     Entry(("inline",), 6, (Profile.CALLS, Profile.PARALLEL)),
     # Alone, so that the canonicalizer's own bugs and clean-ups do not hide the inliner's.
@@ -41,7 +41,7 @@ CATALOGUE = (
     Entry(("canonicalize{region-simplify=aggressive}",), 4, (Profile.CFG,)),
     Entry(("cse",), 2),
     Entry(("sccp",), 4, (Profile.CFG,)),
-    Entry(("remove-dead-values",), 6),
+    Entry(("remove-dead-values",), 5),
     Entry(("loop-invariant-code-motion",), 3, (Profile.CFG,)),
     Entry(("control-flow-sink",), 1.5),
     Entry(("lift-cf-to-scf",), 2, (Profile.CFG,)),

@@ -22,7 +22,7 @@ PROGRAMS_PER_BATCH = 256
 """At most. A batch takes as many as fit its time."""
 _FEWEST_PROGRAMS = 24
 _FILES_PER_BATCH = 8
-_SECONDS_PER_PIPELINE = 1.25
+_SECONDS_PER_PIPELINE = 2
 _SECONDS_BEFORE_NATIVE = 5
 _GENERATION_SECONDS = 0.002
 _NATIVE_SECONDS = 0.015
@@ -97,7 +97,9 @@ class Plan:
             return self.with_files(Batch(pipelines, seeds=self._take(_FILES_PER_BATCH), repeats=1))
         dice = random.Random(self._first + self.drawn)
         profile = min(self._spent, key=lambda p: (self._spent[p] + 1) / self._share(p, steering))
-        pipelines = self._pipelines(dice, profile, steering, round(seconds / _SECONDS_PER_PIPELINE))
+        pipelines = self._pipelines(
+            dice, profile, steering, 1 + round(seconds / _SECONDS_PER_PIPELINE)
+        )
         steps = [step for pipeline in pipelines for step in pipeline]
         earned = _NATIVE_SHARE * (self._spent[profile] - _SECONDS_BEFORE_NATIVE)
         is_due = steering.spent(NATIVE, profile) < earned

@@ -98,9 +98,9 @@ class Tally:
     """Of the search."""
     triage_seconds: float = 0.0
     known_seconds: float = 0.0
-    """Of both: for hits whose symptom had been seen, and for triage that gave nothing new."""
+    """Of both: for hits whose symptom had been seen, and for triage that gave nothing."""
     vain_seconds: float = 0.0
-    """The triage among that, unless it made a large reproducer small."""
+    """The triage among that."""
     failed: int = 0
     """Checks."""
     tasks: int = 0
