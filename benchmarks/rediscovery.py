@@ -23,6 +23,7 @@ from scopefuzz.triage.bisection import Result, recheck
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "cases.tsv"
 RESULTS = Path(__file__).parent / "results" / "rediscovery"
+SECONDS_SCORED = 15 * 60
 # For each bug: a pattern for the finding's symptom, and patterns that its reproducer must all have.
 TRIGGERS = {
     "inline-byval-leaves-forall": (
@@ -78,7 +79,7 @@ def candidates(case, findings):
         finding
         for finding in sorted(findings, key=lambda finding: finding.first_seen_s)
         if (finding.symptom.pass_name, finding.symptom.kind) == (case["pipeline"], case["kind"])
-        if symptom in finding.symptom.text
+        if symptom in finding.symptom.text and finding.first_seen_s <= SECONDS_SCORED
         if all(re.search(pattern, finding.reproducer, re.DOTALL) for pattern in patterns)
     ]
 

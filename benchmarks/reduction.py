@@ -12,7 +12,6 @@ from scopecheck.evidence import Kind
 from scopefuzz.checking import Checker, Subject
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.store import Store
-from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget
@@ -23,7 +22,7 @@ _SECONDS = 20
 
 def _original(target: ToolTarget, finding: Finding) -> case.Case | None:
     origin = finding.origin
-    recipe = Recipe(Profile(origin["profile"]), origin["seed"], frozenset(origin["features"]))
+    recipe = Recipe.from_json(origin)
     report = Checker(target).check([Subject(target.generate(recipe), [0])], origin["pipeline"])[0]
     effort = case.interim_effort(Kind.CRASH, comes_and_goes=False)
     for failure in report.failures:

@@ -12,19 +12,17 @@ from dataclasses import dataclass, field, replace
 from scopecheck import oracles
 from scopecheck.behaviour import Behaviour
 from scopecheck.evidence import Evidence, Execution, Inconclusive, Kind, Outcome, Status, Violation
-from scopecheck.execution import disagreement, why_unusable
-from scopecheck.inputs import INPUT_COUNT, Call, calls_for, entry_points
+from scopecheck.execution import disagreement
+from scopecheck.inputs import INPUT_COUNT, calls_for, entry_points
 from scopecheck.ir import Module
 from scopecheck.ir.editing import dismantle
 from scopecheck.ir.equivalence import equivalent
-from scopecheck.llvmir import native
-from scopecheck.llvmir.layout import depends_on_layout, with_host_layout
+from scopecheck.llvmir.layout import with_host_layout
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 from scopefuzz.targets.target import HANG_PATIENCE, Conditions
+from scopefuzz.trials import Trial, execute
 
-NOT_EXECUTED = "device code was not executed"
-_NATIVE_SECONDS = 0.5
 _CLEAN_HEAP_RUNS = 10
 _FAILED = (Status.INVALID, Status.CRASH, Status.TIMEOUT)
 
@@ -251,7 +249,7 @@ class Checker:
         applier = self if asked else Checker(self.target, replace(self.effort, repeats=0))
         outcomes = applier._apply(TRANSLATE, [module for _, module in pairs])
         trials = [
-            _Trial(report.subject, report.current, module, runs[0])
+            self._trial(report.subject, report.current, module, runs[0])
             for (report, module), runs in zip(pairs, outcomes, strict=True)
             if report.current
         ]
@@ -293,77 +291,26 @@ class Checker:
         if module is None:
             return []
         outcome = self.target.apply(TRANSLATE, [module], self._conditions)[0]
-        trial = _Trial(subject, before or subject.behaviour(subject.module), module, outcome)
+        trial = self._trial(subject, before or subject.behaviour(subject.module), module, outcome)
         self._execute([trial])
         return trial.executions
 
-    def _execute(self, trials: Sequence[_Trial]) -> None:
-        jobs = {trial: job for trial in trials if (job := self._job(trial))}
-        for (trial, job), result in zip(
-            jobs.items(), self._run_jobs(list(jobs.values())), strict=True
-        ):
-            if job.module.is_for_device:
-                problem = result.problem.partition("\n")[0]
-                trial.doubts.append(f"{NOT_EXECUTED}{problem and ', nor compiled: '}{problem}")
-                continue
-            executions = self._compared(trial, result)
-            suspect = (
-                self.effort.careful and not job.is_parallel and any(map(disagreement, executions))
-            )
-            # The target's own LLVM reads what llvmlite cannot, and clears llvmlite of blame.
-            if (result.problem or suspect) and (code := self.target.object_code(trial.lowered)):
-                result = self._run_jobs([replace(job, object_code=code)])[0]
-                executions = self._compared(trial, result)
-            if any(map(disagreement, executions)) and depends_on_layout(trial.lowered):
-                trial.doubts.append(
-                    "a struct lies differently in MLIR's default layout and on the host"
-                )
-                continue
-            trial.executions = executions
-            trial.doubts += (
-                [f"not run natively: {result.problem.splitlines()[0]}"] if result.problem else []
-            )
+    def _trial(
+        self, subject: Subject, reference: Behaviour, lowered: Module, outcome: Outcome
+    ) -> Trial:
+        is_run = self.effort.fuel and outcome.llvm and not outcome.llvm.is_for_device
+        doubts = list(subject.not_executed) if is_run else []
+        return Trial(subject.calls, self._fuel(subject), reference, lowered, outcome, doubts=doubts)
 
-    def _run_jobs(self, jobs: list[native.Job]) -> list[native.Result]:
-        seconds = _NATIVE_SECONDS * self.effort.patience
-        return native.run_jobs(jobs, self.target.libomp, seconds)
-
-    def _compared(self, trial: _Trial, result: native.Result) -> list[Execution]:
-        fuel = self._fuel(trial.subject)
-        return [trial.reference.compare_native(call, n, run, fuel) for n, call, run in result.runs]
-
-    def _job(self, trial: _Trial) -> native.Job | None:
-        llvm = trial.outcome.llvm
-        if llvm is None or trial.outcome.status is not Status.OUTPUT:
-            return None
-        if llvm.is_for_device:
-            trial.doubts += [] if self.effort.native else [NOT_EXECUTED]
-            return native.Job(llvm, (), for_back_end=True) if self.effort.native else None
-        usable: dict[str, list[Call]] = {}
-        reasons = {}
-        for call in trial.subject.calls:
-            chosen = usable.setdefault(call.function, [])
-            reason = why_unusable(trial.reference.expected(call, self._fuel(trial.subject)))
-            reasons[call.function] = reason
-            chosen += [] if reason else [call]
-        trial.doubts += [
-            *trial.subject.not_executed,
-            *(reasons[f] for f in usable if not usable[f]),
-        ]
-        calls = [call for chosen in usable.values() for call in chosen]
-        return native.Job(llvm, calls) if calls else None
-
-
-@dataclass(eq=False)
-class _Trial:
-    """A translated program on its way to real threads."""
-
-    subject: Subject
-    reference: Behaviour
-    lowered: Module
-    outcome: Outcome
-    executions: list[Execution] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    def _execute(self, trials: Sequence[Trial]) -> None:
+        effort = self.effort
+        execute(
+            self.target,
+            trials,
+            patience=effort.patience,
+            careful=effort.careful,
+            compile_device_code=effort.native,
+        )
 
 
 def _alive(reports: Sequence[Report]) -> list[Report]:

@@ -79,7 +79,7 @@ def test_a_users_files_and_a_command_that_needs_only_upstream_tools(tmp_path):
 def test_a_target_that_rejects_its_programs_is_an_error(tmp_path):
     tool = wrapped_opt(
         tmp_path,
-        'case "$input" in *\'"main"\'*) case "$*" in *split-input*) ;; *) echo "<stdin>:3:1: error: no" >&2; exit 1;; esac;; esac',
+        'case "$input" in *\'"main"\'*) echo "<stdin>:3:1: error: no" >&2; exit 1;; esac',
     )
     done = run(
         tmp_path, "--target", tool, "--profile", "cfg", "--pipeline", "cse", "--programs", 10
@@ -149,6 +149,6 @@ def test_a_blind_oracle_is_noticed_at_the_start(monkeypatch):
 
 def test_a_pipeline_that_never_changes_a_program_is_an_error(tmp_path):
     mlir()
-    done = run(tmp_path, "--profile", "cfg", "--pipeline", "scf-forall-to-for", "--programs", 200)
+    done = run(tmp_path, "--profile", "cfg", "--pipeline", "lower-affine", "--programs", 200)
     assert (done.returncode, "no pass changed any" in done.stderr) == (2, True)
     assert 'errors="1"' in (tmp_path / "junit.xml").read_text()

@@ -129,6 +129,7 @@ def test_equivalence_ignores_defaults_but_not_values():
     assert equivalent(
         module("value = 1.0 : f32"), module("value = 1.000000e+00 : f32, ordering = 0 : i64")
     )
+    assert equivalent(module("value = 16777216.0 : f32"), module("value = 0x4B800000 : f32"))
     assert not equivalent(module("value = 0.0 : f32"), module("value = -0.0 : f32"))
     assert not equivalent(module("a = 1"), module("a = 1, overflowFlags = 1 : i32"))
 

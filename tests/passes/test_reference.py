@@ -4,11 +4,12 @@ from benchmarks.generator import rejected
 from scopecheck.evidence import Status
 from scopecheck.oracles import ORACLES
 from scopefuzz.campaign import selftest
-from scopefuzz.checking import NOT_EXECUTED, Checker, Subject
+from scopefuzz.checking import Checker, Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.passes.faults import FAULTS, fault_named
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
+from scopefuzz.trials import NOT_EXECUTED
 from support import case, generated, ir, mlir, reasons, scopefuzz
 
 REFERENCE = open_target("reference")

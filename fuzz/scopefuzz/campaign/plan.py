@@ -67,7 +67,7 @@ def profiles_for(target: Target, name: str, features: frozenset[str]) -> list[Pr
 
 class Plan:
     def __init__(self, target: Target, settings: Settings) -> None:
-        self._settings, self._translates = settings, target.offers(TRANSLATE)
+        self._translates = target.offers(TRANSLATE)
         given = {settings.pipeline: 1.0} if settings.pipeline else settings.weights
         self.catalogue = Catalogue(target, given)
         if not self.catalogue.entries:

@@ -16,7 +16,7 @@ from scopecheck.evidence import Kind, Status, Violation
 from scopecheck.inputs import INPUT_COUNT
 from scopecheck.ir import print_module
 from scopefuzz.campaign.records import NATIVE, Batch, Harvest, Hit, Tally, pair_key
-from scopefuzz.checking import NOT_EXECUTED, SCREENING, Checker, Failure, Report, Subject
+from scopefuzz.checking import SCREENING, Checker, Failure, Report, Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings import signature
 from scopefuzz.findings.signature import Symptom
@@ -26,6 +26,7 @@ from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 from scopefuzz.triage.bisection import Result, elsewhere
+from scopefuzz.trials import NOT_EXECUTED
 
 INPUTS_PER_PROGRAM = 3
 _AVOIDANCE = 0.93

@@ -7,14 +7,18 @@ write a float. Neither is a change. Any doubt answers "changed", so that the out
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from scopecheck.ir.attributes import FLOAT_FORMATS
 from scopecheck.ir.model import Attributes, Block, Module, Op, Value
 
 _Items = tuple[tuple[str, str], ...]
 _DEFAULT = re.compile(r".*<(none|ccc|external|)>|0 : i(32|64)|false|array<i32>")
 _DECIMAL = re.compile(r"-?\d+\.\d+(?:[eE][-+]?\d+)?")
+_FLOAT_TYPE = re.compile(r"(?: : |\dx)f(32|64)>?$")
+_LAYOUT_ENTRY = re.compile(r'#dlti\.dl_entry<("[\w.]+"), ([^<>]+)>')
 
 
 def equivalent(first: Module, second: Module) -> bool:
@@ -75,10 +79,15 @@ def _same(first: _Items, second: _Items) -> bool:
         if a is None or b is None:
             if name == "value" or not _DEFAULT.fullmatch(a or b or ""):
                 return False
-        elif a != b and _plain_floats(a) != _plain_floats(b):
+        elif a != b and _plain(a) != _plain(b):
             return False
     return True
 
 
-def _plain_floats(text: str) -> str:
-    return _DECIMAL.sub(lambda match: repr(float(match[0])), text)
+def _plain(text: str) -> str:
+    """With floats as the bits that they stand for, and one spelling for an entry of a layout."""
+    if type := _FLOAT_TYPE.search(text):
+        format = FLOAT_FORMATS[int(type[1])]
+        with suppress(OverflowError):
+            text = _DECIMAL.sub(lambda m: "0x" + format.pack(float(m[0]))[::-1].hex().upper(), text)
+    return _LAYOUT_ENTRY.sub(r"\1 = \2", text)
