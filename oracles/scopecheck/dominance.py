@@ -25,17 +25,19 @@ _SYMPTOM = "operand #N does not dominate this use"
 def judge(evidence: Evidence) -> Iterator[Verdict]:
     outcome = evidence.outcome
     found: str | None = None
+    symptom = _SYMPTOM
     culprits: tuple[Op | Value, ...] = ()
     if outcome.module and (problems := _Walk(outcome.module.op).problems):
         user, index, _ = problems[0]
         found, culprits = _story(*problems[0]), (user, user.operands[index])
+        symptom += verifier.kind_of_user(user.name)
     elif outcome.llvm:
         found = next(undominated_llvm_uses(outcome.llvm), None)
     if outcome.status is Status.INVALID and "not dominate" in outcome.diagnostics:
         reported = verifier.describe(outcome, "dominance")
         yield replace(reported, message=found or reported.message, telling=False, culprits=culprits)
     elif found and not any(undominated_uses(evidence.before)):
-        yield Violation("dominance", Kind.INVALID_IR, found, _SYMPTOM, culprits=culprits)
+        yield Violation("dominance", Kind.INVALID_IR, found, symptom, culprits=culprits)
 
 
 def undominated_uses(module: Module) -> Iterator[str]:

@@ -34,15 +34,15 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     # The op that the verifier trips over is seldom the one at fault if it only lacks an operand.
     vague = "dominate" in error or "null operand" in error
     symptom = generalize(error.rpartition("' op ")[2] if vague else error)
-    symptom += _kind_of_user(outcome.diagnostics) if "dominate" in error else ""
+    if "dominate" in error:
+        user = re.search(r'see current operation: [^"\n]*"([\w.]+)"', outcome.diagnostics)
+        symptom += kind_of_user(user[1] if user else "")
     for pattern, replacement in _ALIKE:
         symptom = re.sub(pattern, replacement, symptom)
     from_mlir = "error: " in outcome.diagnostics
     return Violation(oracle, Kind.INVALID_IR, error, symptom, telling=not vague and from_mlir)
 
 
-def _kind_of_user(diagnostics: str) -> str:
+def kind_of_user(name: str) -> str:
     """Operands of branches and of debug ops are set by code of their own, with bugs of its own."""
-    user = re.search(r'see current operation: [^"\n]*"([\w.]+)"', diagnostics)
-    name = user[1] if user else ""
     return " in a branch" if name in BRANCHES else " in a debug op" if ".dbg." in name else ""

@@ -11,7 +11,7 @@ from scopefuzz.checking import Checker, Subject
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
 from scopefuzz.triage.reduce.search import Search
-from support import CAREFUL, case, generated, ir, mlir, wrapped_opt
+from support import CAREFUL, case, generated, ir, mlir, scopefuzz, wrapped_opt
 
 
 def confirmed(target, module, pipeline):
@@ -107,3 +107,17 @@ def test_an_interrupt_keeps_the_best_so_far(tmp_path):
         assert "best so far" in reducer.stderr.read()
     kept = (tmp_path / "out.mlir").read_text()
     assert "@bug" in kept and kept.count("llvm.func") < 51
+
+
+def test_a_mix_of_dialects_and_a_device_go_unless_the_bug_needs_them(tmp_path):
+    (tmp_path / "mixed.mlir").write_text("""module attributes {llvm.target_triple = "amdgcn-amd-amdhsa"} {
+      llvm.func @stop() -> i8 { llvm.unreachable }
+      func.func private @use(i8)
+      func.func @main() { %0 = llvm.call @stop() : () -> i8
+        func.call @use(%0) : (i8) -> ()
+        return } }""")
+    for release, needs_the_mix in ((17, False), (22, True)):
+        options = ("--pipeline", "inline", "--target", mlir(release).name)
+        reduced = scopefuzz("reduce", tmp_path / "mixed.mlir", *options).stdout
+        assert "llvm.unreachable" in reduced and "amdgcn" not in reduced
+        assert ("func.func" in reduced) == needs_the_mix

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from scopecheck.dominance import undominated_uses
 from scopecheck.ir import Module, openmp, print_module
-from scopecheck.ir.dialects import ALLOCAS, constant_integer
+from scopecheck.ir.dialects import ALLOCAS, FUNCTIONS, constant_integer
 from scopecheck.ir.types import parse_type
 from scopefuzz.triage.reduce import clauses, control, ops, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
@@ -47,6 +47,7 @@ _FINE: tuple[Pass, ...] = (
     symbols.simplify_types,
     symbols.remove_aliases,
     symbols.leave_device,
+    symbols.unify_dialects,
 )
 _SHRINK = 3
 _SMALL_PROGRAM = 30
@@ -55,11 +56,12 @@ Complexity = tuple[int, ...]
 
 
 def complexity(module: Module, text: str) -> Complexity:
-    """The one definition of "simpler": ops that do work, all ops, values, odd widths, text."""
+    """The one definition of "simpler": ops that do work, all ops, values, oddities, text."""
     everything = module.op.walk()
     real = sum(bool(op.operands or op.regions or op.successors) for op in everything)
     edges = sum(len(op.successors) for op in everything)
     odd = sum(parse_type(v.type).width.bit_count() > 1 for op in everything for v in op.results)
+    odd += len({op.name for op in module.body.ops} & FUNCTIONS)
     used = {value for op in everything for value in op.operands}
     return real + edges, len(everything), len(used), odd, len(text)
 

@@ -18,6 +18,7 @@ from scopecheck.ir.dialects import (
 from scopecheck.ir.printer import print_dictionary
 from scopefuzz.triage.reduce.edit import Draft, Edit, on, set_signature
 
+_IN_LLVM = {"func.call": "llvm.call", "func.return": "llvm.return"}
 _SPACE = re.compile(r"(?<=ptr)<\d+>|, \d+(?=>)")
 
 
@@ -165,6 +166,26 @@ def leave_device(module: Module) -> Iterator[Edit]:
     """A device's attributes can go only together with its address spaces."""
     if module.op.attributes:
         yield _move_to_host
+
+
+def _move_to_llvm(draft: Draft) -> None:
+    ops = draft.module.op.walk()
+    has_segments = any(op.name == "llvm.call" and op.has(SEGMENTS) for op in ops)
+    for op in ops:
+        if op.name == "func.func":
+            types, op.name = signature(op), "llvm.func"
+            set_signature(op, *types)
+        elif op.name == "func.call" and has_segments:
+            op.set("op_bundle_sizes", "array<i32>")
+            op.set(SEGMENTS, attributes.array([len(op.operands), 0]))
+        op.name = _IN_LLVM.get(op.name, op.name)
+
+
+def unify_dialects(module: Module) -> Iterator[Edit]:
+    """A mix of func and llvm makes a reader wonder whether the mix is the point."""
+    functions = [op for op in module.body.ops if op.name in FUNCTIONS]
+    if len({op.name for op in functions}) > 1 and all(len(signature(f)[1]) < 2 for f in functions):
+        yield _move_to_llvm
 
 
 def simplify_types(module: Module) -> Iterator[Edit]:
