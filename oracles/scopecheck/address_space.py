@@ -61,7 +61,16 @@ def judge(evidence: Evidence) -> Iterator[Verdict]:
     for kind, mark, story in found:
         if kind not in seen and kind + mark not in seen:
             seen.add(kind + mark)
-            yield Violation("address-space", Kind.INVALID_IR, f"{kind}: {story}", kind + mark)
+            checks = _checks(outcome.module) if kind == _ALLOCA and outcome.module else ()
+            message = f"{kind}: {story}"
+            yield Violation("address-space", Kind.INVALID_IR, message, kind + mark, checks=checks)
+
+
+def _checks(module: Module) -> tuple[str, ...]:
+    """MLIR's verifier accepts an alloca in any space, so a test has to look for it."""
+    types = {op.result.type for op in module.op.walk() if op.name == "llvm.alloca"}
+    wrong = sorted(type for type in types if parse_type(type).space != alloca_space(module))
+    return ("CHECK: module", *(f"CHECK-NOT: llvm.alloca{{{{.*}}}}-> {t}{{{{$}}}}" for t in wrong))
 
 
 def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:

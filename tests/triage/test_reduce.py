@@ -110,7 +110,9 @@ def test_an_interrupt_keeps_the_best_so_far(tmp_path):
 
 
 def test_a_mix_of_dialects_and_a_device_go_unless_the_bug_needs_them(tmp_path):
-    (tmp_path / "mixed.mlir").write_text("""module attributes {llvm.target_triple = "amdgcn-amd-amdhsa"} {
+    (
+        tmp_path / "mixed.mlir"
+    ).write_text("""module attributes {llvm.target_triple = "amdgcn-amd-amdhsa"} {
       llvm.func @stop() -> i8 { llvm.unreachable }
       func.func private @use(i8)
       func.func @main() { %0 = llvm.call @stop() : () -> i8

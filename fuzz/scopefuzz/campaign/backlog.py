@@ -83,9 +83,9 @@ class Backlog:
             self._busy[hit.symptom] = (hit, True)
         return hit
 
-    def next_variant(self, *, only_promising: bool) -> Hit | None:
+    def next_variant(self, *, only_promising: bool, kind: Kind | None = None) -> Hit | None:
         """A hit that no finding explains, of the symptom on which least was spent in vain."""
-        due = self._due(self._waiting)
+        due = [symptom for symptom in self._due(self._waiting) if kind in (None, symptom.kind)]
         if only_promising:
             due = [s for s in due if self._discouragement(s)[0] < _PROMISING_SECONDS]
         return self._take(min(due, key=self._discouragement, default=None))

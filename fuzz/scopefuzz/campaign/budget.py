@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from scopecheck.evidence import Kind
 from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.records import Hit, Tally
 from scopefuzz.campaign.settings import Settings
@@ -54,11 +55,11 @@ class Moment:
         share = 0 if self.exhausted else (tally.triage_seconds + pending) / total
         in_vain = 0 if self.exhausted else (tally.vain_seconds + pending / 2) / total
         is_tight = in_vain > _IN_VAIN_SHARE
-        hit = (
-            backlog.next_unexplained(only_promising=is_tight)
-            if share < _UNEXPLAINED_SHARE
-            else None
-        )
+        if share >= _UNEXPLAINED_SHARE:
+            return None
+        # Wrong code is the worst kind, and its few symptoms stand for many bugs.
+        hit = backlog.next_variant(only_promising=True, kind=Kind.WRONG_CODE)
+        hit = hit or backlog.next_unexplained(only_promising=is_tight)
         if hit or share > _TRIAGE_SHARE:
             return hit
         may_spot_check = in_vain < _SPOT_CHECK_SHARE and not self.exhausted

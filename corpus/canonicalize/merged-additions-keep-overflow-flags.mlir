@@ -1,0 +1,38 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: canonicalize
+// scopefuzz-kind: wrong-code
+// scopefuzz-oracle: execution
+// scopefuzz-symptom: poison from arith.addi nsw
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-other-on: 17
+// scopefuzz-upstream: 140328
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s > %t
+// RUN: not FileCheck %s --check-prefix=WRONG < %t
+
+// The output must not be the one below, where, for @main(-5710247810770547145), interpreted, it
+// calls @observe_i1_index(poison (from arith.addi nsw)) instead of
+// @observe_i1_index(3513124226084228663)
+
+// WRONG: module {
+// WRONG: func.func private @observe_i1_index(index)
+// WRONG: func.func @main(%arg0: index) {
+// WRONG: %c-9223372036854775808 = arith.constant -9223372036854775808 : index
+// WRONG: %0 = arith.addi %arg0, %c-9223372036854775808 overflow<nsw> : index
+// WRONG: call @observe_i1_index(%0) : (index) -> ()
+// WRONG: return
+// WRONG: }
+// WRONG: }
+module {
+  func.func private @observe_i1_index(index)
+  func.func @main(%arg0: index) {
+    %c1 = arith.constant 1 : index
+    %0 = arith.addi %c1, %arg0 overflow<nsw> : index
+    %c9223372036854775807 = arith.constant 9223372036854775807 : index
+    %1 = arith.addi %0, %c9223372036854775807 overflow<nsw> : index
+    call @observe_i1_index(%1) : (index) -> ()
+    return
+  }
+}

@@ -1,0 +1,32 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: convert-scf-to-openmp
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: 'llvm.atomicrmw' op expected LLVM IR integer type
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-other-on: 17
+// scopefuzz-upstream: none
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'llvm.atomicrmw' op expected LLVM IR integer type
+
+// CHECK: @main
+module {
+  func.func @main() {
+    %0 = llvm.mlir.constant(false) : i1
+    %c1 = arith.constant 1 : index
+    %c0 = arith.constant 0 : index
+    %1 = scf.parallel (%arg0) = (%c0) to (%c1) step (%c1) init (%0) -> i1 {
+      scf.reduce(%0 : i1) {
+      ^bb0(%arg1: i1, %arg2: i1):
+        %2 = arith.cmpi slt, %arg1, %arg2 : i1
+        %3 = arith.select %2, %arg1, %arg2 : i1
+        scf.reduce.return %3 : i1
+      }
+    }
+    return
+  }
+}

@@ -1,0 +1,24 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: finalize-memref-to-llvm
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: a branch of llvm: operand #N must be variadic of LLVM dialect-compatible type, but got _
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-upstream: none
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'llvm.br' op operand #0 must be variadic of LLVM dialect-
+// compatible type, but got 'index'
+
+// CHECK: @f0
+module {
+  func.func @f0() {
+    %c0 = arith.constant 0 : index
+    %0 = memref.alloca_scope  -> (index) {
+      memref.alloca_scope.return %c0 : index
+    }
+    return
+  }
+}

@@ -1,0 +1,26 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: inline
+// scopefuzz-kind: crash
+// scopefuzz-oracle: crash
+// scopefuzz-symptom: crash in mlir::Operation::fold, called from mlir::applyPatternsGreedily
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-upstream: none
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in mlir::Operation::fold, called from
+// mlir::applyPatternsGreedily
+
+// CHECK: @main
+module {
+  func.func @main() {
+    %0 = llvm.call @f0() : () -> i16
+    llvm.call @observe_i16(%0) : (i16) -> ()
+    return
+  }
+  llvm.func @f0() -> i16 {
+    llvm.unreachable
+  }
+  llvm.func @observe_i16(i16)
+}

@@ -1,0 +1,30 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: lift-cf-to-scf
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: dominance
+// scopefuzz-symptom: operand #N does not dominate this use
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-other-on: 17
+// scopefuzz-upstream: 206310
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s | mlir-opt | FileCheck %s
+
+// This must give valid IR. The failure: operand #0 of 'arith.andi' in ^bb1 of @main is 'scf.while'
+// in 'scf.if' in ^bb0 of @main, which is not visible there
+
+// CHECK: @main
+module {
+  func.func @main(%arg0: i32) {
+    %false = arith.constant false
+    cf.cond_br %false, ^bb2(%arg0 : i32), ^bb1
+  ^bb1:  // pred: ^bb0
+    return
+  ^bb2(%0: i32):  // 2 preds: ^bb0, ^bb2
+    cf.br ^bb2(%arg0 : i32)
+  ^bb3:  // pred: ^bb3
+    %1 = arith.andi %0, %arg0 : i32
+    cf.br ^bb3
+  }
+}

@@ -1,0 +1,26 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: mem2reg
+// scopefuzz-kind: crash
+// scopefuzz-oracle: crash
+// scopefuzz-symptom: crash in mlir::LLVM::isCompatibleOuterType, called from mlir::LLVM::DbgValueOp::verifyInvariantsImpl
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-passes-on: 17
+// scopefuzz-upstream: 197158
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in mlir::LLVM::isCompatibleOuterType, called from
+// mlir::LLVM::DbgValueOp::verifyInvariantsImpl
+
+// CHECK: @main
+"builtin.module"() ({
+  "llvm.func"() <{function_type = !llvm.func<void ()>, sym_name = "main"}> ({
+    %0 = "llvm.mlir.constant"() <{value = 1 : i32}> : () -> i32
+    %1 = "llvm.alloca"(%0) <{elem_type = f64}> : (i32) -> !llvm.ptr
+    "llvm.intr.dbg.declare"(%1) <{varInfo = #llvm.di_local_variable<scope = #llvm.di_subprogram<scope = #llvm.di_file<"fuzz.c" in "/">, name = "f", file = <"fuzz.c" in "/">, subprogramFlags = Optimized>, name = "v">}> : (!llvm.ptr) -> ()
+    %2 = "llvm.load"(%1) : (!llvm.ptr) -> f64
+    "llvm.store"(%2, %1) : (f64, !llvm.ptr) -> ()
+    "llvm.return"() : () -> ()
+  }) : () -> ()
+}) : () -> ()

@@ -1,0 +1,21 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: remove-dead-values
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: 'llvm.return' op expected N operand
+// scopefuzz-fails-on: 21 22
+// scopefuzz-other-on: 17 19 20
+// scopefuzz-upstream: none
+// XFAIL: mlir-21, mlir-22
+// UNSUPPORTED: mlir-17, mlir-19, mlir-20
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'llvm.return' op expected 1 operand
+
+// CHECK: {{[mM]odule}}
+module {
+  llvm.func internal @f0(%arg0: i16) -> i16 attributes {sym_visibility = "private"} {
+    llvm.return %arg0 : i16
+  }
+}

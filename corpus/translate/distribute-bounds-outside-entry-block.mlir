@@ -1,0 +1,37 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: translate
+// scopefuzz-kind: hazard
+// scopefuzz-oracle: alloca-scope
+// scopefuzz-symptom: a static alloca from lowering (%p.lastiter) is outside the entry block
+// scopefuzz-fails-on: 22
+// scopefuzz-passes-on: 21
+// scopefuzz-other-on: 17 19 20
+// scopefuzz-upstream: none
+// XFAIL: mlir-22
+// UNSUPPORTED: mlir-17, mlir-19, mlir-20
+// REQUIRES: mlir-translate
+
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// The failure: '%p.lastiter = alloca i32, align 4', from lowering (%p.lastiter), stands in block
+// distribute.alloca of @main..omp_par and not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i32, align
+// CHECK: {{^[}]$}}
+module {
+  llvm.func @main() {
+    %0 = llvm.mlir.constant(0 : i64) : i64
+    omp.teams {
+      %1 = llvm.mlir.constant(1 : i64) : i64
+      omp.distribute {
+        omp.loop_nest (%arg0) : i64 = (%0) to (%0) step (%1) {
+          omp.yield
+        }
+      }
+      omp.terminator
+    }
+    llvm.return
+  }
+}

@@ -1,0 +1,29 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: translate
+// scopefuzz-kind: crash
+// scopefuzz-oracle: crash
+// scopefuzz-symptom: crash in llvm::CodeExtractorAnalysisCache::findSideEffectInfoForBlock, called from llvm::CodeExtractorAnalysisCache::CodeExtractorAnalysisCache
+// scopefuzz-fails-on: 22
+// scopefuzz-other-on: 17 19 20 21
+// scopefuzz-upstream: 213905
+// XFAIL: mlir-22
+// UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
+// REQUIRES: mlir-translate
+
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in
+// llvm::CodeExtractorAnalysisCache::findSideEffectInfoForBlock, called from
+// llvm::CodeExtractorAnalysisCache::CodeExtractorAnalysisCache
+
+// CHECK: ModuleID
+module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>, llvm.data_layout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1", llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} {
+  llvm.func @main(%arg0: i32, %arg1: !llvm.ptr) attributes {omp.declare_target = #omp.declaretarget<device_type = (any), capture_clause = (to)>} {
+    omp.wsloop linear(%arg1 = %arg0 : !llvm.ptr) {
+      omp.loop_nest (%arg2) : i32 = (%arg0) to (%arg0) inclusive step (%arg0) {
+        omp.yield
+      }
+    } {linear_var_types = [i32]}
+    llvm.return
+  }
+}

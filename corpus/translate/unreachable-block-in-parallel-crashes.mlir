@@ -1,0 +1,28 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: translate
+// scopefuzz-kind: crash
+// scopefuzz-oracle: crash
+// scopefuzz-symptom: crash in llvm::Function::removeFromParent, called from llvm::OpenMPIRBuilder::finalize
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-upstream: none
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+// REQUIRES: mlir-translate
+
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in llvm::Function::removeFromParent, called from
+// llvm::OpenMPIRBuilder::finalize
+
+// CHECK: ModuleID
+module {
+  llvm.func @main() {
+    omp.parallel {
+      llvm.br ^bb1
+    ^bb1:  // 2 preds: ^bb0, ^bb2
+      omp.terminator
+    ^bb2:  // no predecessors
+      llvm.br ^bb1
+    }
+    llvm.return
+  }
+}

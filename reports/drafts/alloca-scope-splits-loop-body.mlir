@@ -1,0 +1,14 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'scf.for' op expects region #0 to have 0 or 1 blocks
+
+// CHECK: @f1
+module {
+  llvm.func @f1(%arg0: i64) {
+    scf.for %arg1 = %arg0 to %arg0 step %arg0  : i64 {
+      memref.alloca_scope  {
+      }
+    }
+    llvm.return
+  }
+}

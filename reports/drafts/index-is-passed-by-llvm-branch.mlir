@@ -1,0 +1,20 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'llvm.cond_br' op operand #1 must be variadic of LLVM
+// dialect-compatible type, but got 'index'
+
+// CHECK: @main
+module {
+  llvm.func @main() {
+    %alloca = memref.alloca() : memref<index>
+    %false = arith.constant false
+    llvm.cond_br %false, ^bb1, ^bb2
+  ^bb1:  // pred: ^bb0
+    %c0 = arith.constant 0 : index
+    memref.store %c0, %alloca[] : memref<index>
+    cf.br ^bb2
+  ^bb2:  // 2 preds: ^bb0, ^bb1
+    %0 = memref.load %alloca[] : memref<index>
+    llvm.return
+  }
+}

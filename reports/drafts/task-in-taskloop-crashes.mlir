@@ -1,0 +1,21 @@
+// RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in llvm::MetadataTracking::track, called from
+// llvm::OpenMPIRBuilder::finalize; it fails only if freed memory is overwritten
+
+// CHECK: ModuleID
+module attributes {llvm.data_layout = "e-i64:64"} {
+  llvm.func @main() {
+    %0 = llvm.mlir.constant(1 : i32) : i32
+    %1 = llvm.mlir.constant(3 : i32) : i32
+    omp.taskloop {
+      omp.loop_nest (%arg0) : i32 = (%0) to (%1) step (%0) {
+        omp.task {
+          omp.terminator
+        }
+        omp.yield
+      }
+    }
+    llvm.return
+  }
+}
