@@ -5,10 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from scopecheck.ir import Op, Region, Value, openmp
 from scopecheck.ir.types import POINTER
-from scopefuzz.generate import accumulators, memory, observation, ops, slots, symbols, values
+from scopefuzz.generate import (
+    accumulators,
+    guards,
+    memory,
+    observation,
+    ops,
+    slots,
+    symbols,
+    values,
+)
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.omp import recipes
 from scopefuzz.generate.scope import READ_ONLY, Accumulator, Allocatable, Guard, Slot
@@ -92,6 +102,7 @@ class Clauses:
         # OpenMP has no way to name the original inside the construct.
         molds = [private.mold for private in self.privates]
         hidden = [mold.data if isinstance(mold, Allocatable) else mold for mold in molds]
+        hidden += [slot for slot in g.scope.slots if slot.is_alias and molds]
         g.scope.slots = tuple(slot for slot in g.scope.slots if slot not in hidden)
         for private, pointer in zip(self.privates, arguments, strict=False):
             _enter_private(g, private, pointer, reused)
@@ -120,7 +131,10 @@ def _some_mold(g: Builder, taken: Sequence[Slot | Allocatable]) -> Slot | Alloca
         return g.choices.recent(boxes)
     pointers = [mold.pointer for mold in taken]
     options = [
-        s for s in g.scope.slots if not (s.shape or s.is_memref or s.flag or s.pointer in pointers)
+        slot
+        for slot in g.scope.slots
+        if not (slot.shape or slot.is_memref or slot.flag or slot.is_alias)
+        if slot.pointer not in pointers
     ]
     if options and g.choices.chance(0.8):
         return g.choices.recent(options)
@@ -143,15 +157,20 @@ def _enter_private(g: Builder, private: _Private, pointer: Value, reused: bool) 
         g.scope.add_slot(slot, written=private.first)
         if not private.first and g.choices.chance(0.8):
             slots.fill(g, slot)
-        if not g.place.variance and g.may("declarations", 0.3):
-            symbols.call_external(g, "escape", [slot.pointer])
+        if g.may("declarations", 0.6 if g.alloca_space else 0.3):
+            # How often a whole team makes a call depends on its size, so there it is never made.
+            escape = partial(symbols.call_external, g, "escape", [slot.pointer])
+            if g.place.variance:
+                guards.never(g, escape)
+            else:
+                escape()
         memory.load(g)
 
 
 def some_guard(g: Builder) -> Guard:
-    guards = {"omp-atomic": Guard.ATOMIC, "omp-critical": Guard.CRITICAL}
+    options = {"omp-atomic": Guard.ATOMIC, "omp-critical": Guard.CRITICAL}
     return g.choices.pick(
-        [guard for name, guard in guards.items() if name in g.features] or [Guard.REDUCTION]
+        [guard for name, guard in options.items() if name in g.features] or [Guard.REDUCTION]
     )
 
 
