@@ -92,7 +92,7 @@ def on_releases(case, finding, folder):
     for column, wanted in (("fails_on", Result.FAILS), ("clean_on", Result.PASSES)):
         for release in re.findall(r"\d+", case[column]):
             if release not in results:
-                results[release] = recheck(open_target(f"mlir-{release}"), finding).name
+                results[release] = recheck(open_target(f"mlir-{release}"), finding).result.name
                 cache.write_text(json.dumps(results))
             if Result[results[release]] not in (Result.FAILS, Result.PASSES):
                 silent.append(release)

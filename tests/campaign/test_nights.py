@@ -59,6 +59,17 @@ def test_the_same_seed_on_the_same_toolchain_repeats_the_night(tmp_path):
     assert set(statuses_in(tmp_path).values()) == {"known"}
 
 
+def test_a_bug_whose_frames_change_with_the_toolchain_stays_known(tmp_path):
+    crash = 'case "$*" in *sccp*) echo "Stack dump:\n#0 0x1 mlir::{}()" >&2; kill -SEGV $$;; esac'
+    inputs = ("--inputs", CASES / "canon-addi-nsw-constant-wrap.mlir", "--pipeline", "sccp")
+    story = []
+    for frame in ("oldName", "muchNewerName"):
+        tool = wrapped_opt(tmp_path, crash.format(frame))
+        status = run(tmp_path / "out", "--target", tool, "--no-reduce", *inputs).returncode
+        story.append((status, *statuses_in(tmp_path / "out").values()))
+    assert story == [(1, "new"), (0, "known")]
+
+
 def test_a_flaky_finding_is_not_fixed_by_a_few_good_runs(tmp_path):
     counter = tmp_path / "runs"
     tool = wrapped_opt(
@@ -69,9 +80,9 @@ def test_a_flaky_finding_is_not_fixed_by_a_few_good_runs(tmp_path):
     flaky = Finding(
         "id", "crash", symptom, frozenset(), ("cse",), "", "llvm.func @f()", 1, "", rate=0.1
     )
-    assert recheck(open_target(str(tool)), flaky) is Result.FAILS
-    assert recheck(mlir(), replace(flaky, rate=1)) is Result.PASSES
-    assert recheck(mlir(), replace(flaky, reproducer="no.such_op")) is Result.UNPARSED
+    assert recheck(open_target(str(tool)), flaky).result is Result.FAILS
+    assert recheck(mlir(), replace(flaky, rate=1)).result is Result.PASSES
+    assert recheck(mlir(), replace(flaky, reproducer="no.such_op")).result is Result.UNPARSED
 
 
 def test_the_corpus_says_what_is_known_and_what_has_regressed(tmp_path):

@@ -149,6 +149,6 @@ def test_a_blind_oracle_is_noticed_at_the_start(monkeypatch):
 
 def test_a_pipeline_that_never_changes_a_program_is_an_error(tmp_path):
     mlir()
-    done = run(tmp_path, "--profile", "cfg", "--pipeline", "lower-affine", "--programs", 200)
+    done = run(tmp_path, "--profile", "cfg", "--pipeline", "strip-debuginfo", "--programs", 200)
     assert (done.returncode, "no pass changed any" in done.stderr) == (2, True)
     assert 'errors="1"' in (tmp_path / "junit.xml").read_text()

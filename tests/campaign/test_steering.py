@@ -12,7 +12,7 @@ from scopefuzz.findings.finding import Finding, Standing
 from scopefuzz.findings.signature import Symptom
 from scopefuzz.generate.features import Profile
 from scopefuzz.targets import open_target
-from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.bisection import Recheck, Result
 
 VAGUE = Symptom("mem2reg", Kind.WRONG_CODE, "a wrong value", telling=False)
 FINDING = Finding("id", "execution", VAGUE, frozenset("ab"), ("mem2reg",), "", "", 4, "t")
@@ -49,7 +49,7 @@ def test_only_an_erratic_crash_explains_a_crash_in_another_place():
 
 def test_a_failure_that_resembles_a_fixed_finding_is_another_bug():
     buckets = with_one()
-    buckets.rechecked("id", Result.PASSES, "tonight")
+    buckets.rechecked("id", Recheck(Result.PASSES), "tonight")
     assert buckets.count(hit({"a > b"})) is None
     settle(buckets, replace(FINDING, id="other", shape=frozenset("abc")))
     assert [(f.id, f.status) for f in buckets.findings()] == [("other", "new"), ("id", "fixed")]
@@ -57,7 +57,7 @@ def test_a_failure_that_resembles_a_fixed_finding_is_another_bug():
 
 def test_a_finding_that_cannot_be_tried_is_not_fixed():
     buckets = Buckets([replace(FINDING, status=Standing.KNOWN)])
-    assert buckets.rechecked("id", Result.UNPARSED, "tonight") is None
+    assert buckets.rechecked("id", Recheck(Result.UNPARSED), "tonight") is None
     assert [(f.status, f.note) for f in buckets.findings()] == [("known", "it does not parse")]
 
 

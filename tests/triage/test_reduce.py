@@ -10,6 +10,7 @@ from scopecheck.ir import print_module, read_module
 from scopefuzz.checking import Checker, Subject
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
+from scopefuzz.triage import verdict
 from scopefuzz.triage.reduce.search import Search
 from support import CAREFUL, case, generated, ir, mlir, scopefuzz, wrapped_opt
 
@@ -83,7 +84,7 @@ def test_a_slow_run_does_not_become_a_hang():
     innocent = cases.Case(
         hang.target, ir("llvm.func @f()"), hang.pipeline, hang.failure, hang.violation
     )
-    assert cases.as_finding(innocent) is None
+    assert verdict.as_finding(innocent) is None
 
 
 def test_an_interrupt_keeps_the_best_so_far(tmp_path):

@@ -4,12 +4,13 @@ import pytest
 
 from scopefuzz.findings.finding import Finding
 from scopefuzz.triage import case as cases
+from scopefuzz.triage import verdict
 from support import CAREFUL, CASES, ir, mlir
 
 
 def finding(name, step, release=22, edit=lambda text: text):
     module = ir(edit((CASES / f"{name}.mlir").read_text()), release)
-    return cases.as_finding(
+    return verdict.as_finding(
         cases.confirm(mlir(release), module, (step,), lambda violation: True, CAREFUL)
     )
 

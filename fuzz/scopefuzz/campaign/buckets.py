@@ -15,7 +15,7 @@ from scopecheck.evidence import Kind
 from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
 from scopefuzz.campaign.settings import KnownBug
 from scopefuzz.findings.finding import Finding, Standing
-from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.bisection import Recheck, Result
 
 _PATTERNS_KEPT = 40
 
@@ -82,10 +82,11 @@ class Buckets:
             bucket.count(hit)
         return bucket.finding if bucket else None
 
-    def rechecked(self, id: str, result: Result, fingerprint: str) -> Finding | None:
+    def rechecked(self, id: str, recheck: Recheck, fingerprint: str) -> Finding | None:
         """Give the finding if its status has changed. One that cannot be tried keeps its own."""
         finding = next(bucket.finding for bucket in self.all if bucket.finding.id == id)
-        before, finding.checked_on = finding.status, fingerprint
+        before, result = finding.status, recheck.result
+        finding.checked_on, finding.symptom = fingerprint, recheck.symptom or finding.symptom
         finding.note = "" if result in (Result.PASSES, Result.FAILS) else f"it {result.value}"
         if result is Result.PASSES:
             finding.status = Standing.FIXED

@@ -13,7 +13,7 @@ from scopefuzz.findings import signature
 from scopefuzz.findings.finding import Finding
 from scopefuzz.targets import Target
 from scopefuzz.triage import bisection, case, verdict
-from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.bisection import Recheck
 from scopefuzz.triage.corpus import Corpus
 
 
@@ -45,7 +45,7 @@ class Triager:
                 rest = replace(hit, step=reduced.pipeline[0], text=text, ops=finding.ops)
         return Triaged(hit, finding, connections, process.cpu_seconds_used() - start, rest)
 
-    def recheck(self, finding: Finding) -> tuple[Result, float]:
+    def recheck(self, finding: Finding) -> tuple[Recheck, float]:
         """With the CPU seconds that it took."""
         start = process.cpu_seconds_used()
         return bisection.recheck(self.target, finding), process.cpu_seconds_used() - start

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import NamedTuple
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.inputs import INPUT_COUNT
@@ -12,6 +13,7 @@ from scopecheck.ir import Module
 from scopefuzz.checking import THOROUGH, Checker, Effort, Report, Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.signature import Symptom
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import Pipeline
 
@@ -86,20 +88,34 @@ def examine(
     return Checker(target, effort).check_alone(subject, pipeline)
 
 
-def recheck(target: Target, finding: Finding) -> Result:
+class Recheck(NamedTuple):
+    result: Result
+    symptom: Symptom | None = None
+    """How it fails now, if that has changed. Frames and messages differ between toolchains."""
+
+
+def recheck(target: Target, finding: Finding) -> Recheck:
     """It passes only if it does so often enough that a failure which comes and goes would show."""
-    kind = finding.symptom.kind
+    kind, text = finding.symptom.kind, finding.symptom.text
     is_flaky = finding.rate < 1 or finding.oracle in ("determinism", "erase-before-use")
     repeats = THOROUGH.repeats if is_flaky or kind is Kind.CRASH else _REPEATS_OF_A_SURE_FAILURE
     attempts = THREADED_ATTEMPTS if "natively" in finding.message else 1
     for _ in range(_FLAKY_ATTEMPTS if is_flaky else attempts):
         report = examine(target, finding.reproducer, finding.pipeline, repeats)
-        result = result_of(report, kind, finding.symptom.text) if report else Result.UNPARSED
+        if report is None:
+            return Recheck(Result.UNPARSED)
+        if (result := result_of(report, kind, text)) is not Result.PASSES:
+            shown = [
+                Symptom.of(failure.step, violation)
+                for failure in report.failures
+                for violation in failure.violations
+                if is_alike(kind, text, violation)
+            ]
+            return Recheck(result, None if finding.symptom in shown else next(iter(shown), None))
         # A program that was not run cannot have shown that it is now compiled correctly.
-        unrun = report and any(doubt.oracle == finding.oracle for doubt in report.inconclusive)
-        if result is not Result.PASSES or unrun:
-            return Result.UNJUDGED if result is Result.PASSES else result
-    return Result.PASSES
+        if any(doubt.oracle == finding.oracle for doubt in report.inconclusive):
+            return Recheck(Result.UNJUDGED)
+    return Recheck(Result.PASSES)
 
 
 @dataclass(frozen=True, slots=True)
