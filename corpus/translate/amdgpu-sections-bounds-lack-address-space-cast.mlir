@@ -5,6 +5,7 @@
 // scopefuzz-symptom: Call parameter type does not match function signature!
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-other-on: 17 19
+// scopefuzz-upstream: none
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate

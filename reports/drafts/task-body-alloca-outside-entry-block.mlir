@@ -1,0 +1,19 @@
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// The failure: '%0 = alloca i1, align 1', from the body of omp.task, stands in block
+// omp.task.region of @main..omp_par and not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i1, align
+// CHECK: {{^[}]$}}
+module attributes {llvm.data_layout = "e-i64:64"} {
+  llvm.func @main() {
+    omp.task {
+      %0 = llvm.mlir.constant(1 : i32) : i32
+      %1 = llvm.alloca %0 x i1 : (i32) -> !llvm.ptr
+      omp.terminator
+    }
+    llvm.return
+  }
+}
