@@ -31,17 +31,9 @@ _CALL = "a call passes a pointer in the wrong address space"
 _BRANCH = "a branch passes a pointer in the wrong address space"
 _MEMORY = "a pointer is stored in one address space and loaded in another"
 
-_ABOUT_TYPES: tuple[str, ...] = (
-    "Call parameter type",
-    "Invalid bitcast",
-    "Both operands",
-    "PHI node operands",
-)
-_ABOUT_TYPES += (
-    "Invalid operands for select",
-    "Function return type",
-    "alloca on amdgpu",
-    "Intrinsic",
+_ABOUT_TYPES = re.compile(
+    "Call parameter type|Invalid bitcast|Both operands|PHI node operands"
+    "|Invalid operands for select|Function return type|alloca on amdgpu|Intrinsic"
 )
 
 Mismatch = tuple[str, str, str]
@@ -76,7 +68,7 @@ def _checks(module: Module) -> tuple[str, ...]:
 def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:
     """Invalid LLVM IR is not printed, so there are only the verifier's words to go by."""
     lines = outcome.diagnostics.splitlines()[:3]
-    if re.match("|".join(_ABOUT_TYPES), outcome.diagnostics) and "addrspace(" in "".join(lines):
+    if _ABOUT_TYPES.match(outcome.diagnostics) and "addrspace(" in "".join(lines):
         reported = verifier.describe(outcome, "address-space")
         yield replace(reported, message=" ".join(" ".join(lines).split())[:400])
 

@@ -9,7 +9,7 @@ from enum import Enum, StrEnum
 from scopecheck.inputs import Call
 from scopecheck.ir import Module, Op, Value
 from scopecheck.llvmir.model import LlvmModule
-from scopecheck.runs import Run
+from scopecheck.runs import Ending, Run
 
 
 class Status(Enum):
@@ -99,6 +99,11 @@ class Violation:
     """FileCheck directives that this output fails and a correct one meets, if there are such."""
     culprits: tuple[Op | Value, ...] = ()
     """What a drawing of the output should mark."""
+
+    @property
+    def stalls(self) -> bool:
+        """The compiler or the compiled code does not finish, so each hit uses up a limit."""
+        return Ending.ENDLESS.value in self.symptom
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,7 +60,7 @@ def test_the_same_seed_on_the_same_toolchain_repeats_the_night(tmp_path):
 
 
 def test_a_bug_whose_frames_change_with_the_toolchain_stays_known(tmp_path):
-    crash = 'case "$*" in *sccp*) echo "Stack dump:\n#0 0x1 mlir::{}()" >&2; kill -SEGV $$;; esac'
+    crash = 'case "$*$input" in *sccp*addi*) echo "Stack dump:\n#0 0x1 mlir::{}()" >&2; kill -SEGV $$;; esac'
     inputs = ("--inputs", CASES / "canon-addi-nsw-constant-wrap.mlir", "--pipeline", "sccp")
     story = []
     for frame in ("oldName", "muchNewerName"):

@@ -12,7 +12,7 @@ from scopefuzz.campaign.records import NATIVE, Batch
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import ALL_FEATURES, Profile, can_generate, features_of
+from scopefuzz.generate.features import ALL_FEATURES, TRANSLATED, Profile, can_generate, features_of
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
@@ -33,7 +33,6 @@ _NATIVE_SHARE = 0.05
 """Of the time of a sequential profile. Those runs can only show bugs in lowering."""
 _REPEAT_RATE = 0.04
 _THREADED = (Profile.PARALLEL, Profile.OPENMP)
-_TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
 _TIME_SHARES = {
     Profile.MEMORY: 2.5,
     Profile.CFG: 3.5,
@@ -129,7 +128,7 @@ class Plan:
         return range(self._first + start, self._first + self.drawn)
 
     def _share(self, profile: Profile, steering: Steering) -> float:
-        damping = steering.damping(TRANSLATE, profile) if profile in _TRANSLATED else 1
+        damping = steering.damping(TRANSLATE, profile) if profile in TRANSLATED else 1
         return float(_TIME_SHARES[profile] * damping**0.5)
 
     def _pipelines(
@@ -137,7 +136,7 @@ class Plan:
     ) -> tuple[Pipeline, ...]:
         """Several share the cost of making the programs and of interpreting them."""
         catalogue = self.catalogue
-        if profile in _TRANSLATED and self._translates and not catalogue.is_given:
+        if profile in TRANSLATED and self._translates and not catalogue.is_given:
             first: Pipeline = (TRANSLATE,)
             others = int(dice.random() < 0.4)
         else:

@@ -60,9 +60,7 @@ class Triager:
 
     def _confirm(self, hit: Hit) -> case.Case | None:
         symptom, module = hit.symptom, read_module(hit.text)
-        comes_and_goes = (
-            symptom.kind in (Kind.CRASH, Kind.INVALID_IR) or hit.oracle == "determinism"
-        )
+        comes_and_goes = bisection.may_come_and_go(symptom.kind, hit.oracle)
         effort = case.interim_effort(symptom.kind, comes_and_goes=comes_and_goes)
 
         def wanted(violation: Violation) -> bool:

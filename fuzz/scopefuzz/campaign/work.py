@@ -201,5 +201,7 @@ def _distinct(failure: Failure) -> list[Violation]:
 
 def _native_waste(failure: Failure) -> float:
     """A deadlock uses up its limit, and a death makes the child start again."""
-    symptom = failure.violations[0].symptom if failure.step == TRANSLATE else ""
-    return 0.5 if "does not finish" in symptom else 0.02 if "killed" in symptom else 0.0
+    if failure.step != TRANSLATE:
+        return 0.0
+    violation = failure.violations[0]
+    return 0.5 if violation.stalls else 0.02 if "killed" in violation.symptom else 0.0

@@ -12,6 +12,7 @@ from scopefuzz.cli import common, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import Target, toolchains
+from scopefuzz.targets.opt import portable
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage import bisection, corpus, filing
 from scopefuzz.triage.bisection import Result
@@ -104,7 +105,7 @@ def file(
     if upstream not in ("", "none") and not upstream.isdecimal():
         raise UsageError(f"--upstream takes a number or 'none', and not '{upstream}'")
     case = subjects.resolve(what, pipeline, store).confirm(target, tool_arguments)
-    arguments = [flag for flag in case.target.arguments if "unregistered" in flag]
+    arguments = portable(case.target.arguments)
     newest = common.target_named(main, tool_arguments) if main else None
     settings = filing.Filing(folder, drafts, name, upstream, newest)
     for path in filing.file(case, _releases(arguments), settings):

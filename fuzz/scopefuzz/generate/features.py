@@ -19,6 +19,8 @@ class Profile(StrEnum):
     DEVICE = "device"
 
 
+TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
+"""The profiles that are about what `mlir-translate` does."""
 STANDARD = "standard-dialects"
 LLVM = "llvm-dialect"
 

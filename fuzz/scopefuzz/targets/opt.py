@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -19,6 +19,7 @@ from scopefuzz.targets import batches, outcomes
 from scopefuzz.targets.target import Conditions
 
 GENERIC = "--mlir-print-op-generic"
+UNREGISTERED = "--allow-unregistered-dialect"
 POISONED_HEAP = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 """glibc then overwrites memory as it is freed, which its per-thread cache would skip."""
 QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
@@ -33,6 +34,11 @@ _STARTS_PER_RUN = 8
 _STARTS_PER_PROGRAM = 0.15
 _CHARACTERS_PER_START = 100_000
 _VALGRIND_SLOWDOWN = 60
+
+
+def portable(arguments: Iterable[str]) -> list[str]:
+    """The flags that any MLIR tool takes. A plugin is for one build of mlir-opt."""
+    return [flag for flag in arguments if flag.lstrip("-") == UNREGISTERED.lstrip("-")]
 
 
 class Opt:

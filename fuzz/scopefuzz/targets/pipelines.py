@@ -1,4 +1,4 @@
-"""Pipelines as users write them, and the steps that campaigns draw from."""
+"""Pipelines as users write them, and the one that lowers a program for `translate`."""
 
 from __future__ import annotations
 

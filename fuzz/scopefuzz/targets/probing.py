@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from scopecheck.evidence import Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
-from scopefuzz.generate.features import ALL_FEATURES, FEATURES, Profile, with_needs
+from scopefuzz.generate.features import ALL_FEATURES, FEATURES, TRANSLATED, with_needs
 from scopefuzz.generate.program import samples_of
 from scopefuzz.targets.batches import SPLIT, chunks_with_errors
 from scopefuzz.targets.opt import GENERIC, Opt
@@ -17,7 +17,6 @@ from scopefuzz.targets.target import Conditions
 from scopefuzz.targets.translate import Translator
 
 _SAMPLES = 2
-_TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
 _REFUSING = (Status.REJECTED, Status.REFUSED)
 _TYPES = "index, i32, i1, !llvm.ptr, vector<2xi32>"
 _FRAME = """{symbols}
@@ -67,7 +66,7 @@ def _untranslated(
     respellings: dict[str, list[Respelling]],
 ) -> set[str]:
     """The OpenMP features that are rejected or refused. One that crashes the tool stays."""
-    wanted = [f.name for f in FEATURES if f.home in _TRANSLATED and with_needs(f.name) <= features]
+    wanted = [f.name for f in FEATURES if f.home in TRANSLATED and with_needs(f.name) <= features]
     samples = [
         (name, respell(m, respellings)) for name in wanted for m in samples_of(name, _SAMPLES)
     ]

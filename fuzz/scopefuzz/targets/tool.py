@@ -16,14 +16,13 @@ from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.editing import without_unreachable_blocks
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
-from scopefuzz.targets import pipelines, probing, toolchains, translate
-from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, Opt
+from scopefuzz.targets import pipelines, probing, runner, toolchains, translate
+from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, UNREGISTERED, Opt
 from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.spellings import respell
 from scopefuzz.targets.target import Conditions, Target
 
 _TRANSLATABLE = {"llvm", "omp", "nvvm", "rocdl"}
-_UNREGISTERED = "--allow-unregistered-dialect"
 _MOST_STARTS_PER_PROGRAM = 0.1
 _TELLING_BATCH = 32
 _WASTE_WEIGHTS = {Status.TIMEOUT: 15, Status.CRASH: 4, Status.INVALID: 1, Status.REFUSED: 1}
@@ -92,9 +91,9 @@ class ToolTarget(Target):
         if (
             not completed.ok
             and "unregistered" in completed.stderr
-            and _UNREGISTERED not in self.opt.command
+            and UNREGISTERED not in self.opt.command
         ):
-            self.opt.command.append(_UNREGISTERED)
+            self.opt.command.append(UNREGISTERED)
             return self.read(text, source)
         if not completed.ok:
             place = re.search(r"<stdin>(:\d+:\d+): error", completed.stderr)
@@ -165,10 +164,8 @@ class ToolTarget(Target):
         return " | ".join(settings * poison_heap + shlex.join(stage) for stage in stages)
 
     def object_code(self, module: Module) -> bytes:
-        runner = self.toolchain.tool("mlir-runner", "mlir-cpu-runner")
-        return (
-            translate.compile_with_runner(runner, self.opt, module, self.libomp) if runner else b""
-        )
+        path = self.toolchain.runner()
+        return runner.object_code(path, self.opt, module, self.libomp) if path else b""
 
     def memcheck(self, step: str, module: Module) -> str:
         return "" if step == TRANSLATE else self.opt.memcheck(self.opt.anchored(step), module)

@@ -37,6 +37,9 @@ class Toolchain:
         siblings = (opt.with_name(opt.name.replace("mlir-opt", name)) for name in names)
         return next((path for path in siblings if path.is_file()), None)
 
+    def runner(self) -> Path | None:
+        return self.tool("mlir-runner", "mlir-cpu-runner")
+
     def libomp(self) -> Path | None:
         library = self.opt.resolve().parent.parent / "lib"
         return next(

@@ -1,8 +1,7 @@
-"""Running mlir-translate on batches, and a toolchain's own runner as a compiler."""
+"""Running mlir-translate on batches."""
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,15 +9,12 @@ from pathlib import Path
 
 from scopecheck import process
 from scopecheck.evidence import Outcome, Status
-from scopecheck.ir import Block, Module, Op, Region, print_module
-from scopecheck.ir.dialects import callee_name, is_declaration, symbol_name
-from scopecheck.ir.editing import clone_module
-from scopecheck.llvmir import harness
+from scopecheck.ir import Module, Region, print_module
 from scopecheck.llvmir.model import LlvmModule
 from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets import outcomes
 from scopefuzz.targets.batches import SPLIT
-from scopefuzz.targets.opt import POISONED_HEAP, QUICK_CRASHES, Opt
+from scopefuzz.targets.opt import POISONED_HEAP, QUICK_CRASHES, Opt, portable
 from scopefuzz.targets.target import Conditions
 
 TO_LLVM_IR = "--mlir-to-llvmir"
@@ -38,11 +34,7 @@ def _tagged(module: Module, number: int) -> str:
 
 class Translator:
     def __init__(self, path: Path, opt: Opt) -> None:
-        # Plugins that mlir-opt loads mean nothing here.
-        shared = [
-            flag for flag in opt.command[1:] if flag.lstrip("-") == "allow-unregistered-dialect"
-        ]
-        self.command, self._opt = [str(path), *shared, TO_LLVM_IR], opt
+        self.command, self._opt = [str(path), *portable(opt.command[1:]), TO_LLVM_IR], opt
 
     def _run(
         self, flags: list[str], text: str, count: int, conditions: Conditions
@@ -91,30 +83,3 @@ class Translator:
         if "error: " not in completed.stderr and completed.stderr.strip():
             return replace(outcome, status=Status.INVALID)  # LLVM's verifier has no such prefix.
         return outcome if self._opt.run([], text).ok else replace(outcome, status=Status.REJECTED)
-
-
-def compile_with_runner(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:
-    """The runner must link and call something before it writes its object file."""
-    module = clone_module(module)
-    declared = [
-        n for n, op in module.symbols().items() if op.name == "llvm.func" and is_declaration(op)
-    ]
-    names = harness.stand_ins(declared)
-    for op in module.op.walk():
-        if op.name == "llvm.mlir.global":
-            op.set("linkage", "#llvm.linkage<external>")
-        elif op.name == "llvm.func" and symbol_name(op) in names:
-            op.set("sym_name", f'"{names[symbol_name(op)]}"')
-        elif callee_name(op) in names:
-            op.set("callee", f"@{names[callee_name(op)]}")
-    body = Region([Block()])
-    body.entry.append(Op("llvm.return"))
-    module.body.append(function_op("__scopefuzz_nothing", True, (), (), body))
-    text = print_module(module)
-    with open(os.memfd_create("object"), "rb") as written:
-        flags = ["-e", "__scopefuzz_nothing", "--entry-point-result=void", "--dump-object-file"]
-        flags += [f"--object-filename=/proc/{os.getpid()}/fd/{written.fileno()}"]
-        flags += [f"--shared-libs={libomp}"] if libomp else []
-        limits = opt.limits(len(text), patience=20)
-        process.run([runner, *flags, process.STDIN], text, limits, QUICK_CRASHES)
-        return written.read()

@@ -32,6 +32,11 @@ class Result(Enum):
     UNJUDGED = "gets no verdict"
 
 
+def may_come_and_go(kind: Kind, oracle: str) -> bool:
+    """Whether the compiler can fail like this in one run and not in the next."""
+    return kind in (Kind.CRASH, Kind.INVALID_IR) or oracle == "determinism"
+
+
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
     """Frames and messages change between releases. Only hazards come several to a program."""
     return other.kind is kind and (kind is not Kind.HAZARD or other.symptom == symptom)
@@ -66,10 +71,8 @@ def elsewhere(
     except UsageError:
         return Result.UNPARSED
     is_native = violation.execution is not None and violation.execution.threads > 0
-    comes_and_goes = (
-        violation.kind in (Kind.CRASH, Kind.INVALID_IR) or violation.oracle == "determinism"
-    )
-    effort = replace(effort, native=is_native, repeats=effort.repeats if comes_and_goes else 0)
+    repeats = effort.repeats if may_come_and_go(violation.kind, violation.oracle) else 0
+    effort = replace(effort, native=is_native, repeats=repeats)
     report = Checker(baseline, effort).check([subject], pipeline)[0]
     return result_of(report, violation.kind, violation.symptom)
 

@@ -157,8 +157,9 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
     # A shared alloca that was seen to race must go on racing, or its reproducer would prove less.
     if execution := violation.execution or _execution_of(case.failure):
         fuel = max(SCREENING.fuel, 4 * execution.expected.steps)
-    stalls = violation.kind is Kind.HANG or "does not finish" in violation.symptom
-    checker = Checker(case.target, Effort(fuel, repeats, patience=_HASTE if stalls else 1))
+    checker = Checker(
+        case.target, Effort(fuel, repeats, patience=_HASTE if violation.stalls else 1)
+    )
     failing = [execution.call.number] if execution else []
     excused = _ill_defined(case.module) if violation.kind is Kind.WRONG_CODE else None
 

@@ -19,23 +19,7 @@ from scopefuzz.triage.filing import draft, lit, regressions
 from scopefuzz.triage.filing.regressions import Regression
 
 _NAME_WORDS = 7
-_FILLER = {
-    "a",
-    "an",
-    "the",
-    "is",
-    "in",
-    "of",
-    "op",
-    "to",
-    "from",
-    "be",
-    "n",
-    "mlir",
-    "llvm",
-    "arith",
-    "omp",
-}
+_FILLER = re.compile("an?|the|is|in|of|op|to|from|be|n|mlir|llvm|arith|omp")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +39,7 @@ def descriptive_name(case: Case) -> str:
     if not violation.telling:
         words = words[:4] + re.findall(r"[a-z]+", " ".join(sorted(signature.shape(case.module))))
     return "-".join(
-        list(dict.fromkeys(word for word in words if word not in _FILLER))[:_NAME_WORDS]
+        list(dict.fromkeys(word for word in words if not _FILLER.fullmatch(word)))[:_NAME_WORDS]
     )
 
 

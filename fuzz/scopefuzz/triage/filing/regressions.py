@@ -13,9 +13,10 @@ from scopecheck.evidence import Kind
 from scopecheck.ir import Module
 from scopecheck.ir.dialects import FUNCTIONS, is_declaration, is_public
 from scopefuzz.errors import UsageError
-from scopefuzz.targets.opt import POISONED_HEAP
+from scopefuzz.targets.opt import POISONED_HEAP, portable
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import driver, lit
 
@@ -73,8 +74,7 @@ def _stages(case: Case, target: ToolTarget) -> list[str]:
     stages = [_opt(target, steps)] if steps else []
     if TRANSLATE in case.pipeline:
         stages += [_lowering(target, [case.module])] if target.lowering_for(case.module) else []
-        flags = [flag for flag in target.arguments if "unregistered" in flag]
-        stages.append(" ".join(["mlir-translate", *flags, "--mlir-to-llvmir"]))
+        stages.append(" ".join(["mlir-translate", *portable(target.arguments), TO_LLVM_IR]))
     return stages
 
 
@@ -126,7 +126,7 @@ def _structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
 
 def _runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
     executions = [v.execution for v in reversed(case.failure.violations) if v.execution]
-    if not executions or not target.toolchain.tool("mlir-runner", "mlir-cpu-runner"):
+    if not executions or not target.toolchain.runner():
         return
     execution = executions[0]
     try:
@@ -207,8 +207,7 @@ def _first_that_fails(
 
 def make(case: Case, target: ToolTarget) -> list[Regression]:
     """One test, or for wrong code a structural one and then one that runs."""
-    violation = case.violation
-    stalls = "does not finish" in violation.symptom
+    violation, stalls = case.violation, case.violation.stalls
     if violation.kind is Kind.WRONG_CODE:
         threaded = any(
             v.execution and v.execution.expected.parallel_depth for v in case.failure.violations

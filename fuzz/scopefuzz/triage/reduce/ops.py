@@ -16,15 +16,11 @@ from scopecheck.ir.editing import users_of
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on
 
-_OPTIONAL: tuple[str, ...] = (
-    "overflowFlags",
-    "volatile_",
-    "inbounds",
-    "noWrapFlags",
-    "alignment",
-    "nowait",
+_OPTIONAL = (
+    *("overflowFlags", "volatile_", "inbounds", "noWrapFlags", "alignment"),
+    *("sym_visibility", "arg_attrs", "res_attrs"),
+    *("nowait", "nogroup", "schedule_kind", "untied"),
 )
-_OPTIONAL += ("sym_visibility", "arg_attrs", "res_attrs", "nogroup", "schedule_kind", "untied")
 
 
 def _inner_ops(module: Module) -> list[Op]:

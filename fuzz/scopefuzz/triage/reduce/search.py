@@ -14,7 +14,7 @@ from scopecheck.dominance import undominated_uses
 from scopecheck.ir import Module, openmp, print_module
 from scopecheck.ir.dialects import ALLOCAS, FUNCTIONS, constant_integer
 from scopecheck.ir.types import parse_type
-from scopefuzz.triage.reduce import clauses, control, ops, symbols
+from scopefuzz.triage.reduce import clauses, control, ops, rewording, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
 
 # Coarse first. The fine passes have many edits, so they wait until the program is small.
@@ -44,10 +44,10 @@ _FINE: tuple[Pass, ...] = (
     clauses.uncollapse_loops,
     ops.simplify_attributes,
     ops.share_constants,
-    symbols.simplify_types,
+    rewording.simplify_types,
     symbols.remove_aliases,
-    symbols.leave_device,
-    symbols.unify_dialects,
+    rewording.leave_device,
+    rewording.unify_dialects,
 )
 _SHRINK = 3
 _SMALL_PROGRAM = 30

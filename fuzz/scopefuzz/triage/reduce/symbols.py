@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from scopecheck.ir import Module, Op, Region, attributes
 from scopecheck.ir.dialects import (
@@ -17,9 +16,6 @@ from scopecheck.ir.dialects import (
 )
 from scopecheck.ir.printer import print_dictionary
 from scopefuzz.triage.reduce.edit import Draft, Edit, on, set_signature
-
-_IN_LLVM = {"func.call": "llvm.call", "func.return": "llvm.return"}
-_SPACE = re.compile(r"(?<=ptr)<\d+>|, \d+(?=>)")
 
 
 def _refers_to(op: Op, name: str) -> bool:
@@ -136,62 +132,3 @@ def _drop_aliases(draft: Draft) -> None:
 def remove_aliases(module: Module) -> Iterator[Edit]:
     if module.preamble:
         yield _drop_aliases
-
-
-def _retype(draft: Draft, old: str, new: str) -> None:
-    def swap(text: str) -> str:
-        return re.sub(rf"(?<![a-wyz_]){old}\b", new, text)
-
-    for op in draft.module.op.walk():
-        blocks = [block for region in op.regions for block in region.blocks]
-        for value in (*op.results, *(argument for block in blocks for argument in block.arguments)):
-            value.type = swap(value.type)
-        keep = ("predicate", "ordering", "rawConstantIndices", "static_position", "cases", SEGMENTS)
-        op.properties = {k: v if k in keep else swap(v) for k, v in op.properties.items()}
-
-
-def _move_to_host(draft: Draft) -> None:
-    draft.module.op.attributes = {}
-    for op in draft.module.op.walk():
-        blocks = [block for region in op.regions for block in region.blocks]
-        for value in (*op.results, *(argument for block in blocks for argument in block.arguments)):
-            value.type = _SPACE.sub("", value.type)
-        op.properties = {name: _SPACE.sub("", text) for name, text in op.properties.items()}
-        if op.name in ("llvm.addrspacecast", "memref.memory_space_cast"):
-            draft.forward(op.result, op.operands[0])
-            op.detach()
-
-
-def leave_device(module: Module) -> Iterator[Edit]:
-    """A device's attributes can go only together with its address spaces."""
-    if module.op.attributes:
-        yield _move_to_host
-
-
-def _move_to_llvm(draft: Draft) -> None:
-    ops = draft.module.op.walk()
-    has_segments = any(op.name == "llvm.call" and op.has(SEGMENTS) for op in ops)
-    for op in ops:
-        if op.name == "func.func":
-            types, op.name = signature(op), "llvm.func"
-            set_signature(op, *types)
-        elif op.name == "func.call" and has_segments:
-            op.set("op_bundle_sizes", "array<i32>")
-            op.set(SEGMENTS, attributes.array([len(op.operands), 0]))
-        op.name = _IN_LLVM.get(op.name, op.name)
-
-
-def unify_dialects(module: Module) -> Iterator[Edit]:
-    """A mix of func and llvm makes a reader wonder whether the mix is the point."""
-    functions = [op for op in module.body.ops if op.name in FUNCTIONS]
-    if len({op.name for op in functions}) > 1 and all(len(signature(f)[1]) < 2 for f in functions):
-        yield _move_to_llvm
-
-
-def simplify_types(module: Module) -> Iterator[Edit]:
-    """Integers of an odd width become the next usual one."""
-    types = {value.type for op in module.op.walk() for value in (*op.operands, *op.results)}
-    for type in sorted(types):
-        width = int(type[1:]) if re.fullmatch(r"i\d+", type) else 1
-        if width & (width - 1):
-            yield partial(_retype, old=type, new=f"i{1 << width.bit_length()}")
