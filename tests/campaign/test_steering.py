@@ -98,3 +98,16 @@ def test_pairs_that_change_programs_and_were_tried_least_are_favoured():
     names = ["rare", "usual", "idle"]
     drawn = Counter(f for _ in range(100) for f in steering.favoured(dice, "cse", names))
     assert drawn["rare"] > 4 * max(drawn["usual"], drawn["idle"])
+
+
+def test_races_that_resist_reduction_are_one_finding():
+    large = replace(FINDING, ops=60, message="for @main(), natively on 8 threads, result 0 is 1")
+    other = replace(large, id="other", shape=frozenset("xyz"))
+    for first, second, count in [
+        (large, other, 1),
+        (large, replace(other, ops=9), 2),
+        (replace(large, message="interpreted"), other, 2),
+    ]:
+        buckets = with_one(first)
+        settle(buckets, second)
+        assert len(buckets.findings()) == count

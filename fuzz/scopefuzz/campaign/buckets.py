@@ -135,7 +135,8 @@ class Buckets:
         alike = [
             bucket
             for bucket in self.all
-            if bucket.finding.status is not Standing.FIXED and bucket.finding.is_same_bug(found)
+            if bucket.finding.status is not Standing.FIXED
+            if bucket.finding.is_same_bug(found) or _cannot_be_told_apart(bucket.finding, found)
         ]
         return next(iter(same + alike), None)
 
@@ -143,3 +144,9 @@ class Buckets:
         if bug := next((bug for bug in self._known if bug.covers(finding)), None):
             finding.known_as, finding.link = finding.known_as or "the settings", bug.link
             finding.status = Standing.KNOWN if finding.status is Standing.NEW else finding.status
+
+
+def _cannot_be_told_apart(first: Finding, second: Finding) -> bool:
+    """A race often resists reduction, and what is left of each program says nothing of it."""
+    both_large = min(first.ops, second.ops) > LARGE_REPRODUCER
+    return both_large and first.is_native and second.is_native and first.symptom == second.symptom

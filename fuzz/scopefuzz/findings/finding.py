@@ -60,6 +60,11 @@ class Finding:
     command: str = ""
     exhibit: Exhibit = field(default_factory=lambda: Exhibit())
 
+    @property
+    def is_native(self) -> bool:
+        """It was seen in compiled code, where threads can make it come and go."""
+        return "natively" in self.message
+
     def rank(self) -> tuple[int, int, float]:
         return (
             list(Standing).index(self.status),

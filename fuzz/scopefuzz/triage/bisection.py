@@ -102,7 +102,7 @@ def recheck(target: Target, finding: Finding) -> Recheck:
     kind, text = finding.symptom.kind, finding.symptom.text
     is_flaky = finding.rate < 1 or finding.oracle in ("determinism", "erase-before-use")
     repeats = THOROUGH.repeats if is_flaky or kind is Kind.CRASH else _REPEATS_OF_A_SURE_FAILURE
-    attempts = THREADED_ATTEMPTS if "natively" in finding.message else 1
+    attempts = THREADED_ATTEMPTS if finding.is_native else 1
     for _ in range(_FLAKY_ATTEMPTS if is_flaky else attempts):
         report = examine(target, finding.reproducer, finding.pipeline, repeats)
         if report is None:

@@ -24,6 +24,8 @@ _BATCH_SIZE = 40
 _SMALL_PROGRAM = 40
 """Up to this many ops, a candidate is run on every input and not only on the one that failed."""
 _MAX_REPEATS = 8
+_RUNS_OF_A_RACE = 12
+"""Of each candidate on real threads. A run costs far less than compiling it does."""
 _HASTE = 0.3
 """The limits on time while a hang is reduced. They shrink with the program, too."""
 _DEFINED_FUEL = 30_000
@@ -161,6 +163,9 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
         case.target, Effort(fuel, repeats, patience=_HASTE if violation.stalls else 1)
     )
     failing = [execution.call.number] if execution else []
+    failing *= (
+        _RUNS_OF_A_RACE if execution and execution.threads > 1 and not violation.stalls else 1
+    )
     excused = _ill_defined(case.module) if violation.kind is Kind.WRONG_CODE else None
 
     def inputs(module: Module) -> Sequence[int]:
