@@ -1,6 +1,7 @@
 """bisect, file and replay, and the corpus under lit and pytest."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -150,6 +151,14 @@ def test_the_projects_corpus_holds_under_lit(release, tmp_path):
     ]
     assert {test["code"] for test in steady} <= {"PASS", "XFAIL", "UNSUPPORTED"}
     assert "XFAIL" in {test["code"] for test in steady}
+
+
+def test_the_docs_list_each_file_of_the_corpus_with_its_upstream_number():
+    rows = (ROOT / "docs/bugs.md").read_text().splitlines()
+    for path in (ROOT / "corpus").glob("*/*.mlir"):
+        link = f"(../{path.relative_to(ROOT)})"
+        upstream = re.search("scopefuzz-upstream: (.*)", path.read_text())[1]
+        assert any(link in row and upstream in row.lower() for row in rows), path
 
 
 def test_the_corpus_has_the_config_that_file_writes():
