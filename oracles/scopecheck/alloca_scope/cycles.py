@@ -65,15 +65,8 @@ def _cycle_through(block: Block | None) -> list[Block]:
     region = block.parent if block else None
     if block is None or region is None or len(region.blocks) < 2:
         return []
-    edges, node = graph.graph_of(region), region.blocks.index(block)
-    ahead = graph.reachable_from(edges, node)
-    if not ahead >> node & 1:
-        return []
-    return [
-        other
-        for index, other in enumerate(region.blocks)
-        if ahead >> index & 1 and graph.reachable_from(edges, index) >> node & 1
-    ]
+    mask = graph.cycle_through(graph.graph_of(region), region.blocks.index(block))
+    return [other for index, other in enumerate(region.blocks) if mask >> index & 1]
 
 
 def _is_reachable(block: Block | None) -> bool:

@@ -32,6 +32,18 @@ def reachable_from(graph: Graph, node: int) -> int:
     return seen
 
 
+def cycle_through(graph: Graph, node: int) -> int:
+    """The nodes of all cycles that `node` is on."""
+    ahead = reachable_from(graph, node)
+    if not ahead >> node & 1:
+        return 0
+    backwards: list[list[int]] = [[] for _ in graph]
+    for source, successors in enumerate(graph):
+        for successor in successors:
+            backwards[successor].append(source)
+    return ahead & reachable_from(backwards, node)
+
+
 def dominators(graph: Graph) -> list[int]:
     """For each node, those that dominate it, itself included; -1 (all) if it is unreachable."""
     masks = [-1] * len(graph)
