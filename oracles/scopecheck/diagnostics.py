@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 _ERROR = re.compile(r"\berror: (.*)")
 _LLVM_VERIFIER = re.compile(r"^(?!\s|.*\b(?:error|warning|note|remark): )(\S.*)$", re.MULTILINE)
+_OP_OF_A_NOTE = re.compile(r"see current operation: *\n.*\n(?:[ }^].*\n)*")
 _CAUSES = (
     re.compile(r"(Assertion [`'].*)' failed"),
     re.compile(r"(Assertion failed: .*?), function "),
@@ -36,7 +37,9 @@ _FRAMES_KEPT = 2
 
 def first_error(diagnostics: str) -> str:
     """MLIR's first error, or else the first complaint of LLVM's verifier."""
-    match = _ERROR.search(diagnostics) or _LLVM_VERIFIER.search(diagnostics)
+    match = _ERROR.search(diagnostics) or _LLVM_VERIFIER.search(
+        _OP_OF_A_NOTE.sub("\n", diagnostics)
+    )
     return match[1].strip() if match else ""
 
 

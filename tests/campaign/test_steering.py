@@ -3,9 +3,12 @@ from collections import Counter
 from dataclasses import replace
 
 from scopecheck.evidence import Kind
+from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.buckets import Buckets
+from scopefuzz.campaign.budget import Moment
 from scopefuzz.campaign.catalogue import Catalogue
 from scopefuzz.campaign.records import Batch, Harvest, Hit, Tally, Triaged, pair_key
+from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.findings.finding import Finding, Standing
@@ -111,3 +114,16 @@ def test_races_that_resist_reduction_are_one_finding():
         buckets = with_one(first)
         settle(buckets, second)
         assert len(buckets.findings()) == count
+
+
+def test_a_symptom_with_no_finding_goes_before_more_work_on_a_large_reproducer(tmp_path):
+    backlog, old = Backlog(), hit("a")
+    fresh = hit("b", symptom=replace(VAGUE, text="a leak"))
+    backlog.add(old)
+    backlog.settle(
+        Triaged(backlog.next_unexplained(), FINDING, old.connections, 9, old), fruitful=False
+    )
+    backlog.add(fresh)
+    tally = Tally(cpu_seconds=900, triage_seconds=100, vain_seconds=55)
+    moment = Moment(Settings(tmp_path, seconds=3600), 1000, False, tally, 0)
+    assert moment.next_hit(backlog) is fresh

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from scopecheck import oracles, process
-from scopecheck.diagnostics import read_crash
+from scopecheck.diagnostics import first_error, read_crash
 from scopecheck.evidence import Erasure, Evidence, Inconclusive, Outcome, Status
 from scopecheck.ir import read_module
 from scopefuzz.targets import outcomes
@@ -104,3 +104,10 @@ def test_frames_are_the_same_with_and_without_a_symbolizer():
     exported = "0  libLLVM.so 0x00007f01 llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) + 54\n1  libc.so.6  0x00007f02\n2  libMLIR.so 0x00007f03 mlir::Slot<int>::drop(mlir::Value) const + 21\n"
     symbolized = " #0 0x00005501 llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) /src/Signals.inc:723:13\n #1 0x00007f02 (/lib/libc.so.6+0x3c050)\n #2 0x00005503 mlir::Slot<int>::drop(mlir::Value) const /src/Slot.cpp:40:2\n"
     assert read_crash(exported).frames == read_crash(symbolized).frames == ("mlir::Slot::drop",)
+
+
+def test_the_op_that_a_warning_shows_is_not_taken_for_a_complaint_of_llvm():
+    warning = "f:8:9: warning: dropped\n  omp.simd {\n  ^\nf:8:9: note: see current operation: \n"
+    shown = "omp.simd {\n^bb0:\n  omp.yield\n} {omp.composite}\n"
+    assert first_error(warning + shown + "Invalid bitcast\n  %8 = bitcast\n") == "Invalid bitcast"
+    assert first_error(warning + shown) == ""

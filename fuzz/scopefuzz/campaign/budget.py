@@ -63,8 +63,10 @@ class Moment:
         if hit or share > _TRIAGE_SHARE:
             return hit
         may_spot_check = in_vain < _SPOT_CHECK_SHARE and not self.exhausted
+        if in_vain < _UNFINISHED_SHARE:
+            hit = backlog.next_unexplained() or backlog.next_unfinished()
         return (
-            (backlog.next_unfinished() if in_vain < _UNFINISHED_SHARE else None)
+            hit
             or backlog.next_variant(only_promising=is_tight)
             or (backlog.next_spot_check() if may_spot_check else None)
         )
