@@ -129,6 +129,19 @@ def test_static_allocas_belong_in_the_entry_block(body, late, origin):
     )
 
 
+def test_an_alloca_is_not_blamed_on_a_recipe_that_nothing_names():
+    recipe = (
+        "omp.private {type = private} @idle : i32 init {\n^bb0(%a: !llvm.ptr, %b: !llvm.ptr):\n"
+        f"{STATIC}omp.yield(%b : !llvm.ptr) }}\n"
+    )
+    output = Outcome(Status.OUTPUT, llvm=LlvmModule(LATE.format("%1 = alloca i16, align 2")))
+    for clause, count in [("", 0), ("private(@idle %v -> %w : !llvm.ptr)", 1)]:
+        team = f"omp.parallel {clause} {{ omp.terminator }}"
+        before = ir(f"{recipe}llvm.func @f(%v: !llvm.ptr) {{\n{team}\nllvm.return }}")
+        symptoms = [v.symptom for v in alloca_scope.judge(Evidence(before, output))]
+        assert sum("privatizer" in symptom for symptom in symptoms) == count
+
+
 def test_an_alloca_must_be_outlined_with_its_region():
     left = "define void @f() {\n  %1 = alloca i16, align 2\n  ret void\n}\n"
     assert [v.symptom for v in placement(TEAM.format(STATIC), left)] == [

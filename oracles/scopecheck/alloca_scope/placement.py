@@ -38,9 +38,19 @@ def _origin(alloca: Op) -> str:
     return f"the body of {owner.name}" if owner.name in openmp.OUTLINED else _EXEMPT
 
 
+def _translated(module: Module) -> Iterator[Op]:
+    """A recipe that no clause names leaves nothing in the output."""
+    users = [op for op in module.op.walk() if op.name.startswith("omp.")]
+    texts = [(*op.properties.values(), *op.attributes.values()) for op in users]
+    references = " ".join(text for values in texts for text in values if "@" in text)
+    for top in module.body.ops:
+        if top.name not in openmp.RECIPES or symbol_name(top) in references:
+            yield from top.walk()
+
+
 def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
     written: dict[_Key, list[Op]] = {}
-    for op in before.op.walk():
+    for op in _translated(before):
         if op.name == "llvm.alloca":
             key = (_structure(allocated_type(op)), constant_integer(op.operands[0]))
             written.setdefault(key, []).append(op)
