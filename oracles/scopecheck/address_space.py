@@ -95,7 +95,8 @@ def _types(values: Sequence[Value]) -> list[Type]:
 
 def _in_mlir(module: Module) -> Iterator[Mismatch]:
     ops, space = module.op.walk(), alloca_space(module)
-    if not space and not any(parse_type(v.type).space for op in ops for v in op.operands):
+    values = (value for op in ops for value in (*op.operands, *op.results))
+    if not space and not any(parse_type(value.type).space for value in values):
         return
     symbols = module.symbols()
     accessed: dict[Value, tuple[Type, Op]] = {}

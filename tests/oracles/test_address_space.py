@@ -56,3 +56,10 @@ def test_in_mlir_a_pointer_may_not_change_space_through_memory():
     )
     (violation,) = violations_of(MODULE.format(store + "<5>\n"), MODULE.format(store + "\n"))
     assert violation.symptom.startswith("a pointer is stored")
+
+
+def test_an_unused_alloca_that_the_input_has_in_another_space_is_no_finding():
+    before = ir(f"llvm.func @f(%n: i32) {{ {ALLOCA}<5>\nllvm.return }}")
+    text = "define void @f(i32 %n) {\n  %1 = alloca i32, i32 %n, align 4, addrspace(5)\n  ret void\n}\n"
+    outcome = Outcome(Status.OUTPUT, llvm=LlvmModule(text))
+    assert list(address_space.judge(Evidence(before, outcome))) == []

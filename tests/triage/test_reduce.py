@@ -11,6 +11,8 @@ from scopefuzz.checking import Checker, Subject
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
 from scopefuzz.triage import verdict
+from scopefuzz.triage.reduce import rewording
+from scopefuzz.triage.reduce.edit import Draft
 from scopefuzz.triage.reduce.search import Search
 from support import CAREFUL, case, generated, ir, mlir, scopefuzz, wrapped_opt
 
@@ -124,3 +126,13 @@ def test_a_mix_of_dialects_and_a_device_go_unless_the_bug_needs_them(tmp_path):
         reduced = scopefuzz("reduce", tmp_path / "mixed.mlir", *options).stdout
         assert "llvm.unreachable" in reduced and "amdgcn" not in reduced
         assert ("func.func" in reduced) == needs_the_mix
+
+
+def test_an_address_space_goes_and_the_clauses_of_openmp_stay_whole():
+    alloca = "%p = llvm.alloca %n x i32 : (i32) -> !llvm.ptr<5>"
+    module = ir(
+        f"llvm.func @f(%n: i32) {{ omp.teams {{ {alloca}\nomp.terminator }}\nllvm.return }}"
+    )
+    (edit,), draft = rewording.leave_device(module), Draft(module)
+    edit(draft)
+    assert print_module(draft.finish()) == print_module(module).replace("ptr<5>", "ptr")

@@ -39,7 +39,10 @@ def _move_to_host(draft: Draft) -> None:
     for op in draft.module.op.walk():
         for value in _defined_by(op):
             value.type = _SPACE.sub("", value.type)
-        op.properties = {name: _SPACE.sub("", text) for name, text in op.properties.items()}
+        op.properties = {
+            name: text if text.startswith("array<") else _SPACE.sub("", text)
+            for name, text in op.properties.items()
+        }
         if op.name in ("llvm.addrspacecast", "memref.memory_space_cast"):
             draft.forward(op.result, op.operands[0])
             op.detach()
@@ -47,7 +50,8 @@ def _move_to_host(draft: Draft) -> None:
 
 def leave_device(module: Module) -> Iterator[Edit]:
     """A device's attributes can go only together with its address spaces."""
-    if module.op.attributes:
+    types = (value.type for op in module.op.walk() for value in op.results)
+    if module.op.attributes or any(map(_SPACE.search, types)):
         yield _move_to_host
 
 
