@@ -19,7 +19,7 @@ _REDUCTIONS_PER_CAMPAIGN = 15
 _OVERTIME_SHARE = 0.15
 _OVERTIME_SECONDS = 10
 # Shares of the CPU time. Above its share, a kind of triage waits.
-_UNEXPLAINED_SHARE = 0.5
+_PROMISING_SHARE = 0.5
 _TRIAGE_SHARE = 0.35
 _UNFINISHED_SHARE = 0.06
 _IN_VAIN_SHARE = 0.05
@@ -55,11 +55,12 @@ class Moment:
         share = 0 if self.exhausted else (tally.triage_seconds + pending) / total
         in_vain = 0 if self.exhausted else (tally.vain_seconds + pending / 2) / total
         is_tight = in_vain > _IN_VAIN_SHARE
-        if share >= _UNEXPLAINED_SHARE:
+        if share >= _PROMISING_SHARE:
             return None
         # Wrong code is the worst kind, and its few symptoms stand for many bugs.
         hit = backlog.next_variant(only_promising=True, kind=Kind.WRONG_CODE)
         hit = hit or backlog.next_unexplained(only_promising=is_tight)
+        hit = hit or backlog.next_variant(only_promising=True)
         if hit or share > _TRIAGE_SHARE:
             return hit
         may_spot_check = in_vain < _SPOT_CHECK_SHARE and not self.exhausted
@@ -67,7 +68,7 @@ class Moment:
             hit = backlog.next_unexplained() or backlog.next_unfinished()
         return (
             hit
-            or backlog.next_variant(only_promising=is_tight)
+            or (None if is_tight else backlog.next_variant(only_promising=False))
             or (backlog.next_spot_check() if may_spot_check else None)
         )
 

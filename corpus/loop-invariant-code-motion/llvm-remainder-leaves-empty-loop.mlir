@@ -1,0 +1,42 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: loop-invariant-code-motion
+// scopefuzz-kind: wrong-code
+// scopefuzz-oracle: execution
+// scopefuzz-symptom: division by zero
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-passes-on: 17
+// scopefuzz-upstream: none
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s > %t
+// RUN: not FileCheck %s --check-prefix=WRONG < %t
+
+// The output must not be the one below, where, for @main(-2147483647, 0), interpreted, it has
+// undefined behaviour: division by zero at 'llvm.urem' in @main
+
+// WRONG: module {
+// WRONG: llvm.func @main(%arg0: i32, %arg1: i32) {
+// WRONG: %false = arith.constant false
+// WRONG: %0 = llvm.urem %arg0, %arg1 : i32
+// WRONG: %1 = scf.while (%arg2 = %arg1, %arg3 = %arg0) : (i32, i32) -> i32 {
+// WRONG: scf.condition(%false) %arg1 : i32
+// WRONG: } do {
+// WRONG: ^bb0(%arg2: i32):
+// WRONG: scf.yield %arg1, %arg1 : i32, i32
+// WRONG: }
+// WRONG: llvm.return
+// WRONG: }
+// WRONG: }
+module {
+  llvm.func @main(%arg0: i32, %arg1: i32) {
+    %0 = scf.while (%arg2 = %arg1, %arg3 = %arg0) : (i32, i32) -> i32 {
+      %false = arith.constant false
+      scf.condition(%false) %arg1 : i32
+    } do {
+    ^bb0(%arg2: i32):
+      %1 = llvm.urem %arg0, %arg1 : i32
+      scf.yield %arg1, %arg1 : i32, i32
+    }
+    llvm.return
+  }
+}

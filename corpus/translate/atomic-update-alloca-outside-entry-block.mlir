@@ -1,0 +1,41 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: translate
+// scopefuzz-kind: hazard
+// scopefuzz-oracle: alloca-scope
+// scopefuzz-symptom: a static alloca from lowering (%x.new.val) is outside the entry block
+// scopefuzz-fails-on: 20 21 22
+// scopefuzz-other-on: 17 19
+// scopefuzz-upstream: none
+// XFAIL: mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17, mlir-19
+// REQUIRES: mlir-translate
+
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// The failure: '%x.new.val = alloca i32, align 4', from lowering (%x.new.val), stands in block
+// omp.region.after_alloca of @main..omp_par and not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i32, align
+// CHECK: {{^[}]$}}
+module attributes {llvm.data_layout = "e-i64:64"} {
+  llvm.func @main(%arg0: !llvm.ptr) {
+    %0 = llvm.mlir.constant(0 : i32) : i32
+    %1 = llvm.mlir.constant(1 : i32) : i32
+    omp.task {
+      %2 = llvm.mlir.constant(3 : i32) : i32
+      omp.simd {
+        omp.loop_nest (%arg1) : i32 = (%0) to (%2) inclusive step (%1) {
+          omp.yield
+        }
+      }
+      omp.atomic.update %arg0 : !llvm.ptr {
+      ^bb0(%arg1: i32):
+        omp.yield(%0 : i32)
+      }
+      omp.terminator
+    }
+    llvm.return
+  }
+}

@@ -1,0 +1,19 @@
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// The failure: '%1 = alloca i8, i32 2, align 1', from the body of omp.parallel, stands in block
+// omp.par.region1 of @main..omp_par and not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i8, i32 2, align
+// CHECK: {{^[}]$}}
+module {
+  llvm.func @main() {
+    omp.parallel {
+      %0 = llvm.mlir.constant(2 : i32) : i32
+      %1 = llvm.alloca %0 x i8 : (i32) -> !llvm.ptr
+      omp.terminator
+    }
+    llvm.return
+  }
+}

@@ -1,0 +1,23 @@
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// The failure: '%1 = alloca i64, i32 2, align 8', from the copy region of a privatizer, stands in
+// block omp.private.copy of @main..omp_par and not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i64, i32 2, align
+// CHECK: {{^[}]$}}
+module {
+  llvm.func @main(%arg0: !llvm.ptr) {
+    omp.parallel private(@private0 %arg0 -> %arg1 : !llvm.ptr) {
+      omp.terminator
+    }
+    llvm.return
+  }
+  omp.private {type = firstprivate} @private0 : i64 copy {
+  ^bb0(%arg0: !llvm.ptr, %arg1: !llvm.ptr):
+    %0 = llvm.mlir.constant(2 : i32) : i32
+    %1 = llvm.alloca %0 x i64 : (i32) -> !llvm.ptr
+    omp.yield(%arg1 : !llvm.ptr)
+  }
+}

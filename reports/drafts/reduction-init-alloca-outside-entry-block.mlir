@@ -1,0 +1,28 @@
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// The failure: '%3 = alloca i32, i32 2, align 4', from the init region of a reduction, stands in
+// block omp.reduction.init of @main..omp_par and not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i32, i32 2, align
+// CHECK: {{^[}]$}}
+module {
+  llvm.func @main(%arg0: !llvm.ptr) {
+    omp.parallel reduction(@reduction2 %arg0 -> %arg1 : !llvm.ptr) {
+      omp.terminator
+    }
+    llvm.return
+  }
+  omp.declare_reduction @reduction2 : i64 init {
+  ^bb0(%arg0: i64):
+    %0 = llvm.mlir.constant(2 : i32) : i32
+    %1 = llvm.alloca %0 x i32 : (i32) -> !llvm.ptr
+    %2 = llvm.mlir.constant(0 : i64) : i64
+    omp.yield(%2 : i64)
+  } combiner {
+  ^bb0(%arg0: i64, %arg1: i64):
+    %0 = llvm.mlir.constant(0 : i64) : i64
+    omp.yield(%0 : i64)
+  }
+}

@@ -1,0 +1,19 @@
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// The failure: '%0 = alloca i32, i64 1, align 4', from the body of omp.teams, stands in block
+// omp.teams.region of @main..omp_par and not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i32, i64 1, align
+// CHECK: {{^[}]$}}
+module {
+  llvm.func @main() {
+    omp.teams {
+      %0 = llvm.mlir.constant(1 : i64) : i64
+      %1 = llvm.alloca %0 x i32 : (i64) -> !llvm.ptr
+      omp.terminator
+    }
+    llvm.return
+  }
+}
