@@ -43,7 +43,11 @@ TRIGGERS = {
     "licm-rem-from-empty-loop": ("division by zero", "arith.rem", "scf.for"),
     "scf2omp-index-reduction": ("", r"scf.parallel[^\n]*-> [^\n]*index"),
     "rdv-constant-dead-branch": ("null operand", r"cond_br|switch", "constant"),
-    "rdv-uncalled-private-loop": ("", r"(private|internal) @[^\n]*{\n.*scf.for\b", r"\A(?!.*call @f\d)"),
+    "rdv-uncalled-private-loop": (
+        "",
+        r"(private|internal) @[^\n]*{\n.*scf.for\b",
+        r"\A(?!.*call @f\d)",
+    ),
     "mem2reg-debug-var-stored-reload": ("", "dbg.declare", "load", "store"),
     "sroa-gep-past-end": ("", "getelementptr", "array"),
     "inline-alloca-grows-stack-in-loop": ("alloca is put in a cycle", "memref.alloca", "call"),

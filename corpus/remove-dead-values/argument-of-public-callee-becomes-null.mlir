@@ -2,7 +2,7 @@
 // scopefuzz-pipeline: remove-dead-values
 // scopefuzz-kind: invalid-ir
 // scopefuzz-oracle: erase-before-use
-// scopefuzz-symptom: null operand found
+// scopefuzz-symptom: null operand found in a call
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 82788

@@ -2,7 +2,7 @@
 // scopefuzz-pipeline: translate
 // scopefuzz-kind: invalid-ir
 // scopefuzz-oracle: address-space
-// scopefuzz-symptom: Call parameter type does not match function signature!
+// scopefuzz-symptom: Call parameter type does not match function signature! to __kmpc_for_static_init_4u
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none

@@ -70,7 +70,15 @@ def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:
     lines = outcome.diagnostics.splitlines()[:3]
     if _ABOUT_TYPES.match(outcome.diagnostics) and "addrspace(" in "".join(lines):
         reported = verifier.describe(outcome, "address-space")
-        yield replace(reported, message=" ".join(" ".join(lines).split())[:400])
+        message = " ".join(" ".join(lines).split())
+        callee = re.search(r"\bcall [^@]*@([\w.]+)\(", message)
+        symptom = reported.symptom + (_runtime_mark(callee[1]) if callee else "")
+        yield replace(reported, message=message[:400], symptom=symptom)
+
+
+def _runtime_mark(callee: str) -> str:
+    """Each call into the runtime is built by code of its own, with bugs of its own."""
+    return f" to {callee}" if callee.startswith("__kmpc") else ""
 
 
 def alloca_space(module: Module) -> int:
@@ -132,8 +140,8 @@ def _in_llvm(module: LlvmModule, input_space: int) -> Iterator[Mismatch]:
             name, passed = instruction.call()
             callee = module.functions.get(name)
             if callee and (difference := _first_difference(passed, callee.parameter_types())):
-                mark = f" to {name}" if name.startswith("__kmpc") else ""
-                yield _CALL, mark, f"in '{instruction.text}' in @{function.name}, {difference}"
+                story = f"in '{instruction.text}' in @{function.name}, {difference}"
+                yield _CALL, _runtime_mark(name), story
         yield from _through_memory(function)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from scopecheck.diagnostics import first_error, generalize
 from scopecheck.evidence import Evidence, Inconclusive, Kind, Outcome, Status, Verdict, Violation
-from scopecheck.ir.dialects import BRANCHES
+from scopecheck.ir.dialects import BRANCHES, CALLS
 
 _NO_OUTPUT = (Status.REJECTED, Status.REFUSED, Status.ERROR)
 # One mistake of a pass, met at different ops.
@@ -34,7 +34,7 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     # The op that the verifier trips over is seldom the one at fault if it only lacks an operand.
     vague = "dominate" in error or "null operand" in error
     symptom = generalize(error.rpartition("' op ")[2] if vague else error)
-    if "dominate" in error:
+    if vague:
         user = re.search(r'see current operation: [^"\n]*"([\w.]+)"', outcome.diagnostics)
         symptom += kind_of_user(user[1] if user else "")
     for pattern, replacement in _ALIKE:
@@ -44,5 +44,7 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
 
 
 def kind_of_user(name: str) -> str:
-    """Operands of branches and of debug ops are set by code of their own, with bugs of its own."""
+    """Operands of these are set by code of their own, with bugs of its own."""
+    if name in CALLS:
+        return " in a call"
     return " in a branch" if name in BRANCHES else " in a debug op" if ".dbg." in name else ""

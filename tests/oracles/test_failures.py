@@ -111,3 +111,13 @@ def test_the_op_that_a_warning_shows_is_not_taken_for_a_complaint_of_llvm():
     shown = "omp.simd {\n^bb0:\n  omp.yield\n} {omp.composite}\n"
     assert first_error(warning + shown + "Invalid bitcast\n  %8 = bitcast\n") == "Invalid bitcast"
     assert first_error(warning + shown) == ""
+
+
+def test_a_vague_complaint_is_told_apart_by_the_op_or_the_runtime_function():
+    null = 'error: null operand found\nnote: see current operation: "{}"(<<NULL VALUE>>)\n'
+    call = "Call parameter type does not match!\n  %p = alloca i8, addrspace(5)\n ptr  call void @{}(%p)\n"
+    texts = [*map(null.format, ("func.call", "llvm.call", "arith.muli", "arith.addi"))]
+    texts += map(call.format, ("__kmpc_reduce", "f0", "f1"))
+    outcomes = (Outcome(Status.INVALID, diagnostics=text) for text in texts)
+    symptoms = [oracles.judge(Evidence(MODULE, outcome))[0].symptom for outcome in outcomes]
+    assert [symptoms.index(symptom) for symptom in symptoms] == [0, 0, 2, 2, 4, 5, 5]
