@@ -1,0 +1,42 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: translate
+// scopefuzz-kind: crash
+// scopefuzz-oracle: crash
+// scopefuzz-symptom: crash in llvm::OpenMPIRBuilder::applySimd, called from mlir::LLVM::ModuleTranslation::convertOperation
+// scopefuzz-fails-on: 20 21 22
+// scopefuzz-other-on: 17 19
+// scopefuzz-upstream: none
+// XFAIL: mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17, mlir-19
+// REQUIRES: mlir-translate
+
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in llvm::OpenMPIRBuilder::applySimd, called from
+// mlir::LLVM::ModuleTranslation::convertOperation
+
+// CHECK: ModuleID
+module {
+  llvm.func @main(%arg0: i64, %arg1: i64, %arg2: !llvm.ptr) {
+    %0 = llvm.mlir.constant(0 : i64) : i64
+    %1 = llvm.mlir.constant(1 : i64) : i64
+    %2 = llvm.mlir.constant(0 : i64) : i64
+    omp.wsloop {
+      omp.loop_nest (%arg3) : i64 = (%arg1) to (%arg1) step (%arg1) {
+        llvm.br ^bb1
+      ^bb1:  // 2 preds: ^bb0, ^bb2
+        omp.yield
+      ^bb2:  // no predecessors
+        %3 = llvm.mlir.constant(0 : i64) : i64
+        %4 = llvm.mlir.constant(2 : i64) : i64
+        omp.simd {
+          omp.loop_nest (%arg4) : i64 = (%arg1) to (%arg1) step (%arg1) {
+            omp.yield
+          }
+        }
+        llvm.br ^bb1
+      }
+    }
+    llvm.return
+  }
+}

@@ -1,0 +1,176 @@
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.1
+// RUN: mlir-translate --mlir-to-llvmir %s > %t.2
+// RUN: diff %t.1 %t.2
+
+// The failure comes and goes, so the test repeats. The output must be the same on every run.
+
+module {
+  llvm.func @main(%arg0: i32, %arg1: i8) {
+    llvm.switch %arg1 : i8, ^bb1(%arg0 : i32) [
+      1: ^bb2(%arg1 : i8),
+      3: ^bb2(%arg1 : i8),
+      2: ^bb2(%arg1 : i8),
+      4: ^bb1(%arg0 : i32)
+    ]
+  ^bb1(%0: i32):  // 2 preds: ^bb0, ^bb0
+    llvm.return
+  ^bb2(%1: i8):  // 3 preds: ^bb0, ^bb0, ^bb0
+    llvm.return
+  }
+}
