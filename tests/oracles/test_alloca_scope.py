@@ -139,7 +139,7 @@ def test_an_alloca_is_not_blamed_on_a_recipe_that_nothing_names():
         team = f"omp.parallel {clause} {{ omp.terminator }}"
         before = ir(f"{recipe}llvm.func @f(%v: !llvm.ptr) {{\n{team}\nllvm.return }}")
         symptoms = [v.symptom for v in alloca_scope.judge(Evidence(before, output))]
-        assert sum("privatizer" in symptom for symptom in symptoms) == count
+        assert sum(symptom.endswith(", on omp.parallel") for symptom in symptoms) == count
 
 
 def test_an_alloca_must_be_outlined_with_its_region():

@@ -38,8 +38,11 @@ def may_come_and_go(kind: Kind, oracle: str) -> bool:
 
 
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
-    """Frames and messages change between releases. Only hazards come several to a program."""
-    return other.kind is kind and (kind is not Kind.HAZARD or other.symptom == symptom)
+    """Frames and messages change between releases. Only hazards come several to a program.
+
+    A stored symptom of a hazard may lack the construct that ends one of today's.
+    """
+    return other.kind is kind and (kind is not Kind.HAZARD or other.symptom.startswith(symptom))
 
 
 def result_of(report: Report, kind: Kind, symptom: str) -> Result:

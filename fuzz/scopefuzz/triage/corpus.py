@@ -140,7 +140,7 @@ class Corpus:
             if (pipelines.pass_name(record.pipeline[-1]), record.kind)
             == (ours.pass_name, ours.kind)
             # Frames change between releases, but the oracles' own words do not.
-            if record.symptom == ours.text or ours.kind in (Kind.CRASH, Kind.INVALID_IR)
+            if ours.text.startswith(record.symptom) or ours.kind in (Kind.CRASH, Kind.INVALID_IR)
         ]
         for path, record, text in sorted(alike, key=lambda file: file[1].symptom != ours.text):
             if path not in self._reports:

@@ -38,20 +38,26 @@ def _origin(alloca: Op) -> str:
     return f"the body of {owner.name}" if owner.name in openmp.OUTLINED else _EXEMPT
 
 
-def _translated(module: Module) -> Iterator[Op]:
-    """A recipe that no clause names leaves nothing in the output."""
-    users = [op for op in module.op.walk() if op.name.startswith("omp.")]
-    texts = [(*op.properties.values(), *op.attributes.values()) for op in users]
-    references = " ".join(text for values in texts for text in values if "@" in text)
-    for top in module.body.ops:
-        if top.name not in openmp.RECIPES or symbol_name(top) in references:
-            yield from top.walk()
+def _user(recipe: Op, module: Module) -> str:
+    """The kind of construct that names a recipe in a clause, if any does."""
+    name = re.compile(rf'@"?{re.escape(symbol_name(recipe))}(?![\w.$])')
+    for op in module.op.walk():
+        if op.name.startswith("omp.") and any(
+            map(name.search, (*op.properties.values(), *op.attributes.values()))
+        ):
+            return op.name
+    return ""
 
 
 def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
     written: dict[_Key, list[Op]] = {}
-    for op in _translated(before):
-        if op.name == "llvm.alloca":
+    users: dict[Op, str] = {}
+    for top in before.body.ops:
+        allocas = [op for op in top.walk() if op.name == "llvm.alloca"]
+        if allocas and top.name in openmp.RECIPES:
+            users |= dict.fromkeys(allocas, _user(top, before))
+        # A recipe that no clause names leaves nothing in the output.
+        for op in (op for op in allocas if users.get(op) != ""):
             key = (_structure(allocated_type(op)), constant_integer(op.operands[0]))
             written.setdefault(key, []).append(op)
     if any(op.name == "memref.alloca" for op in before.op.walk()):
@@ -59,18 +65,20 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
     reported: set[object] = set()
     for function in output.functions.values():
         for alloca in function.allocas():
-            origin = _misplaced(alloca, function, written)
+            origin, source = _misplaced(alloca, function, written)
+            # Each construct lowers its recipes by code of its own, with bugs of its own.
+            where = f", on {users[source]}" if source in users else ""
             # What lowering puts in one block, it puts there for one reason.
-            place = (function.name, alloca.block) if alloca.is_named else origin
-            is_repeat = origin in reported or place in reported
+            place = (function.name, alloca.block) if alloca.is_named else origin + where
+            is_repeat = origin + where in reported or place in reported
             reported.update([place] if origin else [])
             if origin and not is_repeat:
-                reported.add(origin)
+                reported.add(origin + where)
                 message = (
-                    f"'{alloca.text}', from {origin}, stands in block {alloca.block} of"
+                    f"'{alloca.text}', from {origin}{where}, stands in block {alloca.block} of"
                     f" @{function.name} and not in its entry block"
                 )
-                symptom = f"a static alloca from {origin} is outside the entry block"
+                symptom = f"a static alloca from {origin} is outside the entry block{where}"
                 checks = _checks(alloca, function)
                 yield Violation("alloca-scope", Kind.HAZARD, message, symptom, checks=checks)
     yield from _left_behind(before, written, output)
@@ -88,19 +96,23 @@ def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
     )
 
 
-def _misplaced(alloca: Alloca, function: Function, written: dict[_Key, list[Op]]) -> str:
+def _misplaced(
+    alloca: Alloca, function: Function, written: dict[_Key, list[Op]]
+) -> tuple[str, Op | None]:
+    """Where it comes from, and the input's alloca that it is taken for."""
     if alloca.count is None or alloca.block == function.blocks[0].label:
-        return _EXEMPT
+        return _EXEMPT, None
     # Translation gives no name to a value of the input.
     if alloca.is_named:
-        return f"lowering ({re.sub(r'[0-9]', '', alloca.name)})"
+        return f"lowering ({re.sub(r'[0-9]', '', alloca.name)})", None
     structure = _structure(alloca.type)
     # A size that is computed from constants is folded in translation.
     candidates = [
         op for count in (alloca.count, None) for op in written.get((structure, count), ())
     ]
-    origins = sorted(map(_origin, candidates))
-    return origins[0] if origins else _EXEMPT if None in {s for s, _ in written} else "lowering"
+    if source := min(candidates, key=_origin, default=None):
+        return _origin(source), source
+    return _EXEMPT if None in {s for s, _ in written} else "lowering", None
 
 
 def _left_behind(
