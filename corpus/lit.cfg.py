@@ -35,7 +35,8 @@ opt = lit_config.params.get("mlir_opt") or first(
 )
 if not opt or not shutil.which(opt):
     lit_config.fatal("no mlir-opt found; name one with --param mlir_opt=PATH")
-tools = Path(shutil.which(opt)).resolve().parent
+opt = os.path.abspath(shutil.which(opt))
+tools = Path(opt).resolve().parent
 version = subprocess.run([opt, "--version"], capture_output=True, text=True).stdout
 config.available_features.update(f"mlir-{n}" for n in re.findall(r"LLVM version (\d+)", version))
 
@@ -67,4 +68,6 @@ for name, path in found.items():
         config.available_features.add(name.lstrip("%"))
         pattern = rf"(?<![\w/.-]){name}(?![\w/.-])"
         config.substitutions.append((pattern, shlex.quote(path).replace("\\", "\\\\")))
+# lit does not quote paths, and a test that fails on a space in one would pass for an XFAIL.
+config.substitutions += [(rf"{name}\b", f'"{name}"') for name in ("%s", "%t")]
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"

@@ -1,6 +1,7 @@
 """bisect, file and replay, and the corpus under lit and pytest."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -137,8 +138,10 @@ def test_bisect_on_one_build_suits_git(tmp_path):
 
 @pytest.mark.parametrize("release", [17, 21, 22])
 def test_the_projects_corpus_holds_under_lit(release, tmp_path):
+    tmp_path /= "with a space"
     shutil.copytree(ROOT / "corpus", tmp_path / "corpus")
-    arguments = ["corpus", "-o", "out.json", "--param", f"mlir_opt={mlir(release).toolchain.opt}"]
+    opt = os.path.relpath(mlir(release).toolchain.opt, tmp_path)
+    arguments = ["corpus", "-o", "out.json", "--param", f"mlir_opt={opt}"]
     subprocess.run(
         [Path(sys.executable).with_name("lit"), *arguments], cwd=tmp_path, capture_output=True
     )
