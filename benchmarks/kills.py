@@ -26,6 +26,8 @@ def main(target="mlir-22", kills="20"):
     dice, shown, lost, left = random.Random(0), set(), set(), 0
     with tempfile.TemporaryDirectory() as folder:
         options = ["--target", target, "--time", "1h", "--resume", "--no-corpus", "--out", folder]
+        # A pass with many bugs that reduce quickly, so that there is something to lose.
+        options += ["--pipeline", "remove-dead-values"]
         for _ in range(int(kills)):
             with subprocess.Popen(
                 [sys.executable, "-um", "scopefuzz", "run", "--jobs", "1", *options],
@@ -33,7 +35,7 @@ def main(target="mlir-22", kills="20"):
                 text=True,
                 env={**psutil.Process().environ(), _MARK: folder},
             ) as campaign:
-                time.sleep(dice.uniform(1, 14))
+                time.sleep(dice.uniform(1, 16))
                 campaign.kill()
                 shown.update(re.findall(r"findings/(\w+)\.mlir", campaign.stdout.read()))
             time.sleep(0.5)
