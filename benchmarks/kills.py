@@ -1,4 +1,7 @@
-"""Kill a campaign at random moments, and resume it each time. Usage: [TARGET] [KILLS]"""
+"""Kill a campaign at random moments, and resume it each time. Usage: [TARGET] [KILLS]
+
+The first kill comes just after the first finding, and the time to that scales the others.
+"""
 
 import random
 import re
@@ -23,7 +26,7 @@ def left_behind(folder):
 
 
 def main(target="mlir-22", kills="20"):
-    dice, shown, lost, left = random.Random(0), set(), set(), 0
+    dice, shown, lost, left, scale = random.Random(0), set(), set(), 0, 0
     with tempfile.TemporaryDirectory() as folder:
         options = ["--target", target, "--time", "1h", "--resume", "--no-corpus", "--out", folder]
         # A pass with many bugs that reduce quickly, so that there is something to lose.
@@ -35,9 +38,14 @@ def main(target="mlir-22", kills="20"):
                 text=True,
                 env={**psutil.Process().environ(), _MARK: folder},
             ) as campaign:
-                time.sleep(dice.uniform(1, 16))
+                began, first = time.monotonic(), ""
+                if scale:
+                    time.sleep(dice.uniform(0, 1.5 * scale))
+                else:
+                    first = next(line for line in campaign.stdout if "findings/" in line)
+                    scale = time.monotonic() - began
                 campaign.kill()
-                shown.update(re.findall(r"findings/(\w+)\.mlir", campaign.stdout.read()))
+                shown.update(re.findall(r"findings/(\w+)\.mlir", first + campaign.stdout.read()))
             time.sleep(0.5)
             left += len(left_behind(folder))
             with closing(Store(Path(folder))) as store:
