@@ -127,3 +127,13 @@ def test_a_symptom_with_no_finding_goes_before_more_work_on_a_large_reproducer(t
     tally = Tally(cpu_seconds=900, triage_seconds=100, vain_seconds=55)
     moment = Moment(Settings(tmp_path, seconds=3600), 1000, False, tally, 0)
     assert moment.next_hit(backlog) is fresh
+
+
+def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
+    crash = Symptom("mem2reg", Kind.CRASH, "crash in f", telling=True)
+    backlog = Backlog({crash})
+    backlog.add(hit("a", symptom=replace(crash, text="crash in g")))
+    assert backlog.next_unexplained() is None
+    elsewhere = hit("a", symptom=replace(crash, pass_name="sroa"))
+    backlog.add(elsewhere)
+    assert backlog.next_unexplained() is elsewhere

@@ -26,6 +26,7 @@ class Backlog:
         self.explained: set[Symptom] = set()
         """Those that have led to a finding."""
         self._left_alone = left_alone
+        self._crashed = {symptom.pass_name for symptom in left_alone if symptom.kind is Kind.CRASH}
         self._overflow = 0
         self._retries: Counter[str] = Counter()
         self._waiting: dict[Symptom, list[Hit]] = {}
@@ -124,9 +125,14 @@ class Backlog:
         return [
             symptom
             for symptom in hits
-            if hits[symptom] and symptom not in self._busy and symptom not in self._left_alone
+            if hits[symptom] and symptom not in self._busy and not self._is_left_alone(symptom)
             if symptom in self.explained or self.unconfirmed[symptom] < _GIVE_UP_AFTER
         ]
+
+    def _is_left_alone(self, symptom: Symptom) -> bool:
+        """On the same programs, a use after free shows in another place each time."""
+        is_erratic = symptom.kind in (Kind.CRASH, Kind.INVALID_IR)
+        return symptom in self._left_alone or (is_erratic and symptom.pass_name in self._crashed)
 
     def _discouragement(self, symptom: Symptom) -> tuple[float, int]:
         seconds = self._in_vain[symptom] + self.spent_in_vain(symptom) / 4
