@@ -103,6 +103,8 @@ def test_an_interrupt_keeps_the_best_so_far(tmp_path):
         [sys.executable, "-m", "scopefuzz", "reduce", tmp_path / "in.mlir", *options],
         stderr=subprocess.PIPE,
         text=True,
+        # A shell starts a background job with SIGINT ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as reducer:
         while reducer.poll() is None and (not log.exists() or log.stat().st_size < 12):
             time.sleep(0.01)
