@@ -42,3 +42,9 @@ def test_fails(row, release):
 @pytest.mark.parametrize(("row", "release"), each("clean_on"))
 def test_is_clean(row, release):
     assert kinds(row, release, replace(THOROUGH, repeats=3)) == set()
+
+
+def test_the_users_thread_count_does_not_hide_a_bug(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    (row,) = (row for row in ROWS if row["name"] == "omp-teams-reduction-deadlock")
+    assert row["kind"] in kinds(row, 21, replace(THOROUGH, repeats=0, patience=4))

@@ -25,6 +25,8 @@ _ENVIRONMENT = {
     # With no spinning, short threads never overlap; the default spins for 200 ms after each team.
     "KMP_BLOCKTIME": "200us",
     "OMP_MAX_ACTIVE_LEVELS": "8",
+    # Dask and many clusters set it to 1, which would leave each of a league's teams one thread.
+    "OMP_NUM_THREADS": "8",
     "OMP_THREAD_LIMIT": "32",
     "KMP_TEAMS_THREAD_LIMIT": "32",
     "OMP_DYNAMIC": "false",
