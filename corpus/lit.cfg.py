@@ -21,6 +21,20 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = tempfile.mkdtemp(prefix="scopefuzz-lit-")
 atexit.register(shutil.rmtree, config.test_exec_root, ignore_errors=True)
 
+
+def registrations():
+    return set(Path("/dev/shm").glob(f"__KMP_REGISTERED_LIB_*_{os.getuid()}"))
+
+
+def remove_registrations(earlier):
+    """libomp leaves a file behind when a test is killed."""
+    for path in registrations() - earlier:
+        if not Path("/proc", path.name.split("_")[-2]).exists():
+            path.unlink(missing_ok=True)
+
+
+atexit.register(remove_registrations, registrations())
+
 cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "scopefuzz", "toolchains")
 prefixes = [*Path("/usr/lib").glob("llvm-*"), *cache.glob("mlir-*")]
 prefixes.sort(key=lambda prefix: -int("0" + "".join(filter(str.isdigit, prefix.name))))

@@ -8,7 +8,7 @@
 // scopefuzz-upstream: 197158
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
+// RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
 // This must not crash. The failure: SIGSEGV in mlir::LLVM::isCompatibleOuterType, called from
 // mlir::LLVM::DbgValueOp::verifyInvariantsImpl

@@ -141,19 +141,24 @@ def test_the_projects_corpus_holds_under_lit(release, tmp_path):
     tmp_path /= "with a space"
     shutil.copytree(ROOT / "corpus", tmp_path / "corpus")
     opt = os.path.relpath(mlir(release).toolchain.opt, tmp_path)
-    arguments = ["corpus", "-o", "out.json", "--param", f"mlir_opt={opt}"]
+    arguments = ["corpus", "-j", "6", "-o", "out.json", "--param", f"mlir_opt={opt}"]
     subprocess.run(
         [Path(sys.executable).with_name("lit"), *arguments], cwd=tmp_path, capture_output=True
     )
     results = json.loads((tmp_path / "out.json").read_text())["tests"]
-    # A test of a failure that comes and goes misses it once in a hundred runs.
-    steady = [
-        test
-        for test in results
-        if "comes and goes" not in (tmp_path / "corpus" / test["name"].split()[-1]).read_text()
+    codes = {test["name"].split()[-1]: test["code"] for test in results}
+    odd = {name: c for name, c in codes.items() if c not in ("PASS", "XFAIL", "UNSUPPORTED")}
+    # Undefined behaviour can go unpunished, on some heaps and some processors.
+    lucky = [
+        name
+        for name, code in odd.items()
+        if code == "XPASS"
+        if re.search(
+            "kind: crash|is killed|comes and goes", (tmp_path / "corpus" / name).read_text()
+        )
     ]
-    assert {test["code"] for test in steady} <= {"PASS", "XFAIL", "UNSUPPORTED"}
-    assert "XFAIL" in {test["code"] for test in steady}
+    assert list(odd) == lucky and len(lucky) <= 2, odd
+    assert "XFAIL" in codes.values()
 
 
 def test_the_docs_list_each_file_of_the_corpus_with_its_upstream_number():

@@ -8,6 +8,7 @@ of this has an address, a path or a line number in it, so ids are the same on ev
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,12 +18,17 @@ from scopecheck.ir.dialects import (
     ARITH_TO_LLVM,
     BRANCHES,
     CALLS,
+    CHOICES,
     CONSTANTS,
     FUNCTIONS,
     RETURNS,
     callee_name,
+    constant_integer,
     is_declaration,
+    is_public,
+    symbols_named_by,
 )
+from scopecheck.ir.graph import unreachable_blocks
 from scopefuzz.targets.pipelines import pass_name
 
 _ID_DIGITS = 10
@@ -77,8 +83,21 @@ def _traits(module: Module) -> dict[Op, str]:
     return {op: trait for op in module.op.walk() if (trait := _trait(op, declared))}
 
 
+def _dead_code(module: Module) -> Iterator[str]:
+    """Passes find each of these by an analysis of its own, with bugs of its own."""
+    ops = module.op.walk()
+    if any(unreachable_blocks(region) for op in ops for region in op.regions):
+        yield "unreachable block"
+    if any(constant_integer(op.operands[0]) is not None for op in ops if op.name in CHOICES):
+        yield "constant condition"
+    named = {name for op in ops for name in symbols_named_by(op)}
+    for name, op in module.symbols().items():
+        if op.name in FUNCTIONS and not (name in named or is_public(op) or is_declaration(op)):
+            yield "uncalled function"
+
+
 def shape(module: Module) -> frozenset[str]:
-    """The kinds of op in a program, and the clauses of its OpenMP constructs."""
+    """The kinds of op in a program, the clauses of its OpenMP constructs, and how code is dead."""
     traits = _traits(module)
     clauses = {
         f"{op.name} {name}"
@@ -86,7 +105,7 @@ def shape(module: Module) -> frozenset[str]:
         if op.name in openmp.LAYOUTS
         for name in openmp.clauses(op)
     }
-    return frozenset({*traits.values(), *clauses})
+    return frozenset({*traits.values(), *clauses, *_dead_code(module)})
 
 
 def connections(module: Module) -> frozenset[str]:

@@ -42,7 +42,8 @@ def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
 
     A stored symptom of a hazard may lack the construct that ends one of today's.
     """
-    return other.kind is kind and (kind is not Kind.HAZARD or other.symptom.startswith(symptom))
+    wordings = (other.symptom, other.symptom.partition(", on ")[0])
+    return other.kind is kind and (kind is not Kind.HAZARD or symptom in wordings)
 
 
 def result_of(report: Report, kind: Kind, symptom: str) -> Result:

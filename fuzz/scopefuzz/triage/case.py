@@ -29,6 +29,7 @@ _RUNS_OF_A_RACE = 12
 _HASTE = 0.3
 """The limits on time while a hang is reduced. They shrink with the program, too."""
 _DEFINED_FUEL = 30_000
+_READERS = re.compile(r"::(verify|print)")
 
 Wanted = Callable[[Violation], bool]
 
@@ -64,7 +65,13 @@ class Case:
         loose = ours.kind is Kind.CRASH and (
             self.is_flaky or self.failure.evidence.needs_poisoned_heap
         )
+        loose |= _comes_after_the_pass(ours) and _comes_after_the_pass(other)
         return other.kind is ours.kind and (loose or other.symptom == ours.symptom)
+
+
+def _comes_after_the_pass(violation: Violation) -> bool:
+    """Corrupt output kills the verifier or the printer, wherever one of them first touches it."""
+    return violation.kind is Kind.CRASH and bool(_READERS.search(violation.symptom))
 
 
 def _matching(report: Report, wanted: Wanted) -> tuple[Failure, Violation] | None:

@@ -13,7 +13,13 @@ from collections.abc import Iterator
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import Module, Op, openmp
-from scopecheck.ir.dialects import allocated_type, constant_integer, enclosing_function, symbol_name
+from scopecheck.ir.dialects import (
+    allocated_type,
+    constant_integer,
+    enclosing_function,
+    symbol_name,
+    symbols_named_by,
+)
 from scopecheck.ir.types import Sort, Type
 from scopecheck.llvmir.model import Alloca, Function, LlvmModule
 
@@ -38,24 +44,20 @@ def _origin(alloca: Op) -> str:
     return f"the body of {owner.name}" if owner.name in openmp.OUTLINED else _EXEMPT
 
 
-def _user(recipe: Op, module: Module) -> str:
-    """The kind of construct that names a recipe in a clause, if any does."""
-    name = re.compile(rf'@"?{re.escape(symbol_name(recipe))}(?![\w.$])')
-    for op in module.op.walk():
-        if op.name.startswith("omp.") and any(
-            map(name.search, (*op.properties.values(), *op.attributes.values()))
-        ):
-            return op.name
-    return ""
+def _constructs(module: Module) -> dict[str, str]:
+    """For each recipe that a clause names, the kind of the first construct that does."""
+    constructs = (op for op in reversed(module.op.walk()) if op.name.startswith("omp."))
+    return {name: op.name for op in constructs for name in symbols_named_by(op)}
 
 
 def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
     written: dict[_Key, list[Op]] = {}
     users: dict[Op, str] = {}
+    constructs = _constructs(before)
     for top in before.body.ops:
         allocas = [op for op in top.walk() if op.name == "llvm.alloca"]
         if allocas and top.name in openmp.RECIPES:
-            users |= dict.fromkeys(allocas, _user(top, before))
+            users |= dict.fromkeys(allocas, constructs.get(symbol_name(top), ""))
         # A recipe that no clause names leaves nothing in the output.
         for op in (op for op in allocas if users.get(op) != ""):
             key = (_structure(allocated_type(op)), constant_integer(op.operands[0]))

@@ -14,7 +14,6 @@ from scopecheck.interpreter.scf import iteration_space
 from scopecheck.interpreter.threads import ATOMIC
 from scopecheck.interpreter.values import undef, undefined, unsupported
 from scopecheck.ir import Op, Value, openmp
-from scopecheck.ir.dialects import split
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import parse_type
 
@@ -108,7 +107,7 @@ def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Valu
 
 
 def loop_nest(machine: Machine, op: Op) -> Step:
-    bounds = split(op.operands, [len(op.operands) // 3] * 3)
+    bounds = openmp.loop_bounds(op)
     return lambda env: _run_loop(machine, op, env, bounds)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -21,10 +22,13 @@ JUMPS = frozenset({"cf.br", "llvm.br"})
 CONDITIONAL_BRANCHES = frozenset({"cf.cond_br", "llvm.cond_br"})
 SWITCHES = frozenset({"cf.switch", "llvm.switch"})
 BRANCHES = JUMPS | CONDITIONAL_BRANCHES | SWITCHES
+CHOICES = CONDITIONAL_BRANCHES | SWITCHES | {"scf.if", "scf.index_switch", "scf.condition"}
+"""Their first operand decides where control goes."""
 SEGMENTS = "operandSegmentSizes"
 DYNAMIC_GEP_INDEX = -(2**31)
 DYNAMIC_BOUND = -(2**63)
 INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+_SYMBOL = re.compile(r'@(?:"[^"]*"|[\w$.]+)')
 ARITH_TO_LLVM = {
     "addi": "add",
     "subi": "sub",
@@ -110,6 +114,12 @@ def symbol_name(op: Op) -> str:
 def callee_name(call: Op) -> str:
     """Empty for an indirect call."""
     return attributes.symbol(call.get("callee"))
+
+
+def symbols_named_by(op: Op) -> set[str]:
+    """Those that any of its attributes refers to."""
+    texts = (text for text in (*op.properties.values(), *op.attributes.values()) if "@" in text)
+    return {attributes.symbol(name) for text in texts for name in _SYMBOL.findall(text)}
 
 
 def is_declaration(function: Op) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from scopecheck.ir import attributes
-from scopecheck.ir.dialects import SEGMENTS, operand_groups, set_operand_groups
+from scopecheck.ir.dialects import SEGMENTS, operand_groups, set_operand_groups, split
 from scopecheck.ir.model import Op, Region, Value
 
 LOOP_WRAPPERS = frozenset({"omp.wsloop", "omp.simd", "omp.distribute", "omp.taskloop"})
@@ -157,6 +157,11 @@ def confuses_variables(op: Op) -> bool:
         return False
     used = {operand for inner in op.walk()[1:] for operand in inner.operands}
     return len(set(listed)) < len(listed) or not used.isdisjoint(listed)
+
+
+def loop_bounds(nest: Op) -> list[list[Value]]:
+    """The lower bounds, upper bounds and steps of an `omp.loop_nest`."""
+    return split(nest.operands, [len(nest.operands) // 3] * 3)
 
 
 _BINDING_TO_A_TEAM = ("omp.wsloop", "omp.sections", "omp.single", "omp.barrier", "omp.masked")

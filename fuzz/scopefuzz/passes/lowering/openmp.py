@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from scopecheck.ir import Op, openmp
-from scopecheck.ir.dialects import split
 from scopecheck.ir.editing import clone_op
 from scopefuzz.passes.lowering import threads
 from scopefuzz.passes.lowering.emitter import Emitter, Operand, Rule, Variable, llvm_type
@@ -126,7 +125,7 @@ def _worksharing_loop(e: Emitter, op: Op) -> None:
 
 
 def _loop_nest(e: Emitter, op: Op) -> None:
-    bounds = [[e[bound] for bound in g] for g in split(op.operands, [len(op.operands) // 3] * 3)]
+    bounds = [[e[bound] for bound in g] for g in openmp.loop_bounds(op)]
     inclusive = (
         openmp.attribute(op, "loop_inclusive") is not None and e.unit.decisions.honours_inclusive
     )

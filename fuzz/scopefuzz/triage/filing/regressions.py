@@ -22,6 +22,8 @@ from scopefuzz.triage.filing import driver, lit
 
 _MISS_CHANCE = 0.01
 _TRIALS = 16
+_TRIALS_OF_A_CRASH = 48
+"""On a clean heap a use after free may crash five times in six, which can look like always."""
 _MAX_REPEATS = 60
 _TIMEOUT = "timeout 10"
 _POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
@@ -184,24 +186,22 @@ def _not_this_output(case: Case, target: ToolTarget) -> Iterator[Regression]:
 
 
 def _first_that_fails(
-    target: ToolTarget, candidates: Iterator[Regression], *, may_flake: bool
+    target: ToolTarget, candidates: Iterator[Regression], trials: int = 1
 ) -> Regression | None:
     """The first that fails every time, or else the likeliest to, repeated until a miss is rare."""
     best: tuple[float, Regression] | None = None
     for candidate in candidates:
-        outcomes = lit.run(target, [candidate.text()] * (_TRIALS if may_flake else 1))
+        outcomes = lit.run(target, [candidate.text()] * trials)
         rate = outcomes.count(False) / len(outcomes)
-        if rate == 1 and not may_flake:
+        if rate == 1:
             return candidate
         if rate > (best[0] if best else 0):
             best = rate, candidate
-        if rate == 1:
-            break
     if best is None:
         return None
     # The rate is from few trials, so go by the lower end of what it may be.
-    low = max(best[0] - 2 * math.sqrt(best[0] * (1 - best[0]) / _TRIALS), best[0] / 3)
-    repeats = 1 if low == 1 else math.ceil(math.log(_MISS_CHANCE) / math.log(1 - low))
+    low = max(best[0] - 2 * math.sqrt(best[0] * (1 - best[0]) / trials), best[0] / 3)
+    repeats = math.ceil(math.log(_MISS_CHANCE) / math.log(1 - low))
     return replace(best[1], repeats=min(repeats, _MAX_REPEATS))
 
 
@@ -213,18 +213,17 @@ def make(case: Case, target: ToolTarget) -> list[Regression]:
             v.execution and v.execution.expected.parallel_depth for v in case.failure.violations
         )
         tests = [
-            _first_that_fails(target, _structural(case, target), may_flake=False),
-            _first_that_fails(target, _runnable(case, target), may_flake=threaded and not stalls),
+            _first_that_fails(target, _structural(case, target)),
+            _first_that_fails(
+                target, _runnable(case, target), _TRIALS if threaded and not stalls else 1
+            ),
         ]
-        tests = (
-            tests
-            if any(tests)
-            else [_first_that_fails(target, _not_this_output(case, target), may_flake=False)]
-        )
+        tests = tests if any(tests) else [_first_that_fails(target, _not_this_output(case, target))]
     elif violation.checks:
-        tests = [_first_that_fails(target, _structural(case, target), may_flake=False)]
+        tests = [_first_that_fails(target, _structural(case, target))]
     else:
-        tests = [_first_that_fails(target, _must_succeed(case, target), may_flake=not stalls)]
+        trials = 1 if stalls else _TRIALS_OF_A_CRASH if violation.kind is Kind.CRASH else _TRIALS
+        tests = [_first_that_fails(target, _must_succeed(case, target), trials)]
     if not any(tests):
         raise UsageError(
             f"no test with upstream tools alone shows this failure: {violation.message}"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from scopecheck.ir import Module, Op, Value, attributes, openmp
 from scopecheck.ir.dialects import (
+    CHOICES,
     CONSTANTS,
     FUNCTIONS,
     constant_integer,
@@ -71,9 +72,13 @@ def _to_argument(draft: Draft, op: Op) -> None:
 
 
 def results_to_arguments(module: Module) -> Iterator[Edit]:
-    """A value that must not be a constant can still come from outside."""
+    """A value that must not be a constant can still come from outside.
+
+    So can a constant condition, which would suggest that the bug is about dead code.
+    """
+    conditions = {op.operands[0] for op in module.op.walk() if op.name in CHOICES}
     for op in _inner_ops(module):
-        if op.results and op.name not in CONSTANTS:
+        if op.results and (op.name not in CONSTANTS or op.result in conditions):
             yield on(op, _to_argument)
 
 

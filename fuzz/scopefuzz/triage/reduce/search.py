@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from scopecheck.dominance import undominated_uses
-from scopecheck.ir import Module, Op, Value, openmp, print_module
+from scopecheck.ir import Module, openmp, print_module
 from scopecheck.ir.dialects import ALLOCAS, FUNCTIONS, constant_integer
 from scopecheck.ir.types import parse_type
 from scopefuzz.triage.reduce import clauses, control, ops, rewording, symbols
@@ -153,10 +153,6 @@ def _oddities(module: Module) -> int:
         (op.name in openmp.LAYOUTS and openmp.confuses_variables(op))
         or openmp.is_misnested(op)
         or (op.name in ALLOCAS and 0 in map(constant_integer, op.operands))
-        or (op.name == "omp.loop_nest" and 0 in map(constant_integer, _steps(op)))
+        or (op.name == "omp.loop_nest" and 0 in map(constant_integer, openmp.loop_bounds(op)[2]))
         for op in module.op.walk()
     )
-
-
-def _steps(nest: Op) -> Sequence[Value]:
-    return nest.operands[len(nest.operands) * 2 // 3 :]

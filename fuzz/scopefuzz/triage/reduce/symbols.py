@@ -13,33 +13,25 @@ from scopecheck.ir.dialects import (
     is_declaration,
     signature,
     symbol_name,
+    symbols_named_by,
 )
 from scopecheck.ir.printer import print_dictionary
 from scopefuzz.triage.reduce.edit import Draft, Edit, on, set_signature
-
-
-def _refers_to(op: Op, name: str) -> bool:
-    pattern = rf'@"?{re.escape(name)}(?![\w$.])'
-    return any(
-        re.search(pattern, text)
-        for text in (*op.properties.values(), *op.attributes.values())
-        if "@" in text
-    )
 
 
 def _remove_symbol(draft: Draft, symbol: Op) -> None:
     name = symbol_name(symbol)
     symbol.detach()
     for op in draft.module.op.walk():
-        if _refers_to(op, name) and not op.regions:
+        if name in symbols_named_by(op) and not op.regions:
             draft.remove(op)
 
 
 def remove_symbols(module: Module) -> Iterator[Edit]:
     """With the calls and addresses that refer to them. A recipe in use is left to its clause."""
-    holders = [op for op in module.op.walk() if op.regions]
+    held = {name for op in module.op.walk() if op.regions for name in symbols_named_by(op)}
     for name, symbol in module.symbols().items():
-        if not any(_refers_to(op, name) for op in holders):
+        if name not in held:
             yield on(symbol, _remove_symbol)
 
 
