@@ -111,6 +111,8 @@ def _in_calls(expected: Run, actual: Run) -> Difference | None:
 
 def _unmatched(ours: list[Any], theirs: list[Any]) -> tuple[list[Any], list[Any]]:
     """Threads call in any order. Where undefined arguments blur the pairing, counts decide."""
+    if Counter(ours) == Counter(theirs) and all(map(_is_exact, set(ours))):
+        return [], []
     exact = Counter(filter(_is_exact, ours)) & Counter(filter(_is_exact, theirs))
 
     def without_exact(calls: list[Any]) -> list[Any]:

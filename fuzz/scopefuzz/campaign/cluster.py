@@ -19,10 +19,12 @@ class ClusterPool(Pool):
         super().__init__()
         try:
             from distributed import Client
+            from distributed.comm import get_address_host
         except ImportError as error:
             raise UsageError("--scheduler needs Dask: pip install '.[dask]' in a clone") from error
         self._address = address
         try:
+            get_address_host(address)  # A client with a malformed one takes long to give up.
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UsageError(f"cannot reach the Dask scheduler at {address}: {error}") from error

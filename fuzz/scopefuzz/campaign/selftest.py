@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import pickle
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
+from scopefuzz.campaign.pool import LocalPool, Lost, Task
 from scopefuzz.campaign.work import INPUTS_PER_PROGRAM
 from scopefuzz.checking import Checker, Effort, Report, Subject
+from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
-from scopefuzz.passes.faults import Fault
+from scopefuzz.passes.faults import Fault, fault_named
 from scopefuzz.targets import open_target
 
 MOST_PROGRAMS = 2000
-_FIRST_BATCH, _LARGEST_BATCH = 8, 64
+_FIRST_BATCH, _LARGEST_BATCH = 2, 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +26,32 @@ class Catch:
     """How many it took."""
     recipe: Recipe
     message: str
+
+
+def hunt_all(faults: Sequence[Fault], first_seed: int, jobs: int) -> Iterator[Catch | None]:
+    """In the order given."""
+    hunter = pickle.dumps(_Hunter(first_seed))
+    tasks = [Task(hunter, "hunt", (fault.name,)) for fault in faults]
+    results: dict[Task, Catch | Lost | None] = {}
+    with closing(LocalPool(min(jobs, len(tasks)))) as pool:
+        for task in tasks:
+            pool.submit(task)
+        for task in tasks:
+            while task not in results:
+                results.update(pool.finished(timeout=1))
+            if isinstance(result := results[task], Lost):
+                raise UsageError(f"the hunt for {task.arguments[0]} failed: {result.reason}")
+            yield result
+
+
+@dataclass(frozen=True)
+class _Hunter:
+    """A fault holds functions, so it goes to a worker by name."""
+
+    first_seed: int
+
+    def hunt(self, name: str) -> Catch | None:
+        return hunt(fault_named(name), self.first_seed)
 
 
 def hunt(fault: Fault, first_seed: int = 0) -> Catch | None:

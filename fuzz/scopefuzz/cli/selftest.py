@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import time
 from typing import Annotated
 
 import typer
 
 from scopefuzz.campaign import plan
-from scopefuzz.campaign.selftest import MOST_PROGRAMS, hunt
+from scopefuzz.campaign.selftest import MOST_PROGRAMS, hunt_all
 from scopefuzz.cli.common import out
 from scopefuzz.passes.faults import FAULTS, fault_named
 
@@ -22,8 +23,8 @@ def selftest(
 ) -> None:
     """Plant each fault in the reference passes, and say how many programs it takes to catch it."""
     faults, started, missed = [*map(fault_named, names)] if names else FAULTS, time.monotonic(), 0
-    for fault in faults:
-        catch = hunt(fault, seed * plan.SEEDS_PER_CAMPAIGN)
+    catches = hunt_all(faults, seed * plan.SEEDS_PER_CAMPAIGN, len(os.sched_getaffinity(0)))
+    for fault, catch in zip(faults, catches, strict=True):
         name = f"{fault.name} ({fault.upstream})" if fault.upstream else fault.name
         verdict, programs = ("caught", catch.programs) if catch else ("MISSED", MOST_PROGRAMS)
         out.print(f"{verdict} {name:33} {fault.step:9} {fault.oracle:16} {programs:4} programs")

@@ -166,12 +166,17 @@ def _unreachable_blocks(
 
 
 def counted_loop(g: Builder) -> None:
-    """A loop with the test at its head, and perhaps a guard before it, as front ends write them."""
-    fuel = Fuel.draw(g, may_use_memory=True)
-    types = values.some_types(g, 0, 2)
+    """A loop with the test at its head, as front ends write them.
+
+    It may have a guard before it, a break at its end, and a copy of its head on the back edge.
+    """
+    fuel, duplicates = Fuel.draw(g, may_use_memory=True), g.may("duplicated-blocks", 0.6)
+    types = values.some_types(g, int(duplicates), 2)
     counters = [] if fuel.slot else [fuel.start]
     head = g.new_block([*types, *(counter.type for counter in counters)])
-    body, after = g.new_block(), g.new_block()
+    # Past a block that has a copy, the counter must come along the edge.
+    handed = head.arguments[len(types) :] if duplicates else []
+    body, after = g.new_block(counter.type for counter in handed), g.new_block()
     entry, before = (head, [*values.several(g, types, 0.5), *counters]), None
     if g.choices.chance(0.3):
         guard = values.never(g) if g.may("constant-branches", 0.25) else values.condition(g)
@@ -180,19 +185,29 @@ def counted_loop(g: Builder) -> None:
     else:
         ops.jump(g, *entry)
     g.block = head
-    for argument in head.arguments:
+    for argument in head.arguments[: len(head.arguments) - len(handed)]:
         g.scope.define(argument)
+    if duplicates:
+        observation.observe_unused(g)
     counter = fuel.current(g, head.arguments[-1] if counters else fuel.start)
-    ops.branch(g, fuel.remains(g, counter, exact=True), (body, ()), (after, ()))
+    ops.branch(g, fuel.remains(g, counter, exact=True), (body, handed), (after, ()))
     outer, g.scope, g.block = g.scope, g.scope.child(), body
+    counter = g.scope.define(body.arguments[0]) if handed else counter
     g.scope.positive += (fuel.limit,)
     with g.deeper(MAX_TRIPS):
         g.statements(0, 4)
         passed = values.several(g, types, 0.05)
         g.used.update(passed)
+        stays = values.condition(g) if g.may("loop-breaks", 0.7) else None
         observation.observe_unused(g)
-        ops.jump(g, head, [*passed, fuel.burn(g, counter)][: len(head.arguments)])
+        back = (head, [*passed, fuel.burn(g, counter)][: len(head.arguments)])
+        if stays:
+            ops.branch(g, stays, back, (after, ()))
+        else:
+            ops.jump(g, *back)
     g.scope, g.block = before or outer, after
+    if duplicates:
+        duplication.duplicate(g, head, set(handed))
 
 
 STATEMENTS = (

@@ -53,6 +53,7 @@ FEATURES = (
     *_group(Profile.CFG, "branches", duplicate_edges=0.5, constant_branches=0.45),
     *_group(Profile.CFG, "branches", unreachable_blocks=0.3, unreachable_terminators=0.3),
     *_group(Profile.CFG, "branches", early_returns=0.4, shuffled_blocks=0.5),
+    *_group(Profile.CFG, "counted-loops", loop_breaks=0.6),
     *_group(Profile.CFG, "loops", irreducible_loops=0.7),
     *_group(Profile.CFG, STANDARD, scf_if=0.6, scf_for=0.6, scf_while=0.45),
     *_group(Profile.CFG, STANDARD, scf_index_switch=0.35, scf_execute_region=0.35),

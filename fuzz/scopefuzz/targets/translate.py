@@ -13,13 +13,15 @@ from scopecheck.ir import Module, Region, print_module
 from scopecheck.llvmir.model import LlvmModule
 from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets import outcomes
-from scopefuzz.targets.batches import SPLIT
+from scopefuzz.targets.batches import SPLIT, chunks_with_errors
 from scopefuzz.targets.opt import POISONED_HEAP, QUICK_CRASHES, Opt, portable
 from scopefuzz.targets.target import Conditions
 
 TO_LLVM_IR = "--mlir-to-llvmir"
 _TAG = re.compile(r"\ndeclare void @__scopefuzz_program_(\d+)\(\)\n")
 _HEADER = re.compile(r"^(?=; ModuleID = )", re.MULTILINE)
+_MARKER = re.compile(r"(?m)^.*: error: .*\n\?scopefuzz (\d+)\n\^\n")
+"""A chunk that does not parse stands before each program. Its error says whose turn it is."""
 _STARTS_PER_PROGRAM = 2
 """Each chunk of a split file loads the dialects again."""
 
@@ -49,37 +51,56 @@ class Translator:
 
     def apply(self, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
         done: dict[int, Outcome] = {}
-        texts = [_tagged(module, n) for n, module in enumerate(modules)] if modules[1:] else []
-        pending = list(range(len(texts)))
-        while len(pending) > 1:
-            text = SPLIT.join(texts[number] for number in pending)
-            completed = self._run(["--split-input-file"], text, len(pending), conditions)
-            finished = completed.status in (0, 1) and not completed.exceeded
-            # If the process died, the last output may be cut short.
-            for output in _HEADER.split(completed.stdout)[: None if finished else -1]:
-                if tag := _TAG.search(output):
-                    llvm = LlvmModule(_TAG.sub("", output).replace(SPLIT, ""))
-                    done[int(tag[1])] = Outcome(Status.OUTPUT, llvm=llvm)
-            pending = [] if finished else [n for n in pending if n > max(done, default=-1)]
-            # Output is buffered, so the culprit is one of the next few.
-            while pending:
-                number = pending.pop(0)
-                done[number] = self._alone(modules[number], conditions)
-                if (
-                    done[number].status in (Status.CRASH, Status.TIMEOUT)
-                    or done[number].exit_status < 0
-                ):
-                    break
-        return [done.get(n) or self._alone(module, conditions) for n, module in enumerate(modules)]
+        pending = {n: _tagged(module, n) for n, module in enumerate(modules)} if modules[1:] else {}
+        while len(pending) > 1 and (found := self._together(pending, conditions)):
+            done |= found
+            pending = {number: text for number, text in pending.items() if number not in found}
+        # The limit on time was the batch's, so it says too little of the program that met it.
+        done = {n: outcome for n, outcome in done.items() if outcome.status is not Status.TIMEOUT}
+        answers = [done.get(n) or self._alone(m, conditions) for n, m in enumerate(modules)]
+        return self._with_rejections(modules, answers)
+
+    def _together(self, texts: dict[int, str], conditions: Conditions) -> dict[int, Outcome]:
+        """The outcomes that one process gives."""
+        chunks = (chunk for n, text in texts.items() for chunk in (f"?scopefuzz {n}\n", text))
+        completed = self._run(["--split-input-file"], SPLIT.join(chunks), len(texts), conditions)
+        died, parts = outcomes.died(completed), _MARKER.split(completed.stderr)
+        said = dict(zip(map(int, parts[1::2]), parts[2::2], strict=True))
+        found = {}
+        # If the process died, the last output may be cut short, and later ones were in a buffer.
+        for output in _HEADER.split(completed.stdout)[: -1 if died else None]:
+            if tag := _TAG.search(output):
+                llvm = LlvmModule(_TAG.sub("", output).replace(SPLIT, ""))
+                found[int(tag[1])] = Outcome(Status.OUTPUT, llvm=llvm)
+        flushed = max(found, default=-1) if died else max(texts)
+        for number, text in said.items():
+            if died and number == max(said):
+                found[number] = _failure(completed, text)
+            elif "error: " in text or (text.strip() and number not in found and number <= flushed):
+                found[number] = _failure(replace(completed, status=1, exceeded=None), text)
+        return found
 
     def _alone(self, module: Module, conditions: Conditions) -> Outcome:
-        text = print_module(module)
-        completed = self._run([], text, 1, conditions)
+        completed = self._run([], print_module(module), 1, conditions)
         if completed.ok and "error: " not in completed.stderr:
             return Outcome(Status.OUTPUT, llvm=LlvmModule(completed.stdout))
-        outcome = outcomes.failure(completed, completed.stderr)
-        if outcome.status is not Status.ERROR:
-            return outcome
-        if "error: " not in completed.stderr and completed.stderr.strip():
-            return replace(outcome, status=Status.INVALID)  # LLVM's verifier has no such prefix.
-        return outcome if self._opt.run([], text).ok else replace(outcome, status=Status.REJECTED)
+        return _failure(completed, completed.stderr)
+
+    def _with_rejections(self, modules: Sequence[Module], answers: list[Outcome]) -> list[Outcome]:
+        """An error is not translation's if mlir-opt does not take the program either."""
+        doubted = [n for n, outcome in enumerate(answers) if outcome.status is Status.ERROR]
+        if doubted:
+            texts = [print_module(modules[number]) for number in doubted]
+            said = self._opt.run(["--split-input-file"], SPLIT.join(texts), len(texts)).stderr
+            for index in chunks_with_errors(said, texts):
+                answers[doubted[index]] = replace(answers[doubted[index]], status=Status.REJECTED)
+        return answers
+
+
+def _failure(completed: process.Completed, diagnostics: str) -> Outcome:
+    outcome = outcomes.failure(completed, diagnostics)
+    # LLVM's verifier has no such prefix.
+    is_invalid = (
+        outcome.status is Status.ERROR and diagnostics.strip() and "error: " not in diagnostics
+    )
+    return replace(outcome, status=Status.INVALID) if is_invalid else outcome

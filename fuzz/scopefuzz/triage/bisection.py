@@ -136,7 +136,9 @@ def bisect(
     targets: Sequence[Target], text: str, pipeline: Pipeline, known: tuple[Kind, str] | None = None
 ) -> list[Row]:
     """Unless the kind and symptom are `known`, those of the last target that fails count."""
-    reports = [examine(target, text, pipeline) for target in targets]
+    is_steady = known is not None and known[0] in (Kind.WRONG_CODE, Kind.HANG)
+    repeats = _REPEATS_OF_A_SURE_FAILURE if is_steady else THOROUGH.repeats
+    reports = [examine(target, text, pipeline, repeats) for target in targets]
     firsts = [r.failures[0].violations[0] if r and r.failures else None for r in reports]
     last = next(filter(None, reversed(firsts)), None)
     kind, symptom = known or ((last.kind, last.symptom) if last else (Kind.CRASH, ""))

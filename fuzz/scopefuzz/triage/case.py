@@ -165,7 +165,9 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
     fuel = 0
     # A shared alloca that was seen to race must go on racing, or its reproducer would prove less.
     if execution := violation.execution or _execution_of(case.failure):
-        fuel = max(SCREENING.fuel, 4 * execution.expected.steps)
+        # Many candidates loop for ever, and each of them burns all of it.
+        needed = 4 * execution.expected.steps
+        fuel = max(min(needed * INPUT_COUNT, SCREENING.fuel), needed, _DEFINED_FUEL)
     checker = Checker(
         case.target, Effort(fuel, repeats, patience=_HASTE if violation.stalls else 1)
     )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from scopecheck.ir import Region
 from scopefuzz.generate import accumulators, ops, slots, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops
@@ -86,21 +88,52 @@ def masked(g: Builder) -> None:
     g.emit("omp.masked", primary, regions=[region])
 
 
+def _on_one_thread(g: Builder, build: Callable[[], object]) -> None:
+    """In any of the ways that end with a barrier, implied or written."""
+
+    def body(terminator: str = "omp.terminator", types: Sequence[str] = ()) -> Region:
+        with g.region(types) as region:
+            build()
+            g.emit(terminator)
+        return region
+
+    if g.may("omp-wsloop", 0.35):
+        once = [ops.constant(g, "i32", bound) for bound in (0, 1, 1)]
+        with g.region() as region:
+            g.emit("omp.loop_nest", once, regions=[body("omp.yield", ["i32"])])
+        Clauses("omp.wsloop").emit(g, region)
+    elif g.may("omp-sections", 0.4):
+        with g.region() as region:
+            g.emit("omp.section", regions=[body()])
+            g.emit("omp.terminator")
+        Clauses("omp.sections").emit(g, region)
+    elif g.may("omp-masked", 0.5):
+        g.emit("omp.masked", regions=[body()])
+        g.emit("omp.barrier")
+    else:
+        Clauses("omp.single").emit(g, body())
+
+
 def _post(g: Builder) -> Slot:
     """One thread writes the team's mailbox, once all have finished with what was in it."""
     mailbox = g.scope.mailbox
     assert mailbox is not None
+
+    def write() -> None:
+        """Twice, since a thread that does not wait is seldom in time for the first."""
+        for _ in range(2):
+            slots.write(g, mailbox, (), values.value(g, mailbox.type, 0.5))
+
     g.emit("omp.barrier")
-    with g.region() as region:
-        slots.write(g, mailbox, (), values.value(g, mailbox.type))
-        g.emit("omp.terminator")
-    Clauses("omp.single").emit(g, region)
+    _on_one_thread(g, write)
     return mailbox
 
 
 def broadcast(g: Builder) -> None:
     mailbox = _post(g)
-    g.scope.define(slots.read(g, mailbox, (), mailbox.type))
+    received = g.scope.define(slots.read(g, mailbox, (), mailbox.type))
+    if accumulators.usable(g):
+        accumulators.contribute(g, received)
 
 
 def linear_loop(g: Builder) -> None:
@@ -136,7 +169,7 @@ STATEMENTS = (
     Statement(single, 14, ("omp-single",), _in_team),
     Statement(masked, 6, ("omp-masked",), _in_team),
     Statement(lambda g: g.emit("omp.barrier"), 4, ("omp-barrier",), _in_team),
-    Statement(broadcast, 5, ("omp-barrier", "omp-single"), _has_mailbox),
+    Statement(broadcast, 12, ("omp-barrier", "omp-single"), _has_mailbox),
     Statement(linear_loop, 8, ("omp-linear",), _has_mailbox),
     Statement(simd_loop, 3, ("omp-simd",), can_start),
     Statement(contribution, 5, ("omp-parallel",), lambda g: bool(accumulators.usable(g))),
