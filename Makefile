@@ -9,7 +9,7 @@ run: .venv/.installed
 	$(BIN)/scopefuzz run --time 20s || [ $$? -eq 1 ]
 
 test: .venv/.installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.installed
 	$(BIN)/pip install --quiet --editable '.[lint]'

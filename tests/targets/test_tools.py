@@ -77,6 +77,16 @@ def test_failures_in_a_batch_of_translations():
     ]
 
 
+@pytest.mark.parametrize("release", [20, 22])
+def test_a_batch_of_translations_gives_what_each_gives_alone(release):
+    target = mlir(release)
+    modules = [m for m in generated(target, "device", 30) if not target.lowering_for(m)]
+    modules.insert(3, MALFORMED)
+    alone = [statuses(target, "translate", [module])[0] for module in modules]
+    assert statuses(target, "translate", modules) == alone
+    assert {Status.OUTPUT, Status.CRASH, Status.REJECTED} <= set(alone)
+
+
 def test_a_tool_without_the_marker_pass_is_bisected(tmp_path):
     tool = wrapped_opt(
         tmp_path,

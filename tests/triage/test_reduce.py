@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -138,3 +139,31 @@ def test_an_address_space_goes_and_the_clauses_of_openmp_stay_whole():
     (edit,), draft = rewording.leave_device(module), Draft(module)
     edit(draft)
     assert print_module(draft.finish()) == print_module(module).replace("ptr<5>", "ptr")
+
+
+def test_a_crash_on_corrupt_output_may_move_from_the_verifier_to_the_printer():
+    crash = confirmed(mlir(), case("mem2reg-debug-var-stored-reload"), ("mem2reg",))
+
+    def in_frame(name):
+        return replace(crash.violation, symptom=f"crash in mlir::{name}")
+
+    assert crash.resembles(in_frame("AsmPrinter::Impl::printType"))
+    assert not crash.resembles(in_frame("Operation::fold"))
+
+
+def test_a_condition_stays_constant_only_if_the_bug_needs_that():
+    text = """func.func @f() { %c = arith.constant true
+      scf.if %c { %p = memref.alloca() : memref<i32> }
+      return }"""
+
+    def reduced(*needed):
+        return print_module(
+            Search(
+                ir(text),
+                lambda batch: [all(n in print_module(m) for n in needed) for m in batch],
+                4,
+            ).run()
+        )
+
+    assert "constant" not in reduced("scf.if")
+    assert "constant" in reduced("scf.if", "constant")

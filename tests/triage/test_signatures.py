@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from scopecheck.evidence import Kind, Violation
 from scopefuzz.findings.finding import Finding
 from scopefuzz.triage import case as cases
 from scopefuzz.triage import verdict
+from scopefuzz.triage.bisection import is_alike
 from support import CAREFUL, CASES, ir, mlir
 
 
@@ -42,3 +44,28 @@ def test_two_miscompiles_in_one_pass_are_two_findings():
 def test_a_record_survives_json():
     original = finding("rdv-uncalled-private-loop", "remove-dead-values")
     assert Finding.from_json(json.loads(json.dumps(original.to_json()))) == original
+
+
+def test_code_that_is_dead_in_another_way_is_another_finding():
+    def with_branch(branch):
+        return lambda text: text.replace("cf.cond_br %on, ^live, ^never", branch)
+
+    constant = finding("rdv-constant-dead-branch", "remove-dead-values")
+    island = finding(
+        "rdv-constant-dead-branch", "remove-dead-values", edit=with_branch("cf.br ^live")
+    )
+    assert constant.symptom == island.symptom
+    assert not constant.is_same_bug(island)
+    assert "uncalled function" in finding("rdv-uncalled-private-loop", "remove-dead-values").shape
+    assert finding("licm-rem-from-empty-loop", "loop-invariant-code-motion").shape.isdisjoint(
+        {"uncalled function", "constant condition", "unreachable block"}
+    )
+
+
+@pytest.mark.parametrize(
+    ("stored", "alike"),
+    [("misplaced", True), ("misplaced, on omp.taskloop", True), ("misplaced, on omp.task", False)],
+)
+def test_a_stored_hazard_may_lack_its_construct_but_not_name_another(stored, alike):
+    today = Violation("alloca-scope", Kind.HAZARD, "", "misplaced, on omp.taskloop")
+    assert is_alike(Kind.HAZARD, stored, today) == alike

@@ -55,10 +55,14 @@ class Translator:
         while len(pending) > 1 and (found := self._together(pending, conditions)):
             done |= found
             pending = {number: text for number, text in pending.items() if number not in found}
-        # The limit on time was the batch's, so it says too little of the program that met it.
-        done = {n: outcome for n, outcome in done.items() if outcome.status is not Status.TIMEOUT}
-        answers = [done.get(n) or self._alone(m, conditions) for n, m in enumerate(modules)]
-        return self._with_rejections(modules, answers)
+        done = self._with_rejections(modules, done)
+        alone = {
+            number: self._alone(module, conditions)
+            for number, module in enumerate(modules)
+            if number not in done or _may_be_the_batchs_fault(done[number])
+        }
+        done |= self._with_rejections(modules, alone)
+        return [done[number] for number in range(len(modules))]
 
     def _together(self, texts: dict[int, str], conditions: Conditions) -> dict[int, Outcome]:
         """The outcomes that one process gives."""
@@ -86,15 +90,23 @@ class Translator:
             return Outcome(Status.OUTPUT, llvm=LlvmModule(completed.stdout))
         return _failure(completed, completed.stderr)
 
-    def _with_rejections(self, modules: Sequence[Module], answers: list[Outcome]) -> list[Outcome]:
+    def _with_rejections(
+        self, modules: Sequence[Module], answers: dict[int, Outcome]
+    ) -> dict[int, Outcome]:
         """An error is not translation's if mlir-opt does not take the program either."""
-        doubted = [n for n, outcome in enumerate(answers) if outcome.status is Status.ERROR]
-        if doubted:
-            texts = [print_module(modules[number]) for number in doubted]
-            said = self._opt.run(["--split-input-file"], SPLIT.join(texts), len(texts)).stderr
-            for index in chunks_with_errors(said, texts):
-                answers[doubted[index]] = replace(answers[doubted[index]], status=Status.REJECTED)
-        return answers
+        doubted = [n for n, outcome in answers.items() if outcome.status is Status.ERROR]
+        if not doubted:
+            return answers
+        texts = [print_module(modules[number]) for number in doubted]
+        said = self._opt.run(["--split-input-file"], SPLIT.join(texts), len(texts)).stderr
+        rejected = (doubted[index] for index in chunks_with_errors(said, texts))
+        return answers | {n: replace(answers[n], status=Status.REJECTED) for n in rejected}
+
+
+def _may_be_the_batchs_fault(outcome: Outcome) -> bool:
+    """A batch has one limit on time, and 19 and 20 refuse offloaded regions in a split file."""
+    has_error = outcome.status is Status.CRASH and "error: " in outcome.diagnostics
+    return has_error or outcome.status in (Status.TIMEOUT, Status.ERROR)
 
 
 def _failure(completed: process.Completed, diagnostics: str) -> Outcome:
