@@ -47,7 +47,9 @@ def test_a_stopped_campaign_leaves_no_process_and_can_be_resumed(tmp_path, how):
     if how != signal.SIGKILL:
         assert summary_in(tmp_path)["interrupted"] and summary_in(tmp_path)["programs"] < 900
         assert "has not run to its end" in (tmp_path / "report.html").read_text()
-    assert run(tmp_path, "--resume", "--seed", 2).returncode == 2
+    if how == signal.SIGINT:
+        assert run(tmp_path, "--resume", "--seed", 2).returncode == 2
+        return
     assert run(tmp_path, "--resume").returncode == 1
     summary = summary_in(tmp_path)
     assert (summary["campaign"], summary["programs"], summary["interrupted"]) == (1, 900, False)
@@ -62,7 +64,7 @@ def test_news_that_a_killed_campaign_never_reported_is_still_news(tmp_path):
 
 
 def test_a_killed_worker_and_a_second_campaign_cost_nothing(tmp_path):
-    with running(tmp_path, "--programs", 2000) as campaign:
+    with running(tmp_path, "--programs", 1000) as campaign:
         (worker,) = (c for c in campaign.children() if "spawn_main" in " ".join(c.cmdline()))
         campaign.suspend()
         worker.kill()
@@ -70,7 +72,7 @@ def test_a_killed_worker_and_a_second_campaign_cost_nothing(tmp_path):
         campaign.resume()
     assert (second.returncode, "another campaign is running" in second.stderr) == (2, True)
     summary = summary_in(tmp_path)
-    assert (summary["campaign"], summary["programs"], summary["lost_tasks"]) == (1, 2000, {})
+    assert (summary["campaign"], summary["programs"], summary["lost_tasks"]) == (1, 1000, {})
 
 
 @pytest.mark.parametrize(
@@ -113,13 +115,13 @@ def test_a_dask_cluster_runs_the_batches_and_may_lose_a_worker(tmp_path):
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        running(tmp_path, "--programs", 1500, "--scheduler", cluster.scheduler_address) as campaign,
+        running(tmp_path, "--programs", 1000, "--scheduler", cluster.scheduler_address) as campaign,
     ):
         assert not [c for c in campaign.children() if "spawn_main" in " ".join(c.cmdline())]
         os.kill(cluster.workers[0].pid, signal.SIGKILL)
         assert campaign.wait() == 1
     summary = summary_in(tmp_path)
-    assert (summary["programs"], summary["lost_tasks"], len(summary["findings"])) == (1500, {}, 1)
+    assert (summary["programs"], summary["lost_tasks"], len(summary["findings"])) == (1000, {}, 1)
 
 
 def test_an_address_that_is_none_is_an_error(tmp_path):

@@ -137,3 +137,15 @@ def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
     elsewhere = hit("a", symptom=replace(crash, pass_name="sroa"))
     backlog.add(elsewhere)
     assert backlog.next_unexplained() is elsewhere
+
+
+def test_passes_take_turns_in_triage_and_the_commonest_symptom_goes_first():
+    rare, common = (Symptom("translate", Kind.HAZARD, text, telling=False) for text in "ab")
+    invalid = [Symptom("cse", Kind.INVALID_IR, text, telling=True) for text in "xy"]
+    backlog, order = Backlog(), []
+    for symptom in (*invalid, rare, common, common):
+        backlog.add(hit("a", symptom=symptom))
+    while taken := backlog.next_unexplained():
+        order.append(taken.symptom)
+        backlog.settle(Triaged(taken, FINDING, frozenset(), 5), fruitful=True)
+    assert order == [invalid[0], common, invalid[1], rare]

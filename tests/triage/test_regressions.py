@@ -19,11 +19,16 @@ from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz
 LOOP = (CASES / "mem2reg-default-value-in-loop.mlir", "--pipeline", "mem2reg")
 
 
-def filed(folder, name, step, *more):
-    for release in RELEASES:
-        mlir(release)
+def only(folder, *releases):
+    """The environment of a machine with these releases alone. Trying each takes seconds."""
+    places = ":".join(str(mlir(release).toolchain.opt.parent) for release in releases)
+    return {"SCOPEFUZZ_SEARCH": places, "XDG_CACHE_HOME": str(folder / "empty-cache")}
+
+
+def filed(folder, name, step, *more, releases=(17, 22)):
+    options = ("--pipeline", step, "--name", "it", *more)
     done = scopefuzz(
-        "file", CASES / f"{name}.mlir", "--pipeline", step, "--name", "it", *more, cwd=folder
+        "file", CASES / f"{name}.mlir", *options, cwd=folder, **only(folder, *releases)
     )
     assert done.returncode == 0, done.stderr
     return folder / "corpus" / step / "it.mlir", (folder / "reports/drafts/it.mlir").read_text()
@@ -38,7 +43,7 @@ def filed(folder, name, step, *more):
     ],
 )
 def test_the_copy_for_upstream_fails_on_the_buggy_release_only(tmp_path, name, step, buggy, fixed):
-    kept, upstream = filed(tmp_path, name, step)
+    kept, upstream = filed(tmp_path, name, step, releases=(buggy, fixed))
     assert "XFAIL" not in upstream and "scopefuzz" not in upstream
     assert f"// XFAIL: mlir-{buggy}\n" in kept.read_text()
     assert any(lit.run(mlir(buggy), [upstream]) == [False] for _ in range(2))
@@ -94,9 +99,7 @@ def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):
     assert "1 xfailed" in under_pytest()
     original = kept.read_text()
     kept.write_text(
-        original.replace("fails-on: 19 20 21 22", "fails-on: 19").replace(
-            "passes-on: 17", "passes-on: 21"
-        )
+        original.replace("fails-on: 22", "fails-on: 19").replace("passes-on: 17", "passes-on: 21")
     )
     assert scopefuzz("replay", cwd=tmp_path).returncode == 1
     assert "regressed" in under_pytest()

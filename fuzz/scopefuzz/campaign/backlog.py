@@ -35,6 +35,8 @@ class Backlog:
         self._in_vain: defaultdict[Symptom, float] = defaultdict(float)
         """Seconds of triage since the symptom last gave something new."""
         self._in_vain_by_pass: defaultdict[tuple[str, Kind], float] = defaultdict(float)
+        self._spent_by_pass: defaultdict[tuple[str, Kind], float] = defaultdict(float)
+        self._seen: Counter[Symptom] = Counter()
         self._busy: dict[Symptom, tuple[Hit, bool]] = {}
 
     def __len__(self) -> int:
@@ -52,6 +54,7 @@ class Backlog:
     def add(self, hit: Hit) -> None:
         waiting = self._waiting.setdefault(hit.symptom, [])
         waiting.append(hit)
+        self._seen[hit.symptom] += 1
         if len(waiting) > _WAITING_PER_SYMPTOM:
             waiting.remove(max(waiting[1:], key=lambda other: other.ops))
             self._overflow += 1
@@ -75,7 +78,7 @@ class Backlog:
         due = [s for s in self._due(self._waiting) if s not in self.explained]
         if only_promising:
             due = [symptom for symptom in due if not self.spent_in_vain(symptom)]
-        return self._take(min(due, key=lambda s: (self.unconfirmed[s], _slowness(s)), default=None))
+        return self._take(min(due, key=self._turn, default=None))
 
     def next_unfinished(self) -> Hit | None:
         hit = next((h for h in self._unfinished if self._due({h.symptom: h})), None)
@@ -109,6 +112,7 @@ class Backlog:
         """Give back the symptom's other hits, which the finding may now explain."""
         symptom = triaged.hit.symptom
         del self._busy[symptom]
+        self._spent_by_pass[symptom.pass_name, symptom.kind] += triaged.cpu_seconds
         self._in_vain[symptom] = 0 if fruitful else self._in_vain[symptom] + triaged.cpu_seconds
         self._in_vain_by_pass[symptom.pass_name, symptom.kind] += triaged.cpu_seconds * (
             not fruitful
@@ -133,6 +137,11 @@ class Backlog:
         """On the same programs, a use after free shows in another place each time."""
         is_erratic = symptom.kind in (Kind.CRASH, Kind.INVALID_IR)
         return symptom in self._left_alone or (is_erratic and symptom.pass_name in self._crashed)
+
+    def _turn(self, symptom: Symptom) -> tuple[int, float, int, int]:
+        """Passes and kinds take turns, so that one with many bugs keeps no other waiting."""
+        spent = self._spent_by_pass[symptom.pass_name, symptom.kind]
+        return self.unconfirmed[symptom], spent, _slowness(symptom), -self._seen[symptom]
 
     def _discouragement(self, symptom: Symptom) -> tuple[float, int]:
         seconds = self._in_vain[symptom] + self.spent_in_vain(symptom) / 4
