@@ -13,6 +13,8 @@ from scopefuzz.targets.pipelines import TRANSLATE
 
 _WAITING_PER_SYMPTOM = 8
 _PROMISING_SECONDS = 1.0
+_TURNS_OF_WRONG_CODE = 2
+"""It is the worst kind."""
 _RETRIES = 2
 _GIVE_UP_AFTER = 4
 """Hits of one symptom that did not fail alone."""
@@ -73,11 +75,20 @@ class Backlog:
         elif not any(hit.symptom.telling and hit.symptom == s for s, _ in finding.patterns):
             self._spot_checks[hit.symptom] = hit
 
-    def next_unexplained(self, *, only_promising: bool = False) -> Hit | None:
+    def next_unexplained(self) -> Hit | None:
         """The smallest hit of a symptom that has no finding yet."""
         due = [s for s in self._due(self._waiting) if s not in self.explained]
-        if only_promising:
-            due = [symptom for symptom in due if not self.spent_in_vain(symptom)]
+        return self._take(min(due, key=self._turn, default=None))
+
+    def next_promising(self, *, is_tight: bool) -> Hit | None:
+        """The same, or more wrong code, whose few symptoms stand for many bugs."""
+
+        def is_promising(symptom: Symptom) -> bool:
+            if symptom not in self.explained:
+                return not (is_tight and self.spent_in_vain(symptom))
+            return symptom.kind is Kind.WRONG_CODE and self._may_vary(symptom)
+
+        due = filter(is_promising, self._due(self._waiting))
         return self._take(min(due, key=self._turn, default=None))
 
     def next_unfinished(self) -> Hit | None:
@@ -87,11 +98,9 @@ class Backlog:
             self._busy[hit.symptom] = (hit, True)
         return hit
 
-    def next_variant(self, *, only_promising: bool, kind: Kind | None = None) -> Hit | None:
+    def next_variant(self, *, only_promising: bool) -> Hit | None:
         """A hit that no finding explains, of the symptom on which least was spent in vain."""
-        due = [symptom for symptom in self._due(self._waiting) if kind in (None, symptom.kind)]
-        if only_promising:
-            due = [s for s in due if self._discouragement(s)[0] < _PROMISING_SECONDS]
+        due = [s for s in self._due(self._waiting) if not only_promising or self._may_vary(s)]
         return self._take(min(due, key=self._discouragement, default=None))
 
     def next_spot_check(self) -> Hit | None:
@@ -141,7 +150,11 @@ class Backlog:
     def _turn(self, symptom: Symptom) -> tuple[int, float, int, int]:
         """Passes and kinds take turns, so that one with many bugs keeps no other waiting."""
         spent = self._spent_by_pass[symptom.pass_name, symptom.kind]
+        spent /= _TURNS_OF_WRONG_CODE if symptom.kind is Kind.WRONG_CODE else 1
         return self.unconfirmed[symptom], spent, _slowness(symptom), -self._seen[symptom]
+
+    def _may_vary(self, symptom: Symptom) -> bool:
+        return self._discouragement(symptom)[0] < _PROMISING_SECONDS
 
     def _discouragement(self, symptom: Symptom) -> tuple[float, int]:
         seconds = self._in_vain[symptom] + self.spent_in_vain(symptom) / 4

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from scopecheck.evidence import Kind
 from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.records import Hit, Tally
 from scopefuzz.campaign.settings import Settings
@@ -57,9 +56,7 @@ class Moment:
         is_tight = in_vain > _IN_VAIN_SHARE
         if share >= _PROMISING_SHARE:
             return None
-        # Wrong code is the worst kind, and its few symptoms stand for many bugs.
-        hit = backlog.next_variant(only_promising=True, kind=Kind.WRONG_CODE)
-        hit = hit or backlog.next_unexplained(only_promising=is_tight)
+        hit = backlog.next_promising(is_tight=is_tight)
         hit = hit or backlog.next_variant(only_promising=True)
         if hit or share > _TRIAGE_SHARE:
             return hit
