@@ -10,13 +10,16 @@ from scopecheck.evidence import Execution, Outcome, Status
 from scopecheck.execution import disagreement, why_unusable
 from scopecheck.inputs import Call
 from scopecheck.ir import Module
+from scopecheck.ir.openmp import has_task_in_league
 from scopecheck.llvmir import native
 from scopecheck.llvmir.layout import depends_on_layout
+from scopecheck.runs import Ending
 from scopefuzz.targets import Target
 
 NOT_EXECUTED = "device code was not executed"
 _NATIVE_SECONDS = 0.5
 _LAYOUT_DIFFERS = "a struct lies differently in MLIR's default layout and on the host"
+_LIBOMP_FAILS = "libomp itself crashes on a task in teams with no parallel region between"
 
 
 @dataclass(eq=False)
@@ -74,6 +77,10 @@ def execute(
             executions = trial.compared(result)
         if any(map(disagreement, executions)) and depends_on_layout(trial.lowered):
             trial.doubts.append(_LAYOUT_DIFFERS)
+            continue
+        is_killed = any(run.ending is Ending.SIGNAL for _, _, run in result.runs)
+        if is_killed and "@__kmpc_" in job.module.text and has_task_in_league(trial.lowered):
+            trial.doubts.append(_LIBOMP_FAILS)
             continue
         trial.executions = executions
         if result.problem:

@@ -1,10 +1,13 @@
+import pytest
+
 from scopecheck.inputs import Call
+from scopecheck.ir.openmp import has_task_in_league
 from scopecheck.llvmir import native
 from scopecheck.llvmir.model import LlvmModule
 from scopecheck.runs import Ending
-from scopefuzz.checking import Subject
+from scopefuzz.checking import Checker, Subject
 from scopefuzz.targets.target import Conditions
-from support import generated, mlir
+from support import fired, generated, ir, mlir, reasons
 
 CALL = Call("f", 0, ("i32",), (20,))
 
@@ -64,3 +67,23 @@ def test_a_toolchains_own_runner_can_stand_in_for_llvmlite():
         == [str((r.results, r.calls)) for *_, r in ours.runs]
         != []
     )
+
+
+@pytest.mark.parametrize(
+    ("around", "is_doubted"), [("omp.distribute", True), ("omp.parallel", False)]
+)
+def test_libomps_own_crash_on_a_task_in_teams_is_not_blamed_on_translation(around, is_doubted):
+    body = "omp.task { omp.terminator }"
+    if is_doubted:
+        body = f"omp.loop_nest (%i) : i32 = (%one) to (%n) step (%one) {{ {body}\nomp.yield }}"
+    module = ir(f"""llvm.func @main() {{
+      %one = llvm.mlir.constant(1 : i32) : i32
+      %n = llvm.mlir.constant(3 : i32) : i32
+      omp.teams thread_limit(%n : i32) {{
+        {around} {{ {body}\n{"" if is_doubted else "omp.terminator"} }}
+        omp.terminator }}
+      llvm.return }}""")
+    (report,) = Checker(mlir()).check([Subject(module)], ("translate",))
+    assert "execution" not in fired(report)
+    assert has_task_in_league(module) == is_doubted
+    assert any("libomp itself" in reason for reason in reasons(report)) == is_doubted
