@@ -10,8 +10,7 @@ from scopecheck.evidence import Execution, Outcome, Status
 from scopecheck.execution import disagreement, why_unusable
 from scopecheck.inputs import Call
 from scopecheck.ir import Module
-from scopecheck.ir.openmp import has_task_in_league
-from scopecheck.llvmir import native
+from scopecheck.llvmir import libomp, native
 from scopecheck.llvmir.layout import depends_on_layout
 from scopecheck.runs import Ending
 from scopefuzz.targets import Target
@@ -19,7 +18,6 @@ from scopefuzz.targets import Target
 NOT_EXECUTED = "device code was not executed"
 _NATIVE_SECONDS = 0.5
 _LAYOUT_DIFFERS = "a struct lies differently in MLIR's default layout and on the host"
-_LIBOMP_FAILS = "libomp itself crashes on a task in teams with no parallel region between"
 
 
 @dataclass(eq=False)
@@ -78,9 +76,10 @@ def execute(
         if any(map(disagreement, executions)) and depends_on_layout(trial.lowered):
             trial.doubts.append(_LAYOUT_DIFFERS)
             continue
-        is_killed = any(run.ending is Ending.SIGNAL for _, _, run in result.runs)
-        if is_killed and "@__kmpc_" in job.module.text and has_task_in_league(trial.lowered):
-            trial.doubts.append(_LIBOMP_FAILS)
+        was_killed = any(run.ending is Ending.SIGNAL for _, _, run in result.runs)
+        is_doubtful = "@__kmpc_" in job.module.text and any(map(disagreement, executions))
+        if is_doubtful and (reason := libomp.own_fault(trial.lowered, was_killed=was_killed)):
+            trial.doubts.append(reason)
             continue
         trial.executions = executions
         if result.problem:

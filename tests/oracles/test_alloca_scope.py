@@ -142,6 +142,14 @@ def test_an_alloca_is_not_blamed_on_a_recipe_that_nothing_names():
         assert sum(symptom.endswith(", on omp.parallel") for symptom in symptoms) == count
 
 
+def test_an_alloca_of_several_elements_has_a_symptom_of_its_own():
+    (single,) = placement(TEAM.format(STATIC), LATE.format("%1 = alloca i16, align 2"))
+    (several,) = placement(
+        TEAM.format(STATIC.replace("(1 :", "(2 :")), LATE.format("%1 = alloca i16, i32 2, align 2")
+    )
+    assert several.symptom == single.symptom + ", of several elements"
+
+
 def test_an_alloca_must_be_outlined_with_its_region():
     left = "define void @f() {\n  %1 = alloca i16, align 2\n  ret void\n}\n"
     assert [v.symptom for v in placement(TEAM.format(STATIC), left)] == [

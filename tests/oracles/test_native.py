@@ -1,13 +1,12 @@
 import pytest
 
 from scopecheck.inputs import Call
-from scopecheck.ir.openmp import has_task_in_league
-from scopecheck.llvmir import native
+from scopecheck.llvmir import libomp, native
 from scopecheck.llvmir.model import LlvmModule
 from scopecheck.runs import Ending
 from scopefuzz.checking import Checker, Subject
 from scopefuzz.targets.target import Conditions
-from support import fired, generated, ir, mlir, reasons
+from support import fired, generated, ir, mlir
 
 CALL = Call("f", 0, ("i32",), (20,))
 
@@ -69,21 +68,41 @@ def test_a_toolchains_own_runner_can_stand_in_for_llvmlite():
     )
 
 
-@pytest.mark.parametrize(
-    ("around", "is_doubted"), [("omp.distribute", True), ("omp.parallel", False)]
+TASK = "omp.task { omp.terminator }"
+LOOP = "omp.loop_nest (%i) : i32 = (%one) to (%five) step (%one) {{ {}\nomp.yield }}"
+COMPOSITE = (
+    "omp.parallel { omp.distribute { omp.wsloop {"
+    + LOOP.format("llvm.call @see(%i) : (i32) -> ()")
+    + "} {omp.composite} } {omp.composite}\nomp.terminator } {omp.composite}"
 )
-def test_libomps_own_crash_on_a_task_in_teams_is_not_blamed_on_translation(around, is_doubted):
-    body = "omp.task { omp.terminator }"
-    if is_doubted:
-        body = f"omp.loop_nest (%i) : i32 = (%one) to (%n) step (%one) {{ {body}\nomp.yield }}"
-    module = ir(f"""llvm.func @main() {{
-      %one = llvm.mlir.constant(1 : i32) : i32
-      %n = llvm.mlir.constant(3 : i32) : i32
-      omp.teams thread_limit(%n : i32) {{
-        {around} {{ {body}\n{"" if is_doubted else "omp.terminator"} }}
-        omp.terminator }}
-      llvm.return }}""")
-    (report,) = Checker(mlir()).check([Subject(module)], ("translate",))
+
+
+def league(limit, body, release=22):
+    return ir(
+        f"""llvm.func @see(i32)
+      llvm.func @main() {{
+        %one = llvm.mlir.constant(1 : i32) : i32
+        %five = llvm.mlir.constant(5 : i32) : i32
+        omp.teams thread_limit(%{limit} : i32) {{ {body}
+          omp.terminator }}
+        llvm.return }}""",
+        release,
+    )
+
+
+@pytest.mark.parametrize(
+    ("release", "limit", "body"),
+    [(22, "five", f"omp.distribute {{ {LOOP.format(TASK)} }}"), (21, "one", COMPOSITE)],
+    ids=["task", "lone threads"],
+)
+def test_libomps_own_faults_are_not_blamed_on_translation(release, limit, body):
+    module = league(limit, body, release)
+    (report,) = Checker(mlir(release)).check([Subject(module)], ("translate",))
     assert "execution" not in fired(report)
-    assert has_task_in_league(module) == is_doubted
-    assert any("libomp itself" in reason for reason in reasons(report)) == is_doubted
+    assert libomp.own_fault(module, was_killed=body != COMPOSITE)
+
+
+def test_programs_that_only_resemble_those_get_no_excuse():
+    team = league("one", f"omp.parallel {{ {TASK}\nomp.terminator }}")
+    for module in (team, league("five", COMPOSITE)):
+        assert not any(libomp.own_fault(module, was_killed=killed) for killed in (False, True))

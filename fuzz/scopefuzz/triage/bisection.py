@@ -40,9 +40,9 @@ def may_come_and_go(kind: Kind, oracle: str) -> bool:
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
     """Frames and messages change between releases. Only hazards come several to a program.
 
-    A stored symptom of a hazard may lack the construct that ends one of today's.
+    A stored symptom of a hazard may lack what follows the comma in one of today's.
     """
-    wordings = (other.symptom, other.symptom.partition(", on ")[0])
+    wordings = (other.symptom, other.symptom.partition(", ")[0])
     return other.kind is kind and (kind is not Kind.HAZARD or symptom in wordings)
 
 

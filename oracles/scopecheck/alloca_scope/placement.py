@@ -70,6 +70,8 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
             origin, source = _misplaced(alloca, function, written)
             # Each construct lowers its recipes by code of its own, with bugs of its own.
             where = f", on {users[source]}" if source in users else ""
+            # Code that moves allocas tends to leave out arrays, whatever the construct.
+            where = where if alloca.count == 1 else ", of several elements"
             # What lowering puts in one block, it puts there for one reason.
             place = (function.name, alloca.block) if alloca.is_named else origin + where
             is_repeat = origin + where in reported or place in reported

@@ -6,15 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from scopecheck.ir import attributes
 from scopecheck.ir.dialects import (
-    CALLS,
     SEGMENTS,
-    callee_name,
-    is_declaration,
     operand_groups,
     set_operand_groups,
     split,
 )
-from scopecheck.ir.model import Module, Op, Region, Value
+from scopecheck.ir.model import Op, Region, Value
 
 LOOP_WRAPPERS = frozenset({"omp.wsloop", "omp.simd", "omp.distribute", "omp.taskloop"})
 OUTLINED = frozenset({"omp.parallel", "omp.task", "omp.taskloop", "omp.teams", "omp.target"})
@@ -193,19 +190,3 @@ def is_misnested(op: Op) -> bool:
     closest = around[0] if around else None
     is_allowed = closest in _MAY_STAND_IN.get(op.name, (closest,))
     return not is_allowed or (closest == "omp.teams" and op.name not in _IN_TEAMS)
-
-
-def has_task_in_league(module: Module) -> bool:
-    """Whether a task may start within `omp.teams` and outside any parallel region of it."""
-    ops = module.op.walk()
-
-    def is_in_league(op: Op) -> bool:
-        teams = (
-            outer.name for outer in op.ancestors() if outer.name in ("omp.teams", "omp.parallel")
-        )
-        return next(teams, None) == "omp.teams"
-
-    defined = {name for name, op in module.symbols().items() if not is_declaration(op)}
-    tasks = [op for op in ops if op.name in ("omp.task", "omp.taskloop")]
-    calls = [op for op in ops if op.name in CALLS and callee_name(op) in defined]
-    return bool(tasks) and any(map(is_in_league, tasks + calls))
