@@ -1,4 +1,4 @@
-"""Programs that libomp itself gets wrong, so that a wrong run of one says nothing of translation."""
+"""Programs that libomp itself gets wrong. A wrong run of one says nothing of translation."""
 
 from __future__ import annotations
 
