@@ -134,6 +134,8 @@ def is_new(case: Case, baseline: Target | None) -> bool:
     effort = replace(
         THOROUGH,
         diagnose=False,
+        # Only wrong code has a reproducer that is sure to end.
+        fuel=THOROUGH.fuel if case.violation.kind is Kind.WRONG_CODE else 0,
         repeats=THOROUGH.repeats if case.is_flaky or case.violation.kind is Kind.CRASH else 0,
     )
     arguments = (case.target, case.module, case.pipeline, case.violation, effort)
