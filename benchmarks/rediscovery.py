@@ -3,8 +3,9 @@
 Usage: [--seed N] [--jobs N] [--time 15m] [--only run|score] [RELEASE...]
 
 Campaigns are kept in benchmarks/results/rediscovery. One that has ended is not run again, and one
-that was cut short goes on. All that are there are scored. A finding counts as a bug if it has that
-bug's pass, kind, symptom and trigger, and no release says otherwise of its reproducer.
+that was cut short goes on. All that are there are scored, the lowest seed first. A reduced finding
+counts as a bug if it has that bug's pass, kind, symptom and trigger, and no release says otherwise
+of its reproducer.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from contextlib import closing
 from pathlib import Path
 
 from scopefuzz.campaign import journal
+from scopefuzz.campaign.records import LARGE_REPRODUCER
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.targets import open_target
 from scopefuzz.triage.bisection import Result, recheck
@@ -84,6 +86,7 @@ def candidates(case, findings):
         for finding in sorted(findings, key=lambda finding: finding.first_seen_s)
         if (finding.symptom.pass_name, finding.symptom.kind) == (case["pipeline"], case["kind"])
         if symptom in finding.symptom.text and finding.first_seen_s <= SECONDS_SCORED
+        if finding.ops <= LARGE_REPRODUCER
         if all(re.search(pattern, finding.reproducer, re.DOTALL) for pattern in patterns)
     ]
 
@@ -114,17 +117,20 @@ def score(folders):
         cases = [case for case in csv.DictReader(file, delimiter="\t") if case["name"] in TRIGGERS]
     found = 0
     for case in cases:
-        times = []
-        for folder, settings, findings in campaigns:
-            release = settings["version"].partition(".")[0]
-            for finding in candidates(case, findings) if release in case["fails_on"] else ():
-                if (silent := on_releases(case, finding, folder)) is not None:
-                    unasked = f", no verdict on {' '.join(silent)}" if silent else ""
-                    where = f"{release}, seed {settings['seed']}, {finding.id}{unasked}"
-                    times.append(f"{finding.first_seen_s:.0f} s ({where})")
-                    break
-        found += bool(times)
-        print(f"{case['name']:36} {'; '.join(times) or 'MISSED'}", flush=True)
+        tried = [
+            (settings["seed"], finding.first_seen_s, release, finding, folder)
+            for folder, settings, findings in campaigns
+            if (release := settings["version"].partition(".")[0]) in case["fails_on"]
+            for finding in candidates(case, findings)
+        ]
+        line = "MISSED"
+        for seed, seconds, release, finding, folder in sorted(tried, key=lambda row: row[:2]):
+            if (silent := on_releases(case, finding, folder)) is not None:
+                unasked = f", no verdict on {' '.join(silent)}" if silent else ""
+                line = f"{seconds:.0f} s ({release}, seed {seed}, {finding.id}{unasked})"
+                found += 1
+                break
+        print(f"{case['name']:36} {line}", flush=True)
     print(f"{found} of {len(cases)}")
 
 
