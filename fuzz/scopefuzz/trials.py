@@ -76,9 +76,9 @@ def execute(
         if any(map(disagreement, executions)) and depends_on_layout(trial.lowered):
             trial.doubts.append(_LAYOUT_DIFFERS)
             continue
-        was_killed = any(run.ending is Ending.SIGNAL for _, _, run in result.runs)
+        returned = all(run.ending is Ending.RETURNED for _, _, run in result.runs)
         is_doubtful = "@__kmpc_" in job.module.text and any(map(disagreement, executions))
-        if is_doubtful and (reason := libomp.own_fault(trial.lowered, was_killed=was_killed)):
+        if is_doubtful and (reason := libomp.own_fault(trial.lowered, returned=returned)):
             trial.doubts.append(reason)
             continue
         trial.executions = executions

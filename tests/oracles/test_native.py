@@ -99,10 +99,10 @@ def test_libomps_own_faults_are_not_blamed_on_translation(release, limit, body):
     module = league(limit, body, release)
     (report,) = Checker(mlir(release)).check([Subject(module)], ("translate",))
     assert "execution" not in fired(report)
-    assert libomp.own_fault(module, was_killed=body != COMPOSITE)
+    assert libomp.own_fault(module, returned=body == COMPOSITE)
 
 
 def test_programs_that_only_resemble_those_get_no_excuse():
     team = league("one", f"omp.parallel {{ {TASK}\nomp.terminator }}")
     for module in (team, league("five", COMPOSITE)):
-        assert not any(libomp.own_fault(module, was_killed=killed) for killed in (False, True))
+        assert not any(libomp.own_fault(module, returned=flag) for flag in (False, True))

@@ -6,12 +6,12 @@ from scopecheck.ir import Module, Op, openmp
 from scopecheck.ir.dialects import CALLS, callee_name, constant_integer, is_declaration
 
 
-def own_fault(module: Module, *, was_killed: bool) -> str:
+def own_fault(module: Module, *, returned: bool) -> str:
     """Why libomp may be to blame, if it may."""
     ops = module.op.walk()
-    if was_killed and _may_start_task_in_league(module, ops):
-        return "libomp itself crashes on a task in teams with no parallel region between"
-    if not was_killed and any(map(_may_distribute_to_lone_threads, ops)):
+    if not returned and _may_start_task_in_league(module, ops):
+        return "libomp itself fails on a task in teams with no parallel region between"
+    if returned and any(map(_may_distribute_to_lone_threads, ops)):
         return "libomp itself gives teams of one thread the same iterations"
     return ""
 
