@@ -1,14 +1,18 @@
-# Both targets need only Python 3.11 or newer. They keep their packages in .venv.
+# These need only Python 3.11 or newer. They keep their packages in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-all lint
 
 # Exit status 1 means that there are findings, which is no failure here.
 run: .venv/.installed
 	$(BIN)/scopefuzz run --time 20s || [ $$? -eq 1 ]
 
+# The quick tier. Tests that need a missing tool are skipped.
 test: .venv/.installed
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+test-all: .venv/.installed
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.installed

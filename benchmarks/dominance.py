@@ -6,9 +6,8 @@ from collections import Counter
 from itertools import cycle
 
 from benchmarks.generator import rejected
-from scopecheck.dominance import undominated_uses
 from scopecheck.ir import Module
-from scopecheck.ir.dialects import FUNCTIONS
+from scopecheck.oracles.dominance import undominated_uses
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
@@ -18,7 +17,7 @@ from scopefuzz.targets.tool import ToolTarget
 def _rewire(module: Module, dice: random.Random) -> None:
     """Point one operand at another value of its type, from anywhere in the same function."""
     ops = dice.choice(
-        [op.walk() for op in module.body.ops if op.name in FUNCTIONS and op.walk()[1:]]
+        [op.walk() for op in module.body.ops if op.opdef.is_function and op.walk()[1:]]
     )
     blocks = [block for op in ops for region in op.regions for block in region.blocks]
     values = [v for op in ops for v in op.results] + [v for b in blocks for v in b.arguments]

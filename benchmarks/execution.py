@@ -4,10 +4,11 @@ import sys
 from collections import Counter
 from itertools import cycle
 
-from scopecheck.interpreter import Interpreter
-from scopecheck.ir.dialects import CONSTANTS
-from scopecheck.runs import Ending
-from scopefuzz.checking import Checker, Effort, Subject
+from scopecheck.engine.interpreter import Interpreter
+from scopecheck.engine.runs import Ending
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
@@ -47,7 +48,7 @@ def main(name: str, count: int, first: int) -> None:
                 ("work that ran", interpreter.executed_ops()),
             ):
                 tally[label] += sum(
-                    op.name.startswith(_WORK) and op.name not in CONSTANTS for op in ops
+                    op.name.startswith(_WORK) and not op.opdef.is_constant for op in ops
                 )
         for seed, report in zip(
             seeds, Checker(target, Effort(native=True)).check(subjects, ()), strict=True

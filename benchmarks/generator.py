@@ -8,29 +8,26 @@ from itertools import cycle
 
 import networkx as nx
 
-from scopecheck.diagnostics import first_error
+from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.evidence import Status
-from scopecheck.ir import Module, Op, Region, openmp, print_module, read_module
-from scopecheck.ir.dialects import (
-    ALLOCAS,
-    CALLS,
-    CONDITIONAL_BRANCHES,
-    FUNCTIONS,
-    SWITCHES,
+from scopecheck.ir import Module, Op, Region, print_module, read_module
+from scopecheck.ir.editing import users_of
+from scopecheck.ir.equivalence import equivalent
+from scopecheck.ir.opdef import Branch
+from scopecheck.ir.operands import constant_integer
+from scopecheck.ir.symbols import (
     byval_types,
     callee_name,
-    constant_integer,
     enclosing_function,
     is_declaration,
     is_public,
     symbol_name,
 )
-from scopecheck.ir.editing import users_of
-from scopecheck.ir.equivalence import equivalent
+from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
-from scopefuzz.targets.probing import chunks_with_errors
+from scopefuzz.targets.batches import chunks_with_errors
 from scopefuzz.targets.target import Conditions
 from scopefuzz.targets.tool import ToolTarget
 
@@ -88,7 +85,7 @@ def _stored_back(op: Op) -> bool:
 
 def _partly_written(op: Op) -> bool:
     """No store to the slot stands in the alloca's block, and one stands elsewhere."""
-    users = users_of(op.parent_op).get(op.result, []) if op.name in ALLOCAS and op.parent_op else []
+    users = users_of(op.parent_op).get(op.result, []) if op.opdef.is_alloca and op.parent_op else []
     stores = [user for user in users if user.name.endswith(".store")]
     return bool(stores) and all(store.parent is not op.parent for store in stores)
 
@@ -101,7 +98,7 @@ def _writes_byval(op: Op) -> bool:
 
 
 def _unused_argument(op: Op) -> bool:
-    defined = op.name in FUNCTIONS and not is_declaration(op)
+    defined = op.opdef.is_function and not is_declaration(op)
     return defined and not users_of(op).keys() >= set(op.regions[0].entry.arguments)
 
 
@@ -121,16 +118,16 @@ _CLAUSES = "private reduction depend if num_threads num_teams thread_limit linea
 TRAITS: dict[str, Trait] = {
     **{name: lambda op, name=name: op.name == name for name in _OPS.split()},
     **{
-        f"{c} clause": lambda op, c=c: op.name in openmp.LAYOUTS and c in openmp.clauses(op)
+        f"{c} clause": lambda op, c=c: op.opdef.has_clauses and c in openmp.clauses(op)
         for c in _CLAUSES.split()
     },
     **{type: _typed(type) for type in ("i1", "i8", "i16", "i64", "index", "f", "vector")},
     "block arguments": lambda op: any(block.arguments for block in op.successors),
-    "switches": lambda op: op.name in SWITCHES,
+    "switches": lambda op: op.opdef.branch is Branch.SWITCH,
     "irreducible loops": _irreducible,
     "duplicate edges": lambda op: len(set(op.successors)) < len(op.successors),
     "constant branches": lambda op: (
-        op.name in CONDITIONAL_BRANCHES and constant_integer(op.operands[0]) is not None
+        op.opdef.branch is Branch.CONDITIONAL and constant_integer(op.operands[0]) is not None
     ),
     "unreachable blocks": lambda op: any(len(live) < len(flow) for _, flow, live in _flows(op)),
     "unreachable cycles": lambda op: any(
@@ -141,13 +138,13 @@ TRAITS: dict[str, Trait] = {
     "casts": _named("arith.ext", "arith.trunc", "llvm.sext", "llvm.trunc"),
     "division": _named("arith.div", "llvm.sdiv", "llvm.udiv"),
     "allocas in later blocks": lambda op: (
-        op.name in ALLOCAS and op.parent is not op.parent.parent.entry
+        op.opdef.is_alloca and op.parent is not op.parent.parent.entry
     ),
     "allocas in nested regions": lambda op: (
-        op.name in ALLOCAS and op.parent_op.name not in FUNCTIONS
+        op.opdef.is_alloca and not op.parent_op.opdef.is_function
     ),
     "dynamic allocas": lambda op: (
-        op.name in ALLOCAS and any(constant_integer(n) is None for n in op.operands)
+        op.opdef.is_alloca and any(constant_integer(n) is None for n in op.operands)
     ),
     "structs": lambda op: "struct" in op.get("elem_type"),
     "arrays": lambda op: "array" in op.get("elem_type"),
@@ -163,19 +160,19 @@ TRAITS: dict[str, Trait] = {
     "globals": _named("llvm.mlir.addressof", "memref.get_global"),
     "byval that the callee writes": _writes_byval,
     "recursion": lambda op: (
-        op.name in CALLS and callee_name(op) == (enclosing_function(op) or op).get("sym_name")[1:-1]
+        op.opdef.is_call and callee_name(op) == (enclosing_function(op) or op).get("sym_name")[1:-1]
     ),
-    "declarations": lambda op: op.name in FUNCTIONS and is_declaration(op),
+    "declarations": lambda op: op.opdef.is_function and is_declaration(op),
     "unused arguments": _unused_argument,
     "private functions": lambda op: (
-        op.name in FUNCTIONS and not is_declaration(op) and not is_public(op)
+        op.opdef.is_function and not is_declaration(op) and not is_public(op)
     ),
     "public callees": lambda op: (
-        op.name in FUNCTIONS and is_public(op) and symbol_name(op).startswith("f")
+        op.opdef.is_function and is_public(op) and symbol_name(op).startswith("f")
     ),
     "reductions": lambda op: op.name == "scf.reduce.return",
     "nested parallel loops": lambda op: op.name in _PARALLEL and _in_parallel(op),
-    "allocas in parallel loops": lambda op: op.name in ALLOCAS and _in_parallel(op),
+    "allocas in parallel loops": lambda op: op.opdef.is_alloca and _in_parallel(op),
     "calls in parallel loops": lambda op: callee_name(op).startswith("f") and _in_parallel(op),
     "OpenMP three deep": lambda op: _depth(op) >= 3,
     "composite constructs": lambda op: op.has("omp.composite"),

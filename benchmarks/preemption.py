@@ -4,10 +4,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from scopecheck.interpreter import Interpreter
-from scopecheck.llvmir import native
-from scopecheck.runs import Ending
-from scopefuzz.checking import Subject
+from scopecheck.engine.interpreter import Interpreter
+from scopecheck.engine.native import jobs
+from scopecheck.engine.runs import Ending
+from scopefuzz.check.subject import Subject
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
 
@@ -22,7 +22,7 @@ def main(name: str, runs: int) -> None:
     for label, module in (("before", before), ("after", after)):
         llvm = target.apply("translate", [target.lower([module])[0].module], Conditions(10))[0].llvm
         counts = Counter[str]()
-        for result in native.run_jobs([native.Job(llvm, calls)] * runs, target.libomp, 5):
+        for result in jobs.run_jobs([jobs.Job(llvm, calls)] * runs, target.libomp, 5):
             counts["race"] += Interpreter(module).run(calls[0], 10**5).ending is Ending.RACE
             counts["thread counts differ"] += len({str(run.memory) for *_, run in result.runs}) > 1
         print(label, dict(counts), "of", runs)

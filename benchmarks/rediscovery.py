@@ -84,8 +84,8 @@ def candidates(case, findings):
     return [
         finding
         for finding in sorted(findings, key=lambda finding: finding.first_seen_s)
-        if (finding.symptom.pass_name, finding.symptom.kind) == (case["pipeline"], case["kind"])
-        if symptom in finding.symptom.text and finding.first_seen_s <= SECONDS_SCORED
+        if (finding.signature.pass_name, finding.signature.kind) == (case["pipeline"], case["kind"])
+        if symptom in finding.signature.text and finding.first_seen_s <= SECONDS_SCORED
         if finding.ops <= LARGE_REPRODUCER
         if all(re.search(pattern, finding.reproducer, re.DOTALL) for pattern in patterns)
     ]

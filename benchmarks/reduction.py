@@ -9,10 +9,12 @@ from pathlib import Path
 
 from scopecheck import process
 from scopecheck.evidence import Kind
-from scopefuzz.checking import Checker, Subject
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.subject import Subject
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.store import Store
 from scopefuzz.generate.program import Recipe
+from scopefuzz.serial import from_json
 from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage import case
@@ -22,7 +24,7 @@ _SECONDS = 20
 
 def _original(target: ToolTarget, finding: Finding) -> case.Case | None:
     origin = finding.origin
-    recipe = Recipe.from_json(origin)
+    recipe = from_json(Recipe, origin)
     report = Checker(target).check([Subject(target.generate(recipe), [0])], origin["pipeline"])[0]
     effort = case.interim_effort(Kind.CRASH, comes_and_goes=False)
     for failure in report.failures:
@@ -56,7 +58,7 @@ def _with_mlir_reduce(target: ToolTarget, crash: case.Case) -> str:
 
 def main(folder: Path) -> None:
     with closing(Store(folder)) as store:
-        crashes = [finding for finding in store.findings() if finding.symptom.kind is Kind.CRASH]
+        crashes = [finding for finding in store.findings() if finding.signature.kind is Kind.CRASH]
     for finding in crashes:
         target = open_target(finding.target)
         assert isinstance(target, ToolTarget)

@@ -1,11 +1,15 @@
-"""Checks per CPU second, children included, with the pipeline mem2reg. Usage: [TARGET] [PROFILE]
+"""Checks per CPU second, children included, with the pipeline mem2reg.
 
 All four ways get the same programs and take turns, so that load on the machine hits them alike.
 scopefuzz's figures are those of a campaign's own worker, less its inconclusive checks.
 """
 
+import argparse
 import gc
+import os
+import re
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -21,13 +25,16 @@ from scopefuzz.campaign.plan import PROGRAMS_PER_BATCH
 from scopefuzz.campaign.records import Batch
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.work import Searcher
-from scopefuzz.checking import Subject
+from scopefuzz.check.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE, Recipe
+from scopefuzz.sources.generated import Generator
+from scopefuzz.sources.source import Request
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
 
 STEP = "mem2reg"
+PROFILES = [Profile.CFG, Profile.MEMORY, Profile.CALLS]
 ROUNDS = 6
 ALONE_PER_ROUND = 32
 SCALING_SECONDS = 30
@@ -53,18 +60,19 @@ def batched(target, modules):
 
 
 def checked(worker, batch):
-    seconds, harvest = cpu_seconds_of(lambda: worker.check(batch))
-    return harvest.tally.checks - harvest.tally.inconclusive, seconds
+    source = Generator.of(worker.target)
+    seconds, result = cpu_seconds_of(lambda: worker.check(batch, source))
+    return result.tally.checks - result.tally.inconclusive, seconds
 
 
 def four_ways(target, profiles):
-    worker = Searcher(target, None, target.features)
+    worker = Searcher(target)
     checks, seconds, sizes = Counter(), Counter(), []
     gc.freeze()
     for number in range(-1, ROUNDS * len(profiles)):
         profile = profiles[number % len(profiles)]
         seeds = range((number + 1) * PROGRAMS_PER_BATCH, (number + 2) * PROGRAMS_PER_BATCH)
-        batch = Batch(((STEP,),), profile, seeds)
+        batch = Batch(((STEP,),), Request(seeds.start, len(seeds), profile))
         figures = {"c": checked(worker, batch)}  # First, so that no cache has seen the programs.
         figures["d"] = checked(worker, replace(batch, native=True))
         modules = [target.generate(Recipe.draw(profile, s, target.features)) for s in seeds]
@@ -86,7 +94,7 @@ def cost_by_size(target, size, count):
     """Of reading a program and its output, all oracles, and the interpreter on both."""
     recipes = [Recipe.draw(Profile.MEMORY, seed, target.features) for seed in range(count)]
     modules = [target.generate(replace(recipe, size=size)) for recipe in recipes]
-    outcomes = zip(modules, target.apply(STEP, modules, Conditions(patience=10)), strict=True)
+    outcomes = zip(modules, target.apply(STEP, modules, Conditions(time_scale=10)), strict=True)
     pairs = [(print_module(m), print_module(o.module)) for m, o in outcomes if o.module]
 
     def work():
@@ -122,10 +130,39 @@ def worker_scaling(target):
     print(f"two workers check {rates[1] / rates[0]:.2f} times as much in a second as one")
 
 
+def beside(commit, target):
+    """Each tree runs its own copy of this benchmark, at the same time, so that load hits both."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit], check=True, capture_output=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        runs = [
+            subprocess.Popen(
+                [sys.executable, "-m", "benchmarks.throughput", target, *PROFILES],
+                cwd=root,
+                env={**os.environ, "PYTHONPATH": f"{root}/fuzz:{root}/oracles"},
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+            for root in (Path.cwd(), folder)
+        ]
+        outputs = [run.communicate()[0] for run in runs]
+    print(f"This tree:\n{outputs[0]}{commit}:\n{outputs[1]}", end="")
+    ours, theirs = (dict(re.findall(r"(?m)^\((\w)\) +([\d.]+)", text)) for text in outputs)
+    for way in "cd":
+        print(f"({way}) is {float(ours[way]) / float(theirs[way]):.2f} times that of {commit}")
+
+
 if __name__ == "__main__":
-    tool = open_target(sys.argv[1] if sys.argv[1:] else "mlir-22")
-    chosen = list(map(Profile, sys.argv[2:]))
-    four_ways(tool, chosen or [Profile.CFG, Profile.MEMORY, Profile.CALLS])
-    if not chosen:
-        size_scaling(tool)
-        worker_scaling(tool)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("target", nargs="?", default="mlir-22")
+    parser.add_argument("profiles", nargs="*", type=Profile, help="leaves out the scaling")
+    parser.add_argument("--beside", metavar="COMMIT", help="compare with that commit")
+    options = parser.parse_args()
+    if options.beside:
+        beside(options.beside, options.target)
+    else:
+        tool = open_target(options.target)
+        four_ways(tool, options.profiles or PROFILES)
+        if not options.profiles:
+            size_scaling(tool)
+            worker_scaling(tool)

@@ -12,7 +12,9 @@ import pytest
 
 from scopecheck import oracles
 from scopecheck.evidence import Evidence, Outcome, Status, Violation
-from scopefuzz.checking import Checker, Effort, Subject
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target, toolchains
@@ -21,7 +23,7 @@ ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 RELEASES = (17, 19, 20, 21, 22)
 FAULTY = "--target reference+193708 --profile memory --pipeline mem2reg --seed 1 --jobs 1".split()  # noqa: SIM905
-CAREFUL = Effort(fuel=2_000_000, careful=True, patience=10)
+CAREFUL = Effort(fuel=2_000_000, careful=True, time_scale=10)
 
 
 def missing(what):

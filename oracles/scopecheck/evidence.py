@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 
-from scopecheck.inputs import Call
+from scopecheck.engine.inputs import Call
+from scopecheck.engine.runs import Ending, Run
 from scopecheck.ir import Module, Op, Value
-from scopecheck.llvmir.model import LlvmModule
-from scopecheck.runs import Ending, Run
+from scopecheck.ir.llvm_ir import Instruction, LlvmModule
 
 
 class Status(Enum):
@@ -61,6 +61,53 @@ class Execution:
 
 
 @dataclass(frozen=True, slots=True)
+class NativeRuns:
+    module: Module
+    """As it was translated."""
+    executions: Sequence[Execution]
+    uses_libomp: bool
+
+
+class Doubt(Enum):
+    """Why there is no verdict. The value is the wording, with a place for the detail."""
+
+    REJECTED = "input rejected: {}"
+    REFUSED = "pass refused: {}"
+    UNLISTED_ERROR = "unlisted error: {}"
+    UNCALLABLE = "a function cannot be called"
+    UNSUPPORTED = "{}"
+    INPUT_FAILS = "the input {}"
+    INPUT_GUESSES = "the input branches on an undefined value"
+    INPUT_RACES = "the input has a race"
+    DEPENDS_ON_SCHEDULE = "the input's result depends on the schedule"
+    RESULTS_CHANGED = "the function's results have changed in number"
+    LOOP_HOLDS_ALLOCA = "a loop of the input holds an alloca"
+    NO_TRANSLATOR = "the target has no mlir-translate"
+    NOT_LOWERED = "the program cannot be lowered"
+    NOT_TRANSLATED = "the program cannot be translated"
+    NOT_COMPILED = "not run natively: {}"
+    DEVICE_CODE = "device code was not executed{}"
+    LAYOUT_DIFFERS = "a struct lies differently in MLIR's default layout and on the host"
+    LIBOMP_FAULT = "libomp itself {}"
+    BASELINE = "{} here, but the baseline {}"
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something that could not be looked at."""
+
+    doubt: Doubt
+    details: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, doubt: Doubt, *details: str) -> Gap:
+        return cls(doubt, details)
+
+    def __str__(self) -> str:
+        return str(self.doubt.value.format(*self.details))
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
     before: Module
     outcome: Outcome
@@ -70,9 +117,19 @@ class Evidence:
     """The failure shows only if memory is overwritten as it is freed."""
     memcheck: str = ""
     """What valgrind says of the failing run."""
+    spans_passes: bool = False
+    """The step is several passes in one process."""
     executions: Sequence[Execution] = ()
-    not_executed: Sequence[str] = ()
+    """In the interpreter."""
+    native: NativeRuns | None = None
+    not_executed: Sequence[Gap] = ()
     """Why an engine did not run the program."""
+
+    @property
+    def rate(self) -> float:
+        """The share of runs in which the compiler ended like this."""
+        runs = [self.outcome, *self.repeats]
+        return sum(run.status is runs[0].status for run in runs) / len(runs)
 
 
 class Kind(StrEnum):
@@ -86,30 +143,64 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Symptom:
+    """What is the same for every hit of one bug."""
+
+    cause: str
+    frames: tuple[str, ...] = ()
+    """Of a crash, innermost first."""
+    variant: str = ""
+    """What tells apart the hazards of one cause."""
+    is_specific: bool = False
+    """It is enough to tell this bug from others in the same pass."""
+    ending: Ending | None = None
+    """Of the compiler or the compiled code, if the way that it ended is the symptom."""
+
+    @property
+    def headline(self) -> str:
+        """With only the innermost frame."""
+        return str(replace(self, frames=self.frames[:1]))
+
+    @property
+    def place(self) -> str:
+        return " in " + ", called from ".join(self.frames) if self.frames else ""
+
+    def __str__(self) -> str:
+        return self.cause + self.place + (f", {self.variant}" if self.variant else "")
+
+
+@dataclass(frozen=True, slots=True)
 class Violation:
     oracle: str
     kind: Kind
     message: str
-    symptom: str
-    """The message less all that differs between two hits of one bug."""
-    telling: bool = False
-    """The symptom is enough to tell this bug from others in the same pass."""
+    """For a person. No code reads it."""
+    symptom: Symptom
     execution: Execution | None = None
     checks: tuple[str, ...] = ()
     """FileCheck directives that this output fails and a correct one meets, if there are such."""
-    culprits: tuple[Op | Value, ...] = ()
+    culprits: tuple[Op | Value | Instruction, ...] = ()
     """What a drawing of the output should mark."""
 
     @property
     def stalls(self) -> bool:
         """The compiler or the compiled code does not finish, so each hit uses up a limit."""
-        return Ending.ENDLESS.value in self.symptom
+        return self.symptom.ending is Ending.ENDLESS
+
+    @property
+    def is_native(self) -> bool:
+        """It was seen in compiled code, where threads can make it come and go."""
+        return self.execution is not None and self.execution.threads > 0
 
 
 @dataclass(frozen=True, slots=True)
 class Inconclusive:
     oracle: str
-    reason: str
+    gap: Gap
+
+    @property
+    def reason(self) -> str:
+        return str(self.gap)
 
 
 Verdict = Violation | Inconclusive

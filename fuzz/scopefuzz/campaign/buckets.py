@@ -1,7 +1,7 @@
 """Sorting hits into findings, and what each finding's status is tonight.
 
 Reducing every hit would take the whole night. A hit counts toward a finding if it has that
-finding's symptom and, where the symptom is vague, every connection of its reduced program. Such a
+finding's signature and, where the symptom is vague, every connection of its reduced program. Such a
 guess can hide a second bug, so counted hits are still reduced now and then.
 """
 
@@ -14,7 +14,8 @@ from dataclasses import dataclass, field, replace
 from scopecheck.evidence import Kind
 from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
 from scopefuzz.campaign.settings import KnownBug
-from scopefuzz.findings.finding import Finding, Standing
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.identity import is_same_bug
 from scopefuzz.triage.bisection import Recheck, Result
 
 _PATTERNS_KEPT = 40
@@ -34,28 +35,28 @@ class Bucket:
     def explains(self, hit: Hit) -> bool:
         """A finding that is fixed explains nothing, so that its return is confirmed."""
         finding = self.finding
-        if finding.status is Standing.FIXED:
+        if finding.status is FindingStatus.FIXED:
             return False
-        return (hit.symptom.telling and hit.symptom == finding.symptom) or any(
-            symptom == hit.symptom and (symptom.telling or connections <= hit.connections)
-            for symptom, connections in finding.patterns
+        return (hit.signature.is_specific and hit.signature == finding.signature) or any(
+            signature == hit.signature and (signature.is_specific or connections <= hit.connections)
+            for signature, connections in finding.patterns
         )
 
     def may_explain(self, hit: Hit) -> bool:
-        """A use after free crashes in another place each time, so its symptom says little."""
-        finding, ours = self.finding, self.finding.symptom
+        """A use after free crashes in another place each time, so its signature says little."""
+        finding, ours = self.finding, self.finding.signature
         is_erratic = finding.oracle == "erase-before-use" or finding.rate < 1
-        is_erratic |= len({symptom for symptom, _ in finding.patterns}) > 1
+        is_erratic |= len({signature for signature, _ in finding.patterns}) > 1
         return (
             is_erratic
-            and finding.status is not Standing.FIXED
-            and (hit.symptom.pass_name, hit.symptom.kind) == (ours.pass_name, Kind.CRASH)
+            and finding.status is not FindingStatus.FIXED
+            and (hit.signature.pass_name, hit.signature.kind) == (ours.pass_name, Kind.CRASH)
             and ours.kind is Kind.CRASH
             and any(links and links <= hit.connections for _, links in finding.patterns)
         )
 
     def count(self, hit: Hit) -> None:
-        finding, name = self.finding, hit.symptom.pass_name
+        finding, name = self.finding, hit.signature.pass_name
         finding.first_seen_s = min(finding.first_seen_s, hit.seen) if finding.hits else hit.seen
         finding.hits += 1
         self.counted += 1
@@ -65,7 +66,7 @@ class Bucket:
 
 class Buckets:
     def __init__(self, stored: Iterable[Finding] = (), known: Sequence[KnownBug] = ()) -> None:
-        self.all = [Bucket(finding, finding.status is Standing.FIXED) for finding in stored]
+        self.all = [Bucket(finding, finding.status is FindingStatus.FIXED) for finding in stored]
         self._known = known
         for bucket in self.all:
             self._apply_known(bucket.finding)
@@ -86,12 +87,14 @@ class Buckets:
         """Give the finding if its status has changed. One that cannot be tried keeps its own."""
         finding = next(bucket.finding for bucket in self.all if bucket.finding.id == id)
         before, result = finding.status, recheck.result
-        finding.checked_on, finding.symptom = fingerprint, recheck.symptom or finding.symptom
+        finding.checked_on, finding.signature = fingerprint, recheck.signature or finding.signature
         finding.note = "" if result in (Result.PASSES, Result.FAILS) else f"it {result.value}"
+        finding.is_readable = result is not Result.UNPARSED
+        finding.generic = finding.generic or recheck.generic
         if result is Result.PASSES:
-            finding.status = Standing.FIXED
-        elif result is Result.FAILS and before is Standing.FIXED:
-            finding.status = Standing.REGRESSED
+            finding.status = FindingStatus.FIXED
+        elif result is Result.FAILS and before is FindingStatus.FIXED:
+            finding.status = FindingStatus.REGRESSED
         return finding if finding.status is not before else None
 
     def improves(self, found: Finding) -> bool:
@@ -104,13 +107,13 @@ class Buckets:
         hit, found = triaged.hit, triaged.finding
         assert found is not None
         bucket = self._bucket_of(found)
-        is_fresh = bucket is None or bucket.finding.status is Standing.FIXED
+        is_fresh = bucket is None or bucket.finding.status is FindingStatus.FIXED
         if bucket is None:
             bucket = Bucket(replace(found, hits=0))
             self.all.append(bucket)
-        elif is_fresh or found.ops < bucket.finding.ops:
+        elif is_fresh or found.ops < bucket.finding.ops or not bucket.finding.is_readable:
             old = bucket.finding
-            back = Standing.REGRESSED if bucket.was_fixed else Standing.KNOWN
+            back = FindingStatus.REGRESSED if bucket.was_fixed else FindingStatus.KNOWN
             bucket.finding = replace(
                 found,
                 id=old.id,
@@ -125,7 +128,7 @@ class Buckets:
         self._apply_known(finding)
         if not (was_counted and finding.hits):
             bucket.count(hit)
-        patterns = dict.fromkeys([(hit.symptom, triaged.connections), *finding.patterns])
+        patterns = dict.fromkeys([(hit.signature, triaged.connections), *finding.patterns])
         finding.patterns = list(patterns)[:_PATTERNS_KEPT]
         return finding, is_fresh
 
@@ -135,18 +138,22 @@ class Buckets:
         alike = [
             bucket
             for bucket in self.all
-            if bucket.finding.status is not Standing.FIXED
-            if bucket.finding.is_same_bug(found) or _cannot_be_told_apart(bucket.finding, found)
+            if bucket.finding.status is not FindingStatus.FIXED
+            if is_same_bug(bucket.finding, found) or _cannot_be_told_apart(bucket.finding, found)
         ]
         return next(iter(same + alike), None)
 
     def _apply_known(self, finding: Finding) -> None:
         if bug := next((bug for bug in self._known if bug.covers(finding)), None):
             finding.known_as, finding.link = finding.known_as or "the settings", bug.link
-            finding.status = Standing.KNOWN if finding.status is Standing.NEW else finding.status
+            finding.status = (
+                FindingStatus.KNOWN if finding.status is FindingStatus.NEW else finding.status
+            )
 
 
 def _cannot_be_told_apart(first: Finding, second: Finding) -> bool:
     """A race often resists reduction, and what is left of each program says nothing of it."""
     both_large = min(first.ops, second.ops) > LARGE_REPRODUCER
-    return both_large and first.is_native and second.is_native and first.symptom == second.symptom
+    return (
+        both_large and first.is_native and second.is_native and first.signature == second.signature
+    )

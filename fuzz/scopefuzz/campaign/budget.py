@@ -33,7 +33,7 @@ def batch_seconds(elapsed: float, left: float) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class Snapshot:
     settings: Settings
     elapsed: float
     exhausted: bool

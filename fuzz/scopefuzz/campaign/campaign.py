@@ -10,22 +10,25 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 
-from scopefuzz.campaign import budget, health, journal, report, startup, summary
+from scopefuzz import report
+from scopefuzz.campaign import budget, figures, health, journal, startup
 from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.cluster import ClusterPool
 from scopefuzz.campaign.journal import Journal, State
 from scopefuzz.campaign.plan import Plan
 from scopefuzz.campaign.pool import LocalPool, Lost, Pool, Task
-from scopefuzz.campaign.records import Batch, Harvest, Hit, Triaged
+from scopefuzz.campaign.records import Batch, BatchResult, Hit, Triaged
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.triaging import Triager
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding, Standing
-from scopefuzz.findings.store import Json, Store
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.store import Store
 from scopefuzz.generate.features import ALL_FEATURES
+from scopefuzz.report import summary
+from scopefuzz.serial import Json, to_json
 from scopefuzz.targets import Target
 from scopefuzz.triage.corpus import Corpus
 
@@ -47,7 +50,8 @@ class Campaign:
         """For one that is new to the store or has changed its status, once it is saved."""
         self.on_progress: Callable[[str], object] = _nothing
         self._cpu_at_start = time.process_time()
-        self._plan = Plan(target, settings)
+        self._source = settings.source(target)
+        self._plan = Plan(target, self._source, settings)
         self._rejection: tuple[str, str] | None = None
         self._resident_bytes = 0
 
@@ -80,10 +84,10 @@ class Campaign:
         self._started = self._saved = time.monotonic()
         self._elapsed_before, self._clock_runs = progress.elapsed, False
         self._buckets = Buckets(self._journal.findings, self.settings.known)
-        self._backlog = Backlog(self._journal.symptoms_repeated())
+        self._backlog = Backlog(self._journal.signatures_repeated())
         self._steering = Steering(self._buckets.all, self._tally)
         self._batch_numbers: dict[Task, int] = {}
-        self._searcher = pickle.dumps(Searcher(self.target, self.baseline, self._plan.features))
+        self._searcher = pickle.dumps(Searcher(self.target, self.baseline))
         self._triager = pickle.dumps(Triager(self.target, self.baseline, corpus))
         for hit in self._journal.waiting:
             self._backlog.add(hit)
@@ -142,21 +146,22 @@ class Campaign:
         left = (self.settings.seconds or math.inf) - self._elapsed
         numbered = self._journal.recorded_batch() if left > 0 else None
         if numbered is None and left > 0 and not self._journal.repeated:
-            batch = self._plan.next_batch(self._steering, budget.batch_seconds(self._elapsed, left))
-            numbered = self._journal.begin(batch) if batch else None
+            new = self._plan.next_batch(self._steering, budget.batch_seconds(self._elapsed, left))
+            numbered = self._journal.begin(new) if new else None
         if numbered is None:
             return None
-        task = Task(self._searcher, "check", (self._plan.with_files(numbered[1]),))
-        self._batch_numbers[task] = numbered[0]
+        number, batch = numbered
+        task = Task(self._searcher, "check", (batch, self._source.part(batch.request)))
+        self._batch_numbers[task] = number
         return task
 
     def _triage_task(self, pool: Pool, exhausted: bool) -> Task | None:
         under_way = sum(task.method == "triage" for task in pool.running.values())
-        moment = budget.Moment(self.settings, self._elapsed, exhausted, self._tally, under_way)
-        hit = moment.next_hit(self._backlog)
+        snapshot = budget.Snapshot(self.settings, self._elapsed, exhausted, self._tally, under_way)
+        hit = snapshot.next_hit(self._backlog)
         if hit is None:
             return None
-        seconds, memcheck = moment.reduction(self._backlog.spent_in_vain(hit.symptom))
+        seconds, memcheck = snapshot.reduction(self._backlog.spent_in_vain(hit.signature))
         return Task(self._triager, "triage", (hit, seconds, memcheck))
 
     def _was_lost(self, result: object) -> bool:
@@ -168,29 +173,29 @@ class Campaign:
         self._check_health(final=False)
         return isinstance(result, Lost)
 
-    def _take(self, task: Task, result: Harvest | Triaged | Lost) -> None:
+    def _take(self, task: Task, result: BatchResult | Triaged | Lost) -> None:
         if task.method == "triage" and self._was_lost(result):
             self._settle(Triaged(task.arguments[0], None, frozenset(), 0))
         elif isinstance(result, Triaged):
             self._settle(result)
         else:
             self._progress.under_way.discard(self._batch_numbers.pop(task))
-            if isinstance(result, Harvest):
-                self._harvest(task.arguments[0], result)
+            if isinstance(result, BatchResult):
+                self._count_batch(task.arguments[0], result)
             self._was_lost(result)
 
-    def _harvest(self, batch: Batch, harvest: Harvest) -> None:
-        self._tally.add(harvest.tally)
-        self._rejection = self._rejection or harvest.rejection
-        self._resident_bytes = harvest.resident_bytes
+    def _count_batch(self, batch: Batch, result: BatchResult) -> None:
+        self._tally.add(result.tally)
+        self._rejection = self._rejection or result.rejection
+        self._resident_bytes = result.resident_bytes
         repeated = []
-        for hit in harvest.hits:
+        for hit in result.hits:
             is_counted = self._sort(replace(hit, seen=self._elapsed))
-            if is_counted or hit.symptom in self._progress.symptoms:
+            if is_counted or hit.signature in self._progress.signatures:
                 repeated.append(hit)
-            self._progress.symptoms.add(hit.symptom)
+            self._progress.signatures.add(hit.signature)
         self._tally.known_seconds += sum(hit.cost for hit in repeated)
-        self._steering.learn(batch, harvest, repeated)
+        self._steering.learn(batch, result, repeated)
 
     def _sort(self, hit: Hit) -> bool:
         if finding := self._buckets.count(hit):
@@ -226,7 +231,14 @@ class Campaign:
             if target.has_changed():
                 raise UsageError(f"{target.name} was replaced or removed while the campaign ran")
         is_whole = final and not self.stop_requested
-        health.check(self.target, self.settings, self._tally, self._rejection, final=is_whole)
+        health.check(
+            self.target,
+            self._source,
+            self.settings.out,
+            self._tally,
+            self._rejection,
+            final=is_whole,
+        )
 
     def _checkpoint(self, error: str = "") -> Json:
         progress, findings = self._progress, self._buckets.findings()
@@ -238,15 +250,15 @@ class Campaign:
         statuses = Counter(finding.status for finding in findings)
         result = {
             **self._description(),
-            **summary.figures(progress),
+            **figures.totals(progress),
             "campaign": self._journal.number,
             "repeats_campaign": self._journal.repeated and self._journal.repeated.number,
             "error": error,
             "notes": self._notes,
-            "statuses": {status: statuses[status] for status in Standing},
-            "lost_features": sorted(self._plan.features and ALL_FEATURES - self._plan.features),
-            "lost_passes": self._plan.catalogue.missing(),
-            "planned_passes": self._plan.catalogue.passes(),
+            "statuses": {status: statuses[status] for status in FindingStatus},
+            "lost_features": sorted(self._source.features and ALL_FEATURES - self._source.features),
+            "lost_passes": self._plan.pool.missing(),
+            "planned_passes": self._plan.pool.passes(),
             "hits_unconfirmed": self._backlog.unconfirmed.total(),
             "hits_untriaged": len(self._backlog),
         }
@@ -256,7 +268,7 @@ class Campaign:
 
     def _extend_timeline(self) -> None:
         """Points get further apart as the campaign grows, so there are never many."""
-        timeline, point = self._progress.timeline, summary.point(self._progress)
+        timeline, point = self._progress.timeline, figures.point(self._progress)
         point["worker_megabytes"] = self._resident_bytes >> 20
         if timeline[1:] and timeline[-1]["s"] - timeline[-2]["s"] < point["s"] / _TIMELINE_POINTS:
             point["worker_megabytes"] = max(
@@ -280,5 +292,5 @@ class Campaign:
             "tool_arguments": list(self.target.arguments),
             "baseline": self.baseline and self.baseline.name,
             "baseline_toolchain": self.baseline and self.baseline.fingerprint,
-            **self.settings.to_json(),
+            **to_json(self.settings.stored()),
         }

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from scopecheck.diagnostics import first_error
+from pathlib import Path
+
+from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.campaign.records import Tally
-from scopefuzz.campaign.settings import Settings
 from scopefuzz.errors import UsageError
+from scopefuzz.sources.source import Source
 from scopefuzz.targets import Target
 
 _TOLERATED_SHARE = 0.1
@@ -16,7 +18,8 @@ _TASKS_TO_JUDGE_BY = 20
 
 def check(
     target: Target,
-    settings: Settings,
+    source: Source,
+    folder: Path,
     tally: Tally,
     rejection: tuple[str, str] | None,
     *,
@@ -26,9 +29,9 @@ def check(
     if lost > _TOLERATED_SHARE * tally.tasks and (final or tally.tasks >= _TASKS_TO_JUDGE_BY):
         reason = tally.lost_tasks.most_common(1)[0][0]
         raise UsageError(f"{lost} of {tally.tasks} tasks were lost: {reason}")
-    enough = tally.programs >= _PROGRAMS_TO_JUDGE_BY and not settings.inputs
+    enough = tally.programs >= _PROGRAMS_TO_JUDGE_BY and bool(source.profiles)
     if (final or enough) and rejection and tally.rejected > _TOLERATED_SHARE * tally.programs:
-        sample = settings.out / "rejected.mlir"
+        sample = folder / "rejected.mlir"
         sample.write_text(rejection[0], encoding="utf-8")
         raise UsageError(
             f"{target.name} rejected {tally.rejected} of {tally.programs} programs."

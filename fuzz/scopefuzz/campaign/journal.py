@@ -13,9 +13,10 @@ from pathlib import Path
 
 from scopefuzz.campaign.records import Batch, Hit, Tally
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding, Standing
-from scopefuzz.findings.signature import Symptom
-from scopefuzz.findings.store import FILE_NAME, Json, Store, StoredCampaign
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.signature import Signature
+from scopefuzz.findings.store import FILE_NAME, Store, StoredCampaign
+from scopefuzz.serial import Json, from_json, to_json
 
 
 class State(StrEnum):
@@ -35,25 +36,9 @@ class Progress:
     batches: int = 0
     drawn: int = 0
     under_way: set[int] = field(default_factory=set)
-    """The numbers of batches that were begun and not harvested."""
-    symptoms: set[Symptom] = field(default_factory=set)
+    """The numbers of batches that were begun and not finished."""
+    signatures: set[Signature] = field(default_factory=set)
     timeline: list[Json] = field(default_factory=list)
-
-    def to_json(self) -> Json:
-        plain = {name: getattr(self, name) for name in self.__slots__}
-        symptoms = [symptom.to_json() for symptom in self.symptoms]
-        typed = {"tally": self.tally.to_json(), "under_way": [*self.under_way]}
-        return {**plain, **typed, "symptoms": symptoms}
-
-    @classmethod
-    def from_json(cls, data: Json) -> Progress:
-        typed = {
-            "state": State(data["state"]),
-            "tally": Tally.from_json(data["tally"]),
-            "under_way": set(data["under_way"]),
-            "symptoms": set(map(Symptom.from_json, data["symptoms"])),
-        }
-        return cls(**{**data, **typed})
 
 
 @contextmanager
@@ -92,10 +77,10 @@ class Journal:
         if resume:
             self.number, self.progress = (
                 earlier[-1].number,
-                Progress.from_json(earlier[-1].progress),
+                from_json(Progress, earlier[-1].progress),
             )
             self.progress.state = State.RUNNING
-            self.waiting = list(map(Hit.from_json, store.waiting_hits()))
+            self.waiting = [from_json(Hit, record) for record in store.waiting_hits()]
             description = earlier.pop().settings
         else:
             self.number, self.progress = store.begin_campaign(description), Progress()
@@ -104,7 +89,7 @@ class Journal:
             for finding in self.findings:
                 finding.hits = 0
                 if finding.status.is_news and begun[-1:] != [State.RUNNING]:
-                    finding.status = Standing.KNOWN
+                    finding.status = FindingStatus.KNOWN
         self._again = sorted(self.progress.under_way)
         twins = [
             campaign
@@ -116,26 +101,26 @@ class Journal:
         self.repeated = twins[-1] if twins else None
         """A campaign with the same toolchain, seed and settings, whose batches this one runs."""
 
-    def symptoms_repeated(self) -> set[Symptom]:
-        return Progress.from_json(self.repeated.progress).symptoms if self.repeated else set()
+    def signatures_repeated(self) -> set[Signature]:
+        return from_json(Progress, self.repeated.progress).signatures if self.repeated else set()
 
     def recorded_batch(self) -> tuple[int, Batch] | None:
         """One that a kill cut short, or else the next of the campaign that is repeated."""
         if self._again:
             number = self._again.pop(0)
-            return number, Batch.from_json(self._store.batch(self.number, number) or {})
+            return number, from_json(Batch, self._store.batch(self.number, number) or {})
         record = self.repeated and self._store.batch(self.repeated.number, self.progress.batches)
-        return self.begin(Batch.from_json(record)) if record else None
+        return self.begin(from_json(Batch, record)) if record else None
 
     def begin(self, batch: Batch) -> tuple[int, Batch]:
         number = self.progress.batches
         self.progress.batches += 1
         self.progress.under_way.add(number)
-        self._unsaved[number] = batch.to_json()
+        self._unsaved[number] = to_json(batch)
         return number, batch
 
     def checkpoint(self, summary: Json, findings: Iterable[Finding], hits: Iterable[Hit]) -> None:
-        waiting = {sha256(f"{h.symptom}{h.text}".encode()).hexdigest(): h.to_json() for h in hits}
-        progress = self.progress.to_json()
+        waiting = {sha256(f"{h.signature}{h.text}".encode()).hexdigest(): to_json(h) for h in hits}
+        progress = to_json(self.progress)
         self._store.checkpoint(self.number, summary, progress, findings, self._unsaved, waiting)
         self._unsaved = {}

@@ -126,3 +126,7 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0))

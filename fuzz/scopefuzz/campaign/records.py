@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field, fields
-from typing import Any
 
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.signature import Symptom
-from scopefuzz.findings.store import Json
-from scopefuzz.generate.features import Profile
-from scopefuzz.generate.program import DEFAULT_SIZE
+from scopefuzz.findings.signature import Signature
+from scopefuzz.serial import Json
+from scopefuzz.sources.source import Request
 from scopefuzz.targets.pipelines import Pipeline
 
 LARGE_REPRODUCER = 20
@@ -22,48 +20,16 @@ NATIVE = "native"
 @dataclass(frozen=True, slots=True)
 class Batch:
     pipelines: tuple[Pipeline, ...]
-    profile: Profile | None = None
-    seeds: range = range(0)
-    """For files, their numbers."""
-    files: tuple[tuple[str, str], ...] = ()
-    """Names and texts, in place of generated programs."""
-    avoided: tuple[frozenset[str], ...] = ()
-    """Sets of features that lead to known bugs."""
-    favoured: frozenset[str] = frozenset()
-    size: int = DEFAULT_SIZE
+    request: Request = Request()  # noqa: RUF009
     native: bool = False
     repeats: int = 0
-
-    def to_json(self) -> Json:
-        """Without the files' texts."""
-        return {
-            "pipelines": self.pipelines,
-            "profile": self.profile,
-            "seeds": [self.seeds.start, self.seeds.stop],
-            "avoided": [sorted(features) for features in self.avoided],
-            "favoured": sorted(self.favoured),
-            "size": self.size,
-            "native": self.native,
-            "repeats": self.repeats,
-        }
-
-    @classmethod
-    def from_json(cls, data: Json) -> Batch:
-        typed = {
-            "pipelines": tuple(map(tuple, data["pipelines"])),
-            "profile": data["profile"] and Profile(data["profile"]),
-            "seeds": range(*data["seeds"]),
-            "avoided": tuple(map(frozenset, data["avoided"])),
-            "favoured": frozenset(data["favoured"]),
-        }
-        return cls(**{**data, **typed})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Hit:
     """A failure in a batch. It is not yet a finding."""
 
-    symptom: Symptom
+    signature: Signature
     oracle: str
     step: str
     text: str
@@ -74,15 +40,6 @@ class Hit:
     """The CPU seconds that it took from the search."""
     seen: float = 0.0
     """Seconds into the campaign."""
-
-    def to_json(self) -> Json:
-        plain = {item.name: getattr(self, item.name) for item in fields(self)}
-        return {**plain, "symptom": self.symptom.to_json(), "connections": [*self.connections]}
-
-    @classmethod
-    def from_json(cls, data: Json) -> Hit:
-        symptom, connections = Symptom.from_json(data["symptom"]), frozenset(data["connections"])
-        return cls(**{**data, "symptom": symptom, "connections": connections})
 
 
 @dataclass(slots=True)
@@ -98,7 +55,7 @@ class Tally:
     """Of the search."""
     triage_seconds: float = 0.0
     known_seconds: float = 0.0
-    """Of both: for hits whose symptom had been seen, and for triage that gave nothing."""
+    """Of both: for hits whose signature had been seen, and for triage that gave nothing."""
     vain_seconds: float = 0.0
     """The triage among that."""
     failed: int = 0
@@ -117,19 +74,11 @@ class Tally:
     refused_features: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: Tally) -> None:
-        for name, theirs in other.to_json().items():
-            if isinstance(theirs, Counter):
+        for name in (item.name for item in fields(other)):
+            if isinstance(theirs := getattr(other, name), Counter):
                 getattr(self, name).update(theirs)
             else:
                 setattr(self, name, getattr(self, name) + theirs)
-
-    def to_json(self) -> Json:
-        return {item.name: getattr(self, item.name) for item in fields(self)}
-
-    @classmethod
-    def from_json(cls, data: Json) -> Tally:
-        typed: Any = {k: Counter(v) if isinstance(v, dict) else v for k, v in data.items()}
-        return cls(**typed)
 
 
 def pair_key(feature: str, pass_name: str) -> str:
@@ -137,7 +86,7 @@ def pair_key(feature: str, pass_name: str) -> str:
 
 
 @dataclass(slots=True)
-class Harvest:
+class BatchResult:
     tally: Tally = field(default_factory=Tally)
     hits: list[Hit] = field(default_factory=list)
     timings: list[tuple[str, int, float]] = field(default_factory=list)

@@ -8,12 +8,14 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from scopefuzz.campaign.pool import LocalPool, Lost, Task
-from scopefuzz.campaign.work import INPUTS_PER_PROGRAM
-from scopefuzz.checking import Checker, Effort, Report, Subject
+from scopefuzz.check.checker import Checker, Report
+from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.passes.faults import Fault, fault_named
+from scopefuzz.sources.generated import INPUTS_PER_PROGRAM
 from scopefuzz.targets import open_target
 
 MOST_PROGRAMS = 2000

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import math
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from scopecheck.evidence import Kind
-from scopefuzz import sources
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
-from scopefuzz.targets import pipelines
+from scopefuzz.sources.files import Files
+from scopefuzz.sources.generated import Generator
+from scopefuzz.sources.source import Source
+from scopefuzz.sources.text import read_text
+from scopefuzz.targets import Target, pipelines
 from scopefuzz.targets.pipelines import Pipeline
 
 FILE_NAME = "scopefuzz.toml"
@@ -33,10 +38,25 @@ class KnownBug:
     def covers(self, finding: Finding) -> bool:
         return (
             self.id in ("", finding.id)
-            and self.pass_name in ("", finding.symptom.pass_name)
-            and self.kind in ("", finding.symptom.kind)
+            and self.pass_name in ("", finding.signature.pass_name)
+            and self.kind in ("", finding.signature.kind)
             and self.message in finding.message
         )
+
+
+class StoredSettings(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Those that decide what is tried, under the keys of summary.json."""
+
+    seed: int
+    profile: str
+    pipeline: str | None
+    without: frozenset[str]
+    time_limit: float | None
+    program_limit: int | None
+    inputs: str | None
+    reduce: bool
+    weights: dict[str, float]
+    added: frozenset[str] = msgspec.field(default=frozenset(), name="with")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,34 +77,45 @@ class Settings:
     corpus: Path | None = None
     scheduler: str = ""
     resume: bool = False
+    added: frozenset[str] = frozenset()
+    """Optional features."""
 
-    def to_json(self) -> dict[str, Any]:
-        """Those that decide what is tried."""
-        return {
-            "seed": self.seed,
-            "profile": self.profile,
-            "pipeline": self.pipeline and ",".join(self.pipeline),
-            "without": sorted(self.without),
-            "time_limit": self.seconds,
-            "program_limit": self.programs,
-            "inputs": self.inputs and str(self.inputs.absolute()),
-            "reduce": self.reduce,
-            "weights": {",".join(pipeline): weight for pipeline, weight in self.weights.items()},
-        }
+    def stored(self) -> StoredSettings:
+        return StoredSettings(
+            self.seed,
+            self.profile,
+            ",".join(self.pipeline) if self.pipeline else None,
+            self.without,
+            self.seconds,
+            self.programs,
+            str(self.inputs.absolute()) if self.inputs else None,
+            self.reduce,
+            {",".join(pipeline): weight for pipeline, weight in self.weights.items()},
+            self.added,
+        )
 
-    @classmethod
-    def from_json(cls, out: Path, data: dict[str, Any]) -> Settings:
-        return cls(
-            out,
-            data["profile"],
-            data["pipeline"] and pipelines.parse(data["pipeline"]),
-            data["time_limit"],
-            data["program_limit"],
-            data["seed"],
-            inputs=data["inputs"] and Path(data["inputs"]),
-            without=frozenset(data["without"]),
-            reduce=data["reduce"],
-            weights={pipelines.parse(text): weight for text, weight in data["weights"].items()},
+    def resuming(self, stored: StoredSettings) -> Settings:
+        """What is tried stays as it was; where it runs and what is known may change."""
+        return replace(
+            self,
+            seed=stored.seed,
+            profile=stored.profile,
+            pipeline=pipelines.parse(stored.pipeline) if stored.pipeline else None,
+            without=stored.without,
+            seconds=stored.time_limit,
+            programs=self.programs or stored.program_limit,
+            inputs=Path(stored.inputs) if stored.inputs else None,
+            reduce=stored.reduce,
+            weights={pipelines.parse(text): weight for text, weight in stored.weights.items()},
+            added=stored.added,
+            resume=True,
+        )
+
+    def source(self, target: Target) -> Source:
+        if self.inputs:
+            return Files.under(self.inputs, self.programs)
+        return Generator.of(
+            target, self.profile, self.seed, self.programs, self.without, self.added
         )
 
 
@@ -98,7 +129,7 @@ class SettingsFile:
     @classmethod
     def read(cls, path: Path) -> SettingsFile:
         try:
-            data = tomllib.loads(sources.read_text(path))
+            data = tomllib.loads(read_text(path))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise UsageError(f"{path}: {error}") from error
         try:

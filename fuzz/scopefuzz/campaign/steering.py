@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from scopefuzz.campaign.buckets import Bucket
-from scopefuzz.campaign.records import NATIVE, Batch, Harvest, Hit, Tally, pair_key
+from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
 from scopefuzz.generate.features import LLVM, STANDARD, Profile, features_of
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 
@@ -29,9 +29,9 @@ _LEAST_AFFINITY = 0.03
 _MEMORY = 0.85
 """How much of a step's past counts after each batch. Avoiding features changes what it meets."""
 _FORGIVEN_SECONDS = 0.5
-"""Taken off a step's waste for each symptom that it is the first to show."""
+"""Taken off a step's waste for each signature that it is the first to show."""
 _UNTRIED_COST = 0.006
-_TROUBLED = 0.3
+_WASTEFUL = 0.3
 
 
 @dataclass(slots=True)
@@ -53,20 +53,20 @@ class Steering:
         """Translating and running cost quite differently from one profile to the next."""
         return self._ledgers[f"{step} {profile}" if step in (TRANSLATE, NATIVE) else step]
 
-    def learn(self, batch: Batch, harvest: Harvest, repeated: Iterable[Hit]) -> None:
-        """`repeated` are the hits whose symptom had been seen before."""
-        for step, programs, seconds in harvest.timings:
-            ledger = self._ledger(step, batch.profile)
+    def learn(self, batch: Batch, result: BatchResult, repeated: Iterable[Hit]) -> None:
+        """`repeated` are the hits whose signature had been seen before."""
+        for step, programs, seconds in result.timings:
+            ledger = self._ledger(step, batch.request.profile)
             ledger.total_seconds += seconds
             ledger.checks = ledger.checks * _MEMORY + programs
             ledger.seconds = ledger.seconds * _MEMORY + seconds
             ledger.wasted *= _MEMORY
-        for name, runs in harvest.tally.steps.items():
-            self._ran[name, batch.profile] += runs
-            self._changed[name, batch.profile] += harvest.tally.changes[name]
+        for name, runs in result.tally.steps.items():
+            self._ran[name, batch.request.profile] += runs
+            self._changed[name, batch.request.profile] += result.tally.changes[name]
         known = set(repeated)
-        for hit in sorted(harvest.hits, key=lambda hit: hit not in known):
-            ledger = self._ledger(hit.step, batch.profile)
+        for hit in sorted(result.hits, key=lambda hit: hit not in known):
+            ledger = self._ledger(hit.step, batch.request.profile)
             ledger.wasted = max(
                 0, ledger.wasted + (hit.cost if hit in known else -_FORGIVEN_SECONDS)
             )
@@ -89,8 +89,8 @@ class Steering:
         ledger = self._ledger(step, profile)
         return min(1, ledger.wasted / (ledger.seconds + 0.1))
 
-    def is_troubled(self, step: str, profile: Profile) -> bool:
-        return self.waste(step, profile) > _TROUBLED
+    def is_wasteful(self, step: str, profile: Profile) -> bool:
+        return self.waste(step, profile) > _WASTEFUL
 
     def damping(self, step: str, profile: Profile) -> float:
         return max(_LEAST_WEIGHT, (1 - self.waste(step, profile)) ** 3)

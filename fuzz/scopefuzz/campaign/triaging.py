@@ -9,10 +9,10 @@ from scopecheck import process
 from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import print_module, read_module
 from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
-from scopefuzz.findings import signature
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.shape import connections_of
 from scopefuzz.targets import Target
-from scopefuzz.triage import bisection, case, verdict
+from scopefuzz.triage import bisection, case, recording
 from scopefuzz.triage.bisection import Recheck
 from scopefuzz.triage.corpus import Corpus
 
@@ -31,15 +31,15 @@ class Triager:
         if confirmed:
             reduced = self._reduce(confirmed, seconds) if seconds else confirmed
             reduction_seconds = round(time.monotonic() - began, 1)
-            finding = verdict.as_finding(reduced, memcheck=memcheck)
+            finding = recording.as_finding(reduced, memcheck=memcheck)
             if finding is None and reduced is not confirmed:
-                reduced, finding = confirmed, verdict.as_finding(confirmed)
+                reduced, finding = confirmed, recording.as_finding(confirmed)
             if finding:
                 finding.origin, finding.reduction_s = hit.origin, reduction_seconds
                 self.corpus.recognize(finding, self.target)
             # Of a program that was not reduced, no connection is known to matter.
             if seconds:
-                connections = signature.connections(reduced.module) & hit.connections
+                connections = connections_of(reduced.module) & hit.connections
             if finding and LARGE_REPRODUCER < finding.ops < hit.ops and len(reduced.pipeline) == 1:
                 text = print_module(reduced.module)
                 rest = replace(hit, step=reduced.pipeline[0], text=text, ops=finding.ops)
@@ -59,13 +59,13 @@ class Triager:
         return confirmed
 
     def _confirm(self, hit: Hit) -> case.Case | None:
-        symptom, module = hit.symptom, read_module(hit.text)
-        comes_and_goes = bisection.may_come_and_go(symptom.kind, hit.oracle)
-        effort = case.interim_effort(symptom.kind, comes_and_goes=comes_and_goes)
+        signature, module = hit.signature, read_module(hit.text)
+        comes_and_goes = bisection.may_come_and_go(signature.kind, hit.oracle)
+        effort = case.interim_effort(signature.kind, comes_and_goes=comes_and_goes)
 
         def wanted(violation: Violation) -> bool:
-            if symptom.kind is Kind.HAZARD or hit.oracle in ("address-space", "alloca-scope"):
-                return violation.symptom == symptom.text
+            if signature.kind is Kind.HAZARD or hit.oracle in ("address-space", "alloca-scope"):
+                return str(violation.symptom) == signature.text
             return violation.kind is not Kind.HAZARD and violation.oracle != "address-space"
 
         confirmed = case.confirm(self.target, module, (hit.step,), wanted, effort)

@@ -1,9 +1,8 @@
-"""A worker's search: generate a batch, check it, and count what came of it."""
+"""A worker's search: get a batch of programs, check it, and count what came of it."""
 
 from __future__ import annotations
 
 import gc
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,116 +11,98 @@ from dataclasses import dataclass, replace
 import psutil
 
 from scopecheck import process
-from scopecheck.evidence import Kind, Status, Violation
-from scopecheck.inputs import INPUT_COUNT
+from scopecheck.engine.runs import Ending
+from scopecheck.evidence import Doubt, Kind, Status, Violation
 from scopecheck.ir import print_module
-from scopefuzz.campaign.records import NATIVE, Batch, Harvest, Hit, Tally, pair_key
-from scopefuzz.checking import SCREENING, Checker, Failure, Report, Subject
-from scopefuzz.errors import UsageError
-from scopefuzz.findings import signature
-from scopefuzz.findings.signature import Symptom
-from scopefuzz.findings.store import Json
-from scopefuzz.generate.features import Profile, without
-from scopefuzz.generate.program import Recipe
+from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
+from scopefuzz.check.checker import Checker, Report
+from scopefuzz.check.effort import SCREENING
+from scopefuzz.check.judge import Failure
+from scopefuzz.check.subject import Subject
+from scopefuzz.findings.shape import connections_of
+from scopefuzz.findings.signature import Signature
+from scopefuzz.generate.features import Profile
+from scopefuzz.serial import Json
+from scopefuzz.sources.source import Source, Unreadable
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
-from scopefuzz.triage.bisection import Result, elsewhere
-from scopefuzz.trials import NOT_EXECUTED
-
-INPUTS_PER_PROGRAM = 3
-_AVOIDANCE = 0.93
-"""How often a program is kept off a known bug. Never always: it may hide another."""
+from scopefuzz.triage.bisection import Result, result_on
 
 
 @dataclass(frozen=True)
 class Searcher:
     target: Target
     baseline: Target | None = None
-    features: frozenset[str] = frozenset()
 
-    def check(self, batch: Batch) -> Harvest:
-        start, harvest = process.cpu_seconds_used(), Harvest()
+    def check(self, batch: Batch, source: Source) -> BatchResult:
+        start, result = process.cpu_seconds_used(), BatchResult()
         # IR is full of cycles and dies all at once, so the collector would only waste time.
         gc.disable()
         try:
-            self._check(batch, harvest)
+            self._check(batch, source, result)
         finally:
             gc.collect(0)
             gc.enable()
-        harvest.tally.cpu_seconds = process.cpu_seconds_used() - start
-        return harvest
+        result.tally.cpu_seconds = process.cpu_seconds_used() - start
+        return result
 
-    def _check(self, batch: Batch, harvest: Harvest) -> None:
-        origins = self._subjects(batch, harvest)
+    def _check(self, batch: Batch, source: Source, result: BatchResult) -> None:
+        origins = self._subjects(batch, source, result)
         for index, pipeline in enumerate(batch.pipelines):
             native = batch.native and index == 0
             checker = Checker(self.target, replace(SCREENING, repeats=batch.repeats, native=native))
             began, reports = process.cpu_seconds_used(), checker.start(list(origins))
             for step in pipeline:
-                with _timed(harvest, step, sum(bool(report.current) for report in reports)):
+                with _timed(result, step, sum(not report.is_over for report in reports)):
                     checker.advance(reports, step)
             if native:
-                with _timed(harvest, NATIVE, len(reports)):
+                with _timed(result, NATIVE, len(reports)):
                     _run_natively(checker, reports, pipeline)
-                if batch.profile is not Profile.DEVICE:
-                    harvest.tally.native["wanted"] += len(reports)
-                    harvest.tally.native["ran"] += sum(report.ran_natively for report in reports)
+                if batch.request.profile is not Profile.DEVICE:
+                    result.tally.native["wanted"] += len(reports)
+                    result.tally.native["ran"] += sum(report.ran_natively for report in reports)
             waste = sum(f.evidence.outcome.waste for r in reports for f in r.failures)
             usual = max(0, process.cpu_seconds_used() - began - waste) / max(len(reports), 1)
-            _count_pairs(harvest.tally, reports, origins)
+            _count_pairs(result.tally, reports, origins)
             for report in reports:
                 origin = {**origins[report.subject], "pipeline": pipeline}
-                _count(report, origin, harvest, is_first=index == 0)
-                self._collect_hits(report, origin, harvest, usual)
-        harvest.resident_bytes = psutil.Process().memory_info().rss
+                _count(report, origin, result, is_first=index == 0)
+                self._collect_hits(report, origin, result, usual)
+        result.resident_bytes = psutil.Process().memory_info().rss
         for subject in origins:
             subject.release()
 
-    def _subjects(self, batch: Batch, harvest: Harvest) -> dict[Subject, Json]:
+    def _subjects(self, batch: Batch, source: Source, result: BatchResult) -> dict[Subject, Json]:
         origins: dict[Subject, Json] = {}
-        for name, text in batch.files:
-            try:
-                origins[Subject(self.target.read(text, name))] = {"file": name}
-            except UsageError as error:
-                harvest.tally.rejected += 1
-                harvest.rejection = (text.lstrip("\n"), str(error))
-        for seed in batch.seeds if batch.profile else ():
-            recipe, first = self._recipe(batch, seed), seed * INPUTS_PER_PROGRAM
-            inputs = [(first + k) % INPUT_COUNT for k in range(INPUTS_PER_PROGRAM)]
-            origins[Subject(self.target.generate(recipe), inputs)] = recipe.to_json()
-        harvest.tally.programs = len(batch.seeds)
+        for program in source.programs(self.target, batch.request):
+            result.tally.programs += 1
+            if isinstance(program, Unreadable):
+                result.tally.rejected += 1
+                result.rejection = (program.text, program.reason)
+            else:
+                origins[Subject(program.module, program.input_numbers)] = program.origin
         return origins
 
-    def _recipe(self, batch: Batch, seed: int) -> Recipe:
-        profile = batch.profile
-        assert profile is not None
-        favoured = batch.favoured if seed % 2 else frozenset()
-        features = Recipe.draw(profile, seed, self.features, favoured).features
-        dice = random.Random(seed) if batch.avoided else None
-        for trigger in batch.avoided:
-            if dice and trigger <= features and dice.random() < _AVOIDANCE:
-                options = [without(features, name, profile) for name in sorted(trigger)]
-                features = dice.choice([fewer for fewer in options if fewer < features] or options)
-        return Recipe(profile, seed, features, batch.size)
-
-    def _collect_hits(self, report: Report, origin: Json, harvest: Harvest, usual: float) -> None:
+    def _collect_hits(
+        self, report: Report, origin: Json, result: BatchResult, usual: float
+    ) -> None:
         """`usual` is what a check cost, and a failure that ends one is charged with all of it."""
         for failure in report.failures:
             lost = usual + failure.evidence.outcome.waste + _native_waste(failure)
             for violation in _distinct(failure):
                 began = process.cpu_seconds_used()
                 if not self._is_new(failure, violation, report.subject):
-                    harvest.tally.also_on_baseline += 1
+                    result.tally.also_on_baseline += 1
                     continue
                 module, ends = failure.input, violation.kind is not Kind.HAZARD
-                harvest.hits.append(
+                result.hits.append(
                     Hit(
-                        Symptom.of(failure.step, violation),
+                        Signature.of(failure.step, violation),
                         violation.oracle,
                         failure.step,
                         print_module(module),
                         module.op_count(),
-                        signature.connections(module),
+                        connections_of(module),
                         origin,
                         process.cpu_seconds_used() - began + lost * ends,
                     )
@@ -131,16 +112,16 @@ class Searcher:
     def _is_new(self, failure: Failure, violation: Violation, subject: Subject) -> bool:
         inputs = sorted({call.number for call in subject.calls})
         effort = SCREENING if violation.kind is Kind.WRONG_CODE else replace(SCREENING, fuel=0)
-        return self.baseline is None or Result.PASSES is elsewhere(
+        return self.baseline is None or Result.PASSES is result_on(
             self.baseline, self.target, failure.input, (failure.step,), violation, effort, inputs
         )
 
 
 @contextmanager
-def _timed(harvest: Harvest, step: str, programs: int) -> Iterator[None]:
+def _timed(result: BatchResult, step: str, programs: int) -> Iterator[None]:
     began = process.cpu_seconds_used()
     yield
-    harvest.timings.append((step, programs, process.cpu_seconds_used() - began))
+    result.timings.append((step, programs, process.cpu_seconds_used() - began))
 
 
 def _run_natively(checker: Checker, reports: list[Report], pipeline: Pipeline) -> None:
@@ -155,12 +136,12 @@ def _run_natively(checker: Checker, reports: list[Report], pipeline: Pipeline) -
         report.ran_natively = extra.ran_natively
 
 
-def _count(report: Report, origin: Json, harvest: Harvest, *, is_first: bool) -> None:
-    tally, features = harvest.tally, origin.get("features", ())
+def _count(report: Report, origin: Json, result: BatchResult, *, is_first: bool) -> None:
+    tally, features = result.tally, origin.get("features", ())
     tally.checks += 1
     tally.failed += bool(report.failures)
     tally.judged += bool(report.failures) or any(s is Status.OUTPUT for _, s, _ in report.steps)
-    doubts = [d.reason for d in report.inconclusive if not d.reason.startswith(NOT_EXECUTED)]
+    doubts = [d.reason for d in report.inconclusive if d.gap.doubt is not Doubt.DEVICE_CODE]
     tally.native["device"] += len(doubts) < len(report.inconclusive)
     if doubts and not report.failures:
         tally.inconclusive += 1
@@ -168,7 +149,7 @@ def _count(report: Report, origin: Json, harvest: Harvest, *, is_first: bool) ->
     if report.rejection and is_first:
         tally.rejected += 1
         tally.rejected_features.update(features)
-        harvest.rejection = (print_module(report.subject.module), report.rejection)
+        result.rejection = (print_module(report.subject.module), report.rejection)
     for step, status, changed in report.steps:
         tally.steps[pass_name(step)] += 1
         tally.changes[pass_name(step)] += changed and status is Status.OUTPUT
@@ -204,4 +185,4 @@ def _native_waste(failure: Failure) -> float:
     if failure.step != TRANSLATE:
         return 0.0
     violation = failure.violations[0]
-    return 0.5 if violation.stalls else 0.02 if "killed" in violation.symptom else 0.0
+    return 0.5 if violation.stalls else 0.02 if violation.symptom.ending is Ending.SIGNAL else 0.0

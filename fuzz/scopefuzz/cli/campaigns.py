@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import secrets
 import signal
@@ -15,16 +14,18 @@ import typer
 from rich.live import Live
 from rich.text import Text
 
+from scopefuzz import report as reporting
 from scopefuzz.campaign import journal
-from scopefuzz.campaign import report as reporting
 from scopefuzz.campaign import settings as setting
 from scopefuzz.campaign.campaign import Campaign
-from scopefuzz.campaign.settings import Settings, SettingsFile
+from scopefuzz.campaign.pool import core_count
+from scopefuzz.campaign.settings import Settings, SettingsFile, StoredSettings
 from scopefuzz.cli import common, display
 from scopefuzz.cli.common import out as console
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Standing
-from scopefuzz.findings.store import FILE_NAME, Json, Store
+from scopefuzz.findings.finding import FindingStatus
+from scopefuzz.findings.store import FILE_NAME, Store, StoredCampaign
+from scopefuzz.serial import Json, from_json
 from scopefuzz.targets import pipelines
 
 _DEFAULT_SECONDS = 60.0
@@ -36,10 +37,16 @@ def run(
     target: common.TargetOption = None,
     profile: common.ProfileOption = "all",
     pipeline: common.PipelineOption = None,
-    time: Annotated[str | None, typer.Option(metavar="60s", help="How long to go on.")] = None,
+    time: Annotated[
+        str | None, typer.Option(metavar="60s", help="How long to run, such as 90s or 8h.")
+    ] = None,
     programs: Annotated[int | None, typer.Option(min=1, help="How many programs to try.")] = None,
-    seed: Annotated[int | None, typer.Option(min=0, help="By default a random one.")] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, help="By default one for each core.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, help="The random seed. Default: a new one.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="How many workers. Default: one a core.")
+    ] = None,
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="Where findings are kept, from night to night.")
     ] = _DEFAULT_FOLDER,
@@ -49,9 +56,10 @@ def run(
         typer.Option(metavar="DIR", help="Check these .mlir files, not generated ones."),
     ] = None,
     without: common.WithoutOption = None,
+    added: common.WithOption = None,
     reduce: Annotated[bool, typer.Option(help="Reduce each finding.")] = True,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with the folder's campaign if it did not end.")
+        bool, typer.Option("--resume", help="Continue the folder's campaign if it was cut short.")
     ] = False,
     scheduler: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
@@ -59,14 +67,19 @@ def run(
     settings_path: Annotated[
         Path | None,
         typer.Option(
-            "--settings", metavar="FILE", help="By default scopefuzz.toml, if it is here."
+            "--settings",
+            metavar="FILE",
+            help="The settings file. Default: scopefuzz.toml, if it is here.",
         ),
     ] = None,
     corpus: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Its bugs are known. By default corpus.")
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Report the bugs in this folder as known. Default: corpus."
+        ),
     ] = None,
     no_corpus: Annotated[
-        bool, typer.Option("--no-corpus", help="Take no bug for known because a corpus has it.")
+        bool, typer.Option("--no-corpus", help="Ignore the corpus: report its bugs as new.")
     ] = False,
     tool_arguments: common.ToolArguments = None,
 ) -> None:
@@ -87,9 +100,10 @@ def run(
         seconds=seconds and seconds / len(names),
         programs=programs,
         seed=secrets.randbelow(10**6) if seed is None else seed,
-        jobs=jobs or len(os.sched_getaffinity(0)),
+        jobs=jobs or core_count(),
         inputs=inputs,
         without=frozenset(without or ()),
+        added=frozenset(added or ()),
         reduce=reduce,
         weights=file.weights,
         known=file.known,
@@ -103,17 +117,17 @@ def run(
         settings = replace(asked, out=out / _folder_name(name)) if name and has_folders else asked
         tools = (name, baseline, tool_arguments)
         if resume and (stored := journal.unfinished(settings.out)):
-            given = {"seed": seed, "pipeline": asked.to_json()["pipeline"]}
+            given = {"seed": seed, "pipeline": asked.stored().pipeline}
             _require_same(
                 stored.settings, {**given, "profile": None if profile == "all" else profile}
             )
-            settings = _resumed(settings, stored.settings, stored.progress, more_time=bool(time))
+            settings = _resumed(settings, stored, more_time=bool(time))
             was = [stored.settings[key] for key in ("target", "baseline", "tool_arguments")]
             tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
         elif resume:
             common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
         result = _run_one(settings, *tools)
-        has_news |= any(Standing(entry["status"]).is_news for entry in result["findings"])
+        has_news |= any(FindingStatus(entry["status"]).is_news for entry in result["findings"])
         if result["interrupted"]:
             break
     raise typer.Exit(int(has_news))
@@ -129,19 +143,11 @@ def _require_same(stored: Json, given: Json) -> None:
             raise UsageError(f"the campaign to resume has the {key} {stored[key]}, and not {value}")
 
 
-def _resumed(asked: Settings, stored: Json, progress: Json, *, more_time: bool) -> Settings:
-    """What is tried stays as it was; where it runs and what is known may change."""
-    settings = Settings.from_json(asked.out, stored)
-    return replace(
-        settings,
-        seconds=progress["elapsed"] + asked.seconds if more_time else settings.seconds,
-        programs=asked.programs or settings.programs,
-        jobs=asked.jobs,
-        known=asked.known,
-        corpus=asked.corpus,
-        scheduler=asked.scheduler,
-        resume=True,
-    )
+def _resumed(asked: Settings, stored: StoredCampaign, *, more_time: bool) -> Settings:
+    settings = asked.resuming(from_json(StoredSettings, stored.settings))
+    if more_time:
+        return replace(settings, seconds=stored.progress["elapsed"] + asked.seconds)
+    return settings
 
 
 def _run_one(
@@ -174,9 +180,11 @@ def report(
     folder: Annotated[
         Path | None, typer.Argument(metavar="[DIR]", help="A campaign's folder.")
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The same.")] = _DEFAULT_FOLDER,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder, if DIR is not given.")
+    ] = _DEFAULT_FOLDER,
 ) -> None:
-    """Write report.html, junit.xml, summary.md and summary.json anew from a folder's store."""
+    """Write report.html, junit.xml, summary.md and summary.json again from a folder's store."""
     folder = folder or out
     stores = [*folder.glob(FILE_NAME), *sorted(folder.glob(f"*/{FILE_NAME}"))]
     if not stores:

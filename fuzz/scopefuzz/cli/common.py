@@ -44,6 +44,12 @@ ToolArguments = Annotated[
 WithoutOption = Annotated[
     list[str] | None, typer.Option(metavar="FEATURE", help="A feature to leave out. May repeat.")
 ]
+WithOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--with", metavar="FEATURE", help="An optional feature to generate too. May repeat."
+    ),
+]
 
 
 def say(message: str) -> None:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from scopefuzz.campaign import report, summary
-from scopefuzz.campaign.report.night import printable, title
+from scopefuzz import report
 from scopefuzz.cli.common import out
-from scopefuzz.findings.finding import Finding, Standing
-from scopefuzz.findings.store import Json
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.report import summary
+from scopefuzz.report.night import printable, title
+from scopefuzz.serial import Json
 
 _REASONS_SHOWN = 8
 _NOTES = {
@@ -47,7 +48,7 @@ def summarize(result: Json, folder: Path) -> None:
     for key, label in _NOTES.items():
         if value := result[key]:
             lines.append(f"{label}: {', '.join(value) if isinstance(value, list) else value}")
-    counts = ", ".join(f"{result['statuses'][status]} {status}" for status in Standing)
+    counts = ", ".join(f"{result['statuses'][status]} {status}" for status in FindingStatus)
     lines.append(f"Findings: {counts}. See {folder / report.PAGE}")
-    lines += [_ROW.format_map(e) for e in result["findings"] if Standing(e["status"]).is_news]
+    lines += [_ROW.format_map(e) for e in result["findings"] if FindingStatus(e["status"]).is_news]
     out.print(printable("\n".join(lines)))

@@ -12,16 +12,18 @@ import typer
 from rich.live import Live
 from rich.text import Text
 
-from scopecheck.diagnostics import first_error
-from scopecheck.evidence import Inconclusive, Kind, Violation
-from scopefuzz import sources
-from scopefuzz.checking import THOROUGH, Checker, Report, Subject
+from scopecheck.evidence import Doubt, Gap, Inconclusive, Kind, Violation
+from scopecheck.oracles.diagnostics import first_error
+from scopefuzz.check.checker import Checker, Report
+from scopefuzz.check.effort import THOROUGH
+from scopefuzz.check.subject import Subject
 from scopefuzz.cli import common, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
+from scopefuzz.sources.text import programs_in
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage import case
-from scopefuzz.triage.bisection import Result, elsewhere
+from scopefuzz.triage.bisection import Result, result_on
 
 _DEFAULT_STEPS = ("mem2reg", "sroa", "inline", "canonicalize")
 
@@ -42,7 +44,7 @@ def check(
     if against and (pipeline is not None or baseline):
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given = pipelines.parse(pipeline) if pipeline is not None else None
-    texts = sources.programs_in(file)
+    texts = programs_in(file)
     chosen = common.target_named(target, tool_arguments)
     checker = Checker(chosen, replace(THOROUGH, memcheck=valgrind))
     for step in given or ():
@@ -63,7 +65,7 @@ def check(
 
 
 def _compare(checker: Checker, programs: list[Subject], against: Path) -> list[Report]:
-    outputs = sources.programs_in(against)
+    outputs = programs_in(against)
     if len(outputs) != len(programs):
         raise UsageError(f"{against} holds {len(outputs)} programs, and the input {len(programs)}")
     pairs = zip(programs, outputs, strict=True)
@@ -82,14 +84,14 @@ def _verdicts(
         for violation in failure.violations:
             result = Result.PASSES
             if baseline:
-                result = elsewhere(
+                result = result_on(
                     baseline, target, failure.input, (failure.step,), violation, THOROUGH
                 )
             if result is Result.PASSES:
                 violations.append((pipelines.pass_name(failure.step), violation))
             elif result is not Result.FAILS:
-                reason = f"{violation.kind} here, but the baseline {result.value}"
-                doubts.append(Inconclusive(violation.oracle, reason))
+                gap = Gap.of(Doubt.BASELINE, violation.kind, result.value)
+                doubts.append(Inconclusive(violation.oracle, gap))
     return violations, list(dict.fromkeys(doubts))
 
 
@@ -119,10 +121,12 @@ def reduce(
     target: common.TargetOption = None,
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", metavar="OUT", help="By default standard output."),
+        typer.Option(
+            "-o", "--output", metavar="OUT", help="Where to write it. Default: standard output."
+        ),
     ] = None,
     kind: Annotated[Kind | None, typer.Option(help="Which failure to keep, of several.")] = None,
-    time: Annotated[str, typer.Option(metavar="10m", help="When to stop at the latest.")] = "10m",
+    time: Annotated[str, typer.Option(metavar="10m", help="The longest time to spend.")] = "10m",
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     tool_arguments: common.ToolArguments = None,
 ) -> None:

@@ -9,10 +9,11 @@ from typing import Annotated
 import typer
 
 from scopecheck.ir import print_module
-from scopefuzz.campaign import plan
 from scopefuzz.cli import common, subjects
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
+from scopefuzz.serial import from_json
+from scopefuzz.sources.generated import Generator
 
 
 def gen(
@@ -22,6 +23,7 @@ def gen(
     profile: common.ProfileOption = "all",
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same files.")] = 0,
     without: common.WithoutOption = None,
+    added: common.WithOption = None,
     finding: Annotated[
         str | None, typer.Option(metavar="ID", help="Write only the program that showed this.")
     ] = None,
@@ -36,14 +38,15 @@ def gen(
         if found is None or "seed" not in found.origin:
             raise UsageError(f"no finding '{finding}' under {store} comes from a generated program")
         chosen = common.target_named(target or found.target, tool_arguments or found.tool_arguments)
-        recipes = {finding: Recipe.from_json(found.origin)}
+        recipes = {finding: from_json(Recipe, found.origin)}
         common.say(f"It showed with the pipeline {','.join(found.origin['pipeline'])}")
     else:
         chosen = common.target_named(target, tool_arguments)
-        features = plan.allowed_features(chosen, frozenset(without or ()))
-        kinds = zip(range(count), cycle(plan.profiles_for(chosen, profile, features)))
-        first = seed * plan.SEEDS_PER_CAMPAIGN
-        recipes = {f"{kind}-{n:05}": Recipe.draw(kind, first + n, features) for n, kind in kinds}
+        source = Generator.of(chosen, profile, seed, count, set(without or ()), set(added or ()))
+        recipes = {
+            f"{kind}-{n:05}": Recipe.draw(kind, source.numbers[n], source.features)
+            for n, kind in zip(range(count), cycle(source.profiles))
+        }
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is not a folder")
     out.mkdir(parents=True, exist_ok=True)

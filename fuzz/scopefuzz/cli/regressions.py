@@ -65,8 +65,9 @@ def bisect(
         raise UsageError(
             f"{what} holds several programs; 'scopefuzz reduce' gives the one that fails"
         )
-    known = (finding.symptom.kind, finding.symptom.text) if finding else None
-    rows = bisection.bisect(targets, reproducer.programs[0], reproducer.pipeline, known)
+    known = (finding.signature.kind, finding.signature.text) if finding else None
+    (text,) = reproducer.programs_for(targets[0])
+    rows = bisection.bisect(targets, text, reproducer.pipeline, known)
     for row in rows:
         out.print(
             f"{row.target.name:8} {row.target.version:10} {row.result.value:17} {row.message}"
@@ -90,7 +91,7 @@ def file(
         Path, typer.Option(metavar="DIR", help="Where the report and its test go.")
     ] = Path("reports/drafts"),
     name: Annotated[
-        str, typer.Option(help="Of the test. By default it is made from the symptom.")
+        str, typer.Option(help="The test's name. Default: made from the symptom.")
     ] = "",
     upstream: Annotated[
         str, typer.Option(metavar="N", help="The upstream issue or pull request, or 'none'.")

@@ -11,14 +11,14 @@ from typing import Annotated
 import typer
 
 from scopecheck.evidence import Kind, Violation
-from scopefuzz import sources
 from scopefuzz.cli import common
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.identity import is_alike
 from scopefuzz.findings.store import FILE_NAME, Store
-from scopefuzz.targets import pipelines, toolchains
+from scopefuzz.sources.text import programs_in
+from scopefuzz.targets import Target, pipelines, toolchains
 from scopefuzz.triage import case
-from scopefuzz.triage.bisection import is_alike
 
 DEFAULT_STORE = Path("reports")
 Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]
@@ -35,6 +35,9 @@ class Reproducer:
     pipeline: pipelines.Pipeline
     finding: Finding | None = None
 
+    def programs_for(self, target: Target) -> Sequence[str]:
+        return [self.finding.text_for(target)] if self.finding else self.programs
+
     def confirm(
         self, target: str | None, arguments: Sequence[str] | None, kind: Kind | None = None
     ) -> case.Case:
@@ -45,7 +48,7 @@ class Reproducer:
 
         def wanted(violation: Violation) -> bool:
             if finding and not kind:
-                return is_alike(finding.symptom.kind, finding.symptom.text, violation)
+                return is_alike(finding.signature.kind, finding.signature.text, violation)
             return kind in (None, violation.kind)
 
         # With no target named, the newest release that has the bug will do.
@@ -56,11 +59,11 @@ class Reproducer:
                 chosen = common.target_named(name, arguments)
                 for step in self.pipeline:
                     chosen.require(step)
-                modules = [chosen.read(text, self.source) for text in self.programs]
+                modules = [chosen.read(text, self.source) for text in self.programs_for(chosen)]
             except UsageError as error:
                 problems.append(error)
                 continue
-            for text, module in zip(self.programs, modules, strict=True):
+            for text, module in zip(self.programs_for(chosen), modules, strict=True):
                 if found := case.confirm(chosen, module, self.pipeline, wanted):
                     return replace(found, source=text) if found.module is module else found
         if len(problems) == max(len(names), 1):
@@ -87,4 +90,4 @@ def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
         raise UsageError(f"'{what}' is neither a file nor a finding under {folder} (see --out)")
     if steps is None:
         raise UsageError("a file needs --pipeline")
-    return Reproducer(what, sources.programs_in(Path(what)), steps)
+    return Reproducer(what, programs_in(Path(what)), steps)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NotRequired, TypedDict
+from collections.abc import Sequence, Set
+from typing import TypedDict
 
 from scopecheck.evidence import Evidence, Execution, Violation
-from scopecheck.execution import disagreement, why_unreliable
 from scopecheck.ir import Block, Op, Value
-from scopecheck.ir.dialects import BRANCHES, CONSTANTS, is_declaration, successor_operands
-from scopecheck.llvmir.model import Function, LlvmModule
+from scopecheck.ir.llvm_ir import Function, LlvmModule
+from scopecheck.ir.operands import successor_operands
+from scopecheck.ir.symbols import is_declaration
+from scopecheck.oracles.execution import counted, disagreement, why_unreliable
 
 _MAX_DRAWN = 120
 """Ops or instructions. A larger drawing tells less than the text."""
@@ -40,15 +41,15 @@ class ThreadRow(TypedDict):
     example: str
 
 
-class Exhibit(TypedDict):
-    output: NotRequired[str]
-    before: NotRequired[str]
+class Exhibit(TypedDict, total=False):
+    output: str
+    before: str
     """The input in the syntax of `output`, where that is not the reproducer's."""
-    diagnostics: NotRequired[str]
-    drawn: NotRequired[str]
+    diagnostics: str
+    drawn: str
     """Which IR the drawing is of."""
-    drawing: NotRequired[list[Line]]
-    threads: NotRequired[list[ThreadRow]]
+    drawing: list[Line]
+    threads: list[ThreadRow]
 
 
 def exhibit_of(evidence: Evidence, violation: Violation, before: str, output: str) -> Exhibit:
@@ -57,9 +58,9 @@ def exhibit_of(evidence: Evidence, violation: Violation, before: str, output: st
         output=output[:_MAX_TEXT],
         before=before[:_MAX_TEXT],
         diagnostics=outcome.diagnostics[:_MAX_TEXT],
-        threads=thread_rows(evidence.executions),
+        threads=thread_rows(counted(evidence)),
     )
-    if outcome.llvm and (drawing := _llvm_drawing(outcome.llvm, violation.message)):
+    if outcome.llvm and (drawing := _llvm_drawing(outcome.llvm, set(violation.culprits))):
         return {**exhibit, "drawn": "the LLVM IR", "drawing": drawing}
     module = outcome.module or evidence.before
     if module.op_count() <= _MAX_DRAWN:
@@ -84,7 +85,7 @@ def thread_rows(executions: Sequence[Execution]) -> list[ThreadRow]:
 
 
 class _Drawer:
-    def __init__(self, culprits: set[Op | Value]) -> None:
+    def __init__(self, culprits: Set[object]) -> None:
         self._culprits = culprits
         self._names: dict[Value, str] = {}
 
@@ -93,7 +94,7 @@ class _Drawer:
 
     def line(self, op: Op) -> Line:
         results = f"{self._listed(op.results)} = " if op.results else ""
-        detail = op.get("value") if op.name in CONSTANTS else op.get("callee")
+        detail = op.get("value") if op.opdef.is_constant else op.get("callee")
         detail = "@" + op.get("sym_name").strip('"') if op.has("sym_name") else detail
         return Line(
             text=" ".join(filter(None, (results + op.name, detail, self._listed(op.operands)))),
@@ -118,7 +119,7 @@ class _Drawer:
         )
 
     def _faulty_edges(self, branch: Op) -> list[int]:
-        if branch not in self._culprits or branch.name not in BRANCHES:
+        if branch not in self._culprits or not branch.opdef.branch:
             return []
         try:
             passed = enumerate(successor_operands(branch))
@@ -127,26 +128,22 @@ class _Drawer:
         return [index for index, values in passed if not self._culprits.isdisjoint(values)]
 
 
-def _llvm_drawing(module: LlvmModule, message: str) -> list[Line]:
-    """The function whose instruction the message quotes."""
+def _llvm_drawing(module: LlvmModule, culprits: Set[object]) -> list[Line]:
+    """The function that has the instruction at fault."""
     for function in module.functions.values():
-        quoted = [f"'{i.text}'" in message for i in function.instructions()]
-        is_named = f"@{function.name} " in message + " "
-        if is_named and any(quoted) and len(quoted) <= _MAX_DRAWN:
-            boxes = _llvm_boxes(function, message)
+        instructions = list(function.instructions())
+        if not culprits.isdisjoint(instructions) and len(instructions) <= _MAX_DRAWN:
+            boxes = _llvm_boxes(function, culprits)
             return [Line(text=f"define @{function.name}", marked=False, regions=[boxes])]
     return []
 
 
-def _llvm_boxes(function: Function, message: str) -> list[Box]:
+def _llvm_boxes(function: Function, culprits: Set[object]) -> list[Box]:
     return [
         Box(
             label=block.label,
             marked=False,
-            lines=[
-                Line(text=i.text, marked=f"'{i.text}'" in message, regions=[])
-                for i in block.instructions
-            ],
+            lines=[Line(text=i.text, marked=i in culprits, regions=[]) for i in block.instructions],
             edges=[(successor, False) for successor in successors],
         )
         for block, successors in zip(function.blocks, function.edges(), strict=True)

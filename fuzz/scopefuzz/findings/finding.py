@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 from scopecheck.evidence import Kind
 from scopefuzz.findings.exhibit import Exhibit
-from scopefuzz.findings.signature import Symptom
+from scopefuzz.findings.signature import Signature
+from scopefuzz.targets import Target
 
 
-class Standing(StrEnum):
+class FindingStatus(StrEnum):
     """In the order of a report."""
 
     NEW = "new"
@@ -24,14 +25,14 @@ class Standing(StrEnum):
 
     @property
     def is_news(self) -> bool:
-        return self in (Standing.NEW, Standing.REGRESSED)
+        return self in (FindingStatus.NEW, FindingStatus.REGRESSED)
 
 
 @dataclass(slots=True)
 class Finding:
     id: str
     oracle: str
-    symptom: Symptom
+    signature: Signature
     shape: frozenset[str]
     pipeline: tuple[str, ...]
     message: str
@@ -45,12 +46,12 @@ class Finding:
     needs_poisoned_heap: bool = False
     origin: dict[str, Any] = field(default_factory=dict)
     """The seed, features and pipeline, or the file, that first showed it."""
-    status: Standing = Standing.NEW
+    status: FindingStatus = FindingStatus.NEW
     hits: int = 1
     first_seen_s: float = 0.0
     reduction_s: float = 0.0
-    patterns: list[tuple[Symptom, frozenset[str]]] = field(default_factory=list)
-    """The symptoms and connections by which a hit is taken for this bug without reducing it."""
+    patterns: list[tuple[Signature, frozenset[str]]] = field(default_factory=list)
+    """The signatures and connections by which a hit is taken for this bug without reducing it."""
     checked_on: str = ""
     """The fingerprint of the toolchain that its status is about."""
     note: str = ""
@@ -59,53 +60,20 @@ class Finding:
     link: str = ""
     command: str = ""
     exhibit: Exhibit = field(default_factory=lambda: Exhibit())
+    generic: str = ""
+    """The reproducer in generic form, which takes no tool to read. Old records may lack it."""
+    is_readable: bool = True
+    """On the toolchain that its status is about."""
+    is_native: bool = False
+    """It was seen in compiled code, where threads can make it come and go."""
 
-    @property
-    def is_native(self) -> bool:
-        """It was seen in compiled code, where threads can make it come and go."""
-        return "natively" in self.message
+    def text_for(self, target: Target) -> str:
+        """Custom syntax travels between releases, so it is used wherever it can be read."""
+        return self.reproducer if target.reads_custom_syntax else self.generic or self.reproducer
 
     def rank(self) -> tuple[int, int, float]:
         return (
-            list(Standing).index(self.status),
-            list(Kind).index(self.symptom.kind),
+            list(FindingStatus).index(self.status),
+            list(Kind).index(self.signature.kind),
             self.first_seen_s,
         )
-
-    def is_same_bug(self, other: Finding) -> bool:
-        """Reduction can stop short, so a shape that holds another is taken for the same."""
-        ours, theirs = self.symptom, other.symptom
-        if (ours.pass_name, ours.kind) != (theirs.pass_name, theirs.kind):
-            return False
-        nested = self.shape <= other.shape or other.shape <= self.shape
-        if ours.text == theirs.text:
-            return ours.telling or nested
-        # A use after free crashes wherever the freed memory is next touched.
-        both_dangle = self.oracle == other.oracle == "erase-before-use"
-        if both_dangle or ours.kind is Kind.CRASH:
-            share_a_frame = bool(_frames(ours.text) & _frames(theirs.text))
-            return self.shape == other.shape or (share_a_frame and nested)
-        return False
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **{item.name: getattr(self, item.name) for item in fields(self)},
-            "symptom": self.symptom.to_json(),
-            "shape": sorted(self.shape),
-            "patterns": [(symptom.to_json(), sorted(links)) for symptom, links in self.patterns],
-        }
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Finding:
-        tuples = {name: tuple(data[name]) for name in ("pipeline", "tool_arguments")}
-        typed = {
-            "symptom": Symptom.from_json(data["symptom"]),
-            "shape": frozenset(data["shape"]),
-            "status": Standing(data["status"]),
-            "patterns": [(Symptom.from_json(s), frozenset(c)) for s, c in data.get("patterns", ())],
-        }
-        return cls(**{**data, **tuples, **typed})
-
-
-def _frames(symptom: str) -> set[str]:
-    return {word.rstrip(",") for word in symptom.split() if "::" in word}

@@ -12,40 +12,12 @@ from typing import Any
 
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.migrations import FORMAT, MIGRATIONS
+from scopefuzz.serial import Json, from_json, to_json
 
 FILE_NAME = "store.sqlite"
 _CAMPAIGNS_WITH_BATCHES = 3
 """Older ones can no longer be repeated, which keeps the file from growing with the nights."""
-# Each leads from the format before it to the next. They are never edited, only added to.
-_MIGRATIONS = (
-    """
-    CREATE TABLE campaigns (
-        id INTEGER PRIMARY KEY,
-        started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-        settings TEXT NOT NULL
-    );
-    CREATE TABLE findings (
-        id TEXT PRIMARY KEY,
-        first_campaign INTEGER NOT NULL REFERENCES campaigns,
-        last_campaign INTEGER NOT NULL REFERENCES campaigns,
-        record TEXT NOT NULL
-    );
-    """,
-    """
-    ALTER TABLE campaigns ADD COLUMN summary TEXT NOT NULL DEFAULT '{}';
-    ALTER TABLE campaigns ADD COLUMN progress TEXT NOT NULL DEFAULT '{}';
-    CREATE TABLE batches (
-        campaign INTEGER NOT NULL REFERENCES campaigns,
-        number INTEGER NOT NULL,
-        record TEXT NOT NULL,
-        PRIMARY KEY (campaign, number)
-    );
-    CREATE TABLE waiting_hits (key TEXT PRIMARY KEY, record TEXT NOT NULL);
-    """,
-)
-FORMAT = len(_MIGRATIONS)
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,10 +41,16 @@ class Store:
             if format > FORMAT:
                 raise UsageError(f"{self._path} has format {format}, which needs a newer scopefuzz")
             if format < FORMAT:
-                steps = "".join(_MIGRATIONS[format:])
-                self._database.executescript(
-                    f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT}; COMMIT;"
-                )
+                self._upgrade()
+
+    def _upgrade(self) -> None:
+        """All of it happens, or none. Another process may have done it meanwhile."""
+        with self._database as database:
+            database.execute("BEGIN IMMEDIATE")
+            (format,) = database.execute("PRAGMA user_version").fetchone()
+            for migrate in MIGRATIONS[format:]:
+                migrate(database)
+            database.execute(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def _errors(self, verb: str) -> Iterator[None]:
@@ -119,7 +97,7 @@ class Store:
             database.executemany(
                 "INSERT INTO findings VALUES (?1, ?2, ?2, ?3) ON CONFLICT (id) DO UPDATE"
                 " SET last_campaign = ?2, record = ?3 WHERE record != ?3",
-                [(finding.id, campaign, json.dumps(finding.to_json())) for finding in findings],
+                [(finding.id, campaign, json.dumps(to_json(finding))) for finding in findings],
             )
             database.executemany(
                 "INSERT OR REPLACE INTO batches VALUES (?, ?, ?)",
@@ -141,7 +119,7 @@ class Store:
 
     def findings(self) -> list[Finding]:
         rows = self._rows("SELECT record FROM findings ORDER BY rowid")
-        return [Finding.from_json(json.loads(record)) for (record,) in rows]
+        return [from_json(Finding, json.loads(record)) for (record,) in rows]
 
     def first_campaigns(self) -> dict[str, int]:
         """By the finding's id."""

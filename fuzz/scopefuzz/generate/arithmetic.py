@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Value
-from scopecheck.ir.dialects import INTEGER_PREDICATES
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate import ops, values
 from scopefuzz.generate.builder import Builder, Statement

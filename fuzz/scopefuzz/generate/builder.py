@@ -100,6 +100,8 @@ class Builder:
     used: set[Value] = field(default_factory=set)
     exercised: set[str] = field(default_factory=set)
     """The features that have had an effect."""
+    suffix: str = ""
+    """Keeps the names of new symbols apart from those that a module has."""
 
     @property
     def alloca_space(self) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from scopecheck.ir import Module
-from scopecheck.ir.dialects import symbol_name
+from scopecheck.ir.symbols import symbol_name
 
 _DECLARE_TARGET = "#omp.declaretarget<device_type = (any), capture_clause = (to)>"
 

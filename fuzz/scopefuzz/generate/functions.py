@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from scopecheck.dialects.llvm.types import POINTER, pointer_in
 from scopecheck.ir import Block, Op, Region
 from scopecheck.ir.printer import print_dictionary
-from scopecheck.ir.types import POINTER, pointer_in
 from scopefuzz.generate import calls, cfg, guards, memory, ops, slots, symbols
 from scopefuzz.generate.builder import MAX_DEPTH, Builder, Function, Parameter, Place
 from scopefuzz.generate.features import STANDARD

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Op, Region, Value, attributes
-from scopecheck.ir.types import POINTER, Sort, parse_type
+from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate import guards, ops, slots, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.scope import READ_ONLY, Slot

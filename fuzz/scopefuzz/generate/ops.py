@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
+from scopecheck.dialects.arith import ARITH_TO_LLVM
+from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Attributes, Block, Value, attributes
-from scopecheck.ir.dialects import (
-    ARITH_TO_LLVM,
-    INTEGER_PREDICATES,
-    SEGMENTS,
-    set_successor_operands,
-)
+from scopecheck.ir.operands import SEGMENTS, set_successor_operands
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate.builder import Builder
 

@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
+from scopecheck.dialects.scf import DYNAMIC_BOUND
+from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Block, Region, Value, attributes
-from scopecheck.ir.dialects import DYNAMIC_BOUND, INTEGER_PREDICATES, SEGMENTS
+from scopecheck.ir.operands import SEGMENTS
 from scopefuzz.generate import calls, observation, ops, slots, structured, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.scope import Slot

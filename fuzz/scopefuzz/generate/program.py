@@ -4,27 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
-from typing import Any
 
 from scopecheck.ir import Module
 from scopefuzz.generate import (
-    arithmetic,
-    calls,
     cfg,
     devices,
     functions,
-    guards,
     memory,
-    observation,
-    omp,
     parallel,
-    pointers,
-    structured,
     vectors,
 )
-from scopefuzz.generate.builder import Builder, Statement
+from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.choices import Choices, SeededChoices
 from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features, with_needs
+from scopefuzz.generate.menu import OPTIONAL_FEATURES, menu_for
 from scopefuzz.generate.omp import regions
 
 DEFAULT_SIZE = 70
@@ -33,19 +26,6 @@ DEFAULT_SIZE = 70
 _SAMPLE_SIZE = 45
 _SAMPLE_ATTEMPTS = 60
 
-_STATEMENTS = (
-    *arithmetic.STATEMENTS,
-    *vectors.STATEMENTS,
-    *observation.STATEMENTS,
-    *memory.STATEMENTS,
-    *pointers.STATEMENTS,
-    *cfg.STATEMENTS,
-    *guards.STATEMENTS,
-    *structured.STATEMENTS,
-    *calls.STATEMENTS,
-    *parallel.STATEMENTS,
-    *omp.STATEMENTS,
-)
 # Emitted early in @main, so that a program is sure to have what its profile is named for.
 _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
     Profile.CFG: {"branches": cfg.random_graph, "counted-loops": cfg.counted_loop},
@@ -77,17 +57,9 @@ class Recipe:
         allowed: Set[str] = ALL_FEATURES,
         favoured: Set[str] = frozenset(),
     ) -> Recipe:
+        """An optional feature is in every program, if it is `allowed`."""
         features = draw_features(SeededChoices(~seed * 2), profile, allowed, favoured)
-        return cls(profile, seed, features)
-
-    def to_json(self) -> dict[str, Any]:
-        features = sorted(self.features)
-        return {"profile": self.profile, "seed": self.seed, "features": features, "size": self.size}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Recipe:
-        size = data.get("size", DEFAULT_SIZE)
-        return cls(Profile(data["profile"]), data["seed"], frozenset(data["features"]), size)
+        return cls(profile, seed, features | OPTIONAL_FEATURES.intersection(allowed))
 
     def build(self) -> Module:
         return build_program(
@@ -95,7 +67,7 @@ class Recipe:
         )
 
 
-def _new_builder(choices: Choices, features: frozenset[str]) -> Builder:
+def new_builder(choices: Choices, features: frozenset[str]) -> Builder:
     """A program keeps to a few types, so that its values meet each other."""
     integers = [choices.pick(("i32", "i32", "i64"))]
     reals: list[str] = []
@@ -109,28 +81,26 @@ def _new_builder(choices: Choices, features: frozenset[str]) -> Builder:
     for feature, (types, options) in extras.items():
         if feature in features:
             types.append(choices.pick(options))
-    menu: list[Statement] = []
-    for statement in _STATEMENTS:
-        if features.issuperset(statement.features):
-            menu += [statement] * statement.weight
     llvm_share = choices.pick((0.5, 0.2, 0.85))
     device = (
         devices.AMDGPU if "amdgpu" in features else devices.NVPTX if "nvptx" in features else None
     )
-    return Builder(choices, features, menu, llvm_share, integers, integers + reals, device)
+    return Builder(
+        choices, features, menu_for(features), llvm_share, integers, integers + reals, device
+    )
 
 
 def build_program(
     choices: Choices, profile: Profile, features: frozenset[str], size: int
 ) -> Module:
-    return _build(_new_builder(choices, features), profile, size)
+    return _build(new_builder(choices, features), profile, size)
 
 
 def samples_of(feature: str, count: int) -> list[Module]:
     """Small OpenMP programs that use a feature and as little else as they can."""
     features, samples = with_needs(feature), []
     for seed in range(_SAMPLE_ATTEMPTS):
-        g = _new_builder(SeededChoices(seed), features)
+        g = new_builder(SeededChoices(seed), features)
         module = _build(g, Profile.OPENMP, _SAMPLE_SIZE)
         if feature in g.exercised or not feature.startswith("omp-") or feature == "omp-parallel":
             samples.append(module)

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
+from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
+from scopecheck.dialects.llvm.types import POINTER, nested, pointer_in
 from scopecheck.ir import Value, attributes
-from scopecheck.ir.dialects import DYNAMIC_GEP_INDEX, SEGMENTS
-from scopecheck.ir.types import (
-    POINTER,
-    Sort,
-    layout_of,
-    lies_alike_everywhere,
-    nested,
-    parse_type,
-    pointer_in,
-)
+from scopecheck.ir.layout import layout_of, lies_alike_everywhere
+from scopecheck.ir.operands import SEGMENTS
+from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate import ops, values
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.scope import Scope, Slot, cells_of

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
+from scopecheck.dialects.llvm.types import nested
 from scopecheck.ir import Op, Region, Value, attributes
-from scopecheck.ir.dialects import SEGMENTS, function_type
-from scopecheck.ir.types import nested
+from scopecheck.ir.opdef import OPDEFS
+from scopecheck.ir.operands import SEGMENTS
 from scopefuzz.generate.builder import Builder
 
 
 def function_op(
     name: str, in_llvm: bool, inputs: Sequence[str], results: Sequence[str], body: Region
 ) -> Op:
-    op_name = "llvm.func" if in_llvm else "func.func"
-    properties = {"function_type": function_type(op_name, inputs, results), "sym_name": f'"{name}"'}
-    return Op(op_name, properties=properties, regions=[body])
+    opdef = OPDEFS["llvm.func" if in_llvm else "func.func"]
+    assert opdef.function is not None
+    type = opdef.function.write_type(inputs, results)
+    return Op(opdef.name, (), (), {"function_type": type, "sym_name": f'"{name}"'}, [body])
 
 
 def call(
@@ -40,7 +42,7 @@ def call_external(
     """Call a function that the program only declares; there is one for each signature."""
     g.function.observes = True
     inputs = [argument.type for argument in arguments]
-    name = "_".join([stem, *map(_suffix, inputs), *map(_suffix, results)])
+    name = "_".join([stem, *map(_suffix, inputs), *map(_suffix, results)]) + g.suffix
     if name not in g.symbols:
         declare(g, name, g.wants_llvm(*inputs, *results), inputs, results)
     return call(g, name, g.symbols[name].name == "llvm.func", arguments, results)

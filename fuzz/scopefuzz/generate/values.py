@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Value
-from scopecheck.ir.dialects import INTEGER_PREDICATES
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate import ops
 from scopefuzz.generate.builder import Builder

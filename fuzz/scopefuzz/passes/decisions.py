@@ -5,15 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from scopecheck.address_space import alloca_space
-from scopecheck.ir import Block, Module, Op, Region, Value, openmp
-from scopecheck.ir.dialects import FUNCTIONS
-
-ALLOCATION_SCOPES = frozenset(
-    {"memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "omp.loop_nest"}
-    | FUNCTIONS
-    | openmp.OUTLINED
-)
+from scopecheck.ir import Block, Module, Op, Region, Value
+from scopecheck.ir.layout import alloca_space
 
 
 def _entry_of_region(alloca: Op, region: Region) -> Block:
@@ -28,7 +21,7 @@ def _latest_first(accesses: Sequence[Op]) -> Sequence[Op]:
 
 def _innermost_scope(call: Op) -> Op:
     """Anywhere further out, the threads of a parallel loop would share the alloca."""
-    return next(op for op in call.ancestors() if op.name in ALLOCATION_SCOPES)
+    return next(op for op in call.ancestors() if op.opdef.is_allocation_scope)
 
 
 def _dominators_first(reachable: Sequence[Block], region: Region) -> Sequence[Block]:

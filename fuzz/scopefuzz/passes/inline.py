@@ -4,32 +4,24 @@ from __future__ import annotations
 
 import networkx as nx
 
-from scopecheck.ir import Block, Op, Value, openmp
-from scopecheck.ir.dialects import (
-    ALLOCAS,
-    CALLS,
-    FUNCTIONS,
-    RETURNS,
-    byval_types,
-    callee_name,
-    constant_integer,
-    is_declaration,
-    is_public,
-    symbol_name,
-)
+from scopecheck.dialects.llvm.types import POINTER, pointer_in
+from scopecheck.ir import Block, Op, Value
 from scopecheck.ir.editing import clone_op, insert_blocks_after, split_block
-from scopecheck.ir.types import DEFAULT_ALIGNMENT, POINTER, layout_of, parse_type, pointer_in
+from scopecheck.ir.layout import DEFAULT_ALIGNMENT, layout_of
+from scopecheck.ir.operands import constant_integer
+from scopecheck.ir.symbols import byval_types, callee_name, is_declaration, is_public, symbol_name
+from scopecheck.ir.types import parse_type
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.rewriter import Rewriter
 
-_MANY_BLOCKS = {"scf.execute_region", "omp.loop_nest", "omp.single", *FUNCTIONS, *openmp.OUTLINED}
+_MANY_BLOCKS = {"scf.execute_region", "omp.loop_nest", "omp.single"}
 
 
 def run(rewriter: Rewriter, decisions: Decisions) -> None:
     symbols = rewriter.module.symbols()
-    functions = [op for op in symbols.values() if op.name in FUNCTIONS and not is_declaration(op)]
+    functions = [op for op in symbols.values() if op.opdef.is_function and not is_declaration(op)]
     sites = {
-        function: [(op, symbols.get(callee_name(op))) for op in function.walk() if op.name in CALLS]
+        function: [(op, symbols.get(callee_name(op))) for op in function.walk() if op.opdef.is_call]
         for function in functions
     }
     calls: nx.DiGraph[Op] = nx.DiGraph()
@@ -53,15 +45,17 @@ def run(rewriter: Rewriter, decisions: Decisions) -> None:
 
 def _is_straight(function: Op) -> bool:
     blocks = function.regions[0].blocks
-    return len(blocks) == 1 and blocks[0].ops[-1].name in RETURNS
+    return len(blocks) == 1 and blocks[0].ops[-1].opdef.is_return
 
 
 def _fits(call: Op, callee: Op) -> bool:
     has_layout = all(layout_of(parse_type(type)) for type in byval_types(callee).values())
     holder = call.parent_op
-    return has_layout and (
-        _is_straight(callee) or (holder is not None and holder.name in _MANY_BLOCKS)
-    )
+    return has_layout and (_is_straight(callee) or (holder is not None and _takes_blocks(holder)))
+
+
+def _takes_blocks(op: Op) -> bool:
+    return op.opdef.is_function or op.opdef.is_outlined or op.name in _MANY_BLOCKS
 
 
 def _constant(value: int) -> Op:
@@ -88,7 +82,7 @@ def _copy_argument(
 
 def _hoist_static_allocas(rewriter: Rewriter, scope: Block, entry: Block) -> None:
     """Move them to where they are made once for each activation of the scope around the call."""
-    for alloca in [op for op in entry.ops if op.name in ALLOCAS]:
+    for alloca in [op for op in entry.ops if op.opdef.is_alloca]:
         if all(constant_integer(size) is not None for size in alloca.operands):
             alloca.detach()
             sizes = [clone_op(size.definer) for size in alloca.operands if size.definer]
@@ -107,7 +101,7 @@ def _inline(rewriter: Rewriter, decisions: Decisions, call: Op, callee: Op) -> N
         rewriter, decisions.callee_alloca_scope(call).regions[0].entry, body.entry
     )
     saved = None
-    if decisions.restores_stack and any(op.name in ALLOCAS for op in callee.walk()):
+    if decisions.restores_stack and any(op.opdef.is_alloca for op in callee.walk()):
         saved = rewriter.insert_before(call, Op("llvm.intr.stacksave", (), [POINTER]))
     for block in body.blocks:
         ops, block.ops = block.ops, []
@@ -143,7 +137,7 @@ def _splice_blocks(rewriter: Rewriter, call: Op, blocks: list[Block]) -> list[Va
     results = [rest.add_argument(result.type) for result in call.results]
     for block in blocks:
         last = block.ops[-1]
-        if last.name in RETURNS:
+        if last.opdef.is_return:
             rewriter.insert_before(last, Op(jump, last.operands, successors=[rest]))
             rewriter.erase(last)
     insert_blocks_after(call.parent, blocks)

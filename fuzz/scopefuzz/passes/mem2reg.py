@@ -11,9 +11,9 @@ from functools import cached_property
 
 import networkx as nx
 
+from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Block, Op, Region, Value, attributes
-from scopecheck.ir.dialects import ALLOCAS, BRANCHES, SEGMENTS, allocated_type, constant_integer
-from scopecheck.ir.types import POINTER
+from scopecheck.ir.operands import SEGMENTS, allocated_type, constant_integer
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.rewriter import Rewriter
 
@@ -61,7 +61,7 @@ def run(rewriter: Rewriter, decisions: Decisions) -> None:
     progress = True
     while progress:
         progress = False
-        allocas = [op for op in rewriter.module.op.walk() if op.name in ALLOCAS]
+        allocas = [op for op in rewriter.module.op.walk() if op.opdef.is_alloca]
         for slot in map(_as_slot, decisions.slot_order(allocas)):
             if slot and _is_promotable(rewriter, slot):
                 _promote(rewriter, decisions, slot)
@@ -93,9 +93,9 @@ def _is_promotable(rewriter: Rewriter, slot: _Slot) -> bool:
         ):
             return False
         regions.update(region for op in slot.between(user) for region in op.regions)
-    branches = [b.ops[-1].name for region in regions for b in region.blocks if b.successors]
+    branches = [b.ops[-1] for region in regions for b in region.blocks if b.successors]
     # An llvm branch cannot pass an index.
-    return all(name in BRANCHES and (slot.type != "index" or "cf." in name) for name in branches)
+    return all(op.opdef.branch and (slot.type != "index" or "cf." in op.name) for op in branches)
 
 
 def _promote(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from scopecheck.evidence import Erasure
 from scopecheck.ir import Block, Module, Op, Value
-from scopecheck.ir.dialects import describe, set_successor_operands, successor_operands
 from scopecheck.ir.editing import users_of
+from scopecheck.ir.operands import set_successor_operands, successor_operands
+from scopecheck.ir.symbols import describe
 
 _SMALL_PROGRAM = 200
 

@@ -16,18 +16,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from scopecheck.dialects.builtin import MODULE
 from scopecheck.ir import Module, ParseError, read_modules
 
 MARKER_PASS = "print-op-stats"
 MARKER = re.compile(r"Operations encountered:\n-+\n((?: +\S+ +, \d+\n)*)")
 SPLIT = "// -----\n"
 
-_EMPTY = '"builtin.module"() ({ ^bb0: }) : () -> ()\n'
+_EMPTY = f'"{MODULE}"() ({{ ^bb0: }}) : () -> ()\n'
 # Each group starts and ends with a module that no program looks like. So a failure in printing,
 # or in reading the next group, is not pinned on the last program.
-_FIRST, _LAST = (f'"builtin.module"() ({{\n{_EMPTY * n}}}) : () -> ()\n' for n in (3, 4))
-_BOOKEND = re.compile(r" *builtin\.module +, ([45])\n")
-_GROUP = re.compile(r'^"builtin\.module"\(\) <?\{sym_name = "(\d+)"\}', re.MULTILINE)
+_FIRST, _LAST = (f'"{MODULE}"() ({{\n{_EMPTY * n}}}) : () -> ()\n' for n in (3, 4))
+_BOOKEND = re.compile(rf" *{re.escape(MODULE)} +, ([45])\n")
+_GROUP = re.compile(rf'^"{re.escape(MODULE)}"\(\) <?\{{sym_name = "(\d+)"\}}', re.MULTILINE)
 _END = "\n}) : () -> ()\n"
 _PLACE = re.compile(r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+: error")
 
@@ -45,7 +46,7 @@ class Answer:
 
 
 def chunk(number: int, preamble: str, programs: Sequence[str]) -> str:
-    head = f'{preamble}"builtin.module"() <{{sym_name = "{number}"}}> ({{\n'
+    head = f'{preamble}"{MODULE}"() <{{sym_name = "{number}"}}> ({{\n'
     return "".join([head, _FIRST, *programs, _LAST, _END[1:]])
 
 

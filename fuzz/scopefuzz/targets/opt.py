@@ -10,12 +10,14 @@ from itertools import groupby
 from pathlib import Path
 
 from scopecheck import process
-from scopecheck.diagnostics import first_error, generalize
+from scopecheck.dialects.builtin import MODULE
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
+from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.printer import print_op
+from scopecheck.oracles.diagnostics import first_error, generalize
 from scopefuzz.errors import UsageError
-from scopefuzz.targets import batches, outcomes
+from scopefuzz.targets import batches, outcomes, pipelines
 from scopefuzz.targets.target import Conditions
 
 GENERIC = "--mlir-print-op-generic"
@@ -46,14 +48,12 @@ class Opt:
         self.command = [str(path), *arguments]
         self.start_seconds = 1.0
         try:
-            probe = self.run(
-                [GENERIC, f"--pass-pipeline=builtin.module({batches.MARKER_PASS})"], ""
-            )
+            probe = self.run([GENERIC, pipelines.flag(batches.MARKER_PASS)], "")
             self._has_marker = bool(batches.MARKER.search(probe.stderr))
             probe = probe if probe.ok else self.run([GENERIC], "")
         except OSError as error:
             raise UsageError(f"cannot run {path}: {error.strerror}") from error
-        if not probe.ok or '"builtin.module"' not in probe.stdout:
+        if not probe.ok or f'"{MODULE}"' not in probe.stdout:
             reason = first_error(probe.stderr) or "it does not print an empty module"
             raise UsageError(f"{path} does not behave like mlir-opt: {reason}")
         # The first start may have had to read the libraries from disk.
@@ -63,11 +63,11 @@ class Opt:
         self._from_verifier: dict[str, bool] = {}
         self._failure_rates: dict[str, float] = {}
 
-    def limits(self, characters: int, programs: int = 1, patience: float = 1) -> process.Limits:
+    def limits(self, characters: int, programs: int = 1, time_scale: float = 1) -> process.Limits:
         starts = (
             _STARTS_PER_RUN + programs * _STARTS_PER_PROGRAM + characters / _CHARACTERS_PER_START
         )
-        return process.Limits(self.start_seconds * starts * patience)
+        return process.Limits(self.start_seconds * starts * time_scale)
 
     def run(
         self,
@@ -78,10 +78,10 @@ class Opt:
         longest_chunk: int = 0,
     ) -> process.Completed:
         """Given the size of the `longest_chunk`, a hang is known by the silence of the markers."""
-        conditions = conditions or Conditions(patience=20, poison_heap=False)
-        limits = self.limits(len(text), programs, conditions.patience)
+        conditions = conditions or Conditions(time_scale=20, poison_heap=False)
+        limits = self.limits(len(text), programs, conditions.time_scale)
         if longest_chunk and self._has_marker:
-            silence = self.limits(longest_chunk, 1, conditions.patience).cpu_seconds / 2
+            silence = self.limits(longest_chunk, 1, conditions.time_scale).cpu_seconds / 2
             limits = replace(limits, cpu_seconds=limits.cpu_seconds * 4, silent_seconds=silence)
         return process.run(
             [*self.command, "--mlir-disable-threading", *flags],
@@ -94,8 +94,9 @@ class Opt:
         """`step` with the nesting that it needs to run on a module."""
         if step not in self._anchored:
             error = ""
-            for option in (step, f"func.func({step})", f"llvm.func({step})", f"any({step})"):
-                probe = self.run([f"--pass-pipeline=builtin.module({option})"], "")
+            anchors = [*(name for name, op in defined_ops().items() if op.is_function), "any"]
+            for option in (step, *(f"{anchor}({step})" for anchor in anchors)):
+                probe = self.run([pipelines.flag(option)], "")
                 if probe.ok:
                     self._anchored[step] = option
                     break
@@ -156,7 +157,7 @@ class Opt:
         marker = f"{batches.MARKER_PASS}," if self._has_marker else ""
         flags = [*flags, "--split-input-file", *([] if preamble else ["--mlir-print-local-scope"])]
         completed = self.run(
-            [*flags, _pipeline(f"builtin.module({marker}{passes})")],
+            [*flags, pipelines.flag(f"{MODULE}({marker}{passes})")],
             batches.SPLIT.join(chunks),
             sum(map(len, groups)),
             conditions,
@@ -195,7 +196,7 @@ class Opt:
     ) -> Outcome:
         text = print_module(module)
         no_aliases = [] if module.preamble else ["--mlir-print-local-scope"]
-        completed = self.run([*flags, *no_aliases, _pipeline(passes)], text, 1, conditions)
+        completed = self.run([*flags, *no_aliases, pipelines.flag(passes)], text, 1, conditions)
         if completed.ok:
             try:
                 return _success(read_module(completed.stdout), completed, completed.stderr)
@@ -217,7 +218,7 @@ class Opt:
         error, output = generalize(first_error(outcome.diagnostics)), None
         if conditions.explain or error not in self._from_verifier:
             rerun = self.run(
-                [GENERIC, _UNVERIFIED, _pipeline(passes)], print_module(module), 1, conditions
+                [GENERIC, _UNVERIFIED, pipelines.flag(passes)], print_module(module), 1, conditions
             )
             self._from_verifier[error] = bool(error) and error != generalize(
                 first_error(rerun.stderr)
@@ -243,13 +244,15 @@ class Opt:
             "--undef-value-errors=no",
             "--vgdb=no",
         ]
-        command = [valgrind, *options, *self.command, "--mlir-disable-threading", _pipeline(passes)]
-        limits = self.limits(0, patience=_VALGRIND_SLOWDOWN)
+        command = [
+            valgrind,
+            *options,
+            *self.command,
+            "--mlir-disable-threading",
+            pipelines.flag(passes),
+        ]
+        limits = self.limits(0, time_scale=_VALGRIND_SLOWDOWN)
         return process.run(command, print_module(module), limits, QUICK_CRASHES).stderr
-
-
-def _pipeline(passes: str) -> str:
-    return f"--pass-pipeline=builtin.module({passes})"
 
 
 def _success(output: Module, completed: process.Completed, diagnostics: str) -> Outcome:

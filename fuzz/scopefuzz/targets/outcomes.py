@@ -4,17 +4,10 @@ from __future__ import annotations
 
 import re
 
-from scopecheck.diagnostics import first_error
 from scopecheck.evidence import Outcome, Status
+from scopecheck.oracles import crash, verifier
 from scopecheck.process import Completed, Limit
 
-_REFUSALS = re.compile(
-    r"not yet implemented|not yet supported|not supported|unsupported|is not implemented"
-    r"|cannot be converted to LLVM IR|failed to legalize|unconverted operation found"
-    r"|cannot optimize an IR|transformation does not support|Cannot (?:transform|create)"
-    r"|Cannot convert unknown control flow|unhandled clause",
-    re.IGNORECASE,
-)
 _CRASHES = re.compile(r"Stack dump:|Sanitizer:|UNREACHABLE executed|: Assertion |LLVM ERROR:")
 _MAX_DIAGNOSTICS = 16_000
 
@@ -38,9 +31,8 @@ def failure(completed: Completed, diagnostics: str) -> Outcome:
         return Outcome(Status.TIMEOUT, diagnostics=story)
     # A wrapper script passes a signal on as a status above 128.
     crashed = not 0 <= completed.status <= 128 or _CRASHES.search(diagnostics)
-    # Some releases say that they cannot do something, and then crash trying.
-    if _REFUSALS.search(first_error(diagnostics)) and "error: " in diagnostics:
-        status = Status.REFUSED
+    if crashed and not crash.is_exempt(diagnostics):
+        status = Status.CRASH
     else:
-        status = Status.CRASH if crashed else Status.ERROR
+        status = Status.REFUSED if verifier.is_refusal(diagnostics) else Status.ERROR
     return Outcome(status, diagnostics=diagnostics, exit_status=completed.status)

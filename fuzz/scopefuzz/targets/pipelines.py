@@ -1,33 +1,17 @@
-"""Pipelines as users write them, and the one that lowers a program for `translate`."""
+"""Pipelines as users write them."""
 
 from __future__ import annotations
 
 import re
 from functools import lru_cache
 
+from scopecheck.dialects.builtin import MODULE
 from scopecheck.ir import ParseError
 from scopecheck.ir.syntax import bracketed
 from scopefuzz.errors import UsageError
 
 TRANSLATE = "translate"
 Pipeline = tuple[str, ...]
-
-LOWERING: Pipeline = (
-    "arith-expand",
-    "convert-vector-to-llvm",
-    "scf-forall-to-parallel",
-    "convert-scf-to-openmp",
-    # Before scf-to-cf, which cannot put several blocks in the alloca scopes of a parallel body.
-    "finalize-memref-to-llvm",
-    "convert-scf-to-cf",
-    "convert-arith-to-llvm",
-    "convert-index-to-llvm",
-    "convert-ub-to-llvm",
-    "convert-func-to-llvm",
-    "convert-cf-to-llvm",
-    "convert-openmp-to-llvm",
-    "reconcile-unrealized-casts",
-)
 
 _NESTING = re.compile(r"([\w.]+) ?(\(.*\))")
 
@@ -38,8 +22,8 @@ def parse(text: str) -> Pipeline:
         steps = _steps(f"({text})")
     except (ParseError, RecursionError):
         raise UsageError(f"the brackets of the pipeline '{text}' do not balance") from None
-    if all(step.startswith("builtin.module(") for step in steps):
-        steps = [step[len("builtin.module(") : -1] for step in steps]
+    if all(step.startswith(f"{MODULE}(") for step in steps):
+        steps = [step[len(MODULE) + 1 : -1] for step in steps]
     if not steps or not all(steps):
         raise UsageError(f"the pipeline '{text}' has an empty step")
     if TRANSLATE in steps[:-1]:
@@ -62,3 +46,8 @@ def _steps(group: str) -> list[str]:
 def pass_name(step: str) -> str:
     """Without nesting and options."""
     return ",".join(one.partition("{")[0].rpartition("(")[2].strip(") ") for one in parse(step))
+
+
+def flag(passes: str) -> str:
+    """The option that has a tool run them."""
+    return f"--pass-pipeline={MODULE}({passes})"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from scopecheck.dialects.builtin import MODULE
 from scopecheck.evidence import Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
@@ -12,35 +13,18 @@ from scopefuzz.generate.features import ALL_FEATURES, FEATURES, TRANSLATED, with
 from scopefuzz.generate.program import samples_of
 from scopefuzz.targets.batches import SPLIT, chunks_with_errors
 from scopefuzz.targets.opt import GENERIC, Opt
-from scopefuzz.targets.spellings import CONSTRUCTS, Construct, Respelling, respell
+from scopefuzz.targets.spellings import CONSTRUCTS, Respelling, respell, sample_of
 from scopefuzz.targets.target import Conditions
 from scopefuzz.targets.translate import Translator
 
 _SAMPLES = 2
 _REFUSING = (Status.REJECTED, Status.REFUSED)
-_TYPES = "index, i32, i1, !llvm.ptr, vector<2xi32>"
-_FRAME = """{symbols}
-"func.func"() <{{function_type = ({types}) -> (), sym_name = "probe{number}"}}> ({{
-^entry(%i: index, %n: i32, %c: i1, %p: !llvm.ptr, %v: vector<2xi32>):
-{sample}
-"func.return"() : () -> ()
-}}) : () -> ()
-"""
 
 
 @dataclass(frozen=True, slots=True)
 class Capabilities:
     features: frozenset[str]
     respellings: dict[str, list[Respelling]]
-
-
-def _sample(construct: Construct, respelling: Respelling | None, number: int) -> Module:
-    text = _FRAME.format(
-        symbols=construct.symbols, sample=construct.sample, types=_TYPES, number=number
-    )
-    return respell(
-        read_module(text), dict.fromkeys(construct.ops, (respelling,)) if respelling else {}
-    )
 
 
 def _printed_back(opt: Opt, samples: list[Module]) -> set[int]:
@@ -50,7 +34,7 @@ def _printed_back(opt: Opt, samples: list[Module]) -> set[int]:
     if completed.status not in (0, 1) and len(samples) > 1:
         return {number for number, sample in enumerate(samples) if _printed_back(opt, [sample])}
     kept = set()
-    for chunk in re.split(r'(?m)^(?="builtin\.module")', completed.stdout):
+    for chunk in re.split(rf'(?m)^(?="{re.escape(MODULE)}")', completed.stdout):
         try:
             output = read_module(chunk)
         except ParseError:
@@ -77,7 +61,7 @@ def _untranslated(
     lost = {samples[number][0] for number in chunks_with_errors(said, texts)}
     if translator:
         rest = [(name, module) for name, module in samples if lost.isdisjoint(with_needs(name))]
-        outcomes = translator.apply([module for _, module in rest], Conditions(patience=4))
+        outcomes = translator.apply([module for _, module in rest], Conditions(time_scale=4))
         lost |= {
             name for (name, _), got in zip(rest, outcomes, strict=True) if got.status in _REFUSING
         }
@@ -86,7 +70,7 @@ def _untranslated(
 
 def probe(opt: Opt, translator: Translator | None) -> Capabilities:
     trials = [(c, respelling) for c in CONSTRUCTS for respelling in (None, *c.older)]
-    kept = _printed_back(opt, [_sample(*trial, number) for number, trial in enumerate(trials)])
+    kept = _printed_back(opt, [sample_of(*trial, number) for number, trial in enumerate(trials)])
     features = set(ALL_FEATURES)
     respellings: dict[str, list[Respelling]] = {}
     for construct in CONSTRUCTS:

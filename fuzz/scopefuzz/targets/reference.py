@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from scopecheck.dominance import undominated_uses
-from scopecheck.erase_before_use import dangling_operand
+from scopecheck.engine.native import jobs
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.editing import clone_module
-from scopecheck.llvmir import native
-from scopecheck.llvmir.model import LlvmModule
+from scopecheck.ir.llvm_ir import LlvmModule
+from scopecheck.oracles.dominance import undominated_uses
+from scopecheck.oracles.erase_before_use import dangling_operand
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import ALL_FEATURES, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg
@@ -23,7 +23,7 @@ from scopefuzz.passes.faults import fault_named
 from scopefuzz.passes.rewriter import Refusal, Rewriter, Stalled
 from scopefuzz.targets import toolchains
 from scopefuzz.targets.pipelines import TRANSLATE, parse, pass_name
-from scopefuzz.targets.target import Conditions, Target
+from scopefuzz.targets.target import Conditions, Rejection, Target
 from scopefuzz.targets.tool import ToolTarget
 
 _PASSES = {"mem2reg": mem2reg.run, "inline": inline.run}
@@ -48,6 +48,10 @@ class ReferenceTarget(Target):
         return next(map(ToolTarget, reversed(toolchains.installed())), None)
 
     @property
+    def reads_custom_syntax(self) -> bool:
+        return self._printer is not None
+
+    @property
     def features(self) -> frozenset[str]:
         return frozenset(name for name in ALL_FEATURES if _NOT_LOWERED.isdisjoint(with_needs(name)))
 
@@ -69,7 +73,7 @@ class ReferenceTarget(Target):
             hint = "custom syntax needs an mlir-opt: scopefuzz toolchain install 21"
             raise UsageError(f"{source}:{error} ({hint})") from error
         if problem := next(undominated_uses(module), None) or dangling_operand(module):
-            raise UsageError(f"{source}: {self.name} rejects it: {problem}")
+            raise Rejection(source, self.name, problem)
         return module
 
     def write(self, module: Module) -> str:
@@ -88,8 +92,8 @@ class ReferenceTarget(Target):
 
 def _verified(outcomes: list[Outcome]) -> list[Outcome]:
     """A real tool runs LLVM's verifier itself."""
-    jobs = [native.Job(outcome.llvm, ()) for outcome in outcomes if outcome.llvm]
-    problems = (result.problem for result in native.run_jobs(jobs, "", 0))
+    batch = [jobs.Job(outcome.llvm, ()) for outcome in outcomes if outcome.llvm]
+    problems = (result.problem for result in jobs.run_jobs(batch, "", 0))
     return [
         replace(outcome, status=Status.INVALID, diagnostics=problem)
         if outcome.llvm and (problem := next(problems))

@@ -6,10 +6,11 @@ import os
 from pathlib import Path
 
 from scopecheck import process
+from scopecheck.dialects.llvm import functions as llvm_functions
+from scopecheck.engine.native import harness
 from scopecheck.ir import Block, Module, Op, Region, print_module
-from scopecheck.ir.dialects import callee_name, is_declaration, symbol_name
 from scopecheck.ir.editing import clone_module
-from scopecheck.llvmir import harness
+from scopecheck.ir.symbols import callee_name, is_declaration, symbol_name
 from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets.opt import QUICK_CRASHES, Opt
 
@@ -18,24 +19,24 @@ def object_code(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:
     """The runner must link and call something before it writes its object file."""
     module = clone_module(module)
     declared = [
-        n for n, op in module.symbols().items() if op.name == "llvm.func" and is_declaration(op)
+        n for n, op in module.symbols().items() if op.opdef.is_function and is_declaration(op)
     ]
     names = harness.stand_ins(declared)
     for op in module.op.walk():
-        if op.name == "llvm.mlir.global":
+        if op.opdef.global_memory:
             op.set("linkage", "#llvm.linkage<external>")
-        elif op.name == "llvm.func" and symbol_name(op) in names:
+        elif op.opdef.is_function and symbol_name(op) in names:
             op.set("sym_name", f'"{names[symbol_name(op)]}"')
         elif callee_name(op) in names:
             op.set("callee", f"@{names[callee_name(op)]}")
     body = Region([Block()])
-    body.entry.append(Op("llvm.return"))
+    body.entry.append(Op(llvm_functions.FORM.return_op))
     module.body.append(function_op("__scopefuzz_nothing", True, (), (), body))
     text = print_module(module)
     with open(os.memfd_create("object"), "rb") as written:
         flags = ["-e", "__scopefuzz_nothing", "--entry-point-result=void", "--dump-object-file"]
         flags += [f"--object-filename=/proc/{os.getpid()}/fd/{written.fileno()}"]
         flags += [f"--shared-libs={libomp}"] if libomp else []
-        limits = opt.limits(len(text), patience=20)
+        limits = opt.limits(len(text), time_scale=20)
         process.run([runner, *flags, process.STDIN], text, limits, QUICK_CRASHES)
         return written.read()

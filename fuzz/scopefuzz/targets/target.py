@@ -4,24 +4,33 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, read_module
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
 
-HANG_PATIENCE = 10
+HANG_TIME_SCALE = 10
 """A hang counts only when the program, alone, reaches this many times the usual limit."""
 
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
-    patience: float = 1
+    time_scale: float = 1
     """Multiplies the limits on time."""
     poison_heap: bool = True
     explain: bool = False
     """Take the time to fetch invalid output."""
+
+
+class Rejection(UsageError):
+    """A target does not take a user's IR."""
+
+    def __init__(self, place: str, target: str, reason: str) -> None:
+        super().__init__(f"{place}: {target} rejects it: {reason}")
+        self.reason = reason
+        """In the tool's words."""
 
 
 class Target(ABC):
@@ -45,6 +54,10 @@ class Target(ABC):
     def arguments(self) -> tuple[str, ...]:
         """Flags that every run of its tool gets."""
         return ()
+
+    @property
+    def reads_custom_syntax(self) -> bool:
+        return True
 
     @property
     @abstractmethod
@@ -80,13 +93,14 @@ class Target(ABC):
         """What some compiler printed. It may be invalid, which is that compiler's bug."""
         try:
             return Outcome(Status.OUTPUT, self.read(text, source))
-        except UsageError as error:
+        except Rejection as rejection:
+            invalid = Outcome(Status.INVALID, diagnostics=f"error: {rejection.reason}")
             try:
-                return Outcome(Status.INVALID, read_module(text), diagnostics=_as_diagnostic(error))
+                return replace(invalid, module=read_module(text))
             except ParseError:
-                if "does not dominate" not in str(error):
-                    raise error from None
-                return Outcome(Status.INVALID, diagnostics=_as_diagnostic(error))
+                if "does not dominate" not in rejection.reason:
+                    raise rejection from None
+                return invalid
 
     @abstractmethod
     def write(self, module: Module) -> str:
@@ -115,7 +129,3 @@ class Target(ABC):
     def has_changed(self) -> bool:
         """Whether its programs were replaced since it was opened."""
         return False
-
-
-def _as_diagnostic(error: UsageError) -> str:
-    return "error: " + str(error).rpartition("rejects it: ")[2]

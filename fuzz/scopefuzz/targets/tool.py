@@ -10,21 +10,21 @@ from functools import cached_property
 from hashlib import sha256
 
 from scopecheck import process
-from scopecheck.diagnostics import first_error
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.editing import without_unreachable_blocks
+from scopecheck.oracles.diagnostics import first_error
+from scopefuzz.catalogue.lowering import LOWERING, usual_steps
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import pipelines, probing, runner, toolchains, translate
 from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, UNREGISTERED, Opt
 from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.spellings import respell
-from scopefuzz.targets.target import Conditions, Target
+from scopefuzz.targets.target import Conditions, Rejection, Target
 
-_TRANSLATABLE = {"llvm", "omp", "nvvm", "rocdl"}
 _MOST_STARTS_PER_PROGRAM = 0.1
-_TELLING_BATCH = 32
+_LARGE_BATCH = 32
 _WASTE_WEIGHTS = {Status.TIMEOUT: 15, Status.CRASH: 4, Status.INVALID: 1, Status.REFUSED: 1}
 
 
@@ -65,7 +65,7 @@ class ToolTarget(Target):
 
     @cached_property
     def lowering(self) -> tuple[str, ...]:
-        return tuple(filter(self.offers, pipelines.LOWERING))
+        return tuple(filter(self.offers, LOWERING))
 
     def offers(self, step: str) -> bool:
         if step == TRANSLATE:
@@ -98,13 +98,11 @@ class ToolTarget(Target):
         if not completed.ok:
             place = re.search(r"<stdin>(:\d+:\d+): error", completed.stderr)
             reason = first_error(completed.stderr) or "the tool died reading it"
-            raise UsageError(
-                f"{source}{place[1] if place else ''}: {self.name} rejects it: {reason}"
-            )
+            raise Rejection(source + (place[1] if place else ""), self.name, reason)
         try:
             return read_module(completed.stdout)
         except ParseError as error:
-            raise UsageError(f"{source}: {str(error).partition(' ')[2]}") from error
+            raise UsageError(f"{source}: {error.problem}") from error
 
     def write(self, module: Module) -> str:
         text = print_module(module)
@@ -124,7 +122,7 @@ class ToolTarget(Target):
         """Share among the failures what the batch took beyond the cheapest that was seen."""
         start = self.opt.start_seconds
         usual = self._usual_seconds.get(step, start * _MOST_STARTS_PER_PROGRAM)
-        if len(outcomes) >= _TELLING_BATCH:
+        if len(outcomes) >= _LARGE_BATCH:
             usual = self._usual_seconds[step] = min(usual, max(0, seconds - start) / len(outcomes))
         weights = [_WASTE_WEIGHTS.get(outcome.status, 0) for outcome in outcomes]
         share = max(0, seconds - start - usual * len(outcomes)) / (sum(weights) or 1)
@@ -132,12 +130,7 @@ class ToolTarget(Target):
         return [replace(o, waste=share * weight) if weight else o for o, weight in pairs]
 
     def lowering_for(self, module: Module) -> tuple[str, ...]:
-        dialects = {op.name.partition(".")[0] for op in module.op.walk()[1:]}
-        if dialects <= _TRANSLATABLE:
-            return ()
-        # This one also runs the canonicalizer's engine, with its bugs.
-        unneeded = () if "vector" in dialects else ("convert-vector-to-llvm",)
-        return tuple(step for step in self.lowering if step not in unneeded)
+        return tuple(filter(self.offers, usual_steps(module)))
 
     def lower(self, modules: Sequence[Module]) -> list[Outcome]:
         groups: dict[tuple[str, ...], list[Module]] = {}
@@ -147,15 +140,15 @@ class ToolTarget(Target):
         for steps, group in groups.items():
             # Dialect conversion does not visit unreachable blocks, so they would stay.
             pruned = list(map(without_unreachable_blocks, group))
-            outcomes = self.opt.apply(",".join(steps), pruned, Conditions(patience=2), verify=False)
+            outcomes = self.opt.apply(
+                ",".join(steps), pruned, Conditions(time_scale=2), verify=False
+            )
             done.update(zip(group, outcomes, strict=True))
         return [done[module] for module in modules]
 
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
         passes = ",".join(self.opt.anchored(step) for step in steps if step != TRANSLATE)
-        stages = (
-            [[*self.opt.command, f"--pass-pipeline=builtin.module({passes})"]] if passes else []
-        )
+        stages = [[*self.opt.command, pipelines.flag(passes)]] if passes else []
         stages += (
             [list(self._translator.command)] if TRANSLATE in steps and self._translator else []
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 from scopecheck import process
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, Region, print_module
-from scopecheck.llvmir.model import LlvmModule
+from scopecheck.ir.llvm_ir import LlvmModule
 from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets import outcomes
 from scopefuzz.targets.batches import SPLIT, chunks_with_errors
@@ -45,7 +45,7 @@ class Translator:
         return process.run(
             [*self.command, *flags, process.STDIN],
             text,
-            self._opt.limits(len(text), count * _STARTS_PER_PROGRAM, conditions.patience),
+            self._opt.limits(len(text), count * _STARTS_PER_PROGRAM, conditions.time_scale),
             {**QUICK_CRASHES, **(POISONED_HEAP if conditions.poison_heap else {})},
         )
 

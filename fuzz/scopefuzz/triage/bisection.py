@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
+from scopecheck.engine.inputs import INPUT_COUNT
 from scopecheck.evidence import Kind, Violation
-from scopecheck.inputs import INPUT_COUNT
-from scopecheck.ir import Module
-from scopefuzz.checking import THOROUGH, Checker, Effort, Report, Subject
+from scopecheck.ir import Module, print_module
+from scopefuzz.check.checker import Checker, Report
+from scopefuzz.check.effort import THOROUGH, Effort
+from scopefuzz.check.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.signature import Symptom
+from scopefuzz.findings.identity import is_alike
+from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import Pipeline
 
@@ -37,15 +40,6 @@ def may_come_and_go(kind: Kind, oracle: str) -> bool:
     return kind in (Kind.CRASH, Kind.INVALID_IR) or oracle == "determinism"
 
 
-def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
-    """Frames and messages change between releases. Only hazards come several to a program.
-
-    A stored symptom of a hazard may lack what follows the comma in one of today's.
-    """
-    wordings = (other.symptom, other.symptom.partition(", ")[0])
-    return other.kind is kind and (kind is not Kind.HAZARD or symptom in wordings)
-
-
 def result_of(report: Report, kind: Kind, symptom: str) -> Result:
     violations = [violation for failure in report.failures for violation in failure.violations]
     if any(is_alike(kind, symptom, violation) for violation in violations):
@@ -57,7 +51,7 @@ def result_of(report: Report, kind: Kind, symptom: str) -> Result:
     return Result.PASSES if report.completed else Result.REFUSES
 
 
-def elsewhere(
+def result_on(
     baseline: Target,
     target: Target,
     module: Module,
@@ -74,11 +68,10 @@ def elsewhere(
         subject = Subject(baseline.read(target.write(module), "the program"), inputs)
     except UsageError:
         return Result.UNPARSED
-    is_native = violation.execution is not None and violation.execution.threads > 0
     repeats = effort.repeats if may_come_and_go(violation.kind, violation.oracle) else 0
-    effort = replace(effort, native=is_native, repeats=repeats)
+    effort = replace(effort, native=violation.is_native, repeats=repeats)
     report = Checker(baseline, effort).check([subject], pipeline)[0]
-    return result_of(report, violation.kind, violation.symptom)
+    return result_of(report, violation.kind, str(violation.symptom))
 
 
 def examine(
@@ -97,28 +90,30 @@ def examine(
 
 class Recheck(NamedTuple):
     result: Result
-    symptom: Symptom | None = None
+    signature: Signature | None = None
     """How it fails now, if that has changed. Frames and messages differ between toolchains."""
+    generic: str = ""
 
 
 def recheck(target: Target, finding: Finding) -> Recheck:
     """It passes only if it does so often enough that a failure which comes and goes would show."""
-    kind, text = finding.symptom.kind, finding.symptom.text
+    kind, text = finding.signature.kind, finding.signature.text
     is_flaky = finding.rate < 1 or finding.oracle in ("determinism", "erase-before-use")
     repeats = THOROUGH.repeats if is_flaky or kind is Kind.CRASH else _REPEATS_OF_A_SURE_FAILURE
     attempts = THREADED_ATTEMPTS if finding.is_native else 1
     for _ in range(_FLAKY_ATTEMPTS if is_flaky else attempts):
-        report = examine(target, finding.reproducer, finding.pipeline, repeats)
+        report = examine(target, finding.text_for(target), finding.pipeline, repeats)
         if report is None:
             return Recheck(Result.UNPARSED)
         if (result := result_of(report, kind, text)) is not Result.PASSES:
             shown = [
-                Symptom.of(failure.step, violation)
+                Signature.of(failure.step, violation)
                 for failure in report.failures
                 for violation in failure.violations
                 if is_alike(kind, text, violation)
             ]
-            return Recheck(result, None if finding.symptom in shown else next(iter(shown), None))
+            changed = None if finding.signature in shown else next(iter(shown), None)
+            return Recheck(result, changed, print_module(report.subject.module))
         # A program that was not run cannot have shown that it is now compiled correctly.
         if any(doubt.oracle == finding.oracle for doubt in report.inconclusive):
             return Recheck(Result.UNJUDGED)
@@ -141,7 +136,7 @@ def bisect(
     reports = [examine(target, text, pipeline, repeats) for target in targets]
     firsts = [r.failures[0].violations[0] if r and r.failures else None for r in reports]
     last = next(filter(None, reversed(firsts)), None)
-    kind, symptom = known or ((last.kind, last.symptom) if last else (Kind.CRASH, ""))
+    kind, symptom = known or ((last.kind, str(last.symptom)) if last else (Kind.CRASH, ""))
     return [
         Row(
             target,

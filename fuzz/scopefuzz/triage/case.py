@@ -7,16 +7,20 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from scopecheck.behaviour import Behaviour
+from scopecheck.engine.inputs import INPUT_COUNT, calls_for, entry_points
 from scopecheck.evidence import Execution, Kind, Violation
-from scopecheck.execution import why_unusable
-from scopecheck.inputs import INPUT_COUNT, calls_for, entry_points
 from scopecheck.ir import Module
-from scopecheck.ir.dialects import FUNCTIONS, is_declaration, symbol_name
-from scopefuzz.checking import SCREENING, THOROUGH, Checker, Effort, Failure, Report, Subject
+from scopecheck.ir.symbols import defined_functions, symbol_name
+from scopecheck.oracles.execution import why_unusable
+from scopefuzz.catalogue.passes import CANONICALIZER, spec_of
+from scopefuzz.check.behaviour import Behaviour
+from scopefuzz.check.checker import Checker, Report
+from scopefuzz.check.effort import SCREENING, THOROUGH, Effort
+from scopefuzz.check.judge import Failure
+from scopefuzz.check.subject import Subject
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
-from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, elsewhere
+from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, result_on
 from scopefuzz.triage.reduce.search import Search
 
 _BATCH_SIZES = {Kind.CRASH: 8, Kind.HANG: 4, Kind.INVALID_IR: 24}
@@ -26,7 +30,7 @@ _SMALL_PROGRAM = 40
 _MAX_REPEATS = 8
 _RUNS_OF_A_RACE = 12
 """Of each candidate on real threads. A run costs far less than compiling it does."""
-_HASTE = 0.3
+_HANG_REDUCTION_SCALE = 0.3
 """The limits on time while a hang is reduced. They shrink with the program, too."""
 _DEFINED_FUEL = 30_000
 _READERS = re.compile(r"::(verify|print)")
@@ -55,10 +59,6 @@ class Case:
     def is_flaky(self) -> bool:
         return self.failure.rate < 1 or self.violation.oracle == "determinism"
 
-    @property
-    def is_native(self) -> bool:
-        return self.violation.execution is not None and self.violation.execution.threads > 0
-
     def resembles(self, other: Violation) -> bool:
         """A use after free shows differently from one run to the next."""
         ours = self.violation
@@ -71,7 +71,7 @@ class Case:
 
 def _comes_after_the_pass(violation: Violation) -> bool:
     """Corrupt output kills the verifier or the printer, wherever one of them first touches it."""
-    return violation.kind is Kind.CRASH and bool(_READERS.search(violation.symptom))
+    return violation.kind is Kind.CRASH and any(map(_READERS.search, violation.symptom.frames))
 
 
 def _matching(report: Report, wanted: Wanted) -> tuple[Failure, Violation] | None:
@@ -97,7 +97,7 @@ def confirm(
 def interim_effort(kind: Kind, *, comes_and_goes: bool) -> Effort:
     """For a failure on its way to a finding: careful, but with no waiting and no detours."""
     fuel = THOROUGH.fuel if kind is Kind.WRONG_CODE else 0
-    return Effort(fuel, THOROUGH.repeats * comes_and_goes, careful=True, patience=2)
+    return Effort(fuel, THOROUGH.repeats * comes_and_goes, careful=True, time_scale=2)
 
 
 def _again(case: Case, module: Module, pipeline: Pipeline) -> Case | None:
@@ -107,14 +107,12 @@ def _again(case: Case, module: Module, pipeline: Pipeline) -> Case | None:
 
 
 def _with_simpler_step(case: Case) -> Case:
-    """Many passes run the canonicalizer, and a bug of its own should be one finding."""
+    """Blame the smallest part of the step that fails alike."""
     step = case.pipeline[-1]
-    if len(case.pipeline) > 1 or step in (TRANSLATE, "canonicalize"):
+    if len(case.pipeline) > 1 or step in (TRANSLATE, CANONICALIZER):
         return case
-    options: list[Pipeline] = [("canonicalize",)]
-    if step == "inline":
-        options += [("inline{default-pipeline=}",), ("inline{default-pipeline=}", "canonicalize")]
-    elif step != pass_name(step):
+    options = [(CANONICALIZER,), *spec_of(step).parts]
+    if step != pass_name(step):
         options.append((pass_name(step),))
     for option in options:
         if all(map(case.target.offers, option)):
@@ -129,7 +127,9 @@ def is_new(case: Case, baseline: Target | None) -> bool:
     """Whether the baseline passes, often enough that a failure which comes and goes would show."""
     if baseline is None:
         return True
-    is_threaded = case.is_native and any(op.name.startswith("omp.") for op in case.module.op.walk())
+    is_threaded = case.violation.is_native and any(
+        op.opdef.has_clauses for op in case.module.op.walk()
+    )
     attempts = THREADED_ATTEMPTS if is_threaded else 3 if case.is_flaky else 1
     effort = replace(
         THOROUGH,
@@ -139,17 +139,16 @@ def is_new(case: Case, baseline: Target | None) -> bool:
         repeats=THOROUGH.repeats if case.is_flaky or case.violation.kind is Kind.CRASH else 0,
     )
     arguments = (case.target, case.module, case.pipeline, case.violation, effort)
-    return all(elsewhere(baseline, *arguments) is Result.PASSES for _ in range(attempts))
+    return all(result_on(baseline, *arguments) is Result.PASSES for _ in range(attempts))
 
 
 def _ill_defined(module: Module) -> set[tuple[str, bool]]:
     """The functions that do not simply return on some input, and whether each is an entry point."""
     behaviour = Behaviour(module)
     inputs = range(INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else 3)
-    functions = [op for op in module.body.ops if op.name in FUNCTIONS and not is_declaration(op)]
     return {
         (symbol_name(function), function in entry_points(module))
-        for function in functions
+        for function in defined_functions(module)
         if any(
             why_unusable(behaviour.expected(call, _DEFINED_FUEL))
             for call in calls_for(function, inputs)
@@ -171,7 +170,8 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
         needed = 4 * execution.expected.steps
         fuel = max(min(needed * INPUT_COUNT, SCREENING.fuel), needed, _DEFINED_FUEL)
     checker = Checker(
-        case.target, Effort(fuel, repeats, patience=_HASTE if violation.stalls else 1)
+        case.target,
+        Effort(fuel, repeats, time_scale=_HANG_REDUCTION_SCALE if violation.stalls else 1),
     )
     failing = [execution.call.number] if execution else []
     failing *= (
@@ -180,7 +180,7 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
     excused = _ill_defined(case.module) if violation.kind is Kind.WRONG_CODE else None
 
     def inputs(module: Module) -> Sequence[int]:
-        is_cheap = failing and not case.is_native and module.op_count() <= _SMALL_PROGRAM
+        is_cheap = failing and not case.violation.is_native and module.op_count() <= _SMALL_PROGRAM
         return [*failing, *range(INPUT_COUNT)] if is_cheap else failing
 
     def holds(report: Report) -> bool:
@@ -191,7 +191,7 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
             return False
         if excused is not None and not _ill_defined(module) <= excused:
             return False
-        return baseline is None or Result.PASSES is elsewhere(
+        return baseline is None or Result.PASSES is result_on(
             baseline, case.target, module, case.pipeline, found[1], checker.effort, inputs(module)
         )
 

@@ -7,27 +7,31 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
+import msgspec
+
 from scopecheck.evidence import Kind
-from scopefuzz import sources
-from scopefuzz.checking import THOROUGH, Report
+from scopefuzz.check.checker import Report
+from scopefuzz.check.effort import THOROUGH
 from scopefuzz.errors import UsageError
-from scopefuzz.findings import signature
-from scopefuzz.findings.finding import Finding, Standing
-from scopefuzz.findings.signature import Symptom
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.identity import is_same_bug
+from scopefuzz.findings.shape import shape_of
+from scopefuzz.findings.signature import Signature
+from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage.bisection import Result, Row, bisect, examine
 
 FORMAT = 1
 _TRACKER = "https://github.com/llvm/llvm-project/issues/"
 _FIELD = re.compile(r"(?m)^[ \t]*// *scopefuzz-([\w-]+): *(.*?)[ \t]*$")
+_RELEASE_LISTS = ("fails-on", "passes-on", "other-on")
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(msgspec.Struct, frozen=True, rename="kebab"):
     pipeline: pipelines.Pipeline
     kind: Kind
     oracle: str
-    symptom: str
+    symptom: str = ""
     fails_on: tuple[int, ...] = ()
     passes_on: tuple[int, ...] = ()
     other_on: tuple[int, ...] = ()
@@ -41,35 +45,27 @@ class Record:
     def comment(self) -> str:
         fields = {
             "format": FORMAT,
+            **msgspec.to_builtins(self),
             "pipeline": ",".join(self.pipeline),
-            "kind": self.kind,
-            "oracle": self.oracle,
-            "symptom": self.symptom,
-            "fails-on": " ".join(map(str, self.fails_on)),
-            "passes-on": " ".join(map(str, self.passes_on)),
-            "other-on": " ".join(map(str, self.other_on)),
-            "upstream": self.upstream,
         }
+        fields |= {name: " ".join(map(str, fields[name])) for name in _RELEASE_LISTS}
         return "".join(f"// scopefuzz-{name}: {value}\n" for name, value in fields.items() if value)
 
     @classmethod
     def read(cls, text: str, source: Path) -> Record:
         fields = dict(_FIELD.findall(text))
+        for name in ("format", "pipeline", "kind", "oracle"):
+            if name not in fields:
+                raise UsageError(f"{source} has no '// scopefuzz-{name}:' line")
+        fields |= {name: fields.get(name, "").split() for name in _RELEASE_LISTS}
         try:
             if int(fields["format"]) > FORMAT:
                 raise UsageError(
                     f"{source} has format {fields['format']}, which needs a newer scopefuzz"
                 )
-            fails, passes, other = (
-                tuple(map(int, fields.get(f"{name}-on", "").split()))
-                for name in ("fails", "passes", "other")
-            )
-            pipeline, kind = pipelines.parse(fields["pipeline"]), Kind(fields["kind"])
-            symptom, upstream = fields.get("symptom", ""), fields.get("upstream", "")
-            return cls(pipeline, kind, fields["oracle"], symptom, fails, passes, other, upstream)
-        except KeyError as error:
-            raise UsageError(f"{source} has no '// scopefuzz-{error.args[0]}:' line") from error
-        except ValueError as error:
+            fields["pipeline"] = pipelines.parse(fields["pipeline"])
+            return msgspec.convert(fields, cls, strict=False)
+        except (ValueError, msgspec.ValidationError) as error:
             raise UsageError(f"{source}: {error}") from error
 
 
@@ -94,7 +90,7 @@ def files_in(corpus: Path) -> list[Path]:
 
 def replay(path: Path, target: Target) -> tuple[State, str]:
     """With the message of the failure, if there is one."""
-    text = sources.read_text(path)
+    text = read_text(path)
     record = Record.read(text, path)
     (row,) = bisect([target], text, record.pipeline, (record.kind, record.symptom))
     return _state(record, row.result, target.release), _detail(row)
@@ -128,12 +124,12 @@ class Corpus:
     @classmethod
     def read(cls, folder: Path) -> Corpus:
         """Tests that scopefuzz did not write may stand among its own."""
-        texts = {path: sources.read_text(path) for path in sorted(folder.rglob("*.mlir"))}
+        texts = {path: read_text(path) for path in sorted(folder.rglob("*.mlir"))}
         return cls(tuple((p, Record.read(t, p), t) for p, t in texts.items() if _FIELD.search(t)))
 
     def recognize(self, finding: Finding, target: Target) -> None:
         """Mark it if some file fails on this target in the same way. Records are of real tools."""
-        ours = finding.symptom
+        ours = finding.signature
         alike = [
             (path, record, text)
             for path, record, text in (self.files if target.release else ())
@@ -148,20 +144,21 @@ class Corpus:
                 self._reports[path] = examine(target, text, record.pipeline, repeats)
             if _shows(self._reports[path], finding):
                 is_back = _state(record, Result.FAILS, target.release) is State.REGRESSED
-                finding.status = Standing.REGRESSED if is_back else Standing.KNOWN
+                finding.status = FindingStatus.REGRESSED if is_back else FindingStatus.KNOWN
                 finding.known_as, finding.link = str(path), record.link
                 return
 
 
 def _shows(report: Report | None, finding: Finding) -> bool:
     return any(
-        finding.is_same_bug(
+        is_same_bug(
+            finding,
             replace(
                 finding,
                 oracle=violation.oracle,
-                symptom=Symptom.of(failure.step, violation),
-                shape=signature.shape(failure.input),
-            )
+                signature=Signature.of(failure.step, violation),
+                shape=shape_of(failure.input),
+            ),
         )
         for failure in (report.failures if report else ())
         for violation in failure.violations

@@ -13,12 +13,12 @@ from typing import Any
 
 from scopecheck.ir.attributes import FLOAT_FORMATS
 from scopecheck.ir.model import Attributes, Block, Module, Op, Value
+from scopecheck.ir.opdef import dialects
 
 _Items = tuple[tuple[str, str], ...]
 _DEFAULT = re.compile(r".*<(none|ccc|external|)>|0 : i(32|64)|false|array<i32>")
 _DECIMAL = re.compile(r"-?\d+\.\d+(?:[eE][-+]?\d+)?")
 _FLOAT_TYPE = re.compile(r"(?: : |\dx)f(32|64)>?$")
-_LAYOUT_ENTRY = re.compile(r'#dlti\.dl_entry<("[\w.]+"), ([^<>]+)>')
 
 
 def equivalent(first: Module, second: Module) -> bool:
@@ -85,9 +85,11 @@ def _same(first: _Items, second: _Items) -> bool:
 
 
 def _plain(text: str) -> str:
-    """With floats as the bits that they stand for, and one spelling for an entry of a layout."""
+    """With floats as the bits that they stand for, and one spelling for what has several."""
     if type := _FLOAT_TYPE.search(text):
         format = FLOAT_FORMATS[int(type[1])]
         with suppress(OverflowError):
             text = _DECIMAL.sub(lambda m: "0x" + format.pack(float(m[0]))[::-1].hex().upper(), text)
-    return _LAYOUT_ENTRY.sub(r"\1 = \2", text)
+    for dialect in dialects().values():
+        text = dialect.plain_attribute(text) if dialect.plain_attribute else text
+    return text

@@ -68,3 +68,11 @@ def reached_from(region: Region, roots: Iterable[Block]) -> set[Block]:
 def unreachable_blocks(region: Region) -> list[Block]:
     reached = reached_from(region, region.blocks[:1]) if region.blocks[1:] else region.blocks
     return [block for block in region.blocks if block not in reached]
+
+
+def blocks_in_cycle_with(block: Block | None) -> list[Block]:
+    region = block.parent if block else None
+    if block is None or region is None or len(region.blocks) < 2:
+        return []
+    mask = cycle_through(graph_of(region), region.blocks.index(block))
+    return [other for index, other in enumerate(region.blocks) if mask >> index & 1]

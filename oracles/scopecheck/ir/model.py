@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from scopecheck.ir.opdef import OPDEFS, OpDef, module_name
+
 Attributes = Mapping[str, str]
 """Name to printed value; a unit attribute has the empty text. Shared between ops: never mutated."""
 
@@ -68,6 +70,10 @@ class Op:
         if regions:
             for region in regions:
                 region.parent = self
+
+    @property
+    def opdef(self) -> OpDef:
+        return OPDEFS[self.name]
 
     @property
     def result(self) -> Value:
@@ -193,7 +199,7 @@ class Module:
         body = Block()
         for op in ops:
             body.append(op)
-        return cls(Op("builtin.module", regions=[Region([body])]))
+        return cls(Op(module_name(), regions=[Region([body])]))
 
     @property
     def body(self) -> Block:
@@ -202,6 +208,11 @@ class Module:
     def symbols(self) -> dict[str, Op]:
         """The top-level ops that define a symbol, by its name."""
         return {op.get("sym_name")[1:-1]: op for op in self.body.ops if op.has("sym_name")}
+
+    def attribute(self, text: str) -> str:
+        """What `text` stands for, if it is an alias."""
+        definitions = (line.partition(" = ") for line in self.preamble.splitlines())
+        return next((value for alias, _, value in definitions if alias == text), text)
 
     def op_count(self) -> int:
         return len(self.op.walk()) - 1

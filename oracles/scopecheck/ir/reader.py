@@ -55,7 +55,7 @@ class _Tail(NamedTuple):
 def read_module(text: str) -> Module:
     """Read a file. As in MLIR, several top-level ops get a module around them."""
     ops, preamble = _Reader(text).read_file()
-    if len(ops) == 1 and ops[0].name == "builtin.module" and _has_body(ops[0]):
+    if len(ops) == 1 and ops[0].opdef.is_module and _has_body(ops[0]):
         return Module(ops[0], preamble)
     return Module(Module.of(ops).op, preamble)
 

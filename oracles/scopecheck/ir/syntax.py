@@ -23,6 +23,7 @@ class ParseError(ValueError):
         line = text.count("\n", 0, position) + 1
         column = position - text.rfind("\n", 0, position)
         super().__init__(f"{line}:{column}: {problem}")
+        self.problem = problem
 
 
 def skip_space(text: str, position: int) -> int:

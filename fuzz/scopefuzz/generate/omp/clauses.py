@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from scopecheck.ir import Op, Region, Value, openmp
-from scopecheck.ir.types import POINTER
+from scopecheck.dialects.llvm.types import POINTER
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.ir import Op, Region, Value
 from scopefuzz.generate import (
     accumulators,
     guards,

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Block, Op, Region, Value
-from scopecheck.ir.types import POINTER, parse_type
+from scopecheck.ir.types import parse_type
 from scopefuzz.generate import guards, memory, ops, slots, symbols, values
 from scopefuzz.generate.builder import Builder, Function, Place
 from scopefuzz.generate.scope import READ_ONLY, Accumulator, Scope, Slot

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import attributes
-from scopecheck.ir.dialects import SEGMENTS
-from scopecheck.ir.types import POINTER
+from scopecheck.ir.operands import SEGMENTS
 from scopefuzz.generate import accumulators, memory, observation, ops, slots
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops, recipes

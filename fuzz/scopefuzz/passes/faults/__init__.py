@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scopecheck.ir import Block, Op, Region
-from scopecheck.ir.dialects import enclosing_function
+from scopecheck.ir.symbols import enclosing_function
 from scopefuzz.errors import UsageError
 from scopefuzz.passes.decisions import Decisions
 

@@ -5,15 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from scopecheck.ir import Op, Region, attributes
-from scopecheck.ir.dialects import (
-    BRANCHES,
-    CALLS,
-    CONDITIONAL_BRANCHES,
-    JUMPS,
-    RETURNS,
-    callee_name,
-    successor_operands,
-)
+from scopecheck.ir.opdef import Branch, defined_ops
+from scopecheck.ir.operands import successor_operands
+from scopecheck.ir.symbols import callee_name
 from scopefuzz.passes.lowering import symbols
 from scopefuzz.passes.lowering.emitter import Emitter, Operand, Rule
 from scopefuzz.passes.rewriter import Refusal
@@ -32,9 +26,11 @@ def _switch(e: Emitter, selector: Operand, cases: Sequence[int], count: int) -> 
 def _branch(e: Emitter, op: Op) -> None:
     """Each edge gets a block of its own, in which it writes the successor's arguments."""
     labels = [""]
-    if op.name not in JUMPS:
+    if op.opdef.branch is not Branch.JUMP:
         cases = (
-            [0] if op.name in CONDITIONAL_BRANCHES else attributes.integers(op.get("case_values"))
+            [0]
+            if op.opdef.branch is Branch.CONDITIONAL
+            else attributes.integers(op.get("case_values"))
         )
         labels = _switch(e, e[op.operands[0]], cases, len(op.successors))
     for label, successor, passed in zip(labels, op.successors, successor_operands(op), strict=True):
@@ -93,19 +89,11 @@ def _while(e: Emitter, op: Op) -> None:
     e.bind_results(op, forwarded)
 
 
-_EXITS: tuple[str, ...] = (
-    "scf.yield",
-    "scf.condition",
-    "scf.reduce",
-    "scf.reduce.return",
-    "scf.forall.in_parallel",
-)
-_EXITS += ("memref.alloca_scope.return", "omp.yield", "omp.terminator", *RETURNS)
-
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(BRANCHES, _branch),
-    **dict.fromkeys(CALLS, _call),
-    **dict.fromkeys(_EXITS, lambda e, op: e.leave(op)),
+    **{name: lambda e, op: e.leave(op) for name, op in defined_ops().items() if op.is_terminator},
+    **{name: _branch for name, opdef in defined_ops().items() if opdef.branch},
+    **{name: _call for name, opdef in defined_ops().items() if opdef.is_call},
+    "ub.unreachable": lambda e, op: e.do("unreachable"),
     "llvm.unreachable": lambda e, op: e.do("unreachable"),
     "scf.if": lambda e, op: _one_of(e, op, [0], op.regions),
     "scf.index_switch": lambda e, op: _one_of(

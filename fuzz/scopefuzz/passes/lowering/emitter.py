@@ -13,20 +13,18 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from scopecheck.address_space import alloca_space
-from scopecheck.interpreter.values import parse_constant
+from scopecheck.dialects.llvm.types import pointer_in
+from scopecheck.engine.native.harness import spell
+from scopecheck.engine.values import parse_constant
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes
-from scopecheck.ir.dialects import ALLOCAS, CONSTANTS
-from scopecheck.ir.types import Sort, Type, parse_type, pointer_in
-from scopecheck.llvmir.harness import spell
+from scopecheck.ir.layout import alloca_space
+from scopecheck.ir.types import Sort, Type, parse_type
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.rewriter import Refusal
 
 Rule = Callable[["Emitter", Op], object]
 _LITERALS = {"llvm.mlir.undef": "undef", "llvm.mlir.poison": "poison", "ub.poison": "poison"}
 _LITERALS["llvm.mlir.zero"] = "zeroinitializer"
-INLINED = frozenset({*CONSTANTS, *_LITERALS})
-"""Ops that become literals at their uses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +40,11 @@ class Operand:
 class Variable:
     type: str
     address: Operand
+
+
+def becomes_literal(op: Op) -> bool:
+    """At each of its uses."""
+    return op.opdef.is_constant or op.name in _LITERALS
 
 
 def llvm_type(text: str) -> str:
@@ -105,7 +108,7 @@ class Emitter:
         """Blocks may come before those that dominate them, so a use can name a value first."""
         if value not in self.operands:
             op, type = value.definer, parse_type(value.type)
-            if op and op.name in CONSTANTS:
+            if op and op.opdef.is_constant:
                 name = literal(parse_constant(op.get("value"), type), type)
             else:
                 name = _LITERALS.get(op.name if op else "") or self.fresh()
@@ -211,7 +214,7 @@ class Emitter:
             for argument, operand in zip(block.arguments, arguments, strict=False):
                 self.bind(argument, operand)
             for op in block.ops:
-                if op.name not in INLINED:
+                if not becomes_literal(op):
                     if op.name not in self.unit.rules:
                         raise Refusal(f"lowering '{op.name}' is not yet implemented")
                     self.unit.rules[op.name](self, op)
@@ -236,7 +239,7 @@ class Emitter:
 
     def inline_scope(self, region: Region, arguments: Sequence[Operand] = ()) -> list[Operand]:
         """The same for a region whose allocas end with it."""
-        if not any(op.name in ALLOCAS for op in region.collect([])):
+        if not any(op.opdef.is_alloca for op in region.collect([])):
             return self.inline(region, arguments)
         saved = self.save_stack()
         yielded = self.inline(region, arguments)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
 from scopecheck.ir import Op, Value, attributes
-from scopecheck.ir.dialects import DYNAMIC_GEP_INDEX, constant_integer
+from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.types import DYNAMIC, Type, parse_type
 from scopefuzz.passes.lowering.emitter import Emitter, Operand, Rule, llvm_type
 from scopefuzz.passes.rewriter import Refusal

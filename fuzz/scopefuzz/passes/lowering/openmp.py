@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from scopecheck.ir import Op, openmp
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.ir import Op
 from scopecheck.ir.editing import clone_op
 from scopefuzz.passes.lowering import threads
 from scopefuzz.passes.lowering.emitter import Emitter, Operand, Rule, Variable, llvm_type

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from scopecheck.interpreter.values import parse_constant
-from scopecheck.ir import Op, attributes, openmp
-from scopecheck.ir.dialects import FUNCTIONS, byval_types, is_declaration, signature, symbol_name
+from scopecheck.engine.values import parse_constant
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.symbols import byval_types, is_declaration, signature, symbol_name
 from scopecheck.ir.types import parse_type
 from scopefuzz.passes.lowering.emitter import Emitter, Operand, Unit, literal, llvm_type
 from scopefuzz.passes.rewriter import Refusal
@@ -25,14 +25,14 @@ def argument_list(function: Op, operands: Sequence[Operand]) -> str:
 
 
 def lower_symbol(unit: Unit, op: Op) -> None:
-    if op.name in FUNCTIONS:
+    if op.opdef.is_function:
         _function(unit, op)
     elif op.name == "llvm.mlir.global" and op.has("value"):
         _global(unit, op, op.get("global_type"), op.get("value"))
     elif op.name == "memref.global" and not (type := parse_type(op.get("type"))).shape:
         initial = attributes.dense_literals(op.get("initial_value") or "dense<0>", 1)[0]
         _global(unit, op, type.element.text, initial)
-    elif op.name not in (*openmp.RECIPES, "omp.critical.declare"):
+    elif not op.opdef.is_recipe and op.name != "omp.critical.declare":
         raise Refusal(f"lowering this '{op.name}' is not yet implemented")
 
 

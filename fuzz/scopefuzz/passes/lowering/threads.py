@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from scopecheck.dialects.scf import forall_bounds
 from scopecheck.ir import Op, Value
-from scopecheck.ir.dialects import forall_bounds, operand_groups
-from scopefuzz.passes.lowering.emitter import INLINED, Emitter, Operand, Rule, Variable
+from scopecheck.ir.operands import operand_groups
+from scopefuzz.passes.lowering.emitter import Emitter, Operand, Rule, Variable, becomes_literal
 from scopefuzz.passes.lowering.scalars import resize
 
 ZERO = Operand("i64", "0")
@@ -22,7 +23,7 @@ def _free_values(op: Op) -> list[Value]:
     }
     used = dict.fromkeys(operand for inner in ops for operand in inner.operands)
     return [
-        v for v in used if v.owner not in inside and not (v.definer and v.definer.name in INLINED)
+        v for v in used if v.owner not in inside and not (v.definer and becomes_literal(v.definer))
     ]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scopefuzz.errors import UsageError
-from scopefuzz.findings import signature
+from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.tool import ToolTarget
@@ -34,10 +34,10 @@ class Filing:
 
 def descriptive_name(case: Case) -> str:
     violation = case.violation
-    symptom = violation.symptom.partition(", called from")[0]
+    symptom = violation.symptom.headline
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", symptom).lower())
-    if not violation.telling:
-        words = words[:4] + re.findall(r"[a-z]+", " ".join(sorted(signature.shape(case.module))))
+    if not violation.symptom.is_specific:
+        words = words[:4] + re.findall(r"[a-z]+", " ".join(sorted(shape_of(case.module))))
     return "-".join(
         list(dict.fromkeys(word for word in words if not _FILLER.fullmatch(word)))[:_NAME_WORDS]
     )
@@ -55,7 +55,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> list[Pat
     if (folder / f"{name}.mlir").exists():
         raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
     tests = regressions.make(case, target)
-    known = (violation.kind, violation.symptom)
+    known = (violation.kind, str(violation.symptom))
     text = case.text()
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
@@ -90,7 +90,7 @@ def _for_corpus(case: Case, test: Regression, rows: Sequence[Row], upstream: str
         case.pipeline,
         violation.kind,
         violation.oracle,
-        violation.symptom,
+        str(violation.symptom),
         fails,
         clean,
         other,

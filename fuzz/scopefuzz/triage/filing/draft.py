@@ -27,7 +27,7 @@ def write(
 ) -> str:
     violation, name = case.violation, pass_name(case.failure.step)
     tool = "mlir-translate" if name == TRANSLATE else f"`{name}`"
-    symptom = re.sub(r"([*_<>\[\]`])", r"\\\1", violation.symptom.partition(", called from")[0])
+    symptom = re.sub(r"([*_<>\[\]`])", r"\\\1", violation.symptom.headline)
     fault = symptom if symptom.startswith(violation.kind) else f"{violation.kind}, {symptom}"
     said = case.failure.evidence.outcome.diagnostics.splitlines()
     # The first lines of a crash hold this machine's paths.

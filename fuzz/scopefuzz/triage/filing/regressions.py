@@ -11,14 +11,17 @@ from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Kind
 from scopecheck.ir import Module
-from scopecheck.ir.dialects import FUNCTIONS, is_declaration, is_public
+from scopecheck.ir.symbols import is_declaration, is_public
+from scopefuzz.catalogue.lowering import fewest_steps
 from scopefuzz.errors import UsageError
+from scopefuzz.generate import driver
+from scopefuzz.targets import pipelines
 from scopefuzz.targets.opt import POISONED_HEAP, portable
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import driver, lit
+from scopefuzz.triage.filing import lit
 
 _MISS_CHANCE = 0.01
 _TRIALS = 16
@@ -27,16 +30,6 @@ _TRIALS_OF_A_CRASH = 48
 _MAX_REPEATS = 60
 _TIMEOUT = "timeout 10"
 _POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
-# The dialects or ops without which a step of lowering has nothing to do.
-_NEEDED_FOR = {
-    "arith-expand": ("arith.ceildiv", "arith.floordiv"),
-    "convert-vector-to-llvm": ("vector.",),
-    "scf-forall-to-parallel": ("scf.forall",),
-    "convert-scf-to-openmp": ("scf.forall", "scf.parallel"),
-    "convert-openmp-to-llvm": ("scf.forall", "scf.parallel", "omp."),
-    "convert-ub-to-llvm": ("ub.",),
-    "convert-index-to-llvm": ("index.", "scf.forall"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +59,7 @@ class Regression:
 
 def _opt(target: ToolTarget, steps: Sequence[str]) -> str:
     passes = ",".join(map(target.opt.anchored, steps))
-    return shlex.join(
-        ["mlir-opt", *target.arguments, f"--pass-pipeline=builtin.module({passes})"]
-    ).replace("%", "%%")
+    return shlex.join(["mlir-opt", *target.arguments, pipelines.flag(passes)]).replace("%", "%%")
 
 
 def _stages(case: Case, target: ToolTarget) -> list[str]:
@@ -81,10 +72,7 @@ def _stages(case: Case, target: ToolTarget) -> list[str]:
 
 
 def _lowering(target: ToolTarget, modules: Sequence[Module]) -> str:
-    names = {op.name for module in modules for op in module.op.walk()}
-    steps = [
-        s for s in target.lowering if any(name.startswith(_NEEDED_FOR.get(s, "")) for name in names)
-    ]
+    steps = list(filter(target.offers, fewest_steps(modules)))
     return _opt(target, steps) + " --verify-each=false"
 
 
@@ -97,7 +85,7 @@ def _label(module: Module) -> str:
     public = (
         name
         for name, op in module.symbols().items()
-        if op.name in FUNCTIONS and is_public(op) and not is_declaration(op)
+        if op.opdef.is_function and is_public(op) and not is_declaration(op)
     )
     return next((f"CHECK: @{name}" for name in public), "CHECK: {{[mM]odule}}")
 
@@ -132,7 +120,9 @@ def _runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
         return
     execution = executions[0]
     try:
-        module, lines = driver.with_driver(target, case.module, execution)
+        module, lines = driver.with_driver(
+            case.module, execution, lambda text: target.read(text, "the test's driver")
+        )
     except driver.Inexpressible:
         return
     steps = [step for step in case.pipeline if step != TRANSLATE]

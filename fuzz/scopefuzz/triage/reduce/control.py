@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 
-from scopecheck.ir import Block, Module, Op, Region, Value, attributes, openmp
-from scopecheck.ir.dialects import (
-    BRANCHES,
-    FUNCTIONS,
-    JUMPS,
-    SWITCHES,
-    set_successor_operands,
-    signature,
-    successor_operands,
-)
+from scopecheck.dialects import cf
+from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.editing import insert_blocks_after, split_block
 from scopecheck.ir.graph import unreachable_blocks
+from scopecheck.ir.opdef import Branch
+from scopecheck.ir.operands import remove_operand, set_successor_operands, successor_operands
+from scopecheck.ir.symbols import form_of, signature
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning
 
-_CARRYING = ("scf.if", "scf.index_switch", "scf.execute_region", "memref.alloca_scope", "scf.for")
+
+def _jump_for(op: Op) -> str:
+    return op.opdef.dialect.jump or cf.JUMP
 
 
 def _region_of(op: Op) -> Region:
@@ -27,24 +25,24 @@ def _region_of(op: Op) -> Region:
 
 
 def _branches(module: Module) -> list[Op]:
-    return [op for op in module.op.walk() if op.name in BRANCHES]
+    return [op for op in module.op.walk() if op.opdef.branch]
 
 
 def _keep_edge(draft: Draft, op: Op, index: int) -> None:
-    if op.name not in JUMPS and op.name in BRANCHES:
+    if op.opdef.branch not in (Branch.JUMP, None):
         with pruning(_region_of(op)):
             op.operands, op.successors = successor_operands(op)[index], [op.successors[index]]
-            op.name, op.properties = op.name.partition(".")[0] + ".br", {}
+            op.name, op.properties = _jump_for(op), {}
 
 
 def remove_edges(module: Module) -> Iterator[Edit]:
-    branches = [op for op in _branches(module) if op.name not in JUMPS]
+    branches = [op for op in _branches(module) if op.opdef.branch is not Branch.JUMP]
     for index in range(max((len(op.successors) for op in branches), default=0)):
         yield from (on(op, _keep_edge, index) for op in branches if index < len(op.successors))
 
 
 def _drop_last_case(draft: Draft, op: Op) -> None:
-    if op.name in SWITCHES and len(op.successors) > 2:
+    if op.opdef.branch is Branch.SWITCH and len(op.successors) > 2:
         cases = list(attributes.integers(op.get("case_values"))[:-1])
         op.set("case_values", f"dense<{cases}> : vector<{len(cases)}x{op.operands[0].type}>")
         set_successor_operands(op, successor_operands(op)[:-1])
@@ -76,14 +74,14 @@ def _return_here(draft: Draft, op: Op) -> None:
     function = op.parent_op
     if function and op.successors:
         values = [draft.constant_before(op, type) for type in signature(function)[1]]
-        op.name, op.properties = function.name.replace(".func", ".return"), {}
+        op.name, op.properties = form_of(function).return_op, {}
         with pruning(_region_of(op)):
             op.operands, op.successors = [value for value in values if value], ()
 
 
 def return_early(module: Module) -> Iterator[Edit]:
     for op in _branches(module):
-        if op.parent_op and op.parent_op.name in FUNCTIONS:
+        if op.parent_op and op.parent_op.opdef.is_function:
             yield on(op, _return_here)
 
 
@@ -96,7 +94,11 @@ def _edges_into(block: Block) -> list[tuple[Op, int]]:
 def _merge(draft: Draft, jump: Op) -> None:
     """Join a block to its only predecessor, or lead the edges into an empty block past it."""
     block, region = jump.parent, _region_of(jump)
-    if jump.name not in JUMPS or block is None or (target := jump.successors[0]) is block:
+    if (
+        jump.opdef.branch is not Branch.JUMP
+        or block is None
+        or (target := jump.successors[0]) is block
+    ):
         return
     if len(_edges_into(target)) == 1:
         for argument, passed in zip(target.arguments, jump.operands, strict=True):
@@ -117,8 +119,8 @@ def _merge(draft: Draft, jump: Op) -> None:
 
 
 def merge_blocks(module: Module) -> Iterator[Edit]:
-    if all(op.name in BRANCHES for op in module.op.walk() if op.successors):
-        yield from (on(op, _merge) for op in _branches(module) if op.name in JUMPS)
+    if all(op.opdef.branch for op in module.op.walk() if op.successors):
+        yield from (on(op, _merge) for op in _branches(module) if op.opdef.branch is Branch.JUMP)
 
 
 def _drop_argument(draft: Draft, last: Op, original: Value, use_incoming: bool) -> None:
@@ -144,7 +146,7 @@ def remove_block_arguments(module: Module) -> Iterator[Edit]:
     for use_incoming in (True, False):
         for op in module.op.walk():
             for block in (block for region in op.regions for block in region.blocks[1:]):
-                if block.ops and all(branch.name in BRANCHES for branch, _ in _edges_into(block)):
+                if block.ops and all(branch.opdef.branch for branch, _ in _edges_into(block)):
                     yield from (
                         on(block.ops[-1], _drop_argument, a, use_incoming) for a in block.arguments
                     )
@@ -152,17 +154,10 @@ def remove_block_arguments(module: Module) -> Iterator[Edit]:
 
 def _entry_values(draft: Draft, op: Op, region: Region) -> list[Value | None]:
     """What a region's arguments hold the first time that it runs, as nearly as can be told."""
-    arguments, operands = region.entry.arguments, op.operands
-    if op.name in openmp.LAYOUTS:
-        clauses = openmp.clauses(op)
-        operands = [value for name in openmp.clause_arguments(op) for value in clauses[name]]
-    elif op.name == "scf.for":
-        operands = [operands[0], *operands[3:]]
+    known = op.opdef.first_arguments(op) if op.opdef.first_arguments else op.operands
     return [
-        operands[at]
-        if at < len(operands) and operands[at].type == argument.type
-        else draft.constant_before(op, argument.type)
-        for at, argument in enumerate(arguments)
+        value if value and value.type == argument.type else draft.constant_before(op, argument.type)
+        for argument, value in zip(region.entry.arguments, chain(known, repeat(None)), strict=False)
     ]
 
 
@@ -178,14 +173,14 @@ def _unwrap(draft: Draft, op: Op, index: int) -> None:
         if value:
             draft.forward(argument, value)
     region.entry.arguments = []
-    wrapped = region.entry.ops[0] if op.name in openmp.LOOP_WRAPPERS else None
+    wrapped = region.entry.ops[0] if op.opdef.is_loop_wrapper else None
     exits = [] if wrapped else [b.ops[-1] for b in region.blocks if b.ops and not b.successors]
-    yielded = exits[0].operands[op.name == "scf.while" and index == 0 :] if exits else []
+    yielded = exits[0].operands[exits[0].opdef.is_choice :] if exits else []
     for result, value in zip(op.results, yielded, strict=False):
         if result.type == value.type:
             draft.forward(result, value)
     if len(region.blocks) > 1:
-        jump, rest = "llvm.br" if op.name.startswith("omp") else "cf.br", split_block(op)
+        jump, rest = _jump_for(op), split_block(op)
         for exit in exits:
             exit.name, exit.operands, exit.successors = jump, [], [rest]
         insert_blocks_after(block, region.blocks)
@@ -195,20 +190,18 @@ def _unwrap(draft: Draft, op: Op, index: int) -> None:
             op.insert_before(inner)
     op.regions = ()
     draft.remove(op)
-    is_bare = wrapped and not any(
-        o.name in openmp.LOOP_WRAPPERS for o in list(wrapped.ancestors())[:1]
-    )
-    if wrapped and is_bare and wrapped.name == "omp.loop_nest":
+    is_bare = wrapped and not any(o.opdef.is_loop_wrapper for o in list(wrapped.ancestors())[:1])
+    if wrapped and is_bare and wrapped.opdef.is_loop_nest:
         _unwrap(draft, wrapped, 0)
 
 
 def unwrap_regions(module: Module) -> Iterator[Edit]:
     for op in module.op.walk()[1:]:
         holder = op.parent_op
-        if op.has("sym_name") or op.name in ("omp.loop_nest", "omp.sections") or holder is None:
+        if op.has("sym_name") or op.opdef.is_loop_nest or op.opdef.is_container or holder is None:
             continue
-        if not is_terminator(op) or holder.name in openmp.LOOP_WRAPPERS:
-            one_block = holder.name.startswith(("scf.", "memref.")) and "execute" not in holder.name
+        if not is_terminator(op) or holder.opdef.is_loop_wrapper:
+            one_block = holder.opdef.is_single_block
             for index, region in enumerate(op.regions):
                 if len(region.blocks) == 1 or (region.blocks and not one_block):
                     yield on(op, _unwrap, index)
@@ -217,20 +210,21 @@ def unwrap_regions(module: Module) -> Iterator[Edit]:
 def _drop_result(draft: Draft, op: Op, original: Value) -> None:
     result = draft.copies[original]
     position = op.results.index(result)
-    if op.name == "scf.for":
-        argument = op.regions[0].entry.arguments.pop(1 + position)
-        draft.forward(argument, op.operands[3 + position])
-        draft.forward(result, op.operands.pop(3 + position))
+    if op.opdef.carries_results:
+        from_end = position - len(op.results)
+        initial = remove_operand(op, len(op.operands) + from_end)
+        draft.forward(op.regions[0].entry.arguments.pop(from_end), initial)
+        draft.forward(result, initial)
     elif constant := draft.constant_before(op, result.type):
         draft.forward(result, constant)
     op.results.remove(result)
     result.owner = None
     for block in (block for region in op.regions for block in region.blocks):
-        if block.ops[-1].name in ("scf.yield", "memref.alloca_scope.return"):
+        if block.ops[-1].opdef.is_yield:
             del block.ops[-1].operands[position]
 
 
 def remove_results(module: Module) -> Iterator[Edit]:
     for op in module.op.walk():
-        if op.name in _CARRYING:
+        if op.opdef.yields_results:
             yield from (on(op, _drop_result, result) for result in op.results)

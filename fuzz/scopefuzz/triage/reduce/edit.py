@@ -7,20 +7,15 @@ should keep the IR valid, since an invalid candidate costs a process, but it nee
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from scopecheck.dialects import arith, func
+from scopecheck.dialects.llvm import values as llvm
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes, graph
-from scopecheck.ir.dialects import (
-    CALLS,
-    FUNCTIONS,
-    callee_name,
-    function_type,
-    signature,
-    symbol_name,
-)
 from scopecheck.ir.editing import Copies, clone_module
+from scopecheck.ir.symbols import callee_name, set_signature, signature, symbol_name
 from scopecheck.ir.types import Sort, parse_type
 
 
@@ -32,7 +27,7 @@ class Draft:
         self.module = clone_module(base, self.copies)
         self._forwarded: dict[Value, Value] = {}
         ops = self.module.op.walk()
-        self._llvm_only = not any(op.name.startswith(("arith.", "func.", "scf.")) for op in ops)
+        self._llvm_only = not any(op.opdef.dialect.is_standard for op in ops)
 
     def live(self, original: Op) -> Op | None:
         """The copy of an op, unless it has been removed."""
@@ -57,7 +52,7 @@ class Draft:
         parsed = parse_type(type)
         if parsed.scalar.sort not in (Sort.INTEGER, Sort.FLOAT):
             return None
-        name = "llvm.mlir.constant" if self._llvm_only and type != "index" else "arith.constant"
+        name = llvm.CONSTANT if self._llvm_only and type != "index" else arith.CONSTANT
         op = Op(name, (), [type], {"value": attributes.typed_literal(number, parsed)})
         return block.insert(position, op).result
 
@@ -67,23 +62,15 @@ class Draft:
 
     def calls_to(self, function: Op) -> list[Op]:
         name = symbol_name(function)
-        return [op for op in self.module.op.walk() if op.name in CALLS and callee_name(op) == name]
+        return [op for op in self.module.op.walk() if op.opdef.is_call and callee_name(op) == name]
 
     def new_argument(self, within: Op, type: str) -> Value | None:
         """A further argument of the function around an op, if nothing calls that."""
-        around = list(within.ancestors())
-        function = next((op for op in around if op.name in FUNCTIONS), None)
-        if (
-            function is None
-            or self.calls_to(function)
-            or any(o.name == "omp.target" for o in around)
-        ):
+        function = function_in_sight(within)
+        if function is None or self.calls_to(function):
             return None
+        func.widen_for(function, type)
         inputs, results = signature(function)
-        if function.name == "llvm.func" and type.startswith(("index", "memref")):
-            function.name, function.properties = "func.func", {"sym_name": function.get("sym_name")}
-            for op in function.walk():
-                op.name = "func.return" if op.name == "llvm.return" else op.name
         set_signature(function, [*inputs, type], results)
         if function.has("arg_attrs"):
             function.set("arg_attrs", function.get("arg_attrs")[:-1] + ", {}]")
@@ -130,11 +117,13 @@ def is_terminator(op: Op) -> bool:
     """The last op of a module or of a loop wrapper is none."""
     holder = op.parent_op
     is_last = op.parent is not None and op is op.parent.ops[-1]
-    return is_last and holder is not None and holder.name != "builtin.module"
+    return is_last and holder is not None and not holder.opdef.is_module
 
 
-def set_signature(function: Op, inputs: Sequence[str], results: Sequence[str]) -> None:
-    function.set("function_type", function_type(function.name, inputs, results))
+def function_in_sight(op: Op) -> Op | None:
+    """The function around an op, unless an isolated op stands between and hides its values."""
+    isolated = next((outer for outer in op.ancestors() if outer.opdef.is_isolated), None)
+    return isolated if isolated and isolated.opdef.is_function else None
 
 
 @contextmanager

@@ -5,17 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scopecheck.ir import Module, Op, Value, attributes, openmp
-from scopecheck.ir.dialects import (
-    CHOICES,
-    CONSTANTS,
-    FUNCTIONS,
-    constant_integer,
-    enclosing_function,
-)
+from scopecheck.dialects import llvm
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.editing import users_of
+from scopecheck.ir.operands import constant_integer, is_raw_alloca
+from scopecheck.ir.symbols import enclosing_function
 from scopecheck.ir.types import Sort, parse_type
-from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on
+from scopefuzz.triage.reduce.edit import Draft, Edit, function_in_sight, is_terminator, on
 
 _OPTIONAL = (
     *("overflowFlags", "volatile_", "inbounds", "noWrapFlags", "alignment"),
@@ -32,13 +29,13 @@ def _inner_ops(module: Module) -> list[Op]:
 
 def _is_wrapped(op: Op) -> bool:
     holder = op.parent_op
-    return holder is not None and holder.name in openmp.LOOP_WRAPPERS
+    return holder is not None and holder.opdef.is_loop_wrapper
 
 
 def remove_ops(module: Module) -> Iterator[Edit]:
     used = users_of(module.op)
     for op in _inner_ops(module):
-        if op.name not in CONSTANTS or op.result not in used:
+        if not op.opdef.is_constant or op.result not in used:
             yield on(op, Draft.remove)
 
 
@@ -76,15 +73,15 @@ def results_to_arguments(module: Module) -> Iterator[Edit]:
 
     So can a constant condition, which would suggest that the bug is about dead code.
     """
-    conditions = {op.operands[0] for op in module.op.walk() if op.name in CHOICES}
+    conditions = {op.operands[0] for op in module.op.walk() if op.opdef.is_choice}
     for op in _inner_ops(module):
-        if op.results and (op.name not in CONSTANTS or op.result in conditions):
+        if op.results and (not op.opdef.is_constant or op.result in conditions):
             yield on(op, _to_argument)
 
 
 def results_to_ones(module: Module) -> Iterator[Edit]:
     for op in _inner_ops(module):
-        if op.results and op.name not in CONSTANTS:
+        if op.results and not op.opdef.is_constant:
             yield on(op, Draft.remove, 1)
 
 
@@ -122,7 +119,7 @@ def share_constants(module: Module) -> Iterator[Edit]:
 
     seen: dict[tuple[object, ...], Op] = {}
     for op in module.op.walk():
-        if op.name in CONSTANTS and not any(o.name == "omp.target" for o in op.ancestors()):
+        if op.opdef.is_constant and function_in_sight(op):
             first = seen.setdefault((enclosing_function(op), op.get("value"), op.result.type), op)
             if first is not op:
                 yield on(op, share, first)
@@ -134,19 +131,19 @@ def _set(draft: Draft, op: Op, name: str, text: str | None) -> None:
 
 def simplify_attributes(module: Module) -> Iterator[Edit]:
     """The module's own describe the machine, and make sense only together."""
-    if module.op.has("llvm.target_triple"):
+    if module.op.has(llvm.TRIPLE):
         yield lambda draft: setattr(draft.module.op, "attributes", {})
     for op in module.op.walk()[1:]:
         for name in (*op.attributes, *filter(op.properties.__contains__, _OPTIONAL)):
             is_needed = (
-                name == "sym_visibility" and op.name in FUNCTIONS and not op.regions[0].blocks
+                name == "sym_visibility" and op.opdef.is_function and not op.regions[0].blocks
             )
             is_needed |= name == "schedule_kind" and "chunk" in openmp.clauses(op)
             if not is_needed and not re.fullmatch(r".*<none>|0 : i32", op.get(name)):
                 yield on(op, _set, name, None)
-        if op.name == "llvm.alloca" and op.get("elem_type") != "i32":
+        if is_raw_alloca(op) and op.get("elem_type") != "i32":
             yield on(op, _set, "elem_type", "i32")
-        if op.name in CONSTANTS and (type := parse_type(op.result.type)).sort is Sort.INTEGER:
+        if op.opdef.is_constant and (type := parse_type(op.result.type)).sort is Sort.INTEGER:
             for number in (1, 0):
                 if constant_integer(op.result) not in (0, number):
                     yield on(op, _set, "value", attributes.typed_literal(number, type))

@@ -6,15 +6,12 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from scopecheck.ir import Module, Op, Value, attributes
-from scopecheck.ir.dialects import (
-    FUNCTIONS,
-    SEGMENTS,
-    signature,
-)
-from scopefuzz.triage.reduce.edit import Draft, Edit, set_signature
+from scopecheck.dialects import func
+from scopecheck.ir import Module, Op, Value
+from scopecheck.ir.operands import SEGMENTS
+from scopecheck.ir.symbols import signature
+from scopefuzz.triage.reduce.edit import Draft, Edit
 
-_IN_LLVM = {"func.call": "llvm.call", "func.return": "llvm.return"}
 _SPACE = re.compile(r"(?<=ptr)<\d+>|, \d+(?=>)")
 
 
@@ -43,7 +40,7 @@ def _move_to_host(draft: Draft) -> None:
             name: text if text.startswith("array<") else _SPACE.sub("", text)
             for name, text in op.properties.items()
         }
-        if op.name in ("llvm.addrspacecast", "memref.memory_space_cast"):
+        if op.opdef.is_space_cast:
             draft.forward(op.result, op.operands[0])
             op.detach()
 
@@ -55,24 +52,11 @@ def leave_device(module: Module) -> Iterator[Edit]:
         yield _move_to_host
 
 
-def _move_to_llvm(draft: Draft) -> None:
-    ops = draft.module.op.walk()
-    has_segments = any(op.name == "llvm.call" and op.has(SEGMENTS) for op in ops)
-    for op in ops:
-        if op.name == "func.func":
-            types, op.name = signature(op), "llvm.func"
-            set_signature(op, *types)
-        elif op.name == "func.call" and has_segments:
-            op.set("op_bundle_sizes", "array<i32>")
-            op.set(SEGMENTS, attributes.array([len(op.operands), 0]))
-        op.name = _IN_LLVM.get(op.name, op.name)
-
-
 def unify_dialects(module: Module) -> Iterator[Edit]:
     """A mix of func and llvm makes a reader wonder whether the mix is the point."""
-    functions = [op for op in module.body.ops if op.name in FUNCTIONS]
+    functions = [op for op in module.body.ops if op.opdef.is_function]
     if len({op.name for op in functions}) > 1 and all(len(signature(f)[1]) < 2 for f in functions):
-        yield _move_to_llvm
+        yield lambda draft: func.move_to_llvm(draft.module)
 
 
 def simplify_types(module: Module) -> Iterator[Edit]:

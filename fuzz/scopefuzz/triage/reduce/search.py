@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from scopecheck.dominance import undominated_uses
-from scopecheck.ir import Module, openmp, print_module
-from scopecheck.ir.dialects import ALLOCAS, FUNCTIONS, constant_integer
+from scopecheck.ir import Module, print_module
 from scopecheck.ir.types import parse_type
+from scopecheck.oracles.dominance import undominated_uses
+from scopecheck.oracles.execution import count_ill_formed
 from scopefuzz.triage.reduce import clauses, control, ops, rewording, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
 
@@ -61,7 +61,7 @@ def complexity(module: Module, text: str) -> Complexity:
     real = sum(bool(op.operands or op.regions or op.successors) for op in everything)
     edges = sum(len(op.successors) for op in everything)
     odd = sum(parse_type(v.type).width.bit_count() > 1 for op in everything for v in op.results)
-    odd += len({op.name for op in module.body.ops} & FUNCTIONS)
+    odd += len({op.name for op in module.body.ops if op.opdef.is_function})
     used = {value for op in everything for value in op.operands}
     return real + edges, len(everything), len(used), odd, len(text)
 
@@ -142,17 +142,6 @@ class Search:
         if hash(text) in self._tried or complexity(module, text) >= bar:
             return None
         self._tried.add(hash(text))
-        if any(undominated_uses(module)) or _oddities(module) > _oddities(base):
+        if any(undominated_uses(module)) or count_ill_formed(module) > count_ill_formed(base):
             return None
         return module
-
-
-def _oddities(module: Module) -> int:
-    """What verifies, but would make a reader doubt the reproducer."""
-    return sum(
-        (op.name in openmp.LAYOUTS and openmp.confuses_variables(op))
-        or openmp.is_misnested(op)
-        or (op.name in ALLOCAS and 0 in map(constant_integer, op.operands))
-        or (op.name == "omp.loop_nest" and 0 in map(constant_integer, openmp.loop_bounds(op)[2]))
-        for op in module.op.walk()
-    )

@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator
 
 from scopecheck.ir import Module, Op, Region, attributes
-from scopecheck.ir.dialects import (
-    FUNCTIONS,
-    RETURNS,
-    SEGMENTS,
+from scopecheck.ir.operands import SEGMENTS
+from scopecheck.ir.printer import print_dictionary
+from scopecheck.ir.symbols import (
+    form_of,
     is_declaration,
+    set_signature,
     signature,
     symbol_name,
     symbols_named_by,
 )
-from scopecheck.ir.printer import print_dictionary
-from scopefuzz.triage.reduce.edit import Draft, Edit, on, set_signature
+from scopefuzz.triage.reduce.edit import Draft, Edit, on
 
 
 def _remove_symbol(draft: Draft, symbol: Op) -> None:
@@ -36,7 +36,7 @@ def remove_symbols(module: Module) -> Iterator[Edit]:
 
 
 def _functions(module: Module) -> list[Op]:
-    return [op for op in module.body.ops if op.name in FUNCTIONS]
+    return [op for op in module.body.ops if op.opdef.is_function]
 
 
 def _promote(draft: Draft, function: Op) -> None:
@@ -59,7 +59,8 @@ def _declare(draft: Draft, function: Op) -> None:
     function.regions = [Region()]
     function.regions[0].parent = function
     function.set("linkage", None)
-    function.set("sym_visibility", '"private"' if function.name == "func.func" else None)
+    is_private = form_of(function).declarations_are_private
+    function.set("sym_visibility", '"private"' if is_private else None)
 
 
 def remove_bodies(module: Module) -> Iterator[Edit]:
@@ -91,7 +92,7 @@ def _drop_result(draft: Draft, function: Op, position: int) -> None:
     inputs, results = signature(function)
     set_signature(function, inputs, [*results[:position], *results[position + 1 :]])
     for op in function.walk():
-        if op.name in RETURNS:
+        if op.opdef.is_return:
             del op.operands[position]
     for call in draft.calls_to(function):
         result = call.results.pop(position)

@@ -1,0 +1,49 @@
+"""The figures of a campaign, under the keys of summary.json."""
+
+from __future__ import annotations
+
+from scopefuzz.campaign.journal import Progress, State
+from scopefuzz.serial import Json
+
+
+def point(progress: Progress) -> Json:
+    """One moment of the timeline."""
+    tally = progress.tally
+    return {
+        "s": round(progress.elapsed, 1),
+        "checks": tally.checks,
+        "cpu_seconds": round(progress.own_seconds + tally.cpu_seconds + tally.triage_seconds, 2),
+        "known_bug_cpu_seconds": round(tally.known_seconds, 2),
+    }
+
+
+def totals(progress: Progress) -> Json:
+    tally, now = progress.tally, point(progress)
+    coverage: dict[str, Json] = {}
+    for key, tried in sorted(tally.pairs.items()):
+        feature, name = key.split(" ", 1)
+        coverage.setdefault(name, {})[feature] = [tried, tally.changed_pairs[key]]
+    return {
+        "programs": tally.programs,
+        "checks": tally.checks,
+        "inconclusive": tally.inconclusive,
+        "cpu_seconds": now["cpu_seconds"],
+        "triage_cpu_seconds": round(tally.triage_seconds, 2),
+        "known_bug_cpu_seconds": now["known_bug_cpu_seconds"],
+        "wall_seconds": now["s"],
+        "interrupted": progress.state is not State.FINISHED,
+        "inconclusive_by_reason": dict(tally.reasons.most_common()),
+        "lost_tasks": dict(tally.lost_tasks.most_common()),
+        "passes": {
+            name: {"runs": n, "changed": tally.changes[name]}
+            for name, n in tally.steps.most_common()
+        },
+        "native_runs": {name: tally.native[name] for name in ("wanted", "ran")},
+        "device_programs_not_executed": tally.native["device"],
+        "rejected": tally.rejected,
+        "rejected_by_feature": dict(tally.rejected_features.most_common()),
+        "refused_by_feature": dict(tally.refused_features.most_common()),
+        "hits_also_on_baseline": tally.also_on_baseline,
+        "timeline": progress.timeline,
+        "coverage": coverage,
+    }

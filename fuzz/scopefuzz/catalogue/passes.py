@@ -1,0 +1,59 @@
+"""The passes that campaigns draw, and those that lower a program."""
+
+from __future__ import annotations
+
+from scopefuzz.catalogue.spec import PassSpec, Variant
+from scopefuzz.generate.features import Profile
+
+_CFG, _MEMORY, _PARALLEL = (Profile.CFG,), (Profile.MEMORY,), (Profile.PARALLEL,)
+_CALLS = (Profile.CALLS, Profile.PARALLEL)
+CANONICALIZER = "canonicalize"
+"""Many passes run it, and a bug of its own should be one finding."""
+_BARE_INLINER = "inline{default-pipeline=}"
+
+PASSES = (
+    PassSpec("mem2reg", [Variant(12, _MEMORY)], changes_canary=True),
+    PassSpec("sroa", [Variant(4, _MEMORY)]),
+    PassSpec(
+        "inline",
+        # Without its clean-ups too, so that the canonicalizer cannot hide the inliner's bugs.
+        [Variant(6, _CALLS), Variant(4, _CALLS, "default-pipeline=")],
+        parts=[(_BARE_INLINER,), (_BARE_INLINER, CANONICALIZER)],
+    ),
+    PassSpec(
+        CANONICALIZER,
+        [
+            Variant(11, _CFG),
+            Variant(1, options="region-simplify=disabled"),
+            Variant(1, options="region-simplify=false"),
+            Variant(1, options="region-simplify=normal"),
+            Variant(4, _CFG, "region-simplify=aggressive"),
+        ],
+        changes_canary=True,
+    ),
+    PassSpec("cse", [Variant(2)], changes_canary=True),
+    PassSpec("sccp", [Variant(4, _CFG)]),
+    PassSpec("remove-dead-values", [Variant(5)]),
+    PassSpec("loop-invariant-code-motion", [Variant(3, _CFG)]),
+    PassSpec("control-flow-sink", [Variant(1.5)]),
+    PassSpec("lift-cf-to-scf", [Variant(2, _CFG)]),
+    PassSpec("convert-scf-to-cf", [Variant(1.5)], lowering_order=60),
+    PassSpec("convert-scf-to-openmp", [Variant(1.2, _PARALLEL)], lowering_order=40),
+    PassSpec("arith-expand", lowering_order=10),
+    PassSpec("convert-vector-to-llvm", lowering_order=20, runs_other_patterns=True),
+    PassSpec("scf-forall-to-parallel", lowering_order=30),
+    # Before scf-to-cf, which cannot put several blocks in the alloca scopes of a parallel body.
+    PassSpec("finalize-memref-to-llvm", lowering_order=50),
+    PassSpec("convert-arith-to-llvm", lowering_order=70),
+    PassSpec("convert-index-to-llvm", lowering_order=80),
+    PassSpec("convert-ub-to-llvm", lowering_order=90),
+    PassSpec("convert-func-to-llvm", lowering_order=100),
+    PassSpec("convert-cf-to-llvm", lowering_order=110),
+    PassSpec("convert-openmp-to-llvm", lowering_order=120),
+    PassSpec("reconcile-unrealized-casts", lowering_order=130),
+)
+_BY_NAME = {spec.name: spec for spec in PASSES}
+
+
+def spec_of(name: str) -> PassSpec:
+    return _BY_NAME.get(name) or PassSpec(name)

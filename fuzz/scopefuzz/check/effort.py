@@ -1,0 +1,35 @@
+"""How hard a check tries."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    fuel: int = 200_000
+    """Ops that the interpreter may run for one function, over all its inputs. Zero: run none."""
+    repeats: int = 0
+    """Further runs of each step, for failures that come and go and for output that varies."""
+    native: bool = False
+    """Also run the pipeline's output on real threads."""
+    careful: bool = False
+    """Try every schedule, fetch invalid output, and find the lowering step at fault."""
+    time_scale: float = 1
+    """Multiplies the limits on time."""
+    diagnose: bool = False
+    """Find out whether a failure needs a poisoned heap."""
+    memcheck: bool = False
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(self.time_scale, explain=self.careful)
+
+
+SCREENING = Effort()
+# A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
+THOROUGH = Effort(
+    fuel=6_000_000, repeats=43, native=True, careful=True, time_scale=HANG_TIME_SCALE, diagnose=True
+)

@@ -1,0 +1,91 @@
+"""The steps from each format of the store to the next. They are never edited, only added to."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Callable
+
+from scopefuzz.serial import Json
+
+Migration = Callable[[sqlite3.Connection], None]
+
+
+def _script(text: str) -> Migration:
+    def run(database: sqlite3.Connection) -> None:
+        for statement in text.split(";"):  # executescript would end the transaction.
+            database.execute(statement)
+
+    return run
+
+
+def _signature(symptom: Json) -> Json:
+    """The frames of a crash were only in its wording."""
+    place = symptom["text"].rpartition(" in ")[2] if symptom["kind"] == "crash" else ""
+    frames = [frame for frame in place.split(", called from ") if "::" in frame]
+    return {**symptom, "is_specific": symptom["telling"], "frames": frames}
+
+
+def _finding(old: Json) -> Json:
+    return {
+        **old,
+        "signature": _signature(old["symptom"]),
+        "patterns": [(_signature(symptom), links) for symptom, links in old.get("patterns", ())],
+        "is_native": "natively" in old["message"],
+        "is_readable": old.get("note") != "it does not parse",
+    }
+
+
+def _batch(old: Json) -> Json:
+    first, stop = old["seeds"]
+    return {**old, "request": {**old, "first": first, "count": stop - first}}
+
+
+def _progress(old: Json) -> Json:
+    return old and {**old, "signatures": list(map(_signature, old["symptoms"]))}
+
+
+def _typed_records(database: sqlite3.Connection) -> None:
+    """Keys that are no longer read stay until the record is next written."""
+    changes: list[tuple[str, str, Callable[[Json], Json]]] = [
+        ("findings", "record", _finding),
+        ("waiting_hits", "record", lambda old: {**old, "signature": _signature(old["symptom"])}),
+        ("batches", "record", _batch),
+        ("campaigns", "progress", _progress),
+    ]
+    for table, column, change in changes:
+        rows = database.execute(f"SELECT rowid, {column} FROM {table}").fetchall()
+        database.executemany(
+            f"UPDATE {table} SET {column} = ? WHERE rowid = ?",
+            [(json.dumps(change(json.loads(text))), row) for row, text in rows],
+        )
+
+
+MIGRATIONS: tuple[Migration, ...] = (
+    _script("""
+    CREATE TABLE campaigns (
+        id INTEGER PRIMARY KEY,
+        started TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        settings TEXT NOT NULL
+    );
+    CREATE TABLE findings (
+        id TEXT PRIMARY KEY,
+        first_campaign INTEGER NOT NULL REFERENCES campaigns,
+        last_campaign INTEGER NOT NULL REFERENCES campaigns,
+        record TEXT NOT NULL
+    );
+    """),
+    _script("""
+    ALTER TABLE campaigns ADD COLUMN summary TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE campaigns ADD COLUMN progress TEXT NOT NULL DEFAULT '{}';
+    CREATE TABLE batches (
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        number INTEGER NOT NULL,
+        record TEXT NOT NULL,
+        PRIMARY KEY (campaign, number)
+    );
+    CREATE TABLE waiting_hits (key TEXT PRIMARY KEY, record TEXT NOT NULL);
+    """),
+    _typed_records,
+)
+FORMAT = len(MIGRATIONS)

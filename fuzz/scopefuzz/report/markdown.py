@@ -1,0 +1,37 @@
+"""A summary for a CI job's page or a chat message."""
+
+from __future__ import annotations
+
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.markup import block, span
+from scopefuzz.report.night import Night, printable, title, web_link
+
+_SHOWN_IN_FULL = 20
+_LONGEST_REPRODUCER = 8000
+"""With the above, this keeps it far below the 1 MiB that GitHub shows."""
+
+
+def render(night: Night) -> str:
+    parts = [f"# scopefuzz: {night.headline}", span(night.subject)]
+    if night.summary:
+        figures = "{programs:,} programs and {checks:,} checks in {wall_seconds:,.0f} s;"
+        parts.append(f"{figures} {{inconclusive:,}} inconclusive.".format_map(night.summary))
+    parts += [f"> {span(warning)}" for warning in night.warnings]
+    for finding in night.news[:_SHOWN_IN_FULL]:
+        parts += [f"## {finding.status.capitalize()}: {_name(finding)}", block(finding.message)]
+        parts += [block(finding.command, "sh")]
+        parts += [block(finding.reproducer[:_LONGEST_REPRODUCER], "mlir")]
+    lists = {
+        "More news": night.news[_SHOWN_IN_FULL:],
+        "Fixed": night.having(FindingStatus.FIXED),
+        "Known": night.having(FindingStatus.KNOWN),
+    }
+    for heading, findings in lists.items():
+        rows = [f"- {_name(finding)}, {finding.hits} hits" for finding in findings]
+        parts += [f"## {heading}", "\n".join(rows)] if rows else []
+    return printable("\n\n".join(parts)) + "\n"
+
+
+def _name(finding: Finding) -> str:
+    link = web_link(finding)
+    return span(f"{finding.id} {title(finding)}") + (f" <{link}>" if link else "")

@@ -1,0 +1,75 @@
+"""What a campaign leaves in its folder for scripts: summary.json and the reproducers."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+from scopefuzz.errors import UsageError
+from scopefuzz.findings.finding import Finding
+from scopefuzz.serial import Json
+from scopefuzz.targets import Target
+
+FORMAT = 1
+
+
+def reproducer_path(finding: Finding) -> Path:
+    """Relative to the folder."""
+    return Path("findings", f"{finding.id}.mlir")
+
+
+def replace_file(path: Path, text: str) -> None:
+    """A reader sees the old file or the new, never half of one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".partial")
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def command_for(finding: Finding, target: Target, folder: Path) -> str:
+    path = str(folder.absolute() / reproducer_path(finding))
+    try:
+        return target.command(finding.pipeline, path, poison_heap=finding.needs_poisoned_heap)
+    except UsageError:  # Tonight's target lacks the pass.
+        return finding.command
+
+
+def write_reproducer(folder: Path, finding: Finding) -> None:
+    header = (
+        f"{finding.signature.kind} in {','.join(finding.pipeline)}, by the {finding.oracle} oracle:"
+    )
+    header += f"\n(with {shlex.join(finding.tool_arguments)})" if finding.tool_arguments else ""
+    comments = "".join(f"// {line}\n" for line in f"{header}\n{finding.message}".splitlines())
+    replace_file(folder / reproducer_path(finding), comments + finding.reproducer)
+
+
+def entry(finding: Finding) -> Json:
+    return {
+        "id": finding.id,
+        "oracle": finding.oracle,
+        "kind": finding.signature.kind,
+        "pass": finding.signature.pass_name,
+        "pipeline": ",".join(finding.pipeline),
+        "message": finding.message,
+        "status": finding.status,
+        "hits": finding.hits,
+        "first_seen_s": round(finding.first_seen_s, 1),
+        "ops": finding.ops,
+        "reproducer": str(reproducer_path(finding)),
+        "command": finding.command,
+        "failure_rate": round(finding.rate, 2),
+        "reduction_s": finding.reduction_s,
+        "shape": sorted(finding.shape),
+        "origin": finding.origin,
+        "known_as": finding.known_as,
+        "link": finding.link,
+        "note": finding.note,
+    }
+
+
+def whole(stored: Json, findings: Iterable[Finding]) -> Json:
+    return {"format": FORMAT, **stored, "findings": list(map(entry, findings))}

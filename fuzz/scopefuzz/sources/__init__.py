@@ -1,0 +1,1 @@
+"""Where programs come from. A campaign takes them from a `Source`, and does not care which."""

@@ -1,0 +1,38 @@
+"""A user's files as a source."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from scopefuzz.errors import UsageError
+from scopefuzz.sources.source import Input, Request, Source, Unreadable
+from scopefuzz.sources.text import chunks, read_text
+from scopefuzz.targets import Target
+
+
+@dataclass(frozen=True)
+class Files(Source):
+    numbers: range
+    texts: Sequence[tuple[str, str]]
+    """For each number, the file's name and the program."""
+
+    @classmethod
+    def under(cls, folder: Path, most: int | None = None) -> Files:
+        paths = sorted(folder.rglob("*.mlir")) if folder.is_dir() else [folder]
+        texts = [(str(path), text) for path in paths for text in chunks(read_text(path))][:most]
+        if not texts:
+            raise UsageError(f"{folder} holds no .mlir file with IR in it")
+        return cls(range(len(texts)), texts)
+
+    def part(self, request: Request) -> Files:
+        start = request.first - self.numbers.start
+        return Files(request.numbers, self.texts[start : start + request.count])
+
+    def programs(self, target: Target, request: Request) -> Iterator[Input | Unreadable]:
+        for name, text in self.part(request).texts:
+            try:
+                yield Input(target.read(text, name), {"file": name})
+            except UsageError as error:
+                yield Unreadable(text.lstrip("\n"), str(error))

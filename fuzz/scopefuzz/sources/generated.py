@@ -1,0 +1,76 @@
+"""The generator as a source. A program's number is its seed."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+
+from scopecheck.engine.inputs import INPUT_COUNT
+from scopefuzz.errors import UsageError
+from scopefuzz.generate.features import ALL_FEATURES, Profile, can_generate, without
+from scopefuzz.generate.menu import OPTIONAL_FEATURES
+from scopefuzz.generate.program import Recipe
+from scopefuzz.serial import to_json
+from scopefuzz.sources.source import Input, Request, Source
+from scopefuzz.targets import Target
+
+SEEDS_PER_CAMPAIGN = 10**9
+INPUTS_PER_PROGRAM = 3
+_AVOIDANCE = 0.93
+"""How often a program is kept off a known bug. Never always: it may hide another."""
+
+
+@dataclass(frozen=True)
+class Generator(Source):
+    numbers: range
+    profiles: Sequence[Profile]
+    features: frozenset[str]
+
+    @classmethod
+    def of(
+        cls,
+        target: Target,
+        profile: str = "all",
+        seed: int = 0,
+        count: int | None = None,
+        excluded: Set[str] = frozenset(),
+        added: Set[str] = frozenset(),
+    ) -> Generator:
+        if unknown := (excluded - ALL_FEATURES) | (added - OPTIONAL_FEATURES):
+            known = OPTIONAL_FEATURES if min(unknown) in added else ALL_FEATURES
+            raise UsageError(f"no feature '{min(unknown)}'; there are: {', '.join(sorted(known))}")
+        features = (target.features - excluded).union(added)
+        first = seed * SEEDS_PER_CAMPAIGN
+        numbers = range(first, first + (count or SEEDS_PER_CAMPAIGN))
+        return cls(numbers, _profiles_for(target, profile, features), features)
+
+    def programs(self, target: Target, request: Request) -> Iterator[Input]:
+        for seed in request.numbers:
+            recipe, first = self._recipe(request, seed), seed * INPUTS_PER_PROGRAM
+            inputs = [(first + k) % INPUT_COUNT for k in range(INPUTS_PER_PROGRAM)]
+            yield Input(target.generate(recipe), to_json(recipe), inputs)
+
+    def _recipe(self, request: Request, seed: int) -> Recipe:
+        profile = request.profile or self.profiles[0]
+        favoured = request.favoured if seed % 2 else frozenset()
+        features = Recipe.draw(profile, seed, self.features, favoured).features
+        dice = random.Random(seed) if request.avoided else None
+        for trigger in request.avoided:
+            if dice and trigger <= features and dice.random() < _AVOIDANCE:
+                options = [without(features, name, profile) for name in sorted(trigger)]
+                features = dice.choice([fewer for fewer in options if fewer < features] or options)
+        return Recipe(profile, seed, features, request.size)
+
+
+def _profiles_for(target: Target, name: str, features: frozenset[str]) -> list[Profile]:
+    if name != "all" and name not in list(Profile):
+        raise UsageError(f"no profile '{name}'; there are: {', '.join([*Profile, 'all'])}")
+    wanted = list(Profile) if name == "all" else [Profile(name)]
+    possible = [profile for profile in wanted if can_generate(profile, features)]
+    if not possible:
+        lost = ", ".join(sorted(ALL_FEATURES - features))
+        raise UsageError(
+            f"{target.name} cannot take the profile '{name}'; these features are lost: {lost}"
+        )
+    return possible

@@ -1,0 +1,61 @@
+"""What every source of programs offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from scopecheck.engine.inputs import INPUT_COUNT
+from scopecheck.ir import Module
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import DEFAULT_SIZE
+from scopefuzz.serial import Json
+from scopefuzz.targets import Target
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Which programs a batch holds. A source with no profiles heeds only their numbers."""
+
+    first: int = 0
+    count: int = 0
+    profile: Profile | None = None
+    avoided: tuple[frozenset[str], ...] = ()
+    """Sets of features that lead to known bugs."""
+    favoured: frozenset[str] = frozenset()
+    size: int = DEFAULT_SIZE
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.first + self.count)
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    module: Module
+    origin: Json
+    """What it takes to get it again."""
+    input_numbers: Sequence[int] = range(INPUT_COUNT)
+    """Of the arguments that its functions are called with."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    text: str
+    reason: str
+
+
+class Source(ABC):
+    numbers: range
+    """Of all its programs."""
+    profiles: Sequence[Profile] = ()
+    """Those that a request may name. With none, the programs are given and cannot be steered."""
+    features: frozenset[str] = frozenset()
+
+    def part(self, request: Request) -> Source:
+        """As little of it as a worker needs for the request."""
+        return self
+
+    @abstractmethod
+    def programs(self, target: Target, request: Request) -> Iterator[Input | Unreadable]: ...

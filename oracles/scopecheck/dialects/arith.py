@@ -1,0 +1,97 @@
+"""The arith dialect. llvm has most of its ops too, under other names."""
+
+from __future__ import annotations
+
+from scopecheck.engine import elementwise as each
+from scopecheck.engine.machine import Meaning
+from scopecheck.ir.opdef import Dialect, OpDef
+
+CONSTANT = "arith.constant"
+ARITH_TO_LLVM = {
+    "addi": "add",
+    "subi": "sub",
+    "muli": "mul",
+    "andi": "and",
+    "ori": "or",
+    "xori": "xor",
+    "shli": "shl",
+    "shrui": "lshr",
+    "shrsi": "ashr",
+    "divsi": "sdiv",
+    "divui": "udiv",
+    "remsi": "srem",
+    "remui": "urem",
+    "maxsi": "intr.smax",
+    "minsi": "intr.smin",
+    "maxui": "intr.umax",
+    "minui": "intr.umin",
+    "addf": "fadd",
+    "subf": "fsub",
+    "mulf": "fmul",
+    "divf": "fdiv",
+    "negf": "fneg",
+    "extsi": "sext",
+    "extui": "zext",
+    "trunci": "trunc",
+    "extf": "fpext",
+    "truncf": "fptrunc",
+    **{name: name for name in ("sitofp", "uitofp", "fptosi", "fptoui", "bitcast", "select")},
+    "cmpi": "icmp",
+    "cmpf": "fcmp",
+    "constant": "mlir.constant",
+}
+# By arith's name, the engine's.
+INTEGER_OPERATIONS = {
+    "addi": "add", "subi": "sub", "muli": "mul", "andi": "and", "ori": "or", "xori": "xor",
+    "shli": "shl", "shrui": "lshr", "shrsi": "ashr",
+    "divui": "udiv", "divsi": "sdiv", "remui": "urem", "remsi": "srem",
+    "ceildivui": "uceildiv", "ceildivsi": "sceildiv", "floordivsi": "sfloordiv",
+    "maxsi": "smax", "minsi": "smin", "maxui": "umax", "minui": "umin",
+}  # fmt: skip
+_FLOAT_OPERATIONS = {"addf": "fadd", "subf": "fsub", "mulf": "fmul", "divf": "fdiv", "remf": "frem"}
+_FLOAT_OPERATIONS |= {"maximumf": "maximum", "minimumf": "minimum"}
+MEANINGS: dict[str, Meaning] = {
+    **{name: each.integer_binary(operation) for name, operation in INTEGER_OPERATIONS.items()},
+    **{name: each.float_binary(operation) for name, operation in _FLOAT_OPERATIONS.items()},
+    "negf": each.negate,
+    "cmpi": each.compare_integers,
+    "cmpf": each.compare_floats,
+    "select": each.select,
+    **dict.fromkeys(("extsi", "index_cast"), each.resize(signed=True)),
+    **dict.fromkeys(("extui", "trunci", "index_castui"), each.resize(signed=False)),
+    "sitofp": each.integer_to_float(signed=True),
+    "uitofp": each.integer_to_float(signed=False),
+    "fptosi": each.float_to_integer(signed=True),
+    "fptoui": each.float_to_integer(signed=False),
+    **dict.fromkeys(("extf", "truncf"), each.resize_float),
+    "bitcast": each.bitcast,
+    "addui_extended": each.extended("add", signed=False),
+    "mului_extended": each.extended("mul", signed=False),
+    "mulsi_extended": each.extended("mul", signed=True),
+}
+_FAMILIES = {"addi": "addition", "subi": "addition", "index_castui": "arith.index_cast"}
+_EXPANDED = ("ceildivui", "ceildivsi", "floordivsi")
+
+
+def family_of(name: str) -> str:
+    """Of an op and of its twin in llvm."""
+    return _FAMILIES.get(name, f"arith.{name}")
+
+
+DIALECT = Dialect(
+    "arith",
+    [
+        OpDef(CONSTANT, is_constant=True),
+        *(
+            OpDef(
+                f"arith.{name}",
+                meaning,
+                is_pure=True,
+                family=family_of(name),
+                lowered_by=("arith-expand",) if name in _EXPANDED else (),
+            )
+            for name, meaning in MEANINGS.items()
+        ),
+    ],
+    is_standard=True,
+)

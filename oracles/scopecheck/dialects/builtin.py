@@ -1,0 +1,40 @@
+"""The builtin dialect."""
+
+from __future__ import annotations
+
+from scopecheck.dialects import dlti
+from scopecheck.engine.machine import Machine, Step, forward
+from scopecheck.engine.values import unsupported
+from scopecheck.ir import Op
+from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.types import Sort, parse_type
+
+MODULE = "builtin.module"
+
+
+def conversion_cast(machine: Machine, op: Op) -> Step:
+    if len(op.operands) != 1 or len(op.results) != 1:
+        raise unsupported("conversion casts of several values")
+    source, target = parse_type(op.operands[0].type), parse_type(op.result.type)
+    is_descriptor = {source.sort, target.sort} == {Sort.MEMREF, Sort.STRUCT}
+    if not is_descriptor and (source.sort, source.scalar.width) != (
+        target.sort,
+        target.scalar.width,
+    ):
+        raise unsupported("conversion casts that change how a value is held")
+    return forward(machine, op)
+
+
+DIALECT = Dialect(
+    "builtin",
+    [
+        OpDef(
+            MODULE,
+            is_module=True,
+            is_isolated=True,
+            is_scaffolding=True,
+            data_layout=dlti.read_layout,
+        ),
+        OpDef("builtin.unrealized_conversion_cast", conversion_cast),
+    ],
+)

@@ -1,0 +1,61 @@
+"""The func dialect, and how its ops become llvm's and back."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from scopecheck.dialects.llvm import functions as llvm
+from scopecheck.ir import Module, Op, attributes
+from scopecheck.ir.opdef import Dialect, FunctionForm, FunctionType
+from scopecheck.ir.operands import SEGMENTS
+from scopecheck.ir.printer import print_function_type
+from scopecheck.ir.symbols import set_signature, signature
+from scopecheck.ir.syntax import read_function_type
+
+FUNC = "func.func"
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_type(text: str) -> FunctionType:
+    inputs, results, _ = read_function_type(text, 0)
+    return tuple(inputs), tuple(results)
+
+
+FORM = FunctionForm(
+    "func.call",
+    "func.return",
+    _read_type,
+    lambda inputs, results: print_function_type(list(inputs), list(results)),
+    llvm.FORM.copied_arguments,
+    declarations_are_private=True,
+)
+
+
+def move_to_llvm(module: Module) -> None:
+    """For functions with at most one result. A call is spelled like those that llvm has there."""
+    ops = module.op.walk()
+    has_segments = any(op.name == llvm.FORM.call_op and op.has(SEGMENTS) for op in ops)
+    for op in ops:
+        if op.name == FUNC:
+            types, op.name = signature(op), llvm.FUNC
+            set_signature(op, *types)
+        elif op.name == FORM.return_op:
+            op.name = llvm.FORM.return_op
+        elif op.name == FORM.call_op:
+            op.name = llvm.FORM.call_op
+            if has_segments:
+                op.set("op_bundle_sizes", "array<i32>")
+                op.set(SEGMENTS, attributes.array([len(op.operands), 0]))
+
+
+def widen_for(function: Op, type: str) -> None:
+    """Make a function that nothing calls one of this dialect, if llvm cannot take the type."""
+    if function.name == llvm.FUNC and type.startswith(("index", "memref")):
+        types = signature(function)
+        function.name, function.properties = FUNC, {"sym_name": function.get("sym_name")}
+        set_signature(function, *types)
+        for op in function.walk():
+            op.name = FORM.return_op if op.opdef.is_return else op.name
+
+
+DIALECT = Dialect("func", llvm.function_ops(FUNC, FORM), has_ordered_regions=True, is_standard=True)

@@ -1,0 +1,41 @@
+"""The index dialect."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from scopecheck.dialects.arith import INTEGER_OPERATIONS
+from scopecheck.engine import elementwise as each
+from scopecheck.engine.integers import INTEGER_PREDICATES
+from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.ir import Op
+from scopecheck.ir.opdef import Dialect, OpDef
+
+
+def compare(machine: Machine, op: Op) -> Step:
+    name = op.get("pred").removesuffix(">").split()[-1]
+    return each.comparison(op, INTEGER_PREDICATES.index(name))
+
+
+def boolean(machine: Machine, op: Op) -> Step:
+    return computes(op, lambda: int(op.get("value") == "true"))
+
+
+_pure = partial(OpDef, is_pure=True)
+
+DIALECT = Dialect(
+    "index",
+    [
+        OpDef("index.constant", is_constant=True),
+        # They have arith's names, without the last letter.
+        *(
+            _pure(f"index.{name[:-1]}", each.integer_binary(operation))
+            for name, operation in INTEGER_OPERATIONS.items()
+        ),
+        _pure("index.cmp", compare),
+        _pure("index.casts", each.resize(signed=True)),
+        _pure("index.castu", each.resize(signed=False)),
+        _pure("index.bool.constant", boolean),
+    ],
+    lowered_by=("convert-index-to-llvm",),
+)

@@ -1,0 +1,29 @@
+"""The llvm dialect."""
+
+from __future__ import annotations
+
+from scopecheck.dialects import cf
+from scopecheck.dialects.llvm import functions, memory, types, values
+from scopecheck.engine.machine import unreachable
+from scopecheck.ir.opdef import Dialect, OpDef
+
+JUMP = "llvm.br"
+# Attributes of a module.
+DATA_LAYOUT = "llvm.data_layout"
+TRIPLE = "llvm.target_triple"
+
+DIALECT = Dialect(
+    "llvm",
+    [
+        *values.OPS,
+        *memory.OPS,
+        *functions.OPS,
+        *cf.branches("llvm"),
+        OpDef("llvm.intr.assume", cf.check),
+        OpDef("llvm.unreachable", unreachable, is_terminator=True),
+    ],
+    has_ordered_regions=True,
+    is_translatable=True,
+    jump=JUMP,
+    read_type=types.read_type,
+)

@@ -1,0 +1,69 @@
+"""The ops of the llvm dialect that only compute."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from scopecheck.dialects import arith, vector
+from scopecheck.engine import elementwise as each
+from scopecheck.engine.machine import Machine, Meaning, Step, computes, forward
+from scopecheck.engine.memory import NULL
+from scopecheck.engine.runs import Poison
+from scopecheck.engine.values import filled, from_bits, undef
+from scopecheck.ir import Op
+from scopecheck.ir.opdef import OpDef
+from scopecheck.ir.types import Sort, Type, parse_type
+
+CONSTANT = "llvm.mlir.constant"
+
+
+def _zero(type: Type) -> Any:
+    return filled(type, lambda leaf: NULL if leaf.sort is Sort.POINTER else from_bits(0, leaf))
+
+
+def _constant(make: Any) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        value = make(parse_type(op.result.type))
+        return computes(op, lambda: value)
+
+    return prepare
+
+
+def freeze(machine: Machine, op: Op) -> Step:
+    anything = undef(parse_type(op.result.type))
+
+    def frozen(value: Any, instead: Any) -> Any:
+        if type(value) is tuple:
+            return tuple(map(frozen, value, instead))
+        return instead if isinstance(value, Poison) else value
+
+    return computes(op, lambda value: frozen(value, anything))
+
+
+_pure = partial(OpDef, is_pure=True)
+
+OPS = [
+    OpDef(CONSTANT, is_constant=True),
+    *(
+        _pure(f"llvm.{name}", arith.MEANINGS[twin], family=arith.family_of(twin))
+        for twin, name in arith.ARITH_TO_LLVM.items()
+        if twin in arith.MEANINGS
+    ),
+    _pure("llvm.frem", arith.MEANINGS["remf"]),
+    _pure("llvm.intr.maximum", arith.MEANINGS["maximumf"]),
+    _pure("llvm.intr.minimum", arith.MEANINGS["minimumf"]),
+    _pure("llvm.intr.uadd.with.overflow", arith.MEANINGS["addui_extended"]),
+    _pure("llvm.freeze", freeze),
+    _pure("llvm.intr.expect", forward),
+    _pure("llvm.intr.ssa.copy", forward),
+    _pure("llvm.mlir.undef", _constant(undef)),
+    _pure("llvm.mlir.zero", _constant(_zero)),
+    _pure("llvm.mlir.null", _constant(_zero)),
+    _pure("llvm.mlir.poison", each.poison),
+    _pure("llvm.extractelement", vector.extract),
+    _pure("llvm.extractvalue", vector.extract),
+    _pure("llvm.insertelement", vector.insert(part_first=False)),
+    _pure("llvm.insertvalue", vector.insert(part_first=False)),
+    _pure("llvm.shufflevector", vector.shuffle),
+]

@@ -1,0 +1,91 @@
+"""Taking parts off OpenMP's ops, so that what is left still verifies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir.syntax import bracketed
+
+Forward = Callable[[Value, Value], object]
+"""Has the uses of one value use another."""
+# The attributes that have an entry for each operand of a clause.
+_LISTS = {
+    "private": ("private_syms", "private_maps"),
+    "reduction": ("reduction_syms", "reduction_byref"),
+    "depend": ("depend_kinds",),
+    "linear": ("linear_var_types",),
+}
+_OPTIONAL_REGIONS = ("copy", "dealloc", "atomic", "cleanup")
+
+
+def _drop_entry(op: Op, name: str, position: int) -> None:
+    spelled = name if op.has(name) else openmp.NAMES_19.get(name, name)
+    text = op.get(spelled)
+    if text.startswith("array"):
+        items = text.partition(": ")[2][:-1].split(", ")
+        template = text.partition(":")[0] + ": {}>"
+    else:
+        items, template = bracketed(text or "[]", 0)[0], "[{}]"
+    del items[position : position + 1]
+    op.set(spelled, template.format(", ".join(items)) if items else None)
+
+
+def removable_operands(op: Op) -> Iterator[tuple[str, int]]:
+    """Each as its clause and position, the last of a clause first."""
+    for clause, operands in openmp.clauses(op).items():
+        if clause not in ("linear_step", "unknown"):
+            yield from ((clause, at) for at in reversed(range(len(operands))))
+
+
+def drop_operand(op: Op, clause: str, position: int, forward: Forward) -> None:
+    """The body then uses the variable itself."""
+    order = openmp.layout(op) if op.regions else None
+    if order is None:
+        return
+    operands, bound = openmp.clauses(op), openmp.clause_arguments(op)
+    if position >= len(operands.get(clause, ())):
+        return
+    operand: Value = operands[clause].pop(position)
+    if clause == "linear":
+        del operands["linear_step"][position]
+    if bound.get(clause):
+        entry = op.regions[0].entry
+        index = entry.arguments.index(bound[clause][position])
+        sections = [inner.regions[0].entry for inner in entry.ops if inner.name == "omp.section"]
+        for block in (entry, *(section for section in sections if section.arguments)):
+            argument = block.arguments.pop(index)
+            argument.owner = None
+            if not op.opdef.is_isolated:
+                forward(argument, operand)
+    for name in _LISTS.get(clause, ()):
+        _drop_entry(op, name, position)
+    openmp.set_clauses(op, operands, order)
+
+
+def optional_regions(recipe: Op) -> Iterator[str]:
+    for name in openmp.regions_of(recipe):
+        if name in _OPTIONAL_REGIONS or (name == "init" and openmp.is_privatizer(recipe)):
+            yield name
+
+
+def empty_region(recipe: Op, name: str) -> None:
+    region = recipe.regions[openmp.region_names(recipe).index(name)]
+    for block in region.blocks:
+        block.parent = None
+    region.blocks = []
+    if name == "copy":
+        kind = recipe.get("data_sharing_type")
+        recipe.set("data_sharing_type", kind.replace("firstprivate", "private"))
+
+
+def drop_dimension(nest: Op, forward: Forward) -> None:
+    """The last one, whose index becomes its lower bound."""
+    bounds = openmp.loop_bounds(nest)
+    if left := len(bounds[0]) - 1:
+        forward(nest.regions[0].entry.arguments.pop(), bounds[0][-1])
+        nest.operands = [bound for group in bounds for bound in group[:-1]]
+        if nest.has("collapse_num_loops"):
+            collapsed = min(attributes.integer(nest.get("collapse_num_loops")), left)
+            nest.set("collapse_num_loops", f"{collapsed} : i64")

@@ -1,0 +1,46 @@
+"""What OpenMP forbids and the verifier lets through."""
+
+from __future__ import annotations
+
+from scopecheck.dialects.omp.clauses import clauses, loop_bounds
+from scopecheck.ir import Op
+from scopecheck.ir.opdef import OPDEFS
+from scopecheck.ir.operands import constant_integer
+
+_BINDING_TO_A_TEAM = ("omp.wsloop", "omp.sections", "omp.single", "omp.barrier", "omp.masked")
+_MAY_STAND_IN: dict[str, tuple[str | None, ...]] = {
+    **dict.fromkeys(_BINDING_TO_A_TEAM, (None, "omp.parallel", "omp.target", "omp.taskgroup")),
+    "omp.distribute": ("omp.teams",),
+    "omp.teams": (None, "omp.target"),
+}
+_IN_TEAMS = ("omp.distribute", "omp.parallel", "omp.simd", "omp.loop_nest", "omp.terminator")
+
+
+def is_misnested(op: Op) -> bool:
+    """Whether OpenMP forbids this op directly within the construct around it."""
+    around = [outer.name for outer in op.ancestors() if outer.name.startswith("omp.")]
+    while around and OPDEFS[around[0]].is_loop_wrapper:
+        around.pop(0)
+    if op.name == "omp.distribute" and around[:1] == ["omp.parallel"] and op.has("omp.composite"):
+        around.pop(0)
+    closest = around[0] if around else None
+    is_allowed = closest in _MAY_STAND_IN.get(op.name, (closest,))
+    return not is_allowed or (closest == "omp.teams" and op.name not in _IN_TEAMS)
+
+
+def confuses_variables(op: Op) -> bool:
+    """Whether a construct has a variable in two data clauses, or uses one past its private copy.
+
+    The verifier accepts both. OpenMP forbids the first, and has no way to write the second.
+    """
+    present = clauses(op)
+    listed = [*present.get("private", ()), *present.get("reduction", ())]
+    if not listed or "lower" in present:
+        return False
+    used = {operand for inner in op.walk()[1:] for operand in inner.operands}
+    return len(set(listed)) < len(listed) or not used.isdisjoint(listed)
+
+
+def is_ill_formed(op: Op) -> bool:
+    has_no_step = op.opdef.is_loop_nest and 0 in map(constant_integer, loop_bounds(op)[2])
+    return is_misnested(op) or has_no_step or (op.opdef.has_clauses and confuses_variables(op))

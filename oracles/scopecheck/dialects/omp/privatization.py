@@ -1,0 +1,99 @@
+"""OpenMP's private, firstprivate and reduction clauses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.nesting import confuses_variables
+from scopecheck.engine.loops import combine
+from scopecheck.engine.machine import Env, Machine
+from scopecheck.engine.memory import UNWRITTEN_LLVM
+from scopecheck.engine.values import undef, unsupported
+from scopecheck.ir import Op
+from scopecheck.ir.types import Sort, parse_type
+
+_COMBINING = "reduction"
+
+
+class Privatization:
+    """The clauses of one op. `enter` makes one thread's copies and gives what ends them."""
+
+    def __init__(self, machine: Machine, op: Op) -> None:
+        self.machine, self.op = machine, op
+        if confuses_variables(op):
+            raise unsupported("a variable in two data clauses, or used past its private copy")
+        self.privates = openmp.bindings(op, "private", machine.symbols)
+        # Where loops carry their own bounds, omp.reduction ops do the reducing.
+        has_bounds = "lower" in openmp.clauses(op)
+        self.reductions = [] if has_bounds else openmp.bindings(op, "reduction", machine.symbols)
+        self.by_reference = openmp.by_reference(op)
+
+    def enter(self, env: Env) -> Callable[[], None]:
+        for recipe, mold, argument in self.privates:
+            env[argument] = self._private(recipe, env[mold], mold.type)
+        rows = list(zip(self.reductions, self.by_reference, strict=False))
+        for (recipe, shared, argument), by_reference in rows:
+            env[argument] = self._partial(recipe, env[shared], by_reference)
+
+        def leave() -> None:
+            for (recipe, shared, argument), by_reference in rows:
+                self._reduce(recipe, env[shared], env[argument], by_reference)
+            for recipe, _, argument in self.privates:
+                self._run(recipe, "dealloc", env[argument])
+
+        return leave
+
+    def _run(self, recipe: Op, name: str, *arguments: Any) -> Any:
+        """What the region yields, or else its last argument. Its allocas outlive it."""
+        region = openmp.regions_of(recipe).get(name)
+        yielded = self.machine.run(region, {}, arguments) if region else ()
+        return yielded[0] if yielded else arguments[-1] if arguments else None
+
+    def _slot(self, recipe: Op) -> Any:
+        size = self.machine.layout(parse_type(recipe.get("type"))).stride
+        return self.machine.push(size, recipe, UNWRITTEN_LLVM)
+
+    def _private(self, recipe: Op, mold: Any, mold_type: str) -> Any:
+        type = parse_type(mold_type)
+        if "alloc" in openmp.regions_of(recipe):
+            private = self._run(recipe, "alloc", mold)
+        else:
+            fresh = self._slot(recipe) if type.sort is Sort.POINTER else undef(type)
+            private = self._run(recipe, "init", mold, fresh)
+        return (
+            self._run(recipe, "copy", mold, private) if openmp.is_firstprivate(recipe) else private
+        )
+
+    def _partial(self, recipe: Op, shared: Any, by_reference: int) -> Any:
+        if by_reference:
+            allocated = [self._run(recipe, "alloc")] if "alloc" in openmp.regions_of(recipe) else []
+            return self._run(recipe, "init", shared, *allocated)
+        type, slot = parse_type(recipe.get("type")), self._slot(recipe)
+        self.machine.store(slot, type, self._run(recipe, "init", undef(type)), self.op)
+        return slot
+
+    def _reduce(self, recipe: Op, shared: Any, partial: Any, by_reference: int) -> None:
+        """The runtime may use either the combiner or the atomic region, so schedules differ."""
+        machine = self.machine
+        is_atomic = machine.schedule.contrary and "atomic" in openmp.regions_of(recipe)
+        if by_reference or is_atomic:
+            with machine.thread.holding(_COMBINING):
+                self._run(recipe, "atomic" if is_atomic else "combiner", shared, partial)
+            self._run(recipe, "cleanup", partial)
+        else:
+            part = machine.load(partial, parse_type(recipe.get("type")), self.op)
+            accumulate(machine, recipe, shared, part, self.op)
+
+
+def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> None:
+    type = parse_type(recipe.get("type"))
+    with machine.thread.holding(_COMBINING):
+        total = machine.load(shared, type, op)
+        machine.store(
+            shared,
+            type,
+            combine(machine, openmp.regions_of(recipe)["combiner"], {}, total, part),
+            op,
+        )

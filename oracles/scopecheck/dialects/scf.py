@@ -1,0 +1,152 @@
+"""The scf dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from scopecheck.engine.loops import ascending, combine, in_parallel, in_turn
+from scopecheck.engine.machine import Env, Machine, Step, leave, nothing, with_results
+from scopecheck.engine.values import unsupported
+from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.operands import constant_integer, operand_groups
+from scopecheck.ir.types import parse_type
+
+DYNAMIC_BOUND = -(2**63)
+
+
+def conditional(machine: Machine, op: Op) -> Step:
+    def run(env: Env) -> Any:
+        region = op.regions[0 if machine.decide(env[op.operands[0]]) else 1]
+        return machine.run(region, env) if region.blocks else ()
+
+    return with_results(op, run)
+
+
+def index_switch(machine: Machine, op: Op) -> Step:
+    regions = dict(zip(attributes.integers(op.get("cases")), op.regions[1:], strict=True))
+
+    def run(env: Env) -> Any:
+        selector = machine.decide_signed(env, op.operands[0])
+        return machine.run(regions.get(selector, op.regions[0]), env)
+
+    return with_results(op, run)
+
+
+def execute_region(machine: Machine, op: Op) -> Step:
+    return with_results(op, lambda env: machine.run(op.regions[0], env))
+
+
+def for_loop(machine: Machine, op: Op) -> Step:
+    span = 1 << parse_type(op.operands[0].type).width
+    unsigned = op.has("unsignedCmp")
+
+    def run(env: Env) -> Any:
+        bounds = [machine.decide_signed(env, bound) for bound in op.operands[:3]]
+        indices = ascending(*([bound % span for bound in bounds] if unsigned else bounds))
+        if indices and indices[-1] + indices.step >= (span if unsigned else span // 2):
+            raise unsupported("loops whose induction variable overflows")
+        return in_turn(machine, op, env, indices, span)
+
+    return with_results(op, run)
+
+
+def while_loop(machine: Machine, op: Op) -> Step:
+    def run(env: Env) -> Any:
+        carried = [env[value] for value in op.operands]
+        while True:
+            again, *forwarded = machine.run(op.regions[0], env, carried)
+            if not machine.decide(again):
+                return forwarded
+            carried = machine.run(op.regions[1], env, forwarded)
+
+    return with_results(op, run)
+
+
+def forall_bounds(forall: Op) -> list[list[int | Value]]:
+    """The lower bounds, upper bounds and steps of an `scf.forall`."""
+    bounds = []
+    names = ("staticLowerBound", "staticUpperBound", "staticStep")
+    for name, group in zip(names, operand_groups(forall), strict=False):
+        dynamic = iter(group)
+        static = attributes.integers(forall.get(name))
+        bounds.append([next(dynamic) if bound == DYNAMIC_BOUND else bound for bound in static])
+    return bounds
+
+
+def forall(machine: Machine, op: Op) -> Step:
+    if op.results:
+        raise unsupported("tensors")
+    bounds = forall_bounds(op)
+    return with_results(op, lambda env: in_parallel(machine, op, env, bounds)[:0])
+
+
+def parallel(machine: Machine, op: Op) -> Step:
+    """Up to release 17 each reduction is an op of its own; later they share the terminator."""
+    *bounds, initial = operand_groups(op)
+    reduces = [inner for inner in op.regions[0].entry.ops if inner.name == "scf.reduce"]
+    reduced = [operand for inner in reduces for operand in inner.operands]
+    combiners = [region for inner in reduces for region in inner.regions]
+
+    def run(env: Env) -> Any:
+        totals = [env[value] for value in initial]
+        for parts in in_parallel(machine, op, env, bounds, reduced):
+            rows = zip(combiners, totals, parts, strict=True)
+            totals = [combine(machine, region, env, total, part) for region, total, part in rows]
+        return totals
+
+    return with_results(op, run)
+
+
+def _trips(bounds: Sequence[Sequence[int | Value]]) -> list[int | None]:
+    known = [[b if isinstance(b, int) else constant_integer(b) for b in group] for group in bounds]
+    return [
+        None if lower is None or upper is None or not step else max(0, -((lower - upper) // step))
+        for lower, upper, step in zip(*known, strict=True)
+    ]
+
+
+_ON_THREADS = ("convert-scf-to-openmp", "convert-openmp-to-llvm")
+_inline = partial(OpDef, is_inline=True, yields_results=True)
+_choice = partial(_inline, is_choice=True, is_single_block=True)
+_loop = partial(OpDef, is_loop=True, is_allocation_scope=True, is_single_block=True)
+_parallel_loop = partial(_loop, is_parallel=True, family="parallel loop")
+_exit = partial(OpDef, is_terminator=True, is_scaffolding=True)
+
+DIALECT = Dialect(
+    "scf",
+    [
+        _choice("scf.if", conditional),
+        _choice("scf.index_switch", index_switch),
+        _inline("scf.execute_region", execute_region),
+        _loop(
+            "scf.for",
+            for_loop,
+            yields_results=True,
+            carries_results=True,
+            first_arguments=lambda op: [op.operands[0], *op.operands[3:]],
+        ),
+        OpDef("scf.while", while_loop, is_cycle=True, is_single_block=True),
+        _parallel_loop(
+            "scf.forall",
+            forall,
+            trips=lambda op, module: _trips(forall_bounds(op)),
+            lowered_by=("scf-forall-to-parallel", "convert-index-to-llvm", *_ON_THREADS),
+        ),
+        _parallel_loop(
+            "scf.parallel",
+            parallel,
+            trips=lambda op, module: _trips(operand_groups(op)[:3]),
+            lowered_by=_ON_THREADS,
+        ),
+        _exit("scf.yield", leave, is_yield=True),
+        _exit("scf.condition", leave, is_choice=True),
+        _exit("scf.reduce.return", leave),
+        _exit("scf.forall.in_parallel", nothing, is_single_block=True, is_container=True),
+        OpDef("scf.reduce", nothing, is_terminator=True, is_single_block=True),
+    ],
+    has_ordered_regions=True,
+    is_standard=True,
+)

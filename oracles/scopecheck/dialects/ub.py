@@ -1,0 +1,16 @@
+"""The ub dialect."""
+
+from __future__ import annotations
+
+from scopecheck.engine.elementwise import poison
+from scopecheck.engine.machine import unreachable
+from scopecheck.ir.opdef import Dialect, OpDef
+
+DIALECT = Dialect(
+    "ub",
+    [
+        OpDef("ub.poison", poison, is_pure=True),
+        OpDef("ub.unreachable", unreachable, is_terminator=True),
+    ],
+    lowered_by=("convert-ub-to-llvm",),
+)

@@ -1,0 +1,1 @@
+"""Runs any op that has a meaning, and notices undefined behaviour and races on the way."""

@@ -1,0 +1,272 @@
+"""What arith, index and llvm share: scalar operations, lifted to poison, undef and vectors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from scopecheck.engine import floats, integers
+from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
+from scopecheck.engine.memory import Pointer
+from scopecheck.engine.runs import Poison, Undef
+from scopecheck.engine.values import filled, from_bits, round_float, to_bits, undefined, unsupported
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.types import Sort, Type, parse_type
+
+_FLAG_ATTRIBUTES = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
+_NO_FLAGS: frozenset[str] = frozenset()
+
+
+def _flags(op: Op) -> frozenset[str]:
+    if not op.properties:
+        return _NO_FLAGS
+    return _parsed_flags(op.get("overflowFlags"), *op.properties)
+
+
+@lru_cache(maxsize=256)
+def _parsed_flags(text: str, *names: str) -> frozenset[str]:
+    found = [flag for name, flag in _FLAG_ATTRIBUTES.items() if name in names]
+    if text[:1].isdigit():
+        return frozenset(found + [f for bit, f in ((1, "nsw"), (2, "nuw")) if int(text[0]) & bit])
+    return frozenset(found + [flag for flag in ("nsw", "nuw") if flag in text])
+
+
+def _refuse_fast_math(op: Op) -> None:
+    text = op.get("fastmath") or op.get("fastmathFlags")
+    if (text and not text.endswith("<none>")) or op.has("roundingmode"):
+        raise unsupported("fast-math flags and rounding modes")
+
+
+def _parts(value: Any) -> tuple[Any, int]:
+    return (value.sample, value.mask) if isinstance(value, Undef) else (value, 0)
+
+
+def lift(function: Callable[..., Any], *operands: Any) -> Any:
+    """Apply `function`, which takes defined scalars, to anything."""
+    if type(operands[0]) is tuple:
+        return tuple(lift(function, *lanes) for lanes in zip(*operands, strict=True))
+    for operand in operands:
+        if isinstance(operand, Poison):
+            return operand
+    result = function(*[_parts(operand)[0] for operand in operands])
+    certain = not any(isinstance(operand, Undef) for operand in operands)
+    return result if certain or isinstance(result, Poison) else Undef(result)
+
+
+def _binary(op: Op, plain: type, fast: Callable[[Any, Any], Any], slow: Callable[..., Any]) -> Step:
+    (left, right), result = op.operands, op.results[0]
+
+    def step(env: Env) -> None:
+        a, b = env[left], env[right]
+        env[result] = fast(a, b) if type(a) is plain is type(b) else slow(fast, a, b)
+
+    return step
+
+
+def integer_binary(name: str) -> Meaning:
+    def slow(machine: Machine, op: Op, function: integers.Binary, a: Any, b: Any) -> Any:
+        if type(a) is tuple:
+            return tuple(slow(machine, op, function, *lanes) for lanes in zip(a, b, strict=True))
+        if name in integers.DIVISIONS:
+            if isinstance(b, Poison):
+                raise undefined("division by poison")
+            function(0, machine.decide(b))
+        result = lift(function, a, b)
+        if isinstance(result, Undef):
+            scalar = parse_type(op.result.type).scalar
+            mask = integers.undefined_bits(name, scalar.width, *_parts(a), *_parts(b))
+            return from_bits(Undef(result.sample, mask), scalar)
+        return result
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        (left, right), (result,) = op.operands, op.results
+        fast = integers.binary(name, parse_type(result.type).scalar.width, _flags(op), op.name)
+
+        def step(env: Env) -> None:
+            a, b = env[left], env[right]
+            env[result] = fast(a, b) if type(a) is int is type(b) else slow(machine, op, fast, a, b)
+
+        return step
+
+    return prepare
+
+
+def float_binary(name: str) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        _refuse_fast_math(op)
+        return _binary(
+            op, float, floats.binary(name, parse_type(op.result.type).scalar.width), lift
+        )
+
+    return prepare
+
+
+def negate(machine: Machine, op: Op) -> Step:
+    _refuse_fast_math(op)
+    return computes(op, lambda a: lift(float.__neg__, a))
+
+
+def compare_integers(machine: Machine, op: Op) -> Step:
+    return comparison(op, attributes.integer(op.get("predicate")))
+
+
+def comparison(op: Op, predicate: int) -> Step:
+    scalar = parse_type(op.operands[0].type).scalar
+    compare = integers.comparison(predicate, scalar.width)
+    if scalar.sort is not Sort.POINTER:
+        return _binary(op, int, compare, lift)
+
+    def compare_pointers(a: Pointer, b: Pointer) -> Any:
+        if a.allocation is b.allocation:
+            return compare(a.offset, b.offset)
+        return predicate if predicate < 2 else Undef(0)
+
+    return computes(op, lambda a, b: lift(compare_pointers, a, b))
+
+
+def compare_floats(machine: Machine, op: Op) -> Step:
+    _refuse_fast_math(op)
+    return _binary(op, float, floats.comparison(attributes.integer(op.get("predicate"))), lift)
+
+
+def _choose(condition: Any, a: Any, b: Any) -> Any:
+    if type(condition) is int:
+        return a if condition else b
+    if type(condition) is tuple:
+        return tuple(map(_choose, condition, a, b))
+    if type(a) is tuple:
+        return tuple(_choose(condition, *lanes) for lanes in zip(a, b, strict=True))
+    if isinstance(condition, Poison):
+        return condition
+    chosen = a if condition.sample else b
+    return chosen if isinstance(chosen, Poison) else Undef(_parts(chosen)[0])
+
+
+def select(machine: Machine, op: Op) -> Step:
+    _refuse_fast_math(op)
+    return computes(op, _choose)
+
+
+def _types(op: Op) -> tuple[Type, Type]:
+    return parse_type(op.operands[0].type).scalar, parse_type(op.result.type).scalar
+
+
+def resize(*, signed: bool) -> Meaning:
+    """Extend or truncate an integer."""
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        source, target = _types(op)
+        flags, all_ones = _flags(op), (1 << target.width) - 1
+
+        def widen(bits: int) -> int:
+            return attributes.signed(bits, source.width) if signed else bits
+
+        def convert(value: Any) -> Any:
+            if type(value) is int and not flags:
+                return widen(value) & all_ones
+            if isinstance(value, Poison):
+                return value
+            bits, mask = _parts(value)
+            number = attributes.signed(bits, source.width)
+            if (
+                ("nneg" in flags and number < 0)
+                or ("nuw" in flags and bits > all_ones)
+                or ("nsw" in flags and number != attributes.signed(bits, target.width))
+            ):
+                return Poison(op.name)
+            return from_bits(Undef(widen(bits), widen(mask & (1 << source.width) - 1)), target)
+
+        if parse_type(op.result.type).sort is Sort.VECTOR:
+            return computes(op, lambda lanes: tuple(map(convert, lanes)))
+        return computes(op, convert)
+
+    return prepare
+
+
+def integer_to_float(*, signed: bool) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        source, target = _types(op)
+
+        def convert(bits: int) -> float:
+            number = attributes.signed(bits, source.width) if signed else bits
+            return floats.from_integer(number, target.width)
+
+        return computes(op, lambda value: lift(convert, value))
+
+    return prepare
+
+
+def float_to_integer(*, signed: bool) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        span = 1 << _types(op)[1].width
+        lowest = -span // 2 if signed else 0
+
+        def convert(real: float) -> int | Poison:
+            fits = math.isfinite(real) and lowest <= int(real) < lowest + span
+            return int(real) % span if fits else Poison(op.name)
+
+        return computes(op, lambda value: lift(convert, value))
+
+    return prepare
+
+
+def resize_float(machine: Machine, op: Op) -> Step:
+    _refuse_fast_math(op)
+    width = _types(op)[1].width
+    return computes(op, lambda value: lift(lambda real: round_float(real, width), value))
+
+
+def bitcast(machine: Machine, op: Op) -> Step:
+    source, target = _types(op)
+    to_vector = parse_type(op.result.type).sort is Sort.VECTOR
+
+    def convert(value: Any) -> Any:
+        if source.sort is Sort.POINTER:
+            return value
+        lanes = [to_bits(lane, source) for lane in (value if type(value) is tuple else (value,))]
+        results = []
+        for low in range(0, len(lanes) * source.width, target.width):
+            first, skipped = divmod(low, source.width)
+            covered = lanes[first : (low + target.width - 1) // source.width + 1]
+            poison = next((lane for lane in covered if isinstance(lane, Poison)), None)
+            bits = mask = 0
+            for lane in [] if poison else reversed(covered):
+                bits = bits << source.width | _parts(lane)[0]
+                mask = mask << source.width | _parts(lane)[1] & (1 << source.width) - 1
+            results.append(poison or from_bits(Undef(bits >> skipped, mask >> skipped), target))
+        return tuple(results) if to_vector else results[0]
+
+    return computes(op, convert)
+
+
+def extended(name: str, *, signed: bool) -> Meaning:
+    """An addition or multiplication with its high half or its carry as a second result."""
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        width = parse_type(op.operands[0].type).scalar.width
+
+        def half(shift: int) -> Callable[[int, int], int]:
+            def apply(a: int, b: int) -> int:
+                if signed:
+                    a, b = attributes.signed(a, width), attributes.signed(b, width)
+                return (a + b if name == "add" else a * b) >> shift & (1 << width) - 1
+
+            return apply
+
+        def step(env: Env) -> None:
+            a, b = (env[operand] for operand in op.operands)
+            low, high = lift(half(0), a, b), lift(half(width), a, b)
+            env.update(
+                zip(op.results, (low, high) if op.results[1:] else [(low, high)], strict=True)
+            )
+
+        return step
+
+    return prepare
+
+
+def poison(machine: Machine, op: Op) -> Step:
+    value = filled(parse_type(op.result.type), lambda _: Poison(op.name))
+    return computes(op, lambda: value)

@@ -1,0 +1,242 @@
+"""The loop that runs blocks, and the state that ops work on.
+
+Each op is turned into a closure once, when its block is first reached, and that closure serves
+every later input.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from scopecheck.engine.memory import Allocation, Pointer, resolve
+from scopecheck.engine.runs import Ending, Poison, Undef
+from scopecheck.engine.threads import History, Schedule, Thread
+from scopecheck.engine.values import Stop, parse_constant, undefined, unsupported
+from scopecheck.ir import Block, Module, Op, Region, Value
+from scopecheck.ir.layout import Layout, data_layout, layout_of
+from scopecheck.ir.types import Sort, Type, parse_type
+
+STACK_BYTES = 8 << 20
+"""What Linux gives a process by default."""
+
+Env = dict[Any, Any]
+"""From each value of the running function to what it holds."""
+Step = Callable[[Env], Any]
+"""A terminator's step gives the next block, or None to leave the region, and the values passed."""
+Meaning = Callable[["Machine", Op], Step]
+"""What `OpDef.run` is."""
+
+_MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError)
+
+
+@lru_cache(maxsize=1 << 12)
+def _constant(text: str, type: str) -> Any:
+    return parse_constant(text, parse_type(type))
+
+
+class Machine:
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.symbols = module.symbols()
+        self.prepared: dict[Block, tuple[Env, list[Step], int]] = {}
+        self.op_of: dict[Step, Op] = {}
+        self.i64_alignment = data_layout(module).i64_alignment
+        self.reset(0, Schedule())
+
+    def reset(self, fuel: int, schedule: Schedule) -> None:
+        self.fuel, self.schedule = fuel, schedule
+        self.thread = Thread("the main thread")
+        self.globals: dict[str, Pointer] = {}
+        self.calls: list[tuple[Any, ...]] = []
+        self.call_depth = self.heap_blocks = self.parallel_depth = 0
+        self.guessed = False
+        self.epoch = 0
+        self.concurrent = False
+        """Whether any two threads are unordered, so that accesses must be recorded."""
+
+    def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
+        """Give the values that the region's last terminator passes on."""
+        block: Block | None = region.blocks[0]
+        prepared = self.prepared
+        step = None
+        try:
+            while block is not None:
+                constants, steps, cost = prepared.get(block) or self._prepare(block)
+                self.fuel -= cost
+                if self.fuel < 0:
+                    raise Stop(Ending.ENDLESS, "out of fuel")
+                env.update(constants)
+                if arguments:
+                    env.update(zip(block.arguments, arguments))  # noqa: B905
+                for step in steps:
+                    passed = step(env)
+                block, arguments = passed or (None, ())
+        except Stop as stop:
+            stop.op = stop.op or (self.op_of.get(step) if step else None)
+            raise
+        except _MALFORMED as error:
+            name = self.op_of[step].name if step in self.op_of else "IR"
+            raise unsupported(f"this use of '{name}'") from error
+        return arguments
+
+    def run_scope(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
+        """Run a region whose allocas end with it."""
+        mark = len(self.thread.stack)
+        results = self.run(region, env, arguments)
+        self.pop_stack(mark)
+        return results
+
+    def _prepare(self, block: Block) -> tuple[Env, list[Step], int]:
+        constants, steps = {}, []
+        for op in block.ops:
+            opdef = op.opdef
+            try:
+                if opdef.is_constant:
+                    constants[op.results[0]] = _constant(op.get("value"), op.results[0].type)
+                    continue
+                if opdef.run is None:
+                    raise unsupported(f"'{op.name}'")
+                step = opdef.run(self, op)
+            except Stop as stop:
+                step = _failing(stop.detail)
+            except _MALFORMED:
+                step = _failing(unsupported(f"this '{op.name}'").detail)
+            steps.append(step)
+            self.op_of[step] = op
+        self.prepared[block] = (constants, steps or [lambda env: None], len(block.ops) + 1)
+        return self.prepared[block]
+
+    def decide(self, value: Any) -> int:
+        """An integer that control flow or an address depends on."""
+        if type(value) is int:
+            return value
+        if isinstance(value, Poison):
+            cause = f"poison from {value.origin}"
+            raise undefined(f"{cause} decides control flow or an address", cause)
+        self.guessed = True
+        return int(value.sample)
+
+    def decide_signed(self, env: Env, value: Value) -> int:
+        half = 1 << (parse_type(value.type).width - 1)
+        return (self.decide(env[value]) ^ half) - half
+
+    def layout(self, type: Type) -> Layout:
+        layout = layout_of(type, self.i64_alignment)
+        if layout is None:
+            raise unsupported(f"the layout of {type.text}")
+        return layout
+
+    def push(self, size: int, origin: Op, background: Undef | Poison) -> Pointer:
+        thread = self.thread
+        thread.stack_bytes += size
+        if thread.stack_bytes > STACK_BYTES:
+            raise Stop(Ending.STACK_OVERFLOW, f"more than {STACK_BYTES >> 20} MiB of allocas live")
+        allocation = Allocation(size, origin, background)
+        thread.stack.append(allocation)
+        return Pointer(allocation, 0)
+
+    def pop_stack(self, mark: int) -> None:
+        thread = self.thread
+        while len(thread.stack) > mark:
+            allocation = thread.stack.pop()
+            allocation.dead = "whose scope has ended"
+            thread.stack_bytes -= allocation.size
+
+    def access(self, pointer: Any, size: int, writes: bool, op: Op) -> tuple[Allocation, int]:
+        allocation, offset = resolve(pointer, size)
+        if self.concurrent and size:
+            if allocation.history is None or allocation.history.epoch != self.epoch:
+                allocation.history = History(self.epoch)
+            allocation.history.record(allocation, self.thread, offset, size, writes, op)
+        return allocation, offset
+
+    def _parts(self, type: Type, pointer: Any) -> list[tuple[Type, Any]]:
+        if type.sort is Sort.STRUCT:
+            placed = list(zip(type.members, self.layout(type).offsets, strict=True))
+        else:
+            stride = self.layout(type).size // max(type.shape[0], 1)
+            placed = [(type.element, index * stride) for index in range(type.shape[0])]
+        allocation, offset = resolve(pointer, 0)
+        return [(part, Pointer(allocation, offset + at)) for part, at in placed]
+
+    def load(self, pointer: Any, type: Type, op: Op) -> Any:
+        if not type.width:
+            return tuple(self.load(at, part, op) for part, at in self._parts(type, pointer))
+        size = (type.width + 7) >> 3
+        allocation, offset = self.access(pointer, size, False, op)
+        return allocation.read(offset, type, size)
+
+    def store(self, pointer: Any, type: Type, value: Any, op: Op) -> None:
+        if not type.width:
+            for (part, at), held in zip(self._parts(type, pointer), value, strict=True):
+                self.store(at, part, held, op)
+            return
+        size = (type.width + 7) >> 3
+        allocation, offset = self.access(pointer, size, True, op)
+        allocation.write(offset, type, size, value)
+
+    def fork(self, name: str) -> Thread:
+        self.concurrent = True
+        child = self.thread.fork(name)
+        self.parallel_depth = max(self.parallel_depth, child.depth)
+        return child
+
+    def join(self, children: Sequence[Thread]) -> None:
+        self.thread.join(children)
+        if self.thread.depth == 0 and self.thread.context is None:
+            self.concurrent, self.thread.clock = False, {}
+            self.epoch += 1
+
+
+def _failing(detail: str) -> Step:
+    """An op that cannot be run matters only if a run gets to it."""
+
+    def step(env: Env) -> None:
+        raise Stop(Ending.UNSUPPORTED, detail)
+
+    return step
+
+
+def nothing(machine: Machine, op: Op) -> Step:
+    return lambda env: None
+
+
+def forward(machine: Machine, op: Op) -> Step:
+    """An op whose result is its first operand."""
+    source, result = op.operands[0], op.results[0]
+
+    def step(env: Env) -> None:
+        env[result] = env[source]
+
+    return step
+
+
+def leave(machine: Machine, op: Op) -> Step:
+    """A terminator that hands its operands to the op around it."""
+    operands = op.operands
+    return lambda env: (None, [env[operand] for operand in operands])
+
+
+def computes(op: Op, function: Callable[..., Any]) -> Step:
+    """The step of an op whose one result is `function` of its operands."""
+    operands, result = op.operands, op.results[0]
+
+    def step(env: Env) -> None:
+        env[result] = function(*map(env.__getitem__, operands))
+
+    return step
+
+
+def with_results(op: Op, run: Callable[[Env], Sequence[Any]]) -> Step:
+    """The step of an op whose results `run` gives."""
+    results = op.results
+    return lambda env: env.update(zip(results, run(env), strict=True))
+
+
+def unreachable(machine: Machine, op: Op) -> Step:
+    def step(env: Env) -> None:
+        raise undefined("control reaches an unreachable point")
+
+    return step

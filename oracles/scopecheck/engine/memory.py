@@ -1,0 +1,141 @@
+"""Byte-addressed memory in which every pointer knows its allocation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+from scopecheck.engine.runs import Poison, Scalar, Undef
+from scopecheck.engine.values import GARBAGE, from_bits, to_bits, undefined, unsupported
+from scopecheck.ir import Op
+from scopecheck.ir.types import Sort, Type, parse_type
+
+MAX_ALLOCATION_BYTES = 1 << 24
+UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
+UNWRITTEN_MEMREF = Poison("unwritten memory")
+BYTE = parse_type("i8")
+
+
+class Cell:
+    """One stored scalar. Every byte that it still covers refers to it."""
+
+    __slots__ = ("offset", "type", "value")
+
+    def __init__(self, type: Type, value: Any, offset: int) -> None:
+        self.type, self.value, self.offset = type, value, offset
+
+
+class Allocation:
+    __slots__ = ("background", "cells", "dead", "heap", "history", "origin", "size")
+
+    def __init__(self, size: int, origin: Op | str, background: bytes | Undef | Poison) -> None:
+        if size > MAX_ALLOCATION_BYTES:
+            raise unsupported(f"allocations above {MAX_ALLOCATION_BYTES} bytes")
+        self.size, self.origin = size, origin
+        self.cells: dict[int, Cell] = {}
+        self.background = background
+        """What a byte holds until it is written."""
+        self.dead = ""
+        """Why it may not be accessed, if it may not."""
+        self.heap = False
+        self.history: Any = None
+
+    def byte(self, offset: int) -> Scalar:
+        cell = self.cells.get(offset)
+        if cell is None:
+            background = self.background
+            return background[offset] if isinstance(background, bytes) else background
+        if cell.type.sort is Sort.POINTER:
+            return _pointer_byte(cell, offset)
+        bits, shift = to_bits(cell.value, cell.type), 8 * (offset - cell.offset)
+        if isinstance(bits, Poison):
+            return bits
+        sample, mask = (bits.sample, bits.mask) if isinstance(bits, Undef) else (bits, 0)
+        mask = (mask | -1 << cell.type.width) >> shift & 0xFF
+        return Undef(sample >> shift & 0xFF, mask) if mask else sample >> shift & 0xFF
+
+    def read(self, offset: int, type: Type, size: int) -> Any:
+        cells = self.cells
+        cell = cells.get(offset)
+        if (
+            cell
+            and cell.offset == offset
+            and (cell.type is type or _both_pointers(cell.type, type))
+        ):
+            for at in range(offset + 1, offset + size):
+                if cells.get(at) is not cell:
+                    break
+            else:
+                return cell.value
+        sample = mask = 0
+        for index in range(size):
+            byte = self.byte(offset + index)
+            if isinstance(byte, Poison):
+                return byte
+            if isinstance(byte, Undef):
+                mask |= (byte.mask & 0xFF) << 8 * index
+                byte = byte.sample
+            sample |= int(byte) << 8 * index
+        if type.sort is Sort.POINTER:
+            return Undef(None) if mask else Pointer(None, sample)
+        return from_bits(Undef(sample, mask), type)
+
+    def write(self, offset: int, type: Type, size: int, value: Any) -> None:
+        cell, cells = Cell(type, value, offset), self.cells
+        for at in range(offset, offset + size):
+            cells[at] = cell
+
+    def copy_from(self, source: Allocation, start: int, offset: int, size: int) -> None:
+        moved: dict[Cell, Cell] = {}
+        copies = {}
+        for index in range(size):
+            cell = source.cells.get(start + index)
+            if cell is None:
+                copies[offset + index] = Cell(BYTE, source.byte(start + index), offset + index)
+                continue
+            if cell not in moved:
+                moved[cell] = Cell(cell.type, cell.value, cell.offset - start + offset)
+            copies[offset + index] = moved[cell]
+        self.cells.update(copies)
+
+
+class Pointer(NamedTuple):
+    allocation: Allocation | None
+    offset: int
+
+
+NULL = Pointer(None, 0)
+
+
+def _both_pointers(first: Type, second: Type) -> bool:
+    return first.sort is Sort.POINTER and second.sort is Sort.POINTER
+
+
+def _pointer_byte(cell: Cell, offset: int) -> Scalar:
+    """Addresses differ from run to run, so the bytes of a real one are not fixed."""
+    if isinstance(cell.value, Pointer) and cell.value.allocation is None:
+        return cell.value.offset >> 8 * (offset - cell.offset) & 0xFF
+    return cell.value if isinstance(cell.value, Poison) else UNWRITTEN_LLVM
+
+
+def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
+    """Where an access of `size` bytes goes, if it is a defined one."""
+    if type(pointer) is not Pointer:
+        raise undefined("access through an undefined pointer")
+    allocation, offset = pointer
+    if allocation is None:
+        raise undefined("access through a pointer to nothing")
+    if allocation.dead:
+        raise undefined(f"access to memory {allocation.dead}")
+    if offset < 0 or offset + size > allocation.size:
+        raise undefined("access out of bounds")
+    return allocation, offset
+
+
+def descriptor(pointer: Pointer, shape: Sequence[int]) -> tuple[Any, ...]:
+    """A memref with the identity layout."""
+    if not shape:
+        return (pointer, pointer, 0)
+    strides = tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
+    return (pointer, pointer, 0, tuple(shape), strides)

@@ -1,0 +1,186 @@
+"""The child process that compiles LLVM IR with llvmlite and runs it.
+
+It reads one job a line and prints one line when a job has compiled and one after each run. So if it
+dies, that is said too. It imports as little as it can, since it starts once for each batch.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import mmap
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+from llvmlite import binding as llvm
+
+from scopecheck.engine.native.elf import undefined_symbols
+from scopecheck.engine.native.runtime import Runtime
+
+_ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
+_ALIGNMENT = 64
+_SUPPORT_LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libatomic.so.1")
+
+
+_started = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
+"""How many jobs have been begun. Forks share it."""
+
+
+def _say(**fields: Any) -> None:
+    os.write(1, json.dumps({"job": _started.value - 1, **fields}).encode() + b"\n")
+
+
+class _Host:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.settings = settings
+        self.log = (ctypes.c_uint64 * settings["log_words"])()
+        self.heap, self.yields = ctypes.c_int64(), ctypes.c_int64()
+        for name in ("log", "heap", "yields"):
+            llvm.add_symbol(f"__scopefuzz_{name}", ctypes.addressof(getattr(self, name)))
+        for library in _SUPPORT_LIBRARIES:
+            with suppress(OSError):
+                ctypes.CDLL(library, ctypes.RTLD_GLOBAL)
+        self.process = ctypes.CDLL(None)
+        for name in ("sched_yield", "usleep", "malloc", "free"):
+            address = ctypes.cast(getattr(self.process, name), ctypes.c_void_p).value
+            llvm.add_symbol(f"__scopefuzz_libc_{name}", address)
+        self.runtime = Runtime()
+        for name, address in self.runtime.symbols().items():
+            llvm.add_symbol(name, address)
+        self.libomp = None
+        if settings["libomp"]:
+            self.libomp = ctypes.CDLL(settings["libomp"], ctypes.RTLD_GLOBAL)
+            llvm.load_library_permanently(settings["libomp"])
+            self.libomp.omp_get_max_threads()
+            # libomp registers itself in a file, which would stay behind if this process is killed.
+            for folder in ("/dev/shm", "/tmp"):
+                with suppress(OSError):
+                    os.unlink(f"{folder}/__KMP_REGISTERED_LIB_{os.getpid()}_{os.getuid()}")
+        # libomp keeps pointers into a program's data, so no program is unloaded.
+        self.engines: list[Any] = []
+
+    def compile(self, job: dict[str, Any]) -> Any:
+        module = llvm.parse_assembly(job["harness"], llvm.create_context())
+        if job["program"]:
+            program = llvm.parse_assembly(job["program"], module._context)
+            program.verify()
+            module.data_layout, module.triple = program.data_layout, program.triple
+            module.link_in(program)
+        machine = llvm.Target.from_default_triple().create_target_machine(opt=0, jit=True)
+        module.data_layout, module.triple = str(machine.target_data), machine.triple
+        engine = llvm.create_mcjit_compiler(module, machine)
+        self.engines.append(engine)
+        objects = [bytes.fromhex(job["object"])] if job["object"] else []
+        if objects:
+            engine.add_object_file(llvm.ObjectFileRef.from_data(objects[0]))
+        engine.set_object_cache(lambda _, code: objects.append(code))
+        engine.finalize_object()
+        # A call to a symbol that is missing would look like the program's own segfault.
+        for name in set().union(*map(undefined_symbols, objects)) - {"_GLOBAL_OFFSET_TABLE_"}:
+            is_there = llvm.address_of_symbol(name) or hasattr(self.process, name)
+            if not (is_there or engine.get_global_value_address(name)):
+                raise RuntimeError(f"nothing defines @{name}")
+        return engine
+
+    def run_job(self, job: dict[str, Any], engine: Any) -> None:
+        places = {name: engine.get_global_value_address(name) for name in job["globals"]}
+        sizes = {name: size for name, size in job["globals"].items() if places[name]}
+        initial = {name: ctypes.string_at(places[name], size) for name, size in sizes.items()}
+        for threads, call in job["runs"]:
+            for name, contents in initial.items():
+                ctypes.memmove(places[name], contents, len(contents))
+            entry = _ENTRY(engine.get_function_address(f"__scopefuzz_call_{call['entry']}"))
+            report = self.run_call(entry, call, threads)
+            final = {
+                name: ctypes.string_at(places[name], size).hex() for name, size in sizes.items()
+            }
+            _say(**report, globals=final)
+
+    def run_call(self, entry: Any, call: dict[str, Any], threads: int) -> dict[str, Any]:
+        contents = [bytes.fromhex(text) for text in call["buffers"]]
+        storage = [ctypes.create_string_buffer(len(data) + _ALIGNMENT) for data in contents]
+        addresses = [-(-ctypes.addressof(block) // _ALIGNMENT) * _ALIGNMENT for block in storage]
+        for address, data in zip(addresses, contents, strict=True):
+            ctypes.memmove(address, data, len(data))
+        # A negative word stands for the address of a buffer.
+        words = [addresses[~word] if word < 0 else word for word in call["words"]]
+        arguments, results = (
+            (ctypes.c_uint64 * len(words))(*words),
+            (ctypes.c_uint64 * call["results"])(),
+        )
+        self.log[0] = self.heap.value = 0
+        self.yields.value = self.settings["yields"] if threads > 1 else 0
+        self.runtime.threads = threads
+        if self.libomp:
+            self.libomp.omp_set_num_threads(threads)
+            self.libomp.omp_set_num_teams(min(threads, 4))
+            self.libomp.omp_set_teams_thread_limit(threads)
+        signal.setitimer(signal.ITIMER_REAL, self.settings["seconds"])
+        entry(arguments, results)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        used = self.log[0]
+        return {
+            "results": list(results),
+            "buffers": [
+                ctypes.string_at(a, len(d)).hex() for a, d in zip(addresses, contents, strict=True)
+            ],
+            "log": self.log[1 : used + 1] if used < len(self.log) - 512 else None,
+            "heap": self.heap.value,
+        }
+
+
+def _check(job: dict[str, Any]) -> None:
+    """Verify a module, and if it is for a device, compile it."""
+    module = llvm.parse_assembly(job["program"], llvm.create_context())
+    module.verify()
+    if job["task"] == "verify":
+        return
+    amd = module.triple.startswith("amdgcn")
+    cpu, features = ("gfx90a", "") if amd else ("sm_80", "+ptx80")
+    machine = llvm.Target.from_triple(module.triple).create_target_machine(
+        cpu, features, opt=0, reloc="pic", codemodel="small"
+    )
+    module.data_layout = str(machine.target_data)
+    machine.emit_assembly(module)
+
+
+def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
+    host = _Host(settings)
+    while _started.value < len(jobs):
+        job = jobs[_started.value]
+        _started.value += 1
+        try:
+            engine = host.compile(job) if job["task"] == "run" else None
+            if engine is None:
+                _check(job)
+        except RuntimeError as error:
+            _say(error=str(error))
+            continue
+        _say(error="")
+        if engine:
+            host.run_job(job, engine)
+
+
+def main() -> None:
+    """Jobs run in a fork, and after one has killed it, the rest in another."""
+    settings, *jobs = map(json.loads, sys.stdin)
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    while _started.value < len(jobs):
+        before, said = _started.value, os.lseek(2, 0, os.SEEK_CUR)
+        if os.fork() == 0:
+            _serve(settings, jobs)
+            os._exit(0)  # Neither LLVM nor libomp needs tearing down.
+        status = os.waitstatus_to_exitcode(os.wait()[1])
+        if _started.value == before:
+            sys.exit(1)
+        if status:
+            _say(died=status, said=os.pread(2, 4096, said).decode(errors="replace"))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

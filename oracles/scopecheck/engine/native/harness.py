@@ -1,0 +1,242 @@
+"""The LLVM IR that is linked with a program to run it: stubs, and a way in.
+
+Arguments, results and the log of calls all travel as 64-bit words, one for each scalar, so the
+child process needs to know nothing about types.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from scopecheck.engine import stubs
+from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type, leading_type
+from scopecheck.ir.types import Sort, Type
+
+LOG_WORDS = 1 << 16
+YIELDS = 96
+"""For each run. On a busy machine a yield can cost a whole time slice."""
+RUNTIME_PREFIXES = ("llvm.", "__kmpc_", "omp_", "__scopefuzz_", "__atomic_")
+_MAX_DELAY_MICROSECONDS = 20_000
+_TASK_DELAY_MICROSECONDS = 150
+_SPARE_NAMES = (
+    "acosh asinh atanh cbrt erf erfc expm1 fdim hypot ilogb j0 j1 jn lgamma log1p logb nextafter"
+    " remquo scalbln significand tgamma y0 y1 yn cabs carg cacos casin catan ccos csin ctan"
+)
+# A store, or a load whose address is stored to a few lines further down.
+_PREEMPTED = re.compile(
+    r"^  (?:store .*|\S+ = load [^\n%@]*([%@][\w.]+)\b.*(?=(?:\n  .*){0,4}?\n  store .* \1\b))",
+    re.MULTILINE,
+)
+_FLOAT_NAMES = {16: "half", 32: "float", 64: "double"}
+
+# The child defines the first three globals, and sets them before each run.
+_PRELUDE = f"""
+@__scopefuzz_log = external global [{LOG_WORDS} x i64]
+@__scopefuzz_heap = external global i64
+@__scopefuzz_yields = external global i64
+declare i32 @__scopefuzz_libc_sched_yield()
+declare i32 @__scopefuzz_libc_usleep(i32)
+declare ptr @__scopefuzz_libc_malloc(i64)
+declare void @__scopefuzz_libc_free(ptr)
+"""
+_LOG = f"""
+define internal ptr @__scopefuzz_reserve(i64 %words) {{
+  %at = atomicrmw add ptr @__scopefuzz_log, i64 %words monotonic
+  %fits = icmp ult i64 %at, {LOG_WORDS - 256}
+  %start = select i1 %fits, i64 %at, i64 {LOG_WORDS - 256}
+  %entry = getelementptr i64, ptr @__scopefuzz_log, i64 %start
+  ret ptr %entry
+}}
+"""
+_BUILT_IN = {
+    "__scopefuzz_yield": """void @__scopefuzz_yield() {
+  %left = atomicrmw sub ptr @__scopefuzz_yields, i64 1 monotonic
+  %some = icmp sgt i64 %left, 0
+  br i1 %some, label %yield, label %done
+yield:
+  call i32 @__scopefuzz_libc_sched_yield()
+  br label %done
+done:
+  ret void
+}""",
+    "__scopefuzz_delay": f"""void @__scopefuzz_delay() {{
+  call i32 @__scopefuzz_libc_usleep(i32 {_TASK_DELAY_MICROSECONDS})
+  ret void
+}}""",
+    "malloc": """ptr @malloc(i64 %size) {
+  atomicrmw add ptr @__scopefuzz_heap, i64 1 monotonic
+  %block = call ptr @__scopefuzz_libc_malloc(i64 %size)
+  ret ptr %block
+}""",
+    "free": """void @free(ptr %block) {
+  %real = icmp ne ptr %block, null
+  %one = zext i1 %real to i64
+  atomicrmw sub ptr @__scopefuzz_heap, i64 %one monotonic
+  call void @__scopefuzz_libc_free(ptr %block)
+  ret void
+}""",
+}
+
+
+def scalars(type: Type) -> list[Type]:
+    if type.sort is Sort.STRUCT:
+        return [leaf for member in type.members for leaf in scalars(member)]
+    if type.sort in (Sort.VECTOR, Sort.ARRAY):
+        return scalars(type.element) * type.shape[0]
+    return [] if type.text == "void" else [type]
+
+
+def spell(type: Type) -> str:
+    """As LLVM writes it."""
+    if type.sort is Sort.STRUCT:
+        members = "{ " + ", ".join(map(spell, type.members)) + " }"
+        return f"<{members}>" if type.packed else members
+    if type.sort in (Sort.VECTOR, Sort.ARRAY):
+        inner = f"{type.shape[0]} x {spell(type.element)}"
+        return f"<{inner}>" if type.sort is Sort.VECTOR else f"[{inner}]"
+    if type.sort is Sort.POINTER:
+        return f"ptr addrspace({type.space})" if type.space else "ptr"
+    return _FLOAT_NAMES[type.width] if type.sort is Sort.FLOAT else f"i{type.width}"
+
+
+def is_stubbed(declared: str) -> bool:
+    return not declared.startswith(RUNTIME_PREFIXES) and declared not in stubs.HEAP
+
+
+def stubbed(module: LlvmModule) -> list[Function]:
+    """A call is logged under the callee's position in this list."""
+    return [f for f in module.functions.values() if not f.blocks and is_stubbed(f.name)]
+
+
+def stand_ins(declared: Iterable[str]) -> dict[str, str]:
+    """Other names for stubs, which any process can link.
+
+    A toolchain's runner links a program before it writes the object file. Our stubs then take over
+    these names, which belong to functions of libm that no back end calls of its own accord.
+    """
+    spare = (stem + suffix for suffix in ("", "f", "l") for stem in _SPARE_NAMES.split())
+    return dict(zip(sorted(filter(is_stubbed, declared)), spare, strict=False))
+
+
+def with_preemption(module: LlvmModule) -> str:
+    """Give up the processor after stores and amid updates, and start tasks late.
+
+    Short threads otherwise run one after another, and a race between them never shows. This comes
+    after the compiler has finished, so the passes see the program unchanged.
+    """
+    tasks = re.findall(r"@__kmpc_omp_task_alloc\(.*, ptr (@[^,()]+)\)", module.text)
+    text = _PREEMPTED.sub(r"\g<0>\n  call void @__scopefuzz_yield()", module.text)
+    for task in set(tasks):
+        header = rf"(?m)^define .* {re.escape(task)}\(.*\n(?:\S+:.*\n)?"
+        text = re.sub(header, r"\g<0>  call void @__scopefuzz_delay()\n", text)
+    return text + "declare void @__scopefuzz_yield()\ndeclare void @__scopefuzz_delay()\n"
+
+
+def build(module: LlvmModule, entries: list[Function], *, parallel: bool, renamed: bool) -> str:
+    """Entry number N is called through `@__scopefuzz_call_N(ptr arguments, ptr results)`."""
+    parts = [_PRELUDE, _LOG]
+    wanted = {*module.functions, *(("__scopefuzz_yield", "__scopefuzz_delay") if parallel else ())}
+    defined = {name for name, function in module.functions.items() if function.blocks}
+    parts += [f"define {body}" for name, body in _BUILT_IN.items() if name in wanted - defined]
+    functions = stubbed(module)
+    names = stand_ins(function.name for function in functions) if renamed else {}
+    parts += [_stub(f, names.get(f.name, f.name), number) for number, f in enumerate(functions)]
+    parts += [_way_in(function, number) for number, function in enumerate(entries)]
+    return "\n".join(parts)
+
+
+def _stub(function: Function, name: str, number: int) -> str:
+    types = [leading_type(parameter) for parameter in function.parameters if parameter != "..."]
+    parameters = ", ".join(f"{type} %a{index}" for index, type in enumerate(types))
+    lines = [f'define {function.result} @"{name}"({parameters}) {{']
+    result = as_type(function.result)
+    if function.name in stubs.DELAYS:
+        lines.append(f"call i32 @__scopefuzz_libc_usleep(i32 {_MAX_DELAY_MICROSECONDS})")
+        answer = "zeroinitializer"
+    else:
+        lines += _logging(number, types)
+        answer = _answer(result, "%answer", lines, count())
+    lines.append("ret void" if result.text == "void" else f"ret {function.result} {answer}")
+    return "\n  ".join(lines) + "\n}"
+
+
+def _logging(number: int, types: list[str]) -> Iterator[str]:
+    """Word 0 of the log counts the words after it. An entry is a number and the arguments."""
+    logged = [
+        (i, as_type(type)) for i, type in enumerate(types) if stubs.is_logged(as_type(type).text)
+    ]
+    yield f"%entry = call ptr @__scopefuzz_reserve(i64 {len(logged) + 1})"
+    words = [(f"i64 {number}"), *(f"{spell(type)} %a{index}" for index, type in logged)]
+    for position, word in enumerate(words, 1):
+        yield f"%w{position} = getelementptr i64, ptr %entry, i64 {position}"
+        yield f"store {word}, ptr %w{position}"
+    total = "0"
+    for index, type in logged:
+        if type.sort is Sort.INTEGER:
+            widen = "bitcast" if type.width == 64 else "zext"
+            yield f"%z{index} = {widen} {spell(type)} %a{index} to i64"
+            yield f"%s{index} = add i64 {total}, %z{index}"
+            total = f"%s{index}"
+    yield f"%scaled = mul i64 {total}, {stubs.FACTOR}"
+    yield f"%answer = add i64 %scaled, {stubs.OFFSET}"
+
+
+def _answer(type: Type, word: str, lines: list[str], names: Iterator[int]) -> str:
+    if type.sort is Sort.FLOAT:
+        return str(stubs.FLOAT_RESULT)
+    if type.sort is Sort.INTEGER and type.width < 64:
+        name = f"%r{next(names)}"
+        lines.append(f"{name} = trunc i64 {word} to {spell(type)}")
+        return name
+    whole = "zeroinitializer"
+    for index, member in enumerate(type.members if type.sort is Sort.STRUCT else ()):
+        part, name = _answer(member, word, lines, names), f"%r{next(names)}"
+        lines.append(f"{name} = insertvalue {spell(type)} {whole}, {spell(member)} {part}, {index}")
+        whole = name
+    return word if type.sort is Sort.INTEGER and type.width == 64 else whole
+
+
+def _way_in(function: Function, number: int) -> str:
+    lines: list[str] = []
+    names, inputs, outputs = count(), count(), count()
+
+    def emit(instruction: str) -> str:
+        lines.append(f"%v{next(names)} = {instruction}")
+        return lines[-1].partition(" ")[0]
+
+    def read(type: Type) -> str:
+        if type.sort is not Sort.VECTOR:
+            word = emit(f"getelementptr i64, ptr %in, i64 {next(inputs)}")
+            return emit(f"load {spell(type)}, ptr {word}")
+        vector = "undef"
+        for lane in range(type.shape[0]):
+            element = f"{spell(type.element)} {read(type.element)}"
+            vector = emit(f"insertelement {spell(type)} {vector}, {element}, i32 {lane}")
+        return vector
+
+    def write(type: Type, value: str) -> None:
+        if not type.members:
+            word = emit(f"getelementptr i64, ptr %out, i64 {next(outputs)}")
+            lines.append(f"store {spell(type)} {value}, ptr {word}")
+        for index in range(type.shape[0] if type.shape else len(type.members)):
+            take = (
+                "extractelement {} {}, i32 {}"
+                if type.sort is Sort.VECTOR
+                else "extractvalue {} {}, {}"
+            )
+            write(type.member(index), emit(take.format(spell(type), value, index)))
+
+    pairs = zip(function.parameters, function.parameter_types(), strict=True)
+    arguments = ", ".join(f"{parameter} {read(type)}" for parameter, type in pairs)
+    call = f'call {function.result} @"{function.name}"({arguments})'
+    if function.result == "void":
+        lines.append(call)
+    else:
+        write(as_type(function.result), emit(call))
+    return (
+        f'declare {function.result} @"{function.name}"({", ".join(function.parameters)})\n'
+        f"define void @__scopefuzz_call_{number}(ptr %in, ptr %out) {{\n  "
+        + "\n  ".join([*lines, "ret void\n}"])
+    )

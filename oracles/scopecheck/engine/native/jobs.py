@@ -1,0 +1,202 @@
+"""Running batches of LLVM IR on real threads, in a child process."""
+
+from __future__ import annotations
+
+import json
+import re
+import signal
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from scopecheck import process
+from scopecheck.engine import stubs
+from scopecheck.engine.inputs import Buffer, Call
+from scopecheck.engine.native import harness
+from scopecheck.engine.runs import Ending, Run, Scalar, Undef
+from scopecheck.engine.values import from_bits, to_bits
+from scopecheck.ir.layout import layout_of
+from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type
+from scopecheck.ir.types import Sort, Type, parse_type
+
+THREAD_COUNTS = (1, 2, 4, 8)
+_COMPILE_CPU_SECONDS = 30
+_ENVIRONMENT = {
+    # With no spinning, short threads never overlap; the default spins for 200 ms after each team.
+    "KMP_BLOCKTIME": "200us",
+    "OMP_MAX_ACTIVE_LEVELS": "8",
+    # Dask and many clusters set it to 1, which would leave each of a league's teams one thread.
+    "OMP_NUM_THREADS": "8",
+    "OMP_THREAD_LIMIT": "32",
+    "KMP_TEAMS_THREAD_LIMIT": "32",
+    "OMP_DYNAMIC": "false",
+    "OMP_STACKSIZE": "8M",
+    "KMP_AFFINITY": "disabled",
+    "KMP_WARNINGS": "0",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    module: LlvmModule
+    calls: Sequence[Call]
+    object_code: bytes = b""
+    """The module as its own toolchain compiled it, to be run in its place."""
+    for_back_end: bool = False
+
+    @property
+    def is_parallel(self) -> bool:
+        return bool(re.search(r"@(__kmpc_|__scopefuzz_fork)", self.module.text))
+
+    @property
+    def uses_libomp(self) -> bool:
+        return "@__kmpc_" in self.module.text
+
+    def plan(self) -> list[tuple[int, Call]]:
+        counts = THREAD_COUNTS if self.is_parallel else (1,)
+        return [(threads, call) for threads in counts for call in self.calls]
+
+
+@dataclass(slots=True)
+class Result:
+    problem: str = ""
+    """Why the module could not be compiled."""
+    runs: list[tuple[int, Call, Run]] = field(default_factory=list)
+    """With the thread count. A run that kills the child is the last."""
+
+
+class _Unrunnable(Exception):
+    pass
+
+
+def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
+    """`seconds` limits each run. A job with no calls is only verified, or given to a back end."""
+    results = [Result() for _ in jobs]
+    pending = []
+    for job, result in zip(jobs, results, strict=True):
+        try:
+            pending.append((job, result, json.dumps(_encode(job))))
+        except _Unrunnable as error:
+            result.problem = str(error)
+    if not pending:
+        return results
+    needs_libomp = any(job.calls and job.uses_libomp for job in jobs)
+    settings = {"seconds": seconds, "log_words": harness.LOG_WORDS, "yields": harness.YIELDS}
+    header = json.dumps({**settings, "libomp": libomp if needs_libomp else ""})
+    completed = process.run(
+        [sys.executable, "-m", "scopecheck.engine.native.child"],
+        "\n".join([header, *(line for _, _, line in pending)]),
+        process.Limits(_COMPILE_CPU_SECONDS + len(pending) * (1 + seconds * max(THREAD_COUNTS))),
+        _ENVIRONMENT,
+    )
+    if completed.status > 0:
+        raise OSError(f"the process that runs LLVM IR failed: {completed.stderr.strip()[-300:]}")
+    replies: list[deque[Any]] = [deque() for _ in pending]
+    for reply in map(json.loads, completed.stdout.split("\n")[:-1]):
+        replies[reply["job"]].append(reply)
+    for (job, result, _), said in zip(pending, replies, strict=True):
+        _collect(job, result, said)
+    return results
+
+
+def _collect(job: Job, result: Result, replies: deque[Any]) -> None:
+    reply: Any = (
+        replies.popleft() if replies else {"error": "the process that runs it reached a limit"}
+    )
+    if "died" in reply:
+        reason = reply["said"].strip().partition("\n")[0] or process.signal_name(reply["died"])
+        reply = {"error": f"llvmlite died: {reason}"}
+    result.problem = reply["error"].strip()
+    for threads, call in () if result.problem else job.plan():
+        reply = replies.popleft() if replies else {"died": -signal.SIGKILL, "said": ""}
+        if "died" in reply:
+            result.runs.append((threads, call, _death(reply["died"], reply["said"])))
+            return
+        result.runs.append((threads, call, _decode(job, call, reply)))
+
+
+def _death(status: int, said: str) -> Run:
+    if status == -signal.SIGABRT and "OMP: Error" in said:
+        return Run(Ending.UNSUPPORTED, "libomp gave up, which may be its own fault")
+    if status == -signal.SIGALRM:
+        return Run(Ending.ENDLESS, "a deadlock or an endless loop")
+    if status == -signal.SIGKILL:
+        return Run(Ending.UNSUPPORTED, "the process that runs it reached a limit")
+    return Run(Ending.SIGNAL, process.signal_name(status), signal=-status)
+
+
+def _entries(job: Job) -> list[Function]:
+    names = dict.fromkeys(call.function for call in job.calls)
+    if not names.keys() <= job.module.functions.keys():
+        raise _Unrunnable("the function that was called is gone")
+    return [job.module.functions[name] for name in names]
+
+
+def _encode(job: Job) -> dict[str, Any]:
+    module = job.module
+    if not job.calls:
+        return {"task": "compile" if job.for_back_end else "verify", "program": module.text}
+    entries = _entries(job)
+    text = harness.with_preemption(module) if job.is_parallel else module.text
+    # Globals are set back between runs, which takes their addresses.
+    text = re.sub(r"(?m)^(@[^.\d]\S* = )(?:internal|private) (?=.*\bglobal\b)", r"\1", text)
+    sizes = {name: layout_of(type) for name, type in module.variables().items()}
+    return {
+        "task": "run",
+        "program": "" if job.object_code else text,
+        "object": job.object_code.hex(),
+        "harness": harness.build(
+            module, entries, parallel=job.is_parallel, renamed=bool(job.object_code)
+        ),
+        "globals": {name: size.size for name, size in sizes.items() if size and name[0] != "."},
+        "runs": [(threads, _encode_call(call, entries)) for threads, call in job.plan()],
+    }
+
+
+def _encode_call(call: Call, entries: list[Function]) -> dict[str, Any]:
+    words: list[Any] = []
+    buffers: list[str] = []
+    number, function = next((n, f) for n, f in enumerate(entries) if f.name == call.function)
+    bare_memrefs = len(function.parameters) == len(call.arguments)
+    for argument, text in zip(call.arguments, call.types, strict=True):
+        if isinstance(argument, Buffer):
+            words.append(~len(buffers))
+            if argument.shape is not None and not bare_memrefs:
+                words += [words[-1], *argument.descriptor_integers()]
+            buffers.append(argument.contents.hex())
+            continue
+        for lane in argument if isinstance(argument, tuple) else (argument,):
+            bits = to_bits(lane, parse_type(text).scalar)
+            words.append(bits.sample if isinstance(bits, Undef) else bits)
+    inputs = [leaf for type in function.parameter_types() for leaf in harness.scalars(type)]
+    outputs = harness.scalars(as_type(function.result))
+    if len(inputs) != len(words) or not all(0 < leaf.width <= 64 for leaf in inputs + outputs):
+        raise _Unrunnable("a signature cannot be called")
+    return {"entry": number, "words": words, "buffers": buffers, "results": len(outputs)}
+
+
+def _scalar(word: int, type: Type) -> Scalar:
+    return Undef(0) if type.sort is Sort.POINTER else from_bits(word, type)
+
+
+def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:
+    outputs = harness.scalars(as_type(job.module.functions[call.function].result))
+    run = Run(Ending.RETURNED, results=list(map(_scalar, reply["results"], outputs)))
+    buffers = [(at, a) for at, a in enumerate(call.arguments) if isinstance(a, Buffer)]
+    for (position, buffer), text in zip(buffers, reply["buffers"], strict=True):
+        pairs = enumerate(zip(buffer.contents, bytes.fromhex(text), strict=True))
+        run.memory[position] = {at: new for at, (old, new) in pairs if old != new}
+    for name, text in reply["globals"].items():
+        run.memory[name] = dict(enumerate(bytes.fromhex(text)))
+    run.heap_blocks, run.parallel_depth = reply["heap"], int(job.is_parallel)
+    run.calls = None if reply["log"] is None else list(_calls(job.module, iter(reply["log"])))
+    return run
+
+
+def _calls(module: LlvmModule, log: Iterator[int]) -> Iterator[tuple[Any, ...]]:
+    callees = harness.stubbed(module)
+    for number in log:
+        types = [type for type in callees[number].parameter_types() if stubs.is_logged(type.text)]
+        yield (callees[number].name, *[_scalar(next(log), type) for type in types])

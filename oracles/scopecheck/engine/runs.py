@@ -1,0 +1,62 @@
+"""What one run of a function shows from outside, whichever engine ran it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Poison:
+    origin: str
+
+
+@dataclass(frozen=True, slots=True)
+class Undef:
+    """A value of which the bits in `mask` are not fixed. `sample` is one value that it may have.
+
+    A run that stands for a compiler's input ignores those bits. A run of its output uses the
+    sample, which is one of the executions that the output allows.
+    """
+
+    sample: Any
+    mask: int = -1
+
+
+Scalar = int | float | Poison | Undef
+
+
+class Ending(Enum):
+    RETURNED = "returns"
+    UNDEFINED = "has undefined behaviour"
+    RACE = "has a race"
+    STACK_OVERFLOW = "overflows the stack"
+    DEADLOCK = "deadlocks"
+    ENDLESS = "does not finish"
+    SIGNAL = "is killed"
+    UNSUPPORTED = "cannot be run"
+
+
+@dataclass(slots=True)
+class Run:
+    ending: Ending
+    detail: str = ""
+    """Why and where it ended badly, for a person to read."""
+    cause: str = ""
+    """The kind of undefined behaviour, without the place."""
+    on_stack: bool = False
+    """The memory of a race is an alloca's."""
+    signal: int = 0
+    """The one that killed a native run."""
+    results: list[Scalar] = field(default_factory=list)
+    memory: dict[int | str, dict[int, Scalar]] = field(default_factory=dict)
+    """By a buffer's position or a public global's name, its bytes; at least those written."""
+    calls: list[tuple[Any, ...]] | None = field(default_factory=list)
+    """Name and scalar arguments of each call to a declared function; None if they were lost."""
+    heap_blocks: int = 0
+    """Allocated and not freed."""
+    steps: int = 0
+    parallel_depth: int = 0
+    guessed: bool = False
+    """Control flow followed the sample of an undefined value."""

@@ -1,0 +1,233 @@
+"""Functions, blocks and instructions of LLVM IR, as LLVM prints it.
+
+It is read as text, one instruction a line. llvmlite would have to do so in a child process, since
+its assertions end the process, and it cannot read what a newer release prints.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from scopecheck.ir import graph
+from scopecheck.ir.syntax import bracketed
+from scopecheck.ir.types import Sort, Type, parse_type
+
+_NAME = r'(?:[-\w$.]+|"[^"]*")'
+_HEADER = re.compile(rf"(?:define|declare) (.*?) ?@({_NAME})\(")
+_LABEL = re.compile(rf"({_NAME}):")
+_LOCAL = re.compile(rf"%{_NAME}")
+_INCOMING = re.compile(rf"\[ (%{_NAME}), %({_NAME}) \]")
+_TARGET = re.compile(rf"label %({_NAME})")
+_CALL = re.compile(rf"(?:\w+ )?call .*?@({_NAME})\(")
+_GLOBAL = re.compile(rf"^@({_NAME}) = ((?:\w+(?:\(\d+\))? )*?)global (.*)", re.MULTILINE)
+_SIMPLE_TYPE = re.compile(rf"ptr(?: addrspace\(\d+\))?|i\d+\b|half|float|double|void|%{_NAME}")
+_AS_MLIR = (
+    (r"<(\d+) x (\w+)>", r"vector<\1x\2>"),
+    (r"<\{ ?(.*) ?\}>", r"struct<packed (\1)>"),
+    (r"\{ ?", "struct<("),
+    (r" ?\}", ")>"),
+    (r"\[", "array<"),
+    (r"\]", ">"),
+    (r"ptr addrspace\((\d+)\)", r"ptr<\1>"),
+    (r"half\b", "f16"),
+    (r"float\b", "f32"),
+    (r"double\b", "f64"),
+)
+
+
+def leading_type(text: str) -> str:
+    """The type that `text` starts with."""
+    if text[:1] in ("{", "[", "<"):
+        return text[: bracketed(text, 0)[1]]
+    match = _SIMPLE_TYPE.match(text)
+    return match[0] if match else ""
+
+
+@lru_cache(maxsize=1 << 12)
+def as_type(text: str) -> Type:
+    for pattern, replacement in _AS_MLIR:
+        text = re.sub(pattern, replacement, text)
+    return parse_type(text)
+
+
+def _operands(text: str) -> list[str]:
+    return bracketed(f"({text})", 0)[0]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Instruction:
+    result: str
+    body: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.result} = {self.body}" if self.result else self.body
+
+    def uses(self) -> list[tuple[str, str]]:
+        """Each local name, with the predecessor that it comes from if this is a phi."""
+        if self.body.startswith("phi "):
+            return _INCOMING.findall(self.body)
+        if self.body.startswith("#dbg") or "metadata " in self.body:
+            return []
+        return [(name, "") for name in _LOCAL.findall(_TARGET.sub("", self.body))]
+
+    def call(self) -> tuple[str, list[Type]]:
+        """The callee and the argument types of a direct call."""
+        match = _CALL.match(self.body)
+        if match is None:
+            return "", []
+        arguments = bracketed(self.body, match.end() - 1)[0]
+        return match[1].strip('"'), [as_type(leading_type(argument)) for argument in arguments]
+
+    def access(self) -> tuple[Type, str] | None:
+        """The type and the address of a load or a store."""
+        match = re.match(r"(?:load|store) (?:atomic )?(?:volatile )?(.*)", self.body)
+        if match is None:
+            return None
+        value, address = _operands(match[1])[:2]
+        name = re.search(rf"[%@]{_NAME}", address)
+        return as_type(leading_type(value)), name[0] if name else address
+
+    def field_type(self) -> Type | None:
+        """What a getelementptr with constant indices into a struct points at."""
+        match = re.match(r"getelementptr (?:inbounds |nuw |nusw )*(\{.*)", self.body)
+        if match is None:
+            return None
+        base, _, _, *indices = _operands(match[1])
+        type = as_type(base)
+        for index in (text.split()[-1] for text in indices if not text.startswith("!")):
+            if type.sort is not Sort.STRUCT or not index.isdigit():
+                return None
+            type = type.members[int(index)]
+        return type
+
+
+@dataclass(frozen=True, slots=True)
+class Alloca:
+    name: str
+    type: Type
+    count: int | None
+    """None unless it is a constant."""
+    space: int
+    block: str
+    instruction: Instruction
+
+    @property
+    def text(self) -> str:
+        return self.instruction.text
+
+    @property
+    def is_named(self) -> bool:
+        return any(map(str.isalpha, self.name))
+
+
+@dataclass(slots=True)
+class Block:
+    label: str
+    instructions: list[Instruction] = field(default_factory=list)
+
+    def successors(self) -> list[str]:
+        return _TARGET.findall(self.instructions[-1].body) if self.instructions else []
+
+
+@dataclass(slots=True)
+class Function:
+    name: str
+    result: str
+    parameters: list[str]
+    """With their attributes, without their names."""
+    blocks: list[Block] = field(default_factory=list)
+
+    def parameter_types(self) -> list[Type]:
+        return [as_type(leading_type(parameter)) for parameter in self.parameters]
+
+    def instructions(self) -> Iterator[Instruction]:
+        return (instruction for block in self.blocks for instruction in block.instructions)
+
+    def edges(self) -> graph.Graph:
+        number = {block.label: index for index, block in enumerate(self.blocks)}
+        return [[number[label] for label in block.successors()] for block in self.blocks]
+
+    def allocas(self) -> Iterator[Alloca]:
+        """Those that can run. Outlining leaves unreachable blocks where they were."""
+        reached = graph.reachable_from(self.edges(), 0) | 1 if self.blocks else 0
+        for block in (block for index, block in enumerate(self.blocks) if reached >> index & 1):
+            for instruction in block.instructions:
+                if instruction.body.startswith("alloca "):
+                    yield _alloca(instruction, block)
+
+
+def _alloca(instruction: Instruction, block: Block) -> Alloca:
+    type, *rest = _operands(instruction.body.removeprefix("alloca "))
+    count = next((item.split()[-1] for item in rest if re.match(r"i\d+ ", item)), "1")
+    space = re.search(r", addrspace\((\d+)\)", instruction.body[len("alloca ") + len(type) :])
+    known = int(count) if count.isdigit() else None
+    spaced = int(space[1]) if space else 0
+    return Alloca(instruction.result, as_type(type), known, spaced, block.label, instruction)
+
+
+@dataclass(frozen=True)
+class LlvmModule:
+    text: str
+
+    @cached_property
+    def triple(self) -> str:
+        match = re.search(r'^target triple = "(.*)"', self.text, re.MULTILINE)
+        return match[1] if match else ""
+
+    @property
+    def is_for_device(self) -> bool:
+        return self.triple.startswith(("amdgcn", "nvptx"))
+
+    @cached_property
+    def alloca_space(self) -> int:
+        match = re.search(r'^target datalayout = ".*?\bA(\d+)', self.text, re.MULTILINE)
+        return int(match[1]) if match else 0
+
+    def variables(self) -> dict[str, Type]:
+        """The globals that are defined here and are not constant."""
+        return {
+            name.strip('"'): as_type(leading_type(rest))
+            for name, linkage, rest in _GLOBAL.findall(self.text)
+            if "extern" not in linkage
+        }
+
+    @cached_property
+    def functions(self) -> dict[str, Function]:
+        functions: dict[str, Function] = {}
+        blocks: list[Block] | None = None
+        for line in re.sub(r"\n(?=    i\d+ \S+, label |  \]|          )", "", self.text).split(
+            "\n"
+        ):
+            if header := _HEADER.match(line):
+                function = _function(header, line)
+                functions[function.name] = function
+                blocks = function.blocks if line.startswith("define") else None
+                # An entry block with no label takes the number after the last argument's.
+                unnamed = len(re.findall(r" %\d+[,)]", line))
+            elif blocks is None or not line.strip():
+                continue
+            elif line == "}":
+                blocks = None
+            elif label := _LABEL.match(line):
+                blocks.append(Block(label[1]))
+            else:
+                if not blocks:
+                    blocks.append(Block(str(unnamed)))
+                line = line.strip()
+                result, _, body = line.partition(" = ") if line[0] == "%" else ("", "", line)
+                blocks[-1].instructions.append(Instruction(result, body))
+        return functions
+
+
+def _function(header: re.Match[str], line: str) -> Function:
+    words = re.sub(r"\b\w+\([^()]*\) ", "", header[1] + " ").strip()
+    start = re.search(r"[{[<]|\bptr\b|\S+$", words)
+    result = header[1][header[1].rfind("ptr") :] if start and start[0] == "ptr" else ""
+    parameters = [re.sub(rf" %{_NAME}$", "", item) for item in bracketed(line, header.end() - 1)[0]]
+    return Function(
+        header[2].strip('"'), result or words[start.start() if start else 0 :], parameters
+    )

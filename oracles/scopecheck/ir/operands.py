@@ -1,0 +1,77 @@
+"""Groups of operands, those that a branch passes on, and what is known of a value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from scopecheck.ir import attributes
+from scopecheck.ir.model import Op, Value
+from scopecheck.ir.opdef import Branch
+from scopecheck.ir.types import Type, parse_type
+
+SEGMENTS = "operandSegmentSizes"
+
+
+def split(values: Sequence[Value], sizes: Sequence[int]) -> list[list[Value]]:
+    return [list(values[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]
+
+
+def operand_groups(op: Op) -> list[list[Value]]:
+    return split(op.operands, attributes.integers(op.get(SEGMENTS)))
+
+
+def set_operand_groups(op: Op, groups: Sequence[Sequence[Value]]) -> None:
+    op.operands = [value for group in groups for value in group]
+    op.set(SEGMENTS, attributes.array(map(len, groups)))
+
+
+def remove_operand(op: Op, position: int) -> Value:
+    if op.has(SEGMENTS):
+        sizes = list(attributes.integers(op.get(SEGMENTS)))
+        sizes[next(at for at, end in enumerate(accumulate(sizes)) if position < end)] -= 1
+        op.set(SEGMENTS, attributes.array(sizes))
+    return op.operands.pop(position)
+
+
+def successor_operands(branch: Op) -> list[list[Value]]:
+    """For each successor of a branch, the values that its arguments get."""
+    if branch.opdef.branch is Branch.JUMP:
+        return [list(branch.operands)]
+    _, first, rest = operand_groups(branch)
+    if branch.opdef.branch is Branch.CONDITIONAL:
+        return [first, rest]
+    return [first, *split(rest, attributes.integers(branch.get("case_operand_segments")))]
+
+
+def set_successor_operands(branch: Op, passed: Sequence[Sequence[Value]]) -> None:
+    if branch.opdef.branch is Branch.JUMP:
+        branch.operands = list(passed[0])
+        return
+    rest = [value for group in passed[1:] for value in group]
+    set_operand_groups(branch, [branch.operands[:1], passed[0], rest])
+    if branch.opdef.branch is Branch.SWITCH:
+        branch.set("case_operand_segments", attributes.array(map(len, passed[1:])))
+
+
+def constant_integer(value: Value) -> int | None:
+    op = value.definer
+    if op is None or not op.opdef.is_constant:
+        return None
+    try:
+        return attributes.integer(op.get("value"))
+    except ValueError:
+        return None
+
+
+def allocated_type(alloca: Op) -> Type:
+    return parse_type(alloca.get("elem_type") or alloca.result.type)
+
+
+def has_a_zero_operand(op: Op) -> bool:
+    return 0 in map(constant_integer, op.operands)
+
+
+def is_raw_alloca(op: Op) -> bool:
+    """One that gives a pointer, and so is an alloca in LLVM IR as it stands."""
+    return op.opdef.is_alloca and not op.result.type.startswith("memref")

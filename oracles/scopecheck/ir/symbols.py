@@ -1,0 +1,78 @@
+"""Symbols and functions in any dialect, and how to name a place in the IR."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from scopecheck.ir import attributes
+from scopecheck.ir.model import Block, Module, Op
+from scopecheck.ir.opdef import FunctionForm, FunctionType
+
+_SYMBOL = re.compile(r'@(?:"[^"]*"|[\w$.]+)')
+
+
+def symbol_name(op: Op) -> str:
+    return attributes.symbol(op.get("sym_name"))
+
+
+def callee_name(call: Op) -> str:
+    """Empty for an indirect call."""
+    return attributes.symbol(call.get("callee"))
+
+
+def symbols_named_by(op: Op) -> set[str]:
+    """Those that any of its attributes refers to."""
+    texts = (text for text in (*op.properties.values(), *op.attributes.values()) if "@" in text)
+    return {attributes.symbol(name) for text in texts for name in _SYMBOL.findall(text)}
+
+
+def is_declaration(function: Op) -> bool:
+    return not function.regions or not function.regions[0].blocks
+
+
+def is_public(symbol: Op) -> bool:
+    is_hidden = symbol.opdef.is_hidden
+    visibility = symbol.get("sym_visibility", '"public"')
+    return visibility == '"public"' and not (is_hidden and is_hidden(symbol))
+
+
+def form_of(function: Op) -> FunctionForm:
+    form = function.opdef.function
+    assert form is not None
+    return form
+
+
+def signature(function: Op) -> FunctionType:
+    return form_of(function).read_type(function.get("function_type"))
+
+
+def set_signature(function: Op, inputs: Sequence[str], results: Sequence[str]) -> None:
+    function.set("function_type", form_of(function).write_type(inputs, results))
+
+
+def byval_types(function: Op) -> dict[int, str]:
+    """For each argument that is passed by value, the type that is copied."""
+    return form_of(function).copied_arguments(function)
+
+
+def defined_functions(module: Module) -> list[Op]:
+    """The top-level ones that have a body."""
+    return [op for op in module.body.ops if op.opdef.is_function and not is_declaration(op)]
+
+
+def enclosing_function(op: Op) -> Op | None:
+    return next((outer for outer in op.ancestors() if outer.opdef.is_function), None)
+
+
+def describe(place: Op | Block) -> str:
+    """Where an op or a block stands, as a person would look for it in the printed IR."""
+    if isinstance(place, Block):
+        region = place.parent
+        if region is None or region.parent is None:
+            return "a detached block"
+        around = describe(region.parent)
+        return f"^bb{region.blocks.index(place)} of {around}" if region.blocks[1:] else around
+    if place.has("sym_name"):
+        return f"@{symbol_name(place)}"
+    return f"'{place.name}'" + (f" in {describe(place.parent)}" if place.parent else "")

@@ -1,1 +1,0 @@
-"""LLVM IR: a model to judge it by, and a child process that compiles and runs it."""

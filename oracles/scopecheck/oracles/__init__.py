@@ -1,0 +1,36 @@
+"""Every oracle. Of two that see one failure, the one that says more about it comes first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from scopecheck.evidence import Evidence, Verdict
+from scopecheck.oracles import (
+    address_space,
+    alloca_scope,
+    crash,
+    determinism,
+    dominance,
+    erase_before_use,
+    execution,
+    hang,
+    race,
+    verifier,
+)
+
+ORACLES: dict[str, Callable[[Evidence], Iterable[Verdict]]] = {
+    "alloca-scope": alloca_scope.judge,
+    "race": race.judge,
+    "execution": execution.judge,
+    "erase-before-use": erase_before_use.judge,
+    "dominance": dominance.judge,
+    "address-space": address_space.judge,
+    "verifier": verifier.judge,
+    "crash": crash.judge,
+    "hang": hang.judge,
+    "determinism": determinism.judge,
+}
+
+
+def judge(evidence: Evidence) -> list[Verdict]:
+    return [verdict for oracle in ORACLES.values() for verdict in oracle(evidence)]

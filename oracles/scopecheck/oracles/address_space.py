@@ -1,0 +1,167 @@
+"""Pointer types agree wherever a pointer flows, and allocas are in the data layout's space.
+
+LLVM's verifier lets through a call whose type differs from its callee's, and a pointer that is
+stored in one space and loaded in another, which is how a capture of an outlined function goes
+wrong. Only kinds of mismatch that the input lacks count.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from scopecheck.evidence import Evidence, Kind, Outcome, Status, Symptom, Verdict, Violation
+from scopecheck.ir import Module, Op, Value
+from scopecheck.ir.layout import alloca_space
+from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
+from scopecheck.ir.operands import is_raw_alloca, successor_operands
+from scopecheck.ir.symbols import callee_name, describe, signature
+from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.oracles import verifier
+
+_ALLOCA = "an alloca is not in the data layout's address space"
+_CALL = "a call passes a pointer in the wrong address space"
+_BRANCH = "a branch passes a pointer in the wrong address space"
+_MEMORY = "a pointer is stored in one address space and loaded in another"
+
+_ABOUT_TYPES = re.compile(
+    "Call parameter type|Invalid bitcast|Both operands|PHI node operands"
+    "|Invalid operands for select|Function return type|alloca on amdgpu|Intrinsic"
+)
+
+
+class _Mismatch(NamedTuple):
+    kind: str
+    story: str
+    mark: str = ""
+    """What tells it from others of its kind."""
+    culprits: tuple[Instruction, ...] = ()
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    outcome = evidence.outcome
+    if outcome.status is Status.INVALID and not (outcome.llvm or outcome.module):
+        yield from _reported_by_llvm(outcome)
+        return
+    if outcome.llvm:
+        found = list(_in_llvm(outcome.llvm, alloca_space(evidence.before)))
+    else:
+        found = list(_in_mlir(outcome.module)) if outcome.module else []
+    seen = {mismatch.kind for mismatch in _in_mlir(evidence.before)} if found else set()
+    for kind, story, mark, culprits in found:
+        if kind not in seen and kind + mark not in seen:
+            seen.add(kind + mark)
+            yield Violation(
+                "address-space",
+                Kind.INVALID_IR,
+                f"{kind}: {story}",
+                Symptom(kind + mark),
+                checks=_checks(outcome.module) if kind == _ALLOCA and outcome.module else (),
+                culprits=culprits,
+            )
+
+
+def _checks(module: Module) -> tuple[str, ...]:
+    """MLIR's verifier accepts an alloca in any space, so a test has to look for it."""
+    allocas = {(op.name, op.result.type) for op in module.op.walk() if is_raw_alloca(op)}
+    wrong = sorted(pair for pair in allocas if parse_type(pair[1]).space != alloca_space(module))
+    return ("CHECK: module", *(f"CHECK-NOT: {op}{{{{.*}}}}-> {t}{{{{$}}}}" for op, t in wrong))
+
+
+def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:
+    """Invalid LLVM IR is not printed, so there are only the verifier's words to go by."""
+    lines = outcome.diagnostics.splitlines()[:3]
+    if _ABOUT_TYPES.match(outcome.diagnostics) and "addrspace(" in "".join(lines):
+        reported = verifier.describe(outcome, "address-space")
+        said = " ".join(" ".join(lines).split())
+        callee = re.search(r"\bcall [^@]*@([\w.]+)\(", said)
+        cause = reported.symptom.cause + (_runtime_mark(callee[1]) if callee else "")
+        yield replace(reported, message=said[:400], symptom=replace(reported.symptom, cause=cause))
+
+
+def _runtime_mark(callee: str) -> str:
+    """Each call into the runtime is built by code of its own, with bugs of its own."""
+    return f" to {callee}" if callee.startswith("__kmpc") else ""
+
+
+def _differ(first: Type, second: Type) -> bool:
+    return first.space != second.space and first.sort is second.sort
+
+
+def _first_difference(passed: Sequence[Type], expected: Sequence[Type]) -> str:
+    for index, (ours, theirs) in enumerate(zip(passed, expected, strict=False)):
+        if _differ(ours, theirs):
+            return f"argument {index} is in space {ours.space} and not in space {theirs.space}"
+    return ""
+
+
+def _types(values: Sequence[Value]) -> list[Type]:
+    return [parse_type(value.type) for value in values]
+
+
+def _goes_through_pointer(op: Op) -> bool:
+    is_access = op.opdef.is_load or op.opdef.is_store
+    return is_access and parse_type(op.operands[-1].type).sort is Sort.POINTER
+
+
+def _in_mlir(module: Module) -> Iterator[_Mismatch]:
+    ops, space = module.op.walk(), alloca_space(module)
+    values = (value for op in ops for value in (*op.operands, *op.results))
+    if not space and not any(parse_type(value.type).space for value in values):
+        return
+    symbols = module.symbols()
+    accessed: dict[Value, tuple[Type, Op]] = {}
+    for op in ops:
+        callee = symbols.get(callee_name(op)) if op.opdef.is_call else None
+        if is_raw_alloca(op) and (actual := parse_type(op.result.type).space) != space:
+            yield _Mismatch(
+                _ALLOCA, f"{describe(op)} is in space {actual} and not in space {space}"
+            )
+        elif callee and callee.opdef.is_function:
+            expected = list(map(parse_type, signature(callee)[0]))
+            if difference := _first_difference(_types(op.operands), expected):
+                yield _Mismatch(_CALL, f"at {describe(op)}, {difference}")
+        elif op.opdef.branch:
+            for target, passed in zip(op.successors, successor_operands(op), strict=False):
+                if difference := _first_difference(_types(passed), _types(target.arguments)):
+                    yield _Mismatch(_BRANCH, f"at {describe(op)}, {difference}")
+        elif _goes_through_pointer(op):
+            type = parse_type((op.results or op.operands)[0].type)
+            if type.sort is Sort.POINTER:
+                other, first = accessed.setdefault(op.operands[-1], (type, op))
+                if _differ(type, other):
+                    yield _Mismatch(_MEMORY, f"{describe(first)} and {describe(op)}")
+
+
+def _in_llvm(module: LlvmModule, input_space: int) -> Iterator[_Mismatch]:
+    if not module.alloca_space and "addrspace(" not in module.text:
+        return
+    for function in module.functions.values():
+        for alloca in function.allocas():
+            if alloca.space not in (module.alloca_space, input_space):
+                mark = f" ({re.sub(r'[0-9]', '', alloca.name)})"
+                story = f"'{alloca.text}' in @{function.name}"
+                yield _Mismatch(_ALLOCA, story, mark, (alloca.instruction,))
+        for instruction in function.instructions():
+            name, passed = instruction.call()
+            callee = module.functions.get(name)
+            if callee and (difference := _first_difference(passed, callee.parameter_types())):
+                story = f"in '{instruction.text}' in @{function.name}, {difference}"
+                yield _Mismatch(_CALL, story, _runtime_mark(name), (instruction,))
+        yield from _through_memory(function)
+
+
+def _through_memory(function: Function) -> Iterator[_Mismatch]:
+    """What a place holds is known from its alloca, from its struct, or from its first access."""
+    holds = {alloca.name: alloca.type for alloca in function.allocas()}
+    for instruction in function.instructions():
+        if field := instruction.field_type():
+            holds[instruction.result] = field
+        elif access := instruction.access():
+            type, address = access
+            if type.sort is Sort.POINTER and _differ(type, holds.setdefault(address, type)):
+                held = holds[address].space
+                story = f"'{instruction.text}' in @{function.name} (it holds space {held})"
+                yield _Mismatch(_MEMORY, story, culprits=(instruction,))

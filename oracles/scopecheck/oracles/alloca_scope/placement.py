@@ -1,0 +1,154 @@
+"""In LLVM IR, allocas of constant size stand in the entry block of the function they belong to.
+
+Anywhere else an alloca is dynamic to LLVM: it is not promoted, it may take stack on every turn of a
+loop, and GPU back ends may refuse it. The rule covers the allocas that lowering makes, and those
+that stood in the entry block of a recipe or of an outlined region. The input's allocas in loop,
+single and section bodies, or in later blocks, are exempt.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.evidence import Kind, Symptom, Violation
+from scopecheck.ir import Module, Op
+from scopecheck.ir.llvm_ir import Alloca, Function, LlvmModule
+from scopecheck.ir.opdef import Group
+from scopecheck.ir.operands import allocated_type, constant_integer, is_raw_alloca
+from scopecheck.ir.symbols import enclosing_function, symbol_name, symbols_named_by
+from scopecheck.ir.types import Sort, Type
+
+_EXEMPT = ""
+_Key = tuple[object, int | None]
+
+
+def _structure(type: Type) -> object:
+    """Equal for one type in MLIR and in LLVM IR, where a struct's name may differ."""
+    if type.sort is Sort.OTHER:
+        return None
+    return type.sort, type.width, type.shape, tuple(map(_structure, type.members))
+
+
+def _origin(alloca: Op) -> str:
+    block, owner = alloca.parent, alloca.parent_op
+    if block is None or block.parent is None or owner is None or block is not block.parent.entry:
+        return _EXEMPT
+    if owner.opdef.is_recipe:
+        name = openmp.region_names(owner)[list(owner.regions).index(block.parent)]
+        kind = "privatizer" if openmp.is_privatizer(owner) else "reduction"
+        return f"the {name} region of a {kind}"
+    return f"the body of {owner.name}" if owner.opdef.is_outlined else _EXEMPT
+
+
+def _constructs(module: Module) -> dict[str, str]:
+    """For each recipe that a clause names, the kind of the first construct that does."""
+    constructs = (op for op in reversed(module.op.walk()) if op.regions)
+    return {name: op.name for op in constructs for name in symbols_named_by(op)}
+
+
+def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
+    written: dict[_Key, list[Op]] = {}
+    users: dict[Op, str] = {}
+    constructs = _constructs(before)
+    for top in before.body.ops:
+        allocas = [op for op in top.walk() if is_raw_alloca(op)]
+        if allocas and top.opdef.is_recipe:
+            users |= dict.fromkeys(allocas, constructs.get(symbol_name(top), ""))
+        # A recipe that no clause names leaves nothing in the output.
+        for op in (op for op in allocas if users.get(op) != ""):
+            key = (_structure(allocated_type(op)), constant_integer(op.operands[0]))
+            written.setdefault(key, []).append(op)
+    if any(op.opdef.is_alloca and not is_raw_alloca(op) for op in before.op.walk()):
+        return  # The reference target lowers these in the same step, so they cannot be matched.
+    reported: set[object] = set()
+    for function in output.functions.values():
+        for alloca in function.allocas():
+            origin, source = _misplaced(alloca, function, written)
+            # Each construct lowers its recipes by code of its own, with bugs of its own.
+            variant = f"on {users[source]}" if source in users else ""
+            # Code that moves allocas tends to leave out arrays, whatever the construct.
+            variant = variant if alloca.count == 1 else "of several elements"
+            where = f", {variant}" if variant else ""
+            # What lowering puts in one block, it puts there for one reason.
+            place = (function.name, alloca.block) if alloca.is_named else origin + where
+            is_repeat = origin + where in reported or place in reported
+            reported.update([place] if origin else [])
+            if origin and not is_repeat:
+                reported.add(origin + where)
+                message = (
+                    f"'{alloca.text}', from {origin}{where}, stands in block {alloca.block} of"
+                    f" @{function.name} and not in its entry block"
+                )
+                cause = f"a static alloca from {origin} is outside the entry block"
+                yield Violation(
+                    "alloca-scope",
+                    Kind.HAZARD,
+                    message,
+                    Symptom(cause, variant=variant),
+                    checks=_checks(alloca, function),
+                    culprits=(alloca.instruction,),
+                )
+    yield from _left_behind(before, written, output)
+
+
+def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
+    """After the function's first branch there is no such alloca."""
+    name = re.sub(r"(?<=__omp_offloading_)\w+", "{{[0-9a-zA-Z_]+}}", function.name)
+    allocated = alloca.text.partition("= ")[2].partition(", align")[0].replace("[[", "{{\\[\\[}}")
+    return (
+        f"CHECK-LABEL: define {{{{.*}}}}@{name}(",
+        "CHECK: {{^ *(br|switch|ret) }}",
+        f"CHECK-NOT: {allocated}, align",
+        "CHECK: {{^[}]$}}",
+    )
+
+
+def _misplaced(
+    alloca: Alloca, function: Function, written: dict[_Key, list[Op]]
+) -> tuple[str, Op | None]:
+    """Where it comes from, and the input's alloca that it is taken for."""
+    if alloca.count is None or alloca.block == function.blocks[0].label:
+        return _EXEMPT, None
+    # Translation gives no name to a value of the input.
+    if alloca.is_named:
+        return f"lowering ({re.sub(r'[0-9]', '', alloca.name)})", None
+    structure = _structure(alloca.type)
+    # A size that is computed from constants is folded in translation.
+    candidates = [
+        op for count in (alloca.count, None) for op in written.get((structure, count), ())
+    ]
+    if source := min(candidates, key=_origin, default=None):
+        return _origin(source), source
+    return _EXEMPT if None in {s for s, _ in written} else "lowering", None
+
+
+def _left_behind(
+    before: Module, written: dict[_Key, list[Op]], output: LlvmModule
+) -> Iterator[Violation]:
+    """An alloca of a parallel region that is found only in the function that starts the region."""
+    holders: dict[_Key, list[tuple[Function, Alloca]]] = {}
+    for function in output.functions.values():
+        for alloca in function.allocas():
+            holders.setdefault((_structure(alloca.type), alloca.count), []).append(
+                (function, alloca)
+            )
+    recipe_leaves = [op.get("type") for op in before.body.ops if op.opdef.is_recipe]
+    for key, allocas in written.items():
+        if key[0] is None or key[1] is None or allocas[0].get("elem_type") in recipe_leaves:
+            continue
+        if (key[0], None) in written or not all(map(_is_per_thread, allocas)):
+            continue
+        hosts = {symbol_name(host) for op in allocas if (host := enclosing_function(op))}
+        found = holders.get(key, [])
+        if found and all(f.name in hosts and not a.is_named for f, a in found):
+            function, alloca = found[0]
+            message = f"'{alloca.text}' of a parallel region is left in @{function.name}"
+            symptom, culprits = Symptom("an alloca is not outlined"), (alloca.instruction,)
+            yield Violation("alloca-scope", Kind.WRONG_CODE, message, symptom, culprits=culprits)
+            return
+
+
+def _is_per_thread(alloca: Op) -> bool:
+    return any(op.opdef.starts is Group.TEAM for op in alloca.ancestors())

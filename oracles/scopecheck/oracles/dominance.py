@@ -1,0 +1,139 @@
+"""Every definition dominates its uses, successor operands and phi operands included.
+
+A value is visible in the regions nested below it, unless an op that is isolated from above stands
+between. Like MLIR and LLVM, this skips uses in unreachable blocks, and the order of ops in graph
+regions, which is what the one-block region of an unknown op may be.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scopecheck.evidence import Evidence, Kind, Status, Symptom, Verdict, Violation
+from scopecheck.ir import Block, Module, Op, Region, Value, graph
+from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
+from scopecheck.ir.symbols import describe
+from scopecheck.oracles import verifier
+
+_CAUSE = "operand #N does not dominate this use"
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    outcome = evidence.outcome
+    found: str | None = None
+    cause = _CAUSE
+    culprits: tuple[Op | Value | Instruction, ...] = ()
+    if outcome.module and (problems := _Walk(outcome.module.op).problems):
+        user, index, _ = problems[0]
+        found, culprits = _story(*problems[0]), (user, user.operands[index])
+        cause += verifier.kind_of_user(user.opdef)
+    elif outcome.llvm and (use := next(undominated_llvm_uses(outcome.llvm), None)):
+        found, culprits = use[0], use[1:]
+    if outcome.status is Status.INVALID and "not dominate" in outcome.diagnostics:
+        reported = verifier.describe(outcome, "dominance")
+        symptom, message = replace(reported.symptom, is_specific=False), found or reported.message
+        yield replace(reported, message=message, symptom=symptom, culprits=culprits)
+    elif found and not any(undominated_uses(evidence.before)):
+        yield Violation("dominance", Kind.INVALID_IR, found, Symptom(cause), culprits=culprits)
+
+
+def undominated_uses(module: Module) -> Iterator[str]:
+    """Operands that nothing defines are left to the erase-before-use oracle."""
+    return (_story(*problem) for problem in _Walk(module.op).problems)
+
+
+def _story(user: Op, index: int, problem: str) -> str:
+    owner = user.operands[index].owner
+    assert owner is not None
+    what = "an argument of " if isinstance(owner, Block) else ""
+    return f"operand #{index} of {describe(user)} is {what}{describe(owner)}, which {problem}"
+
+
+class _Walk:
+    """Goes down the IR with the set of values that are defined on every path to the current op."""
+
+    def __init__(self, top: Op) -> None:
+        self.problems: list[tuple[Op, int, str]] = []
+        for region in top.regions:
+            self.region(region, set(), set())
+
+    def region(self, region: Region, outer: set[Value], in_scope: set[Region | None]) -> None:
+        blocks, owner = region.blocks, region.parent
+        in_scope = in_scope | {region}
+        if len(blocks) == 1:
+            ordered = owner is not None and owner.opdef.dialect.has_ordered_regions
+            self.block(blocks[0], outer | (set() if ordered else _defined_in(blocks[0])), in_scope)
+            return
+        masks = graph.dominators(graph.graph_of(region)) if blocks else []
+        at_end: dict[int, set[Value]] = {}
+        # A block has more dominators than any block that dominates it.
+        for index in sorted(range(len(blocks)), key=lambda i: masks[i].bit_count()):
+            if masks[index] == -1:
+                everything = outer.union(*map(_defined_in, blocks))
+                self.block(blocks[index], everything, in_scope, reachable=False)
+                continue
+            above = masks[index] & ~(1 << index)
+            nearest = next((i for i in reversed(at_end) if masks[i] == above), None)
+            at_end[index] = set(outer if nearest is None else at_end[nearest])
+            self.block(blocks[index], at_end[index], in_scope)
+
+    def block(
+        self,
+        block: Block,
+        defined: set[Value],
+        in_scope: set[Region | None],
+        reachable: bool = True,
+    ) -> None:
+        defined.update(block.arguments)
+        for op in block.ops:
+            if not defined.issuperset(op.operands):
+                self.report(op, defined, in_scope, reachable)
+            for region in op.regions:
+                isolated = op.opdef.is_isolated
+                self.region(region, set() if isolated else defined, set() if isolated else in_scope)
+            defined.update(op.results)
+
+    def report(
+        self, op: Op, defined: set[Value], in_scope: set[Region | None], reachable: bool
+    ) -> None:
+        for index, operand in enumerate(op.operands):
+            home = operand.owner.parent if isinstance(operand.owner, Op) else operand.owner
+            if operand in defined or home is None:
+                continue
+            if home.parent not in in_scope:
+                self.problems.append((op, index, "is not visible there"))
+            elif reachable:
+                self.problems.append((op, index, "does not dominate it"))
+
+
+def _defined_in(block: Block) -> set[Value]:
+    return {*block.arguments, *(result for op in block.ops for result in op.results)}
+
+
+def undominated_llvm_uses(module: LlvmModule) -> Iterator[tuple[str, Instruction]]:
+    """Each as a message and the user."""
+    for function in module.functions.values():
+        if function.blocks:
+            yield from _undominated_in(function)
+
+
+def _undominated_in(function: Function) -> Iterator[tuple[str, Instruction]]:
+    number = {block.label: index for index, block in enumerate(function.blocks)}
+    masks = graph.dominators(function.edges())
+    place = {
+        instruction.result: (index, position)
+        for index, block in enumerate(function.blocks)
+        for position, instruction in enumerate(block.instructions)
+    }
+    for index, block in enumerate(function.blocks):
+        for position, instruction in enumerate(block.instructions):
+            for name, via in instruction.uses():
+                at = (number[via], sys.maxsize) if via else (index, position)
+                home = place.get(name)
+                if home is None or masks[at[0]] == -1:
+                    continue
+                if not (home < at if home[0] == at[0] else masks[at[0]] >> home[0] & 1):
+                    story = f"{name} does not dominate '{instruction.text}' in @{function.name}"
+                    yield story, instruction

@@ -1,0 +1,80 @@
+"""No op is erased while it has a use, or before it gets one.
+
+The reference rewriter logs its erasures, so there the check is exact. A real tool only shows the
+aftermath: a null or dangling operand, an assertion, a failure that needs a poisoned heap, or a read
+that valgrind traces to freed memory. A use after free that does none of these goes unseen.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scopecheck.evidence import Evidence, Kind, Status, Symptom, Verdict, Violation
+from scopecheck.ir import Module, Op, Value
+from scopecheck.ir.symbols import describe
+from scopecheck.oracles import crash, verifier
+
+_ORACLE = "erase-before-use"
+_SIGNS = re.compile(
+    r"null operand found|<<(?:NULL|UNKNOWN SSA) VALUE>>|destroyed but still has uses"
+    r"|Cannot destroy a value that still has uses|to have no uses|heap-use-after-free"
+)
+_FREED = re.compile(r"inside a block of size [\d,]+ free'd")
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    outcome = evidence.outcome
+    early = next((erasure for erasure in outcome.erasures if erasure.users), None)
+    if early:
+        message = f"{early.op} is erased, but {early.users[0]} uses it"
+        yield Violation(
+            _ORACLE, Kind.CRASH, message, Symptom("an erased op is used", is_specific=True)
+        )
+    elif outcome.status in (Status.CRASH, Status.INVALID):
+        if sign := _sign(evidence):
+            base = (crash if outcome.status is Status.CRASH else verifier).describe(
+                outcome, _ORACLE
+            )
+            yield replace(
+                base, message=f"{base.message}; {sign}", culprits=_dangling(outcome.module)
+            )
+    elif (
+        outcome.module
+        and dangling_operand(outcome.module)
+        and not dangling_operand(evidence.before)
+    ):
+        message = dangling_operand(outcome.module)
+        yield Violation(
+            _ORACLE,
+            Kind.INVALID_IR,
+            message,
+            Symptom("an operand has no definition"),
+            culprits=_dangling(outcome.module),
+        )
+
+
+def _sign(evidence: Evidence) -> str:
+    if _FREED.search(evidence.memcheck):
+        return "valgrind reports a read of freed memory"
+    if evidence.needs_poisoned_heap:
+        return "it fails only if freed memory is overwritten"
+    if _SIGNS.search(evidence.outcome.diagnostics):
+        return "a value is gone while it has a use"
+    return dangling_operand(evidence.outcome.module) if evidence.outcome.module else ""
+
+
+def _dangling(module: Module | None) -> tuple[Op, Value] | tuple[()]:
+    for op in module.op.walk() if module else ():
+        for operand in op.operands:
+            if operand.owner is None:
+                return op, operand
+    return ()
+
+
+def dangling_operand(module: Module) -> str:
+    if found := _dangling(module):
+        user, operand = found
+        return f"nothing defines operand #{user.operands.index(operand)} of {describe(user)}"
+    return ""

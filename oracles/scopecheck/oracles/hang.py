@@ -1,0 +1,16 @@
+"""A pass must finish, within limits on time and memory that are far above what it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scopecheck.engine.runs import Ending
+from scopecheck.evidence import Evidence, Kind, Status, Symptom, Verdict, Violation
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    if evidence.outcome.status is Status.TIMEOUT:
+        message = f"does not finish: {evidence.outcome.diagnostics}"
+        yield Violation(
+            "hang", Kind.HANG, message, Symptom("does not finish", ending=Ending.ENDLESS)
+        )

@@ -1,0 +1,37 @@
+"""A pass brings no data race into a program that had none.
+
+The interpreter tracks happens-before, so the race needs no luck to show. It sees only the paths
+that the inputs take. An input that orders its threads by locks or atomics alone counts as racy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scopecheck.engine.runs import Ending
+from scopecheck.evidence import (
+    Doubt,
+    Evidence,
+    Gap,
+    Inconclusive,
+    Kind,
+    Symptom,
+    Verdict,
+    Violation,
+)
+from scopecheck.oracles.alloca_scope.sharing import SHARED_ALLOCA
+from scopecheck.oracles.execution import counted, why_unreliable
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    for execution in counted(evidence):
+        if any(run.ending is Ending.RACE for run in (execution.expected, *execution.alternatives)):
+            yield Inconclusive("race", Gap(Doubt.INPUT_RACES))
+            return
+    for execution in evidence.executions:
+        actual = execution.actual
+        if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
+            message = f"for {execution.call}, with no order between them, {actual.detail}"
+            symptom = SHARED_ALLOCA if actual.on_stack else Symptom("a race")
+            yield Violation("race", Kind.WRONG_CODE, message, symptom, execution)
+            return

@@ -1,0 +1,76 @@
+"""A pass must turn IR that the verifier accepts into IR that it accepts, or refuse cleanly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from scopecheck.evidence import (
+    Doubt,
+    Evidence,
+    Gap,
+    Inconclusive,
+    Kind,
+    Outcome,
+    Status,
+    Symptom,
+    Verdict,
+    Violation,
+)
+from scopecheck.ir.opdef import OPDEFS, OpDef
+from scopecheck.oracles.diagnostics import first_error, generalize
+
+_NO_OUTPUT = {
+    Status.REJECTED: Doubt.REJECTED,
+    Status.REFUSED: Doubt.REFUSED,
+    Status.ERROR: Doubt.UNLISTED_ERROR,
+}
+_REFUSALS = re.compile(
+    r"not yet implemented|not yet supported|not supported|unsupported|is not implemented"
+    r"|cannot be converted to LLVM IR|failed to legalize|unconverted operation found"
+    r"|cannot optimize an IR|transformation does not support|Cannot (?:transform|create)"
+    r"|Cannot convert unknown control flow|unhandled clause",
+    re.IGNORECASE,
+)
+_TOO_MANY_BLOCKS = re.compile(r".*(to have N or N blocks|region with N blocks)")
+
+
+def judge(evidence: Evidence) -> Iterator[Verdict]:
+    outcome = evidence.outcome
+    if outcome.status is Status.INVALID:
+        yield describe(outcome, "verifier")
+    elif doubt := _NO_OUTPUT.get(outcome.status):
+        yield Inconclusive("verifier", Gap.of(doubt, generalize(first_error(outcome.diagnostics))))
+
+
+def is_refusal(diagnostics: str) -> bool:
+    """A pass may say that it does not handle its input."""
+    return "error: " in diagnostics and bool(_REFUSALS.search(first_error(diagnostics)))
+
+
+def describe(outcome: Outcome, oracle: str) -> Violation:
+    error = first_error(outcome.diagnostics)
+    # The op that the verifier trips over is seldom the one at fault if it only lacks an operand.
+    vague = "dominate" in error or "null operand" in error
+    cause = generalize(error.rpartition("' op ")[2] if vague else error)
+    if vague:
+        user = re.search(r'see current operation: [^"\n]*"([\w.]+)"', outcome.diagnostics)
+        cause += kind_of_user(OPDEFS[user[1]]) if user else ""
+    # One mistake of a pass is met at different ops.
+    cause = re.sub(r"'([\w.]+)' op", _any_branch, cause)
+    cause = _TOO_MANY_BLOCKS.sub("a region that takes one block has several", cause)
+    from_mlir = "error: " in outcome.diagnostics
+    symptom = Symptom(cause, is_specific=not vague and from_mlir)
+    return Violation(oracle, Kind.INVALID_IR, error, symptom)
+
+
+def _any_branch(match: re.Match[str]) -> str:
+    opdef = OPDEFS[match[1]]
+    return f"a branch of {opdef.dialect.name}:" if opdef.branch else match[0]
+
+
+def kind_of_user(user: OpDef) -> str:
+    """Operands of these are set by code of their own, with bugs of its own."""
+    if user.is_call:
+        return " in a call"
+    return " in a branch" if user.branch else " in a debug op" if user.is_debug else ""

@@ -1,0 +1,52 @@
+"""Real bugs: each is reported on the releases that have it, and nothing on those that do not."""
+
+import csv
+from dataclasses import replace
+
+import pytest
+
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.effort import THOROUGH
+from scopefuzz.check.subject import Subject
+from support import CASES, case, mlir
+
+ROWS = list(csv.DictReader((CASES / "cases.tsv").read_text().splitlines(), delimiter="\t"))
+
+
+def ends(releases):
+    """The oldest and the newest stand for those between."""
+    listed = [int(release) for release in releases.split(",") if release != "-"]
+    return sorted({*listed[:1], *listed[-1:]})
+
+
+def kinds(row, release, effort):
+    report = Checker(mlir(release), effort).check_alone(
+        Subject(case(row["name"], release)), (row["pipeline"],)
+    )
+    return {violation.kind for failure in report.failures for violation in failure.violations}
+
+
+def each(column):
+    return [
+        pytest.param(row, release, id=f"{row['name']}-{release}")
+        for row in ROWS
+        for release in ends(row[column])
+    ]
+
+
+@pytest.mark.parametrize(("row", "release"), each("fails_on"))
+def test_fails(row, release):
+    assert row["kind"] in kinds(
+        row, release, replace(THOROUGH, repeats=100 if row["kind"] == "crash" else 0, time_scale=4)
+    )
+
+
+@pytest.mark.parametrize(("row", "release"), each("clean_on"))
+def test_is_clean(row, release):
+    assert kinds(row, release, replace(THOROUGH, repeats=3)) == set()
+
+
+def test_the_users_thread_count_does_not_hide_a_bug(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    (row,) = (row for row in ROWS if row["name"] == "omp-teams-reduction-deadlock")
+    assert row["kind"] in kinds(row, 21, replace(THOROUGH, repeats=0, time_scale=4))

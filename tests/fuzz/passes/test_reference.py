@@ -1,0 +1,70 @@
+import pytest
+
+from benchmarks.generator import rejected
+from scopecheck.evidence import Doubt, Status
+from scopecheck.oracles import ORACLES
+from scopefuzz.campaign import selftest
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.subject import Subject
+from scopefuzz.generate.features import Profile
+from scopefuzz.passes.faults import FAULTS, fault_named
+from scopefuzz.targets import open_target
+from scopefuzz.targets.target import Conditions
+from support import case, generated, ir, mlir, scopefuzz
+
+REFERENCE = open_target("reference")
+
+
+def apply(step, module):
+    (outcome,) = REFERENCE.apply(step, [module], Conditions())
+    assert outcome.status is Status.OUTPUT, outcome.diagnostics
+    return outcome.module
+
+
+@pytest.mark.parametrize("profile", list(Profile))
+def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
+    subjects = [Subject(module, range(3)) for module in generated(REFERENCE, profile, 40)]
+    reports = Checker(REFERENCE).check(subjects, ("inline", "mem2reg", "translate"))
+    assert [report.failures[0].violations[0].message for report in reports if report.failures] == []
+    assert {d.gap.doubt for report in reports for d in report.inconclusive} <= {Doubt.DEVICE_CODE}
+    assert all(report.ran_natively for report in reports) or profile is Profile.DEVICE
+
+
+def test_mlirs_verifier_accepts_their_output():
+    modules = [module for profile in Profile for module in generated(REFERENCE, profile, 30)]
+    assert rejected(mlir(), [apply("mem2reg", apply("inline", module)) for module in modules]) == []
+
+
+def test_mem2reg_carries_a_slot_through_nested_regions():
+    promoted = apply(
+        "mem2reg",
+        ir("""func.func @f(%n: index, %c: i1) -> index {
+      %m = memref.alloca() : memref<index>
+      scf.for %i = %n to %n step %n { scf.if %c { memref.store %i, %m[] : memref<index> } }
+      %r = memref.load %m[] : memref<index>
+      return %r : index }"""),
+    )
+    names = [op.name for op in promoted.op.walk()]
+    assert "ub.poison" in names
+    assert not [name for name in names if name.startswith("memref")]
+
+
+def test_the_byval_copy_is_made_inside_the_parallel_loop():
+    (alloca,) = (
+        op
+        for op in apply("inline", case("inline-byval-leaves-forall")).op.walk()
+        if op.name == "llvm.alloca"
+    )
+    assert alloca.parent_op.name == "scf.forall"
+
+
+def test_selftest_catches_every_planted_fault_with_its_own_oracle():
+    done = scopefuzz("selftest")
+    assert (done.returncode, done.stdout.count("caught ")) == (0, len(FAULTS)), done.stdout
+    assert len(FAULTS) >= 25 and {fault.oracle for fault in FAULTS} == set(ORACLES)
+
+
+def test_selftest_misses_a_fault_whose_oracle_is_blind(monkeypatch):
+    monkeypatch.setitem(ORACLES, "dominance", lambda evidence: ())
+    monkeypatch.setattr(selftest, "MOST_PROGRAMS", 30)
+    assert selftest.hunt(fault_named("193708")) is None

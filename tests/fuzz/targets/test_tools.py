@@ -1,0 +1,204 @@
+import pytest
+
+from scopecheck.evidence import Status
+from scopecheck.ir import print_module, read_module
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.effort import THOROUGH
+from scopefuzz.check.subject import Subject
+from scopefuzz.errors import UsageError
+from scopefuzz.targets import open_target, pipelines
+from scopefuzz.targets.target import Conditions
+from support import case, fired, generated, ir, mlir, program_on_path, wrapped_opt
+
+MALFORMED = read_module(
+    '"func.func"() <{function_type = () -> (), sym_name = "f"}> ({ ^a: }) : () -> ()'
+)
+
+
+def statuses(target, step, modules):
+    return [outcome.status for outcome in target.apply(step, modules, Conditions())]
+
+
+def fine(release=22):
+    return ir("llvm.func @fine() { llvm.return }", release)
+
+
+@pytest.mark.parametrize("release", [19, 22])
+def test_each_failure_in_a_batch_is_pinned_on_its_program(release):
+    crash, invalid = (
+        case("mem2reg-debug-var-stored-reload", release),
+        case("mem2reg-default-value-in-loop", release),
+    )
+    crash = read_module(
+        mlir(release)
+        .opt.run(
+            ["--mlir-print-op-generic", "--mlir-print-local-scope"], mlir(release).write(crash)
+        )
+        .stdout
+    )
+    modules = [fine(release), invalid, fine(release), crash, MALFORMED, fine(release)]
+    expected = [
+        Status.OUTPUT,
+        Status.INVALID,
+        Status.OUTPUT,
+        Status.CRASH,
+        Status.REJECTED,
+        Status.OUTPUT,
+    ]
+    assert statuses(mlir(release), "mem2reg", modules) == expected
+
+
+def test_a_hang_in_a_batch_is_pinned_on_its_program():
+    modules = [fine(), case("canon-dead-counter-loop-hang"), fine()]
+    assert statuses(mlir(), "canonicalize", modules) == [
+        Status.OUTPUT,
+        Status.TIMEOUT,
+        Status.OUTPUT,
+    ]
+
+
+def test_an_error_with_exit_status_zero_is_a_refusal():
+    modules = [case("rdv-constant-dead-branch", 19), ir("func.func @f() { return }", 19)]
+    assert statuses(mlir(19), "remove-dead-values", modules) == [Status.REFUSED, Status.OUTPUT]
+
+
+def test_failures_in_a_batch_of_translations():
+    modules = [
+        fine(),
+        case("omp-gpu-task-private"),
+        fine(),
+        ir("func.func @f() { return }"),
+        fine(),
+    ]
+    assert statuses(mlir(), "translate", modules) == [
+        Status.OUTPUT,
+        Status.INVALID,
+        Status.OUTPUT,
+        Status.REFUSED,
+        Status.OUTPUT,
+    ]
+
+
+@pytest.mark.parametrize("release", [20, 22])
+def test_a_batch_of_translations_gives_what_each_gives_alone(release):
+    target = mlir(release)
+    modules = [m for m in generated(target, "device", 30) if not target.lowering_for(m)]
+    modules.insert(3, MALFORMED)
+    alone = [statuses(target, "translate", [module])[0] for module in modules]
+    assert statuses(target, "translate", modules) == alone
+    assert {Status.OUTPUT, Status.CRASH, Status.REJECTED} <= set(alone)
+
+
+def test_a_tool_without_the_marker_pass_is_bisected(tmp_path):
+    tool = wrapped_opt(
+        tmp_path,
+        'case "$*" in *print-op-stats*) exit 1;; *cse*) case "$input" in *doomed*) kill -SEGV $$;; esac;; esac',
+    )
+    modules = [fine(), fine(), ir("llvm.func @doomed()"), fine(), fine()]
+    assert (
+        statuses(open_target(str(tool)), "cse", modules)
+        == [Status.OUTPUT] * 2 + [Status.CRASH] + [Status.OUTPUT] * 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "status"),
+    [
+        ("yes >&2", Status.TIMEOUT),
+        ("printf '\\377\\376' >&2; kill -SEGV $$", Status.CRASH),
+        ("(while :; do :; done) & wait", Status.TIMEOUT),
+        ("sleep 600 & kill -ABRT $$", Status.CRASH),
+    ],
+    ids=["floods", "is not UTF-8", "never exits", "forks"],
+)
+def test_a_tool_that_misbehaves_costs_only_its_program(tmp_path, misdeed, status):
+    tool = wrapped_opt(
+        tmp_path, f'case "$*" in *cse*) case "$input" in *doomed*) {misdeed};; esac;; esac'
+    )
+    modules = [fine(), ir("llvm.func @doomed()"), fine()]
+    assert statuses(open_target(str(tool)), "cse", modules) == [
+        Status.OUTPUT,
+        status,
+        Status.OUTPUT,
+    ]
+
+
+@pytest.mark.parametrize("release", [17, 22])
+def test_a_large_batch_gives_what_each_program_gives_alone(release):
+    target = mlir(release)
+    modules = generated(target, "cfg", 70)
+    modules[5] = case("canon-dead-counter-loop-hang", release)
+    modules[30].body.append(modules[30].body.ops[0])  # A symbol twice, which is rejected.
+    together = target.apply("canonicalize", modules, Conditions())
+    assert (together[5].status, together[30].status) == (Status.TIMEOUT, Status.REJECTED)
+    for index in (0, 4, 6, 29, 31, 69):
+        (alone,) = target.apply("canonicalize", [modules[index]], Conditions())
+        assert alone.status is together[index].status
+        assert not alone.module or print_module(alone.module) == print_module(
+            together[index].module
+        )
+
+
+def test_a_slow_build_does_not_look_hung(tmp_path):
+    tool = wrapped_opt(tmp_path, "i=0; while [ $i -lt 500000 ]; do i=$((i+1)); done")
+    assert statuses(open_target(str(tool)), "cse", [fine()]) == [Status.OUTPUT]
+
+
+def test_output_that_varies_is_caught(tmp_path):
+    tool = wrapped_opt(
+        tmp_path, 'case "$*" in *cse*) input=$(echo "$input" | sed "s/fine/fine$$/");; esac'
+    )
+    assert "determinism" in fired(
+        Checker(open_target(str(tool)), THOROUGH).check([Subject(fine())], ("cse",))[0]
+    )
+
+
+def test_valgrind_turns_a_crash_into_a_use_after_free():
+    program_on_path("valgrind")
+    assert "free'd" in mlir().memcheck("mem2reg", case("mem2reg-debug-var-stored-reload"))
+
+
+def test_capabilities_are_probed():
+    assert {"overflow-flags", "omp-parallel"}.isdisjoint(mlir(17).features)
+    assert "omp-distribute" in mlir(21).features - mlir(20).features
+    assert not mlir(17).offers("lift-cf-to-scf")
+    assert mlir(17).offers("canonicalize{region-simplify=false}") and not mlir(22).offers(
+        "canonicalize{region-simplify=false}"
+    )
+
+
+def test_a_build_folder_is_a_target():
+    assert open_target(str(mlir().toolchain.opt.parent.parent)).version == mlir().version
+
+
+@pytest.mark.parametrize("name", ["iree-opt", "fir-opt"])
+def test_downstream_tools_are_targets(name):
+    target = open_target(program_on_path(name, mlir().toolchain.opt.parent))
+    reports = Checker(target).check(
+        [Subject(m, [0]) for m in generated(target, "calls", 20)], ("cse",)
+    )
+    assert [(report.completed, report.failures) for report in reports] == [(True, [])] * 20
+
+
+def test_bare_names_nest_implicitly():
+    assert mlir().opt.anchored("affine-scalrep") == "func.func(affine-scalrep)"
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        (" inline , cse ", ("inline", "cse")),
+        (
+            "builtin.module(func.func(a{x=1 y=2,3},b),c)",
+            ("func.func(a{x=1 y=2,3})", "func.func(b)", "c"),
+        ),
+    ],
+)
+def test_pipelines_split_into_single_passes(text, steps):
+    assert pipelines.parse(text) == steps
+
+
+@pytest.mark.parametrize("text", ["", "a,,b", "a(b", "a)b", "translate,cse"])
+def test_malformed_pipelines(text):
+    with pytest.raises(UsageError):
+        pipelines.parse(text)

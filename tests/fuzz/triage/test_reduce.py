@@ -1,0 +1,170 @@
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+
+from scopecheck.evidence import Kind, Symptom
+from scopecheck.ir import print_module, read_module
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.subject import Subject
+from scopefuzz.targets import open_target
+from scopefuzz.triage import case as cases
+from scopefuzz.triage import recording
+from scopefuzz.triage.reduce import rewording
+from scopefuzz.triage.reduce.edit import Draft
+from scopefuzz.triage.reduce.search import Search
+from support import CAREFUL, case, generated, ir, mlir, scopefuzz, wrapped_opt
+
+
+def confirmed(target, module, pipeline):
+    return cases.confirm(target, module, pipeline, lambda violation: True, CAREFUL)
+
+
+@pytest.mark.parametrize(
+    ("fault", "profile", "pipeline", "most"),
+    [
+        ("default-beside-alloca", "memory", ("inline", "mem2reg"), 12),
+        ("byval-in-function-entry", "parallel", ("inline",), 12),
+        ("recipe-allocas-in-place", "openmp", ("translate",), 16),
+    ],
+)
+def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
+    fault, profile, pipeline, most
+):
+    target = open_target(f"reference+{fault}")
+    reports = Checker(target).check(
+        [Subject(module, [0]) for module in generated(target, profile, 60)], pipeline
+    )
+    large = confirmed(
+        target, next(report.subject.module for report in reports if report.failures), pipeline
+    )
+    small = cases.reduce(large, seconds=120)
+    assert small.pipeline == pipeline[-1:]
+    assert small.module.op_count() <= most < large.module.op_count()
+    assert str(small.violation.symptom) == str(large.violation.symptom)
+
+
+def test_a_wrong_result_stays_well_defined():
+    small = cases.reduce(
+        confirmed(mlir(), case("licm-rem-from-empty-loop"), ("loop-invariant-code-motion",)),
+        seconds=120,
+    )
+    (report,) = Checker(mlir()).check([Subject(small.module)], ("loop-invariant-code-motion",))
+    assert {
+        execution.expected.ending.name for execution in report.failures[0].evidence.executions
+    } == {"RETURNED"}
+    assert small.module.op_count() <= 8
+
+
+def test_a_bug_of_the_canonicalizer_is_not_blamed_on_the_inliner():
+    small = cases.reduce(
+        confirmed(mlir(), case("canon-index-cast-narrow-roundtrip"), ("inline",)), seconds=120
+    )
+    assert small.pipeline == ("canonicalize",)
+
+
+def test_ops_of_unknown_dialects_are_removed_and_unwrapped():
+    module = read_module("""
+      "foo.func"() <{sym_name = "f"}> ({
+      ^a(%x: !foo.t):
+        %a = "foo.noise"(%x) : (!foo.t) -> !foo.t
+        "foo.wrap"() ({ "foo.noise"(%a) : (!foo.t) -> ()
+          "foo.bug"(%a) : (!foo.t) -> ()
+          "foo.end"() : () -> () }) : () -> ()
+        "foo.end"() : () -> () }) : () -> ()
+      "foo.func"() <{sym_name = "g"}> ({ "foo.end"() : () -> () }) : () -> ()""")
+    small = Search(
+        module, lambda batch: ["foo.bug" in print_module(m) for m in batch], batch_size=4
+    ).run()
+    assert [op.name for op in small.op.walk()[1:]] == ["foo.func", "foo.bug", "foo.end"]
+
+
+def test_a_slow_run_does_not_become_a_hang():
+    hang = confirmed(mlir(), case("canon-dead-counter-loop-hang"), ("canonicalize",))
+    assert hang.violation.kind is Kind.HANG
+    innocent = cases.Case(
+        hang.target, ir("llvm.func @f()"), hang.pipeline, hang.failure, hang.violation
+    )
+    assert recording.as_finding(innocent) is None
+
+
+def test_an_interrupt_keeps_the_best_so_far(tmp_path):
+    stall = (
+        'case "$*" in *cse*) case "$input" in *bug*) echo >> "$0.log"; kill -SEGV $$;; esac;; esac'
+    )
+    tool, log = wrapped_opt(tmp_path, stall), tmp_path / "wrapped-opt.log"
+    ballast = "".join(
+        f"llvm.func @f{n}(%a: i32) -> i32 {{ llvm.return %a : i32 }}\n" for n in range(50)
+    )
+    (tmp_path / "in.mlir").write_text("llvm.func @bug()\n" + ballast)
+    options = ["--pipeline", "cse", "--target", tool, "-o", tmp_path / "out.mlir"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "scopefuzz", "reduce", tmp_path / "in.mlir", *options],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell starts a background job with SIGINT ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as reducer:
+        while reducer.poll() is None and (not log.exists() or log.stat().st_size < 12):
+            time.sleep(0.01)
+        reducer.send_signal(signal.SIGINT)
+        assert "best so far" in reducer.stderr.read()
+    kept = (tmp_path / "out.mlir").read_text()
+    assert "@bug" in kept and kept.count("llvm.func") < 51
+
+
+def test_a_mix_of_dialects_and_a_device_go_unless_the_bug_needs_them(tmp_path):
+    (
+        tmp_path / "mixed.mlir"
+    ).write_text("""module attributes {llvm.target_triple = "amdgcn-amd-amdhsa"} {
+      llvm.func @stop() -> i8 { llvm.unreachable }
+      func.func private @use(i8)
+      func.func @main() { %0 = llvm.call @stop() : () -> i8
+        func.call @use(%0) : (i8) -> ()
+        return } }""")
+    for release, needs_the_mix in ((17, False), (22, True)):
+        options = ("--pipeline", "inline", "--target", mlir(release).name)
+        reduced = scopefuzz("reduce", tmp_path / "mixed.mlir", *options).stdout
+        assert "llvm.unreachable" in reduced and "amdgcn" not in reduced
+        assert ("func.func" in reduced) == needs_the_mix
+
+
+def test_an_address_space_goes_and_the_clauses_of_openmp_stay_whole():
+    alloca = "%p = llvm.alloca %n x i32 : (i32) -> !llvm.ptr<5>"
+    module = ir(
+        f"llvm.func @f(%n: i32) {{ omp.teams {{ {alloca}\nomp.terminator }}\nllvm.return }}"
+    )
+    (edit,), draft = rewording.leave_device(module), Draft(module)
+    edit(draft)
+    assert print_module(draft.finish()) == print_module(module).replace("ptr<5>", "ptr")
+
+
+def test_a_crash_on_corrupt_output_may_move_from_the_verifier_to_the_printer():
+    crash = confirmed(mlir(), case("mem2reg-debug-var-stored-reload"), ("mem2reg",))
+
+    def in_frame(name):
+        return replace(crash.violation, symptom=Symptom("crash", (f"mlir::{name}",)))
+
+    assert crash.resembles(in_frame("AsmPrinter::Impl::printType"))
+    assert not crash.resembles(in_frame("Operation::fold"))
+
+
+def test_a_condition_stays_constant_only_if_the_bug_needs_that():
+    text = """func.func @f() { %c = arith.constant true
+      scf.if %c { %p = memref.alloca() : memref<i32> }
+      return }"""
+
+    def reduced(*needed):
+        return print_module(
+            Search(
+                ir(text),
+                lambda batch: [all(n in print_module(m) for n in needed) for m in batch],
+                4,
+            ).run()
+        )
+
+    assert "constant" not in reduced("scf.if")
+    assert "constant" in reduced("scf.if", "constant")

@@ -1,0 +1,110 @@
+import pytest
+
+from scopecheck.engine.inputs import Call
+from scopecheck.engine.native import jobs
+from scopecheck.engine.runs import Ending
+from scopecheck.ir.llvm_ir import LlvmModule
+from scopecheck.oracles.execution import libomp
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.subject import Subject
+from scopefuzz.targets.target import Conditions
+from support import fired, generated, ir, mlir
+
+CALL = Call("f", 0, ("i32",), (20,))
+
+
+def job(body, declarations=""):
+    return jobs.Job(
+        LlvmModule(f"{declarations}\ndefine i32 @f(i32 %x) {{\n{body}\n}}\n"), [CALL, CALL]
+    )
+
+
+def test_one_program_that_dies_costs_the_others_nothing():
+    counter = job(
+        "  %a = load i32, ptr @g\n  %b = add i32 %a, %x\n  store i32 %b, ptr @g\n  ret i32 %b",
+        "@g = internal global i32 1",
+    )
+    batch = [
+        job("  store volatile i32 0, ptr null\n  ret i32 0"),
+        job("  br label %a\na:\n  br label %a"),
+        job("  this is no instruction"),
+        job(
+            "  call void @__kmpc_no_such_function()\n  ret i32 0",
+            "declare void @__kmpc_no_such_function()",
+        ),
+        counter,
+    ]
+    crash, hang, garbage, unresolved, fine = jobs.run_jobs(batch, "", 0.5)
+    assert [(run.ending, run.detail) for *_, run in crash.runs] == [(Ending.SIGNAL, "SIGSEGV")]
+    assert [run.ending for *_, run in hang.runs] == [Ending.ENDLESS]
+    assert garbage.problem and not garbage.runs
+    assert "__kmpc_no_such_function" in unresolved.problem
+    assert [run.results for *_, run in fine.runs] == [[21], [21]]
+
+
+def test_declared_functions_are_stubbed_and_logged():
+    (result,) = jobs.run_jobs(
+        [job("  %y = call i32 @ask(i32 %x, ptr null)\n  ret i32 %y", "declare i32 @ask(i32, ptr)")],
+        "",
+        5,
+    )
+    run = result.runs[0][2]
+    assert (run.results, run.calls) == ([61], [("ask", 20)])
+
+
+def test_a_toolchains_own_runner_can_stand_in_for_llvmlite():
+    target = mlir(21)
+    (module,) = generated(target, "calls", 1, start=3)
+    lowered = target.lower([module])[0].module
+    llvm, calls = (
+        target.apply("translate", [lowered], Conditions(10))[0].llvm,
+        Subject(module, [0, 2]).calls,
+    )
+    code = target.object_code(lowered)
+    ours, theirs = jobs.run_jobs([jobs.Job(llvm, calls), jobs.Job(llvm, calls, code)], "", 5)
+    assert code and not theirs.problem
+    assert (
+        [str((r.results, r.calls)) for *_, r in theirs.runs]
+        == [str((r.results, r.calls)) for *_, r in ours.runs]
+        != []
+    )
+
+
+TASK = "omp.task { omp.terminator }"
+LOOP = "omp.loop_nest (%i) : i32 = (%one) to (%five) step (%one) {{ {}\nomp.yield }}"
+COMPOSITE = (
+    "omp.parallel { omp.distribute { omp.wsloop {"
+    + LOOP.format("llvm.call @see(%i) : (i32) -> ()")
+    + "} {omp.composite} } {omp.composite}\nomp.terminator } {omp.composite}"
+)
+
+
+def league(limit, body, release=22):
+    return ir(
+        f"""llvm.func @see(i32)
+      llvm.func @main() {{
+        %one = llvm.mlir.constant(1 : i32) : i32
+        %five = llvm.mlir.constant(5 : i32) : i32
+        omp.teams thread_limit(%{limit} : i32) {{ {body}
+          omp.terminator }}
+        llvm.return }}""",
+        release,
+    )
+
+
+@pytest.mark.parametrize(
+    ("release", "limit", "body"),
+    [(22, "five", f"omp.distribute {{ {LOOP.format(TASK)} }}"), (21, "one", COMPOSITE)],
+    ids=["task", "lone threads"],
+)
+def test_libomps_own_faults_are_not_blamed_on_translation(release, limit, body):
+    module = league(limit, body, release)
+    (report,) = Checker(mlir(release)).check([Subject(module)], ("translate",))
+    assert "execution" not in fired(report)
+    assert libomp.own_fault(module, returned=body == COMPOSITE)
+
+
+def test_programs_that_only_resemble_those_get_no_excuse():
+    team = league("one", f"omp.parallel {{ {TASK}\nomp.terminator }}")
+    for module in (team, league("five", COMPOSITE)):
+        assert not any(libomp.own_fault(module, returned=flag) for flag in (False, True))

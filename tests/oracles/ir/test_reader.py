@@ -1,0 +1,142 @@
+import random
+import re
+
+import pytest
+from hypothesis import given
+
+import scopefuzz
+from scopecheck.ir import ParseError, print_module, read_module
+from scopecheck.ir.equivalence import equivalent
+from scopecheck.ir.layout import DEFAULT_ALIGNMENT, layout_of
+from scopecheck.ir.reader import MAX_NESTING
+from scopecheck.ir.types import Sort, parse_type
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import Recipe
+from support import CASES, mlir
+
+FOREIGN = """#map = affine_map<(d0) -> (d0 + 1)>
+!pair = !foo.pair<"a>b", (i32) -> i32>
+"builtin.module"() ({
+  %r:2 = "foo.two"() <{note = "} // not a comment", set = affine_set<(d0) : (d0 >= 0)>}> : () -> (!pair, i1)
+  "foo.graph"(%r#1) ({
+  ^bb0(%a: tensor<?x4xf32, #foo.enc<[1, 2]>> loc("x":1:2)):
+    "foo.early"(%late) : (i8) -> ()
+    %late = "foo.late"() <"opaque"> {unit, "odd name" = #map} : () -> i8 loc(unknown)
+  }, {
+  }) : (i1) -> ()
+}) : () -> ()
+"""
+
+
+def test_unknown_dialects_come_back_without_loss():
+    printed = print_module(read_module(FOREIGN))
+    for piece in (
+        '"} // not a comment"',
+        "d0 >= 0",
+        'loc("x":1:2)',
+        '<"opaque">',
+        '"odd name" = #map',
+        "!pair = ",
+    ):
+        assert piece in printed
+    assert print_module(read_module(printed)) == printed
+
+
+def test_spacing_comments_and_line_ends_do_not_matter():
+    untidy = (
+        FOREIGN.replace(" : (", "  // why\n\t: (")
+        .replace(" ({\n", "\n(\n{\n")
+        .replace("\n", "\r\n")
+    )
+    assert print_module(read_module(untidy)) == print_module(read_module(FOREIGN))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["mem2reg-debug-var-stored-reload", "omp-gpu-task-private", "canon-block-merge-escaping-arg"],
+)
+def test_the_tool_reads_our_print_as_it_read_its_own(name):
+    flags = ["--mlir-print-op-generic", "--mlir-print-debuginfo"]
+    theirs = mlir().opt.run(flags, (CASES / f"{name}.mlir").read_text()).stdout
+    assert "loc(" in theirs
+    assert mlir().opt.run(flags, print_module(read_module(theirs))).stdout == theirs
+
+
+@given(scopefuzz.programs())
+def test_generated_programs_round_trip(program):
+    assert print_module(read_module(program.text)) == program.text
+
+
+def test_operands_that_nothing_defines_are_kept():
+    (op,) = read_module('"a.b"(<<NULL VALUE>>, %gone) : (<<NULL TYPE>>, i32) -> ()').body.ops
+    assert [operand.owner for operand in op.operands] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("func.func @f() {}", "1:1: expected an op in generic form"),
+        ('\n"a.b"(%x) : () -> ()', "does not match"),
+        ('%a = "a.b"() : () -> i1\n%a = "a.b"() : () -> i1\n', "%a is defined twice"),
+        ('"a.b"() {x = "open} : () -> ()', "does not end"),
+        ('"a.b"() ({' * (MAX_NESTING + 1), "nested more than"),
+    ],
+)
+def test_errors_say_where_and_what(text, message):
+    with pytest.raises(ParseError, match=message):
+        read_module(text)
+
+
+def test_damaged_text_gives_ir_or_a_located_error():
+    dice, outcomes = random.Random(1), set()
+    for _ in range(3000):
+        at = dice.randrange(len(FOREIGN))
+        damaged = (
+            FOREIGN[:at]
+            + dice.choice(["", *'(){}<>[]%^":,#\n'])
+            + FOREIGN[at + dice.randrange(4) :]
+        )
+        try:
+            outcomes.add(bool(print_module(read_module(damaged))))
+        except ParseError as error:
+            outcomes.add(not str(error)[0].isdigit())
+    assert outcomes == {True, False}
+
+
+def test_any_bytes_give_ir_or_a_located_error():
+    dice, kinds = random.Random(2), set()
+    samples = [FOREIGN, *(print_module(Recipe.draw(p, 1).build())[:1500] for p in Profile)]
+    pieces = re.findall(r"\w+|\W", "".join(samples))
+    for _ in range(4000):
+        data = bytearray(dice.choice(samples).encode())
+        for _ in range(dice.choice((1, 1, 3, 30))):
+            at = dice.randrange(len(data) + 1)
+            token = dice.choice(pieces).encode() * dice.choice((1, 1, 2, 300))
+            data[at : at + dice.choice((0, 1, 8, 200))] = dice.choice(
+                (token, dice.randbytes(3), b"")
+            )
+        try:
+            kinds.add(bool(print_module(read_module(data.decode(errors="replace")))))
+        except ParseError as error:
+            assert re.match(r"\d+:\d+: ", str(error))
+            kinds.add(False)
+    assert kinds == {True, False}
+
+
+def test_equivalence_ignores_defaults_but_not_values():
+    def module(properties):
+        return read_module(f'%0 = "a.b"() <{{{properties}}}> : () -> f32')
+
+    assert equivalent(
+        module("value = 1.0 : f32"), module("value = 1.000000e+00 : f32, ordering = 0 : i64")
+    )
+    assert equivalent(module("value = 16777216.0 : f32"), module("value = 0x4B800000 : f32"))
+    assert not equivalent(module("value = 0.0 : f32"), module("value = -0.0 : f32"))
+    assert not equivalent(module("a = 1"), module("a = 1, overflowFlags = 1 : i32"))
+
+
+def test_struct_layout_follows_the_alignment_of_i64():
+    type = parse_type("!llvm.struct<(i8, i64, array<3 x i16>)>")
+    assert (layout_of(type).offsets, layout_of(type).size) == ((0, 8, 16), 24)
+    assert layout_of(type, DEFAULT_ALIGNMENT).offsets == (0, 4, 12)
+    assert parse_type("memref<4xi32, strided<[2]>>").sort is Sort.OTHER
