@@ -9,13 +9,14 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from hypothesis import strategies as st
 
 from scopecheck import oracles
 from scopecheck.evidence import Evidence, Outcome, Status, Violation
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.effort import Effort
 from scopefuzz.check.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.features import ALL_FEATURES, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target, toolchains
 
@@ -64,6 +65,13 @@ def generated(target, profile, count, start=0):
         Recipe.draw(Profile(profile), seed, target.features) for seed in range(start, start + count)
     )
     return [target.generate(recipe) for recipe in recipes]
+
+
+def recipes(features=ALL_FEATURES):
+    """A strategy. Programs of the usual size take more draws than Hypothesis allows."""
+    return st.builds(
+        Recipe.draw, st.sampled_from(Profile), st.integers(0, 10**6), st.just(features)
+    )
 
 
 def violations_of(before, after):

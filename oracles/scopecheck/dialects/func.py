@@ -31,8 +31,17 @@ FORM = FunctionForm(
 )
 
 
+def _is_llvm_type(type: str) -> bool:
+    return not type.startswith(("index", "memref"))
+
+
+def fits_llvm(function: Op) -> bool:
+    inputs, results = signature(function)
+    return len(results) < 2 and all(map(_is_llvm_type, (*inputs, *results)))
+
+
 def move_to_llvm(module: Module) -> None:
-    """For functions with at most one result. A call is spelled like those that llvm has there."""
+    """Every function must fit. A call is spelled like those that llvm has there."""
     ops = module.op.walk()
     has_segments = any(op.name == llvm.FORM.call_op and op.has(SEGMENTS) for op in ops)
     for op in ops:
@@ -50,7 +59,7 @@ def move_to_llvm(module: Module) -> None:
 
 def widen_for(function: Op, type: str) -> None:
     """Make a function that nothing calls one of this dialect, if llvm cannot take the type."""
-    if function.name == llvm.FUNC and type.startswith(("index", "memref")):
+    if function.name == llvm.FUNC and not _is_llvm_type(type):
         types = signature(function)
         function.name, function.properties = FUNC, {"sym_name": function.get("sym_name")}
         set_signature(function, *types)

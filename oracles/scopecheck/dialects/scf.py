@@ -108,6 +108,10 @@ def _trips(bounds: Sequence[Sequence[int | Value]]) -> list[int | None]:
     ]
 
 
+def _has_no_step(steps: Sequence[Value]) -> bool:
+    return 0 in map(constant_integer, steps)
+
+
 _ON_THREADS = ("convert-scf-to-openmp", "convert-openmp-to-llvm")
 _inline = partial(OpDef, is_inline=True, yields_results=True)
 _choice = partial(_inline, is_choice=True, is_single_block=True)
@@ -126,6 +130,7 @@ DIALECT = Dialect(
             for_loop,
             yields_results=True,
             carries_results=True,
+            is_ill_formed=lambda op: _has_no_step(op.operands[2:3]),
             first_arguments=lambda op: [op.operands[0], *op.operands[3:]],
         ),
         OpDef("scf.while", while_loop, is_cycle=True, is_single_block=True),
@@ -139,6 +144,7 @@ DIALECT = Dialect(
             "scf.parallel",
             parallel,
             trips=lambda op, module: _trips(operand_groups(op)[:3]),
+            is_ill_formed=lambda op: _has_no_step(operand_groups(op)[2]),
             lowered_by=_ON_THREADS,
         ),
         _exit("scf.yield", leave, is_yield=True),

@@ -87,7 +87,7 @@ class OpDef:
     is_scaffolding: bool = False
     """It holds a program together whatever the bug, so it is no part of a finding's shape."""
     is_ill_formed: Callable[[Op], bool] | None = None
-    """Whether it is written in a way that the verifier accepts and no front end would produce."""
+    """Whether it is written in a way that no front end would produce, though it may verify."""
 
     # Values
     is_constant: bool = False

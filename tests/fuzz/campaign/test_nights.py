@@ -1,24 +1,19 @@
 """One folder over several nights."""
 
-import json
 import os
 import shutil
-import sqlite3
 import subprocess
 from dataclasses import replace
 
 import pytest
 
 from scopecheck.evidence import Kind
-from scopefuzz.campaign.settings import KnownBug, SettingsFile
-from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import open_target
 from scopefuzz.triage.bisection import Result, recheck
 from support import (
     CASES,
-    FAULTY,
     ROOT,
     mlir,
     program_on_path,
@@ -28,6 +23,8 @@ from support import (
     summary_in,
     wrapped_opt,
 )
+
+pytestmark = pytest.mark.slow
 
 PRIVATIZERS = ("--inputs", CASES / "omp-init-alloca-after-branch.mlir", "--pipeline", "translate")
 
@@ -128,48 +125,6 @@ def test_the_settings_file_gives_targets_pipelines_and_known_bugs(tmp_path):
     assert {(f["status"], f["link"]) for f in faulty["findings"]} == {
         ("known", "https://example.org/1")
     }
-
-
-def test_a_known_bug_covers_only_what_agrees_with_all_of_it():
-    signature = Signature("cse", Kind.CRASH, "crash", is_specific=False)
-    finding = Finding("id", "crash", signature, frozenset(), ("cse",), "SIGSEGV in f", "", 1, "")
-    assert KnownBug(pass_name="cse", message="in f").covers(finding)
-    assert not KnownBug(pass_name="cse", message="in g").covers(finding)
-    assert not KnownBug(id="id", kind="hang").covers(finding)
-
-
-@pytest.mark.parametrize(
-    ("text", "complaint"),
-    [
-        ("targets = [", "scopefuzz.toml: "),
-        ("target = 'mlir-22'", "no setting 'target'"),
-        ("targets = 'mlir-22'", "must be an array"),
-        ("targets = [22]", "must be a string"),
-        ("format = 2", "needs a newer scopefuzz"),
-        ("[pipelines]\ncse = 0", "above 0"),
-        ("[pipelines]\n'a(' = 1", "do not balance"),
-        ("[[known]]\nlink = 'x'", "needs an 'id'"),
-        ("[[known]]\npass = 'cse'\nkind = 'bad'", "no kind 'bad'"),
-        ("targets = " + "[" * 5000, "scopefuzz.toml: "),
-    ],
-)
-def test_bad_settings(tmp_path, text, complaint):
-    (tmp_path / "scopefuzz.toml").write_text(text)
-    with pytest.raises(UsageError, match=complaint):
-        SettingsFile.read(tmp_path / "scopefuzz.toml")
-
-
-def test_a_store_of_format_1_opens_whole(tmp_path):
-    old = sqlite3.connect(tmp_path / "store.sqlite")
-    old.executescript((ROOT / "tests" / "formats" / "store-1.sql").read_text())
-    (record,) = (json.loads(text) for (text,) in old.execute("SELECT record FROM findings"))
-    old.close()
-    assert scopefuzz("report", tmp_path).returncode == 0
-    assert (
-        (tmp_path / "findings" / f"{record['id']}.mlir").read_text().endswith(record["reproducer"])
-    )
-    assert run(tmp_path, *FAULTY, "--programs", 40).returncode == 0
-    assert (statuses_in(tmp_path), summary_in(tmp_path)["campaign"]) == ({record["id"]: "known"}, 2)
 
 
 def test_the_workflow_passes_actionlint():

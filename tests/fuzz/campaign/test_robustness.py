@@ -18,6 +18,8 @@ from scopefuzz.findings.store import Store
 from scopefuzz.targets import open_target
 from support import FAULTY, run, statuses_in, summary_in
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def running(folder, *arguments):

@@ -4,11 +4,9 @@ import subprocess
 
 import pytest
 
-from scopecheck import oracles
-from scopefuzz.campaign import startup
-from scopefuzz.errors import UsageError
-from scopefuzz.targets import open_target
 from support import CASES, FAULTY, mlir, run, scopefuzz, summary_in, wrapped_opt
+
+pytestmark = pytest.mark.slow
 
 
 def test_with_no_mlir_it_runs_the_reference_and_says_how_to_get_one(tmp_path, no_mlir):
@@ -138,13 +136,6 @@ def test_a_store_from_a_newer_release_is_left_alone(tmp_path):
 def test_a_target_that_does_nothing_useful_is_an_error(tmp_path, first_lines, complaint):
     done = run(tmp_path, "--target", wrapped_opt(tmp_path, first_lines), "--profile", "cfg")
     assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr
-
-
-def test_a_blind_oracle_is_noticed_at_the_start(monkeypatch):
-    assert startup.check_target(open_target("reference")) == []
-    monkeypatch.setitem(oracles.ORACLES, "execution", lambda evidence: ())
-    with pytest.raises(UsageError, match="execution oracle misses a planted failure"):
-        startup.check_target(open_target("reference"))
 
 
 def test_a_pipeline_that_never_changes_a_program_is_an_error(tmp_path):

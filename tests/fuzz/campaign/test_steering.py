@@ -2,6 +2,8 @@ import random
 from collections import Counter
 from dataclasses import replace
 
+import pytest
+
 from scopecheck.evidence import Kind
 from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.buckets import Buckets
@@ -151,3 +153,21 @@ def test_passes_take_turns_in_triage_and_the_commonest_symptom_goes_first():
         order.append(taken.signature)
         backlog.settle(Triaged(taken, FINDING, frozenset(), 5), fruitful=True)
     assert order == [invalid[0], common, invalid[1], rare]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "shape", "count"),
+    [
+        (Kind.INVALID_IR, "a wrong value in a branch", "xy", 1),
+        (Kind.INVALID_IR, "another", "ab", 2),
+        (Kind.WRONG_CODE, "a wrong value", "abc", 1),
+        (Kind.WRONG_CODE, "a wrong value", "xy", 2),
+    ],
+)
+def test_a_finding_that_cannot_be_read_is_matched_by_its_stored_symptom(kind, text, shape, count):
+    stored = replace(FINDING, signature=replace(VAGUE, kind=kind), status=FindingStatus.KNOWN)
+    buckets = Buckets([stored])
+    buckets.rechecked("id", Recheck(Result.UNPARSED), "tonight")
+    signature = replace(stored.signature, text=text)
+    settle(buckets, replace(FINDING, id="other", signature=signature, shape=frozenset(shape)))
+    assert len(buckets.findings()) == count

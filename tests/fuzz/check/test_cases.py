@@ -10,6 +10,8 @@ from scopefuzz.check.effort import THOROUGH
 from scopefuzz.check.subject import Subject
 from support import CASES, case, mlir
 
+pytestmark = pytest.mark.slow
+
 ROWS = list(csv.DictReader((CASES / "cases.tsv").read_text().splitlines(), delimiter="\t"))
 
 

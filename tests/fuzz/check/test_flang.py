@@ -12,6 +12,8 @@ from scopefuzz.check.subject import Subject
 from scopefuzz.targets import open_target
 from support import ROOT, mlir, program_on_path
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     "source", sorted((ROOT / "tests" / "flang").glob("*.f90")), ids=lambda path: path.stem

@@ -6,6 +6,8 @@ import pytest
 
 from support import CASES, ROOT, mlir, scopefuzz
 
+pytestmark = pytest.mark.slow
+
 LOOP = CASES / "mem2reg-default-value-in-loop.mlir"
 ADD = "func.func @f(%a: i8, %b: i8) -> i8 {{\n  %r = arith.{} %a, %b : i8\n  return %r : i8\n}}\n"
 

@@ -10,6 +10,8 @@ from scopefuzz.triage import case as cases
 from scopefuzz.triage import recording
 from support import CAREFUL, CASES, ir, mlir
 
+pytestmark = pytest.mark.slow
+
 
 def finding(name, step, release=22, edit=lambda text: text):
     module = ir(edit((CASES / f"{name}.mlir").read_text()), release)

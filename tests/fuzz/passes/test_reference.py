@@ -1,4 +1,5 @@
 import pytest
+from hypothesis import given, settings
 
 from benchmarks.generator import rejected
 from scopecheck.evidence import Doubt, Status
@@ -10,7 +11,7 @@ from scopefuzz.generate.features import Profile
 from scopefuzz.passes.faults import FAULTS, fault_named
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
-from support import case, generated, ir, mlir, scopefuzz
+from support import case, generated, ir, mlir, recipes, scopefuzz
 
 REFERENCE = open_target("reference")
 
@@ -28,6 +29,13 @@ def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
     assert [report.failures[0].violations[0].message for report in reports if report.failures] == []
     assert {d.gap.doubt for report in reports for d in report.inconclusive} <= {Doubt.DEVICE_CODE}
     assert all(report.ran_natively for report in reports) or profile is Profile.DEVICE
+
+
+@settings(max_examples=60)
+@given(recipes(REFERENCE.features))
+def test_the_passes_preserve_meaning(recipe):
+    (report,) = Checker(REFERENCE).check([Subject(recipe.build(), range(3))], ("inline", "mem2reg"))
+    assert (report.completed, report.failures, report.inconclusive) == (True, [], [])
 
 
 def test_mlirs_verifier_accepts_their_output():
@@ -58,6 +66,7 @@ def test_the_byval_copy_is_made_inside_the_parallel_loop():
     assert alloca.parent_op.name == "scf.forall"
 
 
+@pytest.mark.slow
 def test_selftest_catches_every_planted_fault_with_its_own_oracle():
     done = scopefuzz("selftest")
     assert (done.returncode, done.stdout.count("caught ")) == (0, len(FAULTS)), done.stdout

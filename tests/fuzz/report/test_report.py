@@ -12,6 +12,8 @@ from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.store import Store
 from support import CASES, mlir, program_on_path, run, scopefuzz, summary_in
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = (
     "</pre><img src=x onerror=alert(1)> ``` ]]> [a](javascript:b) \x1b[31m\x00 &amp; {{ 7*7 }}"
 )

@@ -5,10 +5,11 @@ from scopecheck.ir import print_module, read_module
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.effort import THOROUGH
 from scopefuzz.check.subject import Subject
-from scopefuzz.errors import UsageError
-from scopefuzz.targets import open_target, pipelines
+from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
 from support import case, fired, generated, ir, mlir, program_on_path, wrapped_opt
+
+pytestmark = pytest.mark.slow
 
 MALFORMED = read_module(
     '"func.func"() <{function_type = () -> (), sym_name = "f"}> ({ ^a: }) : () -> ()'
@@ -182,23 +183,3 @@ def test_downstream_tools_are_targets(name):
 
 def test_bare_names_nest_implicitly():
     assert mlir().opt.anchored("affine-scalrep") == "func.func(affine-scalrep)"
-
-
-@pytest.mark.parametrize(
-    ("text", "steps"),
-    [
-        (" inline , cse ", ("inline", "cse")),
-        (
-            "builtin.module(func.func(a{x=1 y=2,3},b),c)",
-            ("func.func(a{x=1 y=2,3})", "func.func(b)", "c"),
-        ),
-    ],
-)
-def test_pipelines_split_into_single_passes(text, steps):
-    assert pipelines.parse(text) == steps
-
-
-@pytest.mark.parametrize("text", ["", "a,,b", "a(b", "a)b", "translate,cse"])
-def test_malformed_pipelines(text):
-    with pytest.raises(UsageError):
-        pipelines.parse(text)

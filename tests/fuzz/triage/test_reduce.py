@@ -7,16 +7,15 @@ from dataclasses import replace
 import pytest
 
 from scopecheck.evidence import Kind, Symptom
-from scopecheck.ir import print_module, read_module
 from scopefuzz.check.checker import Checker
+from scopefuzz.check.effort import SCREENING
 from scopefuzz.check.subject import Subject
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
 from scopefuzz.triage import recording
-from scopefuzz.triage.reduce import rewording
-from scopefuzz.triage.reduce.edit import Draft
-from scopefuzz.triage.reduce.search import Search
 from support import CAREFUL, case, generated, ir, mlir, scopefuzz, wrapped_opt
+
+pytestmark = pytest.mark.slow
 
 
 def confirmed(target, module, pipeline):
@@ -66,29 +65,15 @@ def test_a_bug_of_the_canonicalizer_is_not_blamed_on_the_inliner():
     assert small.pipeline == ("canonicalize",)
 
 
-def test_ops_of_unknown_dialects_are_removed_and_unwrapped():
-    module = read_module("""
-      "foo.func"() <{sym_name = "f"}> ({
-      ^a(%x: !foo.t):
-        %a = "foo.noise"(%x) : (!foo.t) -> !foo.t
-        "foo.wrap"() ({ "foo.noise"(%a) : (!foo.t) -> ()
-          "foo.bug"(%a) : (!foo.t) -> ()
-          "foo.end"() : () -> () }) : () -> ()
-        "foo.end"() : () -> () }) : () -> ()
-      "foo.func"() <{sym_name = "g"}> ({ "foo.end"() : () -> () }) : () -> ()""")
-    small = Search(
-        module, lambda batch: ["foo.bug" in print_module(m) for m in batch], batch_size=4
-    ).run()
-    assert [op.name for op in small.op.walk()[1:]] == ["foo.func", "foo.bug", "foo.end"]
-
-
-def test_a_slow_run_does_not_become_a_hang():
-    hang = confirmed(mlir(), case("canon-dead-counter-loop-hang"), ("canonicalize",))
-    assert hang.violation.kind is Kind.HANG
-    innocent = cases.Case(
-        hang.target, ir("llvm.func @f()"), hang.pipeline, hang.failure, hang.violation
-    )
-    assert recording.as_finding(innocent) is None
+def test_a_slow_run_does_not_become_a_hang(tmp_path):
+    """The tool takes two to three times the usual limit, and then ends."""
+    spin = f'case "$*$input" in *cse*tardy*) {sys.executable} -c "import time\nwhile time.process_time() < $(cat "$0.seconds"): pass";; esac'
+    tool = wrapped_opt(tmp_path, spin)
+    target, module = open_target(str(tool)), ir("llvm.func @tardy()")
+    (tmp_path / "wrapped-opt.seconds").write_text(str(2.5 * target.opt.limits(0).cpu_seconds))
+    hasty = cases.confirm(target, module, ("cse",), lambda violation: True, SCREENING)
+    assert hasty.violation.kind is Kind.HANG
+    assert recording.as_finding(hasty) is None
 
 
 def test_an_interrupt_keeps_the_best_so_far(tmp_path):
@@ -132,16 +117,6 @@ def test_a_mix_of_dialects_and_a_device_go_unless_the_bug_needs_them(tmp_path):
         assert ("func.func" in reduced) == needs_the_mix
 
 
-def test_an_address_space_goes_and_the_clauses_of_openmp_stay_whole():
-    alloca = "%p = llvm.alloca %n x i32 : (i32) -> !llvm.ptr<5>"
-    module = ir(
-        f"llvm.func @f(%n: i32) {{ omp.teams {{ {alloca}\nomp.terminator }}\nllvm.return }}"
-    )
-    (edit,), draft = rewording.leave_device(module), Draft(module)
-    edit(draft)
-    assert print_module(draft.finish()) == print_module(module).replace("ptr<5>", "ptr")
-
-
 def test_a_crash_on_corrupt_output_may_move_from_the_verifier_to_the_printer():
     crash = confirmed(mlir(), case("mem2reg-debug-var-stored-reload"), ("mem2reg",))
 
@@ -150,21 +125,3 @@ def test_a_crash_on_corrupt_output_may_move_from_the_verifier_to_the_printer():
 
     assert crash.resembles(in_frame("AsmPrinter::Impl::printType"))
     assert not crash.resembles(in_frame("Operation::fold"))
-
-
-def test_a_condition_stays_constant_only_if_the_bug_needs_that():
-    text = """func.func @f() { %c = arith.constant true
-      scf.if %c { %p = memref.alloca() : memref<i32> }
-      return }"""
-
-    def reduced(*needed):
-        return print_module(
-            Search(
-                ir(text),
-                lambda batch: [all(n in print_module(m) for n in needed) for m in batch],
-                4,
-            ).run()
-        )
-
-    assert "constant" not in reduced("scf.if")
-    assert "constant" in reduced("scf.if", "constant")

@@ -16,6 +16,8 @@ from scopefuzz.triage.corpus import State
 from scopefuzz.triage.filing import lit
 from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz
 
+pytestmark = pytest.mark.slow
+
 LOOP = (CASES / "mem2reg-default-value-in-loop.mlir", "--pipeline", "mem2reg")
 
 
@@ -46,7 +48,7 @@ def test_the_copy_for_upstream_fails_on_the_buggy_release_only(tmp_path, name, s
     kept, upstream = filed(tmp_path, name, step, releases=(buggy, fixed))
     assert "XFAIL" not in upstream and "scopefuzz" not in upstream
     assert f"// XFAIL: mlir-{buggy}\n" in kept.read_text()
-    assert any(lit.run(mlir(buggy), [upstream]) == [False] for _ in range(2))
+    assert lit.run(mlir(buggy), [upstream]) == [False]
     assert lit.run(mlir(fixed), [upstream]) == [True]
 
 
@@ -151,26 +153,11 @@ def test_the_projects_corpus_holds_under_lit(release, tmp_path):
     results = json.loads((tmp_path / "out.json").read_text())["tests"]
     codes = {test["name"].split()[-1]: test["code"] for test in results}
     odd = {name: c for name, c in codes.items() if c not in ("PASS", "XFAIL", "UNSUPPORTED")}
-    # Undefined behaviour can go unpunished, on some heaps and some processors.
-    lucky = [
-        name
-        for name, code in odd.items()
-        if code == "XPASS"
-        if re.search(
-            "kind: crash|is killed|comes and goes", (tmp_path / "corpus" / name).read_text()
-        )
-    ]
-    assert list(odd) == lucky and len(lucky) <= 2, odd
-    assert "XFAIL" in codes.values()
-
-
-def test_the_docs_list_each_file_of_the_corpus_with_its_upstream_number():
-    rows = (ROOT / "docs/bugs.md").read_text().splitlines()
-    for path in (ROOT / "corpus").glob("*/*.mlir"):
-        link = f"(../{path.relative_to(ROOT)})"
-        upstream = re.search("scopefuzz-upstream: (.*)", path.read_text())[1]
-        assert any(link in row and upstream in row.lower() for row in rows), path
-
-
-def test_the_corpus_has_the_config_that_file_writes():
-    assert (ROOT / "corpus" / lit.CONFIG).read_text() == lit.config_text()
+    assert odd == {}
+    marked = (
+        p
+        for p in (ROOT / "corpus").glob("*/*.mlir")
+        if re.search(f"XFAIL:.*mlir-{release}", p.read_text())
+    )
+    expected = {str(path.relative_to(ROOT / "corpus")) for path in marked}
+    assert {name for name, code in codes.items() if code == "XFAIL"} == expected != set()

@@ -1,14 +1,16 @@
 import pytest
 
+from scopecheck import oracles
 from scopecheck.engine.inputs import Call
+from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.native import jobs
-from scopecheck.engine.runs import Ending
+from scopecheck.engine.runs import Ending, Run
+from scopecheck.evidence import Doubt, Evidence, Execution, Kind, NativeRuns, Outcome, Status
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.oracles.execution import libomp
-from scopefuzz.check.checker import Checker
 from scopefuzz.check.subject import Subject
 from scopefuzz.targets.target import Conditions
-from support import fired, generated, ir, mlir
+from support import generated, ir, mlir
 
 CALL = Call("f", 0, ("i32",), (20,))
 
@@ -93,15 +95,26 @@ def league(limit, body, release=22):
 
 
 @pytest.mark.parametrize(
-    ("release", "limit", "body"),
-    [(22, "five", f"omp.distribute {{ {LOOP.format(TASK)} }}"), (21, "one", COMPOSITE)],
+    ("limit", "body", "wrong"),
+    [
+        ("five", f"omp.distribute {{ {LOOP.format(TASK)} }}", Run(Ending.SIGNAL, "SIGSEGV")),
+        ("one", COMPOSITE, Run(Ending.RETURNED)),
+    ],
     ids=["task", "lone threads"],
 )
-def test_libomps_own_faults_are_not_blamed_on_translation(release, limit, body):
-    module = league(limit, body, release)
-    (report,) = Checker(mlir(release)).check([Subject(module)], ("translate",))
-    assert "execution" not in fired(report)
-    assert libomp.own_fault(module, returned=body == COMPOSITE)
+def test_libomps_own_faults_are_not_blamed_on_translation(limit, body, wrong):
+    """Which libomp a machine has, and whether it fails in this run, must not decide the test."""
+    module = league(limit, body)
+    (call,) = Subject(module).calls
+    executions = [Execution(call, Interpreter(module).run(call, 10**4), wrong, threads=2)]
+    excused, blamed = (
+        oracles.judge(
+            Evidence(module, Outcome(Status.OUTPUT), native=NativeRuns(module, executions, flag))
+        )
+        for flag in (True, False)
+    )
+    assert [verdict.gap.doubt for verdict in excused] == [Doubt.LIBOMP_FAULT]
+    assert [verdict.kind for verdict in blamed] == [Kind.WRONG_CODE]
 
 
 def test_programs_that_only_resemble_those_get_no_excuse():

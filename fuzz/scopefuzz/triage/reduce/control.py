@@ -198,7 +198,9 @@ def _unwrap(draft: Draft, op: Op, index: int) -> None:
 def unwrap_regions(module: Module) -> Iterator[Edit]:
     for op in module.op.walk()[1:]:
         holder = op.parent_op
-        if op.has("sym_name") or op.opdef.is_loop_nest or op.opdef.is_container or holder is None:
+        if holder is None or op.has("sym_name") or op.opdef.is_loop_nest:
+            continue
+        if op.opdef.is_container or holder.opdef.is_container:
             continue
         if not is_terminator(op) or holder.opdef.is_loop_wrapper:
             one_block = holder.opdef.is_single_block

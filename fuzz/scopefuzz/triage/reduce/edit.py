@@ -2,7 +2,7 @@
 
 An edit names ops of the module that its pass looked at, and is made on a copy. Several edits are
 made on one copy, so each must do nothing if an earlier one has removed what it is about. An edit
-should keep the IR valid, since an invalid candidate costs a process, but it need not be sure.
+keeps the IR of the dialects that have OpDefs valid, since an invalid candidate costs a process.
 """
 
 from __future__ import annotations

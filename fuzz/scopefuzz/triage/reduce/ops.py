@@ -57,7 +57,7 @@ def _forward_operand(draft: Draft, op: Op, index: int) -> None:
 def forward_operands(module: Module) -> Iterator[Edit]:
     for op in _inner_ops(module):
         for index, operand in enumerate(op.operands if len(op.results) == 1 else ()):
-            if operand.type == op.result.type:
+            if operand.type == op.result.type and not op.opdef.is_scaffolding:
                 yield on(op, _forward_operand, index)
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import filterfalse
 
 from scopecheck.dialects import func
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.operands import SEGMENTS
-from scopecheck.ir.symbols import signature
 from scopefuzz.triage.reduce.edit import Draft, Edit
 
 _SPACE = re.compile(r"(?<=ptr)<\d+>|, \d+(?=>)")
@@ -24,11 +24,19 @@ def _retype(draft: Draft, old: str, new: str) -> None:
     def swap(text: str) -> str:
         return re.sub(rf"(?<![a-wyz_]){old}\b", new, text)
 
+    def is_cast(op: Op) -> bool:
+        is_unary = op.opdef.is_pure and len(op.operands) == len(op.results) == 1
+        return is_unary and op.operands[0].type != op.result.type
+
+    casts = list(filter(is_cast, draft.module.op.walk()))
     for op in draft.module.op.walk():
         for value in _defined_by(op):
             value.type = swap(value.type)
         keep = ("predicate", "ordering", "rawConstantIndices", "static_position", "cases", SEGMENTS)
         op.properties = {k: v if k in keep else swap(v) for k, v in op.properties.items()}
+    for op in filterfalse(is_cast, casts):
+        draft.forward(op.result, op.operands[0])
+        op.detach()
 
 
 def _move_to_host(draft: Draft) -> None:
@@ -55,7 +63,7 @@ def leave_device(module: Module) -> Iterator[Edit]:
 def unify_dialects(module: Module) -> Iterator[Edit]:
     """A mix of func and llvm makes a reader wonder whether the mix is the point."""
     functions = [op for op in module.body.ops if op.opdef.is_function]
-    if len({op.name for op in functions}) > 1 and all(len(signature(f)[1]) < 2 for f in functions):
+    if len({op.name for op in functions}) > 1 and all(map(func.fits_llvm, functions)):
         yield lambda draft: func.move_to_llvm(draft.module)
 
 

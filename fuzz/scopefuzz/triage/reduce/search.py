@@ -49,6 +49,7 @@ _FINE: tuple[Pass, ...] = (
     rewording.leave_device,
     rewording.unify_dialects,
 )
+PASSES = (*_COARSE, *_FINE)
 _SHRINK = 3
 _SMALL_PROGRAM = 30
 
@@ -129,19 +130,25 @@ class Search:
             size = -(-size // _SHRINK) if size > 1 and is_worth_it else 0
 
     def _candidate(self, base: Module, edits: list[Edit], bar: Complexity) -> Module | None:
-        draft = Draft(base)
-        try:
-            for edit in edits:
-                edit(draft)
-            module = draft.finish()
-        except (AssertionError, IndexError, KeyError, ValueError):
-            return None  # One edit has changed what another counted on.
+        module = edited(base, edits)
         if module is None:
             return None
         text = print_module(module)
         if hash(text) in self._tried or complexity(module, text) >= bar:
             return None
         self._tried.add(hash(text))
-        if any(undominated_uses(module)) or count_ill_formed(module) > count_ill_formed(base):
-            return None
         return module
+
+
+def edited(base: Module, edits: Sequence[Edit]) -> Module | None:
+    """A copy with the edits made, unless they are seen to break it."""
+    draft = Draft(base)
+    try:
+        for edit in edits:
+            edit(draft)
+        module = draft.finish()
+    except (AssertionError, IndexError, KeyError, ValueError):
+        return None  # One edit has changed what another counted on.
+    if module is None or any(undominated_uses(module)):
+        return None
+    return None if count_ill_formed(module) > count_ill_formed(base) else module

@@ -41,6 +41,22 @@ def confuses_variables(op: Op) -> bool:
     return len(set(listed)) < len(listed) or not used.isdisjoint(listed)
 
 
+def _is_wrongly_composite(op: Op) -> bool:
+    inside = op.regions[0].entry.ops if op.regions and op.regions[0].blocks else ()
+    if op.opdef.is_loop_wrapper:
+        is_part = any(o and o.opdef.is_loop_wrapper for o in (op.parent_op, *inside))
+    else:
+        is_part = op.name == "omp.parallel" and any(o.name == "omp.distribute" for o in inside)
+    return is_part != op.has("omp.composite")
+
+
 def is_ill_formed(op: Op) -> bool:
-    has_no_step = op.opdef.is_loop_nest and 0 in map(constant_integer, loop_bounds(op)[2])
-    return is_misnested(op) or has_no_step or (op.opdef.has_clauses and confuses_variables(op))
+    if op.opdef.is_loop_nest:
+        return 0 in map(constant_integer, loop_bounds(op)[2])
+    maps = (value.definer for value in clauses(op).get("map", ()))
+    return (
+        is_misnested(op)
+        or _is_wrongly_composite(op)
+        or (op.opdef.has_clauses and confuses_variables(op))
+        or not all(entry and entry.name == "omp.map.info" for entry in maps)
+    )

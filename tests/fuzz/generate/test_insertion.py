@@ -1,0 +1,65 @@
+"""Statements that are added to a program leave it valid, and leave what it did alone."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.generator import rejected
+from scopecheck.engine.interpreter import Interpreter
+from scopecheck.engine.runs import Ending
+from scopecheck.ir.editing import clone_module
+from scopecheck.oracles.dominance import undominated_uses
+from scopecheck.oracles.execution.refinement import difference
+from scopefuzz.check.subject import Subject
+from scopefuzz.generate import insertion
+from scopefuzz.generate.choices import SeededChoices
+from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features
+from scopefuzz.generate.program import Recipe
+from scopefuzz.targets import open_target
+from support import CASES, case, mlir, recipes
+
+SEEDS = st.integers(0, 10**6)
+
+
+def grown(module, seed, features=ALL_FEATURES):
+    copy, choices = clone_module(module), SeededChoices(seed)
+    drawn = draw_features(choices, choices.pick(list(Profile)), features)
+    for _ in range(3):
+        insertion.add_statements(copy, choices.pick(insertion.points_of(copy)), choices, drawn, 15)
+    return copy
+
+
+@settings(max_examples=120)
+@given(recipes(), SEEDS)
+def test_a_program_stays_well_defined_and_gives_what_it_gave(recipe, seed):
+    before = recipe.build()
+    after = grown(before, seed)
+    assert after.op_count() > before.op_count() and not any(undominated_uses(after))
+    for call in Subject(before, range(2)).calls:
+        old, new = (Interpreter(module).run(call, 10**7) for module in (before, after))
+        assert (new.ending, new.guessed) == (Ending.RETURNED, False), new.detail
+        new.calls = [entry for entry in new.calls if entry[0] in before.symbols()]
+        assert difference(call, old, new) is None
+
+
+@pytest.mark.slow
+def test_the_verifier_accepts_it_in_generated_programs_and_in_files():
+    features = mlir().features
+    modules = [Recipe.draw(p, seed, features).build() for p in Profile for seed in range(60)]
+    modules += [case(path.stem) for path in sorted(CASES.glob("[!o]*.mlir"))] * 5
+    assert rejected(mlir(), [grown(m, seed, features) for seed, m in enumerate(modules)]) == []
+
+
+def test_old_values_are_used_but_only_arguments_decide_anything():
+    module = open_target(mlir().name).read(
+        """func.func @f(%a: i32) -> i32 {
+      %p = arith.addi %a, %a overflow<nsw> : i32
+      "unknown.op"() ({ "unknown.end"() : () -> () }) : () -> ()
+      return %p : i32 }""",
+        "the test",
+    )
+    points = insertion.points_of(module)
+    assert [op.name for op in points] == ["arith.addi", "unknown.op", "func.return"]
+    with insertion.open_scope(module, points[-1], SeededChoices(0), ALL_FEATURES, 0) as g:
+        assert g.scope.values == {"i32": (points[0].operands[0],)}
+        assert g.scope.fragile == (points[0].result,)

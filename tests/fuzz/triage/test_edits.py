@@ -1,0 +1,40 @@
+"""An edit that the search lets through leaves IR that the verifier accepts."""
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from benchmarks.generator import rejected
+from scopecheck.ir import print_module, read_module
+from scopecheck.oracles.erase_before_use import dangling_operand
+from scopefuzz.triage.reduce import search
+from support import mlir, recipes
+
+EDITS_TRIED = 6
+
+
+def candidates(module, propose, dice):
+    edits = list(propose(module))
+    chosen = dice.sample(edits, min(len(edits), EDITS_TRIED))
+    return list(filter(None, (search.edited(module, [edit]) for edit in chosen)))
+
+
+@settings(max_examples=12, phases=[Phase.generate])
+@given(recipes(), st.randoms(use_true_random=True))
+def test_every_operand_keeps_a_definition_and_the_original_is_untouched(recipe, dice):
+    module = recipe.build()
+    text = print_module(module)
+    for propose in search.PASSES:
+        for candidate in candidates(module, propose, dice):
+            assert not dangling_operand(read_module(print_module(candidate))), propose
+    assert print_module(module) == text
+
+
+@pytest.mark.slow
+@settings(max_examples=40, phases=[Phase.generate])
+@given(st.data(), st.randoms(use_true_random=True))
+def test_the_verifier_accepts_each_edit(data, dice):
+    module = mlir().generate(data.draw(recipes(mlir().features)))
+    made = [(p.__name__, c) for p in search.PASSES for c in candidates(module, p, dice)]
+    if rejected(mlir(), [candidate for _, candidate in made]):
+        assert [(name, said) for name, c in made if (said := rejected(mlir(), [c]))] == []

@@ -1,0 +1,89 @@
+"""What users stored opens whole in every later release."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from scopefuzz.campaign.settings import KnownBug, SettingsFile
+from scopefuzz.findings.store import Store
+from scopefuzz.serial import to_json
+from scopefuzz.triage import corpus
+from support import FAULTY, ROOT, mlir, run, scopefuzz, statuses_in, summary_in
+
+RELEASED = ROOT / "tests" / "promises" / "released"
+
+
+def restore(folder, name):
+    """Give the records of its findings, as they were written."""
+    with closing(sqlite3.connect(folder / "store.sqlite")) as old:
+        old.executescript((RELEASED / name).read_text())
+        return [json.loads(text) for (text,) in old.execute("SELECT record FROM findings")]
+
+
+@pytest.mark.parametrize("has_tools", [False, True])
+def test_a_store_of_format_1_opens_whole(tmp_path, no_mlir, has_tools):
+    environment = {} if has_tools and mlir() else no_mlir
+    (record,) = restore(tmp_path, "store-1.sql")
+    assert scopefuzz("report", tmp_path, **environment).returncode == 0
+    written = (tmp_path / "findings" / f"{record['id']}.mlir").read_text()
+    assert written.endswith(record["reproducer"])
+    assert run(tmp_path, *FAULTY, "--programs", 40, **environment).returncode == 0
+    assert (statuses_in(tmp_path), summary_in(tmp_path)["campaign"]) == ({record["id"]: "known"}, 2)
+    assert scopefuzz("reduce", record["id"], "--out", tmp_path, **no_mlir).returncode == 0
+
+
+def test_a_store_of_format_2_keeps_every_field_of_every_finding(tmp_path):
+    records = restore(tmp_path, "store-2.sql")
+    with closing(Store(tmp_path)) as store:
+        findings = store.findings()
+    for old, finding in zip(records, findings, strict=True):
+        new = json.loads(json.dumps(to_json(finding)))
+        assert new["signature"]["text"] == old.pop("symptom")["text"]
+        assert [links for _, links in new["patterns"]] == [
+            links for _, links in old.pop("patterns")
+        ]
+        assert {key: new[key] for key in old} == old
+    assert [f.signature.kind for f in findings if f.is_native] == ["wrong-code"]
+    (crash,) = (f.signature for f in findings if f.signature.frames)
+    assert (len(crash.frames), crash.frames[0]) == (2, "mlir::LLVM::isCompatibleOuterType")
+
+
+def test_its_summary_is_written_again_with_every_key_and_value(tmp_path):
+    restore(tmp_path, "store-2.sql")
+    assert scopefuzz("report", tmp_path).returncode == 0
+    old, new = json.loads((RELEASED / "summary-1.json").read_text()), summary_in(tmp_path)
+    for before, now in zip(old.pop("findings"), new["findings"], strict=True):
+        assert {key: now[key] for key in before} == before
+    for key in ("cpu_seconds", "wall_seconds", "timeline"):  # They ran on after it was written.
+        assert type(old.pop(key)) is type(new[key])
+    assert {key: new[key] for key in old} == old
+
+
+def test_a_campaign_that_was_cut_short_goes_on_and_has_every_key_of_the_summary(tmp_path, no_mlir):
+    (record,) = restore(tmp_path, "store-2-interrupted.sql")
+    assert run(tmp_path, "--resume", "--programs", 200, "--jobs", 1, **no_mlir).returncode == 1
+    old, new = json.loads((RELEASED / "summary-1.json").read_text()), summary_in(tmp_path)
+    assert (new["campaign"], new["programs"], new["interrupted"]) == (1, 200, False)
+    assert statuses_in(tmp_path) == {record["id"]: "new"}
+    assert old.keys() <= new.keys() and old["findings"][0].keys() <= new["findings"][0].keys()
+
+
+def test_a_corpus_file_reads_and_is_written_alike():
+    path = RELEASED / "corpus-record-1.mlir"
+    record = corpus.Record.read(path.read_text(), path)
+    assert (record.pipeline, record.kind, record.upstream) == (("mem2reg",), "invalid-ir", "193708")
+    assert (record.fails_on, record.passes_on) == ((19, 20, 21, 22), (17,))
+    assert path.read_text().startswith(record.comment())
+    assert corpus.replay(path, mlir())[0] is corpus.State.STILL_FAILING
+
+
+def test_a_settings_file():
+    link = "https://github.com/llvm/llvm-project/pull/193708"
+    assert SettingsFile.read(RELEASED / "settings-1.toml") == SettingsFile(
+        ("mlir-20", "mlir-21"),
+        {("mem2reg",): 3, ("inline", "canonicalize"): 1},
+        (KnownBug(link, pass_name="mem2reg", message="does not dominate"),),
+        RELEASED / "corpus",
+    )
