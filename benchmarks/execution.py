@@ -45,7 +45,14 @@ def main(name: str, count: int, first: int) -> None:
             )
             for label, ops in (
                 ("work", subject.module.op.walk()),
-                ("work that ran", interpreter.executed_ops()),
+                (
+                    "work that ran",
+                    [
+                        op
+                        for block in set().union(*(run.entered for run in runs))
+                        for op in block.ops
+                    ],
+                ),
             ):
                 tally[label] += sum(
                     op.name.startswith(_WORK) and not op.opdef.is_constant for op in ops

@@ -101,7 +101,7 @@ def cost_by_size(target, size, count):
         for before, after in ([read_module(text) for text in pair] for pair in pairs):
             subject = Subject(before, range(3))
             runs = subject.behaviour(before).compare(
-                subject.behaviour(after), subject.calls, 10**6, every_schedule=False
+                subject.behaviour(after), subject.calls, 10**6, 10**7, every_schedule=False
             )
             oracles.judge(Evidence(before, Outcome(Status.OUTPUT, after), executions=list(runs)))
 

@@ -85,3 +85,5 @@ for name, path in found.items():
 # lit does not quote paths, and a test that fails on a space in one would pass for an XFAIL.
 config.substitutions += [(rf"{name}\b", f'"{name}"') for name in ("%s", "%t")]
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
+# A runner that was built with perf support would leave a folder under ~/.debug at each run.
+config.environment["JITDUMPDIR"] = config.test_exec_root

@@ -34,12 +34,12 @@ jobs:
           python-version: "3.11"
       - run: pip install .
 
-      # A cache cannot be changed, so each night saves its own, and the newest is restored.
+      # A cache cannot be changed, so each night saves its own, and the target's newest is restored.
       - uses: actions/cache/restore@v4
         with:
           path: reports/nightly
-          key: store-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: store-
+          key: store-${{ env.TARGET }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: store-${{ env.TARGET }}-
 
       - name: Run the campaign
         run: scopefuzz run --target "$TARGET" --time "$LENGTH" --out reports/nightly
@@ -58,7 +58,7 @@ jobs:
         if: always() && hashFiles('reports/nightly/store.sqlite') != ''
         with:
           path: reports/nightly
-          key: store-${{ github.run_id }}-${{ github.run_attempt }}
+          key: store-${{ env.TARGET }}-${{ github.run_id }}-${{ github.run_attempt }}
 
       - uses: actions/upload-artifact@v4
         if: always()

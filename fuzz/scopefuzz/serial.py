@@ -28,4 +28,4 @@ def from_json(type: type[T], data: object) -> T:
     try:
         return msgspec.convert(data, type, dec_hook=_counter)
     except msgspec.ValidationError as error:
-        raise UsageError(f"a stored {type.__name__.lower()} is damaged: {error}") from error
+        raise UsageError(f"this is no {type.__name__.lower()}: {error}") from error

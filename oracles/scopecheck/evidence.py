@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 
 from scopecheck.engine.inputs import Call
@@ -22,6 +22,8 @@ class Status(Enum):
     INVALID = "invalid output"
     CRASH = "crash"
     TIMEOUT = "timeout"
+    BROKEN = "not an answer"
+    """It printed nothing or garbage, or ended with a status that is no diagnostic."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,6 @@ class NativeRuns:
     module: Module
     """As it was translated."""
     executions: Sequence[Execution]
-    uses_libomp: bool
 
 
 class Doubt(Enum):
@@ -74,7 +75,18 @@ class Doubt(Enum):
     REJECTED = "input rejected: {}"
     REFUSED = "pass refused: {}"
     UNLISTED_ERROR = "unlisted error: {}"
-    UNCALLABLE = "a function cannot be called"
+    BROKEN_TOOL = "the tool does not behave like a compiler: {}"
+    NO_ANCHOR = "the pass ran on nothing, since there is no '{}' where it is nested"
+    NO_ENTRY_POINT = "there is no public function to call"
+    UNCALLABLE = "a function cannot be called: no value can be made for an argument of @{}"
+    NESTED = "functions in nested modules are not translated"
+    OUT_OF_FUEL = "the input does not finish within the interpreter's limit"
+    UNREACHED = "no input reached the changed {}"
+    OPEN_RESULT = "{} is undefined or an address, so it was not compared"
+    OPEN_ROUNDING = "floats are rounded in an order that is left open, so they were not compared"
+    INDEX_NARROWED = "the pass is told to change the width of index"
+    OUTPUT_UNSUPPORTED = "in the output, {}"
+    CALLS_LOST = "a native run made more calls than its log holds"
     UNSUPPORTED = "{}"
     INPUT_FAILS = "the input {}"
     INPUT_GUESSES = "the input branches on an undefined value"
@@ -87,7 +99,7 @@ class Doubt(Enum):
     NOT_TRANSLATED = "the program cannot be translated"
     NOT_COMPILED = "not run natively: {}"
     DEVICE_CODE = "device code was not executed{}"
-    LAYOUT_DIFFERS = "a struct lies differently in MLIR's default layout and on the host"
+    LAYOUT_DIFFERS = "memory lies differently in the module's data layout and on the host"
     LIBOMP_FAULT = "libomp itself {}"
     BASELINE = "{} here, but the baseline {}"
 
@@ -98,13 +110,19 @@ class Gap:
 
     doubt: Doubt
     details: tuple[str, ...] = ()
+    call: Call | None = field(default=None, compare=False)
+    """The first input that it is about."""
 
     @classmethod
     def of(cls, doubt: Doubt, *details: str) -> Gap:
         return cls(doubt, details)
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
         return str(self.doubt.value.format(*self.details))
+
+    def __str__(self) -> str:
+        return self.summary + (f", for {self.call}" if self.call else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,8 +137,16 @@ class Evidence:
     """What valgrind says of the failing run."""
     spans_passes: bool = False
     """The step is several passes in one process."""
+    may_erase_symbols: bool = False
+    narrows_index: bool = False
+    missing_anchor: str = ""
+    """The op that the step is nested on, if the program has none."""
+    output_share: float = 1.0
+    """Of the runs that gave output, those that gave this one."""
     executions: Sequence[Execution] = ()
     """In the interpreter."""
+    must_run: Sequence[Op] = ()
+    """The ops of the input and the output that the step has touched, and that a run could reach."""
     native: NativeRuns | None = None
     not_executed: Sequence[Gap] = ()
     """Why an engine did not run the program."""
@@ -129,7 +155,7 @@ class Evidence:
     def rate(self) -> float:
         """The share of runs in which the compiler ended like this."""
         runs = [self.outcome, *self.repeats]
-        return sum(run.status is runs[0].status for run in runs) / len(runs)
+        return sum(run.status is runs[0].status for run in runs) / len(runs) * self.output_share
 
 
 class Kind(StrEnum):
@@ -203,4 +229,4 @@ class Inconclusive:
         return str(self.gap)
 
 
-Verdict = Violation | Inconclusive
+OracleResult = Violation | Inconclusive

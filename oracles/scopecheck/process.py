@@ -1,8 +1,8 @@
 """The only code that starts a child process, always with limits.
 
 Memory is limited by watching resident size, because a limit on address space kills sanitizer
-builds at start-up. A child's streams are anonymous in-memory files, so nothing is left on disk,
-and its whole process group dies with the call or with this process, even on SIGKILL.
+builds at start-up. Nothing of a child's streams is left on disk, and its whole process group dies
+with the call or with this process, even on SIGKILL.
 """
 
 from __future__ import annotations
@@ -11,32 +11,41 @@ import fcntl
 import math
 import os
 import resource
+import secrets
 import select
 import signal
 import subprocess
+import sys
+import termios
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from enum import Enum
-from itertools import count
-from typing import IO
+from pathlib import Path
 
 import psutil
 
 STDIN = "/dev/stdin"
 """A path under which a child can open its input as a regular file."""
 
+_MARK = "SCOPEFUZZ_CHILD"
+_MOST_PIDS_TRIED = 1000
+_PIPE_BYTES = 1 << 20
+_DRAIN_SECONDS = 0.02
+"""LLVM writes diagnostics a word at a time, and waking for each would cost more than the pass."""
 _POLL_SECONDS = 0.1
 _POLLS_PER_CENSUS = 4
 """Finding a child's descendants takes a look at every process of the machine."""
 _WALL_PER_CPU_SECOND = 10
-"""A child that sleeps uses no CPU time; one on a busy machine may get only this small a share."""
+"""A child on a busy machine may get only this small a share."""
 _WALL_GRACE_SECONDS = 10
 
 
 class Limit(Enum):
     TIME = "time"
+    IDLE = "sleep"
     MEMORY = "memory"
     OUTPUT = "output"
 
@@ -48,6 +57,8 @@ class Limits:
     """By default, far enough above `cpu_seconds` that load alone never reaches it."""
     silent_seconds: float = math.inf
     """CPU time without a byte of output."""
+    idle_seconds: float = math.inf
+    """Time in which it sleeps, and neither computes nor prints."""
     resident_bytes: int = 2 * 2**30
     output_bytes: int = 64 * 2**20
 
@@ -74,20 +85,14 @@ def run(
 ) -> Completed:
     """Run `command` to its end or to a limit. `environment` adds to this process's own."""
     with ExitStack() as stack:
-        source, out, err = (
-            stack.enter_context(open(os.memfd_create(name), "w+b")) for name in ("in", "out", "err")
-        )
-        source.write(stdin.encode())
-        source.seek(0)
-        lifeline, held = os.pipe()
-        stack.callback(os.close, lifeline)
-        stack.callback(os.close, held)
+        out, err, mark = _Output(stack), _Output(stack), secrets.token_hex(8)
+        lifeline, _ = _pipe(stack)
         child = subprocess.Popen(
             command,
-            stdin=source,
-            stdout=out,
-            stderr=err,
-            env={**os.environ, **(environment or {})},
+            stdin=_input(stack, stdin.encode(errors="surrogateescape")),
+            stdout=out.inlet,
+            stderr=err.inlet,
+            env={**os.environ, **(environment or {}), _MARK: mark},
             start_new_session=True,
             pass_fds=[lifeline],
         )
@@ -95,17 +100,19 @@ def run(
             _kill_group_when_closed(lifeline, child.pid)
             with suppress(ProcessLookupError):
                 resource.prlimit(child.pid, resource.RLIMIT_CORE, (0, 0))
-                resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (limits.output_bytes,) * 2)
-            exceeded = _watch(child.pid, limits, lambda: _size(out) + _size(err))
+                largest = min(limits.output_bytes, _largest_file())
+                resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (largest, largest))
+            exceeded = _watch(child.pid, limits, lambda: out.drain() + err.drain())
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
-        if max(_size(out), _size(err)) >= limits.output_bytes:
+            _kill_escaped(child.pid, mark)
+        if out.drain() + err.drain() >= limits.output_bytes:
             exceeded = Limit.OUTPUT
         cpu_seconds = usage.ru_utime + usage.ru_stime
-        return Completed(child.returncode, _text(out), _text(err), cpu_seconds, exceeded)
+        return Completed(child.returncode, out.text(), err.text(), cpu_seconds, exceeded)
 
 
 def signal_name(status: int) -> str:
@@ -126,13 +133,64 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def _size(stream: IO[bytes]) -> int:
-    return os.fstat(stream.fileno()).st_size
+def _pipe(stack: ExitStack) -> tuple[int, int]:
+    ends = os.pipe()
+    for end in ends:
+        stack.callback(os.close, end)
+    return ends
 
 
-def _text(stream: IO[bytes]) -> str:
-    stream.seek(0)
-    return stream.read().decode(errors="replace")
+class _Output:
+    """A pipe, to which the user's limit on the size of files does not apply."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._outlet, self.inlet = _pipe(stack)
+        self._data = bytearray()
+        os.set_blocking(self._outlet, False)
+        with suppress(PermissionError):
+            fcntl.fcntl(self._outlet, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def drain(self) -> int:
+        """Give how much has come so far."""
+        if fcntl.ioctl(self._outlet, termios.FIONREAD, bytes(4)) != bytes(4):
+            self._data += os.read(self._outlet, _PIPE_BYTES)
+        return len(self._data)
+
+    def text(self) -> str:
+        return self._data.decode(errors="replace")
+
+
+def _largest_file() -> int:
+    limit = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
+    return sys.maxsize if limit == resource.RLIM_INFINITY else limit
+
+
+def _input(stack: ExitStack, data: bytes) -> int:
+    """A file in memory, which some tools insist on, unless the user's limit forbids its size."""
+    if len(data) <= _largest_file():
+        file = stack.enter_context(open(os.memfd_create("in"), "w+b"))  # noqa: SIM115
+        file.write(data)
+        file.seek(0)
+        return file.fileno()
+    outlet, inlet = os.pipe()
+    stack.callback(os.close, outlet)
+
+    def feed() -> None:
+        with suppress(BrokenPipeError), open(inlet, "wb") as stream:
+            stream.write(data)
+
+    threading.Thread(target=feed, daemon=True).start()
+    return outlet
+
+
+def _kill_escaped(child: int, mark: str) -> None:
+    """Descendants that left the group still have its mark. Only newer processes need a look."""
+    newest = int(Path("/proc/loadavg").read_text().split()[-1])
+    is_short = 0 <= newest - child < _MOST_PIDS_TRIED
+    for pid in range(child + 1, newest + 1) if is_short else psutil.pids():
+        with suppress(OSError):
+            if f"{_MARK}={mark}".encode() in Path(f"/proc/{pid}/environ").read_bytes():
+                os.kill(pid, signal.SIGKILL)
 
 
 def _kill_group_when_closed(lifeline: int, group: int) -> None:
@@ -142,39 +200,55 @@ def _kill_group_when_closed(lifeline: int, group: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def _watch(pid: int, limits: Limits, written: Callable[[], int]) -> Limit | None:
+def _watch(pid: int, limits: Limits, drain: Callable[[], int]) -> Limit | None:
     """Wait until the child exits, or until it and its descendants pass a limit."""
     wall = limits.wall_seconds or limits.cpu_seconds * _WALL_PER_CPU_SECOND + _WALL_GRACE_SECONDS
-    deadline = time.monotonic() + wall
+    started = polled = last_active = time.monotonic()
     pause = min(_POLL_SECONDS, limits.cpu_seconds / 2, limits.silent_seconds / 3)
-    family: list[psutil.Process] = []
-    size, last_heard = 0, 0.0
+    family, size, last_heard, used = _Family(pid), 0, 0.0, 0.0
     exited = os.pidfd_open(pid)
     try:
-        for poll in count(1):
-            if select.select([exited], [], [], pause)[0]:
-                break
-            with suppress(psutil.Error):
-                family = family or [psutil.Process(pid)]
-                if poll % _POLLS_PER_CENSUS == 0:
-                    family[1:] = family[0].children(recursive=True)
-            cpu_seconds, resident_bytes = _usage(family)
-            if written() > size:
-                size, last_heard = written(), cpu_seconds
+        while not select.select([exited], [], [], _DRAIN_SECONDS)[0]:
+            written, now = drain(), time.monotonic()
+            if written >= limits.output_bytes:
+                return Limit.OUTPUT
+            if now - polled < pause:
+                continue
+            cpu_seconds, resident_bytes, is_runnable = family.usage()
+            if is_runnable or written > size or cpu_seconds > used:
+                last_active = now
+            last_heard = cpu_seconds if written > size else last_heard
+            polled, size, used = now, written, cpu_seconds
             if resident_bytes > limits.resident_bytes:
                 return Limit.MEMORY
+            if now - last_active > limits.idle_seconds:
+                return Limit.IDLE
             silent = cpu_seconds - last_heard > limits.silent_seconds
-            if silent or cpu_seconds > limits.cpu_seconds or time.monotonic() > deadline:
+            if silent or cpu_seconds > limits.cpu_seconds or now - started > wall:
                 return Limit.TIME
         return None
     finally:
         os.close(exited)
 
 
-def _usage(family: Sequence[psutil.Process]) -> tuple[float, int]:
-    cpu_seconds, resident_bytes = 0.0, 0
-    for member in family:
+class _Family:
+    """A child and its descendants."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid, self._polls = pid, 0
+        self._members: list[psutil.Process] = []
+
+    def usage(self) -> tuple[float, int, bool]:
+        """CPU seconds, resident bytes, and whether any member waits for a core or a disk."""
+        self._polls += 1
         with suppress(psutil.Error):
-            cpu_seconds += sum(member.cpu_times()[:4])
-            resident_bytes += member.memory_info().rss
-    return cpu_seconds, resident_bytes
+            self._members = self._members or [psutil.Process(self._pid)]
+            if self._polls % _POLLS_PER_CENSUS == 0:
+                self._members[1:] = self._members[0].children(recursive=True)
+        cpu_seconds, resident_bytes, is_runnable = 0.0, 0, False
+        for member in self._members:
+            with suppress(psutil.Error), member.oneshot():
+                cpu_seconds += sum(member.cpu_times()[:4])
+                resident_bytes += member.memory_info().rss
+                is_runnable |= member.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        return cpu_seconds, resident_bytes, is_runnable

@@ -11,7 +11,7 @@ import pytest
 import typer.main
 
 import scopefuzz as package
-from scopefuzz.cli import app
+from scopefuzz.cli.app import app
 from support import ROOT, scopefuzz
 
 COMMANDS = (ROOT / "tests" / "promises" / "released" / "commands.txt").read_text().splitlines()

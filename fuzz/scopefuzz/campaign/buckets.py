@@ -16,6 +16,8 @@ from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
 from scopefuzz.campaign.settings import KnownBug
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.identity import is_same_bug
+from scopefuzz.findings.lineage import can_have_fixed, is_same_tool
+from scopefuzz.targets import Target
 from scopefuzz.triage.bisection import Recheck, Result
 
 _PATTERNS_KEPT = 40
@@ -65,9 +67,11 @@ class Bucket:
 
 
 class Buckets:
-    def __init__(self, stored: Iterable[Finding] = (), known: Sequence[KnownBug] = ()) -> None:
+    def __init__(
+        self, target: Target, stored: Iterable[Finding] = (), known: Sequence[KnownBug] = ()
+    ) -> None:
         self.all = [Bucket(finding, finding.status is FindingStatus.FIXED) for finding in stored]
-        self._known = known
+        self._target, self._known = target, known
         for bucket in self.all:
             self._apply_known(bucket.finding)
 
@@ -83,19 +87,28 @@ class Buckets:
             bucket.count(hit)
         return bucket.finding if bucket else None
 
-    def rechecked(self, id: str, recheck: Recheck, fingerprint: str) -> Finding | None:
+    def rechecked(self, id: str, recheck: Recheck) -> Finding | None:
         """Give the finding if its status has changed. One that cannot be tried keeps its own."""
         finding = next(bucket.finding for bucket in self.all if bucket.finding.id == id)
-        before, result = finding.status, recheck.result
-        finding.checked_on, finding.signature = fingerprint, recheck.signature or finding.signature
+        before, result, target = finding.status, recheck.result, self._target
+        finding.checked_on, finding.signature = (
+            target.fingerprint,
+            recheck.signature or finding.signature,
+        )
         finding.note = "" if result in (Result.PASSES, Result.FAILS) else f"it {result.value}"
         finding.is_readable = result is not Result.UNPARSED
         finding.generic = finding.generic or recheck.generic
-        if result is Result.PASSES:
+        if result is Result.PASSES and can_have_fixed(finding, target):
             finding.status = FindingStatus.FIXED
+        elif result is Result.PASSES and before is not FindingStatus.FIXED:
+            finding.note = f"it passes, but this is no later build of {finding.target}"
         elif result is Result.FAILS and before is FindingStatus.FIXED:
-            finding.status = FindingStatus.REGRESSED
+            finding.status = self._status_on_return(finding)
         return finding if finding.status is not before else None
+
+    def _status_on_return(self, fixed: Finding) -> FindingStatus:
+        """A tool that never had the fix has not lost it."""
+        return FindingStatus.REGRESSED if is_same_tool(fixed, self._target) else FindingStatus.KNOWN
 
     def improves(self, found: Finding) -> bool:
         """Whether it makes a large reproducer much smaller."""
@@ -113,7 +126,7 @@ class Buckets:
             self.all.append(bucket)
         elif is_fresh or found.ops < bucket.finding.ops or not bucket.finding.is_readable:
             old = bucket.finding
-            back = FindingStatus.REGRESSED if bucket.was_fixed else FindingStatus.KNOWN
+            back = self._status_on_return(old) if bucket.was_fixed else FindingStatus.KNOWN
             bucket.finding = replace(
                 found,
                 id=old.id,

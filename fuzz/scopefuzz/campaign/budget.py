@@ -17,6 +17,7 @@ _REDUCTIONS_PER_CAMPAIGN = 15
 # Past this much overtime, what still waits is confirmed and reported as it is.
 _OVERTIME_SHARE = 0.15
 _OVERTIME_SECONDS = 10
+_LAST_TRIAGE_SECONDS = 45
 # Shares of the CPU time. Above its share, a kind of triage waits.
 _PROMISING_SHARE = 0.5
 _TRIAGE_SHARE = 0.35
@@ -30,6 +31,12 @@ _MEMCHECK_SECONDS = 300.0
 def batch_seconds(elapsed: float, left: float) -> float:
     """Short batches learn fast and try many pipelines; long ones start the tools less often."""
     return min(1.5 + elapsed / 100, 4, max(left, 0.5))
+
+
+def deadline(settings: Settings, *, is_triaging: bool) -> float:
+    """The seconds after which even the work that is under way is dropped."""
+    overtime = (settings.seconds or math.inf) * (1 + _OVERTIME_SHARE) + _OVERTIME_SECONDS
+    return overtime + (_LAST_TRIAGE_SECONDS if is_triaging else _OVERTIME_SECONDS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,6 +65,7 @@ class Campaign:
                 try:
                     self._recheck(pool)
                     self._search(pool)
+                    self._note_what_was_left_out()
                     self._check_health(final=True)
                 except (UsageError, OSError) as error:
                     with suppress(UsageError, OSError):  # The disk may be what failed.
@@ -83,7 +84,7 @@ class Campaign:
         self._cpu_at_start -= progress.own_seconds
         self._started = self._saved = time.monotonic()
         self._elapsed_before, self._clock_runs = progress.elapsed, False
-        self._buckets = Buckets(self._journal.findings, self.settings.known)
+        self._buckets = Buckets(self.target, self._journal.findings, self.settings.known)
         self._backlog = Backlog(self._journal.signatures_repeated())
         self._steering = Steering(self._buckets.all, self._tally)
         self._batch_numbers: dict[Task, int] = {}
@@ -92,6 +93,7 @@ class Campaign:
         for hit in self._journal.waiting:
             self._backlog.add(hit)
         self._checkpoint()
+        report.clear_failed_start(self.settings.out)
         for note in self._notes:
             self.on_note(note)
         if twin := self._journal.repeated:
@@ -117,7 +119,7 @@ class Campaign:
                 if self._was_lost(result):
                     continue
                 self._cpu_at_start -= result[1]
-                if changed := self._buckets.rechecked(task.arguments[0].id, result[0], fingerprint):
+                if changed := self._buckets.rechecked(task.arguments[0].id, result[0]):
                     self._announce(changed)
 
     def _search(self, pool: Pool) -> None:
@@ -131,8 +133,8 @@ class Campaign:
                 elif exhausted:
                     break
                 exhausted = exhausted or task is None
-            if not pool.running:
-                return
+            if not pool.running or self._is_overdue(pool):
+                break
             for task, result in pool.finished(timeout=0.5):
                 self._take(task, result)
             if time.monotonic() - self._saved > _CHECKPOINT_SECONDS:
@@ -141,6 +143,34 @@ class Campaign:
                 f"{self._elapsed:.0f} s, {self._tally.checks} checks,"
                 f" {len(self._buckets.all)} findings, {len(self._backlog)} hits waiting"
             )
+
+    def _is_overdue(self, pool: Pool) -> bool:
+        """A tool that is slow or asleep must not keep the campaign from ending."""
+        triages = sum(task.method == "triage" for task in pool.running.values())
+        if self._elapsed < budget.deadline(self.settings, is_triaging=bool(triages)):
+            return False
+        searches = len(pool.running) - triages
+        self._note(
+            f"{searches} batches and {triages} failures were dropped, long after the time was up."
+        )
+        return True
+
+    def _note_what_was_left_out(self) -> None:
+        numbers, checked = self._source.numbers, self._tally.programs
+        if not self._source.profiles and checked < len(numbers):
+            unstarted = self._plan.drawn < len(numbers)
+            first = (
+                f", {self._source.name_of(numbers[self._plan.drawn])} and those after it among them"
+                if unstarted
+                else ""
+            )
+            self._note(
+                f"{len(numbers) - checked} of {len(numbers)} programs were not checked{first}."
+            )
+
+    def _note(self, text: str) -> None:
+        self._notes.append(text)
+        self.on_note(text)
 
     def _search_task(self) -> Task | None:
         left = (self.settings.seconds or math.inf) - self._elapsed
@@ -230,14 +260,13 @@ class Campaign:
         for target in filter(None, (self.target, self.baseline)):
             if target.has_changed():
                 raise UsageError(f"{target.name} was replaced or removed while the campaign ran")
-        is_whole = final and not self.stop_requested
         health.check(
             self.target,
             self._source,
             self.settings.out,
             self._tally,
             self._rejection,
-            final=is_whole,
+            final=final,
         )
 
     def _checkpoint(self, error: str = "") -> Json:

@@ -41,6 +41,7 @@ def totals(progress: Progress) -> Json:
         "native_runs": {name: tally.native[name] for name in ("wanted", "ran")},
         "device_programs_not_executed": tally.native["device"],
         "rejected": tally.rejected,
+        "rejected_files": sorted(tally.rejected_files),
         "rejected_by_feature": dict(tally.rejected_features.most_common()),
         "refused_by_feature": dict(tally.refused_features.most_common()),
         "hits_also_on_baseline": tally.also_on_baseline,

@@ -29,15 +29,17 @@ def check(
     if lost > _TOLERATED_SHARE * tally.tasks and (final or tally.tasks >= _TASKS_TO_JUDGE_BY):
         reason = tally.lost_tasks.most_common(1)[0][0]
         raise UsageError(f"{lost} of {tally.tasks} tasks were lost: {reason}")
+    if tally.broken.total() > _TOLERATED_SHARE * tally.checks:
+        raise UsageError(f"{target.name}: {tally.broken.most_common(1)[0][0]}")
     enough = tally.programs >= _PROGRAMS_TO_JUDGE_BY and bool(source.profiles)
     if (final or enough) and rejection and tally.rejected > _TOLERATED_SHARE * tally.programs:
         sample = folder / "rejected.mlir"
-        sample.write_text(rejection[0], encoding="utf-8")
+        sample.write_text(rejection[0], encoding="utf-8", errors="surrogateescape")
         raise UsageError(
             f"{target.name} rejected {tally.rejected} of {tally.programs} programs."
             f" One is in {sample}: {first_error(rejection[1])}"
         )
-    if final and not tally.judged:
+    if final and not tally.failed and (not tally.judged or tally.without_verdict == tally.checks):
         reason = f": {tally.reasons.most_common(1)[0][0]}" if tally.reasons else ""
         raise UsageError(f"no check reached a verdict{reason}")
     if final and enough and not tally.changes.total() and not tally.failed:

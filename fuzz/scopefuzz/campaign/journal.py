@@ -43,7 +43,13 @@ class Progress:
 
 @contextmanager
 def held(folder: Path) -> Iterator[Store]:
-    """The folder's store, for one campaign at a time. The lock dies with the process."""
+    with locked(folder), closing(Store(folder)) as store:
+        yield store
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """For one campaign at a time. The lock dies with the process."""
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -55,7 +61,7 @@ def held(folder: Path) -> Iterator[Store]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
             raise UsageError(f"another campaign is running in {folder}") from error
-        yield stack.enter_context(closing(Store(folder)))
+        yield
 
 
 def unfinished(folder: Path) -> StoredCampaign | None:

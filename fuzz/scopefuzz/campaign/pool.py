@@ -103,12 +103,16 @@ class LocalPool(Pool):
         return self._count
 
     def _start(self, task: Task) -> Future[Any]:
+        """A new worker inherits the blocked signal, so Ctrl-C cannot catch it while it imports."""
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return self._executor.submit(perform, task.worker, task.method, task.arguments)
         except BrokenProcessPool:
             self.close()
             self._executor = self._new_executor()
             return self._executor.submit(perform, task.worker, task.method, task.arguments)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
     def close(self) -> None:
         for child in set(multiprocessing.active_children()) - self._others:
@@ -118,6 +122,7 @@ class LocalPool(Pool):
 
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -49,6 +49,8 @@ class Tally:
     judged: int = 0
     """Checks in which the first step gave something for the oracles to look at."""
     inconclusive: int = 0
+    without_verdict: int = 0
+    """Those among them in which a step of the pipeline itself is in doubt."""
     rejected: int = 0
     also_on_baseline: int = 0
     cpu_seconds: float = 0.0
@@ -64,6 +66,10 @@ class Tally:
     reasons: Counter[str] = field(default_factory=Counter)
     lost_tasks: Counter[str] = field(default_factory=Counter)
     """By the error that ended them."""
+    broken: Counter[str] = field(default_factory=Counter)
+    """Checks in which the tool gave no answer of any kind, by what it did."""
+    rejected_files: Counter[str] = field(default_factory=Counter)
+    """By the message that names each."""
     steps: Counter[str] = field(default_factory=Counter)
     changes: Counter[str] = field(default_factory=Counter)
     pairs: Counter[str] = field(default_factory=Counter)

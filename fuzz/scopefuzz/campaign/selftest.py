@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from scopecheck.engine.inputs import ALL_INPUTS
 from scopefuzz.campaign.pool import LocalPool, Lost, Task
 from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import Effort
@@ -59,26 +60,29 @@ class _Hunter:
 def hunt(fault: Fault, first_seed: int = 0) -> Catch | None:
     """It counts only if the fault's own oracle fires, and nothing does without the fault."""
     faulty, sound = open_target(f"reference+{fault.name}"), open_target("reference")
-    effort, steps = Effort(repeats=2 * (fault.oracle == "determinism")), (fault.step,)
-    done = 0
+    repeats = 2 if fault.oracle == "determinism" else fault.period - 1
+    effort, steps = Effort(repeats=repeats), (fault.step,)
+    features, done = sound.features | {fault.feature}, 0
+
+    def subject(recipe: Recipe) -> Subject:
+        inputs = ALL_INPUTS if fault.needs_every_input else range(INPUTS_PER_PROGRAM)
+        return Subject(fault.surround(recipe.build()), inputs)
+
     while done < MOST_PROGRAMS:
-        seeds = range(
-            first_seed + done, first_seed + done + min(done or _FIRST_BATCH, _LARGEST_BATCH)
-        )
-        recipes = [Recipe.draw(Profile(fault.profile), seed, sound.features) for seed in seeds]
-        reports = Checker(faulty, effort).check(list(map(_subject, recipes)), steps)
+        start = first_seed + done
+        seeds = range(start, start + min(done or _FIRST_BATCH, _LARGEST_BATCH))
+        recipes = [Recipe.draw(Profile(fault.profile), seed, features) for seed in seeds]
+        reports = Checker(faulty, effort).check(list(map(subject, recipes)), steps)
         for number, (recipe, report) in enumerate(zip(recipes, reports, strict=True), done + 1):
-            message = _said_by(fault.oracle, report)
-            if message and not Checker(sound, effort).check([_subject(recipe)], steps)[0].failures:
+            message = _said_of(fault, report)
+            if message and not Checker(sound, effort).check([subject(recipe)], steps)[0].failures:
                 return Catch(number, recipe, message)
         done += len(recipes)
     return None
 
 
-def _subject(recipe: Recipe) -> Subject:
-    return Subject(recipe.build(), range(INPUTS_PER_PROGRAM))
-
-
-def _said_by(oracle: str, report: Report) -> str:
+def _said_of(fault: Fault, report: Report) -> str:
+    if fault.doubt:
+        return next((d.reason for d in report.inconclusive if d.gap.doubt is fault.doubt), "")
     violations = (violation for failure in report.failures for violation in failure.violations)
-    return next((violation.message for violation in violations if violation.oracle == oracle), "")
+    return next((v.message for v in violations if v.oracle == fault.oracle), "")

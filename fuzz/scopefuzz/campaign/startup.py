@@ -49,4 +49,4 @@ def check_target(target: Target) -> list[str]:
         return ["No native runs, since there is no mlir-translate beside the tool."]
     (report,) = checker.start([Subject(program, _INPUTS)])
     checker.run_natively([report])
-    return [] if report.ran_natively else [f"No native runs: {report.inconclusive[0].reason}."]
+    return [] if report.ran_natively else [f"No native runs: {report.notes[0].reason}."]

@@ -12,6 +12,7 @@ from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.shape import connections_of
 from scopefuzz.targets import Target
+from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.triage import bisection, case, recording
 from scopefuzz.triage.bisection import Recheck
 from scopefuzz.triage.corpus import Corpus
@@ -69,4 +70,8 @@ class Triager:
             return violation.kind is not Kind.HAZARD and violation.oracle != "address-space"
 
         confirmed = case.confirm(self.target, module, (hit.step,), wanted, effort)
+        if confirmed is None and signature.kind is Kind.WRONG_CODE and hit.step != TRANSLATE:
+            # Only some of the pass's outputs may be wrong.
+            effort = case.interim_effort(signature.kind, comes_and_goes=True)
+            confirmed = case.confirm(self.target, module, (hit.step,), wanted, effort)
         return confirmed if confirmed and case.is_new(confirmed, self.baseline) else None

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import psutil
 
 from scopecheck import process
+from scopecheck.engine.inputs import FROM_CONSTANTS
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Doubt, Kind, Status, Violation
 from scopecheck.ir import print_module
@@ -19,6 +20,7 @@ from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import SCREENING
 from scopefuzz.check.judge import Failure
 from scopefuzz.check.subject import Subject
+from scopefuzz.check.verdict import was_judged
 from scopefuzz.findings.shape import connections_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.generate.features import Profile
@@ -78,6 +80,7 @@ class Searcher:
             result.tally.programs += 1
             if isinstance(program, Unreadable):
                 result.tally.rejected += 1
+                result.tally.rejected_files[program.reason] += 1
                 result.rejection = (program.text, program.reason)
             else:
                 origins[Subject(program.module, program.input_numbers)] = program.origin
@@ -110,7 +113,7 @@ class Searcher:
                 lost = 0
 
     def _is_new(self, failure: Failure, violation: Violation, subject: Subject) -> bool:
-        inputs = sorted({call.number for call in subject.calls})
+        inputs = sorted({min(call.number, FROM_CONSTANTS) for call in subject.calls})
         effort = SCREENING if violation.kind is Kind.WRONG_CODE else replace(SCREENING, fuel=0)
         return self.baseline is None or Result.PASSES is result_on(
             self.baseline, self.target, failure.input, (failure.step,), violation, effort, inputs
@@ -140,12 +143,19 @@ def _count(report: Report, origin: Json, result: BatchResult, *, is_first: bool)
     tally, features = result.tally, origin.get("features", ())
     tally.checks += 1
     tally.failed += bool(report.failures)
-    tally.judged += bool(report.failures) or any(s is Status.OUTPUT for _, s, _ in report.steps)
-    doubts = [d.reason for d in report.inconclusive if d.gap.doubt is not Doubt.DEVICE_CODE]
-    tally.native["device"] += len(doubts) < len(report.inconclusive)
+    tally.judged += was_judged(report)
+    gaps = [doubt.gap for doubt in (*report.inconclusive, *report.notes)]
+    doubts = [gap for gap in gaps if gap.doubt is not Doubt.DEVICE_CODE]
+    tally.native["device"] += len(doubts) < len(gaps)
+    tally.broken.update(gap.summary for gap in gaps if gap.doubt is Doubt.BROKEN_TOOL)
+    # A gap in the further native run leaves the pipeline's own verdict standing.
+    if not report.failures and any(
+        d.gap.doubt is not Doubt.DEVICE_CODE for d in report.inconclusive
+    ):
+        tally.without_verdict += 1
     if doubts and not report.failures:
         tally.inconclusive += 1
-        tally.reasons[doubts[0]] += 1
+        tally.reasons[doubts[0].summary] += 1
     if report.rejection and is_first:
         tally.rejected += 1
         tally.rejected_features.update(features)

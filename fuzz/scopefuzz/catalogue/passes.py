@@ -1,4 +1,4 @@
-"""The passes that campaigns draw, and those that lower a program."""
+"""The passes that campaigns draw, those that lower a program, and those with an exemption."""
 
 from __future__ import annotations
 
@@ -51,6 +51,10 @@ PASSES = (
     PassSpec("convert-cf-to-llvm", lowering_order=110),
     PassSpec("convert-openmp-to-llvm", lowering_order=120),
     PassSpec("reconcile-unrealized-casts", lowering_order=130),
+    PassSpec("duplicate-function-elimination", erases_public_symbols=True),
+    PassSpec("gpu-module-to-binary", erases_public_symbols=True),
+    PassSpec("gpu-lower-to-nvvm-pipeline", erases_public_symbols=True),
+    PassSpec("gpu-to-llvm", erases_public_symbols=True),
 )
 _BY_NAME = {spec.name: spec for spec in PASSES}
 

@@ -30,6 +30,8 @@ class PassSpec:
     """Its place among the passes that make a program fit for `translate`."""
     runs_other_patterns: bool = False
     """Lowering uses it only where it is needed, since it brings the canonicalizer's bugs."""
+    erases_public_symbols: bool = False
+    """Its documentation says that it erases or replaces them."""
     changes_canary: bool = False
     """It has work to do on the program with which a campaign tries its target."""
 

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from scopecheck.evidence import Evidence, Outcome, Status
 from scopecheck.ir import Module
+from scopecheck.oracles import determinism
 from scopecheck.oracles.execution.layout import with_host_layout
+from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.check.effort import Effort
 from scopefuzz.targets import Target, pipelines
-from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 _CLEAN_HEAP_RUNS = 10
+_MOST_OUTPUTS = 12
+"""A step with more is a hazard in any case."""
+_OTHER_INDEX_WIDTH = re.compile(r"index-bitwidth=(?!(0|64)\b)")
 _FAILED = (Status.INVALID, Status.CRASH, Status.TIMEOUT)
 
 
@@ -28,10 +35,17 @@ def apply_step(
         repeated = target.apply(step, [modules[index] for index in again], conditions)
         for index, outcome in zip(again, repeated, strict=True):
             runs[index].append(outcome)
-    spans_passes, found = len(pipelines.parse(step)) > 1, []
+    passes, found = pipelines.parse(step), []
+    anchors = [] if passes[1:] else target.anchors(step)
+    of_step = partial(
+        Evidence,
+        spans_passes=len(passes) > 1,
+        may_erase_symbols=any(spec_of(pass_name(one)).erases_public_symbols for one in passes),
+        narrows_index=bool(_OTHER_INDEX_WIDTH.search(step)),
+    )
     for module, seen in zip(modules, runs, strict=True):
         outcome, *repeats = sorted(seen, key=lambda outcome: outcome.status not in _FAILED)
-        evidence = Evidence(module, outcome, repeats, spans_passes=spans_passes)
+        evidence = of_step(module, outcome, repeats, missing_anchor=_missing(anchors, module))
         found.append(_diagnosed(target, step, evidence, effort) if effort.diagnose else evidence)
     return found
 
@@ -46,6 +60,37 @@ def apply_translation(
     ]
     applied = iter(apply_step(target, TRANSLATE, list(filter(None, lowered)), effort))
     return [next(applied) if module else None for module in lowered]
+
+
+def by_output(evidence: Evidence) -> list[Evidence]:
+    """A copy for each distinct output, so that a wrong one cannot hide among right ones."""
+    runs = [evidence.outcome, *evidence.repeats]
+    if len(runs) == 1 or evidence.outcome.status is not Status.OUTPUT:
+        return [evidence]
+    groups: dict[str, list[Outcome]] = {}
+    for run in (run for run in runs if run.status is Status.OUTPUT):
+        groups.setdefault(determinism.text_of(run), []).append(run)
+    total = sum(map(len, groups.values()))
+    return [
+        replace(
+            evidence,
+            outcome=group[0],
+            repeats=[run for run in runs if run is not group[0]],
+            output_share=len(group) / total,
+        )
+        for group in list(groups.values())[:_MOST_OUTPUTS]
+    ]
+
+
+def _missing(anchors: Sequence[str], module: Module) -> str:
+    """A tool runs a nested pass on nothing, and says nothing."""
+    holders = [module.op]
+    for name in anchors:
+        inner = (op for h in holders for r in h.regions for b in r.blocks for op in b.ops)
+        holders = [op for op in inner if name in (op.name, "any")]
+        if not holders:
+            return name
+    return ""
 
 
 def _is_worth_repeating(runs: list[Outcome]) -> bool:

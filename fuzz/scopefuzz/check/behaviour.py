@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from scopecheck.engine.inputs import Call
+from scopecheck.engine.inputs import FROM_CONSTANTS, Call
 from scopecheck.engine.interpreter import Interpreter
-from scopecheck.engine.runs import Run
+from scopecheck.engine.runs import Ending, Run
 from scopecheck.engine.threads import Schedule
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module
-from scopecheck.oracles.execution import disagreement, why_unusable
+from scopecheck.oracles.execution import disagreement, why_unreliable, why_unusable
 
 # A pass may make a program this much longer before it counts as an endless loop.
 _FUEL_FACTOR = 50
 _FUEL_MARGIN = 50_000
+_RANDOM_SCHEDULES = 8
 
 
 class Behaviour:
@@ -42,35 +43,74 @@ class Behaviour:
         return self.run(call, fuel, _schedule_of(call))
 
     def compare(
-        self, after: Behaviour, calls: Sequence[Call], fuel: int, *, every_schedule: bool
+        self,
+        after: Behaviour,
+        calls: Sequence[Call],
+        fuel: int,
+        budget: int,
+        *,
+        every_schedule: bool,
     ) -> Iterator[Execution]:
+        """`fuel` is for one run of the input, and `budget` for all runs of both."""
+        wrong: dict[str, Run] = {}
         for call in calls:
-            first = _schedule_of(call)
-            for schedule in (first, _opposite(first)):
+            # A function that is known to be wrong needs no further inputs, nor more endless runs.
+            if (seen := wrong.get(call.function)) and (
+                call.number >= FROM_CONSTANTS or seen.ending is Ending.ENDLESS
+            ):
+                continue
+            if budget < 0:
+                yield Execution(call, Run(Ending.ENDLESS), None)
+                return
+            for schedule in (_schedule_of(call), _opposite(_schedule_of(call))):
                 expected = self.run(call, fuel, schedule)
+                budget -= expected.steps
                 if why_unusable(expected):
                     yield Execution(call, expected, None)
                     break
                 actual = after.run(call, expected.steps * _FUEL_FACTOR + _FUEL_MARGIN, schedule)
+                budget -= actual.steps
                 execution = Execution(call, expected, actual)
-                if expected.parallel_depth and disagreement(execution):
-                    other = self.run(call, fuel, _opposite(schedule))
-                    execution = replace(execution, alternatives=(other,))
+                if disagreement(execution):
+                    others = [_opposite(schedule)] if expected.parallel_depth else []
+                    if others and not seen and actual.ending is Ending.RETURNED:
+                        others += _other_orders(schedule, expected)
+                    alternatives = tuple(self.run(call, fuel, other) for other in others)
+                    execution = replace(execution, alternatives=alternatives)
+                    if not why_unreliable(execution):
+                        seen = wrong[call.function] = actual
                 yield execution
                 if not (every_schedule and actual.parallel_depth):
                     break
 
-    def compare_native(self, call: Call, threads: int, actual: Run, fuel: int) -> Execution:
+    def compare_native(self, runs: Sequence[tuple[int, Call, Run]], fuel: int) -> list[Execution]:
         """A program may depend on the size of its team, so look again at the size that ran."""
-        execution = Execution(call, self.expected(call, fuel), actual, threads)
-        if not (execution.expected.parallel_depth and disagreement(execution)):
-            return execution
-        schedules = [Schedule(threads), Schedule(threads, contrary=True)]
-        # Of a team within a team, the runtime decides the size.
-        if execution.expected.parallel_depth > 1 or threads == 1:
-            schedules += [Schedule(1), Schedule(2, contrary=True), Schedule()]
-        expected, *alternatives = (self.run(call, fuel * 8, schedule) for schedule in schedules)
-        return Execution(call, expected, actual, threads, tuple(alternatives))
+        executions, wrong = [], set()
+        for threads, call, actual in runs:
+            execution = Execution(call, self.expected(call, fuel), actual, threads)
+            if execution.expected.parallel_depth and disagreement(execution):
+                schedule = Schedule(threads)
+                expected, others = self.run(call, fuel * 8, schedule), [_opposite(schedule)]
+                # Of a team within a team, the runtime decides the size.
+                if expected.parallel_depth > 1 or threads == 1:
+                    others += [Schedule(1), Schedule(2, contrary=True), Schedule()]
+                if expected.parallel_depth > 1:
+                    others.append(Schedule(threads, most_threads=1))
+                if (call.function, threads) not in wrong:
+                    others += _other_orders(schedule, expected)
+                # Native runs do not show volatile accesses, so those may vary.
+                rest = (replace(self.run(call, fuel * 8, s), volatile=None) for s in others)
+                execution = Execution(call, expected, actual, threads, tuple(rest))
+                if disagreement(execution) and not why_unreliable(execution):
+                    wrong.add((call.function, threads))
+            executions.append(execution)
+        return executions
+
+
+def _other_orders(schedule: Schedule, run: Run) -> list[Schedule]:
+    """Each thread goes first once and last once, and then threads take turns at random."""
+    rotations = [replace(schedule, rotation=n) for n in range(1, run.largest_team)]
+    return rotations + [replace(schedule, seed=n + 1) for n in range(_RANDOM_SCHEDULES)]
 
 
 def _schedule_of(call: Call) -> Schedule:

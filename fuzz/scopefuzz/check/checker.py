@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 
 from scopecheck.evidence import Doubt, Evidence, Gap, Inconclusive, NativeRuns, Outcome, Status
 from scopecheck.ir import Module
-from scopecheck.oracles.execution import counted, disagreement
-from scopefuzz.check.apply import apply_step, apply_translation
+from scopecheck.oracles.execution import counted, is_wrong
+from scopefuzz.check.apply import apply_step, apply_translation, by_output
 from scopefuzz.check.behaviour import Behaviour
 from scopefuzz.check.effort import SCREENING, Effort
 from scopefuzz.check.gather import Translated, with_interpreted_runs, with_native_runs
@@ -33,25 +33,30 @@ class Report:
     """A step has given nothing to go on with."""
     failures: list[Failure] = field(default_factory=list)
     inconclusive: list[Inconclusive] = field(default_factory=list)
+    notes: list[Inconclusive] = field(default_factory=list)
+    """Gaps in the native run that follows a pipeline without `translate`. No step is in doubt."""
     steps: list[tuple[str, Status, bool]] = field(default_factory=list)
     """Each with its status and whether it changed the program."""
     rejection: str = ""
     """The diagnostics, if the target did not take the program at all."""
     ran_natively: bool = False
+    compared: bool = False
+    """Some run of an output was set beside one of its input."""
 
     @property
     def completed(self) -> bool:
         """Whether every step that was tried gave output."""
         return bool(self.steps) and all(status is Status.OUTPUT for _, status, _ in self.steps)
 
-    def add(self, judgement: Judgement) -> None:
-        self.inconclusive += judgement.inconclusive
+    def add(self, judgement: Judgement, *, is_extra: bool = False) -> None:
+        (self.notes if is_extra else self.inconclusive).extend(judgement.inconclusive)
+        self.compared |= judgement.compared and not is_extra
         if failure := judgement.failure:
             self.failures.append(failure)
             self.is_over |= failure.ends_the_check
 
-    def add_doubt(self, doubt: Doubt) -> None:
-        self.inconclusive.append(Inconclusive("execution", Gap(doubt)))
+    def note(self, doubt: Doubt) -> None:
+        self.notes.append(Inconclusive("execution", Gap(doubt)))
 
 
 @dataclass(frozen=True)
@@ -100,15 +105,16 @@ class Checker:
         fresh = [r for r in reports if not (r.is_over or r.current in r.subject.ran_natively)]
         if not self.target.offers(TRANSLATE):
             for report in fresh:
-                report.add_doubt(Doubt.NO_TRANSLATOR)
+                report.note(Doubt.NO_TRANSLATOR)
             return
-        for report, evidence in self._translated(fresh, self._once):
-            if evidence is None:
-                report.add_doubt(Doubt.NOT_LOWERED)
-            elif evidence.outcome.status is not Status.OUTPUT:
-                report.add_doubt(Doubt.NOT_TRANSLATED)
+        for report, outputs in self._translated(fresh, self._once):
+            if not outputs:
+                report.note(Doubt.NOT_LOWERED)
+            elif outputs[0].outcome.status is not Status.OUTPUT:
+                report.note(Doubt.NOT_TRANSLATED)
             else:
-                self._finish_translation(report, replace(evidence, outcome=Outcome(Status.OUTPUT)))
+                runs_alone = replace(outputs[0], outcome=Outcome(Status.OUTPUT))
+                self._finish_translation(report, [runs_alone], is_extra=True)
 
     def native_witness(
         self, subject: Subject, before: Behaviour, output: Module
@@ -124,52 +130,60 @@ class Checker:
     def _once(self) -> Effort:
         return replace(self.effort, repeats=0, diagnose=False)
 
-    def _finish_pass(self, report: Report, step: str, evidence: Evidence) -> None:
-        before, outcome, subject = report.current, evidence.outcome, report.subject
+    def _finish_pass(self, report: Report, step: str, applied: Evidence) -> None:
+        before, outcome, subject = report.current, applied.outcome, report.subject
         output = outcome.module if outcome.status is Status.OUTPUT else None
         after = subject.behaviour(output) if output else None
         if outcome.status is Status.REJECTED and not report.steps:
             report.rejection = outcome.diagnostics
         report.steps.append((step, outcome.status, after is not before))
         report.current, report.is_over = after or before, after is None
-        if after is before and not evidence.repeats:
-            return
-        if after and after is not before and self.effort.fuel:
-            evidence = with_interpreted_runs(evidence, subject, before, after, self.effort)
-            wants_witness = self.effort.careful and self.effort.native
-            if wants_witness and any(map(disagreement, evidence.executions)):
-                witness = self.native_witness(subject, before, after.module)
-                evidence = replace(evidence, native=witness)
-        report.add(judge_step(step, evidence, before.module))
+        if after is not before or applied.repeats or applied.missing_anchor:
+            gathered = (
+                self._gathered(evidence, subject, before) for evidence in by_output(applied)
+            )
+            report.add(judge_step(step, gathered, before.module))
+
+    def _gathered(self, evidence: Evidence, subject: Subject, before: Behaviour) -> Evidence:
+        output = evidence.outcome.module if evidence.outcome.status is Status.OUTPUT else None
+        after = subject.behaviour(output) if output else before
+        if after is before or not self.effort.fuel:
+            return evidence
+        evidence = with_interpreted_runs(evidence, subject, before, after, self.effort)
+        if self.effort.careful and self.effort.native and any(map(is_wrong, evidence.executions)):
+            return replace(evidence, native=self.native_witness(subject, before, after.module))
+        return evidence
 
     def _translate(self, reports: Sequence[Report]) -> None:
-        for report, evidence in self._translated(reports, self.effort):
-            if evidence:
-                report.steps.append((TRANSLATE, evidence.outcome.status, True))
-                self._finish_translation(report, evidence)
+        for report, outputs in self._translated(reports, self.effort):
+            if outputs:
+                report.steps.append((TRANSLATE, outputs[0].outcome.status, True))
+                self._finish_translation(report, outputs)
             elif not self._blame_lowering(report):
-                report.add_doubt(Doubt.NOT_LOWERED)
+                report.inconclusive.append(Inconclusive("execution", Gap(Doubt.NOT_LOWERED)))
 
     def _translated(
         self, reports: Sequence[Report], effort: Effort
-    ) -> Iterator[tuple[Report, Evidence | None]]:
-        """With the native runs. None for a program that cannot be lowered."""
+    ) -> Iterator[tuple[Report, list[Evidence]]]:
+        """Each distinct output with its native runs. None for a program that cannot be lowered."""
         applied = apply_translation(self.target, [r.current.module for r in reports], effort)
-        pairs = list(zip(reports, applied, strict=True))
-        programs = [Translated(e, report.subject, report.current) for report, e in pairs if e]
+        pairs = [(r, by_output(e) if e else []) for r, e in zip(reports, applied, strict=True)]
+        programs = [Translated(e, r.subject, r.current) for r, outputs in pairs for e in outputs]
         gathered = iter(with_native_runs(programs, self.target, effort))
-        for report, evidence in pairs:
-            if evidence:
-                report.subject.modules.append(evidence.before)
+        for report, outputs in pairs:
+            if outputs:
+                report.subject.modules.append(outputs[0].before)
                 report.subject.ran_natively.add(report.current)
-            yield report, evidence and next(gathered)
+            yield report, [next(gathered) for _ in outputs]
 
-    def _finish_translation(self, report: Report, evidence: Evidence) -> None:
-        source, executions = report.current.module, counted(evidence)
-        report.ran_natively = bool(executions)
-        if not (any(map(disagreement, executions)) and self._blame_lowering(report)):
-            input = source if self.target.lowering_for(source) else evidence.before
-            report.add(judge_step(TRANSLATE, evidence, input))
+    def _finish_translation(
+        self, report: Report, outputs: Sequence[Evidence], *, is_extra: bool = False
+    ) -> None:
+        source, executions = report.current.module, [e for o in outputs for e in counted(o)]
+        report.ran_natively = any(execution.actual for execution in executions)
+        if not (any(map(is_wrong, executions)) and self._blame_lowering(report)):
+            input = source if self.target.lowering_for(source) else outputs[0].before
+            report.add(judge_step(TRANSLATE, outputs, input), is_extra=is_extra)
 
     def _blame_lowering(self, report: Report) -> bool:
         """Lower one step at a time, and say whether one of the steps is at fault."""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scopecheck import oracles
 from scopecheck.evidence import Evidence, Inconclusive, Kind, Violation
 from scopecheck.ir import Module
+from scopecheck.oracles.execution import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +34,22 @@ class Failure:
 class Judgement:
     failure: Failure | None
     inconclusive: list[Inconclusive]
+    compared: bool
+    """Some run of an output was set beside one of its input."""
 
 
-def judge_step(step: str, evidence: Evidence, input: Module) -> Judgement:
-    verdicts = oracles.judge(evidence)
-    violations = [verdict for verdict in verdicts if isinstance(verdict, Violation)]
-    ranked = tuple(sorted(violations, key=lambda violation: list(Kind).index(violation.kind)))
-    return Judgement(
-        Failure(step, evidence, ranked, input) if ranked else None,
-        [verdict for verdict in verdicts if isinstance(verdict, Inconclusive)],
-    )
+def judge_step(step: str, outputs: Iterable[Evidence], input: Module) -> Judgement:
+    """Of a step's distinct outputs, the first that is worse than a hazard stands for all."""
+    failure, doubts, compared = None, [], False
+    for evidence in outputs:
+        results = oracles.judge(evidence)
+        violations = [result for result in results if isinstance(result, Violation)]
+        doubts += [result for result in results if isinstance(result, Inconclusive)]
+        compared |= any(execution.actual for execution in counted(evidence))
+        violations.sort(key=lambda violation: list(Kind).index(violation.kind))
+        found = Failure(step, evidence, tuple(violations), input) if violations else None
+        if found and found.ends_the_check:
+            failure = found
+            break
+        failure = failure or found
+    return Judgement(failure, list(dict.fromkeys(doubts)), compared)

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from scopecheck.engine.inputs import INPUT_COUNT, calls_for, entry_points
+from scopecheck.engine.inputs import (
+    ALL_INPUTS,
+    FROM_CONSTANTS,
+    INPUT_COUNT,
+    calls_of,
+)
 from scopecheck.evidence import Doubt, Gap
 from scopecheck.ir import Module
 from scopecheck.ir.editing import dismantle
@@ -16,12 +21,17 @@ from scopefuzz.check.effort import Effort
 class Subject:
     """A program with the calls that it is run with, and all that it has been turned into."""
 
-    def __init__(self, module: Module, inputs: Sequence[int] = range(INPUT_COUNT)) -> None:
+    def __init__(self, module: Module, inputs: Sequence[int] = ALL_INPUTS) -> None:
         self.module = module
-        functions = [calls_for(function, inputs) for function in entry_points(module)]
-        self.calls = [call for calls in functions for call in calls]
-        self.inputs_each = max(map(len, functions), default=1) or 1
-        self.not_executed = [] if functions and all(functions) else [Gap(Doubt.UNCALLABLE)]
+        functions = calls_of(module, inputs)
+        self.calls = [call for calls in functions.values() for call in calls]
+        self.inputs_each = min(max(map(len, functions.values()), default=1) or 1, INPUT_COUNT)
+        self.is_thorough = FROM_CONSTANTS in inputs
+        """It has every input, so all code that a step changes is expected to run."""
+        self.not_executed = [
+            Gap.of(Doubt.UNCALLABLE, name) for name in functions if not functions[name]
+        ]
+        self.not_executed += [] if functions else [Gap(Doubt.NO_ENTRY_POINT)]
         self.ran_natively: set[Behaviour] = set()
         self.modules = [module]
         """All that was made of it."""

@@ -2,62 +2,19 @@
 
 from __future__ import annotations
 
+import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from scopefuzz.cli import campaigns, files, programs, regressions, selftest, toolchains
-from scopefuzz.cli.common import say
 from scopefuzz.errors import UsageError
-
-app = typer.Typer(
-    help="A property-based fuzzer and differential tester for MLIR.\n\n"
-    "Exit status: 0 nothing new, 1 a violation or a new finding, 2 a wrong call or set-up.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version  # Slow to import.
-
-        print(f"scopefuzz {version('scopefuzz')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Print the version."
-        ),
-    ] = False,
-) -> None:
-    pass
-
-
-for command in (
-    campaigns.run,
-    campaigns.report,
-    programs.gen,
-    files.check,
-    files.reduce,
-    regressions.bisect,
-    regressions.file,
-    regressions.replay,
-    selftest.selftest,
-):
-    app.command()(command)
-app.add_typer(toolchains.app, name="toolchain")
 
 
 def main() -> None:
     try:
+        from scopefuzz.cli.app import app  # It takes long enough for a Ctrl-C to come meanwhile.
+
         app(prog_name="scopefuzz")
     except (UsageError, OSError) as error:
-        say(f"scopefuzz: error: {error}")
+        print(f"scopefuzz: error: {error}", file=sys.stderr)
         sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

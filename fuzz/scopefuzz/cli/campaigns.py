@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import secrets
 import signal
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -84,53 +85,82 @@ def run(
     tool_arguments: common.ToolArguments = None,
 ) -> None:
     """Run a campaign."""
-    has_file = settings_path or Path(setting.FILE_NAME).exists()
-    file = (
-        SettingsFile.read(settings_path or Path(setting.FILE_NAME)) if has_file else SettingsFile()
-    )
-    corpus = corpus or file.corpus
-    if corpus and not corpus.is_dir():
-        raise UsageError(f"the corpus {corpus} is not a folder")
-    names = [target] if target or not file.targets else list(file.targets)
-    seconds = common.seconds_in(time) if time else None if programs or inputs else _DEFAULT_SECONDS
-    asked = Settings(
-        out=out,
-        profile=profile,
-        pipeline=pipelines.parse(pipeline) if pipeline is not None else None,
-        seconds=seconds and seconds / len(names),
-        programs=programs,
-        seed=secrets.randbelow(10**6) if seed is None else seed,
-        jobs=jobs or core_count(),
-        inputs=inputs,
-        without=frozenset(without or ()),
-        added=frozenset(added or ()),
-        reduce=reduce,
-        weights=file.weights,
-        known=file.known,
-        corpus=None if no_corpus else corpus or _DEFAULT_CORPUS,
-        scheduler=scheduler,
-    )
-    # With several targets, each keeps its folder even on a night when one is named.
-    has_folders = len(file.targets) > 1 and (target is None or target in file.targets)
-    has_news = False
-    for name in names:
-        settings = replace(asked, out=out / _folder_name(name)) if name and has_folders else asked
-        tools = (name, baseline, tool_arguments)
-        if resume and (stored := journal.unfinished(settings.out)):
-            given = {"seed": seed, "pipeline": asked.stored().pipeline}
-            _require_same(
-                stored.settings, {**given, "profile": None if profile == "all" else profile}
+    with _reporting_a_failed_start(out) as note_start:
+        has_file = settings_path or Path(setting.FILE_NAME).exists()
+        file = (
+            SettingsFile.read(settings_path or Path(setting.FILE_NAME))
+            if has_file
+            else SettingsFile()
+        )
+        corpus = corpus or file.corpus
+        if corpus and not corpus.is_dir():
+            raise UsageError(f"the corpus {corpus} is not a folder")
+        names = [target] if target or not file.targets else list(file.targets)
+        seconds = (
+            common.seconds_in(time) if time else None if programs or inputs else _DEFAULT_SECONDS
+        )
+        asked = Settings(
+            out=out,
+            profile=profile,
+            pipeline=pipelines.parse(pipeline) if pipeline is not None else None,
+            seconds=seconds and seconds / len(names),
+            programs=programs,
+            seed=secrets.randbelow(10**6) if seed is None else seed,
+            jobs=jobs or core_count(),
+            inputs=inputs,
+            without=frozenset(without or ()),
+            added=frozenset(added or ()),
+            reduce=reduce,
+            weights=file.weights,
+            known=file.known,
+            corpus=None if no_corpus else corpus or _DEFAULT_CORPUS,
+            scheduler=scheduler,
+        )
+        # With several targets, each keeps its folder even on a night when one is named.
+        has_folders = len(file.targets) > 1 and (target is None or target in file.targets)
+        for own in filter(None, names if has_folders else ()):
+            note_start(out / _folder_name(own))
+        has_news = False
+        for name in names:
+            settings = (
+                replace(asked, out=out / _folder_name(name)) if name and has_folders else asked
             )
-            settings = _resumed(settings, stored, more_time=bool(time))
-            was = [stored.settings[key] for key in ("target", "baseline", "tool_arguments")]
-            tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
-        elif resume:
-            common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
-        result = _run_one(settings, *tools)
-        has_news |= any(FindingStatus(entry["status"]).is_news for entry in result["findings"])
-        if result["interrupted"]:
-            break
+            tools = (name, baseline, tool_arguments)
+            if resume and (stored := journal.unfinished(settings.out)):
+                given = {"seed": seed, "pipeline": asked.stored().pipeline}
+                _require_same(
+                    stored.settings, {**given, "profile": None if profile == "all" else profile}
+                )
+                settings = _resumed(settings, stored, more_time=bool(time))
+                was = [stored.settings[key] for key in ("target", "baseline", "tool_arguments")]
+                tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
+            elif resume:
+                common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
+            result = _run_one(settings, *tools)
+            has_news |= any(FindingStatus(entry["status"]).is_news for entry in result["findings"])
+            if result["interrupted"]:
+                break
     raise typer.Exit(int(has_news))
+
+
+@contextmanager
+def _reporting_a_failed_start(out: Path) -> Iterator[Callable[[Path], None]]:
+    """A folder's report says that the campaign did not start, until that campaign has started."""
+    folders: list[Path] = []
+
+    def note_start(folder: Path) -> None:
+        if (folder / "junit.xml").exists():
+            with suppress(UsageError), journal.locked(folder):  # Another campaign's is left alone.
+                reporting.note_failed_start(folder, "the campaign did not run to its end")
+                folders.append(folder)
+
+    note_start(out)
+    try:
+        yield note_start
+    except (UsageError, OSError) as error:
+        for folder in filter(reporting.has_failed_start, folders):
+            reporting.note_failed_start(folder, f"the campaign did not start: {error}")
+        raise
 
 
 def _folder_name(target: str) -> str:

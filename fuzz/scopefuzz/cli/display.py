@@ -48,6 +48,7 @@ def summarize(result: Json, folder: Path) -> None:
     for key, label in _NOTES.items():
         if value := result[key]:
             lines.append(f"{label}: {', '.join(value) if isinstance(value, list) else value}")
+    lines += [f"  {reason}" for reason in result["rejected_files"]]
     counts = ", ".join(f"{result['statuses'][status]} {status}" for status in FindingStatus)
     lines.append(f"Findings: {counts}. See {folder / report.PAGE}")
     lines += [_ROW.format_map(e) for e in result["findings"] if FindingStatus(e["status"]).is_news]

@@ -17,19 +17,26 @@ from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import THOROUGH
 from scopefuzz.check.subject import Subject
+from scopefuzz.check.verdict import Verdict, verdict_of
 from scopefuzz.cli import common, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
+from scopefuzz.report.night import printable
 from scopefuzz.sources.text import programs_in
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage import case
 from scopefuzz.triage.bisection import Result, result_on
 
 _DEFAULT_STEPS = ("mem2reg", "sroa", "inline", "canonicalize")
+_NOT_ALL_JUDGED = 3
+_NATIVE_RUN = "the lowering of the output was not fully checked"
 
 
 def check(
-    file: Annotated[Path, typer.Argument(help="MLIR in any syntax; '// -----' splits it.")],
+    file: Annotated[
+        Path,
+        typer.Argument(help="MLIR in any syntax, or bytecode; '// -----' splits it; '-' is stdin."),
+    ],
     target: common.TargetOption = None,
     pipeline: common.PipelineOption = None,
     against: Annotated[
@@ -37,6 +44,9 @@ def check(
     ] = None,
     baseline: common.BaselineOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with status 3 unless all of it was judged.")
+    ] = False,
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
     tool_arguments: common.ToolArguments = None,
 ) -> None:
@@ -58,10 +68,17 @@ def check(
     for report in reports:
         if report.rejection:
             raise UsageError(f"{file}: {chosen.name} rejects it: {first_error(report.rejection)}")
+        for doubt in report.inconclusive:
+            if doubt.gap.doubt is Doubt.BROKEN_TOOL:
+                raise UsageError(f"{chosen.name}: {doubt.reason}")
     other = common.target_named(baseline, tool_arguments) if baseline else None
     violations, doubts = _verdicts(reports, chosen, other)
-    (_print_json if as_json else _print_text)(violations, doubts)
-    raise typer.Exit(int(bool(violations)))
+    notes = list(dict.fromkeys(note for report in reports for note in report.notes))
+    verdict = verdict_of(reports, violations, doubts)
+    (_print_json if as_json else _print_text)(verdict, violations, doubts, notes)
+    raise typer.Exit(
+        1 if violations else _NOT_ALL_JUDGED * (strict and verdict is not Verdict.CLEAN)
+    )
 
 
 def _compare(checker: Checker, programs: list[Subject], against: Path) -> list[Report]:
@@ -84,35 +101,50 @@ def _verdicts(
         for violation in failure.violations:
             result = Result.PASSES
             if baseline:
-                result = result_on(
-                    baseline, target, failure.input, (failure.step,), violation, THOROUGH
-                )
+                arguments = (target, failure.input, (failure.step,), violation, THOROUGH)
+                result = result_on(baseline, *arguments, varies=failure.rate < 1)
             if result is Result.PASSES:
                 violations.append((pipelines.pass_name(failure.step), violation))
-            elif result is not Result.FAILS:
-                gap = Gap.of(Doubt.BASELINE, violation.kind, result.value)
+            else:
+                too = " too" * (result is Result.FAILS)
+                gap = Gap.of(Doubt.BASELINE, violation.kind, result.value + too)
                 doubts.append(Inconclusive(violation.oracle, gap))
     return violations, list(dict.fromkeys(doubts))
 
 
-def _print_json(violations: list[tuple[str, Violation]], doubts: list[Inconclusive]) -> None:
+def _print_json(
+    verdict: Verdict,
+    violations: list[tuple[str, Violation]],
+    doubts: list[Inconclusive],
+    notes: list[Inconclusive],
+) -> None:
     result = {
+        "verdict": verdict,
         "violations": [
             {"oracle": v.oracle, "kind": v.kind, "pass": name, "message": v.message}
             for name, v in violations
         ],
         "inconclusive": [{"oracle": doubt.oracle, "reason": doubt.reason} for doubt in doubts],
+        "notes": [f"{_NATIVE_RUN}: {note.reason}" for note in notes],
     }
     print(json.dumps(result, indent=2))
 
 
-def _print_text(violations: list[tuple[str, Violation]], doubts: list[Inconclusive]) -> None:
-    for name, violation in violations:
-        out.print(f"{violation.kind} in {name}, by {violation.oracle}: {violation.message}")
-    for doubt in doubts:
-        out.print(f"inconclusive for {doubt.oracle}: {doubt.reason}")
-    if not violations:
-        out.print("No violation.")
+def _print_text(
+    verdict: Verdict,
+    violations: list[tuple[str, Violation]],
+    doubts: list[Inconclusive],
+    notes: list[Inconclusive],
+) -> None:
+    lines = [f"{v.kind} in {name}, by {v.oracle}: {v.message}" for name, v in violations]
+    lines += [f"inconclusive for {doubt.oracle}: {doubt.reason}" for doubt in doubts]
+    if verdict is Verdict.CLEAN:
+        lines = ["No violation."]
+    elif verdict is not Verdict.VIOLATED:
+        first = lines[0] if lines else "the target has none of the passes; name one with --pipeline"
+        lines[:1] = [f"{verdict}: {first}"]
+    for line in lines + [f"note: {_NATIVE_RUN}: {note.reason}" for note in notes]:
+        out.print(printable(line))
 
 
 def reduce(

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from scopecheck.evidence import Kind
 from scopefuzz.cli import common, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
@@ -15,7 +16,7 @@ from scopefuzz.targets import Target, toolchains
 from scopefuzz.targets.opt import portable
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage import bisection, corpus, filing
-from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.bisection import Result, Sought
 
 _CANNOT_TELL = 125
 """What `git bisect run` takes for "skip this commit"."""
@@ -40,6 +41,9 @@ def bisect(
     releases: Annotated[
         bool, typer.Option("--releases", help="With one build, try the releases too.")
     ] = False,
+    kind: Annotated[
+        Kind | None, typer.Option(help="The failure to look for. Default: any.")
+    ] = None,
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     tool_arguments: common.ToolArguments = None,
 ) -> None:
@@ -65,14 +69,21 @@ def bisect(
         raise UsageError(
             f"{what} holds several programs; 'scopefuzz reduce' gives the one that fails"
         )
-    known = (finding.signature.kind, finding.signature.text) if finding else None
     (text,) = reproducer.programs_for(targets[0])
-    rows = bisection.bisect(targets, text, reproducer.pipeline, known)
+    if kind:
+        sought: Sought | None = Sought(kind)
+    elif finding:
+        sought = Sought(finding.signature.kind, finding.signature.text, finding.oracle)
+    else:
+        sought = corpus.sought_in(text, Path(what))
+    rows = bisection.bisect(targets, text, reproducer.pipeline, sought)
     for row in rows:
         out.print(
             f"{row.target.name:8} {row.target.version:10} {row.result.value:17} {row.message}"
         )
     results = {row.result for row in rows}
+    if Result.UNJUDGED in results and sought is None:
+        common.say("If the bug is not wrong code, say what it is with --kind.")
     if alone and results.isdisjoint((Result.FAILS, Result.PASSES)):
         raise typer.Exit(_CANNOT_TELL)
     if results == {Result.UNPARSED}:
@@ -127,7 +138,10 @@ def replay(
     for path in files:
         state, message = corpus.replay(path, chosen)
         states[state] += 1
-        out.print(f"{state:19} {path}" + (f": {message}" if state.is_news else ""))
+        out.print(
+            f"{state:19} {path}"
+            + (f": {message}" if state.is_news or state is corpus.State.NOT_APPLICABLE else "")
+        )
     out.print(
         f"On {chosen.name}: " + ", ".join(f"{count} {state}" for state, count in states.items())
     )

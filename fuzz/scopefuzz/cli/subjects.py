@@ -16,7 +16,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import is_alike
 from scopefuzz.findings.store import FILE_NAME, Store
-from scopefuzz.sources.text import programs_in
+from scopefuzz.sources.text import STANDARD_INPUT, programs_in
 from scopefuzz.targets import Target, pipelines, toolchains
 from scopefuzz.triage import case
 
@@ -84,7 +84,7 @@ def find(id: str, folder: Path) -> Finding | None:
 
 def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
     steps = pipelines.parse(pipeline) if pipeline is not None else None
-    if not Path(what).exists():
+    if Path(what) != STANDARD_INPUT and not Path(what).exists():
         if found := find(what, folder):
             return Reproducer(f"finding {what}", [found.reproducer], steps or found.pipeline, found)
         raise UsageError(f"'{what}' is neither a file nor a finding under {folder} (see --out)")

@@ -64,6 +64,8 @@ class Finding:
     """The reproducer in generic form, which takes no tool to read. Old records may lack it."""
     is_readable: bool = True
     """On the toolchain that its status is about."""
+    release: int | None = None
+    """LLVM's major version in `target`."""
     is_native: bool = False
     """It was seen in compiled code, where threads can make it come and go."""
 

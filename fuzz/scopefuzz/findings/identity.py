@@ -47,4 +47,4 @@ def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
     Only hazards come several to a program, and a stored one may lack its variant.
     """
     wordings = (str(other.symptom), other.symptom.cause)
-    return other.kind is kind and (kind is not Kind.HAZARD or symptom in wordings)
+    return other.kind is kind and (kind is not Kind.HAZARD or symptom in ("", *wordings))

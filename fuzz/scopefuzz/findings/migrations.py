@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 from collections.abc import Callable
 
@@ -31,6 +32,7 @@ def _finding(old: Json) -> Json:
         **old,
         "signature": _signature(old["symptom"]),
         "patterns": [(_signature(symptom), links) for symptom, links in old.get("patterns", ())],
+        "release": int(match[1]) if (match := re.fullmatch(r"mlir-(\d+)", old["target"])) else None,
         "is_native": "natively" in old["message"],
         "is_readable": old.get("note") != "it does not parse",
     }

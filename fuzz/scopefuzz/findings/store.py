@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.migrations import FORMAT, MIGRATIONS
 from scopefuzz.serial import Json, from_json, to_json
 
+T = TypeVar("T")
 FILE_NAME = "store.sqlite"
 _CAMPAIGNS_WITH_BATCHES = 3
 """Older ones can no longer be repeated, which keeps the file from growing with the nights."""
@@ -38,10 +39,10 @@ class Store:
         with self._errors("open"):
             self._database = sqlite3.connect(self._path, timeout=30)
             (format,) = self._database.execute("PRAGMA user_version").fetchone()
-            if format > FORMAT:
-                raise UsageError(f"{self._path} has format {format}, which needs a newer scopefuzz")
             if format < FORMAT:
                 self._upgrade()
+        if format > FORMAT:
+            raise UsageError(f"{self._path} has format {format}, which needs a newer scopefuzz")
 
     def _upgrade(self) -> None:
         """All of it happens, or none. Another process may have done it meanwhile."""
@@ -58,6 +59,12 @@ class Store:
             yield
         except sqlite3.Error as error:
             raise UsageError(f"cannot {verb} {self._path}: {error}") from error
+        except (AttributeError, KeyError, TypeError, ValueError, UsageError) as error:
+            if verb == "write":
+                raise
+            raise UsageError(
+                f"{self._path} holds a damaged record ({error}); it is left as it is"
+            ) from error
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -115,11 +122,17 @@ class Store:
         rows = self._rows(
             "SELECT id, started, settings, summary, progress FROM campaigns ORDER BY id"
         )
-        return [StoredCampaign(n, started, *map(json.loads, rest)) for n, started, *rest in rows]
+        return [
+            StoredCampaign(n, started, *self._decoded(Json, rest)) for n, started, *rest in rows
+        ]
+
+    def _decoded(self, type: type[T], texts: Iterable[str]) -> list[T]:
+        with self._errors("read"):
+            return [from_json(type, json.loads(text)) for text in texts]
 
     def findings(self) -> list[Finding]:
         rows = self._rows("SELECT record FROM findings ORDER BY rowid")
-        return [from_json(Finding, json.loads(record)) for (record,) in rows]
+        return self._decoded(Finding, (record for (record,) in rows))
 
     def first_campaigns(self) -> dict[str, int]:
         """By the finding's id."""
@@ -127,10 +140,12 @@ class Store:
 
     def batch(self, campaign: int, number: int) -> Json | None:
         query = "SELECT record FROM batches WHERE campaign = ? AND number = ?"
-        return next((json.loads(row) for (row,) in self._rows(query, campaign, number)), None)
+        records = (record for (record,) in self._rows(query, campaign, number))
+        return next(iter(self._decoded(Json, records)), None)
 
     def waiting_hits(self) -> list[Json]:
-        return [json.loads(record) for (record,) in self._rows("SELECT record FROM waiting_hits")]
+        rows = self._rows("SELECT record FROM waiting_hits")
+        return self._decoded(Json, (record for (record,) in rows))
 
     def close(self) -> None:
         self._database.close()

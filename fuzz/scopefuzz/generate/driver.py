@@ -170,6 +170,8 @@ def with_driver(
 ) -> tuple[Module, list[str]]:
     """The module made runnable, and the lines that it must print. `read` takes custom syntax."""
     call, expected = execution.call, execution.expected
+    if call.function not in module.symbols():
+        raise Inexpressible(call.function)
     symbols, parallel = module.symbols(), expected.parallel_depth > 0
     function, real = symbols[call.function], stubs.HEAP | stubs.DELAYS | stubs.THREAD_QUERIES
     stubbed = [

@@ -82,6 +82,7 @@ class Accumulator:
     """The `concurrency` of the place where one thread has it to itself."""
     variance: int
     """That of the place where it was made."""
+    is_reduction_copy: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -143,6 +144,10 @@ class Scope:
         self.slots += (slot,)
         self.written[slot] = slot.all_cells if written else 0
         return slot
+
+    def enter_task(self) -> None:
+        """OpenMP lets no explicit task use a reduction's private copy."""
+        self.accumulators = tuple(a for a in self.accumulators if not a.is_reduction_copy)
 
     def is_full(self, slot: Slot) -> bool:
         return not slot.scratch and self.written.get(slot) == slot.all_cells

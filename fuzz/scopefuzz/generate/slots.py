@@ -5,7 +5,7 @@ from __future__ import annotations
 from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
 from scopecheck.dialects.llvm.types import POINTER, nested, pointer_in
 from scopecheck.ir import Value, attributes
-from scopecheck.ir.layout import layout_of, lies_alike_everywhere
+from scopecheck.ir.layout import DataLayout, layout_of, lies_as_on_the_host
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate import ops, values
@@ -13,6 +13,8 @@ from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.scope import Scope, Slot, cells_of
 
 _MAX_CELLS = 6
+_LEAST_ALIGNED = DataLayout({8: 1, 16: 2, 32: 4})
+"""MLIR's default lies between this and the host's."""
 Path = tuple[int | Value, ...]
 
 
@@ -29,7 +31,9 @@ def llvm_type(g: Builder, depth: int = 0) -> str:
     else:
         members = [nested(llvm_type(g, depth + 1)) for _ in range(g.choices.between(1, 3))]
         type = f"!llvm.struct<({', '.join(members)})>"
-    fits = len(cells_of(type)) <= _MAX_CELLS and lies_alike_everywhere(parse_type(type))
+    fits = len(cells_of(type)) <= _MAX_CELLS and lies_as_on_the_host(
+        parse_type(type), _LEAST_ALIGNED
+    )
     return type if fits else scalar_type(g, in_llvm=True)
 
 

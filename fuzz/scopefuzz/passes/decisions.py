@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from scopecheck.ir import Block, Module, Op, Region, Value
 from scopecheck.ir.layout import alloca_space
+from scopecheck.ir.operands import constant_integer
 
 
 def _entry_of_region(alloca: Op, region: Region) -> Block:
@@ -29,6 +30,26 @@ def _dominators_first(reachable: Sequence[Block], region: Region) -> Sequence[Bl
     return [*reachable, *(block for block in region.blocks if block not in reachable)]
 
 
+def _is_constant(value: Value) -> bool:
+    return value.definer is not None and value.definer.opdef.is_constant
+
+
+def _are_two_allocas(first: Value, second: Value) -> bool:
+    return first is not second and all(
+        v.definer and v.definer.opdef.is_alloca for v in (first, second)
+    )
+
+
+def _is_masked(value: Value) -> bool:
+    op = value.definer
+    return (
+        op is not None
+        and op.name == "llvm.and"
+        and (constant_integer(op.operands[1]) or -1) > 0
+        and value.type != "i1"
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Decisions:
     # mem2reg
@@ -46,6 +67,7 @@ class Decisions:
     """Each turn of a loop starts from what the last one stored."""
     erases_markers: bool = True
     erases_alloca: bool = True
+    keeps_volatile: bool = True
 
     # inline
     copies_byval: bool = True
@@ -58,8 +80,24 @@ class Decisions:
     stack_space: Callable[[Module], int] = alloca_space
     restores_stack: bool = True
     """After a body whose other allocas would pile up in a loop."""
+    keeps_public_functions: bool = True
+
+    # simplify
+    is_never_poison: Callable[[Value], bool] = _is_constant
+    are_disjoint: Callable[[Value, Value], bool] = _are_two_allocas
+    is_not_negative: Callable[[Value], bool] = _is_masked
+    moves_forward: Callable[[Sequence[int]], bool] = lambda indices: min(indices) >= 0
+    needed_alignment: Callable[[Sequence[int]], int] = max
+    """Of an alloca, given those that its accesses state."""
+    ops_that_wait_first: tuple[str, ...] = ("omp.barrier",)
+    """Before one of these, a construct needs no barrier of its own."""
+    compared_constant: Callable[[int], int] = int
+    spelling: Callable[[str], str] = str
+    """The name of an op that is made anew."""
 
     # translate
+    stops_after_refusing: bool = True
+    unlocks_critical: bool = True
     hoists_recipe_allocas: bool = True
     """Static allocas of an inlined recipe region go to the function's entry block."""
     hoists_body_allocas: bool = True

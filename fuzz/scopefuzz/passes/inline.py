@@ -7,7 +7,7 @@ import networkx as nx
 from scopecheck.dialects.llvm.types import POINTER, pointer_in
 from scopecheck.ir import Block, Op, Value
 from scopecheck.ir.editing import clone_op, insert_blocks_after, split_block
-from scopecheck.ir.layout import DEFAULT_ALIGNMENT, layout_of
+from scopecheck.ir.layout import data_layout, layout_of
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import byval_types, callee_name, is_declaration, is_public, symbol_name
 from scopecheck.ir.types import parse_type
@@ -37,9 +37,8 @@ def run(rewriter: Rewriter, decisions: Decisions) -> None:
     for function in functions:
         reference = f"@{symbol_name(function)}"
         everything = rewriter.module.op.walk()
-        if not is_public(function) and not any(
-            reference in str(op.properties) for op in everything
-        ):
+        is_kept = is_public(function) and (decisions.keeps_public_functions or reference == "@main")
+        if not is_kept and not any(reference in str(op.properties) for op in everything):
             rewriter.erase(function)
 
 
@@ -71,7 +70,7 @@ def _copy_argument(
     copy = rewriter.insert(entry, 1, Op("llvm.alloca", one.results, [pointer], {"elem_type": type}))
     if pointer != source.type:
         copy = rewriter.insert_before(call, Op("llvm.addrspacecast", copy.results, [source.type]))
-    layout = layout_of(parse_type(type), DEFAULT_ALIGNMENT)
+    layout = layout_of(parse_type(type), data_layout(rewriter.module))
     size = rewriter.insert_before(
         call, _constant(decisions.copied_bytes(layout.size if layout else 0))
     )

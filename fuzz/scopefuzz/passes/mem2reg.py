@@ -63,7 +63,7 @@ def run(rewriter: Rewriter, decisions: Decisions) -> None:
         progress = False
         allocas = [op for op in rewriter.module.op.walk() if op.opdef.is_alloca]
         for slot in map(_as_slot, decisions.slot_order(allocas)):
-            if slot and _is_promotable(rewriter, slot):
+            if slot and _is_promotable(rewriter, decisions, slot):
                 _promote(rewriter, decisions, slot)
                 progress = True
 
@@ -76,19 +76,20 @@ def _as_slot(alloca: Op) -> _Slot | None:
     return _Slot(alloca, type.element.text) if single else None
 
 
-def _is_plain_access(slot: _Slot, user: Op) -> bool:
-    if user.has("volatile_") or attributes.integer(user.get("ordering", "0")):
+def _is_plain_access(decisions: Decisions, slot: _Slot, user: Op) -> bool:
+    is_volatile = user.has("volatile_") and decisions.keeps_volatile
+    if is_volatile or attributes.integer(user.get("ordering", "0")):
         return False
     if user.name in _STORES:
         return user.operands[0].type == slot.type and user.operands[0] is not slot.pointer
     return user.result.type == slot.type if user.name in _LOADS else user.name.startswith(_MARKERS)
 
 
-def _is_promotable(rewriter: Rewriter, slot: _Slot) -> bool:
+def _is_promotable(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> bool:
     regions = {slot.region}
     for user in rewriter.users(slot.pointer):
         allowed = _CARRIERS if user.name in _STORES else _READERS
-        if not _is_plain_access(slot, user) or any(
+        if not _is_plain_access(decisions, slot, user) or any(
             o.name not in allowed for o in slot.between(user)
         ):
             return False

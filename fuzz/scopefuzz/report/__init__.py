@@ -8,9 +8,10 @@ from pathlib import Path
 
 from scopefuzz.findings.store import Store
 from scopefuzz.report import junit, markdown, page, summary
-from scopefuzz.report.night import Night
+from scopefuzz.report.night import Night, printable
 
 PAGE = "report.html"
+_FAILED_START = "failed-start.txt"
 
 
 def write_all(folder: Path, store: Store, *, finished: bool = False) -> list[Path]:
@@ -18,16 +19,34 @@ def write_all(folder: Path, store: Store, *, finished: bool = False) -> list[Pat
     night = Night.read(store)
     if finished:
         night = replace(night, summary={**night.summary, "interrupted": False})
+    if (folder / _FAILED_START).exists():
+        night = replace(night, failed_start=(folder / _FAILED_START).read_text(encoding="utf-8"))
     files = {
         PAGE: page.render(night),
         "junit.xml": junit.render(night),
         "summary.md": markdown.render(night),
     }
     if night.summary:  # Otherwise the folder's own summary.json says more than the store can.
-        whole = summary.whole(night.summary, night.findings)
+        whole = summary.whole({**night.summary, "error": night.error}, night.findings)
         files["summary.json"] = json.dumps(whole, indent=2) + "\n"
     for finding in night.findings:
         summary.write_reproducer(folder, finding)
     for name, text in files.items():
         summary.replace_file(folder / name, text)
     return [folder / name for name in files]
+
+
+def note_failed_start(folder: Path, reason: str) -> None:
+    """The store still ends with an earlier night, which must not be taken for this one."""
+    summary.replace_file(folder / _FAILED_START, printable(reason))
+    summary.replace_file(folder / "junit.xml", junit.render_failure(reason))
+    summary.replace_file(folder / "summary.md", markdown.render_failure(reason))
+
+
+def has_failed_start(folder: Path) -> bool:
+    return (folder / _FAILED_START).exists()
+
+
+def clear_failed_start(folder: Path) -> None:
+    """junit.xml goes on saying that the campaign has not ended, until it has."""
+    (folder / _FAILED_START).unlink(missing_ok=True)

@@ -9,20 +9,35 @@ from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.report.night import Night, printable, title
 
 
-def render(night: Night) -> str:
-    error = night.summary.get("error", "")
-    totals = {
-        "tests": len(night.findings) + 1,
-        "failures": len(night.news),
-        "errors": int(bool(error)),
-        "skipped": len(night.having(FindingStatus.KNOWN)),
-        "time": night.summary.get("wall_seconds", 0),
-    }
-    root = Element("testsuites", {name: str(value) for name, value in totals.items()})
-    suite = SubElement(root, "testsuite", root.attrib, name=f"scopefuzz on {night.subject}")
+def _suite(name: str, error: str, skipped: int = 0, **counts: float) -> tuple[Element, Element]:
+    """JUnit's schema has `skipped` on a suite, but not on the root."""
+    totals = {key: str(value) for key, value in {**counts, "errors": int(bool(error))}.items()}
+    root = Element("testsuites", totals)
+    suite = SubElement(root, "testsuite", totals, name=name, skipped=str(skipped))
     campaign = SubElement(suite, "testcase", classname="scopefuzz", name="the campaign ran")
     if error:
         SubElement(campaign, "error", message=error)
+    return root, suite
+
+
+def _text(root: Element) -> str:
+    ElementTree.indent(root)
+    return printable(ElementTree.tostring(root, "unicode", xml_declaration=False)) + "\n"
+
+
+def render_failure(reason: str) -> str:
+    return _text(_suite("scopefuzz", reason, tests=1, failures=0, time=0)[0])
+
+
+def render(night: Night) -> str:
+    root, suite = _suite(
+        f"scopefuzz on {night.subject}",
+        night.error,
+        len(night.having(FindingStatus.KNOWN)),
+        tests=len(night.findings) + 1,
+        failures=len(night.news),
+        time=night.summary.get("wall_seconds", 0),
+    )
     for finding in night.findings:
         name, group = f"{finding.id} {title(finding)}", f"scopefuzz.{finding.signature.pass_name}"
         case = SubElement(suite, "testcase", classname=group, name=name)
@@ -32,5 +47,4 @@ def render(night: Night) -> str:
             failure.text = f"{finding.command}\n\n{finding.reproducer}"
         elif finding.status is FindingStatus.KNOWN:
             SubElement(case, "skipped", message=f"{message} {finding.link}".strip())
-    ElementTree.indent(root)
-    return printable(ElementTree.tostring(root, "unicode", xml_declaration=False)) + "\n"
+    return _text(root)

@@ -32,6 +32,10 @@ def render(night: Night) -> str:
     return printable("\n\n".join(parts)) + "\n"
 
 
+def render_failure(reason: str) -> str:
+    return printable(f"# scopefuzz: The campaign failed\n\n> {span(reason)}\n")
+
+
 def _name(finding: Finding) -> str:
     link = web_link(finding)
     return span(f"{finding.id} {title(finding)}") + (f" <{link}>" if link else "")

@@ -10,7 +10,7 @@ from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.store import Store, StoredCampaign
 from scopefuzz.serial import Json
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
@@ -33,6 +33,8 @@ class Night:
     summary: Json
     findings: list[Finding]
     first_campaigns: dict[str, int]
+    failed_start: str = ""
+    """Why a later campaign did not begin."""
 
     @classmethod
     def read(cls, store: Store) -> Night:
@@ -50,6 +52,11 @@ class Night:
     def subject(self) -> str:
         return "{target} ({version}), seed {seed}".format_map(self.last.settings)
 
+    @property
+    def error(self) -> str:
+        is_empty = self.summary.get("checks") == 0 and "no check was done"
+        return str(self.failed_start or self.summary.get("error") or is_empty or "")
+
     def having(self, *statuses: FindingStatus) -> list[Finding]:
         return [finding for finding in self.findings if finding.status in statuses]
 
@@ -62,7 +69,7 @@ class Night:
         counts = [
             f"{len(found)} {status}" for status in FindingStatus if (found := self.having(status))
         ]
-        if self.summary.get("error"):
+        if self.error:
             return ", ".join(["The campaign failed", *counts])
         return ", ".join(counts if self.news else ["Nothing new", *counts])
 
@@ -70,8 +77,8 @@ class Night:
     def warnings(self) -> list[str]:
         """All that makes the night worth less than it looks."""
         summary = self.summary
-        found = [summary.get("error", ""), *summary.get("notes", ())]
-        if summary.get("interrupted") and not summary.get("error"):
+        found = [self.error, *summary.get("notes", ()), *summary.get("rejected_files", ())]
+        if summary.get("interrupted") and not self.error:
             found.append("The campaign has not run to its end. 'scopefuzz run --resume' goes on.")
         if twin := summary.get("repeats_campaign"):
             found.append(

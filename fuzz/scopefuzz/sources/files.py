@@ -20,7 +20,11 @@ class Files(Source):
 
     @classmethod
     def under(cls, folder: Path, most: int | None = None) -> Files:
-        paths = sorted(folder.rglob("*.mlir")) if folder.is_dir() else [folder]
+        paths = (
+            sorted([*folder.rglob("*.mlir"), *folder.rglob("*.mlirbc")])
+            if folder.is_dir()
+            else [folder]
+        )
         texts = [(str(path), text) for path in paths for text in chunks(read_text(path))][:most]
         if not texts:
             raise UsageError(f"{folder} holds no .mlir file with IR in it")
@@ -29,6 +33,9 @@ class Files(Source):
     def part(self, request: Request) -> Files:
         start = request.first - self.numbers.start
         return Files(request.numbers, self.texts[start : start + request.count])
+
+    def name_of(self, number: int) -> str:
+        return self.texts[number - self.numbers.start][0]
 
     def programs(self, target: Target, request: Request) -> Iterator[Input | Unreadable]:
         for name, text in self.part(request).texts:

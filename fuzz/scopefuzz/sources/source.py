@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scopecheck.engine.inputs import INPUT_COUNT
+from scopecheck.engine.inputs import ALL_INPUTS
 from scopecheck.ir import Module
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE
@@ -36,7 +36,7 @@ class Input:
     module: Module
     origin: Json
     """What it takes to get it again."""
-    input_numbers: Sequence[int] = range(INPUT_COUNT)
+    input_numbers: Sequence[int] = ALL_INPUTS
     """Of the arguments that its functions are called with."""
 
 
@@ -56,6 +56,9 @@ class Source(ABC):
     def part(self, request: Request) -> Source:
         """As little of it as a worker needs for the request."""
         return self
+
+    def name_of(self, number: int) -> str:
+        return f"program {number}"
 
     @abstractmethod
     def programs(self, target: Target, request: Request) -> Iterator[Input | Unreadable]: ...

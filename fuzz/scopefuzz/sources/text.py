@@ -3,27 +3,43 @@
 from __future__ import annotations
 
 import re
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from scopecheck.ir.reader import MAX_CHARACTERS
 from scopefuzz.errors import UsageError
 
 _SPLIT = re.compile(r"^[ \t]*// -----[ \t]*$", re.MULTILINE)
+STANDARD_INPUT = Path("-")
+_BYTECODE = b"ML\xefR"
 
 
 def read_text(path: Path) -> str:
+    """Bytes that are not UTF-8 are kept, and reach the tool as they were. So does bytecode."""
     try:
-        if path.stat().st_size > MAX_CHARACTERS:
-            raise UsageError(f"{path} is larger than {MAX_CHARACTERS >> 20} MiB")
-        return path.read_text(encoding="utf-8-sig")
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+            data = file.read(MAX_CHARACTERS + 1)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text (at byte {error.start})") from error
+    if len(data) > MAX_CHARACTERS:
+        raise UsageError(f"{path} is larger than {MAX_CHARACTERS >> 20} MiB")
+    text = data.decode("utf-8-sig", "surrogateescape")
+    if is_bytecode(text):
+        return text
+    if "\0" in text:
+        raise UsageError(f"{path} is not UTF-8 text (at byte {data.index(0)})")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def is_bytecode(text: str) -> bool:
+    return text.startswith(_BYTECODE.decode(errors="surrogateescape"))
 
 
 def chunks(text: str) -> list[str]:
     """The programs between `// -----` lines, padded so that line numbers are the file's."""
+    if is_bytecode(text):
+        return [text]
     found, line = [], 0
     for chunk in _SPLIT.split(text):
         if re.search(r"(?m)^\s*(?!//)\S", chunk):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -18,7 +19,7 @@ from scopecheck.ir.printer import print_op
 from scopecheck.oracles.diagnostics import first_error, generalize
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import batches, outcomes, pipelines
-from scopefuzz.targets.target import Conditions
+from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 GENERIC = "--mlir-print-op-generic"
 UNREGISTERED = "--allow-unregistered-dialect"
@@ -36,6 +37,10 @@ _STARTS_PER_RUN = 8
 _STARTS_PER_PROGRAM = 0.15
 _CHARACTERS_PER_START = 100_000
 _VALGRIND_SLOWDOWN = 60
+# How long a tool may sleep. One that works on another machine does so whenever it runs.
+_FIRST_IDLE_SECONDS = 5.0
+_MIN_IDLE_SECONDS = 2.0
+_CONFIRMED_IDLE_SCALE = 4
 
 
 def portable(arguments: Iterable[str]) -> list[str]:
@@ -46,18 +51,21 @@ def portable(arguments: Iterable[str]) -> list[str]:
 class Opt:
     def __init__(self, path: Path, arguments: Sequence[str]) -> None:
         self.command = [str(path), *arguments]
-        self.start_seconds = 1.0
+        self.start_seconds, self._idle_seconds = 1.0, _FIRST_IDLE_SECONDS
         try:
             probe = self.run([GENERIC, pipelines.flag(batches.MARKER_PASS)], "")
             self._has_marker = bool(batches.MARKER.search(probe.stderr))
-            probe = probe if probe.ok else self.run([GENERIC], "")
+            probe = probe if probe.ok or probe.exceeded else self.run([GENERIC], "")
         except OSError as error:
             raise UsageError(f"cannot run {path}: {error.strerror}") from error
         if not probe.ok or f'"{MODULE}"' not in probe.stdout:
             reason = first_error(probe.stderr) or "it does not print an empty module"
             raise UsageError(f"{path} does not behave like mlir-opt: {reason}")
         # The first start may have had to read the libraries from disk.
+        began = time.monotonic()
         warm = min(probe.cpu_seconds, self.run([], "").cpu_seconds)
+        asleep = time.monotonic() - began - warm
+        self._idle_seconds = max(_MIN_IDLE_SECONDS, asleep * _STARTS_PER_RUN)
         self.start_seconds = max(warm, _MIN_START_SECONDS)
         self._anchored: dict[str, str] = {}
         self._from_verifier: dict[str, bool] = {}
@@ -67,7 +75,8 @@ class Opt:
         starts = (
             _STARTS_PER_RUN + programs * _STARTS_PER_PROGRAM + characters / _CHARACTERS_PER_START
         )
-        return process.Limits(self.start_seconds * starts * time_scale)
+        idle = self._idle_seconds * (_CONFIRMED_IDLE_SCALE if time_scale >= HANG_TIME_SCALE else 1)
+        return process.Limits(self.start_seconds * starts * time_scale, idle_seconds=idle)
 
     def run(
         self,
@@ -106,6 +115,10 @@ class Opt:
             if step not in self._anchored:
                 raise UsageError(f"{Path(self.command[0]).name} cannot run '{step}': {error}")
         return self._anchored[step]
+
+    def anchors(self, step: str) -> list[str]:
+        """The ops that it is nested on, outermost first."""
+        return re.findall(r"([\w.]+) ?\(", self.anchored(step).partition("{")[0])
 
     def apply(
         self, passes: str, modules: Sequence[Module], conditions: Conditions, *, verify: bool = True
@@ -199,13 +212,14 @@ class Opt:
         completed = self.run([*flags, *no_aliases, pipelines.flag(passes)], text, 1, conditions)
         if completed.ok:
             try:
-                return _success(read_module(completed.stdout), completed, completed.stderr)
+                return _success(read_printed(completed.stdout), completed, completed.stderr)
             except ParseError as error:
-                return Outcome(
-                    Status.ERROR, diagnostics=f"error: the output cannot be read: {error}"
-                )
+                return outcomes.broken(f"its output cannot be read: {error.problem}")
         outcome = outcomes.failure(completed, completed.stderr)
-        if outcome.status is not Status.TIMEOUT and not (plain := self.run([GENERIC], text)).ok:
+        if (
+            outcome.status not in (Status.TIMEOUT, Status.BROKEN)
+            and not (plain := self.run([GENERIC], text)).ok
+        ):
             return Outcome(Status.REJECTED, diagnostics=plain.stderr)
         return self._attribute(outcome, passes, module, conditions)
 
@@ -253,6 +267,13 @@ class Opt:
         ]
         limits = self.limits(0, time_scale=_VALGRIND_SLOWDOWN)
         return process.run(command, print_module(module), limits, QUICK_CRASHES).stderr
+
+
+def read_printed(text: str) -> Module:
+    """A file may be empty, but a tool always prints a module."""
+    if f'"{MODULE}"' not in text:
+        raise ParseError(text, 0, "it is not MLIR" if text.strip() else "it printed nothing")
+    return read_module(text)
 
 
 def _success(output: Module, completed: process.Completed, diagnostics: str) -> Outcome:

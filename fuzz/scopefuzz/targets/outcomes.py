@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from scopecheck.evidence import Outcome, Status
-from scopecheck.oracles import crash, verifier
+from scopecheck.oracles import verifier
 from scopecheck.process import Completed, Limit
 
 _CRASHES = re.compile(r"Stack dump:|Sanitizer:|UNREACHABLE executed|: Assertion |LLVM ERROR:")
@@ -31,8 +31,14 @@ def failure(completed: Completed, diagnostics: str) -> Outcome:
         return Outcome(Status.TIMEOUT, diagnostics=story)
     # A wrapper script passes a signal on as a status above 128.
     crashed = not 0 <= completed.status <= 128 or _CRASHES.search(diagnostics)
-    if crashed and not crash.is_exempt(diagnostics):
+    if crashed:
         status = Status.CRASH
+    elif completed.status > 1 and "error: " not in diagnostics:
+        return broken(f"it exits with status {completed.status} and reports no error")
     else:
         status = Status.REFUSED if verifier.is_refusal(diagnostics) else Status.ERROR
     return Outcome(status, diagnostics=diagnostics, exit_status=completed.status)
+
+
+def broken(how: str) -> Outcome:
+    return Outcome(Status.BROKEN, diagnostics=f"error: {how}")

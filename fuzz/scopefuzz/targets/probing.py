@@ -9,6 +9,7 @@ from scopecheck.dialects.builtin import MODULE
 from scopecheck.evidence import Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
+from scopecheck.oracles.verifier import is_refusal
 from scopefuzz.generate.features import ALL_FEATURES, FEATURES, TRANSLATED, with_needs
 from scopefuzz.generate.program import samples_of
 from scopefuzz.targets.batches import SPLIT, chunks_with_errors
@@ -18,7 +19,6 @@ from scopefuzz.targets.target import Conditions
 from scopefuzz.targets.translate import Translator
 
 _SAMPLES = 2
-_REFUSING = (Status.REJECTED, Status.REFUSED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def _untranslated(
     features: set[str],
     respellings: dict[str, list[Respelling]],
 ) -> set[str]:
-    """The OpenMP features that are rejected or refused. One that crashes the tool stays."""
+    """The OpenMP features that are rejected or refused. One that only crashes the tool stays."""
     wanted = [f.name for f in FEATURES if f.home in TRANSLATED and with_needs(f.name) <= features]
     samples = [
         (name, respell(m, respellings)) for name in wanted for m in samples_of(name, _SAMPLES)
@@ -63,7 +63,9 @@ def _untranslated(
         rest = [(name, module) for name, module in samples if lost.isdisjoint(with_needs(name))]
         outcomes = translator.apply([module for _, module in rest], Conditions(time_scale=4))
         lost |= {
-            name for (name, _), got in zip(rest, outcomes, strict=True) if got.status in _REFUSING
+            name
+            for (name, _), got in zip(rest, outcomes, strict=True)
+            if got.status is Status.REJECTED or is_refusal(got.diagnostics)
         }
     return lost
 

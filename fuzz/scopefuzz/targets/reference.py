@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import signal
 import traceback
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,32 +16,34 @@ from scopecheck.ir.editing import clone_module
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.erase_before_use import dangling_operand
+from scopecheck.process import Completed
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import ALL_FEATURES, with_needs
-from scopefuzz.passes import inline, lowering, mem2reg
+from scopefuzz.passes import inline, lowering, mem2reg, simplify
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import fault_named
 from scopefuzz.passes.rewriter import Refusal, Rewriter, Stalled
-from scopefuzz.targets import toolchains
+from scopefuzz.targets import outcomes, toolchains
 from scopefuzz.targets.pipelines import TRANSLATE, parse, pass_name
 from scopefuzz.targets.target import Conditions, Rejection, Target
 from scopefuzz.targets.tool import ToolTarget
 
-_PASSES = {"mem2reg": mem2reg.run, "inline": inline.run}
+_PASSES = {"mem2reg": mem2reg.run, "inline": inline.run, "simplify": simplify.run}
+_STEPS = ("mem2reg", "inline", TRANSLATE, "simplify")
 _NOT_LOWERED = {"omp-simd", "omp-wsloop-simd", "omp-sections", "omp-taskloop", "omp-teams"}
 _NOT_LOWERED |= {"omp-target", "omp-linear"}
-
-
-def _decisions(fault: str) -> Decisions:
-    return fault_named(fault).decisions if fault else Decisions()
 
 
 class ReferenceTarget(Target):
     version = "built in"
 
     def __init__(self, name: str) -> None:
-        self.name, self._fault = name, name.partition("+")[2]
-        _decisions(self._fault)
+        self.name, self._fault, self._runs = name, name.partition("+")[2], 0
+        self._decisions()
+
+    def _decisions(self) -> Decisions:
+        fault = fault_named(self._fault) if self._fault else None
+        return fault.decisions if fault and self._runs % fault.period == 0 else Decisions()
 
     @cached_property
     def _printer(self) -> ToolTarget | None:
@@ -60,7 +63,7 @@ class ReferenceTarget(Target):
 
     def require(self, step: str) -> None:
         if not self.offers(step):
-            known = ", ".join([*_PASSES, TRANSLATE])
+            known = ", ".join(_STEPS)
             raise UsageError(f"the reference target cannot run '{step}'; it has: {known}")
 
     def read(self, text: str, source: str) -> Module:
@@ -80,9 +83,10 @@ class ReferenceTarget(Target):
         return self._printer.write(module) if self._printer else print_module(module)
 
     def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
-        decisions = _decisions(self._fault)
-        outcomes = [_apply(step, module, decisions) for module in modules]
-        return _verified(outcomes) if step == TRANSLATE else outcomes
+        self._runs += 1
+        decisions = self._decisions()
+        results = [_apply(step, module, decisions) for module in modules]
+        return _verified(results) if step == TRANSLATE else results
 
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
         return shlex.join(
@@ -90,15 +94,15 @@ class ReferenceTarget(Target):
         )
 
 
-def _verified(outcomes: list[Outcome]) -> list[Outcome]:
+def _verified(results: list[Outcome]) -> list[Outcome]:
     """A real tool runs LLVM's verifier itself."""
-    batch = [jobs.Job(outcome.llvm, ()) for outcome in outcomes if outcome.llvm]
+    batch = [jobs.Job(outcome.llvm, ()) for outcome in results if outcome.llvm]
     problems = (result.problem for result in jobs.run_jobs(batch, "", 0))
     return [
         replace(outcome, status=Status.INVALID, diagnostics=problem)
         if outcome.llvm and (problem := next(problems))
         else outcome
-        for outcome in outcomes
+        for outcome in results
     ]
 
 
@@ -114,5 +118,7 @@ def _apply(step: str, module: Module, decisions: Decisions) -> Outcome:
         return Outcome(Status.REFUSED, diagnostics=f"error: {refusal}")
     except Stalled:
         return Outcome(Status.TIMEOUT, diagnostics="stopped at the limit on ops made")
-    except Exception:  # This is the compiler under test, and that is its crash.
-        return Outcome(Status.CRASH, diagnostics=traceback.format_exc(), exit_status=1)
+    except Exception as error:  # This is the compiler under test, and that is its crash.
+        said = "".join(f"error: {note}\n" for note in getattr(error, "__notes__", ()))
+        said += traceback.format_exc()
+        return outcomes.failure(Completed(-signal.SIGABRT, "", said, 0, None), said)

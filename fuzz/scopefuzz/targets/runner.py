@@ -14,6 +14,9 @@ from scopecheck.ir.symbols import callee_name, is_declaration, symbol_name
 from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets.opt import QUICK_CRASHES, Opt
 
+_NO_JIT_DUMP = {"JITDUMPDIR": os.devnull}
+"""A build with perf support would leave a folder under ~/.debug at each run."""
+
 
 def object_code(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:
     """The runner must link and call something before it writes its object file."""
@@ -38,5 +41,7 @@ def object_code(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:
         flags += [f"--object-filename=/proc/{os.getpid()}/fd/{written.fileno()}"]
         flags += [f"--shared-libs={libomp}"] if libomp else []
         limits = opt.limits(len(text), time_scale=20)
-        process.run([runner, *flags, process.STDIN], text, limits, QUICK_CRASHES)
+        process.run(
+            [runner, *flags, process.STDIN], text, limits, {**QUICK_CRASHES, **_NO_JIT_DUMP}
+        )
         return written.read()

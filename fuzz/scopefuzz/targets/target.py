@@ -81,6 +81,10 @@ class Target(ABC):
     def require(self, step: str) -> None:
         """Raise UsageError unless `step` can be run."""
 
+    def anchors(self, step: str) -> list[str]:
+        """The ops that a step of one pass is nested on, outermost first."""
+        return []
+
     def generate(self, recipe: Recipe) -> Module:
         """The program, spelled as this target understands it."""
         return recipe.build()

@@ -11,14 +11,14 @@ from hashlib import sha256
 
 from scopecheck import process
 from scopecheck.evidence import Outcome, Status
-from scopecheck.ir import Module, ParseError, print_module, read_module
+from scopecheck.ir import Module, ParseError, print_module
 from scopecheck.ir.editing import without_unreachable_blocks
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import pipelines, probing, runner, toolchains, translate
-from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, UNREGISTERED, Opt
+from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, UNREGISTERED, Opt, read_printed
 from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.spellings import respell
 from scopefuzz.targets.target import Conditions, Rejection, Target
@@ -83,6 +83,9 @@ class ToolTarget(Target):
         elif self._translator is None:
             raise UsageError(f"'{TRANSLATE}' needs an mlir-translate beside {self.toolchain.opt}")
 
+    def anchors(self, step: str) -> list[str]:
+        return [] if step == TRANSLATE else self.opt.anchors(step)
+
     def generate(self, recipe: Recipe) -> Module:
         return respell(recipe.build(), self._capabilities.respellings)
 
@@ -100,9 +103,11 @@ class ToolTarget(Target):
             reason = first_error(completed.stderr) or "the tool died reading it"
             raise Rejection(source + (place[1] if place else ""), self.name, reason)
         try:
-            return read_module(completed.stdout)
+            return read_printed(completed.stdout)
         except ParseError as error:
-            raise UsageError(f"{source}: {error.problem}") from error
+            raise UsageError(
+                f"{source}: what {self.name} makes of it cannot be read: {error.problem}"
+            ) from error
 
     def write(self, module: Module) -> str:
         text = print_module(module)

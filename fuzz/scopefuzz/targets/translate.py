@@ -87,6 +87,8 @@ class Translator:
     def _alone(self, module: Module, conditions: Conditions) -> Outcome:
         completed = self._run([], print_module(module), 1, conditions)
         if completed.ok and "error: " not in completed.stderr:
+            if not _HEADER.search(completed.stdout):
+                return outcomes.broken("mlir-translate printed no LLVM IR")
             return Outcome(Status.OUTPUT, llvm=LlvmModule(completed.stdout))
         return _failure(completed, completed.stderr)
 

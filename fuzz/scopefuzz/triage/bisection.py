@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
-from scopecheck.engine.inputs import INPUT_COUNT
-from scopecheck.evidence import Kind, Violation
+from scopecheck.engine.inputs import ALL_INPUTS
+from scopecheck.evidence import Doubt, Inconclusive, Kind, Violation
 from scopecheck.ir import Module, print_module
 from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import THOROUGH, Effort
@@ -24,6 +24,11 @@ THREADED_ATTEMPTS = 12
 """For a failure on real threads to show. Each runs every input at four thread counts."""
 _FLAKY_ATTEMPTS = 3
 _REPEATS_OF_A_SURE_FAILURE = 3
+_AS_WHEN_FOUND = (
+    *(Doubt.UNREACHED, Doubt.OPEN_RESULT, Doubt.UNCALLABLE, Doubt.NESTED),
+    *(Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES, Doubt.INPUT_RACES),
+)
+"""Gaps in the reproducer itself. The inputs that once showed its failure were judged again."""
 
 
 class Result(Enum):
@@ -40,15 +45,44 @@ def may_come_and_go(kind: Kind, oracle: str) -> bool:
     return kind in (Kind.CRASH, Kind.INVALID_IR) or oracle == "determinism"
 
 
-def result_of(report: Report, kind: Kind, symptom: str) -> Result:
+class Sought(NamedTuple):
+    """The failure that a reproducer is known for."""
+
+    kind: Kind
+    symptom: str = ""
+    oracle: str = ""
+
+    @classmethod
+    def of(cls, violation: Violation) -> Sought:
+        return cls(violation.kind, str(violation.symptom), violation.oracle)
+
+
+def open_doubts(report: Report, sought: Sought | None) -> list[Inconclusive]:
+    """Those that leave open whether the failure, or with None any failure, is there."""
+    by_running = sought is None or (
+        sought.kind is Kind.WRONG_CODE and sought.oracle in ("", "execution", "race")
+    )
+    harmless = [Doubt.DEVICE_CODE] if sought is None else []
+    if report.compared:
+        harmless += [Doubt.OUT_OF_FUEL, *(_AS_WHEN_FOUND if sought and sought.oracle else ())]
+    return [
+        doubt
+        for doubt in report.inconclusive
+        if doubt.oracle == "verifier" or (by_running and doubt.gap.doubt not in harmless)
+    ]
+
+
+def result_of(report: Report, sought: Sought | None) -> Result:
     violations = [violation for failure in report.failures for violation in failure.violations]
-    if any(is_alike(kind, symptom, violation) for violation in violations):
+    if sought and any(is_alike(sought.kind, sought.symptom, v) for v in violations):
         return Result.FAILS
     if any(violation.kind is not Kind.HAZARD for violation in violations):
         return Result.DIFFERS
     if report.rejection:
         return Result.UNPARSED
-    return Result.PASSES if report.completed else Result.REFUSES
+    if not report.completed:
+        return Result.REFUSES
+    return Result.UNJUDGED if open_doubts(report, sought) else Result.PASSES
 
 
 def result_on(
@@ -58,9 +92,11 @@ def result_on(
     pipeline: Pipeline,
     violation: Violation,
     effort: Effort,
-    inputs: Sequence[int] = range(INPUT_COUNT),
+    inputs: Sequence[int] = ALL_INPUTS,
+    *,
+    varies: bool = False,
 ) -> Result:
-    """How `baseline` takes a program that fails on `target`."""
+    """How `baseline` takes a program that fails on `target`, if it `varies` only in some runs."""
     try:
         for step in pipeline:
             baseline.require(step)
@@ -68,10 +104,10 @@ def result_on(
         subject = Subject(baseline.read(target.write(module), "the program"), inputs)
     except UsageError:
         return Result.UNPARSED
-    repeats = effort.repeats if may_come_and_go(violation.kind, violation.oracle) else 0
+    repeats = effort.repeats if may_come_and_go(violation.kind, violation.oracle) or varies else 0
     effort = replace(effort, native=violation.is_native, repeats=repeats)
     report = Checker(baseline, effort).check([subject], pipeline)[0]
-    return result_of(report, violation.kind, str(violation.symptom))
+    return result_of(report, Sought.of(violation))
 
 
 def examine(
@@ -98,14 +134,16 @@ class Recheck(NamedTuple):
 def recheck(target: Target, finding: Finding) -> Recheck:
     """It passes only if it does so often enough that a failure which comes and goes would show."""
     kind, text = finding.signature.kind, finding.signature.text
+    # Of a pass's outputs, only some may be wrong.
+    may_vary = kind is Kind.CRASH or (kind is Kind.WRONG_CODE and not finding.is_native)
     is_flaky = finding.rate < 1 or finding.oracle in ("determinism", "erase-before-use")
-    repeats = THOROUGH.repeats if is_flaky or kind is Kind.CRASH else _REPEATS_OF_A_SURE_FAILURE
+    repeats = THOROUGH.repeats if is_flaky or may_vary else _REPEATS_OF_A_SURE_FAILURE
     attempts = THREADED_ATTEMPTS if finding.is_native else 1
     for _ in range(_FLAKY_ATTEMPTS if is_flaky else attempts):
         report = examine(target, finding.text_for(target), finding.pipeline, repeats)
         if report is None:
             return Recheck(Result.UNPARSED)
-        if (result := result_of(report, kind, text)) is not Result.PASSES:
+        if (result := result_of(report, Sought(kind, text, finding.oracle))) is not Result.PASSES:
             shown = [
                 Signature.of(failure.step, violation)
                 for failure in report.failures
@@ -114,9 +152,6 @@ def recheck(target: Target, finding: Finding) -> Recheck:
             ]
             changed = None if finding.signature in shown else next(iter(shown), None)
             return Recheck(result, changed, print_module(report.subject.module))
-        # A program that was not run cannot have shown that it is now compiled correctly.
-        if any(doubt.oracle == finding.oracle for doubt in report.inconclusive):
-            return Recheck(Result.UNJUDGED)
     return Recheck(Result.PASSES)
 
 
@@ -128,20 +163,17 @@ class Row:
 
 
 def bisect(
-    targets: Sequence[Target], text: str, pipeline: Pipeline, known: tuple[Kind, str] | None = None
+    targets: Sequence[Target], text: str, pipeline: Pipeline, sought: Sought | None = None
 ) -> list[Row]:
-    """Unless the kind and symptom are `known`, those of the last target that fails count."""
-    is_steady = known is not None and known[0] in (Kind.WRONG_CODE, Kind.HANG)
+    """Unless a failure is `sought`, that of the last target that fails is."""
+    is_steady = sought is not None and sought.kind is Kind.HANG
     repeats = _REPEATS_OF_A_SURE_FAILURE if is_steady else THOROUGH.repeats
     reports = [examine(target, text, pipeline, repeats) for target in targets]
     firsts = [r.failures[0].violations[0] if r and r.failures else None for r in reports]
-    last = next(filter(None, reversed(firsts)), None)
-    kind, symptom = known or ((last.kind, str(last.symptom)) if last else (Kind.CRASH, ""))
-    return [
-        Row(
-            target,
-            result_of(report, kind, symptom) if report else Result.UNPARSED,
-            first.message if first else "",
-        )
-        for target, report, first in zip(targets, reports, firsts, strict=True)
-    ]
+    sought = sought or next(map(Sought.of, filter(None, reversed(firsts))), None)
+    rows = []
+    for target, report, first in zip(targets, reports, firsts, strict=True):
+        doubt = next(iter(open_doubts(report, sought)), None) if report else None
+        message = first.message if first else doubt.reason if doubt else ""
+        rows.append(Row(target, result_of(report, sought) if report else Result.UNPARSED, message))
+    return rows

@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from scopecheck.engine.inputs import INPUT_COUNT, calls_for, entry_points
+from scopecheck.engine.inputs import FROM_CONSTANTS, INPUT_COUNT, calls_for, entry_points
+from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Execution, Kind, Violation
 from scopecheck.ir import Module
-from scopecheck.ir.symbols import defined_functions, symbol_name
+from scopecheck.ir.symbols import defined_functions, public_scopes, symbol_name
 from scopecheck.oracles.execution import why_unusable
 from scopefuzz.catalogue.passes import CANONICALIZER, spec_of
 from scopefuzz.check.behaviour import Behaviour
@@ -47,13 +48,6 @@ class Case:
     violation: Violation
     source: str = ""
     """The text that `module` was read from, if it is still that."""
-
-    def text(self) -> str:
-        """What a user wrote may suit more releases than what the target prints."""
-        bare = re.sub(
-            r"(?m)^[ \t]*//.*\n?|//[ \t]*(?:CHECK|RUN|expected-).*", "", self.source
-        ).strip()
-        return bare + "\n" if bare else self.target.write(self.module)
 
     @property
     def is_flaky(self) -> bool:
@@ -139,19 +133,27 @@ def is_new(case: Case, baseline: Target | None) -> bool:
         repeats=THOROUGH.repeats if case.is_flaky or case.violation.kind is Kind.CRASH else 0,
     )
     arguments = (case.target, case.module, case.pipeline, case.violation, effort)
-    return all(result_on(baseline, *arguments) is Result.PASSES for _ in range(attempts))
+    return all(
+        result_on(baseline, *arguments, varies=case.is_flaky) is Result.PASSES
+        for _ in range(attempts)
+    )
 
 
-def _ill_defined(module: Module) -> set[tuple[str, bool]]:
+def _ill_defined(module: Module, *, only_endless: bool) -> set[tuple[str, bool]]:
     """The functions that do not simply return on some input, and whether each is an entry point."""
-    behaviour = Behaviour(module)
+    behaviour, entries = Behaviour(module), entry_points(module)
     inputs = range(INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else 3)
+
+    def is_bad(run: Run) -> bool:
+        return run.ending is Ending.ENDLESS if only_endless else bool(why_unusable(run))
+
     return {
-        (symbol_name(function), function in entry_points(module))
-        for function in defined_functions(module)
+        (name, name in entries)
+        for prefix, scope in public_scopes(module).items()
+        for function in defined_functions(scope)
+        if (name := prefix + symbol_name(function))
         if any(
-            why_unusable(behaviour.expected(call, _DEFINED_FUEL))
-            for call in calls_for(function, inputs)
+            is_bad(behaviour.expected(c, _DEFINED_FUEL)) for c in calls_for(function, inputs, name)
         )
     }
 
@@ -173,11 +175,15 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
         case.target,
         Effort(fuel, repeats, time_scale=_HANG_REDUCTION_SCALE if violation.stalls else 1),
     )
-    failing = [execution.call.number] if execution else []
+    failing = [min(execution.call.number, FROM_CONSTANTS)] if execution else []
+    if execution and execution.call.function not in entry_points(case.module):
+        failing.append(FROM_CONSTANTS)
     failing *= (
         _RUNS_OF_A_RACE if execution and execution.threads > 1 and not violation.stalls else 1
     )
-    excused = _ill_defined(case.module) if violation.kind is Kind.WRONG_CODE else None
+    # Any reproducer must go on ending, and one of wrong code must stay well defined.
+    only_endless = violation.kind is not Kind.WRONG_CODE
+    excused = _ill_defined(case.module, only_endless=only_endless)
 
     def inputs(module: Module) -> Sequence[int]:
         is_cheap = failing and not case.violation.is_native and module.op_count() <= _SMALL_PROGRAM
@@ -189,10 +195,12 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
             return False
         if execution and not _execution_of(found[0]):
             return False
-        if excused is not None and not _ill_defined(module) <= excused:
+        if not _ill_defined(module, only_endless=only_endless) <= excused:
             return False
-        return baseline is None or Result.PASSES is result_on(
-            baseline, case.target, module, case.pipeline, found[1], checker.effort, inputs(module)
+        arguments = (case.target, module, case.pipeline, found[1], checker.effort, inputs(module))
+        return (
+            baseline is None
+            or result_on(baseline, *arguments, varies=case.is_flaky) is Result.PASSES
         )
 
     def test(modules: Sequence[Module]) -> list[bool]:

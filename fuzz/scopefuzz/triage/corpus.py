@@ -19,11 +19,12 @@ from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
-from scopefuzz.triage.bisection import Result, Row, bisect, examine
+from scopefuzz.triage.bisection import Result, Row, Sought, bisect, examine
 
 FORMAT = 1
 _TRACKER = "https://github.com/llvm/llvm-project/issues/"
 _FIELD = re.compile(r"(?m)^[ \t]*// *scopefuzz-([\w-]+): *(.*?)[ \t]*$")
+_HEADER = re.compile(rf"// ({'|'.join(Kind)}) (?:with --pipeline |in .*, by the (\S+) oracle:)")
 _RELEASE_LISTS = ("fails-on", "passes-on", "other-on")
 
 
@@ -69,6 +70,15 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
             raise UsageError(f"{source}: {error}") from error
 
 
+def sought_in(text: str, source: Path) -> Sought | None:
+    """What a file says of its failure: in a record, or in the line that reduction puts first."""
+    if _FIELD.search(text):
+        record = Record.read(text, source)
+        return Sought(record.kind, record.symptom, record.oracle)
+    header = _HEADER.match(text)
+    return Sought(Kind(header[1]), oracle=header[2] or "") if header else None
+
+
 class State(StrEnum):
     STILL_FAILING = "still failing"
     FIXED = "fixed"
@@ -92,13 +102,17 @@ def replay(path: Path, target: Target) -> tuple[State, str]:
     """With the message of the failure, if there is one."""
     text = read_text(path)
     record = Record.read(text, path)
-    (row,) = bisect([target], text, record.pipeline, (record.kind, record.symptom))
+    (row,) = bisect(
+        [target], text, record.pipeline, Sought(record.kind, record.symptom, record.oracle)
+    )
     return _state(record, row.result, target.release), _detail(row)
 
 
 def _detail(row: Row) -> str:
     failed = row.result in (Result.FAILS, Result.DIFFERS, Result.PASSES)
-    return row.message if failed else f"it {row.result.value}"
+    return (
+        row.message if failed else f"it {row.result.value}" + (row.message and f": {row.message}")
+    )
 
 
 def _state(record: Record, result: Result, release: int | None) -> State:

@@ -55,6 +55,7 @@ def _finding(case: Case, text: str) -> Finding:
         checked_on=target.fingerprint,
         exhibit=_exhibit(case),
         generic=print_module(case.module),
+        release=target.release,
         is_native=violation.is_native,
     )
 

@@ -31,6 +31,7 @@ DIALECT = Dialect(
         OpDef(
             MODULE,
             is_module=True,
+            is_symbol_table=True,
             is_isolated=True,
             is_scaffolding=True,
             data_layout=dlti.read_layout,

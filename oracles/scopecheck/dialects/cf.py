@@ -19,25 +19,28 @@ def jump(machine: Machine, op: Op) -> Step:
     return lambda env: (target, [env[operand] for operand in operands])
 
 
-def _multiway(machine: Machine, op: Op, edge_of: dict[int, int]) -> Step:
+def _edges_by_value(op: Op) -> dict[int, int]:
+    """Any other value takes the first edge."""
+    if op.opdef.branch is Branch.CONDITIONAL:
+        return {0: 1}
+    span = 1 << parse_type(op.operands[0].type).width
+    cases = list(enumerate(attributes.integers(op.get("case_values")), 1))
+    return {case % span: edge for edge, case in reversed(cases)}
+
+
+def _chosen(op: Op, value: int) -> int:
+    return _edges_by_value(op).get(value % (1 << parse_type(op.operands[0].type).width), 0)
+
+
+def multiway(machine: Machine, op: Op) -> Step:
     edges = list(zip(op.successors, successor_operands(op), strict=True))
-    selector = op.operands[0]
+    selector, edge_of = op.operands[0], _edges_by_value(op)
 
     def step(env: Env) -> tuple[Block, list[object]]:
         target, operands = edges[edge_of.get(machine.decide(env[selector]), 0)]
         return target, [env[operand] for operand in operands]
 
     return step
-
-
-def conditional_branch(machine: Machine, op: Op) -> Step:
-    return _multiway(machine, op, {0: 1})
-
-
-def switch(machine: Machine, op: Op) -> Step:
-    span = 1 << parse_type(op.operands[0].type).width
-    cases = list(enumerate(attributes.integers(op.get("case_values")), 1))
-    return _multiway(machine, op, {case % span: edge for edge, case in reversed(cases)})
 
 
 def check(machine: Machine, op: Op) -> Step:
@@ -51,10 +54,11 @@ def check(machine: Machine, op: Op) -> Step:
 def branches(dialect: str) -> list[OpDef]:
     """llvm has the same three."""
     branch = partial(OpDef, is_terminator=True, family="branch")
+    choice = partial(branch, is_choice=True, chosen=_chosen)
     return [
         branch(f"{dialect}.br", jump, branch=Branch.JUMP),
-        branch(f"{dialect}.cond_br", conditional_branch, branch=Branch.CONDITIONAL, is_choice=True),
-        branch(f"{dialect}.switch", switch, branch=Branch.SWITCH, is_choice=True),
+        choice(f"{dialect}.cond_br", multiway, branch=Branch.CONDITIONAL),
+        choice(f"{dialect}.switch", multiway, branch=Branch.SWITCH),
     ]
 
 

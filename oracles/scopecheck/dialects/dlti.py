@@ -3,20 +3,55 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from scopecheck.ir import Op
-from scopecheck.ir.layout import DEFAULT_ALIGNMENT, HOST_ALIGNMENT, DataLayout
+from scopecheck.ir.layout import DataLayout
 from scopecheck.ir.opdef import Dialect
+from scopecheck.ir.types import INDEX_WIDTH
 
 SPECIFICATION = "dlti.dl_spec"
-_OLD_ENTRY = re.compile(r'#dlti\.dl_entry<("[\w.]+"), ([^<>]+)>')
+LLVM_LAYOUT = "llvm.data_layout"
+"""LLVM's own string. Translation prefers it, and passes do not read it."""
+_OLD_ENTRY = re.compile(r'#dlti\.dl_entry<("[\w.]+"|[^,]+), ((?:[^<>]|<[^<>]*>)+)>')
+_ENTRY = re.compile(r'[< ]"?(!?[\w.]+(?:<\d+>)?)"? = (?:dense<\[?)?"?(\w+)')
+
+
+def _plain(text: str) -> str:
+    return _OLD_ENTRY.sub(r"\1 = \2", text)
 
 
 def read_layout(module: Op) -> DataLayout:
-    text = module.get(SPECIFICATION)
-    space = re.search(r'alloca_memory_space"(?:,| =) (\d+)', text)
-    alignment = HOST_ALIGNMENT if "i64 = dense<64>" in text else DEFAULT_ALIGNMENT
-    return DataLayout(alignment, int(space[1]) if space else 0)
+    """A nested module adds to the layouts around it."""
+    scopes = [module, *module.ancestors()][::-1]
+    return _parse(" ".join(op.get(SPECIFICATION) for op in scopes), scopes[0].get(LLVM_LAYOUT))
 
 
-DIALECT = Dialect("dlti", plain_attribute=lambda text: _OLD_ENTRY.sub(r"\1 = \2", text))
+@lru_cache(maxsize=64)
+def _parse(specification: str, llvm: str) -> DataLayout:
+    """Of a type's numbers the first counts: an alignment, or a pointer's size."""
+    entries = dict(_ENTRY.findall(_plain(specification)))
+
+    def numbers(key: str) -> dict[int, int]:
+        matches = ((re.fullmatch(key, name), value) for name, value in entries.items())
+        return {int(m[1] or 0): int(value) for m, value in matches if m and value.isdecimal()}
+
+    is_big_endian = entries.get("dlti.endianness") == "big"
+    return DataLayout(
+        {width: max(bits // 8, 1) for width, bits in numbers(r"i(\d+)").items()},
+        {width: max(bits // 8, 1) for width, bits in numbers(r"f(\d+)").items()},
+        numbers(r"!llvm\.ptr(?:<(\d+)>)?"),
+        numbers("index()").get(0, INDEX_WIDTH),
+        is_big_endian,
+        numbers(r"dlti\.alloca_memory_space()").get(0, 0),
+        is_ambiguous=bool(llvm) and ("E" in llvm.strip('"').split("-")) != is_big_endian,
+    )
+
+
+def is_for_other_pointers(module: Op) -> bool:
+    """Whether translation takes ordinary pointers for narrower or wider than the host's."""
+    size = re.search(r'["-]p0?:(\d+)', module.get(LLVM_LAYOUT))
+    return size is not None and size[1] != "64"
+
+
+DIALECT = Dialect("dlti", plain_attribute=_plain)

@@ -26,7 +26,8 @@ FORM = FunctionForm(
     "func.return",
     _read_type,
     lambda inputs, results: print_function_type(list(inputs), list(results)),
-    llvm.FORM.copied_arguments,
+    llvm.FORM.read_contracts,
+    llvm.FORM.has_no_effect,
     declarations_are_private=True,
 )
 

@@ -9,7 +9,12 @@ from typing import Any
 
 from scopecheck.engine import calls
 from scopecheck.engine.machine import Env, Machine, Step, computes, forward, leave, with_results
-from scopecheck.engine.memory import UNWRITTEN_MEMREF, Allocation, Pointer, descriptor
+from scopecheck.engine.memory import (
+    READ_ONLY_DATA,
+    UNWRITTEN_MEMREF,
+    Pointer,
+    descriptor,
+)
 from scopecheck.engine.values import parse_constant, undefined, unsupported
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
@@ -24,25 +29,29 @@ def _type_of(memref: Value) -> Type:
     return type
 
 
-def _allocation(machine: Machine, op: Op, allocate: Callable[[int], Pointer]) -> Step:
+def _allocation(machine: Machine, op: Op, allocate: Callable[[int, int], Pointer]) -> Step:
     type = _type_of(op.result)
     stride = machine.layout(type.element).stride
+
+    alignment = machine.alignment(type.element, op)
 
     def apply(*dynamic: Any) -> Any:
         extents = map(machine.decide, dynamic)
         shape = [next(extents) if extent == DYNAMIC else extent for extent in type.shape]
-        return descriptor(allocate(stride * prod(shape)), shape)
+        return descriptor(allocate(stride * prod(shape), alignment), shape)
 
     return computes(op, apply)
 
 
 def alloca(machine: Machine, op: Op) -> Step:
-    return _allocation(machine, op, lambda size: machine.push(size, op, UNWRITTEN_MEMREF))
+    return _allocation(
+        machine, op, lambda size, unit: machine.push(size, op, UNWRITTEN_MEMREF, unit)
+    )
 
 
 def alloc(machine: Machine, op: Op) -> Step:
     return _allocation(
-        machine, op, lambda size: calls.allocate(machine, size, op, UNWRITTEN_MEMREF)
+        machine, op, lambda size, unit: calls.allocate(machine, size, op, UNWRITTEN_MEMREF, unit)
     )
 
 
@@ -88,6 +97,7 @@ def copy(machine: Machine, op: Op) -> Step:
         for point in product(*map(range, source[3] if source[3:] else ())):
             value = machine.load(_address(machine, source, point, stride), element, op)
             machine.store(_address(machine, target, point, stride), element, value, op)
+            machine.fuel -= 2
 
     return step
 
@@ -97,7 +107,10 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
     if name not in machine.globals:
         type = parse_type(op.get("type"))
         stride, count = machine.layout(type.element).stride, prod(type.shape)
-        allocation = Allocation(stride * count, f"@{name}", UNWRITTEN_MEMREF)
+        allocation = machine.allocation(
+            stride * count, f"@{name}", UNWRITTEN_MEMREF, machine.alignment(type.element, op)
+        )
+        allocation.locked = READ_ONLY_DATA * op.has("constant")
         if text := op.get("initial_value"):
             size = machine.layout(type.element).size
             for index, literal in enumerate(attributes.dense_literals(text, count)):

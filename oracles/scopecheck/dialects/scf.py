@@ -108,6 +108,11 @@ def _trips(bounds: Sequence[Sequence[int | Value]]) -> list[int | None]:
     ]
 
 
+def _chosen_case(op: Op, value: int) -> int:
+    cases = attributes.integers(op.get("cases"))
+    return cases.index(value) + 1 if value in cases else 0
+
+
 def _has_no_step(steps: Sequence[Value]) -> bool:
     return 0 in map(constant_integer, steps)
 
@@ -122,8 +127,8 @@ _exit = partial(OpDef, is_terminator=True, is_scaffolding=True)
 DIALECT = Dialect(
     "scf",
     [
-        _choice("scf.if", conditional),
-        _choice("scf.index_switch", index_switch),
+        _choice("scf.if", conditional, chosen=lambda op, value: int(not value)),
+        _choice("scf.index_switch", index_switch, chosen=_chosen_case),
         _inline("scf.execute_region", execute_region),
         _loop(
             "scf.for",

@@ -8,7 +8,7 @@ from typing import Any
 
 from scopecheck.engine.machine import Machine, Meaning, Step, computes
 from scopecheck.engine.runs import Poison
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.values import filled, unsupported
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.types import Sort, parse_type
@@ -34,12 +34,19 @@ def _insert(whole: Any, position: Sequence[int], part: Any) -> Any:
 
 
 def _position(machine: Machine, op: Op, dynamic: Sequence[Any]) -> Sequence[int]:
+    """A lane that is poison gives poison, as one out of range does."""
     static = attributes.integers(op.get("static_position") or op.get("position"))
-    return [machine.decide(index) for index in dynamic] or static
+    return [-1 if isinstance(at, Poison) else machine.decide(at) for at in dynamic] or static
 
 
 def extract(machine: Machine, op: Op) -> Step:
-    return computes(op, lambda whole, *at: _extract(whole, _position(machine, op, at)))
+    nothing = filled(parse_type(op.result.type), lambda _: _OUT_OF_RANGE)
+
+    def apply(whole: Any, *at: Any) -> Any:
+        part = _extract(whole, _position(machine, op, at))
+        return nothing if part is _OUT_OF_RANGE else part
+
+    return computes(op, apply)
 
 
 def insert(*, part_first: bool) -> Meaning:

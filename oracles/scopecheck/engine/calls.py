@@ -3,48 +3,76 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from scopecheck.engine import stubs
+from scopecheck.engine.contracts import enforce
 from scopecheck.engine.elementwise import lift
 from scopecheck.engine.machine import Env, Machine, Step
-from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, Allocation, Pointer
+from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, Pointer
 from scopecheck.engine.runs import Poison, Undef
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.values import filled, undefined, unsupported
 from scopecheck.ir import Op
-from scopecheck.ir.symbols import byval_types, callee_name, is_declaration, signature
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.symbols import (
+    argument_contracts,
+    callee_name,
+    form_of,
+    is_declaration,
+    signature,
+)
+from scopecheck.ir.types import Sort, Type, parse_type
 
 MAX_CALL_DEPTH = 100
 """Each level takes several Python frames."""
+
+_MALLOC_ALIGNMENT = 16
 
 Callee = Callable[[list[Any]], Sequence[Any]]
 
 
 def invoker(machine: Machine, function: Op, site: Op) -> Callee:
     """Calls to a function that has a body."""
-    body = function.regions[0]
-    copied = [(at, machine.layout(parse_type(t)).stride) for at, t in byval_types(function).items()]
+    body, contracts = function.regions[0], argument_contracts(function)
+    copied = [
+        (at, machine.layout(type).stride, c.alignment or machine.alignment(type, site))
+        for at, c in contracts.items()
+        if c.copied_type and (type := parse_type(c.copied_type))
+    ]
 
     def invoke(arguments: list[Any]) -> Sequence[Any]:
         if machine.call_depth >= MAX_CALL_DEPTH:
             raise unsupported(f"calls more than {MAX_CALL_DEPTH} deep")
         machine.call_depth += 1
         mark = len(machine.thread.stack)
-        for position, size in copied:
+        for position, size, alignment in copied:
             source, start = machine.access(arguments[position], size, False, site)
-            arguments[position] = machine.push(size, site, UNWRITTEN_LLVM)
+            arguments[position] = machine.push(size, site, UNWRITTEN_LLVM, alignment)
             arguments[position].allocation.copy_from(source, start, 0, size)
+            machine.fuel -= size // 2
         results: Sequence[Any] = machine.run(body, {}, arguments)
         machine.pop_stack(mark)
         machine.call_depth -= 1
         return results
 
-    return invoke
+    return _under_contract(machine, function, function, invoke)
 
 
-def allocate(machine: Machine, size: int, op: Op, background: Undef | Poison) -> Pointer:
-    allocation = Allocation(size, op, background)
+def _under_contract(machine: Machine, function: Op, holder: Op, invoke: Callee) -> Callee:
+    """With the attributes that `holder`, the function or a call of it, gives its values."""
+    form, (inputs, outputs) = form_of(function), signature(function)
+    before, after = (form.read_contracts(holder.get(name)) for name in ("arg_attrs", "res_attrs"))
+    if not (before or after):
+        return invoke
+    return lambda arguments: enforce(
+        machine, after, invoke(enforce(machine, before, arguments, inputs)), outputs
+    )
+
+
+def allocate(
+    machine: Machine, size: int, op: Op, background: Undef | Poison, alignment: int = 0
+) -> Pointer:
+    allocation = machine.allocation(size, op, background, max(alignment, _MALLOC_ALIGNMENT))
     allocation.heap = True
     machine.heap_blocks += 1
     return Pointer(allocation, 0)
@@ -70,24 +98,29 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         return lambda arguments: [0] * len(op.results)
     if name in stubs.THREAD_QUERIES:
         return lambda arguments: [_thread_query(machine, name)]
-    results = [parse_type(result.type) for result in op.results]
-    if name.startswith(stubs.NOT_STUBBED) or not all(stubs.is_logged(r.text) for r in results):
+    function, results = machine.symbols[name], [parse_type(result.type) for result in op.results]
+    logged = stubs.logged_positions(name, signature(function)[0], machine.declared)
+    if (
+        logged is None
+        or name.startswith(stubs.NOT_STUBBED)
+        or not all(map(stubs.can_return, results))
+    ):
         raise unsupported(f"what @{name} does")
-    fixed = signature(machine.symbols[name])[0]  # Variadic arguments are not logged.
-    logged = [at for at, type in enumerate(fixed) if stubs.is_logged(type)]
+    if any(map(form_of(function).has_no_effect, (function, op))):
+        machine.pure_callees.add(name)
     summed = [at for at in logged if parse_type(op.operands[at].type).sort is Sort.INTEGER]
 
-    def result(width: int, arguments: list[Any]) -> Any:
-        return lift(lambda *n: stubs.integer_result(n, width), 0, *(arguments[i] for i in summed))
+    def result(arguments: list[Any], type: Type) -> Any:
+        if type.sort is Sort.FLOAT:
+            return stubs.FLOAT_RESULT
+        numbers = (arguments[at] for at in summed)
+        return lift(lambda *n: stubs.integer_result(n, type.width), 0, *numbers)
 
     def invoke(arguments: list[Any]) -> Sequence[Any]:
         machine.calls.append((name, *[arguments[at] for at in logged]))
-        return [
-            stubs.FLOAT_RESULT if type.sort is Sort.FLOAT else result(type.width, arguments)
-            for type in results
-        ]
+        return [filled(type, partial(result, arguments)) for type in results]
 
-    return invoke
+    return _under_contract(machine, function, function, invoke)
 
 
 def _thread_query(machine: Machine, name: str) -> int:
@@ -101,9 +134,13 @@ def call(machine: Machine, op: Op) -> Step:
     if not name:
         raise unsupported("indirect calls")
     function = machine.symbols[name]
-    invoke = (
-        _stub(machine, name, op) if is_declaration(function) else invoker(machine, function, op)
-    )
+    if is_declaration(function):
+        invoke = _stub(machine, name, op)
+    elif machine.declared and name in machine.declared:
+        raise unsupported(f"what @{name} does, now that it has a body")
+    else:
+        invoke = invoker(machine, function, op)
+    invoke = _under_contract(machine, function, op, invoke)
     operands, results = op.operands, op.results
 
     def step(env: Env) -> None:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from scopecheck.engine import floats, integers
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
-from scopecheck.engine.memory import Pointer
-from scopecheck.engine.runs import Poison, Undef
+from scopecheck.engine.memory import NULL, Pointer
+from scopecheck.engine.runs import Fact, Poison, Undef
 from scopecheck.engine.values import filled, from_bits, round_float, to_bits, undefined, unsupported
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.types import Sort, Type, parse_type
 
 _FLAG_ATTRIBUTES = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
+_ADDRESSES = 1 << 64
 _NO_FLAGS: frozenset[str] = frozenset()
 
 
@@ -72,9 +73,16 @@ def integer_binary(name: str) -> Meaning:
         if name in integers.DIVISIONS:
             if isinstance(b, Poison):
                 raise undefined("division by poison")
-            function(0, machine.decide(b))
+            # A dividend that is not known may be the one that overflows.
+            is_open = isinstance(a, Poison | Undef)
+            function(
+                1 << (parse_type(op.result.type).scalar.width - 1) if is_open else 0,
+                machine.decide(b),
+            )
         result = lift(function, a, b)
         if isinstance(result, Undef):
+            if _flags(op) or name in integers.SHIFTS:
+                machine.facts.add(Fact.UNDEF_MAY_BE_POISON)
             scalar = parse_type(op.result.type).scalar
             mask = integers.undefined_bits(name, scalar.width, *_parts(a), *_parts(b))
             return from_bits(Undef(result.sample, mask), scalar)
@@ -119,11 +127,30 @@ def comparison(op: Op, predicate: int) -> Step:
         return _binary(op, int, compare, lift)
 
     def compare_pointers(a: Pointer, b: Pointer) -> Any:
-        if a.allocation is b.allocation:
-            return compare(a.offset, b.offset)
-        return predicate if predicate < 2 else Undef(0)
+        is_equality, is_signed = predicate < 2, 2 <= predicate < 6
+        if a.allocation is not b.allocation:
+            return predicate if is_equality and _are_apart(a, b) else Undef(predicate & 1)
+        result = compare(a.offset % _ADDRESSES, b.offset % _ADDRESSES)
+        is_fixed = a.allocation is None or is_equality
+        return (
+            result
+            if is_fixed or (_is_within(a, 0) and _is_within(b, 0) and not is_signed)
+            else Undef(result)
+        )
 
     return computes(op, lambda a, b: lift(compare_pointers, a, b))
+
+
+def _is_within(pointer: Pointer, size: int) -> bool:
+    return pointer.allocation is not None and 0 <= pointer.offset <= pointer.allocation.size - size
+
+
+def _are_apart(a: Pointer, b: Pointer) -> bool:
+    """Wherever their allocations lie. One may start where another ends, or where a dead one was."""
+    if NULL in (a, b):
+        return _is_within(a, 0) or _is_within(b, 0)
+    blocks = [p.allocation for p in (a, b) if p.allocation and _is_within(p, 1)]
+    return len(blocks) == 2 and not any(m.dead or m.lifetime or m.locked for m in blocks)
 
 
 def compare_floats(machine: Machine, op: Op) -> Step:
@@ -141,12 +168,27 @@ def _choose(condition: Any, a: Any, b: Any) -> Any:
     if isinstance(condition, Poison):
         return condition
     chosen = a if condition.sample else b
-    return chosen if isinstance(chosen, Poison) else Undef(_parts(chosen)[0])
+    if isinstance(chosen, Poison) or (a == b and type(a) is not float):
+        return chosen
+    return Undef(_parts(chosen)[0])
+
+
+def _noting_undef(machine: Machine, function: Callable[..., Any]) -> Callable[..., Any]:
+    """For an op that gives poison for some values of its first operand."""
+
+    def noting(first: Any, *rest: Any) -> Any:
+        if type(first) is not int and Undef in map(
+            type, first if type(first) is tuple else [first]
+        ):
+            machine.facts.add(Fact.UNDEF_MAY_BE_POISON)
+        return function(first, *rest)
+
+    return noting
 
 
 def select(machine: Machine, op: Op) -> Step:
     _refuse_fast_math(op)
-    return computes(op, _choose)
+    return computes(op, _noting_undef(machine, _choose))
 
 
 def _types(op: Op) -> tuple[Type, Type]:
@@ -178,9 +220,10 @@ def resize(*, signed: bool) -> Meaning:
                 return Poison(op.name)
             return from_bits(Undef(widen(bits), widen(mask & (1 << source.width) - 1)), target)
 
+        lane = _noting_undef(machine, convert) if flags else convert
         if parse_type(op.result.type).sort is Sort.VECTOR:
-            return computes(op, lambda lanes: tuple(map(convert, lanes)))
-        return computes(op, convert)
+            return computes(op, lambda lanes: tuple(map(lane, lanes)))
+        return computes(op, lane)
 
     return prepare
 
@@ -189,11 +232,15 @@ def integer_to_float(*, signed: bool) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
         source, target = _types(op)
 
-        def convert(bits: int) -> float:
+        is_not_negative = "nneg" in _flags(op)
+
+        def convert(bits: int) -> float | Poison:
+            if is_not_negative and bits >> (source.width - 1):
+                return Poison(f"{op.name} nneg")
             number = attributes.signed(bits, source.width) if signed else bits
             return floats.from_integer(number, target.width)
 
-        return computes(op, lambda value: lift(convert, value))
+        return computes(op, _noting_undef(machine, partial(lift, convert)))
 
     return prepare
 
@@ -207,7 +254,7 @@ def float_to_integer(*, signed: bool) -> Meaning:
             fits = math.isfinite(real) and lowest <= int(real) < lowest + span
             return int(real) % span if fits else Poison(op.name)
 
-        return computes(op, lambda value: lift(convert, value))
+        return computes(op, _noting_undef(machine, partial(lift, convert)))
 
     return prepare
 
@@ -221,12 +268,13 @@ def resize_float(machine: Machine, op: Op) -> Step:
 def bitcast(machine: Machine, op: Op) -> Step:
     source, target = _types(op)
     to_vector = parse_type(op.result.type).sort is Sort.VECTOR
+    order = -1 if machine.data_layout.is_big_endian else 1
 
     def convert(value: Any) -> Any:
         if source.sort is Sort.POINTER:
             return value
         lanes = [to_bits(lane, source) for lane in (value if type(value) is tuple else (value,))]
-        results = []
+        results, lanes = [], lanes[::order]
         for low in range(0, len(lanes) * source.width, target.width):
             first, skipped = divmod(low, source.width)
             covered = lanes[first : (low + target.width - 1) // source.width + 1]
@@ -236,7 +284,7 @@ def bitcast(machine: Machine, op: Op) -> Step:
                 bits = bits << source.width | _parts(lane)[0]
                 mask = mask << source.width | _parts(lane)[1] & (1 << source.width) - 1
             results.append(poison or from_bits(Undef(bits >> skipped, mask >> skipped), target))
-        return tuple(results) if to_vector else results[0]
+        return tuple(results[::order]) if to_vector else results[0]
 
     return computes(op, convert)
 

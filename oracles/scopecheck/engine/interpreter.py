@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from scopecheck.engine import teams
 from scopecheck.engine.calls import invoker
 from scopecheck.engine.inputs import Buffer, Call
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory import Allocation, Pointer, descriptor
+from scopecheck.engine.memory import READ_ONLY_DATA, Allocation, Pointer, descriptor
 from scopecheck.engine.runs import Ending, Run, Scalar, Undef
 from scopecheck.engine.threads import Schedule
 from scopecheck.engine.values import Stop, unsupported
 from scopecheck.ir import Module, Op
-from scopecheck.ir.symbols import is_declaration, is_public, signature
+from scopecheck.ir.symbols import NESTING, is_declaration, is_public, public_scopes, signature
 from scopecheck.ir.types import INDEX_WIDTH, parse_type
 
 
@@ -31,60 +32,56 @@ def _scalars(value: Any) -> Iterator[Scalar]:
 
 class Interpreter:
     def __init__(self, module: Module) -> None:
-        self._machine = Machine(module)
-        self._globals = [
-            (name, op, memory_of)
-            for name, op in self._machine.symbols.items()
-            if (memory_of := op.opdef.global_memory) and is_public(op)
-        ]
-
-    def executed_ops(self) -> list[Op]:
-        """The ops of every block that some run has entered."""
-        return [op for block in self._machine.prepared for op in block.ops]
+        self._machines = {prefix: Machine(scope) for prefix, scope in public_scopes(module).items()}
 
     def release(self) -> None:
         """The closures refer to the machine, so they would be left to the collector."""
-        self._machine.prepared.clear()
-        self._machine.op_of.clear()
+        for machine in self._machines.values():
+            machine.prepared.clear()
+            machine.op_of.clear()
 
     def run(self, call: Call, fuel: int, schedule: Schedule = Schedule()) -> Run:  # noqa: B008
-        machine = self._machine
+        scope, nesting, name = call.function.rpartition(NESTING)
+        machine = self._machines.get(scope + nesting)
+        function = machine.symbols.get(name) if machine else None
+        if not (machine and function and function.opdef.is_function) or is_declaration(function):
+            return Run(Ending.UNSUPPORTED, f"no function @{call.function} that can be run is left")
         machine.reset(fuel, schedule)
+        machine.declared = call.declared
         try:
-            run = self._call(call)
+            run = self._call(machine, function, call)
         except Stop as stop:
             known = stop.ending is not Ending.UNSUPPORTED
             run = Run(stop.ending, str(stop) if known else stop.detail, stop.cause, stop.on_stack)
         except RecursionError:
             run = Run(Ending.UNSUPPORTED, "calls and regions nest too deeply for the interpreter")
         run.steps, run.guessed = fuel - machine.fuel, machine.guessed
-        run.parallel_depth = machine.parallel_depth
+        run.parallel_depth, run.largest_team = machine.parallel_depth, machine.largest_team
+        run.entered, run.facts = machine.entered, machine.facts
         return run
 
-    def _call(self, call: Call) -> Run:
-        machine = self._machine
-        function = machine.symbols.get(call.function)
-        if function is None or not function.opdef.is_function or is_declaration(function):
-            raise Stop(Ending.UNSUPPORTED, "the function that was called is gone")
+    def _call(self, machine: Machine, function: Op, call: Call) -> Run:
+        if machine.data_layout.is_ambiguous:
+            raise unsupported("which byte order a module with two data layouts has")
         buffers: dict[int | str, Allocation] = {}
-        arguments = self._arguments(call, signature(function)[0], buffers)
+        arguments = self._arguments(machine, call, signature(function)[0], buffers)
         results = invoker(machine, function, function)(arguments)
         if machine.thread.context:
             teams.barrier(machine)
+        for name, op in machine.symbols.items():
+            if (memory_of := op.opdef.global_memory) and is_public(op):
+                # No run can have touched a global that cannot be set up.
+                with suppress(Stop, ValueError):
+                    buffers[name] = memory_of(machine, op).allocation
         memory = {name: {at: held.byte(at) for at in held.cells} for name, held in buffers.items()}
-        for name, op, memory_of in self._globals:
-            try:
-                held = memory_of(machine, op).allocation
-            except (Stop, ValueError):
-                continue  # No run can have touched a global that cannot be set up.
-            memory[name] = {at: held.byte(at) for at in held.cells} if held else {}
         run = Run(Ending.RETURNED, results=list(_scalars(results)), memory=memory)
-        run.calls, run.heap_blocks = machine.calls, machine.heap_blocks
+        run.calls, run.pure_callees = machine.calls, machine.pure_callees
+        run.volatile, run.heap_blocks = machine.volatile, machine.heap_blocks
         return run
 
     @staticmethod
     def _arguments(
-        call: Call, types: Sequence[str], buffers: dict[int | str, Allocation]
+        machine: Machine, call: Call, types: Sequence[str], buffers: dict[int | str, Allocation]
     ) -> list[Any]:
         """After lowering, a memref comes as its descriptor's fields, or as a pointer."""
         values: list[Any] = []
@@ -95,7 +92,11 @@ class Interpreter:
                 widths.append(parse_type(text).width)
                 continue
             name = f"argument {position}"
-            buffers[position] = Allocation(len(argument.contents), name, argument.contents)
+            contents = argument.contents
+            buffers[position] = machine.allocation(
+                len(contents), name, contents, argument.alignment
+            )
+            buffers[position].locked = READ_ONLY_DATA * argument.is_read_only
             pointer = Pointer(buffers[position], 0)
             if argument.shape is not None and len(types) > len(call.types):
                 values += [pointer, pointer, *argument.descriptor_integers()]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine
-from scopecheck.engine.runs import Ending, Undef
+from scopecheck.engine.runs import Ending, Fact, Undef
 from scopecheck.engine.values import Stop, undefined
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.types import INDEX_WIDTH
@@ -32,7 +33,8 @@ def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Se
 
 
 def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int, ...]]:
-    if prod(max(0, -((r.start - r.stop) // r.step)) for r in ranges) > machine.fuel:
+    machine.fuel -= prod(max(0, -((r.start - r.stop) // r.step)) for r in ranges)
+    if machine.fuel < 0:
         raise Stop(Ending.ENDLESS, "out of fuel")
     return list(product(*ranges)) if all(ranges) else []
 
@@ -53,7 +55,7 @@ def in_parallel(
     threads = [machine.fork(f"iteration {', '.join(map(str, point))}") for point in space]
     order = list(zip(threads, space, strict=True))
     gathered = []
-    for thread, point in reversed(order) if machine.schedule.contrary else order:
+    for thread, point in machine.in_some_order(order):
         machine.thread = thread
         machine.run_scope(op.regions[0], env, [index % (1 << INDEX_WIDTH) for index in point])
         gathered.append([env[value] for value in collected])
@@ -67,8 +69,17 @@ def combine(machine: Machine, combiner: Region, env: Env, left: Any, right: Any)
     (result,) = machine.run_scope(
         combiner, env, [right, left] if machine.schedule.contrary else [left, right]
     )
-    inexact = any(
-        isinstance(x, float) and not (x.is_integer() and abs(x) < _EXACT_FLOATS)
-        for x in (left, right, result)
-    )
-    return Undef(result) if inexact and isinstance(result, float) else result
+    return unless_rounded(machine, left, right, result)
+
+
+def unless_rounded(machine: Machine, left: Any, right: Any, result: Any) -> Any:
+    if type(result) is tuple:
+        return tuple(map(partial(unless_rounded, machine), left, right, result))
+    if not isinstance(result, float) or all(map(_is_exact, (left, right, result))):
+        return result
+    machine.facts.add(Fact.ROUNDING_IS_OPEN)
+    return Undef(result)
+
+
+def _is_exact(value: Any) -> bool:
+    return not isinstance(value, float) or (value.is_integer() and abs(value) < _EXACT_FLOATS)

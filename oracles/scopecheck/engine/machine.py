@@ -1,26 +1,30 @@
 """The loop that runs blocks, and the state that ops work on.
 
 Each op is turned into a closure once, when its block is first reached, and that closure serves
-every later input.
+every later input. Any work that grows with the run, such as comparing an access with those of many
+unordered tasks, uses fuel too, so that fuel bounds time.
 """
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
-from scopecheck.engine.memory import Allocation, Pointer, resolve
-from scopecheck.engine.runs import Ending, Poison, Undef
+from scopecheck.engine.memory import ANY_ALIGNMENT, Allocation, Pointer, resolve
+from scopecheck.engine.runs import Ending, Fact, Poison, Undef
+from scopecheck.engine.stubs import Declarations
 from scopecheck.engine.threads import History, Schedule, Thread
 from scopecheck.engine.values import Stop, parse_constant, undefined, unsupported
-from scopecheck.ir import Block, Module, Op, Region, Value
+from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.layout import Layout, data_layout, layout_of
-from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, parse_type
 
 STACK_BYTES = 8 << 20
 """What Linux gives a process by default."""
 
+T = TypeVar("T")
 Env = dict[Any, Any]
 """From each value of the running function to what it holds."""
 Step = Callable[[Env], Any]
@@ -28,7 +32,10 @@ Step = Callable[[Env], Any]
 Meaning = Callable[["Machine", Op], Step]
 """What `OpDef.run` is."""
 
-_MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError)
+_MALFORMED = (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError)
+_FORK_COST = 12
+"""Starting a thread takes about as long as this many ops."""
+_COMPARISONS_PER_STEP = 8
 
 
 @lru_cache(maxsize=1 << 12)
@@ -42,7 +49,9 @@ class Machine:
         self.symbols = module.symbols()
         self.prepared: dict[Block, tuple[Env, list[Step], int]] = {}
         self.op_of: dict[Step, Op] = {}
-        self.i64_alignment = data_layout(module).i64_alignment
+        self.data_layout = data_layout(module)
+        self.declared: Declarations | None = None
+        self.pure_callees: set[str] = set()
         self.reset(0, Schedule())
 
     def reset(self, fuel: int, schedule: Schedule) -> None:
@@ -50,7 +59,11 @@ class Machine:
         self.thread = Thread("the main thread")
         self.globals: dict[str, Pointer] = {}
         self.calls: list[tuple[Any, ...]] = []
-        self.call_depth = self.heap_blocks = self.parallel_depth = 0
+        self.volatile: list[tuple[Any, ...]] = []
+        self.entered: set[Block] = set()
+        self.facts: set[Fact] = set()
+        self.dice = random.Random(schedule.seed) if schedule.seed else None
+        self.call_depth = self.heap_blocks = self.parallel_depth = self.largest_team = 0
         self.guessed = False
         self.epoch = 0
         self.concurrent = False
@@ -59,7 +72,7 @@ class Machine:
     def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
         """Give the values that the region's last terminator passes on."""
         block: Block | None = region.blocks[0]
-        prepared = self.prepared
+        prepared, enter = self.prepared, self.entered.add
         step = None
         try:
             while block is not None:
@@ -67,6 +80,7 @@ class Machine:
                 self.fuel -= cost
                 if self.fuel < 0:
                     raise Stop(Ending.ENDLESS, "out of fuel")
+                enter(block)
                 env.update(constants)
                 if arguments:
                     env.update(zip(block.arguments, arguments))  # noqa: B905
@@ -89,10 +103,14 @@ class Machine:
         return results
 
     def _prepare(self, block: Block) -> tuple[Env, list[Step], int]:
-        constants, steps = {}, []
+        constants, steps, width = {}, [], self.data_layout.index_width
         for op in block.ops:
             opdef = op.opdef
             try:
+                if width != INDEX_WIDTH and any(
+                    "index" in v.type for v in op.operands + op.results
+                ):
+                    raise unsupported(f"an index of {width} bits, as '{op.name}' has")
                 if opdef.is_constant:
                     constants[op.results[0]] = _constant(op.get("value"), op.results[0].type)
                     continue
@@ -123,17 +141,31 @@ class Machine:
         return (self.decide(env[value]) ^ half) - half
 
     def layout(self, type: Type) -> Layout:
-        layout = layout_of(type, self.i64_alignment)
+        layout = layout_of(type, self.data_layout)
         if layout is None:
             raise unsupported(f"the layout of {type.text}")
         return layout
 
-    def push(self, size: int, origin: Op, background: Undef | Poison) -> Pointer:
+    def alignment(self, type: Type, op: Op) -> int:
+        """Of memory that `op` makes for a type: what it states, or else what any machine gives."""
+        stated = attributes.integer(op.get("alignment", "0"))
+        return stated or max(
+            self.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment
+        )
+
+    def allocation(
+        self, size: int, origin: Op | str, background: bytes | Undef | Poison, alignment: int
+    ) -> Allocation:
+        return Allocation(size, origin, background, alignment, self.data_layout.is_big_endian)
+
+    def push(
+        self, size: int, origin: Op, background: Undef | Poison, alignment: int = ANY_ALIGNMENT
+    ) -> Pointer:
         thread = self.thread
         thread.stack_bytes += size
         if thread.stack_bytes > STACK_BYTES:
             raise Stop(Ending.STACK_OVERFLOW, f"more than {STACK_BYTES >> 20} MiB of allocas live")
-        allocation = Allocation(size, origin, background)
+        allocation = self.allocation(size, origin, background, alignment)
         thread.stack.append(allocation)
         return Pointer(allocation, 0)
 
@@ -146,10 +178,13 @@ class Machine:
 
     def access(self, pointer: Any, size: int, writes: bool, op: Op) -> tuple[Allocation, int]:
         allocation, offset = resolve(pointer, size)
+        if writes and allocation.locked:
+            raise undefined(f"a write to memory {allocation.locked}")
         if self.concurrent and size:
             if allocation.history is None or allocation.history.epoch != self.epoch:
                 allocation.history = History(self.epoch)
-            allocation.history.record(allocation, self.thread, offset, size, writes, op)
+            compared = allocation.history.record(allocation, self.thread, offset, size, writes, op)
+            self.fuel -= compared // _COMPARISONS_PER_STEP
         return allocation, offset
 
     def _parts(self, type: Type, pointer: Any) -> list[tuple[Type, Any]]:
@@ -177,9 +212,17 @@ class Machine:
         allocation, offset = self.access(pointer, size, True, op)
         allocation.write(offset, type, size, value)
 
+    def in_some_order(self, threads: Sequence[T]) -> list[T]:
+        order = list(reversed(threads) if self.schedule.contrary else threads)
+        if self.dice:
+            self.dice.shuffle(order)
+        moved = self.schedule.rotation % max(len(order), 1)
+        return order[moved:] + order[:moved]
+
     def fork(self, name: str) -> Thread:
         self.concurrent = True
         child = self.thread.fork(name)
+        self.fuel -= _FORK_COST + len(child.clock) // _COMPARISONS_PER_STEP
         self.parallel_depth = max(self.parallel_depth, child.depth)
         return child
 

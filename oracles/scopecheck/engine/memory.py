@@ -14,6 +14,11 @@ from scopecheck.ir.types import Sort, Type, parse_type
 MAX_ALLOCATION_BYTES = 1 << 24
 UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
 UNWRITTEN_MEMREF = Poison("unwritten memory")
+DEAD = Poison("memory outside its lifetime")
+ANY_ALIGNMENT = 1 << 32
+"""For memory that the runtime lays out. No access to it is taken for misaligned."""
+READ_ONLY_DATA = "that is constant"
+_FIRST_PAGE = 4096
 BYTE = parse_type("i8")
 
 
@@ -27,17 +32,33 @@ class Cell:
 
 
 class Allocation:
-    __slots__ = ("background", "cells", "dead", "heap", "history", "origin", "size")
+    __slots__ = (
+        *("alignment", "background", "cells", "dead", "heap", "history", "is_big_endian"),
+        *("lifetime", "locked", "origin", "size"),
+    )
 
-    def __init__(self, size: int, origin: Op | str, background: bytes | Undef | Poison) -> None:
+    def __init__(
+        self,
+        size: int,
+        origin: Op | str,
+        background: bytes | Undef | Poison,
+        alignment: int,
+        is_big_endian: bool,
+    ) -> None:
         if size > MAX_ALLOCATION_BYTES:
             raise unsupported(f"allocations above {MAX_ALLOCATION_BYTES} bytes")
-        self.size, self.origin = size, origin
+        self.size, self.origin, self.is_big_endian = size, origin, is_big_endian
+        self.alignment = alignment
+        """All that is sure of its address."""
         self.cells: dict[int, Cell] = {}
         self.background = background
         """What a byte holds until it is written."""
         self.dead = ""
         """Why it may not be accessed, if it may not."""
+        self.locked = ""
+        """Why it may be read but not written, if so."""
+        self.lifetime = False
+        """Markers have set its lifetime, so it may share its address with another."""
         self.heap = False
         self.history: Any = None
 
@@ -46,14 +67,19 @@ class Allocation:
         if cell is None:
             background = self.background
             return background[offset] if isinstance(background, bytes) else background
+        shift = self._shift(offset - cell.offset, (cell.type.width + 7) >> 3)
         if cell.type.sort is Sort.POINTER:
-            return _pointer_byte(cell, offset)
-        bits, shift = to_bits(cell.value, cell.type), 8 * (offset - cell.offset)
+            return _pointer_byte(cell, shift)
+        bits = to_bits(cell.value, cell.type)
         if isinstance(bits, Poison):
             return bits
         sample, mask = (bits.sample, bits.mask) if isinstance(bits, Undef) else (bits, 0)
         mask = (mask | -1 << cell.type.width) >> shift & 0xFF
         return Undef(sample >> shift & 0xFF, mask) if mask else sample >> shift & 0xFF
+
+    def _shift(self, index: int, size: int) -> int:
+        """Where in a scalar of `size` bytes the one at `index` belongs."""
+        return 8 * (size - 1 - index if self.is_big_endian else index)
 
     def read(self, offset: int, type: Type, size: int) -> Any:
         cells = self.cells
@@ -74,10 +100,12 @@ class Allocation:
             if isinstance(byte, Poison):
                 return byte
             if isinstance(byte, Undef):
-                mask |= (byte.mask & 0xFF) << 8 * index
+                mask |= (byte.mask & 0xFF) << self._shift(index, size)
                 byte = byte.sample
-            sample |= int(byte) << 8 * index
+            sample |= int(byte) << self._shift(index, size)
         if type.sort is Sort.POINTER:
+            if mask and any(map(_holds_an_address, map(cells.get, range(offset, offset + size)))):
+                raise unsupported("pointers that are put together from parts")
             return Undef(None) if mask else Pointer(None, sample)
         return from_bits(Undef(sample, mask), type)
 
@@ -112,10 +140,15 @@ def _both_pointers(first: Type, second: Type) -> bool:
     return first.sort is Sort.POINTER and second.sort is Sort.POINTER
 
 
-def _pointer_byte(cell: Cell, offset: int) -> Scalar:
+def _holds_an_address(cell: Cell | None) -> bool:
+    """Its bytes cannot be told from undefined ones once they have been copied as integers."""
+    return cell is not None and (type(cell.value) is Pointer or cell.type.sort is not Sort.POINTER)
+
+
+def _pointer_byte(cell: Cell, shift: int) -> Scalar:
     """Addresses differ from run to run, so the bytes of a real one are not fixed."""
     if isinstance(cell.value, Pointer) and cell.value.allocation is None:
-        return cell.value.offset >> 8 * (offset - cell.offset) & 0xFF
+        return cell.value.offset >> shift & 0xFF
     return cell.value if isinstance(cell.value, Poison) else UNWRITTEN_LLVM
 
 
@@ -125,6 +158,8 @@ def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
         raise undefined("access through an undefined pointer")
     allocation, offset = pointer
     if allocation is None:
+        if not 0 <= offset < _FIRST_PAGE:
+            raise unsupported("addresses as numbers")
         raise undefined("access through a pointer to nothing")
     if allocation.dead:
         raise undefined(f"access to memory {allocation.dead}")
@@ -139,3 +174,9 @@ def descriptor(pointer: Pointer, shape: Sequence[int]) -> tuple[Any, ...]:
         return (pointer, pointer, 0)
     strides = tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
     return (pointer, pointer, 0, tuple(shape), strides)
+
+
+def is_aligned(pointer: Pointer, alignment: int) -> bool:
+    """Wherever its allocation may lie."""
+    allocation, offset = pointer
+    return not offset % alignment and (allocation is None or allocation.alignment >= alignment)

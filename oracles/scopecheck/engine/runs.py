@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, auto
 from typing import Any
+
+from scopecheck.ir import Block
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,19 @@ class Ending(Enum):
     UNSUPPORTED = "cannot be run"
 
 
+class Fact(Enum):
+    """Something that happened in a run and limits what can be concluded from it."""
+
+    UNDEF_MAY_BE_POISON = auto()
+    """An op that can give poison got an undefined operand, and only its sample was tried."""
+    ROUNDING_IS_OPEN = auto()
+    """A reduction rounded floats, in an order that is the runtime's choice."""
+    TASK_IN_LEAGUE = auto()
+    """A task was started in teams with no parallel region between."""
+    LOOP_OF_LONE_THREADS = auto()
+    """A composite distribute loop ran in teams that are limited to one thread."""
+
+
 @dataclass(slots=True)
 class Run:
     ending: Ending
@@ -54,9 +70,16 @@ class Run:
     """By a buffer's position or a public global's name, its bytes; at least those written."""
     calls: list[tuple[Any, ...]] | None = field(default_factory=list)
     """Name and scalar arguments of each call to a declared function; None if they were lost."""
+    pure_callees: Set[str] = frozenset()
+    """Declared functions that have no effect, so that calls to them may come and go."""
+    volatile: list[tuple[Any, ...]] | None = None
+    """What each volatile access did, and any value that it wrote. Native runs do not show them."""
     heap_blocks: int = 0
     """Allocated and not freed."""
     steps: int = 0
     parallel_depth: int = 0
+    largest_team: int = 0
+    entered: Set[Block] = frozenset()
+    facts: Set[Fact] = frozenset()
     guessed: bool = False
     """Control flow followed the sample of an undefined value."""

@@ -6,9 +6,14 @@ depends only on its integer arguments, so that it is the same on every thread an
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.types import Sort, Type, parse_type
+
+Declarations = Mapping[str, Sequence[str]]
+"""The argument types of each function that the program under test only declares."""
 
 FACTOR = 3
 OFFSET = 1
@@ -24,6 +29,38 @@ THREAD_QUERIES = frozenset({"omp_get_thread_num", "omp_get_num_threads"})
 def is_logged(type: str) -> bool:
     parsed = parse_type(type)
     return parsed.sort in (Sort.INTEGER, Sort.FLOAT) and parsed.width <= 64
+
+
+def can_return(type: Type) -> bool:
+    """Lowering packs several results in a struct."""
+    return all(
+        is_logged(part.text) for part in (type.members if type.sort is Sort.STRUCT else [type])
+    )
+
+
+def logged_positions(
+    name: str, types: Sequence[str], declared: Declarations | None
+) -> list[int] | None:
+    """Of the arguments that the program under test passed, wherever lowering has moved them.
+
+    None for a function that a pass has brought in or changed, such as one of libm's.
+    """
+    original = types if declared is None else declared.get(name)
+    if original is None:
+        return None
+    sizes = [1 if len(original) == len(types) else _lowered_size(type) for type in original]
+    starts = list(accumulate(sizes, initial=0))
+    logged = {at: type for at, type in zip(starts, original, strict=False) if is_logged(type)}
+    if starts[-1] != len(types):
+        return None
+    alike = all(parse_type(types[at]).width == parse_type(t).width for at, t in logged.items())
+    return list(logged) if alike else None
+
+
+def _lowered_size(type: str) -> int:
+    """A memref is passed as its descriptor's fields."""
+    shape = re.match(r"memref<((?:[\d?*]+x)*)", type)
+    return 1 if shape is None else 2 if "*" in shape[1] else 3 + 2 * shape[1].count("x")
 
 
 def integer_result(arguments: Sequence[int], width: int) -> int:

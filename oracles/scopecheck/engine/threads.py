@@ -8,7 +8,7 @@ the order in which one run took a lock would hide the races of another.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,6 +21,7 @@ from scopecheck.ir.symbols import describe
 
 ATOMIC = "atomic"
 """The lock that every atomic access counts as holding."""
+_LONGEST_NAME = 200
 _GRANULE = 3
 """Accesses are filed under their offset shifted right by this."""
 
@@ -32,25 +33,44 @@ class Schedule:
     team_size: int = 3
     contrary: bool = False
     """Iterations and threads go last to first, and tasks run as late as they may."""
+    most_threads: int | None = None
+    """A runtime may give a team fewer than it asks for."""
+    rotation: int = 0
+    """This many threads move from the front of the order to its end."""
+    seed: int = 0
+    """Unless it is zero, threads take turns at random, and loops are divided in blocks."""
 
 
 class Thread:
+    """One that has ended and was joined counts as a part of its joiner, so clocks stay small."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.time = 0
         self.clock: dict[Thread, int] = {}
         """The last time of each other thread that happens before now."""
+        self.joined: tuple[Thread, int] | None = None
         self.stack: list[Allocation] = []
         self.stack_bytes = 0
         self.locks: frozenset[str] = frozenset()
         self.depth = 0
         self.context: Any = None
         """What OpenMP knows about it."""
+        self.constructs = 0
+        """The worksharing constructs that it has met since the last barrier."""
 
     def fork(self, name: str) -> Thread:
-        child = Thread(f"{name} of {self.name}" if self.depth else name)
+        child = Thread(f"{name} of {self.name}"[:_LONGEST_NAME] if self.depth else name)
         child.clock, child.depth, child.context = self.release(), self.depth + 1, self.context
         return child
+
+    def follows(self, other: Thread, time: int) -> bool:
+        """Whether what `other` did at that time happens before now."""
+        while other is not self and self.clock.get(other, -1) < time:
+            if other.joined is None:
+                return False
+            other, time = other.joined
+        return True
 
     def release(self) -> dict[Thread, int]:
         """A clock that orders all that this thread has done so far before whoever acquires it."""
@@ -59,7 +79,7 @@ class Thread:
 
     def acquire(self, clock: dict[Thread, int]) -> None:
         for thread, time in clock.items():
-            if self.clock.get(thread, -1) < time:
+            if not self.follows(thread, time):
                 self.clock[thread] = time
 
     @contextmanager
@@ -68,49 +88,74 @@ class Thread:
         yield
         self.locks = before
 
-    def join(self, others: Iterable[Thread]) -> None:
-        for other in others:
+    def join(self, ended: Sequence[Thread]) -> None:
+        for other in ended:
+            if other.joined is None:
+                other.joined = (self, self.time)
+                self.clock.pop(other, None)
+        for other in ended:
             self.acquire(other.release())
 
 
 class _Access(NamedTuple):
-    thread: Thread
     start: int
     end: int
     writes: bool
     locks: frozenset[str]
 
 
+_Made = dict[Thread, tuple[int, Op]]
+"""When and where each thread last made one kind of access."""
+
+
 class History:
-    """The latest accesses to one allocation, with their times and ops."""
+    """The accesses to one allocation that a later one could still race with."""
 
     def __init__(self, epoch: int) -> None:
         self.epoch = epoch
-        self.reads: dict[int, dict[_Access, tuple[int, Op]]] = {}
-        self.writes: dict[int, dict[_Access, tuple[int, Op]]] = {}
+        self._granules: dict[int, dict[_Access, _Made]] = {}
 
     def record(
         self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
-    ) -> None:
-        access = _Access(thread, start, start + size, writes, thread.locks)
+    ) -> int:
+        """Give how many earlier accesses it had to be compared with."""
+        access, compared = _Access(start, start + size, writes, thread.locks), 0
         for granule in range(start >> _GRANULE, ((access.end - 1) >> _GRANULE) + 1):
-            for earlier in (self.writes, self.reads) if writes else (self.writes,):
-                for other, (time, other_op) in earlier.get(granule, {}).items():
-                    if other.thread is thread or thread.clock.get(other.thread, -1) >= time:
-                        continue
-                    overlap = other.start < access.end and start < other.end
-                    if overlap and other.locks.isdisjoint(access.locks):
-                        raise _race(allocation, other, other_op, access, op)
-            mine = self.writes if writes else self.reads
-            mine.setdefault(granule, {})[access] = (thread.time, op)
+            kinds = self._granules.setdefault(granule, {})
+            for other, made in kinds.items():
+                overlap = other.start < access.end and start < other.end
+                if not (
+                    overlap and (writes or other.writes) and other.locks.isdisjoint(access.locks)
+                ):
+                    continue
+                compared += len(made)
+                for earlier, (time, where) in made.items():
+                    if earlier is not thread and not thread.follows(earlier, time):
+                        raise _race(allocation, (earlier, other, where), (thread, access, op))
+                # Whatever would race with these races with this write.
+                if writes and not access.locks and start <= other.start < other.end <= access.end:
+                    made.clear()
+            _add(kinds.setdefault(access, {}), thread, op)
+        return compared
 
 
-def _race(allocation: Allocation, first: _Access, first_op: Op, second: _Access, op: Op) -> Stop:
-    def tell(access: _Access) -> str:
-        return f"{access.thread.name} {'writes' if access.writes else 'reads'}"
+def _add(made: _Made, thread: Thread, op: Op) -> None:
+    """Each time that they have doubled, drop those that this one stands for."""
+    if thread not in made and len(made) > 4 and len(made).bit_count() == 1:
+        for earlier in [t for t, (time, _) in made.items() if thread.follows(t, time)]:
+            del made[earlier]
+    made[thread] = (thread.time, op)
+
+
+_Party = tuple[Thread, _Access, Op]
+
+
+def _race(allocation: Allocation, first: _Party, second: _Party) -> Stop:
+    def tell(party: _Party) -> str:
+        return f"{party[0].name} {'writes' if party[1].writes else 'reads'}"
 
     origin = allocation.origin
     memory = describe(origin) if isinstance(origin, Op) else origin
-    detail = f"{tell(first)} the memory of {memory} at {describe(first_op)}, and {tell(second)} it"
+    detail = f"{tell(first)} the memory of {memory} at {describe(first[2])}, and {tell(second)} it"
     on_stack = isinstance(origin, Op) and origin.opdef.is_alloca
-    return Stop(Ending.RACE, detail, op, on_stack=on_stack)
+    return Stop(Ending.RACE, detail, second[2], on_stack=on_stack)

@@ -122,5 +122,4 @@ def parse_constant(text: str, type: Type) -> Any:
     literal = text.partition(":")[0].strip()
     if not literal.startswith("0x"):
         return round_float(float(literal), type.width)
-    # Folding picks the bits of a NaN freely, so those of a constant are not relied on.
-    return float(float_from_bits(int(literal, 16), type.width))
+    return float_from_bits(int(literal, 16), type.width)

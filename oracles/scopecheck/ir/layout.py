@@ -2,12 +2,50 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from math import prod
 
 from scopecheck.ir.model import Module
-from scopecheck.ir.types import Sort, Type
+from scopecheck.ir.types import INDEX_WIDTH, Sort, Type
+
+_DEFAULT_WIDE_ALIGNMENT = 4
+"""MLIR's, for integers of 64 bits and more. No 64-bit host agrees with it."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class DataLayout:
+    """What a module says about the machine that it is for. Alignments are in bytes, by width."""
+
+    integer_alignments: Mapping[int, int] = field(default_factory=dict)
+    float_alignments: Mapping[int, int] = field(default_factory=dict)
+    pointer_widths: Mapping[int, int] = field(default_factory=dict)
+    """By address space."""
+    index_width: int = INDEX_WIDTH
+    is_big_endian: bool = False
+    alloca_space: int = 0
+    is_ambiguous: bool = False
+    """Passes and translation would take different byte orders from it."""
+
+    def has_full_pointers(self, space: int) -> bool:
+        return self.pointer_widths.get(space, self.pointer_widths.get(0, 64)) == 64
+
+    def alignment_of(self, scalar: Type) -> int:
+        natural = 1 << ((scalar.width - 1) // 8).bit_length()
+        if scalar.sort is not Sort.INTEGER:
+            return (
+                self.float_alignments.get(scalar.width, natural)
+                if scalar.sort is Sort.FLOAT
+                else natural
+            )
+        if listed := self.integer_alignments:
+            return listed[min((w for w in listed if w >= scalar.width), default=max(listed))]
+        return natural if scalar.width < 64 else _DEFAULT_WIDE_ALIGNMENT
+
+
+DEFAULT = DataLayout()
+HOST = DataLayout({8: 1, 16: 2, 32: 4, 64: 8, 128: 16})
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,25 +61,20 @@ class Layout:
         return _round_up(self.size, self.alignment)
 
 
-HOST_ALIGNMENT = 8
-DEFAULT_ALIGNMENT = 4
-"""Of i64. A module with no data layout gets this one in MLIR's passes, unlike any 64-bit host."""
-
-
 def _round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
 
 @lru_cache(maxsize=1 << 12)
-def layout_of(type: Type, i64_alignment: int = HOST_ALIGNMENT) -> Layout | None:
+def layout_of(type: Type, rules: DataLayout = HOST) -> Layout | None:
     """None for a type whose layout is not known."""
+    if type.sort is Sort.POINTER and not rules.has_full_pointers(type.space):
+        return None
     if type.sort in (Sort.INTEGER, Sort.FLOAT, Sort.POINTER):
-        size = _round_up(type.width, 8) // 8
-        natural = 1 << (size - 1).bit_length()
-        return Layout(size, min(natural, i64_alignment) if type.sort is Sort.INTEGER else natural)
+        return Layout(_round_up(type.width, 8) // 8, rules.alignment_of(type))
     if type.sort in (Sort.MEMREF, Sort.OTHER):
         return None
-    members = [layout for m in type.members if (layout := layout_of(m, i64_alignment))]
+    members = [layout for m in type.members if (layout := layout_of(m, rules))]
     if len(members) != len(type.members):
         return None
     if type.sort is Sort.VECTOR:
@@ -58,25 +91,17 @@ def layout_of(type: Type, i64_alignment: int = HOST_ALIGNMENT) -> Layout | None:
     return Layout(_round_up(size, alignment), alignment, tuple(offsets))
 
 
-def lies_alike_everywhere(type: Type) -> bool:
-    """Whether MLIR's default layout and a 64-bit host's agree on every offset within `type`."""
-    host, default = layout_of(type), layout_of(type, DEFAULT_ALIGNMENT)
-    if host and default and (host.stride, host.offsets) != (default.stride, default.offsets):
+def lies_as_on_the_host(type: Type, rules: DataLayout) -> bool:
+    """Whether the two agree on every offset within `type`."""
+    host, theirs = layout_of(type), layout_of(type, rules)
+    if host and theirs and (host.stride, host.offsets) != (theirs.stride, theirs.offsets):
         return False
-    return all(map(lies_alike_everywhere, type.members))
-
-
-@dataclass(frozen=True, slots=True)
-class DataLayout:
-    """What a module says about the machine that it is for."""
-
-    i64_alignment: int = DEFAULT_ALIGNMENT
-    alloca_space: int = 0
+    return all(lies_as_on_the_host(member, rules) for member in type.members)
 
 
 def data_layout(module: Module) -> DataLayout:
     read = module.op.opdef.data_layout
-    return read(module.op) if read else DataLayout()
+    return read(module.op) if read else DEFAULT
 
 
 def alloca_space(module: Module) -> int:

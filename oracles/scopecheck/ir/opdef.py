@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
@@ -42,6 +42,24 @@ class Group(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Contract:
+    """What the attributes of an argument or a result promise."""
+
+    copied_type: str = ""
+    """For a pointer whose memory a call copies."""
+    range: tuple[int, int] | None = None
+    """The first value, and the one after the last. It may wrap around."""
+    is_defined: bool = False
+    is_not_null: bool = False
+    is_unaliased: bool = False
+    is_read_only: bool = False
+    alignment: int = 0
+    readable_bytes: int = 0
+    unknown: str = ""
+    """An attribute whose promise is not understood."""
+
+
+@dataclass(frozen=True, slots=True)
 class FunctionForm:
     """How one dialect writes its functions."""
 
@@ -49,8 +67,10 @@ class FunctionForm:
     return_op: str
     read_type: Callable[[str], FunctionType]
     write_type: Callable[[Sequence[str], Sequence[str]], str]
-    copied_arguments: Callable[[Op], dict[int, str]]
-    """For each pointer whose memory a call copies, its position and the type that is copied."""
+    read_contracts: Callable[[str], Mapping[int, Contract]]
+    """From the attributes of arguments or of results, by position."""
+    has_no_effect: Callable[[Op], bool]
+    """Whether a function or a call says that it writes no memory."""
     declarations_are_private: bool
 
 
@@ -97,10 +117,13 @@ class OpDef:
 
     # Symbols
     is_module: bool = False
+    is_symbol_table: bool = False
     data_layout: Callable[[Op], DataLayout] | None = None
     function: FunctionForm | None = None
     is_hidden: Callable[[Op], bool] | None = None
     """Whether its linkage keeps other modules from seeing it."""
+    is_discardable: Callable[[Op], bool] | None = None
+    """Whether its linkage lets a pass drop it although it is public."""
     global_memory: Callable[..., Any] | None = None
     """From a machine and the op to a pointer to the variable that it defines."""
     is_recipe: bool = False
@@ -111,6 +134,8 @@ class OpDef:
     branch: Branch | None = None
     is_choice: bool = False
     """Its first operand decides where control goes."""
+    chosen: Callable[[Op, int], int] | None = None
+    """The position of the successor or region that a value of that operand leads to."""
     is_call: bool = False
     is_return: bool = False
     is_yield: bool = False

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import count
 
 from scopecheck.ir import attributes
 from scopecheck.ir.model import Block, Module, Op
-from scopecheck.ir.opdef import FunctionForm, FunctionType
+from scopecheck.ir.opdef import Contract, FunctionForm, FunctionType
 
+NESTING = "::@"
+"""Stands between the name of a module and that of a symbol within."""
 _SYMBOL = re.compile(r'@(?:"[^"]*"|[\w$.]+)')
 
 
@@ -51,14 +54,28 @@ def set_signature(function: Op, inputs: Sequence[str], results: Sequence[str]) -
     function.set("function_type", form_of(function).write_type(inputs, results))
 
 
+def argument_contracts(function: Op) -> Mapping[int, Contract]:
+    return form_of(function).read_contracts(function.get("arg_attrs"))
+
+
 def byval_types(function: Op) -> dict[int, str]:
     """For each argument that is passed by value, the type that is copied."""
-    return form_of(function).copied_arguments(function)
+    return {at: c.copied_type for at, c in argument_contracts(function).items() if c.copied_type}
 
 
 def defined_functions(module: Module) -> list[Op]:
     """The top-level ones that have a body."""
     return [op for op in module.body.ops if op.opdef.is_function and not is_declaration(op)]
+
+
+def public_scopes(module: Module, prefix: str = "") -> dict[str, Module]:
+    """It and the modules within that can be seen from outside, by the prefix of their symbols."""
+    found, unnamed = {prefix: module}, count()
+    for op in module.body.ops:
+        if op.opdef.is_symbol_table and is_public(op) and not is_declaration(op):
+            name = symbol_name(op) or str(next(unnamed))
+            found |= public_scopes(Module(op, module.preamble), f"{prefix}{name}{NESTING}")
+    return found
 
 
 def enclosing_function(op: Op) -> Op | None:

@@ -94,3 +94,11 @@ def parse_shaped(text: str, sort: Sort) -> Type | None:
         return None
     members = (parse_type(shaped[2]),)
     return Type(text, sort, shape=shape, members=members, space=int(space[1]) if space else 0)
+
+
+def scalars(type: Type) -> list[Type]:
+    if type.sort is Sort.STRUCT:
+        return [leaf for member in type.members for leaf in scalars(member)]
+    if type.sort in (Sort.VECTOR, Sort.ARRAY):
+        return scalars(type.element) * type.shape[0]
+    return [] if type.text == "void" else [type]

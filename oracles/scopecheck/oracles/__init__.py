@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from scopecheck.evidence import Evidence, Verdict
+from scopecheck.evidence import Evidence, OracleResult
 from scopecheck.oracles import (
     address_space,
     alloca_scope,
@@ -15,13 +15,15 @@ from scopecheck.oracles import (
     execution,
     hang,
     race,
+    symbols,
     verifier,
 )
 
-ORACLES: dict[str, Callable[[Evidence], Iterable[Verdict]]] = {
+ORACLES: dict[str, Callable[[Evidence], Iterable[OracleResult]]] = {
     "alloca-scope": alloca_scope.judge,
     "race": race.judge,
     "execution": execution.judge,
+    "symbols": symbols.judge,
     "erase-before-use": erase_before_use.judge,
     "dominance": dominance.judge,
     "address-space": address_space.judge,
@@ -32,5 +34,5 @@ ORACLES: dict[str, Callable[[Evidence], Iterable[Verdict]]] = {
 }
 
 
-def judge(evidence: Evidence) -> list[Verdict]:
+def judge(evidence: Evidence) -> list[OracleResult]:
     return [verdict for oracle in ORACLES.values() for verdict in oracle(evidence)]

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from scopecheck.evidence import Evidence, Kind, Outcome, Status, Symptom, Verdict, Violation
+from scopecheck.evidence import Evidence, Kind, OracleResult, Outcome, Status, Symptom, Violation
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.layout import alloca_space
 from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
@@ -40,7 +40,7 @@ class _Mismatch(NamedTuple):
     culprits: tuple[Instruction, ...] = ()
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
     if outcome.status is Status.INVALID and not (outcome.llvm or outcome.module):
         yield from _reported_by_llvm(outcome)

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.evidence import Evidence, Kind, Outcome, Status, Symptom, Verdict, Violation
+from scopecheck.evidence import Evidence, Kind, OracleResult, Outcome, Status, Symptom, Violation
 from scopecheck.oracles.diagnostics import generalize, read_crash
-from scopecheck.oracles.verifier import is_refusal
 from scopecheck.process import signal_name
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if evidence.outcome.status is Status.CRASH:
         violation = describe(evidence.outcome, "crash")
         runs = [evidence.outcome, *evidence.repeats]
@@ -27,8 +26,3 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     symptom = Symptom(cause or "crash", report.frames, is_specific=bool(cause or report.frames))
     message = (report.cause or signal_name(outcome.exit_status)) + symptom.place
     return Violation(oracle, Kind.CRASH, message, symptom)
-
-
-def is_exempt(diagnostics: str) -> bool:
-    """Some releases say that they cannot do something, and then crash trying."""
-    return is_refusal(diagnostics)

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.evidence import Evidence, Kind, Status, Symptom, Verdict, Violation
+from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
 from scopecheck.ir import Block, Module, Op, Region, Value, graph
 from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
 from scopecheck.ir.symbols import describe
@@ -20,7 +20,7 @@ from scopecheck.oracles import verifier
 _CAUSE = "operand #N does not dominate this use"
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
     found: str | None = None
     cause = _CAUSE

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.evidence import Evidence, Kind, Status, Symptom, Verdict, Violation
+from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.symbols import describe
 from scopecheck.oracles import crash, verifier
@@ -24,7 +24,7 @@ _SIGNS = re.compile(
 _FREED = re.compile(r"inside a block of size [\d,]+ free'd")
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
     early = next((erasure for erasure in outcome.erasures if erasure.users), None)
     if early:

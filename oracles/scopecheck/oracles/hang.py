@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scopecheck.engine.runs import Ending
-from scopecheck.evidence import Evidence, Kind, Status, Symptom, Verdict, Violation
+from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if evidence.outcome.status is Status.TIMEOUT:
         message = f"does not finish: {evidence.outcome.diagnostics}"
         yield Violation(

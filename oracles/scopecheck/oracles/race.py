@@ -15,15 +15,15 @@ from scopecheck.evidence import (
     Gap,
     Inconclusive,
     Kind,
+    OracleResult,
     Symptom,
-    Verdict,
     Violation,
 )
 from scopecheck.oracles.alloca_scope.sharing import SHARED_ALLOCA
 from scopecheck.oracles.execution import counted, why_unreliable
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     for execution in counted(evidence):
         if any(run.ending is Ending.RACE for run in (execution.expected, *execution.alternatives)):
             yield Inconclusive("race", Gap(Doubt.INPUT_RACES))

@@ -11,10 +11,10 @@ from scopecheck.evidence import (
     Gap,
     Inconclusive,
     Kind,
+    OracleResult,
     Outcome,
     Status,
     Symptom,
-    Verdict,
     Violation,
 )
 from scopecheck.ir.opdef import OPDEFS, OpDef
@@ -24,6 +24,7 @@ _NO_OUTPUT = {
     Status.REJECTED: Doubt.REJECTED,
     Status.REFUSED: Doubt.REFUSED,
     Status.ERROR: Doubt.UNLISTED_ERROR,
+    Status.BROKEN: Doubt.BROKEN_TOOL,
 }
 _REFUSALS = re.compile(
     r"not yet implemented|not yet supported|not supported|unsupported|is not implemented"
@@ -35,12 +36,15 @@ _REFUSALS = re.compile(
 _TOO_MANY_BLOCKS = re.compile(r".*(to have N or N blocks|region with N blocks)")
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
     if outcome.status is Status.INVALID:
         yield describe(outcome, "verifier")
     elif doubt := _NO_OUTPUT.get(outcome.status):
-        yield Inconclusive("verifier", Gap.of(doubt, generalize(first_error(outcome.diagnostics))))
+        error = generalize(first_error(outcome.diagnostics)) or "the tool failed with no message"
+        yield Inconclusive("verifier", Gap.of(doubt, error))
+    elif evidence.missing_anchor:
+        yield Inconclusive("verifier", Gap.of(Doubt.NO_ANCHOR, evidence.missing_anchor))
 
 
 def is_refusal(diagnostics: str) -> bool:

@@ -21,8 +21,9 @@ from scopefuzz.sources.source import Request
 from scopefuzz.targets import open_target
 from scopefuzz.triage.bisection import Recheck, Result
 
+REFERENCE = open_target("reference")
 VAGUE = Signature("mem2reg", Kind.WRONG_CODE, "a wrong value", is_specific=False)
-FINDING = Finding("id", "execution", VAGUE, frozenset("ab"), ("mem2reg",), "", "", 4, "t")
+FINDING = Finding("id", "execution", VAGUE, frozenset("ab"), ("mem2reg",), "", "", 4, "reference")
 
 
 def hit(connections, features=(), cost=0.0, signature=VAGUE):
@@ -36,7 +37,7 @@ def settle(buckets, finding):
 
 
 def with_one(finding=FINDING):
-    buckets = Buckets()
+    buckets = Buckets(REFERENCE)
     settle(buckets, finding)
     return buckets
 
@@ -56,15 +57,15 @@ def test_only_an_erratic_crash_explains_a_crash_in_another_place():
 
 def test_a_failure_that_resembles_a_fixed_finding_is_another_bug():
     buckets = with_one()
-    buckets.rechecked("id", Recheck(Result.PASSES), "tonight")
+    buckets.rechecked("id", Recheck(Result.PASSES))
     assert buckets.count(hit({"a > b"})) is None
     settle(buckets, replace(FINDING, id="other", shape=frozenset("abc")))
     assert [(f.id, f.status) for f in buckets.findings()] == [("other", "new"), ("id", "fixed")]
 
 
 def test_a_finding_that_cannot_be_tried_is_not_fixed():
-    buckets = Buckets([replace(FINDING, status=FindingStatus.KNOWN)])
-    assert buckets.rechecked("id", Recheck(Result.UNPARSED), "tonight") is None
+    buckets = Buckets(REFERENCE, [replace(FINDING, status=FindingStatus.KNOWN)])
+    assert buckets.rechecked("id", Recheck(Result.UNPARSED)) is None
     assert [(f.status, f.note) for f in buckets.findings()] == [("known", "it does not parse")]
 
 
@@ -166,8 +167,8 @@ def test_passes_take_turns_in_triage_and_the_commonest_symptom_goes_first():
 )
 def test_a_finding_that_cannot_be_read_is_matched_by_its_stored_symptom(kind, text, shape, count):
     stored = replace(FINDING, signature=replace(VAGUE, kind=kind), status=FindingStatus.KNOWN)
-    buckets = Buckets([stored])
-    buckets.rechecked("id", Recheck(Result.UNPARSED), "tonight")
+    buckets = Buckets(REFERENCE, [stored])
+    buckets.rechecked("id", Recheck(Result.UNPARSED))
     signature = replace(stored.signature, text=text)
     settle(buckets, replace(FINDING, id="other", signature=signature, shape=frozenset(shape)))
     assert len(buckets.findings()) == count

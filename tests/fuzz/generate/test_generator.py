@@ -35,7 +35,7 @@ def test_programs_are_defined_and_give_one_result_under_every_schedule(profile):
     for seed in range(80):
         module = Recipe.draw(profile, seed).build()
         interpreter = Interpreter(module)
-        for call in calls_for(entry_points(module)[0], [seed % 30, seed % 30 + 1]):
+        for call in calls_for(entry_points(module)["main"], [seed % 30, seed % 30 + 1]):
             first, *others = (
                 interpreter.run(call, 10**6, s)
                 for s in (Schedule(), Schedule(1), Schedule(4, contrary=True))

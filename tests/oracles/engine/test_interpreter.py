@@ -20,7 +20,9 @@ def run(body, type="i32", schedule=Schedule(), symbols=""):  # noqa: B008
     module = ir(
         f"{PRELUDE}{symbols} func.func @main() -> {type} {{\n{body}\nreturn %r : {type}\n}}"
     )
-    return Interpreter(module).run(calls_for(entry_points(module)[0], [0])[0], 100_000, schedule)
+    return Interpreter(module).run(
+        calls_for(entry_points(module)["main"], [0])[0], 100_000, schedule
+    )
 
 
 def binary(op, a, b, type="i8", flags=""):

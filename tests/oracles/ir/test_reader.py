@@ -7,7 +7,7 @@ from hypothesis import given
 import scopefuzz
 from scopecheck.ir import ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
-from scopecheck.ir.layout import DEFAULT_ALIGNMENT, layout_of
+from scopecheck.ir.layout import DEFAULT, layout_of
 from scopecheck.ir.reader import MAX_NESTING
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate.features import Profile
@@ -138,5 +138,5 @@ def test_equivalence_ignores_defaults_but_not_values():
 def test_struct_layout_follows_the_alignment_of_i64():
     type = parse_type("!llvm.struct<(i8, i64, array<3 x i16>)>")
     assert (layout_of(type).offsets, layout_of(type).size) == ((0, 8, 16), 24)
-    assert layout_of(type, DEFAULT_ALIGNMENT).offsets == (0, 4, 12)
+    assert layout_of(type, DEFAULT).offsets == (0, 4, 12)
     assert parse_type("memref<4xi32, strided<[2]>>").sort is Sort.OTHER

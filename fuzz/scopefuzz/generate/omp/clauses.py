@@ -10,6 +10,7 @@ from functools import partial
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.ir import Op, Region, Value
+from scopecheck.ir.opdef import OPDEFS
 from scopefuzz.generate import (
     accumulators,
     guards,
@@ -105,6 +106,8 @@ class Clauses:
         hidden = [mold.data if isinstance(mold, Allocatable) else mold for mold in molds]
         hidden += [slot for slot in g.scope.slots if slot.is_alias and molds]
         g.scope.slots = tuple(slot for slot in g.scope.slots if slot not in hidden)
+        if OPDEFS[self.name].is_task:
+            g.scope.enter_task()
         for private, pointer in zip(self.privates, arguments, strict=False):
             _enter_private(g, private, pointer, reused)
         for accumulator, pointer in zip(
@@ -114,7 +117,7 @@ class Clauses:
             mine = replace(accumulator, slot=slot, owner=g.place.concurrency, guard=some_guard(g))
             g.scope.accumulators = (
                 *(a for a in g.scope.accumulators if a is not accumulator),
-                mine,
+                replace(mine, is_reduction_copy=True),
             )
 
     def emit(self, g: Builder, region: Region) -> Op:

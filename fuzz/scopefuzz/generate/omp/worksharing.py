@@ -153,7 +153,7 @@ def _in_team(g: Builder) -> bool:
     return g.place.binding == "parallel" and g.can_nest(loops.TRIPS)
 
 
-def _has_mailbox(g: Builder) -> bool:
+def has_mailbox(g: Builder) -> bool:
     return _in_team(g) and g.scope.mailbox is not None
 
 
@@ -169,8 +169,8 @@ STATEMENTS = (
     Statement(single, 14, ("omp-single",), _in_team),
     Statement(masked, 6, ("omp-masked",), _in_team),
     Statement(lambda g: g.emit("omp.barrier"), 4, ("omp-barrier",), _in_team),
-    Statement(broadcast, 12, ("omp-barrier", "omp-single"), _has_mailbox),
-    Statement(linear_loop, 8, ("omp-linear",), _has_mailbox),
+    Statement(broadcast, 12, ("omp-barrier", "omp-single"), has_mailbox),
+    Statement(linear_loop, 8, ("omp-linear",), has_mailbox),
     Statement(simd_loop, 3, ("omp-simd",), can_start),
     Statement(contribution, 5, ("omp-parallel",), lambda g: bool(accumulators.usable(g))),
 )

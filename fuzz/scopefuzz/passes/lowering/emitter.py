@@ -215,12 +215,20 @@ class Emitter:
                 self.bind(argument, operand)
             for op in block.ops:
                 if not becomes_literal(op):
-                    if op.name not in self.unit.rules:
-                        raise Refusal(f"lowering '{op.name}' is not yet implemented")
-                    self.unit.rules[op.name](self, op)
+                    self._rule_for(op)(self, op)
         if region.entry.ops[-1].name == "omp.loop_nest":
             leave(Op("omp.terminator"))  # A loop wrapper has none.
         self.leave = outer
+
+    def _rule_for(self, op: Op) -> Rule:
+        try:
+            return self.unit.rules[op.name]
+        except KeyError as error:
+            message = f"lowering '{op.name}' is not yet implemented"
+            if self.unit.decisions.stops_after_refusing:
+                raise Refusal(message) from None
+            error.add_note(message)
+            raise
 
     def inline(self, region: Region, arguments: Sequence[Operand] = ()) -> list[Operand]:
         """Lower a region in place, and give what it yields."""

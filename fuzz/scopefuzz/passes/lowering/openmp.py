@@ -148,6 +148,8 @@ def _critical(e: Emitter, op: Op) -> None:
     lock = 2 + zlib.crc32(op.get("name").encode())
     with threads.locked(e, lock) if e.unit.decisions.locks_critical else nullcontext():
         e.inline(op.regions[0])
+    if not e.unit.decisions.unlocks_critical:
+        e.call("i64", "__scopefuzz_lock", Operand("i64", str(lock)))
 
 
 def _atomic_update(e: Emitter, op: Op) -> None:
@@ -166,5 +168,6 @@ RULES: dict[str, Rule] = {
     "omp.atomic.update": _atomic_update,
     "omp.task": _task,
     "omp.taskgroup": _body,
+    "omp.teams": _body,  # One team, which OpenMP allows where no clause asks for more.
     **dict.fromkeys(("omp.taskwait", "omp.taskyield"), lambda e, op: None),
 }

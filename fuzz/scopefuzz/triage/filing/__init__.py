@@ -12,10 +12,10 @@ from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.bisection import Result, Row, bisect
+from scopefuzz.triage.bisection import Result, Row, Sought, bisect
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.corpus import Record
-from scopefuzz.triage.filing import draft, lit, regressions
+from scopefuzz.triage.filing import directives, draft, lit, regressions
 from scopefuzz.triage.filing.regressions import Regression
 
 _NAME_WORDS = 7
@@ -55,8 +55,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> list[Pat
     if (folder / f"{name}.mlir").exists():
         raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
     tests = regressions.make(case, target)
-    known = (violation.kind, str(violation.symptom))
-    text = case.text()
+    known, text = Sought.of(violation), directives.program_text(case)
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
 
@@ -90,7 +89,7 @@ def _for_corpus(case: Case, test: Regression, rows: Sequence[Row], upstream: str
         case.pipeline,
         violation.kind,
         violation.oracle,
-        str(violation.symptom),
+        directives.defused(str(violation.symptom)),
         fails,
         clean,
         other,

@@ -21,7 +21,7 @@ from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import lit
+from scopefuzz.triage.filing import directives, lit
 
 _MISS_CHANCE = 0.01
 _TRIALS = 16
@@ -51,9 +51,12 @@ class Regression:
         flaky = "The failure comes and goes, so the test repeats. " if self.repeats > 1 else ""
         runs = "".join(f"// RUN: {command}\n" for command in self.commands * self.repeats)
         purpose = textwrap.fill(
-            flaky + self.purpose, 100, initial_indent="// ", subsequent_indent="// "
+            directives.defused(flaky + self.purpose),
+            100,
+            initial_indent="// ",
+            subsequent_indent="// ",
         )
-        checks = "".join(f"// {check}\n" for check in self.checks)
+        checks = "".join(f"// {directives.defused_pattern(check)}\n" for check in self.checks)
         return "\n".join(filter(None, [record, runs, purpose + "\n", checks + self.program]))
 
 
@@ -91,7 +94,11 @@ def _label(module: Module) -> str:
 
 
 def _must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
-    stages, program, kind = _stages(case, target), case.text(), case.violation.kind
+    stages, program, kind = (
+        _stages(case, target),
+        directives.program_text(case),
+        case.violation.kind,
+    )
     # A device module keeps none of the host's functions.
     label = "CHECK: ModuleID" if TRANSLATE in case.pipeline else _label(case.module)
     if case.violation.oracle == "determinism":
@@ -111,7 +118,12 @@ def _must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
 def _structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
     if checks := case.violation.checks:
         command = _command(_stages(case, target)) + " | FileCheck %s"
-        yield Regression(f"The failure: {case.violation.message}", (command,), checks, case.text())
+        yield Regression(
+            f"The failure: {case.violation.message}",
+            (command,),
+            checks,
+            directives.program_text(case),
+        )
 
 
 def _runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
@@ -149,7 +161,10 @@ def _runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
     def test(before_running: list[str]) -> Regression:
         command = _command([*before_running, runner]) + " | FileCheck %s --match-full-lines"
         return Regression(
-            f"The failure: {case.violation.message}", (command,), checks, target.write(module)
+            f"The failure: {case.violation.message}",
+            (command,),
+            checks,
+            directives.defused_program(target.write(module)),
         )
 
     # Without the step at fault the test must pass, or it fails for some other reason.
@@ -163,7 +178,7 @@ def _not_this_output(case: Case, target: ToolTarget) -> Iterator[Regression]:
     outcome = case.failure.evidence.outcome
     if outcome.module is None:
         return
-    wrong = [line.partition("//")[0].strip() for line in target.write(outcome.module).splitlines()]
+    wrong = map(str.strip, directives.without_comments(target.write(outcome.module)).splitlines())
     lines = [
         re.sub(r"\{\{|\[\[", lambda m: "{{" + re.escape(m[0]) + "}}", line)
         for line in wrong
@@ -172,7 +187,9 @@ def _not_this_output(case: Case, target: ToolTarget) -> Iterator[Regression]:
     command = _command(_stages(case, target))
     commands = (f"{command} > %t", "not FileCheck %s --check-prefix=WRONG < %t")
     purpose = f"The output must not be the one below, where, {case.violation.message}"
-    yield Regression(purpose, commands, tuple(f"WRONG: {line}" for line in lines), case.text())
+    yield Regression(
+        purpose, commands, tuple(f"WRONG: {line}" for line in lines), directives.program_text(case)
+    )
 
 
 def _first_that_fails(
@@ -202,13 +219,14 @@ def make(case: Case, target: ToolTarget) -> list[Regression]:
         threaded = any(
             v.execution and v.execution.expected.parallel_depth for v in case.failure.violations
         )
+        trials = _TRIALS_OF_A_CRASH if case.is_flaky else 1
+        runs = max(trials, _TRIALS if threaded and not stalls else 1)
         tests = [
-            _first_that_fails(target, _structural(case, target)),
-            _first_that_fails(
-                target, _runnable(case, target), _TRIALS if threaded and not stalls else 1
-            ),
+            _first_that_fails(target, _structural(case, target), trials),
+            _first_that_fails(target, _runnable(case, target), runs),
         ]
-        tests = tests if any(tests) else [_first_that_fails(target, _not_this_output(case, target))]
+        if not any(tests):
+            tests = [_first_that_fails(target, _not_this_output(case, target), trials)]
     elif violation.checks:
         tests = [_first_that_fails(target, _structural(case, target))]
     else:

@@ -8,9 +8,8 @@ from scopecheck.engine.machine import unreachable
 from scopecheck.ir.opdef import Dialect, OpDef
 
 JUMP = "llvm.br"
-# Attributes of a module.
-DATA_LAYOUT = "llvm.data_layout"
 TRIPLE = "llvm.target_triple"
+"""An attribute of a module."""
 
 DIALECT = Dialect(
     "llvm",

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from scopecheck.dialects.llvm.types import nested
 from scopecheck.engine.calls import call
 from scopecheck.engine.machine import leave
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.opdef import FunctionForm, FunctionType, OpDef
+from scopecheck.ir.opdef import Contract, FunctionForm, FunctionType, OpDef
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import parse_type
 
 FUNC = "llvm.func"
 _TYPE = "!llvm.func<"
 _HIDDEN = ("#llvm.linkage<internal>", "#llvm.linkage<private>")
+_UNDERSTOOD = {"byval", "noundef", "nonnull", "noalias", "readonly", "readnone", "align"}
+_UNDERSTOOD |= {"dereferenceable", "dereferenceable_or_null"}
+# These are about calling conventions, or ask nothing of the values that are passed.
+_UNDERSTOOD |= {"signext", "zeroext", "inreg", "nest", "sret", "alignstack", "elementtype"}
+_UNDERSTOOD |= {"nocapture", "nofree", "writeonly", "writable", "dead_on_unwind", "name"}
 
 
 @lru_cache(maxsize=1 << 12)
@@ -33,9 +39,36 @@ def _write_type(inputs: Sequence[str], results: Sequence[str]) -> str:
     return f"{_TYPE}{result} ({', '.join(map(nested, inputs))})>"
 
 
-def _byval_types(function: Op) -> dict[int, str]:
-    arguments = enumerate(attributes.dictionaries(function.get("arg_attrs")))
-    return {index: entry["llvm.byval"] for index, entry in arguments if "llvm.byval" in entry}
+@lru_cache(maxsize=1 << 10)
+def read_contracts(text: str) -> dict[int, Contract]:
+    return {at: _contract(entry) for at, entry in enumerate(attributes.dictionaries(text)) if entry}
+
+
+def _contract(entry: Mapping[str, str]) -> Contract:
+    own = {k.removeprefix("llvm."): v for k, v in entry.items() if k.startswith("llvm.")}
+    bounds = re.search(r", (-?\d+), (-?\d+)>", own.get("range", ""))
+    sizes = (own.get(name, "0") for name in ("dereferenceable", "dereferenceable_or_null"))
+    unknown = own.keys() - _UNDERSTOOD - ({"range"} if bounds else set())
+    return Contract(
+        own.get("byval", ""),
+        (int(bounds[1]), int(bounds[2])) if bounds else None,
+        is_defined="noundef" in own,
+        is_not_null="nonnull" in own,
+        is_unaliased="noalias" in own,
+        is_read_only=not own.keys().isdisjoint(("readonly", "readnone")),
+        alignment=attributes.integer(own.get("align", "0")),
+        readable_bytes=max(map(attributes.integer, sizes)),
+        unknown=f"llvm.{min(unknown)}" if unknown else "",
+    )
+
+
+def _has_no_effect(op: Op) -> bool:
+    effects = op.get("memory_effects") or op.get("memory")
+    return bool(effects) and "write" not in effects
+
+
+def has_discardable_linkage(symbol: Op) -> bool:
+    return "linkonce" in symbol.get("linkage") or "available_externally" in symbol.get("linkage")
 
 
 def has_hidden_linkage(symbol: Op) -> bool:
@@ -49,6 +82,7 @@ def function_ops(name: str, form: FunctionForm) -> list[OpDef]:
             name,
             function=form,
             is_hidden=has_hidden_linkage,
+            is_discardable=has_discardable_linkage,
             is_isolated=True,
             is_allocation_scope=True,
             is_scaffolding=True,
@@ -63,7 +97,8 @@ FORM = FunctionForm(
     "llvm.return",
     _read_type,
     _write_type,
-    _byval_types,
+    read_contracts,
+    _has_no_effect,
     declarations_are_private=False,
 )
 OPS = function_ops(FUNC, FORM)

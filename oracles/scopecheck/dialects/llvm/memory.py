@@ -2,24 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from scopecheck.dialects.llvm.functions import has_hidden_linkage
+from scopecheck.dialects.llvm.functions import (
+    has_discardable_linkage,
+    has_hidden_linkage,
+    read_contracts,
+)
 from scopecheck.engine import elementwise as each
-from scopecheck.engine import integers
-from scopecheck.engine.machine import Env, Machine, Step, computes, forward, nothing
-from scopecheck.engine.memory import BYTE, UNWRITTEN_LLVM, Allocation, Pointer
+from scopecheck.engine import integers, stubs, teams
+from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, forward, nothing
+from scopecheck.engine.memory import (
+    BYTE,
+    DEAD,
+    NULL,
+    READ_ONLY_DATA,
+    UNWRITTEN_LLVM,
+    Pointer,
+    is_aligned,
+)
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.threads import ATOMIC
-from scopecheck.engine.values import from_bits, parse_constant, unsupported
-from scopecheck.ir import Op, attributes
+from scopecheck.engine.values import from_bits, parse_constant, undefined, unsupported
+from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir.layout import Layout, layout_of
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.operands import allocated_type, has_a_zero_operand
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.types import Sort, Type, parse_type
 
 DYNAMIC_GEP_INDEX = -(2**31)
 _OUTSIDE_LIFETIME = "outside its lifetime"
+_MISALIGNED = "an access that may be misaligned"
+_ADDRESSES = 1 << 64
 _ATOMIC_UPDATES = {0: "", 1: "add", 2: "sub", 3: "and", 5: "or", 6: "xor"}
 _ATOMIC_UPDATES |= {7: "smax", 8: "smin", 9: "umax", 10: "umin"}
 
@@ -29,32 +45,77 @@ def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
         return step
 
     def atomic_step(env: Env) -> None:
-        with machine.thread.holding(ATOMIC):
+        with teams.holding(machine, ATOMIC):
             step(env)
 
     return atomic_step
 
 
+def _access(machine: Machine, op: Op, pointer: Value, type: Type, step: Step) -> Step:
+    """What an op's attributes add to a plain access: a stated alignment, volatility, atomicity."""
+    if not op.properties and not op.attributes:
+        return step
+    if op.has("invariant"):
+        raise unsupported("invariant loads")
+    stated, is_volatile = attributes.integer(op.get("alignment", "0")), op.has("volatile_")
+    if not (stated or is_volatile):
+        return _with_ordering(machine, op, step)
+    what = f"{'load' if op.opdef.is_load else 'store'} of {machine.layout(type).size} bytes"
+    written = [op.operands[0]] if op.opdef.is_store and stubs.is_logged(type.text) else []
+
+    def checked(env: Env) -> None:
+        _require_alignment(env[pointer], stated)
+        step(env)
+        if is_volatile:
+            machine.volatile.append((what, *[env[value] for value in written]))
+
+    return _with_ordering(machine, op, checked)
+
+
+def _require_alignment(pointer: Any, alignment: int) -> None:
+    if alignment and isinstance(pointer, Pointer) and not is_aligned(pointer, alignment):
+        raise undefined(_MISALIGNED)
+
+
+def _implied_alignment(machine: Machine, op: Op, type: Type) -> int:
+    """One that states none has its type's. Targets differ, so only the offset must keep it."""
+    stated = attributes.integer(op.get("alignment", "0"))
+    return stated or min(
+        machine.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment
+    )
+
+
 def alloca(machine: Machine, op: Op) -> Step:
-    stride = machine.layout(allocated_type(op)).stride
-    return computes(op, lambda n: machine.push(stride * machine.decide(n), op, UNWRITTEN_LLVM))
+    type = allocated_type(op)
+    stride, alignment = machine.layout(type).stride, machine.alignment(type, op)
+    return computes(
+        op, lambda n: machine.push(stride * machine.decide(n), op, UNWRITTEN_LLVM, alignment)
+    )
 
 
 def load(machine: Machine, op: Op) -> Step:
     (pointer,), (result,), type = op.operands, op.results, parse_type(op.result.type)
+    unit = _implied_alignment(machine, op, type)
 
     def step(env: Env) -> None:
-        env[result] = machine.load(env[pointer], type, op)
+        env[result] = machine.load(address := env[pointer], type, op)
+        if address.offset % unit:
+            raise undefined(_MISALIGNED)
 
-    return _with_ordering(machine, op, step)
+    return _access(machine, op, pointer, type, step)
 
 
 def store(machine: Machine, op: Op) -> Step:
     value, pointer = op.operands
     type = parse_type(value.type)
-    return _with_ordering(
-        machine, op, lambda env: machine.store(env[pointer], type, env[value], op)
-    )
+    unit = _implied_alignment(machine, op, type)
+
+    def step(env: Env) -> None:
+        machine.store(address := env[pointer], type, env[value], op)
+        if address.offset % unit:
+            raise undefined(_MISALIGNED)
+
+    return _access(machine, op, pointer, type, step)
 
 
 def atomic_update(machine: Machine, op: Op) -> Step:
@@ -66,87 +127,120 @@ def atomic_update(machine: Machine, op: Op) -> Step:
         machine.store(pointer, type, each.lift(update, old, operand), op)
         return old
 
-    return _with_ordering(machine, op, computes(op, apply))
+    return _access(machine, op, op.operands[0], type, computes(op, apply))
 
 
 def element_pointer(machine: Machine, op: Op) -> Step:
     type = parse_type(op.get("elem_type"))
     base, *dynamic = op.operands
-    fixed, strides = 0, []
+    terms: list[tuple[Value | None, int]] = []  # An index and its stride, or a fixed offset.
     for depth, index in enumerate(attributes.integers(op.get("rawConstantIndices"))):
         if depth and type.sort is Sort.STRUCT:
-            fixed += machine.layout(type).offsets[index]
+            terms.append((None, machine.layout(type).offsets[index]))
             type = type.members[index]
             continue
         type = type.element if depth else type
-        if index == DYNAMIC_GEP_INDEX:
-            strides.append(machine.layout(type).stride)
-        else:
-            fixed += index * machine.layout(type).stride
-    scaled = list(zip(dynamic, strides, strict=True))
-    inbounds = op.has("inbounds") or attributes.integer(op.get("noWrapFlags", "0")) & 1
-    result = op.result
+        stride = machine.layout(type).stride
+        terms.append(
+            (dynamic.pop(0), stride) if index == DYNAMIC_GEP_INDEX else (None, index * stride)
+        )
+    flags = attributes.integer(op.get("noWrapFlags", "0"))
+    inbounds, is_unsigned = op.has("inbounds") or flags & 1, flags & 4
+    terms, result = [term for term in terms if term[1]], op.result
 
     def step(env: Env) -> None:
-        pointer = env[base]
+        pointer = env[result] = env[base]
         if not isinstance(pointer, Pointer):
-            env[result] = pointer
             return
         allocation, offset = pointer
-        offset += fixed
-        for index, stride in scaled:
-            if isinstance(env[index], Poison):
+        for index, stride in terms:
+            if index and isinstance(env[index], Poison):
                 env[result] = env[index]
                 return
-            offset += stride * machine.decide_signed(env, index)
-        outside = inbounds and allocation and not 0 <= offset <= allocation.size
-        env[result] = Poison(op.name) if outside else Pointer(allocation, offset)
+            move = stride * machine.decide_signed(env, index) if index else stride
+            size = allocation.size if allocation else 0 if pointer == NULL else _ADDRESSES
+            leaves = inbounds and move and not (0 <= offset <= size and 0 <= offset + move <= size)
+            overflows = flags and not -_ADDRESSES // 2 <= move < _ADDRESSES // 2
+            if leaves or overflows or (is_unsigned and move < 0):
+                env[result] = Poison(op.name)
+                return
+            offset = attributes.signed(offset + move, 64)
+        env[result] = Pointer(allocation, offset)
 
     return step
 
 
-def memcpy(machine: Machine, op: Op) -> Step:
+def _bulk(machine: Machine, op: Op, work: Callable[[Any, Any, int], None]) -> Step:
+    """An intrinsic on a range of bytes. `work` gets the first two operands and the length."""
+    contracts = read_contracts(op.get("arg_attrs"))
+
     def step(env: Env) -> None:
-        to, source, *rest = (env[operand] for operand in op.operands)
-        size = machine.decide(rest[0]) if rest else attributes.integer(op.get("len"))
+        operands = [env[operand] for operand in op.operands]
+        size = machine.decide(operands[2]) if operands[2:] else attributes.integer(op.get("len"))
         if size:
+            for position, contract in contracts.items():
+                _require_alignment(operands[position], contract.alignment)
+            work(operands[0], operands[1], size)
+            machine.fuel -= size // 2
+            if op.get("isVolatile") == "true":
+                machine.volatile.append((f"transfer of {size} bytes",))
+
+    return step
+
+
+def copy(*, may_overlap: bool) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        def work(to: Any, source: Any, size: int) -> None:
             read, start = machine.access(source, size, False, op)
             written, offset = machine.access(to, size, True, op)
+            if read is written and 0 < abs(start - offset) < size and not may_overlap:
+                raise undefined("a copy between ranges that overlap")
             written.copy_from(read, start, offset, size)
-            machine.fuel -= size // 8
 
-    return step
+        return _bulk(machine, op, work)
+
+    return prepare
 
 
 def memset(machine: Machine, op: Op) -> Step:
-    def step(env: Env) -> None:
-        to, byte, *rest = (env[operand] for operand in op.operands)
-        size = machine.decide(rest[0]) if rest else attributes.integer(op.get("len"))
-        if size:
-            allocation, offset = machine.access(to, size, True, op)
-            for at in range(offset, offset + size):
-                allocation.write(at, BYTE, 1, byte)
-            machine.fuel -= size // 8
+    def work(to: Any, byte: Any, size: int) -> None:
+        allocation, offset = machine.access(to, size, True, op)
+        for at in range(offset, offset + size):
+            allocation.write(at, BYTE, 1, byte)
 
-    return step
+    return _bulk(machine, op, work)
 
 
-def lifetime(machine: Machine, op: Op) -> Step:
-    def step(env: Env) -> None:
-        pointer = env[op.operands[0]]
-        allocation = pointer.allocation if isinstance(pointer, Pointer) else None
-        if allocation and allocation.dead in ("", _OUTSIDE_LIFETIME):
-            allocation.cells, allocation.background = {}, UNWRITTEN_LLVM
-            allocation.dead = _OUTSIDE_LIFETIME if op.name.endswith("end") else ""
+def lifetime(*, starts: bool) -> Meaning:
+    """Outside its lifetime a load gives poison, and a store is undefined."""
 
-    return step
+    def prepare(machine: Machine, op: Op) -> Step:
+        def step(env: Env) -> None:
+            pointer = env[op.operands[0]]
+            allocation = pointer.allocation if isinstance(pointer, Pointer) else None
+            if allocation is None or allocation.dead:
+                return
+            is_alloca = isinstance(allocation.origin, Op) and allocation.origin.opdef.is_alloca
+            if not is_alloca or pointer.offset:
+                raise unsupported("lifetimes of what is not an alloca")
+            if starts and allocation.cells and not allocation.lifetime:
+                raise undefined(f"a write to memory {_OUTSIDE_LIFETIME}")
+            allocation.cells, allocation.lifetime = {}, True
+            allocation.background = UNWRITTEN_LLVM if starts else DEAD
+            allocation.locked = "" if starts else _OUTSIDE_LIFETIME
+
+        return step
+
+    return prepare
 
 
 def global_memory(machine: Machine, op: Op) -> Pointer:
     name = attributes.symbol(op.get("sym_name"))
     if name not in machine.globals:
         type = parse_type(op.get("global_type"))
-        pointer = Pointer(Allocation(machine.layout(type).stride, f"@{name}", UNWRITTEN_LLVM), 0)
+        size, alignment = machine.layout(type).stride, machine.alignment(type, op)
+        allocation = machine.allocation(size, f"@{name}", UNWRITTEN_LLVM, alignment)
+        pointer = Pointer(allocation, 0)
         machine.globals[name] = pointer
         concurrent, machine.concurrent = machine.concurrent, False
         if op.has("value"):
@@ -156,7 +250,7 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             machine.store(pointer, type, parse_constant(literal, type), op)
         elif op.regions and op.regions[0].blocks:
             machine.store(pointer, type, machine.run(op.regions[0], {})[0], op)
-        machine.concurrent = concurrent
+        machine.concurrent, allocation.locked = concurrent, READ_ONLY_DATA * op.has("constant")
     return machine.globals[name]
 
 
@@ -178,8 +272,14 @@ def pointer_to_integer(machine: Machine, op: Op) -> Step:
     return computes(op, lambda pointer: each.lift(convert, pointer))
 
 
+def _address(machine: Machine, number: Any) -> int:
+    return attributes.signed(machine.decide(number), 64)
+
+
 def integer_to_pointer(machine: Machine, op: Op) -> Step:
-    return computes(op, lambda number: Pointer(None, machine.decide(number)))
+    return computes(
+        op, lambda n: n if isinstance(n, Poison) else Pointer(None, _address(machine, n))
+    )
 
 
 def stack_save(machine: Machine, op: Op) -> Step:
@@ -206,13 +306,16 @@ OPS = [
         "llvm.mlir.global",
         global_memory=global_memory,
         is_hidden=has_hidden_linkage,
+        is_discardable=has_discardable_linkage,
         is_isolated=True,
         is_scaffolding=True,
     ),
     OpDef("llvm.mlir.addressof", address_of, is_scaffolding=True),
-    *(_filler(f"llvm.intr.{name}", memcpy) for name in ("memcpy", "memcpy.inline", "memmove")),
+    *(_filler(f"llvm.intr.{n}", copy(may_overlap=False)) for n in ("memcpy", "memcpy.inline")),
+    _filler("llvm.intr.memmove", copy(may_overlap=True)),
     *(_filler(f"llvm.intr.{name}", memset) for name in ("memset", "memset.inline")),
-    *(_user(f"llvm.intr.lifetime.{name}", lifetime) for name in ("start", "end")),
+    _user("llvm.intr.lifetime.start", lifetime(starts=True)),
+    _user("llvm.intr.lifetime.end", lifetime(starts=False)),
     *(_user(f"llvm.intr.dbg.{n}", nothing, is_debug=True) for n in ("declare", "value", "label")),
     OpDef("llvm.intr.stacksave", stack_save),
     OpDef("llvm.intr.stackrestore", stack_restore, restores_stack=True),

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.dialects.omp.nesting import is_misnested
+from scopecheck.dialects.omp.nesting import is_misnested, uses_a_reduction_copy
 from scopecheck.dialects.omp.privatization import Privatization, accumulate
 from scopecheck.engine import teams
 from scopecheck.engine.elementwise import lift
-from scopecheck.engine.loops import iteration_space
+from scopecheck.engine.loops import iteration_space, unless_rounded
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, forward
 from scopecheck.engine.memory import UNWRITTEN_LLVM
+from scopecheck.engine.runs import Fact
 from scopecheck.engine.threads import ATOMIC
 from scopecheck.engine.values import undef, undefined, unsupported
 from scopecheck.ir import Op, Value
@@ -20,7 +21,8 @@ from scopecheck.ir.opdef import Group
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import parse_type
 
-_MAX_TEAM_SIZE = 8
+_MAX_TEAM_SIZE = 32
+"""Native runs have no more threads than this."""
 _NESTED_TEAM_SIZE = 2
 _TASKS_PER_LOOP = 3
 _UNKNOWN_CLAUSES = {"unknown", "allocate", "copyprivate", "in_reduction", "task_reduction"}
@@ -69,9 +71,16 @@ def team(size_clause: str) -> Meaning:
             if machine.thread.depth or is_league:
                 size = min(size, _NESTED_TEAM_SIZE)
             for requested in present.get(size_clause, ()):
-                size = min(machine.decide_signed(env, requested), _MAX_TEAM_SIZE)
+                size = machine.decide_signed(env, requested)
+            limit = teams.context_of(machine).thread_limit if machine.thread.context else None
+            size = min(size, limit or size, machine.schedule.most_threads or size)
             size = size if _is_enabled(machine, present, env) else 1
-            teams.run_team(machine, size, lambda: member(dict(env)), league=is_league)
+            if size > _MAX_TEAM_SIZE:
+                raise unsupported(f"teams of more than {_MAX_TEAM_SIZE} threads")
+            limit = next((machine.decide(env[n]) for n in present.get("thread_limit", ())), None)
+            teams.run_team(
+                machine, size, lambda: member(dict(env)), league=is_league, thread_limit=limit
+            )
 
         return step
 
@@ -99,7 +108,9 @@ def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Valu
     space = list(enumerate(iteration_space(machine, ranges)))
     last = len(space) - 1
     for number, count in env.pop(_SHARES, ()):
-        space = space[count - 1 - number if machine.schedule.contrary else number :: count]
+        number = count - 1 - number if machine.schedule.contrary else number
+        block = -(-len(space) // count)
+        space = space[number * block :][:block] if machine.dice else space[number::count]
     span = 1 << parse_type(bounds[0][0].type).width
     linear = env.pop(_LINEAR, ())
     for ordinal, point in space:
@@ -138,9 +149,17 @@ def loop_wrapper(machine: Machine, op: Op) -> Step:
     present, group = _clauses(op), op.opdef.divides_among
     linear = list(zip(present.get("linear", ()), present.get("linear_step", ()), strict=True))
 
+    is_static = "static" in (openmp.attribute(op, "schedule_kind") or "")
+    is_composite = op.parent_op is not None and op.parent_op.opdef.is_loop_wrapper
+
     def work(outer: Env) -> None:
         env, context = dict(outer), teams.context_of(machine)
         share = {Group.TEAM: context.member, Group.LEAGUE: context.league, None: (0, 1)}[group]
+        # Only static schedules promise the same thread the same iterations again.
+        if group is Group.TEAM and not is_static:
+            share = ((share[0] + teams.next_construct(machine)) % share[1], share[1])
+        if group is Group.TEAM and is_composite and context.thread_limit == 1:
+            machine.facts.add(Fact.LOOP_OF_LONE_THREADS)
         env[_SHARES] = (*env.get(_SHARES, ()), share)
         if linear:
             env[_LINEAR] = [_linear_variable(machine, op, env, *pair) for pair in linear]
@@ -162,8 +181,9 @@ def reduction(machine: Machine, op: Op) -> Step:
     return lambda env: accumulate(machine, machine.symbols[name], env[shared], env[part], op)
 
 
-def _is_turn_of(machine: Machine, work_item: int) -> bool:
-    number, size = teams.context_of(machine).member
+def _is_chosen(machine: Machine) -> bool:
+    """For the next piece of work that one thread of the team does."""
+    (number, size), work_item = teams.context_of(machine).member, teams.next_construct(machine)
     return (-1 - work_item if machine.schedule.contrary else work_item) % size == number
 
 
@@ -173,8 +193,8 @@ def sections(machine: Machine, op: Op) -> Step:
     bodies = [section.regions[0] for section in entry.ops if section.regions]
 
     def work(env: Env) -> None:
-        for index, body in enumerate(bodies):
-            if _is_turn_of(machine, index):
+        for body in bodies:
+            if _is_chosen(machine):
                 machine.run(body, env, [env[argument] for argument in entry.arguments])
 
     return _then_barrier(machine, op, _privatized(machine, op, work))
@@ -183,7 +203,7 @@ def sections(machine: Machine, op: Op) -> Step:
 def single(machine: Machine, op: Op) -> Step:
     _clauses(op)
     body = _privatized(machine, op)
-    return _then_barrier(machine, op, lambda env: _is_turn_of(machine, 0) and body(env))
+    return _then_barrier(machine, op, lambda env: _is_chosen(machine) and body(env))
 
 
 def masked(machine: Machine, op: Op) -> Step:
@@ -198,8 +218,8 @@ def masked(machine: Machine, op: Op) -> Step:
 def critical(machine: Machine, op: Op) -> Step:
     def step(env: Env) -> None:
         # A critical section excludes only the threads of its own team in a league.
-        with machine.thread.holding(
-            f"critical {op.get('name')} {teams.context_of(machine).league}"
+        with teams.holding(
+            machine, f"critical {op.get('name')} {teams.context_of(machine).league}"
         ):
             machine.run(op.regions[0], env)
 
@@ -209,6 +229,10 @@ def critical(machine: Machine, op: Op) -> Step:
 def _spawner(machine: Machine, op: Op) -> Callable[[Env], None]:
     present, privatization = _clauses(op), Privatization(machine, op)
     kinds = bracketed(openmp.attribute(op, "depend_kinds") or "[]", 0)[0]
+    if any("set" in kind for kind in kinds):
+        raise unsupported(f"a clause of '{op.name}'")
+    if uses_a_reduction_copy(op):
+        raise unsupported("a task that uses a reduction's variable without in_reduction")
     writes = [not kind.endswith("dependin)>") for kind in kinds]
 
     def spawn(env: Env) -> None:
@@ -250,7 +274,7 @@ def taskgroup(machine: Machine, op: Op) -> Step:
 def taskwait(machine: Machine, op: Op) -> Step:
     if op.operands or op.has("nowait"):
         raise unsupported("clauses of 'omp.taskwait'")
-    return lambda env: teams.wait_for(machine, teams.context_of(machine).children)
+    return lambda env: teams.wait_for_children(machine)
 
 
 def target(machine: Machine, op: Op) -> Step:
@@ -265,10 +289,11 @@ def target(machine: Machine, op: Op) -> Step:
             bound = zip(arguments.get(clause, ()), present.get(clause, ()), strict=True)
             env.update([(argument, env[operand]) for argument, operand in bound])
         thread = machine.thread
-        outer, thread.context = thread.context, teams.Context()
+        outer, constructs = thread.context, thread.constructs
+        thread.context = teams.Context()
         body(env)
         teams.barrier(machine)
-        thread.context = outer
+        thread.context, thread.constructs = outer, constructs
 
     return step
 
@@ -282,7 +307,7 @@ def map_info(machine: Machine, op: Op) -> Step:
 def atomic(perform: Callable[[Machine, Op, Env], Any]) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
         def step(env: Env) -> None:
-            with machine.thread.holding(ATOMIC):
+            with teams.holding(machine, ATOMIC):
                 perform(machine, op, env)
 
         return step
@@ -302,8 +327,11 @@ def write(machine: Machine, op: Op, env: Env) -> None:
 
 def update(machine: Machine, op: Op, env: Env) -> None:
     pointer, type = env[op.operands[0]], parse_type(op.regions[0].entry.arguments[0].type)
-    (value,) = machine.run(op.regions[0], env, [machine.load(pointer, type, op)])
-    machine.store(pointer, type, value, op)
+    old = machine.load(pointer, type, op)
+    (value,) = machine.run(op.regions[0], env, [old])
+    machine.store(
+        pointer, type, unless_rounded(machine, old, old, value) if machine.concurrent else value, op
+    )
 
 
 def if_conforming(prepare: Meaning) -> Meaning:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scopecheck.dialects.omp.clauses import clauses, loop_bounds
+from scopecheck.dialects.omp.clauses import clause_arguments, clauses, loop_bounds
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.operands import constant_integer
@@ -41,6 +41,13 @@ def confuses_variables(op: Op) -> bool:
     return len(set(listed)) < len(listed) or not used.isdisjoint(listed)
 
 
+def uses_a_reduction_copy(task: Op) -> bool:
+    """OpenMP lets a task take part in a reduction only through `in_reduction`."""
+    around = (op for op in task.ancestors() if op.opdef.has_clauses)
+    copies = {copy for op in around for copy in clause_arguments(op).get("reduction", ())}
+    return any(not copies.isdisjoint(op.operands) for op in task.walk()[1:])
+
+
 def _is_wrongly_composite(op: Op) -> bool:
     inside = op.regions[0].entry.ops if op.regions and op.regions[0].blocks else ()
     if op.opdef.is_loop_wrapper:
@@ -57,6 +64,7 @@ def is_ill_formed(op: Op) -> bool:
     return (
         is_misnested(op)
         or _is_wrongly_composite(op)
+        or (op.opdef.is_task and uses_a_reduction_copy(op))
         or (op.opdef.has_clauses and confuses_variables(op))
         or not all(entry and entry.name == "omp.map.info" for entry in maps)
     )

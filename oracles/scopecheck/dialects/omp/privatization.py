@@ -7,6 +7,7 @@ from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.nesting import confuses_variables
+from scopecheck.engine import teams
 from scopecheck.engine.loops import combine
 from scopecheck.engine.machine import Env, Machine
 from scopecheck.engine.memory import UNWRITTEN_LLVM
@@ -79,7 +80,7 @@ class Privatization:
         machine = self.machine
         is_atomic = machine.schedule.contrary and "atomic" in openmp.regions_of(recipe)
         if by_reference or is_atomic:
-            with machine.thread.holding(_COMBINING):
+            with teams.holding(machine, _COMBINING):
                 self._run(recipe, "atomic" if is_atomic else "combiner", shared, partial)
             self._run(recipe, "cleanup", partial)
         else:
@@ -89,7 +90,7 @@ class Privatization:
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> None:
     type = parse_type(recipe.get("type"))
-    with machine.thread.holding(_COMBINING):
+    with teams.holding(machine, _COMBINING):
         total = machine.load(shared, type, op)
         machine.store(
             shared,

@@ -21,7 +21,8 @@ from scopecheck.engine.native.elf import undefined_symbols
 from scopecheck.engine.native.runtime import Runtime
 
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
-_ALIGNMENT = 64
+_ALIGNMENT = 4096
+"""The most that an input's buffer is said to have."""
 _SUPPORT_LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libatomic.so.1")
 
 
@@ -30,7 +31,7 @@ _started = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
 
 
 def _say(**fields: Any) -> None:
-    os.write(1, json.dumps({"job": _started.value - 1, **fields}).encode() + b"\n")
+    print(json.dumps({"job": _started.value - 1, **fields}), flush=True)
 
 
 class _Host:
@@ -170,15 +171,19 @@ def main() -> None:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     while _started.value < len(jobs):
-        before, said = _started.value, os.lseek(2, 0, os.SEEK_CUR)
+        before, (said, inlet) = _started.value, os.pipe2(os.O_NONBLOCK)
         if os.fork() == 0:
+            os.dup2(inlet, 2)
             _serve(settings, jobs)
             os._exit(0)  # Neither LLVM nor libomp needs tearing down.
         status = os.waitstatus_to_exitcode(os.wait()[1])
+        os.close(inlet)
+        with open(said, errors="replace") as stream:
+            complaint = stream.read(4096)
         if _started.value == before:
-            sys.exit(1)
+            sys.exit(complaint or 1)
         if status:
-            _say(died=status, said=os.pread(2, 4096, said).decode(errors="replace"))
+            _say(died=status, said=complaint)
     os._exit(0)
 
 

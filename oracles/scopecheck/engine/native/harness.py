@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from scopecheck.engine import stubs
+from scopecheck.engine.stubs import Declarations
 from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type, leading_type
 from scopecheck.ir.types import Sort, Type
 
@@ -80,14 +81,6 @@ done:
 }
 
 
-def scalars(type: Type) -> list[Type]:
-    if type.sort is Sort.STRUCT:
-        return [leaf for member in type.members for leaf in scalars(member)]
-    if type.sort in (Sort.VECTOR, Sort.ARRAY):
-        return scalars(type.element) * type.shape[0]
-    return [] if type.text == "void" else [type]
-
-
 def spell(type: Type) -> str:
     """As LLVM writes it."""
     if type.sort is Sort.STRUCT:
@@ -134,7 +127,14 @@ def with_preemption(module: LlvmModule) -> str:
     return text + "declare void @__scopefuzz_yield()\ndeclare void @__scopefuzz_delay()\n"
 
 
-def build(module: LlvmModule, entries: list[Function], *, parallel: bool, renamed: bool) -> str:
+def build(
+    module: LlvmModule,
+    entries: list[Function],
+    declared: Declarations | None,
+    *,
+    parallel: bool,
+    renamed: bool,
+) -> str:
     """Entry number N is called through `@__scopefuzz_call_N(ptr arguments, ptr results)`."""
     parts = [_PRELUDE, _LOG]
     wanted = {*module.functions, *(("__scopefuzz_yield", "__scopefuzz_delay") if parallel else ())}
@@ -142,12 +142,20 @@ def build(module: LlvmModule, entries: list[Function], *, parallel: bool, rename
     parts += [f"define {body}" for name, body in _BUILT_IN.items() if name in wanted - defined]
     functions = stubbed(module)
     names = stand_ins(function.name for function in functions) if renamed else {}
-    parts += [_stub(f, names.get(f.name, f.name), number) for number, f in enumerate(functions)]
+    parts += [
+        _stub(f, names.get(f.name, f.name), number, logged_by(f, declared) or [])
+        for number, f in enumerate(functions)
+    ]
     parts += [_way_in(function, number) for number, function in enumerate(entries)]
     return "\n".join(parts)
 
 
-def _stub(function: Function, name: str, number: int) -> str:
+def logged_by(stub: Function, declared: Declarations | None) -> list[int] | None:
+    types = [type.text for type in stub.parameter_types()]
+    return stubs.logged_positions(stub.name, types, declared)
+
+
+def _stub(function: Function, name: str, number: int, positions: list[int]) -> str:
     types = [leading_type(parameter) for parameter in function.parameters if parameter != "..."]
     parameters = ", ".join(f"{type} %a{index}" for index, type in enumerate(types))
     lines = [f'define {function.result} @"{name}"({parameters}) {{']
@@ -156,17 +164,14 @@ def _stub(function: Function, name: str, number: int) -> str:
         lines.append(f"call i32 @__scopefuzz_libc_usleep(i32 {_MAX_DELAY_MICROSECONDS})")
         answer = "zeroinitializer"
     else:
-        lines += _logging(number, types)
+        lines += _logging(number, [(at, as_type(types[at])) for at in positions])
         answer = _answer(result, "%answer", lines, count())
     lines.append("ret void" if result.text == "void" else f"ret {function.result} {answer}")
     return "\n  ".join(lines) + "\n}"
 
 
-def _logging(number: int, types: list[str]) -> Iterator[str]:
+def _logging(number: int, logged: list[tuple[int, Type]]) -> Iterator[str]:
     """Word 0 of the log counts the words after it. An entry is a number and the arguments."""
-    logged = [
-        (i, as_type(type)) for i, type in enumerate(types) if stubs.is_logged(as_type(type).text)
-    ]
     yield f"%entry = call ptr @__scopefuzz_reserve(i64 {len(logged) + 1})"
     words = [(f"i64 {number}"), *(f"{spell(type)} %a{index}" for index, type in logged)]
     for position, word in enumerate(words, 1):

@@ -7,19 +7,18 @@ import re
 import signal
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from scopecheck import process
-from scopecheck.engine import stubs
 from scopecheck.engine.inputs import Buffer, Call
 from scopecheck.engine.native import harness
 from scopecheck.engine.runs import Ending, Run, Scalar, Undef
 from scopecheck.engine.values import from_bits, to_bits
 from scopecheck.ir.layout import layout_of
 from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type
-from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.ir.types import Sort, Type, parse_type, scalars
 
 THREAD_COUNTS = (1, 2, 4, 8)
 _COMPILE_CPU_SECONDS = 30
@@ -50,10 +49,6 @@ class Job:
     def is_parallel(self) -> bool:
         return bool(re.search(r"@(__kmpc_|__scopefuzz_fork)", self.module.text))
 
-    @property
-    def uses_libomp(self) -> bool:
-        return "@__kmpc_" in self.module.text
-
     def plan(self) -> list[tuple[int, Call]]:
         counts = THREAD_COUNTS if self.is_parallel else (1,)
         return [(threads, call) for threads in counts for call in self.calls]
@@ -82,7 +77,7 @@ def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
             result.problem = str(error)
     if not pending:
         return results
-    needs_libomp = any(job.calls and job.uses_libomp for job in jobs)
+    needs_libomp = any(job.calls and "@__kmpc_" in job.module.text for job in jobs)
     settings = {"seconds": seconds, "log_words": harness.LOG_WORDS, "yields": harness.YIELDS}
     header = json.dumps({**settings, "libomp": libomp if needs_libomp else ""})
     completed = process.run(
@@ -148,7 +143,11 @@ def _encode(job: Job) -> dict[str, Any]:
         "program": "" if job.object_code else text,
         "object": job.object_code.hex(),
         "harness": harness.build(
-            module, entries, parallel=job.is_parallel, renamed=bool(job.object_code)
+            module,
+            entries,
+            job.calls[0].declared,
+            parallel=job.is_parallel,
+            renamed=bool(job.object_code),
         ),
         "globals": {name: size.size for name, size in sizes.items() if size and name[0] != "."},
         "runs": [(threads, _encode_call(call, entries)) for threads, call in job.plan()],
@@ -170,8 +169,8 @@ def _encode_call(call: Call, entries: list[Function]) -> dict[str, Any]:
         for lane in argument if isinstance(argument, tuple) else (argument,):
             bits = to_bits(lane, parse_type(text).scalar)
             words.append(bits.sample if isinstance(bits, Undef) else bits)
-    inputs = [leaf for type in function.parameter_types() for leaf in harness.scalars(type)]
-    outputs = harness.scalars(as_type(function.result))
+    inputs = [leaf for type in function.parameter_types() for leaf in scalars(type)]
+    outputs = scalars(as_type(function.result))
     if len(inputs) != len(words) or not all(0 < leaf.width <= 64 for leaf in inputs + outputs):
         raise _Unrunnable("a signature cannot be called")
     return {"entry": number, "words": words, "buffers": buffers, "results": len(outputs)}
@@ -182,7 +181,7 @@ def _scalar(word: int, type: Type) -> Scalar:
 
 
 def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:
-    outputs = harness.scalars(as_type(job.module.functions[call.function].result))
+    outputs = scalars(as_type(job.module.functions[call.function].result))
     run = Run(Ending.RETURNED, results=list(map(_scalar, reply["results"], outputs)))
     buffers = [(at, a) for at, a in enumerate(call.arguments) if isinstance(a, Buffer)]
     for (position, buffer), text in zip(buffers, reply["buffers"], strict=True):
@@ -191,12 +190,13 @@ def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:
     for name, text in reply["globals"].items():
         run.memory[name] = dict(enumerate(bytes.fromhex(text)))
     run.heap_blocks, run.parallel_depth = reply["heap"], int(job.is_parallel)
-    run.calls = None if reply["log"] is None else list(_calls(job.module, iter(reply["log"])))
+    if reply["log"] is None:
+        run.calls = None
+        return run
+    callees, log, run.calls = harness.stubbed(job.module), iter(reply["log"]), []
+    for callee in map(callees.__getitem__, log):
+        positions, types = harness.logged_by(callee, call.declared), callee.parameter_types()
+        if positions is None:
+            return Run(Ending.UNSUPPORTED, f"native runs do not know what @{callee.name} does")
+        run.calls.append((callee.name, *[_scalar(next(log), types[at]) for at in positions]))
     return run
-
-
-def _calls(module: LlvmModule, log: Iterator[int]) -> Iterator[tuple[Any, ...]]:
-    callees = harness.stubbed(module)
-    for number in log:
-        types = [type for type in callees[number].parameter_types() if stubs.is_logged(type.text)]
-        yield (callees[number].name, *[_scalar(next(log), type) for type in types])

@@ -13,11 +13,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scopecheck.evidence import Evidence, Status, Verdict
+from scopecheck.evidence import Evidence, OracleResult, Status
 from scopecheck.oracles.alloca_scope import cycles, placement, sharing
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
     if outcome.status is not Status.OUTPUT or evidence.spans_passes:
         return

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import (
@@ -19,58 +20,69 @@ from scopecheck.evidence import (
     Gap,
     Inconclusive,
     Kind,
-    NativeRuns,
+    OracleResult,
     Symptom,
-    Verdict,
     Violation,
 )
 from scopecheck.ir import Module
 from scopecheck.oracles.alloca_scope.cycles import held_by_loops
-from scopecheck.oracles.execution import libomp
+from scopecheck.oracles.execution import libomp, limits
 from scopecheck.oracles.execution.layout import depends_on_layout
 from scopecheck.oracles.execution.refinement import Difference, difference
 
 _ORACLE = "execution"
+_VACUOUS = (Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES)
 _UNSTABLE = Gap(Doubt.DEPENDS_ON_SCHEDULE)
 _STEPS_TO_FILL_A_STACK = 10_000
 """In a run this long, a native segfault may be no more than a stack overflow."""
 
 
-def judge(evidence: Evidence) -> Iterator[Verdict]:
-    gaps = [*evidence.not_executed, *filter(None, [_excuse(evidence.native)])]
-    yield from (Inconclusive(_ORACLE, gap) for gap in gaps)
-    found: dict[bool, Violation] = {}
-    doubts: dict[tuple[str, bool], Gap | None] = {}
-    verdicts = [(execution, _verdict(evidence, execution)) for execution in counted(evidence)]
+def judge(evidence: Evidence) -> Iterator[OracleResult]:
+    executions = counted(evidence)
+    answers = [_answer(evidence, execution) for execution in executions]
     # Two schedules can agree on one input by luck.
-    unstable = {e.call.function for e, verdict in verdicts if verdict == _UNSTABLE}
-    for execution, verdict in verdicts:
-        native = execution.threads > 0
-        if execution.call.function in unstable:
-            verdict = _UNSTABLE
-        if isinstance(verdict, Violation):
-            found.setdefault(native, verdict)
-        # One verdict is enough for a function: boundary values often break its contract.
-        key = (execution.call.function, native)
-        doubts[key] = doubts.get(key, verdict) if isinstance(verdict, Gap) else None
+    unstable = {e.call.function for e, a in zip(executions, answers, strict=True) if a == _UNSTABLE}
+    found: dict[bool, Violation] = {}
+    gaps = list(evidence.not_executed)
+    agreeing = []
+    for execution, answer in zip(executions, answers, strict=True):
+        answer = _UNSTABLE if execution.call.function in unstable else answer
+        if isinstance(answer, Violation):
+            found.setdefault(answer.is_native, answer)
+        elif answer is None:
+            agreeing.append(execution)
+    gaps += _gaps(executions, answers)
+    if (
+        evidence.native
+        and len(executions) == len(evidence.executions)
+        and evidence.native.executions
+    ):
+        gaps.append(Gap(Doubt.LAYOUT_DIFFERS))
+    if not found:
+        gaps += limits.of(agreeing, evidence.must_run)
     yield from found.values()
-    yield from (Inconclusive(_ORACLE, gap) for gap in dict.fromkeys(doubts.values()) if gap)
+    yield from (Inconclusive(_ORACLE, gap) for gap in dict.fromkeys(gaps))
+
+
+def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) -> Iterator[Gap]:
+    """An input on which the program is undefined asks nothing, so it counts only if all do."""
+    pairs = list(zip(executions, answers, strict=True))
+    judged = {e.call.function for e, answer in pairs if not isinstance(answer, Gap)}
+    for execution, answer in pairs:
+        if isinstance(answer, Gap) and not (
+            answer.doubt in _VACUOUS and execution.call.function in judged
+        ):
+            is_about_input = answer.doubt is Doubt.OUT_OF_FUEL
+            yield replace(answer, call=execution.call) if is_about_input else answer
 
 
 def counted(evidence: Evidence) -> list[Execution]:
-    """The executions that say something about the compiler."""
+    """Native runs go by the host's data layout, so where that matters wrong ones say nothing."""
     native = evidence.native
-    return [*evidence.executions, *(native.executions if native and not _excuse(native) else ())]
-
-
-def _excuse(native: NativeRuns | None) -> Gap | None:
-    """Why wrong native runs may not be the compiler's fault."""
-    if native is None or not any(map(disagreement, native.executions)):
-        return None
-    if depends_on_layout(native.module):
-        return Gap(Doubt.LAYOUT_DIFFERS)
-    returned = all(e.actual and e.actual.ending is Ending.RETURNED for e in native.executions)
-    return libomp.own_fault(native.module, returned=returned) if native.uses_libomp else None
+    if native is None:
+        return list(evidence.executions)
+    is_excused = any(map(disagreement, native.executions)) and depends_on_layout(native.module)
+    return [*evidence.executions, *(() if is_excused else native.executions)]
 
 
 def count_ill_formed(module: Module) -> int:
@@ -82,6 +94,8 @@ def why_unusable(expected: Run) -> Gap | None:
     """Why a run of the input says nothing about what the output must do."""
     if expected.ending is Ending.UNSUPPORTED:
         return Gap.of(Doubt.UNSUPPORTED, expected.detail)
+    if expected.ending is Ending.ENDLESS:
+        return Gap(Doubt.OUT_OF_FUEL)
     if expected.ending is Ending.RACE:
         return Gap(Doubt.INPUT_RACES)
     if expected.ending is not Ending.RETURNED:
@@ -111,17 +125,27 @@ def disagreement(execution: Execution) -> Difference | None:
     return found
 
 
-def _verdict(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
+def is_wrong(execution: Execution) -> bool:
+    return bool(disagreement(execution)) and not why_unreliable(execution)
+
+
+def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     actual = execution.actual
     if gap := why_unreliable(execution):
         return gap
     if actual is None or actual.ending is Ending.UNSUPPORTED:
-        return Gap.of(Doubt.UNSUPPORTED, actual.detail if actual else "the output was not run")
+        return Gap.of(Doubt.OUTPUT_UNSUPPORTED, actual.detail if actual else "nothing was run")
     if actual.ending is Ending.RETURNED and len(actual.results) != len(execution.expected.results):
         return Gap(Doubt.RESULTS_CHANGED)
     found = disagreement(execution)
-    if found is None or actual.ending is Ending.RACE:
+    if found is None:
+        return Gap(Doubt.CALLS_LOST) if actual.calls is None else None
+    if actual.ending is Ending.RACE:
         return None
+    if evidence.narrows_index:
+        return Gap(Doubt.INDEX_NARROWED)
+    if execution.threads and (fault := libomp.own_fault(execution)):
+        return fault
     out_of_stack = actual.ending is Ending.STACK_OVERFLOW or (
         actual.signal == signal.SIGSEGV and execution.expected.steps > _STEPS_TO_FILL_A_STACK
     )

@@ -6,26 +6,35 @@ through nobody's fault.
 
 from __future__ import annotations
 
-from scopecheck.dialects import dlti, llvm
+from scopecheck.dialects import dlti
 from scopecheck.ir import Module
 from scopecheck.ir.editing import clone_module
-from scopecheck.ir.layout import HOST_ALIGNMENT, data_layout, lies_alike_everywhere
+from scopecheck.ir.layout import data_layout, lies_as_on_the_host
+from scopecheck.ir.symbols import byval_types
 from scopecheck.ir.types import parse_type
 
 
 def with_host_layout(module: Module) -> Module:
     """Translation computes the size of what a task captures."""
-    has_layout = module.op.has(llvm.DATA_LAYOUT) or module.op.has(dlti.SPECIFICATION)
+    has_layout = module.op.has(dlti.LLVM_LAYOUT) or module.op.has(dlti.SPECIFICATION)
     if has_layout or not any(op.opdef.is_task for op in module.op.walk()):
         return module
     copy = clone_module(module)
-    copy.op.attributes = {**copy.op.attributes, llvm.DATA_LAYOUT: '"e-i64:64"'}
+    copy.op.attributes = {**copy.op.attributes, dlti.LLVM_LAYOUT: '"e-i64:64"'}
     return copy
 
 
 def depends_on_layout(module: Module) -> bool:
-    """Whether the module has a struct that lies differently in the interpreter and on the host."""
-    if data_layout(module).i64_alignment == HOST_ALIGNMENT:
-        return False
-    types = {op.get("elem_type") or op.get("global_type") for op in module.op.walk()}
-    return not all(lies_alike_everywhere(parse_type(type)) for type in types)
+    """Whether the module's memory lies differently in the interpreter and on the host."""
+    rules = data_layout(module)
+    if (
+        rules.is_big_endian
+        or not rules.has_full_pointers(0)
+        or dlti.is_for_other_pointers(module.op)
+    ):
+        return True
+    names = ("elem_type", "global_type", "type", "var_type")
+    types = {op.get(name) for op in module.op.walk() for name in names}
+    types.update(t for op in module.body.ops if op.opdef.function for t in byval_types(op).values())
+    types.update(value.type for op in module.op.walk() for value in op.results)
+    return not all(lies_as_on_the_host(parse_type(type), rules) for type in types)

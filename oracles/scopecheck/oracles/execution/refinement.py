@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import chain, repeat
+from typing import NamedTuple
 
+from scopecheck.engine import stubs
 from scopecheck.engine.inputs import Buffer, Call
-from scopecheck.engine.runs import Ending, Poison, Run, Scalar, Undef
+from scopecheck.engine.runs import Ending, Fact, Poison, Run, Scalar, Undef
 from scopecheck.evidence import Symptom
+from scopecheck.ir import attributes
+from scopecheck.ir.types import Sort, Type, parse_type, scalars
+from scopecheck.oracles.execution.events import Event, Test, first_mismatch
 
 
 class Difference(NamedTuple):
@@ -21,7 +24,7 @@ _WRONG_VALUE = Symptom("a wrong value")
 
 
 def allows(expected: Scalar, actual: Scalar) -> bool:
-    """Poison and undef may become anything, and one NaN is as good as another."""
+    """Poison and undefined bits may become anything, and one NaN is as good as another."""
     if isinstance(expected, Poison):
         return True
     if isinstance(expected, Undef):
@@ -36,38 +39,56 @@ def allows(expected: Scalar, actual: Scalar) -> bool:
     return bool(expected == value)
 
 
-def show(value: Scalar) -> str:
+def _allows_strictly(expected: Scalar, actual: Scalar) -> bool:
+    """An undefined or a frozen value is some value, which poison is not."""
+    return allows(expected, actual) and not (type(expected) is Undef and type(actual) is Poison)
+
+
+def result_type(call: Call, index: int) -> Type | None:
+    """Of one scalar among the flattened results, where that is plain to see."""
+    types = [leaf for text in call.result_types for leaf in scalars(parse_type(text))]
+    is_plain = index < len(types) and all(type.width for type in types[: index + 1])
+    return types[index] if is_plain else None
+
+
+def show(value: Scalar, type: Type | None = None) -> str:
+    """As MLIR would write it, so an integer is signed."""
     if isinstance(value, Poison):
         return f"poison (from {value.origin})"
-    return "undef" if isinstance(value, Undef) else str(value)
+    if isinstance(value, Undef):
+        return "undef"
+    return attributes.literal(value, type) if type and type.sort is Sort.INTEGER else str(value)
 
 
-def _wrong(what: str, expected: Scalar, actual: Scalar) -> Difference:
-    symptom = (
-        Symptom(f"poison from {actual.origin}") if isinstance(actual, Poison) else _WRONG_VALUE
-    )
-    return Difference(f"{what} is {show(actual)} instead of {show(expected)}", symptom)
+def _symptom_of_value(actual: Scalar | None) -> Symptom:
+    return Symptom(f"poison from {actual.origin}") if isinstance(actual, Poison) else _WRONG_VALUE
+
+
+def _wrong(what: str, expected: Scalar, actual: Scalar, type: Type | None = None) -> Difference:
+    story = f"{what} is {show(actual, type)} instead of {show(expected, type)}"
+    return Difference(story, _symptom_of_value(actual))
 
 
 def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
     """The first thing that `actual` shows and `expected`, which returned, does not allow."""
     if actual.ending is not Ending.RETURNED:
         story = f"it {actual.ending.value}" + (f": {actual.detail}" if actual.detail else "")
-        return Difference(story, _symptom_of(actual))
+        cause = actual.cause if actual.ending is Ending.UNDEFINED else actual.ending.value
+        return Difference(story, Symptom(cause, ending=actual.ending))
     if len(expected.results) != len(actual.results):
         return Difference("the number of results differs", _WRONG_VALUE)
-    for index, pair in enumerate(zip(expected.results, actual.results, strict=True)):
-        if not allows(*pair):
-            return _wrong(f"result {index}", *pair)
-    return _in_memory(call, expected, actual) or _in_calls(expected, actual)
+    test = allows if Fact.UNDEF_MAY_BE_POISON in expected.facts else _allows_strictly
+    for index, (ours, theirs) in enumerate(zip(expected.results, actual.results, strict=True)):
+        if not test(ours, theirs):
+            return _wrong(f"result {index}", ours, theirs, result_type(call, index))
+    return (
+        _in_memory(call, expected, actual, test)
+        or _in_calls(call, expected, actual, test)
+        or _in_volatile_accesses(expected, actual, test)
+    )
 
 
-def _symptom_of(run: Run) -> Symptom:
-    cause = run.cause if run.ending is Ending.UNDEFINED else run.ending.value
-    return Symptom(cause, ending=run.ending)
-
-
-def _in_memory(call: Call, expected: Run, actual: Run) -> Difference | None:
+def _in_memory(call: Call, expected: Run, actual: Run, test: Test) -> Difference | None:
     for name, ours in expected.memory.items():
         theirs = actual.memory.get(name)
         if theirs is None or ours == theirs:
@@ -77,62 +98,48 @@ def _in_memory(call: Call, expected: Run, actual: Run) -> Difference | None:
         for offset in sorted(ours.keys() | theirs.keys()):
             initial = argument.contents[offset] if isinstance(argument, Buffer) else None
             mine, other = ours.get(offset, initial), theirs.get(offset, initial)
-            if mine is not None and other is not None and not allows(mine, other):
+            if mine is not None and other is not None and not test(mine, other):
                 return _wrong(f"byte {offset} of {place}", mine, other)
     return None
 
 
-def _call_allows(expected: Sequence[Any], actual: Sequence[Any]) -> bool:
-    return len(expected) == len(actual) and all(map(allows, expected, actual))
-
-
-def _show_call(call: Sequence[Any]) -> str:
-    return f"@{call[0]}({', '.join(map(show, call[1:]))})"
-
-
-def _is_exact(call: Sequence[Any]) -> bool:
-    return all(isinstance(part, str | int) for part in call)
-
-
-def _in_calls(expected: Run, actual: Run) -> Difference | None:
-    ours, theirs = expected.calls, actual.calls
-    if ours is None or theirs is None:
+def _in_calls(call: Call, expected: Run, actual: Run, test: Test) -> Difference | None:
+    if expected.calls is None or actual.calls is None:
         return None
-    if expected.parallel_depth or actual.parallel_depth:
-        ours, theirs = _unmatched(ours, theirs)
-    for mine, other in zip(ours, theirs, strict=False):
-        if not (mine == other and 0 not in mine) and not _call_allows(mine, other):
-            poison = [b for a, b in zip(mine, other, strict=False) if not allows(a, b)][:1]
-            symptom = _wrong("", 0, poison[0] if poison else 0).symptom
-            return Difference(
-                f"it calls {_show_call(other)} instead of {_show_call(mine)}", symptom
-            )
-    if len(ours) > len(theirs):
-        return Difference(f"it does not call {_show_call(ours[len(theirs)])}", _WRONG_VALUE)
-    if len(ours) < len(theirs):
-        return Difference(f"it also calls {_show_call(theirs[len(ours)])}", _WRONG_VALUE)
+    ours, theirs = (
+        [event for event in calls if event[0] not in pure]
+        if (pure := expected.pure_callees)
+        else calls
+        for calls in (expected.calls, actual.calls)
+    )
+    mine, other = first_mismatch(ours, theirs, test, ordered=_is_sequential(expected, actual))
+
+    def shown(event: Event) -> str:
+        declared = filter(stubs.is_logged, (call.declared or {}).get(event[0], ()))
+        types = chain(map(parse_type, declared), repeat(None))
+        return f"@{event[0]}({', '.join(map(show, event[1:], types))})"
+
+    if mine and other:
+        wrong = next((b for a, b in zip(mine, other, strict=False) if not test(a, b)), None)
+        story = f"it calls {shown(other)} instead of {shown(mine)}"
+        return Difference(story, _symptom_of_value(wrong))
+    if mine:
+        return Difference(f"it does not call {shown(mine)}", _WRONG_VALUE)
+    return Difference(f"it also calls {shown(other)}", _WRONG_VALUE) if other else None
+
+
+def _in_volatile_accesses(expected: Run, actual: Run, test: Test) -> Difference | None:
+    ours, theirs = expected.volatile, actual.volatile
+    if ours is None or theirs is None or not (ours or theirs):
+        return None
+    mine, other = first_mismatch(ours, theirs, test, ordered=_is_sequential(expected, actual))
+    if mine and other and mine[0] == other[0]:
+        return _wrong(f"the value of a volatile {mine[0]}", mine[-1], other[-1])
+    if event := mine or other:
+        story = f"a volatile {event[0]} is {'missing or out of order' if mine else 'new'}"
+        return Difference(story, Symptom("volatile accesses differ"))
     return None
 
 
-def _unmatched(ours: list[Any], theirs: list[Any]) -> tuple[list[Any], list[Any]]:
-    """Threads call in any order. Where undefined arguments blur the pairing, counts decide."""
-    if Counter(ours) == Counter(theirs) and all(map(_is_exact, set(ours))):
-        return [], []
-    exact = Counter(filter(_is_exact, ours)) & Counter(filter(_is_exact, theirs))
-
-    def without_exact(calls: list[Any]) -> list[Any]:
-        budget = exact.copy()
-        kept = []
-        for call in calls:
-            if _is_exact(call) and budget[call]:
-                budget[call] -= 1
-            else:
-                kept.append(call)
-        return sorted(kept, key=lambda call: str(call[0]))
-
-    ours, theirs = without_exact(ours), without_exact(theirs)
-    if [call[0] for call in ours] != [call[0] for call in theirs]:
-        return ours, theirs
-    missing = [mine for mine in ours if not any(_call_allows(mine, other) for other in theirs)]
-    extra = [other for other in theirs if not any(_call_allows(mine, other) for mine in ours)]
-    return missing, extra
+def _is_sequential(expected: Run, actual: Run) -> bool:
+    return not (expected.parallel_depth or actual.parallel_depth)

@@ -1,0 +1,96 @@
+"""Which ops a step has touched, among those that some run could reach."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from scopecheck.engine.machine import unreachable
+from scopecheck.ir import Module, Op, Value
+from scopecheck.ir.operands import constant_integer
+from scopecheck.ir.symbols import is_public, public_scopes, symbols_named_by
+
+T = TypeVar("T")
+
+
+def touched_ops(before: Module, after: Module) -> list[Op]:
+    """Of the output, then of the input. An op whose operand has changed counts as changed."""
+    old, new = _fingerprints(before), _fingerprints(after)
+    surplus = Counter(new.values())
+    surplus.subtract(old.values())
+    added = [op for op in live_ops(after) if surplus[new[op]] > 0]
+    return added + [op for op in live_ops(before) if surplus[old[op]] < 0]
+
+
+def _fingerprints(module: Module) -> dict[Op, int]:
+    values: dict[Value, int] = {}
+    found: dict[Op, int] = {}
+
+    def visit(holder: Op, place: int) -> None:
+        for position, region in enumerate(holder.regions):
+            here = hash((place, holder.name, holder.get("sym_name"), position))
+            for block in region.blocks:
+                for index, argument in enumerate(block.arguments):
+                    values[argument] = hash((here, block is region.entry, index, argument.type))
+                last_effect = 0
+                for op in block.ops:
+                    own = _content(op, values)
+                    values.update((result, hash((own, n))) for n, result in enumerate(op.results))
+                    has_effect = not (op.opdef.is_pure or op.opdef.is_constant)
+                    found[op] = hash((here, own, last_effect * has_effect))
+                    last_effect = own if has_effect else last_effect
+                    visit(op, here)
+
+    visit(module.op, 0)
+    return found
+
+
+def _content(op: Op, values: dict[Value, int]) -> int:
+    """A value that is defined further down is known only by its type."""
+    operands = tuple(values.get(value, value.type) for value in op.operands)
+    successors = tuple((len(block.ops), len(block.arguments)) for block in op.successors)
+    entries = frozenset({**op.properties, **op.attributes}.items())
+    return hash((op.name, operands, successors, entries, *(value.type for value in op.results)))
+
+
+def live_ops(module: Module) -> list[Op]:
+    """Less constants, and less what is plainly dead: unnamed, unreachable or never chosen."""
+    found: list[Op] = []
+    for scope in public_scopes(module).values():
+        symbols = scope.symbols()
+        roots = [op for op in scope.body.ops if is_public(op) and not op.opdef.is_recipe]
+        seen = set(roots)
+        for root in roots:
+            inner = [] if root.opdef.is_symbol_table else list(_live_within(root))
+            found += inner if root.has("sym_name") or root.opdef.is_symbol_table else [root, *inner]
+            named = {name for op in (root, *inner) for name in symbols_named_by(op)}
+            roots += [op for name in sorted(named) if (op := symbols.get(name)) and op not in seen]
+            seen.update(roots)
+    return [op for op in found if not op.opdef.is_constant and not _is_never_entered(op)]
+
+
+def _is_never_entered(op: Op) -> bool:
+    """The engine goes straight to a container's parts, and no defined run is `unreachable`."""
+    holder, block = op.parent_op, op.parent
+    return bool(holder and holder.opdef.is_container) or bool(
+        block and block.ops[-1].opdef.run is unreachable
+    )
+
+
+def _live_within(holder: Op) -> Iterator[Op]:
+    for region in _possible(holder, holder.regions):
+        blocks = region.blocks[:1]
+        for block in blocks:
+            for op in block.ops:
+                yield op
+                yield from _live_within(op)
+            ahead = _possible(block.ops[-1], block.successors) if block.successors else ()
+            blocks += [other for other in dict.fromkeys(ahead) if other not in blocks]
+
+
+def _possible(op: Op, options: Sequence[T]) -> Sequence[T]:
+    """Of its regions or successors."""
+    if options and op.opdef.chosen and (value := constant_integer(op.operands[0])) is not None:
+        return [options[op.opdef.chosen(op, value)]]
+    return options

@@ -1,0 +1,57 @@
+"""What the attributes of arguments and results do to the values that pass them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from scopecheck.engine.machine import Machine
+from scopecheck.engine.memory import NULL, Pointer, is_aligned, resolve
+from scopecheck.engine.runs import Poison, Undef
+from scopecheck.engine.values import undefined, unsupported
+from scopecheck.ir.opdef import Contract
+from scopecheck.ir.types import parse_type
+
+
+def enforce(
+    machine: Machine, contracts: Mapping[int, Contract], values: Sequence[Any], types: Sequence[str]
+) -> list[Any]:
+    """A value that breaks a promise becomes poison, or is undefined behaviour."""
+    checked = list(values)
+    for position, contract in contracts.items():
+        if contract.unknown:
+            raise unsupported(f"the attribute {contract.unknown}")
+        value = checked[position] = _checked(machine, contract, values[position], types[position])
+        if contract.is_unaliased and isinstance(value, Pointer) and value.allocation:
+            others = (v for at, v in enumerate(values) if at != position and isinstance(v, Pointer))
+            if any(other.allocation is value.allocation for other in others):
+                raise unsupported("whether noalias holds for two pointers into one allocation")
+    return checked
+
+
+def is_in_range(value: int, bounds: tuple[int, int], width: int) -> bool:
+    return (value - bounds[0]) % (1 << width) < (bounds[1] - bounds[0]) % (1 << width)
+
+
+def _checked(machine: Machine, contract: Contract, value: Any, type: str) -> Any:
+    if isinstance(value, tuple) and not isinstance(value, Pointer):
+        return tuple(_checked(machine, contract, part, type) for part in value)
+    if contract.range and isinstance(value, int):
+        value = (
+            value
+            if is_in_range(value, contract.range, parse_type(type).scalar.width)
+            else Poison("range")
+        )
+    elif isinstance(value, Undef) and (contract.is_defined or contract.range):
+        machine.guessed = True
+    elif isinstance(value, Pointer):
+        if contract.readable_bytes and value != NULL:
+            resolve(value, contract.readable_bytes)
+        alignment = 1 if contract.copied_type else contract.alignment or 1
+        if (contract.is_not_null and value == NULL) or not is_aligned(value, alignment):
+            value = Poison("the attributes of a pointer")
+    if contract.is_defined and isinstance(value, Poison):
+        raise undefined(
+            f"poison from {value.origin} is passed as noundef", f"poison from {value.origin}"
+        )
+    return value

@@ -1,0 +1,65 @@
+"""Matching the calls, or the volatile accesses, of two runs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any
+
+from scopecheck.engine.runs import Scalar
+
+Event = tuple[Any, ...]
+"""A name and its scalars."""
+Test = Callable[[Scalar, Scalar], bool]
+"""Whether the first allows the second."""
+
+
+def first_mismatch(
+    ours: list[Event], theirs: list[Event], test: Test, *, ordered: bool
+) -> tuple[Event | None, Event | None]:
+    """Either is None where the other has no partner, and both are if all match."""
+    if not ordered:
+        ours, theirs = _unmatched(ours, theirs, test)
+    for mine, other in zip_longest(ours, theirs):
+        # Python takes 0.0 and -0.0 for equal.
+        if not (mine == other and 0 not in mine) and not (
+            mine and other and _allows(mine, other, test)
+        ):
+            return mine, other
+    return None, None
+
+
+def _allows(expected: Event, actual: Event, test: Test) -> bool:
+    return len(expected) == len(actual) and all(map(test, expected, actual))
+
+
+def _is_exact(event: Event) -> bool:
+    return all(isinstance(part, str | int) for part in event)
+
+
+def _unmatched(
+    ours: list[Event], theirs: list[Event], test: Test
+) -> tuple[list[Event], list[Event]]:
+    """Threads act in any order. Where undefined arguments blur the pairing, counts decide."""
+    if Counter(ours) == Counter(theirs) and all(map(_is_exact, set(ours))):
+        return [], []
+    exact = Counter(filter(_is_exact, ours)) & Counter(filter(_is_exact, theirs))
+
+    def without_exact(events: list[Event]) -> list[Event]:
+        budget = exact.copy()
+        kept = []
+        for event in events:
+            if _is_exact(event) and budget[event]:
+                budget[event] -= 1
+            else:
+                kept.append(event)
+        return sorted(kept, key=lambda event: str(event[0]))
+
+    ours, theirs = without_exact(ours), without_exact(theirs)
+    if [event[0] for event in ours] != [event[0] for event in theirs]:
+        return ours, theirs
+    # Each distinct one is tried once, so that a long loop does not make this quadratic.
+    mine, others = (list({repr(e): e for e in events}.values()) for events in (ours, theirs))
+    missing = [a for a in mine if not any(_allows(a, b, test) for b in others)]
+    return missing, [b for b in others if not any(_allows(a, b, test) for a in mine)]
