@@ -45,6 +45,7 @@ def test_programs_are_defined_and_give_one_result_under_every_schedule(profile):
                 False,
                 0,
             ), (seed, first.detail)
+            first.volatile = None  # Each thread of a team makes its own accesses.
             assert [difference(call, first, other) for other in others] == [None, None], seed
 
 

@@ -100,7 +100,8 @@ def test_the_bits_of_a_nan_survive_a_round_trip():
             "out of bounds",
         ),
         (
-            SLOT + "llvm.intr.lifetime.end %p : !llvm.ptr\n%r = llvm.load %p : !llvm.ptr -> i32",
+            SLOT
+            + "llvm.intr.lifetime.end %p : !llvm.ptr\n%r = arith.constant 0 : i32\nllvm.store %r, %p : i32, !llvm.ptr",
             "outside its lifetime",
         ),
         (

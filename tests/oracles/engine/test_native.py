@@ -7,7 +7,6 @@ from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Doubt, Evidence, Execution, Kind, NativeRuns, Outcome, Status
 from scopecheck.ir.llvm_ir import LlvmModule
-from scopecheck.oracles.execution import libomp
 from scopefuzz.check.subject import Subject
 from scopefuzz.targets.target import Conditions
 from support import generated, ir, mlir
@@ -104,20 +103,32 @@ def league(limit, body, release=22):
 )
 def test_libomps_own_faults_are_not_blamed_on_translation(limit, body, wrong):
     """Which libomp a machine has, and whether it fails in this run, must not decide the test."""
-    module = league(limit, body)
+    assert [verdict.gap.doubt for verdict in judged(league(limit, body), wrong)] == [
+        Doubt.LIBOMP_FAULT
+    ]
+
+
+def judged(module, wrong):
     (call,) = Subject(module).calls
     executions = [Execution(call, Interpreter(module).run(call, 10**4), wrong, threads=2)]
-    excused, blamed = (
-        oracles.judge(
-            Evidence(module, Outcome(Status.OUTPUT), native=NativeRuns(module, executions, flag))
-        )
-        for flag in (True, False)
+    return oracles.judge(
+        Evidence(module, Outcome(Status.OUTPUT), native=NativeRuns(module, executions))
     )
-    assert [verdict.gap.doubt for verdict in excused] == [Doubt.LIBOMP_FAULT]
-    assert [verdict.kind for verdict in blamed] == [Kind.WRONG_CODE]
 
 
 def test_programs_that_only_resemble_those_get_no_excuse():
     team = league("one", f"omp.parallel {{ {TASK}\nomp.terminator }}")
-    for module in (team, league("five", COMPOSITE)):
-        assert not any(libomp.own_fault(module, returned=flag) for flag in (False, True))
+    unreached = league(
+        "five",
+        f"""%no = llvm.mlir.constant(false) : i1
+        llvm.cond_br %no, ^task, ^end
+        ^task: {TASK}
+        llvm.br ^end
+        ^end:""",
+    )
+    for module, wrong in (
+        (team, Run(Ending.SIGNAL, "SIGSEGV")),
+        (unreached, Run(Ending.SIGNAL, "SIGSEGV")),
+        (league("five", COMPOSITE), Run(Ending.RETURNED)),
+    ):
+        assert [verdict.kind for verdict in judged(module, wrong)] == [Kind.WRONG_CODE]

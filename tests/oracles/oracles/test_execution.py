@@ -48,17 +48,19 @@ def test_a_difference_is_a_violation(before, after, story):
     [
         pytest.param(NSW, ADD, id="poison may become anything"),
         pytest.param(ADD, "%r = arith.addi %b, %a : i8", id="the same"),
-        pytest.param(
-            "%s = memref.alloca() : memref<i8>\n%r = memref.load %s[] : memref<i8>",
-            ADD,
-            id="unwritten",
-        ),
         pytest.param(ADD + "%q = arith.divui %a, %b : i8", ADD, id="a trap may go"),
     ],
 )
 def test_a_refinement_is_quiet(before, after):
     report = compare(function(before), function(after))
     assert (fired(report), reasons(report)) == (set(), [])
+
+
+def test_a_result_that_is_never_defined_is_not_called_equal():
+    unwritten = "%s = memref.alloca() : memref<i8>\n%r = memref.load %s[] : memref<i8>"
+    report = compare(function(unwritten), function(ADD))
+    assert fired(report) == set()
+    assert reasons(report) == ["result 0 is undefined or an address, so it was not compared"]
 
 
 def test_an_undefined_input_is_inconclusive():
