@@ -31,6 +31,7 @@ def is_gone(pid):
         (["yes"], Limits(output_bytes=2**20), Limit.OUTPUT),
         (["sh", "-c", "echo; while :; do :; done"], Limits(silent_seconds=0.2), Limit.TIME),
         (["sh", "-c", "for i in $(seq 150000); do echo; done"], Limits(silent_seconds=0.1), None),
+        (["sleep", "100"], Limits(idle_seconds=0.2), Limit.IDLE),
         (["cat"], Limits(), None),
     ],
 )
@@ -56,3 +57,10 @@ def test_a_child_dies_with_a_parent_that_is_killed():
     parent.send_signal(signal.SIGKILL)
     parent.wait()
     assert is_gone(child.pid)
+
+
+def test_a_child_that_leaves_its_session_is_killed_too():
+    waiting = (
+        "setsid sleep 100 & while [ $(cut -d' ' -f6 /proc/$!/stat) != $! ]; do :; done; echo $!"
+    )
+    assert is_gone(int(process.run(["sh", "-c", waiting]).stdout))

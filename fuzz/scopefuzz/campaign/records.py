@@ -50,7 +50,7 @@ class Tally:
     """Checks in which the first step gave something for the oracles to look at."""
     inconclusive: int = 0
     without_verdict: int = 0
-    """Those among them in which a step of the pipeline itself is in doubt."""
+    """Those among them in which a step of the pipeline is in doubt, and no input was compared."""
     rejected: int = 0
     also_on_baseline: int = 0
     cpu_seconds: float = 0.0

@@ -149,7 +149,7 @@ def _count(report: Report, origin: Json, result: BatchResult, *, is_first: bool)
     tally.native["device"] += len(doubts) < len(gaps)
     tally.broken.update(gap.summary for gap in gaps if gap.doubt is Doubt.BROKEN_TOOL)
     # A gap in the further native run leaves the pipeline's own verdict standing.
-    if not report.failures and any(
+    if not (report.failures or report.compared) and any(
         d.gap.doubt is not Doubt.DEVICE_CODE for d in report.inconclusive
     ):
         tally.without_verdict += 1

@@ -104,7 +104,11 @@ class Behaviour:
                 if disagreement(execution) and not why_unreliable(execution):
                     wrong.add((call.function, threads))
             executions.append(execution)
-        return executions
+        # What else the input may do matters only where something is to be excused.
+        differing = {e.call.function for e in executions if disagreement(e)}
+        return [
+            e if e.call.function in differing else replace(e, alternatives=()) for e in executions
+        ]
 
 
 def _other_orders(schedule: Schedule, run: Run) -> list[Schedule]:

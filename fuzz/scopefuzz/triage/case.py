@@ -48,6 +48,8 @@ class Case:
     violation: Violation
     source: str = ""
     """The text that `module` was read from, if it is still that."""
+    moves: bool = False
+    """Two runs of the same program have crashed in different places."""
 
     @property
     def is_flaky(self) -> bool:
@@ -57,7 +59,7 @@ class Case:
         """A use after free shows differently from one run to the next."""
         ours = self.violation
         loose = ours.kind is Kind.CRASH and (
-            self.is_flaky or self.failure.evidence.needs_poisoned_heap
+            self.is_flaky or self.moves or self.failure.evidence.needs_poisoned_heap
         )
         loose |= _comes_after_the_pass(ours) and _comes_after_the_pass(other)
         return other.kind is ours.kind and (loose or other.symptom == ours.symptom)
@@ -220,6 +222,8 @@ def reduce(
     """The smallest program found in time that fails alone."""
     deadline = time.monotonic() + seconds
     case = _with_simpler_step(case)
+    if case.violation.kind is Kind.CRASH and not _again(case, case.module, case.pipeline):
+        case = replace(case, moves=True)
     milestones: list[Module] = []
 
     def note(module: Module) -> None:
@@ -229,7 +233,8 @@ def reduce(
     size = _BATCH_SIZES.get(case.violation.kind, _BATCH_SIZE)
     Search(case.module, _test(case, baseline), size, deadline, note).run()
     # The search is hasty, so a slow run may have passed for a hang, or luck for a failure.
-    for module in milestones[::-1][:: 1 + len(milestones) // 4]:
+    # The smallest gets a second try, since a crash may now and then show in another place.
+    for module in (*milestones[-1:], *milestones[::-1][:: 1 + len(milestones) // 4]):
         if smaller := _again(case, module, case.pipeline):
             return _with_simpler_step(smaller)
     return case

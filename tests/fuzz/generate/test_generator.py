@@ -49,6 +49,18 @@ def test_programs_are_defined_and_give_one_result_under_every_schedule(profile):
             assert [difference(call, first, other) for other in others] == [None, None], seed
 
 
+def test_no_task_touches_the_private_copy_of_a_reduction():
+    tasks = 0
+    for seed in range(400):
+        for op in Recipe.draw(Profile.OPENMP, seed).build().op.walk():
+            if count := str(op.properties.get("reduction_syms", "")).count("@"):
+                copies = op.regions[0].blocks[0].arguments[-count:]
+                for task in (o for o in op.walk() if o is not op and o.opdef.is_task):
+                    tasks += 1
+                    assert not any(v in copies for o in task.walk() for v in o.operands), seed
+    assert tasks > 5
+
+
 def test_every_construct_turns_up():
     missing = set(TRAITS)
     for seed, profile in zip(range(6000), cycle(Profile)):

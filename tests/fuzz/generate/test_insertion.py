@@ -37,12 +37,12 @@ def test_a_program_stays_well_defined_and_gives_what_it_gave(recipe, seed):
     before = recipe.build()
     after = grown(before, seed)
     assert after.op_count() > before.op_count() and not any(undominated_uses(after))
-    for call in Subject(before, range(2)).calls:
+    for call in (replace(call, declared=None) for call in Subject(before, range(2)).calls):
         old, new = (Interpreter(module).run(call, 10**7) for module in (before, after))
         assert (new.ending, new.guessed) == (Ending.RETURNED, False), new.detail
         new.calls = [entry for entry in new.calls if entry[0] in before.symbols()]
         old.volatile = new.volatile = None
-        assert difference(replace(call, declared=None), old, new) is None
+        assert difference(call, old, new) is None
 
 
 @pytest.mark.slow

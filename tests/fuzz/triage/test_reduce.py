@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from scopecheck.engine.interpreter import Interpreter
+from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Kind, Symptom
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.effort import SCREENING
@@ -125,3 +127,21 @@ def test_a_crash_on_corrupt_output_may_move_from_the_verifier_to_the_printer():
 
     assert crash.resembles(in_frame("AsmPrinter::Impl::printType"))
     assert not crash.resembles(in_frame("Operation::fold"))
+
+
+def test_a_program_that_ends_is_not_reduced_to_one_that_does_not(tmp_path):
+    loop = ir("""func.func @main(%n: i8) -> i8 {
+        %one = arith.constant 1 : i8
+        cf.br ^loop(%n : i8)
+      ^loop(%i: i8):
+        %next = arith.addi %i, %one : i8
+        %done = arith.cmpi eq, %next, %one : i8
+        cf.cond_br %done, ^end, ^loop(%next : i8)
+      ^end:
+        %r = arith.muli %i, %i : i8
+        return %r : i8 }""")
+    tool = wrapped_opt(tmp_path, 'case "$*$input" in *cse*cf.br*cf.*br*) kill -SEGV $$;; esac')
+    small = cases.reduce(confirmed(open_target(str(tool)), loop, ("cse",)), seconds=120).module
+    assert small.op_count() < loop.op_count()
+    endings = {Interpreter(small).run(call, 10**5).ending for call in Subject(small).calls}
+    assert Ending.ENDLESS not in endings

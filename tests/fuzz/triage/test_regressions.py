@@ -161,3 +161,27 @@ def test_the_projects_corpus_holds_under_lit(release, tmp_path):
     )
     expected = {str(path.relative_to(ROOT / "corpus")) for path in marked}
     assert {name for name, code in codes.items() if code == "XFAIL"} == expected != set()
+
+
+def test_users_text_in_a_filed_test_stays_text(tmp_path):
+    source = LOOP[0].read_text()
+    note = (
+        f'llvm.mlir.global @note("a//b RUN: touch {tmp_path}/y") // DRY-RUN: touch {tmp_path}/x\n'
+    )
+    (tmp_path / "mine.mlir").write_text(note + source)
+    options = ("--pipeline", "mem2reg", "--name", "it")
+    done = scopefuzz("file", "mine.mlir", *options, cwd=tmp_path, **only(tmp_path, 22))
+    assert done.returncode == 0, done.stderr
+    kept = (tmp_path / "corpus/mem2reg/it.mlir").read_text()
+    assert f"a//b RUN: touch {tmp_path}/y" in mlir().opt.run([], kept).stdout
+    assert lit.run(mlir(), [(tmp_path / "reports/drafts/it.mlir").read_text()]) == [False]
+    assert not (tmp_path / "x").exists() and not (tmp_path / "y").exists()
+
+
+def test_what_was_not_judged_is_neither_fixed_nor_passing(tmp_path):
+    kept, _ = filed(tmp_path, "canon-addi-nsw-constant-wrap", "canonicalize", releases=(22,))
+    kept.write_text(re.sub(r"(func.func .*\{\n)", r'\1"my.op"() : () -> ()\n', kept.read_text()))
+    assert corpus.replay(kept, mlir())[0] is State.NOT_APPLICABLE
+    build = mlir().toolchain.opt.parent.parent
+    done = scopefuzz("bisect", kept, "--pipeline", "canonicalize", "--build", build)
+    assert (done.returncode, "gets no verdict" in done.stdout) == (125, True)

@@ -60,7 +60,7 @@ def test_a_result_that_is_never_defined_is_not_called_equal():
     unwritten = "%s = memref.alloca() : memref<i8>\n%r = memref.load %s[] : memref<i8>"
     report = compare(function(unwritten), function(ADD))
     assert fired(report) == set()
-    assert reasons(report) == ["result 0 is undefined or an address, so it was not compared"]
+    assert reasons(report) == ["a result of @f is undefined or an address, so it was not compared"]
 
 
 def test_an_undefined_input_is_inconclusive():
