@@ -3,6 +3,7 @@
 Every output is run and judged, even one that equals its input, which a campaign would skip.
 """
 
+import gc
 import sys
 from collections import Counter
 from itertools import cycle
@@ -24,7 +25,9 @@ _STEPS = {"no pass": "", "cse": "cse"}
 
 def main(name: str, count: int, first: int) -> None:
     target, tally = open_target(name), Counter[tuple[str, str]]()
+    gc.disable()  # Once a batch is enough.
     for start, profile in zip(range(first, first + count, _BATCH), cycle(Profile)):
+        gc.collect()
         seeds = range(start, start + _BATCH)
         modules = [target.generate(Recipe.draw(profile, seed, target.features)) for seed in seeds]
         outcomes = [

@@ -167,10 +167,10 @@ class Opt:
         """The outcomes that are known, and the groups that failed through no known program."""
         preamble = groups[0][0].preamble
         chunks = [batches.chunk(n, preamble, [texts[m] for m in g]) for n, g in enumerate(groups)]
-        marker = f"{batches.MARKER_PASS}," if self._has_marker else ""
+        marked = ",".join(filter(None, (batches.MARKER_PASS if self._has_marker else "", passes)))
         flags = [*flags, "--split-input-file", *([] if preamble else ["--mlir-print-local-scope"])]
         completed = self.run(
-            [*flags, pipelines.flag(f"{MODULE}({marker}{passes})")],
+            [*flags, pipelines.flag(f"{MODULE}({marked})")],
             batches.SPLIT.join(chunks),
             sum(map(len, groups)),
             conditions,
