@@ -120,19 +120,6 @@ def test_an_endless_input_runs_out_and_is_named(name):
     assert any("does not finish" in reason and "@main(" in reason for reason in reasons), reasons
 
 
-def test_a_native_run_leaves_no_folder(tmp_path):
-    home = tmp_path / "home"
-    home.mkdir()
-    path = CASES / "omp-teams-reduction-deadlock.mlir"
-    target = ("--target", mlir(21).toolchain.opt.parent.parent)
-    done = scopefuzz(
-        "check", saved(tmp_path, SUM), "--pipeline", "translate", cwd=home, HOME=str(home)
-    )
-    assert done.returncode == 0
-    done = scopefuzz("check", path, "--pipeline", "translate", *target, cwd=home, HOME=str(home))
-    assert (done.returncode, list(home.rglob("*jit*"))) == (1, [])
-
-
 def test_ctrl_c_while_the_command_loads_gives_no_traceback():
     code = """if True:
         import os, signal, sys

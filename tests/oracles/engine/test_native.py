@@ -53,8 +53,11 @@ def test_declared_functions_are_stubbed_and_logged():
     assert (run.results, run.calls) == ([61], [("ask", 20)])
 
 
-def test_a_toolchains_own_runner_can_stand_in_for_llvmlite():
+def test_a_toolchains_own_runner_can_stand_in_for_llvmlite_and_leaves_no_folder(
+    tmp_path, monkeypatch
+):
     target = mlir(21)
+    monkeypatch.setenv("HOME", str(tmp_path))
     (module,) = generated(target, "calls", 1, start=3)
     lowered = target.lower([module])[0].module
     llvm, calls = (
@@ -63,7 +66,7 @@ def test_a_toolchains_own_runner_can_stand_in_for_llvmlite():
     )
     code = target.object_code(lowered)
     ours, theirs = jobs.run_jobs([jobs.Job(llvm, calls), jobs.Job(llvm, calls, code)], "", 5)
-    assert code and not theirs.problem
+    assert code and not theirs.problem and list(tmp_path.iterdir()) == []
     assert (
         [str((r.results, r.calls)) for *_, r in theirs.runs]
         == [str((r.results, r.calls)) for *_, r in ours.runs]
