@@ -58,6 +58,8 @@ class Thread:
         """What OpenMP knows about it."""
         self.constructs = 0
         """The worksharing constructs that it has met since the last barrier."""
+        self.in_recipe = False
+        """It is making, combining or ending a private copy."""
 
     def fork(self, name: str) -> Thread:
         child = Thread(f"{name} of {self.name}"[:_LONGEST_NAME] if self.depth else name)

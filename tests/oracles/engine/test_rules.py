@@ -107,3 +107,18 @@ def test_bytes_lie_in_the_modules_order(order, right, wrong):
     constant = "%r = llvm.mlir.constant({} : i32) : i32"
     assert fired(compare(first_byte, module(constant.format(right)))) == set()
     assert fired(compare(first_byte, module(constant.format(wrong)))) == {"execution"}
+
+
+@pytest.mark.parametrize(("place", "oracles"), [("recipe", set()), ("body", {"execution"})])
+def test_a_volatile_access_in_a_privatizer_may_go_with_its_construct(place, oracles):
+    load = "%v = llvm.load volatile %old : !llvm.ptr -> i32"
+    before = f"""omp.private {{type = firstprivate}} @copied : i32 copy {{
+      ^bb0(%old: !llvm.ptr, %new: !llvm.ptr):
+        {load * (place == "recipe")}
+        omp.yield(%new : !llvm.ptr) }}
+      llvm.func @f(%p: !llvm.ptr) {{
+        omp.parallel private(@copied %p -> %old : !llvm.ptr) {{
+          {load * (place == "body")}
+          omp.terminator }}
+        llvm.return }}"""
+    assert fired(compare(before, "llvm.func @f(%p: !llvm.ptr) { llvm.return }")) == oracles

@@ -66,7 +66,7 @@ def _access(machine: Machine, op: Op, pointer: Value, type: Type, step: Step) ->
     def checked(env: Env) -> None:
         _require_alignment(env[pointer], stated)
         step(env)
-        if is_volatile:
+        if is_volatile and not machine.thread.in_recipe:
             machine.volatile.append((what, *[env[value] for value in written]))
 
     return _with_ordering(machine, op, checked)
@@ -182,7 +182,7 @@ def _bulk(machine: Machine, op: Op, work: Callable[[Any, Any, int], None]) -> St
                 _require_alignment(operands[position], contract.alignment)
             work(operands[0], operands[1], size)
             machine.fuel -= size // 2
-            if op.get("isVolatile") == "true":
+            if op.get("isVolatile") == "true" and not machine.thread.in_recipe:
                 machine.volatile.append((f"transfer of {size} bytes",))
 
     return step

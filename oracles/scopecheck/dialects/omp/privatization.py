@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
@@ -16,6 +17,17 @@ from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, parse_type
 
 _COMBINING = "reduction"
+
+
+@contextmanager
+def _in_recipe(machine: Machine) -> Iterator[None]:
+    """OpenMP leaves open how many copies are made, so a volatile access here promises nothing."""
+    thread = machine.thread
+    was, thread.in_recipe = thread.in_recipe, True
+    try:
+        yield
+    finally:
+        thread.in_recipe = was
 
 
 class Privatization:
@@ -49,7 +61,8 @@ class Privatization:
     def _run(self, recipe: Op, name: str, *arguments: Any) -> Any:
         """What the region yields, or else its last argument. Its allocas outlive it."""
         region = openmp.regions_of(recipe).get(name)
-        yielded = self.machine.run(region, {}, arguments) if region else ()
+        with _in_recipe(self.machine):
+            yielded = self.machine.run(region, {}, arguments) if region else ()
         return yielded[0] if yielded else arguments[-1] if arguments else None
 
     def _slot(self, recipe: Op) -> Any:
@@ -90,7 +103,7 @@ class Privatization:
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> None:
     type = parse_type(recipe.get("type"))
-    with teams.holding(machine, _COMBINING):
+    with teams.holding(machine, _COMBINING), _in_recipe(machine):
         total = machine.load(shared, type, op)
         machine.store(
             shared,
