@@ -15,7 +15,7 @@ from scopefuzz.generate.symbols import function_op
 from scopefuzz.targets.opt import QUICK_CRASHES, Opt
 
 _NO_JIT_DUMP = {"JITDUMPDIR": os.devnull}
-"""A build with perf support would leave a folder under ~/.debug at each run."""
+"""A build with perf support would leave a folder under ~/.debug or /tmp/.debug at each run."""
 
 
 def object_code(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:

@@ -140,7 +140,11 @@ def test_a_program_that_ends_is_not_reduced_to_one_that_does_not(tmp_path):
       ^end:
         %r = arith.muli %i, %i : i8
         return %r : i8 }""")
-    tool = wrapped_opt(tmp_path, 'case "$*$input" in *cse*cf.br*cf.*br*) kill -SEGV $$;; esac')
+    has_a_back_edge = r"""awk '/^ *\^bb/ {sub(/[(:].*/, "", $1); seen[$1] = 1; next}
+        /"cf\./ {for (b in seen) if (index($0, b "]") || index($0, b ",")) found = 1}
+        END {exit !found}'"""
+    crash = f'printf %s "$input" | {has_a_back_edge} && kill -SEGV $$'
+    tool = wrapped_opt(tmp_path, f'case "$*" in *cse*) {crash};; esac')
     small = cases.reduce(confirmed(open_target(str(tool)), loop, ("cse",)), seconds=120).module
     assert small.op_count() < loop.op_count()
     endings = {Interpreter(small).run(call, 10**5).ending for call in Subject(small).calls}

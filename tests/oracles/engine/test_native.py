@@ -53,11 +53,13 @@ def test_declared_functions_are_stubbed_and_logged():
     assert (run.results, run.calls) == ([61], [("ask", 20)])
 
 
+@pytest.mark.parametrize("release", [21, 22])
 def test_a_toolchains_own_runner_can_stand_in_for_llvmlite_and_leaves_no_folder(
-    tmp_path, monkeypatch
+    release, tmp_path, monkeypatch
 ):
-    target = mlir(21)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    target = mlir(release)
+    for name in ("HOME", "TMPDIR"):
+        monkeypatch.setenv(name, str(tmp_path))
     (module,) = generated(target, "calls", 1, start=3)
     lowered = target.lower([module])[0].module
     llvm, calls = (
