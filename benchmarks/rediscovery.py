@@ -18,7 +18,7 @@ from contextlib import closing
 from pathlib import Path
 
 from scopefuzz.campaign import journal
-from scopefuzz.campaign.records import LARGE_REPRODUCER
+from scopefuzz.findings.finding import LARGE_REPRODUCER
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.targets import open_target
 from scopefuzz.triage.bisection import Result, recheck

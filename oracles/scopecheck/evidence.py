@@ -24,6 +24,8 @@ class Status(Enum):
     TIMEOUT = "timeout"
     BROKEN = "not an answer"
     """It printed nothing or garbage, or ended with a status that is no diagnostic."""
+    UNTRIED = "untried"
+    """Its batch was told to end at the first crash or hang."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +183,12 @@ class Symptom:
     """It is enough to tell this bug from others in the same pass."""
     ending: Ending | None = None
     """Of the compiler or the compiled code, if the way that it ended is the symptom."""
+    blame: str = ""
+    """The cause in words, if the oracle can tell. Symptoms that share it are one bug's variants."""
+    alternatives: tuple[str, ...] = field(default=(), compare=False)
+    """Values of `cause` that a smaller program may show for the same fault."""
+    culprit: str = field(default="", compare=False)
+    """The name of the op in the output that goes wrong, and then any flags that make it so."""
 
     @property
     def headline(self) -> str:
@@ -207,6 +215,8 @@ class Violation:
     """FileCheck directives that this output fails and a correct one meets, if there are such."""
     culprits: tuple[Op | Value | Instruction, ...] = ()
     """What a drawing of the output should mark."""
+    expected: str = ""
+    """What would be right, for a person."""
 
     @property
     def stalls(self) -> bool:

@@ -1,26 +1,21 @@
-"""Sorting hits into findings, and what each finding's status is tonight.
-
-Reducing every hit would take the whole night. A hit counts toward a finding if it has that
-finding's signature and, where the symptom is vague, every connection of its reduced program. Such a
-guess can hide a second bug, so counted hits are still reduced now and then.
-"""
+"""The records of a campaign: which hits they explain, and what the status of each is tonight."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
-from scopecheck.evidence import Kind
-from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
-from scopefuzz.campaign.settings import KnownBug
+from scopefuzz.campaign.queue import Prospect
+from scopefuzz.campaign.records import Hit, Rechecked
+from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding, FindingStatus
-from scopefuzz.findings.identity import is_same_bug
+from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.lineage import can_have_fixed, is_same_tool
+from scopefuzz.findings.marks import KnownBug, apply_known
 from scopefuzz.targets import Target
-from scopefuzz.triage.bisection import Recheck, Result
-
-_PATTERNS_KEPT = 40
+from scopefuzz.triage.bisection import Result
 
 
 @dataclass(eq=False)
@@ -34,31 +29,10 @@ class Bucket:
     costs: dict[str, float] = field(default_factory=dict)
     """Seconds lost, by pass."""
 
-    def explains(self, hit: Hit) -> bool:
-        """A finding that is fixed explains nothing, so that its return is confirmed."""
-        finding = self.finding
-        if finding.status is FindingStatus.FIXED:
-            return False
-        return (hit.signature.is_specific and hit.signature == finding.signature) or any(
-            signature == hit.signature and (signature.is_specific or connections <= hit.connections)
-            for signature, connections in finding.patterns
-        )
-
-    def may_explain(self, hit: Hit) -> bool:
-        """A use after free crashes in another place each time, so its signature says little."""
-        finding, ours = self.finding, self.finding.signature
-        is_erratic = finding.oracle == "erase-before-use" or finding.rate < 1
-        is_erratic |= len({signature for signature, _ in finding.patterns}) > 1
-        return (
-            is_erratic
-            and finding.status is not FindingStatus.FIXED
-            and (hit.signature.pass_name, hit.signature.kind) == (ours.pass_name, Kind.CRASH)
-            and ours.kind is Kind.CRASH
-            and any(links and links <= hit.connections for _, links in finding.patterns)
-        )
-
     def count(self, hit: Hit) -> None:
         finding, name = self.finding, hit.signature.pass_name
+        if hit.is_counted:
+            return
         finding.first_seen_s = min(finding.first_seen_s, hit.seen) if finding.hits else hit.seen
         finding.hits += 1
         self.counted += 1
@@ -66,35 +40,65 @@ class Bucket:
         self.costs[name] = self.costs.get(name, 0) + hit.cost
 
 
+class Gain(Enum):
+    """What a reduced hit adds to the store."""
+
+    FINDING = auto()
+    """A cause that it lacked, or one that has come back."""
+    SMALL_REPRODUCER = auto()
+    NOTHING_NEW = auto()
+    """At most a variant."""
+
+
 class Buckets:
     def __init__(
-        self, target: Target, stored: Iterable[Finding] = (), known: Sequence[KnownBug] = ()
+        self,
+        target: Target,
+        stored: Iterable[Finding] = (),
+        known: Sequence[KnownBug] = (),
+        campaign: int = 1,
     ) -> None:
         self.all = [Bucket(finding, finding.status is FindingStatus.FIXED) for finding in stored]
-        self._target, self._known = target, known
-        for bucket in self.all:
-            self._apply_known(bucket.finding)
+        self._target, self._known, self._campaign = target, known, campaign
+        apply_known(known, self.findings())
 
     def findings(self) -> list[Finding]:
-        """News first, then the worst."""
-        return sorted((bucket.finding for bucket in self.all), key=Finding.rank)
+        """Oldest first."""
+        return [bucket.finding for bucket in self.all]
 
-    def count(self, hit: Hit) -> Finding | None:
-        """Give the finding that explains it, if there is one."""
-        bucket = next((bucket for bucket in self.all if bucket.explains(hit)), None)
-        bucket = bucket or next((bucket for bucket in self.all if bucket.may_explain(hit)), None)
-        if bucket:
-            bucket.count(hit)
-        return bucket.finding if bucket else None
+    def _failing(self) -> list[Bucket]:
+        """One that is fixed explains nothing, so that its return is confirmed."""
+        return [bucket for bucket in self.all if bucket.finding.status is not FindingStatus.FIXED]
 
-    def rechecked(self, id: str, recheck: Recheck) -> Finding | None:
+    def with_id(self, id: str) -> Bucket:
+        return next(bucket for bucket in self.all if bucket.finding.id == id)
+
+    def causes_in(self, pass_name: str) -> dict[str, Cause]:
+        """By the finding's id."""
+        findings = (bucket.finding for bucket in self._failing())
+        return {f.id: f.cause for f in findings if f.cause and f.signature.pass_name == pass_name}
+
+    def judge(self, hit: Hit) -> tuple[Bucket | None, Prospect | None]:
+        """The finding that it is or may be a hit of, and what triage could add, if anything."""
+        signature, failing = hit.signature, self._failing()
+        named = [b for b in failing if identity.share_a_name(b.finding.signature, signature)]
+        if named:
+            best = min(named, key=lambda b: (b.finding.signature != signature, b.finding.ops))
+            if signature.blame and best.finding.signature != signature:
+                return best, Prospect.VARIANT
+            return best, Prospect.SUSPECTED if best.finding.is_large else None
+        for bucket in failing:
+            if bucket.finding.cause and identity.may_be(bucket.finding.cause, signature, hit.shape):
+                return bucket, Prospect.SUSPECTED
+        return None, Prospect.UNEXPLAINED
+
+    def rechecked(self, id: str, rechecked: Rechecked) -> Finding | None:
         """Give the finding if its status has changed. One that cannot be tried keeps its own."""
-        finding = next(bucket.finding for bucket in self.all if bucket.finding.id == id)
+        finding, recheck = self.with_id(id).finding, rechecked.recheck
         before, result, target = finding.status, recheck.result, self._target
-        finding.checked_on, finding.signature = (
-            target.fingerprint,
-            recheck.signature or finding.signature,
-        )
+        finding.checked_on = target.fingerprint
+        finding.signature = recheck.signature or finding.signature
+        finding.cause = rechecked.cause or finding.cause
         finding.note = "" if result in (Result.PASSES, Result.FAILS) else f"it {result.value}"
         finding.is_readable = result is not Result.UNPARSED
         finding.generic = finding.generic or recheck.generic
@@ -103,70 +107,76 @@ class Buckets:
         elif result is Result.PASSES and before is not FindingStatus.FIXED:
             finding.note = f"it passes, but this is no later build of {finding.target}"
         elif result is Result.FAILS and before is FindingStatus.FIXED:
-            finding.status = self._status_on_return(finding)
+            self._bring_back(finding, is_regression=is_same_tool(finding, target))
         return finding if finding.status is not before else None
 
-    def _status_on_return(self, fixed: Finding) -> FindingStatus:
+    def _bring_back(self, finding: Finding, *, is_regression: bool) -> None:
         """A tool that never had the fix has not lost it."""
-        return FindingStatus.REGRESSED if is_same_tool(fixed, self._target) else FindingStatus.KNOWN
+        finding.status = FindingStatus.REGRESSED if is_regression else FindingStatus.KNOWN
+        finding.regressed_in = self._campaign if is_regression else finding.regressed_in
 
-    def improves(self, found: Finding) -> bool:
-        """Whether it makes a large reproducer much smaller."""
-        bucket = self._bucket_of(found)
-        return bucket is not None and bucket.finding.ops > max(LARGE_REPRODUCER, 1.5 * found.ops)
+    def settle(self, hit: Hit, found: Finding) -> tuple[Finding, Gain]:
+        """Keep what is new in a reduced hit."""
+        assert found.cause is not None
+        failing = self._failing()
+        positions = identity.same_bug(found.cause, [bucket.finding.cause for bucket in failing])
+        same = [failing[at] for at in positions]
+        bucket = self._twin(found, same)
+        gain = Gain.NOTHING_NEW if same or bucket in failing else Gain.FINDING
+        if same and not found.is_large and all(other.finding.is_large for other in same):
+            gain = Gain.SMALL_REPRODUCER
+        if bucket:
+            self._update(bucket, found)
+        else:
+            bucket = self._add(found, [other.finding for other in same])
+        apply_known(self._known, [bucket.finding])
+        bucket.count(replace(hit, is_counted=hit.is_counted and bool(bucket.finding.hits)))
+        has_returned = bucket not in failing and bucket.finding.status is FindingStatus.REGRESSED
+        return bucket.finding, Gain.FINDING if has_returned else gain
 
-    def settle(self, triaged: Triaged, *, was_counted: bool) -> tuple[Finding, bool]:
-        """The finding that a confirmed hit belongs to, and whether the store lacked it."""
-        hit, found = triaged.hit, triaged.finding
-        assert found is not None
-        bucket = self._bucket_of(found)
-        is_fresh = bucket is None or bucket.finding.status is FindingStatus.FIXED
-        if bucket is None:
-            bucket = Bucket(replace(found, hits=0))
-            self.all.append(bucket)
-        elif is_fresh or found.ops < bucket.finding.ops or not bucket.finding.is_readable:
+    def _twin(self, found: Finding, same: list[Bucket]) -> Bucket | None:
+        """The record that it would only repeat. One that merely resembles a fixed one is new."""
+        cause = found.cause
+        assert cause is not None
+
+        def is_twin(bucket: Bucket) -> bool:
             old = bucket.finding
-            back = self._status_on_return(old) if bucket.was_fixed else FindingStatus.KNOWN
+            if old.cause and old.cause.pattern and cause.pattern not in ("", old.cause.pattern):
+                return False
+            if found.id in old.ids or (bucket in same and old.signature == found.signature):
+                return True
+            is_lost = not (old.cause or old.is_readable or old.status is FindingStatus.FIXED)
+            return is_lost and identity.is_described_by(old.signature, old.shape, cause)
+
+        return next(filter(is_twin, [*same, *self.all]), None)
+
+    def _update(self, bucket: Bucket, found: Finding) -> None:
+        old = bucket.finding
+        is_back = old.status is FindingStatus.FIXED
+        if is_back or found.ops < old.ops or not (old.is_readable and old.cause):
             bucket.finding = replace(
                 found,
                 id=old.id,
-                status=back if is_fresh else old.status,
+                status=old.status,
                 hits=old.hits,
                 first_seen_s=old.first_seen_s,
-                patterns=old.patterns,
+                regressed_in=old.regressed_in,
                 known_as=old.known_as or found.known_as,
+                upstream=old.upstream or found.upstream,
                 link=old.link or found.link,
             )
-        finding = bucket.finding
-        self._apply_known(finding)
-        if not (was_counted and finding.hits):
-            bucket.count(hit)
-        patterns = dict.fromkeys([(hit.signature, triaged.connections), *finding.patterns])
-        finding.patterns = list(patterns)[:_PATTERNS_KEPT]
-        return finding, is_fresh
+        bucket.finding.aliases = tuple(dict.fromkeys((*old.ids, found.id)))[1:]
+        if is_back:
+            is_regression = bucket.was_fixed and is_same_tool(old, self._target)
+            self._bring_back(bucket.finding, is_regression=is_regression)
 
-    def _bucket_of(self, found: Finding) -> Bucket | None:
-        """Where a reproducer passes, a failure that only resembles it is another bug."""
-        same = [bucket for bucket in self.all if bucket.finding.id == found.id]
-        alike = [
-            bucket
-            for bucket in self.all
-            if bucket.finding.status is not FindingStatus.FIXED
-            if is_same_bug(bucket.finding, found) or _cannot_be_told_apart(bucket.finding, found)
-        ]
-        return next(iter(same + alike), None)
-
-    def _apply_known(self, finding: Finding) -> None:
-        if bug := next((bug for bug in self._known if bug.covers(finding)), None):
-            finding.known_as, finding.link = finding.known_as or "the settings", bug.link
-            finding.status = (
-                FindingStatus.KNOWN if finding.status is FindingStatus.NEW else finding.status
-            )
-
-
-def _cannot_be_told_apart(first: Finding, second: Finding) -> bool:
-    """A race often resists reduction, and what is left of each program says nothing of it."""
-    both_large = min(first.ops, second.ops) > LARGE_REPRODUCER
-    return (
-        both_large and first.is_native and second.is_native and first.signature == second.signature
-    )
+    def _add(self, found: Finding, same: list[Finding]) -> Bucket:
+        finding = replace(found, hits=0)
+        if any(found.id in other.ids for other in self.findings()):
+            finding.id = identity.id_of(found.signature, found.shape, str(found.cause))
+        if finding.status is FindingStatus.REGRESSED:
+            finding.regressed_in = self._campaign
+        elif any(other.status is not FindingStatus.NEW for other in same):
+            finding.status = FindingStatus.KNOWN
+        self.all.append(Bucket(finding))
+        return self.all[-1]

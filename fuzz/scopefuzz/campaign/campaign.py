@@ -5,32 +5,33 @@ from __future__ import annotations
 import math
 import pickle
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 
 from scopefuzz import report
 from scopefuzz.campaign import budget, figures, health, journal, startup
-from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.cluster import ClusterPool
+from scopefuzz.campaign.desk import Desk
 from scopefuzz.campaign.journal import Journal, State
 from scopefuzz.campaign.plan import Plan
 from scopefuzz.campaign.pool import LocalPool, Lost, Pool, Task
-from scopefuzz.campaign.records import Batch, BatchResult, Hit, Triaged
+from scopefuzz.campaign.queue import Line
+from scopefuzz.campaign.records import Batch, BatchResult, Triaged
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.triaging import Triager
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.errors import UsageError
+from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.store import Store
 from scopefuzz.generate.features import ALL_FEATURES
 from scopefuzz.report import summary
 from scopefuzz.serial import Json, to_json
 from scopefuzz.targets import Target
-from scopefuzz.triage.corpus import Corpus
+from scopefuzz.triage.known import Corpus
 
 _CHECKPOINT_SECONDS = 5.0
 _TIMELINE_POINTS = 120
@@ -65,6 +66,8 @@ class Campaign:
                 try:
                     self._recheck(pool)
                     self._search(pool)
+                    if not self.stop_requested:
+                        self._desk.close()
                     self._note_what_was_left_out()
                     self._check_health(final=True)
                 except (UsageError, OSError) as error:
@@ -80,18 +83,22 @@ class Campaign:
     def _begin(self, store: Store, corpus: Corpus) -> None:
         self._journal = Journal(store, self._description(), resume=self.settings.resume)
         self._progress = progress = self._journal.progress
-        self._tally, self._plan.drawn = progress.tally, progress.drawn
+        self._store, self._tally = store, progress.tally
+        self._plan.go_on_from(progress.drawn, progress.tally)
         self._cpu_at_start -= progress.own_seconds
         self._started = self._saved = time.monotonic()
         self._elapsed_before, self._clock_runs = progress.elapsed, False
-        self._buckets = Buckets(self.target, self._journal.findings, self.settings.known)
-        self._backlog = Backlog(self._journal.signatures_repeated())
+        self._buckets = Buckets(
+            self.target, self._journal.findings, self.settings.known, self._journal.number
+        )
+        self._desk = Desk(self._buckets, self._tally, self._journal.signatures_repeated())
         self._steering = Steering(self._buckets.all, self._tally)
         self._batch_numbers: dict[Task, int] = {}
+        self._lines: dict[Task, Line] = {}
         self._searcher = pickle.dumps(Searcher(self.target, self.baseline))
         self._triager = pickle.dumps(Triager(self.target, self.baseline, corpus))
         for hit in self._journal.waiting:
-            self._backlog.add(hit)
+            self._desk.receive(hit)
         self._checkpoint()
         report.clear_failed_start(self.settings.out)
         for note in self._notes:
@@ -107,9 +114,16 @@ class Campaign:
         return self._elapsed_before + (time.monotonic() - self._started) * self._clock_runs
 
     def _recheck(self, pool: Pool) -> None:
-        """Try each old finding on a toolchain that has changed. The clock starts afterwards."""
-        fingerprint = self.target.fingerprint
-        queue = [f for f in self._buckets.findings() if f.checked_on != fingerprint]
+        """Try each old finding whose toolchain has changed, or whose cause was never sought.
+
+        The clock starts afterwards.
+        """
+        queue = [
+            finding
+            for finding in self._buckets.findings()
+            if finding.checked_on != self.target.fingerprint
+            or not (finding.cause or finding.note or finding.status is FindingStatus.FIXED)
+        ]
         while (queue or pool.running) and not self.stop_requested:
             self.on_progress(f"Trying {len(queue) + len(pool.running)} old findings again")
             slots = pool.slots
@@ -118,8 +132,8 @@ class Campaign:
             for task, result in pool.finished(timeout=0.5):
                 if self._was_lost(result):
                     continue
-                self._cpu_at_start -= result[1]
-                if changed := self._buckets.rechecked(task.arguments[0].id, result[0]):
+                self._cpu_at_start -= result.cpu_seconds
+                if changed := self._buckets.rechecked(task.arguments[0].id, result):
                     self._announce(changed)
 
     def _search(self, pool: Pool) -> None:
@@ -127,7 +141,7 @@ class Campaign:
         while not self.stop_requested:
             slots = pool.slots
             while len(pool.running) < slots:
-                task = self._triage_task(pool, exhausted) or self._search_task()
+                task = self._triage_task(slots, exhausted) or self._search_task()
                 if task:
                     pool.submit(task)
                 elif exhausted:
@@ -141,7 +155,7 @@ class Campaign:
                 self._checkpoint()
             self.on_progress(
                 f"{self._elapsed:.0f} s, {self._tally.checks} checks,"
-                f" {len(self._buckets.all)} findings, {len(self._backlog)} hits waiting"
+                f" {self._findings_shown} findings, {len(self._desk.queue)} hits waiting"
             )
 
     def _is_overdue(self, pool: Pool) -> bool:
@@ -185,14 +199,16 @@ class Campaign:
         self._batch_numbers[task] = number
         return task
 
-    def _triage_task(self, pool: Pool, exhausted: bool) -> Task | None:
-        under_way = sum(task.method == "triage" for task in pool.running.values())
-        snapshot = budget.Snapshot(self.settings, self._elapsed, exhausted, self._tally, under_way)
-        hit = snapshot.next_hit(self._backlog)
-        if hit is None:
+    def _triage_task(self, workers: int, exhausted: bool) -> Task | None:
+        now = budget.Budget(self.settings, workers, self._elapsed, self._tally, exhausted)
+        line = next(filter(now.allows, self._desk.queue.due()), None)
+        if line is None:
             return None
-        seconds, memcheck = snapshot.reduction(self._backlog.spent_in_vain(hit.signature))
-        return Task(self._triager, "triage", (hit, seconds, memcheck))
+        hits = self._desk.queue.start(line)
+        causes = self._buckets.causes_in(hits[0].signature.pass_name)
+        task = Task(self._triager, "triage", (hits, causes, now.reduction_seconds, now.is_ample))
+        self._lines[task] = line
+        return task
 
     def _was_lost(self, result: object) -> bool:
         self._tally.tasks += 1
@@ -204,10 +220,12 @@ class Campaign:
         return isinstance(result, Lost)
 
     def _take(self, task: Task, result: BatchResult | Triaged | Lost) -> None:
-        if task.method == "triage" and self._was_lost(result):
-            self._settle(Triaged(task.arguments[0], None, frozenset(), 0))
-        elif isinstance(result, Triaged):
-            self._settle(result)
+        if line := self._lines.pop(task, None):
+            self._was_lost(result)
+            first, *rest = line.under_way
+            triaged = result if isinstance(result, Triaged) else Triaged([], rest, first)
+            if finding := self._desk.settle(line, triaged):
+                self._announce(finding)
         else:
             self._progress.under_way.discard(self._batch_numbers.pop(task))
             if isinstance(result, BatchResult):
@@ -220,36 +238,12 @@ class Campaign:
         self._resident_bytes = result.resident_bytes
         repeated = []
         for hit in result.hits:
-            is_counted = self._sort(replace(hit, seen=self._elapsed))
-            if is_counted or hit.signature in self._progress.signatures:
+            if hit.signature in self._progress.signatures or self._buckets.judge(hit)[0]:
                 repeated.append(hit)
+            self._desk.receive(replace(hit, seen=self._elapsed))
             self._progress.signatures.add(hit.signature)
         self._tally.known_seconds += sum(hit.cost for hit in repeated)
         self._steering.learn(batch, result, repeated)
-
-    def _sort(self, hit: Hit) -> bool:
-        if finding := self._buckets.count(hit):
-            self._backlog.add_counted(hit, finding)
-        else:
-            self._backlog.add(hit)
-        return finding is not None
-
-    def _settle(self, triaged: Triaged) -> None:
-        finding, is_fresh, improves = None, False, False
-        if triaged.finding:
-            improves = self._buckets.improves(triaged.finding)
-            was_counted = self._backlog.was_counted(triaged.hit)
-            finding, is_fresh = self._buckets.settle(triaged, was_counted=was_counted)
-            if finding.ops < triaged.finding.ops:
-                triaged = replace(triaged, rest=None)
-        for hit in self._backlog.settle(triaged, fruitful=is_fresh or improves):
-            self._sort(hit)
-        self._tally.triage_seconds += triaged.cpu_seconds
-        if finding and is_fresh:
-            self._announce(finding)
-        elif not improves:
-            self._tally.known_seconds += triaged.cpu_seconds
-            self._tally.vain_seconds += triaged.cpu_seconds
 
     def _announce(self, finding: Finding) -> None:
         self._checkpoint()
@@ -276,7 +270,8 @@ class Campaign:
         self._extend_timeline()
         for finding in findings:
             finding.command = summary.command_for(finding, self.target, self.settings.out)
-        statuses = Counter(finding.status for finding in findings)
+        bugs = bugs_of(findings, self._store.marks())
+        self._findings_shown = len(bugs)
         result = {
             **self._description(),
             **figures.totals(progress),
@@ -284,14 +279,14 @@ class Campaign:
             "repeats_campaign": self._journal.repeated and self._journal.repeated.number,
             "error": error,
             "notes": self._notes,
-            "statuses": {status: statuses[status] for status in FindingStatus},
+            "statuses": summary.statuses(bugs),
             "lost_features": sorted(self._source.features and ALL_FEATURES - self._source.features),
             "lost_passes": self._plan.pool.missing(),
             "planned_passes": self._plan.pool.passes(),
-            "hits_unconfirmed": self._backlog.unconfirmed.total(),
-            "hits_untriaged": len(self._backlog),
+            "pipelines_not_run": self._plan.pipelines_not_run(self._tally),
+            "hits_untriaged": self._tally.untriaged + len(self._desk.queue),
         }
-        self._journal.checkpoint(result, findings, self._backlog.hits())
+        self._journal.checkpoint(result, findings, self._desk.queue.hits())
         self._saved = time.monotonic()
         return result
 
@@ -311,7 +306,7 @@ class Campaign:
         report.write_all(self.settings.out, store, finished=state is State.FINISHED)
         self._progress.state = state
         result = self._checkpoint(error)
-        return summary.whole(result, self._buckets.findings())
+        return summary.whole(result, bugs_of(self._buckets.findings(), store.marks()))
 
     def _description(self) -> Json:
         return {

@@ -54,6 +54,9 @@ class PipelinePool:
     def passes(self) -> list[str]:
         return sorted({pass_name(step) for entry in self._drawn for step in entry.steps})
 
+    def all(self) -> list[Entry]:
+        return list(self._drawn)
+
     def missing(self) -> list[str]:
         wanted, offered = (
             {pass_name(entry.steps[0]) for entry in entries}

@@ -44,6 +44,7 @@ def totals(progress: Progress) -> Json:
         "rejected_files": sorted(tally.rejected_files),
         "rejected_by_feature": dict(tally.rejected_features.most_common()),
         "refused_by_feature": dict(tally.refused_features.most_common()),
+        "hits_unconfirmed": tally.unconfirmed,
         "hits_also_on_baseline": tally.also_on_baseline,
         "timeline": progress.timeline,
         "coverage": coverage,

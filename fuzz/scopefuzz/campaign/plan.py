@@ -5,8 +5,8 @@ from __future__ import annotations
 import random
 from dataclasses import replace
 
-from scopefuzz.campaign.drawing import PipelinePool
-from scopefuzz.campaign.records import NATIVE, Batch
+from scopefuzz.campaign.drawing import Entry, PipelinePool
+from scopefuzz.campaign.records import NATIVE, Batch, Tally
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.errors import UsageError
@@ -52,6 +52,13 @@ class Plan:
                 f"{target.name} has none of the passes that are drawn; name some with --pipeline"
             )
         self._spent = dict.fromkeys(source.profiles, 0.0)
+        self.entries = self.pool.all() if source.profiles else list(self.pool.entries)
+        """Each pipeline that the campaign is to run."""
+        homes = tuple(profile for profile in source.profiles if profile in TRANSLATED)
+        if homes and self._translates and not self.pool.is_given:
+            self.entries.insert(1, Entry((TRANSLATE,), 1, homes))
+        self._waiting = list(self.entries)
+        """For their first turn."""
         self.drawn = 0
         """How many programs the batches so far hold."""
 
@@ -66,10 +73,15 @@ class Plan:
 
     def _steered_batch(self, steering: Steering, seconds: float) -> Batch:
         dice = random.Random(self._source.numbers[self.drawn])
-        profile = min(self._spent, key=lambda p: (self._spent[p] + 1) / self._share(p, steering))
-        pipelines = self._pipelines(
-            dice, profile, steering, 1 + round(seconds / _SECONDS_PER_PIPELINE)
+        profiles = sorted(
+            self._spent, key=lambda p: (self._spent[p] + 1) / self._share(p, steering)
         )
+        most = 1 + round(seconds / _SECONDS_PER_PIPELINE)
+        if self._waiting:
+            profile, pipelines = self._first_turns(profiles)
+            seconds = 0  # As few programs as a batch may have, so that the round is soon over.
+        else:
+            profile, pipelines = profiles[0], self._pipelines(dice, profiles[0], steering, most)
         steps = [step for pipeline in pipelines for step in pipeline]
         earned = _NATIVE_SHARE * (self._spent[profile] - _SECONDS_BEFORE_NATIVE)
         is_due = steering.spent(NATIVE, profile) < earned
@@ -91,6 +103,26 @@ class Plan:
             size=_SMALL_SIZE if is_wasteful and dice.random() < 0.75 else DEFAULT_SIZE,
         )
         return Batch(pipelines, request, native, repeats=int(dice.random() < _REPEAT_RATE))
+
+    def _first_turns(self, profiles: list[Profile]) -> tuple[Profile, tuple[Pipeline, ...]]:
+        """Every pipeline gets a turn before any gets a second, on programs that suit it."""
+
+        def home(entry: Entry) -> Profile:
+            return next((profile for profile in profiles if profile in entry.homes), profiles[0])
+
+        profile = home(self._waiting[0])
+        pipelines = tuple(entry.steps for entry in self._waiting if home(entry) is profile)
+        self._waiting = [entry for entry in self._waiting if entry.steps not in pipelines]
+        return profile, pipelines
+
+    def go_on_from(self, drawn: int, tally: Tally) -> None:
+        self.drawn, self._waiting = drawn, self._never_ran(tally)
+
+    def _never_ran(self, tally: Tally) -> list[Entry]:
+        return [entry for entry in self.entries if not tally.pipelines[",".join(entry.steps)]]
+
+    def pipelines_not_run(self, tally: Tally) -> list[str]:
+        return [",".join(entry.steps) for entry in self._never_ran(tally)]
 
     def _take(self, count: int) -> Request:
         numbers = self._source.numbers[self.drawn : self.drawn + count]

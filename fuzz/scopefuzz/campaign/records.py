@@ -6,13 +6,13 @@ from collections import Counter
 from dataclasses import dataclass, field, fields
 
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.signature import Signature
 from scopefuzz.serial import Json
 from scopefuzz.sources.source import Request
 from scopefuzz.targets.pipelines import Pipeline
+from scopefuzz.triage.bisection import Recheck
 
-LARGE_REPRODUCER = 20
-"""Ops. One with more is reduced again when there is time."""
 NATIVE = "native"
 """Stands for the native runs of a batch where its steps are timed."""
 
@@ -34,12 +34,15 @@ class Hit:
     step: str
     text: str
     ops: int
-    connections: frozenset[str]
+    shape: frozenset[str]
     origin: Json
     cost: float
     """The CPU seconds that it took from the search."""
     seen: float = 0.0
     """Seconds into the campaign."""
+    inputs: tuple[int, ...] = (0, 1, 2)
+    """The numbers of those that showed it."""
+    is_counted: bool = False
 
 
 @dataclass(slots=True)
@@ -63,6 +66,12 @@ class Tally:
     failed: int = 0
     """Checks."""
     tasks: int = 0
+    unconfirmed: int = 0
+    """Hits that did not fail alone."""
+    untriaged: int = 0
+    """Hits that got no turn, and that no finding may explain."""
+    pipelines: Counter[str] = field(default_factory=Counter)
+    """Checks, by their first step, and by the whole of their pipeline if that is longer."""
     reasons: Counter[str] = field(default_factory=Counter)
     lost_tasks: Counter[str] = field(default_factory=Counter)
     """By the error that ended them."""
@@ -102,11 +111,23 @@ class BatchResult:
     resident_bytes: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Triaged:
-    hit: Hit
-    finding: Finding | None
-    connections: frozenset[str]
-    cpu_seconds: float
-    rest: Hit | None = None
-    """The program as far as it was reduced, if it is still large and more time might help."""
+    """What came of a line's turn."""
+
+    explained: list[tuple[Hit, str]]
+    """With the id of the finding."""
+    left: list[Hit]
+    """For another turn. A program that is still large is among them, as far as it was reduced."""
+    hit: Hit | None = None
+    """The one that was tried."""
+    finding: Finding | None = None
+    cpu_seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Rechecked:
+    recheck: Recheck
+    cause: Cause | None = None
+    """If the finding had none, or now fails in another way."""
+    cpu_seconds: float = 0.0

@@ -12,7 +12,7 @@ import msgspec
 
 from scopecheck.evidence import Kind
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.marks import KnownBug
 from scopefuzz.sources.files import Files
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Source
@@ -22,26 +22,6 @@ from scopefuzz.targets.pipelines import Pipeline
 
 FILE_NAME = "scopefuzz.toml"
 FORMAT = 1
-
-
-@dataclass(frozen=True, slots=True)
-class KnownBug:
-    """It stands for each finding that agrees with all that it gives."""
-
-    link: str = ""
-    id: str = ""
-    pass_name: str = ""
-    kind: str = ""
-    message: str = ""
-    """A part of the finding's."""
-
-    def covers(self, finding: Finding) -> bool:
-        return (
-            self.id in ("", finding.id)
-            and self.pass_name in ("", finding.signature.pass_name)
-            and self.kind in ("", finding.signature.kind)
-            and self.message in finding.message
-        )
 
 
 class StoredSettings(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -125,6 +105,11 @@ class SettingsFile:
     weights: dict[Pipeline, float] = field(default_factory=dict)
     known: tuple[KnownBug, ...] = ()
     corpus: Path | None = None
+
+    @classmethod
+    def at(cls, path: Path | None) -> SettingsFile:
+        """By default the one in the current folder, if it has one."""
+        return cls.read(path or Path(FILE_NAME)) if path or Path(FILE_NAME).exists() else cls()
 
     @classmethod
     def read(cls, path: Path) -> SettingsFile:

@@ -1,21 +1,25 @@
-"""A worker's other jobs: turn a hit into a finding, and try an old finding on a new toolchain."""
+"""A worker's other jobs: turn hits into a finding, and try an old finding on a new toolchain."""
 
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scopecheck import process
 from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import print_module, read_module
-from scopefuzz.campaign.records import LARGE_REPRODUCER, Hit, Triaged
+from scopefuzz.campaign.records import Hit, Rechecked, Triaged
+from scopefuzz.campaign.sifting import sift
+from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.shape import connections_of
+from scopefuzz.findings.identity import Cause
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE
-from scopefuzz.triage import bisection, case, recording
-from scopefuzz.triage.bisection import Recheck
-from scopefuzz.triage.corpus import Corpus
+from scopefuzz.triage import bisection, case, recording, rewrites
+from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.known import Corpus
 
 
 @dataclass(frozen=True)
@@ -24,54 +28,93 @@ class Triager:
     baseline: Target | None = None
     corpus: Corpus = field(default_factory=Corpus)
 
-    def triage(self, hit: Hit, seconds: float, memcheck: bool) -> Triaged:
-        """Confirm alone, and reduce for at most `seconds`."""
+    def triage(
+        self, hits: Sequence[Hit], causes: Mapping[str, Cause], seconds: float, memcheck: bool
+    ) -> Triaged:
+        """Set aside the hits of known `causes`, and reduce the first of the rest for `seconds`."""
         start, began = process.cpu_seconds_used(), time.monotonic()
-        confirmed = self._confirm(hit)
-        finding, connections, rest = None, frozenset[str](), None
-        if confirmed:
-            reduced = self._reduce(confirmed, seconds) if seconds else confirmed
-            reduction_seconds = round(time.monotonic() - began, 1)
-            finding = recording.as_finding(reduced, memcheck=memcheck)
-            if finding is None and reduced is not confirmed:
-                reduced, finding = confirmed, recording.as_finding(confirmed)
-            if finding:
-                finding.origin, finding.reduction_s = hit.origin, reduction_seconds
-                self.corpus.recognize(finding, self.target)
-            # Of a program that was not reduced, no connection is known to matter.
-            if seconds:
-                connections = connections_of(reduced.module) & hit.connections
-            if finding and LARGE_REPRODUCER < finding.ops < hit.ops and len(reduced.pipeline) == 1:
-                text = print_module(reduced.module)
-                rest = replace(hit, step=reduced.pipeline[0], text=text, ops=finding.ops)
-        return Triaged(hit, finding, connections, process.cpu_seconds_used() - start, rest)
+        result = Triaged(*sift(self.target, hits, causes))
+        if result.left:
+            result.hit = hit = result.left.pop(0)
+            confirmed = self._confirm(hit)
+            if confirmed and seconds:
+                confirmed, known = self._nearer_the_cause(confirmed, causes)
+                if known and not hit.is_counted:
+                    result.explained.append((hit, known))
+                    result.hit = confirmed = None
+            if confirmed:
+                self._record(result, hit, confirmed, seconds, memcheck)
+            if result.finding:
+                result.finding.reduction_s = round(time.monotonic() - began, 1)
+        result.cpu_seconds = process.cpu_seconds_used() - start
+        return result
 
-    def recheck(self, finding: Finding) -> tuple[Recheck, float]:
-        """With the CPU seconds that it took."""
+    def recheck(self, finding: Finding) -> Rechecked:
         start = process.cpu_seconds_used()
-        return bisection.recheck(self.target, finding), process.cpu_seconds_used() - start
+        recheck, cause = bisection.recheck(self.target, finding), None
+        if recheck.result is Result.FAILS and (recheck.signature or not finding.cause):
+            failure, violation = recheck.shown[0]
+            shown = Case(self.target, failure.input, (failure.step,), failure, violation)
+            cause = rewrites.find_cause(shown)
+        return Rechecked(recheck._replace(shown=()), cause, process.cpu_seconds_used() - start)
 
-    def _reduce(self, confirmed: case.Case, seconds: float) -> case.Case:
-        """Asking the baseline at every step is slow, and needed only if the search slips."""
-        for baseline in dict.fromkeys((None, self.baseline)):
-            reduced = case.reduce(confirmed, seconds=seconds, baseline=baseline)
-            if case.is_new(reduced, self.baseline):
-                return reduced
-        return confirmed
-
-    def _confirm(self, hit: Hit) -> case.Case | None:
+    def _confirm(self, hit: Hit) -> Case | None:
         signature, module = hit.signature, read_module(hit.text)
-        comes_and_goes = bisection.may_come_and_go(signature.kind, hit.oracle)
-        effort = case.interim_effort(signature.kind, comes_and_goes=comes_and_goes)
 
         def wanted(violation: Violation) -> bool:
             if signature.kind is Kind.HAZARD or hit.oracle in ("address-space", "alloca-scope"):
                 return str(violation.symptom) == signature.text
             return violation.kind is not Kind.HAZARD and violation.oracle != "address-space"
 
-        confirmed = case.confirm(self.target, module, (hit.step,), wanted, effort)
-        if confirmed is None and signature.kind is Kind.WRONG_CODE and hit.step != TRANSLATE:
-            # Only some of the pass's outputs may be wrong.
-            effort = case.interim_effort(signature.kind, comes_and_goes=True)
-            confirmed = case.confirm(self.target, module, (hit.step,), wanted, effort)
-        return confirmed if confirmed and case.is_new(confirmed, self.baseline) else None
+        # Of a pass's outputs, only some may be wrong.
+        may_vary = bisection.may_come_and_go(signature.kind, hit.oracle) or (
+            signature.kind is Kind.WRONG_CODE and hit.step != TRANSLATE
+        )
+        confirmed = case.confirm_quickly(
+            self.target, module, (hit.step,), wanted, signature.kind, may_vary=may_vary
+        )
+        if confirmed is None or not case.is_new(confirmed, self.baseline):
+            return None
+        is_vague = signature.kind is Kind.CRASH and not identity.names_a_bug(signature)
+        return replace(confirmed, moves=is_vague)
+
+    def _nearer_the_cause(self, found: Case, causes: Mapping[str, Cause]) -> tuple[Case, str]:
+        """From the rewrite at fault on, if there is one, with the id of any finding that has it."""
+        found = case.with_simpler_step(found)
+        rewrite = (
+            None if identity.names_a_bug(found.signature) else rewrites.rewrite_at_fault(found)
+        )
+        if rewrite is None:
+            return found, ""
+        cause = replace(rewrites.cause_of(found, rewrite), is_reduced=False)
+        reduced = {id: other for id, other in causes.items() if other.is_reduced}
+        if same := identity.same_bug(cause, list(reduced.values())):
+            return found, list(reduced)[same[0]]
+        nearer = case.again(found, rewrite.before, found.pipeline)
+        return nearer if nearer and case.is_new(nearer, self.baseline) else found, ""
+
+    def _record(
+        self, result: Triaged, hit: Hit, confirmed: Case, seconds: float, memcheck: bool
+    ) -> None:
+        reduced = self._reduce(confirmed, seconds) if seconds else confirmed
+        finding = recording.as_finding(reduced, memcheck=memcheck)
+        if finding is None and reduced is not confirmed:
+            reduced, finding = confirmed, recording.as_finding(confirmed)
+        if finding is None:
+            return
+        result.finding, finding.origin = finding, hit.origin
+        self.corpus.recognize(finding, self.target)
+        if finding.is_large and finding.ops < hit.ops and len(reduced.pipeline) == 1:
+            text, step = print_module(reduced.module), reduced.pipeline[0]
+            further = replace(hit, signature=finding.signature, step=step, text=text)
+            result.left.append(
+                replace(further, ops=finding.ops, shape=finding.shape, is_counted=True)
+            )
+
+    def _reduce(self, confirmed: Case, seconds: float) -> Case:
+        """Asking the baseline at every step is slow, and needed only if the search slips."""
+        for baseline in dict.fromkeys((None, self.baseline)):
+            reduced = case.reduce(confirmed, seconds=seconds, baseline=baseline)
+            if case.is_new(reduced, self.baseline):
+                return reduced
+        return confirmed

@@ -21,7 +21,7 @@ from scopefuzz.check.effort import SCREENING
 from scopefuzz.check.judge import Failure
 from scopefuzz.check.subject import Subject
 from scopefuzz.check.verdict import was_judged
-from scopefuzz.findings.shape import connections_of
+from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.generate.features import Profile
 from scopefuzz.serial import Json
@@ -29,6 +29,8 @@ from scopefuzz.sources.source import Source, Unreadable
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 from scopefuzz.triage.bisection import Result, result_on
+
+_RUNS_ON_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,9 @@ class Searcher:
                     result.tally.native["ran"] += sum(report.ran_natively for report in reports)
             waste = sum(f.evidence.outcome.waste for r in reports for f in r.failures)
             usual = max(0, process.cpu_seconds_used() - began - waste) / max(len(reports), 1)
+            result.tally.pipelines.update(
+                dict.fromkeys({pipeline[0], ",".join(pipeline)}, len(reports))
+            )
             _count_pairs(result.tally, reports, origins)
             for report in reports:
                 origin = {**origins[report.subject], "pipeline": pipeline}
@@ -105,9 +110,10 @@ class Searcher:
                         failure.step,
                         print_module(module),
                         module.op_count(),
-                        connections_of(module),
+                        shape_of(module),
                         origin,
                         process.cpu_seconds_used() - began + lost * ends,
+                        inputs=_inputs_of(violation),
                     )
                 )
                 lost = 0
@@ -188,6 +194,14 @@ def _distinct(failure: Failure) -> list[Violation]:
         if v.kind is Kind.HAZARD or v.oracle == first.oracle == "address-space"
     ]
     return [first, *others]
+
+
+def _inputs_of(violation: Violation) -> tuple[int, ...]:
+    """On real threads a failure may take a few runs to show."""
+    if violation.execution is None:
+        return ()
+    runs = _RUNS_ON_THREADS if violation.is_native and not violation.stalls else 1
+    return (min(violation.execution.call.number, FROM_CONSTANTS),) * runs
 
 
 def _native_waste(failure: Failure) -> float:

@@ -29,6 +29,8 @@ PASSES = (
             Variant(1, options="region-simplify=normal"),
             Variant(4, _CFG, "region-simplify=aggressive"),
         ],
+        one_rewrite=CANONICALIZER
+        + "{max-iterations=1 max-num-rewrites=1 region-simplify=disabled}",
         changes_canary=True,
     ),
     PassSpec("cse", [Variant(2)], changes_canary=True),

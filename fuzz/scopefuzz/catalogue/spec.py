@@ -26,6 +26,8 @@ class PassSpec:
     """With none, campaigns do not draw it by itself."""
     parts: Sequence[tuple[str, ...]] = ()
     """Pipelines that do a part of its work. If one fails alike, its last step takes the blame."""
+    one_rewrite: str = ""
+    """The step that applies one pattern and then nothing more, if the pass has options for that."""
     lowering_order: int | None = None
     """Its place among the passes that make a program fit for `translate`."""
     runs_other_patterns: bool = False

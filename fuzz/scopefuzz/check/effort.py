@@ -22,10 +22,18 @@ class Effort:
     diagnose: bool = False
     """Find out whether a failure needs a poisoned heap."""
     memcheck: bool = False
+    most_patterns: int | None = None
+    until_death: bool = False
+    """These two are as in `Conditions`."""
 
     @property
     def conditions(self) -> Conditions:
-        return Conditions(self.time_scale, explain=self.careful)
+        return Conditions(
+            self.time_scale,
+            explain=self.careful,
+            most_patterns=self.most_patterns,
+            until_death=self.until_death,
+        )
 
 
 SCREENING = Effort()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from scopefuzz.cli import campaigns, files, programs, regressions, selftest, toolchains
+from scopefuzz.cli import campaigns, files, morning, programs, regressions, selftest, toolchains
 
 app = typer.Typer(
     help="A property-based fuzzer and differential tester for MLIR.\n\n"
@@ -41,6 +41,9 @@ def _options(
 for command in (
     campaigns.run,
     campaigns.report,
+    morning.findings,
+    morning.show,
+    morning.mark,
     programs.gen,
     files.check,
     files.reduce,

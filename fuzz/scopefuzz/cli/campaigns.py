@@ -17,7 +17,6 @@ from rich.text import Text
 
 from scopefuzz import report as reporting
 from scopefuzz.campaign import journal
-from scopefuzz.campaign import settings as setting
 from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.pool import core_count
 from scopefuzz.campaign.settings import Settings, SettingsFile, StoredSettings
@@ -65,33 +64,22 @@ def run(
     scheduler: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
     ] = "",
-    settings_path: Annotated[
-        Path | None,
-        typer.Option(
-            "--settings",
-            metavar="FILE",
-            help="The settings file. Default: scopefuzz.toml, if it is here.",
-        ),
-    ] = None,
+    settings_path: common.SettingsOption = None,
     corpus: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR", help="Report the bugs in this folder as known. Default: corpus."
+            metavar="DIR",
+            help="Known bugs, besides those that scopefuzz ships. Default: corpus.",
         ),
     ] = None,
     no_corpus: Annotated[
-        bool, typer.Option("--no-corpus", help="Ignore the corpus: report its bugs as new.")
+        bool, typer.Option("--no-corpus", help="Ignore every corpus: report their bugs as new.")
     ] = False,
     tool_arguments: common.ToolArguments = None,
 ) -> None:
     """Run a campaign."""
     with _reporting_a_failed_start(out) as note_start:
-        has_file = settings_path or Path(setting.FILE_NAME).exists()
-        file = (
-            SettingsFile.read(settings_path or Path(setting.FILE_NAME))
-            if has_file
-            else SettingsFile()
-        )
+        file = SettingsFile.at(settings_path)
         corpus = corpus or file.corpus
         if corpus and not corpus.is_dir():
             raise UsageError(f"the corpus {corpus} is not a folder")
@@ -213,13 +201,14 @@ def report(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder, if DIR is not given.")
     ] = _DEFAULT_FOLDER,
+    settings_path: common.SettingsOption = None,
 ) -> None:
     """Write report.html, junit.xml, summary.md and summary.json again from a folder's store."""
-    folder = folder or out
+    folder, known = folder or out, SettingsFile.at(settings_path).known
     stores = [*folder.glob(FILE_NAME), *sorted(folder.glob(f"*/{FILE_NAME}"))]
     if not stores:
         raise UsageError(f"{folder} holds no campaign; 'scopefuzz run --out {folder}' makes one")
     for path in stores:
         with closing(Store(path.parent)) as store:
-            for written in reporting.write_all(path.parent, store):
+            for written in reporting.write_all(path.parent, store, known):
                 console.print(f"Wrote {written}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -40,6 +41,14 @@ ProfileOption = Annotated[
 ToolArguments = Annotated[
     list[str] | None,
     typer.Option("--tool-arg", metavar="FLAG", help="A flag for the tool. May repeat."),
+]
+SettingsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--settings",
+        metavar="FILE",
+        help="The settings file. Default: scopefuzz.toml, if it is here.",
+    ),
 ]
 WithoutOption = Annotated[
     list[str] | None, typer.Option(metavar="FEATURE", help="A feature to leave out. May repeat.")

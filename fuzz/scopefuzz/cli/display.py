@@ -7,6 +7,7 @@ from pathlib import Path
 from scopefuzz import report
 from scopefuzz.cli.common import out
 from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.marks import State
 from scopefuzz.report import summary
 from scopefuzz.report.night import printable, title
 from scopefuzz.serial import Json
@@ -15,6 +16,8 @@ _REASONS_SHOWN = 8
 _NOTES = {
     "lost_features": "Features not generated",
     "lost_passes": "Passes that the target lacks",
+    "pipelines_not_run": "Pipelines that never ran",
+    "baseline": "Baseline",
     "device_programs_not_executed": "Device programs checked statically and not executed",
     "rejected": "Programs rejected",
     "lost_tasks": "Tasks lost",
@@ -29,6 +32,8 @@ def announce(finding: Finding, folder: Path) -> None:
     path = folder / summary.reproducer_path(finding)
     style = "bold" if finding.status.is_news else "dim"
     out.print(f"{finding.status} {title(finding)}: {path} ({finding.ops} ops)", style=style)
+    if finding.upstream:
+        out.print(printable(f"    {finding.upstream} ({finding.link or finding.known_as})"))
     if finding.status.is_news:
         out.print(printable(f"    {finding.oracle}: {finding.message}"))
 
@@ -51,5 +56,10 @@ def summarize(result: Json, folder: Path) -> None:
     lines += [f"  {reason}" for reason in result["rejected_files"]]
     counts = ", ".join(f"{result['statuses'][status]} {status}" for status in FindingStatus)
     lines.append(f"Findings: {counts}. See {folder / report.PAGE}")
-    lines += [_ROW.format_map(e) for e in result["findings"] if FindingStatus(e["status"]).is_news]
+    is_news = {e["id"]: FindingStatus(e["status"]).is_news for e in result["findings"]}
+    lines += [_ROW.format_map(entry) for entry in result["findings"] if is_news[entry["id"]]]
+    if waiting := sum(
+        e["state"] == State.OPEN and not is_news[e["id"]] for e in result["findings"]
+    ):
+        lines.append(f"Still open from before: {waiting}. See 'scopefuzz findings --out {folder}'")
     out.print(printable("\n".join(lines)))

@@ -9,9 +9,11 @@ from typing import Annotated
 import typer
 
 from scopecheck.evidence import Kind
-from scopefuzz.cli import common, subjects
+from scopefuzz.campaign.settings import SettingsFile
+from scopefuzz.cli import common, morning, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
+from scopefuzz.findings.marks import Mark, State
 from scopefuzz.targets import Target, toolchains
 from scopefuzz.targets.opt import portable
 from scopefuzz.targets.tool import ToolTarget
@@ -116,12 +118,23 @@ def file(
     """Write a lit test for the corpus, and draft a report with a copy for upstream."""
     if upstream not in ("", "none") and not upstream.isdecimal():
         raise UsageError(f"--upstream takes a number or 'none', and not '{upstream}'")
-    case = subjects.resolve(what, pipeline, store).confirm(target, tool_arguments)
+    reproducer, known = subjects.resolve(what, pipeline, store), SettingsFile.at(None).known
+    case = reproducer.confirm(target, tool_arguments)
     arguments = portable(case.target.arguments)
     newest = common.target_named(main, tool_arguments) if main else None
     settings = filing.Filing(folder, drafts, name, upstream, newest)
-    for path in filing.file(case, _releases(arguments), settings):
+    filed = filing.file(case, _releases(arguments), settings)
+    for path in filed.written:
         out.print(f"Wrote {path}")
+    for path, proven in filed.tests.items():
+        fixed = proven.passes_on
+        rest = (
+            f"passes on {fixed.version}" if fixed else "no build at hand has the fix and can run it"
+        )
+        out.print(f"{path} fails on {case.target.version}, and {rest}.")
+    if reproducer.finding:
+        mark = Mark(State.FILED, str(next(iter(filed.tests))))
+        morning.set_mark(what, mark, store, known, replaces=False)
 
 
 def replay(

@@ -72,12 +72,16 @@ class Reproducer:
         raise UsageError(f"{self.source} does not fail with {','.join(self.pipeline)} on {tried}")
 
 
-def find(id: str, folder: Path) -> Finding | None:
-    """Several campaigns may have it, and the one that ran last comes first."""
+def folders_under(folder: Path) -> list[Path]:
+    """Those of campaigns, the one that ran last first."""
     stores = [path for depth in range(3) for path in folder.glob("*/" * depth + FILE_NAME)]
-    for path in sorted(stores, key=lambda path: -path.stat().st_mtime):
-        with closing(Store(path.parent)) as store:
-            if found := next((f for f in store.findings() if f.id == id), None):
+    return [path.parent for path in sorted(stores, key=lambda path: -path.stat().st_mtime)]
+
+
+def find(id: str, folder: Path) -> Finding | None:
+    for own in folders_under(folder):
+        with closing(Store(own)) as store:
+            if found := next((f for f in store.findings() if id in f.ids), None):
                 return found
     return None
 

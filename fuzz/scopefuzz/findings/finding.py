@@ -1,4 +1,4 @@
-"""One bug, as nearly as can be told, with the smallest program known to show it."""
+"""The record of a reproducer. Those of one cause are shown as one finding, with variants."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from scopecheck.evidence import Kind
 from scopefuzz.findings.exhibit import Exhibit
+from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
+
+LARGE_REPRODUCER = 20
+"""Ops. One with more is reduced again when there is time."""
 
 
 class FindingStatus(StrEnum):
@@ -50,8 +53,6 @@ class Finding:
     hits: int = 1
     first_seen_s: float = 0.0
     reduction_s: float = 0.0
-    patterns: list[tuple[Signature, frozenset[str]]] = field(default_factory=list)
-    """The signatures and connections by which a hit is taken for this bug without reducing it."""
     checked_on: str = ""
     """The fingerprint of the toolchain that its status is about."""
     note: str = ""
@@ -68,14 +69,23 @@ class Finding:
     """LLVM's major version in `target`."""
     is_native: bool = False
     """It was seen in compiled code, where threads can make it come and go."""
+    cause: Cause | None = None
+    """Old records have none until a campaign has run them."""
+    aliases: tuple[str, ...] = ()
+    """The ids of other reproducers with its cause and symptom, which were not kept."""
+    upstream: str = ""
+    """What a corpus says of it, in words."""
+    regressed_in: int = 0
+    """The last campaign in which it came back."""
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.id, *self.aliases)
+
+    @property
+    def is_large(self) -> bool:
+        return self.ops > LARGE_REPRODUCER
 
     def text_for(self, target: Target) -> str:
         """Custom syntax travels between releases, so it is used wherever it can be read."""
         return self.reproducer if target.reads_custom_syntax else self.generic or self.reproducer
-
-    def rank(self) -> tuple[int, int, float]:
-        return (
-            list(FindingStatus).index(self.status),
-            list(Kind).index(self.signature.kind),
-            self.first_seen_s,
-        )

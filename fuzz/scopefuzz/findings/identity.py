@@ -1,50 +1,159 @@
-"""Whether two failures are the same bug.
+"""The one answer to "is it the same bug?".
 
-An assertion, the frames of a crash or a verifier's message mostly name a bug. A wrong result, a
-hang or a misplaced alloca do not, so there the ops that reduction could not remove are added.
+A failure has names: what its oracle blames, a symptom that says enough by itself, the pattern at
+fault, the op that goes wrong, and its trigger. Two failures are one bug if they share a name, or
+are linked by others that do. So this is an equivalence, and the order of arrival does not matter.
+
+Reduction can stop short. So a failure that has only its trigger for a name takes that of the
+smallest trigger within its own, among the failures with its symptom.
 """
 
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from scopecheck.evidence import Kind, Violation
-from scopefuzz.findings.finding import Finding
+from scopecheck.oracles.diagnostics import is_common_frame
 from scopefuzz.findings.signature import Signature
 
 _ID_DIGITS = 10
 
 
-def identify(signature: Signature, reduced_shape: frozenset[str]) -> str:
-    parts = [signature.pass_name, signature.kind, signature.text]
-    parts += [] if signature.is_specific else sorted(reduced_shape)
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:_ID_DIGITS]
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """All that is known of why a reproducer fails."""
+
+    signature: Signature
+    """Of the first thing that goes wrong, which a crash may only follow from."""
+    trigger: frozenset[str]
+    """What reduction could not take out of the program."""
+    pattern: str = ""
+    """The rewrite pattern at fault."""
+    is_reduced: bool = True
+    follows: tuple[Signature, ...] = ()
+    """The crash, if one follows."""
+
+    def __str__(self) -> str:
+        signature = self.signature
+        if signature.blame or (names_a_bug(signature) and not self.pattern):
+            return signature.blame or signature.text
+        if self.pattern:
+            return f"{signature.text}, by the pattern {self.pattern}"
+        has_trigger = self.is_reduced and self.trigger
+        return signature.text + (f", with {', '.join(sorted(self.trigger))}" if has_trigger else "")
 
 
-def is_same_bug(known: Finding, found: Finding) -> bool:
-    """Reduction can stop short, so a shape that holds another is taken for the same."""
-    ours, theirs = known.signature, found.signature
-    if (ours.pass_name, ours.kind) != (theirs.pass_name, theirs.kind):
-        return False
-    nested = known.shape <= found.shape or found.shape <= known.shape
-    if not known.is_readable and theirs.text.startswith(ours.text):
-        # It cannot be run to get today's symptom, which may say more than the stored one. A wrong
-        # value or a hang says too little by itself.
-        return nested or ours.is_specific or ours.kind not in (Kind.WRONG_CODE, Kind.HANG)
-    if ours.text == theirs.text:
-        return ours.is_specific or nested
+def names_a_bug(signature: Signature) -> bool:
+    """Whether every failure with this signature is the same bug, whatever the program."""
+    is_common = bool(signature.frames) and is_common_frame(signature.frames[0])
+    has_assertion = not signature.text.startswith("crash")
+    return bool(signature.blame) or (signature.is_specific and (has_assertion or not is_common))
+
+
+def symptom_of(signature: Signature) -> Hashable:
+    """Equal where nothing but reduction could tell two failures apart."""
+    if names := list(_names_in(signature)):
+        return names[0]
     # A use after free crashes wherever the freed memory is next touched.
-    both_dangle = known.oracle == found.oracle == "erase-before-use"
-    if both_dangle or ours.kind is Kind.CRASH:
-        share_a_frame = not set(ours.frames).isdisjoint(theirs.frames)
-        return known.shape == found.shape or (share_a_frame and nested)
-    return False
+    return signature.pass_name, signature.kind, signature.text * (signature.kind is not Kind.CRASH)
+
+
+def _names_in(signature: Signature) -> Iterator[Hashable]:
+    if signature.blame:
+        yield signature.pass_name, "blame", signature.blame
+    elif names_a_bug(signature):
+        yield signature.pass_name, signature.kind, "symptom", signature.text
+    elif signature.culprit:
+        yield signature.pass_name, "op", signature.culprit
+
+
+def share_a_name(first: Signature, second: Signature) -> bool:
+    """If so they are the same bug, and neither needs reducing to tell."""
+    return any(_names_in(first)) and symptom_of(first) == symptom_of(second)
+
+
+def _own_names(cause: Cause) -> Iterator[Hashable]:
+    yield from _names_in(cause.signature)
+    if cause.pattern:
+        yield cause.signature.pass_name, cause.signature.kind, "pattern", cause.pattern
+
+
+def _trigger_name(cause: Cause, others: Sequence[Cause]) -> Hashable | None:
+    symptom = symptom_of(cause.signature)
+    if any(_names_in(cause.signature)):
+        return None
+    if cause.pattern:
+        return (symptom, cause.trigger) if cause.is_reduced else None
+    within = (
+        other.trigger
+        for other in others
+        if other.is_reduced and other.trigger <= cause.trigger
+        if symptom_of(other.signature) == symptom
+    )
+    # Programs that resist reduction have nothing to tell them apart.
+    return symptom, min(within, key=lambda t: (len(t), sorted(t)), default=None)
+
+
+def classes(causes: Sequence[Cause | None], links: Iterable[tuple[int, int]] = ()) -> list[int]:
+    """For each, the position of the first that is the same bug. `links` are a person's word."""
+    first = list(range(len(causes)))
+
+    def root(position: int) -> int:
+        while first[position] != position:
+            position = first[position]
+        return position
+
+    known, pairs = list(filter(None, causes)), list(links)
+    bearers: dict[Hashable, int] = {}
+    for position, cause in enumerate(causes):
+        names = [*_own_names(cause), _trigger_name(cause, known)] if cause else []
+        pairs += [(bearers.setdefault(name, position), position) for name in names if name]
+    for pair in pairs:
+        low, high = sorted(map(root, pair))
+        first[high] = low
+    return list(map(root, range(len(causes))))
+
+
+def same_bug(cause: Cause, others: Sequence[Cause | None]) -> list[int]:
+    """The positions of those that are."""
+    *theirs, ours = classes([*others, cause])
+    return [position for position, number in enumerate(theirs) if number == ours]
+
+
+def may_be(cause: Cause, signature: Signature, shape: frozenset[str]) -> bool:
+    """Whether a failure that has no name, and is not yet reduced, could have this cause."""
+    symptoms = map(symptom_of, (cause.signature, *cause.follows))
+    is_alike = not any(_names_in(signature)) and symptom_of(signature) in symptoms
+    return is_alike and cause.is_reduced and cause.trigger <= shape
 
 
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
-    """Whether a reproducer still shows its bug. Frames and messages change between releases.
+    """Whether a reproducer shows its bug on another build, as baselines, bisect and replay ask.
 
-    Only hazards come several to a program, and a stored one may lack its variant.
+    The program is the same, and so is the trigger. Frames, messages and the names of patterns
+    change between builds. Only hazards come several to a program, and old ones lack the variant.
     """
     wordings = (str(other.symptom), other.symptom.cause)
     return other.kind is kind and (kind is not Kind.HAZARD or symptom in ("", *wordings))
+
+
+def is_described_by(stored: Signature, shape: frozenset[str], cause: Cause) -> bool:
+    """For an old record that no tool here can read, so that it has no cause of its own.
+
+    Today's symptom may say more than the stored one. A wrong value or a hang says too little.
+    """
+    today = cause.signature
+    if (stored.pass_name, stored.kind) != (today.pass_name, today.kind):
+        return False
+    says_enough = stored.is_specific or stored.kind not in (Kind.WRONG_CODE, Kind.HANG)
+    is_nested = shape <= cause.trigger or cause.trigger <= shape
+    return today.text.startswith(stored.text) and (says_enough or is_nested)
+
+
+def id_of(signature: Signature, shape: frozenset[str], more: str = "") -> str:
+    """A reproducer's id, which is the same on any machine. Users' settings and links hold ids."""
+    parts = [signature.pass_name, signature.kind, signature.text]
+    parts += [] if signature.is_specific else sorted(shape)
+    return hashlib.sha256(("\n".join(parts) + more).encode()).hexdigest()[:_ID_DIGITS]

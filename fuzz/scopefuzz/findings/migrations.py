@@ -63,6 +63,15 @@ def _typed_records(database: sqlite3.Connection) -> None:
         )
 
 
+def _marks_and_shapes(database: sqlite3.Connection) -> None:
+    """A hit's connections held its shape. A finding gets its cause when a campaign next runs it."""
+    database.execute("CREATE TABLE marks (id TEXT PRIMARY KEY, record TEXT NOT NULL)")
+    for key, text in database.execute("SELECT key, record FROM waiting_hits").fetchall():
+        hit = json.loads(text)
+        hit["shape"] = [part for part in hit["connections"] if not re.search(" [>[] ", part)]
+        database.execute("UPDATE waiting_hits SET record = ? WHERE key = ?", [json.dumps(hit), key])
+
+
 MIGRATIONS: tuple[Migration, ...] = (
     _script("""
     CREATE TABLE campaigns (
@@ -89,5 +98,6 @@ MIGRATIONS: tuple[Migration, ...] = (
     CREATE TABLE waiting_hits (key TEXT PRIMARY KEY, record TEXT NOT NULL);
     """),
     _typed_records,
+    _marks_and_shapes,
 )
 FORMAT = len(MIGRATIONS)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from scopecheck.evidence import Kind, Violation
+from scopecheck.evidence import Kind, Symptom, Violation
+from scopecheck.ir.opdef import OPDEFS
 from scopefuzz.targets.pipelines import pass_name
 
 
@@ -19,8 +20,29 @@ class Signature:
     is_specific: bool
     """The symptom is enough to tell this bug from others in the same pass."""
     frames: tuple[str, ...] = field(default=(), compare=False)
+    blame: str = ""
+    """The cause, if the oracle can tell it."""
+    culprit: str = ""
+    """What goes wrong at which kind of op, if the symptom says."""
 
     @classmethod
     def of(cls, step: str, violation: Violation) -> Signature:
         found = violation.symptom
-        return cls(pass_name(step), violation.kind, str(found), found.is_specific, found.frames)
+        return cls(
+            pass_name(step),
+            violation.kind,
+            str(found),
+            found.is_specific,
+            found.frames,
+            found.blame,
+            _culprit(found),
+        )
+
+
+def _culprit(symptom: Symptom) -> str:
+    """Ops of one family and dialect are handled by the same code."""
+    opdef = OPDEFS[symptom.culprit.partition(" ")[0]]
+    if not opdef.is_pure:
+        return ""  # An access or a branch only suffers from what went wrong before.
+    what = symptom.cause if symptom.ending else "poison"
+    return f"{what} at {opdef.family or opdef.name} of {opdef.dialect.name}"

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.marks import Mark
 from scopefuzz.findings.migrations import FORMAT, MIGRATIONS
 from scopefuzz.serial import Json, from_json, to_json
 
@@ -133,6 +134,20 @@ class Store:
     def findings(self) -> list[Finding]:
         rows = self._rows("SELECT record FROM findings ORDER BY rowid")
         return self._decoded(Finding, (record for (record,) in rows))
+
+    def marks(self) -> dict[str, Mark]:
+        """By the finding's id. No campaign writes them, so a person may mark while one runs."""
+        rows = dict(self._rows("SELECT id, record FROM marks"))
+        return dict(zip(rows, self._decoded(Mark, rows.values()), strict=True))
+
+    def set_marks(self, marks: Mapping[str, Mark | None]) -> None:
+        """None takes a mark away."""
+        with self._transaction() as database:
+            database.executemany("DELETE FROM marks WHERE id = ?", zip(marks))
+            database.executemany(
+                "INSERT INTO marks VALUES (?, ?)",
+                [(id, json.dumps(to_json(mark))) for id, mark in marks.items() if mark],
+            )
 
     def first_campaigns(self) -> dict[str, int]:
         """By the finding's id."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, product
 from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
@@ -13,13 +13,34 @@ from scopecheck.engine.inputs import Argument, Buffer
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module, Op, attributes
 from scopecheck.ir.editing import clone_module
-from scopecheck.ir.symbols import is_declaration, signature, symbol_name
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.symbols import form_of, is_declaration, signature, symbol_name, symbols_named_by
+from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.oracles.execution.refinement import allows
 
 ENTRY = "test_main"
 _PRINTING = "llvm.func @printU64(i64)\nllvm.func @printNewline()\n"
 _TOTAL = "llvm.mlir.global internal @calls_total(0 : i64) : i64\n"
+_COUNTING_HEAP = """
+llvm.mlir.global internal @heap_blocks(0 : i64) : i64
+llvm.func @calloc(i64, i64) -> !llvm.ptr
+llvm.func @malloc(%size: i64) -> !llvm.ptr {
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %count = llvm.mlir.addressof @heap_blocks : !llvm.ptr
+  %old = llvm.atomicrmw add %count, %one monotonic : !llvm.ptr, i64
+  %block = llvm.call @calloc(%one, %size) : (i64, i64) -> !llvm.ptr
+  llvm.return %block : !llvm.ptr
+}
+llvm.func @free(%block: !llvm.ptr) {
+  %null = llvm.mlir.zero : !llvm.ptr
+  %is_block = llvm.icmp "ne" %block, %null : !llvm.ptr
+  %freed = llvm.zext %is_block : i1 to i64
+  %count = llvm.mlir.addressof @heap_blocks : !llvm.ptr
+  %old = llvm.atomicrmw sub %count, %freed monotonic : !llvm.ptr, i64
+  llvm.return
+}
+"""
+"""The module's own malloc and free, which are those that translation calls."""
+_OWN_SYMBOLS = ("printU64", "printNewline", "calls_total", "heap_blocks", "calloc")
 _ANYTHING = "{{.*}}"
 _BYTES_SHOWN = 4
 _WORD = 2**64
@@ -40,13 +61,43 @@ class _Body:
         self.lines.append(f"%v{next(self.names)} = {op}")
         return self.lines[-1].partition(" ")[0]
 
-    def constant(self, number: float, type: str) -> str:
-        literal = attributes.typed_literal(number, parse_type(type))
+    def constant(self, value: float | tuple[float, ...], type: str) -> str:
+        parsed = parse_type(type)
+        if isinstance(value, tuple):
+            lanes = [attributes.literal(lane, parsed.scalar) for lane in value]
+            for extent in reversed(parsed.shape):
+                lanes = [
+                    f"[{', '.join(lanes[at : at + extent])}]" for at in range(0, len(lanes), extent)
+                ]
+            literal = f"dense<{lanes[0]}> : {type}"
+        else:
+            literal = attributes.typed_literal(value, parsed)
+        is_llvm = parsed.scalar.text != "index" and len(parsed.shape) < 2
         return self.value(
-            f"arith.constant {literal}"
-            if type == "index"
-            else f"llvm.mlir.constant({literal}) : {type}"
+            f"llvm.mlir.constant({literal}) : {type}" if is_llvm else f"arith.constant {literal}"
         )
+
+    def scalars(self, value: str, type: Type) -> Iterator[tuple[str, str]]:
+        """Each that a value holds, in order, with its type."""
+        if type.sort is Sort.VECTOR:
+            for place in product(*map(range, type.shape)):
+                if len(place) == 1 and type.element.text != "index":
+                    lane = self.constant(place[0], "i32")
+                    op = f"llvm.extractelement {value}[{lane} : i32] : {type.text}"
+                else:
+                    op = f"vector.extract {value}{list(place)}"
+                    op += f" : {type.element.text} from {type.text}"
+                yield self.value(op), type.element.text
+        elif type.sort in (Sort.STRUCT, Sort.ARRAY):
+            for at in range(len(type.members) if type.sort is Sort.STRUCT else type.shape[0]):
+                member = self.value(f"llvm.extractvalue {value}[{at}] : {type.text}")
+                yield from self.scalars(member, type.member(at))
+        else:
+            yield value, type.text
+
+    def show_global(self, name: str) -> None:
+        address = self.value(f"llvm.mlir.addressof @{name} : {POINTER}")
+        self.show(self.value(f"llvm.load {address} : {POINTER} -> i64"))
 
     def word(self, value: str, type: str) -> str:
         """The bits of a scalar, as an i64."""
@@ -122,8 +173,6 @@ def _header(function: Op) -> str:
 
 
 def _argument(body: _Body, argument: Argument, type: str, name: str, symbols: list[str]) -> str:
-    if isinstance(argument, tuple):
-        raise Inexpressible(type)
     if not isinstance(argument, Buffer):
         return body.constant(argument, type)
     if argument.shape is None:
@@ -166,7 +215,11 @@ def _wrong_bytes(execution: Execution) -> Iterator[tuple[int, int, Any]]:
 
 
 def with_driver(
-    module: Module, execution: Execution, read: Callable[[str], Module]
+    module: Module,
+    execution: Execution,
+    read: Callable[[str], Module],
+    *,
+    counts_heap: bool = False,
 ) -> tuple[Module, list[str]]:
     """The module made runnable, and the lines that it must print. `read` takes custom syntax."""
     call, expected = execution.call, execution.expected
@@ -179,7 +232,7 @@ def with_driver(
         for n, op in symbols.items()
         if op.opdef.is_function and is_declaration(op) and n not in real
     ]
-    parts = [_PRINTING, _TOTAL * parallel]
+    parts = [_PRINTING, _TOTAL * parallel, _COUNTING_HEAP * counts_heap]
     parts += [
         _stub(symbols[name], number, parallel=parallel) for number, name in enumerate(stubbed, 1)
     ]
@@ -205,17 +258,24 @@ def with_driver(
     )
     assignment = f"{', '.join(results)} = " if results else ""
     body.lines.append(f"{assignment}{invocation} : ({', '.join(inputs)}) -> ({', '.join(outputs)})")
-    for result, type, value in zip(results, outputs, expected.results, strict=False):
+    leaves = [
+        leaf
+        for r, t in zip(results, outputs, strict=True)
+        for leaf in body.scalars(r, parse_type(t))
+    ]
+    for (result, type), value in zip(leaves, expected.results, strict=False):
         body.show(body.word(result, type))
         lines.append(_line(value, type))
     for position, offset, value in list(_wrong_bytes(execution))[:_BYTES_SHOWN]:
         _show_byte(body, arguments[position], call.types[position], offset)
         lines.append(_line(value, "i8"))
     if parallel:
-        total = body.value(f"llvm.mlir.addressof @calls_total : {POINTER}")
-        body.show(body.value(f"llvm.load {total} : {POINTER} -> i64"))
+        body.show_global("calls_total")
         words = [_bits(*entry) for entry in logged]
         lines.append(_ANYTHING if None in words else str(sum(filter(None, words)) % _WORD))
+    if counts_heap:
+        body.show_global("heap_blocks")
+        lines.append("0")
     body.show(body.constant(0, "i64"))
     parts.append(body.function("llvm.func", f"@{ENTRY}()"))
 
@@ -223,8 +283,24 @@ def with_driver(
     declared = f"{function.name} {visibility}@{call.function}({', '.join(inputs)})"
     parts.append(declared + (f" -> ({', '.join(outputs)})\n" if outputs else "\n"))
     driver, merged = read("".join(parts)), clone_module(module)
-    for op in (op for name, op in merged.symbols().items() if name in stubbed):
+    replaced = {*stubbed, *(stubs.HEAP if counts_heap else ())}
+    for op in (op for name, op in merged.symbols().items() if name in replaced):
         op.detach()
     for op in driver.body.ops[:-1]:
         merged.body.append(op)
     return merged, [*lines, "0"]
+
+
+def without_driver(module: Module) -> Module:
+    """What a filed test was made from: its stubs are declarations again, and the rest is gone."""
+    bare = clone_module(module)
+    symbols = bare.symbols()
+    for name, op in symbols.items() if ENTRY in symbols else ():
+        named = {name for inner in op.walk() for name in symbols_named_by(inner)}
+        if name in (ENTRY, *_OWN_SYMBOLS):
+            op.detach()
+        elif not named.isdisjoint(_OWN_SYMBOLS):
+            op.regions[0].blocks = []
+            is_private = form_of(op).declarations_are_private
+            op.set("sym_visibility", '"private"' if is_private else None)
+    return bare

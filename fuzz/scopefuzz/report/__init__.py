@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from scopefuzz.findings.marks import KnownBug
 from scopefuzz.findings.store import Store
 from scopefuzz.report import junit, markdown, page, summary
 from scopefuzz.report.night import Night, printable
@@ -14,9 +16,11 @@ PAGE = "report.html"
 _FAILED_START = "failed-start.txt"
 
 
-def write_all(folder: Path, store: Store, *, finished: bool = False) -> list[Path]:
+def write_all(
+    folder: Path, store: Store, known: Sequence[KnownBug] = (), *, finished: bool = False
+) -> list[Path]:
     """With `finished`, the campaign is taken to have ended, although the store does not say so."""
-    night = Night.read(store)
+    night = Night.read(store, known)
     if finished:
         night = replace(night, summary={**night.summary, "interrupted": False})
     if (folder / _FAILED_START).exists():
@@ -27,10 +31,11 @@ def write_all(folder: Path, store: Store, *, finished: bool = False) -> list[Pat
         "summary.md": markdown.render(night),
     }
     if night.summary:  # Otherwise the folder's own summary.json says more than the store can.
-        whole = summary.whole({**night.summary, "error": night.error}, night.findings)
+        whole = summary.whole({**night.summary, "error": night.error}, night.bugs)
         files["summary.json"] = json.dumps(whole, indent=2) + "\n"
-    for finding in night.findings:
-        summary.write_reproducer(folder, finding)
+    for bug in night.bugs:
+        for finding in (bug.finding, *bug.variants):
+            summary.write_reproducer(folder, finding)
     for name, text in files.items():
         summary.replace_file(folder / name, text)
     return [folder / name for name in files]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.bugs import Bug
+from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.marks import State
 from scopefuzz.findings.markup import block, span
 from scopefuzz.report.night import Night, printable, title, web_link
 
@@ -21,12 +23,9 @@ def render(night: Night) -> str:
         parts += [f"## {finding.status.capitalize()}: {_name(finding)}", block(finding.message)]
         parts += [block(finding.command, "sh")]
         parts += [block(finding.reproducer[:_LONGEST_REPRODUCER], "mlir")]
-    lists = {
-        "More news": night.news[_SHOWN_IN_FULL:],
-        "Fixed": night.having(FindingStatus.FIXED),
-        "Known": night.having(FindingStatus.KNOWN),
-    }
-    for heading, findings in lists.items():
+    rest = [bug for bug in night.bugs if bug.finding not in night.news[:_SHOWN_IN_FULL]]
+    for heading in ("More news", "Still open", "Fixed", "Known"):
+        findings = (bug.finding for bug in rest if _heading(bug) == heading)
         rows = [f"- {_name(finding)}, {finding.hits} hits" for finding in findings]
         parts += [f"## {heading}", "\n".join(rows)] if rows else []
     return printable("\n\n".join(parts)) + "\n"
@@ -36,6 +35,13 @@ def render_failure(reason: str) -> str:
     return printable(f"# scopefuzz: The campaign failed\n\n> {span(reason)}\n")
 
 
+def _heading(bug: Bug) -> str:
+    if bug.finding.status.is_news:
+        return "More news"
+    return {State.OPEN: "Still open", State.FIXED: "Fixed"}.get(bug.state, "Known")
+
+
 def _name(finding: Finding) -> str:
     link = web_link(finding)
-    return span(f"{finding.id} {title(finding)}") + (f" <{link}>" if link else "")
+    said = f": {finding.upstream}" if finding.upstream else ""
+    return span(f"{finding.id} {title(finding)}{said}") + (f" <{link}>" if link else "")

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scopefuzz.errors import UsageError
+from scopefuzz.findings.bugs import Bug, bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.marks import KnownBug, State, apply_known
 from scopefuzz.findings.store import Store, StoredCampaign
 from scopefuzz.serial import Json
 
@@ -18,9 +21,13 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
+def is_web_link(text: str) -> bool:
+    return bool(re.fullmatch(r"https?://[^\s<>]+", text))
+
+
 def web_link(finding: Finding) -> str:
     """Empty unless it leads to a web page."""
-    return finding.link if re.fullmatch(r"https?://[^\s<>]+", finding.link) else ""
+    return finding.link if is_web_link(finding.link) else ""
 
 
 def title(finding: Finding) -> str:
@@ -31,18 +38,33 @@ def title(finding: Finding) -> str:
 class Night:
     campaigns: list[StoredCampaign]
     summary: Json
-    findings: list[Finding]
+    bugs: list[Bug]
     first_campaigns: dict[str, int]
     failed_start: str = ""
     """Why a later campaign did not begin."""
 
     @classmethod
-    def read(cls, store: Store) -> Night:
+    def read(cls, store: Store, known: Sequence[KnownBug] = ()) -> Night:
         campaigns = store.campaigns()
         if not campaigns:
             raise UsageError("the store holds no campaign")
-        findings = sorted(store.findings(), key=Finding.rank)
-        return cls(campaigns, campaigns[-1].summary, findings, store.first_campaigns())
+        bugs = cls.bugs_in(store, known)
+        return cls(campaigns, campaigns[-1].summary, bugs, store.first_campaigns())
+
+    @staticmethod
+    def bugs_in(store: Store, known: Sequence[KnownBug]) -> list[Bug]:
+        """The settings may have changed since the campaign."""
+        records = store.findings()
+        apply_known(known, records)
+        return bugs_of(records, store.marks())
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [bug.finding for bug in self.bugs]
+
+    @property
+    def open(self) -> list[Bug]:
+        return [bug for bug in self.bugs if bug.state is State.OPEN]
 
     @property
     def last(self) -> StoredCampaign:
@@ -50,7 +72,9 @@ class Night:
 
     @property
     def subject(self) -> str:
-        return "{target} ({version}), seed {seed}".format_map(self.last.settings)
+        settings = self.last.settings
+        against = " against the baseline {baseline}" if settings.get("baseline") else ""
+        return ("{target} ({version})" + against + ", seed {seed}").format_map(settings)
 
     @property
     def error(self) -> str:
@@ -69,6 +93,8 @@ class Night:
         counts = [
             f"{len(found)} {status}" for status in FindingStatus if (found := self.having(status))
         ]
+        if waiting := sum(not bug.finding.status.is_news for bug in self.open):
+            counts.append(f"{waiting} still open")
         if self.error:
             return ", ".join(["The campaign failed", *counts])
         return ", ".join(counts if self.news else ["Nothing new", *counts])
@@ -84,5 +110,7 @@ class Night:
             found.append(
                 f"It repeats campaign {twin}: the toolchain, seed and settings are the same."
             )
+        if idle := summary.get("pipelines_not_run"):
+            found.append(f"These pipelines never ran: {'; '.join(idle)}.")
         found += [f"{n} tasks were lost: {why}" for why, n in summary.get("lost_tasks", {}).items()]
         return list(filter(None, found))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.generate.features import ALL_FEATURES
 from scopefuzz.report.drawing import lay_out
@@ -24,6 +25,23 @@ for (const button of document.querySelectorAll("button.copy")) {
     button.textContent = "Copied";
   };
 }
+const controls = document.querySelector("#filter");
+controls.hidden = false;
+controls.onsubmit = event => event.preventDefault();
+controls.oninput = () => {
+  const [words, ...menus] = controls.elements;
+  const wanted = words.value.toLowerCase().split(/\\s+/);
+  for (const finding of document.querySelectorAll(".finding")) {
+    const text = finding.textContent.toLowerCase();
+    finding.hidden = !wanted.every(word => text.includes(word))
+      || menus.some(menu => menu.value && finding.dataset[menu.name] !== menu.value);
+  }
+  for (const group of document.querySelectorAll(".pass, .findings")) {
+    group.hidden = !group.querySelector(".finding:not([hidden])");
+  }
+  const shown = document.querySelectorAll(".finding:not([hidden])").length;
+  controls.querySelector("span").textContent = `${shown} shown`;
+};
 """
 _CHART_WIDTH, _CHART_HEIGHT = 460, 120
 _NIGHTS_SHOWN = 30
@@ -53,7 +71,8 @@ def render(night: Night) -> str:
     page = environment.get_template("report.html").render(
         night=night,
         summary=night.summary,
-        sections=[(status, night.having(status)) for status in FindingStatus],
+        statuses=list(FindingStatus),
+        sections=_sections(night),
         curve=_curve(night),
         nights=night.campaigns[: -_NIGHTS_SHOWN - 1 : -1],
         coverage=_coverage(night),
@@ -61,6 +80,15 @@ def render(night: Night) -> str:
         script_hash=base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode(),
     )
     return printable(page)
+
+
+def _sections(night: Night) -> dict[str, dict[str, list[Bug]]]:
+    """By pass. The bugs come in order, so open ones are first, and passes with news."""
+    sections: dict[str, dict[str, list[Bug]]] = {"open": {}, "handled": {}, "fixed": {}}
+    for bug in night.bugs:
+        section = sections[bug.state if bug.state in sections else "handled"]
+        section.setdefault(bug.finding.signature.pass_name, []).append(bug)
+    return sections
 
 
 def _diff(finding: Finding) -> list[str]:

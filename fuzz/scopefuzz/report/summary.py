@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.bugs import Bug
+from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.serial import Json
 from scopefuzz.targets import Target
 
@@ -68,8 +69,26 @@ def entry(finding: Finding) -> Json:
         "known_as": finding.known_as,
         "link": finding.link,
         "note": finding.note,
+        "upstream": finding.upstream,
+        "pattern": finding.cause.pattern if finding.cause else "",
     }
 
 
-def whole(stored: Json, findings: Iterable[Finding]) -> Json:
-    return {"format": FORMAT, **stored, "findings": list(map(entry, findings))}
+def bug_entry(bug: Bug) -> Json:
+    return {
+        **entry(bug.finding),
+        "cause": bug.cause,
+        "state": bug.state,
+        "mark": bug.mark and {"reference": bug.mark.reference, "note": bug.mark.note},
+        "aliases": bug.ids[1:],
+        "variants": list(map(entry, bug.variants)),
+    }
+
+
+def statuses(bugs: Sequence[Bug]) -> Json:
+    return {status: sum(b.finding.status is status for b in bugs) for status in FindingStatus}
+
+
+def whole(stored: Json, bugs: Sequence[Bug]) -> Json:
+    findings = list(map(bug_entry, bugs))
+    return {"format": FORMAT, **stored, "statuses": statuses(bugs), "findings": findings}

@@ -28,6 +28,7 @@ POISONED_HEAP = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcach
 QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 
 _UNVERIFIED = "--verify-each=false"
+_PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
 _LARGEST_GROUP = 64
 _UNGROUPED = 48
 """Up to this many programs, a chunk for each costs less than starting the tool again."""
@@ -67,6 +68,7 @@ class Opt:
         asleep = time.monotonic() - began - warm
         self._idle_seconds = max(_MIN_IDLE_SECONDS, asleep * _STARTS_PER_RUN)
         self.start_seconds = max(warm, _MIN_START_SECONDS)
+        self._last_accepted = ""
         self._anchored: dict[str, str] = {}
         self._from_verifier: dict[str, bool] = {}
         self._failure_rates: dict[str, float] = {}
@@ -92,6 +94,8 @@ class Opt:
         if longest_chunk and self._has_marker:
             silence = self.limits(longest_chunk, 1, conditions.time_scale).cpu_seconds / 2
             limits = replace(limits, cpu_seconds=limits.cpu_seconds * 4, silent_seconds=silence)
+        if conditions.most_patterns is not None:
+            flags = [*flags, _PATTERN_COUNTER.format(conditions.most_patterns)]
         return process.run(
             [*self.command, "--mlir-disable-threading", *flags],
             text,
@@ -147,6 +151,8 @@ class Opt:
             groups += [pending[start : start + step] for start in range(0, len(pending), step)]
             found, unexplained = self._together(passes, groups, texts, flags, conditions)
             done.update(found)
+            if conditions.until_death and any(map(outcomes.is_death, found.values())):
+                return [done.get(module, Outcome(Status.UNTRIED)) for module in modules]
             suspects = [module for group in unexplained if group[1:] for module in group]
             for (module,) in (group for group in unexplained if not group[1:]):
                 done[module] = self._alone(passes, module, flags, conditions)
@@ -216,11 +222,10 @@ class Opt:
             except ParseError as error:
                 return outcomes.broken(f"its output cannot be read: {error.problem}")
         outcome = outcomes.failure(completed, completed.stderr)
-        if (
-            outcome.status not in (Status.TIMEOUT, Status.BROKEN)
-            and not (plain := self.run([GENERIC], text)).ok
-        ):
-            return Outcome(Status.REJECTED, diagnostics=plain.stderr)
+        if outcome.status not in (Status.TIMEOUT, Status.BROKEN) and text != self._last_accepted:
+            if not (plain := self.run([GENERIC], text)).ok:
+                return Outcome(Status.REJECTED, diagnostics=plain.stderr)
+            self._last_accepted = text
         return self._attribute(outcome, passes, module, conditions)
 
     def _attribute(

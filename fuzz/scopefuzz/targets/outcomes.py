@@ -42,3 +42,7 @@ def failure(completed: Completed, diagnostics: str) -> Outcome:
 
 def broken(how: str) -> Outcome:
     return Outcome(Status.BROKEN, diagnostics=f"error: {how}")
+
+
+def is_death(outcome: Outcome) -> bool:
+    return outcome.status in (Status.CRASH, Status.TIMEOUT)

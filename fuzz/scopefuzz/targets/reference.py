@@ -1,7 +1,8 @@
-"""The target that is our own passes, perhaps with a planted fault."""
+"""The target that is our own passes, perhaps with planted faults."""
 
 from __future__ import annotations
 
+import re
 import shlex
 import signal
 import traceback
@@ -38,12 +39,12 @@ class ReferenceTarget(Target):
     version = "built in"
 
     def __init__(self, name: str) -> None:
-        self.name, self._fault, self._runs = name, name.partition("+")[2], 0
+        self.name, self._faults, self._runs = name, re.split("[+,]", name)[1:], 0
         self._decisions()
 
     def _decisions(self) -> Decisions:
-        fault = fault_named(self._fault) if self._fault else None
-        return fault.decisions if fault and self._runs % fault.period == 0 else Decisions()
+        striking = [f for f in map(fault_named, self._faults) if self._runs % f.period == 0]
+        return Decisions(**{fault.decision: fault.wrong for fault in striking})
 
     @cached_property
     def _printer(self) -> ToolTarget | None:

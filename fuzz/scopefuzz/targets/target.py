@@ -22,6 +22,10 @@ class Conditions:
     poison_heap: bool = True
     explain: bool = False
     """Take the time to fetch invalid output."""
+    most_patterns: int | None = None
+    """Rewrite patterns after this many tries are skipped."""
+    until_death: bool = False
+    """A batch may end at the first crash or hang. Its other programs are then UNTRIED."""
 
 
 class Rejection(UsageError):
@@ -121,6 +125,10 @@ class Target(ABC):
     @abstractmethod
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
         """A shell command that runs the steps on a file."""
+
+    def patterns_tried(self, step: str, module: Module) -> list[str]:
+        """The rewrite patterns that a step tries, in order. Empty if the tool does not say."""
+        return []
 
     def object_code(self, module: Module) -> bytes:
         """A lowered module as the target's own LLVM compiles it; empty if it cannot."""

@@ -17,7 +17,7 @@ from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
-from scopefuzz.targets import pipelines, probing, runner, toolchains, translate
+from scopefuzz.targets import patterns, pipelines, probing, runner, toolchains, translate
 from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, UNREGISTERED, Opt, read_printed
 from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.spellings import respell
@@ -160,6 +160,12 @@ class ToolTarget(Target):
         stages[0].append(file)
         settings = "".join(f"{name}={value} " for name, value in POISONED_HEAP.items())
         return " | ".join(settings * poison_heap + shlex.join(stage) for stage in stages)
+
+    def patterns_tried(self, step: str, module: Module) -> list[str]:
+        if step == TRANSLATE:
+            return []
+        passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
+        return patterns.tried(self.opt, passes, module)
 
     def object_code(self, module: Module) -> bytes:
         path = self.toolchain.runner()

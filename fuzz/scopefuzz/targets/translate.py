@@ -54,6 +54,8 @@ class Translator:
         pending = {n: _tagged(module, n) for n, module in enumerate(modules)} if modules[1:] else {}
         while len(pending) > 1 and (found := self._together(pending, conditions)):
             done |= found
+            if conditions.until_death and any(map(outcomes.is_death, found.values())):
+                return [done.get(n, Outcome(Status.UNTRIED)) for n in range(len(modules))]
             pending = {number: text for number, text in pending.items() if number not in found}
         done = self._with_rejections(modules, done)
         alone = {

@@ -12,6 +12,7 @@ from scopecheck.evidence import Doubt, Inconclusive, Kind, Violation
 from scopecheck.ir import Module, print_module
 from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import THOROUGH, Effort
+from scopefuzz.check.judge import Failure
 from scopefuzz.check.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
@@ -129,6 +130,7 @@ class Recheck(NamedTuple):
     signature: Signature | None = None
     """How it fails now, if that has changed. Frames and messages differ between toolchains."""
     generic: str = ""
+    shown: Sequence[tuple[Failure, Violation]] = ()
 
 
 def recheck(target: Target, finding: Finding) -> Recheck:
@@ -145,13 +147,15 @@ def recheck(target: Target, finding: Finding) -> Recheck:
             return Recheck(Result.UNPARSED)
         if (result := result_of(report, Sought(kind, text, finding.oracle))) is not Result.PASSES:
             shown = [
-                Signature.of(failure.step, violation)
+                (failure, violation)
                 for failure in report.failures
                 for violation in failure.violations
                 if is_alike(kind, text, violation)
             ]
-            changed = None if finding.signature in shown else next(iter(shown), None)
-            return Recheck(result, changed, print_module(report.subject.module))
+            shown.sort(key=lambda pair: str(pair[1].symptom) != text)
+            now = next((Signature.of(failure.step, v) for failure, v in shown), None)
+            changed = None if now == finding.signature else now
+            return Recheck(result, changed, print_module(report.subject.module), shown)
     return Recheck(Result.PASSES)
 
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 
 from scopecheck.engine.inputs import FROM_CONSTANTS, INPUT_COUNT, calls_for, entry_points
 from scopecheck.engine.runs import Ending, Run
-from scopecheck.evidence import Execution, Kind, Violation
+from scopecheck.evidence import Execution, Kind, Outcome, Status, Violation
 from scopecheck.ir import Module
 from scopecheck.ir.symbols import defined_functions, public_scopes, symbol_name
+from scopecheck.oracles.diagnostics import first_error, generalize, read_crash
 from scopecheck.oracles.execution import why_unusable
 from scopefuzz.catalogue.passes import CANONICALIZER, spec_of
 from scopefuzz.check.behaviour import Behaviour
@@ -19,12 +20,14 @@ from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import SCREENING, THOROUGH, Effort
 from scopefuzz.check.judge import Failure
 from scopefuzz.check.subject import Subject
+from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
+from scopefuzz.targets.target import Conditions
 from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, result_on
 from scopefuzz.triage.reduce.search import Search
 
-_BATCH_SIZES = {Kind.CRASH: 8, Kind.HANG: 4, Kind.INVALID_IR: 24}
+_BATCH_SIZES = {Kind.CRASH: 12, Kind.HANG: 12, Kind.INVALID_IR: 24}
 _BATCH_SIZE = 40
 _SMALL_PROGRAM = 40
 """Up to this many ops, a candidate is run on every input and not only on the one that failed."""
@@ -49,11 +52,37 @@ class Case:
     source: str = ""
     """The text that `module` was read from, if it is still that."""
     moves: bool = False
-    """Two runs of the same program have crashed in different places."""
+    """Two runs of the same program have failed in different ways."""
 
     @property
     def is_flaky(self) -> bool:
         return self.failure.rate < 1 or self.violation.oracle == "determinism"
+
+    @property
+    def signature(self) -> Signature:
+        return Signature.of(self.failure.step, self.violation)
+
+    @property
+    def execution(self) -> Execution | None:
+        """The run that shows it. A shared alloca may be seen by its race as well."""
+        return self.violation.execution or _execution_of(self.failure)
+
+    @property
+    def inputs(self) -> list[int]:
+        """The numbers of those that it takes to show it."""
+        if self.execution is None:
+            return []
+        call = self.execution.call
+        further = [] if call.function in entry_points(self.module) else [FROM_CONSTANTS]
+        return [min(call.number, FROM_CONSTANTS), *further]
+
+    @property
+    def fuel(self) -> int:
+        """No more than it needs, since many programs like it loop for ever and burn all of it."""
+        if self.execution is None:
+            return 0
+        needed = 4 * self.execution.expected.steps
+        return max(min(needed * INPUT_COUNT, SCREENING.fuel), needed, _DEFINED_FUEL)
 
     def resembles(self, other: Violation) -> bool:
         """A use after free shows differently from one run to the next."""
@@ -62,6 +91,9 @@ class Case:
             self.is_flaky or self.moves or self.failure.evidence.needs_poisoned_heap
         )
         loose |= _comes_after_the_pass(ours) and _comes_after_the_pass(other)
+        loose |= other.symptom.cause in ours.symptom.alternatives
+        if self.moves and ours.kind is Kind.INVALID_IR and other.kind is Kind.CRASH:
+            return True
         return other.kind is ours.kind and (loose or other.symptom == ours.symptom)
 
 
@@ -96,13 +128,36 @@ def interim_effort(kind: Kind, *, comes_and_goes: bool) -> Effort:
     return Effort(fuel, THOROUGH.repeats * comes_and_goes, careful=True, time_scale=2)
 
 
-def _again(case: Case, module: Module, pipeline: Pipeline) -> Case | None:
+def confirm_quickly(
+    target: Target,
+    module: Module,
+    pipeline: Pipeline,
+    wanted: Wanted,
+    kind: Kind,
+    *,
+    may_vary: bool,
+) -> Case | None:
+    """One run is enough for most. If it `may_vary` and that run passes, many more follow."""
+    effort = interim_effort(kind, comes_and_goes=False)
+    found = confirm(target, module, pipeline, wanted, effort)
+    if found or not may_vary:
+        return found
+    return confirm(target, module, pipeline, wanted, interim_effort(kind, comes_and_goes=True))
+
+
+def again(case: Case, module: Module, pipeline: Pipeline) -> Case | None:
+    """The same failure, on another program or pipeline."""
     kind = case.violation.kind
-    effort = interim_effort(kind, comes_and_goes=case.is_flaky or kind is Kind.CRASH)
-    return confirm(case.target, module, pipeline, case.resembles, effort)
+    if case.is_flaky:
+        effort = interim_effort(kind, comes_and_goes=True)
+        found = confirm(case.target, module, pipeline, case.resembles, effort)
+    else:
+        arguments = (case.target, module, pipeline, case.resembles, kind)
+        found = confirm_quickly(*arguments, may_vary=kind is Kind.CRASH)
+    return found and replace(found, moves=case.moves)
 
 
-def _with_simpler_step(case: Case) -> Case:
+def with_simpler_step(case: Case) -> Case:
     """Blame the smallest part of the step that fails alike."""
     step = case.pipeline[-1]
     if len(case.pipeline) > 1 or step in (TRANSLATE, CANONICALIZER):
@@ -115,7 +170,7 @@ def _with_simpler_step(case: Case) -> Case:
             quick = Checker(case.target).check([Subject(case.module)], option)[0]
             found = _matching(quick, case.resembles)
             if found and found[0].step == option[-1]:
-                return _again(case, found[0].input, option[-1:]) or case
+                return again(case, found[0].input, option[-1:]) or case
     return case
 
 
@@ -167,19 +222,11 @@ def _execution_of(failure: Failure) -> Execution | None:
 def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], list[bool]]:
     violation = case.violation
     repeats = min(round(2 / case.failure.rate), _MAX_REPEATS) if case.is_flaky else 0
-    fuel = 0
-    # A shared alloca that was seen to race must go on racing, or its reproducer would prove less.
-    if execution := violation.execution or _execution_of(case.failure):
-        # Many candidates loop for ever, and each of them burns all of it.
-        needed = 4 * execution.expected.steps
-        fuel = max(min(needed * INPUT_COUNT, SCREENING.fuel), needed, _DEFINED_FUEL)
-    checker = Checker(
-        case.target,
-        Effort(fuel, repeats, time_scale=_HANG_REDUCTION_SCALE if violation.stalls else 1),
-    )
-    failing = [min(execution.call.number, FROM_CONSTANTS)] if execution else []
-    if execution and execution.call.function not in entry_points(case.module):
-        failing.append(FROM_CONSTANTS)
+    time_scale = _HANG_REDUCTION_SCALE if violation.stalls else 1
+    # Each candidate that kills the tool costs a process, and the first is enough to go on from.
+    until_death = violation.kind in (Kind.CRASH, Kind.HANG) and not repeats
+    effort = Effort(case.fuel, repeats, time_scale=time_scale, until_death=until_death)
+    checker, execution, failing = Checker(case.target, effort), case.execution, case.inputs
     failing *= (
         _RUNS_OF_A_RACE if execution and execution.threads > 1 and not violation.stalls else 1
     )
@@ -195,6 +242,7 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
         module, found = report.subject.module, _matching(report, case.resembles)
         if found is None or found[0].step != case.failure.step:
             return False
+        # A shared alloca that was seen to race must go on racing, or it would prove less.
         if execution and not _execution_of(found[0]):
             return False
         if not _ill_defined(module, only_endless=only_endless) <= excused:
@@ -207,9 +255,33 @@ def _test(case: Case, baseline: Target | None) -> Callable[[Sequence[Module]], l
 
     def test(modules: Sequence[Module]) -> list[bool]:
         subjects = [Subject(module, inputs(module)) for module in modules]
-        return list(map(holds, checker.check(subjects, case.pipeline)))
+        reports = checker.check(subjects, case.pipeline)
+        while reports[-1].steps and reports[-1].steps[-1][1] is Status.UNTRIED:
+            reports.pop()
+        return list(map(holds, reports))
 
     return test
+
+
+def _with_its_habits(case: Case) -> Case:
+    """A use after free changes with the heap: it moves, or comes and goes."""
+    kind, failure = case.violation.kind, case.failure
+    if kind not in (Kind.CRASH, Kind.INVALID_IR) or case.is_flaky:
+        return case
+    conditions = Conditions(2, poison_heap=kind is Kind.CRASH)
+    (second,) = case.target.apply(failure.step, [failure.evidence.before], conditions)
+    first = failure.evidence.outcome
+    if second.status is first.status and _said(second) == _said(first):
+        return case
+    moving = replace(case, moves=True)
+    effort = interim_effort(kind, comes_and_goes=True)
+    measured = confirm(case.target, case.module, case.pipeline, moving.resembles, effort)
+    return replace(measured or case, moves=True)
+
+
+def _said(outcome: Outcome) -> object:
+    said = outcome.diagnostics
+    return read_crash(said) if outcome.status is Status.CRASH else generalize(first_error(said))
 
 
 def reduce(
@@ -221,9 +293,8 @@ def reduce(
 ) -> Case:
     """The smallest program found in time that fails alone."""
     deadline = time.monotonic() + seconds
-    case = _with_simpler_step(case)
-    if case.violation.kind is Kind.CRASH and not _again(case, case.module, case.pipeline):
-        case = replace(case, moves=True)
+    case = with_simpler_step(case)
+    case = _with_its_habits(case)
     milestones: list[Module] = []
 
     def note(module: Module) -> None:
@@ -235,6 +306,6 @@ def reduce(
     # The search is hasty, so a slow run may have passed for a hang, or luck for a failure.
     # The smallest gets a second try, since a crash may now and then show in another place.
     for module in (*milestones[-1:], *milestones[::-1][:: 1 + len(milestones) // 4]):
-        if smaller := _again(case, module, case.pipeline):
-            return _with_simpler_step(smaller)
+        if smaller := again(case, module, case.pipeline):
+            return with_simpler_step(smaller)
     return case

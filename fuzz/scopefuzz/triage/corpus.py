@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
 import msgspec
 
 from scopecheck.evidence import Kind
-from scopefuzz.check.checker import Report
-from scopefuzz.check.effort import THOROUGH
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding, FindingStatus
-from scopefuzz.findings.identity import is_same_bug
-from scopefuzz.findings.shape import shape_of
-from scopefuzz.findings.signature import Signature
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
-from scopefuzz.triage.bisection import Result, Row, Sought, bisect, examine
+from scopefuzz.triage.bisection import Result, Row, Sought, bisect
 
 FORMAT = 1
 _TRACKER = "https://github.com/llvm/llvm-project/issues/"
 _FIELD = re.compile(r"(?m)^[ \t]*// *scopefuzz-([\w-]+): *(.*?)[ \t]*$")
 _HEADER = re.compile(rf"// ({'|'.join(Kind)}) (?:with --pipeline |in .*, by the (\S+) oracle:)")
 _RELEASE_LISTS = ("fails-on", "passes-on", "other-on")
+
+
+class OnMain(StrEnum):
+    UNTRIED = ""
+    FAILS = "fails"
+    FIXED = "fixed"
 
 
 class Record(msgspec.Struct, frozen=True, rename="kebab"):
@@ -38,6 +37,14 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
     other_on: tuple[int, ...] = ()
     """Releases that could not take the file, or failed on it for another reason."""
     upstream: str = ""
+    on_main: OnMain = OnMain.UNTRIED
+    """When it was last tried there."""
+
+    @property
+    def in_words(self) -> str:
+        number = f"llvm-project {self.upstream}" if self.upstream.isdigit() else "in the corpus"
+        main = {OnMain.FAILS: ", still on main", OnMain.FIXED: ", fixed on main"}
+        return f"this is {number}{main.get(self.on_main, '')}"
 
     @property
     def link(self) -> str:
@@ -70,9 +77,13 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
             raise UsageError(f"{source}: {error}") from error
 
 
+def has_record(text: str) -> bool:
+    return bool(_FIELD.search(text))
+
+
 def sought_in(text: str, source: Path) -> Sought | None:
     """What a file says of its failure: in a record, or in the line that reduction puts first."""
-    if _FIELD.search(text):
+    if has_record(text):
         record = Record.read(text, source)
         return Sought(record.kind, record.symptom, record.oracle)
     header = _HEADER.match(text)
@@ -105,7 +116,7 @@ def replay(path: Path, target: Target) -> tuple[State, str]:
     (row,) = bisect(
         [target], text, record.pipeline, Sought(record.kind, record.symptom, record.oracle)
     )
-    return _state(record, row.result, target.release), _detail(row)
+    return state_of(record, row.result, target.release), _detail(row)
 
 
 def _detail(row: Row) -> str:
@@ -115,7 +126,7 @@ def _detail(row: Row) -> str:
     )
 
 
-def _state(record: Record, result: Result, release: int | None) -> State:
+def state_of(record: Record, result: Result, release: int | None) -> State:
     if result is Result.PASSES:
         return State.FIXED
     if result is Result.FAILS:
@@ -126,54 +137,3 @@ def _state(record: Record, result: Result, release: int | None) -> State:
     if result is Result.DIFFERS and release not in record.other_on:
         return State.DIFFERENT
     return State.NOT_APPLICABLE
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """The files with their texts, so that a worker on another machine needs none of them."""
-
-    files: tuple[tuple[Path, Record, str], ...] = ()
-    _reports: dict[Path, Report | None] = field(default_factory=dict)
-
-    @classmethod
-    def read(cls, folder: Path) -> Corpus:
-        """Tests that scopefuzz did not write may stand among its own."""
-        texts = {path: read_text(path) for path in sorted(folder.rglob("*.mlir"))}
-        return cls(tuple((p, Record.read(t, p), t) for p, t in texts.items() if _FIELD.search(t)))
-
-    def recognize(self, finding: Finding, target: Target) -> None:
-        """Mark it if some file fails on this target in the same way. Records are of real tools."""
-        ours = finding.signature
-        alike = [
-            (path, record, text)
-            for path, record, text in (self.files if target.release else ())
-            if (pipelines.pass_name(record.pipeline[-1]), record.kind)
-            == (ours.pass_name, ours.kind)
-            # Frames change between releases, but the oracles' own words do not.
-            if ours.text.startswith(record.symptom) or ours.kind in (Kind.CRASH, Kind.INVALID_IR)
-        ]
-        for path, record, text in sorted(alike, key=lambda file: file[1].symptom != ours.text):
-            if path not in self._reports:
-                repeats = THOROUGH.repeats if record.kind is Kind.CRASH else 0
-                self._reports[path] = examine(target, text, record.pipeline, repeats)
-            if _shows(self._reports[path], finding):
-                is_back = _state(record, Result.FAILS, target.release) is State.REGRESSED
-                finding.status = FindingStatus.REGRESSED if is_back else FindingStatus.KNOWN
-                finding.known_as, finding.link = str(path), record.link
-                return
-
-
-def _shows(report: Report | None, finding: Finding) -> bool:
-    return any(
-        is_same_bug(
-            finding,
-            replace(
-                finding,
-                oracle=violation.oracle,
-                signature=Signature.of(failure.step, violation),
-                shape=shape_of(failure.input),
-            ),
-        )
-        for failure in (report.failures if report else ())
-        for violation in failure.violations
-    )

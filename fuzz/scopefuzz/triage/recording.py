@@ -14,10 +14,11 @@ from scopefuzz.check.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.exhibit import Exhibit, exhibit_of, thread_rows
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.identity import identify
+from scopefuzz.findings.identity import id_of
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.triage.case import Case, confirm, interim_effort
+from scopefuzz.triage.rewrites import find_cause
 
 
 def as_finding(case: Case, *, memcheck: bool = False) -> Finding | None:
@@ -40,7 +41,7 @@ def _finding(case: Case, text: str) -> Finding:
     target, violation = case.target, case.violation
     signature, shape = Signature.of(case.failure.step, violation), shape_of(case.module)
     return Finding(
-        id=identify(signature, shape),
+        id=id_of(signature, shape),
         oracle=violation.oracle,
         signature=signature,
         shape=shape,
@@ -57,6 +58,7 @@ def _finding(case: Case, text: str) -> Finding:
         generic=print_module(case.module),
         release=target.release,
         is_native=violation.is_native,
+        cause=find_cause(case),
     )
 
 

@@ -52,7 +52,8 @@ class Interpreter:
             run = self._call(machine, function, call)
         except Stop as stop:
             known = stop.ending is not Ending.UNSUPPORTED
-            run = Run(stop.ending, str(stop) if known else stop.detail, stop.cause, stop.on_stack)
+            run = Run(stop.ending, str(stop) if known else stop.detail, stop.cause)
+            run.culprit, run.on_stack = stop.op.name if stop.op else "", stop.on_stack
         except RecursionError:
             run = Run(Ending.UNSUPPORTED, "calls and regions nest too deeply for the interpreter")
         run.steps, run.guessed = fuel - machine.fuel, machine.guessed

@@ -61,6 +61,8 @@ class Run:
     """Why and where it ended badly, for a person to read."""
     cause: str = ""
     """The kind of undefined behaviour, without the place."""
+    culprit: str = ""
+    """The name of the op at which it ended badly."""
     on_stack: bool = False
     """The memory of a race is an alloca's."""
     signal: int = 0

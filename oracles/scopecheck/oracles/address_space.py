@@ -60,6 +60,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
                 Symptom(kind + mark),
                 checks=_checks(outcome.module) if kind == _ALLOCA and outcome.module else (),
                 culprits=culprits,
+                expected="each pointer is in the address space that its place calls for",
             )
 
 

@@ -18,7 +18,11 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if len(outputs) > 1:
         message = f"{len(runs)} runs on one input give {len(outputs)} different outputs"
         yield Violation(
-            "determinism", Kind.HAZARD, message, Symptom("the output differs between runs")
+            "determinism",
+            Kind.HAZARD,
+            message,
+            Symptom("the output differs between runs"),
+            expected="every run gives the same output",
         )
 
 

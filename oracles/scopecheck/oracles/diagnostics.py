@@ -31,6 +31,11 @@ _INSIGNIFICANT = re.compile(
     r"|^mlir::(Value|Type|Attribute|OpOperand|OperandRange|ValueRange|TypeRange|OpResult)::"
     r"|^mlir::(MlirOptMain|PassManager|splitAndProcessBuffer|mlirTranslateMain)"
 )
+# The core of the IR, its verifier and printer, and drivers whose callees have no exported name.
+_COMMON = re.compile(
+    r"mlir::(Operation|Block|Region|OpBuilder|OpTrait|RewriterBase|PatternApplicator|AsmPrinter)\b"
+    r"|::(verify|print|isCompatible|convertOperation|apply\w*Greedily|~)"
+)
 _QUOTED_OR_NAMED = re.compile(r"""('[a-z_]+\.[\w.]+')|\B'[^']*'|"[^"]*"|[@%^][\w.]+""")
 _FRAMES_KEPT = 2
 
@@ -67,9 +72,18 @@ class CrashReport:
 def read_crash(diagnostics: str) -> CrashReport:
     matches = (pattern.search(diagnostics) for pattern in _CAUSES)
     cause = next((match[1].strip() for match in matches if match and match[1].strip()), "")
+    return CrashReport(cause, tuple(stack_of(diagnostics)[:_FRAMES_KEPT]))
+
+
+def stack_of(diagnostics: str) -> list[str]:
+    """The functions of a stack dump that say something about the bug, innermost first."""
     names = (_function_name(match[1]) for match in _FRAME.finditer(diagnostics))
-    significant = dict.fromkeys(name for name in names if name and not _INSIGNIFICANT.search(name))
-    return CrashReport(cause, tuple(significant)[:_FRAMES_KEPT])
+    return list(dict.fromkeys(name for name in names if name and not _INSIGNIFICANT.search(name)))
+
+
+def is_common_frame(function: str) -> bool:
+    """Many bugs end there, and a use after free in any of them."""
+    return bool(_COMMON.search(function))
 
 
 def _function_name(frame: str) -> str:

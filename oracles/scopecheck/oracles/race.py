@@ -33,5 +33,6 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
             message = f"for {execution.call}, with no order between them, {actual.detail}"
             symptom = SHARED_ALLOCA if actual.on_stack else Symptom("a race")
-            yield Violation("race", Kind.WRONG_CODE, message, symptom, execution)
+            right = f"for {execution.call}, it has no race, as the input has none"
+            yield Violation("race", Kind.WRONG_CODE, message, symptom, execution, expected=right)
             return

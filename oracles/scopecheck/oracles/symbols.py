@@ -28,7 +28,12 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         ):
             message = f"the public symbol @{name} is gone"
             yield Violation(
-                "symbols", Kind.WRONG_CODE, message, Symptom("a public symbol is erased")
+                "symbols",
+                Kind.WRONG_CODE,
+                message,
+                Symptom("a public symbol is erased", blame="a public symbol is erased"),
+                checks=(f"CHECK: @{symbol_name(op)}",),
+                expected=f"@{name} is still defined",
             )
             return
 

@@ -3,9 +3,9 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from scopefuzz.campaign.backlog import Backlog
 
 from scopecheck.evidence import Kind
-from scopefuzz.campaign.backlog import Backlog
 from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.budget import Snapshot
 from scopefuzz.campaign.drawing import PipelinePool

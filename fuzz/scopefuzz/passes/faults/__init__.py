@@ -10,7 +10,6 @@ from scopecheck.evidence import Doubt
 from scopecheck.ir import Block, Module, Op, Region
 from scopecheck.ir.symbols import enclosing_function
 from scopefuzz.errors import UsageError
-from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import surroundings
 
 
@@ -21,7 +20,9 @@ class Fault:
     profile: str
     """The one whose programs show it soonest."""
     oracle: str
-    decisions: Decisions
+    decision: str
+    """The field of `Decisions` that it replaces."""
+    wrong: Any
     upstream: int | None = None
     """The llvm-project pull request that fixed the same mistake."""
     feature: str = ""
@@ -149,7 +150,8 @@ FAULTS = tuple(
         step,
         profile,
         oracle,
-        Decisions(**{decision: wrong}),
+        decision,
+        wrong,
         _UPSTREAM.get(name),
         **_NEEDS.get(name, {}),
     )

@@ -14,11 +14,15 @@ from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.bisection import Result, Row, Sought, bisect
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.corpus import Record
-from scopefuzz.triage.filing import directives, draft, lit, regressions
-from scopefuzz.triage.filing.regressions import Regression
+from scopefuzz.triage.corpus import OnMain, Record
+from scopefuzz.triage.filing import directives, lit, proof
+from scopefuzz.triage.filing.draft import Draft
+from scopefuzz.triage.filing.proof import Proven
+from scopefuzz.triage.filing.regression import Regression
+from scopefuzz.triage.rewrites import rewrite_at_fault
 
 _NAME_WORDS = 7
+_ON_MAIN = {Result.FAILS: OnMain.FAILS, Result.PASSES: OnMain.FIXED, Result.REFUSES: OnMain.FIXED}
 _FILLER = re.compile("an?|the|is|in|of|op|to|from|be|n|mlir|llvm|arith|omp")
 
 
@@ -43,8 +47,14 @@ def descriptive_name(case: Case) -> str:
     )
 
 
-def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> list[Path]:
-    """Give the paths that were written."""
+@dataclass(frozen=True, slots=True)
+class Filed:
+    tests: dict[Path, Proven]
+    """Those in the corpus."""
+    written: list[Path]
+
+
+def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
     target, violation = case.target, case.violation
     if not isinstance(target, ToolTarget):
         raise UsageError("a lit test needs a real tool, and this failure is the reference target's")
@@ -54,24 +64,29 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> list[Pat
     folder = filing.corpus / pass_name(case.failure.step).replace(",", "+")
     if (folder / f"{name}.mlir").exists():
         raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
-    tests = regressions.make(case, target)
     known, text = Sought.of(violation), directives.program_text(case)
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
+    proven = proof.prove(case, target, proof.builds_with_the_fix(target, rows, on_main))
+    tests = dict(zip((folder / f"{name}.mlir", folder / f"{name}-run.mlir"), proven, strict=False))
 
-    files = {filing.drafts / f"{name}.md": draft.write(case, tests, rows, on_main, filing.upstream)}
-    for test, suffix in zip(tests, ("", "-run"), strict=False):
-        files[folder / f"{name}{suffix}.mlir"] = _for_corpus(case, test, rows, filing.upstream)
-        files[filing.drafts / f"{name}{suffix}.mlir"] = test.text()
+    rewrite, shown = rewrite_at_fault(case), [one.test for one in proven]
+    draft = Draft(case, target, shown, rewrite, rows, on_main, filing.upstream)
+    files = {filing.drafts / f"{name}.md": draft.text()}
+    for path, test in zip(tests, shown, strict=True):
+        files[path] = _for_corpus(case, test, rows, on_main, filing.upstream)
+        files[filing.drafts / path.name] = test.text()
     if not (filing.corpus / lit.CONFIG).exists():
         files[filing.corpus / lit.CONFIG] = lit.config_text()
     for path, contents in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(contents, encoding="utf-8")
-    return list(files)
+    return Filed(tests, list(files))
 
 
-def _for_corpus(case: Case, test: Regression, rows: Sequence[Row], upstream: str) -> str:
+def _for_corpus(
+    case: Case, test: Regression, rows: Sequence[Row], on_main: Row | None, upstream: str
+) -> str:
     """Expected to fail where it does for this bug, and skipped where it tells nothing of it."""
     by_result: dict[Result, list[int]] = {Result.FAILS: [], Result.PASSES: [], Result.DIFFERS: []}
     expected, skipped = [], []
@@ -94,6 +109,7 @@ def _for_corpus(case: Case, test: Regression, rows: Sequence[Row], upstream: str
         clean,
         other,
         upstream,
+        _ON_MAIN.get(on_main.result if on_main else Result.UNPARSED, OnMain.UNTRIED),
     )
     marks = {"XFAIL": expected, "UNSUPPORTED": skipped}
     return test.text(

@@ -1,68 +1,135 @@
-"""The text of a report for upstream's tracker."""
+"""The text of a report for upstream's tracker, to be sent as it is."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from scopecheck.evidence import Kind
-from scopefuzz.findings.markup import block
+from scopecheck.evidence import Kind, Status
+from scopecheck.ir import print_module
+from scopecheck.oracles.diagnostics import stack_of
+from scopefuzz.findings.markup import block, span
+from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
-from scopefuzz.triage.bisection import Row
+from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.triage.bisection import Result, Row
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing.regressions import Regression
+from scopefuzz.triage.filing import directives
+from scopefuzz.triage.filing.regression import Regression, joined, stages_of
+from scopefuzz.triage.rewrites import Rewrite
 
+_INPUT = "input.mlir"
 _EXPECTED = {
-    Kind.WRONG_CODE: "The output behaves as the input does.",
-    Kind.INVALID_IR: "Valid IR, or a clean refusal.",
-    Kind.CRASH: "Valid IR, or a clean refusal.",
-    Kind.HANG: "The pass finishes.",
-    Kind.HAZARD: "Output that keeps to the conventions that back ends rely on.",
+    Kind.WRONG_CODE: "the output behaves as the input does",
+    Kind.HANG: "it finishes, with valid IR or a diagnostic",
+    Kind.HAZARD: "the output keeps to the conventions that back ends rely on",
 }
-_DIAGNOSTIC_LINES = 14
+_VALID = "valid IR, or a diagnostic that refuses the input"
+_SUBSTITUTIONS = {
+    "%%": "%",
+    "%s": _INPUT,
+    "%t": "output",
+    "%mlir_c_runner_utils": '"$(ls "$LIB"/libmlir_c_runner_utils.so* | head -n 1)"',
+    "%libomp": '"$LIB/libomp.so"',
+}
+_LINES_SHOWN = 14
+_LONGEST_OUTPUT = 120
 
 
-def write(
-    case: Case, tests: Sequence[Regression], rows: Sequence[Row], on_main: Row | None, upstream: str
-) -> str:
-    violation, name = case.violation, pass_name(case.failure.step)
-    tool = "mlir-translate" if name == TRANSLATE else f"`{name}`"
-    symptom = re.sub(r"([*_<>\[\]`])", r"\\\1", violation.symptom.headline)
-    fault = symptom if symptom.startswith(violation.kind) else f"{violation.kind}, {symptom}"
-    said = case.failure.evidence.outcome.diagnostics.splitlines()
-    # The first lines of a crash hold this machine's paths.
-    said = [line for line in said if not re.match(r"PLEASE|Stack dump|\d+\.\s+Program arg", line)]
-    command = tests[-1].commands[0].partition(" | FileCheck")[0].replace("%s", "input.mlir")
-    main = (
-        f"On main ({on_main.target.version}) it {on_main.result.value}."
-        if on_main
-        else "It was not checked on main."
-    )
-    parts = [
-        f"# [mlir] {tool}: {fault}",
-        f"Seen with MLIR {case.target.version}. {main} The input is fuzzer-generated"
-        f" (by scopefuzz), and judged by its `{violation.oracle}` oracle."
-        + (f" Related upstream number: {upstream}." if upstream.isdecimal() else ""),
-        "## Command",
-        block(command, "sh"),
-        "## Input",
-        block(tests[-1].program, "mlir"),
-        "## Expected",
-        _EXPECTED[violation.kind],
-        *(
-            [block("\n".join(tests[-1].checks))]
-            if violation.kind in (Kind.WRONG_CODE, Kind.HAZARD)
-            else []
-        ),
-        "## Actual",
-        block("\n".join([violation.message, *said[:_DIAGNOSTIC_LINES]])),
-        "## Releases",
-        "\n".join(
-            [
-                "| Release | Result |",
-                "|---|---|",
-                *(f"| {r.target.version} | {r.result.value} |" for r in rows),
-            ]
-        ),
-    ]
-    return "\n\n".join(parts) + "\n"
+@dataclass(frozen=True, slots=True)
+class Draft:
+    case: Case
+    target: ToolTarget
+    tests: Sequence[Regression]
+    rewrite: Rewrite | None
+    rows: Sequence[Row]
+    on_main: Row | None
+    upstream: str
+
+    def text(self) -> str:
+        case, violation, test = self.case, self.case.violation, self.tests[-1]
+        program, command = test.program, test.shows
+        # What a pass does wrong is plainest in its output, with no code to run it.
+        is_run = bool(test.prints) and case.failure.step == TRANSLATE
+        if test.prints and not is_run:
+            program, command = directives.program_text(case), joined(stages_of(case, self.target))
+        expected = violation.expected or _EXPECTED.get(violation.kind, _VALID)
+        printed = "\n".join(test.prints).replace("{{.*}}", "(any number)")
+        parts = [
+            f"# {self._title()}",
+            f"Seen with MLIR {self.target.version}. The input is fuzzer-generated (by scopefuzz)."
+            + (f" Related: #{self.upstream}." if self.upstream.isdecimal() else ""),
+            "## Input",
+            f"Save this as `{_INPUT}`.",
+            block(program, "mlir"),
+            "## Command",
+            block(self._for_a_shell(command), "sh"),
+            "## Expected",
+            block(expected),
+            *(["The command prints:", block(printed)] if is_run else []),
+            "## Actual",
+            *self._actual(),
+            *self._place(),
+            "## Releases",
+            "\n".join(["| Release | Result |", "|---|---|", *map(_row, self.rows)]),
+            self._main(),
+        ]
+        return "\n\n".join(parts) + "\n"
+
+    def _title(self) -> str:
+        case, symptom = self.case, self.case.violation.symptom
+        name = pass_name(case.failure.step)
+        what = symptom.headline or case.violation.kind
+        if self.rewrite:
+            what += f" in the pattern {self.rewrite.pattern}"
+        elif not (symptom.frames or symptom.blame):
+            what += f" with {', '.join(sorted(shape_of(case.module))) or 'an empty function'}"
+        # An issue's title is plain text, so nothing in it needs escaping.
+        return " ".join(f"[mlir] {'mlir-translate' if name == TRANSLATE else name}: {what}".split())
+
+    def _for_a_shell(self, command: str) -> str:
+        pattern = "|".join(_SUBSTITUTIONS)
+        plain = re.sub(pattern, lambda match: _SUBSTITUTIONS[match[0]], command)
+        if "$LIB" not in plain or not (runner := self.target.toolchain.runner()):
+            return plain
+        libraries = f'LIB=$(dirname "$(realpath "$(command -v {runner.name})")")/../lib\n'
+        return libraries + plain.replace(" mlir-runner ", f" {runner.name} ")
+
+    def _actual(self) -> Iterator[str]:
+        violation, outcome = self.case.violation, self.case.failure.evidence.outcome
+        yield block(violation.message)
+        if outcome.status is Status.INVALID:
+            said = outcome.diagnostics.replace("/dev/stdin", _INPUT).replace("<stdin>", _INPUT)
+            # The tool was given the generic form, whose lines are not those of the input.
+            lines = re.sub(rf"{_INPUT}:\d+:\d+: ", "", said).splitlines()
+            yield block("\n".join(lines[:_LINES_SHOWN]))
+        if outcome.module:
+            is_valid = outcome.status is Status.OUTPUT
+            yield "The output is:"
+            yield block((self.target.write if is_valid else print_module)(outcome.module), "mlir")
+        elif outcome.llvm and not violation.is_native:
+            functions = re.findall(r"(?ms)^define .*?^}$", outcome.llvm.text)
+            marked = [getattr(culprit, "text", "") for culprit in violation.culprits]
+            for text in [f for f in functions if any(line in f for line in marked)][:1]:
+                yield block("\n".join(text.splitlines()[:_LONGEST_OUTPUT]), "llvm")
+
+    def _place(self) -> Iterator[str]:
+        if rewrite := self.rewrite:
+            yield "## The rewrite at fault"
+            yield f"All is well until the pattern {span(rewrite.pattern)} is applied to:"
+            yield block(self.target.write(rewrite.before), "mlir")
+        if stack := stack_of(self.case.failure.evidence.outcome.diagnostics):
+            yield "## Stack"
+            yield block("\n".join(stack[:_LINES_SHOWN]))
+
+    def _main(self) -> str:
+        if self.on_main is None:
+            return "It was not checked on main."
+        result, version = self.on_main.result, self.on_main.target.version
+        verdicts = {Result.FAILS: "Main has it too", Result.PASSES: "Main does not have it"}
+        return f"{verdicts.get(result, f'On main it {result.value}')} ({version})."
+
+
+def _row(row: Row) -> str:
+    return f"| {row.target.version} | {row.result.value} |"

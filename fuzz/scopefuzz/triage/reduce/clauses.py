@@ -10,14 +10,14 @@ from scopecheck.ir import Module, Op
 from scopefuzz.triage.reduce.edit import Draft, Edit, on
 
 
-def _drop_operand(draft: Draft, op: Op, clause: str, position: int) -> None:
+def drop_operand(draft: Draft, op: Op, clause: str, position: int) -> None:
     editing.drop_operand(op, clause, position, draft.forward)
 
 
 def remove_clauses(module: Module) -> Iterator[Edit]:
     for op in module.op.walk():
         if op.opdef.has_clauses:
-            yield from (on(op, _drop_operand, *place) for place in editing.removable_operands(op))
+            yield from (on(op, drop_operand, *place) for place in editing.removable_operands(op))
 
 
 def empty_recipe_regions(module: Module) -> Iterator[Edit]:

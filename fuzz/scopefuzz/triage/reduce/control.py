@@ -10,7 +10,12 @@ from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.editing import insert_blocks_after, split_block
 from scopecheck.ir.graph import unreachable_blocks
 from scopecheck.ir.opdef import Branch
-from scopecheck.ir.operands import remove_operand, set_successor_operands, successor_operands
+from scopecheck.ir.operands import (
+    constant_integer,
+    remove_operand,
+    set_successor_operands,
+    successor_operands,
+)
 from scopecheck.ir.symbols import form_of, signature
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning
 
@@ -70,9 +75,9 @@ def remove_unreachable_blocks(module: Module) -> Iterator[Edit]:
         )
 
 
-def _return_here(draft: Draft, op: Op) -> None:
+def return_here(draft: Draft, op: Op) -> None:
     function = op.parent_op
-    if function and op.successors:
+    if function and not op.opdef.is_return:
         values = [draft.constant_before(op, type) for type in signature(function)[1]]
         op.name, op.properties = form_of(function).return_op, {}
         with pruning(_region_of(op)):
@@ -82,7 +87,7 @@ def _return_here(draft: Draft, op: Op) -> None:
 def return_early(module: Module) -> Iterator[Edit]:
     for op in _branches(module):
         if op.parent_op and op.parent_op.opdef.is_function:
-            yield on(op, _return_here)
+            yield on(op, return_here)
 
 
 def _edges_into(block: Block) -> list[tuple[Op, int]]:
@@ -161,7 +166,7 @@ def _entry_values(draft: Draft, op: Op, region: Region) -> list[Value | None]:
     ]
 
 
-def _unwrap(draft: Draft, op: Op, index: int) -> None:
+def unwrap(draft: Draft, op: Op, index: int) -> None:
     """Put one region's ops in the place of the op. A loop wrapper goes with the loop within."""
     region, block = op.regions[index], op.parent
     if not region.blocks or block is None:
@@ -192,21 +197,34 @@ def _unwrap(draft: Draft, op: Op, index: int) -> None:
     draft.remove(op)
     is_bare = wrapped and not any(o.opdef.is_loop_wrapper for o in list(wrapped.ancestors())[:1])
     if wrapped and is_bare and wrapped.opdef.is_loop_nest:
-        _unwrap(draft, wrapped, 0)
+        unwrap(draft, wrapped, 0)
+
+
+def can_unwrap(op: Op, index: int) -> bool:
+    holder, blocks = op.parent_op, op.regions[index].blocks
+    if holder is None or op.has("sym_name") or op.opdef.is_loop_nest:
+        return False
+    if op.opdef.is_container or holder.opdef.is_container:
+        return False
+    fits = len(blocks) == 1 or (bool(blocks) and not holder.opdef.is_single_block)
+    return fits and (not is_terminator(op) or holder.opdef.is_loop_wrapper)
 
 
 def unwrap_regions(module: Module) -> Iterator[Edit]:
     for op in module.op.walk()[1:]:
-        holder = op.parent_op
-        if holder is None or op.has("sym_name") or op.opdef.is_loop_nest:
-            continue
-        if op.opdef.is_container or holder.opdef.is_container:
-            continue
-        if not is_terminator(op) or holder.opdef.is_loop_wrapper:
-            one_block = holder.opdef.is_single_block
-            for index, region in enumerate(op.regions):
-                if len(region.blocks) == 1 or (region.blocks and not one_block):
-                    yield on(op, _unwrap, index)
+        yield from (on(op, unwrap, at) for at in range(len(op.regions)) if can_unwrap(op, at))
+
+
+def decide(draft: Draft, op: Op) -> None:
+    """Keep only the way that a choice with a constant condition takes."""
+    condition = constant_integer(op.operands[0]) or 0
+    index = op.opdef.chosen(op, condition) if op.opdef.chosen else 0
+    if op.successors:
+        _keep_edge(draft, op, index)
+    elif op.regions and can_unwrap(op, index):
+        unwrap(draft, op, index)
+    else:
+        draft.remove(op.parent_op if is_terminator(op) and op.parent_op else op)
 
 
 def _drop_result(draft: Draft, op: Op, original: Value) -> None:

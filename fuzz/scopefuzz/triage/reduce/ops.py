@@ -49,7 +49,7 @@ def remove_unused_ops(module: Module) -> Iterator[Edit]:
             yield on(op, Draft.remove)
 
 
-def _forward_operand(draft: Draft, op: Op, index: int) -> None:
+def forward_operand(draft: Draft, op: Op, index: int) -> None:
     draft.forward(op.result, op.operands[index])
     op.detach()
 
@@ -58,7 +58,7 @@ def forward_operands(module: Module) -> Iterator[Edit]:
     for op in _inner_ops(module):
         for index, operand in enumerate(op.operands if len(op.results) == 1 else ()):
             if operand.type == op.result.type and not op.opdef.is_scaffolding:
-                yield on(op, _forward_operand, index)
+                yield on(op, forward_operand, index)
 
 
 def _to_argument(draft: Draft, op: Op) -> None:

@@ -71,8 +71,8 @@ def complexity(module: Module, text: str) -> Complexity:
 class Search:
     best: Module
     still_fails: Callable[[Sequence[Module]], list[bool]]
+    """It may answer for only the first few, as when one of them kills the process."""
     batch_size: int
-    """Small where a candidate that fails is dear, as when it kills or stalls the process."""
     deadline: float = float("inf")
     on_progress: Callable[[Module], object] = lambda module: None
     _tried: set[int] = field(default_factory=set)
@@ -105,7 +105,10 @@ class Search:
                 ):
                     candidates.append((group, module))
             verdicts = self.still_fails([module for _, module in candidates]) if candidates else []
-            return [pair for pair, fails in zip(candidates, verdicts, strict=True) if fails]
+            for group, module in reversed(candidates[len(verdicts) :]):
+                queue.insert(0, group)
+                self._tried.discard(hash(print_module(module)))
+            return [pair for pair, fails in zip(candidates, verdicts, strict=False) if fails]
 
         size = 1 if singly else -(-len(edits) // _SHRINK)
         while size:

@@ -19,7 +19,7 @@ from scopecheck.ir.symbols import (
 from scopefuzz.triage.reduce.edit import Draft, Edit, on
 
 
-def _remove_symbol(draft: Draft, symbol: Op) -> None:
+def remove_symbol(draft: Draft, symbol: Op) -> None:
     name = symbol_name(symbol)
     symbol.detach()
     for op in draft.module.op.walk():
@@ -32,7 +32,7 @@ def remove_symbols(module: Module) -> Iterator[Edit]:
     held = {name for op in module.op.walk() if op.regions for name in symbols_named_by(op)}
     for name, symbol in module.symbols().items():
         if name not in held:
-            yield on(symbol, _remove_symbol)
+            yield on(symbol, remove_symbol)
 
 
 def _functions(module: Module) -> list[Op]:
@@ -42,7 +42,7 @@ def _functions(module: Module) -> list[Op]:
 def _promote(draft: Draft, function: Op) -> None:
     """Make a callee the entry point, in the place of @main."""
     if main := draft.module.symbols().get("main"):
-        _remove_symbol(draft, main)
+        remove_symbol(draft, main)
     function.set("sym_visibility", None)
     function.set("linkage", None)
 

@@ -32,6 +32,7 @@ def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:
                 _GROWING,
                 checks=_checks(alloca),
                 culprits=(alloca,),
+                expected="the alloca stands before the cycle, or in a scope that each turn leaves",
             )
             return
 

@@ -21,6 +21,7 @@ from scopecheck.ir.symbols import enclosing_function, symbol_name, symbols_named
 from scopecheck.ir.types import Sort, Type
 
 _EXEMPT = ""
+_CAUSE = "a static alloca from {} is outside the entry block"
 _Key = tuple[object, int | None]
 
 
@@ -65,10 +66,9 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
     reported: set[object] = set()
     for function in output.functions.values():
         for alloca in function.allocas():
-            origin, source = _misplaced(alloca, function, written)
-            # Each construct lowers its recipes by code of its own, with bugs of its own.
-            variant = f"on {users[source]}" if source in users else ""
-            # Code that moves allocas tends to leave out arrays, whatever the construct.
+            origin, sources = _misplaced(alloca, function, written)
+            # Each construct lowers its recipes by code of its own.
+            variant = f"on {users[sources[0]]}" if sources and sources[0] in users else ""
             variant = variant if alloca.count == 1 else "of several elements"
             where = f", {variant}" if variant else ""
             # What lowering puts in one block, it puts there for one reason.
@@ -81,16 +81,47 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
                     f"'{alloca.text}', from {origin}{where}, stands in block {alloca.block} of"
                     f" @{function.name} and not in its entry block"
                 )
-                cause = f"a static alloca from {origin} is outside the entry block"
                 yield Violation(
                     "alloca-scope",
                     Kind.HAZARD,
                     message,
-                    Symptom(cause, variant=variant),
+                    _symptom(alloca, origin, sources, variant),
                     checks=_checks(alloca, function),
                     culprits=(alloca.instruction,),
+                    expected=f"'{alloca.text}' stands in the entry block of @{function.name}",
                 )
     yield from _left_behind(before, written, output)
+
+
+def _symptom(alloca: Alloca, origin: str, sources: list[Op], variant: str) -> Symptom:
+    """Of several allocas of one type, or of an array, reduction will show what matters."""
+    origins = set(map(_origin, sources))
+    is_open = len(origins) > 1 or alloca.count != 1
+    return Symptom(
+        _CAUSE.format(origin),
+        variant=variant,
+        blame=f"{_blame(alloca, sources)} outside the entry block",
+        alternatives=tuple(map(_CAUSE.format, sorted(origins))) if is_open else (),
+    )
+
+
+def _blame(alloca: Alloca, sources: list[Op]) -> str:
+    """A construct that makes a block for allocas answers for all that lowering puts there."""
+    if not sources:
+        construct, _, purpose = _unnumbered(alloca.block).rpartition(".")
+        if purpose == "alloca":
+            return f"{construct} puts the allocas of lowering"
+        return f"lowering puts {_unnumbered(alloca.name) if alloca.is_named else 'an alloca'}"
+    if alloca.count != 1:
+        return "arrays are left"  # Code that moves allocas tends to leave them out.
+    in_recipe = {bool(op.parent_op and op.parent_op.opdef.is_recipe) for op in sources}
+    if len(in_recipe) > 1:
+        return "allocas of the input are left"
+    return f"allocas of {'inlined recipes' if True in in_recipe else 'outlined regions'} are left"
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"[0-9]", "", name)
 
 
 def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
@@ -107,21 +138,21 @@ def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
 
 def _misplaced(
     alloca: Alloca, function: Function, written: dict[_Key, list[Op]]
-) -> tuple[str, Op | None]:
-    """Where it comes from, and the input's alloca that it is taken for."""
+) -> tuple[str, list[Op]]:
+    """Where it comes from, and the input's allocas that it may be. It is taken for the first."""
     if alloca.count is None or alloca.block == function.blocks[0].label:
-        return _EXEMPT, None
+        return _EXEMPT, []
     # Translation gives no name to a value of the input.
     if alloca.is_named:
-        return f"lowering ({re.sub(r'[0-9]', '', alloca.name)})", None
+        return f"lowering ({_unnumbered(alloca.name)})", []
     structure = _structure(alloca.type)
     # A size that is computed from constants is folded in translation.
     candidates = [
         op for count in (alloca.count, None) for op in written.get((structure, count), ())
     ]
-    if source := min(candidates, key=_origin, default=None):
-        return _origin(source), source
-    return _EXEMPT if None in {s for s, _ in written} else "lowering", None
+    if sources := sorted(candidates, key=_origin):
+        return _origin(sources[0]), sources
+    return _EXEMPT if None in {s for s, _ in written} else "lowering", []
 
 
 def _left_behind(

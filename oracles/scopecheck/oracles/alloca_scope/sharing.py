@@ -48,6 +48,7 @@ def violations(before: Module, after: Module, output: list[Op]) -> Iterator[Viol
                     SHARED_ALLOCA,
                     checks=checks,
                     culprits=(alloca, write),
+                    expected=f"the alloca stands inside '{region.name}', one for each thread",
                 )
                 return
 

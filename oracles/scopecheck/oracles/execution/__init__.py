@@ -30,6 +30,7 @@ from scopecheck.oracles.execution import libomp, limits
 from scopecheck.oracles.execution.layout import depends_on_layout
 from scopecheck.oracles.execution.refinement import Difference, difference
 
+LEAK = Symptom("a leak")
 _ORACLE = "execution"
 _VACUOUS = (Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES)
 _UNSTABLE = Gap(Doubt.DEPENDS_ON_SCHEDULE)
@@ -121,7 +122,8 @@ def disagreement(execution: Execution) -> Difference | None:
     found = difference(execution.call, expected, actual)
     # A pass may remove an allocation, but translation must pair them up as the program does.
     if not found and execution.threads and expected.heap_blocks == 0 < actual.heap_blocks:
-        return Difference(f"it leaks {actual.heap_blocks} heap blocks", Symptom("a leak"))
+        story = f"it leaks {actual.heap_blocks} heap blocks"
+        return Difference(story, LEAK, "it frees all that it allocates")
     return found
 
 
@@ -153,4 +155,5 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
         return Gap(Doubt.LOOP_HOLDS_ALLOCA)
     engine = f"natively on {execution.threads} threads" if execution.threads else "interpreted"
     message = f"for {execution.call}, {engine}, {found.story}"
-    return Violation(_ORACLE, Kind.WRONG_CODE, message, found.symptom, execution=execution)
+    right = f"for {execution.call}, {found.expected}"
+    return Violation(_ORACLE, Kind.WRONG_CODE, message, found.symptom, execution, expected=right)

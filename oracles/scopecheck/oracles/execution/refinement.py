@@ -18,6 +18,7 @@ from scopecheck.oracles.execution.events import Event, Test, first_mismatch
 class Difference(NamedTuple):
     story: str
     symptom: Symptom
+    expected: str
 
 
 _WRONG_VALUE = Symptom("a wrong value")
@@ -61,12 +62,19 @@ def show(value: Scalar, type: Type | None = None) -> str:
 
 
 def _symptom_of_value(actual: Scalar | None) -> Symptom:
-    return Symptom(f"poison from {actual.origin}") if isinstance(actual, Poison) else _WRONG_VALUE
+    if isinstance(actual, Poison):
+        return Symptom(f"poison from {actual.origin}", culprit=actual.origin)
+    return _WRONG_VALUE
+
+
+def _returning(call: Call, run: Run) -> str:
+    shown = (show(value, result_type(call, at)) for at, value in enumerate(run.results))
+    return f"it returns {', '.join(shown)}".rstrip()
 
 
 def _wrong(what: str, expected: Scalar, actual: Scalar, type: Type | None = None) -> Difference:
     story = f"{what} is {show(actual, type)} instead of {show(expected, type)}"
-    return Difference(story, _symptom_of_value(actual))
+    return Difference(story, _symptom_of_value(actual), f"{what} is {show(expected, type)}")
 
 
 def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
@@ -74,9 +82,10 @@ def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
     if actual.ending is not Ending.RETURNED:
         story = f"it {actual.ending.value}" + (f": {actual.detail}" if actual.detail else "")
         cause = actual.cause if actual.ending is Ending.UNDEFINED else actual.ending.value
-        return Difference(story, Symptom(cause, ending=actual.ending))
+        symptom = Symptom(cause, ending=actual.ending, culprit=actual.culprit)
+        return Difference(story, symptom, _returning(call, expected))
     if len(expected.results) != len(actual.results):
-        return Difference("the number of results differs", _WRONG_VALUE)
+        return Difference("the number of results differs", _WRONG_VALUE, _returning(call, expected))
     test = allows if Fact.UNDEF_MAY_BE_POISON in expected.facts else _allows_strictly
     for index, (ours, theirs) in enumerate(zip(expected.results, actual.results, strict=True)):
         if not test(ours, theirs):
@@ -122,10 +131,15 @@ def _in_calls(call: Call, expected: Run, actual: Run, test: Test) -> Difference 
     if mine and other:
         wrong = next((b for a, b in zip(mine, other, strict=False) if not test(a, b)), None)
         story = f"it calls {shown(other)} instead of {shown(mine)}"
-        return Difference(story, _symptom_of_value(wrong))
+        return Difference(story, _symptom_of_value(wrong), f"it calls {shown(mine)}")
     if mine:
-        return Difference(f"it does not call {shown(mine)}", _WRONG_VALUE)
-    return Difference(f"it also calls {shown(other)}", _WRONG_VALUE) if other else None
+        return Difference(
+            f"it does not call {shown(mine)}", _WRONG_VALUE, f"it calls {shown(mine)}"
+        )
+    if other:
+        right = f"it does not call {shown(other)}"
+        return Difference(f"it also calls {shown(other)}", _WRONG_VALUE, right)
+    return None
 
 
 def _in_volatile_accesses(expected: Run, actual: Run, test: Test) -> Difference | None:
@@ -137,7 +151,8 @@ def _in_volatile_accesses(expected: Run, actual: Run, test: Test) -> Difference 
         return _wrong(f"the value of a volatile {mine[0]}", mine[-1], other[-1])
     if event := mine or other:
         story = f"a volatile {event[0]} is {'missing or out of order' if mine else 'new'}"
-        return Difference(story, Symptom("volatile accesses differ"))
+        symptom = Symptom("volatile accesses differ")
+        return Difference(story, symptom, "it makes the volatile accesses of the input, in order")
     return None
 
 

@@ -1,0 +1,110 @@
+"""A folder's findings as people see them: one for each cause, with its variants and its state."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from scopecheck.evidence import Kind
+from scopefuzz.findings import identity
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.marks import THE_SETTINGS, Mark, State
+
+_LEADING = (FindingStatus.REGRESSED, FindingStatus.KNOWN, FindingStatus.NEW, FindingStatus.FIXED)
+
+
+@dataclass(frozen=True, slots=True)
+class Bug:
+    finding: Finding
+    """The record that stands for it, with the hits of all and what any of them is known as."""
+    variants: Sequence[Finding]
+    """The other records."""
+    mark: Mark | None
+    duplicates: Mapping[str, Mark]
+    """By the id of a record that a person has made a duplicate."""
+
+    @property
+    def ids(self) -> list[str]:
+        return [id for record in (self.finding, *self.variants) for id in record.ids]
+
+    @property
+    def state(self) -> State:
+        """A bug that comes back needs a person again, unless it is ignored."""
+        finding, mark = self.finding, self.mark
+        if finding.status is FindingStatus.FIXED:
+            return State.FIXED
+        if mark and (mark.state is State.IGNORED or mark.campaign >= finding.regressed_in):
+            return mark.state
+        if not finding.known_as or finding.regressed_in:
+            return State.OPEN
+        if finding.known_as == THE_SETTINGS:
+            return State.REPORTED if finding.link else State.IGNORED
+        return State.FILED
+
+    @property
+    def cause(self) -> str:
+        return str(self.finding.cause or self.finding.signature.text)
+
+    def rank(self) -> tuple[bool, int, int, float]:
+        """Open ones first, then news, then the worst."""
+        finding = self.finding
+        return (
+            self.state is not State.OPEN,
+            list(FindingStatus).index(finding.status),
+            list(Kind).index(finding.signature.kind),
+            finding.first_seen_s,
+        )
+
+
+def bugs_of(records: Sequence[Finding], marks: Mapping[str, Mark]) -> list[Bug]:
+    """`records` are oldest first. One that is fixed stands apart from those that still fail."""
+    fixed = [record for record in records if record.status is FindingStatus.FIXED]
+    failing = [record for record in records if record.status is not FindingStatus.FIXED]
+    groups = [*_groups(failing, marks), *_groups(fixed, marks)]
+    return sorted((_bug(group, marks) for group in groups), key=Bug.rank)
+
+
+def _groups(records: Sequence[Finding], marks: Mapping[str, Mark]) -> list[list[Finding]]:
+    positions = {id: at for at, record in enumerate(records) for id in record.ids}
+    links = [
+        (positions[id], positions[mark.reference])
+        for id, mark in marks.items()
+        if mark.state is State.DUPLICATE and {id, mark.reference} <= positions.keys()
+    ]
+    groups: dict[int, list[Finding]] = {}
+    numbers = identity.classes([record.cause for record in records], links)
+    for number, record in zip(numbers, records, strict=True):
+        groups.setdefault(number, []).append(record)
+    return list(groups.values())
+
+
+def _bug(records: list[Finding], marks: Mapping[str, Mark]) -> Bug:
+    """The oldest small record leads, so that the id stays, unless another has regressed."""
+    own = {r.id: marks[id] for r in records for id in r.ids if id in marks}
+    duplicates = {id: mark for id, mark in own.items() if mark.state is State.DUPLICATE}
+    originals = {mark.reference for mark in duplicates.values()}
+
+    def precedence(record: Finding) -> tuple[bool, ...]:
+        has_regressed = record.status is FindingStatus.REGRESSED
+        is_original = not originals.isdisjoint(record.ids)
+        return not has_regressed, record.id in duplicates, not is_original, record.is_large
+
+    first, *rest = ordered = sorted(records, key=precedence)
+    known = next((record for record in ordered if record.known_as), first)
+    mark = next((own[r.id] for r in ordered if r.id in own.keys() - duplicates.keys()), None)
+    reported = mark.reference if mark and mark.state is State.REPORTED else ""
+    leader = replace(
+        first,
+        status=min((record.status for record in records), key=_LEADING.index),
+        hits=sum(record.hits for record in records),
+        first_seen_s=min((r.first_seen_s for r in records if r.hits), default=first.first_seen_s),
+        regressed_in=max(record.regressed_in for record in records),
+        known_as=known.known_as,
+        upstream=known.upstream,
+        link=reported or known.link or first.link,
+    )
+    return Bug(leader, rest, mark, duplicates)
+
+
+def bug_with(id: str, bugs: Sequence[Bug]) -> Bug | None:
+    return next((bug for bug in bugs if id in bug.ids), None)

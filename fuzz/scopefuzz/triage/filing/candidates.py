@@ -1,0 +1,218 @@
+"""The tests that might show a failure. Each states what is right, and not what went wrong."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+
+from scopecheck.evidence import Kind, Status
+from scopecheck.ir import Module
+from scopecheck.ir.symbols import is_declaration, is_public
+from scopecheck.oracles.diagnostics import first_error
+from scopecheck.oracles.execution import LEAK
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
+from scopefuzz.generate import driver
+from scopefuzz.targets.opt import POISONED_HEAP
+from scopefuzz.targets.pipelines import TRANSLATE, pass_name
+from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
+from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.filing import directives, lit
+from scopefuzz.triage.filing.regression import (
+    Regression,
+    joined,
+    lowering_stage,
+    lowering_steps,
+    opt_stage,
+    stages_of,
+)
+
+_TIMEOUT = "timeout 10"
+_POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
+
+
+def _checked(case: Case, command: str, purpose: str, checks: Iterable[str]) -> Regression:
+    program = directives.program_text(case)
+    return Regression(purpose, (f"{command} | FileCheck %s",), tuple(checks), program, command)
+
+
+def _purpose(case: Case) -> str:
+    violation = case.violation
+    right = f"Expected: {violation.expected}. " if violation.expected else ""
+    return f"{right}The failure: {violation.message}"
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"\{\{|\[\[", lambda match: "{{" + re.escape(match[0]) + "}}", text)
+
+
+def _lines(target: ToolTarget, module: Module) -> list[str]:
+    lines = map(str.strip, directives.without_comments(target.write(module)).splitlines())
+    return [line for line in lines if line and line[0] not in "#!"]
+
+
+def _label(module: Module) -> str:
+    """A symbol that any correct output has."""
+    public = (
+        name
+        for name, op in module.symbols().items()
+        if op.opdef.is_function and is_public(op) and not is_declaration(op)
+    )
+    return next((f"CHECK: @{name}" for name in public), "CHECK: {{[mM]odule}}")
+
+
+def _transforms(case: Case, target: ToolTarget) -> bool:
+    """If so, leaving the program as it is would be right."""
+    return pass_name(case.failure.step) not in (*target.lowering, TRANSLATE)
+
+
+def must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    stages, kind = stages_of(case, target), case.violation.kind
+    if case.violation.oracle == "determinism":
+        twice = (*(f"{joined(stages)} > %t.{n}" for n in "12"), "diff %t.1 %t.2")
+        purpose, program = (
+            "The output must be the same on every run.",
+            directives.program_text(case),
+        )
+        yield Regression(purpose, twice, (), program, "\n".join(twice))
+        return
+    # A device module keeps none of the host's functions.
+    label = "CHECK: ModuleID" if TRANSLATE in case.pipeline else _label(case.module)
+    goal = {Kind.HANG: "finish", Kind.CRASH: "not crash"}.get(kind, "give valid IR")
+    commands = [joined(stages, p) for p in ((_TIMEOUT,) if kind is Kind.HANG else ("", _POISON))]
+    if kind is Kind.INVALID_IR and TRANSLATE not in case.pipeline:
+        # The verifier skips unreachable blocks, but the parser does not.
+        commands.append(joined([*stages, shlex.join(["mlir-opt", *target.arguments])]))
+    for command in commands:
+        yield _checked(case, command, f"This must {goal}. {_purpose(case)}", [label])
+
+
+def structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    if checks := case.violation.checks:
+        yield _checked(case, joined(stages_of(case, target)), _purpose(case), checks)
+
+
+def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    violation = next((v for v in reversed(case.failure.violations) if v.execution), None)
+    if not (violation and violation.execution and target.toolchain.runner()):
+        return
+    execution = violation.execution
+    try:
+        module, lines = driver.with_driver(
+            case.module,
+            execution,
+            lambda text: target.read(text, "the test's driver"),
+            counts_heap=violation.symptom == LEAK,
+        )
+    except driver.Inexpressible:
+        return
+    steps = [step for step in case.pipeline if step != TRANSLATE]
+    modules = list(filter(None, (module, case.failure.evidence.outcome.module)))
+    is_lowered = not (steps or target.lowering_for(module))
+    stages = [opt_stage(target, steps)] if steps else []
+    stages += [] if is_lowered else [lowering_stage(target, modules)]
+    runner = f"{_TIMEOUT} mlir-runner -e {driver.ENTRY} --entry-point-result=void"
+    runner += " --shared-libs=%mlir_c_runner_utils"
+    if execution.expected.parallel_depth:
+        threads = execution.threads or 4
+        settings = (
+            f"OMP_NUM_THREADS={threads} OMP_NUM_TEAMS={min(threads, 4)} KMP_TEAMS_THREAD_LIMIT=32"
+        )
+        settings += f" OMP_TEAMS_THREAD_LIMIT={threads} OMP_MAX_ACTIVE_LEVELS=8"
+        runner = f"env {settings} {runner},%libomp"
+    elif any(op.opdef.has_clauses for op in module.op.walk()):
+        runner += ",%libomp"
+    checks = (
+        f"CHECK: {lines[0]}",
+        *(f"CHECK-NEXT: {line}" for line in lines[1:]),
+        "CHECK-NOT: {{[0-9]+}}",
+    )
+
+    def test(before_running: list[str]) -> Regression:
+        command = joined([*before_running, runner])
+        return Regression(
+            _purpose(case),
+            (f"{command} | FileCheck %s --match-full-lines",),
+            checks,
+            directives.defused_program(target.write(module)),
+            command,
+            () if is_lowered else lowering_steps(target, modules),
+            tuple(lines),
+        )
+
+    # Without the step at fault the test must pass, or it fails for some other reason.
+    if not (steps and _transforms(case, target)) or lit.run(target, [test(stages[1:]).text()])[0]:
+        yield test(stages)
+
+
+def about_the_culprit(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    """Poison shows in no run, and an unused trap is dropped. But the op at fault is known.
+
+    Either the pass must not make it, or it must stay inside the op that guards it.
+    """
+    output, culprit = case.failure.evidence.outcome.module, case.violation.symptom.culprit
+    if not (output and culprit):
+        return
+    name, *flags = culprit.split()
+
+    def forms(module: Module) -> list[str]:
+        found = (line[line.index(name) :] for line in _lines(target, module) if f"{name} " in line)
+        flagged = (_literal(form) for form in found if all(flag in form for flag in flags))
+        return [re.sub(r"%(arg)?\d+\b", "%{{[^ ,]+}}", form) for form in flagged]
+
+    old, label = forms(case.module), _label(case.module)
+    made = [f"CHECK-NOT: {form}" for form in dict.fromkeys(forms(output)) if form not in old]
+    guards = (
+        holder.name
+        for op in case.module.op.walk()
+        if op.name == name
+        for holder in op.ancestors()
+        if not holder.opdef.is_isolated
+    )
+    options = [[label, *made]] if made else []
+    options += [
+        [label, f"CHECK-NOT: {name} ", f"CHECK: {guard}"] for guard in dict.fromkeys(guards)
+    ]
+    untouched = joined([shlex.join(["mlir-opt", *target.arguments])])
+    for checks in options:
+        control = _checked(case, untouched, "", checks)
+        if not _transforms(case, target) or lit.run(target, [control.text()])[0]:
+            yield _checked(case, joined(stages_of(case, target)), _purpose(case), checks)
+
+
+def _exactly(case: Case, target: ToolTarget, lines: list[str], why: str) -> Regression:
+    checks = [f"CHECK: {_literal(lines[0])}", *(f"CHECK-NEXT: {_literal(x)}" for x in lines[1:])]
+    return _checked(case, joined(stages_of(case, target)), f"{why} {_purpose(case)}", checks)
+
+
+def as_fixed(case: Case, target: ToolTarget, fixed: ToolTarget) -> Iterator[Regression]:
+    """What a build with the fix does: it refuses the program, or gives a certain output."""
+    module = fixed.read(directives.program_text(case), "the reproducer")
+    (report,) = Checker(fixed, Effort(0, time_scale=HANG_TIME_SCALE)).check(
+        [Subject(module, [])], case.pipeline
+    )
+    if report.completed and TRANSLATE not in case.pipeline:
+        why = f"This is the output of {fixed.version}, which has the fix."
+        yield _exactly(case, target, _lines(fixed, report.current.module), why)
+    elif len(case.pipeline) == len(stages := stages_of(case, target)) == 1:
+        (outcome,) = fixed.apply(case.pipeline[0], [module], Conditions(HANG_TIME_SCALE))
+        error = first_error(outcome.diagnostics)
+        if error and outcome.status in (Status.REFUSED, Status.ERROR):
+            command = joined(stages, _TIMEOUT if case.violation.stalls else "")
+            yield Regression(
+                f"This must be refused, as {fixed.version} does. {_purpose(case)}",
+                (f"not {command} 2>&1 | FileCheck %s",),
+                (f"CHECK: error: {_literal(error)}", "CHECK-NOT: Stack dump"),
+                directives.program_text(case),
+                command,
+            )
+
+
+def unchanged(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    """The last resort. Of a reduced program, little is left but what must not be rewritten."""
+    if _transforms(case, target):
+        why = "The program must stay as it is; a fix that rewrites it rightly needs other checks."
+        yield _exactly(case, target, _lines(target, case.module), why)

@@ -1,0 +1,81 @@
+"""A lit test, and the commands that tests are made of."""
+
+from __future__ import annotations
+
+import shlex
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scopecheck.ir import Module
+from scopefuzz.catalogue.lowering import fewest_steps
+from scopefuzz.targets import pipelines
+from scopefuzz.targets.opt import portable
+from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.targets.translate import TO_LLVM_IR
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.filing import directives
+
+_OPTIONAL_TOOLS = ("mlir-translate", "mlir-runner", "mlir_c_runner_utils", "libomp")
+
+
+@dataclass(frozen=True, slots=True)
+class Regression:
+    purpose: str
+    commands: tuple[str, ...]
+    checks: tuple[str, ...]
+    program: str
+    shows: str
+    """The command that shows the failure to a person: the first, without what checks it."""
+    steps: tuple[str, ...] = ()
+    """The passes that it runs besides those of the failure."""
+    prints: tuple[str, ...] = ()
+    """The lines that the program must print, if it is run."""
+    repeats: int = 1
+
+    @property
+    def needs(self) -> list[str]:
+        return [tool for tool in _OPTIONAL_TOOLS if tool in self.commands[0]]
+
+    def text(self, record: str = "") -> str:
+        """With a `record` it is the corpus's copy, which also says what it needs."""
+        record += f"// REQUIRES: {', '.join(self.needs)}\n" if record and self.needs else ""
+        flaky = "The failure comes and goes, so the test repeats. " if self.repeats > 1 else ""
+        runs = "".join(f"// RUN: {command}\n" for command in self.commands * self.repeats)
+        purpose = textwrap.fill(
+            directives.defused(flaky + self.purpose),
+            100,
+            initial_indent="// ",
+            subsequent_indent="// ",
+        )
+        checks = "".join(f"// {directives.defused_pattern(check)}\n" for check in self.checks)
+        return "\n".join(filter(None, [record, runs, purpose + "\n", checks + self.program]))
+
+
+def opt_stage(target: ToolTarget, steps: Sequence[str]) -> str:
+    passes = ",".join(map(target.opt.anchored, steps))
+    return shlex.join(["mlir-opt", *target.arguments, pipelines.flag(passes)]).replace("%", "%%")
+
+
+def lowering_steps(target: ToolTarget, modules: Sequence[Module]) -> tuple[str, ...]:
+    return tuple(filter(target.offers, fewest_steps(modules)))
+
+
+def lowering_stage(target: ToolTarget, modules: Sequence[Module]) -> str:
+    return opt_stage(target, lowering_steps(target, modules)) + " --verify-each=false"
+
+
+def stages_of(case: Case, target: ToolTarget) -> list[str]:
+    """The programs that its pipeline takes, for a shell to join."""
+    steps = [step for step in case.pipeline if step != TRANSLATE]
+    stages = [opt_stage(target, steps)] if steps else []
+    if TRANSLATE in case.pipeline:
+        needs_lowering = target.lowering_for(case.module)
+        stages += [lowering_stage(target, [case.module])] if needs_lowering else []
+        stages.append(" ".join(["mlir-translate", *portable(target.arguments), TO_LLVM_IR]))
+    return stages
+
+
+def joined(stages: Sequence[str], prefix: str = "") -> str:
+    return " | ".join([f"{prefix} {stages[0]} %s".strip(), *stages[1:]])

@@ -1,0 +1,109 @@
+"""Whether a corpus already has a finding's bug: the user's own, or the one that scopefuzz ships."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from scopecheck.evidence import Kind, Violation
+from scopefuzz.errors import UsageError
+from scopefuzz.findings import identity
+from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.identity import Cause
+from scopefuzz.generate.driver import without_driver
+from scopefuzz.sources.text import read_text
+from scopefuzz.targets import Target, pipelines
+from scopefuzz.triage import case, corpus, rewrites
+from scopefuzz.triage.bisection import Result, may_come_and_go
+from scopefuzz.triage.corpus import Record, State
+
+
+def shipped_folder() -> Path:
+    """A wheel has it in the package, and a checkout at its top."""
+    package = Path(__file__).parent.parent
+    return package / "corpus" if (package / "corpus").is_dir() else package.parents[1] / "corpus"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    record: Record
+    text: str
+
+
+def _entries(folder: Path, shown_as: Path) -> list[Entry]:
+    """Tests that scopefuzz did not write may stand among its own."""
+    texts = {path: read_text(path) for path in sorted(folder.rglob("*.mlir"))}
+    return [
+        Entry(str(shown_as / path.relative_to(folder)), Record.read(text, path), text)
+        for path, text in texts.items()
+        if corpus.has_record(text)
+    ]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The files with their texts, so that a worker on another machine needs none of them."""
+
+    entries: tuple[Entry, ...] = ()
+    _causes: dict[str, Cause | None] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, folder: Path) -> Corpus:
+        """The user's files come first."""
+        own = _entries(folder, folder)
+        texts = {entry.text for entry in own}
+        shipped = _entries(shipped_folder(), Path("scopefuzz", "corpus"))
+        return cls((*own, *(entry for entry in shipped if entry.text not in texts)))
+
+    def recognize(self, finding: Finding, target: Target) -> None:
+        """Mark it if a file fails on this target for the same cause. Records are of real tools."""
+        if not (finding.cause and target.release):
+            return
+        entries = sorted(
+            self._like(finding), key=lambda e: e.record.symptom != finding.signature.text
+        )
+        for entry in entries:
+            if entry.name not in self._causes:
+                self._causes[entry.name] = _cause_on(target, entry)
+            if identity.same_bug(finding.cause, [self._causes[entry.name]]):
+                record = entry.record
+                is_back = corpus.state_of(record, Result.FAILS, target.release) is State.REGRESSED
+                is_back &= not finding.signature.blame or record.symptom in finding.signature.text
+                finding.status = FindingStatus.REGRESSED if is_back else FindingStatus.KNOWN
+                finding.known_as, finding.link = entry.name, record.link
+                finding.upstream = record.in_words
+                return
+
+    def _like(self, finding: Finding) -> Iterable[Entry]:
+        """Running a file takes time. Frames change between releases, but oracles' words do not."""
+        ours = finding.signature
+        corrupt = {Kind.CRASH, Kind.INVALID_IR}
+        for entry in self.entries:
+            record = entry.record
+            is_open = {record.kind, ours.kind} <= corrupt or ours.blame or ours.culprit
+            is_alike = record.kind is ours.kind and ours.text.startswith(record.symptom)
+            if pipelines.pass_name(record.pipeline[-1]) == ours.pass_name and (
+                is_alike or (is_open and (record.kind in corrupt) == (ours.kind in corrupt))
+            ):
+                yield entry
+
+
+def _cause_on(target: Target, entry: Entry) -> Cause | None:
+    record = entry.record
+
+    def wanted(violation: Violation) -> bool:
+        return identity.is_alike(record.kind, record.symptom, violation)
+
+    try:
+        for step in record.pipeline:
+            target.require(step)
+        module = without_driver(target.read(entry.text, entry.name))
+    except UsageError:
+        return None
+    may_vary = may_come_and_go(record.kind, record.oracle)
+    found = case.confirm_quickly(
+        target, module, record.pipeline, wanted, record.kind, may_vary=may_vary
+    )
+    return replace(rewrites.find_cause(found), is_reduced=True) if found else None

@@ -1,0 +1,57 @@
+"""Taking a known bug's trigger out of a program, and as little else as can be."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scopecheck.dialects.omp import editing
+from scopecheck.ir import Module, Op
+from scopefuzz.findings import shape
+from scopefuzz.triage.reduce import clauses, control, ops, symbols
+from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on
+from scopefuzz.triage.reduce.search import edited
+
+
+def _replace(draft: Draft, op: Op) -> None:
+    """A zero would bring traps and endless loops, which hide any failure."""
+    alike = [at for at, v in enumerate(op.operands) if [v.type] == [r.type for r in op.results]]
+    if alike and op.opdef.is_pure:
+        ops.forward_operand(draft, op, alike[0])
+    else:
+        draft.remove(op, 1)
+
+
+def _removal(op: Op) -> Edit | None:
+    holder = op.parent_op
+    if op.regions:
+        return on(op, control.unwrap, 0) if control.can_unwrap(op, 0) else on(op, Draft.remove, 1)
+    if not is_terminator(op):
+        return on(op, _replace)
+    ends_function = holder is not None and holder.opdef.is_function and not op.successors
+    return on(op, control.return_here) if ends_function else None
+
+
+def _edits(module: Module, part: str) -> Iterator[Edit | None]:
+    if part == shape.UNREACHABLE_BLOCK:
+        yield from control.remove_unreachable_blocks(module)
+    elif part == shape.CONSTANT_CONDITION:
+        yield from (on(op, control.decide) for op in shape.constant_choices(module))
+    elif part == shape.UNCALLED_FUNCTION:
+        yield from (on(op, symbols.remove_symbol) for op in shape.uncalled_functions(module))
+    for op, family in shape.families(module).items():
+        if family == part:
+            yield _removal(op)
+        elif op.opdef.has_clauses:
+            for clause, position in editing.removable_operands(op):
+                if f"{op.name} {clause}" == part:
+                    yield on(op, clauses.drop_operand, clause, position)
+
+
+def without(module: Module, trigger: frozenset[str]) -> Module | None:
+    """Less the part of the trigger that it has least of. None if no part can be taken out."""
+    options = {part: list(_edits(module, part)) for part in sorted(trigger)}
+    for part, edits in sorted(options.items(), key=lambda option: len(option[1])):
+        smaller = edited(module, list(filter(None, edits))) if edits and all(edits) else None
+        if smaller and part not in shape.shape_of(smaller):
+            return smaller
+    return None
