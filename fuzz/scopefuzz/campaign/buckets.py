@@ -73,10 +73,10 @@ class Buckets:
     def with_id(self, id: str) -> Bucket:
         return next(bucket for bucket in self.all if bucket.finding.id == id)
 
-    def causes_in(self, pass_name: str) -> dict[str, Cause]:
+    def causes(self) -> dict[str, Cause]:
         """By the finding's id."""
         findings = (bucket.finding for bucket in self._failing())
-        return {f.id: f.cause for f in findings if f.cause and f.signature.pass_name == pass_name}
+        return {f.id: f.cause for f in findings if f.cause}
 
     def judge(self, hit: Hit) -> tuple[Bucket | None, Prospect | None]:
         """The finding that it is or may be a hit of, and what triage could add, if anything."""

@@ -9,10 +9,13 @@ from scopefuzz.campaign.queue import Line, Prospect
 from scopefuzz.campaign.records import Tally
 from scopefuzz.campaign.settings import Settings
 
-_TRIAGE_SHARE = 0.18
+_TRIAGE_SHARE = 0.185
 """Of all the CPU time that the campaign is to have. It may be spent as early as it is needed."""
 _VAIN_SHARE = 0.04
 """Of the CPU time so far, for triage that gives no new finding."""
+_LARGE_HIT = 160
+"""Ops. One with more waits a while for a smaller, which is far quicker to reduce."""
+_WAIT_SECONDS = 120
 _SHORTEST_REDUCTION_SECONDS = 3.0
 _LONGEST_REDUCTION_SECONDS = 20.0
 _AMPLE_SECONDS = 600.0
@@ -59,7 +62,9 @@ class Budget:
         if not self.settings.reduce or self.elapsed >= (self.settings.seconds or math.inf):
             return is_unexplained and (line.is_urgent or not line.has_finding)
         is_thrifty = tally.vain_seconds < _VAIN_SHARE * (tally.cpu_seconds + tally.triage_seconds)
-        return self.is_search_over or (self.left > 0 and (line.is_urgent or is_thrifty))
+        waited = self.elapsed - min(hit.seen for hit in line.hits)
+        is_ripe = line.hits[0].ops <= _LARGE_HIT or waited > _WAIT_SECONDS
+        return self.is_search_over or (self.left > 0 and is_ripe and (line.is_urgent or is_thrifty))
 
     @property
     def reduction_seconds(self) -> float:

@@ -205,7 +205,7 @@ class Campaign:
         if line is None:
             return None
         hits = self._desk.queue.start(line)
-        causes = self._buckets.causes_in(hits[0].signature.pass_name)
+        causes = self._buckets.causes()
         task = Task(self._triager, "triage", (hits, causes, now.reduction_seconds, now.is_ample))
         self._lines[task] = line
         return task

@@ -20,11 +20,12 @@ from scopefuzz.triage.reduce import triggers
 
 
 def sift(
-    target: Target, hits: Sequence[Hit], causes: Mapping[str, Cause]
+    target: Target, hits: Sequence[Hit], causes: Mapping[str, Cause], also: Signature | None = None
 ) -> tuple[list[tuple[Hit, str]], list[Hit]]:
     """The hits that a finding explains, with its id, and the others.
 
     Those are left without the known triggers, so that reduction cannot slip to a known bug.
+    A failure that shows as `also` has not gone either.
     """
     explained, left = [], list(hits)
     for id, cause in sorted(causes.items(), key=lambda item: len(item[1].trigger)):
@@ -38,7 +39,7 @@ def sift(
             for hit, report in zip(
                 batch, checker.check([subjects[h] for h in batch], (step,)), strict=True
             ):
-                if _still_fails(hit, report):
+                if _still_fails(report, hit.signature, also or hit.signature):
                     module = report.subject.module
                     left[left.index(hit)] = replace(
                         hit,
@@ -52,8 +53,8 @@ def sift(
     return explained, left
 
 
-def _still_fails(hit: Hit, report: Report) -> bool:
-    return identity.symptom_of(hit.signature) in (
+def _still_fails(report: Report, *signatures: Signature) -> bool:
+    return not set(map(identity.symptom_of, signatures)).isdisjoint(
         identity.symptom_of(Signature.of(failure.step, violation))
         for failure in report.failures
         for violation in failure.violations

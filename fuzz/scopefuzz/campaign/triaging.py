@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from scopecheck import process
 from scopecheck.evidence import Kind, Violation
@@ -14,9 +15,11 @@ from scopefuzz.campaign.sifting import sift
 from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import Cause
+from scopefuzz.findings.shape import shape_of
+from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE
-from scopefuzz.triage import bisection, case, recording, rewrites
+from scopefuzz.triage import bisection, case, recording, reduction, rewrites
 from scopefuzz.triage.bisection import Result
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.known import Corpus
@@ -37,13 +40,15 @@ class Triager:
         if result.left:
             result.hit = hit = result.left.pop(0)
             confirmed = self._confirm(hit)
-            if confirmed and seconds:
-                confirmed, known = self._nearer_the_cause(confirmed, causes)
-                if known and not hit.is_counted:
+            if confirmed and hit.is_counted:
+                confirmed = reduction.prepared(confirmed)
+            elif confirmed and seconds:
+                confirmed, known = self._nearer_the_cause(hit, confirmed, causes)
+                if known:
                     result.explained.append((hit, known))
                     result.hit = confirmed = None
             if confirmed:
-                self._record(result, hit, confirmed, seconds, memcheck)
+                self._record(result, hit, confirmed, causes, seconds, memcheck)
             if result.finding:
                 result.finding.reduction_s = round(time.monotonic() - began, 1)
         result.cpu_seconds = process.cpu_seconds_used() - start
@@ -71,16 +76,36 @@ class Triager:
             signature.kind is Kind.WRONG_CODE and hit.step != TRANSLATE
         )
         confirmed = case.confirm_quickly(
-            self.target, module, (hit.step,), wanted, signature.kind, may_vary=may_vary
+            self.target,
+            module,
+            (hit.step,),
+            wanted,
+            signature.kind,
+            may_vary=may_vary,
+            inputs=hit.inputs,
         )
         if confirmed is None or not case.is_new(confirmed, self.baseline):
             return None
         is_vague = signature.kind is Kind.CRASH and not identity.names_a_bug(signature)
         return replace(confirmed, moves=is_vague)
 
-    def _nearer_the_cause(self, found: Case, causes: Mapping[str, Cause]) -> tuple[Case, str]:
+    def _nearer_the_cause(
+        self, hit: Hit, found: Case, causes: Mapping[str, Cause]
+    ) -> tuple[Case, str]:
         """From the rewrite at fault on, if there is one, with the id of any finding that has it."""
-        found = case.with_simpler_step(found)
+        found = reduction.prepared(found)
+        now = _moved(hit, found)
+        if found.moves and found.violation.kind is Kind.INVALID_IR:
+            now = replace(
+                now, signature=Signature(now.signature.pass_name, Kind.CRASH, "crash", False)
+            )
+        if identity.symptom_of(now.signature) != identity.symptom_of(hit.signature):
+            named = (
+                i for i, c in causes.items() if identity.share_a_name(c.signature, now.signature)
+            )
+            explained = (id for _, id in sift(self.target, [now], causes, also=found.signature)[0])
+            if known := next(chain(named, explained), ""):
+                return found, known
         rewrite = (
             None if identity.names_a_bug(found.signature) else rewrites.rewrite_at_fault(found)
         )
@@ -90,13 +115,27 @@ class Triager:
         reduced = {id: other for id, other in causes.items() if other.is_reduced}
         if same := identity.same_bug(cause, list(reduced.values())):
             return found, list(reduced)[same[0]]
-        nearer = case.again(found, rewrite.before, found.pipeline)
+        nearer = case.again(found, rewrite.before, found.pipeline, found.inputs)
         return nearer if nearer and case.is_new(nearer, self.baseline) else found, ""
 
     def _record(
-        self, result: Triaged, hit: Hit, confirmed: Case, seconds: float, memcheck: bool
+        self,
+        result: Triaged,
+        hit: Hit,
+        confirmed: Case,
+        causes: Mapping[str, Cause],
+        seconds: float,
+        memcheck: bool,
     ) -> None:
         reduced = self._reduce(confirmed, seconds) if seconds else confirmed
+        if reduced.violation.kind is Kind.HANG:  # To record one takes the longest limit on time.
+            small = _moved(hit, reduced)
+            for id in (
+                i for i, c in causes.items() if identity.may_be(c, small.signature, small.shape)
+            ):
+                result.explained.append((hit, id))
+                result.hit = None
+                return
         finding = recording.as_finding(reduced, memcheck=memcheck)
         if finding is None and reduced is not confirmed:
             reduced, finding = confirmed, recording.as_finding(confirmed)
@@ -105,16 +144,25 @@ class Triager:
         result.finding, finding.origin = finding, hit.origin
         self.corpus.recognize(finding, self.target)
         if finding.is_large and finding.ops < hit.ops and len(reduced.pipeline) == 1:
-            text, step = print_module(reduced.module), reduced.pipeline[0]
-            further = replace(hit, signature=finding.signature, step=step, text=text)
-            result.left.append(
-                replace(further, ops=finding.ops, shape=finding.shape, is_counted=True)
-            )
+            result.left.append(replace(_moved(hit, reduced), is_counted=True))
 
     def _reduce(self, confirmed: Case, seconds: float) -> Case:
         """Asking the baseline at every step is slow, and needed only if the search slips."""
         for baseline in dict.fromkeys((None, self.baseline)):
-            reduced = case.reduce(confirmed, seconds=seconds, baseline=baseline)
+            reduced = reduction.reduce(confirmed, seconds=seconds, baseline=baseline)
             if case.is_new(reduced, self.baseline):
                 return reduced
         return confirmed
+
+
+def _moved(hit: Hit, now: Case) -> Hit:
+    """The hit as far as triage has taken it."""
+    return replace(
+        hit,
+        signature=now.signature,
+        step=now.failure.step,
+        text=print_module(now.module),
+        ops=now.module.op_count(),
+        shape=shape_of(now.module),
+        inputs=(*now.inputs, *hit.inputs),
+    )

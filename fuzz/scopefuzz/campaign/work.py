@@ -29,6 +29,7 @@ from scopefuzz.sources.source import Source, Unreadable
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 from scopefuzz.triage.bisection import Result, result_on
+from scopefuzz.triage.case import execution_of, numbers_for
 
 _RUNS_ON_THREADS = 4
 
@@ -113,7 +114,7 @@ class Searcher:
                         shape_of(module),
                         origin,
                         process.cpu_seconds_used() - began + lost * ends,
-                        inputs=_inputs_of(violation),
+                        inputs=_inputs_of(failure, violation),
                     )
                 )
                 lost = 0
@@ -196,12 +197,13 @@ def _distinct(failure: Failure) -> list[Violation]:
     return [first, *others]
 
 
-def _inputs_of(violation: Violation) -> tuple[int, ...]:
+def _inputs_of(failure: Failure, violation: Violation) -> tuple[int, ...]:
     """On real threads a failure may take a few runs to show."""
-    if violation.execution is None:
+    execution = violation.execution or execution_of(failure)
+    if execution is None:
         return ()
     runs = _RUNS_ON_THREADS if violation.is_native and not violation.stalls else 1
-    return (min(violation.execution.call.number, FROM_CONSTANTS),) * runs
+    return numbers_for(execution.call, failure.input) * runs
 
 
 def _native_waste(failure: Failure) -> float:

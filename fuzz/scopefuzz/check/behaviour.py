@@ -86,9 +86,13 @@ class Behaviour:
     def compare_native(self, runs: Sequence[tuple[int, Call, Run]], fuel: int) -> list[Execution]:
         """A program may depend on the size of its team, so look again at the size that ran."""
         executions, wrong = [], set()
+        looked_at: dict[tuple[int, Call], Execution] = {}
         for threads, call, actual in runs:
             execution = Execution(call, self.expected(call, fuel), actual, threads)
-            if execution.expected.parallel_depth and disagreement(execution):
+            is_suspect = execution.expected.parallel_depth and disagreement(execution)
+            if is_suspect and (threads, call) in looked_at:
+                execution = replace(looked_at[threads, call], actual=actual)
+            elif is_suspect:
                 schedule = Schedule(threads)
                 expected, others = self.run(call, fuel * 8, schedule), [_opposite(schedule)]
                 # Of a team within a team, the runtime decides the size.
@@ -101,6 +105,7 @@ class Behaviour:
                 # Native runs do not show volatile accesses, so those may vary.
                 rest = (replace(self.run(call, fuel * 8, s), volatile=None) for s in others)
                 execution = Execution(call, expected, actual, threads, tuple(rest))
+                looked_at[threads, call] = execution
                 if disagreement(execution) and not why_unreliable(execution):
                     wrong.add((call.function, threads))
             executions.append(execution)

@@ -15,6 +15,8 @@ class Effort:
     """Further runs of each step, for failures that come and go and for output that varies."""
     native: bool = False
     """Also run the pipeline's output on real threads."""
+    threads: int = 0
+    """The one thread count for native runs. Zero: each of the usual ones."""
     careful: bool = False
     """Try every schedule, fetch invalid output, and find the lowering step at fault."""
     time_scale: float = 1

@@ -95,7 +95,8 @@ def _plan(program: Translated, effort: Effort) -> tuple[jobs.Job | None, Evidenc
         ],
         must_run=live_ops(program.reference.module) if subject.is_thorough else (),
     )
-    return jobs.Job(llvm, usable) if usable else None, evidence
+    counts = (effort.threads,) if effort.threads else jobs.THREAD_COUNTS
+    return jobs.Job(llvm, usable, thread_counts=counts) if usable else None, evidence
 
 
 def _with_result(

@@ -24,7 +24,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.report.night import printable
 from scopefuzz.sources.text import programs_in
 from scopefuzz.targets import Target, pipelines
-from scopefuzz.triage import case
+from scopefuzz.triage import case, reduction
 from scopefuzz.triage.bisection import Result, result_on
 
 _DEFAULT_STEPS = ("mem2reg", "sroa", "inline", "canonicalize")
@@ -176,7 +176,7 @@ def reduce(
             live.update(Text(f"{smaller.module.op_count()} of {size} ops left"), refresh=True)
 
         try:
-            best = case.reduce(failing, seconds=seconds, on_progress=note)
+            best = reduction.reduce(reduction.prepared(failing), seconds=seconds, on_progress=note)
         except KeyboardInterrupt:
             common.say("Interrupted, so this is the best so far.")
     steps = ",".join(best.pipeline)

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.oracles.diagnostics import is_common_frame
+from scopefuzz.findings.shape import DEAD_CODE
 from scopefuzz.findings.signature import Signature
 
 _ID_DIGITS = 10
@@ -80,20 +81,32 @@ def _own_names(cause: Cause) -> Iterator[Hashable]:
         yield cause.signature.pass_name, cause.signature.kind, "pattern", cause.pattern
 
 
+def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
+    """A pass that mishandles dead code crashes on one program, and gives invalid IR for another."""
+    is_corrupt = signature.kind in (Kind.CRASH, Kind.INVALID_IR) and not any(_names_in(signature))
+    is_dead = bool(trigger) and trigger <= DEAD_CODE
+    return (signature.pass_name, "dead code") if is_corrupt and is_dead else symptom_of(signature)
+
+
 def _trigger_name(cause: Cause, others: Sequence[Cause]) -> Hashable | None:
-    symptom = symptom_of(cause.signature)
     if any(_names_in(cause.signature)):
         return None
     if cause.pattern:
-        return (symptom, cause.trigger) if cause.is_reduced else None
+        return (
+            (_symptom_with(cause.signature, cause.trigger), cause.trigger)
+            if cause.is_reduced
+            else None
+        )
     within = (
         other.trigger
         for other in others
         if other.is_reduced and other.trigger <= cause.trigger
-        if symptom_of(other.signature) == symptom
+        if _symptom_with(other.signature, other.trigger)
+        == _symptom_with(cause.signature, other.trigger)
     )
     # Programs that resist reduction have nothing to tell them apart.
-    return symptom, min(within, key=lambda t: (len(t), sorted(t)), default=None)
+    least = min(within, key=lambda trigger: (len(trigger), sorted(trigger)), default=None)
+    return _symptom_with(cause.signature, least or frozenset()), least
 
 
 def classes(causes: Sequence[Cause | None], links: Iterable[tuple[int, int]] = ()) -> list[int]:
@@ -124,8 +137,8 @@ def same_bug(cause: Cause, others: Sequence[Cause | None]) -> list[int]:
 
 def may_be(cause: Cause, signature: Signature, shape: frozenset[str]) -> bool:
     """Whether a failure that has no name, and is not yet reduced, could have this cause."""
-    symptoms = map(symptom_of, (cause.signature, *cause.follows))
-    is_alike = not any(_names_in(signature)) and symptom_of(signature) in symptoms
+    symptoms = (_symptom_with(own, cause.trigger) for own in (cause.signature, *cause.follows))
+    is_alike = not any(_names_in(signature)) and _symptom_with(signature, cause.trigger) in symptoms
     return is_alike and cause.is_reduced and cause.trigger <= shape
 
 

@@ -14,6 +14,7 @@ from scopecheck.ir.symbols import callee_name, is_declaration, is_public, symbol
 UNREACHABLE_BLOCK = "unreachable block"
 CONSTANT_CONDITION = "constant condition"
 UNCALLED_FUNCTION = "uncalled function"
+DEAD_CODE = frozenset({UNREACHABLE_BLOCK, CONSTANT_CONDITION, UNCALLED_FUNCTION})
 
 
 def _family(op: Op, declared: set[str]) -> str:

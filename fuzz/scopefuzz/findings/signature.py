@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from scopecheck.evidence import Kind, Symptom, Violation
@@ -40,9 +41,10 @@ class Signature:
 
 
 def _culprit(symptom: Symptom) -> str:
-    """Ops of one family and dialect are handled by the same code."""
+    """Ops of one family and dialect, signed or not, are handled by the same code."""
     opdef = OPDEFS[symptom.culprit.partition(" ")[0]]
     if not opdef.is_pure:
         return ""  # An access or a branch only suffers from what went wrong before.
     what = symptom.cause if symptom.ending else "poison"
-    return f"{what} at {opdef.family or opdef.name} of {opdef.dialect.name}"
+    family = re.sub("[su]i$", "", opdef.family or opdef.name)
+    return f"{what} at {family} of {opdef.dialect.name}"

@@ -22,7 +22,8 @@ from scopefuzz.findings.identity import Cause, names_a_bug
 from scopefuzz.findings.shape import trigger_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets.pipelines import pass_name
-from scopefuzz.triage.case import Case
+from scopefuzz.triage.case import Case, matching
+from scopefuzz.triage.reduce.triggers import with_free_conditions
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,5 +97,13 @@ def cause_of(case: Case, origin: Rewrite | Signature | None) -> Cause:
 
 def find_cause(case: Case) -> Cause:
     """A verifier's message that names a bug needs no pattern beside it."""
-    is_plain = names_a_bug(case.signature) and case.violation.kind is not Kind.CRASH
-    return cause_of(case, None if is_plain else origin_of(case))
+    if names_a_bug(case.signature) and case.violation.kind is not Kind.CRASH:
+        return cause_of(case, None)
+    cause = cause_of(case, origin_of(case))
+    # Reduction keeps a program ending, so a condition may be constant for that alone.
+    if (free := with_free_conditions(case.module)) and not names_a_bug(cause.signature):
+        effort = Effort(case.fuel)
+        (report,) = Checker(case.target, effort).check([Subject(free)], case.pipeline)
+        if matching(report, case.resembles):
+            return replace(cause, trigger=trigger_of(free, case.violation.kind))
+    return cause

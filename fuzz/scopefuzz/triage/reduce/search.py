@@ -1,14 +1,17 @@
 """The search for a smaller program that still fails.
 
-Each pass proposes edits. They are tried in groups that shrink from a third of them to one, many
-groups to a batch. The best program so far is always one that was seen to fail.
+Each pass proposes edits. Runs of them are tried, from all down to one, many to a batch. Starting
+the tool costs as much as dozens of small programs do, so the search spends programs to save starts.
+The best program so far is always one that was seen to fail.
 """
 
 from __future__ import annotations
 
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.types import parse_type
@@ -41,6 +44,7 @@ _FINE: tuple[Pass, ...] = (
     ops.results_to_ones,
     ops.rewire_operands,
     symbols.shorten_signatures,
+    symbols.observe_earlier,
     clauses.uncollapse_loops,
     ops.simplify_attributes,
     ops.share_constants,
@@ -67,80 +71,115 @@ def complexity(module: Module, text: str) -> Complexity:
     return real + edges, len(everything), len(used), odd, len(text)
 
 
+class _Place(NamedTuple):
+    """Of a run of edits, in the order in which runs are tried: long ones first."""
+
+    shortness: int
+    pass_number: int
+    start: int
+
+
+def _runs(
+    module: Module, passes: Sequence[Pass], first: _Place
+) -> deque[tuple[_Place, list[Edit]]]:
+    """All of them, beginning at `first` and wrapping around."""
+    found = []
+    for number, propose in enumerate(passes):
+        edits = list(propose(module))
+        length = len(edits)
+        while length:
+            starts = range(0, len(edits), length)
+            found += [
+                (_Place(-length.bit_length(), number, at), edits[at : at + length]) for at in starts
+            ]
+            length = -(-length // _SHRINK) if length > 1 else 0
+    return deque(sorted(found, key=lambda run: (run[0] < first, run[0])))
+
+
+_BEGINNING = _Place(-64, 0, 0)
+
+
+class _Candidate(NamedTuple):
+    complexity: Complexity
+    module: Module
+    text: str
+    place: _Place
+    edits: list[Edit]
+
+
 @dataclass
 class Search:
     best: Module
     still_fails: Callable[[Sequence[Module]], list[bool]]
     """It may answer for only the first few, as when one of them kills the process."""
-    batch_size: int
+    batch_ops: int
+    """About how many ops the programs of a batch have in all."""
     deadline: float = float("inf")
     on_progress: Callable[[Module], object] = lambda module: None
+    is_sound: Callable[[Module], bool] = lambda module: True
+    """A further test that is too dear for all, so only a program that would be the best gets it."""
     _tried: set[int] = field(default_factory=set)
 
     def run(self) -> Module:
-        while self._sweep(_COARSE) or self._sweep(_FINE):
-            pass
+        self._descend(_COARSE, _SMALL_PROGRAM)
+        self._descend(PASSES, 0)
         return self.best
 
-    def _sweep(self, passes: Sequence[Pass]) -> bool:
-        """Starting a process costs more than a small program, so its passes share their batches."""
-        start, rest = self.best, list(passes)
-        while rest and self.best.op_count() > _SMALL_PROGRAM:
-            self._try_edits(list(rest.pop(0)(self.best)), singly=False)
-        self._try_edits([edit for propose in rest for edit in propose(self.best)], singly=True)
-        return self.best is not start
+    def _descend(self, passes: Sequence[Pass], small_enough: int) -> None:
+        """Until no run of edits helps.
 
-    def _try_edits(self, edits: list[Edit], *, singly: bool) -> None:
-        base = self.best
-        accepted: set[int] = set()
+        Runs that work alone mostly work together. So the search goes on from all of them at once,
+        and tries that guess in the next batch. If it was wrong, it goes back to the best of them.
+        """
+        base, first, fallback = self.best, _BEGINNING, _BEGINNING
+        while self.best.op_count() > small_enough and time.monotonic() < self.deadline:
+            runs = _runs(base, passes, first)
+            good = self._first_successes(base, runs)
+            if not good and base is self.best:
+                return
+            if not good:
+                base, first = self.best, fallback
+                continue
+            self.best, fallback = min(good, key=lambda one: one.complexity).module, good[0].place
+            self.on_progress(self.best)
+            guess = edited(base, [e for one in good for e in one.edits]) if good[1:] else None
+            is_better = guess is not None and _simplicity(guess) < _simplicity(self.best)
+            base = guess if guess and is_better else self.best
+            first = runs[0][0] if is_better and runs else fallback
 
-        def attempt(queue: list[list[int]]) -> list[tuple[list[int], Module]]:
-            """Take one batch of groups off the queue, and give those that still fail."""
-            bar = complexity(self.best, print_module(self.best))
-            candidates: list[tuple[list[int], Module]] = []
-            while queue and len(candidates) < self.batch_size:
-                group = queue.pop(0)
-                if module := self._candidate(
-                    base, [edits[i] for i in sorted({*accepted, *group})], bar
-                ):
-                    candidates.append((group, module))
-            verdicts = self.still_fails([module for _, module in candidates]) if candidates else []
-            for group, module in reversed(candidates[len(verdicts) :]):
-                queue.insert(0, group)
-                self._tried.discard(hash(print_module(module)))
-            return [pair for pair, fails in zip(candidates, verdicts, strict=False) if fails]
+    def _first_successes(
+        self, base: Module, runs: deque[tuple[_Place, list[Edit]]]
+    ) -> list[_Candidate]:
+        """Those of the first batch that has any. None at once if `base` is a guess, and wrong."""
+        bar, is_guess = _simplicity(base), base is not self.best
+        batch = (
+            [_Candidate(bar, base, print_module(base), runs[0][0] if runs else _BEGINNING, [])]
+            if is_guess
+            else []
+        )
+        while (runs or batch) and time.monotonic() < self.deadline:
+            while runs and sum(one.complexity[1] for one in batch) < self.batch_ops:
+                place, edits = runs.popleft()
+                if module := edited(base, edits):
+                    text = print_module(module)
+                    if hash(text) not in self._tried and (rank := complexity(module, text)) < bar:
+                        self._tried.add(hash(text))
+                        batch.append(_Candidate(rank, module, text, place, edits))
+            verdicts = self.still_fails([one.module for one in batch]) if batch else []
+            good = [one for one, fails in zip(batch, verdicts, strict=False) if fails]
+            batch = batch[len(verdicts) :]
+            for one in sorted(good, key=lambda one: one.complexity):
+                if self.is_sound(one.module):
+                    break
+                good.remove(one)
+            if good or is_guess:
+                self._tried.difference_update(hash(one.text) for one in (*batch, *good))
+                return good
+        return []
 
-        size = 1 if singly else -(-len(edits) // _SHRINK)
-        while size:
-            rest = [index for index in range(len(edits)) if index not in accepted]
-            queue = [rest[start : start + size] for start in range(0, len(rest), size)]
-            while queue and time.monotonic() < self.deadline:
-                if good := attempt(queue):
-                    groups = [group for group, _ in good]
-                    # Edits that work alone mostly work together: try all, half, and a quarter.
-                    counts = sorted(
-                        {len(groups) >> shift for shift in range(3)} - {0, 1}, reverse=True
-                    )
-                    unions = attempt(
-                        [[i for group in groups[:count] for i in group] for count in counts]
-                    )
-                    group, self.best = (unions or good)[0]
-                    accepted.update(group)
-                    self.on_progress(self.best)
-                    queue[:0] = [group for group in groups if not accepted.issuperset(group)]
-            # Single edits to a large program wait for the next sweep, when it is smaller.
-            is_worth_it = size > _SHRINK or not accepted or len(edits) < 2 * _SMALL_PROGRAM
-            size = -(-size // _SHRINK) if size > 1 and is_worth_it else 0
 
-    def _candidate(self, base: Module, edits: list[Edit], bar: Complexity) -> Module | None:
-        module = edited(base, edits)
-        if module is None:
-            return None
-        text = print_module(module)
-        if hash(text) in self._tried or complexity(module, text) >= bar:
-            return None
-        self._tried.add(hash(text))
-        return module
+def _simplicity(module: Module) -> Complexity:
+    return complexity(module, print_module(module))
 
 
 def edited(base: Module, edits: Sequence[Edit]) -> Module | None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from scopecheck.engine.stubs import is_logged
 from scopecheck.ir import Module, Op, Region, attributes
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.printer import print_dictionary
 from scopecheck.ir.symbols import (
+    callee_name,
     form_of,
     is_declaration,
     set_signature,
@@ -106,6 +108,33 @@ def shorten_signatures(module: Module) -> Iterator[Edit]:
     for function in _functions(module):
         for types, drop in zip(signature(function), (_drop_argument, _drop_result), strict=True):
             yield from (on(function, drop, at) for at in reversed(range(len(types))))
+
+
+def _observe(draft: Draft, op: Op, original: Op) -> None:
+    call, value = draft.live(original), op.result
+    declaration = draft.module.symbols().get(callee_name(original))
+    if call is None or declaration is None or op.parent is None:
+        return
+    users = [user for user in draft.module.op.walk() if value in user.operands and user.results]
+    for other in (*draft.calls_to(declaration), *users):
+        draft.remove(other)
+    set_signature(declaration, [value.type], [])
+    declaration.set("arg_attrs", None)
+    call.operands = [value]
+    if call.has(SEGMENTS):
+        call.set(SEGMENTS, attributes.array([1, 0]))
+    op.parent.insert(op.parent.ops.index(op) + 1, call)
+
+
+def observe_earlier(module: Module) -> Iterator[Edit]:
+    """Show a wrong value where it is made, so that the code which it steers can go."""
+    ops, symbols = module.op.walk(), module.symbols()
+    calls = (op for op in ops if op.opdef.is_call and not op.results and callee_name(op) in symbols)
+    call = next((op for op in calls if is_declaration(symbols[callee_name(op)])), None)
+    for op in ops if call else ():
+        is_computed = op.opdef.is_pure and op.operands and len(op.results) == 1
+        if is_computed and op.result.type != "index" and is_logged(op.result.type):
+            yield on(op, _observe, call)
 
 
 def _drop_aliases(draft: Draft) -> None:

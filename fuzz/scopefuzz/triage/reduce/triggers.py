@@ -55,3 +55,13 @@ def without(module: Module, trigger: frozenset[str]) -> Module | None:
         if smaller and part not in shape.shape_of(smaller):
             return smaller
     return None
+
+
+def with_free_conditions(module: Module) -> Module | None:
+    """With an argument in the place of each constant condition. None if it has no such."""
+
+    def free(draft: Draft, op: Op) -> None:
+        op.operands[0] = draft.new_argument(op, op.operands[0].type) or op.operands[0]
+
+    choices = shape.constant_choices(module)
+    return edited(module, [on(op, free) for op in choices]) if choices else None

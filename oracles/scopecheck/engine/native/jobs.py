@@ -44,13 +44,14 @@ class Job:
     object_code: bytes = b""
     """The module as its own toolchain compiled it, to be run in its place."""
     for_back_end: bool = False
+    thread_counts: Sequence[int] = THREAD_COUNTS
 
     @property
     def is_parallel(self) -> bool:
         return bool(re.search(r"@(__kmpc_|__scopefuzz_fork)", self.module.text))
 
     def plan(self) -> list[tuple[int, Call]]:
-        counts = THREAD_COUNTS if self.is_parallel else (1,)
+        counts = self.thread_counts if self.is_parallel else (1,)
         return [(threads, call) for threads in counts for call in self.calls]
 
 

@@ -1,0 +1,197 @@
+"""From a confirmed failure to a small reproducer: what a smaller program must still do."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from scopecheck.engine.inputs import FROM_CONSTANTS, INPUT_COUNT, calls_for, entry_points
+from scopecheck.engine.runs import Ending, Run
+from scopecheck.evidence import Kind, Outcome, Status
+from scopecheck.ir import Module
+from scopecheck.ir.symbols import defined_functions, public_scopes, signature, symbol_name
+from scopecheck.oracles.diagnostics import first_error, generalize, read_crash
+from scopecheck.oracles.execution import why_unusable
+from scopefuzz.check.behaviour import Behaviour
+from scopefuzz.check.checker import Checker, Report
+from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
+from scopefuzz.targets import Target
+from scopefuzz.targets.target import Conditions
+from scopefuzz.triage.bisection import Result, result_on
+from scopefuzz.triage.case import (
+    DEFINED_FUEL,
+    Case,
+    again,
+    confirm,
+    execution_of,
+    interim_effort,
+    matching,
+    with_simpler_step,
+)
+from scopefuzz.triage.reduce.search import Search
+
+_BATCH_OPS = 700
+"""As many as take about the time of one start of the tool."""
+_NATIVE_BATCH_OPS = 300
+_SMALL_PROGRAM = 40
+"""Up to this many ops, it is worth running a program on every input."""
+_MAX_REPEATS = 8
+_LEAST_FUEL = 500
+_RUNS_OF_A_RACE = 24
+"""Of each candidate on real threads. A run costs far less than compiling it does."""
+_HANG_TIME_SCALE = 0.3
+"""The limits on time while a hang is reduced. They shrink with the program, too."""
+
+
+def _runs(
+    module: Module, fuel: int, most: int = INPUT_COUNT
+) -> dict[tuple[str, bool], Iterator[Run]]:
+    """Of each function, by its name and whether it is an entry point."""
+    behaviour, entries = Behaviour(module), entry_points(module)
+    inputs = range(min(most, INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else 3))
+    return {
+        (name, name in entries): (
+            behaviour.expected(c, fuel) for c in calls_for(function, inputs, name)
+        )
+        for prefix, scope in public_scopes(module).items()
+        for function in defined_functions(scope)
+        if (name := prefix + symbol_name(function))
+    }
+
+
+class _Soundness:
+    """Any reproducer must go on ending, and one of wrong code must stay well defined."""
+
+    def __init__(self, case: Case) -> None:
+        self._is_wrong_code = case.violation.kind is Kind.WRONG_CODE
+        runs = {key: list(some) for key, some in _runs(case.module, DEFINED_FUEL).items()}
+        self._excused = {key for key in runs if any(map(self._is_bad, runs[key]))}
+        steps = (run.steps for key in runs.keys() - self._excused for run in runs[key])
+        self._fuel = min(4 * max(steps, default=0) + _LEAST_FUEL, DEFINED_FUEL)
+
+    def _is_bad(self, run: Run) -> bool:
+        return bool(why_unusable(run)) if self._is_wrong_code else run.ending is Ending.ENDLESS
+
+    def holds(self, module: Module, inputs: int = INPUT_COUNT) -> bool:
+        runs = _runs(module, self._fuel, inputs)
+        return not any(any(map(self._is_bad, runs[key])) for key in runs.keys() - self._excused)
+
+
+def _argument_types(module: Module) -> tuple[tuple[str, ...], ...]:
+    return tuple(signature(function)[0] for function in entry_points(module).values())
+
+
+class _Test:
+    """Whether programs fail as a case does."""
+
+    def __init__(self, case: Case, baseline: Target | None) -> None:
+        self._case, self._baseline = case, baseline
+        violation, execution = case.violation, case.execution
+        threads = execution.threads if execution else 0
+        self._runs = _RUNS_OF_A_RACE if threads > 1 and not violation.stalls else 1
+        repeats = min(round(2 / case.failure.rate), _MAX_REPEATS) if case.is_flaky else 0
+        # Each program that kills the tool costs a process, and one is enough to go on from.
+        kills = violation.kind in (Kind.CRASH, Kind.HANG)
+        self.fruitless_searches = 1 + repeats * kills
+        """For such a failure that comes and goes, searching again is cheaper than repeating."""
+        self._effort = Effort(
+            case.fuel,
+            repeats * (not kills),
+            threads=threads,
+            time_scale=_HANG_TIME_SCALE if violation.stalls else 1,
+            until_death=kills,
+        )
+        self._showing = {_argument_types(case.module): case.inputs}
+        """The values of an input depend on the types of the arguments."""
+        self.soundness = _Soundness(case)
+
+    def _inputs(self, module: Module) -> Sequence[int]:
+        case = self._case
+        if known := self._showing.get(_argument_types(module)):
+            return known * self._runs
+        is_cheap = case.inputs and not case.violation.is_native
+        if is_cheap and module.op_count() <= _SMALL_PROGRAM:
+            return [*case.inputs, *range(INPUT_COUNT)]
+        return case.inputs * self._runs
+
+    def _holds(self, report: Report) -> bool:
+        case, module = self._case, report.subject.module
+        found = matching(report, case.resembles)
+        if found is None or found[0].step != case.failure.step:
+            return False
+        if case.execution:
+            # A shared alloca that was seen to race must go on racing, or it would prove less.
+            if (execution := execution_of(found[0])) is None:
+                return False
+            number = min(execution.call.number, FROM_CONSTANTS)
+            self._showing.setdefault(_argument_types(module), [number, *case.inputs[1:]])
+        if not self.soundness.holds(module, inputs=1):
+            return False
+        arguments = (case.target, module, case.pipeline, found[1], self._effort)
+        return self._baseline is None or Result.PASSES is result_on(
+            self._baseline, *arguments, self._inputs(module), varies=case.is_flaky
+        )
+
+    def fail(self, modules: Sequence[Module]) -> list[bool]:
+        subjects = [Subject(module, self._inputs(module)) for module in modules]
+        reports = Checker(self._case.target, self._effort).check(subjects, self._case.pipeline)
+        while reports[-1].steps and reports[-1].steps[-1][1] is Status.UNTRIED:
+            reports.pop()
+        return list(map(self._holds, reports))
+
+
+def _with_its_habits(case: Case) -> Case:
+    """A use after free changes with the heap: it moves, or comes and goes."""
+    kind, failure = case.violation.kind, case.failure
+    if kind not in (Kind.CRASH, Kind.INVALID_IR) or case.is_flaky:
+        return case
+    conditions = Conditions(2, poison_heap=kind is Kind.CRASH)
+    (second,) = case.target.apply(failure.step, [failure.evidence.before], conditions)
+    first = failure.evidence.outcome
+    if second.status is first.status and _said(second) == _said(first):
+        return case
+    moving = replace(case, moves=True)
+    effort = interim_effort(kind, comes_and_goes=True)
+    measured = confirm(case.target, case.module, case.pipeline, moving.resembles, effort)
+    return replace(measured or case, moves=True)
+
+
+def _said(outcome: Outcome) -> object:
+    said = outcome.diagnostics
+    return read_crash(said) if outcome.status is Status.CRASH else generalize(first_error(said))
+
+
+def prepared(case: Case) -> Case:
+    """With the smallest step that is to blame, and with what is known of how the failure varies."""
+    return _with_its_habits(with_simpler_step(case))
+
+
+def reduce(
+    case: Case,
+    *,
+    seconds: float,
+    baseline: Target | None = None,
+    on_progress: Callable[[Case], object] = lambda case: None,
+) -> Case:
+    """The smallest program found in time that fails alone. The case should be `prepared`."""
+    deadline = time.monotonic() + seconds
+    milestones: list[Module] = []
+
+    def note(module: Module) -> None:
+        milestones.append(module)
+        on_progress(replace(case, module=module, source=""))
+
+    test = _Test(case, baseline)
+    size = _NATIVE_BATCH_OPS if case.violation.is_native else _BATCH_OPS
+    best, tries = case.module, test.fruitless_searches
+    while tries:
+        found = Search(best, test.fail, size, deadline, note, test.soundness.holds).run()
+        best, tries = found, tries - (found is best or not case.is_flaky)
+    # The search is hasty, so a slow run may have passed for a hang, or luck for a failure.
+    # The smallest gets a second try, since a crash may now and then show in another place.
+    for module in (*milestones[-1:], *milestones[::-1][:: 1 + len(milestones) // 4]):
+        if smaller := again(case, module, case.pipeline):
+            return with_simpler_step(smaller)
+    return case
