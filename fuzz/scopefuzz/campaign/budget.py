@@ -11,8 +11,10 @@ from scopefuzz.campaign.settings import Settings
 
 _TRIAGE_SHARE = 0.185
 """Of all the CPU time that the campaign is to have. It may be spent as early as it is needed."""
-_VAIN_SHARE = 0.04
-"""Of the CPU time so far, for triage that gives no new finding."""
+_FIRST_FINDINGS_SECONDS = 300
+"""What a compiler's common bugs take, however short the campaign. It gets up to half for them."""
+_RESERVE = 0.5
+"""Of the budget, for symptoms that have not shown yet. It shrinks to nothing as the time passes."""
 _LARGE_HIT = 160
 """Ops. One with more waits a while for a smaller, which is far quicker to reduce."""
 _WAIT_SECONDS = 120
@@ -51,20 +53,31 @@ class Budget:
     is_search_over: bool
 
     @property
+    def _whole(self) -> float:
+        planned = (self.settings.seconds or math.inf) * self.workers
+        return max(planned * _TRIAGE_SHARE, min(planned / 2, _FIRST_FINDINGS_SECONDS))
+
+    @property
     def left(self) -> float:
         """CPU seconds for triage."""
-        planned = (self.settings.seconds or math.inf) * self.workers
-        return planned * _TRIAGE_SHARE - self.tally.triage_seconds
+        return self._whole - self.tally.triage_seconds
 
     def allows(self, line: Line) -> bool:
-        """When the search is over, what no finding explains is reported, whatever it costs."""
-        is_unexplained, tally = line.prospect is Prospect.UNEXPLAINED, self.tally
-        if not self.settings.reduce or self.elapsed >= (self.settings.seconds or math.inf):
-            return is_unexplained and (line.is_urgent or not line.has_finding)
-        is_thrifty = tally.vain_seconds < _VAIN_SHARE * (tally.cpu_seconds + tally.triage_seconds)
+        """When the time is up, what no finding explains is reported, whatever it costs."""
+        length = self.settings.seconds or math.inf
+        if not self.settings.reduce or self.elapsed >= length:
+            return line.prospect is Prospect.UNEXPLAINED and (
+                line.is_urgent or not line.has_finding
+            )
+        if self.is_search_over:
+            return True
         waited = self.elapsed - min(hit.seen for hit in line.hits)
-        is_ripe = line.hits[0].ops <= _LARGE_HIT or waited > _WAIT_SECONDS
-        return self.is_search_over or (self.left > 0 and is_ripe and (line.is_urgent or is_thrifty))
+        if line.hits[0].ops > _LARGE_HIT and waited < _WAIT_SECONDS:
+            return False
+        reserve = 0 if line.is_urgent else _RESERVE * (1 - self.elapsed / length)
+        # Variants add least, so they leave twice as much.
+        reserve *= 2 if line.prospect is Prospect.VARIANT else 1
+        return self.tally.triage_seconds < self._whole * (1 - reserve)
 
     @property
     def reduction_seconds(self) -> float:

@@ -10,7 +10,6 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from scopecheck.evidence import Kind
 from scopefuzz.campaign.records import Hit
 from scopefuzz.findings import identity
 
@@ -31,7 +30,6 @@ class Prospect(IntEnum):
 @dataclass(eq=False)
 class Line:
     prospect: Prospect
-    kind: Kind
     hits: list[Hit] = field(default_factory=list)
     under_way: list[Hit] = field(default_factory=list)
     arrivals: int = 0
@@ -66,13 +64,13 @@ class Queue:
         """Give the largest hit of the line, if there is no room for it."""
         signature = hit.signature
         name = signature if prospect is Prospect.VARIANT else identity.symptom_of(signature)
-        line = self._lines.setdefault((prospect, name), Line(prospect, signature.kind))
+        line = self._lines.setdefault((prospect, name), Line(prospect))
         line.hits = sorted([*line.hits, hit], key=lambda other: other.ops)
         line.arrivals = max(line.arrivals + (not is_back), len(line.hits))
         return line.hits.pop() if len(line.hits) > _HITS_PER_LINE else None
 
     def due(self) -> Iterator[Line]:
-        """Of like prospects, the worst kind and then the commonest symptom comes first."""
+        """Of like prospects, a symptom with no finding comes first, and then the commonest."""
         lines = (line for line in self._lines.values() if line.is_due)
         yield from sorted(
             lines,
@@ -80,7 +78,7 @@ class Queue:
                 not x.is_urgent,
                 x.prospect is Prospect.VARIANT,
                 x.misses,
-                list(Kind).index(x.kind),
+                x.has_finding,
                 -x.arrivals,
             ),
         )

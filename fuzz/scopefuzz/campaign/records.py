@@ -61,8 +61,6 @@ class Tally:
     triage_seconds: float = 0.0
     known_seconds: float = 0.0
     """Of both: for hits whose signature had been seen, and for triage that gave nothing."""
-    vain_seconds: float = 0.0
-    """The triage among that."""
     failed: int = 0
     """Checks."""
     tasks: int = 0

@@ -58,7 +58,8 @@ def symptom_of(signature: Signature) -> Hashable:
     if names := list(_names_in(signature)):
         return names[0]
     # A use after free crashes wherever the freed memory is next touched.
-    return signature.pass_name, signature.kind, signature.text * (signature.kind is not Kind.CRASH)
+    text = "" if signature.kind is Kind.CRASH else signature.plainly or signature.text
+    return signature.pass_name, signature.kind, text
 
 
 def _names_in(signature: Signature) -> Iterator[Hashable]:

@@ -65,6 +65,25 @@ def shape_of(module: Module) -> frozenset[str]:
 
 
 def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
-    """Where it takes dead code to corrupt the IR, any op in that code would do as well."""
-    dead = frozenset(_dead_code(reduced) if kind in (Kind.CRASH, Kind.INVALID_IR) else ())
-    return dead or shape_of(reduced)
+    """The part of its shape that a bug is about. The rest gives that part values and shows them.
+
+    Where it takes dead code to corrupt the IR, any op in that code would do as well.
+    """
+    dead = frozenset(_dead_code(reduced))
+    if dead and kind in (Kind.CRASH, Kind.INVALID_IR):
+        return dead
+    kinds = families(reduced)
+    if constructs := {op.opdef.dialect for op in kinds if op.opdef.has_clauses}:
+        rest = {family for op, family in kinds.items() if op.opdef.dialect not in constructs}
+        if any("private" in openmp.clauses(op) for op in kinds if op.opdef.has_clauses):
+            # What a thread has to itself can be shown only by one thread at a time.
+            rest |= {
+                family
+                for op, family in kinds.items()
+                if not (op.opdef.has_clauses and openmp.clauses(op))
+            }
+    elif any(op.opdef.is_alloca or op.opdef.is_call for op in kinds):
+        rest = {family for op, family in kinds.items() if op.opdef.is_pure}
+    else:
+        rest = set()
+    return shape_of(reduced) - rest

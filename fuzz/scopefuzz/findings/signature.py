@@ -25,6 +25,8 @@ class Signature:
     """The cause, if the oracle can tell it."""
     culprit: str = ""
     """What goes wrong at which kind of op, if the symptom says."""
+    plainly: str = ""
+    """The symptom that this one may only follow from."""
 
     @classmethod
     def of(cls, step: str, violation: Violation) -> Signature:
@@ -37,6 +39,7 @@ class Signature:
             found.frames,
             found.blame,
             _culprit(found),
+            "" if violation.is_native or found.blame else "".join(found.alternatives[:1]),
         )
 
 

@@ -57,7 +57,11 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
                 "address-space",
                 Kind.INVALID_IR,
                 f"{kind}: {story}",
-                Symptom(kind + mark, blame=(kind + mark) * bool(mark or kind == _ALLOCA)),
+                Symptom(
+                    kind + mark,
+                    blame=(kind + mark) * bool(mark or kind == _ALLOCA),
+                    alternatives=(_CALL,) * (kind in (_BRANCH, _MEMORY)),
+                ),
                 checks=_checks(outcome.module) if kind == _ALLOCA and outcome.module else (),
                 culprits=culprits,
                 expected="each pointer is in the address space that its place calls for",

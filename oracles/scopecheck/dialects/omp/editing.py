@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.syntax import bracketed
 
 Forward = Callable[[Value, Value], object]
@@ -17,6 +17,7 @@ _LISTS = {
     "depend": ("depend_kinds",),
     "linear": ("linear_var_types",),
 }
+_RECIPE_CLAUSES = ("private", "reduction")
 _OPTIONAL_REGIONS = ("copy", "dealloc", "atomic", "cleanup")
 
 
@@ -62,6 +63,42 @@ def drop_operand(op: Op, clause: str, position: int, forward: Forward) -> None:
     for name in _LISTS.get(clause, ()):
         _drop_entry(op, name, position)
     openmp.set_clauses(op, operands, order)
+
+
+def can_be_parallel(op: Op) -> bool:
+    """Whether it is another construct with clauses that `omp.parallel` takes too."""
+    is_current = openmp.layout(op) == openmp.LAYOUTS.get(op.name)
+    has_recipes = not openmp.clauses(op).keys().isdisjoint(_RECIPE_CLAUSES)
+    return is_current and has_recipes and op.name != "omp.parallel" and not op.opdef.is_isolated
+
+
+def wrap_in_parallel(op: Op, forward: Forward) -> None:
+    """A new `omp.parallel` around it takes over its private and reduction clauses."""
+    present, bound, body = openmp.clauses(op), openmp.clause_arguments(op), Block()
+    moved = {clause: present[clause] for clause in _RECIPE_CLAUSES if clause in present}
+    names = (name for clause in moved for name in _LISTS[clause] if op.has(name))
+    parallel = Op(
+        "omp.parallel", (), (), {name: op.get(name) for name in names}, regions=[Region([body])]
+    )
+    openmp.set_clauses(parallel, moved, openmp.LAYOUTS[parallel.name])
+    for clause in moved:
+        for argument in bound[clause]:
+            forward(argument, body.add_argument(argument.type))
+        for _ in bound[clause]:
+            drop_operand(op, clause, 0, lambda *_: None)
+    op.insert_before(parallel)
+    op.detach()
+    body.append(op)
+    body.append(Op("omp.terminator"))
+
+
+def can_be_single(op: Op) -> bool:
+    return op.name in ("omp.masked", "omp.master")
+
+
+def make_single(op: Op) -> None:
+    op.name, op.properties = "omp.single", {}
+    openmp.set_clauses(op, {}, openmp.LAYOUTS[op.name])
 
 
 def optional_regions(recipe: Op) -> Iterator[str]:

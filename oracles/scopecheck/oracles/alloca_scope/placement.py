@@ -114,10 +114,8 @@ def _blame(alloca: Alloca, sources: list[Op]) -> str:
         return f"lowering puts {_unnumbered(alloca.name) if alloca.is_named else 'an alloca'}"
     if alloca.count != 1:
         return "arrays are left"  # Code that moves allocas tends to leave them out.
-    in_recipe = {bool(op.parent_op and op.parent_op.opdef.is_recipe) for op in sources}
-    if len(in_recipe) > 1:
-        return "allocas of the input are left"
-    return f"allocas of {'inlined recipes' if True in in_recipe else 'outlined regions'} are left"
+    in_recipe = sources[0].parent_op is not None and sources[0].parent_op.opdef.is_recipe
+    return f"allocas of {'inlined recipes' if in_recipe else 'outlined regions'} are left"
 
 
 def _unnumbered(name: str) -> str:

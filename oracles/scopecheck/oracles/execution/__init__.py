@@ -28,7 +28,7 @@ from scopecheck.ir import Module
 from scopecheck.oracles.alloca_scope.cycles import held_by_loops
 from scopecheck.oracles.execution import libomp, limits
 from scopecheck.oracles.execution.layout import depends_on_layout
-from scopecheck.oracles.execution.refinement import Difference, difference
+from scopecheck.oracles.execution.refinement import WRONG_VALUE, Difference, difference
 
 LEAK = Symptom("a leak")
 _ORACLE = "execution"
@@ -156,4 +156,12 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     engine = f"natively on {execution.threads} threads" if execution.threads else "interpreted"
     message = f"for {execution.call}, {engine}, {found.story}"
     right = f"for {execution.call}, {found.expected}"
-    return Violation(_ORACLE, Kind.WRONG_CODE, message, found.symptom, execution, expected=right)
+    symptom = _with_alternatives(found.symptom, execution)
+    return Violation(_ORACLE, Kind.WRONG_CODE, message, symptom, execution, expected=right)
+
+
+def _with_alternatives(symptom: Symptom, execution: Execution) -> Symptom:
+    """Poison, a trap or an endless loop may only follow from a wrong value. A deadlock does not."""
+    is_deadlock = execution.threads and symptom.ending is Ending.ENDLESS
+    may_follow = (symptom.culprit or symptom.ending) and not is_deadlock
+    return replace(symptom, alternatives=(WRONG_VALUE.cause,)) if may_follow else symptom

@@ -21,7 +21,7 @@ class Difference(NamedTuple):
     expected: str
 
 
-_WRONG_VALUE = Symptom("a wrong value")
+WRONG_VALUE = Symptom("a wrong value")
 
 
 def allows(expected: Scalar, actual: Scalar) -> bool:
@@ -64,7 +64,7 @@ def show(value: Scalar, type: Type | None = None) -> str:
 def _symptom_of_value(actual: Scalar | None) -> Symptom:
     if isinstance(actual, Poison):
         return Symptom(f"poison from {actual.origin}", culprit=actual.origin)
-    return _WRONG_VALUE
+    return WRONG_VALUE
 
 
 def _returning(call: Call, run: Run) -> str:
@@ -85,7 +85,7 @@ def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
         symptom = Symptom(cause, ending=actual.ending, culprit=actual.culprit)
         return Difference(story, symptom, _returning(call, expected))
     if len(expected.results) != len(actual.results):
-        return Difference("the number of results differs", _WRONG_VALUE, _returning(call, expected))
+        return Difference("the number of results differs", WRONG_VALUE, _returning(call, expected))
     test = allows if Fact.UNDEF_MAY_BE_POISON in expected.facts else _allows_strictly
     for index, (ours, theirs) in enumerate(zip(expected.results, actual.results, strict=True)):
         if not test(ours, theirs):
@@ -133,12 +133,10 @@ def _in_calls(call: Call, expected: Run, actual: Run, test: Test) -> Difference 
         story = f"it calls {shown(other)} instead of {shown(mine)}"
         return Difference(story, _symptom_of_value(wrong), f"it calls {shown(mine)}")
     if mine:
-        return Difference(
-            f"it does not call {shown(mine)}", _WRONG_VALUE, f"it calls {shown(mine)}"
-        )
+        return Difference(f"it does not call {shown(mine)}", WRONG_VALUE, f"it calls {shown(mine)}")
     if other:
         right = f"it does not call {shown(other)}"
-        return Difference(f"it also calls {shown(other)}", _WRONG_VALUE, right)
+        return Difference(f"it also calls {shown(other)}", WRONG_VALUE, right)
     return None
 
 
