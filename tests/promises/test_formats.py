@@ -41,13 +41,24 @@ def test_a_store_of_format_2_keeps_every_field_of_every_finding(tmp_path):
     for old, finding in zip(records, findings, strict=True):
         new = json.loads(json.dumps(to_json(finding)))
         assert new["signature"]["text"] == old.pop("symptom")["text"]
-        assert [links for _, links in new["patterns"]] == [
-            links for _, links in old.pop("patterns")
-        ]
+        del old["patterns"]  # A cache for sorting hits.
         assert {key: new[key] for key in old} == old
     assert [f.signature.kind for f in findings if f.is_native] == ["wrong-code"]
     (crash,) = (f.signature for f in findings if f.signature.frames)
     assert (len(crash.frames), crash.frames[0]) == (2, "mlir::LLVM::isCompatibleOuterType")
+
+
+@pytest.mark.slow
+def test_its_findings_get_their_causes_and_keep_their_ids_in_the_next_campaign(tmp_path):
+    records = restore(tmp_path, "store-2.sql")
+    options = ("--target", mlir().name, "--pipeline", "cse", "--profile", "cfg", "--programs", 4)
+    assert run(tmp_path, *options).returncode == 0
+    fixed_in_22 = "init region of a privatizer"
+    assert statuses_in(tmp_path) == {
+        r["id"]: "fixed" if fixed_in_22 in r["message"] else "known" for r in records
+    }
+    with closing(Store(tmp_path)) as store:
+        assert all(f.cause or f.status == "fixed" for f in store.findings())
 
 
 def test_its_summary_is_written_again_with_every_key_and_value(tmp_path):

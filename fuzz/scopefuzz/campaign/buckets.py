@@ -90,7 +90,12 @@ class Buckets:
         for bucket in failing:
             if bucket.finding.cause and identity.may_be(bucket.finding.cause, signature, hit.shape):
                 return bucket, Prospect.SUSPECTED
-        return None, Prospect.UNEXPLAINED
+        large = (bucket for bucket in failing if bucket.finding.is_large)
+        symptom = identity.symptom_of(signature)
+        alike = next(
+            (b for b in large if identity.symptom_of(b.finding.signature) == symptom), None
+        )
+        return alike, Prospect.SUSPECTED if alike and hit.is_counted else Prospect.UNEXPLAINED
 
     def rechecked(self, id: str, rechecked: Rechecked) -> Finding | None:
         """Give the finding if its status has changed. One that cannot be tried keeps its own."""

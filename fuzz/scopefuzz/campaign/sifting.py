@@ -30,11 +30,14 @@ def sift(
     explained, left = [], list(hits)
     for id, cause in sorted(causes.items(), key=lambda item: len(item[1].trigger)):
         suspects = (hit for hit in left if identity.may_be(cause, hit.signature, hit.shape))
-        modules = {hit: triggers.without(read_module(hit.text), cause.trigger) for hit in suspects}
+        runs = cause.signature.kind is Kind.WRONG_CODE
+        modules = {
+            hit: triggers.without(read_module(hit.text), cause.trigger, must_run=runs)
+            for hit in suspects
+        }
         subjects = {hit: Subject(module, hit.inputs) for hit, module in modules.items() if module}
         for step in {hit.step for hit in subjects}:
             batch = [hit for hit in subjects if hit.step == step]
-            runs = batch[0].signature.kind is Kind.WRONG_CODE
             checker = Checker(target, replace(SCREENING, fuel=SCREENING.fuel * runs))
             for hit, report in zip(
                 batch, checker.check([subjects[h] for h in batch], (step,)), strict=True
@@ -47,7 +50,7 @@ def sift(
                         ops=module.op_count(),
                         shape=shape_of(module),
                     )
-                elif not report.rejection:
+                elif report.completed or report.failures:
                     left.remove(hit)
                     explained.append((hit, id))
     return explained, left

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.oracles.diagnostics import is_common_frame
-from scopefuzz.findings.shape import DEAD_CODE
+from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE
 from scopefuzz.findings.signature import Signature
 
 _ID_DIGITS = 10
@@ -140,7 +140,8 @@ def may_be(cause: Cause, signature: Signature, shape: frozenset[str]) -> bool:
     """Whether a failure that has no name, and is not yet reduced, could have this cause."""
     symptoms = (_symptom_with(own, cause.trigger) for own in (cause.signature, *cause.follows))
     is_alike = not any(_names_in(signature)) and _symptom_with(signature, cause.trigger) in symptoms
-    return is_alike and cause.is_reduced and cause.trigger <= shape
+    # A pass may know the value of a condition that is no constant.
+    return is_alike and cause.is_reduced and cause.trigger <= shape | {CONSTANT_CONDITION}
 
 
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:

@@ -67,12 +67,15 @@ def shape_of(module: Module) -> frozenset[str]:
 def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
     """The part of its shape that a bug is about. The rest gives that part values and shows them.
 
-    Where it takes dead code to corrupt the IR, any op in that code would do as well.
+    Where it takes dead code to corrupt the IR, any op in that code would do as well. A debug op
+    does nothing, so a bug that needs one is about it.
     """
     dead = frozenset(_dead_code(reduced))
     if dead and kind in (Kind.CRASH, Kind.INVALID_IR):
         return dead
     kinds = families(reduced)
+    if debug := frozenset(family for op, family in kinds.items() if op.opdef.is_debug):
+        return debug
     if constructs := {op.opdef.dialect for op in kinds if op.opdef.has_clauses}:
         rest = {family for op, family in kinds.items() if op.opdef.dialect not in constructs}
         if any("private" in openmp.clauses(op) for op in kinds if op.opdef.has_clauses):
@@ -82,7 +85,7 @@ def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
                 for op, family in kinds.items()
                 if not (op.opdef.has_clauses and openmp.clauses(op))
             }
-    elif any(op.opdef.is_alloca or op.opdef.is_call for op in kinds):
+    elif any(op.opdef.is_alloca for op in kinds):
         rest = {family for op, family in kinds.items() if op.opdef.is_pure}
     else:
         rest = set()

@@ -43,7 +43,7 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
     @property
     def in_words(self) -> str:
         number = f"llvm-project {self.upstream}" if self.upstream.isdigit() else "in the corpus"
-        main = {OnMain.FAILS: ", still on main", OnMain.FIXED: ", fixed on main"}
+        main = {OnMain.FAILS: ", and main had it when last tried", OnMain.FIXED: ", fixed on main"}
         return f"this is {number}{main.get(self.on_main, '')}"
 
     @property

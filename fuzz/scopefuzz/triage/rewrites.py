@@ -19,11 +19,11 @@ from scopefuzz.check.effort import Effort
 from scopefuzz.check.subject import Subject
 from scopefuzz.findings.finding import LARGE_REPRODUCER
 from scopefuzz.findings.identity import Cause, names_a_bug
-from scopefuzz.findings.shape import trigger_of
+from scopefuzz.findings.shape import CONSTANT_CONDITION, shape_of, trigger_of
 from scopefuzz.findings.signature import Signature
-from scopefuzz.targets.pipelines import pass_name
-from scopefuzz.triage.case import Case, matching
-from scopefuzz.triage.reduce.triggers import with_free_conditions
+from scopefuzz.targets.pipelines import TRANSLATE, pass_name
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.reduce.triggers import with_hidden_conditions
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,10 +100,14 @@ def find_cause(case: Case) -> Cause:
     if names_a_bug(case.signature) and case.violation.kind is not Kind.CRASH:
         return cause_of(case, None)
     cause = cause_of(case, origin_of(case))
-    # Reduction keeps a program ending, so a condition may be constant for that alone.
-    if (free := with_free_conditions(case.module)) and not names_a_bug(cause.signature):
-        effort = Effort(case.fuel)
-        (report,) = Checker(case.target, effort).check([Subject(free)], case.pipeline)
-        if matching(report, case.resembles):
-            return replace(cause, trigger=trigger_of(free, case.violation.kind))
-    return cause
+    kind = case.violation.kind
+    is_open = kind is not Kind.WRONG_CODE and not names_a_bug(cause.signature)
+    hidden = with_hidden_conditions(case.module) if is_open else None
+    if hidden is None or case.failure.step == TRANSLATE:
+        return cause
+    # A condition may be constant only so that the program ends, or be known without being one.
+    (report,) = Checker(case.target, Effort(0)).check([Subject(hidden, [])], case.pipeline)
+    if any(failure.ends_the_check for failure in report.failures):
+        return replace(cause, trigger=trigger_of(hidden, kind) & shape_of(case.module))
+    needs_one = report.completed and not cause.pattern and not case.is_flaky
+    return replace(cause, trigger=frozenset({CONSTANT_CONDITION})) if needs_one else cause

@@ -10,6 +10,8 @@ from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.types import Sort, parse_type
 
 MODULE = "builtin.module"
+OPAQUE_VALUE = "builtin.unrealized_conversion_cast"
+"""With no operand, it gives a value of which no pass knows anything."""
 
 
 def conversion_cast(machine: Machine, op: Op) -> Step:

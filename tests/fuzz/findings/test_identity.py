@@ -1,68 +1,89 @@
-import json
+"""The rules of identity, on records made by hand. test_causes.py has real bugs."""
+
+from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from records import VAGUE, cause, finding
 from scopecheck.evidence import Kind, Symptom, Violation
-from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.identity import is_alike, is_same_bug
-from scopefuzz.serial import from_json, to_json
-from scopefuzz.triage import case as cases
-from scopefuzz.triage import recording
-from support import CAREFUL, CASES, ir, mlir
-
-pytestmark = pytest.mark.slow
+from scopefuzz.findings import identity
+from scopefuzz.findings.bugs import bugs_of
+from scopefuzz.findings.finding import FindingStatus
+from scopefuzz.findings.marks import KnownBug, Mark, State, apply_known
+from scopefuzz.findings.signature import Signature
 
 
-def finding(name, step, release=22, edit=lambda text: text):
-    module = ir(edit((CASES / f"{name}.mlir").read_text()), release)
-    return recording.as_finding(
-        cases.confirm(mlir(release), module, (step,), lambda violation: True, CAREFUL)
-    )
+def crash(*frames):
+    return Signature("cse", Kind.CRASH, f"crash in {frames}", True, frames)
+
+
+def hazard(text, blame):
+    return Signature("translate", Kind.HAZARD, text, False, blame=blame)
+
+
+INVALID = Signature("cse", Kind.INVALID_IR, "null operand found", False)
+TRAP = replace(VAGUE, text="division by zero", culprit="division by zero at rem")
+DEAD = ["unreachable block"]
 
 
 @pytest.mark.parametrize(
-    ("name", "step"),
+    ("first", "second", "same"),
     [
-        ("mem2reg-default-value-in-loop", "mem2reg"),
-        ("canon-addi-nsw-constant-wrap", "canonicalize"),
+        (cause("ab"), cause("abc"), True),
+        (cause("ab"), cause("bc"), False),
+        (cause("ab"), cause("ab", replace(VAGUE, pass_name="sroa")), False),
+        (cause("ab"), cause("ab", replace(VAGUE, text="a leak")), False),
+        (cause("ab"), cause("ab", replace(VAGUE, text="poison", plainly=VAGUE.text)), True),
+        (cause("a", pattern="P"), cause("b", pattern="P"), True),
+        (cause("a", pattern="P"), cause("ab", pattern="Q"), False),
+        (cause("a", TRAP), cause("b", TRAP), True),
+        (cause("a", TRAP), cause("a", replace(TRAP, culprit="division by zero at div")), False),
+        (cause("a", crash("mlir::f")), cause("b", crash("mlir::f")), True),
+        (cause("a", crash("mlir::f")), cause("a", crash("mlir::g")), False),
+        (
+            cause("a", crash("mlir::Operation::fold")),
+            cause("b", crash("mlir::Operation::fold")),
+            False,
+        ),
+        (cause("a", crash("mlir::Operation::fold")), cause("a", crash("mlir::Block::erase")), True),
+        (cause(DEAD, crash("mlir::Operation::fold")), cause(DEAD, INVALID), True),
+        (cause("a", crash("mlir::Operation::fold")), cause("a", INVALID), False),
+        (cause("a", hazard("in a task", "x")), cause("b", hazard("in teams", "x")), True),
+        (cause("a", hazard("in a task", "x")), cause("a", hazard("in a task", "y")), False),
+        (cause("abc", is_reduced=False), cause("xyz", is_reduced=False), True),
+        (cause("abc", is_reduced=False), cause("xy"), False),
     ],
 )
-def test_ids_do_not_depend_on_names_types_lines_or_release(name, step):
-    moved = finding(
-        name, step, 21, lambda text: "\n\n" + text.replace("@entry", "@other").replace("i64", "i16")
-    )
-    assert finding(name, step).id == moved.id
+def test_which_two_failures_are_one_bug(first, second, same):
+    assert bool(identity.same_bug(first, [second])) == same
+    assert bool(identity.same_bug(second, [first])) == same
 
 
-def test_two_miscompiles_in_one_pass_are_two_findings():
-    first, second = (
-        finding(name, "canonicalize", 17)
-        for name in ("canon-index-cast-narrow-roundtrip", "canon-block-merge-escaping-arg")
-    )
-    assert first.signature == second.signature
-    assert first.id != second.id
-    assert not is_same_bug(first, second)
+def test_a_program_with_two_triggers_does_not_join_their_bugs():
+    assert len(set(identity.classes([cause("a"), cause("ab"), cause("b")]))) == 2
 
 
-def test_a_record_survives_json():
-    original = finding("rdv-uncalled-private-loop", "remove-dead-values")
-    assert from_json(Finding, json.loads(json.dumps(to_json(original)))) == original
+CAUSES = st.builds(
+    cause,
+    st.sets(st.sampled_from(["a", "b", "c", *DEAD])),
+    st.sampled_from([VAGUE, TRAP, INVALID, crash("mlir::f"), crash("mlir::Block::erase")]),
+    pattern=st.sampled_from(["", "", "P", "Q"]),
+    is_reduced=st.booleans(),
+)
 
 
-def test_code_that_is_dead_in_another_way_is_another_finding():
-    def with_branch(branch):
-        return lambda text: text.replace("cf.cond_br %on, ^live, ^never", branch)
+@settings(max_examples=200)
+@given(st.lists(CAUSES, max_size=8), st.randoms(use_true_random=False))
+def test_the_bugs_do_not_depend_on_the_order_of_arrival(causes, dice):
+    def partition(some):
+        numbers = identity.classes(some)
+        return {frozenset(c for c, n in zip(some, numbers, strict=True) if n == k) for k in numbers}
 
-    constant = finding("rdv-constant-dead-branch", "remove-dead-values")
-    island = finding(
-        "rdv-constant-dead-branch", "remove-dead-values", edit=with_branch("cf.br ^live")
-    )
-    assert constant.signature == island.signature
-    assert not is_same_bug(constant, island)
-    assert "uncalled function" in finding("rdv-uncalled-private-loop", "remove-dead-values").shape
-    assert finding("licm-rem-from-empty-loop", "loop-invariant-code-motion").shape.isdisjoint(
-        {"uncalled function", "constant condition", "unreachable block"}
-    )
+    bugs = partition(causes)
+    assert partition(dice.sample(causes, len(causes))) == bugs
+    assert sum(map(len, bugs)) == len(set(causes))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +91,38 @@ def test_code_that_is_dead_in_another_way_is_another_finding():
     [("misplaced", True), ("misplaced, on omp.taskloop", True), ("misplaced, on omp.task", False)],
 )
 def test_a_stored_hazard_may_lack_its_construct_but_not_name_another(stored, alike):
-    today = Violation(
-        "alloca-scope", Kind.HAZARD, "", Symptom("misplaced", variant="on omp.taskloop")
+    symptom = Symptom("misplaced", variant="on omp.taskloop")
+    today = Violation("alloca-scope", Kind.HAZARD, "", symptom)
+    assert identity.is_alike(Kind.HAZARD, stored, today) == alike
+
+
+def test_records_of_one_cause_are_one_finding_with_all_their_ids_and_hits():
+    large = finding("large", "abc", ops=50, hits=2, status=FindingStatus.KNOWN)
+    small = finding("small", "ab", aliases=("gone",), hits=3)
+    (bug,) = bugs_of([large, small], {})
+    assert (bug.ids, bug.finding.hits, bug.finding.status) == (
+        ["small", "gone", "large"],
+        5,
+        "known",
     )
-    assert is_alike(Kind.HAZARD, stored, today) == alike
+
+
+def test_a_variant_that_is_fixed_stands_apart():
+    records = [finding("one", "ab", status=FindingStatus.FIXED), finding("two", "ab")]
+    assert [(bug.ids, bug.state) for bug in bugs_of(records, {})] == [
+        (["two"], "open"),
+        (["one"], "fixed"),
+    ]
+
+
+@pytest.mark.parametrize(("state", "after"), [(State.REPORTED, "open"), (State.IGNORED, "ignored")])
+def test_a_bug_that_comes_back_is_open_again_unless_it_is_ignored(state, after):
+    marks = {"id": Mark(state, campaign=3)}
+    assert bugs_of([finding(regressed_in=3)], marks)[0].state is state
+    assert bugs_of([finding(regressed_in=4)], marks)[0].state == after
+
+
+def test_the_settings_may_name_a_finding_by_an_alias():
+    record = finding(aliases=("old",))
+    apply_known([KnownBug("https://example.org/1", id="old")], [record])
+    assert (record.status, bugs_of([record], {})[0].state) == ("known", "reported")

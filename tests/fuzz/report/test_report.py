@@ -47,6 +47,7 @@ def night(tmp_path_factory):
             byval,
             id="0123456789",
             status=FindingStatus.REGRESSED,
+            cause=None,
             message=HOSTILE,
             reproducer=HOSTILE,
             link="javascript:alert(1)",
@@ -71,8 +72,8 @@ def test_the_page_in_a_browser(night):
         page.goto((night / "report.html").as_uri())
 
         sections = page.locator("section").evaluate_all("all => all.map(section => section.id)")
-        assert sections[-5:] == ["regressed", "known", "over-time", "inconclusive", "coverage"]
-        assert "<img src=x onerror=alert(1)>" in page.locator("#regressed .message").inner_text()
+        assert sections == ["open", "over-time", "inconclusive", "coverage"]
+        assert "<img src=x onerror=alert(1)>" in page.locator(".regressed .message").inner_text()
         assert page.locator("img, a[href^=javascript]").count() == 0
 
         dominance, race = (page.locator(f"[id='{ids[name]}']") for name in ("mem2reg", "inline"))
@@ -91,6 +92,13 @@ def test_the_page_in_a_browser(night):
         assert page.locator("#nights tr").count() == 3
         assert page.locator(".grid .unreached").count() and page.locator(".grid .shade0").count()
         assert "pass refused" in page.locator("#inconclusive").inner_text()
+        assert {"inline", "mem2reg"} <= {h.split()[0] for h in page.locator("h3").all_inner_texts()}
+        page.get_by_role("searchbox").fill("DOMINATE ub.poison")
+        assert (dominance.is_visible(), race.is_visible()) == (True, False)
+        page.get_by_role("searchbox").fill("")
+        page.get_by_label("pass", exact=True).select_option("inline")
+        assert (dominance.is_visible(), race.is_visible()) == (False, True)
+        assert page.locator("h3:visible").count() == 1
         page.set_viewport_size({"width": 400, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") == 400
         assert (len(requests), complaints) == (1, [])
@@ -109,7 +117,7 @@ def test_junit_fails_for_news_and_skips_what_is_known(night):
 
 def test_markdown_keeps_compiler_output_as_text(night):
     rendered = MarkdownIt().render((night / "summary.md").read_text())
-    assert "&lt;img src=x" in rendered and "<h2>Known</h2>" in rendered
+    assert "&lt;img src=x" in rendered and "<h2>Still open</h2>" in rendered
     assert "<img" not in rendered and "<a " not in rendered and "\x1b" not in rendered
 
 

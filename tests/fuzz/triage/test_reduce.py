@@ -14,10 +14,14 @@ from scopefuzz.check.effort import SCREENING
 from scopefuzz.check.subject import Subject
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
-from scopefuzz.triage import recording
+from scopefuzz.triage import recording, reduction
 from support import CAREFUL, case, generated, ir, mlir, scopefuzz, wrapped_opt
 
 pytestmark = pytest.mark.slow
+
+
+def reduce(found, seconds):
+    return reduction.reduce(reduction.prepared(found), seconds=seconds)
 
 
 def confirmed(target, module, pipeline):
@@ -42,14 +46,14 @@ def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
     large = confirmed(
         target, next(report.subject.module for report in reports if report.failures), pipeline
     )
-    small = cases.reduce(large, seconds=120)
+    small = reduce(large, seconds=120)
     assert small.pipeline == pipeline[-1:]
     assert small.module.op_count() <= most < large.module.op_count()
     assert str(small.violation.symptom) == str(large.violation.symptom)
 
 
 def test_a_wrong_result_stays_well_defined():
-    small = cases.reduce(
+    small = reduce(
         confirmed(mlir(), case("licm-rem-from-empty-loop"), ("loop-invariant-code-motion",)),
         seconds=120,
     )
@@ -61,7 +65,7 @@ def test_a_wrong_result_stays_well_defined():
 
 
 def test_a_bug_of_the_canonicalizer_is_not_blamed_on_the_inliner():
-    small = cases.reduce(
+    small = reduce(
         confirmed(mlir(), case("canon-index-cast-narrow-roundtrip"), ("inline",)), seconds=120
     )
     assert small.pipeline == ("canonicalize",)
@@ -145,7 +149,24 @@ def test_a_program_that_ends_is_not_reduced_to_one_that_does_not(tmp_path):
         END {exit !found}'"""
     crash = f'printf %s "$input" | {has_a_back_edge} && kill -SEGV $$'
     tool = wrapped_opt(tmp_path, f'case "$*" in *cse*) {crash};; esac')
-    small = cases.reduce(confirmed(open_target(str(tool)), loop, ("cse",)), seconds=120).module
+    small = reduce(confirmed(open_target(str(tool)), loop, ("cse",)), seconds=120).module
     assert small.op_count() < loop.op_count()
     endings = {Interpreter(small).run(call, 10**5).ending for call in Subject(small).calls}
     assert Ending.ENDLESS not in endings
+
+
+@pytest.mark.parametrize("construct", ["omp.task", "omp.wsloop"])
+def test_a_bug_that_all_constructs_share_is_shown_on_a_parallel_region(construct):
+    use = "llvm.call @use(%own) : (!llvm.ptr) -> ()"
+    loop = f"omp.loop_nest (%i) : i32 = (%n) to (%n) step (%n) {{ {use}\nomp.yield }}"
+    module = ir(f"""module attributes {{llvm.target_triple = "amdgcn-amd-amdhsa",
+        llvm.data_layout = "e-A5", dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>}} {{
+      omp.private {{type = private}} @p : i32
+      llvm.func @use(!llvm.ptr)
+      llvm.func @main(%x: !llvm.ptr, %n: i32) {{
+        {construct} private(@p %x -> %own : !llvm.ptr) {{
+          {loop if construct == "omp.wsloop" else use + " omp.terminator"} }}
+        llvm.return }} }}""")
+    faulty = open_target("reference+private-without-cast")
+    small = reduce(confirmed(faulty, module, ("translate",)), seconds=120).module
+    assert [op.name for op in small.op.walk() if op.opdef.has_clauses] == ["omp.parallel"]

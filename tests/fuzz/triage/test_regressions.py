@@ -14,7 +14,7 @@ from scopefuzz.targets import open_target
 from scopefuzz.triage import corpus
 from scopefuzz.triage.corpus import State
 from scopefuzz.triage.filing import lit
-from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz
+from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz, script
 
 pytestmark = pytest.mark.slow
 
@@ -33,6 +33,7 @@ def filed(folder, name, step, *more, releases=(17, 22)):
         "file", CASES / f"{name}.mlir", *options, cwd=folder, **only(folder, *releases)
     )
     assert done.returncode == 0, done.stderr
+    (folder / "said.txt").write_text(done.stdout)
     return folder / "corpus" / step / "it.mlir", (folder / "reports/drafts/it.mlir").read_text()
 
 
@@ -50,6 +51,8 @@ def test_the_copy_for_upstream_fails_on_the_buggy_release_only(tmp_path, name, s
     assert f"// XFAIL: mlir-{buggy}\n" in kept.read_text()
     assert lit.run(mlir(buggy), [upstream]) == [False]
     assert lit.run(mlir(fixed), [upstream]) == [True]
+    proof = f"fails on {mlir(buggy).version}, and passes on {mlir(fixed).version}"
+    assert proof in (tmp_path / "said.txt").read_text()
 
 
 def test_the_byval_test_passes_on_a_tool_with_the_fix(tmp_path):
@@ -60,13 +63,32 @@ def test_the_byval_test_passes_on_a_tool_with_the_fix(tmp_path):
     assert lit.run(mlir(), [upstream]) + lit.run(open_target(iree), [upstream]) == [False, True]
     draft = (tmp_path / "reports/drafts/it.md").read_text()
     for piece in (
-        "# [mlir] `inline`: wrong-code",
+        "# [mlir] inline: threads share an alloca",
         "fuzzer-generated",
         "185399",
-        "it passes",
+        "Main does not have it",
         mlir(17).version,
     ):
         assert piece in draft
+
+
+def test_a_bug_that_main_fixes_by_refusing_gets_a_test_that_expects_that(tmp_path):
+    refuse = 'case "$*$input" in *mem2reg*alloca*) echo "x:1:1: error: not supported" >&2; exit 1;; esac'
+    main = script(
+        tmp_path / "main-opt",
+        f"""#!/bin/sh
+        for last; do :; done
+        if [ -f "$last" ]; then input=$(cat "$last"); else input=$(cat); fi
+        {refuse}
+        printf "%s\\n" "$input" | {mlir().toolchain.opt} "$@"
+        """,
+    )
+    kept, upstream = filed(tmp_path, "mem2reg-default-value-in-loop", "mem2reg", "--main", main, releases=(22,))
+    assert "CHECK: error: not supported" in upstream and "on-main: fixed" in kept.read_text()
+    assert lit.run(mlir(), [upstream]) + lit.run(open_target(str(main)), [upstream]) == [
+        False,
+        True,
+    ]
 
 
 def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):

@@ -1,8 +1,9 @@
 from scopecheck.ir import print_module, read_module
+from scopefuzz.targets import open_target
 from scopefuzz.triage.reduce import rewording
 from scopefuzz.triage.reduce.edit import Draft
 from scopefuzz.triage.reduce.search import Search
-from support import ir
+from support import generated, ir
 
 
 def test_ops_of_unknown_dialects_are_removed_and_unwrapped():
@@ -16,7 +17,7 @@ def test_ops_of_unknown_dialects_are_removed_and_unwrapped():
         "foo.end"() : () -> () }) : () -> ()
       "foo.func"() <{sym_name = "g"}> ({ "foo.end"() : () -> () }) : () -> ()""")
     small = Search(
-        module, lambda batch: ["foo.bug" in print_module(m) for m in batch], batch_size=4
+        module, lambda batch: ["foo.bug" in print_module(m) for m in batch], batch_ops=40
     ).run()
     assert [op.name for op in small.op.walk()[1:]] == ["foo.func", "foo.bug", "foo.end"]
 
@@ -47,3 +48,14 @@ def test_a_condition_stays_constant_only_if_the_bug_needs_that():
 
     assert "constant" not in reduced("scf.if")
     assert "constant" in reduced("scf.if", "constant")
+
+
+def test_a_test_may_answer_only_up_to_the_first_program_that_fails():
+    (module,) = generated(open_target("reference"), "memory", 1)
+
+    def until_one_fails(batch):
+        verdicts = ["store" in print_module(candidate) for candidate in batch]
+        return verdicts[: verdicts.index(True) + 1] if any(verdicts) else verdicts
+
+    small = Search(module, until_one_fails, 500).run()
+    assert "store" in print_module(small) and small.op_count() <= 5 < module.op_count()

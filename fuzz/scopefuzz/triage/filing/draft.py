@@ -83,7 +83,9 @@ class Draft:
         what = symptom.headline or case.violation.kind
         if self.rewrite:
             what += f" in the pattern {self.rewrite.pattern}"
-        elif not (symptom.frames or symptom.blame):
+        elif symptom.culprit and symptom.ending:
+            what += f" at {symptom.culprit}"
+        elif not (symptom.culprit or symptom.frames or symptom.blame):
             what += f" with {', '.join(sorted(shape_of(case.module))) or 'an empty function'}"
         # An issue's title is plain text, so nothing in it needs escaping.
         return " ".join(f"[mlir] {'mlir-translate' if name == TRANSLATE else name}: {what}".split())

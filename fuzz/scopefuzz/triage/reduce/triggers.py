@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from scopecheck.dialects.builtin import OPAQUE_VALUE
 from scopecheck.dialects.omp import editing
 from scopecheck.ir import Module, Op
 from scopefuzz.findings import shape
@@ -31,9 +32,11 @@ def _removal(op: Op) -> Edit | None:
     return on(op, control.return_here) if ends_function else None
 
 
-def _edits(module: Module, part: str) -> Iterator[Edit | None]:
+def _edits(module: Module, part: str, must_run: bool) -> Iterator[Edit | None]:
     if part == shape.UNREACHABLE_BLOCK:
         yield from control.remove_unreachable_blocks(module)
+    elif part == shape.CONSTANT_CONDITION and not must_run:
+        yield from _hidden_conditions(module)
     elif part == shape.CONSTANT_CONDITION:
         yield from (on(op, control.decide) for op in shape.constant_choices(module))
     elif part == shape.UNCALLED_FUNCTION:
@@ -47,9 +50,9 @@ def _edits(module: Module, part: str) -> Iterator[Edit | None]:
                     yield on(op, clauses.drop_operand, clause, position)
 
 
-def without(module: Module, trigger: frozenset[str]) -> Module | None:
+def without(module: Module, trigger: frozenset[str], *, must_run: bool) -> Module | None:
     """Less the part of the trigger that it has least of. None if no part can be taken out."""
-    options = {part: list(_edits(module, part)) for part in sorted(trigger)}
+    options = {part: list(_edits(module, part, must_run)) for part in sorted(trigger)}
     for part, edits in sorted(options.items(), key=lambda option: len(option[1])):
         smaller = edited(module, list(filter(None, edits))) if edits and all(edits) else None
         if smaller and part not in shape.shape_of(smaller):
@@ -57,11 +60,18 @@ def without(module: Module, trigger: frozenset[str]) -> Module | None:
     return None
 
 
-def with_free_conditions(module: Module) -> Module | None:
-    """With an argument in the place of each constant condition. None if it has no such."""
+def _hide_condition(draft: Draft, op: Op) -> None:
+    """From the pass, which may know its value by any analysis. The program cannot run then."""
+    opaque = Op(OPAQUE_VALUE, (), [op.operands[0].type])
+    op.insert_before(opaque)
+    op.operands[0] = opaque.result
 
-    def free(draft: Draft, op: Op) -> None:
-        op.operands[0] = draft.new_argument(op, op.operands[0].type) or op.operands[0]
 
-    choices = shape.constant_choices(module)
-    return edited(module, [on(op, free) for op in choices]) if choices else None
+def _hidden_conditions(module: Module) -> list[Edit]:
+    return [on(op, _hide_condition) for op in module.op.walk() if op.opdef.is_choice]
+
+
+def with_hidden_conditions(module: Module) -> Module | None:
+    """None if it has no condition."""
+    edits = _hidden_conditions(module)
+    return edited(module, edits) if edits else None

@@ -1,0 +1,146 @@
+"""Which hits get a turn, when, and what comes of it."""
+
+from dataclasses import replace
+
+import pytest
+
+from records import VAGUE, finding, hit
+from scopecheck.evidence import Kind
+from scopefuzz.campaign.buckets import Buckets, Gain
+from scopefuzz.campaign.budget import Budget
+from scopefuzz.campaign.desk import Desk
+from scopefuzz.campaign.queue import Line, Prospect
+from scopefuzz.campaign.records import Rechecked, Tally, Triaged
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.findings.bugs import bugs_of
+from scopefuzz.findings.finding import FindingStatus
+from scopefuzz.findings.signature import Signature
+from scopefuzz.targets import open_target
+from scopefuzz.triage.bisection import Recheck, Result
+
+REFERENCE = open_target("reference")
+NAMED = Signature("mem2reg", Kind.INVALID_IR, "a message", is_specific=True)
+
+
+def desk_with(*findings, left_alone=frozenset()):
+    buckets, tally = Buckets(REFERENCE, [replace(f, hits=0) for f in findings]), Tally()
+    return Desk(buckets, tally, left_alone), buckets, tally
+
+
+def statuses(buckets):
+    return [(bug.finding.id, bug.finding.status) for bug in bugs_of(buckets.findings(), {})]
+
+
+def test_a_hit_whose_symptom_names_a_finding_is_counted_and_gets_no_turn():
+    desk, buckets, _ = desk_with(finding(signature=NAMED))
+    desk.receive(hit("xyz", signature=NAMED))
+    assert (buckets.findings()[0].hits, list(desk.queue.due())) == (1, [])
+
+
+def test_what_no_finding_can_explain_goes_first_and_variants_last():
+    in_task, in_teams = (replace(VAGUE, text=text, blame="allocas") for text in ("task", "teams"))
+    desk, _, _ = desk_with(finding(), finding("other", signature=in_task))
+    for one in (hit("q", signature=in_teams), hit("abc"), hit("ac")):
+        desk.receive(one)
+    assert [line.prospect for line in desk.queue.due()] == list(Prospect)
+
+
+def test_a_line_that_gives_nothing_new_waits_for_twice_as_many_hits():
+    desk, buckets, _ = desk_with(finding())
+    turns = []
+    for number in range(1, 41):
+        desk.receive(hit("abc"))
+        for line in desk.queue.due():
+            turns.append(number)
+            desk.settle(line, Triaged([(one, "id") for one in desk.queue.start(line)], []))
+    desk.close()
+    assert (turns, buckets.findings()[0].hits) == ([1, 2, 4, 8, 16, 32], 40)
+
+
+def test_a_new_finding_explains_the_hits_that_wait():
+    desk, buckets, tally = desk_with()
+    for ops in range(30, 50):
+        desk.receive(hit("a", signature=NAMED, ops=ops))
+    (line,) = desk.queue.due()
+    first, *rest = desk.queue.start(line)
+    assert first.ops == 30
+    assert desk.settle(line, Triaged([], rest, first, finding(signature=NAMED)))
+    assert (buckets.findings()[0].hits + tally.untriaged, len(desk.queue)) == (20, 0)
+
+
+def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
+    crash = Signature("mem2reg", Kind.CRASH, "crash in f", is_specific=True)
+    desk, _, _ = desk_with(left_alone={crash})
+    desk.receive(hit("a", signature=replace(crash, text="crash in g")))
+    assert not desk.queue
+    desk.receive(hit("a", signature=replace(crash, pass_name="sroa")))
+    assert len(desk.queue) == 1
+
+
+@pytest.mark.parametrize(
+    ("elapsed", "spent", "allowed"),
+    [
+        (1800, 0, "UNEXPLAINED SUSPECTED VARIANT"),
+        (1800, 700, "UNEXPLAINED SUSPECTED"),
+        (1800, 1200, "UNEXPLAINED"),
+        (3550, 1100, "UNEXPLAINED SUSPECTED VARIANT"),
+        (3500, 1440, ""),
+        (3600, 1440, "UNEXPLAINED"),
+    ],
+)
+def test_triage_gets_under_a_fifth_of_the_time_and_new_symptoms_get_the_reserve(
+    tmp_path, elapsed, spent, allowed
+):
+    budget = Budget(
+        Settings(tmp_path, seconds=3600), 2, elapsed, Tally(triage_seconds=spent), False
+    )
+    assert [p.name for p in Prospect if budget.allows(Line(p, [hit("a")]))] == allowed.split()
+
+
+def test_a_very_large_hit_waits_a_while_for_a_smaller(tmp_path):
+    line = Line(Prospect.UNEXPLAINED, [hit("a", ops=400)])
+    budgets = (Budget(Settings(tmp_path, seconds=900), 2, now, Tally(), False) for now in (5, 200))
+    assert [budget.allows(line) for budget in budgets] == [False, True]
+
+
+def test_a_second_reproducer_of_a_bug_adds_an_alias_and_replaces_a_larger_one():
+    _, buckets, _ = desk_with(finding(ops=9, status=FindingStatus.KNOWN))
+    kept, gain = buckets.settle(hit("abc"), finding("other", "abc", ops=7))
+    assert (kept.ids, kept.ops, kept.status, gain) == (
+        ("id", "other"),
+        7,
+        "known",
+        Gain.NOTHING_NEW,
+    )
+
+
+def test_a_failure_that_only_resembles_a_fixed_finding_is_another_bug():
+    _, buckets, _ = desk_with(finding())
+    buckets.rechecked("id", Rechecked(Recheck(Result.PASSES)))
+    assert buckets.judge(hit("ab")) == (None, Prospect.UNEXPLAINED)
+    buckets.settle(hit("abc"), finding("other", "abc"))
+    assert statuses(buckets) == [("other", "new"), ("id", "fixed")]
+
+
+def test_a_finding_that_cannot_be_tried_is_not_fixed():
+    _, buckets, _ = desk_with(finding(status=FindingStatus.KNOWN))
+    assert buckets.rechecked("id", Rechecked(Recheck(Result.UNPARSED))) is None
+    assert [(f.status, f.note) for f in buckets.findings()] == [("known", "it does not parse")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "shape", "count"),
+    [
+        (Kind.INVALID_IR, "a wrong value in a branch", "xy", 1),
+        (Kind.INVALID_IR, "another", "ab", 2),
+        (Kind.WRONG_CODE, "a wrong value", "abc", 1),
+        (Kind.WRONG_CODE, "a wrong value", "xy", 2),
+    ],
+)
+def test_a_finding_that_cannot_be_read_is_matched_by_its_stored_symptom(kind, text, shape, count):
+    stored = finding(signature=replace(VAGUE, kind=kind), status=FindingStatus.KNOWN, cause=None)
+    _, buckets, _ = desk_with(stored)
+    buckets.rechecked("id", Rechecked(Recheck(Result.UNPARSED)))
+    signature = replace(stored.signature, text=text)
+    buckets.settle(hit(shape, signature=signature), finding("other", shape, signature))
+    assert len(statuses(buckets)) == count

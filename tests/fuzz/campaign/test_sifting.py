@@ -1,0 +1,29 @@
+from scopecheck.evidence import Kind
+from scopecheck.ir import print_module
+from scopefuzz.campaign.records import Hit
+from scopefuzz.campaign.sifting import sift
+from scopefuzz.findings.identity import Cause
+from scopefuzz.findings.shape import shape_of
+from scopefuzz.findings.signature import Signature
+from support import CASES, ir, mlir
+
+WRONG = Signature("canonicalize", Kind.WRONG_CODE, "a wrong value", is_specific=False)
+CAST = """func.func @cast(%wide: index) -> index {{
+  %narrow = arith.index_cast %wide : index to {0}
+  %back = arith.index_cast %narrow : {0} to index
+  return %back : index }}"""
+
+
+def test_a_hit_is_a_known_bug_only_if_its_failure_goes_with_the_trigger():
+    merging = (CASES / "canon-block-merge-escaping-arg.mlir").read_text().replace("@main", "@other")
+
+    def hit(text):
+        module = ir(text, 17)
+        return Hit(WRONG, "execution", "canonicalize", print_module(module), 9, shape_of(module), {}, 0)
+
+    known, other = hit(CAST.format("i8")), hit(merging + CAST.format("i64"))
+    both = hit(merging + CAST.format("i8"))
+    causes = {"cast": Cause(WRONG, frozenset({"arith.index_cast"}))}
+    explained, left = sift(mlir(17), [known, other, both], causes)
+    assert explained == [(known, "cast")]
+    assert [("index_cast" in one.text, "@pick" in one.text) for one in left] == [(False, True)] * 2

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.identity import same_bug
+from scopefuzz.serial import from_json, to_json
+from scopefuzz.triage import case as cases
+from scopefuzz.triage import recording
+from support import CAREFUL, CASES, ir, mlir
+
+pytestmark = pytest.mark.slow
+
+
+def finding(name, step, release=22, edit=lambda text: text):
+    module = ir(edit((CASES / f"{name}.mlir").read_text()), release)
+    return recording.as_finding(
+        cases.confirm(mlir(release), module, (step,), lambda violation: True, CAREFUL)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        ("mem2reg-default-value-in-loop", "mem2reg"),
+        ("canon-addi-nsw-constant-wrap", "canonicalize"),
+    ],
+)
+def test_ids_do_not_depend_on_names_types_lines_or_release(name, step):
+    moved = finding(
+        name, step, 21, lambda text: "\n\n" + text.replace("@entry", "@other").replace("i64", "i16")
+    )
+    assert finding(name, step).id == moved.id
+
+
+def test_two_miscompiles_in_one_pass_are_two_findings():
+    first, second = (
+        finding(name, "canonicalize", 17)
+        for name in ("canon-index-cast-narrow-roundtrip", "canon-block-merge-escaping-arg")
+    )
+    assert first.signature == second.signature
+    assert first.id != second.id
+    assert not same_bug(first.cause, [second.cause])
+
+
+def test_a_record_survives_json():
+    original = finding("rdv-uncalled-private-loop", "remove-dead-values")
+    assert from_json(Finding, json.loads(json.dumps(to_json(original)))) == original
+
+
+def test_code_that_is_dead_in_another_way_is_another_finding():
+    def with_branch(branch):
+        return lambda text: text.replace("cf.cond_br %on, ^live, ^never", branch)
+
+    constant = finding("rdv-constant-dead-branch", "remove-dead-values")
+    island = finding(
+        "rdv-constant-dead-branch", "remove-dead-values", edit=with_branch("cf.br ^live")
+    )
+    assert constant.signature == island.signature
+    assert not same_bug(constant.cause, [island.cause])
+    assert "uncalled function" in finding("rdv-uncalled-private-loop", "remove-dead-values").shape
+    assert finding("licm-rem-from-empty-loop", "loop-invariant-code-motion").shape.isdisjoint(
+        {"uncalled function", "constant condition", "unreachable block"}
+    )
