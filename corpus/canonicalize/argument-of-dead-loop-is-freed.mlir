@@ -5,6 +5,7 @@
 // scopefuzz-symptom: crash in mlir::Operation::fold, called from mlir::applyPatternsGreedily
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 183797
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

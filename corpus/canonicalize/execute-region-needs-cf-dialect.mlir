@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: 216852
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 

@@ -6,25 +6,17 @@
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 140328
+// scopefuzz-on-main: fails
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s > %t
-// RUN: not FileCheck %s --check-prefix=WRONG < %t
+// RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The output must not be the one below, where, for @main(-5710247810770547145), interpreted, it
-// calls @observe_i1_index(poison (from arith.addi nsw)) instead of
-// @observe_i1_index(3513124226084228663)
+// The failure: for @main(-5710247810770547145), interpreted, it calls @observe_i1_index(poison
+// (from arith.addi nsw)) instead of @observe_i1_index(3513124226084228663)
 
-// WRONG: module {
-// WRONG: func.func private @observe_i1_index(index)
-// WRONG: func.func @main(%arg0: index) {
-// WRONG: %c-9223372036854775808 = arith.constant -9223372036854775808 : index
-// WRONG: %0 = arith.addi %arg0, %c-9223372036854775808 overflow<nsw> : index
-// WRONG: call @observe_i1_index(%0) : (index) -> ()
-// WRONG: return
-// WRONG: }
-// WRONG: }
+// CHECK: @main
+// CHECK-NOT: arith.addi %{{[^ ,]+}}, %c-9223372036854775808 overflow<nsw> : index
 module {
   func.func private @observe_i1_index(index)
   func.func @main(%arg0: index) {

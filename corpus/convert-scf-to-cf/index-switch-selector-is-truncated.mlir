@@ -6,33 +6,19 @@
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: 111589
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
+// REQUIRES: mlir-runner, mlir_c_runner_utils
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-cf)' %s > %t
-// RUN: not FileCheck %s --check-prefix=WRONG < %t
+// RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-cf)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The output must not be the one below, where, for @main(4611686018427387904), interpreted, it also
-// calls @ask_i64_i64()
+// The failure: for @main(4611686018427387904), interpreted, it also calls @ask_i64_i64()
 
-// WRONG: module {
-// WRONG: func.func private @ask_i64_i64() -> i64
-// WRONG: func.func @main(%arg0: index) {
-// WRONG: %0 = arith.index_cast %arg0 : index to i32
-// WRONG: cf.switch %0 : i32, [
-// WRONG: default: ^bb2,
-// WRONG: 0: ^bb1
-// WRONG: ]
-// WRONG: ^bb1:
-// WRONG: %1 = call @ask_i64_i64() : () -> i64
-// WRONG: cf.br ^bb3
-// WRONG: ^bb2:
-// WRONG: cf.br ^bb3
-// WRONG: ^bb3:
-// WRONG: return
-// WRONG: }
-// WRONG: }
+// CHECK-NOT: {{[0-9]+}}
+// CHECK: 0
+// CHECK-NOT: {{[0-9]+}}
 module {
-  func.func private @ask_i64_i64() -> i64
   func.func @main(%arg0: index) {
     scf.index_switch %arg0 
     case 0 {
@@ -42,5 +28,22 @@ module {
     default {
     }
     return
+  }
+  llvm.func @printU64(i64)
+  llvm.func @printNewline()
+  func.func @ask_i64_i64() -> i64 {
+    %0 = llvm.mlir.constant(1 : i64) : i64
+    llvm.call @printU64(%0) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    %1 = llvm.mlir.constant(1 : i64) : i64
+    return %1 : i64
+  }
+  llvm.func @test_main() {
+    %c4611686018427387904 = arith.constant 4611686018427387904 : index
+    func.call @main(%c4611686018427387904) : (index) -> ()
+    %0 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%0) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    llvm.return
   }
 }

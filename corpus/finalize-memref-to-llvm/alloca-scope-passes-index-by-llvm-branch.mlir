@@ -5,6 +5,7 @@
 // scopefuzz-symptom: a branch of llvm: operand #N must be variadic of LLVM dialect-compatible type, but got _
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
+// scopefuzz-on-main: fails
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm)' %s | FileCheck %s

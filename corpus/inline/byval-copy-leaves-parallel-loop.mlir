@@ -5,6 +5,7 @@
 // scopefuzz-symptom: threads share an alloca
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 185399
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s

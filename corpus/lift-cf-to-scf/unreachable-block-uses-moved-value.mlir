@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 206310
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -5,24 +5,17 @@
 // scopefuzz-symptom: division by zero
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 188263
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s > %t
-// RUN: not FileCheck %s --check-prefix=WRONG < %t
+// RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | FileCheck %s
 
-// The output must not be the one below, where, for @f1(7), interpreted, it has undefined behaviour:
-// division by zero at 'arith.remui' in @f1
+// The failure: for @f1(7), interpreted, it has undefined behaviour: division by zero at
+// 'arith.remui' in @f1
 
-// WRONG: module {
-// WRONG: func.func @f1(%arg0: i64) {
-// WRONG: %c0_i64 = arith.constant 0 : i64
-// WRONG: %c1_i64 = arith.constant 1 : i64
-// WRONG: %0 = arith.remui %arg0, %c0_i64 : i64
-// WRONG: scf.for %arg1 = %c0_i64 to %c0_i64 step %c1_i64  : i64 {
-// WRONG: }
-// WRONG: return
-// WRONG: }
-// WRONG: }
+// CHECK: @f1
+// CHECK-NOT: arith.remui
+// CHECK: scf.for
 module {
   func.func @f1(%arg0: i64) {
     %c0_i64 = arith.constant 0 : i64

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 21 22
 // scopefuzz-passes-on: 17 19 20
 // scopefuzz-upstream: 200844
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

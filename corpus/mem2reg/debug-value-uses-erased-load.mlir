@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: 197158
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 17
 // scopefuzz-passes-on: 19 20 21 22
 // scopefuzz-upstream: 68877
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-17
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

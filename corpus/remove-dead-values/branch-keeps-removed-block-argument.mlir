@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: 217015
+// scopefuzz-on-main: fails
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-20, mlir-21
 

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 21 22
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: none
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

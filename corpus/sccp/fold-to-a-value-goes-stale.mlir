@@ -5,6 +5,7 @@
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 137509
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

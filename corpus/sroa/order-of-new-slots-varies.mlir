@@ -5,6 +5,7 @@
 // scopefuzz-symptom: the output differs between runs
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 192087
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s > %t.1

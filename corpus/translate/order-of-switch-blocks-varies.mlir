@@ -5,6 +5,7 @@
 // scopefuzz-symptom: the output differs between runs
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
+// scopefuzz-on-main: fails
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-translate
 

@@ -7,6 +7,7 @@
 // scopefuzz-passes-on: 22
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: 171597
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-21
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

@@ -1,22 +1,11 @@
-// RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s > %t
-// RUN: not FileCheck %s --check-prefix=WRONG < %t
+// RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | FileCheck %s
 
-// The output must not be the one below, where, for @main(-2147483647, 0), interpreted, it has
-// undefined behaviour: division by zero at 'llvm.urem' in @main
+// The failure: for @main(-2147483647, 0), interpreted, it has undefined behaviour: division by zero
+// at 'llvm.urem' in @main
 
-// WRONG: module {
-// WRONG: llvm.func @main(%arg0: i32, %arg1: i32) {
-// WRONG: %false = arith.constant false
-// WRONG: %0 = llvm.urem %arg0, %arg1 : i32
-// WRONG: %1 = scf.while (%arg2 = %arg1, %arg3 = %arg0) : (i32, i32) -> i32 {
-// WRONG: scf.condition(%false) %arg1 : i32
-// WRONG: } do {
-// WRONG: ^bb0(%arg2: i32):
-// WRONG: scf.yield %arg1, %arg1 : i32, i32
-// WRONG: }
-// WRONG: llvm.return
-// WRONG: }
-// WRONG: }
+// CHECK: @main
+// CHECK-NOT: llvm.urem
+// CHECK: scf.while
 module {
   llvm.func @main(%arg0: i32, %arg1: i32) {
     %0 = scf.while (%arg2 = %arg1, %arg3 = %arg0) : (i32, i32) -> i32 {

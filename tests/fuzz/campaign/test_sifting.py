@@ -19,7 +19,9 @@ def test_a_hit_is_a_known_bug_only_if_its_failure_goes_with_the_trigger():
 
     def hit(text):
         module = ir(text, 17)
-        return Hit(WRONG, "execution", "canonicalize", print_module(module), 9, shape_of(module), {}, 0)
+        return Hit(
+            WRONG, "execution", "canonicalize", print_module(module), 9, shape_of(module), {}, 0
+        )
 
     known, other = hit(CAST.format("i8")), hit(merging + CAST.format("i64"))
     both = hit(merging + CAST.format("i8"))

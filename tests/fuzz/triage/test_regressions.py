@@ -73,7 +73,9 @@ def test_the_byval_test_passes_on_a_tool_with_the_fix(tmp_path):
 
 
 def test_a_bug_that_main_fixes_by_refusing_gets_a_test_that_expects_that(tmp_path):
-    refuse = 'case "$*$input" in *mem2reg*alloca*) echo "x:1:1: error: not supported" >&2; exit 1;; esac'
+    refuse = (
+        'case "$*$input" in *mem2reg*alloca*) echo "x:1:1: error: not supported" >&2; exit 1;; esac'
+    )
     main = script(
         tmp_path / "main-opt",
         f"""#!/bin/sh
@@ -83,7 +85,9 @@ def test_a_bug_that_main_fixes_by_refusing_gets_a_test_that_expects_that(tmp_pat
         printf "%s\\n" "$input" | {mlir().toolchain.opt} "$@"
         """,
     )
-    kept, upstream = filed(tmp_path, "mem2reg-default-value-in-loop", "mem2reg", "--main", main, releases=(22,))
+    kept, upstream = filed(
+        tmp_path, "mem2reg-default-value-in-loop", "mem2reg", "--main", main, releases=(22,)
+    )
     assert "CHECK: error: not supported" in upstream and "on-main: fixed" in kept.read_text()
     assert lit.run(mlir(), [upstream]) + lit.run(open_target(str(main)), [upstream]) == [
         False,

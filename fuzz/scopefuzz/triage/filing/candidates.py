@@ -41,7 +41,11 @@ def _checked(case: Case, command: str, purpose: str, checks: Iterable[str]) -> R
 
 def _purpose(case: Case) -> str:
     violation = case.violation
-    right = f"Expected: {violation.expected}. " if violation.expected else ""
+    right = (
+        f"Expected: {violation.expected}. "
+        if violation.expected and not violation.execution
+        else ""
+    )
     return f"{right}The failure: {violation.message}"
 
 
@@ -126,6 +130,7 @@ def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
     elif any(op.opdef.has_clauses for op in module.op.walk()):
         runner += ",%libomp"
     checks = (
+        "CHECK-NOT: {{[0-9]+}}",
         f"CHECK: {lines[0]}",
         *(f"CHECK-NEXT: {line}" for line in lines[1:]),
         "CHECK-NOT: {{[0-9]+}}",
@@ -173,9 +178,7 @@ def about_the_culprit(case: Case, target: ToolTarget) -> Iterator[Regression]:
         if not holder.opdef.is_isolated
     )
     options = [[label, *made]] if made else []
-    options += [
-        [label, f"CHECK-NOT: {name} ", f"CHECK: {guard}"] for guard in dict.fromkeys(guards)
-    ]
+    options += [[label, f"CHECK-NOT: {name}", f"CHECK: {guard}"] for guard in dict.fromkeys(guards)]
     untouched = joined([shlex.join(["mlir-opt", *target.arguments])])
     for checks in options:
         control = _checked(case, untouched, "", checks)
