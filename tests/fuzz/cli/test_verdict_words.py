@@ -123,6 +123,7 @@ def test_an_endless_input_runs_out_and_is_named(name):
 def test_ctrl_c_while_the_command_loads_gives_no_traceback():
     code = """if True:
         import os, signal, sys
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         from scopefuzz.cli import main
         sys.addaudithook(
             lambda event, what: event == "import" and what[0] == "typer"

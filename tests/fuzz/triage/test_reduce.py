@@ -1,7 +1,7 @@
+import os
 import signal
 import subprocess
 import sys
-import time
 from dataclasses import replace
 
 import pytest
@@ -83,26 +83,25 @@ def test_a_slow_run_does_not_become_a_hang(tmp_path):
 
 
 def test_an_interrupt_keeps_the_best_so_far(tmp_path):
-    stall = (
-        'case "$*" in *cse*) case "$input" in *bug*) echo >> "$0.log"; kill -SEGV $$;; esac;; esac'
-    )
-    tool, log = wrapped_opt(tmp_path, stall), tmp_path / "wrapped-opt.log"
+    """The tool interrupts the reducer, in its first run after the reducer has shown progress."""
+    said = tmp_path / "said"
+    interrupt = f"grep -qs 'ops left' {said} && mkdir {said}.once && kill -INT $PPID"
+    crash = 'case "$*" in *cse*) case "$input" in *bug*) kill -SEGV $$;; esac;; esac'
+    tool = wrapped_opt(tmp_path, f"{interrupt}\n{crash}")
     ballast = "".join(
         f"llvm.func @f{n}(%a: i32) -> i32 {{ llvm.return %a : i32 }}\n" for n in range(50)
     )
     (tmp_path / "in.mlir").write_text("llvm.func @bug()\n" + ballast)
     options = ["--pipeline", "cse", "--target", tool, "-o", tmp_path / "out.mlir"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "scopefuzz", "reduce", tmp_path / "in.mlir", *options],
-        stderr=subprocess.PIPE,
-        text=True,
-        # A shell starts a background job with SIGINT ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as reducer:
-        while reducer.poll() is None and (not log.exists() or log.stat().st_size < 12):
-            time.sleep(0.01)
-        reducer.send_signal(signal.SIGINT)
-        assert "best so far" in reducer.stderr.read()
+    with said.open("w") as stderr:
+        subprocess.run(
+            [sys.executable, "-m", "scopefuzz", "reduce", tmp_path / "in.mlir", *options],
+            stderr=stderr,
+            env={**os.environ, "FORCE_COLOR": "1", "TERM": "xterm"},
+            # A shell starts a background job with SIGINT ignored.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+    assert "best so far" in said.read_text()
     kept = (tmp_path / "out.mlir").read_text()
     assert "@bug" in kept and kept.count("llvm.func") < 51
 

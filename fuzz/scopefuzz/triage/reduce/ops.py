@@ -93,7 +93,8 @@ def _set_operand(draft: Draft, op: Op, index: int, value: Value) -> None:
 def _earlier(op: Op, operand: Value) -> list[Value]:
     """What could stand for an operand: the operands of its definer, and the first like argument."""
     function = enclosing_function(op)
-    arguments = function.regions[0].entry.arguments if function else []
+    block = function.regions[0].entry if function else op.parent
+    arguments = block.arguments if block else []
     options = [*(operand.definer.operands if operand.definer else ()), *arguments]
     alike = [value for value in options if value.type == operand.type]
     return alike[: alike.index(operand) if operand in alike else 2][:2]
