@@ -21,6 +21,50 @@ def test_misplaced_allocas_of_one_cause_are_one_finding_with_variants(tmp_path):
     assert found == {"allocas": 1, "distribute": 0}
 
 
+def test_faults_planted_at_once_in_one_pass_give_one_finding_each(tmp_path):
+    target = "reference+byval-in-function-entry+byval-not-copied+stack-not-restored"
+    scopefuzz(
+        "gen",
+        "--target",
+        "reference",
+        "--profile",
+        "calls",
+        "--count",
+        40,
+        "--out",
+        tmp_path / "in",
+    )
+    scopefuzz(
+        "gen",
+        "--target",
+        "reference",
+        "--profile",
+        "parallel",
+        "--count",
+        80,
+        "--out",
+        tmp_path / "in",
+    )
+    run(
+        tmp_path,
+        "--target",
+        target,
+        "--inputs",
+        tmp_path / "in",
+        "--pipeline",
+        "inline",
+        "--jobs",
+        1,
+    )
+    found = summary_in(tmp_path)["findings"]
+    assert sorted(f["cause"].partition(",")[0] for f in found) == [
+        "a wrong value",
+        "an alloca is put in a cycle",
+        "threads share an alloca",
+    ]
+    assert sum(f["hits"] for f in found) > 10
+
+
 def test_every_pipeline_gets_a_turn_first_and_the_report_names_those_that_got_none(tmp_path):
     options = ("--target", "reference", "--baseline", "reference+193708", "--seed", 1, "--jobs", 1)
     done = run(tmp_path / "short", *options, "--programs", 1)

@@ -12,6 +12,7 @@ from scopecheck.evidence import Kind, Symptom
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.effort import SCREENING
 from scopefuzz.check.subject import Subject
+from scopefuzz.findings.identity import symptom_of
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
 from scopefuzz.triage import recording, reduction
@@ -49,7 +50,7 @@ def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
     small = reduce(large, seconds=120)
     assert small.pipeline == pipeline[-1:]
     assert small.module.op_count() <= most < large.module.op_count()
-    assert str(small.violation.symptom) == str(large.violation.symptom)
+    assert symptom_of(small.signature) == symptom_of(large.signature)
 
 
 def test_a_wrong_result_stays_well_defined():
