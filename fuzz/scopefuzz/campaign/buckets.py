@@ -88,7 +88,12 @@ class Buckets:
                 return best, Prospect.VARIANT
             return best, Prospect.SUSPECTED if best.finding.is_large else None
         for bucket in failing:
-            if bucket.finding.cause and identity.may_be(bucket.finding.cause, signature, hit.shape):
+            cause = bucket.finding.cause
+            if (
+                cause
+                and identity.may_be(cause, signature, hit.shape)
+                and cause.trigger <= hit.shape
+            ):
                 return bucket, Prospect.SUSPECTED
         large = (bucket for bucket in failing if bucket.finding.is_large)
         symptom = identity.symptom_of(signature)
@@ -148,8 +153,11 @@ class Buckets:
             old = bucket.finding
             if old.cause and old.cause.pattern and cause.pattern not in ("", old.cause.pattern):
                 return False
-            if found.id in old.ids or (bucket in same and old.signature == found.signature):
+            if bucket in same and old.signature == found.signature:
                 return True
+            # Two causes can share an id, which says less than a cause does.
+            if found.id in old.ids:
+                return not old.cause or bool(identity.same_bug(cause, [old.cause]))
             is_lost = not (old.cause or old.is_readable or old.status is FindingStatus.FIXED)
             return is_lost and identity.is_described_by(old.signature, old.shape, cause)
 

@@ -114,6 +114,13 @@ def test_a_second_reproducer_of_a_bug_adds_an_alias_and_replaces_a_larger_one():
     )
 
 
+def test_two_causes_whose_reproducers_have_one_id_stay_two_findings():
+    in_arith, in_llvm = (replace(VAGUE, culprit=f"a trap of {name}") for name in ("arith", "llvm"))
+    _, buckets, _ = desk_with(finding(signature=in_arith))
+    added, gain = buckets.settle(hit("ab"), finding(signature=in_llvm))
+    assert (gain, len(statuses(buckets)), added.id == "id") == (Gain.FINDING, 2, False)
+
+
 def test_a_failure_that_only_resembles_a_fixed_finding_is_another_bug():
     _, buckets, _ = desk_with(finding())
     buckets.rechecked("id", Rechecked(Recheck(Result.PASSES)))
