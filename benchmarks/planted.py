@@ -31,6 +31,8 @@ def drawn(seed):
 
 
 def blamed(finding, faults):
+    if recheck(open_target("reference"), finding).result is Result.FAILS:
+        return set()  # It needs no fault.
     own = (fault.name for fault in faults if fault.step == finding.signature.pass_name)
     results = {name: recheck(open_target(f"reference+{name}"), finding).result for name in own}
     return {name for name, result in results.items() if result is Result.FAILS}

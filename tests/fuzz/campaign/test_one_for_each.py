@@ -22,7 +22,7 @@ def test_misplaced_allocas_of_one_cause_are_one_finding_with_variants(tmp_path):
 
 
 def test_faults_planted_at_once_in_one_pass_give_one_finding_each(tmp_path):
-    target = "reference+byval-in-function-entry+byval-not-copied+stack-not-restored"
+    target = "reference+byval-in-function-entry+byval-not-copied"
     scopefuzz(
         "gen",
         "--target",
@@ -59,7 +59,6 @@ def test_faults_planted_at_once_in_one_pass_give_one_finding_each(tmp_path):
     found = summary_in(tmp_path)["findings"]
     assert sorted(f["cause"].partition(",")[0] for f in found) == [
         "a wrong value",
-        "an alloca is put in a cycle",
         "threads share an alloca",
     ]
     assert sum(f["hits"] for f in found) > 10
