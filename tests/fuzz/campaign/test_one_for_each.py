@@ -61,7 +61,7 @@ def test_faults_planted_at_once_in_one_pass_give_one_finding_each(tmp_path):
         "a wrong value",
         "threads share an alloca",
     ]
-    assert sum(f["hits"] for f in found) > 10
+    assert all(f["hits"] > 1 for f in found)
 
 
 def test_every_pipeline_gets_a_turn_first_and_the_report_names_those_that_got_none(tmp_path):
