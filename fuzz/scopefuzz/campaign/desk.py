@@ -6,7 +6,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from scopecheck.evidence import Kind
-from scopefuzz.campaign.buckets import Buckets, Gain
+from scopefuzz.campaign.buckets import Bucket, Buckets, Gain
 from scopefuzz.campaign.queue import Line, Queue
 from scopefuzz.campaign.records import Hit, Tally, Triaged
 from scopefuzz.findings import identity
@@ -26,7 +26,7 @@ class Desk:
     def receive(self, hit: Hit, *, is_back: bool = False) -> None:
         bucket, prospect = self._buckets.judge(hit)
         if prospect is None or self._is_left_alone(hit.signature):
-            self._presume(hit)
+            self._count(hit, bucket)
             return
         if bucket and identity.share_a_name(bucket.finding.signature, hit.signature):
             bucket.count(hit)
@@ -43,7 +43,10 @@ class Desk:
 
     def _presume(self, hit: Hit) -> None:
         """It gets no turn, so it counts toward the first finding whose trigger it has."""
-        if bucket := self._buckets.judge(hit)[0]:
+        self._count(hit, self._buckets.judge(hit)[0])
+
+    def _count(self, hit: Hit, bucket: Bucket | None) -> None:
+        if bucket:
             bucket.count(hit)
         elif not hit.is_counted:
             self._tally.untriaged += 1

@@ -130,12 +130,11 @@ class Triager:
         reduced = self._reduce(confirmed, seconds) if seconds else confirmed
         if reduced.violation.kind is Kind.HANG:  # To record one takes the longest limit on time.
             small = _moved(hit, reduced)
-            for id in (
-                i for i, c in causes.items() if identity.may_be(c, small.signature, small.shape)
-            ):
-                result.explained.append((hit, id))
-                result.hit = None
-                return
+            for id, cause in causes.items():
+                if identity.may_be(cause, small.signature, small.shape):
+                    result.explained.append((hit, id))
+                    result.hit = None
+                    return
         finding = recording.as_finding(reduced, memcheck=memcheck)
         if finding is None and reduced is not confirmed:
             reduced, finding = confirmed, recording.as_finding(confirmed)

@@ -102,12 +102,13 @@ def find_cause(case: Case) -> Cause:
     cause = cause_of(case, origin_of(case))
     kind = case.violation.kind
     is_open = kind is not Kind.WRONG_CODE and not names_a_bug(cause.signature)
+    is_open &= case.failure.step != TRANSLATE
     hidden = with_hidden_conditions(case.module) if is_open else None
-    if hidden is None or case.failure.step == TRANSLATE:
+    if hidden is None:
         return cause
     # A condition may be constant only so that the program ends, or be known without being one.
     (report,) = Checker(case.target, Effort(0)).check([Subject(hidden, [])], case.pipeline)
-    if any(failure.ends_the_check for failure in report.failures):
+    if _fails(report):
         return replace(cause, trigger=trigger_of(hidden, kind) & shape_of(case.module))
     needs_one = report.completed and not cause.pattern and not case.is_flaky
     return replace(cause, trigger=frozenset({CONSTANT_CONDITION})) if needs_one else cause
