@@ -72,7 +72,7 @@ class Behaviour:
                 budget -= actual.steps
                 execution = Execution(call, expected, actual)
                 if disagreement(execution):
-                    others = [_opposite(schedule)] if expected.parallel_depth else []
+                    others = [_opposite(schedule)] if expected.is_scheduled else []
                     if others and not seen and actual.ending is Ending.RETURNED:
                         others += _other_orders(schedule, expected)
                     alternatives = tuple(self.run(call, fuel, other) for other in others)
@@ -80,7 +80,7 @@ class Behaviour:
                     if not why_unreliable(execution):
                         seen = wrong[call.function] = actual
                 yield execution
-                if not (every_schedule and actual.parallel_depth):
+                if not (every_schedule and actual.is_scheduled):
                     break
 
     def compare_native(self, runs: Sequence[tuple[int, Call, Run]], fuel: int) -> list[Execution]:
@@ -89,7 +89,7 @@ class Behaviour:
         looked_at: dict[tuple[int, Call], Execution] = {}
         for threads, call, actual in runs:
             execution = Execution(call, self.expected(call, fuel), actual, threads)
-            is_suspect = execution.expected.parallel_depth and disagreement(execution)
+            is_suspect = execution.expected.is_scheduled and disagreement(execution)
             if is_suspect and (threads, call) in looked_at:
                 execution = replace(looked_at[threads, call], actual=actual)
             elif is_suspect:

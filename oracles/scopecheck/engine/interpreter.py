@@ -58,6 +58,7 @@ class Interpreter:
             run = Run(Ending.UNSUPPORTED, "calls and regions nest too deeply for the interpreter")
         run.steps, run.guessed = fuel - machine.fuel, machine.guessed
         run.parallel_depth, run.largest_team = machine.parallel_depth, machine.largest_team
+        run.is_scheduled = machine.is_scheduled
         run.entered, run.facts = machine.entered, machine.facts
         return run
 

@@ -55,7 +55,7 @@ class Machine:
         self.reset(0, Schedule())
 
     def reset(self, fuel: int, schedule: Schedule) -> None:
-        self.fuel, self.schedule = fuel, schedule
+        self.fuel, self._schedule, self.is_scheduled = fuel, schedule, False
         self.thread = Thread("the main thread")
         self.globals: dict[str, Pointer] = {}
         self.calls: list[tuple[Any, ...]] = []
@@ -68,6 +68,12 @@ class Machine:
         self.epoch = 0
         self.concurrent = False
         """Whether any two threads are unordered, so that accesses must be recorded."""
+
+    @property
+    def schedule(self) -> Schedule:
+        """A run that asks may depend on it, even if it starts no thread."""
+        self.is_scheduled = True
+        return self._schedule
 
     def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
         """Give the values that the region's last terminator passes on."""
@@ -220,7 +226,7 @@ class Machine:
         return order[moved:] + order[:moved]
 
     def fork(self, name: str) -> Thread:
-        self.concurrent = True
+        self.concurrent = self.is_scheduled = True
         child = self.thread.fork(name)
         self.fuel -= _FORK_COST + len(child.clock) // _COMPARISONS_PER_STEP
         self.parallel_depth = max(self.parallel_depth, child.depth)

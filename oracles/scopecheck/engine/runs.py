@@ -79,6 +79,8 @@ class Run:
     heap_blocks: int = 0
     """Allocated and not freed."""
     steps: int = 0
+    is_scheduled: bool = False
+    """It made a choice that is the runtime's, such as the order of a reduction."""
     parallel_depth: int = 0
     largest_team: int = 0
     entered: Set[Block] = frozenset()

@@ -7,9 +7,11 @@ from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Doubt, Evidence, Execution, Kind, NativeRuns, Outcome, Status
 from scopecheck.ir.llvm_ir import LlvmModule
+from scopefuzz.check.checker import Checker
 from scopefuzz.check.subject import Subject
+from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
-from support import generated, ir, mlir
+from support import CAREFUL, generated, ir, mlir
 
 CALL = Call("f", 0, ("i32",), (20,))
 
@@ -137,3 +139,26 @@ def test_programs_that_only_resemble_those_get_no_excuse():
         (league("five", COMPOSITE), Run(Ending.RETURNED)),
     ):
         assert [verdict.kind for verdict in judged(module, wrong)] == [Kind.WRONG_CODE]
+
+
+ORPHANED_REDUCTION = """
+omp.declare_reduction @last : i32 init { ^b(%a: i32):
+  %zero = llvm.mlir.constant(0 : i32) : i32
+  omp.yield(%zero : i32)
+} combiner { ^b(%a: i32, %b: i32): omp.yield(%b : i32) }
+llvm.func @main(%x: i32) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %p = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+  llvm.store %x, %p : i32, !llvm.ptr
+  omp.wsloop reduction(@last %p -> %own : !llvm.ptr) {
+    omp.loop_nest (%i) : i32 = (%one) to (%one) inclusive step (%one) { omp.yield }
+  }
+  %r = llvm.load %p : !llvm.ptr -> i32
+  llvm.return %r : i32
+}"""
+
+
+def test_the_order_of_a_reduction_is_open_even_where_no_thread_is_started():
+    checker = Checker(open_target("reference"), CAREFUL)
+    (report,) = checker.check([Subject(ir(ORPHANED_REDUCTION))], ("translate",))
+    assert (report.failures, report.compared) == ([], True)
