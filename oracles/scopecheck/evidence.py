@@ -33,6 +33,8 @@ class Erasure:
     """A rewriter's note of an op that it erased."""
 
     op: str
+    kind: str
+    """The op's family."""
     users: tuple[str, ...]
     """The ops that used its results then, or were made to later."""
 

@@ -10,11 +10,9 @@ from scopefuzz.campaign.records import Tally
 from scopefuzz.campaign.settings import Settings
 
 _TRIAGE_SHARE = 0.18
-"""Of all the CPU time that the campaign is to have. It may be spent as early as it is needed."""
+"""Of all the CPU time that the campaign is to have."""
 _FIRST_FINDINGS_SECONDS = 300
 """What a compiler's common bugs take, however short the campaign. It gets up to half for them."""
-_RESERVE = 0.75
-"""Of the budget, for symptoms that have not shown yet. It shrinks to nothing as the time passes."""
 _LARGE_HIT = 160
 """Ops. One with more waits a while for a smaller, which is far quicker to reduce."""
 _WAIT_SECONDS = 120
@@ -74,10 +72,9 @@ class Budget:
         waited = self.elapsed - min(hit.seen for hit in line.hits)
         if line.hits[0].ops > _LARGE_HIT and waited < _WAIT_SECONDS:
             return False
-        reserve = 0 if line.is_urgent else _RESERVE * (1 - self.elapsed / length)
-        # Variants add least, so they leave more.
-        reserve = reserve**0.5 if line.prospect is Prospect.VARIANT else reserve
-        return self.tally.triage_seconds < self._whole * (1 - reserve)
+        # Others get only the part that has been earned, so that late symptoms find some left.
+        earned = self._whole * (1 if line.is_urgent else self.elapsed / length)
+        return length == math.inf or self.tally.triage_seconds < earned
 
     @property
     def reduction_seconds(self) -> float:

@@ -5,7 +5,8 @@ fault, the op that goes wrong, and its trigger. Two failures are one bug if they
 are linked by others that do. So this is an equivalence, and the order of arrival does not matter.
 
 Reduction can stop short. So a failure that has only its trigger for a name takes that of the
-smallest trigger within its own, among the failures with its symptom.
+smallest trigger within its own, among the failures with its symptom. An output that differs
+between runs takes the name of a failure of its pass that comes and goes.
 """
 
 from __future__ import annotations
@@ -35,6 +36,8 @@ class Cause:
     is_reduced: bool = True
     follows: tuple[Signature, ...] = ()
     """The crash, if one follows."""
+    varies: bool = False
+    """The compiler fails in some runs only, or its output differs between them."""
 
     def __str__(self) -> str:
         signature = self.signature
@@ -89,9 +92,19 @@ def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
     return (signature.pass_name, "dead code") if is_corrupt and is_dead else symptom_of(signature)
 
 
+def _name_of_variation(cause: Cause, others: Sequence[Cause]) -> Hashable:
+    """Reduction stops anywhere in what comes and goes, so its trigger tells nothing."""
+    name = cause.signature.pass_name
+    failures = (o.signature for o in others if o.varies and o.signature.pass_name == name)
+    named = [signature for signature in failures if any(_names_in(signature))]
+    return symptom_of(min(named)) if named else (name, "varies")
+
+
 def _trigger_name(cause: Cause, others: Sequence[Cause]) -> Hashable | None:
     if any(_names_in(cause.signature)):
         return None
+    if cause.varies and cause.signature.kind is Kind.HAZARD:
+        return _name_of_variation(cause, others)
     if cause.pattern:
         return (
             (_symptom_with(cause.signature, cause.trigger), cause.trigger)

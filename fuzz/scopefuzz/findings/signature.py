@@ -39,7 +39,7 @@ class Signature:
             found.frames,
             found.blame,
             _culprit(found),
-            "" if violation.is_native or found.blame else "".join(found.alternatives[:1]),
+            "" if found.blame else "".join(found.alternatives[:1]),
         )
 
 

@@ -79,7 +79,8 @@ class Rewriter:
 
     def erasures(self) -> tuple[Erasure, ...]:
         return tuple(
-            Erasure(name, tuple(map(describe, users))) for name, users in self._erased.values()
+            Erasure(name, op.opdef.family or op.name, tuple(map(describe, users)))
+            for op, (name, users) in self._erased.items()
         )
 
     def _add_use(self, value: Value, user: Op) -> None:

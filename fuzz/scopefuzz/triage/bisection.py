@@ -98,31 +98,34 @@ def result_on(
     varies: bool = False,
 ) -> Result:
     """How `baseline` takes a program that fails on `target`, if it `varies` only in some runs."""
-    try:
-        for step in pipeline:
-            baseline.require(step)
-        # Custom syntax travels between releases; the generic form does not.
-        subject = Subject(baseline.read(target.write(module), "the program"), inputs)
-    except UsageError:
+    # Custom syntax travels between releases; the generic form does not.
+    if (theirs := readable(baseline, target.write(module), pipeline)) is None:
         return Result.UNPARSED
+    subject = Subject(theirs, inputs)
     repeats = effort.repeats if may_come_and_go(violation.kind, violation.oracle) or varies else 0
     effort = replace(effort, native=violation.is_native, repeats=repeats)
     report = Checker(baseline, effort).check([subject], pipeline)[0]
     return result_of(report, Sought.of(violation))
 
 
-def examine(
-    target: Target, text: str, pipeline: Pipeline, repeats: int = THOROUGH.repeats
-) -> Report | None:
-    """A thorough check of a reproducer; None if the target cannot read it or lacks a pass."""
+def readable(target: Target, text: str, pipeline: Pipeline) -> Module | None:
+    """None if the target cannot read it or lacks a pass."""
     try:
         for step in pipeline:
             target.require(step)
-        subject = Subject(target.read(text, "the reproducer"))
+        return target.read(text, "the reproducer")
     except UsageError:
         return None
+
+
+def examine(
+    target: Target, text: str, pipeline: Pipeline, repeats: int = THOROUGH.repeats
+) -> Report | None:
+    """A thorough check of a reproducer, if it is `readable`."""
+    if (module := readable(target, text, pipeline)) is None:
+        return None
     effort = replace(THOROUGH, repeats=repeats, native=False, diagnose=False)
-    return Checker(target, effort).check_alone(subject, pipeline)
+    return Checker(target, effort).check_alone(Subject(module), pipeline)
 
 
 class Recheck(NamedTuple):

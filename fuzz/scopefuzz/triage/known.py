@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from scopecheck.evidence import Kind, Violation
-from scopefuzz.errors import UsageError
 from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.identity import Cause
@@ -15,7 +14,7 @@ from scopefuzz.generate.driver import without_driver
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage import case, corpus, rewrites
-from scopefuzz.triage.bisection import Result, may_come_and_go
+from scopefuzz.triage.bisection import Result, may_come_and_go, readable
 from scopefuzz.triage.corpus import Record, State
 
 
@@ -96,12 +95,9 @@ def _cause_on(target: Target, entry: Entry) -> Cause | None:
     def wanted(violation: Violation) -> bool:
         return identity.is_alike(record.kind, record.symptom, violation)
 
-    try:
-        for step in record.pipeline:
-            target.require(step)
-        module = without_driver(target.read(entry.text, entry.name))
-    except UsageError:
+    if (read := readable(target, entry.text, record.pipeline)) is None:
         return None
+    module = without_driver(read)
     may_vary = may_come_and_go(record.kind, record.oracle)
     found = case.confirm_quickly(
         target, module, record.pipeline, wanted, record.kind, may_vary=may_vary

@@ -85,9 +85,8 @@ def rewrite_at_fault(case: Case) -> Rewrite | None:
 
 def cause_of(case: Case, origin: Rewrite | Signature | None) -> Cause:
     is_reduced = case.module.op_count() <= LARGE_REPRODUCER
-    cause = Cause(
-        case.signature, trigger_of(case.module, case.violation.kind), is_reduced=is_reduced
-    )
+    trigger = trigger_of(case.module, case.violation.kind)
+    cause = Cause(case.signature, trigger, is_reduced=is_reduced, varies=case.is_flaky)
     if isinstance(origin, Rewrite):
         return replace(cause, pattern=origin.pattern)
     if origin and case.violation.kind is Kind.CRASH and origin.kind is not Kind.CRASH:

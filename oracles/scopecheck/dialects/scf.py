@@ -9,7 +9,8 @@ from typing import Any
 from scopecheck.engine.loops import ascending, combine, in_parallel, in_turn
 from scopecheck.engine.machine import Env, Machine, Step, leave, nothing, with_results
 from scopecheck.engine.values import unsupported
-from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir import Block, Op, Region, Value, attributes
+from scopecheck.ir.editing import Copies, clone_op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import constant_integer, operand_groups
 from scopecheck.ir.types import parse_type
@@ -108,6 +109,38 @@ def _trips(bounds: Sequence[Sequence[int | Value]]) -> list[int | None]:
     ]
 
 
+def make_plain_loops(loop: Op, bounds: Sequence[Sequence[Value]], place: Op) -> Op:
+    """A nest of `scf.for` before `place` takes over a loop's body and its reductions."""
+    body = loop.regions[0].entry
+    last, types = body.ops.pop(), [result.type for result in loop.results]
+    indices, carried = body.arguments, loop.operands[len(loop.operands) - len(types) :]
+    outermost, block = None, None
+    for index, *limits in zip(indices, *bounds, strict=True):
+        inner = Block([index.type, *types])
+        inner.arguments[0], index.owner = index, inner
+        plain = Op("scf.for", [*limits, *carried], types, regions=[Region([inner])])
+        if block:
+            block.append(plain)
+            block.append(Op("scf.yield", plain.results))
+        outermost, block, carried = (
+            outermost or place.insert_before(plain),
+            inner,
+            inner.arguments[1:],
+        )
+    assert block and outermost
+    for op in body.ops:
+        block.append(op)
+    totals = []
+    for total, part, combiner in zip(carried, last.operands, last.regions, strict=False):
+        copies: Copies = dict(zip(combiner.entry.arguments, (total, part), strict=True))
+        *work, result = (clone_op(op, copies) for op in combiner.entry.ops)
+        totals += result.operands
+        for op in work:
+            block.append(op)
+    block.append(Op("scf.yield", totals))
+    return outermost
+
+
 def _chosen_case(op: Op, value: int) -> int:
     cases = attributes.integers(op.get("cases"))
     return cases.index(value) + 1 if value in cases else 0
@@ -143,12 +176,14 @@ DIALECT = Dialect(
             "scf.forall",
             forall,
             trips=lambda op, module: _trips(forall_bounds(op)),
+            bounds=lambda op: None if op.results else forall_bounds(op),
             lowered_by=("scf-forall-to-parallel", "convert-index-to-llvm", *_ON_THREADS),
         ),
         _parallel_loop(
             "scf.parallel",
             parallel,
             trips=lambda op, module: _trips(operand_groups(op)[:3]),
+            bounds=lambda op: operand_groups(op)[:3],
             is_ill_formed=lambda op: _has_no_step(operand_groups(op)[2]),
             lowered_by=_ON_THREADS,
         ),

@@ -157,6 +157,8 @@ class OpDef:
     """Its last operands, and the last arguments of its body, go with its results one by one."""
     first_arguments: Callable[[Op], Sequence[Value | None]] | None = None
     """What its region's arguments hold when it is first entered. By default its operands."""
+    bounds: Callable[[Op], Sequence[Sequence[int | Value]] | None] | None = None
+    """The lower bounds, upper bounds and steps of a loop that a nest of plain ones could run."""
     is_container: bool = False
     """Its regions hold only ops of a fixed kind or number."""
 

@@ -25,7 +25,9 @@ _ALLOCA = "an alloca is not in the data layout's address space"
 _CALL = "a call passes a pointer in the wrong address space"
 _BRANCH = "a branch passes a pointer in the wrong address space"
 _MEMORY = "a pointer is stored in one address space and loaded in another"
+_OPERAND = "an operand is in the wrong address space"
 
+_MISTYPED = re.compile(r"defined with type 'ptr[^']*' but expected 'ptr")
 _ABOUT_TYPES = re.compile(
     "Call parameter type|Invalid bitcast|Both operands|PHI node operands"
     "|Invalid operands for select|Function return type|alloca on amdgpu|Intrinsic"
@@ -49,6 +51,8 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         found = list(_in_llvm(outcome.llvm, alloca_space(evidence.before)))
     else:
         found = list(_in_mlir(outcome.module)) if outcome.module else []
+    if not found and outcome.status is Status.INVALID and _MISTYPED.search(outcome.diagnostics):
+        found = [_Mismatch(_OPERAND, outcome.diagnostics.strip().partition("\n")[0])]
     seen = {mismatch.kind for mismatch in _in_mlir(evidence.before)} if found else set()
     for kind, story, mark, culprits in found:
         if kind not in seen and kind + mark not in seen:
@@ -60,7 +64,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
                 Symptom(
                     kind + mark,
                     blame=(kind + mark) * bool(mark or kind == _ALLOCA),
-                    alternatives=(_CALL,) * (kind in (_BRANCH, _MEMORY)),
+                    alternatives=(_CALL,) * (kind in (_BRANCH, _MEMORY, _OPERAND)),
                 ),
                 checks=_checks(outcome.module) if kind == _ALLOCA and outcome.module else (),
                 culprits=culprits,

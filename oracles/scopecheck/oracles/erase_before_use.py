@@ -29,9 +29,10 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     early = next((erasure for erasure in outcome.erasures if erasure.users), None)
     if early:
         message = f"{early.op} is erased, but {early.users[0]} uses it"
-        yield Violation(
-            _ORACLE, Kind.CRASH, message, Symptom("an erased op is used", is_specific=True)
+        symptom = Symptom(
+            "an erased op is used", variant=f"its kind is {early.kind}", is_specific=True
         )
+        yield Violation(_ORACLE, Kind.CRASH, message, symptom)
     elif outcome.status in (Status.CRASH, Status.INVALID):
         if sign := _sign(evidence):
             base = (crash if outcome.status is Status.CRASH else verifier).describe(

@@ -81,14 +81,14 @@ def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
     ("elapsed", "spent", "allowed"),
     [
         (1800, 0, "UNEXPLAINED SUSPECTED VARIANT"),
-        (1800, 700, "UNEXPLAINED SUSPECTED"),
-        (1800, 1200, "UNEXPLAINED"),
+        (1800, 600, "UNEXPLAINED SUSPECTED VARIANT"),
+        (1800, 700, "UNEXPLAINED"),
         (3550, 1100, "UNEXPLAINED SUSPECTED VARIANT"),
         (3500, 1440, ""),
         (3600, 1440, "UNEXPLAINED"),
     ],
 )
-def test_triage_gets_under_a_fifth_of_the_time_and_new_symptoms_get_the_reserve(
+def test_triage_gets_under_a_fifth_of_the_time_and_only_new_symptoms_may_spend_it_early(
     tmp_path, elapsed, spent, allowed
 ):
     budget = Budget(

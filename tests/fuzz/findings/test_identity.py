@@ -126,3 +126,14 @@ def test_the_settings_may_name_a_finding_by_an_alias():
     record = finding(aliases=("old",))
     apply_known([KnownBug("https://example.org/1", id="old")], [record])
     assert (record.status, bugs_of([record], {})[0].state) == ("known", "reported")
+
+
+def test_an_output_that_varies_is_the_bug_of_its_pass_that_comes_and_goes():
+    def varying(*trigger):
+        differs = Signature("cse", Kind.HAZARD, "the output differs between runs", False)
+        return identity.Cause(differs, frozenset(trigger), varies=True)
+
+    steady = identity.Cause(crash("Steady::run"), frozenset())
+    flaky = identity.Cause(crash("Flaky::run"), frozenset(), varies=True)
+    assert identity.classes([steady, varying("load"), varying("store")]) == [0, 1, 1]
+    assert identity.classes([steady, varying("load"), flaky]) == [0, 1, 1]

@@ -48,11 +48,11 @@ def fired(outcome, **more):
             ["crash"],
         ),
         (
-            Outcome(Status.OUTPUT, MODULE, erasures=(Erasure("a", ("b",)),)),
+            Outcome(Status.OUTPUT, MODULE, erasures=(Erasure("a", "load", ("b",)),)),
             {},
             ["erase-before-use"],
         ),
-        (Outcome(Status.OUTPUT, MODULE, erasures=(Erasure("a", ()),)), {}, []),
+        (Outcome(Status.OUTPUT, MODULE, erasures=(Erasure("a", "load", ()),)), {}, []),
         (
             Outcome(Status.OUTPUT, read_module('"a.b"(%gone) : (i1) -> ()')),
             {},

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from scopecheck.dialects.omp import editing
 from scopecheck.dialects.omp.clauses import loop_bounds
 from scopecheck.ir import Module, Op
-from scopefuzz.triage.reduce.control import can_unwrap, unwrap
 from scopefuzz.triage.reduce.edit import Draft, Edit, on
 
 
@@ -31,17 +30,3 @@ def uncollapse_loops(module: Module) -> Iterator[Edit]:
     for op in module.op.walk():
         if op.opdef.is_loop_nest and len(loop_bounds(op)[0]) > 1:
             yield on(op, lambda draft, nest: editing.drop_dimension(nest, draft.forward))
-
-
-def _to_parallel(draft: Draft, op: Op) -> None:
-    editing.wrap_in_parallel(op, draft.forward)
-    unwrap(draft, op, 0)
-
-
-def use_plain_constructs(module: Module) -> Iterator[Edit]:
-    """A bug in the code that constructs share then has one reproducer, and not one for each."""
-    for op in module.op.walk():
-        if editing.can_be_single(op):
-            yield on(op, lambda draft, copy: editing.make_single(copy))
-        elif op.opdef.has_clauses and editing.can_be_parallel(op) and can_unwrap(op, 0):
-            yield on(op, _to_parallel)

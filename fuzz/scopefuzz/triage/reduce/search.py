@@ -13,13 +13,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scopecheck.dialects.omp.editing import can_be_parallel, can_be_single
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.types import parse_type
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.execution import count_ill_formed
-from scopefuzz.triage.reduce import clauses, control, ops, rewording, symbols
+from scopefuzz.triage.reduce import clauses, control, ops, plain, rewording, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
 
 # Coarse first. The fine passes have many edits, so they wait until the program is small.
@@ -48,7 +47,7 @@ _FINE: tuple[Pass, ...] = (
     symbols.shorten_signatures,
     symbols.observe_earlier,
     clauses.uncollapse_loops,
-    clauses.use_plain_constructs,
+    plain.use_plain_constructs,
     ops.simplify_attributes,
     ops.share_constants,
     rewording.simplify_types,
@@ -59,6 +58,8 @@ _FINE: tuple[Pass, ...] = (
 PASSES = (*_COARSE, *_FINE)
 _SHRINK = 3
 _SMALL_PROGRAM = 30
+_FANCY = 2
+"""A construct that has a plainer form counts as this many ops more, which that form may take."""
 
 Complexity = tuple[int, ...]
 
@@ -71,13 +72,16 @@ def complexity(module: Module, text: str) -> Complexity:
     odd = sum(parse_type(v.type).width.bit_count() > 1 for op in everything for v in op.results)
     odd += len({op.name for op in module.body.ops if op.opdef.is_function})
     odd += sum(
-        can_be_single(op) or (op.opdef.has_clauses and can_be_parallel(op)) for op in everything
-    )
-    odd += sum(
         constant_integer(op.result) not in (None, 0, 1) for op in everything if op.opdef.is_constant
     )
     used = {value for op in everything for value in op.operands}
-    return real + edges, len(everything), len(used), odd, len(text)
+    return (
+        real + edges + _FANCY * plain.count_fancy(everything),
+        len(everything),
+        len(used),
+        odd,
+        len(text),
+    )
 
 
 class _Place(NamedTuple):

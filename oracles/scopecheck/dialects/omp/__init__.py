@@ -53,6 +53,7 @@ DIALECT = Dialect(
             run.loop_nest,
             is_loop=True,
             is_loop_nest=True,
+            bounds=clauses.loop_bounds,
             is_allocation_scope=True,
             is_scaffolding=True,
         ),

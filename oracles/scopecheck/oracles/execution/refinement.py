@@ -149,7 +149,7 @@ def _in_volatile_accesses(expected: Run, actual: Run, test: Test) -> Difference 
         return _wrong(f"the value of a volatile {mine[0]}", mine[-1], other[-1])
     if event := mine or other:
         story = f"a volatile {event[0]} is {'missing or out of order' if mine else 'new'}"
-        symptom = Symptom("volatile accesses differ")
+        symptom = Symptom("volatile accesses differ", is_specific=True)
         return Difference(story, symptom, "it makes the volatile accesses of the input, in order")
     return None
 
