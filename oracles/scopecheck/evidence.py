@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, StrEnum
+from enum import Enum, IntEnum, StrEnum
 
 from scopecheck.engine.inputs import Call
 from scopecheck.engine.runs import Ending, Run
@@ -105,6 +105,7 @@ class Doubt(Enum):
     DEVICE_CODE = "device code was not executed{}"
     LAYOUT_DIFFERS = "memory lies differently in the module's data layout and on the host"
     LIBOMP_FAULT = "libomp itself {}"
+    LOWERED_FIRST = "both sides ran only after {}, which is trusted"
     BASELINE = "{} here, but the baseline {}"
 
 
@@ -129,6 +130,14 @@ class Gap:
         return self.summary + (f", for {self.call}" if self.call else "")
 
 
+class Freeing(IntEnum):
+    """What a step promises of heap memory. Of several passes, the least holds."""
+
+    LEFT_TO_OTHERS = 0
+    AS_BEFORE = 1
+    ALL = 2
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     before: Module
@@ -143,6 +152,9 @@ class Evidence:
     """The step is several passes in one process."""
     may_erase_symbols: bool = False
     narrows_index: bool = False
+    freeing: Freeing = Freeing.AS_BEFORE
+    lowered_by: Sequence[str] = ()
+    """The passes that both sides went through before they ran, as they had ops with no meaning."""
     missing_anchor: str = ""
     """The op that the step is nested on, if the program has none."""
     output_share: float = 1.0

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scopefuzz.campaign.steering import Steering
-from scopefuzz.catalogue.passes import PASSES
-from scopefuzz.generate.features import Profile
+from scopefuzz.catalogue.passes import PASSES, spec_of
+from scopefuzz.generate.features import BASIC, Profile
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 
@@ -27,10 +27,38 @@ class Entry:
     """The profiles whose programs it has most to do on."""
     alone: bool = False
     """Run alone, because the user gave it whole or it is the whole lowering."""
+    stays_at_home: bool = False
+
+    @property
+    def own_steps(self) -> Pipeline:
+        """Less those that only prepare for it."""
+        return self.steps if self.alone else self.steps[-1:]
+
+    def suits(self, profile: Profile) -> bool:
+        return profile in self.homes or not self.stays_at_home
+
+
+def _given(steps: Pipeline, weight: float) -> Entry:
+    """It gets the programs that its first pass acts on, if the catalogue says which."""
+    spec = spec_of(pass_name(steps[0]))
+    homes = (
+        profile
+        for variant in spec.variants
+        if not variant.after or variant is spec.variants[0]
+        for profile in variant.acts_on
+    )
+    return Entry(
+        steps, weight, tuple(dict.fromkeys(homes)), alone=True, stays_at_home=spec.stays_at_home
+    )
 
 
 _CATALOGUE = [
-    Entry((spec.step(variant),), variant.weight, variant.acts_on)
+    Entry(
+        (*variant.after, spec.step(variant)),
+        variant.weight,
+        variant.acts_on,
+        stays_at_home=spec.stays_at_home,
+    )
     for spec in PASSES
     for variant in spec.variants
 ]
@@ -41,7 +69,7 @@ class PipelinePool:
 
     def __init__(self, target: Target, weights: Mapping[Pipeline, float]) -> None:
         self.is_given = bool(weights)
-        self.entries = [Entry(steps, weight, alone=True) for steps, weight in weights.items()]
+        self.entries = [_given(steps, weight) for steps, weight in weights.items()]
         for step in (step for steps in weights for step in steps):
             target.require(step)
         if not weights:
@@ -49,7 +77,9 @@ class PipelinePool:
         self._drawn = list(self.entries)
         if target.lowering and not weights:
             lowering = (*target.lowering, *filter(target.offers, [TRANSLATE]))
-            self._drawn.append(Entry(lowering, _LOWERING_WEIGHT, alone=True))
+            self._drawn.append(
+                Entry(lowering, _LOWERING_WEIGHT, BASIC, alone=True, stays_at_home=True)
+            )
 
     def passes(self) -> list[str]:
         return sorted({pass_name(step) for entry in self._drawn for step in entry.steps})
@@ -59,7 +89,7 @@ class PipelinePool:
 
     def missing(self) -> list[str]:
         wanted, offered = (
-            {pass_name(entry.steps[0]) for entry in entries}
+            {pass_name(entry.steps[-1]) for entry in entries}
             for entries in (_CATALOGUE, self.entries)
         )
         return [] if self.is_given else sorted(wanted - offered)
@@ -73,16 +103,16 @@ class PipelinePool:
         not_wasteful: bool = False,
     ) -> Pipeline:
         """An entry that has had less than its share of the time is likelier, and the reverse."""
-        entries = self._drawn
+        entries = [entry for entry in self._drawn if entry.suits(profile)] or self._drawn
         shares = [e.weight * min(steering.damping(s, profile) for s in e.steps) for e in entries]
-        spent = [0.1 + sum(steering.spent(step, profile) for step in e.steps) for e in entries]
+        spent = [0.1 + sum(steering.spent(step, profile) for step in e.own_steps) for e in entries]
         weights = []
         for entry, share, seconds in zip(entries, shares, spent, strict=True):
             behind = min(share / sum(shares) / (seconds / sum(spent)), _MOST_CORRECTION)
-            fit = steering.affinity(entry.steps[0], profile) if len(entry.steps) == 1 else 1
-            weights.append(
-                share * behind**2 * fit * (_HOME_ADVANTAGE if profile in entry.homes else 1)
-            )
+            is_one_pass = len(entry.own_steps) == 1
+            fit = steering.affinity(entry.steps[-1], profile) if is_one_pass else 1
+            is_at_home = is_one_pass and profile in entry.homes
+            weights.append(share * behind**2 * fit * (_HOME_ADVANTAGE if is_at_home else 1))
         first = dice.choices(entries, weights)[0]
         thrifty = [
             weight * (not any(steering.is_wasteful(step, profile) for step in entry.steps))
@@ -96,4 +126,6 @@ class PipelinePool:
             first = dice.choices(entries, thrifty)[0]
         rest = dice.choices(entries, thrifty, k=0 if first.alone else dice.choice(_LENGTHS) - 1)
         drawn = [first, *(entry for entry in rest if not entry.alone)]
-        return first.steps if first.alone else tuple(dict.fromkeys(e.steps[0] for e in drawn))
+        return (
+            tuple(dict.fromkeys(step for e in drawn for step in e.steps)) if rest else first.steps
+        )

@@ -35,8 +35,16 @@ def totals(progress: Progress) -> Json:
         "inconclusive_by_reason": dict(tally.reasons.most_common()),
         "lost_tasks": dict(tally.lost_tasks.most_common()),
         "passes": {
-            name: {"runs": n, "changed": tally.changes[name]}
+            name: {
+                "runs": n,
+                "changed": tally.changes[name],
+                "sampled": tally.sampled[name],
+                "own_work": tally.own_work[name],
+            }
             for name, n in tally.steps.most_common()
+        },
+        "search_seconds_by_profile": {
+            name: round(n / 1000, 1) for name, n in tally.profile_milliseconds.most_common()
         },
         "native_runs": {name: tally.native[name] for name in ("wanted", "ran")},
         "device_programs_not_executed": tally.native["device"],

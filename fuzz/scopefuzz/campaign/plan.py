@@ -9,12 +9,13 @@ from scopefuzz.campaign.drawing import Entry, PipelinePool
 from scopefuzz.campaign.records import NATIVE, Batch, Tally
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
+from scopefuzz.catalogue.passes import tastes
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import TRANSLATED, Profile, features_of
+from scopefuzz.generate.features import MIDDLE, TRANSLATED, Profile, features_of
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.sources.source import Request, Source
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 
 PROGRAMS_PER_BATCH = 256
 """At most. A batch takes as many as fit its time."""
@@ -34,11 +35,17 @@ _REPEAT_RATE = 0.04
 _THREADED = (Profile.PARALLEL, Profile.OPENMP)
 _TIME_SHARES = {
     Profile.MEMORY: 2.5,
-    Profile.CFG: 3.5,
+    Profile.CFG: 2.2,
     Profile.CALLS: 1.5,
     Profile.PARALLEL: 1.2,
     Profile.OPENMP: 3.0,
     Profile.DEVICE: 1.0,
+    Profile.BUFFERS: 1.3,
+    Profile.GPU: 0.7,
+    Profile.AFFINE: 1.8,
+    Profile.ARITH: 1.4,
+    Profile.VECTOR: 1.0,
+    Profile.TENSOR: 1.4,
 }
 
 
@@ -51,9 +58,12 @@ class Plan:
             raise UsageError(
                 f"{target.name} has none of the passes that are drawn; name some with --pipeline"
             )
-        self._spent = dict.fromkeys(source.profiles, 0.0)
+        suited = [p for p in source.profiles if any(entry.suits(p) for entry in self.pool.all())]
+        self._spent = dict.fromkeys(suited or source.profiles, 0.0)
         self.entries = self.pool.all() if source.profiles else list(self.pool.entries)
         """Each pipeline that the campaign is to run."""
+        if suited:
+            self.entries = [entry for entry in self.entries if any(map(entry.suits, suited))]
         homes = tuple(profile for profile in source.profiles if profile in TRANSLATED)
         if homes and self._translates and not self.pool.is_given:
             self.entries.insert(1, Entry((TRANSLATE,), 1, homes))
@@ -85,7 +95,9 @@ class Plan:
         steps = [step for pipeline in pipelines for step in pipeline]
         earned = _NATIVE_SHARE * (self._spent[profile] - _SECONDS_BEFORE_NATIVE)
         is_due = steering.spent(NATIVE, profile) < earned
-        native = self._translates and (profile in _THREADED or is_due)
+        native = self._translates and (
+            profile in _THREADED or (is_due and profile is not Profile.GPU)
+        )
         cost = _GENERATION_SECONDS + sum(steering.cost(step, profile) for step in steps)
         cost += (
             max(steering.cost(NATIVE, profile), _NATIVE_SECONDS * (TRANSLATE not in steps)) * native
@@ -95,11 +107,15 @@ class Plan:
         self._spent[profile] += request.count * cost
         is_wasteful = not self.pool.is_given and steering.is_wasteful(steps[0], profile)
         eligible = [name for name in features_of(profile) if name in self._source.features]
+        stressed, unwanted = tastes(map(pass_name, steps))
         request = replace(
             request,
             profile=profile,
-            avoided=steering.triggers(steps + [TRANSLATE] * native, profile),
-            favoured=steering.favoured(dice, steps[0], eligible),
+            avoided=(*steering.triggers(steps + [TRANSLATE] * native, profile), *unwanted),
+            stressed=stressed,
+            favoured=steering.favoured(
+                dice, pipelines[0][-1 if profile in MIDDLE else 0], eligible
+            ),
             size=_SMALL_SIZE if is_wasteful and dice.random() < 0.75 else DEFAULT_SIZE,
         )
         return Batch(pipelines, request, native, repeats=int(dice.random() < _REPEAT_RATE))

@@ -79,6 +79,11 @@ class Tally:
     """By the message that names each."""
     steps: Counter[str] = field(default_factory=Counter)
     changes: Counter[str] = field(default_factory=Counter)
+    sampled: Counter[str] = field(default_factory=Counter)
+    own_work: Counter[str] = field(default_factory=Counter)
+    """Among those sampled, by pass."""
+    profile_milliseconds: Counter[str] = field(default_factory=Counter)
+    """Of the search."""
     pairs: Counter[str] = field(default_factory=Counter)
     """Checks, by `pair_key`."""
     changed_pairs: Counter[str] = field(default_factory=Counter)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from scopefuzz.campaign.buckets import Bucket
 from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
-from scopefuzz.generate.features import LLVM, STANDARD, Profile, features_of
+from scopefuzz.generate.features import LLVM, MIDDLE, STANDARD, Profile, features_of
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 
 _FULL_BUCKET = 4
@@ -50,8 +50,9 @@ class Steering:
         self._changed: Counter[tuple[str, Profile | None]] = Counter()
 
     def _ledger(self, step: str, profile: Profile | None) -> _Ledger:
-        """Translating and running cost quite differently from one profile to the next."""
-        return self._ledgers[f"{step} {profile}" if step in (TRANSLATE, NATIVE) else step]
+        """Translating, running, and any pass on other dialects cost differently by profile."""
+        is_apart = step in (TRANSLATE, NATIVE) or profile in MIDDLE
+        return self._ledgers[f"{step} {profile}" if is_apart else step]
 
     def learn(self, batch: Batch, result: BatchResult, repeated: Iterable[Hit]) -> None:
         """`repeated` are the hits whose signature had been seen before."""

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import psutil
 
@@ -15,7 +16,9 @@ from scopecheck.engine.inputs import FROM_CONSTANTS
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Doubt, Kind, Status, Violation
 from scopecheck.ir import print_module
+from scopefuzz.campaign import own_work
 from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
+from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import SCREENING
 from scopefuzz.check.judge import Failure
@@ -49,17 +52,26 @@ class Searcher:
             gc.collect(0)
             gc.enable()
         result.tally.cpu_seconds = process.cpu_seconds_used() - start
+        if profile := batch.request.profile:
+            result.tally.profile_milliseconds[profile] = round(result.tally.cpu_seconds * 1000)
         return result
 
     def _check(self, batch: Batch, source: Source, result: BatchResult) -> None:
         origins = self._subjects(batch, source, result)
+        samples: list[own_work.Sample] = []
         for index, pipeline in enumerate(batch.pipelines):
             native = batch.native and index == 0
             checker = Checker(self.target, replace(SCREENING, repeats=batch.repeats, native=native))
             began, reports = process.cpu_seconds_used(), checker.start(list(origins))
             for step in pipeline:
-                with _timed(result, step, sum(not report.is_over for report in reports)):
+                if batch.request.profile:
+                    _leave_out_unfit(reports, step)
+                going = {report: report.current.module for report in reports if not report.is_over}
+                with _timed(result, step, len(going)):
                     checker.advance(reports, step)
+                some = islice(going.items() if step != TRANSLATE else (), own_work.SAMPLE_SIZE)
+                samples += [own_work.Sample(pass_name(step), m, r.current.module) for r, m in some]
+            reports = [report for report in reports if report.steps or not report.is_over]
             if native:
                 with _timed(result, NATIVE, len(reports)):
                     _run_natively(checker, reports, pipeline)
@@ -76,6 +88,7 @@ class Searcher:
                 origin = {**origins[report.subject], "pipeline": pipeline}
                 _count(report, origin, result, is_first=index == 0)
                 self._collect_hits(report, origin, result, usual)
+        result.tally.sampled, result.tally.own_work = own_work.measure(self.target, samples)
         result.resident_bytes = psutil.Process().memory_info().rss
         for subject in origins:
             subject.release()
@@ -132,6 +145,13 @@ def _timed(result: BatchResult, step: str, programs: int) -> Iterator[None]:
     began = process.cpu_seconds_used()
     yield
     result.timings.append((step, programs, process.cpu_seconds_used() - began))
+
+
+def _leave_out_unfit(reports: list[Report], step: str) -> None:
+    """A generated program that breaks what the pass takes on trust would give a false alarm."""
+    spec = spec_of(pass_name(step))
+    for report in reports if spec.requires else ():
+        report.is_over = report.is_over or bool(spec.unmet_by(report.current.module))
 
 
 def _run_natively(checker: Checker, reports: list[Report], pipeline: Pipeline) -> None:

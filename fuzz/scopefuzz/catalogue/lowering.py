@@ -1,4 +1,4 @@
-"""The passes that make a program fit for `translate`."""
+"""The passes that make a program fit for `translate`, or for the interpreter."""
 
 from __future__ import annotations
 
@@ -7,13 +7,29 @@ from collections.abc import Iterable
 from scopecheck.ir import Module
 from scopecheck.ir.opdef import OPDEFS, OpDef, defined_ops
 from scopefuzz.catalogue.passes import PASSES, spec_of
+from scopefuzz.catalogue.spec import Variant
 
-LOWERING = tuple(
-    name
-    for _, name in sorted(
-        (s.lowering_order, s.name) for s in PASSES if s.lowering_order is not None
-    )
+_PLACES = {spec.name: spec.lowering_order for spec in PASSES if spec.lowering_order is not None}
+LOWERING = tuple(name for name in sorted(_PLACES, key=_PLACES.__getitem__) if _PLACES[name] > 0)
+"""From the standard dialects to llvm."""
+
+_TOSA = (
+    *("tosa-to-scf", "tosa-to-linalg-named", "tosa-to-linalg"),
+    "tosa-to-arith{include-apply-rescale}",
+    "tosa-to-tensor",
 )
+_TO_KNOWN_OPS = {
+    "tosa": _TOSA,
+    "shape": ("remove-shape-constraints", "shape-to-shape-lowering", "convert-shape-to-std"),
+    "linalg": ("linalg-generalize-named-ops",),
+    "complex": ("convert-complex-to-standard", "convert-complex-to-llvm"),
+    "math": ("math-expand-ops", "convert-math-to-funcs"),
+    "arith": ("arith-expand",),
+    "affine": ("affine-expand-index-ops", "lower-affine"),
+    "memref": ("memref-expand",),
+    "vector": ("convert-vector-to-scf", "convert-vector-to-llvm"),
+}
+"""By dialect, the steps that turn its opaque ops into ones that the interpreter knows."""
 
 
 def _needed_by(opdefs: Iterable[OpDef]) -> set[str]:
@@ -21,7 +37,11 @@ def _needed_by(opdefs: Iterable[OpDef]) -> set[str]:
 
 
 def _opdefs(modules: Iterable[Module]) -> list[OpDef]:
-    return [OPDEFS[name] for name in {op.name for m in modules for op in m.op.walk()[1:]}]
+    """An elementwise op or a constant that gives a tensor is lowered as the tensor dialect is."""
+    ops = [op for module in modules for op in module.op.walk()[1:]]
+    names = {op.name for op in ops}
+    names.update("tensor" for op in ops if op.results and op.results[0].type.startswith("tensor"))
+    return [OPDEFS[name] for name in names]
 
 
 def usual_steps(module: Module) -> tuple[str, ...]:
@@ -39,6 +59,16 @@ def fewest_steps(modules: Iterable[Module]) -> tuple[str, ...]:
     return _ordered(_needed_by(_opdefs(modules)) | set(LOWERING) - optional)
 
 
-def _ordered(steps: set[str]) -> tuple[str, ...]:
-    """A pass that only a dialect names lowers to the standard dialects, so it goes first."""
-    return (*sorted(steps.difference(LOWERING)), *(step for step in LOWERING if step in steps))
+def steps_to_known_ops(modules: Iterable[Module]) -> tuple[str, ...]:
+    """Empty if they have no opaque op that some pass is known to lower."""
+    opaque = {
+        d.dialect.name for d in _opdefs(modules) if d.name not in defined_ops() and "." in d.name
+    }
+    steps = (step for name, listed in _TO_KNOWN_OPS.items() if name in opaque for step in listed)
+    return tuple(steps)
+
+
+def _ordered(names: set[str]) -> tuple[str, ...]:
+    """A pass that only a dialect names lowers to the standard dialects."""
+    specs = (spec_of(name) for name in sorted(names, key=lambda name: (_PLACES.get(name, 0), name)))
+    return tuple(spec.step(Variant(0, options=spec.lowering_options)) for spec in specs)

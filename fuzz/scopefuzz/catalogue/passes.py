@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from scopefuzz.catalogue import middle
 from scopefuzz.catalogue.spec import PassSpec, Variant
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.features import MIDDLE, Profile
 
 _CFG, _MEMORY, _PARALLEL = (Profile.CFG,), (Profile.MEMORY,), (Profile.PARALLEL,)
 _CALLS = (Profile.CALLS, Profile.PARALLEL)
 CANONICALIZER = "canonicalize"
 """Many passes run it, and a bug of its own should be one finding."""
+FOLDER = CANONICALIZER + "{enable-patterns=NoPattern region-simplify=aggressive}"
+"""What the greedy driver does with no pattern at all."""
 _BARE_INLINER = "inline{default-pipeline=}"
 
 PASSES = (
@@ -23,7 +28,7 @@ PASSES = (
     PassSpec(
         CANONICALIZER,
         [
-            Variant(11, _CFG),
+            Variant(11, (*_CFG, *MIDDLE)),
             Variant(1, options="region-simplify=disabled"),
             Variant(1, options="region-simplify=false"),
             Variant(1, options="region-simplify=normal"),
@@ -41,9 +46,6 @@ PASSES = (
     PassSpec("lift-cf-to-scf", [Variant(2, _CFG)]),
     PassSpec("convert-scf-to-cf", [Variant(1.5)], lowering_order=60),
     PassSpec("convert-scf-to-openmp", [Variant(1.2, _PARALLEL)], lowering_order=40),
-    PassSpec("arith-expand", lowering_order=10),
-    PassSpec("convert-vector-to-llvm", lowering_order=20, runs_other_patterns=True),
-    PassSpec("scf-forall-to-parallel", lowering_order=30),
     # Before scf-to-cf, which cannot put several blocks in the alloca scopes of a parallel body.
     PassSpec("finalize-memref-to-llvm", lowering_order=50),
     PassSpec("convert-arith-to-llvm", lowering_order=70),
@@ -53,13 +55,21 @@ PASSES = (
     PassSpec("convert-cf-to-llvm", lowering_order=110),
     PassSpec("convert-openmp-to-llvm", lowering_order=120),
     PassSpec("reconcile-unrealized-casts", lowering_order=130),
-    PassSpec("duplicate-function-elimination", erases_public_symbols=True),
     PassSpec("gpu-module-to-binary", erases_public_symbols=True),
     PassSpec("gpu-lower-to-nvvm-pipeline", erases_public_symbols=True),
     PassSpec("gpu-to-llvm", erases_public_symbols=True),
+    *middle.PASSES,
 )
 _BY_NAME = {spec.name: spec for spec in PASSES}
 
 
 def spec_of(name: str) -> PassSpec:
     return _BY_NAME.get(name) or PassSpec(name)
+
+
+def tastes(names: Iterable[str]) -> tuple[frozenset[str], list[frozenset[str]]]:
+    """The features that some passes feed on, and each that would break what they require."""
+    specs = list(map(spec_of, names))
+    unwanted = {name for spec in specs for one in spec.requires for name in one.broken_by}
+    wanted = frozenset(name for spec in specs for name in spec.feeds_on.split())
+    return wanted, [frozenset({name}) for name in sorted(unwanted)]

@@ -11,6 +11,7 @@ from scopecheck.evidence import Evidence, Outcome, Status
 from scopecheck.ir import Module
 from scopecheck.oracles import determinism
 from scopecheck.oracles.execution.layout import with_host_layout
+from scopefuzz.catalogue.lowering import steps_to_known_ops
 from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.check.effort import Effort
 from scopefuzz.targets import Target, pipelines
@@ -41,6 +42,7 @@ def apply_step(
         Evidence,
         spans_passes=len(passes) > 1,
         may_erase_symbols=any(spec_of(pass_name(one)).erases_public_symbols for one in passes),
+        freeing=min(spec_of(pass_name(one)).freeing for one in passes),
         narrows_index=bool(_OTHER_INDEX_WIDTH.search(step)),
     )
     for module, seen in zip(modules, runs, strict=True):
@@ -60,6 +62,24 @@ def apply_translation(
     ]
     applied = iter(apply_step(target, TRANSLATE, list(filter(None, lowered)), effort))
     return [next(applied) if module else None for module in lowered]
+
+
+def lowered_pair(
+    target: Target, step: str, evidence: Evidence
+) -> tuple[Sequence[str], list[Module]]:
+    """The input and output with their opaque ops lowered, and by which steps. Both may be empty.
+
+    A step cannot be trusted with its own input, since the two sides would then be the same.
+    """
+    pair = [evidence.before, *filter(None, [evidence.outcome.module])]
+    steps = [
+        one
+        for one in steps_to_known_ops(pair)
+        if pass_name(one) != pass_name(step) and target.offers(one)
+    ]
+    outcomes = target.apply(",".join(steps), pair, Conditions(time_scale=4)) if steps else []
+    lowered = [o.module for o in outcomes if o.status is Status.OUTPUT and o.module]
+    return (steps, lowered) if len(lowered) == len(pair) else ((), [])
 
 
 def by_output(evidence: Evidence) -> list[Evidence]:

@@ -23,6 +23,15 @@ def touched_ops(before: Module, after: Module) -> list[Op]:
     return added + [op for op in live_ops(before) if surplus[old[op]] < 0]
 
 
+def have_the_same_ops(first: Module, second: Module) -> bool:
+    """Constants apart, and in any order where that makes no odds."""
+    ours, theirs = (
+        Counter(mark for op, mark in _fingerprints(module).items() if not op.opdef.is_constant)
+        for module in (first, second)
+    )
+    return ours == theirs
+
+
 def _fingerprints(module: Module) -> dict[Op, int]:
     values: dict[Value, int] = {}
     found: dict[Op, int] = {}

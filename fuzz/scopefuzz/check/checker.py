@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 
 from scopecheck.evidence import Doubt, Evidence, Gap, Inconclusive, NativeRuns, Outcome, Status
 from scopecheck.ir import Module
-from scopecheck.oracles.execution import counted, is_wrong
-from scopefuzz.check.apply import apply_step, apply_translation, by_output
+from scopecheck.oracles.execution import counted, is_unsupported, is_wrong
+from scopefuzz.check.apply import apply_step, apply_translation, by_output, lowered_pair
 from scopefuzz.check.behaviour import Behaviour
 from scopefuzz.check.effort import SCREENING, Effort
 from scopefuzz.check.gather import Translated, with_interpreted_runs, with_native_runs
@@ -140,19 +140,35 @@ class Checker:
         report.current, report.is_over = after or before, after is None
         if after is not before or applied.repeats or applied.missing_anchor:
             gathered = (
-                self._gathered(evidence, subject, before) for evidence in by_output(applied)
+                self._gathered(step, evidence, subject, before) for evidence in by_output(applied)
             )
             report.add(judge_step(step, gathered, before.module))
 
-    def _gathered(self, evidence: Evidence, subject: Subject, before: Behaviour) -> Evidence:
+    def _gathered(
+        self, step: str, evidence: Evidence, subject: Subject, before: Behaviour
+    ) -> Evidence:
         output = evidence.outcome.module if evidence.outcome.status is Status.OUTPUT else None
         after = subject.behaviour(output) if output else before
         if after is before or not self.effort.fuel:
             return evidence
         evidence = with_interpreted_runs(evidence, subject, before, after, self.effort)
+        if evidence.executions and all(map(is_unsupported, evidence.executions)):
+            return self._after_lowering(step, evidence, subject)
         if self.effort.careful and self.effort.native and any(map(is_wrong, evidence.executions)):
             return replace(evidence, native=self.native_witness(subject, before, after.module))
         return evidence
+
+    def _after_lowering(self, step: str, evidence: Evidence, subject: Subject) -> Evidence:
+        """For ops with no meaning: run both sides as the target's own passes lower them."""
+        steps, pair = lowered_pair(self.target, step, evidence)
+        if not pair:
+            return evidence
+        subject.modules += pair
+        before, after = map(Behaviour, pair)
+        ran = with_interpreted_runs(evidence, subject, before, after, self.effort)
+        return (
+            evidence if all(map(is_unsupported, ran.executions)) else replace(ran, lowered_by=steps)
+        )
 
     def _translate(self, reports: Sequence[Report]) -> None:
         for report, outputs in self._translated(reports, self.effort):

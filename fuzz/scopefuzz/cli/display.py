@@ -43,8 +43,12 @@ def summarize(result: Json, folder: Path) -> None:
     lines = [
         "\n{programs} programs, {checks} checks, {cpu_seconds:.0f} CPU seconds".format_map(result)
     ]
-    changed = [f"{name} {n['changed'] / n['runs']:.0%}" for name, n in result["passes"].items()]
-    lines.append(f"Changed the program: {', '.join(changed)}")
+    rates = {
+        name: n["own_work"] / n["sampled"] for name, n in result["passes"].items() if n["sampled"]
+    }
+    if rates:
+        listed = ", ".join(f"{name} {rate:.0%}" for name, rate in rates.items())
+        lines.append(f"Did work of its own: {listed}")
     if native := result["native_runs"]["wanted"]:
         lines.append(f"Run natively: {result['native_runs']['ran']} of {native} chosen")
     lines.append(f"Inconclusive: {result['inconclusive'] / checks:.1%}")

@@ -26,7 +26,7 @@ def _partner(g: Builder, first: Value) -> Value:
     return values.value(g, first.type, 0.4)
 
 
-def _operands(g: Builder, type: str) -> tuple[Value, Value]:
+def operands(g: Builder, type: str) -> tuple[Value, Value]:
     first = values.variable(g, type)
     second = _partner(g, first)
     return (second, first) if g.choices.chance(0.2) else (first, second)
@@ -40,7 +40,7 @@ def expression(g: Builder) -> None:
             g.scope.define(ops.unary(g, "negf", values.variable(g, type), type))
         else:
             name = g.choices.pick(_FLOAT if is_float else _INTEGER)
-            g.scope.define(ops.binary(g, name, *_operands(g, type)))
+            g.scope.define(ops.binary(g, name, *operands(g, type)))
 
 
 def round_trip(g: Builder) -> None:
@@ -87,7 +87,7 @@ def shift(g: Builder) -> None:
     g.scope.define(ops.binary(g, g.choices.pick(("shli", "shrui", "shrsi")), shifted, amount))
 
 
-def _divisor(g: Builder, type: str) -> Value:
+def safe_divisor(g: Builder, type: str) -> Value:
     """Neither 0 nor -1, wherever it is reached."""
     if g.scope.dead:
         return values.value(g, type, 0.4)
@@ -105,7 +105,7 @@ def division(g: Builder) -> None:
     if g.scope.positive and g.choices.chance(0.8):
         divisor = g.choices.recent(g.scope.positive)
     else:
-        divisor = _divisor(g, values.wide_type(g))
+        divisor = safe_divisor(g, values.wide_type(g))
     rounding = g.may(STANDARD, 0.25)
     name = g.choices.pick(_ROUNDING_DIVISIONS if rounding else _DIVISIONS)
     known = g.scope.values.get(divisor.type)
@@ -116,20 +116,19 @@ def division(g: Builder) -> None:
 
 def extremum(g: Builder) -> None:
     name = g.choices.pick(("maxsi", "minsi", "maxui", "minui"))
-    g.scope.define(ops.binary(g, name, *_operands(g, g.choices.pick(g.integer_types))))
+    g.scope.define(ops.binary(g, name, *operands(g, g.choices.pick(g.integer_types))))
 
 
 def extended(g: Builder) -> None:
     type = g.choices.pick([type for type in g.integer_types if type != "index"])
     name = g.choices.pick(("addui", "mulsi", "mului"))
     results = (type, "i1" if name == "addui" else type)
-    for result in g.emit(f"arith.{name}_extended", _operands(g, type), results).results:
+    for result in g.emit(f"arith.{name}_extended", operands(g, type), results).results:
         g.scope.define(result)
 
 
 def comparison(g: Builder) -> None:
-    scalars = [type for type in g.value_types if not type.startswith("vector")]
-    g.scope.define(values.comparison(g, g.choices.pick(scalars)))
+    g.scope.define(values.comparison(g, g.choices.pick(g.scalar_types)))
 
 
 def selection(g: Builder) -> None:
@@ -140,7 +139,7 @@ def selection(g: Builder) -> None:
 
 def cast(g: Builder) -> None:
     """Through one type or several, often back to the first."""
-    scalars = [type for type in g.value_types if not type.startswith("vector")]
+    scalars = g.scalar_types
     result = values.variable(g, g.choices.pick(scalars))
     signed = g.choices.chance(0.5)
     route = [g.choices.pick([*scalars, "i8", "i16", "i64"]) for _ in range(g.choices.between(1, 2))]

@@ -100,12 +100,20 @@ class Builder:
     used: set[Value] = field(default_factory=set)
     exercised: set[str] = field(default_factory=set)
     """The features that have had an effect."""
+    extent: int = 0
+    """That of most dimensions of arrays, so that they fit each other. Zero if there are none."""
+    shapes: dict[Value, tuple[int, ...]] = field(default_factory=dict)
+    """Those that tensors with a dynamic type have at run time."""
     suffix: str = ""
     """Keeps the names of new symbols apart from those that a module has."""
 
     @property
     def alloca_space(self) -> int:
         return self.device.alloca_space if self.device else 0
+
+    @property
+    def scalar_types(self) -> list[str]:
+        return [type for type in self.value_types if "<" not in type]
 
     def may(self, feature: str, probability: float) -> bool:
         chosen = feature in self.features and self.choices.chance(probability)

@@ -19,7 +19,8 @@ def _argument(g: Builder, parameter: Parameter) -> Value:
         slot
         for slot in (slots.writable(g) if parameter.written else g.scope.slots)
         if (not slot.is_memref, slot.type, slot.shape) == wanted and slots.plain(g.scope, slot)
-        if slot.pointer.type == parameter.type or (slot.is_alloca and "?" not in slot.pointer.type)
+        if slot.pointer.type == parameter.type
+        or ((slot.is_alloca or slot.root is slot.pointer) and slots.can_cast(slot, parameter.type))
     ]
     if options and g.choices.chance(0.85):
         slot = g.choices.pick(options)

@@ -11,7 +11,7 @@ from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.engine import stubs
 from scopecheck.engine.inputs import Argument, Buffer
 from scopecheck.evidence import Execution
-from scopecheck.ir import Module, Op, attributes
+from scopecheck.ir import Module, Op, attributes, floats
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.symbols import form_of, is_declaration, signature, symbol_name, symbols_named_by
 from scopecheck.ir.types import Sort, Type, parse_type
@@ -126,9 +126,7 @@ class _Body:
 def _bits(value: Any, type: str) -> int | None:
     """None if the input leaves it open."""
     if isinstance(value, float) and value == value:
-        return int.from_bytes(
-            attributes.FLOAT_FORMATS[parse_type(type).width].pack(value), "little"
-        )
+        return int.from_bytes(floats.pack(value, parse_type(type)), "little")
     return value if isinstance(value, int) else None
 
 

@@ -17,10 +17,19 @@ class Profile(StrEnum):
     PARALLEL = "parallel"
     OPENMP = "openmp"
     DEVICE = "device"
+    BUFFERS = "buffers"
+    AFFINE = "affine"
+    ARITH = "arith"
+    VECTOR = "vector"
+    TENSOR = "tensor"
+    GPU = "gpu"
 
 
 TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
 """The profiles that are about what `mlir-translate` does."""
+MIDDLE = tuple(Profile)[6:]
+"""The profiles of the dialects between a front end and LLVM."""
+BASIC = tuple(Profile)[:6]
 STANDARD = "standard-dialects"
 LLVM = "llvm-dialect"
 
@@ -89,6 +98,33 @@ FEATURES = (
     *_omp("omp-teams", teams_private=0.5, teams_reduction=0.4, distribute=0.8),
     *_omp("omp-distribute", distribute_private=0.5, distribute_parallel=0.5),
     *_group(Profile.DEVICE, LLVM, amdgpu=0.75, nvptx=0.6),
+    *_group(Profile.BUFFERS, STANDARD, heap_buffers=1.0, views=0.7, memory_spaces=0.2),
+    *_group(Profile.BUFFERS, STANDARD, memref_atomics=0.25, dynamic_shapes=0.5, layouts=0.3),
+    *_group(Profile.BUFFERS, "heap-buffers", deallocs=0.45, nested_buffers=0.15, reallocs=0.3),
+    *_group(Profile.BUFFERS, "heap-buffers", yielded_buffers=0.6, returned_buffers=0.5),
+    *_group(Profile.AFFINE, STANDARD, affine_loops=1.0),
+    *_group(Profile.AFFINE, "affine-loops", dependences=0.6, affine_if=0.45, affine_parallel=0.3),
+    *_group(Profile.AFFINE, "affine-loops", affine_symbols=0.6, affine_arithmetic=0.5),
+    *_group(Profile.AFFINE, "affine-loops", affine_vectors=0.25, loop_statements=0.35),
+    *_group(Profile.AFFINE, "affine-loops", carried_values=0.35, index_digits=0.3),
+    *_group(Profile.AFFINE, "affine-loops", affine_divisions=0.5),
+    *_group(Profile.AFFINE, "affine-symbols", semi_affine=0.5),
+    *_group(Profile.AFFINE, "affine-parallel", reduction_kinds=0.8),
+    *_group(Profile.ARITH, STANDARD, op_chains=1.0, index_dialect=0.4, exact_math=0.45),
+    *_group(Profile.ARITH, STANDARD, float_extrema=0.3, half_floats=0.25, inexact_math=0.3),
+    *_group(Profile.ARITH, STANDARD, bounded_loops=0.6, array_loops=0.4),
+    *_group(Profile.ARITH, "calls", twin_functions=0.4),
+    *_group(Profile.ARITH, STANDARD, narrow_interface=0.15),
+    *_group(Profile.VECTOR, STANDARD, vector_shapes=1.0),
+    *_group(Profile.VECTOR, "vector-shapes", vector_reductions=0.55, vector_transfers=0.55),
+    *_group(Profile.VECTOR, "vector-shapes", vector_masks=0.5, vector_accesses=0.4),
+    *_group(Profile.VECTOR, "vector-shapes", vector_elements=0.4),
+    *_group(Profile.TENSOR, STANDARD, tensors=1.0),
+    *_group(Profile.TENSOR, "tensors", tensor_slices=0.7, tensor_reshapes=0.5, tensor_pads=0.35),
+    *_group(Profile.TENSOR, "tensors", linalg_generic=0.75, linalg_named=0.5, shared_outputs=0.3),
+    *_group(Profile.TENSOR, "tensors", tensor_loops=0.4, tensor_transfers=0.25, tensor_sizes=0.4),
+    *_group(Profile.GPU, STANDARD, gpu_launch=0.7, async_tasks=0.35, array_parallel=0.7),
+    *_group(Profile.GPU, "gpu-launch", gpu_barriers=0.75, gpu_memory=0.75),
 )
 ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES)})
 
@@ -105,15 +141,32 @@ _BORROWING = {
         Profile.CALLS: 0.55,
         Profile.OPENMP: 0.85,
     },
+    Profile.BUFFERS: {
+        Profile.CFG: 0.5,
+        Profile.PARALLEL: 0.3,
+        Profile.CALLS: 0.3,
+        Profile.VECTOR: 0.3,
+    },
+    Profile.AFFINE: {Profile.BUFFERS: 0.4, Profile.CALLS: 0.4},
+    Profile.ARITH: {Profile.CFG: 0.4, Profile.CALLS: 0.4},
+    Profile.VECTOR: {Profile.CFG: 0.12, Profile.BUFFERS: 0.4},
+    Profile.TENSOR: {Profile.CFG: 0.3, Profile.CALLS: 0.3},
+    Profile.GPU: {Profile.PARALLEL: 0.3, Profile.BUFFERS: 0.4, Profile.CFG: 0.12},
 }
 _DIALECTS = ({STANDARD}, {LLVM}, {STANDARD, LLVM})
 _DIALECTS_OF = {
     Profile.PARALLEL: ({STANDARD}, {STANDARD, LLVM}, {STANDARD, LLVM}),
     Profile.OPENMP: ({LLVM},),
     Profile.DEVICE: ({LLVM}, {LLVM}, {LLVM}, {LLVM}, {STANDARD, LLVM}),
+    **dict.fromkeys(MIDDLE, ({STANDARD},)),
 }
 # A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
 _NOT_ON_DEVICES = {"omp-allocatables", "omp-reduction-byref", "globals", "debug-intrinsics"}
+# Bufferization takes structured control flow, and no recursion.
+_BANNED = {
+    Profile.DEVICE: _NOT_ON_DEVICES,
+    Profile.TENSOR: {"branches", "counted-loops", "recursion"},
+}
 # Without one of these, a program would not belong to its profile.
 ESSENTIAL = {
     Profile.CFG: ("branches", "counted-loops"),
@@ -122,6 +175,12 @@ ESSENTIAL = {
     Profile.PARALLEL: ("scf-forall", "scf-parallel"),
     Profile.OPENMP: ("omp-parallel",),
     Profile.DEVICE: ("amdgpu", "nvptx"),
+    Profile.BUFFERS: ("heap-buffers",),
+    Profile.AFFINE: ("affine-loops",),
+    Profile.ARITH: ("op-chains",),
+    Profile.VECTOR: ("vector-shapes",),
+    Profile.TENSOR: ("tensors",),
+    Profile.GPU: ("gpu-launch", "async-tasks", "array-parallel"),
 }
 
 
@@ -130,7 +189,7 @@ def _rates(profile: Profile) -> tuple[tuple[str, str, float], ...]:
     """Each feature that the profile can have, what it needs, and how often it is drawn then."""
     shares: dict[Profile | None, float] = {None: 1.0, profile: 1.0}
     shares.update(_BORROWING[profile].items())
-    banned = _NOT_ON_DEVICES if profile is Profile.DEVICE else ()
+    banned = _BANNED.get(profile, ())
     possible = [f for f in FEATURES if f.home in shares and f.name not in banned]
     return tuple((f.name, f.needs, f.rate * shares[f.home]) for f in possible)
 
@@ -151,6 +210,7 @@ def draw_features(
     if profile is Profile.DEVICE and STANDARD in drawn:
         allowed = allowed - {"omp-parallel"}
     certain = {needed for name in favoured for needed in with_needs(name)}
+    certain.update(["declarations"] * (profile in MIDDLE))  # They show what arrays hold.
     for name, needs, rate in _rates(profile):
         possible = name in allowed and (not needs or needs in drawn)
         if possible and (choices.chance(rate) or name in certain):

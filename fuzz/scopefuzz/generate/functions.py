@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from scopecheck.dialects.llvm.types import POINTER, pointer_in
 from scopecheck.ir import Block, Op, Region
+from scopecheck.ir.editing import clone_op
 from scopecheck.ir.printer import print_dictionary
 from scopefuzz.generate import calls, cfg, guards, memory, ops, slots, symbols
 from scopefuzz.generate.builder import MAX_DEPTH, Builder, Function, Parameter, Place
@@ -16,7 +18,14 @@ _RECURSION_MASK = 3
 
 
 def _scalars(g: Builder, in_llvm: bool, low: int, high: int) -> list[str]:
-    return [slots.scalar_type(g, in_llvm) for _ in range(g.choices.between(low, high))]
+    def draw() -> str:
+        return (
+            g.choices.pick(g.value_types)
+            if "tensors" in g.features
+            else slots.scalar_type(g, in_llvm)
+        )
+
+    return [draw() for _ in range(g.choices.between(low, high))]
 
 
 def _pointer(g: Builder) -> str:
@@ -27,12 +36,17 @@ def _buffer(g: Builder, in_llvm: bool, *, written: bool) -> Parameter:
     if in_llvm or g.wants_llvm():
         return Parameter(_pointer(g), slots.llvm_type(g), written=written)
     element, shape = slots.scalar_type(g, in_llvm), slots.memref_shape(g)
+    if g.extent:
+        element, shape = g.integer_types[0], g.choices.pick(((g.extent,), (g.extent, g.extent)))
+    stated: tuple[int | str, ...] = (
+        ("?", *shape[1:]) if g.extent and g.choices.chance(0.5) else shape
+    )
     return Parameter(
-        slots.memref_type(element, shape, g.alloca_space), element, shape, written=written
+        slots.memref_type(element, stated, g.alloca_space), element, shape, written=written
     )
 
 
-def _define(g: Builder, function: Function, budget: int, build: Callable[[], object]) -> Op:
+def define(g: Builder, function: Function, budget: int, build: Callable[[], object]) -> Op:
     inputs = [parameter.type for parameter in function.parameters]
     body = Region([Block(inputs)])
     g.function, g.block, g.scope, g.place, g.budget = function, body.entry, Scope(), Place(), budget
@@ -72,7 +86,7 @@ def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
     in_llvm = g.wants_llvm() or g.may("byval", 0.6)
     first = g.choices.pick([type for type in g.integer_types if type not in ("i1", "index")])
     parameters = [Parameter(type) for type in (first, *_scalars(g, in_llvm, 0, 2))]
-    if g.may("pointer-arguments", 0.5):
+    if g.may("pointer-arguments", 0.5) or (g.extent and g.may("loop-statements", 1)):
         parameters.append(_buffer(g, in_llvm, written=g.choices.chance(0.7)))
     if in_llvm and g.may("byval", 0.8):
         parameters.append(Parameter(_pointer(g), slots.llvm_type(g), byval=True))
@@ -99,7 +113,7 @@ def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
         else:
             g.emit("llvm.unreachable")
 
-    op = _define(g, function, budget, build)
+    op = define(g, function, budget, build)
     function.cost *= _RECURSION_MASK + 1 if recursive else 1
     if g.choices.chance(0.65):
         op.set("sym_visibility", '"private"')
@@ -108,10 +122,21 @@ def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
     return function
 
 
+def twin(g: Builder, function: Function) -> Function:
+    """The same function under another name."""
+    copy = replace(function, name=f"{function.name}_twin")
+    g.symbols[copy.name] = clone_op(g.symbols[function.name])
+    g.symbols[copy.name].set("sym_name", f'"{copy.name}"')
+    return copy
+
+
 def main(g: Builder, budget: int, opening: Callable[[Builder], object] | None) -> None:
     """The entry point. Values enter as arguments, so that folding cannot remove the program."""
     in_llvm = g.wants_llvm()
-    scalars = [t for t in g.value_types if t[0] != "v" and (t != "index" or not in_llvm)]
+    scalars = [type for type in g.scalar_types if type != "index" or not in_llvm]
+    if g.extent:  # Native runs cannot pass half floats, and emulation would change wide integers.
+        unfit = ("f16", "bf16", "i64" * ("narrow-interface" in g.features))
+        scalars = [type for type in scalars if type not in unfit]
     types = [*dict.fromkeys(scalars), *(g.choices.pick(scalars) for _ in range(2))]
     parameters = [Parameter(type) for type in types]
     if "declarations" not in g.features or g.choices.chance(0.3):
@@ -138,4 +163,4 @@ def main(g: Builder, budget: int, opening: Callable[[Builder], object] | None) -
             guards.never(g, lambda: calls.call(g))
         cfg.return_from_function(g)
 
-    _define(g, function, budget, build)
+    define(g, function, budget, build)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from math import prod
 
 from scopecheck.dialects.arith import ARITH_TO_LLVM
 from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Attributes, Block, Value, attributes
 from scopecheck.ir.operands import SEGMENTS, set_successor_operands
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.types import Sort, Type, parse_type, shaped
 from scopefuzz.generate.builder import Builder
 
 FLOAT_PREDICATES = 16
@@ -38,9 +39,22 @@ def constant(g: Builder, type: str, number: float) -> Value:
 
 
 def lanes(g: Builder, type: str, numbers: Sequence[float]) -> Value:
-    literals = [attributes.literal(number, parse_type(type).element) for number in numbers]
-    body = literals[0] if len(set(literals)) == 1 else f"[{', '.join(literals)}]"
-    return g.compute(_spell(g, "constant", type), (), type, {"value": f"dense<{body}> : {type}"})
+    parsed = parse_type(type)
+    dense = attributes.dense([attributes.literal(n, parsed.element) for n in numbers], parsed)
+    return g.compute(_spell(g, "constant", type), (), type, {"value": dense})
+
+
+def counting(g: Builder, type: Type) -> str:
+    """The attribute of a vector or tensor whose elements differ, as far as their type allows."""
+    first, step = g.choices.between(-9, 40), g.choices.pick((1, 3, 7))
+    numbers = (first + step * at for at in range(prod(type.shape)))
+    return attributes.dense([attributes.literal(n, type.element) for n in numbers], type)
+
+
+def alike(type: str, element: str) -> str:
+    """A type of the same shape."""
+    parsed = parse_type(type)
+    return element if parsed.scalar is parsed else shaped(type[:6], parsed.shape, element)
 
 
 def binary(g: Builder, name: str, left: Value, right: Value | float, flags: str = "") -> Value:
@@ -64,8 +78,7 @@ def compare(g: Builder, predicate: str | int, left: Value, right: Value | int) -
         right = constant(g, left.type, right)
     name = "cmpi" if isinstance(predicate, str) else "cmpf"
     number = INTEGER_PREDICATES.index(predicate) if isinstance(predicate, str) else predicate
-    shape = parse_type(left.type).shape
-    type = f"vector<{shape[0]}xi1>" if shape else "i1"
+    type = alike(left.type, "i1")
     return g.compute(
         _spell(g, name, left.type), (left, right), type, {"predicate": f"{number} : i64"}
     )
@@ -76,16 +89,19 @@ def select(g: Builder, condition: Value, chosen: Value, otherwise: Value) -> Val
 
 
 def convert(g: Builder, value: Value, type: str, *, signed: bool) -> Value:
-    """From one scalar to another. From a float to an integer, the result may be poison."""
+    """From one element type to another. From a float to an integer, the result may be poison."""
     source, target = parse_type(value.type), parse_type(type)
     if source is target:
         return value
     sign = "s" if signed else "u"
+    source, target = source.scalar, target.scalar
     if source.sort is Sort.FLOAT and target.sort is Sort.FLOAT:
         name = "extf" if source.width < target.width else "truncf"
-    elif "index" in (value.type, type):
+    elif "index" in (source.text, target.text):
         if Sort.FLOAT in (source.sort, target.sort):
-            return convert(g, convert(g, value, "i64", signed=signed), type, signed=signed)
+            return convert(
+                g, convert(g, value, alike(type, "i64"), signed=signed), type, signed=signed
+            )
         name = "index_cast" if signed else "index_castui"
     elif source.sort is not target.sort:
         name = f"fpto{sign}i" if source.sort is Sort.FLOAT else f"{sign}itofp"

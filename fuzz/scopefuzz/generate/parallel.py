@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from scopecheck.dialects.scf import DYNAMIC_BOUND
 from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Block, Region, Value, attributes
-from scopecheck.ir.operands import SEGMENTS
+from scopecheck.ir.operands import DYNAMIC_NUMBER, SEGMENTS
 from scopefuzz.generate import calls, observation, ops, slots, structured, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.scope import Slot
@@ -67,7 +66,9 @@ def forall(g: Builder) -> None:
         SEGMENTS: attributes.array([0, len(dynamic), 0, 0]),
         "staticLowerBound": attributes.array([0] * len(shape), 64),
         "staticStep": attributes.array([g.choices.pick((1, 1, 1, 2)) for _ in shape], 64),
-        "staticUpperBound": attributes.array((DYNAMIC_BOUND, *shape[1:]) if dynamic else shape, 64),
+        "staticUpperBound": attributes.array(
+            (DYNAMIC_NUMBER, *shape[1:]) if dynamic else shape, 64
+        ),
     }
     g.emit("scf.forall", dynamic, (), properties, [region])
     _publish(g, array)
@@ -102,7 +103,7 @@ def _reduction(g: Builder, type: str) -> Region:
 def parallel_loop(g: Builder) -> None:
     shape = g.choices.pick(_SHAPES)
     array = _shared_array(g, shape)
-    scalars = [type for type in g.value_types if not type.startswith("vector")]
+    scalars = g.scalar_types
     # No release lowers a reduction on the other types to threads, so most programs do without.
     if g.choices.chance(0.8):
         scalars = [type for type in scalars if type in _ATOMIC_TYPES]

@@ -6,23 +6,36 @@ from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 from scopecheck.ir import Module
+from scopecheck.ir.types import shaped
 from scopefuzz.generate import (
+    buffers,
     cfg,
     devices,
     functions,
+    gpu,
     memory,
+    nests,
     parallel,
+    tensors,
     vectors,
 )
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.choices import Choices, SeededChoices
-from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features, with_needs
+from scopefuzz.generate.features import (
+    ALL_FEATURES,
+    ESSENTIAL,
+    MIDDLE,
+    Profile,
+    draw_features,
+    with_needs,
+)
 from scopefuzz.generate.menu import OPTIONAL_FEATURES, menu_for
 from scopefuzz.generate.omp import regions
 
 DEFAULT_SIZE = 70
 """Ops after which nothing new is begun. What has been begun is finished, so programs are larger."""
 
+_STRESS = 3
 _SAMPLE_SIZE = 45
 _SAMPLE_ATTEMPTS = 60
 
@@ -37,6 +50,10 @@ _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
     Profile.PARALLEL: {"scf-forall": parallel.forall, "scf-parallel": parallel.parallel_loop},
     Profile.OPENMP: {"omp-parallel": regions.parallel},
     Profile.DEVICE: {"omp-parallel": regions.parallel},
+    Profile.BUFFERS: {"heap-buffers": buffers.heap_buffer},
+    Profile.AFFINE: {"affine-loops": nests.affine_nests},
+    Profile.TENSOR: {"tensors": tensors.new_tensor},
+    Profile.GPU: {"gpu-launch": gpu.launch, "array-parallel": nests.parallel_nests},
 }
 
 
@@ -48,6 +65,8 @@ class Recipe:
     seed: int
     features: frozenset[str]
     size: int = DEFAULT_SIZE
+    stressed: frozenset[str] = frozenset()
+    """The statements of these features are drawn more often."""
 
     @classmethod
     def draw(
@@ -62,9 +81,12 @@ class Recipe:
         return cls(profile, seed, features | OPTIONAL_FEATURES.intersection(allowed))
 
     def build(self) -> Module:
-        return build_program(
-            SeededChoices(self.seed * 2 + 1), self.profile, self.features, self.size
-        )
+        g = new_builder(SeededChoices(self.seed * 2 + 1), self.features)
+        g.menu = [
+            *g.menu,
+            *[s for s in g.menu if not self.stressed.isdisjoint(s.features)] * _STRESS,
+        ]
+        return _build(g, self.profile, self.size)
 
 
 def new_builder(choices: Choices, features: frozenset[str]) -> Builder:
@@ -81,12 +103,25 @@ def new_builder(choices: Choices, features: frozenset[str]) -> Builder:
     for feature, (types, options) in extras.items():
         if feature in features:
             types.append(choices.pick(options))
+    is_middle = any(not features.isdisjoint(ESSENTIAL[profile]) for profile in MIDDLE)
+    extent = choices.pick((4, 3, 5, 4)) if is_middle else 0
+    if "narrow-interface" in features:
+        integers[:] = ["i32", "i64", "i64"]
+    elif "op-chains" in features:
+        integers.append(choices.pick(("i8", "i8", "i16", "index", "i64", "i1")))
+    if "half-floats" in features:
+        reals.append(choices.pick(("f16", "bf16")))
+    if "vector-shapes" in features:
+        reals.append(shaped("vector", (2, choices.between(1, 3)), integers[0]))
+    if "tensors" in features:
+        reals += [shaped("tensor", choices.pick(((extent,), (2, extent))), integers[0])] * 2
     llvm_share = choices.pick((0.5, 0.2, 0.85))
     device = (
         devices.AMDGPU if "amdgpu" in features else devices.NVPTX if "nvptx" in features else None
     )
+    menu = menu_for(features)
     return Builder(
-        choices, features, menu_for(features), llvm_share, integers, integers + reals, device
+        choices, features, menu, llvm_share, integers, integers + reals, device, extent=extent
     )
 
 
@@ -119,6 +154,10 @@ def _build(g: Builder, profile: Profile, size: int) -> Module:
         helper = functions.helper(g, f"f{index}", choices.below(size // 3 + 1), straight=straight)
         if not (index and g.may("uncalled-functions", 0.5)):
             g.callees.append(helper)
+        if g.may("twin-functions", 0.9):
+            g.callees.append(functions.twin(g, helper))
+    if "returned-buffers" in features:
+        buffers.add_maker(g)
     offloads = g.device is not None and "omp-target" in features
     openings = [build for name, build in _OPENINGS.get(profile, {}).items() if name in features]
     opening = regions.target if offloads else choices.pick(openings) if openings else None

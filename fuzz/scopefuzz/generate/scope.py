@@ -51,6 +51,8 @@ class Slot:
     """May be overwritten with unwritten memory, so nothing loaded from it is trusted."""
     flag: Slot | None = None
     """An i1 slot that says at run time whether this one has been written."""
+    root: Value | None = None
+    """Of an array or a view of one, the allocation. Different roots do not overlap."""
 
     @property
     def is_memref(self) -> bool:
@@ -63,6 +65,17 @@ class Slot:
     @property
     def all_cells(self) -> int:
         return (1 << len(self.cells)) - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    """An induction variable or a symbol, with the least and the most that it can be."""
+
+    value: Value
+    low: int
+    high: int
+    is_affine: bool = True
+    is_symbol: bool = False
 
 
 class Guard(Enum):
@@ -114,6 +127,9 @@ class Scope:
     allocatables: tuple[Allocatable, ...] = ()
     mailbox: Slot | None = None
     """Shared by the innermost team, and touched only between barriers."""
+    indices: tuple[Index, ...] = ()
+    unshown: list[Slot] = field(default_factory=list)
+    """Arrays that were made in this scope, to be shown before it ends."""
 
     def child(self) -> Scope:
         return Scope(
@@ -128,6 +144,7 @@ class Scope:
             self.accumulators,
             self.allocatables,
             self.mailbox,
+            self.indices,
         )
 
     def define(self, value: Value) -> Value:

@@ -4,22 +4,28 @@ from __future__ import annotations
 
 from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
 from scopecheck.dialects.llvm.types import POINTER, nested, pointer_in
-from scopecheck.ir import Value, attributes
+from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.layout import DataLayout, layout_of, lies_as_on_the_host
 from scopecheck.ir.operands import SEGMENTS
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.types import Sort, parse_type, shaped
 from scopefuzz.generate import ops, values
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.scope import Scope, Slot, cells_of
 
 _MAX_CELLS = 6
+_MOST_SINGLE_STORES = 4
 _LEAST_ALIGNED = DataLayout({8: 1, 16: 2, 32: 4})
 """MLIR's default lies between this and the host's."""
 Path = tuple[int | Value, ...]
 
 
+def _fits_a_slot(type: str, in_llvm: bool) -> bool:
+    is_array = type.startswith("tensor") or len(parse_type(type).shape) > 1
+    return not is_array and (type != "index" or not in_llvm)
+
+
 def scalar_type(g: Builder, in_llvm: bool) -> str:
-    return g.choices.pick([type for type in g.value_types if type != "index" or not in_llvm])
+    return g.choices.pick([type for type in g.value_types if _fits_a_slot(type, in_llvm)])
 
 
 def llvm_type(g: Builder, depth: int = 0) -> str:
@@ -47,11 +53,20 @@ def memref_type(element: str, shape: tuple[int | str, ...], space: int = 0) -> s
 
 
 def cast(g: Builder, pointer: Value, type: str) -> Value:
-    """To another address space, if `type` has one."""
+    """To another address space or a less certain shape, if `type` has one."""
     if pointer.type == type:
         return pointer
-    name = "memref.memory_space_cast" if type.startswith("memref") else "llvm.addrspacecast"
-    return g.compute(name, [pointer], type)
+    if not type.startswith("memref"):
+        return g.compute("llvm.addrspacecast", [pointer], type)
+    moves = parse_type(type).space != parse_type(pointer.type).space
+    return g.compute("memref.memory_space_cast" if moves else "memref.cast", [pointer], type)
+
+
+def can_cast(slot: Slot, type: str) -> bool:
+    """With one op, which changes either the space or what is stated of the shape."""
+    ours, theirs = parse_type(slot.pointer.type), parse_type(type)
+    is_plain = "?" not in ours.text and not ours.layout
+    return is_plain and (ours.space == theirs.space or ours.shape == theirs.shape)
 
 
 def generic(g: Builder, slot: Slot) -> Slot:
@@ -92,9 +107,21 @@ def full_slot(g: Builder, type: str, shape: tuple[int, ...] = (), *, in_llvm: bo
     return slot
 
 
+def table(g: Builder, element: str, shape: tuple[int, ...]) -> Value:
+    """A constant global whose elements differ, so that a wrong subscript shows."""
+    name, type = f"table{len(g.symbols)}{g.suffix}", memref_type(element, shape)
+    contents = ops.counting(g, parse_type(shaped("tensor", shape, element)))
+    properties = {"constant": "", "initial_value": contents, "sym_name": f'"{name}"', "type": type}
+    g.symbols[name] = Op("memref.global", properties={**properties, "sym_visibility": '"private"'})
+    return g.compute("memref.get_global", (), type, {"name": f"@{name}"})
+
+
 def fill(g: Builder, slot: Slot) -> None:
-    for cell in slot.cells:
-        write(g, slot, cell.path, values.value(g, cell.type, 0.25))
+    if slot.is_memref and len(slot.cells) > _MOST_SINGLE_STORES:
+        g.emit("memref.copy", [table(g, slot.type, slot.shape), slot.pointer])
+    else:
+        for cell in slot.cells:
+            write(g, slot, cell.path, values.value(g, cell.type, 0.25))
     g.scope.written[slot] = slot.all_cells
 
 

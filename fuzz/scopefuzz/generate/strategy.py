@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from scopecheck.ir import print_module
 from scopefuzz.generate.choices import Choices
-from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features
+from scopefuzz.generate.features import ALL_FEATURES, BASIC, Profile, draw_features
 from scopefuzz.generate.program import build_program
 
 _CHANCE_STEPS = 100
@@ -44,9 +44,10 @@ def programs(
 ) -> st.SearchStrategy[Program]:
     """Valid programs that terminate and have neither undefined behaviour nor races.
 
+    With no tool to ask, "all" leaves out the profiles of further dialects, such as "tensor".
     `without` names features to leave out. Nothing new is begun after `size` ops.
     """
-    profiles = list(Profile) if profile == "all" else [Profile(profile)]
+    profiles = list(BASIC) if profile == "all" else [Profile(profile)]
     excluded = frozenset(without)
     if not excluded <= ALL_FEATURES:
         raise ValueError(f"unknown features: {', '.join(sorted(excluded - ALL_FEATURES))}")

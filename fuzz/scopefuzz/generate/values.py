@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Value
+from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate import ops
 from scopefuzz.generate.builder import Builder
@@ -22,7 +23,7 @@ def number(g: Builder, type: str) -> float:
     """Small, at a boundary of the type, or anything."""
     parsed = parse_type(type).scalar
     if parsed.sort is Sort.FLOAT:
-        return math.nan if g.choices.chance(0.03) else g.choices.pick(_FLOATS)
+        return math.nan if g.choices.chance(0.03) else round_float(g.choices.pick(_FLOATS), parsed)
     kind, half = g.choices.below(10), 1 << (parsed.width - 1)
     if kind < 5:
         return g.choices.pick((0, 1, 2, -1, 3, 1, 0, 4, 7, -2))
@@ -36,7 +37,7 @@ def number(g: Builder, type: str) -> float:
 def some_constant(g: Builder, type: str) -> Value:
     shape = parse_type(type).shape
     if shape and g.choices.chance(0.5):
-        return ops.lanes(g, type, [number(g, type) for _ in range(shape[0])])
+        return ops.lanes(g, type, [number(g, type) for _ in range(math.prod(shape))])
     return ops.constant(g, type, number(g, type))
 
 
@@ -46,7 +47,7 @@ def variable(g: Builder, type: str) -> Value:
     if known:
         return g.choices.recent(known)
     sources = [source for source in g.scope.values if is_integer(source)]
-    if not sources or type.startswith("vector"):
+    if not sources or "<" in type:
         return some_constant(g, type)
     source = g.choices.recent(g.scope.values[g.choices.pick(sources)])
     return g.scope.define(ops.convert(g, source, type, signed=g.choices.chance(0.5)))
@@ -99,6 +100,13 @@ def below(g: Builder, type: str, bound: int) -> Value:
     if bound & (bound - 1):
         return ops.binary(g, "remui", x, bound)
     return ops.binary(g, "andi", x, bound - 1)
+
+
+def hidden(g: Builder, number: int) -> Value:
+    """An index that is `number` at run time, and half of the time no constant."""
+    if g.choices.chance(0.5):
+        return ops.constant(g, "index", number)
+    return ops.binary(g, "minui", ops.binary(g, "ori", variable(g, "index"), 64), number)
 
 
 def trip_count(g: Builder, type: str, most: int) -> Value:

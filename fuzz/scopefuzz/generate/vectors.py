@@ -11,16 +11,16 @@ TYPES = ("vector<2xi32>", "vector<4xi8>", "vector<4xi16>", "vector<2xf32>", "vec
 
 
 def _some_vector(g: Builder) -> Value:
-    return values.variable(g, next(t for t in g.value_types if t.startswith("vector")))
+    return values.variable(g, next(t for t in g.value_types if t in TYPES))
 
 
 def extract(g: Builder, vector: Value) -> Value:
     type = parse_type(vector.type)
-    lane = g.choices.below(type.shape[0])
+    lane, *inner = [g.choices.below(extent) for extent in type.shape]
     if g.wants_llvm():
         position = ops.constant(g, "i32", lane)
         return g.compute("llvm.extractelement", (vector, position), type.element.text)
-    static = {"static_position": attributes.array([lane], 64)}
+    static = {"static_position": attributes.array([lane, *inner], 64)}
     return g.compute("vector.extract", (vector,), type.element.text, static)
 
 

@@ -53,14 +53,14 @@ class Generator(Source):
 
     def _recipe(self, request: Request, seed: int) -> Recipe:
         profile = request.profile or self.profiles[0]
-        favoured = request.favoured if seed % 2 else frozenset()
+        favoured = request.stressed.union(request.favoured if seed % 2 else ())
         features = Recipe.draw(profile, seed, self.features, favoured).features
         dice = random.Random(seed) if request.avoided else None
         for trigger in request.avoided:
             if dice and trigger <= features and dice.random() < _AVOIDANCE:
                 options = [without(features, name, profile) for name in sorted(trigger)]
                 features = dice.choice([fewer for fewer in options if fewer < features] or options)
-        return Recipe(profile, seed, features, request.size)
+        return Recipe(profile, seed, features, request.size, request.stressed)
 
 
 def _profiles_for(target: Target, name: str, features: frozenset[str]) -> list[Profile]:

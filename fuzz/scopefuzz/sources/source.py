@@ -25,6 +25,8 @@ class Request:
     """Sets of features that lead to known bugs."""
     favoured: frozenset[str] = frozenset()
     size: int = DEFAULT_SIZE
+    stressed: frozenset[str] = frozenset()
+    """Features that the passes of the batch act on. Every program has them, and much of them."""
 
     @property
     def numbers(self) -> range:

@@ -14,7 +14,8 @@ from scopefuzz.generate.features import ALL_FEATURES, FEATURES, TRANSLATED, with
 from scopefuzz.generate.program import samples_of
 from scopefuzz.targets.batches import SPLIT, chunks_with_errors
 from scopefuzz.targets.opt import GENERIC, Opt
-from scopefuzz.targets.spellings import CONSTRUCTS, Respelling, respell, sample_of
+from scopefuzz.targets.spellings import CONSTRUCTS, respell, sample_of
+from scopefuzz.targets.spellings.construct import Respelling
 from scopefuzz.targets.target import Conditions
 from scopefuzz.targets.translate import Translator
 

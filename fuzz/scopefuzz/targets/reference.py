@@ -19,7 +19,7 @@ from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.erase_before_use import dangling_operand
 from scopecheck.process import Completed
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import ALL_FEATURES, with_needs
+from scopefuzz.generate.features import ALL_FEATURES, FEATURES, MIDDLE, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg, simplify
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import fault_named
@@ -57,7 +57,8 @@ class ReferenceTarget(Target):
 
     @property
     def features(self) -> frozenset[str]:
-        return frozenset(name for name in ALL_FEATURES if _NOT_LOWERED.isdisjoint(with_needs(name)))
+        lowered = (name for name in ALL_FEATURES if _NOT_LOWERED.isdisjoint(with_needs(name)))
+        return frozenset(lowered) - {feature.name for feature in FEATURES if feature.home in MIDDLE}
 
     def offers(self, step: str) -> bool:
         return step == TRANSLATE or ("{" not in step and pass_name(step) in _PASSES)

@@ -145,8 +145,9 @@ class ToolTarget(Target):
         for steps, group in groups.items():
             # Dialect conversion does not visit unreachable blocks, so they would stay.
             pruned = list(map(without_unreachable_blocks, group))
+            nested = (step if step in LOWERING else self.opt.anchored(step) for step in steps)
             outcomes = self.opt.apply(
-                ",".join(steps), pruned, Conditions(time_scale=2), verify=False
+                ",".join(nested), pruned, Conditions(time_scale=2), verify=False
             )
             done.update(zip(group, outcomes, strict=True))
         return [done[module] for module in modules]

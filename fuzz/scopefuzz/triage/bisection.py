@@ -61,7 +61,7 @@ class Sought(NamedTuple):
 def open_doubts(report: Report, sought: Sought | None) -> list[Inconclusive]:
     """Those that leave open whether the failure, or with None any failure, is there."""
     by_running = sought is None or (
-        sought.kind is Kind.WRONG_CODE and sought.oracle in ("", "execution", "race")
+        sought.kind is Kind.WRONG_CODE and sought.oracle in ("", "execution", "race", "ownership")
     )
     harmless = [Doubt.DEVICE_CODE] if sought is None else []
     if report.compared:

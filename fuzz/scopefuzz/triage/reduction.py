@@ -13,11 +13,13 @@ from scopecheck.ir import Module
 from scopecheck.ir.symbols import defined_functions, public_scopes, signature, symbol_name
 from scopecheck.oracles.diagnostics import first_error, generalize, read_crash
 from scopecheck.oracles.execution import why_unusable
+from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.check.behaviour import Behaviour
 from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import Effort
 from scopefuzz.check.subject import Subject
 from scopefuzz.targets import Target
+from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.target import Conditions
 from scopefuzz.triage.bisection import Result, result_on
 from scopefuzz.triage.case import (
@@ -62,9 +64,11 @@ def _runs(
 
 
 class _Soundness:
-    """Any reproducer must go on ending, and one of wrong code must stay well defined."""
+    """A reproducer must end and keep to what its pass requires. Wrong code stays well defined."""
 
     def __init__(self, case: Case) -> None:
+        spec = spec_of(pass_name(case.failure.step))
+        self._required = [one for one in spec.requires if one.holds(case.module)]
         self._is_wrong_code = case.violation.kind is Kind.WRONG_CODE
         runs = {key: list(some) for key, some in _runs(case.module, DEFINED_FUEL).items()}
         self._excused = {key for key in runs if any(map(self._is_bad, runs[key]))}
@@ -75,6 +79,8 @@ class _Soundness:
         return bool(why_unusable(run)) if self._is_wrong_code else run.ending is Ending.ENDLESS
 
     def holds(self, module: Module, inputs: int = INPUT_COUNT) -> bool:
+        if not all(requirement.holds(module) for requirement in self._required):
+            return False
         runs = _runs(module, self._fuel, inputs)
         return not any(any(map(self._is_bad, runs[key])) for key in runs.keys() - self._excused)
 

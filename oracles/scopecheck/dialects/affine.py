@@ -1,97 +1,169 @@
-"""The affine dialect: its sequential loop, and the maps that give a loop's bounds."""
+"""The affine dialect."""
 
 from __future__ import annotations
 
-import ast
-import operator
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from itertools import accumulate, pairwise
 from typing import Any
 
-from scopecheck.engine.loops import ascending, in_turn
-from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
+from scopecheck.dialects.vector import transfers
+from scopecheck.engine import combining
+from scopecheck.engine.elementwise import lift
+from scopecheck.engine.loops import ascending, in_parallel, in_turn
+from scopecheck.engine.machine import (
+    Env,
+    Machine,
+    Meaning,
+    Step,
+    computes,
+    leave,
+    nothing,
+    with_results,
+)
+from scopecheck.engine.maps import LIMIT, AffineMap, map_in
+from scopecheck.engine.memory import UNWRITTEN_MEMREF
+from scopecheck.engine.memrefs import WORD
+from scopecheck.engine.runs import Poison
 from scopecheck.engine.values import undefined, unsupported
 from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
-from scopecheck.ir.types import INDEX_WIDTH
+from scopecheck.ir.operands import mixed, operand_groups
+from scopecheck.ir.types import parse_type, strides_of
 
-_MAP = re.compile(r"affine_map<\((.*?)\) ?(?:\[(.*?)\])? ?-> ?\((.*)\)>")
-# Python's operators of the same precedence stand in, so that its parser can read an expression.
-_AS_PYTHON = {"mod": "%", "floordiv": "//", "ceildiv": "@"}
-_OPERATIONS: dict[type, Callable[[int, int], int]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Mod: operator.mod,
-    ast.FloorDiv: operator.floordiv,
-    ast.MatMult: lambda a, b: -(-a // b),
-}
-_LIMIT = 1 << (INDEX_WIDTH - 1)
+Mapped = Callable[[Env], list[int]]
 
 
-@dataclass(frozen=True, slots=True)
-class AffineMap:
-    inputs: tuple[str, ...]
-    """The names of its dimensions, then those of its symbols."""
-    results: tuple[ast.expr, ...]
-
-    def __call__(self, values: Sequence[int]) -> list[int]:
-        bound = dict(zip(self.inputs, values, strict=True))
-        return [_evaluate(result, bound) for result in self.results]
+def _mapped(machine: Machine, map: AffineMap, operands: Sequence[Value]) -> Mapped:
+    signed = machine.signed
+    return lambda env: map([signed(env[operand]) for operand in operands])
 
 
-@lru_cache(maxsize=1 << 10)
-def read_map(text: str) -> AffineMap:
-    if (match := _MAP.fullmatch(text)) is None:
-        raise unsupported("this affine map")
-    python = re.sub("|".join(_AS_PYTHON), lambda word: _AS_PYTHON[word[0]], match[3])
-    parts = python.split(",") if python else []
-    try:
-        results = [ast.parse(part.strip(), mode="eval").body for part in parts]
-    except SyntaxError as error:
-        raise unsupported("this affine map") from error
-    return AffineMap(tuple(re.findall(r"\w+", f"{match[1]} {match[2] or ''}")), tuple(results))
+def _bound_maps(module: Module, op: Op) -> list[AffineMap]:
+    """Release 17 has other names for them."""
+    names = ("{}BoundMap", "{}BoundsMap", "{}_bound")
+    return [
+        map_in(module, "".join(op.get(n.format(end)) for n in names)) for end in ("lower", "upper")
+    ]
 
 
-def _evaluate(node: ast.expr, bound: Mapping[str, int]) -> int:
-    match node:
-        case ast.Constant(int(number)):
-            return number
-        case ast.Name(name):
-            return bound[name]
-        case ast.UnaryOp(ast.USub(), operand):
-            value = -_evaluate(operand, bound)
-        case ast.BinOp(left, kind, right):
-            a, b = _evaluate(left, bound), _evaluate(right, bound)
-            if b <= 0 and isinstance(kind, ast.Mod | ast.FloorDiv | ast.MatMult):
-                raise undefined("an affine map divides by a number that is not positive")
-            value = _OPERATIONS[type(kind)](a, b)
-        case _:
-            raise unsupported("this affine map")
-    if not -_LIMIT <= value < _LIMIT:
-        raise unsupported("affine maps that overflow")
-    return value
+def _bounds(machine: Machine, op: Op) -> tuple[Mapped, Mapped]:
+    lower, upper = _bound_maps(machine.module, op)
+    rest = op.operands[lower.input_count :]
+    return (
+        _mapped(machine, lower, op.operands[: lower.input_count]),
+        _mapped(machine, upper, rest[: upper.input_count]),
+    )
 
 
 def for_loop(machine: Machine, op: Op) -> Step:
-    """Release 17 has other names for the maps."""
-    lower, upper = (
-        read_map(machine.module.attribute(op.get(f"{end}BoundMap") or op.get(f"{end}_bound")))
-        for end in ("lower", "upper")
-    )
-    step, split = attributes.integer(op.get("step")), len(lower.inputs)
-    operands = op.operands[: split + len(upper.inputs)]
+    (lower, upper), step = _bounds(machine, op), attributes.integer(op.get("step"))
 
     def run(env: Env) -> Sequence[Any]:
-        values = [machine.decide_signed(env, operand) for operand in operands]
-        indices = ascending(max(lower(values[:split])), min(upper(values[split:])), step)
-        if indices and indices[-1] + step >= _LIMIT:
+        indices = ascending(max(lower(env)), min(upper(env)), step)
+        if indices and indices[-1] + step >= LIMIT:
             raise unsupported("loops whose induction variable overflows")
-        return in_turn(machine, op, env, indices, 2 * _LIMIT)
+        return in_turn(machine, op, env, indices, WORD)
 
     return with_results(op, run)
+
+
+def _grouped(op: Op, end: str, results: Sequence[int]) -> list[int]:
+    """Each dimension of a parallel loop has the tightest bound of its group."""
+    sizes = attributes.integers(op.get(f"{end}BoundsGroups")) if results else ()
+    tightest = max if end == "lower" else min
+    return [tightest(results[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]
+
+
+def parallel(machine: Machine, op: Op) -> Step:
+    (lower, upper), steps = _bounds(machine, op), attributes.integers(op.get("steps"))
+    types = [parse_type(result.type) for result in op.results]
+    kinds = list(map(combining.atomic_kind, attributes.integers(op.get("reductions")), types))
+
+    def total(kind: str, at: int, parts: Sequence[Any]) -> Any:
+        is_assigned = kind == combining.ASSIGN
+        first = UNWRITTEN_MEMREF if is_assigned else combining.neutral(kind, types[at])
+        return reduce(combining.combiner(machine, kind, types[at]), (p[at] for p in parts), first)
+
+    def run(env: Env) -> Sequence[Any]:
+        bounds = [_grouped(op, "lower", lower(env)), _grouped(op, "upper", upper(env)), steps]
+        parts = in_parallel(machine, op, env, bounds, op.regions[0].entry.ops[-1].operands)
+        return [total(kind, at, parts) for at, kind in enumerate(kinds)]
+
+    return with_results(op, run)
+
+
+def conditional(machine: Machine, op: Op) -> Step:
+    holds = _mapped(machine, map_in(machine.module, op.get("condition")), op.operands)
+
+    def run(env: Env) -> Any:
+        region = op.regions[not all(holds(env))]
+        return machine.run(region, env) if region.blocks else ()
+
+    return with_results(op, run)
+
+
+def _signed(numbers: Sequence[int]) -> list[int]:
+    return [(number ^ LIMIT) - LIMIT for number in numbers]
+
+
+def extremum(choose: Callable[[list[int]], int]) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        map = map_in(machine.module, op.get("map"))
+        return computes(op, partial(lift, lambda _, *at: choose(map(_signed(at))) % WORD, 0))
+
+    return prepare
+
+
+def _subscripts(machine: Machine, op: Op, first: int) -> Mapped:
+    return _mapped(machine, map_in(machine.module, op.get("map")), op.operands[first:])
+
+
+def load(machine: Machine, op: Op) -> Step:
+    memref, place = op.operands[0], _subscripts(machine, op, 1)
+    read = transfers.loader(machine, op, memref)
+    return with_results(op, lambda env: [read(env[memref], place(env))])
+
+
+def store(machine: Machine, op: Op) -> Step:
+    (value, memref), place = op.operands[:2], _subscripts(machine, op, 2)
+    write = transfers.storer(machine, op, memref, value)
+    return lambda env: write(env[memref], place(env), env[value])
+
+
+def _basis(op: Op, dynamic: Sequence[int], count: int) -> list[int]:
+    """Without the outermost size, which only says what the first index stays below."""
+    sizes = mixed(op, "static_basis", iter(dynamic)) if op.has("static_basis") else list(dynamic)
+    if any(size <= 0 for size in sizes):
+        raise undefined("a basis that is not positive")
+    return [LIMIT, *sizes][-count:]
+
+
+def delinearize(machine: Machine, op: Op) -> Step:
+    def digit(axis: int, *operands: int) -> int | Poison:
+        linear, *dynamic = _signed(operands)
+        basis = _basis(op, dynamic, len(op.results))
+        quotient = linear // strides_of(basis)[axis]
+        if not 0 <= linear < basis[0] * strides_of(basis)[0]:
+            raise unsupported("an index outside of its basis")
+        return quotient % basis[axis]
+
+    def run(env: Env) -> list[Any]:
+        return [lift(digit, at, *(env[v] for v in op.operands)) for at in range(len(op.results))]
+
+    return with_results(op, run)
+
+
+def linearize(machine: Machine, op: Op) -> Step:
+    count = len(operand_groups(op)[0])
+
+    def apply(*operands: int) -> int | Poison:
+        indices, basis = _signed(operands[:count]), _basis(op, _signed(operands[count:]), count)
+        if op.has("disjoint") and not all(0 <= i < n for i, n in zip(indices, basis, strict=True)):
+            return Poison(f"{op.name} disjoint")
+        return sum(map(int.__mul__, indices, strides_of(basis))) % WORD
+
+    return computes(op, partial(lift, apply))
 
 
 def _first_arguments(op: Op) -> list[Value | None]:
@@ -99,17 +171,23 @@ def _first_arguments(op: Op) -> list[Value | None]:
 
 
 def _parallel_trips(op: Op, module: Module) -> list[int | None]:
-    """Known where each dimension has one constant at either end."""
-    steps = attributes.integers(op.get("steps"))
-    lower, upper = (
-        read_map(module.attribute(op.get(f"{end}BoundsMap"))) for end in ("lower", "upper")
-    )
-    if lower.inputs or upper.inputs or not len(lower.results) == len(upper.results) == len(steps):
+    """Known where no bound has an operand."""
+    lower, upper = _bound_maps(module, op)
+    if op.operands:
         return [None]
-    return [len(range(*bounds)) for bounds in zip(lower(()), upper(()), steps, strict=True)]
+    ends = _grouped(op, "lower", lower(())), _grouped(op, "upper", upper(()))
+    steps = attributes.integers(op.get("steps"))
+    return [len(range(*bounds)) for bounds in zip(*ends, steps, strict=True)]
+
+
+def _followed(first: int, op: Op, module: Module) -> list[Value | None]:
+    followed = map_in(module, op.get("map")).followed
+    return [None if at is None else op.operands[first + at] for at in followed]
 
 
 _loop = partial(OpDef, is_loop=True, is_allocation_scope=True, is_single_block=True)
+_pure = partial(OpDef, is_pure=True)
+_on_indices = partial(_pure, lowered_by=("affine-expand-index-ops",))
 
 DIALECT = Dialect(
     "affine",
@@ -121,9 +199,29 @@ DIALECT = Dialect(
             carries_results=True,
             first_arguments=_first_arguments,
         ),
-        _loop("affine.parallel", is_parallel=True, trips=_parallel_trips, family="parallel loop"),
+        _loop(
+            "affine.parallel",
+            parallel,
+            is_parallel=True,
+            trips=_parallel_trips,
+            first_arguments=lambda op: (),
+            family="parallel loop",
+            lowered_by=("convert-scf-to-openmp", "convert-openmp-to-llvm"),
+        ),
+        OpDef("affine.if", conditional, is_inline=True, is_single_block=True, yields_results=True),
         OpDef("affine.yield", leave, is_terminator=True, is_yield=True, is_scaffolding=True),
+        _pure("affine.apply", extremum(min)),
+        _pure("affine.min", extremum(min)),
+        _pure("affine.max", extremum(max), family="affine.min"),
+        _on_indices("affine.delinearize_index", delinearize),
+        _on_indices("affine.linearize_index", linearize),
+        OpDef("affine.load", load, family="load", subscripts=partial(_followed, 1)),
+        OpDef("affine.store", store, family="store", subscripts=partial(_followed, 2)),
+        OpDef("affine.vector_load", load, lowered_by=("convert-vector-to-llvm",)),
+        OpDef("affine.vector_store", store, lowered_by=("convert-vector-to-llvm",)),
+        OpDef("affine.prefetch", nothing),
     ],
     has_ordered_regions=True,
+    is_standard=True,
     lowered_by=("lower-affine",),
 )

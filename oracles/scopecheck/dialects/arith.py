@@ -50,6 +50,7 @@ INTEGER_OPERATIONS = {
 }  # fmt: skip
 _FLOAT_OPERATIONS = {"addf": "fadd", "subf": "fsub", "mulf": "fmul", "divf": "fdiv", "remf": "frem"}
 _FLOAT_OPERATIONS |= {"maximumf": "maximum", "minimumf": "minimum"}
+_FLOAT_OPERATIONS |= {"maxnumf": "maxnum", "minnumf": "minnum"}
 MEANINGS: dict[str, Meaning] = {
     **{name: each.integer_binary(operation) for name, operation in INTEGER_OPERATIONS.items()},
     **{name: each.float_binary(operation) for name, operation in _FLOAT_OPERATIONS.items()},
@@ -87,6 +88,7 @@ DIALECT = Dialect(
                 f"arith.{name}",
                 meaning,
                 is_pure=True,
+                is_elementwise=True,
                 family=family_of(name),
                 lowered_by=("arith-expand",) if name in _EXPANDED else (),
             )

@@ -19,11 +19,14 @@ def conversion_cast(machine: Machine, op: Op) -> Step:
         raise unsupported("conversion casts of several values")
     source, target = parse_type(op.operands[0].type), parse_type(op.result.type)
     is_descriptor = {source.sort, target.sort} == {Sort.MEMREF, Sort.STRUCT}
-    if not is_descriptor and (source.sort, source.scalar.width) != (
+    is_rows = {source.sort, target.sort} == {Sort.VECTOR, Sort.ARRAY}
+    if not (is_descriptor or is_rows) and (source.sort, source.scalar.width) != (
         target.sort,
         target.scalar.width,
     ):
         raise unsupported("conversion casts that change how a value is held")
+    if source.sort is target.sort and (source.shape or (1,)) != (target.shape or (1,)):
+        raise unsupported("conversion casts that change a shape")
     return forward(machine, op)
 
 

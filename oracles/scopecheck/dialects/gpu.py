@@ -1,9 +1,126 @@
-"""The gpu dialect. Only its module is known, for the functions and the data layout within."""
+"""The gpu dialect. Each block of a launch is a team of logical threads that meet at barriers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import prod
+from typing import Any
 
 from scopecheck.dialects import dlti
+from scopecheck.dialects.memref import storage
+from scopecheck.engine import teams
+from scopecheck.engine.arrays import points
+from scopecheck.engine.loops import iteration_space
+from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, leave
+from scopecheck.engine.memrefs import memref_type
+from scopecheck.engine.values import unsupported
+from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.operands import constant_integer, operand_groups
+from scopecheck.ir.symbols import NESTING
+
+_COORDINATES = ("block_id", "thread_id", "grid_dim", "block_dim")
+
+
+def _sizes(op: Op) -> list[Value]:
+    """Of the grid, and then of a block."""
+    waited, *groups = operand_groups(op)
+    if waited or op.results or any(groups[6:9]):
+        raise unsupported("launches that are asynchronous or have clusters")
+    return [value for group in groups[:6] for value in group]
+
+
+def _launch(machine: Machine, op: Op, kernel: Op, leading: Callable[[Env], list[Any]]) -> Step:
+    """`leading` gives the arguments of the kernel's body that come before its own memory."""
+    operands, body = _sizes(op), kernel.regions[0]
+    shared_count = attributes.integer(kernel.get("workgroup_attributions", "0"))
+    memory = body.entry.arguments[12 if kernel is op else len(operand_groups(op)[11]) :]
+
+    def new(argument: Value) -> Any:
+        shape, allocate = memref_type(argument.type).shape, storage.on_stack(machine, kernel)
+        return storage.new_memref(machine, kernel, argument.type, shape, allocate)
+
+    def run_block(env: Env, block: Sequence[int], grid: Sequence[int], size: Sequence[int]) -> None:
+        shared, threads = list(map(new, memory[:shared_count])), list(points(size))
+
+        def run_thread() -> None:
+            thread = threads[teams.context_of(machine).member[0]]
+            machine.thread.coordinates = dict(
+                zip(_COORDINATES, (block, thread, grid, size), strict=True)
+            )
+            own = map(new, memory[shared_count:])
+            machine.run_scope(body, dict(env), [*leading(env), *shared, *own])
+
+        teams.run_team(machine, len(threads), run_thread, league=False)
+        machine.pop_stack(0)
+
+    def step(env: Env) -> None:
+        sizes, host = [machine.signed(env[operand]) for operand in operands], machine.thread
+        # A real launch of nothing is an error, which passes leave to the runtime.
+        machine.guessed |= min(sizes) < 1
+        machine.spend(prod(max(size, 0) for size in sizes))
+        blocks = iteration_space(machine, list(map(range, sizes[:3]))) if min(sizes) > 0 else []
+        leaders = [machine.fork(f"block {', '.join(map(str, block))}") for block in blocks]
+        for leader, block in machine.in_some_order(list(zip(leaders, blocks, strict=True))):
+            machine.thread = leader
+            run_block(env, block, sizes[:3], sizes[3:])
+        machine.thread = host
+        machine.join(leaders)
+
+    return step
+
+
+def launch(machine: Machine, op: Op) -> Step:
+    return _launch(
+        machine, op, op, lambda env: [n for row in machine.thread.coordinates.values() for n in row]
+    )
+
+
+def launch_function(machine: Machine, op: Op) -> Step:
+    outer, inner = map(attributes.symbol, op.get("kernel").split(NESTING))
+    kernel, arguments = Module(machine.symbols[outer]).symbols()[inner], operand_groups(op)[11]
+    return _launch(machine, op, kernel, lambda env: [env[value] for value in arguments])
+
+
+def _coordinate(read: Callable[..., int], *names: str) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        axis = "xyz".index(op.get("dimension")[-2])
+        return computes(op, lambda: read(*(machine.thread.coordinates[n][axis] for n in names)))
+
+    return prepare
+
+
+def barrier(machine: Machine, op: Op) -> Step:
+    if op.has("address_spaces"):
+        raise unsupported("barriers for some address spaces only")
+    return lambda env: teams.barrier(machine)
+
+
+_exit = partial(OpDef, run=leave, is_terminator=True, is_scaffolding=True)
+_GLOBAL_ID = _coordinate(lambda a, b, c: a * b + c, "block_id", "block_dim", "thread_id")
 
 DIALECT = Dialect(
     "gpu",
-    [OpDef("gpu.module", is_symbol_table=True, is_isolated=True, data_layout=dlti.read_layout)],
+    [
+        OpDef("gpu.module", is_symbol_table=True, is_isolated=True, data_layout=dlti.read_layout),
+        OpDef("gpu.func", is_isolated=True, is_allocation_scope=True),
+        OpDef(
+            "gpu.launch",
+            launch,
+            is_parallel=True,
+            is_allocation_scope=True,
+            trips=lambda op, module: [
+                constant_integer(v) for g in operand_groups(op)[1:7] for v in g
+            ],
+            first_arguments=lambda op: (),
+        ),
+        OpDef("gpu.launch_func", launch_function),
+        OpDef("gpu.barrier", barrier),
+        *(OpDef(f"gpu.{name}", _coordinate(int, name)) for name in _COORDINATES),
+        OpDef("gpu.global_id", _GLOBAL_ID),
+        _exit("gpu.terminator"),
+        _exit("gpu.return"),
+        _exit("gpu.module_end"),
+    ],
 )

@@ -10,6 +10,7 @@ from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.engine.machine import Machine, Step, computes
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.types import INDEX_WIDTH
 
 
 def compare(machine: Machine, op: Op) -> Step:
@@ -35,6 +36,7 @@ DIALECT = Dialect(
         _pure("index.cmp", compare),
         _pure("index.casts", each.resize(signed=True)),
         _pure("index.castu", each.resize(signed=False)),
+        _pure("index.sizeof", lambda machine, op: computes(op, lambda: INDEX_WIDTH)),
         _pure("index.bool.constant", boolean),
     ],
     lowered_by=("convert-index-to-llvm",),

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
+from scopecheck.dialects.tensor import with_slice
 from scopecheck.engine.loops import ascending, combine, in_parallel, in_turn
 from scopecheck.engine.machine import Env, Machine, Step, leave, nothing, with_results
 from scopecheck.engine.values import unsupported
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.editing import Copies, clone_op
 from scopecheck.ir.opdef import Dialect, OpDef
-from scopecheck.ir.operands import constant_integer, operand_groups
+from scopecheck.ir.operands import constant_integer, mixed, operand_groups
 from scopecheck.ir.types import parse_type
-
-DYNAMIC_BOUND = -(2**63)
 
 
 def conditional(machine: Machine, op: Op) -> Step:
@@ -68,20 +68,31 @@ def while_loop(machine: Machine, op: Op) -> Step:
 
 def forall_bounds(forall: Op) -> list[list[int | Value]]:
     """The lower bounds, upper bounds and steps of an `scf.forall`."""
-    bounds = []
-    names = ("staticLowerBound", "staticUpperBound", "staticStep")
-    for name, group in zip(names, operand_groups(forall), strict=False):
-        dynamic = iter(group)
-        static = attributes.integers(forall.get(name))
-        bounds.append([next(dynamic) if bound == DYNAMIC_BOUND else bound for bound in static])
-    return bounds
+    dynamic = iter(forall.operands)
+    return [
+        mixed(forall, f"static{name}", dynamic) for name in ("LowerBound", "UpperBound", "Step")
+    ]
 
 
 def forall(machine: Machine, op: Op) -> Step:
-    if op.results:
-        raise unsupported("tensors")
-    bounds = forall_bounds(op)
-    return with_results(op, lambda env: in_parallel(machine, op, env, bounds)[:0])
+    """Each iteration sees the shared tensors as they were before the loop."""
+    bounds, body = forall_bounds(op), op.regions[0].entry
+    inserts = [inner for block in body.ops[-1].regions[0].blocks for inner in block.ops]
+    collected = [operand for insert in inserts for operand in insert.operands]
+
+    def run(env: Env) -> list[Any]:
+        shared = [env[value] for value in operand_groups(op)[3]]
+        tensors = dict(zip(body.arguments[len(bounds[0]) :], shared, strict=True))
+        for held in map(iter, in_parallel(machine, op, env, bounds, collected, shared)):
+            for insert in inserts:
+                (source, _, *dynamic), target = (
+                    islice(held, len(insert.operands)),
+                    insert.operands[1],
+                )
+                tensors[target] = with_slice(machine, insert, source, tensors[target], *dynamic)
+        return list(tensors.values())
+
+    return with_results(op, run)
 
 
 def parallel(machine: Machine, op: Op) -> Step:

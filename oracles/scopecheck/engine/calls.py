@@ -12,7 +12,7 @@ from scopecheck.engine.elementwise import lift
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, Pointer
 from scopecheck.engine.runs import Poison, Undef
-from scopecheck.engine.values import filled, undefined, unsupported
+from scopecheck.engine.values import filled, misused_heap, unsupported
 from scopecheck.ir import Op
 from scopecheck.ir.symbols import (
     argument_contracts,
@@ -81,9 +81,12 @@ def allocate(
 def free(machine: Machine, pointer: Any, op: Op) -> None:
     if pointer == NULL:
         return
-    allocation, offset = machine.access(pointer, 0, True, op)
-    if offset or not allocation.heap:
-        raise undefined("free of memory that is not from the heap")
+    held = pointer.allocation if isinstance(pointer, Pointer) else None
+    if held and held.heap and held.dead:
+        raise misused_heap("a double free")
+    if held and (pointer.offset or not held.heap):
+        raise misused_heap("free of memory that is not from the heap")
+    allocation, _ = machine.access(pointer, 0, True, op)
     machine.access(pointer, allocation.size, True, op)
     allocation.dead = "that was freed"
     machine.heap_blocks -= 1

@@ -8,12 +8,14 @@ from functools import lru_cache, partial
 from typing import Any
 
 from scopecheck.engine import floats, integers
+from scopecheck.engine.arrays import Tensor, flat
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
 from scopecheck.engine.memory import NULL, Pointer
-from scopecheck.engine.runs import Fact, Poison, Undef
-from scopecheck.engine.values import filled, from_bits, round_float, to_bits, undefined, unsupported
+from scopecheck.engine.runs import Address, Fact, Near, Poison, Undef
+from scopecheck.engine.values import filled, from_bits, to_bits, undefined, unsupported
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.ir.floats import round_float
+from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
 
 _FLAG_ATTRIBUTES = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
 _ADDRESSES = 1 << 64
@@ -34,7 +36,7 @@ def _parsed_flags(text: str, *names: str) -> frozenset[str]:
     return frozenset(found + [flag for flag in ("nsw", "nuw") if flag in text])
 
 
-def _refuse_fast_math(op: Op) -> None:
+def refuse_fast_math(op: Op) -> None:
     text = op.get("fastmath") or op.get("fastmathFlags")
     if (text and not text.endswith("<none>")) or op.has("roundingmode"):
         raise unsupported("fast-math flags and rounding modes")
@@ -53,7 +55,7 @@ def lift(function: Callable[..., Any], *operands: Any) -> Any:
             return operand
     result = function(*[_parts(operand)[0] for operand in operands])
     certain = not any(isinstance(operand, Undef) for operand in operands)
-    return result if certain or isinstance(result, Poison) else Undef(result)
+    return result if certain or isinstance(result, Poison) else Undef(_parts(result)[0])
 
 
 def _binary(op: Op, plain: type, fast: Callable[[Any, Any], Any], slow: Callable[..., Any]) -> Step:
@@ -103,16 +105,14 @@ def integer_binary(name: str) -> Meaning:
 
 def float_binary(name: str) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
-        _refuse_fast_math(op)
-        return _binary(
-            op, float, floats.binary(name, parse_type(op.result.type).scalar.width), lift
-        )
+        refuse_fast_math(op)
+        return _binary(op, float, floats.binary(name, parse_type(op.result.type).scalar), lift)
 
     return prepare
 
 
 def negate(machine: Machine, op: Op) -> Step:
-    _refuse_fast_math(op)
+    refuse_fast_math(op)
     return computes(op, lambda a: lift(float.__neg__, a))
 
 
@@ -123,8 +123,13 @@ def compare_integers(machine: Machine, op: Op) -> Step:
 def comparison(op: Op, predicate: int) -> Step:
     scalar = parse_type(op.operands[0].type).scalar
     compare = integers.comparison(predicate, scalar.width)
+
+    def compare_open(_: object, a: Any, b: Any) -> Any:
+        is_fixed = predicate < 2 and type(a) is Address is type(b)
+        return compare(a.sample, b.sample) if is_fixed else lift(compare, a, b)
+
     if scalar.sort is not Sort.POINTER:
-        return _binary(op, int, compare, lift)
+        return _binary(op, int, compare, compare_open)
 
     def compare_pointers(a: Pointer, b: Pointer) -> Any:
         is_equality, is_signed = predicate < 2, 2 <= predicate < 6
@@ -154,8 +159,18 @@ def _are_apart(a: Pointer, b: Pointer) -> bool:
 
 
 def compare_floats(machine: Machine, op: Op) -> Step:
-    _refuse_fast_math(op)
-    return _binary(op, float, floats.comparison(attributes.integer(op.get("predicate"))), lift)
+    refuse_fast_math(op)
+    compare = floats.comparison(attributes.integer(op.get("predicate")))
+    return _binary(op, float, compare, _compare_inexact)
+
+
+def _compare_inexact(compare: Callable[[float, float], int], a: Any, b: Any) -> Any:
+    """The answer is fixed if the two are further apart than their errors."""
+    if {type(a), type(b)} <= {Near, float}:
+        (x, _), (y, _) = _parts(a), _parts(b)
+        if not abs(x - y) <= sum(v.error for v in (a, b) if isinstance(v, Near)):
+            return compare(x, y)
+    return lift(compare, a, b)
 
 
 def _choose(condition: Any, a: Any, b: Any) -> Any:
@@ -163,6 +178,8 @@ def _choose(condition: Any, a: Any, b: Any) -> Any:
         return a if condition else b
     if type(condition) is tuple:
         return tuple(map(_choose, condition, a, b))
+    if isinstance(condition, Undef) and type(a) is tuple and type(a[0]) is Pointer:
+        raise unsupported("a choice between memrefs by an undefined value")
     if type(a) is tuple:
         return tuple(_choose(condition, *lanes) for lanes in zip(a, b, strict=True))
     if isinstance(condition, Poison):
@@ -177,9 +194,7 @@ def _noting_undef(machine: Machine, function: Callable[..., Any]) -> Callable[..
     """For an op that gives poison for some values of its first operand."""
 
     def noting(first: Any, *rest: Any) -> Any:
-        if type(first) is not int and Undef in map(
-            type, first if type(first) is tuple else [first]
-        ):
+        if type(first) is not int and any(isinstance(lane, Undef) for lane in flat(first)):
             machine.facts.add(Fact.UNDEF_MAY_BE_POISON)
         return function(first, *rest)
 
@@ -187,7 +202,7 @@ def _noting_undef(machine: Machine, function: Callable[..., Any]) -> Callable[..
 
 
 def select(machine: Machine, op: Op) -> Step:
-    _refuse_fast_math(op)
+    refuse_fast_math(op)
     return computes(op, _noting_undef(machine, _choose))
 
 
@@ -208,6 +223,8 @@ def resize(*, signed: bool) -> Meaning:
         def convert(value: Any) -> Any:
             if type(value) is int and not flags:
                 return widen(value) & all_ones
+            if type(value) is tuple:
+                return tuple(map(convert, value))
             if isinstance(value, Poison):
                 return value
             bits, mask = _parts(value)
@@ -220,10 +237,7 @@ def resize(*, signed: bool) -> Meaning:
                 return Poison(op.name)
             return from_bits(Undef(widen(bits), widen(mask & (1 << source.width) - 1)), target)
 
-        lane = _noting_undef(machine, convert) if flags else convert
-        if parse_type(op.result.type).sort is Sort.VECTOR:
-            return computes(op, lambda lanes: tuple(map(lane, lanes)))
-        return computes(op, lane)
+        return computes(op, _noting_undef(machine, convert) if flags else convert)
 
     return prepare
 
@@ -238,7 +252,7 @@ def integer_to_float(*, signed: bool) -> Meaning:
             if is_not_negative and bits >> (source.width - 1):
                 return Poison(f"{op.name} nneg")
             number = attributes.signed(bits, source.width) if signed else bits
-            return floats.from_integer(number, target.width)
+            return floats.from_integer(number, target)
 
         return computes(op, _noting_undef(machine, partial(lift, convert)))
 
@@ -260,19 +274,29 @@ def float_to_integer(*, signed: bool) -> Meaning:
 
 
 def resize_float(machine: Machine, op: Op) -> Step:
-    _refuse_fast_math(op)
-    width = _types(op)[1].width
-    return computes(op, lambda value: lift(lambda real: round_float(real, width), value))
+    """With `contract` a pass may drop it, so what it gives is one of several results."""
+    is_loose = op.get("fastmath").endswith("<contract>") and not op.has("roundingmode")
+    if not is_loose:
+        refuse_fast_math(op)
+    target = _types(op)[1]
+
+    def convert(value: Any) -> Any:
+        machine.guessed |= is_loose
+        return lift(lambda real: round_float(real, target), value)
+
+    return computes(op, convert)
 
 
 def bitcast(machine: Machine, op: Op) -> Step:
     source, target = _types(op)
-    to_vector = parse_type(op.result.type).sort is Sort.VECTOR
+    to_vector = parse_type(op.result.type).sort in (Sort.VECTOR, Sort.TENSOR)
     order = -1 if machine.data_layout.is_big_endian else 1
 
     def convert(value: Any) -> Any:
         if source.sort is Sort.POINTER:
             return value
+        if type(value) is tuple and value and type(value[0]) is tuple:
+            return tuple(map(convert, value))
         lanes = [to_bits(lane, source) for lane in (value if type(value) is tuple else (value,))]
         results, lanes = [], lanes[::order]
         for low in range(0, len(lanes) * source.width, target.width):
@@ -316,5 +340,8 @@ def extended(name: str, *, signed: bool) -> Meaning:
 
 
 def poison(machine: Machine, op: Op) -> Step:
-    value = filled(parse_type(op.result.type), lambda _: Poison(op.name))
+    type, lane = parse_type(op.result.type), Poison(op.name)
+    value = filled(type, lambda _: lane)
+    if type.sort is Sort.TENSOR and DYNAMIC not in type.shape:
+        value = Tensor.of(type.shape, lambda _: lane)
     return computes(op, lambda: value)

@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
-from scopecheck.engine.values import round_float
+from scopecheck.engine.runs import Undef
+from scopecheck.ir.floats import round_float
+from scopecheck.ir.types import Type
 
-Binary = Callable[[float, float], float]
+Binary = Callable[[float, float], Any]
 
 
 def _divide(a: float, b: float) -> float:
@@ -24,21 +27,31 @@ def _signed_order(value: float) -> tuple[float, float]:
     return value, math.copysign(1, value)
 
 
+def _number_among(choose: Callable[[float, float], float], a: float, b: float) -> float | Undef:
+    """Of two zeros with different signs, it may give either."""
+    if a == b and _signed_order(a) != _signed_order(b):
+        return Undef(a)
+    return b if a != a else a if b != b else choose(a, b)
+
+
 OPERATIONS: dict[str, Binary] = {
     "fadd": operator.add,
     "fsub": operator.sub,
     "fmul": operator.mul,
     "fdiv": _divide,
     "frem": _remainder,
+    "maxnum": partial(_number_among, max),
+    "minnum": partial(_number_among, min),
     "maximum": lambda a, b: max(a, b, key=_signed_order) if a == a and b == b else math.nan,
     "minimum": lambda a, b: min(a, b, key=_signed_order) if a == a and b == b else math.nan,
 }
 
 
 @cache
-def binary(name: str, width: int) -> Binary:
+def binary(name: str, type: Type) -> Binary:
     exact = OPERATIONS[name]
-    return exact if width == 64 else lambda a, b: round_float(exact(a, b), width)
+    is_exact = type.width == 64 or not name.startswith("f")
+    return exact if is_exact else lambda a, b: round_float(exact(a, b), type)
 
 
 _RELATIONS = (operator.eq, operator.gt, operator.ge, operator.lt, operator.le, operator.ne)
@@ -54,10 +67,10 @@ def comparison(predicate: int) -> Callable[[float, float], int]:
     return lambda a, b: int(relation(a, b)) if a == a and b == b else on_nan
 
 
-def from_integer(value: int, width: int) -> float:
+def from_integer(value: int, type: Type) -> float:
     """Rounds once: bits that a double cannot hold are kept as a sticky lowest bit."""
     magnitude = abs(value)
     dropped = magnitude.bit_length() - 53
-    if width < 64 and dropped > 0 and magnitude & ((1 << dropped) - 1):
+    if type.width < 64 and dropped > 0 and magnitude & ((1 << dropped) - 1):
         magnitude = (magnitude >> dropped | 1) << dropped
-    return round_float(math.copysign(magnitude, value), width)
+    return round_float(math.copysign(magnitude, value), type)

@@ -13,9 +13,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from scopecheck.engine.arrays import Tensor, flat
 from scopecheck.engine.stubs import Declarations
-from scopecheck.engine.values import Stop, parse_constant, round_float
+from scopecheck.engine.values import Stop, parse_constant
 from scopecheck.ir import Module, Op, attributes
+from scopecheck.ir.floats import pack, round_float
 from scopecheck.ir.layout import Layout, layout_of
 from scopecheck.ir.opdef import Contract
 from scopecheck.ir.symbols import (
@@ -28,7 +30,7 @@ from scopecheck.ir.symbols import (
     symbol_name,
     symbols_named_by,
 )
-from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
+from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type, strides_of
 
 INPUT_COUNT = 32
 FROM_CONSTANTS = INPUT_COUNT
@@ -41,6 +43,7 @@ _MIXED = 6
 _POINTEE = "memref<64xi32>"
 """What a bare pointer gets. Running off its end is undefined behaviour, so inconclusive."""
 _DYNAMIC_EXTENT = 8
+_NUMBERS = (Sort.INTEGER, Sort.FLOAT)
 _MAX_BUFFER_BYTES = 1 << 16
 _FLOATS = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, 2.0**100, 2.0**-140, 16777216.0)
 
@@ -56,7 +59,7 @@ class Buffer:
     def descriptor_integers(self) -> list[int]:
         """A memref's offset, sizes and strides."""
         shape = self.shape or ()
-        return [0, *shape, *(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))]
+        return [0, *shape, *strides_of(shape)]
 
 
 Argument = int | float | Buffer | tuple[int | float, ...]
@@ -166,7 +169,7 @@ def _constants_of(module: Module) -> list[float]:
                     value = parse_constant(
                         definer.get("value"), type := parse_type(definer.result.type)
                     )
-                    lanes = value if isinstance(value, tuple) else [value]
+                    lanes = value.cells if isinstance(value, Tensor) else flat(value)
                     width = type.scalar.width
                     (compared if is_test else others).extend(
                         attributes.signed(n, width) if isinstance(n, int) else n for n in lanes
@@ -183,7 +186,7 @@ def _filled_with(number: float | None, plain: Argument | None, text: str) -> Arg
     type = parse_type(_POINTEE if isinstance(plain, Buffer) and plain.shape is None else text)
     scalar = (type.element if isinstance(plain, Buffer) else type).scalar
     is_float = scalar.sort is Sort.FLOAT
-    value = round_float(number, scalar.width) if is_float else int(number) % (1 << scalar.width)
+    value = round_float(number, scalar) if is_float else int(number) % (1 << scalar.width)
     if isinstance(plain, Buffer):
         element = _bytes_of(value, scalar)
         return replace(plain, contents=element * (len(plain.contents) // len(element)))
@@ -217,14 +220,14 @@ def _in_range(value: float, contract: Contract, width: int) -> float:
 def _argument(text: str, position: int, number: int) -> Argument | None:
     type = parse_type(text)
     dice = random.Random(position * INPUT_COUNT + number)
-    if type.sort in (Sort.INTEGER, Sort.FLOAT):
+    if type.sort in _NUMBERS:
         return _scalar(type, dice, number)
-    if type.sort is Sort.VECTOR and type.element.sort in (Sort.INTEGER, Sort.FLOAT):
+    if type.sort is Sort.VECTOR and len(type.shape) == 1 and type.element.sort in _NUMBERS:
         return tuple(_scalar(type.element, dice, number) for _ in range(type.shape[0]))
     if type.sort is Sort.POINTER:
         buffer = _buffer(parse_type(_POINTEE), dice)
         return buffer and Buffer(buffer.contents, None)
-    return _buffer(type, dice) if type.sort is Sort.MEMREF else None
+    return _buffer(type, dice) if type.sort is Sort.MEMREF and not type.layout else None
 
 
 def _scalar(type: Type, dice: random.Random, number: int) -> int | float:
@@ -234,7 +237,7 @@ def _scalar(type: Type, dice: random.Random, number: int) -> int | float:
     style = number % 3 if dice.random() < 0.8 or number == 0 else dice.randrange(3)
     if type.sort is Sort.FLOAT:
         real = (float(dice.randint(1, 7)), dice.choice(_FLOATS), dice.randint(-999, 999) / 8)[style]
-        return round_float(real, type.width)
+        return round_float(real, type)
     half = 1 << (type.width - 1)
     boundaries = (0, 0, 1, -1, -half, half - 1, 1 - half, half // 2, 2**32, 2**32 + 1, 2**16, 255)
     options = (dice.randint(1, 7), dice.choice(boundaries), dice.getrandbits(type.width))
@@ -244,9 +247,9 @@ def _scalar(type: Type, dice: random.Random, number: int) -> int | float:
 def _buffer(type: Type, dice: random.Random) -> Buffer | None:
     shape = tuple(_DYNAMIC_EXTENT if extent == DYNAMIC else extent for extent in type.shape)
     scalar = type.element.scalar
-    layout = layout_of(scalar) if scalar.sort in (Sort.INTEGER, Sort.FLOAT) else None
+    layout = layout_of(scalar) if scalar.sort in _NUMBERS else None
     count = math.prod(shape) * math.prod(type.element.shape)
-    if layout is None or count * layout.stride > _MAX_BUFFER_BYTES:
+    if layout is None or type.element.shape[1:] or count * layout.stride > _MAX_BUFFER_BYTES:
         return None
     numbers = [dice.randint(1, 7) % (1 << scalar.width) for _ in range(count)]
     return Buffer(b"".join(_bytes_of(number, scalar) for number in numbers), shape)
@@ -254,5 +257,5 @@ def _buffer(type: Type, dice: random.Random) -> Buffer | None:
 
 def _bytes_of(number: float, scalar: Type) -> bytes:
     if scalar.sort is Sort.FLOAT:
-        return attributes.FLOAT_FORMATS[scalar.width].pack(number)
+        return pack(number, scalar)
     return int(number).to_bytes((layout_of(scalar) or Layout(1, 1)).stride, "little")

@@ -7,11 +7,13 @@ from contextlib import suppress
 from typing import Any
 
 from scopecheck.engine import teams
+from scopecheck.engine.arrays import Tensor
 from scopecheck.engine.calls import invoker
 from scopecheck.engine.inputs import Buffer, Call
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory import READ_ONLY_DATA, Allocation, Pointer, descriptor
-from scopecheck.engine.runs import Ending, Run, Scalar, Undef
+from scopecheck.engine.memrefs import Elements
+from scopecheck.engine.runs import Ending, Fact, Run, Scalar, Undef
 from scopecheck.engine.threads import Schedule
 from scopecheck.engine.values import Stop, unsupported
 from scopecheck.ir import Module, Op
@@ -23,11 +25,26 @@ def _scalars(value: Any) -> Iterator[Scalar]:
     """Flattened, so that results compare alike before and after they are packed in a struct."""
     if isinstance(value, Pointer):
         yield Undef(0)
+    elif isinstance(value, Tensor):
+        yield from value.cells
     elif isinstance(value, tuple | list):
         for part in value:
             yield from _scalars(part)
     else:
         yield value
+
+
+def _as_tensors(machine: Machine, function: Op, call: Call, results: Sequence[Any]) -> list[Any]:
+    """Where bufferization has made a result a memref, its contents stand for the tensor."""
+    types = signature(function)[1]
+    if len(types) != len(call.result_types):
+        raise unsupported("how to read the results of a function whose signature has changed")
+    return [
+        Elements(machine, function, now).contents(result)
+        if was.startswith("tensor") and not now.startswith("tensor")
+        else result
+        for was, now, result in zip(call.result_types, types, results, strict=True)
+    ]
 
 
 class Interpreter:
@@ -54,10 +71,13 @@ class Interpreter:
             known = stop.ending is not Ending.UNSUPPORTED
             run = Run(stop.ending, str(stop) if known else stop.detail, stop.cause)
             run.culprit, run.on_stack = stop.op.name if stop.op else "", stop.on_stack
+            run.on_heap = stop.on_heap
         except RecursionError:
             run = Run(Ending.UNSUPPORTED, "calls and regions nest too deeply for the interpreter")
         run.steps, run.guessed = fuel - machine.fuel, machine.guessed
         run.parallel_depth, run.largest_team = machine.parallel_depth, machine.largest_team
+        if machine.uses_tensors:
+            machine.facts.add(Fact.USES_TENSORS)
         run.is_scheduled = machine.is_scheduled
         run.entered, run.facts = machine.entered, machine.facts
         return run
@@ -70,6 +90,8 @@ class Interpreter:
         results = invoker(machine, function, function)(arguments)
         if machine.thread.context:
             teams.barrier(machine)
+        if any(type.startswith("tensor") for type in call.result_types):
+            results = _as_tensors(machine, function, call, results)
         for name, op in machine.symbols.items():
             if (memory_of := op.opdef.global_memory) and is_public(op):
                 # No run can have touched a global that cannot be set up.

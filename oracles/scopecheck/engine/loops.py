@@ -9,8 +9,8 @@ from math import prod
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine
-from scopecheck.engine.runs import Ending, Fact, Undef
-from scopecheck.engine.values import Stop, undefined
+from scopecheck.engine.runs import Fact, Undef
+from scopecheck.engine.values import undefined
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.types import INDEX_WIDTH
 
@@ -33,9 +33,7 @@ def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Se
 
 
 def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int, ...]]:
-    machine.fuel -= prod(max(0, -((r.start - r.stop) // r.step)) for r in ranges)
-    if machine.fuel < 0:
-        raise Stop(Ending.ENDLESS, "out of fuel")
+    machine.spend(prod(max(0, -((r.start - r.stop) // r.step)) for r in ranges))
     return list(product(*ranges)) if all(ranges) else []
 
 
@@ -45,8 +43,12 @@ def in_parallel(
     env: Env,
     bounds: Sequence[Sequence[int | Value]],
     collected: Sequence[Value] = (),
+    shared: Sequence[Any] = (),
 ) -> list[list[Any]]:
-    """Run every iteration, and give what `collected` holds at the end of each."""
+    """Run every iteration, and give what `collected` holds at the end of each.
+
+    `shared` is what the arguments of the body hold after its indices.
+    """
     known = [
         [b if isinstance(b, int) else machine.decide_signed(env, b) for b in g] for g in bounds
     ]
@@ -57,7 +59,8 @@ def in_parallel(
     gathered = []
     for thread, point in machine.in_some_order(order):
         machine.thread = thread
-        machine.run_scope(op.regions[0], env, [index % (1 << INDEX_WIDTH) for index in point])
+        indices = [index % (1 << INDEX_WIDTH) for index in point]
+        machine.run_scope(op.regions[0], env, [*indices, *shared])
         gathered.append([env[value] for value in collected])
     machine.thread = parent
     machine.join(threads)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from scopecheck.engine.arrays import Tensor
 from scopecheck.engine.memory import ANY_ALIGNMENT, Allocation, Pointer, resolve
 from scopecheck.engine.runs import Ending, Fact, Poison, Undef
 from scopecheck.engine.stubs import Declarations
@@ -19,7 +20,7 @@ from scopecheck.engine.threads import History, Schedule, Thread
 from scopecheck.engine.values import Stop, parse_constant, undefined, unsupported
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.layout import Layout, data_layout, layout_of
-from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, parse_type
+from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type, parse_type
 
 STACK_BYTES = 8 << 20
 """What Linux gives a process by default."""
@@ -32,7 +33,8 @@ Step = Callable[[Env], Any]
 Meaning = Callable[["Machine", Op], Step]
 """What `OpDef.run` is."""
 
-_MALFORMED = (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError)
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
+_INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
 _FORK_COST = 12
 """Starting a thread takes about as long as this many ops."""
 _COMPARISONS_PER_STEP = 8
@@ -52,12 +54,15 @@ class Machine:
         self.data_layout = data_layout(module)
         self.declared: Declarations | None = None
         self.pure_callees: set[str] = set()
+        self.uses_tensors = False
         self.reset(0, Schedule())
 
     def reset(self, fuel: int, schedule: Schedule) -> None:
         self.fuel, self._schedule, self.is_scheduled = fuel, schedule, False
         self.thread = Thread("the main thread")
         self.globals: dict[str, Pointer] = {}
+        self.addresses: dict[Allocation | None, int] = {}
+        """Made up for those allocations whose address was asked for."""
         self.calls: list[tuple[Any, ...]] = []
         self.volatile: list[tuple[Any, ...]] = []
         self.entered: set[Block] = set()
@@ -123,6 +128,9 @@ class Machine:
                 if opdef.run is None:
                     raise unsupported(f"'{op.name}'")
                 step = opdef.run(self, op)
+                if op.results and op.results[0].type.startswith("tensor"):
+                    self.uses_tensors = True
+                    step = _on_tensors(op, step) if opdef.is_elementwise else step
             except Stop as stop:
                 step = _failing(stop.detail)
             except _MALFORMED:
@@ -145,6 +153,16 @@ class Machine:
     def decide_signed(self, env: Env, value: Value) -> int:
         half = 1 << (parse_type(value.type).width - 1)
         return (self.decide(env[value]) ^ half) - half
+
+    def signed(self, value: Any) -> int:
+        """An index that control flow or an address depends on."""
+        return (self.decide(value) ^ _INDEX_SIGN) - _INDEX_SIGN
+
+    def spend(self, fuel: int) -> None:
+        """Before work that no block accounts for."""
+        self.fuel -= fuel
+        if self.fuel < 0:
+            raise Stop(Ending.ENDLESS, "out of fuel")
 
     def layout(self, type: Type) -> Layout:
         layout = layout_of(type, self.data_layout)
@@ -194,11 +212,12 @@ class Machine:
         return allocation, offset
 
     def _parts(self, type: Type, pointer: Any) -> list[tuple[Type, Any]]:
+        type = descriptor_type(len(type.shape)) if type.sort is Sort.MEMREF else type
         if type.sort is Sort.STRUCT:
             placed = list(zip(type.members, self.layout(type).offsets, strict=True))
         else:
-            stride = self.layout(type).size // max(type.shape[0], 1)
-            placed = [(type.element, index * stride) for index in range(type.shape[0])]
+            stride = self.layout(type).size // max(type.length, 1)
+            placed = [(type.member(0), index * stride) for index in range(type.length)]
         allocation, offset = resolve(pointer, 0)
         return [(part, Pointer(allocation, offset + at)) for part, at in placed]
 
@@ -237,6 +256,21 @@ class Machine:
         if self.thread.depth == 0 and self.thread.context is None:
             self.concurrent, self.thread.clock = False, {}
             self.epoch += 1
+
+
+def _on_tensors(op: Op, step: Step) -> Step:
+    """An elementwise op takes the cells of a tensor as it does the lanes of a vector."""
+
+    def run(env: Env) -> None:
+        given = {operand: env[operand] for operand in op.operands}
+        tensors = {operand: held for operand, held in given.items() if type(held) is Tensor}
+        shapes = [held.shape for held in tensors.values()]
+        if len(set(shapes)) > 1:
+            raise unsupported("elementwise ops on tensors that differ in shape")
+        step(lanes := given | {operand: held.cells for operand, held in tensors.items()})
+        env.update((result, Tensor(shapes[0], lanes[result])) for result in op.results)
+
+    return run
 
 
 def _failing(detail: str) -> Step:

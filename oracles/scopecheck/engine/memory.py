@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import prod
 from typing import Any, NamedTuple
 
 from scopecheck.engine.runs import Poison, Scalar, Undef
-from scopecheck.engine.values import GARBAGE, from_bits, to_bits, undefined, unsupported
+from scopecheck.engine.values import (
+    GARBAGE,
+    from_bits,
+    misused_heap,
+    to_bits,
+    undefined,
+    unsupported,
+)
 from scopecheck.ir import Op
-from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.ir.types import Sort, Type, parse_type, strides_of
 
 MAX_ALLOCATION_BYTES = 1 << 24
 UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
@@ -162,7 +168,9 @@ def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
             raise unsupported("addresses as numbers")
         raise undefined("access through a pointer to nothing")
     if allocation.dead:
-        raise undefined(f"access to memory {allocation.dead}")
+        raise (misused_heap if allocation.heap else undefined)(
+            f"access to memory {allocation.dead}"
+        )
     if offset < 0 or offset + size > allocation.size:
         raise undefined("access out of bounds")
     return allocation, offset
@@ -172,8 +180,7 @@ def descriptor(pointer: Pointer, shape: Sequence[int]) -> tuple[Any, ...]:
     """A memref with the identity layout."""
     if not shape:
         return (pointer, pointer, 0)
-    strides = tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
-    return (pointer, pointer, 0, tuple(shape), strides)
+    return (pointer, pointer, 0, tuple(shape), strides_of(shape))
 
 
 def is_aligned(pointer: Pointer, alignment: int) -> bool:

@@ -27,6 +27,18 @@ class Undef:
     mask: int = -1
 
 
+@dataclass(frozen=True, slots=True)
+class Near(Undef):
+    """A float that is within `error` of the sample. What is computed from it is not fixed."""
+
+    error: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Address(Undef):
+    """Where an allocation lies. All that is fixed is whether two are the same."""
+
+
 Scalar = int | float | Poison | Undef
 
 
@@ -48,6 +60,8 @@ class Fact(Enum):
     """An op that can give poison got an undefined operand, and only its sample was tried."""
     ROUNDING_IS_OPEN = auto()
     """A reduction rounded floats, in an order that is the runtime's choice."""
+    USES_TENSORS = auto()
+    """Whoever gives them memory may leave it to a later pass to free it."""
     TASK_IN_LEAGUE = auto()
     """A task was started in teams with no parallel region between."""
     LOOP_OF_LONE_THREADS = auto()
@@ -65,6 +79,8 @@ class Run:
     """The name of the op at which it ended badly."""
     on_stack: bool = False
     """The memory of a race is an alloca's."""
+    on_heap: bool = False
+    """It ended by freeing what it must not, or by using what it had freed."""
     signal: int = 0
     """The one that killed a native run."""
     results: list[Scalar] = field(default_factory=list)

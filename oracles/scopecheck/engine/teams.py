@@ -165,11 +165,11 @@ def spawn(
     for tasks in (context.children, *context.groups):
         tasks.append(task)
     if not machine.schedule.contrary:
-        _finish(machine, task)
+        finish(machine, task)
     return task
 
 
-def _finish(machine: Machine, last: Task) -> None:
+def finish(machine: Machine, last: Task) -> None:
     """Run it, after what it depends on."""
     waiting, pending = machine.thread, [last]
     while pending:
@@ -191,7 +191,7 @@ def _finish(machine: Machine, last: Task) -> None:
 def wait_for(machine: Machine, tasks: list[Task]) -> None:
     """Also for the tasks that are added to the list meanwhile. It is empty afterwards."""
     for task in tasks:
-        _finish(machine, task)
+        finish(machine, task)
     machine.thread.join([task.thread for task in tasks])
     tasks.clear()
 

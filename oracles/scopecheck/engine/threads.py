@@ -8,7 +8,7 @@ the order in which one run took a lock would hide the races of another.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -56,6 +56,8 @@ class Thread:
         self.depth = 0
         self.context: Any = None
         """What OpenMP knows about it."""
+        self.coordinates: Mapping[str, Sequence[int]] = {}
+        """On a GPU: its ids and the sizes of its launch."""
         self.constructs = 0
         """The worksharing constructs that it has met since the last barrier."""
         self.in_recipe = False
@@ -64,6 +66,7 @@ class Thread:
     def fork(self, name: str) -> Thread:
         child = Thread(f"{name} of {self.name}"[:_LONGEST_NAME] if self.depth else name)
         child.clock, child.depth, child.context = self.release(), self.depth + 1, self.context
+        child.coordinates = self.coordinates
         return child
 
     def follows(self, other: Thread, time: int) -> bool:

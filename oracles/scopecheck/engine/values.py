@@ -9,10 +9,12 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from scopecheck.engine.arrays import Tensor, nested
 from scopecheck.engine.runs import Ending, Poison, Undef
 from scopecheck.ir import Op, attributes
+from scopecheck.ir.floats import pack, round_float, unpack
 from scopecheck.ir.symbols import describe
-from scopecheck.ir.types import Sort, Type
+from scopecheck.ir.types import Sort, Type, scalars
 
 GARBAGE = 0xA5A5A5A5A5A5A5A5
 """The sample of an undefined value: anything will do, but zero would hide the most."""
@@ -29,10 +31,11 @@ class Stop(Exception):
         *,
         cause: str = "",
         on_stack: bool = False,
+        on_heap: bool = False,
     ) -> None:
         super().__init__(detail)
         self.ending, self.detail, self.op = ending, detail, op
-        self.cause, self.on_stack = cause or detail, on_stack
+        self.cause, self.on_stack, self.on_heap = cause or detail, on_stack, on_heap
 
     def __str__(self) -> str:
         return f"{self.detail} at {describe(self.op)}" if self.op else self.detail
@@ -40,6 +43,10 @@ class Stop(Exception):
 
 def undefined(detail: str, cause: str = "") -> Stop:
     return Stop(Ending.UNDEFINED, detail, cause=cause)
+
+
+def misused_heap(detail: str) -> Stop:
+    return Stop(Ending.UNDEFINED, detail, on_heap=True)
 
 
 def unsupported(what: str) -> Stop:
@@ -52,17 +59,8 @@ class ExactNaN(float):
     bits: int
 
 
-def round_float(value: float, width: int) -> float:
-    format = attributes.FLOAT_FORMATS[width]
-    try:
-        rounded: float = format.unpack(format.pack(value))[0]
-    except OverflowError:
-        return math.copysign(math.inf, value)
-    return rounded
-
-
-def float_from_bits(bits: int, width: int) -> float:
-    value: float = attributes.FLOAT_FORMATS[width].unpack(bits.to_bytes(width // 8, "little"))[0]
+def float_from_bits(bits: int, type: Type) -> float:
+    value = unpack(bits.to_bytes(type.width // 8, "little"), type)
     if value == value:
         return value
     exact = ExactNaN(value)
@@ -80,7 +78,7 @@ def to_bits(value: Any, type: Type) -> int | Undef | Poison:
         return value  # type: ignore[no-any-return]
     if isinstance(value, ExactNaN):
         return value.bits
-    bits = int.from_bytes(attributes.FLOAT_FORMATS[type.width].pack(value), "little")
+    bits = int.from_bytes(pack(value, type), "little")
     return bits if value == value else Undef(bits)
 
 
@@ -90,14 +88,14 @@ def from_bits(bits: int | Undef | Poison, type: Type) -> Any:
     all_ones = (1 << type.width) - 1
     sample, mask = (bits.sample, bits.mask & all_ones) if isinstance(bits, Undef) else (bits, 0)
     sample &= all_ones
-    value = float_from_bits(sample, type.width) if type.sort is Sort.FLOAT else sample
+    value = float_from_bits(sample, type) if type.sort is Sort.FLOAT else sample
     return Undef(value, mask) if mask else value
 
 
 def filled(type: Type, scalar: Any) -> Any:
     """A value of `type` with `scalar(its type)` in every place."""
     if type.sort in (Sort.VECTOR, Sort.ARRAY):
-        return (filled(type.element, scalar),) * type.shape[0]
+        return (filled(type.member(0), scalar),) * type.length
     if type.sort is Sort.STRUCT:
         return tuple(filled(member, scalar) for member in type.members)
     return scalar(type)
@@ -112,14 +110,22 @@ def undef(type: Type) -> Any:
 
 
 def parse_constant(text: str, type: Type) -> Any:
-    if type.sort in (Sort.VECTOR, Sort.ARRAY) and text.startswith("dense<"):
-        literals = attributes.dense_literals(text, type.shape[0])
-        return tuple(parse_constant(literal, type.element) for literal in literals)
+    if type.sort in (Sort.VECTOR, Sort.ARRAY, Sort.TENSOR) and text.startswith("dense<"):
+        leaves = (
+            [type.element] * math.prod(type.shape) if type.sort is Sort.TENSOR else scalars(type)
+        )
+        cells = list(map(parse_constant, attributes.dense_literals(text, len(leaves)), leaves))
+        if type.sort is Sort.TENSOR:
+            return Tensor(type.shape, tuple(cells))
+        shape, inner = type.shape, type.element
+        while inner.shape:
+            shape, inner = shape + inner.shape, inner.element
+        return nested(cells, shape)
     if type.sort is Sort.INTEGER:
         return attributes.integer(text) & ((1 << type.width) - 1)
     if type.sort is not Sort.FLOAT:
         raise unsupported(f"constants of type {type.text}")
     literal = text.partition(":")[0].strip()
     if not literal.startswith("0x"):
-        return round_float(float(literal), type.width)
-    return float_from_bits(int(literal, 16), type.width)
+        return round_float(float(literal), type)
+    return float_from_bits(int(literal, 16), type)

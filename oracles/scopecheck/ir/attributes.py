@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from scopecheck.ir import floats
 from scopecheck.ir.syntax import bracketed, read_dictionary
 from scopecheck.ir.types import Sort, Type
-
-FLOAT_FORMATS = {16: struct.Struct("<e"), 32: struct.Struct("<f"), 64: struct.Struct("<d")}
 
 
 def integer(text: str) -> int:
@@ -46,6 +44,14 @@ def array(values: Iterable[int], width: int = 32) -> str:
     return f"array<i{width}: {listed}>" if listed else f"array<i{width}>"
 
 
+def dense(literals: Sequence[str], type: Type) -> str:
+    """The attribute with these elements, in order."""
+    rows = list(literals[:1] if len(set(literals)) == 1 else literals)
+    for extent in reversed(type.shape if rows[1:] else ()):
+        rows = [f"[{', '.join(rows[at : at + extent])}]" for at in range(0, len(rows), extent)]
+    return f"dense<{rows[0]}> : {type.text}"
+
+
 def symbol(text: str) -> str:
     """The name in `@name`, `@"name"` or `"name"`."""
     return text.removeprefix("@").strip('"')
@@ -76,11 +82,11 @@ def literal(value: float, type: Type) -> str:
     if math.isfinite(value):
         short = f"{value:e}"
         return short if float(short) == value else f"{value:.17e}"
-    return "0x" + FLOAT_FORMATS[type.width].pack(value)[::-1].hex().upper()
+    return "0x" + floats.pack(value, type)[::-1].hex().upper()
 
 
 def typed_literal(value: float, type: Type) -> str:
-    """The attribute for a scalar, or for a vector with that scalar in every lane."""
-    if type.sort is Sort.VECTOR:
+    """The attribute for a scalar, or for a vector or tensor with that scalar in every place."""
+    if type.sort in (Sort.VECTOR, Sort.TENSOR):
         return f"dense<{literal(value, type.element)}> : {type.text}"
     return literal(value, type) + ("" if type.text == "i1" else f" : {type.text}")

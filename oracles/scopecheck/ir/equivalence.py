@@ -7,18 +7,18 @@ write a float. Neither is a change. Any doubt answers "changed", so that the out
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from scopecheck.ir.attributes import FLOAT_FORMATS
+from scopecheck.ir import floats
 from scopecheck.ir.model import Attributes, Block, Module, Op, Value
 from scopecheck.ir.opdef import dialects
+from scopecheck.ir.types import parse_type
 
 _Items = tuple[tuple[str, str], ...]
 _DEFAULT = re.compile(r".*<(none|ccc|external|)>|0 : i(32|64)|false|array<i32>")
 _DECIMAL = re.compile(r"-?\d+\.\d+(?:[eE][-+]?\d+)?")
-_FLOAT_TYPE = re.compile(r"(?: : |\dx)f(32|64)>?$")
+_FLOAT_TYPE = re.compile(r"(?: : |\dx)(b?f16|f32|f64)>?$")
 
 
 def equivalent(first: Module, second: Module) -> bool:
@@ -87,9 +87,10 @@ def _same(first: _Items, second: _Items) -> bool:
 def _plain(text: str) -> str:
     """With floats as the bits that they stand for, and one spelling for what has several."""
     if type := _FLOAT_TYPE.search(text):
-        format = FLOAT_FORMATS[int(type[1])]
-        with suppress(OverflowError):
-            text = _DECIMAL.sub(lambda m: "0x" + format.pack(float(m[0]))[::-1].hex().upper(), text)
+        kind = parse_type(type[1])
+        text = _DECIMAL.sub(
+            lambda m: "0x" + floats.pack(float(m[0]), kind)[::-1].hex().upper(), text
+        )
     for dialect in dialects().values():
         text = dialect.plain_attribute(text) if dialect.plain_attribute else text
     return text

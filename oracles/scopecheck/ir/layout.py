@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import prod
 
 from scopecheck.ir.model import Module
-from scopecheck.ir.types import INDEX_WIDTH, Sort, Type
+from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type
 
 _DEFAULT_WIDE_ALIGNMENT = 4
 """MLIR's, for integers of 64 bits and more. No 64-bit host agrees with it."""
@@ -72,13 +72,18 @@ def layout_of(type: Type, rules: DataLayout = HOST) -> Layout | None:
         return None
     if type.sort in (Sort.INTEGER, Sort.FLOAT, Sort.POINTER):
         return Layout(_round_up(type.width, 8) // 8, rules.alignment_of(type))
-    if type.sort in (Sort.MEMREF, Sort.OTHER):
+    if type.sort is Sort.MEMREF:
+        return layout_of(descriptor_type(len(type.shape)), rules)
+    if type.sort in (Sort.TENSOR, Sort.OTHER):
         return None
+    if type.sort is Sort.VECTOR and type.shape[1:]:
+        row = layout_of(type.member(0), rules)
+        return row and Layout(row.stride * type.length, row.alignment)
     members = [layout for m in type.members if (layout := layout_of(m, rules))]
     if len(members) != len(type.members):
         return None
     if type.sort is Sort.VECTOR:
-        size = members[0].size * type.shape[0]
+        size = members[0].size * type.length
         whole_bytes = type.element.width == 8 * members[0].stride
         return Layout(size, 1 << (size - 1).bit_length()) if whole_bytes else None
     if type.sort is Sort.ARRAY:

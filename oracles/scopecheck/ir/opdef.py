@@ -111,8 +111,12 @@ class OpDef:
 
     # Values
     is_constant: bool = False
+    has_fixed_form: bool = False
+    """Its regions and attributes follow from its name and types, so no edit may touch them."""
     is_pure: bool = False
     """It touches no memory, and computes its results from its operands alone."""
+    is_elementwise: bool = False
+    """It works on tensors as it does on vectors."""
     is_debug: bool = False
 
     # Symbols
@@ -178,6 +182,10 @@ class OpDef:
 
     # Memory
     is_alloca: bool = False
+    is_heap_allocation: bool = False
+    frees: bool = False
+    subscripts: Callable[[Op, Module], Sequence[Value | None] | None] | None = None
+    """Of an affine access: for each dimension, the one value that it follows step for step."""
     restores_stack: bool = False
     is_view: bool = False
     """Its result points into its first operand, at a place that the others give."""

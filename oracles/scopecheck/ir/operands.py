@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
 from scopecheck.ir import attributes
 from scopecheck.ir.model import Op, Value
@@ -11,6 +12,9 @@ from scopecheck.ir.opdef import Branch
 from scopecheck.ir.types import Type, parse_type
 
 SEGMENTS = "operandSegmentSizes"
+DYNAMIC_NUMBER = -(2**63)
+
+T = TypeVar("T")
 
 
 def split(values: Sequence[Value], sizes: Sequence[int]) -> list[list[Value]]:
@@ -24,6 +28,11 @@ def operand_groups(op: Op) -> list[list[Value]]:
 def set_operand_groups(op: Op, groups: Sequence[Sequence[Value]]) -> None:
     op.operands = [value for group in groups for value in group]
     op.set(SEGMENTS, attributes.array(map(len, groups)))
+
+
+def mixed(op: Op, name: str, dynamic: Iterator[T]) -> list[int | T]:
+    """The numbers of an attribute, with the next of `dynamic` wherever it marks a gap."""
+    return [next(dynamic) if n == DYNAMIC_NUMBER else n for n in attributes.integers(op.get(name))]
 
 
 def remove_operand(op: Op, position: int) -> Value:

@@ -14,6 +14,7 @@ from scopecheck.oracles import (
     erase_before_use,
     execution,
     hang,
+    ownership,
     race,
     symbols,
     verifier,
@@ -22,6 +23,7 @@ from scopecheck.oracles import (
 ORACLES: dict[str, Callable[[Evidence], Iterable[OracleResult]]] = {
     "alloca-scope": alloca_scope.judge,
     "race": race.judge,
+    "ownership": ownership.judge,
     "execution": execution.judge,
     "symbols": symbols.judge,
     "erase-before-use": erase_before_use.judge,

@@ -30,7 +30,9 @@ _REFUSALS = re.compile(
     r"not yet implemented|not yet supported|not supported|unsupported|is not implemented"
     r"|cannot be converted to LLVM IR|failed to legalize|unconverted operation found"
     r"|cannot optimize an IR|transformation does not support|Cannot (?:transform|create)"
-    r"|Cannot convert unknown control flow|unhandled clause",
+    r"|Cannot convert unknown control flow|unhandled clause"
+    r"|compose affine map failed|error obtaining memory region|need to implement the \w+Interface"
+    r"|Only structured control-flow loops",
     re.IGNORECASE,
 )
 _TOO_MANY_BLOCKS = re.compile(r".*(to have N or N blocks|region with N blocks)")

@@ -6,39 +6,15 @@ prints back unchanged is the one to use, and if none does, the construct's featu
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 from scopecheck.dialects.omp.clauses import LAYOUTS
 from scopecheck.ir import Module, Op, attributes, read_module
 from scopecheck.ir.operands import SEGMENTS
 from scopefuzz.generate.memory import DEBUG_VARIABLE
+from scopefuzz.targets.spellings import middle
 from scopefuzz.targets.spellings import openmp as older
-
-Respelling = Callable[[Op], None]
-
-
-_TYPES = "index, i32, i1, !llvm.ptr, vector<2xi32>"
-_FRAME = """{symbols}
-"func.func"() <{{function_type = ({types}) -> (), sym_name = "probe{number}"}}> ({{
-^entry(%i: index, %n: i32, %c: i1, %p: !llvm.ptr, %v: vector<2xi32>):
-{sample}
-"func.return"() : () -> ()
-}}) : () -> ()
-"""
-
-
-@dataclass(frozen=True, slots=True)
-class Construct:
-    name: str
-    features: tuple[str, ...]
-    """The features that cannot do without it."""
-    sample: str
-    """The ops of a function with the arguments %i, %n, %c, %p and %v."""
-    ops: tuple[str, ...] = ()
-    older: Sequence[Respelling] = ()
-    """Each turns one of `ops` from the newest form into an older one."""
-    symbols: str = ""
+from scopefuzz.targets.spellings.construct import FRAME, TYPES, Construct, Respelling
 
 
 def respell(module: Module, respellings: Mapping[str, Sequence[Respelling]]) -> Module:
@@ -49,8 +25,8 @@ def respell(module: Module, respellings: Mapping[str, Sequence[Respelling]]) -> 
 
 
 def sample_of(construct: Construct, respelling: Respelling | None, number: int) -> Module:
-    text = _FRAME.format(
-        symbols=construct.symbols, sample=construct.sample, types=_TYPES, number=number
+    text = FRAME.format(
+        symbols=construct.symbols, sample=construct.sample, types=TYPES, number=number
     )
     return respell(
         read_module(text), dict.fromkeys(construct.ops, (respelling,)) if respelling else {}
@@ -198,4 +174,5 @@ CONSTRUCTS = (
         ("omp.map.info",),
         [older.map_type_as_number],
     ),
+    *middle.CONSTRUCTS,
 )

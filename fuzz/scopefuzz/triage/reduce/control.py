@@ -19,6 +19,8 @@ from scopecheck.ir.operands import (
 from scopecheck.ir.symbols import form_of, signature
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning
 
+_TURNS_TRIED = 6
+
 
 def _jump_for(op: Op) -> str:
     return op.opdef.dialect.jump or cf.JUMP
@@ -202,7 +204,7 @@ def unwrap(draft: Draft, op: Op, index: int) -> None:
 
 def can_unwrap(op: Op, index: int) -> bool:
     holder, blocks = op.parent_op, op.regions[index].blocks
-    if holder is None or op.has("sym_name") or op.opdef.is_loop_nest:
+    if holder is None or op.has("sym_name") or op.opdef.is_loop_nest or op.opdef.has_fixed_form:
         return False
     if op.opdef.is_container or holder.opdef.is_container:
         return False
@@ -213,6 +215,20 @@ def can_unwrap(op: Op, index: int) -> bool:
 def unwrap_regions(module: Module) -> Iterator[Edit]:
     for op in module.op.walk()[1:]:
         yield from (on(op, unwrap, at) for at in range(len(op.regions)) if can_unwrap(op, at))
+
+
+def _keep_turn(draft: Draft, op: Op, index: int) -> None:
+    argument = op.regions[0].entry.arguments[0]
+    if constant := draft.constant_before(op, argument.type, index):
+        unwrap(draft, op, 0)
+        draft.forward(argument, constant)
+
+
+def keep_one_turn(module: Module) -> Iterator[Edit]:
+    """Of a loop, a later one than the first, which `unwrap_regions` keeps."""
+    loops = [op for op in module.op.walk() if op.opdef.carries_results and can_unwrap(op, 0)]
+    for index in range(1, _TURNS_TRIED):
+        yield from (on(op, _keep_turn, index) for op in loops)
 
 
 def decide(draft: Draft, op: Op) -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import prod
 from typing import Any
 
 from scopecheck.dialects import arith, func
@@ -16,7 +17,7 @@ from scopecheck.dialects.llvm import values as llvm
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes, graph
 from scopecheck.ir.editing import Copies, clone_module
 from scopecheck.ir.symbols import callee_name, set_signature, signature, symbol_name
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.types import DYNAMIC, Sort, parse_type
 
 
 class Draft:
@@ -50,10 +51,16 @@ class Draft:
 
     def constant(self, type: str, block: Block, position: int, number: int = 0) -> Value | None:
         parsed = parse_type(type)
-        if parsed.scalar.sort not in (Sort.INTEGER, Sort.FLOAT):
+        if parsed.scalar.sort not in (Sort.INTEGER, Sort.FLOAT) or DYNAMIC in parsed.shape:
             return None
         name = llvm.CONSTANT if self._llvm_only and type != "index" else arith.CONSTANT
-        op = Op(name, (), [type], {"value": attributes.typed_literal(number, parsed)})
+        value = attributes.typed_literal(number, parsed)
+        if number and parsed.shape and all(parsed.shape):  # Equal lanes would hide a wrong order.
+            counting = range(number, number + prod(parsed.shape))
+            value = attributes.dense(
+                [attributes.literal(n, parsed.scalar) for n in counting], parsed
+            )
+        op = Op(name, (), [type], {"value": value})
         return block.insert(position, op).result
 
     def constant_before(self, op: Op, type: str, number: int = 0) -> Value | None:
@@ -118,6 +125,12 @@ def is_terminator(op: Op) -> bool:
     holder = op.parent_op
     is_last = op.parent is not None and op is op.parent.ops[-1]
     return is_last and holder is not None and not holder.opdef.is_module
+
+
+def is_fixed(op: Op) -> bool:
+    """It is a part of an op whose form follows from its name."""
+    holder = op.parent_op
+    return holder is not None and holder.opdef.has_fixed_form
 
 
 def function_in_sight(op: Op) -> Op | None:

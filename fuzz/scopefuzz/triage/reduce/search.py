@@ -43,6 +43,7 @@ _FINE: tuple[Pass, ...] = (
     control.return_early,
     ops.results_to_arguments,
     ops.results_to_ones,
+    control.keep_one_turn,
     ops.rewire_operands,
     symbols.shorten_signatures,
     symbols.observe_earlier,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scopecheck.dialects import cf
-from scopecheck.dialects.llvm import functions, memory, types, values
+from scopecheck.dialects.llvm import functions, memory, types, values, vectors
 from scopecheck.engine.machine import unreachable
 from scopecheck.ir.opdef import Dialect, OpDef
 
@@ -15,6 +15,7 @@ DIALECT = Dialect(
     "llvm",
     [
         *values.OPS,
+        *vectors.OPS,
         *memory.OPS,
         *functions.OPS,
         *cf.branches("llvm"),

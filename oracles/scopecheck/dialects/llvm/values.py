@@ -5,8 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from scopecheck.dialects import arith, vector
+from scopecheck.dialects import arith
+from scopecheck.dialects.math import MATH_TO_LLVM
+from scopecheck.dialects.vector import lanes
 from scopecheck.engine import elementwise as each
+from scopecheck.engine import mathematics
 from scopecheck.engine.machine import Machine, Meaning, Step, computes, forward
 from scopecheck.engine.memory import NULL
 from scopecheck.engine.runs import Poison
@@ -50,6 +53,12 @@ OPS = [
         for twin, name in arith.ARITH_TO_LLVM.items()
         if twin in arith.MEANINGS
     ),
+    *(
+        _pure(f"llvm.intr.{name}", mathematics.MEANINGS[twin])
+        for twin, name in MATH_TO_LLVM.items()
+    ),
+    _pure("llvm.intr.maxnum", arith.MEANINGS["maxnumf"]),
+    _pure("llvm.intr.minnum", arith.MEANINGS["minnumf"]),
     _pure("llvm.frem", arith.MEANINGS["remf"]),
     _pure("llvm.intr.maximum", arith.MEANINGS["maximumf"]),
     _pure("llvm.intr.minimum", arith.MEANINGS["minimumf"]),
@@ -61,9 +70,9 @@ OPS = [
     _pure("llvm.mlir.zero", _constant(_zero)),
     _pure("llvm.mlir.null", _constant(_zero)),
     _pure("llvm.mlir.poison", each.poison),
-    _pure("llvm.extractelement", vector.extract),
-    _pure("llvm.extractvalue", vector.extract),
-    _pure("llvm.insertelement", vector.insert(part_first=False)),
-    _pure("llvm.insertvalue", vector.insert(part_first=False)),
-    _pure("llvm.shufflevector", vector.shuffle),
+    _pure("llvm.extractelement", lanes.extract),
+    _pure("llvm.extractvalue", lanes.extract),
+    _pure("llvm.insertelement", lanes.insert(part_first=False)),
+    _pure("llvm.insertvalue", lanes.insert(part_first=False)),
+    _pure("llvm.shufflevector", lanes.shuffle),
 ]

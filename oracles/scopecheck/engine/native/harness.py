@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from scopecheck.engine import stubs
+from scopecheck.engine.native.builtins import BUILT_IN
 from scopecheck.engine.stubs import Declarations
 from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type, leading_type
 from scopecheck.ir.types import Sort, Type
@@ -20,7 +21,6 @@ YIELDS = 96
 """For each run. On a busy machine a yield can cost a whole time slice."""
 RUNTIME_PREFIXES = ("llvm.", "__kmpc_", "omp_", "__scopefuzz_", "__atomic_")
 _MAX_DELAY_MICROSECONDS = 20_000
-_TASK_DELAY_MICROSECONDS = 150
 _SPARE_NAMES = (
     "acosh asinh atanh cbrt erf erfc expm1 fdim hypot ilogb j0 j1 jn lgamma log1p logb nextafter"
     " remquo scalbln significand tgamma y0 y1 yn cabs carg cacos casin catan ccos csin ctan"
@@ -51,34 +51,6 @@ define internal ptr @__scopefuzz_reserve(i64 %words) {{
   ret ptr %entry
 }}
 """
-_BUILT_IN = {
-    "__scopefuzz_yield": """void @__scopefuzz_yield() {
-  %left = atomicrmw sub ptr @__scopefuzz_yields, i64 1 monotonic
-  %some = icmp sgt i64 %left, 0
-  br i1 %some, label %yield, label %done
-yield:
-  call i32 @__scopefuzz_libc_sched_yield()
-  br label %done
-done:
-  ret void
-}""",
-    "__scopefuzz_delay": f"""void @__scopefuzz_delay() {{
-  call i32 @__scopefuzz_libc_usleep(i32 {_TASK_DELAY_MICROSECONDS})
-  ret void
-}}""",
-    "malloc": """ptr @malloc(i64 %size) {
-  atomicrmw add ptr @__scopefuzz_heap, i64 1 monotonic
-  %block = call ptr @__scopefuzz_libc_malloc(i64 %size)
-  ret ptr %block
-}""",
-    "free": """void @free(ptr %block) {
-  %real = icmp ne ptr %block, null
-  %one = zext i1 %real to i64
-  atomicrmw sub ptr @__scopefuzz_heap, i64 %one monotonic
-  call void @__scopefuzz_libc_free(ptr %block)
-  ret void
-}""",
-}
 
 
 def spell(type: Type) -> str:
@@ -95,7 +67,7 @@ def spell(type: Type) -> str:
 
 
 def is_stubbed(declared: str) -> bool:
-    return not declared.startswith(RUNTIME_PREFIXES) and declared not in stubs.HEAP
+    return not declared.startswith(RUNTIME_PREFIXES) and declared not in BUILT_IN
 
 
 def stubbed(module: LlvmModule) -> list[Function]:
@@ -139,7 +111,7 @@ def build(
     parts = [_PRELUDE, _LOG]
     wanted = {*module.functions, *(("__scopefuzz_yield", "__scopefuzz_delay") if parallel else ())}
     defined = {name for name, function in module.functions.items() if function.blocks}
-    parts += [f"define {body}" for name, body in _BUILT_IN.items() if name in wanted - defined]
+    parts += [f"define {body}" for name, body in BUILT_IN.items() if name in wanted - defined]
     functions = stubbed(module)
     names = stand_ins(function.name for function in functions) if renamed else {}
     parts += [

@@ -172,7 +172,12 @@ def _encode_call(call: Call, entries: list[Function]) -> dict[str, Any]:
             words.append(bits.sample if isinstance(bits, Undef) else bits)
     inputs = [leaf for type in function.parameter_types() for leaf in scalars(type)]
     outputs = scalars(as_type(function.result))
-    if len(inputs) != len(words) or not all(0 < leaf.width <= 64 for leaf in inputs + outputs):
+    has_tensors = any(type.startswith("tensor") for type in call.result_types)
+    if (
+        has_tensors
+        or len(inputs) != len(words)
+        or not all(0 < leaf.width <= 64 for leaf in inputs + outputs)
+    ):
         raise _Unrunnable("a signature cannot be called")
     return {"entry": number, "words": words, "buffers": buffers, "results": len(outputs)}
 

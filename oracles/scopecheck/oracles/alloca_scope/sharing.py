@@ -100,7 +100,7 @@ def _may_have_threads(region: Op, module: Module) -> bool:
 
 
 def _exposed_allocas(module: Module) -> list[Op]:
-    """Those that a thread which does not own them may write, as far as anyone can tell."""
+    """Those that a thread which does not own them may write. Heap memory may become one."""
     users, symbols = users_of(module.op), module.symbols()
 
     def exposed(alloca: Op, pointer: Value) -> bool:
@@ -120,4 +120,5 @@ def _exposed_allocas(module: Module) -> list[Op]:
                 return True
         return False
 
-    return [op for op in module.op.walk() if op.opdef.is_alloca and exposed(op, op.result)]
+    made = (op for op in module.op.walk() if op.opdef.is_alloca or op.opdef.is_heap_allocation)
+    return [op for op in made if exposed(op, op.result)]

@@ -12,7 +12,7 @@ import signal
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.engine.runs import Ending, Run
+from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.evidence import (
     Doubt,
     Evidence,
@@ -61,6 +61,8 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         gaps.append(Gap(Doubt.LAYOUT_DIFFERS))
     if not found:
         gaps += limits.of(agreeing, evidence.must_run)
+    if evidence.lowered_by and not found:
+        gaps.append(Gap.of(Doubt.LOWERED_FIRST, ", ".join(evidence.lowered_by)))
     yield from found.values()
     yield from (Inconclusive(_ORACLE, gap) for gap in dict.fromkeys(gaps))
 
@@ -121,10 +123,15 @@ def disagreement(execution: Execution) -> Difference | None:
         return None
     found = difference(execution.call, expected, actual)
     # A pass may remove an allocation, but translation must pair them up as the program does.
-    if not found and execution.threads and expected.heap_blocks == 0 < actual.heap_blocks:
+    is_tidy = expected.heap_blocks == 0 and Fact.USES_TENSORS not in expected.facts
+    if not found and execution.threads and is_tidy and actual.heap_blocks > 0:
         story = f"it leaks {actual.heap_blocks} heap blocks"
         return Difference(story, LEAK, "it frees all that it allocates")
     return found
+
+
+def is_unsupported(execution: Execution) -> bool:
+    return (execution.actual or execution.expected).ending is Ending.UNSUPPORTED
 
 
 def is_wrong(execution: Execution) -> bool:
@@ -142,7 +149,7 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     found = disagreement(execution)
     if found is None:
         return Gap(Doubt.CALLS_LOST) if actual.calls is None else None
-    if actual.ending is Ending.RACE:
+    if actual.ending is Ending.RACE or actual.on_heap:
         return None
     if evidence.narrows_index:
         return Gap(Doubt.INDEX_NARROWED)
@@ -154,6 +161,8 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     if out_of_stack and held_by_loops(evidence.before):
         return Gap(Doubt.LOOP_HOLDS_ALLOCA)
     engine = f"natively on {execution.threads} threads" if execution.threads else "interpreted"
+    if evidence.lowered_by:
+        engine += f" after both sides went through {', '.join(evidence.lowered_by)}"
     message = f"for {execution.call}, {engine}, {found.story}"
     right = f"for {execution.call}, {found.expected}"
     symptom = _with_alternatives(found.symptom, execution)

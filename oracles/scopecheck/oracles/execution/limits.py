@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from scopecheck.engine.runs import Fact, Poison, Scalar, Undef
+from scopecheck.engine.runs import Fact, Near, Poison, Scalar, Undef
 from scopecheck.evidence import Doubt, Execution, Gap
 from scopecheck.ir import Op
 from scopecheck.ir.symbols import describe
@@ -26,7 +26,7 @@ def of(agreeing: Sequence[Execution], must_run: Sequence[Op]) -> Iterator[Gap]:
 
 
 def _allows_anything(value: Scalar, type: Type | None) -> bool:
-    if isinstance(value, Undef):
+    if isinstance(value, Undef) and not isinstance(value, Near):
         return not ~value.mask & ((1 << (type.width if type else 8)) - 1)
     return isinstance(value, Poison)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scopecheck.engine import stubs
 from scopecheck.engine.inputs import Buffer, Call
-from scopecheck.engine.runs import Ending, Fact, Poison, Run, Scalar, Undef
+from scopecheck.engine.runs import Ending, Fact, Near, Poison, Run, Scalar, Undef
 from scopecheck.evidence import Symptom
 from scopecheck.ir import attributes
 from scopecheck.ir.types import Sort, Type, parse_type, scalars
@@ -30,6 +30,8 @@ def allows(expected: Scalar, actual: Scalar) -> bool:
         return True
     if isinstance(expected, Undef):
         sample = actual.sample if isinstance(actual, Undef) else actual
+        if isinstance(expected, Near):
+            return isinstance(sample, float) and abs(sample - expected.sample) <= expected.error
         if not isinstance(expected.sample, int) or not isinstance(sample, int):
             return True
         return not (expected.sample ^ sample) & ~expected.mask
@@ -42,7 +44,7 @@ def allows(expected: Scalar, actual: Scalar) -> bool:
 
 def _allows_strictly(expected: Scalar, actual: Scalar) -> bool:
     """An undefined or a frozen value is some value, which poison is not."""
-    return allows(expected, actual) and not (type(expected) is Undef and type(actual) is Poison)
+    return allows(expected, actual) and not (isinstance(expected, Undef) and type(actual) is Poison)
 
 
 def result_type(call: Call, index: int) -> Type | None:
@@ -57,7 +59,7 @@ def show(value: Scalar, type: Type | None = None) -> str:
     if isinstance(value, Poison):
         return f"poison (from {value.origin})"
     if isinstance(value, Undef):
-        return "undef"
+        return f"about {value.sample:.6g}" if isinstance(value.sample, float) else "undef"
     return attributes.literal(value, type) if type and type.sort is Sort.INTEGER else str(value)
 
 

@@ -1,0 +1,335 @@
+"""The passes on buffers, affine, scf, arith, math, vector, tensor, linalg, gpu and async."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from scopecheck.evidence import Freeing
+from scopefuzz.catalogue import requirements as needs
+from scopefuzz.catalogue.spec import PassSpec, Variant
+from scopefuzz.generate.features import Profile
+
+_BUFFERS, _AFFINE, _ARITH = (Profile.BUFFERS,), (Profile.AFFINE,), (Profile.ARITH,)
+_VECTOR, _TENSOR, _GPU = (Profile.VECTOR,), (Profile.TENSOR,), (Profile.GPU,)
+_PARALLEL = (Profile.PARALLEL,)
+_WHOLE = "bufferize-function-boundaries"
+_TO_LINALG = ("convert-elementwise-to-linalg",)
+_TO_BUFFERS = (
+    *_TO_LINALG,
+    f"one-shot-bufferize{{{_WHOLE} allow-return-allocs-from-loops buffer-alignment=0}}",
+)
+_TO_AFFINE = (*_TO_BUFFERS, "convert-linalg-to-affine-loops")
+_OWNERSHIP = ("ownership-based-buffer-deallocation",)
+_UNOWNED = (needs.NOTHING_FREED, needs.NO_STORED_MEMREFS)
+_FREEABLE = (*_UNOWNED, needs.NO_CYCLES, needs.OWN_RESULTS, needs.STRIDED)
+_ALLOCATES: dict[str, Any] = {"freeing": Freeing.LEFT_TO_OTHERS}
+
+
+def _drawn(
+    name: str,
+    weight: float,
+    acts_on: tuple[Profile, ...],
+    *options: str,
+    after: tuple[str, ...] = (),
+    also: tuple[Variant, ...] = (),
+    **facts: Any,
+) -> PassSpec:
+    """The weight is shared among its options, of which the empty text is one."""
+    variants = [
+        Variant(weight / (len(options) or 1), acts_on, one, after) for one in options or [""]
+    ]
+    return PassSpec(name, [*variants, *also], stays_at_home=True, **facts)
+
+
+def _on_bufferized(weight: float, after: tuple[str, ...] = _TO_BUFFERS) -> tuple[Variant, ...]:
+    return (Variant(weight, _TENSOR, "", after),)
+
+
+PASSES = (
+    # Buffers
+    _drawn(
+        "buffer-hoisting",
+        2,
+        _BUFFERS,
+        also=_on_bufferized(0.4),
+        requires=_UNOWNED,
+        feeds_on="yielded-buffers",
+    ),
+    _drawn("buffer-loop-hoisting", 2.5, _BUFFERS, also=_on_bufferized(0.4), requires=_UNOWNED),
+    _drawn("promote-buffers-to-stack", 2.5, _BUFFERS, "", "max-alloc-size-in-bytes=16"),
+    _drawn(
+        "buffer-results-to-out-params",
+        1,
+        _BUFFERS,
+        "",
+        "hoist-static-allocs",
+        requires=(needs.NOTHING_FREED, needs.OWN_RESULTS),
+        feeds_on="returned-buffers",
+    ),
+    _drawn(
+        *_OWNERSHIP,
+        2,
+        _BUFFERS,
+        "",
+        "private-function-dynamic-ownership",
+        requires=_FREEABLE,
+        freeing=Freeing.ALL,
+    ),
+    _drawn("buffer-deallocation-simplification", 1, _BUFFERS, after=_OWNERSHIP),
+    _drawn("bufferization-lower-deallocations", 1, _BUFFERS, after=_OWNERSHIP, lowering_order=-70),
+    _drawn(
+        "buffer-deallocation-pipeline",
+        1,
+        _BUFFERS,
+        also=_on_bufferized(0.6),
+        requires=_FREEABLE,
+        freeing=Freeing.ALL,
+    ),
+    _drawn("optimize-allocation-liveness", 1, _BUFFERS, feeds_on="deallocs"),
+    _drawn("expand-realloc", 0.4, _BUFFERS, lowering_order=-75, feeds_on="reallocs"),
+    _drawn(
+        "fold-memref-alias-ops",
+        3,
+        (*_BUFFERS, *_VECTOR),
+        also=_on_bufferized(0.4),
+        feeds_on="views vector-transfers",
+    ),
+    _drawn("expand-strided-metadata", 1.5, _BUFFERS, lowering_order=-30, feeds_on="views"),
+    _drawn("normalize-memrefs", 1.5, (*_BUFFERS, *_AFFINE), feeds_on="layouts affine-loops"),
+    _drawn("flatten-memref", 1.5, (*_BUFFERS, *_VECTOR)),
+    PassSpec("convert-bufferization-to-memref", lowering_order=-65),
+    PassSpec("memref-expand", lowering_order=-35),
+    # affine
+    _drawn(
+        "affine-loop-fusion",
+        4,
+        _AFFINE,
+        "",
+        "maximal",
+        "mode=producer",
+        "mode=sibling",
+        also=_on_bufferized(0.5, _TO_AFFINE),
+        **_ALLOCATES,
+    ),
+    _drawn("affine-scalrep", 2, _AFFINE, also=_on_bufferized(0.3, _TO_AFFINE)),
+    _drawn("affine-loop-tile", 2, _AFFINE, "tile-size=2", "tile-size=3", "tile-sizes=2,3 separate"),
+    _drawn(
+        "affine-loop-unroll",
+        1.5,
+        _AFFINE,
+        "unroll-factor=2",
+        "unroll-factor=3 cleanup-unroll",
+        "unroll-factor=-1",
+    ),
+    _drawn(
+        "affine-loop-unroll-jam",
+        1,
+        _AFFINE,
+        "unroll-jam-factor=2",
+        "unroll-jam-factor=3",
+        requires=[needs.INDEPENDENT_LOOPS],
+    ),
+    _drawn(
+        "affine-super-vectorize",
+        1,
+        _AFFINE,
+        "virtual-vector-size=4",
+        "virtual-vector-size=2",
+        requires=[needs.INDEPENDENT_LOOPS],
+    ),
+    _drawn("affine-loop-coalescing", 1, _AFFINE),
+    _drawn("affine-loop-normalize", 1, _AFFINE, "", "promote-single-iter"),
+    _drawn("affine-loop-invariant-code-motion", 1.5, _AFFINE),
+    _drawn("affine-parallelize", 2, _AFFINE, "", "parallel-reductions", "max-nested=1"),
+    _drawn(
+        "affine-data-copy-generate",
+        1.5,
+        _AFFINE,
+        "generate-dma=false",
+        "generate-dma=false fast-mem-space=0",
+    ),
+    _drawn("affine-simplify-structures", 1, _AFFINE),
+    _drawn("affine-simplify-min-max", 0.7, _AFFINE, feeds_on="affine-arithmetic"),
+    _drawn("affine-raise-from-memref", 0.6, _AFFINE),
+    _drawn("affine-fold-memref-alias-ops", 0.7, _AFFINE, feeds_on="views"),
+    _drawn("affine-expand-index-ops", 0.4, _AFFINE, lowering_order=-20, feeds_on="index-digits"),
+    _drawn("affine-expand-index-ops-as-affine", 0.4, _AFFINE, feeds_on="index-digits"),
+    _drawn("lower-affine", 1.5, _AFFINE, lowering_order=-10),
+    # scf
+    _drawn("scf-for-loop-peeling", 1.5, _ARITH, "", "peel-front", feeds_on="bounded-loops"),
+    _drawn("scf-for-loop-range-folding", 1, _ARITH, feeds_on="bounded-loops"),
+    _drawn("scf-for-loop-specialization", 0.6, _ARITH, feeds_on="bounded-loops"),
+    _drawn("scf-for-loop-canonicalization", 0.6, (*_ARITH, *_TENSOR), feeds_on="bounded-loops"),
+    _drawn("scf-for-to-while", 0.8, (*_ARITH, *_BUFFERS)),
+    _drawn("scf-parallel-loop-fusion", 1.5, _GPU, feeds_on="array-parallel"),
+    _drawn(
+        "scf-parallel-loop-tiling",
+        1.2,
+        _GPU,
+        "parallel-loop-tile-sizes=2,3",
+        "parallel-loop-tile-sizes=4 no-min-max-bounds",
+        feeds_on="array-parallel",
+    ),
+    _drawn("scf-parallel-for-to-nested-fors", 0.4, _GPU, feeds_on="array-parallel"),
+    _drawn("scf-forall-to-for", 0.4, _PARALLEL),
+    _drawn("scf-forall-to-parallel", 0.4, _PARALLEL, lowering_order=30),
+    _drawn("loop-invariant-subset-hoisting", 1, _TENSOR, feeds_on="tensor-loops"),
+    # arith and math
+    _drawn("int-range-optimizations", 3, _ARITH),
+    _drawn(
+        "arith-int-range-narrowing",
+        2,
+        _ARITH,
+        "int-bitwidths-supported=32",
+        "int-bitwidths-supported=8,16,32",
+    ),
+    _drawn("arith-unsigned-when-equivalent", 1, _ARITH),
+    _drawn("arith-expand", 1, _ARITH, "", "include-bf16", lowering_order=10),
+    _drawn(
+        "arith-emulate-wide-int",
+        0.7,
+        _ARITH,
+        "widest-int-supported=32",
+        requires=[needs.NARROW_INTERFACE],
+        feeds_on="narrow-interface",
+    ),
+    _drawn(
+        "arith-emulate-unsupported-floats",
+        0.4,
+        _ARITH,
+        "source-types=f16,bf16 target-type=f32",
+        feeds_on="half-floats",
+    ),
+    _drawn("math-expand-ops", 1, _ARITH, feeds_on="exact-math inexact-math"),
+    _drawn(
+        "math-extend-to-supported-types",
+        0.3,
+        _ARITH,
+        feeds_on="half-floats exact-math inexact-math",
+    ),
+    _drawn(
+        "convert-math-to-funcs",
+        0.4,
+        _ARITH,
+        "convert-ctlz",
+        lowering_order=-5,
+        feeds_on="exact-math",
+    ),
+    _drawn(
+        "convert-math-to-llvm", 0.4, _ARITH, lowering_order=-4, feeds_on="exact-math inexact-math"
+    ),
+    _drawn("symbol-dce", 0.3, (Profile.CALLS,), feeds_on="uncalled-functions"),
+    _drawn(
+        "duplicate-function-elimination",
+        0.3,
+        _ARITH,
+        erases_public_symbols=True,
+        feeds_on="twin-functions",
+    ),
+    # vector
+    _drawn(
+        "convert-vector-to-scf",
+        2,
+        _VECTOR,
+        "",
+        "full-unroll",
+        lowering_order=-40,
+        feeds_on="vector-transfers",
+    ),
+    _drawn(
+        "lower-vector-mask",
+        0.7,
+        _VECTOR,
+        lowering_order=-45,
+        feeds_on="vector-masks vector-transfers",
+    ),
+    _drawn(
+        "lower-vector-multi-reduction",
+        1,
+        _VECTOR,
+        "",
+        "lowering-strategy=inner-reduction",
+        lowering_order=-50,
+        feeds_on="vector-reductions",
+    ),
+    _drawn(
+        "lower-vector-to-from-elements-to-shuffle-tree", 0.4, _VECTOR, feeds_on="vector-elements"
+    ),
+    _drawn(
+        "convert-vector-to-llvm",
+        2,
+        _VECTOR,
+        "",
+        "vector-contract-lowering=outerproduct",
+        "vector-transpose-lowering=shuffle1d",
+        lowering_order=20,
+        runs_other_patterns=True,
+    ),
+    # tensor and linalg
+    _drawn(*_TO_LINALG, 0.4, _TENSOR, lowering_order=-100),
+    _drawn(
+        "one-shot-bufferize",
+        4,
+        _TENSOR,
+        *(
+            f"{_WHOLE} allow-return-allocs-from-loops {more}".strip()
+            for more in (
+                "",
+                "analysis-heuristic=top-down",
+                "function-boundary-type-conversion=identity-layout-map",
+            )
+        ),
+        after=_TO_LINALG,
+        also=(
+            Variant(
+                1,
+                _TENSOR,
+                f"{_WHOLE} allow-return-allocs-from-loops",
+                (*_TO_LINALG, "eliminate-empty-tensors"),
+            ),
+        ),
+        lowering_order=-90,
+        lowering_options=f"{_WHOLE} allow-return-allocs-from-loops",
+        **_ALLOCATES,
+    ),
+    _drawn("empty-tensor-to-alloc-tensor", 0.2, _TENSOR),
+    _drawn("fold-tensor-subset-ops", 1, _TENSOR, feeds_on="tensor-slices tensor-transfers"),
+    _drawn("convert-tensor-to-linalg", 0.4, _TENSOR, feeds_on="tensor-pads"),
+    _drawn("resolve-shaped-type-result-dims", 0.4, _TENSOR, feeds_on="tensor-sizes linalg-generic"),
+    _drawn("linalg-fuse-elementwise-ops", 2, _TENSOR, after=_TO_LINALG, feeds_on="linalg-generic"),
+    _drawn("linalg-fold-unit-extent-dims", 1.5, _TENSOR, "", "use-rank-reducing-slices"),
+    _drawn("linalg-generalize-named-ops", 0.4, _TENSOR, feeds_on="linalg-named"),
+    _drawn("linalg-specialize-generic-ops", 1, _TENSOR, feeds_on="linalg-generic"),
+    _drawn("linalg-inline-scalar-operands", 0.4, _TENSOR, feeds_on="linalg-generic"),
+    _drawn("convert-linalg-to-loops", 0.6, _TENSOR, after=_TO_BUFFERS, lowering_order=-80),
+    _drawn("convert-linalg-to-affine-loops", 0.3, _TENSOR, after=_TO_BUFFERS),
+    _drawn("convert-linalg-to-parallel-loops", 0.5, _TENSOR, after=_TO_BUFFERS),
+    # gpu and async
+    _drawn("gpu-kernel-outlining", 1, _GPU, feeds_on="gpu-launch"),
+    _drawn("gpu-launch-sink-index-computations", 0.6, _GPU, feeds_on="gpu-launch"),
+    _drawn("gpu-eliminate-barriers", 2, _GPU, feeds_on="gpu-barriers"),
+    _drawn("gpu-decompose-memrefs", 0.6, _GPU, feeds_on="gpu-launch"),
+    _drawn("gpu-map-parallel-loops", 0.1, _GPU, feeds_on="array-parallel"),
+    _drawn(
+        "convert-parallel-loops-to-gpu",
+        1.5,
+        _GPU,
+        after=("gpu-map-parallel-loops",),
+        feeds_on="array-parallel",
+    ),
+    _drawn(
+        "convert-affine-for-to-gpu",
+        0.5,
+        _AFFINE,
+        "gpu-block-dims=1 gpu-thread-dims=0",
+        requires=[needs.INDEPENDENT_LOOPS, needs.SIMPLE_BOUNDS],
+    ),
+    _drawn(
+        "async-parallel-for",
+        1.2,
+        _GPU,
+        "num-workers=2 min-task-size=1",
+        "num-workers=3 min-task-size=2 async-dispatch=false",
+        feeds_on="array-parallel",
+    ),
+)

@@ -1,0 +1,122 @@
+"""What some passes take on trust. A test may refuse a program that would do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from scopecheck.ir import Module, Op, Value
+from scopecheck.ir.graph import blocks_in_cycle_with
+from scopecheck.ir.symbols import is_declaration, is_public, signature
+from scopecheck.ir.types import parse_type
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    words: str
+    holds: Callable[[Module], bool]
+    broken_by: tuple[str, ...] = ()
+    """Features of the generator that seldom leave it standing."""
+
+
+def _is_allocation(value: Value) -> bool:
+    op = value.definer
+    return op is not None and (op.opdef.is_alloca or op.opdef.is_heap_allocation)
+
+
+def _memref_of(access: Op) -> Value:
+    return access.operands[not access.results]
+
+
+def _is_independent(nest: Op, module: Module) -> bool:
+    """Each array that it writes is an allocation, of which each iteration has its own element."""
+    inner = nest.walk()
+    accesses = [op for op in inner if op.opdef.subscripts]
+    for op in inner:
+        opdef = op.opdef
+        is_plain = opdef.is_pure or opdef.is_constant or opdef.is_yield or opdef.is_inline
+        if not (is_plain or opdef.subscripts or (opdef.is_loop and not op.results)):
+            return False
+    if not all(_is_allocation(_memref_of(op)) for op in accesses):
+        return False
+    for store in (op for op in accesses if not op.results):
+        loops = [op for op in store.ancestors() if op.opdef.is_loop and op in inner]
+        indices = {index for loop in loops for index in loop.regions[0].entry.arguments}
+        assert store.opdef.subscripts is not None
+        same = (op for op in accesses if _memref_of(op) is _memref_of(store))
+        places = {(op.get("map"), *op.operands[2 - len(op.results) :]) for op in same}
+        if len(places) > 1 or not indices <= set(store.opdef.subscripts(store, module) or ()):
+            return False
+    return True
+
+
+def _affine_nests(module: Module) -> list[Op]:
+    def is_affine_loop(op: Op) -> bool:
+        return op.opdef.is_loop and op.opdef.dialect.name == "affine"
+
+    return list(filter(is_affine_loop, module.op.walk()))
+
+
+def _has_simple_nests(module: Module) -> bool:
+    """With no operand, and no choice among several bounds."""
+    return all(
+        not loop.operands
+        and not any("," in loop.get(f"{end}BoundMap") for end in ("lower", "upper"))
+        for loop in _affine_nests(module)
+    )
+
+
+def _has_narrow_interface(module: Module) -> bool:
+    outer = (op for op in module.body.ops if op.opdef.is_function)
+    types = (
+        t for op in outer if is_public(op) or is_declaration(op) for g in signature(op) for t in g
+    )
+    return not any("i64" in type for type in types)
+
+
+def _has_no_cycle(module: Module) -> bool:
+    blocks = (
+        block for op in module.op.walk() for region in op.regions for block in region.blocks[1:]
+    )
+    return not any(map(blocks_in_cycle_with, blocks))
+
+
+def _has_only_strides(module: Module) -> bool:
+    return not any(
+        parse_type(v.type).layout.startswith(("affine_map", "#"))
+        for op in module.op.walk()
+        for v in op.results
+    )
+
+
+def _returns_only_its_own(module: Module) -> bool:
+    returned = (value for op in module.op.walk() if op.opdef.is_return for value in op.operands)
+    return all(_is_allocation(value) for value in returned if value.type.startswith("memref"))
+
+
+def _keeps_no_memref_in_memory(module: Module) -> bool:
+    return not any(v.type.count("memref<") > 1 for op in module.op.walk() for v in op.results)
+
+
+INDEPENDENT_LOOPS = Requirement(
+    "no affine loop carries a dependence",
+    lambda module: all(_is_independent(nest, module) for nest in _affine_nests(module)),
+    ("dependences", "carried-values", "views", "loop-statements", "affine-vectors"),
+)
+SIMPLE_BOUNDS = Requirement(
+    "each affine loop has constant bounds", _has_simple_nests, ("affine-symbols",)
+)
+NOTHING_FREED = Requirement(
+    "no buffer is freed yet",
+    lambda module: not any(op.opdef.frees for op in module.op.walk()),
+    ("deallocs", "reallocs"),
+)
+NO_CYCLES = Requirement("all loops are structured", _has_no_cycle, ("loops", "counted-loops"))
+OWN_RESULTS = Requirement(
+    "a function returns only buffers that it allocates", _returns_only_its_own
+)
+NO_STORED_MEMREFS = Requirement(
+    "no memref is kept in another", _keeps_no_memref_in_memory, ("nested-buffers",)
+)
+STRIDED = Requirement("every memref is strided", _has_only_strides, ("layouts",))
+NARROW_INTERFACE = Requirement("no public or declared function takes an i64", _has_narrow_interface)

@@ -1,0 +1,95 @@
+"""The constructs of affine, memref, vector, tensor, math and gpu that some release lacks."""
+
+from __future__ import annotations
+
+from scopecheck.ir import Op, attributes
+from scopefuzz.targets.spellings.construct import Construct, Respelling
+
+
+def _as_list(name: str) -> Respelling:
+    return lambda op: op.set(name, str(list(attributes.integers(op.get(name)))))
+
+
+def _condition_as_attribute(op: Op) -> None:
+    op.attributes, op.properties = {**op.attributes, **op.properties}, {}
+
+
+_MEMREF = (
+    '%m = "memref.alloca"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<2xi32>\n'
+)
+_REAL = '%f = "arith.sitofp"(%n) : (i32) -> f32\n'
+
+CONSTRUCTS = (
+    Construct(
+        "affine.for",
+        ("affine-loops",),
+        '"affine.for"() <{lowerBoundMap = affine_map<() -> (0)>, step = 1 : index,'
+        " operandSegmentSizes = array<i32: 0, 0, 0>, upperBoundMap = affine_map<() -> (2)>}>"
+        ' ({ ^b(%k: index): "affine.yield"() : () -> () }) : () -> ()',
+    ),
+    Construct(
+        "affine.if",
+        ("affine-if",),
+        '"affine.if"(%i) <{condition = affine_set<(d0) : (d0 >= 0)>}>'
+        ' ({ "affine.yield"() : () -> () }, {}) : (index) -> ()',
+        ("affine.if",),
+        [_condition_as_attribute],
+    ),
+    Construct(
+        "affine.delinearize_index",
+        ("index-digits",),
+        '%0:2 = "affine.delinearize_index"(%i) <{static_basis = array<i64: 2>}>'
+        " : (index) -> (index, index)",
+    ),
+    Construct(
+        "the numbers of atomic kinds",
+        ("reduction-kinds",),
+        _MEMREF + '%0 = "memref.atomic_rmw"(%n, %m, %i) <{kind = 14 : i64}>'
+        " : (i32, memref<2xi32>, index) -> i32",
+    ),
+    Construct(
+        "expand_shape",
+        ("views", "tensors", "array-loops", "array-parallel", "gpu-launch", "async-tasks"),
+        _MEMREF + '%0 = "memref.expand_shape"(%m) <{reassociation = [[0, 1]],'
+        " static_output_shape = array<i64: 1, 2>}> : (memref<2xi32>) -> memref<1x2xi32>",
+    ),
+    Construct(
+        "arith.maximumf",
+        ("float-extrema",),
+        _REAL + '%0 = "arith.maximumf"(%f, %f) : (f32, f32) -> f32',
+    ),
+    Construct("math.acosh", ("inexact-math",), _REAL + '%0 = "math.acosh"(%f) : (f32) -> f32'),
+    Construct(
+        "vector.deinterleave",
+        ("vector-shapes", "tensor-transfers"),
+        '%0:2 = "vector.deinterleave"(%v) : (vector<2xi32>) -> (vector<1xi32>, vector<1xi32>)',
+    ),
+    Construct(
+        "vector.to_elements",
+        ("vector-elements",),
+        '%0:2 = "vector.to_elements"(%v) : (vector<2xi32>) -> (i32, i32)',
+    ),
+    Construct(
+        "vector.shuffle",
+        ("vector-shapes",),
+        '%0 = "vector.shuffle"(%v, %v) <{mask = array<i64: 3>}>'
+        " : (vector<2xi32>, vector<2xi32>) -> vector<1xi32>",
+        ("vector.shuffle",),
+        [_as_list("mask")],
+    ),
+    Construct(
+        "vector.constant_mask",
+        ("vector-shapes",),
+        '%0 = "vector.constant_mask"() <{mask_dim_sizes = array<i64: 1>}> : () -> vector<2xi1>',
+        ("vector.constant_mask",),
+        [_as_list("mask_dim_sizes")],
+    ),
+    Construct(
+        "vector.multi_reduction",
+        ("vector-reductions",),
+        '%0 = "vector.multi_reduction"(%v, %n) <{kind = #vector.kind<add>,'
+        " reduction_dims = array<i64: 0>}> : (vector<2xi32>, i32) -> i32",
+        ("vector.multi_reduction",),
+        [_as_list("reduction_dims")],
+    ),
+)

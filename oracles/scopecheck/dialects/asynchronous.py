@@ -1,0 +1,82 @@
+"""The async dialect. A region runs on a logical thread, at once or as late as it may."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from scopecheck.engine import teams
+from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
+from scopecheck.engine.runs import Undef
+from scopecheck.ir import Op
+from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.operands import operand_groups
+
+
+@dataclass(eq=False)
+class Future:
+    """A token, a value or a group."""
+
+    tasks: list[teams.Task]
+    values: list[Any] = field(default_factory=list)
+
+
+def execute(machine: Machine, op: Op) -> Step:
+    unwrapped = operand_groups(op)[1]
+
+    def run(env: Env) -> list[Future]:
+        own, context = dict(env), teams.context_of(machine)
+
+        def body() -> None:
+            yielded = machine.run(op.regions[0], own, [own[v].values[0] for v in unwrapped])
+            for future, value in zip(futures[1:], yielded, strict=True):
+                future.values.append(value)
+
+        awaited = [task for operand in op.operands for task in env[operand].tasks]
+        task = teams.Task(machine.fork(f"task {len(context.groups[0])}"), body, awaited)
+        futures = [Future([task]) for _ in op.results]
+        context.groups[0].append(task)
+        if not machine.schedule.contrary:
+            teams.finish(machine, task)
+        return futures
+
+    return with_results(op, run)
+
+
+def wait(machine: Machine, op: Op) -> Step:
+    def run(env: Env) -> list[Any]:
+        future: Future = env[op.operands[0]]
+        for task in future.tasks:  # A member of a group may add others.
+            teams.finish(machine, task)
+        teams.wait_for(machine, future.tasks.copy())
+        return future.values
+
+    return with_results(op, run)
+
+
+def add_to_group(machine: Machine, op: Op) -> Step:
+    def apply(member: Future, group: Future) -> Any:
+        group.tasks += member.tasks
+        return Undef(len(group.tasks) - 1)
+
+    return computes(op, apply)
+
+
+DIALECT = Dialect(
+    "async",
+    [
+        OpDef(
+            "async.execute",
+            execute,
+            is_single_block=True,
+            is_allocation_scope=True,
+            first_arguments=lambda op: (),
+        ),
+        OpDef("async.yield", leave, is_terminator=True, is_scaffolding=True),
+        OpDef("async.await", wait),
+        OpDef("async.await_all", wait),
+        OpDef("async.create_group", lambda machine, op: computes(op, lambda size: Future([]))),
+        OpDef("async.add_to_group", add_to_group),
+    ],
+    has_ordered_regions=True,
+)

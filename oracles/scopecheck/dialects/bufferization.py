@@ -1,0 +1,91 @@
+"""The bufferization dialect, which stands between tensors and memrefs."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from scopecheck.dialects import tensor
+from scopecheck.dialects.memref import storage
+from scopecheck.engine import calls
+from scopecheck.engine.machine import Env, Machine, Step, computes, nothing, with_results
+from scopecheck.engine.memory import UNWRITTEN_MEMREF, Pointer
+from scopecheck.engine.memrefs import Elements, view_of
+from scopecheck.engine.shaped import tensor_in
+from scopecheck.ir import Op
+from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.operands import operand_groups
+from scopecheck.ir.types import parse_type, shaped
+
+
+def _holding(machine: Machine, op: Op, contents: Any, allocate: storage.Allocate) -> Any:
+    plain = shaped("memref", contents.shape, parse_type(op.result.type).element.text)
+    memref = storage.new_memref(machine, op, plain, contents.shape, allocate)
+    Elements(machine, op, plain).fill(memref, contents)
+    return memref
+
+
+def clone(machine: Machine, op: Op) -> Step:
+    read, allocate = Elements(machine, op, op.operands[0].type), storage.on_heap(machine, op)
+    return computes(op, lambda memref: _holding(machine, op, read.contents(memref), allocate))
+
+
+def to_buffer(machine: Machine, op: Op) -> Step:
+    """Nobody owns that memory."""
+
+    def allocate(size: int, alignment: int) -> Pointer:
+        return Pointer(machine.allocation(size, op, UNWRITTEN_MEMREF, alignment), 0)
+
+    return computes(op, lambda value: _holding(machine, op, tensor_in(value), allocate))
+
+
+def to_tensor(machine: Machine, op: Op) -> Step:
+    return computes(op, Elements(machine, op, op.operands[0].type).contents)
+
+
+def alloc_tensor(machine: Machine, op: Op) -> Step:
+    copied = operand_groups(op)[1]
+    return with_results(op, lambda env: [env[copied[0]]]) if copied else tensor.empty(machine, op)
+
+
+def materialize(machine: Machine, op: Op) -> Step:
+    source, target = op.operands
+    if op.results:
+        return computes(op, lambda contents, _: contents)
+    return lambda env: Elements(machine, op, target.type).fill(env[target], tensor_in(env[source]))
+
+
+def dealloc(machine: Machine, op: Op) -> Step:
+    """Each allocation that is owned is freed once, unless it is retained."""
+    memrefs, conditions, retained = operand_groups(op)
+
+    def run(env: Env) -> list[int]:
+        pairs = zip(memrefs, conditions, strict=True)
+        owned = [view_of(machine, env[m]).allocated for m, c in pairs if machine.decide(env[c])]
+        kept = [view_of(machine, env[memref]).allocated for memref in retained]
+        for pointer in dict.fromkeys(owned):
+            if pointer not in kept:
+                calls.free(machine, pointer, op)
+        return [int(pointer in owned) for pointer in kept]
+
+    return with_results(op, run)
+
+
+_on_tensors = partial(OpDef, lowered_by=tensor.BUFFERIZED_BY)
+_on_memrefs = partial(
+    OpDef, lowered_by=("bufferization-lower-deallocations", "convert-bufferization-to-memref")
+)
+
+DIALECT = Dialect(
+    "bufferization",
+    [
+        _on_tensors("bufferization.alloc_tensor", alloc_tensor),
+        _on_tensors("bufferization.dealloc_tensor", nothing),
+        _on_tensors("bufferization.materialize_in_destination", materialize),
+        _on_tensors("bufferization.to_tensor", to_tensor),
+        _on_tensors("bufferization.to_buffer", to_buffer),
+        _on_tensors("bufferization.to_memref", to_buffer),
+        _on_memrefs("bufferization.clone", clone, is_heap_allocation=True),
+        _on_memrefs("bufferization.dealloc", dealloc, frees=True),
+    ],
+)

@@ -1,0 +1,116 @@
+"""The linalg dialect. In generic form each structured op has a body, so only its maps differ."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from scopecheck.dialects.tensor import BUFFERIZED_BY
+from scopecheck.engine.loops import iteration_space, unless_rounded
+from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
+from scopecheck.engine.maps import AffineMap, maps_in, read_map
+from scopecheck.engine.shaped import Cells
+from scopecheck.engine.values import undefined
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.types import Sort, parse_type
+
+# The subscripts of each operand, a letter for each loop.
+CONTRACTIONS = {
+    "dot": ("k", "k", ""),
+    "matvec": ("mk", "k", "m"),
+    "vecmat": ("k", "kn", "n"),
+    "matmul": ("mk", "kn", "mn"),
+    "matmul_transpose_a": ("km", "kn", "mn"),
+    "matmul_transpose_b": ("mk", "nk", "mn"),
+    "batch_matvec": ("bmk", "bk", "bm"),
+    "batch_vecmat": ("bk", "bkn", "bn"),
+    "batch_matmul": ("bmk", "bkn", "bmn"),
+    "batch_reduce_matmul": ("bmk", "bkn", "mn"),
+}
+_ELEMENTWISE = (
+    "fill copy map add sub mul div div_unsigned max min select abs negf ceil floor round sqrt"
+    " square reciprocal exp log rsqrt tanh powf elemwise_unary elemwise_binary elementwise"
+)
+_OTHERS = ("transpose", "broadcast", "reduce", "contract")
+
+
+def map_of(subscripts: Sequence[int], loops: int) -> str:
+    dims, results = (", ".join(f"d{n}" for n in group) for group in (range(loops), subscripts))
+    return f"affine_map<({dims}) -> ({results})>"
+
+
+def _rank(type: str) -> int:
+    parsed = parse_type(type)
+    return len(parsed.shape) if parsed.sort in (Sort.TENSOR, Sort.MEMREF) else 0
+
+
+def _maps(machine: Machine, op: Op) -> list[AffineMap]:
+    if text := op.get("indexing_maps"):
+        return maps_in(machine.module, text)
+    ranks, name = [_rank(value.type) for value in op.operands], op.name.partition(".")[2]
+    loops, listed = max(ranks), attributes.integers(op.get("dimensions") or op.get("permutation"))
+    if name in CONTRACTIONS:
+        letters = sorted({*"".join(CONTRACTIONS[name])}, key="bmnk".index)
+        loops, rows = len(letters), [list(map(letters.index, row)) for row in CONTRACTIONS[name]]
+    elif name == "transpose":
+        rows = [[listed.index(axis) for axis in range(loops)], list(range(loops))]
+    else:
+        fewer = [axis for axis in range(loops) if axis not in listed]
+        rows = [list(range(loops)) if rank == loops else fewer[:rank] for rank in ranks]
+    return [read_map(map_of(row, loops)) for row in rows]
+
+
+def _extents(maps: Sequence[AffineMap], operands: Sequence[Cells]) -> list[range]:
+    found: dict[int | None, int] = {}
+    for map, operand in zip(maps, operands, strict=True):
+        for loop, size in zip(map.plain, operand.shape, strict=True):
+            if found.setdefault(loop, size) != size and loop is not None:
+                raise undefined("the operands of a structured op differ in a size")
+    return [range(found[loop]) for loop in range(maps[0].input_count)]
+
+
+def structured(machine: Machine, op: Op) -> Step:
+    """The loops run in order, as they do when it is lowered to plain ones."""
+    maps, body = _maps(machine, op), op.regions[0]
+    outputs = len(body.entry.ops[-1].operands)
+    first = len(op.operands) - outputs
+    used = {value for inner in op.walk()[1:] for value in inner.operands}
+    read = [at for at, argument in enumerate(body.entry.arguments) if argument in used]
+    reduces = any(len(map.results) < map.input_count for map in maps[first:])
+
+    def run(env: Env) -> list[Any]:
+        operands = [Cells(machine, op, value.type, env[value]) for value in op.operands]
+        cells: list[Any] = [None] * len(operands)
+        for point in iteration_space(machine, _extents(maps, operands)):
+            env[op] = point
+            for at in read:
+                cells[at] = operands[at][maps[at](point)]
+            for at, new in enumerate(machine.run(body, env, cells), first):
+                kept = unless_rounded(machine, cells[at], new, new) if reduces else new
+                operands[at][maps[at](point)] = kept
+        return [tensor for operand in operands[first:] for tensor in operand.result()]
+
+    return with_results(op, run)
+
+
+def index(machine: Machine, op: Op) -> Step:
+    holder, axis = op.parent_op, attributes.integer(op.get("dim"))
+    return with_results(op, lambda env: [env[holder][axis]])
+
+
+_named = partial(OpDef, run=structured, is_single_block=True, has_fixed_form=True)
+
+DIALECT = Dialect(
+    "linalg",
+    [
+        OpDef("linalg.generic", structured, is_single_block=True, first_arguments=lambda op: ()),
+        *(_named(f"linalg.{name}") for name in (*CONTRACTIONS, *_ELEMENTWISE.split(), *_OTHERS)),
+        OpDef("linalg.index", index),
+        OpDef("linalg.yield", leave, is_terminator=True, is_scaffolding=True),
+    ],
+    has_ordered_regions=True,
+    is_standard=True,
+    lowered_by=BUFFERIZED_BY,
+)

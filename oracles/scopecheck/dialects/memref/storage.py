@@ -1,0 +1,181 @@
+"""Making, accessing and freeing memrefs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Any
+
+from scopecheck.engine import calls, combining
+from scopecheck.engine.arrays import points
+from scopecheck.engine.machine import Env, Machine, Step, computes, with_results
+from scopecheck.engine.maps import map_in
+from scopecheck.engine.memory import READ_ONLY_DATA, UNWRITTEN_MEMREF, Pointer, descriptor
+from scopecheck.engine.memrefs import Elements, View, memref_type, view_of
+from scopecheck.engine.shaped import sizes_for
+from scopecheck.engine.threads import ATOMIC
+from scopecheck.engine.values import parse_constant, undef, unsupported
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.types import Type, parse_type, stated_strides, strides_of
+
+Allocate = Callable[[int, int], Pointer]
+"""From a size and an alignment."""
+
+
+def _placement(machine: Machine, type: Type, sizes: Sequence[int]) -> tuple[Sequence[int], int]:
+    """The strides and offset. Any map that keeps elements apart is as good as the identity."""
+    if stated := stated_strides(type.layout):
+        strides, offset = [n for n in stated[0] if n is not None and n >= 0], stated[1]
+        if offset is None or len(strides) < len(sizes):
+            raise unsupported("allocations with a layout that is not fixed")
+        return strides, offset
+    if type.layout:
+        map = map_in(machine.module, type.layout)
+        machine.spend(prod(sizes))
+        if len({tuple(map(point)) for point in points(sizes)}) < prod(sizes):
+            raise unsupported("layouts in which elements overlap")
+    return strides_of(sizes), 0
+
+
+def new_memref(
+    machine: Machine, op: Op, text: str, sizes: Sequence[int], allocate: Allocate
+) -> Any:
+    elements, (strides, offset) = (
+        Elements(machine, op, text),
+        _placement(machine, memref_type(text), sizes),
+    )
+    last = offset + sum((size - 1) * stride for size, stride in zip(sizes, strides, strict=True))
+    size = (last + 1) * elements.stride if all(sizes) else 0
+    pointer = allocate(size, machine.alignment(elements.type, op))
+    return View(pointer, pointer, offset, sizes, strides).descriptor()
+
+
+def on_stack(machine: Machine, op: Op) -> Allocate:
+    return lambda size, unit: machine.push(size, op, UNWRITTEN_MEMREF, unit)
+
+
+def on_heap(machine: Machine, op: Op) -> Allocate:
+    return lambda size, unit: calls.allocate(machine, size, op, UNWRITTEN_MEMREF, unit)
+
+
+def _allocation(machine: Machine, op: Op, allocate: Allocate) -> Step:
+    text = op.result.type
+    shape = memref_type(text).shape
+    return computes(
+        op, lambda *given: new_memref(machine, op, text, sizes_for(machine, shape, given), allocate)
+    )
+
+
+def alloca(machine: Machine, op: Op) -> Step:
+    return _allocation(machine, op, on_stack(machine, op))
+
+
+def alloc(machine: Machine, op: Op) -> Step:
+    return _allocation(machine, op, on_heap(machine, op))
+
+
+def dealloc(machine: Machine, op: Op) -> Step:
+    return lambda env: calls.free(machine, view_of(machine, env[op.operands[0]]).allocated, op)
+
+
+def realloc(machine: Machine, op: Op) -> Step:
+    text, elements = op.result.type, Elements(machine, op, op.result.type)
+
+    def apply(old: Any, *given: Any) -> Any:
+        sizes = sizes_for(machine, memref_type(text).shape, given)
+        new = new_memref(machine, op, text, sizes, on_heap(machine, op))
+        for index, cell in enumerate(elements.contents(old).cells[: sizes[0]]):
+            elements.store(new, [index], cell)
+        calls.free(machine, old[0], op)
+        return new
+
+    return computes(op, apply)
+
+
+def load(machine: Machine, op: Op) -> Step:
+    read = Elements(machine, op, op.operands[0].type).load
+    return computes(op, lambda memref, *at: read(memref, at))
+
+
+def store(machine: Machine, op: Op) -> Step:
+    value, memref, *indices = op.operands
+    write = Elements(machine, op, memref.type).store
+    return lambda env: write(env[memref], [env[index] for index in indices], env[value])
+
+
+def copy(machine: Machine, op: Op) -> Step:
+    """What a copy between overlapping memrefs does is not stated."""
+    source, target = op.operands
+    read, write = (Elements(machine, op, operand.type) for operand in op.operands)
+
+    def step(env: Env) -> None:
+        old, new = env[source], env[target]
+        contents = read.contents(old)
+        write.fill(new, contents)
+        if old != new and old[1].allocation is new[1].allocation:
+            places = [{read.address(m, at) for at in points(contents.shape)} for m in (old, new)]
+            machine.guessed |= not places[0].isdisjoint(places[1])
+
+    return step
+
+
+def _atomically(machine: Machine, op: Op, at: int, update: Callable[[Env, Any], Any]) -> Step:
+    """`at` is the position of the memref among the operands."""
+    memref, *indices = op.operands[at:]
+    elements = Elements(machine, op, memref.type)
+
+    def run(env: Env) -> list[Any]:
+        place = [env[index] for index in indices]
+        with machine.thread.holding(ATOMIC):
+            old = elements.load(env[memref], place)
+            elements.store(env[memref], place, update(env, old))
+        return [old]
+
+    return with_results(op, run)
+
+
+def atomic_update(machine: Machine, op: Op) -> Step:
+    type = parse_type(op.result.type)
+    kind = combining.atomic_kind(attributes.integer(op.get("kind")), type)
+    combine = combining.combiner(machine, kind, type)
+    return _atomically(machine, op, 1, lambda env, old: combine(old, env[op.operands[0]]))
+
+
+def generic_atomic_update(machine: Machine, op: Op) -> Step:
+    """Its documentation and its lowering disagree on its result, which so is left open."""
+    step = _atomically(machine, op, 0, lambda env, old: machine.run(op.regions[0], env, [old])[0])
+
+    def run(env: Env) -> None:
+        step(env)
+        env[op.result] = undef(parse_type(op.result.type))
+
+    return run
+
+
+def global_memory(machine: Machine, op: Op) -> Pointer:
+    name = attributes.symbol(op.get("sym_name"))
+    if name not in machine.globals:
+        type = parse_type(op.get("type"))
+        stride, count = machine.layout(type.element).stride, prod(type.shape)
+        allocation = machine.allocation(
+            stride * count, f"@{name}", UNWRITTEN_MEMREF, machine.alignment(type.element, op)
+        )
+        allocation.locked = READ_ONLY_DATA * op.has("constant")
+        if text := op.get("initial_value"):
+            size = machine.layout(type.element).size
+            for index, literal in enumerate(attributes.dense_literals(text, count)):
+                value = parse_constant(literal, type.element)
+                allocation.write(index * stride, type.element, size, value)
+        machine.globals[name] = Pointer(allocation, 0)
+    return machine.globals[name]
+
+
+def get_global(machine: Machine, op: Op) -> Step:
+    symbol, type = machine.symbols[attributes.symbol(op.get("name"))], memref_type(op.result.type)
+    if type.layout:
+        raise unsupported("globals with a layout")
+    return computes(op, lambda: descriptor(global_memory(machine, symbol), type.shape))
+
+
+def alloca_scope(machine: Machine, op: Op) -> Step:
+    return with_results(op, lambda env: machine.run_scope(op.regions[0], env))

@@ -1,0 +1,140 @@
+"""Ops that give another view of a memref's elements, or tell of its shape."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import prod
+from typing import Any
+
+from scopecheck.engine import shaped
+from scopecheck.engine.machine import Machine, Meaning, Step, computes, with_results
+from scopecheck.engine.maps import map_in
+from scopecheck.engine.memory import Pointer
+from scopecheck.engine.memrefs import WORD, View, memref_type, view_of
+from scopecheck.engine.runs import Address
+from scopecheck.engine.shaped import Slice
+from scopecheck.engine.values import undefined, unsupported
+from scopecheck.ir import Op
+from scopecheck.ir.types import stated_strides, strides_of
+
+
+def _require_strides(op: Op) -> None:
+    """The engine lays out a memref with any other layout in a way of its own."""
+    for value in (op.operands[0], *op.results):
+        layout = memref_type(value.type).layout if value.type.startswith("memref") else ""
+        if layout and not stated_strides(layout):
+            raise unsupported("views of a memref whose layout is a map")
+
+
+def _viewing(make: Callable[..., View]) -> Meaning:
+    """`make` takes the machine, the op, the source and the other operands."""
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        _require_strides(op)
+        type = memref_type(op.result.type)
+
+        def apply(source: Any, *rest: Any) -> Any:
+            made = make(machine, op, view_of(machine, source), *rest)
+            shaped.require_shape(made.sizes, type.shape)
+            strides, offset = stated_strides(type.layout) or (strides_of(made.sizes), 0)
+            # The stride of a dimension with one element is never used.
+            pairs = zip((*strides, offset), (*made.strides, made.offset), strict=True)
+            used = [pair for pair, size in zip(pairs, (*made.sizes, 2), strict=True) if size > 1]
+            if all(made.sizes) and any(stated not in (None, real) for stated, real in used):
+                raise undefined("a view whose type misstates its layout")
+            return made.descriptor()
+
+        return computes(op, apply)
+
+    return prepare
+
+
+@_viewing
+def cast(machine: Machine, op: Op, source: View) -> View:
+    return source
+
+
+@_viewing
+def subview(machine: Machine, op: Op, source: View, *dynamic: Any) -> View:
+    """Only an access can be out of bounds, since tiling makes views that reach past the end."""
+    part = Slice.of(machine, op, dynamic)
+    kept = shaped.kept_axes(op, memref_type(op.result.type).shape)
+    return source._replace(
+        offset=source.offset + sum(map(int.__mul__, part.offsets, source.strides)),
+        sizes=[part.sizes[axis] for axis in kept],
+        strides=[part.strides[axis] * source.strides[axis] for axis in kept],
+    )
+
+
+@_viewing
+def reinterpret(machine: Machine, op: Op, source: View, *dynamic: Any) -> View:
+    (offset,), sizes, strides = Slice.of(machine, op, dynamic)
+    return source._replace(offset=offset, sizes=sizes, strides=strides)
+
+
+@_viewing
+def view(machine: Machine, op: Op, source: View, shift: Any, *dynamic: Any) -> View:
+    sizes = shaped.sizes_for(machine, memref_type(op.result.type).shape, dynamic)
+    start = Pointer(source.aligned.allocation, source.aligned.offset + machine.signed(shift))
+    return View(source.allocated, start, 0, sizes, strides_of(sizes))
+
+
+@_viewing
+def transpose(machine: Machine, op: Op, source: View) -> View:
+    permute = map_in(machine.module, op.get("permutation"))
+    return source._replace(sizes=permute(source.sizes), strides=permute(source.strides))
+
+
+@_viewing
+def expand(machine: Machine, op: Op, source: View, *dynamic: Any) -> View:
+    stated = memref_type(op.result.type).shape
+    sizes = shaped.expanded(op, source.sizes, stated, map(machine.signed, dynamic))
+    strides = [
+        stride * inner
+        for group, stride in zip(shaped.groups_of(op), source.strides, strict=True)
+        for inner in strides_of([sizes[axis] for axis in group])
+    ]
+    return source._replace(sizes=sizes, strides=strides or [1] * len(sizes))
+
+
+@_viewing
+def collapse(machine: Machine, op: Op, source: View) -> View:
+    sizes, strides = [], []
+    for group in shaped.groups_of(op):
+        axes = [axis for axis in group if source.sizes[axis] > 1] or group[-1:]
+        extents, unit = [source.sizes[axis] for axis in axes], source.strides[axes[-1]]
+        if [source.strides[axis] for axis in axes] != [unit * n for n in strides_of(extents)]:
+            raise undefined("a collapse of dimensions that are not contiguous")
+        sizes.append(prod(source.sizes[axis] for axis in group))
+        strides.append(unit)
+    return source._replace(sizes=sizes, strides=strides)
+
+
+def metadata(machine: Machine, op: Op) -> Step:
+    _require_strides(op)
+
+    def parts(memref: Any) -> list[Any]:
+        whole = view_of(machine, memref)
+        numbers = (whole.offset, *whole.sizes, *whole.strides)
+        return [(whole.allocated, whole.aligned, 0), *(number % WORD for number in numbers)]
+
+    return with_results(op, lambda env: parts(env[op.operands[0]]))
+
+
+def address(machine: Machine, op: Op) -> Step:
+    def apply(memref: Any) -> Address:
+        allocation, offset = view_of(machine, memref).aligned
+        return Address(
+            machine.addresses.setdefault(allocation, len(machine.addresses) + 1 << 32) + offset
+        )
+
+    return computes(op, apply)
+
+
+def dim(machine: Machine, op: Op) -> Step:
+    return computes(op, lambda memref, axis: memref[3][machine.decide(axis)])
+
+
+def rank(machine: Machine, op: Op) -> Step:
+    count = len(memref_type(op.operands[0].type).shape)
+    return computes(op, lambda _: count)

@@ -1,0 +1,109 @@
+"""Ops that combine lanes. One within a `vector.mask` finds its mask in the environment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from scopecheck.dialects.vector.lanes import shape_of
+from scopecheck.engine.arrays import Point, lane_at, points, vector_of
+from scopecheck.engine.combining import Combiner, combiner
+from scopecheck.engine.elementwise import refuse_fast_math
+from scopecheck.engine.machine import Env, Machine, Step, with_results
+from scopecheck.engine.maps import maps_in
+from scopecheck.engine.values import unsupported
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.types import Sort, parse_type
+
+
+def _combiner(machine: Machine, op: Op, kind: str = "") -> Combiner:
+    refuse_fast_math(op)
+    stated = re.findall(r"<(\w+)>", op.get("kind", "<add>"))[0]
+    return combiner(machine, kind or stated, parse_type(op.result.type).scalar)
+
+
+def is_set(machine: Machine, mask: Any, point: Iterable[int]) -> bool:
+    return mask is None or bool(machine.decide(lane_at(mask, tuple(point))))
+
+
+def _folded(op: Op, combine: Combiner, start: Any, terms: Iterable[tuple[Point, Any]]) -> Any:
+    """Each term goes to a lane of the result. `start` is None where there is no accumulator."""
+    shape = shape_of(op.result)
+    totals = {} if start is None else {at: lane_at(start, at) for at in points(shape)}
+    for at, term in terms:
+        totals[at] = combine(totals[at], term) if at in totals else term
+    if not totals:
+        raise unsupported("a reduction of no lanes")
+    is_vector = parse_type(op.result.type).sort is Sort.VECTOR
+    return vector_of(shape, totals.__getitem__) if is_vector else totals[()]
+
+
+def reduction(machine: Machine, op: Op) -> Step:
+    source, shape, combine = op.operands[0], shape_of(op.operands[0]), _combiner(machine, op)
+    dropped = attributes.integers(op.get("reduction_dims", "[0]"))
+    kept = [axis for axis in range(len(shape)) if axis not in dropped]
+
+    def run(env: Env) -> list[Any]:
+        live = (at for at in points(shape) if is_set(machine, env.get(op), at))
+        terms = ((tuple(at[axis] for axis in kept), lane_at(env[source], at)) for at in live)
+        return [_folded(op, combine, env[op.operands[1]] if op.operands[1:] else None, terms)]
+
+    return with_results(op, run)
+
+
+def contract(machine: Machine, op: Op) -> Step:
+    maps = maps_in(machine.module, op.get("indexing_maps"))
+    if len({parse_type(value.type).scalar for value in op.operands}) > 1:
+        raise unsupported("contractions that change the element type")
+    sizes = {
+        loop: size
+        for map, operand in zip(maps, op.operands, strict=True)
+        for loop, size in zip(map.plain, shape_of(operand), strict=True)
+    }
+    space = [sizes[loop] for loop in range(maps[0].input_count)]
+    combine, multiply = _combiner(machine, op), _combiner(machine, op, "mul")
+
+    def run(env: Env) -> list[Any]:
+        left, right, start = (env[operand] for operand in op.operands)
+        terms = (
+            (tuple(maps[2](at)), multiply(lane_at(left, maps[0](at)), lane_at(right, maps[1](at))))
+            for at in points(space)
+            if is_set(machine, env.get(op), at)
+        )
+        return [_folded(op, combine, start, terms)]
+
+    return with_results(op, run)
+
+
+def outer_product(machine: Machine, op: Op) -> Step:
+    combine, multiply = _combiner(machine, op), _combiner(machine, op, "mul")
+
+    def run(env: Env) -> list[Any]:
+        left, right, *start = (env[operand] for operand in op.operands)
+        live = (at for at in points(shape_of(op.result)) if is_set(machine, env.get(op), at))
+        terms = ((at, multiply(left[at[0]], lane_at(right, at[1:]))) for at in live)
+        return [_folded(op, combine, start[0] if start else None, terms)]
+
+    return with_results(op, run)
+
+
+def masked(machine: Machine, op: Op) -> Step:
+    """Lanes that are not set come from the pass-through, if there is one."""
+    body = op.regions[0]
+
+    def run(env: Env) -> list[Any]:
+        mask, *passed = (env[operand] for operand in op.operands)
+        env[body.entry.ops[0]] = mask
+        results: list[Any] = machine.run(body, env)
+        for other in passed:
+            made = results[0]
+            results[0] = vector_of(
+                shape_of(op.result),
+                lambda at: lane_at(made if is_set(machine, mask, at) else other, at),  # noqa: B023
+            )
+        return results
+
+    if len(body.entry.ops) > 1 and body.entry.ops[0].opdef.is_elementwise:
+        raise unsupported("masks around elementwise ops")
+    return with_results(op, run)

@@ -1,0 +1,104 @@
+"""Affine maps and sets, which several dialects use."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from scopecheck.engine.values import undefined, unsupported
+from scopecheck.ir import Module
+from scopecheck.ir.syntax import bracketed
+from scopecheck.ir.types import INDEX_WIDTH
+
+LIMIT = 1 << (INDEX_WIDTH - 1)
+_MAP = re.compile(r"affine_(?:map|set)<\((.*?)\) ?(?:\[(.*?)\])? ?(?:->|:) ?\((.*)\)>")
+# Python's operators of the same precedence stand in, so that its parser can read an expression.
+_AS_PYTHON = {"mod": "%", "floordiv": "//", "ceildiv": "@"}
+_OPERATIONS: dict[type, Callable[[int, int], int]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Mod: operator.mod,
+    ast.FloorDiv: operator.floordiv,
+    ast.MatMult: lambda a, b: -(-a // b),
+    ast.Eq: operator.eq,
+    ast.GtE: operator.ge,
+}
+
+Expression = Callable[[Sequence[int]], int]
+
+
+@dataclass(frozen=True, slots=True)
+class AffineMap:
+    """The results of a set say whether each of its constraints holds."""
+
+    input_count: int
+    results: tuple[Expression, ...]
+    plain: tuple[int | None, ...]
+    """For each result, the input that it is, if it is no more than one."""
+    followed: tuple[int | None, ...]
+    """The same, where a constant may be added."""
+
+    def __call__(self, values: Sequence[int]) -> list[int]:
+        return [result(values) for result in self.results]
+
+
+def map_in(module: Module, text: str) -> AffineMap:
+    return read_map(module.attribute(text) if text.startswith("#") else text)
+
+
+def maps_in(module: Module, text: str) -> list[AffineMap]:
+    return [map_in(module, item) for item in bracketed(text, 0)[0]]
+
+
+@lru_cache(maxsize=1 << 12)
+def read_map(text: str) -> AffineMap:
+    if (match := _MAP.fullmatch(text)) is None:
+        raise unsupported("this affine map")
+    inputs = re.findall(r"\w+", f"{match[1]} {match[2] or ''}")
+    python = re.sub("|".join(_AS_PYTHON), lambda word: _AS_PYTHON[word[0]], match[3])
+    parts = [part.strip() for part in python.split(",")] if python else []
+    try:
+        results = [_expression(ast.parse(part, mode="eval").body, inputs) for part in parts]
+    except (SyntaxError, RecursionError) as error:
+        raise unsupported("this affine map") from error
+
+    def among_inputs(part: str) -> int | None:
+        return inputs.index(part) if part in inputs else None
+
+    followed = (among_inputs(re.sub(r" [-+] -?\d+$", "", part.strip("()"))) for part in parts)
+    return AffineMap(len(inputs), tuple(results), tuple(map(among_inputs, parts)), tuple(followed))
+
+
+def _expression(node: ast.expr, inputs: list[str]) -> Expression:
+    match node:
+        case ast.Constant(int(number)):
+            return lambda values: number
+        case ast.Name(name):
+            return operator.itemgetter(inputs.index(name))
+        case ast.UnaryOp(ast.USub(), operand):
+            return _binary(ast.Sub(), lambda values: 0, _expression(operand, inputs))
+        case ast.BinOp(left, kind, right):
+            return _binary(kind, _expression(left, inputs), _expression(right, inputs))
+        case ast.Compare(left, [relation], [right]):
+            return _binary(relation, _expression(left, inputs), _expression(right, inputs))
+    raise unsupported("this affine map")
+
+
+def _binary(kind: ast.AST, left: Expression, right: Expression) -> Expression:
+    apply, divides = _OPERATIONS[type(kind)], isinstance(kind, ast.Mod | ast.FloorDiv | ast.MatMult)
+
+    def evaluate(values: Sequence[int]) -> int:
+        second = right(values)
+        if divides and second <= 0:
+            raise undefined("an affine map divides by a number that is not positive")
+        value = apply(left(values), second)
+        if not -LIMIT <= value < LIMIT:
+            raise unsupported("affine maps that overflow")
+        return value
+
+    return evaluate
