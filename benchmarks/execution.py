@@ -1,4 +1,4 @@
-"""Do the interpreter and native code agree? Usage: TARGET COUNT [FIRST_SEED]"""
+"""Do the interpreter and native code agree? Usage: TARGET COUNT [FIRST_SEED [PROFILE ...]]"""
 
 import sys
 from collections import Counter
@@ -29,9 +29,9 @@ _WORK = (
 )
 
 
-def main(name: str, count: int, first: int) -> None:
+def main(name: str, count: int, first: int, profiles: list[Profile]) -> None:
     target, tally = open_target(name), Counter[str]()
-    for start, profile in zip(range(first, first + count, _BATCH), cycle(list(Profile)[:4])):
+    for start, profile in zip(range(first, first + count, _BATCH), cycle(profiles)):
         seeds = range(start, start + _BATCH)
         modules = [target.generate(Recipe.draw(profile, seed, target.features)) for seed in seeds]
         subjects = [
@@ -62,6 +62,7 @@ def main(name: str, count: int, first: int) -> None:
         ):
             tally[f"{profile} programs"] += 1
             tally[f"{profile} programs not run"] += not report.ran_natively
+            tally.update(f"not run: {note.gap.summary[:80]}" for note in report.notes[:1])
             for failure in report.failures:
                 effort = case.interim_effort(failure.violations[0].kind, comes_and_goes=False)
                 blamed = case.confirm(target, failure.input, ("translate",), lambda _: True, effort)
@@ -72,4 +73,5 @@ def main(name: str, count: int, first: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 0)
+    chosen = list(map(Profile, sys.argv[4:])) or list(Profile)[:4]
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 0, chosen)

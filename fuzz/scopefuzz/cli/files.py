@@ -14,6 +14,7 @@ from rich.text import Text
 
 from scopecheck.evidence import Doubt, Gap, Inconclusive, Kind, Violation
 from scopecheck.oracles.diagnostics import first_error
+from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.check.checker import Checker, Report
 from scopefuzz.check.effort import THOROUGH
 from scopefuzz.check.subject import Subject
@@ -73,12 +74,25 @@ def check(
                 raise UsageError(f"{chosen.name}: {doubt.reason}")
     other = common.target_named(baseline, tool_arguments) if baseline else None
     violations, doubts = _verdicts(reports, chosen, other)
-    notes = list(dict.fromkeys(note for report in reports for note in report.notes))
+    notes = [f"{_NATIVE_RUN}: {note.reason}" for report in reports for note in report.notes]
+    notes = list(dict.fromkeys([*_broken_requirements(reports), *notes]))
     verdict = verdict_of(reports, violations, doubts)
     (_print_json if as_json else _print_text)(verdict, violations, doubts, notes)
     raise typer.Exit(
         1 if violations else _NOT_ALL_JUDGED * (strict and verdict is not Verdict.CLEAN)
     )
+
+
+def _broken_requirements(reports: list[Report]) -> list[str]:
+    """The failure may then be the input's fault."""
+    failures = (
+        (pipelines.pass_name(f.step), f.input) for report in reports for f in report.failures
+    )
+    return [
+        f"{name} takes on trust that {requirement.words}, which this input is not seen to keep to"
+        for name, module in failures
+        for requirement in spec_of(name).unmet_by(module)
+    ]
 
 
 def _compare(checker: Checker, programs: list[Subject], against: Path) -> list[Report]:
@@ -116,7 +130,7 @@ def _print_json(
     verdict: Verdict,
     violations: list[tuple[str, Violation]],
     doubts: list[Inconclusive],
-    notes: list[Inconclusive],
+    notes: list[str],
 ) -> None:
     result = {
         "verdict": verdict,
@@ -125,7 +139,7 @@ def _print_json(
             for name, v in violations
         ],
         "inconclusive": [{"oracle": doubt.oracle, "reason": doubt.reason} for doubt in doubts],
-        "notes": [f"{_NATIVE_RUN}: {note.reason}" for note in notes],
+        "notes": notes,
     }
     print(json.dumps(result, indent=2))
 
@@ -134,7 +148,7 @@ def _print_text(
     verdict: Verdict,
     violations: list[tuple[str, Violation]],
     doubts: list[Inconclusive],
-    notes: list[Inconclusive],
+    notes: list[str],
 ) -> None:
     lines = [f"{v.kind} in {name}, by {v.oracle}: {v.message}" for name, v in violations]
     lines += [f"inconclusive for {doubt.oracle}: {doubt.reason}" for doubt in doubts]
@@ -143,7 +157,7 @@ def _print_text(
     elif verdict is not Verdict.VIOLATED:
         first = lines[0] if lines else "the target has none of the passes; name one with --pipeline"
         lines[:1] = [f"{verdict}: {first}"]
-    for line in lines + [f"note: {_NATIVE_RUN}: {note.reason}" for note in notes]:
+    for line in lines + [f"note: {note}" for note in notes]:
         out.print(printable(line))
 
 

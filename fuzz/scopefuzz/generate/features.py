@@ -99,7 +99,7 @@ FEATURES = (
     *_omp("omp-distribute", distribute_private=0.5, distribute_parallel=0.5),
     *_group(Profile.DEVICE, LLVM, amdgpu=0.75, nvptx=0.6),
     *_group(Profile.BUFFERS, STANDARD, heap_buffers=1.0, views=0.7, memory_spaces=0.2),
-    *_group(Profile.BUFFERS, STANDARD, memref_atomics=0.25, dynamic_shapes=0.5, layouts=0.3),
+    *_group(Profile.BUFFERS, STANDARD, memref_atomics=0.25, dynamic_shapes=0.5, layouts=0.2),
     *_group(Profile.BUFFERS, "heap-buffers", deallocs=0.45, nested_buffers=0.15, reallocs=0.3),
     *_group(Profile.BUFFERS, "heap-buffers", yielded_buffers=0.6, returned_buffers=0.5),
     *_group(Profile.AFFINE, STANDARD, affine_loops=1.0),

@@ -40,6 +40,11 @@ def _segments(inputs: int) -> dict[str, str]:
     return {SEGMENTS: attributes.array([inputs, 1])}
 
 
+def _maps(rows: Sequence[Sequence[int]]) -> str:
+    loops = len({loop for row in rows for loop in row})
+    return f"[{', '.join(map_of(row, loops) for row in rows)}]"
+
+
 def _generic(
     g: Builder, operands: Sequence[Value], rows: Sequence[Sequence[int]], body: Callable[..., Value]
 ) -> None:
@@ -49,7 +54,7 @@ def _generic(
         for n in range(loops)
     )
     properties = {
-        "indexing_maps": f"[{', '.join(map_of(row, loops) for row in rows)}]",
+        "indexing_maps": _maps(rows),
         "iterator_types": f"[{', '.join(kinds)}]",
         **_segments(len(operands) - 1),
     }
@@ -102,7 +107,8 @@ def contraction(g: Builder) -> None:
         return ops.binary(g, "addi", total, ops.binary(g, "muli", left, right))
 
     if is_named:
-        _structured(g, name, operands, _segments(2), body)
+        maps = {"indexing_maps": _maps(rows)} if name.endswith("matmul") else {}
+        _structured(g, name, operands, _segments(2) | maps, body)
     else:
         _generic(g, operands, rows, body)
 

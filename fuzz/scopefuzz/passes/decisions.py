@@ -94,6 +94,7 @@ class Decisions:
     compared_constant: Callable[[int], int] = int
     spelling: Callable[[str], str] = str
     """The name of an op that is made anew."""
+    frees_of_a_buffer: int = 1
 
     # translate
     stops_after_refusing: bool = True

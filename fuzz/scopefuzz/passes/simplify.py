@@ -77,6 +77,15 @@ def _respelled(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
     op.operands = op.operands[::-1] if op.name in _COMMUTATIVE else op.operands
 
 
+def _free(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
+    """It is made anew, as the last op before the terminator."""
+    assert op.parent is not None
+    last = op.parent.ops[-1]
+    op.detach()
+    for _ in range(decisions.frees_of_a_buffer):
+        last.insert_before(Op(op.name, op.operands))
+
+
 _RULES: dict[str, Callable[[Rewriter, Decisions, Op], None]] = {
     "llvm.freeze": _freeze,
     "llvm.intr.memmove": _move,
@@ -84,6 +93,7 @@ _RULES: dict[str, Callable[[Rewriter, Decisions, Op], None]] = {
     "llvm.getelementptr": _element_pointer,
     "llvm.alloca": _alloca,
     "omp.single": _single,
+    "memref.dealloc": _free,
     **dict.fromkeys(("arith.cmpi", "llvm.icmp"), _comparison),
     **dict.fromkeys((*_COMMUTATIVE, "math.erf"), _respelled),
 }

@@ -77,9 +77,17 @@ class Case:
         )
         loose |= _comes_after_the_pass(ours) and _comes_after_the_pass(other)
         loose |= other.symptom.cause in ours.symptom.alternatives
+        # Without the invalid output at hand, only the verifier's first complaint is seen.
+        loose |= ours.kind is Kind.INVALID_IR and any(
+            other.symptom == seen.symptom for seen in self.failure.violations
+        )
         if self.moves and ours.kind is Kind.INVALID_IR and other.kind is Kind.CRASH:
             return True
         return other.kind is ours.kind and (loose or other.symptom == ours.symptom)
+
+    def is_shown_by(self, other: Violation) -> bool:
+        """With more inputs, a wrong value may first show as a trap that follows from it."""
+        return self.resembles(other) or self.violation.symptom.cause in other.symptom.alternatives
 
 
 def _comes_after_the_pass(violation: Violation) -> bool:
@@ -145,9 +153,9 @@ def again(
     kind = case.violation.kind
     if case.is_flaky:
         effort = interim_effort(kind, comes_and_goes=True)
-        found = confirm(case.target, module, pipeline, case.resembles, effort, inputs)
+        found = confirm(case.target, module, pipeline, case.is_shown_by, effort, inputs)
     else:
-        arguments = (case.target, module, pipeline, case.resembles, kind)
+        arguments = (case.target, module, pipeline, case.is_shown_by, kind)
         found = confirm_quickly(*arguments, may_vary=kind is Kind.CRASH, inputs=inputs)
     return found and replace(found, moves=case.moves)
 

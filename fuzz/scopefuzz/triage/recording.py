@@ -32,7 +32,7 @@ def as_finding(case: Case, *, memcheck: bool = False) -> Finding | None:
     for text in (target.write(case.module), print_module(case.module)):
         with suppress(UsageError):
             module = target.read(text, "the reproducer")
-            if checked := confirm(target, module, case.pipeline, case.resembles, effort):
+            if checked := confirm(target, module, case.pipeline, case.is_shown_by, effort):
                 return _finding(checked, text)
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from scopecheck.dialects.tensor import BUFFERIZED_BY
+from scopecheck.dialects.tensor import BUFFERIZED_BY, with_cells
 from scopecheck.engine.loops import iteration_space, unless_rounded
 from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
 from scopecheck.engine.maps import AffineMap, maps_in, read_map
@@ -100,12 +100,12 @@ def index(machine: Machine, op: Op) -> Step:
     return with_results(op, lambda env: [env[holder][axis]])
 
 
-_named = partial(OpDef, run=structured, is_single_block=True, has_fixed_form=True)
+_named = partial(with_cells, run=structured, has_fixed_form=True)
 
 DIALECT = Dialect(
     "linalg",
     [
-        OpDef("linalg.generic", structured, is_single_block=True, first_arguments=lambda op: ()),
+        with_cells("linalg.generic", structured),
         *(_named(f"linalg.{name}") for name in (*CONTRACTIONS, *_ELEMENTWISE.split(), *_OTHERS)),
         OpDef("linalg.index", index),
         OpDef("linalg.yield", leave, is_terminator=True, is_scaffolding=True),

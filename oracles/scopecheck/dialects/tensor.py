@@ -174,8 +174,15 @@ def dim(machine: Machine, op: Op) -> Step:
     return computes(op, lambda tensor, axis: tensor_in(tensor).shape[machine.decide(axis)])
 
 
+def holds_a_call(op: Op) -> bool:
+    """Passes take the body that computes a cell to have no effect."""
+    return any(inner.opdef.is_call for inner in op.walk())
+
+
 _pure = partial(OpDef, is_pure=True)
-_with_cells = partial(OpDef, is_single_block=True, first_arguments=lambda op: ())
+with_cells = partial(
+    OpDef, is_single_block=True, first_arguments=lambda op: (), is_ill_formed=holds_a_call
+)
 
 DIALECT = Dialect(
     "tensor",
@@ -195,8 +202,8 @@ DIALECT = Dialect(
         _pure("tensor.reshape", reshape),
         _pure("tensor.dim", dim),
         _pure("tensor.rank", lambda m, op: computes(op, lambda t: len(tensor_in(t).shape))),
-        _with_cells("tensor.generate", generate),
-        _with_cells("tensor.pad", pad),
+        with_cells("tensor.generate", generate),
+        with_cells("tensor.pad", pad),
         OpDef("tensor.yield", leave, is_terminator=True, is_scaffolding=True),
     ],
     has_ordered_regions=True,

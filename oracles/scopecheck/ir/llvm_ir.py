@@ -33,6 +33,7 @@ _AS_MLIR = (
     (r"\]", ">"),
     (r"ptr addrspace\((\d+)\)", r"ptr<\1>"),
     (r"half\b", "f16"),
+    (r"bfloat\b", "bf16"),
     (r"float\b", "f32"),
     (r"double\b", "f64"),
 )

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.generator import rejected
-from scopecheck.dialects.affine import read_map
+from scopecheck.engine.maps import read_map
 from scopecheck.ir import print_module
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.subject import Subject

@@ -98,6 +98,8 @@ _ROWS: dict[str, list[tuple[str, str, str, str, Any]]] = {
         ("alignment-lost", "memory", "execution", "needed_alignment", lambda stated: 1),
         ("barrier-of-single-dropped", "openmp", "race", "ops_that_wait_first", ("omp.single",)),
         ("rare-constant-changed", "cfg", "execution", "compared_constant", _off_if_rare),
+        ("buffer-never-freed", "cfg", "ownership", "frees_of_a_buffer", 0),
+        ("buffer-freed-twice", "cfg", "ownership", "frees_of_a_buffer", 2),
         ("rounded-sum-changed", "cfg", "execution", "spelling", _spelling("addf", "mulf")),
         ("opaque-op-changed", "cfg", "execution", "spelling", _spelling("erf", "erfc")),
     ],
@@ -136,6 +138,8 @@ _NEEDS: dict[str, dict[str, Any]] = {
     "alignment-lost": {"feature": "stated-alignments"},
     "barrier-of-single-dropped": {"feature": "omp-relays"},
     "rare-constant-changed": {"feature": "rare-values", "needs_every_input": True},
+    "buffer-never-freed": {"surround": surroundings.beside_a_heap_buffer},
+    "buffer-freed-twice": {"surround": surroundings.beside_a_heap_buffer},
     "rounded-sum-changed": {
         "surround": surroundings.beside_a_rounded_sum,
         "doubt": Doubt.OPEN_ROUNDING,

@@ -44,8 +44,10 @@ CONSTRUCTS = (
     Construct(
         "the numbers of atomic kinds",
         ("reduction-kinds",),
-        _MEMREF + '%0 = "memref.atomic_rmw"(%n, %m, %i) <{kind = 14 : i64}>'
-        " : (i32, memref<2xi32>, index) -> i32",
+        '%0 = "affine.parallel"() <{lowerBoundsGroups = dense<1> : tensor<1xi32>,'
+        " lowerBoundsMap = affine_map<() -> (0)>, reductions = [13], steps = [1],"
+        " upperBoundsGroups = dense<1> : tensor<1xi32>, upperBoundsMap = affine_map<() -> (2)>}>"
+        ' ({ ^b(%k: index): "affine.yield"(%n) : (i32) -> () }) : () -> i32',
     ),
     Construct(
         "expand_shape",

@@ -30,7 +30,7 @@ _PREEMPTED = re.compile(
     r"^  (?:store .*|\S+ = load [^\n%@]*([%@][\w.]+)\b.*(?=(?:\n  .*){0,4}?\n  store .* \1\b))",
     re.MULTILINE,
 )
-_FLOAT_NAMES = {16: "half", 32: "float", 64: "double"}
+_FLOAT_NAMES = {"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double"}
 
 # The child defines the first three globals, and sets them before each run.
 _PRELUDE = f"""
@@ -63,7 +63,7 @@ def spell(type: Type) -> str:
         return f"<{inner}>" if type.sort is Sort.VECTOR else f"[{inner}]"
     if type.sort is Sort.POINTER:
         return f"ptr addrspace({type.space})" if type.space else "ptr"
-    return _FLOAT_NAMES[type.width] if type.sort is Sort.FLOAT else f"i{type.width}"
+    return _FLOAT_NAMES[type.text] if type.sort is Sort.FLOAT else f"i{type.width}"
 
 
 def is_stubbed(declared: str) -> bool:

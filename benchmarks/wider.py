@@ -1,0 +1,71 @@
+"""Does a short campaign find each bug of tests/wider? Usage: SEED [PATTERN OF ROW NAMES]
+
+Each row gets up to two minutes and one worker, on the newest release that has the bug, with only its
+pipeline given. The campaign stops once a finding is the same bug as the row's own reproducer, by the
+product's one definition. Otherwise the findings of that pass and kind are listed, to be read.
+"""
+
+import csv
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from scopefuzz.campaign.campaign import Campaign
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.findings import identity
+from scopefuzz.targets import open_target, pipelines
+from scopefuzz.triage import case, reduction, rewrites
+
+WIDER = Path(__file__).parent.parent / "tests" / "wider"
+SECONDS = 120
+
+
+def cause_of(target, row):
+    module = target.read((WIDER / f"{row['name']}.mlir").read_text(), row["name"])
+    effort = case.interim_effort(case.Kind(row["kind"]), comes_and_goes=False)
+    steps = pipelines.parse(row["pipeline"])
+    found = case.confirm(target, module, steps, lambda v: v.kind == row["kind"], effort)
+    return rewrites.find_cause(reduction.reduce(reduction.prepared(found), seconds=10))
+
+
+def hunt(release, pipeline, rows, seed):
+    target = open_target(f"mlir-{release}")
+    sought, findings = {row["name"]: cause_of(target, row) for row in rows}, []
+    with tempfile.TemporaryDirectory() as folder:
+        steps = pipelines.parse(pipeline)
+        settings = Settings(Path(folder), seconds=SECONDS, seed=seed, jobs=1, pipeline=steps)
+        campaign = Campaign(target, None, settings)
+
+        def look(finding):
+            findings.append(finding)
+            for name in [
+                n for n, cause in sought.items() if identity.same_bug(cause, [finding.cause])
+            ]:
+                print(f"{name}: found at {finding.first_seen_s:.0f} s: {sought.pop(name)}")
+                print(finding.reproducer, flush=True)
+            campaign.stop_requested = not sought
+
+        campaign.on_finding = look
+        campaign.run()
+    for name, cause in sought.items():
+        print(f"{name}: not matched: {cause}")
+    kinds = {cause.signature.kind for cause in sought.values()}
+    for finding in (finding for finding in findings if finding.signature.kind in kinds):
+        print(
+            f"  but at {finding.first_seen_s:.0f} s: {finding.cause}\n{finding.reproducer}",
+            flush=True,
+        )
+
+
+def main(seed, pattern=""):
+    groups = {}
+    for row in csv.DictReader((WIDER / "cases.tsv").read_text().splitlines(), delimiter="\t"):
+        if re.search(pattern, row["name"]):
+            groups.setdefault((row["fails_on"].split(",")[-1], row["pipeline"]), []).append(row)
+    for (release, pipeline), rows in groups.items():
+        hunt(release, pipeline, rows, int(seed))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

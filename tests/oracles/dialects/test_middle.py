@@ -1,0 +1,116 @@
+"""The dialects between a front end and LLVM: rules that native runs cannot show."""
+
+import pytest
+
+from scopecheck.engine.inputs import Call
+from scopecheck.engine.interpreter import Interpreter
+from scopecheck.engine.runs import Ending
+from scopecheck.engine.threads import Schedule
+from scopecheck.ir.floats import round_float
+from scopecheck.ir.types import parse_type
+from support import compare, fired, ir, reasons
+
+CONSTANTS = "".join(f"%c{n} = arith.constant {n} : index\n" for n in range(5))
+
+
+def function(body, type="index"):
+    return f"func.func @f(%x: index) -> {type} {{\n{CONSTANTS}{body}\nreturn %r : {type}\n}}"
+
+
+def runs(body):
+    interpreter, call = Interpreter(ir(function(body))), Call("f", 0, ("index",), (7,))
+    return [interpreter.run(call, 10_000, Schedule(contrary=c)) for c in (False, True)]
+
+
+LAUNCH = """%m = memref.alloca() : memref<2x2xindex>
+gpu.launch blocks(%b, %by, %bz) in (%gx = %c2, %gy = %c1, %gz = %c1)
+    threads(%t, %ty, %tz) in (%sx = %c2, %sy = %c1, %sz = %c1)
+    workgroup(%w: memref<2xindex, 3>) {{
+  %own = arith.addi %t, %x : index
+  memref.store %own, %w[%t] : memref<2xindex, 3>
+  {}
+  %other = arith.subi %c1, %t : index
+  %v = memref.load %w[%other] : memref<2xindex, 3>
+  memref.store %v, %m[%b, %t] : memref<2x2xindex>
+  gpu.terminator
+}}
+%r = memref.load %m[%c1, %c0] : memref<2x2xindex>"""
+DIVERGENT = "%first = arith.cmpi eq, %t, %c0 : index\nscf.if %first { gpu.barrier }"
+TASK = """%m = memref.alloca() : memref<index>
+%token = async.execute {{
+  memref.store %x, %m[] : memref<index>
+  async.yield
+}}
+{}
+%r = memref.load %m[] : memref<index>
+async.await %token : !async.token"""
+VIEW = """%m = memref.alloca() : memref<4xindex>
+memref.store %x, %m[%c3] : memref<4xindex>
+%v = memref.subview %m[1] [2] [2] : memref<4xindex> to memref<2xindex, strided<[2], offset: 1>>
+%r = memref.load %v[{}] : memref<2xindex, strided<[2], offset: 1>>"""
+
+
+@pytest.mark.parametrize(
+    ("body", "result"),
+    [
+        (LAUNCH.format("gpu.barrier"), 8),
+        (TASK.format("async.await %token : !async.token"), 7),
+        (VIEW.format("%c1"), 7),
+    ],
+)
+def test_gives_one_result_in_either_order(body, result):
+    assert [run.results for run in runs(body)] == [[result]] * 2
+
+
+@pytest.mark.parametrize(
+    ("body", "ending"),
+    [
+        (LAUNCH.format(""), Ending.RACE),
+        (LAUNCH.format(DIVERGENT), Ending.RACE),
+        (TASK.format(""), Ending.RACE),
+        (VIEW.format("%c2"), Ending.UNDEFINED),
+    ],
+)
+def test_ends_badly_in_either_order(body, ending):
+    assert [run.ending for run in runs(body)] == [ending] * 2
+
+
+def real(operation):
+    start = "%n = arith.remui %x, %c4 : index\n%i = arith.index_cast %n : index to i32\n"
+    return function(start + "%a = arith.sitofp %i : i32 to f32\n" + operation, "f32")
+
+
+def test_an_inexact_function_may_be_computed_in_another_way_but_not_be_another():
+    exp = real("%r = math.exp %a : f32")
+    scaled = "%k = arith.constant {} : f32\n%b = arith.mulf %a, %k : f32\n%r = math.exp2 %b : f32"
+    assert fired(compare(exp, real(scaled.format(1.442695)))) == set()
+    assert fired(compare(exp, real(scaled.format(1.44)))) == {"execution"}
+
+
+@pytest.mark.parametrize(
+    ("value", "rounded"), [(257.0, 256.0), (259.0, 260.0), (3.4e38, float("inf")), (2.0**-134, 0.0)]
+)
+def test_bf16_rounds_to_even(value, rounded):
+    assert round_float(value, parse_type("bf16")) == rounded
+
+
+def test_an_atomic_kind_that_releases_number_differently_decides_nothing():
+    body = """%m = memref.alloca() : memref<i32>
+    %i = arith.index_cast %x : index to i32
+    memref.store %i, %m[] : memref<i32>
+    %r = memref.atomic_rmw {} %i, %m[] : (i32, memref<i32>) -> i32"""
+    report = compare(*(function(body.format(kind), "i32") for kind in ("andi", "addi")))
+    assert "which releases number differently" in reasons(report)[0]
+
+
+def test_ops_with_no_meaning_are_judged_after_both_sides_are_lowered():
+    body = """%t = tensor.from_elements %i : tensor<1xi32>
+    %s = tosa.{} %t, %t : (tensor<1xi32>, tensor<1xi32>) -> tensor<1xi32>
+    %r = tensor.extract %s[%c0] : tensor<1xi32>"""
+    start = "%i = arith.index_cast %x : index to i32\n"
+    most, least, none = (
+        function(start + body.format(n), "i32") for n in ("maximum", "minimum", "sub")
+    )
+    alike, wrong = compare(most, least), compare(most, none)
+    assert fired(alike) == set() and "both sides ran only after tosa" in reasons(alike)[0]
+    assert "after both sides went through tosa" in wrong.failures[0].violations[0].message
