@@ -1,8 +1,8 @@
 """Does a short campaign find each bug of tests/wider? Usage: SEED [PATTERN OF ROW NAMES]
 
-Each row gets up to two minutes and one worker, on the newest release that has the bug, with only its
-pipeline given. The campaign stops once a finding is the same bug as the row's own reproducer, by the
-product's one definition. Otherwise the findings of that pass and kind are listed, to be read.
+Each row gets up to two minutes and one worker, on the newest release that has the bug, with only
+its pipeline given. The campaign stops once a finding is the same bug as the row's own reproducer,
+by the product's one definition. Otherwise the findings of that kind are listed, to be read.
 """
 
 import csv

@@ -16,7 +16,7 @@ from scopecheck.evidence import Evidence, Outcome, Status, Violation
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.effort import Effort
 from scopefuzz.check.subject import Subject
-from scopefuzz.generate.features import ALL_FEATURES, Profile
+from scopefuzz.generate.features import ALL_FEATURES, BASIC, Profile, can_generate
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target, toolchains
 
@@ -61,6 +61,8 @@ def case(name, release=22):
 
 
 def generated(target, profile, count, start=0):
+    """None if the target lacks the profile."""
+    count *= can_generate(Profile(profile), target.features)
     recipes = (
         Recipe.draw(Profile(profile), seed, target.features) for seed in range(start, start + count)
     )
@@ -69,9 +71,7 @@ def generated(target, profile, count, start=0):
 
 def recipes(features=ALL_FEATURES):
     """A strategy. Programs of the usual size take more draws than Hypothesis allows."""
-    return st.builds(
-        Recipe.draw, st.sampled_from(Profile), st.integers(0, 10**6), st.just(features)
-    )
+    return st.builds(Recipe.draw, st.sampled_from(BASIC), st.integers(0, 10**6), st.just(features))
 
 
 def violations_of(before, after):

@@ -20,6 +20,10 @@ _TO_BUFFERS = (
 )
 _TO_AFFINE = (*_TO_BUFFERS, "convert-linalg-to-affine-loops")
 _OWNERSHIP = ("ownership-based-buffer-deallocation",)
+_DEALLOCATION = (
+    *("canonicalize", *_OWNERSHIP, "canonicalize", "buffer-deallocation-simplification"),
+    *("bufferization-lower-deallocations", "canonicalize"),
+)
 _UNOWNED = (needs.NOTHING_FREED, needs.NO_STORED_MEMREFS)
 _FREEABLE = (*_UNOWNED, needs.NO_CYCLES, needs.OWN_RESULTS, needs.STRIDED)
 _ALLOCATES: dict[str, Any] = {"freeing": Freeing.LEFT_TO_OTHERS}
@@ -82,6 +86,7 @@ PASSES = (
         1,
         _BUFFERS,
         also=_on_bufferized(0.6),
+        parts=[_DEALLOCATION[:count] for count in range(2, len(_DEALLOCATION) + 1)],
         requires=_FREEABLE,
         freeing=Freeing.ALL,
     ),

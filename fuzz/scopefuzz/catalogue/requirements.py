@@ -71,7 +71,10 @@ def _has_narrow_interface(module: Module) -> bool:
     types = (
         t for op in outer if is_public(op) or is_declaration(op) for g in signature(op) for t in g
     )
-    return not any("i64" in type for type in types)
+    mixes = ({v.type for v in (*op.operands, *op.results)} for op in module.op.walk())
+    return not any("i64" in type for type in types) and not any(
+        {"i64", "index"} <= m for m in mixes
+    )
 
 
 def _has_no_cycle(module: Module) -> bool:
@@ -119,4 +122,13 @@ NO_STORED_MEMREFS = Requirement(
     "no memref is kept in another", _keeps_no_memref_in_memory, ("nested-buffers",)
 )
 STRIDED = Requirement("every memref is strided", _has_only_strides, ("layouts",))
-NARROW_INTERFACE = Requirement("no public or declared function takes an i64", _has_narrow_interface)
+NARROW_INTERFACE = Requirement(
+    "no i64 meets an index, or a public or declared function",
+    _has_narrow_interface,
+    (
+        *("index", "index-dialect", "bounded-loops", "array-loops", "scf-for", "scf-index-switch"),
+        # It refuses these.
+        *("division", "extended-arithmetic", "branches", "counted-loops", "scf-if", "scf-while"),
+        *("floats", "half-floats", "exact-math", "inexact-math", "scf-execute-region", "dead-code"),
+    ),
+)

@@ -1,9 +1,10 @@
-"""`scf.for` with bounds of every form, and bodies that compute with the index."""
+"""Loops of scf with bounds of every form, and bodies that compute with the index."""
 
 from __future__ import annotations
 
+from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Value
-from scopefuzz.generate import ops, structured, values
+from scopefuzz.generate import guards, ops, structured, values
 from scopefuzz.generate.builder import Builder, Statement
 
 _MOST_TRIPS = 6
@@ -27,6 +28,10 @@ def bounded_loop(g: Builder) -> None:
     first = g.choices.pick((0, 0, -2, 3))
     lower = _bound(g, type, first, g.choices.pick((1, 1, 3)))
     bounds = [lower, _bound(g, type, first, _MOST_TRIPS + 1), _bound(g, type, 1, 3)]
+    if g.choices.chance(0.3):
+        step = g.choices.between(1, 3)
+        numbers = (first, first + step * g.choices.between(1, 2), step)
+        bounds = [ops.constant(g, type, number) for number in numbers]
     _loop(g, bounds, values.value(g, type, 0.4), values.value(g, type, 0.5))
 
 
@@ -49,4 +54,26 @@ def _loop(g: Builder, bounds: list[Value], start: Value, outer: Value) -> None:
     structured.define_results(g, g.emit("scf.for", [*bounds, start], [type], regions=[region]))
 
 
-STATEMENTS = (Statement(bounded_loop, 16, ("bounded-loops",), lambda g: g.can_nest(_MOST_TRIPS)),)
+def tested_loop(g: Builder) -> None:
+    """An `scf.while` whose body sees its condition again: passed on, or computed anew."""
+    type, passes_it = values.wide_type(g), g.choices.chance(0.5)
+    limit, types = values.trip_count(g, type, _MOST_TRIPS), [type, *["i1"] * passes_it]
+    start = ops.constant(g, type, 0)
+    with g.region([type], trips=_MOST_TRIPS) as before:
+        (counter,) = before.entry.arguments
+        holds = ops.compare(g, "slt", counter, limit)
+        if g.choices.chance(0.3):
+            guards.when(g, holds, lambda: g.statements(1, 1))
+        g.emit("scf.condition", [holds, counter, *[holds] * passes_it])
+    with g.region(types, trips=_MOST_TRIPS) as after:
+        counter, *_ = map(g.scope.define, after.entry.arguments)
+        g.scope.define(ops.compare(g, g.choices.pick(INTEGER_PREDICATES), counter, limit))
+        g.statements(0, 1)
+        structured.finish(g, "scf.yield", (), ops.binary(g, "addi", counter, 1))
+    structured.define_results(g, g.emit("scf.while", [start], types, regions=[before, after]))
+
+
+STATEMENTS = (
+    Statement(tested_loop, 3, ("bounded-loops",), lambda g: g.can_nest(_MOST_TRIPS)),
+    Statement(bounded_loop, 16, ("bounded-loops",), lambda g: g.can_nest(_MOST_TRIPS)),
+)

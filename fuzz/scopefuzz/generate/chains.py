@@ -57,8 +57,24 @@ class _Chain:
             return self.g.compute(f"index.{name[:-1]}", (left, right), "index")
         return ops.binary(self.g, name, left, right)
 
+    def sibling(self, x: Value) -> Value:
+        """What the op that made it makes of another operand, if that op has only one."""
+        op = x.definer
+        if (
+            op is None
+            or len(op.operands) != 1
+            or not op.opdef.is_pure
+            or "fpto" in op.name
+            or "math" in op.name
+        ):
+            return self.partner(x.type)
+        return self.g.compute(
+            op.name, [values.variable(self.g, op.operands[0].type)], x.type, op.properties
+        )
+
     def pair(self, x: Value) -> list[Value]:
-        return [x, self.partner(x.type)][:: -1 if self.g.choices.chance(0.3) else 1]
+        other = self.sibling(x) if self.g.choices.chance(0.5) else self.partner(x.type)
+        return [x, other][:: -1 if self.g.choices.chance(0.3) else 1]
 
     def total(self, x: Value) -> Value:
         return self.binary(self.g.choices.pick(_TOTAL), *self.pair(x))
@@ -103,15 +119,26 @@ class _Chain:
     def select(self, x: Value) -> Value:
         if x.type != "i1":
             return ops.select(self.g, self.partner("i1"), *self.pair(x))
-        return ops.select(self.g, x, *self.pair(self.partner(self.g.choices.pick(self.seen).type)))
+        type = self.g.choices.pick(self.seen).type
+        return ops.select(self.g, x, self.partner(type), self.partner(type))
 
     def cast(self, x: Value) -> Value:
         g, signed = self.g, self.g.choices.chance(0.5)
-        type = g.choices.pick((*_WIDTHS, *g.scalar_types, self.seen[0].type))
+        widths = _WIDTHS[: -1 if "narrow-interface" in g.features else None]
+        type = g.choices.pick((*widths, *g.scalar_types, self.seen[0].type))
         if self.in_index_dialect and {x.type, type} in ({"index", t} for t in _WIDTHS[:-1]):
             return g.compute("index.casts" if signed else "index.castu", [x], type)
         self.is_fragile |= values.is_integer(type) and not values.is_integer(x.type)
         return ops.convert(g, x, type, signed=signed)
+
+    def bitcast(self, x: Value) -> Value:
+        """There and back, since the bits of a NaN are not fixed."""
+        real = ops.unary(self.g, "bitcast", x, f"f{x.type[1:]}")
+        return ops.unary(self.g, "bitcast", real, x.type)
+
+    def negate(self, x: Value) -> Value:
+        name = self.g.choices.pick(("xori", "muli")) if x.type != "i1" else "xori"
+        return self.binary(name, x, ops.constant(self.g, x.type, -1))
 
     def extended(self, x: Value) -> Value:
         name = self.g.choices.pick(("addui", "mulsi", "mului"))
@@ -144,11 +171,14 @@ class _Chain:
         if not values.is_integer(type):
             return [*common, self.real, self.real, *[self.exact] * 3 * ("exact-math" in features)]
         if type == "i1":
-            return [*common, self.select, self.total]
+            return [*common, self.select, self.total, self.negate]
+        if "narrow-interface" in features:  # The ops that wide integers are emulated for.
+            return [*common, self.total, self.total, self.limit, self.shift]
         rare = [self.extended] * (type != "index") + [self.count] * (
             "exact-math" in features and type != "index"
         )
-        return [*common, *[self.total] * 4, self.limit, self.limit, self.divide, self.shift, *rare]
+        rare += [self.negate, self.cast, *[self.bitcast] * (type in ("i32", "i64"))]
+        return [*common, *[self.total] * 5, self.limit, self.limit, self.divide, self.shift, *rare]
 
 
 def chain(g: Builder) -> None:

@@ -142,6 +142,7 @@ _BORROWING = {
         Profile.OPENMP: 0.85,
     },
     Profile.BUFFERS: {
+        Profile.MEMORY: 0.3,
         Profile.CFG: 0.5,
         Profile.PARALLEL: 0.3,
         Profile.CALLS: 0.3,

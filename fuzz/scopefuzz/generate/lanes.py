@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import prod
 
 from scopecheck.dialects.linalg import map_of
+from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.ir import Attributes, Value, attributes
 from scopecheck.ir.model import NO_ATTRIBUTES
 from scopecheck.ir.operands import DYNAMIC_NUMBER
@@ -38,7 +39,7 @@ def of_shape(g: Builder, shape: Sequence[int], element: str = "") -> Value:
     if kind == 0:
         return values.some_constant(g, type)
     splat = g.compute("vector.broadcast", [values.variable(g, element)], type) if kind > 1 else None
-    if splat and kind == 2:
+    if splat and kind < 4:
         return splat
     counting = g.compute("arith.constant", (), type, {"value": ops.counting(g, parse_type(type))})
     return (
@@ -158,6 +159,11 @@ def shape_cast(g: Builder, x: Value, shape: Shape) -> Value:
     )
 
 
+def _is_splat(x: Value) -> bool:
+    op = x.definer
+    return op is not None and op.name == "vector.broadcast" and "<" not in op.operands[0].type
+
+
 def _part(g: Builder, shape: Shape) -> tuple[list[int], list[int]]:
     sizes = [g.choices.between(1, n) for n in shape]
     return [g.choices.below(n - size + 1) for n, size in zip(shape, sizes, strict=True)], sizes
@@ -171,9 +177,19 @@ def extract_slice(g: Builder, x: Value, shape: Shape) -> Value:
 
 def insert_slice(g: Builder, x: Value, shape: Shape) -> Value:
     offsets, sizes = _part(g, shape)
-    sizes = sizes[g.choices.below(len(sizes)) :]
+    if g.choices.chance(0.2):  # A part of itself, or of a value like it.
+        source = x if g.choices.chance(0.5) else _other(g, x, shape)
+        cut = {"offsets": str(offsets), "sizes": str(sizes), "strides": str([1] * len(sizes))}
+        part = _same(g, "extract_strided_slice", [source], sizes, cut)
+    else:
+        sizes = sizes[g.choices.below(len(sizes)) :]
+        part = (
+            _same(g, "broadcast", x.definer.operands, sizes)
+            if _is_splat(x) and x.definer
+            else _other(g, x, sizes)
+        )
     properties = {"offsets": str(offsets), "strides": str([1] * len(sizes))}
-    return _same(g, "insert_strided_slice", [_other(g, x, sizes), x], shape, properties)
+    return _same(g, "insert_strided_slice", [part, x], shape, properties)
 
 
 def shuffle(g: Builder, x: Value, shape: Shape) -> Value:
@@ -235,6 +251,8 @@ def contraction(g: Builder) -> None:
     sizes = [g.choices.between(1, 3) for _ in uses]
     rows = [g.choices.shuffled([at for at, use in enumerate(uses) if n in use]) for n in range(3)]
     operands = [of_shape(g, [sizes[at] for at in row]) for row in rows]
+    if g.choices.chance(0.3):
+        operands[2] = ops.constant(g, operands[2].type, 0)
     kinds = (f"#vector.iterator_type<{'parallel' if 2 in use else 'reduction'}>" for use in uses)
     properties = {
         "indexing_maps": f"[{', '.join(map_of(row, len(uses)) for row in rows)}]",
@@ -242,7 +260,7 @@ def contraction(g: Builder) -> None:
         **(_kind(g) if g.choices.chance(0.25) else {"kind": "#vector.kind<add>"}),
     }
     result = g.compute("vector.contract", operands, operands[2].type, properties)
-    if g.choices.chance(0.4):
+    if g.choices.chance(0.5):
         result = ops.binary(g, "addi", result, of_shape(g, parse_type(result.type).shape))
     g.scope.define(result)
 
@@ -260,7 +278,11 @@ def elements(g: Builder) -> None:
     count, element = g.choices.between(1, 4), g.integer_types[0]
     if g.choices.chance(0.15):
         steps = g.compute("vector.step", (), shaped("vector", [count], "index"))
-        g.scope.define(ops.convert(g, steps, _type(g, [count]), signed=True))
+        if g.choices.chance(0.5):
+            limit = ops.constant(g, steps.type, g.choices.below(count + 2))
+            g.scope.define(ops.compare(g, g.choices.pick(INTEGER_PREDICATES), steps, limit))
+        else:
+            g.scope.define(ops.convert(g, steps, _type(g, [count]), signed=True))
         return
     sources = [of_shape(g, [count]) for _ in range(g.choices.below(3))]
     pool = [
@@ -274,7 +296,8 @@ def elements(g: Builder) -> None:
         if len(pool) >= count and g.choices.chance(0.3)
         else [g.choices.pick(pool) for _ in range(count)]
     )
-    g.scope.define(g.compute("vector.from_elements", lanes, _type(g, [count])))
+    shape = arrays.split_of(g, (count,))[0] if g.choices.chance(0.4) else (count,)
+    g.scope.define(g.compute("vector.from_elements", lanes, _type(g, shape)))
 
 
 def some_vector(g: Builder) -> Value:
@@ -303,8 +326,9 @@ def chain(g: Builder) -> None:
     options += [insert_slice, shuffle, interleave, bitcast, elementwise]
     options += [reduction] * 3 * ("vector-reductions" in g.features)
     x = some_vector(g)
-    if g.may("vector-masks", 0.15):
+    if g.may("vector-masks", 0.25):
         x, options = mask_of(g, some_shape(g)), [extract, transpose, shape_cast, extract_slice]
+    options = [g.choices.pick(options) for _ in range(3)]  # So that an op often meets its like.
     for _ in range(g.choices.between(1, 4)):
         shape = parse_type(x.type).shape
         if shape and prod(shape) <= _MOST_LANES:

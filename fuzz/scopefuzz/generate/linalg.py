@@ -114,7 +114,12 @@ def contraction(g: Builder) -> None:
 
 
 def named(g: Builder) -> None:
-    x = tensors.some(g)
+    """One or two, so that they meet each other."""
+    for _ in range(g.choices.between(1, 2)):
+        _named(g, tensors.some(g))
+
+
+def _named(g: Builder, x: Value) -> None:
     shape, element, kind = shape_of(g, x), element_of(x), g.choices.below(5)
     axis = g.choices.below(len(shape))
 

@@ -136,7 +136,8 @@ class _Nest:
         types, arms = [self.target.type] * g.choices.chance(0.2), [Region(), Region()]
         for side in range(2 if types or g.choices.chance(0.4) else 1):
             with g.region() as arms[side]:
-                self._assign()
+                if g.choices.chance(0.9):
+                    self._assign()
                 g.emit("affine.yield", [self._value(type) for type in types])
         made = g.emit("affine.if", operands, types, {"condition": f"affine_set<{body}>"}, arms)
         for result in made.results:

@@ -43,14 +43,21 @@ def empty(g: Builder, shape: Shape, element: str) -> Value:
     return known(g, g.compute("tensor.empty", sizes, shaped("tensor", stated, element)), shape)
 
 
+def _filler(g: Builder, element: str) -> Value:
+    """Fills and pads are merged where they have the same value."""
+    return ops.constant(g, element, 0) if g.choices.chance(0.6) else values.value(g, element)
+
+
 def _fresh(g: Builder, shape: Shape, element: str) -> Value:
     type, kind = shaped("tensor", shape, element), g.choices.below(6)
     if kind == 0:
         return g.compute("arith.constant", (), type, {"value": ops.counting(g, parse_type(type))})
+    if kind == 1 and g.choices.chance(0.4):
+        return ops.constant(g, type, values.number(g, element))
     if kind == 1:
         return g.compute("tensor.splat", [values.value(g, element)], type)
-    if kind == 2 and "linalg-named" in g.features:
-        start, value = empty(g, shape, element), values.value(g, element, 0.4)
+    if kind in (2, 3) and "linalg-named" in g.features:
+        start, value = empty(g, shape, element), _filler(g, element)
         body = Region([Block([element, element])])
         body.entry.append(Op("linalg.yield", body.entry.arguments[:1]))
         return known(
@@ -108,11 +115,10 @@ def some(g: Builder, least_rank: int = 1) -> Value:
         for t in (*_in_scope(g), *fresh)
         if len(shape_of(g, t)) >= least_rank and prod(shape_of(g, t)) <= _MOST_CELLS
     ]
-    if options and g.choices.chance(0.9):
+    if options and g.choices.chance(0.8):
         return options[-1] if g.choices.chance(0.5) else g.choices.pick(options)
-    return of_shape(
-        g, (*some_shape(g), 2, 2)[: max(least_rank, g.choices.between(1, 3))], g.integer_types[0]
-    )
+    shape = (*some_shape(g), 2, 2)[: max(least_rank, g.choices.between(1, 3))]
+    return _fresh(g, shape, g.integer_types[0])
 
 
 def new_tensor(g: Builder) -> None:
@@ -191,7 +197,7 @@ def slices(g: Builder) -> None:
 
 def reshape(g: Builder) -> None:
     tensor = some(g)
-    for _ in range(g.choices.between(1, 2)):
+    for _ in range(g.choices.between(1, 3)):
         shape, stated, element = (
             shape_of(g, tensor),
             parse_type(tensor.type).shape,
@@ -213,8 +219,8 @@ def reshape(g: Builder) -> None:
     g.scope.define(tensor)
 
 
-def pad(g: Builder) -> None:
-    tensor = some(g)
+def pad(g: Builder, tensor: Value | None = None) -> None:
+    tensor = tensor or some(g)
     shape, stated = shape_of(g, tensor), parse_type(tensor.type).shape
     amounts = [[g.choices.pick((0, 0, 1)) for _ in shape] for _ in range(2)]
     forms: list[list[Mixed]] = [
@@ -227,7 +233,7 @@ def pad(g: Builder) -> None:
         for n, old, *sides in rows
     ]
     operands, properties = arrays.mixed_operands(("low", "high"), forms, 1)
-    value = values.value(g, element_of(tensor), 0.5)
+    value = _filler(g, element_of(tensor))
     with g.region(["index"] * len(shape)) as region:
         varies = g.choices.chance(0.2)
         g.emit(
@@ -242,21 +248,19 @@ def pad(g: Builder) -> None:
         "tensor.pad", [tensor, *operands], [shaped("tensor", now, value.type)], properties, [region]
     )
     g.scope.define(known(g, made.result, larger))
+    if prod(larger) < _MOST_CELLS and g.choices.chance(0.3):
+        pad(g, made.result)
 
 
 def concat(g: Builder) -> None:
     first = some(g)
     shape, element = list(shape_of(g, first)), element_of(first)
-    parts = [
-        stating(g, first, shape),
-        *(of_shape(g, shape, element) for _ in range(g.choices.below(2))),
-    ]
+    parts = [first, *(of_shape(g, shape, element) for _ in range(g.choices.below(2)))]
     axis = g.choices.below(len(shape))
     shape[axis] *= len(parts)
+    type = shaped("tensor", [DYNAMIC if g.may("tensor-sizes", 0.3) else n for n in shape], element)
     g.scope.define(
-        g.compute(
-            "tensor.concat", parts, shaped("tensor", shape, element), {"dim": f"{axis} : i64"}
-        )
+        known(g, g.compute("tensor.concat", parts, type, {"dim": f"{axis} : i64"}), shape)
     )
 
 
@@ -310,7 +314,7 @@ def shared_output(g: Builder) -> None:
     """Each thread makes one row, from its own row or from any other tensor."""
     start = some(g)
     shape = shape_of(g, start)
-    window, axes = Window(g, shape, (1, *shape[1:])), range(len(shape))
+    window, axes = Window(g, shape, (1, *shape[1:]), "tensor-sizes"), range(len(shape))
     with g.region(["index", start.type], trips=shape[0], parallel=True) as region:
         window.offsets[0], shared = region.entry.arguments
         source = shared if g.choices.chance(0.6) else of_shape(g, shape, element_of(start))

@@ -105,19 +105,23 @@ def move(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
     return slots.cast(g, slot.pointer, type), slot.shape
 
 
-def view(g: Builder) -> None:
-    slot = arrays.some(g)
+def view(g: Builder, slot: Slot | None = None) -> None:
+    """Often of another view."""
+    slot = slot or arrays.some(g)
     old = parse_type(slot.pointer.type)
     if not arrays.has_strides(slot):
         return
     options = [subview, subview, subview, cast, *[move] * ("memory-spaces" in g.features)]
     options += [transpose] * (len(slot.shape) > 1) + [reinterpret] * (slot.root is slot.pointer)
     if not old.layout:
-        options += [expand] * 2 * (len(slot.shape) < 3) + [collapse] * 2 * (len(slot.shape) > 1)
+        options += [expand] * 3 * (len(slot.shape) < 3) + [collapse] * 4 * (len(slot.shape) > 1)
     pointer, shape = g.choices.pick(options)(g, slot, old)
     made = g.scope.add_slot(
         replace(slot, pointer=pointer, shape=shape, is_alias=True), written=True
     )
+    if shape and g.choices.chance(0.4):
+        view(g, made)
+        return
     if made.level == g.place.level and g.choices.chance(0.6):
         memory.store(g, made)
     memory.load(g, g.choices.pick((made, made, slot)))
@@ -128,6 +132,8 @@ def view_of_bytes(g: Builder) -> None:
     bytes = arrays.allocate(g, (8 * prod(shape) + 16,), "i8", on_heap=False, plain=True).pointer
     g.block.ops[-1].set("alignment", "8 : i64")
     stated, sizes = arrays.stated_shape(g, shape, "dynamic-shapes")
+    if g.may("dynamic-shapes", 0.5):
+        bytes = slots.cast(g, bytes, "memref<?xi8>")
     shift = values.hidden(g, 8 * g.choices.below(3))
     pointer = g.compute("memref.view", [bytes, shift, *sizes], shaped("memref", stated, element))
     memory.load(g, arrays.introduce(g, Slot(pointer, element, shape, g.place.level, root=bytes)))

@@ -32,7 +32,7 @@ _REFUSALS = re.compile(
     r"|cannot optimize an IR|transformation does not support|Cannot (?:transform|create)"
     r"|Cannot convert unknown control flow|unhandled clause"
     r"|compose affine map failed|error obtaining memory region|need to implement the \w+Interface"
-    r"|Only structured control-flow loops",
+    r"|Only structured control-flow loops|\bNYI\b",
     re.IGNORECASE,
 )
 _TOO_MANY_BLOCKS = re.compile(r".*(to have N or N blocks|region with N blocks)")

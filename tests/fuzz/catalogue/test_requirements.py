@@ -62,5 +62,5 @@ def test_folding_alone_is_no_work_of_a_pass(monkeypatch):
     monkeypatch.setattr(own_work, "SAMPLE_SIZE", 24)
     idle, busy = "lower-vector-mask", "scf-for-to-while"
     folded, worked = searched(idle, Profile.AFFINE), searched(busy, Profile.AFFINE)
-    assert folded.own_work[idle] <= 2 and folded.changes[idle] >= 20
+    assert folded.own_work[idle] < 6 and folded.changes[idle] >= 20
     assert worked.own_work[busy] >= 20

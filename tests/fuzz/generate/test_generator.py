@@ -13,7 +13,7 @@ from scopecheck.ir import read_module
 from scopecheck.oracles.execution.refinement import difference
 from scopefuzz.check.behaviour import Behaviour
 from scopefuzz.check.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.features import MIDDLE, Profile
 from scopefuzz.generate.program import Recipe
 from support import RELEASES, generated, mlir, scopefuzz
 
@@ -40,11 +40,9 @@ def test_programs_are_defined_and_give_one_result_under_every_schedule(profile):
                 interpreter.run(call, 10**6, s)
                 for s in (Schedule(), Schedule(1), Schedule(4, contrary=True))
             )
-            assert (first.ending, first.guessed, first.heap_blocks) == (
-                Ending.RETURNED,
-                False,
-                0,
-            ), (seed, first.detail)
+            assert (first.ending, first.guessed) == (Ending.RETURNED, False), (seed, first.detail)
+            # Those profiles leave buffers to the passes that free them.
+            assert first.heap_blocks == 0 or profile in MIDDLE, seed
             first.volatile = None  # Each thread of a team makes its own accesses.
             assert [difference(call, first, other) for other in others] == [None, None], seed
 

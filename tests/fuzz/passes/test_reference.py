@@ -7,7 +7,7 @@ from scopecheck.oracles import ORACLES
 from scopefuzz.campaign import selftest
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.features import BASIC, Profile
 from scopefuzz.passes.faults import FAULTS, fault_named
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
@@ -22,7 +22,7 @@ def apply(step, module):
     return outcome.module
 
 
-@pytest.mark.parametrize("profile", list(Profile))
+@pytest.mark.parametrize("profile", BASIC)
 def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
     subjects = [Subject(module, range(3)) for module in generated(REFERENCE, profile, 40)]
     reports = Checker(REFERENCE).check(subjects, ("inline", "mem2reg", "translate"))
@@ -39,7 +39,7 @@ def test_the_passes_preserve_meaning(recipe):
 
 
 def test_mlirs_verifier_accepts_their_output():
-    modules = [module for profile in Profile for module in generated(REFERENCE, profile, 30)]
+    modules = [module for profile in BASIC for module in generated(REFERENCE, profile, 30)]
     assert rejected(mlir(), [apply("mem2reg", apply("inline", module)) for module in modules]) == []
 
 

@@ -107,7 +107,7 @@ def test_the_bits_of_a_nan_survive_a_round_trip():
         (
             ONE
             + "%p = llvm.call @malloc(%one) : (i64) -> !llvm.ptr\nllvm.call @free(%p) : (!llvm.ptr) -> ()\nllvm.call @free(%p) : (!llvm.ptr) -> ()\n%r = arith.constant 0 : i32",
-            "freed",
+            "a double free",
         ),
         (
             "%m = memref.alloca_scope -> memref<i32> { %a = memref.alloca() : memref<i32>\nmemref.alloca_scope.return %a : memref<i32> }\n%r = memref.load %m[] : memref<i32>",
@@ -125,9 +125,9 @@ def test_undefined_behaviour_is_noticed(body, detail):
 
 
 def test_an_unknown_op_matters_only_where_it_is_reached():
-    body = "%c = arith.constant {}\n%r = arith.constant 4 : i32\nscf.if %c {{ %x = math.absi %r : i32 }}"
+    body = "%c = arith.constant {}\n%r = arith.constant 4 : i32\nscf.if %c {{ %x = arith.constant 1.0 : f32\n%y = math.erf %x : f32 }}"
     assert run(body.format("false")).results == [4]
-    assert run(body.format("true")).detail == "the interpreter does not know 'math.absi'"
+    assert run(body.format("true")).detail == "the interpreter does not know 'math.erf'"
 
 
 def test_an_endless_loop_runs_out_of_fuel():

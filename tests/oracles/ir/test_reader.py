@@ -139,4 +139,4 @@ def test_struct_layout_follows_the_alignment_of_i64():
     type = parse_type("!llvm.struct<(i8, i64, array<3 x i16>)>")
     assert (layout_of(type).offsets, layout_of(type).size) == ((0, 8, 16), 24)
     assert layout_of(type, DEFAULT).offsets == (0, 4, 12)
-    assert parse_type("memref<4xi32, strided<[2]>>").sort is Sort.OTHER
+    assert parse_type("vector<[4]xi32>").sort is Sort.OTHER
