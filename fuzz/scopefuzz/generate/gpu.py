@@ -71,7 +71,8 @@ def launch(g: Builder) -> None:
         row = ops.binary(g, "muli", ids[4], _coordinate(g, ids[9], "block_dim"))
         thread = ops.binary(g, "addi", row, _coordinate(g, ids[3], "thread_id"))
         base = ops.binary(g, "muli", _coordinate(g, ids[0], "block_id"), count)
-        for value in (*outside, thread):
+        position = g.compute("gpu.global_id", (), "index", {"dimension": "#gpu<dim x>"})
+        for value in (*outside, position, thread):
             g.scope.define(value)
         places = [(array, base)]
         if memory:

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from scopecheck.evidence import Status
@@ -7,7 +9,7 @@ from scopefuzz.check.effort import THOROUGH
 from scopefuzz.check.subject import Subject
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
-from support import case, fired, generated, ir, mlir, program_on_path, wrapped_opt
+from support import RELEASES, case, fired, generated, ir, mlir, program_on_path, wrapped_opt
 
 pytestmark = pytest.mark.slow
 
@@ -183,3 +185,8 @@ def test_downstream_tools_are_targets(name):
 
 def test_bare_names_nest_implicitly():
     assert mlir().opt.anchored("affine-scalrep") == "func.func(affine-scalrep)"
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_target_that_has_been_probed_can_go_to_a_worker(release):
+    assert mlir(release).features == pickle.loads(pickle.dumps(mlir(release))).features

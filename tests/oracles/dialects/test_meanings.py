@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from middle_samples import MAKERS, reports_of, sample_program
 
 from scopecheck.dialects import arith
 from scopecheck.engine.inputs import Call
@@ -12,12 +13,15 @@ from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending
+from scopecheck.evidence import Doubt
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.oracles.execution.refinement import difference
 from scopefuzz.check.apply import apply_translation
+from scopefuzz.check.checker import Checker
 from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
 from scopefuzz.generate.features import Profile
-from support import generated, ir, mlir
+from support import CAREFUL, generated, ir, mlir
 
 pytestmark = pytest.mark.slow
 
@@ -119,7 +123,11 @@ def samples():
 NOT_RUN = {
     "cf.assert": "its lowering calls puts and abort, which native runs stub",
     "llvm.intr.ssa.copy": "no back end compiles it",
-    "llvm.intr.dbg.label": "it does nothing",
+    **dict.fromkeys(("llvm.intr.dbg.label", "affine.prefetch", "memref.prefetch", "bufferization.dealloc_tensor"), "it does nothing"),
+    **dict.fromkeys(
+        ("bufferization.to_memref", "gpu.module_end", "linalg.elemwise_binary", "linalg.elemwise_unary", "linalg.matmul_transpose_a", "linalg.matmul_transpose_b"),
+        "release 22 has dropped it",
+    ),
     "memref.memory_space_cast": "only devices have other spaces",
     **dict.fromkeys(
         ("llvm.mlir.null", "omp.reduction", "vector.splat", "vector.extractelement", "vector.insertelement"),
@@ -162,8 +170,26 @@ def test_samples_agree_on_any_arguments(arguments):
         assert found is None, (list(samples())[int(call.function[1:])], found)
 
 
+def test_samples_with_tensors_agree_with_native_code():
+    subject = Subject(sample_program(), range(4))
+    (report,) = Checker(mlir(), CAREFUL).check([subject], ("translate",))
+    assert [v.message for failure in report.failures for v in failure.violations] == []
+    assert report.ran_natively and {d.gap.doubt for d in report.inconclusive} <= {Doubt.OPEN_RESULT}
+
+
+@pytest.mark.parametrize("passes", MAKERS)
+def test_what_passes_make_of_generated_programs_does_the_same(passes):
+    reports = reports_of(passes)
+    assert [
+        v.message for r in reports for f in r.failures for v in f.violations if v.execution
+    ] == []
+    assert sum(report.compared for report in reports) > 60
+
+
 def test_each_op_with_a_meaning_is_in_a_sample_or_in_generated_programs():
     """Those are compared with native code where the reference passes are tested, and in campaigns."""
     modules = [program()[0], *(m for profile in Profile for m in generated(mlir(), profile, 250))]
+    made = (report.subject.modules for passes in MAKERS for report in reports_of(passes))
+    modules += [sample_program(), *(module for group in made for module in group)]
     seen = {op.name for module in modules for op in module.op.walk()}
     assert {name for name, op in defined_ops().items() if op.run} - seen <= NOT_RUN.keys()

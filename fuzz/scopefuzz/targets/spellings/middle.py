@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from scopecheck.ir import Op, attributes
-from scopefuzz.targets.spellings.construct import Construct, Respelling
+from scopefuzz.targets.spellings.construct import Construct
 
 
-def _as_list(name: str) -> Respelling:
-    return lambda op: op.set(name, str(list(attributes.integers(op.get(name)))))
+def _as_list(name: str, op: Op) -> None:
+    op.set(name, str(list(attributes.integers(op.get(name)))))
 
 
 def _condition_as_attribute(op: Op) -> None:
@@ -77,14 +79,14 @@ CONSTRUCTS = (
         '%0 = "vector.shuffle"(%v, %v) <{mask = array<i64: 3>}>'
         " : (vector<2xi32>, vector<2xi32>) -> vector<1xi32>",
         ("vector.shuffle",),
-        [_as_list("mask")],
+        [partial(_as_list, "mask")],
     ),
     Construct(
         "vector.constant_mask",
         ("vector-shapes",),
         '%0 = "vector.constant_mask"() <{mask_dim_sizes = array<i64: 1>}> : () -> vector<2xi1>',
         ("vector.constant_mask",),
-        [_as_list("mask_dim_sizes")],
+        [partial(_as_list, "mask_dim_sizes")],
     ),
     Construct(
         "vector.multi_reduction",
@@ -92,6 +94,6 @@ CONSTRUCTS = (
         '%0 = "vector.multi_reduction"(%v, %n) <{kind = #vector.kind<add>,'
         " reduction_dims = array<i64: 0>}> : (vector<2xi32>, i32) -> i32",
         ("vector.multi_reduction",),
-        [_as_list("reduction_dims")],
+        [partial(_as_list, "reduction_dims")],
     ),
 )
