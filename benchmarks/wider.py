@@ -1,8 +1,8 @@
 """Does a short campaign find each bug of tests/wider? Usage: SEED [PATTERN OF ROW NAMES]
 
 Each row gets up to two minutes and one worker, on the newest release that has the bug, with only
-its pipeline given. The campaign stops once a finding is the same bug as the row's own reproducer,
-by the product's one definition. Otherwise the findings of that kind are listed, to be read.
+its pipeline given. The campaign stops once a finding has the pattern, the telling message or
+else the very trigger of the row's own reproducer. Otherwise the findings of that kind are listed.
 """
 
 import csv
@@ -29,6 +29,11 @@ def cause_of(target, row):
     return rewrites.find_cause(reduction.reduce(reduction.prepared(found), seconds=10))
 
 
+def is_same(cause, other):
+    is_named = cause.pattern or identity.names_a_bug(cause.signature)
+    return identity.same_bug(cause, [other]) and (is_named or cause.trigger == other.trigger)
+
+
 def hunt(release, pipeline, rows, seed):
     target = open_target(f"mlir-{release}")
     sought, findings = {row["name"]: cause_of(target, row) for row in rows}, []
@@ -39,9 +44,7 @@ def hunt(release, pipeline, rows, seed):
 
         def look(finding):
             findings.append(finding)
-            for name in [
-                n for n, cause in sought.items() if identity.same_bug(cause, [finding.cause])
-            ]:
+            for name in [n for n, cause in sought.items() if is_same(cause, finding.cause)]:
                 print(f"{name}: found at {finding.first_seen_s:.0f} s: {sought.pop(name)}")
                 print(finding.reproducer, flush=True)
             campaign.stop_requested = not sought

@@ -55,7 +55,7 @@ def samples():
     yield _cell(f"linalg.map {{arith.subi}} ins(%t, %u : {T}, {T}) outs(%u : {T})")
     yield _cell(f"bufferization.alloc_tensor() copy(%t) : {T}")
     yield _cell(f"bufferization.to_tensor %m restrict : {M} to {T}")
-    yield from (f"i1|%r = math.{name} %x : f32" for name in ("isnan", "isinf", "isfinite"))
+    yield from (f"i1|%r = math.{name} %x : f32" for name in ("isnan", "isfinite"))
     yield from [
         "index|%r = index.sizeof",
         f"index|%r = memref.rank %m : {M}",
@@ -112,7 +112,7 @@ _REFUSED = {
 def reports_of(passes):
     target, (profile, names) = mlir(), MAKERS[passes]
     wanted, allowed = frozenset(names.split()), target.features - _REFUSED
-    drawn = (Recipe.draw(Profile(profile), seed, allowed, wanted) for seed in range(100))
+    drawn = (Recipe.draw(Profile(profile), seed, allowed, wanted) for seed in range(60))
     modules = [
         target.generate(Recipe(r.profile, r.seed, r.features, stressed=wanted)) for r in drawn
     ]

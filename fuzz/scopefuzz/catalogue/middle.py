@@ -13,10 +13,12 @@ _BUFFERS, _AFFINE, _ARITH = (Profile.BUFFERS,), (Profile.AFFINE,), (Profile.ARIT
 _VECTOR, _TENSOR, _GPU = (Profile.VECTOR,), (Profile.TENSOR,), (Profile.GPU,)
 _PARALLEL = (Profile.PARALLEL,)
 _WHOLE = "bufferize-function-boundaries"
+_PLAINLY = f"{_WHOLE} allow-return-allocs-from-loops buffer-alignment=0"
+"""Aligned allocations would be lowered to arithmetic on addresses, which cannot be interpreted."""
 _TO_LINALG = ("convert-elementwise-to-linalg",)
 _TO_BUFFERS = (
     *_TO_LINALG,
-    f"one-shot-bufferize{{{_WHOLE} allow-return-allocs-from-loops buffer-alignment=0}}",
+    f"one-shot-bufferize{{{_PLAINLY}}}",
 )
 _TO_AFFINE = (*_TO_BUFFERS, "convert-linalg-to-affine-loops")
 _OWNERSHIP = ("ownership-based-buffer-deallocation",)
@@ -294,7 +296,7 @@ PASSES = (
             ),
         ),
         lowering_order=-90,
-        lowering_options=f"{_WHOLE} allow-return-allocs-from-loops",
+        lowering_options=_PLAINLY,
         **_ALLOCATES,
     ),
     _drawn("empty-tensor-to-alloc-tensor", 0.2, _TENSOR),

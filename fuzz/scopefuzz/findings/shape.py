@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from scopecheck.dialects import affine
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.evidence import Kind
 from scopecheck.ir import Module, Op
@@ -56,12 +57,13 @@ def _dead_code(module: Module) -> Iterator[str]:
 
 
 def shape_of(module: Module) -> frozenset[str]:
-    """The kinds of op in a program, the clauses of its OpenMP constructs, and how code is dead."""
+    """The kinds of op in a program, their clauses and hard parts, and how code is dead."""
     kinds = families(module)
     clauses = {
         f"{op.name} {name}" for op in kinds if op.opdef.has_clauses for name in openmp.clauses(op)
     }
-    return frozenset({*kinds.values(), *clauses, *_dead_code(module)})
+    hard = {part for op in kinds for part in affine.hard_parts(op, module)}
+    return frozenset({*kinds.values(), *clauses, *hard, *_dead_code(module)})
 
 
 def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:

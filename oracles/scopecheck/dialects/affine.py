@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import accumulate, pairwise
@@ -183,6 +184,32 @@ def _parallel_trips(op: Op, module: Module) -> list[int | None]:
 def _followed(first: int, op: Op, module: Module) -> list[Value | None]:
     followed = map_in(module, op.get("map")).followed
     return [None if at is None else op.operands[first + at] for at in followed]
+
+
+def maps_of(op: Op, module: Module) -> dict[str, str]:
+    """The maps and sets of an op of this dialect, by their names."""
+    entries = {**op.properties, **op.attributes} if op.opdef.dialect is DIALECT else {}
+    texts = {name: module.attribute(text) for name, text in entries.items()}
+    return {name: text for name, text in texts.items() if text.startswith("affine_")}
+
+
+def has_step(op: Op) -> bool:
+    return op.name == "affine.for" and attributes.integer(op.get("step")) != 1
+
+
+def drop_step(op: Op) -> None:
+    op.set("step", "1 : index")
+
+
+def hard_parts(op: Op, module: Module) -> set[str]:
+    """Dependence analysis has code of its own for each of these."""
+    text = " ".join(maps_of(op, module).values())
+    found = {
+        "affine division": re.search("mod|div", text),
+        "affine product": re.search(r"(\*|mod|div) \(*[sd]\d", text),
+        "affine step": has_step(op),
+    }
+    return {name for name, is_there in found.items() if is_there}
 
 
 _loop = partial(OpDef, is_loop=True, is_allocation_scope=True, is_single_block=True)

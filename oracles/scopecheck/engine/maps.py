@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -60,8 +60,7 @@ def read_map(text: str) -> AffineMap:
     if (match := _MAP.fullmatch(text)) is None:
         raise unsupported("this affine map")
     inputs = re.findall(r"\w+", f"{match[1]} {match[2] or ''}")
-    python = re.sub("|".join(_AS_PYTHON), lambda word: _AS_PYTHON[word[0]], match[3])
-    parts = [part.strip() for part in python.split(",")] if python else []
+    parts = _python_parts(match[3])
     try:
         results = [_expression(ast.parse(part, mode="eval").body, inputs) for part in parts]
     except (SyntaxError, RecursionError) as error:
@@ -72,6 +71,29 @@ def read_map(text: str) -> AffineMap:
 
     followed = (among_inputs(re.sub(r" [-+] -?\d+$", "", part.strip("()"))) for part in parts)
     return AffineMap(len(inputs), tuple(results), tuple(map(among_inputs, parts)), tuple(followed))
+
+
+def _python_parts(results: str) -> list[str]:
+    python = re.sub("|".join(_AS_PYTHON), lambda word: _AS_PYTHON[word[0]], results)
+    return [part.strip() for part in python.split(",")] if python else []
+
+
+def simpler_maps(text: str) -> Iterator[str]:
+    """Each has the same inputs, and an operand in the place of one operation."""
+    match = _MAP.fullmatch(text)
+    offset = match.start(3) if match else 0
+    for written in match[3].split(",") if match else ():
+        # Padded to their own length, the operators leave each position where it is.
+        python = re.sub("|".join(_AS_PYTHON), lambda w: _AS_PYTHON[w[0]].ljust(len(w[0])), written)
+        start = offset + len(python) - len(python.lstrip())
+        nodes = ast.walk(ast.parse(python.strip(), mode="eval"))
+        for node in (node for node in nodes if isinstance(node, ast.BinOp)):
+            for part in (node.left, node.right):
+                (a, b), (c, d) = (
+                    (start + n.col_offset, start + (n.end_col_offset or 0)) for n in (node, part)
+                )
+                yield f"{text[:a]}({text[c:d]}){text[b:]}"
+        offset += len(written) + 1
 
 
 def _expression(node: ast.expr, inputs: list[str]) -> Expression:

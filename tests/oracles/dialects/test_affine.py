@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.generator import rejected
-from scopecheck.engine.maps import read_map
+from scopecheck.engine.maps import read_map, simpler_maps
 from scopecheck.ir import print_module
 from scopefuzz.check.checker import Checker
 from scopefuzz.check.subject import Subject
@@ -92,3 +92,8 @@ def test_an_alloca_may_leave_a_loop_unless_threads_then_share_it(loop, oracles):
         for body in (f"{loop} {{ {alloca}{write} }}", f"{alloca}{loop} {{ {write} }}")
     )
     assert [violation.oracle for violation in violations_of(before, after)] == oracles
+
+
+def test_a_simpler_map_has_an_operand_in_the_place_of_one_operation():
+    simpler = simpler_maps("affine_map<(d0)[s0] -> (7, (d0 + 1) floordiv s0)>")
+    assert [read_map(text)([9, 4]) for text in simpler] == [[7, 10], [7, 4], [7, 2], [7, 0]]

@@ -13,12 +13,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from scopecheck.dialects.affine import has_step
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.types import parse_type
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.execution import count_ill_formed
-from scopefuzz.triage.reduce import clauses, control, ops, plain, rewording, symbols
+from scopefuzz.triage.reduce import clauses, control, maps, ops, plain, rewording, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
 
 # Coarse first. The fine passes have many edits, so they wait until the program is small.
@@ -49,6 +50,7 @@ _FINE: tuple[Pass, ...] = (
     symbols.observe_earlier,
     clauses.uncollapse_loops,
     plain.use_plain_constructs,
+    maps.simplify_maps,
     ops.simplify_attributes,
     ops.share_constants,
     rewording.simplify_types,
@@ -75,6 +77,7 @@ def complexity(module: Module, text: str) -> Complexity:
     odd += sum(
         constant_integer(op.result) not in (None, 0, 1) for op in everything if op.opdef.is_constant
     )
+    odd += sum(map(has_step, everything))
     used = {value for op in everything for value in op.operands}
     return (
         real + edges + _FANCY * plain.count_fancy(everything),
