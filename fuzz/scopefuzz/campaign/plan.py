@@ -31,6 +31,8 @@ _SMALL_SIZE = 22
 """For a pass with so many bugs that a program of the usual size seldom gets past the first."""
 _NATIVE_SHARE = 0.05
 """Of the time of a sequential profile. Those runs can only show bugs in lowering."""
+_AWAY_SHARE = 0.15
+"""Of its usual time, for a profile on which no pipeline of the campaign has most to do."""
 _REPEAT_RATE = 0.04
 _THREADED = (Profile.PARALLEL, Profile.OPENMP)
 _TIME_SHARES = {
@@ -147,7 +149,8 @@ class Plan:
 
     def _share(self, profile: Profile, steering: Steering) -> float:
         damping = steering.damping(TRANSLATE, profile) if profile in TRANSLATED else 1
-        return float(_TIME_SHARES[profile] * damping**0.5)
+        is_away = all(entry.homes and profile not in entry.homes for entry in self.entries)
+        return float(_TIME_SHARES[profile] * damping**0.5 * (_AWAY_SHARE if is_away else 1))
 
     def _pipelines(
         self, dice: random.Random, profile: Profile, steering: Steering, most: int
