@@ -71,6 +71,8 @@ class NativeRuns:
     module: Module
     """As it was translated."""
     executions: Sequence[Execution]
+    rests_on_one_libomp: bool = False
+    """Some failed, and neither the engine's model nor a second release of libomp bears that out."""
 
 
 class Doubt(Enum):
@@ -102,7 +104,8 @@ class Doubt(Enum):
     NOT_LOWERED = "the program cannot be lowered"
     NOT_TRANSLATED = "the program cannot be translated"
     NOT_COMPILED = "not run natively: {}"
-    DEVICE_CODE = "device code was not executed{}"
+    ONE_LIBOMP = "a native run fails, but not in the model of the runtime, nor on another libomp"
+    ALIGNED_BY_LUCK = "the input counts on an alignment that it does not ask for"
     LAYOUT_DIFFERS = "memory lies differently in the module's data layout and on the host"
     LIBOMP_FAULT = "libomp itself {}"
     LOWERED_FIRST = "both sides ran only after {}, which is trusted"
@@ -161,6 +164,8 @@ class Evidence:
     """Of the runs that gave output, those that gave this one."""
     executions: Sequence[Execution] = ()
     """In the interpreter."""
+    interpreted: Module | None = None
+    """For a translation, the LLVM IR as the interpreter ran it."""
     must_run: Sequence[Op] = ()
     """The ops of the input and the output that the step has touched, and that a run could reach."""
     native: NativeRuns | None = None

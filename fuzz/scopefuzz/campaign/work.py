@@ -172,17 +172,14 @@ def _count(report: Report, origin: Json, result: BatchResult, *, is_first: bool)
     tally.failed += bool(report.failures)
     tally.judged += was_judged(report)
     gaps = [doubt.gap for doubt in (*report.inconclusive, *report.notes)]
-    doubts = [gap for gap in gaps if gap.doubt is not Doubt.DEVICE_CODE]
-    tally.native["device"] += len(doubts) < len(gaps)
+    tally.native["device"] += report.device_code_ran is False
     tally.broken.update(gap.summary for gap in gaps if gap.doubt is Doubt.BROKEN_TOOL)
     # A gap in the further native run leaves the pipeline's own verdict standing.
-    if not (report.failures or report.compared) and any(
-        d.gap.doubt is not Doubt.DEVICE_CODE for d in report.inconclusive
-    ):
+    if report.inconclusive and not (report.failures or report.compared):
         tally.without_verdict += 1
-    if doubts and not report.failures:
+    if gaps and not report.failures:
         tally.inconclusive += 1
-        tally.reasons[doubts[0].summary] += 1
+        tally.reasons[gaps[0].summary] += 1
     if report.rejection and is_first:
         tally.rejected += 1
         tally.rejected_features.update(features)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from scopecheck.engine.inputs import FROM_CONSTANTS, Call
 from scopecheck.engine.interpreter import Interpreter
+from scopecheck.engine.machine import IMPORTED
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.engine.threads import Schedule
 from scopecheck.evidence import Execution
@@ -23,6 +24,7 @@ _RANDOM_SCHEDULES = 8
 class Behaviour:
     def __init__(self, module: Module) -> None:
         self.module = module
+        self._is_translation = module.op.has(IMPORTED)
         self._runs: dict[tuple[str, int, Schedule], Run] = {}
 
     @cached_property
@@ -50,8 +52,12 @@ class Behaviour:
         budget: int,
         *,
         every_schedule: bool,
+        sizes_vary: bool = False,
     ) -> Iterator[Execution]:
-        """`fuel` is for one run of the input, and `budget` for all runs of both."""
+        """`fuel` is for one run of the input, and `budget` for all runs of both.
+
+        With `sizes_vary`, the output's teams need not have the sizes of the input's.
+        """
         wrong: dict[str, Run] = {}
         for call in calls:
             # A function that is known to be wrong needs no further inputs, nor more endless runs.
@@ -62,7 +68,10 @@ class Behaviour:
             if budget < 0:
                 yield Execution(call, Run(Ending.ENDLESS), None)
                 return
-            for schedule in (_schedule_of(call), _opposite(_schedule_of(call))):
+            usual = _schedule_of(call)
+            # A third gives reductions the method that the other two leave out.
+            third = [Schedule(rotation=1)] if after._is_translation and call.number < 2 else []
+            for schedule in (usual, _opposite(usual), *third):
                 expected = self.run(call, fuel, schedule)
                 budget -= expected.steps
                 if why_unusable(expected):
@@ -73,9 +82,15 @@ class Behaviour:
                 execution = Execution(call, expected, actual)
                 if disagreement(execution):
                     others = [_opposite(schedule)] if expected.is_scheduled else []
-                    if others and not seen and actual.ending is Ending.RETURNED:
+                    if others and not seen and (after._is_translation or _returned(actual)):
                         others += _other_orders(schedule, expected)
+                    if others and (
+                        sizes_vary or (after._is_translation and expected.parallel_depth > 1)
+                    ):
+                        others += _other_sizes(schedule.team_size)
                     alternatives = tuple(self.run(call, fuel, other) for other in others)
+                    if after._is_translation:
+                        alternatives = tuple(map(_without_volatile, alternatives))
                     execution = replace(execution, alternatives=alternatives)
                     if not why_unreliable(execution):
                         seen = wrong[call.function] = actual
@@ -102,8 +117,7 @@ class Behaviour:
                     others.append(Schedule(threads, most_threads=1))
                 if (call.function, threads) not in wrong:
                     others += _other_orders(schedule, expected)
-                # Native runs do not show volatile accesses, so those may vary.
-                rest = (replace(self.run(call, fuel * 8, s), volatile=None) for s in others)
+                rest = (_without_volatile(self.run(call, fuel * 8, s)) for s in others)
                 execution = Execution(call, expected, actual, threads, tuple(rest))
                 looked_at[threads, call] = execution
                 if disagreement(execution) and not why_unreliable(execution):
@@ -114,6 +128,19 @@ class Behaviour:
         return [
             e if e.call.function in differing else replace(e, alternatives=()) for e in executions
         ]
+
+
+def _returned(run: Run) -> bool:
+    return run.ending is Ending.RETURNED
+
+
+def _without_volatile(run: Run) -> Run:
+    """Translated code does not show volatile accesses, so the input's may vary."""
+    return replace(run, volatile=None)
+
+
+def _other_sizes(usual: int) -> list[Schedule]:
+    return [Schedule(1), Schedule(2, contrary=True), Schedule(usual, most_threads=1)]
 
 
 def _other_orders(schedule: Schedule, run: Run) -> list[Schedule]:

@@ -15,9 +15,16 @@ from scopecheck.oracles.execution import counted, is_unsupported, is_wrong
 from scopefuzz.check.apply import apply_step, apply_translation, by_output, lowered_pair
 from scopefuzz.check.behaviour import Behaviour
 from scopefuzz.check.effort import SCREENING, Effort
-from scopefuzz.check.gather import Translated, with_interpreted_runs, with_native_runs
+from scopefuzz.check.gather import with_interpreted_runs
 from scopefuzz.check.judge import Failure, Judgement, judge_step
 from scopefuzz.check.subject import Subject
+from scopefuzz.check.translation import (
+    Runner,
+    Translated,
+    with_native_runs,
+    with_runs,
+    with_runs_on_threads,
+)
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 
@@ -40,6 +47,8 @@ class Report:
     rejection: str = ""
     """The diagnostics, if the target did not take the program at all."""
     ran_natively: bool = False
+    device_code_ran: bool | None = None
+    """None unless it was translated for a device."""
     compared: bool = False
     """Some run of an output was set beside one of its input."""
 
@@ -107,7 +116,7 @@ class Checker:
             for report in fresh:
                 report.note(Doubt.NO_TRANSLATOR)
             return
-        for report, outputs in self._translated(fresh, self._once):
+        for report, outputs in self._translated(fresh, self._once, with_runs_on_threads):
             if not outputs:
                 report.note(Doubt.NOT_LOWERED)
             elif outputs[0].outcome.status is not Status.OUTPUT:
@@ -171,7 +180,7 @@ class Checker:
         )
 
     def _translate(self, reports: Sequence[Report]) -> None:
-        for report, outputs in self._translated(reports, self.effort):
+        for report, outputs in self._translated(reports, self.effort, with_runs):
             if outputs:
                 report.steps.append((TRANSLATE, outputs[0].outcome.status, True))
                 self._finish_translation(report, outputs)
@@ -179,13 +188,13 @@ class Checker:
                 report.inconclusive.append(Inconclusive("execution", Gap(Doubt.NOT_LOWERED)))
 
     def _translated(
-        self, reports: Sequence[Report], effort: Effort
+        self, reports: Sequence[Report], effort: Effort, run: Runner
     ) -> Iterator[tuple[Report, list[Evidence]]]:
-        """Each distinct output with its native runs. None for a program that cannot be lowered."""
+        """Each distinct output with its runs. None for a program that cannot be lowered."""
         applied = apply_translation(self.target, [r.current.module for r in reports], effort)
         pairs = [(r, by_output(e) if e else []) for r, e in zip(reports, applied, strict=True)]
         programs = [Translated(e, r.subject, r.current) for r, outputs in pairs for e in outputs]
-        gathered = iter(with_native_runs(programs, self.target, effort))
+        gathered = iter(run(programs, self.target, effort))
         for report, outputs in pairs:
             if outputs:
                 report.subject.modules.append(outputs[0].before)
@@ -196,7 +205,9 @@ class Checker:
         self, report: Report, outputs: Sequence[Evidence], *, is_extra: bool = False
     ) -> None:
         source, executions = report.current.module, [e for o in outputs for e in counted(o)]
-        report.ran_natively = any(execution.actual for execution in executions)
+        report.ran_natively = any(execution.threads for execution in executions)
+        if outputs[0].outcome.llvm and outputs[0].outcome.llvm.is_for_device:
+            report.device_code_ran = any(e.actual and not is_unsupported(e) for e in executions)
         if not (any(map(is_wrong, executions)) and self._blame_lowering(report)):
             input = source if self.target.lowering_for(source) else outputs[0].before
             report.add(judge_step(TRANSLATE, outputs, input), is_extra=is_extra)

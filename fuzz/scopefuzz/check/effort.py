@@ -29,6 +29,11 @@ class Effort:
     """These two are as in `Conditions`."""
 
     @property
+    def budget(self) -> int:
+        """The fuel for a whole comparison."""
+        return 2 * self.fuel
+
+    @property
     def conditions(self) -> Conditions:
         return Conditions(
             self.time_scale,

@@ -22,7 +22,7 @@ from scopefuzz.generate.features import with_needs
 from scopefuzz.generate.program import new_builder
 from scopefuzz.generate.scope import Scope
 
-_NEEDS_A_WHOLE_PROGRAM = ("calls", "globals", "amdgpu", "nvptx")
+_NEEDS_A_WHOLE_PROGRAM = ("calls", "returned-buffers", "globals", "amdgpu", "nvptx")
 _ALLOCATING = ("slots", "scf-forall", "scf-parallel", "omp-parallel")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
 from scopecheck.dialects.llvm.types import POINTER, nested, pointer_in
 from scopecheck.ir import Op, Value, attributes
-from scopecheck.ir.layout import DataLayout, layout_of, lies_as_on_the_host
+from scopecheck.ir.layout import HOST, DataLayout, layout_of, lies_alike
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.types import Sort, parse_type, shaped
 from scopefuzz.generate import ops, values
@@ -37,9 +37,7 @@ def llvm_type(g: Builder, depth: int = 0) -> str:
     else:
         members = [nested(llvm_type(g, depth + 1)) for _ in range(g.choices.between(1, 3))]
         type = f"!llvm.struct<({', '.join(members)})>"
-    fits = len(cells_of(type)) <= _MAX_CELLS and lies_as_on_the_host(
-        parse_type(type), _LEAST_ALIGNED
-    )
+    fits = len(cells_of(type)) <= _MAX_CELLS and lies_alike(parse_type(type), _LEAST_ALIGNED, HOST)
     return type if fits else scalar_type(g, in_llvm=True)
 
 

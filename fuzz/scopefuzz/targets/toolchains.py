@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import fcntl
+import filecmp
 import os
 import re
 import shutil
@@ -90,6 +91,12 @@ def find(release: int) -> Toolchain | None:
 def any_libomp() -> Path | None:
     """For a toolchain that has none: the runtime keeps its interface from release to release."""
     return next(filter(None, (toolchain.libomp() for toolchain in reversed(installed()))), None)
+
+
+def another_libomp(first: str) -> Path | None:
+    """Of another release, going by its contents."""
+    found = filter(None, (toolchain.libomp() for toolchain in reversed(installed())))
+    return next((path for path in found if not filecmp.cmp(path, first, shallow=False)), None)
 
 
 def install(release: int, say: Callable[[str], object]) -> Toolchain:

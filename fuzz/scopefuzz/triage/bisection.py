@@ -63,7 +63,7 @@ def open_doubts(report: Report, sought: Sought | None) -> list[Inconclusive]:
     by_running = sought is None or (
         sought.kind is Kind.WRONG_CODE and sought.oracle in ("", "execution", "race", "ownership")
     )
-    harmless = [Doubt.DEVICE_CODE] if sought is None else []
+    harmless = []
     if report.compared:
         harmless += [Doubt.OUT_OF_FUEL, *(_AS_WHEN_FOUND if sought and sought.oracle else ())]
     return [

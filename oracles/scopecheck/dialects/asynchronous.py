@@ -8,6 +8,7 @@ from typing import Any
 from scopecheck.engine import teams
 from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
 from scopecheck.engine.runs import Undef
+from scopecheck.engine.tasks import Task
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import operand_groups
@@ -17,7 +18,7 @@ from scopecheck.ir.operands import operand_groups
 class Future:
     """A token, a value or a group."""
 
-    tasks: list[teams.Task]
+    tasks: list[Task]
     values: list[Any] = field(default_factory=list)
 
 
@@ -33,11 +34,11 @@ def execute(machine: Machine, op: Op) -> Step:
                 future.values.append(value)
 
         awaited = [task for operand in op.operands for task in env[operand].tasks]
-        task = teams.Task(machine.fork(f"task {len(context.groups[0])}"), body, awaited)
+        task = Task(machine, machine.fork(f"task {len(context.team.tasks)}"), body, None, awaited)
         futures = [Future([task]) for _ in op.results]
-        context.groups[0].append(task)
+        context.team.tasks.append(task)
         if not machine.schedule.contrary:
-            teams.finish(machine, task)
+            task.try_to_run()
         return futures
 
     return with_results(op, run)
@@ -47,7 +48,7 @@ def wait(machine: Machine, op: Op) -> Step:
     def run(env: Env) -> list[Any]:
         future: Future = env[op.operands[0]]
         for task in future.tasks:  # A member of a group may add others.
-            teams.finish(machine, task)
+            task.try_to_run()
         teams.wait_for(machine, future.tasks.copy())
         return future.values
 

@@ -12,7 +12,7 @@ from scopecheck.engine.elementwise import lift
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, Pointer
 from scopecheck.engine.runs import Poison, Undef
-from scopecheck.engine.values import filled, misused_heap, unsupported
+from scopecheck.engine.values import filled, misused_heap, undefined, unsupported
 from scopecheck.ir import Op
 from scopecheck.ir.symbols import (
     argument_contracts,
@@ -20,6 +20,7 @@ from scopecheck.ir.symbols import (
     form_of,
     is_declaration,
     signature,
+    symbol_name,
 )
 from scopecheck.ir.types import Sort, Type, parse_type
 
@@ -99,8 +100,14 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         return lambda pointer: free(machine, pointer[0], op) or ()  # type: ignore[func-returns-value]
     if name in stubs.DELAYS:
         return lambda arguments: [0] * len(op.results)
-    if name in stubs.THREAD_QUERIES:
-        return lambda arguments: [_thread_query(machine, name)]
+    if meaning := machine.library.get(name):
+        span = 1 << (parse_type(op.result.type).width if op.results else 0)
+
+        def run(arguments: list[Any]) -> Sequence[Any]:
+            result = meaning(machine, op, arguments) or 0
+            return [result % span if isinstance(result, int) else result]
+
+        return run
     function, results = machine.symbols[name], [parse_type(result.type) for result in op.results]
     logged = stubs.logged_positions(name, signature(function)[0], machine.declared)
     if (
@@ -126,24 +133,34 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
     return _under_contract(machine, function, function, invoke)
 
 
-def _thread_query(machine: Machine, name: str) -> int:
-    context = machine.thread.context
-    number, size = context.member if context else (0, 1)
-    return int(number if name == "omp_get_thread_num" else size)
+def callee(machine: Machine, function: Op, site: Op) -> Callee:
+    name = symbol_name(function)
+    if is_declaration(function):
+        return _stub(machine, name, site)
+    if machine.declared and name in machine.declared:
+        raise unsupported(f"what @{name} does, now that it has a body")
+    return invoker(machine, function, site)
+
+
+def function_at(pointer: Any) -> Op:
+    allocation = pointer.allocation if isinstance(pointer, Pointer) else None
+    function = allocation.origin if allocation and not (allocation.size or pointer.offset) else None
+    if not (isinstance(function, Op) and function.opdef.is_function):
+        raise undefined("a call through a pointer to no function")
+    return function
 
 
 def call(machine: Machine, op: Op) -> Step:
-    name = callee_name(op)
-    if not name:
-        raise unsupported("indirect calls")
-    function = machine.symbols[name]
-    if is_declaration(function):
-        invoke = _stub(machine, name, op)
-    elif machine.declared and name in machine.declared:
-        raise unsupported(f"what @{name} does, now that it has a body")
-    else:
-        invoke = invoker(machine, function, op)
-    invoke = _under_contract(machine, function, op, invoke)
+    def through_pointer(arguments: list[Any]) -> Sequence[Any]:
+        function = function_at(arguments[0])
+        if is_declaration(function) or len(signature(function)[0]) != len(arguments) - 1:
+            raise unsupported("indirect calls of what is only declared, or has another type")
+        return callee(machine, function, op)(arguments[1:])
+
+    invoke: Callee = through_pointer
+    if name := callee_name(op):
+        function = machine.symbols[name]
+        invoke = _under_contract(machine, function, op, callee(machine, function, op))
     operands, results = op.operands, op.results
 
     def step(env: Env) -> None:

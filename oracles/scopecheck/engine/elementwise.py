@@ -125,8 +125,8 @@ def comparison(op: Op, predicate: int) -> Step:
     compare = integers.comparison(predicate, scalar.width)
 
     def compare_open(_: object, a: Any, b: Any) -> Any:
-        is_fixed = predicate < 2 and type(a) is Address is type(b)
-        return compare(a.sample, b.sample) if is_fixed else lift(compare, a, b)
+        is_fixed = predicate < 2 and all(type(v) is Address or v == 0 for v in (a, b))
+        return compare(_parts(a)[0], _parts(b)[0]) if is_fixed else lift(compare, a, b)
 
     if scalar.sort is not Sort.POINTER:
         return _binary(op, int, compare, compare_open)

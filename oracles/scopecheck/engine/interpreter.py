@@ -14,6 +14,7 @@ from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory import READ_ONLY_DATA, Allocation, Pointer, descriptor
 from scopecheck.engine.memrefs import Elements
 from scopecheck.engine.runs import Ending, Fact, Run, Scalar, Undef
+from scopecheck.engine.runtime import LIBRARY, device
 from scopecheck.engine.threads import Schedule
 from scopecheck.engine.values import Stop, unsupported
 from scopecheck.ir import Module, Op
@@ -49,7 +50,9 @@ def _as_tensors(machine: Machine, function: Op, call: Call, results: Sequence[An
 
 class Interpreter:
     def __init__(self, module: Module) -> None:
-        self._machines = {prefix: Machine(scope) for prefix, scope in public_scopes(module).items()}
+        self._machines = {
+            prefix: Machine(scope, LIBRARY) for prefix, scope in public_scopes(module).items()
+        }
 
     def release(self) -> None:
         """The closures refer to the machine, so they would be left to the collector."""
@@ -87,7 +90,9 @@ class Interpreter:
             raise unsupported("which byte order a module with two data layouts has")
         buffers: dict[int | str, Allocation] = {}
         arguments = self._arguments(machine, call, signature(function)[0], buffers)
-        results = invoker(machine, function, function)(arguments)
+        invoke = invoker(machine, function, function)
+        on_device = machine.module.op.has(device.ALL_ON_DEVICE)
+        results = device.call(machine, invoke, arguments) if on_device else invoke(arguments)
         if machine.thread.context:
             teams.barrier(machine)
         if any(type.startswith("tensor") for type in call.result_types):
@@ -100,7 +105,9 @@ class Interpreter:
         memory = {name: {at: held.byte(at) for at in held.cells} for name, held in buffers.items()}
         run = Run(Ending.RETURNED, results=list(_scalars(results)), memory=memory)
         run.calls, run.pure_callees = machine.calls, machine.pure_callees
-        run.volatile, run.heap_blocks = machine.volatile, machine.heap_blocks
+        # Translation leaves no sign of which accesses come from a recipe.
+        run.volatile = None if machine.is_imported else machine.volatile
+        run.heap_blocks = machine.heap_blocks
         return run
 
     @staticmethod

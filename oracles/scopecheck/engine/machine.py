@@ -8,10 +8,11 @@ unordered tasks, uses fuel too, so that fuel bounds time.
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from scopecheck.engine import spaces
 from scopecheck.engine.arrays import Tensor
 from scopecheck.engine.memory import ANY_ALIGNMENT, Allocation, Pointer, resolve
 from scopecheck.engine.runs import Ending, Fact, Poison, Undef
@@ -25,6 +26,10 @@ from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type, parse_
 STACK_BYTES = 8 << 20
 """What Linux gives a process by default."""
 
+IMPORTED = "scopecheck.imported"
+"""An attribute of a module that was read from LLVM IR."""
+_ADDRESS_SHIFT = 32
+
 T = TypeVar("T")
 Env = dict[Any, Any]
 """From each value of the running function to what it holds."""
@@ -32,6 +37,8 @@ Step = Callable[[Env], Any]
 """A terminator's step gives the next block, or None to leave the region, and the values passed."""
 Meaning = Callable[["Machine", Op], Step]
 """What `OpDef.run` is."""
+Library = Mapping[str, Callable[["Machine", Op, list[Any]], Any]]
+"""Declared functions with a meaning. Each gets the call and its arguments, and gives any result."""
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
 _INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
@@ -46,8 +53,9 @@ def _constant(text: str, type: str) -> Any:
 
 
 class Machine:
-    def __init__(self, module: Module) -> None:
-        self.module = module
+    def __init__(self, module: Module, library: Library) -> None:
+        self.module, self.library = module, library
+        self.is_imported = module.op.has(IMPORTED)
         self.symbols = module.symbols()
         self.prepared: dict[Block, tuple[Env, list[Step], int]] = {}
         self.op_of: dict[Step, Op] = {}
@@ -61,8 +69,9 @@ class Machine:
         self.fuel, self._schedule, self.is_scheduled = fuel, schedule, False
         self.thread = Thread("the main thread")
         self.globals: dict[str, Pointer] = {}
-        self.addresses: dict[Allocation | None, int] = {}
-        """Made up for those allocations whose address was asked for."""
+        self._numbered: dict[Allocation | None, int] = {None: 0}
+        self.runtime: dict[Any, Any] = {}
+        """What OpenMP's runtime keeps for the whole program, such as who holds a lock."""
         self.calls: list[tuple[Any, ...]] = []
         self.volatile: list[tuple[Any, ...]] = []
         self.entered: set[Block] = set()
@@ -158,6 +167,16 @@ class Machine:
         """An index that control flow or an address depends on."""
         return (self.decide(value) ^ _INDEX_SIGN) - _INDEX_SIGN
 
+    def number_of(self, pointer: Pointer) -> int:
+        """A made-up address."""
+        base = self._numbered.setdefault(pointer.allocation, len(self._numbered))
+        return (base << _ADDRESS_SHIFT) + pointer.offset
+
+    def pointer_at(self, number: int) -> Pointer:
+        base, offset = divmod(number, 1 << _ADDRESS_SHIFT)
+        is_known = 0 <= base < len(self._numbered)
+        return Pointer(list(self._numbered)[base], offset) if is_known else Pointer(None, number)
+
     def spend(self, fuel: int) -> None:
         """Before work that no block accounts for."""
         self.fuel -= fuel
@@ -173,9 +192,9 @@ class Machine:
     def alignment(self, type: Type, op: Op) -> int:
         """Of memory that `op` makes for a type: what it states, or else what any machine gives."""
         stated = attributes.integer(op.get("alignment", "0"))
-        return stated or max(
-            self.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment
-        )
+        usual = max(self.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment)
+        # LLVM IR states one everywhere, also where its source left it to the machine.
+        return max(stated, usual) if self.is_imported else stated or usual
 
     def allocation(
         self, size: int, origin: Op | str, background: bytes | Undef | Poison, alignment: int
@@ -190,6 +209,8 @@ class Machine:
         if thread.stack_bytes > STACK_BYTES:
             raise Stop(Ending.STACK_OVERFLOW, f"more than {STACK_BYTES >> 20} MiB of allocas live")
         allocation = self.allocation(size, origin, background, alignment)
+        if thread.hardware:
+            allocation.owner, allocation.space = thread.hardware, spaces.PRIVATE
         thread.stack.append(allocation)
         return Pointer(allocation, 0)
 
@@ -204,6 +225,8 @@ class Machine:
         allocation, offset = resolve(pointer, size)
         if writes and allocation.locked:
             raise undefined(f"a write to memory {allocation.locked}")
+        if allocation.owner:
+            spaces.require_reach(allocation, self.thread.hardware)
         if self.concurrent and size:
             if allocation.history is None or allocation.history.epoch != self.epoch:
                 allocation.history = History(self.epoch)

@@ -20,9 +20,12 @@ from scopecheck.ir.types import Sort, Type, parse_type, strides_of
 MAX_ALLOCATION_BYTES = 1 << 24
 UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
 UNWRITTEN_MEMREF = Poison("unwritten memory")
+PIECED_TOGETHER = Undef(None)
+"""A pointer that was read from bytes that are not those of one whole pointer."""
 DEAD = Poison("memory outside its lifetime")
 ANY_ALIGNMENT = 1 << 32
 """For memory that the runtime lays out. No access to it is taken for misaligned."""
+MISALIGNED = "an access that may be misaligned"
 READ_ONLY_DATA = "that is constant"
 _FIRST_PAGE = 4096
 BYTE = parse_type("i8")
@@ -40,7 +43,7 @@ class Cell:
 class Allocation:
     __slots__ = (
         *("alignment", "background", "cells", "dead", "heap", "history", "is_big_endian"),
-        *("lifetime", "locked", "origin", "size"),
+        *("lifetime", "locked", "origin", "owner", "size", "space"),
     )
 
     def __init__(
@@ -67,6 +70,9 @@ class Allocation:
         """Markers have set its lifetime, so it may share its address with another."""
         self.heap = False
         self.history: Any = None
+        self.owner: tuple[int, ...] = ()
+        self.space = 0
+        """These two are as in `spaces`."""
 
     def byte(self, offset: int) -> Scalar:
         cell = self.cells.get(offset)
@@ -111,7 +117,7 @@ class Allocation:
             sample |= int(byte) << self._shift(index, size)
         if type.sort is Sort.POINTER:
             if mask and any(map(_holds_an_address, map(cells.get, range(offset, offset + size)))):
-                raise unsupported("pointers that are put together from parts")
+                return PIECED_TOGETHER
             return Undef(None) if mask else Pointer(None, sample)
         return from_bits(Undef(sample, mask), type)
 
@@ -161,6 +167,8 @@ def _pointer_byte(cell: Cell, shift: int) -> Scalar:
 def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
     """Where an access of `size` bytes goes, if it is a defined one."""
     if type(pointer) is not Pointer:
+        if pointer is PIECED_TOGETHER:
+            raise unsupported("pointers that are put together from parts")
         raise undefined("access through an undefined pointer")
     allocation, offset = pointer
     if allocation is None:

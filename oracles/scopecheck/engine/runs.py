@@ -36,7 +36,7 @@ class Near(Undef):
 
 @dataclass(frozen=True, slots=True)
 class Address(Undef):
-    """Where an allocation lies. All that is fixed is whether two are the same."""
+    """Where an allocation lies. All that is fixed is whether it is another, or null."""
 
 
 Scalar = int | float | Poison | Undef
@@ -62,6 +62,8 @@ class Fact(Enum):
     """A reduction rounded floats, in an order that is the runtime's choice."""
     USES_TENSORS = auto()
     """Whoever gives them memory may leave it to a later pass to free it."""
+    ALIGNED_BY_LUCK = auto()
+    """An access that states no alignment went to memory that need not have that of its type."""
     TASK_IN_LEAGUE = auto()
     """A task was started in teams with no parallel region between."""
     LOOP_OF_LONE_THREADS = auto()

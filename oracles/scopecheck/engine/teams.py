@@ -1,32 +1,48 @@
-"""OpenMP's threads: teams that meet at barriers, and tasks."""
+"""OpenMP's teams: threads that take turns, meet at barriers and wait for locks.
+
+The omp dialect and the model of the runtime's calls both stand on this, and on `tasks`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, NamedTuple
 
 from greenlet import getcurrent, greenlet
 
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.runs import Ending, Fact
+from scopecheck.engine.runs import Ending
 from scopecheck.engine.threads import Thread
-from scopecheck.engine.values import Stop, undefined
+from scopecheck.engine.values import Stop, undefined, unsupported
 
+MAX_SIZE = 32
+"""Native runs have no more threads than this."""
+_NESTED_SIZE = 2
 _PREEMPTED = object()
 
 Share = tuple[int, int]
 """A thread's number among those that divide some work, and how many they are."""
 
 
+class _Waiting(NamedTuple):
+    is_ready: Callable[[], object]
+    reason: str
+
+
 @dataclass(eq=False)
-class Task:
-    thread: Thread
-    body: Callable[[], object] | None
-    """None once it has started."""
-    predecessors: list[Task]
+class Team:
+    """Or a league, whose members are the first threads of its teams."""
+
+    scheduler: greenlet | None = None
+    tasks: list[Any] = field(default_factory=list)
+    """Those that its next barrier waits for."""
+    shared: dict[Any, Any] = field(default_factory=dict)
+    cancelled: set[str] = field(default_factory=set)
+    """The kinds of construct."""
 
 
 @dataclass(frozen=True)
@@ -35,16 +51,25 @@ class Context:
 
     member: Share = (0, 1)
     league: Share = (0, 1)
+    team: Team = field(default_factory=Team)
+    peers: Team | None = None
+    """The league, if no parallel region stands between here and the teams."""
     scheduler: greenlet | None = None
-    groups: tuple[list[Task], ...] = field(default_factory=lambda: ([],))
-    """The team's tasks, then those of each task group around here. A new task joins them all."""
-    children: list[Task] = field(default_factory=list)
-    """Those that have not been waited for."""
-    dependences: dict[Any, tuple[list[Task], list[Task]]] = field(default_factory=dict)
+    """What runs other threads while this one waits."""
+    identity: int = 0
+    """The runtime's number for the thread. A team's first thread keeps that of its parent."""
+    level: int = 0
+    """The parallel regions around here."""
+    own: dict[str, Any] = field(default_factory=dict)
+    """What the runtime keeps for this thread between two calls."""
+    met: Counter[str] = field(default_factory=Counter)
+    groups: tuple[list[Any], ...] = ()
+    """The tasks of each task group around here. A new task joins them all."""
+    children: list[Any] = field(default_factory=list)
+    """The tasks that have not been waited for."""
+    dependences: dict[Any, tuple[list[Any], list[Any]]] = field(default_factory=dict)
     """For each address that a child depends on: the last that writes it, and its readers since."""
     in_task: bool = False
-    is_league_member: bool = False
-    """No parallel region stands between here and the teams."""
     thread_limit: int | None = None
 
 
@@ -53,6 +78,33 @@ def context_of(machine: Machine) -> Context:
         machine.thread.context = Context()
     context: Context = machine.thread.context
     return context
+
+
+def new_identity(machine: Machine) -> int:
+    return int(next(machine.runtime.setdefault("identities", count(1))))
+
+
+def alone(outer: Context) -> Context:
+    """For a parallel region that the thread runs by itself."""
+    return Context(
+        league=outer.league,
+        scheduler=outer.scheduler,
+        identity=outer.identity,
+        level=outer.level + 1,
+        thread_limit=outer.thread_limit,
+    )
+
+
+def size_of(machine: Machine, requested: int | None, *, league: bool) -> int:
+    """Of the team or league that this thread starts now."""
+    schedule, context = machine.schedule, machine.thread.context
+    is_nested = machine.thread.depth or league
+    size = requested or min(schedule.team_size, _NESTED_SIZE if is_nested else MAX_SIZE)
+    limit = context.thread_limit if context else None
+    size = min(size, limit or size, schedule.most_threads or size)
+    if size > MAX_SIZE:
+        raise unsupported(f"teams of more than {MAX_SIZE} threads")
+    return size
 
 
 def run_team(
@@ -67,63 +119,132 @@ def run_team(
     parent, depth = machine.thread, machine.call_depth
     outer: Context = parent.context or Context()
     machine.largest_team = max(machine.largest_team, size)
-    tasks: list[Task] = []
-    members = {}
+    team, routines = Team(getcurrent()), {}
     for number in range(size):
         thread = machine.fork(f"{'team' if league else 'thread'} {number}")
-        if league:
-            context = Context(league=(number, size), groups=(tasks,), is_league_member=True)
-        else:
-            context = Context((number, size), outer.league, getcurrent(), (tasks,))
-        thread.context = replace(context, thread_limit=thread_limit or outer.thread_limit)
-        members[thread] = (greenlet(body), depth)
-    threads = list(members)
-    while True:
-        ready = machine.in_some_order(threads)
-        while ready:
-            thread = machine.thread = ready.pop(0)
-            routine, machine.call_depth = members[thread]
-            if routine.switch() is _PREEMPTED and machine.dice:
-                ready.insert(machine.dice.randint(0, len(ready)), thread)
-            members[thread] = (routine, machine.call_depth)
-        wait_for(machine, tasks)
-        finished = [routine.dead for routine, _ in members.values()]
-        if all(finished):
-            break
-        if any(finished):
+        thread.context = Context(
+            (0, 1) if league else (number, size),
+            (number, size) if league else outer.league,
+            Team(tasks=team.tasks) if league else team,
+            team if league else None,
+            team.scheduler,
+            new_identity(machine) if number else outer.identity,
+            outer.level + (not league),
+            thread_limit=thread_limit or outer.thread_limit,
+        )
+        routines[thread] = greenlet(body)
+    threads, depths = list(routines), dict.fromkeys(routines, depth)
+    while going := [thread for thread in threads if not routines[thread].dead]:
+        _take_turns(machine, parent, going, routines, depths)
+        wait_for(machine, team.tasks)
+        waiting = [thread for thread in threads if not routines[thread].dead]
+        if 0 < len(waiting) < size and "parallel" not in team.cancelled:
             raise Stop(Ending.DEADLOCK, "only some threads of a team reach a barrier")
-        for thread in threads:
+        for thread in threads if waiting else ():
             machine.thread.acquire(thread.release())
         met = machine.thread.release()
-        for thread in threads:
+        for thread in waiting:
             thread.acquire(met)
+        team.cancelled &= {"parallel"}
     machine.thread, machine.call_depth = parent, depth
     machine.join(threads)
 
 
-def barrier(machine: Machine) -> None:
+def _take_turns(
+    machine: Machine,
+    parent: Thread,
+    threads: list[Thread],
+    routines: dict[Thread, greenlet],
+    depths: dict[Thread, int],
+) -> None:
+    """Until each has ended or stands at a barrier."""
+    ready, blocked = machine.in_some_order(threads), dict[Thread, _Waiting]()
+    while ready or blocked:
+        if not ready:
+            machine.thread, reason = parent, next(iter(blocked.values())).reason
+            wait_until(machine, lambda: any(w.is_ready() for w in blocked.values()), reason)
+            ready = [thread for thread, waiting in blocked.items() if waiting.is_ready()]
+        thread = machine.thread = ready.pop(0)
+        blocked.pop(thread, None)
+        machine.call_depth = depths[thread]
+        answer = routines[thread].switch()
+        depths[thread] = machine.call_depth
+        if isinstance(answer, _Waiting):
+            blocked[thread] = answer
+        elif answer is _PREEMPTED and machine.dice:
+            ready.insert(machine.dice.randint(0, len(ready)), thread)
+
+
+def wait_for(machine: Machine, tasks: list[Any]) -> None:
+    """Also for the tasks that are added to the list meanwhile. It is empty afterwards."""
+    for task in tasks:
+        task.try_to_run()
+    for task in tasks:
+        task.finish()
+    machine.thread.join([task.thread for task in tasks])
+    tasks.clear()
+
+
+def wait_until(machine: Machine, is_ready: Callable[[], object], reason: str) -> None:
+    """Let other threads run meanwhile. This orders nothing."""
+    while not is_ready():
+        thread = machine.thread
+        scheduler = thread.context.scheduler if thread.context else None
+        if scheduler is None or scheduler is getcurrent():
+            raise Stop(Ending.DEADLOCK, reason)
+        machine.spend(1)
+        scheduler.switch(_Waiting(is_ready, reason))
+        machine.thread = thread
+
+
+def barrier(machine: Machine, team: Team | None = None) -> None:
+    """By default among the thread's own team."""
     context = context_of(machine)
     if context.in_task:
         raise undefined("a barrier within a task")
-    machine.thread.constructs = 0
-    if context.scheduler is not None:
-        context.scheduler.switch()
+    machine.thread.constructs, team = 0, team or context.team
+    if team.scheduler is not None:
+        team.scheduler.switch()
     else:
-        wait_for(machine, context.groups[0])
-    wait_for_children(machine)
+        wait_for(machine, team.tasks)
+        team.cancelled &= {"parallel"}
+    wait_for(machine, context.children)
+    context.dependences.clear()
+
+
+def shared(machine: Machine, kind: str, fresh: Any, team: Team | None = None) -> Any:
+    """What the team shares for the next construct of a kind. The first to get there brings it."""
+    context = context_of(machine)
+    context.met[kind] += 1
+    return (team or context.team).shared.setdefault((kind, context.met[kind]), fresh)
 
 
 def holding(machine: Machine, lock: str) -> AbstractContextManager[None]:
-    """Under a random schedule, other threads may get there first."""
-    context = machine.thread.context
-    if (
-        machine.dice
-        and context
-        and context.scheduler
-        and not (context.in_task or machine.thread.locks)
-    ):
-        context.scheduler.switch(_PREEMPTED)
+    """For a few accesses, between which no thread waits."""
+    _let_others_go_first(machine)
     return machine.thread.holding(lock)
+
+
+def _let_others_go_first(machine: Machine) -> None:
+    context = machine.thread.context
+    is_free = context and context.team.scheduler and not (context.in_task or machine.thread.locks)
+    if machine.dice and is_free:
+        context.team.scheduler.switch(_PREEMPTED)
+
+
+def lock(machine: Machine, name: str) -> None:
+    _let_others_go_first(machine)
+    held = machine.runtime.setdefault("locks", set())
+    wait_until(machine, lambda: name not in held, "a thread waits for a lock that is never freed")
+    held.add(name)
+    machine.thread.locks |= {name}
+
+
+def unlock(machine: Machine, name: str) -> None:
+    if name not in machine.thread.locks:
+        raise undefined("a thread frees a lock that it does not hold")
+    machine.runtime["locks"].remove(name)
+    machine.thread.locks -= {name}
 
 
 def next_construct(machine: Machine) -> int:
@@ -137,74 +258,30 @@ def next_construct(machine: Machine) -> int:
     return thread.constructs + rounds + schedule.rotation
 
 
-def spawn(
-    machine: Machine,
-    capture: Callable[[], Any],
-    body: Callable[[Any], object],
-    dependences: Sequence[tuple[Any, bool]] = (),
-) -> Task:
-    """`capture` runs now, in the creating thread; the task owns its allocas and gets its result."""
-    parent, context = machine.thread, context_of(machine)
-    mark = len(parent.stack)
-    captured = capture()
-    thread = machine.fork(f"task {len(context.groups[0])}")
-    thread.stack, parent.stack[mark:] = parent.stack[mark:], []
-    thread.stack_bytes = sum(allocation.size for allocation in thread.stack)
-    parent.stack_bytes -= thread.stack_bytes
-    thread.context = replace(context, children=[], dependences={}, in_task=True)
-    if context.is_league_member:
-        machine.facts.add(Fact.TASK_IN_LEAGUE)
-    task = Task(thread, partial(body, captured), [])
-    for address, writes in dependences:
-        writer, readers = context.dependences.setdefault(address, ([], []))
-        task.predecessors += [t for t in (writer + readers if writes else writer) if t is not task]
-        if writes:
-            context.dependences[address] = ([task], [])
-        else:
-            readers.append(task)
-    for tasks in (context.children, *context.groups):
-        tasks.append(task)
-    if not machine.schedule.contrary:
-        finish(machine, task)
-    return task
+def is_chosen(machine: Machine) -> bool:
+    """For the next piece of work that one thread of the team does."""
+    (number, size), work_item = context_of(machine).member, next_construct(machine)
+    return (-1 - work_item if machine.schedule.contrary else work_item) % size == number
 
 
-def finish(machine: Machine, last: Task) -> None:
-    """Run it, after what it depends on."""
-    waiting, pending = machine.thread, [last]
-    while pending:
-        task = pending[-1]
-        if unfinished := [other for other in task.predecessors if other.body]:
-            pending += unfinished
-            continue
-        body, pending.pop().body = task.body, None
-        if body:
-            machine.thread = task.thread
-            for other in task.predecessors:
-                task.thread.acquire(other.thread.release())
-            machine.fuel -= len(task.thread.clock) * len(task.predecessors)
-            body()
-            machine.pop_stack(0)
-    machine.thread = waiting
+@dataclass(eq=False)
+class Turns:
+    """The iterations of a loop, where a part of each must come in their order."""
 
+    turn: int = 0
+    clock: dict[Thread, int] = field(default_factory=dict)
 
-def wait_for(machine: Machine, tasks: list[Task]) -> None:
-    """Also for the tasks that are added to the list meanwhile. It is empty afterwards."""
-    for task in tasks:
-        finish(machine, task)
-    machine.thread.join([task.thread for task in tasks])
-    tasks.clear()
+    def wait(self, machine: Machine, iteration: int) -> None:
+        reason = "an iteration of an ordered loop waits for one that never ends"
+        wait_until(machine, lambda: self.turn >= iteration, reason)
 
+    def enter(self, machine: Machine, iteration: int) -> None:
+        self.wait(machine, iteration)
+        machine.thread.acquire(self.clock)
 
-def wait_for_children(machine: Machine) -> None:
-    context = context_of(machine)
-    wait_for(machine, context.children)
-    context.dependences.clear()
+    def leave(self, machine: Machine) -> None:
+        self.clock = machine.thread.release()
 
-
-def task_group(machine: Machine, body: Callable[[], object]) -> None:
-    thread, outer = machine.thread, context_of(machine)
-    thread.context = replace(outer, groups=(*outer.groups, []))
-    body()
-    wait_for(machine, thread.context.groups[-1])
-    thread.context = outer
+    def end(self, machine: Machine, iteration: int) -> None:
+        self.wait(machine, iteration)
+        self.turn = iteration + 1

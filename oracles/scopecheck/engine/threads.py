@@ -32,13 +32,14 @@ class Schedule:
 
     team_size: int = 3
     contrary: bool = False
-    """Iterations and threads go last to first, and tasks run as late as they may."""
+    """Iterations and threads go last to first, tasks run as late as they may, and cancellation is
+    switched on."""
     most_threads: int | None = None
     """A runtime may give a team fewer than it asks for."""
     rotation: int = 0
     """This many threads move from the front of the order to its end."""
     seed: int = 0
-    """Unless it is zero, threads take turns at random, and loops are divided in blocks."""
+    """Unless it is zero, threads take turns at random, and loops are divided in other ways."""
 
 
 class Thread:
@@ -58,6 +59,8 @@ class Thread:
         """What OpenMP knows about it."""
         self.coordinates: Mapping[str, Sequence[int]] = {}
         """On a GPU: its ids and the sizes of its launch."""
+        self.hardware: tuple[int, ...] = ()
+        """In translated device code: where it runs, as in `spaces`."""
         self.constructs = 0
         """The worksharing constructs that it has met since the last barrier."""
         self.in_recipe = False
@@ -66,7 +69,7 @@ class Thread:
     def fork(self, name: str) -> Thread:
         child = Thread(f"{name} of {self.name}"[:_LONGEST_NAME] if self.depth else name)
         child.clock, child.depth, child.context = self.release(), self.depth + 1, self.context
-        child.coordinates = self.coordinates
+        child.coordinates, child.hardware = self.coordinates, self.hardware
         return child
 
     def follows(self, other: Thread, time: int) -> bool:

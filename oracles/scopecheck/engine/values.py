@@ -110,6 +110,8 @@ def undef(type: Type) -> Any:
 
 
 def parse_constant(text: str, type: Type) -> Any:
+    if type.sort is Sort.ARRAY and text.startswith('"'):
+        return tuple(attributes.string(text))
     if type.sort in (Sort.VECTOR, Sort.ARRAY, Sort.TENSOR) and text.startswith("dense<"):
         leaves = (
             [type.element] * math.prod(type.shape) if type.sort is Sort.TENSOR else scalars(type)

@@ -52,6 +52,16 @@ def dense(literals: Sequence[str], type: Type) -> str:
     return f"dense<{rows[0]}> : {type.text}"
 
 
+def string(text: str) -> bytes:
+    """The bytes of a string literal, of MLIR or of LLVM IR."""
+
+    def unescaped(match: re.Match[bytes]) -> bytes:
+        code = match[1]
+        return bytes([int(code, 16)]) if code[1:] else {b"n": b"\n", b"t": b"\t"}.get(code, code)
+
+    return re.sub(rb"\\([\dA-Fa-f]{2}|.)", unescaped, text[1 : text.rindex('"')].encode())
+
+
 def symbol(text: str) -> str:
     """The name in `@name`, `@"name"` or `"name"`."""
     return text.removeprefix("@").strip('"')

@@ -96,12 +96,12 @@ def layout_of(type: Type, rules: DataLayout = HOST) -> Layout | None:
     return Layout(_round_up(size, alignment), alignment, tuple(offsets))
 
 
-def lies_as_on_the_host(type: Type, rules: DataLayout) -> bool:
+def lies_alike(type: Type, first: DataLayout, second: DataLayout) -> bool:
     """Whether the two agree on every offset within `type`."""
-    host, theirs = layout_of(type), layout_of(type, rules)
-    if host and theirs and (host.stride, host.offsets) != (theirs.stride, theirs.offsets):
+    ours, theirs = layout_of(type, first), layout_of(type, second)
+    if ours and theirs and (ours.stride, ours.offsets) != (theirs.stride, theirs.offsets):
         return False
-    return all(lies_as_on_the_host(member, rules) for member in type.members)
+    return all(lies_alike(member, first, second) for member in type.members)
 
 
 def data_layout(module: Module) -> DataLayout:

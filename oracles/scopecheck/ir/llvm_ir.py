@@ -15,23 +15,26 @@ from scopecheck.ir import graph
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import Sort, Type, parse_type
 
-_NAME = r'(?:[-\w$.]+|"[^"]*")'
-_HEADER = re.compile(rf"(?:define|declare) (.*?) ?@({_NAME})\(")
-_LABEL = re.compile(rf"({_NAME}):")
-_LOCAL = re.compile(rf"%{_NAME}")
-_INCOMING = re.compile(rf"\[ (%{_NAME}), %({_NAME}) \]")
-_TARGET = re.compile(rf"label %({_NAME})")
-_CALL = re.compile(rf"(?:\w+ )?call .*?@({_NAME})\(")
-_GLOBAL = re.compile(rf"^@({_NAME}) = ((?:\w+(?:\(\d+\))? )*?)global (.*)", re.MULTILINE)
-_SIMPLE_TYPE = re.compile(rf"ptr(?: addrspace\(\d+\))?|i\d+\b|half|float|double|void|%{_NAME}")
+NAME = r'(?:[-\w$.]+|"[^"]*")'
+_HEADER = re.compile(rf"(?:define|declare) (.*?) ?@({NAME})\(")
+_LABEL = re.compile(rf"({NAME}):")
+_LOCAL = re.compile(rf"%{NAME}")
+_PARAMETER = re.compile(rf" (%{NAME})$")
+_INCOMING = re.compile(rf"\[ (%{NAME}), %({NAME}) \]")
+_TARGET = re.compile(rf"label %({NAME})")
+_CALL = re.compile(rf"(?:\w+ )?call .*?@({NAME})\(")
+_GLOBAL = re.compile(rf"^@({NAME}) = ((?:\w+(?:\(\d+\))? )*?)global (.*)", re.MULTILINE)
+_SIMPLE_TYPE = re.compile(rf"ptr(?: addrspace\([\d:]+\))?|i\d+\b|half|b?float|double|void|%{NAME}")
+_BRACKET = re.compile(r'[{"]|\([^()]*[(,]|\[[^][]*[\[,]|<[^<>]*,|^$')
 _AS_MLIR = (
     (r"<(\d+) x (\w+)>", r"vector<\1x\2>"),
-    (r"<\{ ?(.*) ?\}>", r"struct<packed (\1)>"),
+    (r"<\{ ?", "struct<packed ("),
+    (r" ?\}>", ")>"),
     (r"\{ ?", "struct<("),
     (r" ?\}", ")>"),
     (r"\[", "array<"),
     (r"\]", ">"),
-    (r"ptr addrspace\((\d+)\)", r"ptr<\1>"),
+    (r"ptr addrspace\(([\d:]+)\)", r"ptr<\1>"),
     (r"half\b", "f16"),
     (r"bfloat\b", "bf16"),
     (r"float\b", "f32"),
@@ -54,8 +57,9 @@ def as_type(text: str) -> Type:
     return parse_type(text)
 
 
-def _operands(text: str) -> list[str]:
-    return bracketed(f"({text})", 0)[0]
+def operands(text: str) -> list[str]:
+    """The parts of `text` between its outer commas."""
+    return bracketed(f"({text})", 0)[0] if _BRACKET.search(text) else text.split(", ")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,8 +92,8 @@ class Instruction:
         match = re.match(r"(?:load|store) (?:atomic )?(?:volatile )?(.*)", self.body)
         if match is None:
             return None
-        value, address = _operands(match[1])[:2]
-        name = re.search(rf"[%@]{_NAME}", address)
+        value, address = operands(match[1])[:2]
+        name = re.search(rf"[%@]{NAME}", address)
         return as_type(leading_type(value)), name[0] if name else address
 
     def field_type(self) -> Type | None:
@@ -97,7 +101,7 @@ class Instruction:
         match = re.match(r"getelementptr (?:inbounds |nuw |nusw )*(\{.*)", self.body)
         if match is None:
             return None
-        base, _, _, *indices = _operands(match[1])
+        base, _, _, *indices = operands(match[1])
         type = as_type(base)
         for index in (text.split()[-1] for text in indices if not text.startswith("!")):
             if type.sort is not Sort.STRUCT or not index.isdigit():
@@ -140,6 +144,8 @@ class Function:
     result: str
     parameters: list[str]
     """With their attributes, without their names."""
+    names: list[str]
+    """Of the parameters of a definition."""
     blocks: list[Block] = field(default_factory=list)
 
     def parameter_types(self) -> list[Type]:
@@ -162,7 +168,7 @@ class Function:
 
 
 def _alloca(instruction: Instruction, block: Block) -> Alloca:
-    type, *rest = _operands(instruction.body.removeprefix("alloca "))
+    type, *rest = operands(instruction.body.removeprefix("alloca "))
     count = next((item.split()[-1] for item in rest if re.match(r"i\d+ ", item)), "1")
     space = re.search(r", addrspace\((\d+)\)", instruction.body[len("alloca ") + len(type) :])
     known = int(count) if count.isdigit() else None
@@ -182,6 +188,11 @@ class LlvmModule:
     @property
     def is_for_device(self) -> bool:
         return self.triple.startswith(("amdgcn", "nvptx"))
+
+    @property
+    def calls_runtime(self) -> bool:
+        """That of OpenMP."""
+        return "@__kmpc_" in self.text
 
     @cached_property
     def alloca_space(self) -> int:
@@ -228,7 +239,10 @@ def _function(header: re.Match[str], line: str) -> Function:
     words = re.sub(r"\b\w+\([^()]*\) ", "", header[1] + " ").strip()
     start = re.search(r"[{[<]|\bptr\b|\S+$", words)
     result = header[1][header[1].rfind("ptr") :] if start and start[0] == "ptr" else ""
-    parameters = [re.sub(rf" %{_NAME}$", "", item) for item in bracketed(line, header.end() - 1)[0]]
+    items = bracketed(line, header.end() - 1)[0]
     return Function(
-        header[2].strip('"'), result or words[start.start() if start else 0 :], parameters
+        header[2].strip('"'),
+        result or words[start.start() if start else 0 :],
+        [_PARAMETER.sub("", item) for item in items],
+        [name for item in items for name in _PARAMETER.findall(item)],
     )

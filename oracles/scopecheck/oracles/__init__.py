@@ -22,13 +22,13 @@ from scopecheck.oracles import (
 
 ORACLES: dict[str, Callable[[Evidence], Iterable[OracleResult]]] = {
     "alloca-scope": alloca_scope.judge,
+    "address-space": address_space.judge,
     "race": race.judge,
     "ownership": ownership.judge,
     "execution": execution.judge,
     "symbols": symbols.judge,
     "erase-before-use": erase_before_use.judge,
     "dominance": dominance.judge,
-    "address-space": address_space.judge,
     "verifier": verifier.judge,
     "crash": crash.judge,
     "hang": hang.judge,

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 
 from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.evidence import Evidence, Execution, Freeing, Kind, OracleResult, Symptom, Violation
-from scopecheck.oracles.execution import LEAK, why_unreliable
+from scopecheck.oracles.execution import LEAK, counted, why_unreliable
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
-    for execution in evidence.executions:
+    for execution in (one for one in counted(evidence) if not one.threads):
         call, actual = execution.call, execution.actual
         if actual is None:
             continue

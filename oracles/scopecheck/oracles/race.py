@@ -28,11 +28,13 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         if any(run.ending is Ending.RACE for run in (execution.expected, *execution.alternatives)):
             yield Inconclusive("race", Gap(Doubt.INPUT_RACES))
             return
-    for execution in evidence.executions:
+    for execution in counted(evidence):
         actual = execution.actual
         if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
             message = f"for {execution.call}, with no order between them, {actual.detail}"
-            symptom = SHARED_ALLOCA if actual.on_stack else Symptom("a race")
+            symptom = (
+                SHARED_ALLOCA if actual.on_stack and not evidence.interpreted else Symptom("a race")
+            )
             right = f"for {execution.call}, it has no race, as the input has none"
             yield Violation("race", Kind.WRONG_CODE, message, symptom, execution, expected=right)
             return

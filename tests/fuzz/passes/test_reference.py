@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from benchmarks.generator import rejected
-from scopecheck.evidence import Doubt, Status
+from scopecheck.evidence import Status
 from scopecheck.oracles import ORACLES
 from scopefuzz.campaign import selftest
 from scopefuzz.check.checker import Checker
@@ -27,7 +27,7 @@ def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
     subjects = [Subject(module, range(3)) for module in generated(REFERENCE, profile, 40)]
     reports = Checker(REFERENCE).check(subjects, ("inline", "mem2reg", "translate"))
     assert [report.failures[0].violations[0].message for report in reports if report.failures] == []
-    assert {d.gap.doubt for report in reports for d in report.inconclusive} <= {Doubt.DEVICE_CODE}
+    assert [doubt.reason for report in reports for doubt in report.inconclusive] == []
     assert all(report.ran_natively for report in reports) or profile is Profile.DEVICE
 
 

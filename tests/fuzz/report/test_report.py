@@ -72,7 +72,7 @@ def test_the_page_in_a_browser(night):
         page.goto((night / "report.html").as_uri())
 
         sections = page.locator("section").evaluate_all("all => all.map(section => section.id)")
-        assert sections == ["open", "over-time", "inconclusive", "coverage"]
+        assert sections == ["open", "over-time", "inconclusive", "passes", "coverage"]
         assert "<img src=x onerror=alert(1)>" in page.locator(".regressed .message").inner_text()
         assert page.locator("img, a[href^=javascript]").count() == 0
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scopecheck.dialects import cf
-from scopecheck.dialects.llvm import functions, memory, types, values, vectors
+from scopecheck.dialects.llvm import atomics, functions, memory, types, values, vectors
 from scopecheck.engine.machine import unreachable
 from scopecheck.ir.opdef import Dialect, OpDef
 
@@ -17,6 +17,7 @@ DIALECT = Dialect(
         *values.OPS,
         *vectors.OPS,
         *memory.OPS,
+        *atomics.OPS,
         *functions.OPS,
         *cf.branches("llvm"),
         OpDef("llvm.intr.assume", cf.check),

@@ -11,21 +11,21 @@ from scopecheck.dialects.llvm.functions import (
     has_hidden_linkage,
     read_contracts,
 )
-from scopecheck.engine import elementwise as each
-from scopecheck.engine import integers, stubs, teams
+from scopecheck.engine import spaces, stubs, teams
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, forward, nothing
 from scopecheck.engine.memory import (
     BYTE,
     DEAD,
+    MISALIGNED,
     NULL,
     READ_ONLY_DATA,
     UNWRITTEN_LLVM,
     Pointer,
     is_aligned,
 )
-from scopecheck.engine.runs import Poison
+from scopecheck.engine.runs import Address, Fact, Poison
 from scopecheck.engine.threads import ATOMIC
-from scopecheck.engine.values import from_bits, parse_constant, undefined, unsupported
+from scopecheck.engine.values import from_bits, parse_constant, undef, undefined, unsupported
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.layout import Layout, layout_of
 from scopecheck.ir.opdef import OpDef
@@ -34,14 +34,12 @@ from scopecheck.ir.types import Sort, Type, parse_type
 
 DYNAMIC_GEP_INDEX = -(2**31)
 _OUTSIDE_LIFETIME = "outside its lifetime"
-_MISALIGNED = "an access that may be misaligned"
-_ADDRESSES = 1 << 64
-_ATOMIC_UPDATES = {0: "", 1: "add", 2: "sub", 3: "and", 5: "or", 6: "xor"}
-_ATOMIC_UPDATES |= {7: "smax", 8: "smin", 9: "umax", 10: "umin"}
+_ADDRESS_WIDTH = 64
+_ADDRESSES = 1 << _ADDRESS_WIDTH
 
 
 def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
-    if not attributes.integer(op.get("ordering", "0")):
+    if not attributes.integer(op.get("ordering") or op.get("success_ordering", "0")):
         return step
 
     def atomic_step(env: Env) -> None:
@@ -51,7 +49,7 @@ def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
     return atomic_step
 
 
-def _access(machine: Machine, op: Op, pointer: Value, type: Type, step: Step) -> Step:
+def with_attributes(machine: Machine, op: Op, pointer: Value, type: Type, step: Step) -> Step:
     """What an op's attributes add to a plain access: a stated alignment, volatility, atomicity."""
     if not op.properties and not op.attributes:
         return step
@@ -74,7 +72,7 @@ def _access(machine: Machine, op: Op, pointer: Value, type: Type, step: Step) ->
 
 def _require_alignment(pointer: Any, alignment: int) -> None:
     if alignment and isinstance(pointer, Pointer) and not is_aligned(pointer, alignment):
-        raise undefined(_MISALIGNED)
+        raise undefined(MISALIGNED)
 
 
 def _implied_alignment(machine: Machine, op: Op, type: Type) -> int:
@@ -93,41 +91,39 @@ def alloca(machine: Machine, op: Op) -> Step:
     )
 
 
+def _check_place(machine: Machine, address: Pointer, unit: int, space: int) -> None:
+    if address.offset % unit:
+        raise undefined(MISALIGNED)
+    if address.allocation:
+        if unit > address.allocation.alignment:
+            machine.facts.add(Fact.ALIGNED_BY_LUCK)
+        if space and machine.thread.hardware:
+            spaces.require(address.allocation, space)
+
+
 def load(machine: Machine, op: Op) -> Step:
     (pointer,), (result,), type = op.operands, op.results, parse_type(op.result.type)
-    unit = _implied_alignment(machine, op, type)
+    unit, space = _implied_alignment(machine, op, type), parse_type(pointer.type).space
 
     def step(env: Env) -> None:
         env[result] = machine.load(address := env[pointer], type, op)
-        if address.offset % unit:
-            raise undefined(_MISALIGNED)
+        if space or address.offset % unit or unit > address.allocation.alignment:
+            _check_place(machine, address, unit, space)
 
-    return _access(machine, op, pointer, type, step)
+    return with_attributes(machine, op, pointer, type, step)
 
 
 def store(machine: Machine, op: Op) -> Step:
     value, pointer = op.operands
     type = parse_type(value.type)
-    unit = _implied_alignment(machine, op, type)
+    unit, space = _implied_alignment(machine, op, type), parse_type(pointer.type).space
 
     def step(env: Env) -> None:
         machine.store(address := env[pointer], type, env[value], op)
-        if address.offset % unit:
-            raise undefined(_MISALIGNED)
+        if space or address.offset % unit or unit > address.allocation.alignment:
+            _check_place(machine, address, unit, space)
 
-    return _access(machine, op, pointer, type, step)
-
-
-def atomic_update(machine: Machine, op: Op) -> Step:
-    type, name = parse_type(op.result.type), _ATOMIC_UPDATES[attributes.integer(op.get("bin_op"))]
-    update = integers.binary(name, type.width, frozenset(), op.name) if name else lambda a, b: b
-
-    def apply(pointer: Any, operand: Any) -> Any:
-        old = machine.load(pointer, type, op)
-        machine.store(pointer, type, each.lift(update, old, operand), op)
-        return old
-
-    return _access(machine, op, op.operands[0], type, computes(op, apply))
+    return with_attributes(machine, op, pointer, type, step)
 
 
 def element_pointer(machine: Machine, op: Op) -> Step:
@@ -235,13 +231,16 @@ def lifetime(*, starts: bool) -> Meaning:
 
 
 def global_memory(machine: Machine, op: Op) -> Pointer:
+    space = attributes.integer(op.get("addr_space", "0"))
+    owner = spaces.owner_of(machine.thread.hardware, space)
     name = attributes.symbol(op.get("sym_name"))
-    if name not in machine.globals:
+    key = f"{name} of {owner}" if owner else name
+    if key not in machine.globals:
         type = parse_type(op.get("global_type"))
         size, alignment = machine.layout(type).stride, machine.alignment(type, op)
         allocation = machine.allocation(size, f"@{name}", UNWRITTEN_LLVM, alignment)
-        pointer = Pointer(allocation, 0)
-        machine.globals[name] = pointer
+        allocation.owner, allocation.space = owner, space
+        pointer = machine.globals[key] = Pointer(allocation, 0)
         concurrent, machine.concurrent = machine.concurrent, False
         if op.has("value"):
             text = op.get("value")
@@ -251,35 +250,46 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
         elif op.regions and op.regions[0].blocks:
             machine.store(pointer, type, machine.run(op.regions[0], {})[0], op)
         machine.concurrent, allocation.locked = concurrent, READ_ONLY_DATA * op.has("constant")
-    return machine.globals[name]
+    return machine.globals[key]
 
 
 def address_of(machine: Machine, op: Op) -> Step:
-    symbol = machine.symbols[attributes.symbol(op.get("global_name"))]
+    name = attributes.symbol(op.get("global_name"))
+    symbol = machine.symbols[name]
+    if symbol.opdef.is_function:
+        code = Pointer(machine.allocation(0, symbol, UNWRITTEN_LLVM, 1), 0)
+        return computes(op, lambda: machine.globals.setdefault(name, code))
     if symbol.name != "llvm.mlir.global" or symbol.has("thread_local_"):
-        raise unsupported("addresses of functions and thread-local globals")
+        raise unsupported("addresses of aliases and thread-local globals")
     return computes(op, lambda: global_memory(machine, symbol))
 
 
 def pointer_to_integer(machine: Machine, op: Op) -> Step:
+    """Any addresses will do for a compiler's output. Of its input's, only a little is certain."""
     type = parse_type(op.result.type)
 
-    def convert(pointer: Pointer) -> Any:
-        if pointer.allocation:
+    def convert(pointer: Any) -> Any:
+        if not isinstance(pointer, Pointer):
+            return pointer if isinstance(pointer, Poison) else undef(type)
+        if pointer.allocation is None or machine.is_imported:
+            return from_bits(machine.number_of(pointer), type)
+        if type.width < _ADDRESS_WIDTH or not 0 <= pointer.offset <= pointer.allocation.size:
             raise unsupported("addresses as numbers")
-        return from_bits(pointer.offset, type)
+        return Address(machine.number_of(pointer))
 
-    return computes(op, lambda pointer: each.lift(convert, pointer))
-
-
-def _address(machine: Machine, number: Any) -> int:
-    return attributes.signed(machine.decide(number), 64)
+    return computes(op, convert)
 
 
 def integer_to_pointer(machine: Machine, op: Op) -> Step:
-    return computes(
-        op, lambda n: n if isinstance(n, Poison) else Pointer(None, _address(machine, n))
-    )
+    def convert(number: Any) -> Any:
+        if isinstance(number, Poison):
+            return number
+        if isinstance(number, Address):
+            return machine.pointer_at(number.sample)
+        plain = attributes.signed(machine.decide(number), _ADDRESS_WIDTH)
+        return machine.pointer_at(plain) if machine.is_imported else Pointer(None, plain)
+
+    return computes(op, convert)
 
 
 def stack_save(machine: Machine, op: Op) -> Step:
@@ -297,7 +307,6 @@ OPS = [
     OpDef("llvm.alloca", alloca, is_alloca=True, family="alloca", is_ill_formed=has_a_zero_operand),
     _user("llvm.load", load, is_load=True, family="load"),
     OpDef("llvm.store", store, is_store=True, written_operand=1, family="store"),
-    OpDef("llvm.atomicrmw", atomic_update),
     OpDef("llvm.getelementptr", element_pointer, is_view=True),
     OpDef("llvm.addrspacecast", forward, is_view=True, is_space_cast=True),
     OpDef("llvm.ptrtoint", pointer_to_integer),

@@ -15,8 +15,9 @@ def read_type(text: str) -> Type | None:
     # Inside another LLVM type, MLIR leaves out the dialect's name.
     if re.match(r"(ptr|array|struct)\b", text):
         return parse_type(_PREFIX + text)
-    if pointer := re.fullmatch(r"!llvm\.ptr(?:<(\d+)>)?", text):
-        return Type(text, Sort.POINTER, 64, space=int(pointer[1] or 0))
+    # The importer writes the width of a narrow pointer after its space.
+    if pointer := re.fullmatch(r"!llvm\.ptr(?:<(\d+)(?::(\d+))?>)?", text):
+        return Type(text, Sort.POINTER, int(pointer[2] or 64), space=int(pointer[1] or 0))
     if text.startswith("!llvm.array<"):
         return parse_shaped(text, Sort.ARRAY)
     parameters = bracketed(text, text.index("<"))[0] if text.startswith("!llvm.struct<") else ()

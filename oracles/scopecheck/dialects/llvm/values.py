@@ -14,7 +14,7 @@ from scopecheck.engine.machine import Machine, Meaning, Step, computes, forward
 from scopecheck.engine.memory import NULL
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.values import filled, from_bits, undef
-from scopecheck.ir import Op
+from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.types import Sort, Type, parse_type
 
@@ -44,6 +44,19 @@ def freeze(machine: Machine, op: Op) -> Step:
     return computes(op, lambda value: frozen(value, anything))
 
 
+def three_way(*, signed: bool) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        source, target = (parse_type(v.type).scalar.width for v in (op.operands[0], op.result))
+
+        def order(*pair: int) -> int:
+            a, b = (attributes.signed(bits, source) if signed else bits for bits in pair)
+            return ((a > b) - (a < b)) % (1 << target)
+
+        return computes(op, partial(each.lift, order))
+
+    return prepare
+
+
 _pure = partial(OpDef, is_pure=True)
 
 OPS = [
@@ -63,6 +76,8 @@ OPS = [
     _pure("llvm.intr.maximum", arith.MEANINGS["maximumf"]),
     _pure("llvm.intr.minimum", arith.MEANINGS["minimumf"]),
     _pure("llvm.intr.uadd.with.overflow", arith.MEANINGS["addui_extended"]),
+    _pure("llvm.intr.scmp", three_way(signed=True)),
+    _pure("llvm.intr.ucmp", three_way(signed=False)),
     _pure("llvm.freeze", freeze),
     _pure("llvm.intr.expect", forward),
     _pure("llvm.intr.ssa.copy", forward),

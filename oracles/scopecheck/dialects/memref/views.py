@@ -123,10 +123,7 @@ def metadata(machine: Machine, op: Op) -> Step:
 
 def address(machine: Machine, op: Op) -> Step:
     def apply(memref: Any) -> Address:
-        allocation, offset = view_of(machine, memref).aligned
-        return Address(
-            machine.addresses.setdefault(allocation, len(machine.addresses) + 1 << 32) + offset
-        )
+        return Address(machine.number_of(view_of(machine, memref).aligned))
 
     return computes(op, apply)
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from scopecheck.dialects import llvm
-from scopecheck.dialects.omp import clauses, nesting
+from scopecheck.dialects.omp import atomics, clauses, loops, nesting, offloading, running, tasking
 from scopecheck.dialects.omp import constructs as run
 from scopecheck.engine.machine import Meaning, leave, nothing
 from scopecheck.ir import Op, Value
@@ -22,7 +22,7 @@ def _op(name: str, meaning: Meaning | None = None, **traits: Any) -> OpDef:
     has_clauses = name in clauses.LAYOUTS
     return OpDef(
         name,
-        run.if_conforming(meaning) if meaning else None,
+        running.if_conforming(meaning) if meaning else None,
         is_ill_formed=nesting.is_ill_formed,
         has_clauses=has_clauses,
         first_arguments=_clause_operands if has_clauses else None,
@@ -41,16 +41,16 @@ DIALECT = Dialect(
     [
         _outlined("omp.parallel", run.team("num_threads"), is_parallel=True, starts=Group.TEAM),
         _outlined("omp.teams", run.team("num_teams"), is_parallel=True, starts=Group.LEAGUE),
-        _outlined("omp.target", run.target, is_isolated=True),
-        _outlined("omp.task", run.task, is_task=True),
-        _outlined("omp.taskloop", run.taskloop, is_task=True, is_loop_wrapper=True),
+        _outlined("omp.target", offloading.target, is_isolated=True),
+        _outlined("omp.task", tasking.task, is_task=True),
+        _outlined("omp.taskloop", tasking.taskloop, is_task=True, is_loop_wrapper=True),
         # Up to release 17 it is the loop itself.
-        _wrapper("omp.wsloop", run.loop_wrapper, divides_among=Group.TEAM, is_loop=True),
-        _wrapper("omp.distribute", run.loop_wrapper, divides_among=Group.LEAGUE),
-        _wrapper("omp.simd", run.loop_wrapper),
+        _wrapper("omp.wsloop", loops.loop_wrapper, divides_among=Group.TEAM, is_loop=True),
+        _wrapper("omp.distribute", loops.loop_wrapper, divides_among=Group.LEAGUE),
+        _wrapper("omp.simd", loops.loop_wrapper),
         _op(
             "omp.loop_nest",
-            run.loop_nest,
+            loops.loop_nest,
             is_loop=True,
             is_loop_nest=True,
             bounds=clauses.loop_bounds,
@@ -63,16 +63,28 @@ DIALECT = Dialect(
         _exclusive("omp.masked", run.masked),
         _exclusive("omp.master", run.masked),
         _exclusive("omp.critical", run.critical),
+        _exclusive("omp.ordered.region", loops.ordered_region),
+        _op("omp.scan", loops.scan),
+        _op("omp.cancel", run.cancel),
+        _op("omp.cancellation_point", run.cancellation_point),
+        _op("omp.threadprivate", run.threadprivate),
+        _op("omp.flush", nothing),
+        _op("omp.target_data", offloading.target_data, is_inline=True),
+        *(
+            _op(f"omp.target_{name}", offloading.data_movement)
+            for name in ("enter_data", "exit_data", "update")
+        ),
+        _op("omp.map.bounds", offloading.map_bounds),
         _op("omp.barrier", run.barrier),
-        _op("omp.reduction", run.reduction),
-        _op("omp.taskgroup", run.taskgroup),
-        _op("omp.taskwait", run.taskwait),
+        _op("omp.reduction", loops.reduction),
+        _op("omp.taskgroup", tasking.taskgroup),
+        _op("omp.taskwait", tasking.taskwait),
         _op("omp.taskyield", nothing),
-        _op("omp.map.info", run.map_info, is_scaffolding=True),
-        _op("omp.atomic.read", run.atomic(run.read)),
-        _op("omp.atomic.write", run.atomic(run.write)),
-        _op("omp.atomic.update", run.atomic(run.update)),
-        _op("omp.atomic.capture", run.atomic(run.capture)),
+        _op("omp.map.info", offloading.map_info, is_scaffolding=True),
+        _op("omp.atomic.read", atomics.atomic(atomics.read)),
+        _op("omp.atomic.write", atomics.atomic(atomics.write)),
+        _op("omp.atomic.update", atomics.atomic(atomics.update)),
+        _op("omp.atomic.capture", atomics.atomic(atomics.capture)),
         _recipe("omp.private"),
         _recipe("omp.declare_reduction"),
         _recipe("omp.reduction.declare"),

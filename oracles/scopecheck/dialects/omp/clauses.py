@@ -56,8 +56,13 @@ NAMES_19 = {
     "schedule_kind": "schedule_val",
     "depend_kinds": "depends",
     "loop_inclusive": "inclusive",
+    "ordered": "ordered_val",
+    "memory_order": "memory_order_val",
+    "cancel_directive": "cancellation_construct_type_val",
+    "copyprivate_syms": "copyprivate_funcs",
 }
-_BOUND_TO_ARGUMENTS = ("host_eval", "in_reduction", "map", "private", "reduction")
+_BOUND_TO_ARGUMENTS: Order = ("host_eval", "in_reduction", "map", "private", "reduction")
+_BOUND_TO_ARGUMENTS += ("task_reduction",)
 _BOUND_TO_ARGUMENTS_19 = ("map", "reduction", "private")
 
 
@@ -117,10 +122,10 @@ def bindings(op: Op, clause: str, symbols: Mapping[str, Op]) -> list[tuple[Op, V
     return list(zip(recipes, operands, arguments, strict=True))
 
 
-def by_reference(op: Op) -> tuple[int, ...]:
+def by_reference(op: Op, clause: str = "reduction") -> tuple[int, ...]:
     """For each reduction, whether its regions work on pointers."""
-    flags = attributes.integers(attribute(op, "reduction_byref") or "")
-    return flags or (0,) * len(recipe_names(op, "reduction"))
+    flags = attributes.integers(attribute(op, f"{clause}_byref") or "")
+    return flags or (0,) * len(recipe_names(op, clause))
 
 
 def is_privatizer(recipe: Op) -> bool:

@@ -14,6 +14,9 @@ Forward = Callable[[Value, Value], object]
 _LISTS = {
     "private": ("private_syms", "private_maps"),
     "reduction": ("reduction_syms", "reduction_byref"),
+    "in_reduction": ("in_reduction_syms", "in_reduction_byref"),
+    "task_reduction": ("task_reduction_syms", "task_reduction_byref"),
+    "copyprivate": ("copyprivate_syms",),
     "depend": ("depend_kinds",),
     "linear": ("linear_var_types",),
 }

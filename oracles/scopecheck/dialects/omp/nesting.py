@@ -19,6 +19,7 @@ _IN_TEAMS = ("omp.distribute", "omp.parallel", "omp.simd", "omp.loop_nest", "omp
 def is_misnested(op: Op) -> bool:
     """Whether OpenMP forbids this op directly within the construct around it."""
     around = [outer.name for outer in op.ancestors() if outer.name.startswith("omp.")]
+    around = [name for name in around if not OPDEFS[name].is_inline]
     while around and OPDEFS[around[0]].is_loop_wrapper:
         around.pop(0)
     if op.name == "omp.distribute" and around[:1] == ["omp.parallel"] and op.has("omp.composite"):
@@ -28,23 +29,28 @@ def is_misnested(op: Op) -> bool:
     return not is_allowed or (closest == "omp.teams" and op.name not in _IN_TEAMS)
 
 
-def confuses_variables(op: Op) -> bool:
+def confuses_variables(op: Op, *, may_copy_back: bool = False) -> bool:
     """Whether a construct has a variable in two data clauses, or uses one past its private copy.
 
-    The verifier accepts both. OpenMP forbids the first, and has no way to write the second.
+    The verifier accepts both. OpenMP forbids the first, and has no way to write the second, but
+    a front end lowers lastprivate to it.
     """
     present = clauses(op)
     listed = [*present.get("private", ()), *present.get("reduction", ())]
     if not listed or "lower" in present:
         return False
     used = {operand for inner in op.walk()[1:] for operand in inner.operands}
+    if may_copy_back and not op.opdef.starts:
+        used -= set(present.get("private", ()))
     return len(set(listed)) < len(listed) or not used.isdisjoint(listed)
 
 
 def uses_a_reduction_copy(task: Op) -> bool:
     """OpenMP lets a task take part in a reduction only through `in_reduction`."""
     around = (op for op in task.ancestors() if op.opdef.has_clauses)
-    copies = {copy for op in around for copy in clause_arguments(op).get("reduction", ())}
+    kinds = ("reduction", "in_reduction", "task_reduction")
+    copies = {copy for op in around for k in kinds for copy in clause_arguments(op).get(k, ())}
+    copies -= {v for op in task.walk()[1:] for v in clauses(op).get("in_reduction", ())}
     return any(not copies.isdisjoint(op.operands) for op in task.walk()[1:])
 
 

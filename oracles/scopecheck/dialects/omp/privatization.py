@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
@@ -16,6 +17,10 @@ from scopecheck.engine.values import undef, unsupported
 from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, parse_type
 
+LASTPRIVATE = "fortran.lastprivate"
+"""On a privatizer, for a clause that a front end would lower."""
+AFTER_LAST = "after the last"
+"""The key of the environment for what to do after a construct's last iteration or section."""
 _COMBINING = "reduction"
 
 
@@ -35,17 +40,28 @@ class Privatization:
 
     def __init__(self, machine: Machine, op: Op) -> None:
         self.machine, self.op = machine, op
-        if confuses_variables(op):
+        if confuses_variables(op, may_copy_back=True):
             raise unsupported("a variable in two data clauses, or used past its private copy")
         self.privates = openmp.bindings(op, "private", machine.symbols)
         # Where loops carry their own bounds, omp.reduction ops do the reducing.
         has_bounds = "lower" in openmp.clauses(op)
-        self.reductions = [] if has_bounds else openmp.bindings(op, "reduction", machine.symbols)
-        self.by_reference = openmp.by_reference(op)
+        kinds = () if has_bounds else ("reduction", "in_reduction")
+        self.reductions = [row for k in kinds for row in openmp.bindings(op, k, machine.symbols)]
+        self.by_reference = [flag for kind in kinds for flag in openmp.by_reference(op, kind)]
+        self.last = [row for row in self.privates if row[0].has(LASTPRIVATE)]
+        self.waits = op.has("private_needs_barrier") or any(
+            openmp.is_firstprivate(recipe) for recipe, _, _ in self.last
+        )
+        self.waits &= not (op.opdef.is_task or op.name == "omp.simd")
 
     def enter(self, env: Env) -> Callable[[], None]:
         for recipe, mold, argument in self.privates:
             env[argument] = self._private(recipe, env[mold], mold.type)
+        if self.waits:
+            teams.barrier(self.machine)
+        if self.last:
+            copiers = (partial(self._copy_back, r, env[m], env[a]) for r, m, a in self.last)
+            env[AFTER_LAST] = (*env.get(AFTER_LAST, ()), *copiers)
         rows = list(zip(self.reductions, self.by_reference, strict=False))
         for (recipe, shared, argument), by_reference in rows:
             env[argument] = self._partial(recipe, env[shared], by_reference)
@@ -58,6 +74,11 @@ class Privatization:
 
         return leave
 
+    def _copy_back(self, recipe: Op, original: Any, private: Any, has_run: bool) -> None:
+        type = parse_type(recipe.get("type"))
+        value = self.machine.load(private, type, self.op) if has_run else undef(type)
+        self.machine.store(original, type, value, self.op)
+
     def _run(self, recipe: Op, name: str, *arguments: Any) -> Any:
         """What the region yields, or else its last argument. Its allocas outlive it."""
         region = openmp.regions_of(recipe).get(name)
@@ -66,8 +87,9 @@ class Privatization:
         return yielded[0] if yielded else arguments[-1] if arguments else None
 
     def _slot(self, recipe: Op) -> Any:
-        size = self.machine.layout(parse_type(recipe.get("type"))).stride
-        return self.machine.push(size, recipe, UNWRITTEN_LLVM)
+        machine, type = self.machine, parse_type(recipe.get("type"))
+        size, alignment = machine.layout(type).stride, machine.alignment(type, recipe)
+        return machine.push(size, recipe, UNWRITTEN_LLVM, alignment)
 
     def _private(self, recipe: Op, mold: Any, mold_type: str) -> Any:
         type = parse_type(mold_type)
@@ -85,29 +107,33 @@ class Privatization:
             allocated = [self._run(recipe, "alloc")] if "alloc" in openmp.regions_of(recipe) else []
             return self._run(recipe, "init", shared, *allocated)
         type, slot = parse_type(recipe.get("type")), self._slot(recipe)
-        self.machine.store(slot, type, self._run(recipe, "init", undef(type)), self.op)
+        self.machine.store(slot, type, neutral(self.machine, recipe), self.op)
         return slot
 
-    def _reduce(self, recipe: Op, shared: Any, partial: Any, by_reference: int) -> None:
+    def _reduce(self, recipe: Op, shared: Any, own: Any, by_reference: int) -> None:
         """The runtime may use either the combiner or the atomic region, so schedules differ."""
         machine = self.machine
         is_atomic = machine.schedule.contrary and "atomic" in openmp.regions_of(recipe)
         if by_reference or is_atomic:
             with teams.holding(machine, _COMBINING):
-                self._run(recipe, "atomic" if is_atomic else "combiner", shared, partial)
-            self._run(recipe, "cleanup", partial)
+                self._run(recipe, "atomic" if is_atomic else "combiner", shared, own)
+            self._run(recipe, "cleanup", own)
         else:
-            part = machine.load(partial, parse_type(recipe.get("type")), self.op)
+            part = machine.load(own, parse_type(recipe.get("type")), self.op)
             accumulate(machine, recipe, shared, part, self.op)
 
 
-def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> None:
-    type = parse_type(recipe.get("type"))
+def neutral(machine: Machine, recipe: Op) -> Any:
+    """Of a reduction by value."""
+    anything = undef(parse_type(recipe.get("type")))
+    with _in_recipe(machine):
+        return machine.run(openmp.regions_of(recipe)["init"], {}, [anything])[0]
+
+
+def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> Any:
+    """Give the new total."""
+    type, combiner = parse_type(recipe.get("type")), openmp.regions_of(recipe)["combiner"]
     with teams.holding(machine, _COMBINING), _in_recipe(machine):
-        total = machine.load(shared, type, op)
-        machine.store(
-            shared,
-            type,
-            combine(machine, openmp.regions_of(recipe)["combiner"], {}, total, part),
-            op,
-        )
+        total = combine(machine, combiner, {}, machine.load(shared, type, op), part)
+        machine.store(shared, type, total, op)
+    return total

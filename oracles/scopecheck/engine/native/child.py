@@ -133,21 +133,6 @@ class _Host:
         }
 
 
-def _check(job: dict[str, Any]) -> None:
-    """Verify a module, and if it is for a device, compile it."""
-    module = llvm.parse_assembly(job["program"], llvm.create_context())
-    module.verify()
-    if job["task"] == "verify":
-        return
-    amd = module.triple.startswith("amdgcn")
-    cpu, features = ("gfx90a", "") if amd else ("sm_80", "+ptx80")
-    machine = llvm.Target.from_triple(module.triple).create_target_machine(
-        cpu, features, opt=0, reloc="pic", codemodel="small"
-    )
-    module.data_layout = str(machine.target_data)
-    machine.emit_assembly(module)
-
-
 def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
     host = _Host(settings)
     while _started.value < len(jobs):
@@ -156,7 +141,7 @@ def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
         try:
             engine = host.compile(job) if job["task"] == "run" else None
             if engine is None:
-                _check(job)
+                llvm.parse_assembly(job["program"], llvm.create_context()).verify()
         except RuntimeError as error:
             _say(error=str(error))
             continue
@@ -168,8 +153,8 @@ def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
 def main() -> None:
     """Jobs run in a fork, and after one has killed it, the rest in another."""
     settings, *jobs = map(json.loads, sys.stdin)
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
     while _started.value < len(jobs):
         before, (said, inlet) = _started.value, os.pipe2(os.O_NONBLOCK)
         if os.fork() == 0:

@@ -43,12 +43,15 @@ class Job:
     calls: Sequence[Call]
     object_code: bytes = b""
     """The module as its own toolchain compiled it, to be run in its place."""
-    for_back_end: bool = False
     thread_counts: Sequence[int] = THREAD_COUNTS
 
     @property
     def is_parallel(self) -> bool:
         return bool(re.search(r"@(__kmpc_|__scopefuzz_fork)", self.module.text))
+
+    @property
+    def needs_libomp(self) -> bool:
+        return bool(self.calls) and self.module.calls_runtime
 
     def plan(self) -> list[tuple[int, Call]]:
         counts = self.thread_counts if self.is_parallel else (1,)
@@ -68,7 +71,7 @@ class _Unrunnable(Exception):
 
 
 def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
-    """`seconds` limits each run. A job with no calls is only verified, or given to a back end."""
+    """`seconds` limits each run. A job with no calls is only verified."""
     results = [Result() for _ in jobs]
     pending = []
     for job, result in zip(jobs, results, strict=True):
@@ -78,7 +81,7 @@ def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
             result.problem = str(error)
     if not pending:
         return results
-    needs_libomp = any(job.calls and "@__kmpc_" in job.module.text for job in jobs)
+    needs_libomp = any(job.needs_libomp for job in jobs)
     settings = {"seconds": seconds, "log_words": harness.LOG_WORDS, "yields": harness.YIELDS}
     header = json.dumps({**settings, "libomp": libomp if needs_libomp else ""})
     completed = process.run(
@@ -133,7 +136,7 @@ def _entries(job: Job) -> list[Function]:
 def _encode(job: Job) -> dict[str, Any]:
     module = job.module
     if not job.calls:
-        return {"task": "compile" if job.for_back_end else "verify", "program": module.text}
+        return {"task": "verify", "program": module.text}
     entries = _entries(job)
     text = harness.with_preemption(module) if job.is_parallel else module.text
     # Globals are set back between runs, which takes their addresses.

@@ -2,8 +2,8 @@
 
 A call counts only if the input returns from it without undefined behaviour or a race, and gives one
 result under every schedule that was tried. Then a different result, or a new trap, deadlock or
-endless loop, is a violation. Native code cannot show poison, and the interpreter cannot see a bug
-in translation, which is why there are both.
+endless loop, is a violation. Translated code runs in both: the interpreter is exact, and real
+threads are the check on its model of the runtime.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import signal
 from collections.abc import Iterator
 from dataclasses import replace
 
+from scopecheck.engine.memory import MISALIGNED
 from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.evidence import (
     Doubt,
@@ -25,6 +26,7 @@ from scopecheck.evidence import (
     Violation,
 )
 from scopecheck.ir import Module
+from scopecheck.ir.layout import data_layout
 from scopecheck.oracles.alloca_scope.cycles import held_by_loops
 from scopecheck.oracles.execution import libomp, limits
 from scopecheck.oracles.execution.layout import depends_on_layout
@@ -53,11 +55,8 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         elif answer is None:
             agreeing.append(execution)
     gaps += _gaps(executions, answers)
-    if (
-        evidence.native
-        and len(executions) == len(evidence.executions)
-        and evidence.native.executions
-    ):
+    native = evidence.native.executions if evidence.native else ()
+    if len(executions) < len(evidence.executions) + len(native):
         gaps.append(Gap(Doubt.LAYOUT_DIFFERS))
     if not found:
         gaps += limits.of(agreeing, evidence.must_run)
@@ -80,12 +79,15 @@ def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) ->
 
 
 def counted(evidence: Evidence) -> list[Execution]:
-    """Native runs go by the host's data layout, so where that matters wrong ones say nothing."""
-    native = evidence.native
+    """Translated code may go by another data layout. Where that matters, wrong runs say nothing."""
+    interpreted, native = list(evidence.executions), evidence.native
+    if evidence.interpreted and any(map(disagreement, interpreted)):
+        is_excused = depends_on_layout(evidence.before, data_layout(evidence.interpreted))
+        interpreted = [] if is_excused else interpreted
     if native is None:
-        return list(evidence.executions)
+        return interpreted
     is_excused = any(map(disagreement, native.executions)) and depends_on_layout(native.module)
-    return [*evidence.executions, *(() if is_excused else native.executions)]
+    return [*interpreted, *(() if is_excused else native.executions)]
 
 
 def count_ill_formed(module: Module) -> int:
@@ -155,6 +157,10 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
         return Gap(Doubt.INDEX_NARROWED)
     if execution.threads and (fault := libomp.own_fault(execution)):
         return fault
+    if execution.threads and evidence.native and evidence.native.rests_on_one_libomp:
+        return Gap(Doubt.ONE_LIBOMP)
+    if actual.cause == MISALIGNED and Fact.ALIGNED_BY_LUCK in execution.expected.facts:
+        return Gap(Doubt.ALIGNED_BY_LUCK)
     out_of_stack = actual.ending is Ending.STACK_OVERFLOW or (
         actual.signal == signal.SIGSEGV and execution.expected.steps > _STEPS_TO_FILL_A_STACK
     )
@@ -171,6 +177,6 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
 
 def _with_alternatives(symptom: Symptom, execution: Execution) -> Symptom:
     """Poison, a trap or an endless loop may only follow from a wrong value. A deadlock does not."""
-    is_deadlock = execution.threads and symptom.ending is Ending.ENDLESS
+    is_deadlock = symptom.ending is (Ending.ENDLESS if execution.threads else Ending.DEADLOCK)
     may_follow = (symptom.culprit or symptom.ending) and not is_deadlock
     return replace(symptom, alternatives=(WRONG_VALUE.cause,)) if may_follow else symptom

@@ -9,7 +9,7 @@ from __future__ import annotations
 from scopecheck.dialects import dlti
 from scopecheck.ir import Module
 from scopecheck.ir.editing import clone_module
-from scopecheck.ir.layout import data_layout, lies_as_on_the_host
+from scopecheck.ir.layout import HOST, DataLayout, data_layout, lies_alike
 from scopecheck.ir.symbols import byval_types
 from scopecheck.ir.types import parse_type
 
@@ -24,11 +24,11 @@ def with_host_layout(module: Module) -> Module:
     return copy
 
 
-def depends_on_layout(module: Module) -> bool:
-    """Whether the module's memory lies differently in the interpreter and on the host."""
+def depends_on_layout(module: Module, other: DataLayout = HOST) -> bool:
+    """Whether the module's memory lies differently under its own data layout and under another."""
     rules = data_layout(module)
     if (
-        rules.is_big_endian
+        rules.is_big_endian != other.is_big_endian
         or not rules.has_full_pointers(0)
         or dlti.is_for_other_pointers(module.op)
     ):
@@ -37,4 +37,4 @@ def depends_on_layout(module: Module) -> bool:
     types = {op.get(name) for op in module.op.walk() for name in names}
     types.update(t for op in module.body.ops if op.opdef.function for t in byval_types(op).values())
     types.update(value.type for op in module.op.walk() for value in op.results)
-    return not all(lies_as_on_the_host(parse_type(type), rules) for type in types)
+    return not all(lies_alike(parse_type(type), rules, other) for type in types)

@@ -1,0 +1,170 @@
+"""The second stage for LLVM IR: run it in the interpreter, and on real threads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from scopecheck.dialects.llvm.importer import import_llvm
+from scopecheck.dialects.omp.offloading import with_kernels
+from scopecheck.engine.inputs import FROM_CONSTANTS, Call
+from scopecheck.engine.native import jobs
+from scopecheck.evidence import Doubt, Evidence, Execution, Gap, NativeRuns, Status
+from scopecheck.ir import Block
+from scopecheck.ir.llvm_ir import LlvmModule
+from scopecheck.ir.symbols import NESTING
+from scopecheck.oracles.execution import disagreement, is_unsupported, is_wrong, why_unusable
+from scopefuzz.check.behaviour import Behaviour
+from scopefuzz.check.changes import live_ops
+from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
+from scopefuzz.targets import Target, toolchains
+
+_NATIVE_SECONDS = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Translated:
+    evidence: Evidence
+    subject: Subject
+    reference: Behaviour
+    """What the compiled code is compared with."""
+
+    @property
+    def llvm(self) -> LlvmModule | None:
+        outcome = self.evidence.outcome
+        return outcome.llvm if outcome.status is Status.OUTPUT else None
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for call in self.subject.calls if NESTING not in call.function]
+
+
+Runner = Callable[[Sequence[Translated], Target, Effort], list[Evidence]]
+
+
+def with_runs_on_threads(
+    programs: Sequence[Translated], target: Target, effort: Effort
+) -> list[Evidence]:
+    """The interpreter is used only as the second opinion on code that calls libomp."""
+
+    def prepared(program: Translated) -> Translated:
+        llvm = program.llvm
+        calls_libomp = llvm and llvm.calls_runtime and not llvm.is_for_device
+        return replace(program, evidence=_interpreted(program, effort)) if calls_libomp else program
+
+    return with_native_runs(list(map(prepared, programs)), target, effort)
+
+
+def with_runs(programs: Sequence[Translated], target: Target, effort: Effort) -> list[Evidence]:
+    """Real threads are used if the effort asks for them, or the interpreter cannot do without."""
+    interpreted = [replace(one, evidence=_interpreted(one, effort)) for one in programs]
+    asked = effort.native or effort.careful or effort.threads
+    wanted = [p for p in interpreted if asked or any(map(is_unsupported, p.evidence.executions))]
+    native = dict(zip(wanted, with_native_runs(wanted, target, effort), strict=True))
+    return [native.get(program, program.evidence) for program in interpreted]
+
+
+def _interpreted(program: Translated, effort: Effort) -> Evidence:
+    evidence, subject, llvm = program.evidence, program.subject, program.llvm
+    if not effort.fuel or llvm is None:
+        return evidence
+    module = with_kernels(evidence.before, llvm) if llvm.is_for_device else import_llvm(llvm)
+    subject.modules.append(module)
+    after, calls = Behaviour(module), program.calls
+    executions = program.reference.compare(
+        after,
+        calls,
+        subject.fuel_each(effort),
+        effort.budget,
+        every_schedule=effort.careful,
+        sizes_vary=llvm.is_for_device,
+    )
+    evidence = replace(
+        evidence,
+        executions=list(executions),
+        interpreted=module,
+        not_executed=[*subject.not_executed, *[Gap(Doubt.NESTED)] * (calls != subject.calls)],
+        must_run=live_ops(program.reference.module) if subject.is_thorough else (),
+    )
+    after.release()
+    return evidence
+
+
+def with_native_runs(
+    programs: Sequence[Translated], target: Target, effort: Effort
+) -> list[Evidence]:
+    """All in one child process."""
+    planned = [_job_for(program, effort) for program in programs]
+    results = iter(_run(list(filter(None, planned)), target.libomp, effort))
+    return [
+        _with_result(program, job, next(results), target, effort) if job else program.evidence
+        for program, job in zip(programs, planned, strict=True)
+    ]
+
+
+def _run(batch: Sequence[jobs.Job], libomp: str, effort: Effort) -> list[jobs.Result]:
+    return jobs.run_jobs(batch, libomp, _NATIVE_SECONDS * effort.time_scale)
+
+
+def _job_for(program: Translated, effort: Effort) -> jobs.Job | None:
+    """With the calls on which the reference is well defined."""
+    llvm = program.llvm
+    if not effort.fuel or llvm is None or llvm.is_for_device:
+        return None
+    usable, budget, fuel = [], effort.budget, program.subject.fuel_each(effort)
+    entered: set[Block] = set()
+    for call in program.calls:
+        if budget <= 0:
+            break
+        run = program.reference.expected(call, fuel)
+        budget -= run.steps
+        # A native run is dear, so a further input gets one only if it reaches new code.
+        if not why_unusable(run) and (call.number < FROM_CONSTANTS or not run.entered <= entered):
+            usable.append(call)
+            entered |= run.entered
+    counts = (effort.threads,) if effort.threads else jobs.THREAD_COUNTS
+    return jobs.Job(llvm, usable, thread_counts=counts) if usable else None
+
+
+def _with_result(
+    program: Translated, job: jobs.Job, result: jobs.Result, target: Target, effort: Effort
+) -> Evidence:
+    evidence, fuel = program.evidence, program.subject.fuel_each(effort)
+    executions = program.reference.compare_native(result.runs, fuel)
+    suspect = effort.careful and not job.is_parallel and any(map(disagreement, executions))
+    # The target's own LLVM reads what llvmlite cannot, and clears llvmlite of blame.
+    if (result.problem or suspect) and (code := target.object_code(evidence.before)):
+        job = replace(job, object_code=code)
+        (result,) = _run([job], target.libomp, effort)
+        executions = program.reference.compare_native(result.runs, fuel)
+    is_alone = any(map(is_wrong, executions)) and not any(map(is_wrong, evidence.executions))
+    is_doubted = is_alone and job.needs_libomp and not _fails_again(program, job, target, effort)
+    evidence = replace(evidence, native=NativeRuns(evidence.before, executions, is_doubted))
+    return _either_engine(evidence, result.problem)
+
+
+def _fails_again(program: Translated, job: jobs.Job, target: Target, effort: Effort) -> bool:
+    """On another release of libomp."""
+    other = toolchains.another_libomp(target.libomp)
+    runs = _run([job], str(other), effort)[0].runs if other else []
+    fuel = program.subject.fuel_each(effort)
+    return any(map(is_wrong, program.reference.compare_native(runs, fuel)))
+
+
+def _either_engine(evidence: Evidence, problem: str) -> Evidence:
+    """A call is judged if one of the two could run it."""
+    ran = {e.call for e in (evidence.native.executions if evidence.native else ())}
+
+    def is_replaced(execution: Execution) -> bool:
+        further = execution.call.number >= FROM_CONSTANTS and bool(ran)
+        return (
+            bool(execution.actual)
+            and is_unsupported(execution)
+            and (execution.call in ran or further)
+        )
+
+    kept = [execution for execution in evidence.executions if not is_replaced(execution)]
+    is_lost = not kept or any(e.actual and is_unsupported(e) for e in kept)
+    gaps = [Gap.of(Doubt.NOT_COMPILED, line) for line in problem.splitlines()[:1] if is_lost]
+    return replace(evidence, executions=kept, not_executed=[*evidence.not_executed, *gaps])

@@ -1,0 +1,69 @@
+"""The atomic ops of the llvm dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from scopecheck.dialects.llvm.memory import with_attributes
+from scopecheck.engine import floats, integers
+from scopecheck.engine.elementwise import lift
+from scopecheck.engine.loops import unless_rounded
+from scopecheck.engine.machine import Machine, Step, computes, nothing
+from scopecheck.engine.memory import Pointer
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.opdef import OpDef
+from scopecheck.ir.types import Sort, Type, parse_type
+
+UPDATES = {
+    "xchg": "", "add": "add", "sub": "sub", "and": "and", "nand": "nand", "or": "or", "xor": "xor",
+    "max": "smax", "min": "smin", "umax": "umax", "umin": "umin",
+    "fadd": "fadd", "fsub": "fsub", "fmax": "maxnum", "fmin": "minnum",
+}  # fmt: skip
+"""By LLVM's name, the engine's. They stand in the order of their numbers."""
+
+
+def _operation(name: str, type: Type, origin: str) -> Callable[[Any, Any], Any]:
+    if name == "nand":
+        return lambda a, b: ~(a & b) % (1 << type.width)
+    if type.sort is Sort.FLOAT:
+        return floats.binary(name, type)
+    return integers.binary(name, type.width, frozenset(), origin)
+
+
+def update(machine: Machine, op: Op) -> Step:
+    type = parse_type(op.result.type)
+    name = list(UPDATES.values())[attributes.integer(op.get("bin_op"))]
+    operation = _operation(name, type, op.name) if name else None
+
+    def apply(pointer: Any, operand: Any) -> Any:
+        old = machine.load(pointer, type, op)
+        new = lift(operation, old, operand) if operation else operand
+        if operation and machine.concurrent:
+            new = unless_rounded(machine, old, operand, new)
+        machine.store(pointer, type, new, op)
+        return old
+
+    return with_attributes(machine, op, op.operands[0], type, computes(op, apply))
+
+
+def compare_and_exchange(machine: Machine, op: Op) -> Step:
+    type = parse_type(op.operands[1].type)
+
+    def plain(value: Any) -> Any:
+        return value if isinstance(value, Pointer) else machine.decide(value)
+
+    def apply(pointer: Any, expected: Any, new: Any) -> Any:
+        old = machine.load(pointer, type, op)
+        if is_equal := plain(old) == plain(expected):
+            machine.store(pointer, type, new, op)
+        return old, int(is_equal)
+
+    return with_attributes(machine, op, op.operands[0], type, computes(op, apply))
+
+
+OPS = [
+    OpDef("llvm.atomicrmw", update),
+    OpDef("llvm.cmpxchg", compare_and_exchange),
+    OpDef("llvm.fence", nothing),
+]

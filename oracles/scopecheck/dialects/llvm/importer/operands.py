@@ -1,0 +1,135 @@
+"""The operands of LLVM IR: locals, addresses, constants and constant expressions."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Sequence
+from functools import lru_cache
+
+from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
+from scopecheck.dialects.llvm.values import CONSTANT
+from scopecheck.ir import Attributes, Block, Op, Value, attributes
+from scopecheck.ir.llvm_ir import NAME, as_type, leading_type, operands
+from scopecheck.ir.model import NO_ATTRIBUTES
+from scopecheck.ir.types import Sort, Type, parse_type
+
+MALFORMED = (ValueError, LookupError, struct.error)
+"""What reading raises for a text that it does not understand."""
+CASTS = {"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp"}
+CASTS |= {"ptrtoint", "inttoptr", "bitcast", "addrspacecast"}
+_NAMED = {"undef": "undef", "poison": "poison", "null": "zero", "zeroinitializer": "zero"}
+_EXPRESSION = re.compile(r"\b(\w+) ((?:inbounds |nuw |nusw |nsw )*)\((.*)\)$")
+_QUOTED = re.compile(r'[%@c]"[^"]*"$')
+_GEP_FLAGS = {"inbounds": 3, "nusw": 2, "nuw": 4}
+
+
+class Symbols(dict[str, str]):
+    """From a name in the text to that in the module."""
+
+    def __missing__(self, name: str) -> str:
+        return name
+
+
+@lru_cache(maxsize=1 << 12)
+def type_of(text: str) -> str:
+    return as_type(text).text
+
+
+@lru_cache(maxsize=1 << 14)
+def _split(operand: str) -> tuple[str, str]:
+    """Its type and its value, less the attributes between."""
+    type = leading_type(operand)
+    if not type:
+        raise ValueError(operand)
+    rest = operand[len(type) + 1 :]
+    if match := _QUOTED.search(rest) or (rest[-1] == ")" and _EXPRESSION.search(rest)):
+        return type_of(type), match[0]
+    is_aggregate = rest[-1] in "]}>"
+    return type_of(type), rest.removeprefix("noundef ") if is_aggregate else rest.split()[-1]
+
+
+def alignment_in(options: Sequence[str]) -> dict[str, str]:
+    """As the property of an op."""
+    stated = [option.split()[1] for option in options if option.startswith("align ")]
+    return {"alignment": stated[0]} if stated else {}
+
+
+def _float(text: str, type: Type) -> str:
+    """LLVM writes a float's bits as those of a double, or else with a letter for their format."""
+    if bits := re.fullmatch(r"(?:0x[HR]|f0x)(\w+)", text):
+        return f"0x{bits[1]}"
+    if not text.startswith("0x"):
+        return attributes.literal(float(text.replace("qnan", "nan")), type)
+    return attributes.literal(struct.unpack(">d", int(text, 16).to_bytes(8))[0], type)
+
+
+class Emitter:
+    """Appends ops to a block. A constant's ops stand before its first use in each block."""
+
+    def __init__(self, symbols: Symbols, block: Block) -> None:
+        self.symbols, self.block = symbols, block
+        self.locals: dict[str, Value] = {}
+        self._constants: dict[tuple[Block, str, str], Value] = {}
+
+    def emit(
+        self,
+        name: str,
+        operands: Sequence[Value] = (),
+        type: str = "",
+        properties: Attributes = NO_ATTRIBUTES,
+    ) -> Op:
+        return self.block.append(Op(name, operands, (type,) if type else (), properties))
+
+    def typed(self, operand: str) -> Value:
+        return self.value(*_split(operand))
+
+    def value(self, type: str, text: str) -> Value:
+        if text[0] == "%":
+            return self.locals.get(text) or self.locals.setdefault(text, Value(type))
+        key = (self.block, type, text)
+        if key not in self._constants:
+            self._constants[key] = self._constant(type, text).result
+        return self._constants[key]
+
+    def _constant(self, type: str, text: str) -> Op:
+        if text in _NAMED:
+            return self.emit(f"llvm.mlir.{_NAMED[text]}", (), type)
+        if re.fullmatch(f"@{NAME}", text):
+            name = self.symbols[text[1:].strip('"')]
+            return self.emit("llvm.mlir.addressof", (), type, {"global_name": f'@"{name}"'})
+        parsed = parse_type(type)
+        if text[0] in "[{<":
+            inner = text[2:-2] if parsed.packed else text[1:-1]
+            return self._aggregate(type, operands(inner.strip()))
+        if text[-1] == '"':
+            return self.emit(CONSTANT, (), type, {"value": text[1:]})
+        if match := _EXPRESSION.fullmatch(text):
+            if match[1] == "splat":
+                return self._aggregate(type, [match[3]] * parsed.length)
+            if match[1] == "getelementptr":
+                return self.element_pointer(match[2].split(), operands(match[3]))
+            parts = [match[3].rpartition(" to ")[0]] if match[1] in CASTS else operands(match[3])
+            return self.emit(f"llvm.{match[1]}", list(map(self.typed, parts)), type)
+        literal = _float(text, parsed) if parsed.sort is Sort.FLOAT else text
+        return self.emit(CONSTANT, (), type, {"value": literal})
+
+    def _aggregate(self, type: str, members: Sequence[str]) -> Op:
+        whole = self.emit("llvm.mlir.undef", (), type)
+        for index, member in enumerate(members):
+            place = {"position": attributes.array([index], 64)}
+            whole = self.emit("llvm.insertvalue", [whole.result, self.typed(member)], type, place)
+        return whole
+
+    def element_pointer(self, flags: Sequence[str], parts: Sequence[str]) -> Op:
+        values, indices = [self.typed(parts[1])], []
+        for type, text in map(_split, parts[2:]):
+            is_small = text.lstrip("-").isdecimal() and abs(int(text)) < -DYNAMIC_GEP_INDEX
+            indices.append(int(text) if is_small else DYNAMIC_GEP_INDEX)
+            values += [] if is_small else [self.value(type, text)]
+        properties = {
+            "elem_type": type_of(parts[0]),
+            "rawConstantIndices": attributes.array(indices),
+            "noWrapFlags": str(sum({_GEP_FLAGS[flag] for flag in flags})),
+        }
+        return self.emit("llvm.getelementptr", values, values[0].type, properties)

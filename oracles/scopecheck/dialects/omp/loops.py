@@ -1,0 +1,211 @@
+"""OpenMP's loops: who gets which iteration, linear variables, ordered regions and scans."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.privatization import AFTER_LAST, accumulate, neutral
+from scopecheck.dialects.omp.running import known_clauses, privatized, then_barrier
+from scopecheck.engine import teams
+from scopecheck.engine.elementwise import lift
+from scopecheck.engine.loops import iteration_space
+from scopecheck.engine.machine import Env, Machine, Step
+from scopecheck.engine.memory import UNWRITTEN_LLVM
+from scopecheck.engine.runs import Fact
+from scopecheck.engine.teams import Turns
+from scopecheck.engine.values import undef, undefined, unsupported
+from scopecheck.ir import Op, Value
+from scopecheck.ir.opdef import Group
+from scopecheck.ir.operands import operand_groups
+from scopecheck.ir.types import parse_type
+
+T = TypeVar("T")
+# Keys of the environment under which loop wrappers leave word for the loop within.
+DIVISIONS = "divisions"
+_LINEAR = "linear"
+_TURNS = "turns"
+
+
+@dataclass(frozen=True, slots=True)
+class Division:
+    """One thread's part in some iterations."""
+
+    number: int
+    count: int
+    chunk: int = 0
+    """Of a static schedule, which then says who gets what."""
+    is_free: bool = False
+    """Any iteration may go to any thread."""
+
+    def of(self, machine: Machine, space: list[T]) -> list[T]:
+        number, count, schedule = self.number, self.count, machine.schedule
+        if self.chunk:
+            return [one for at, one in enumerate(space) if at // self.chunk % count == number]
+        number = count - 1 - number if schedule.contrary else number
+        if schedule.seed and self.is_free:
+            dice = random.Random(schedule.seed)
+            return [one for one in space if dice.randrange(count) == number]
+        block = -(-len(space) // count)
+        return space[number * block :][:block] if schedule.seed else space[number::count]
+
+
+def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Value]]) -> None:
+    """This thread's share of the iterations."""
+    inclusive = openmp.attribute(op, "loop_inclusive") is not None
+    ranges = []
+    for triple in zip(*bounds, strict=True):
+        lower, upper, step = (machine.decide_signed(env, bound) for bound in triple)
+        if step == 0:
+            raise undefined("a loop's step is zero")
+        ranges.append(range(lower, upper + inclusive * (1 if step > 0 else -1), step))
+    space = list(enumerate(iteration_space(machine, ranges)))
+    last, divisions = len(space) - 1, env.pop(DIVISIONS, ())
+    for division in divisions:
+        space = division.of(machine, space)
+    span = 1 << parse_type(bounds[0][0].type).width
+    linear, turns, after_last = env.pop(_LINEAR, ()), env.pop(_TURNS, None), env.pop(AFTER_LAST, ())
+    scans = [_Scan(machine, one) for one in op.regions[0].entry.ops if one.name == "omp.scan"]
+    for ordinal, point in space:
+        for begin, _ in linear:
+            begin(ordinal)
+        if turns:
+            teams.context_of(machine).own[_TURNS] = (turns, ordinal)
+        for scan in scans:
+            turns.wait(machine, ordinal)
+            scan.begin(env)
+        machine.run(op.regions[0], env, [index % span for index in point])
+        for scan in scans:
+            scan.end(env)
+        if turns:
+            turns.end(machine, ordinal)
+        for _, finish in linear if ordinal == last else ():
+            finish(ordinal)
+    has_last = space[-1][0] == last if space else last < 0 and not any(d.number for d in divisions)
+    for copy_back in after_last if has_last else ():
+        copy_back(bool(space))
+
+
+def loop_nest(machine: Machine, op: Op) -> Step:
+    bounds = openmp.loop_bounds(op)
+    return lambda env: _run_loop(machine, op, env, bounds)
+
+
+def _linear_variable(
+    machine: Machine, op: Op, env: Env, variable: Value, step: Value
+) -> tuple[Callable[[int], None], Callable[[int], None]]:
+    """Give the variable a private copy; what to do before each iteration and after the last."""
+    type, shared = parse_type(step.type), env[variable]
+    start, stride = machine.load(shared, type, op), machine.decide(env[step])
+    private = env[variable] = machine.push(machine.layout(type).stride, op, UNWRITTEN_LLVM)
+
+    def value_at(ordinal: int) -> Any:
+        return lift(lambda first: (first + ordinal * stride) % (1 << type.width), start)
+
+    def finish(ordinal: int) -> None:
+        """Compilers differ on the last value unless the body has advanced it by the step."""
+        last = machine.load(private, type, op)
+        machine.store(shared, type, last if last == value_at(ordinal + 1) else undef(type), op)
+
+    return lambda ordinal: machine.store(private, type, value_at(ordinal), op), finish
+
+
+def loop_wrapper(machine: Machine, op: Op) -> Step:
+    present, group = known_clauses(op), op.opdef.divides_among
+    linear = list(zip(present.get("linear", ()), present.get("linear_step", ()), strict=True))
+    kind = openmp.attribute(op, "schedule_kind") or ""
+    is_static = "static" in kind or group is Group.LEAGUE
+    is_composite = op.parent_op is not None and op.parent_op.opdef.is_loop_wrapper
+    takes_turns = openmp.attribute(op, "ordered") is not None or op.has("reduction_mod")
+
+    def work(outer: Env) -> None:
+        env, context = dict(outer), teams.context_of(machine)
+        outer.pop(AFTER_LAST, None)
+        shares = {Group.TEAM: context.member, Group.LEAGUE: context.league, None: (0, 1)}
+        number, count = shares[group]
+        # Only static schedules promise the same thread the same iterations again.
+        if group is Group.TEAM and not is_static:
+            number = (number + teams.next_construct(machine)) % count
+        if group is Group.TEAM and is_composite and context.thread_limit == 1:
+            machine.facts.add(Fact.LOOP_OF_LONE_THREADS)
+        chunk = sum(machine.decide(env[size]) for size in present.get("chunk", ()) if is_static)
+        division = Division(number, count, chunk, is_free=bool(kind) and not is_static)
+        env[DIVISIONS] = (*env.get(DIVISIONS, ()), division)
+        if takes_turns:
+            env[_TURNS] = teams.shared(machine, _TURNS, Turns()) if group else Turns()
+        if linear:
+            env[_LINEAR] = [_linear_variable(machine, op, env, *pair) for pair in linear]
+            if group is Group.TEAM:
+                teams.barrier(machine)
+        if "lower" in present:
+            _run_loop(machine, op, env, [present[name] for name in ("lower", "upper", "step")])
+        else:
+            machine.run(op.regions[0], env)
+
+    step = privatized(machine, op, work)
+    return then_barrier(machine, op, step) if group is Group.TEAM else step
+
+
+def reduction(machine: Machine, op: Op) -> Step:
+    part, shared = op.operands
+    loop = next(o for o in op.ancestors() if shared in openmp.clauses(o).get("reduction", ()))
+    name = openmp.recipe_names(loop, "reduction")[openmp.clauses(loop)["reduction"].index(shared)]
+    return lambda env: accumulate(machine, machine.symbols[name], env[shared], env[part], op)
+
+
+def ordered_region(machine: Machine, op: Op) -> Step:
+    if op.has("par_level_simd") or op.has("simd"):
+        return lambda env: machine.run(op.regions[0], env)
+
+    def step(env: Env) -> None:
+        if _TURNS not in teams.context_of(machine).own:
+            raise undefined("an ordered region stands in a loop that is not ordered")
+        turns, ordinal = teams.context_of(machine).own[_TURNS]
+        turns.enter(machine, ordinal)
+        machine.run(op.regions[0], env)
+        turns.leave(machine)
+
+    return step
+
+
+class _Scan:
+    """The iterations run in order. Each adds its input to the variable, and reads the sum."""
+
+    def __init__(self, machine: Machine, op: Op) -> None:
+        loop = next(outer for outer in op.ancestors() if outer.has("reduction_mod"))
+        self._machine, self._op, self._is_inclusive = machine, op, bool(operand_groups(op)[0])
+        self._reductions = openmp.bindings(loop, "reduction", machine.symbols)
+        holder = op.parent_op
+        if any(openmp.by_reference(loop)) or not (holder and op.parent is holder.regions[0].entry):
+            raise unsupported("this form of a scan")
+
+    def _clear(self, env: Env) -> None:
+        for recipe, _, own in self._reductions:
+            type = parse_type(recipe.get("type"))
+            self._machine.store(env[own], type, neutral(self._machine, recipe), self._op)
+
+    def _sum_up(self, env: Env, *, adds: bool) -> None:
+        machine, op = self._machine, self._op
+        for recipe, shared, own in self._reductions:
+            type = parse_type(recipe.get("type"))
+            part = machine.load(env[own], type, op) if adds else neutral(machine, recipe)
+            machine.store(env[own], type, accumulate(machine, recipe, env[shared], part, op), op)
+
+    def begin(self, env: Env) -> None:
+        if not self._is_inclusive:
+            self._sum_up(env, adds=False)
+
+    def middle(self, env: Env) -> None:
+        self._sum_up(env, adds=True) if self._is_inclusive else self._clear(env)
+
+    def end(self, env: Env) -> None:
+        if not self._is_inclusive:
+            self._sum_up(env, adds=True)
+        self._clear(env)
+
+
+def scan(machine: Machine, op: Op) -> Step:
+    return _Scan(machine, op).middle

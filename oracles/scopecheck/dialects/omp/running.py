@@ -1,0 +1,99 @@
+"""What the meanings of all OpenMP constructs share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.nesting import is_misnested
+from scopecheck.dialects.omp.privatization import Privatization
+from scopecheck.engine import teams
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
+from scopecheck.engine.values import undefined, unsupported
+from scopecheck.ir import Op, Value
+
+Clauses = dict[str, list[Value]]
+_UNKNOWN_CLAUSES = {"unknown", "allocate", "has_device_addr", "is_device_ptr"}
+_MUST_BE_POSITIVE = ("chunk", "grainsize", "num_tasks", "num_teams", "num_threads", "thread_limit")
+_CANCELLED_AS = {"omp.parallel": "parallel", "omp.wsloop": "loop", "omp.sections": "sections"}
+_CANCELLED_AS |= {"omp.task": "taskgroup", "omp.taskloop": "taskgroup"}
+
+
+class Cancelled(Exception):
+    """The thread leaves the innermost construct of this kind."""
+
+
+def known_clauses(op: Op) -> Clauses:
+    present = openmp.clauses(op)
+    if not _UNKNOWN_CLAUSES.isdisjoint(present) or "task" in op.get("reduction_mod"):
+        raise unsupported(f"a clause of '{op.name}'")
+    return present
+
+
+def is_enabled(machine: Machine, present: Clauses, env: Env) -> bool:
+    return all(machine.decide(env[condition]) for condition in present.get("if", ()))
+
+
+def until_cancelled(machine: Machine, op: Op, body: Step) -> Step:
+    def step(env: Env) -> None:
+        depth = machine.call_depth
+        try:
+            body(env)
+        except Cancelled as cancelled:
+            if cancelled.args[0] != _CANCELLED_AS.get(op.name):
+                raise
+            machine.call_depth = depth
+            # What a cancelled reduction leaves in its variable is not defined.
+            machine.guessed |= "reduction" in openmp.clauses(op)
+
+    return step
+
+
+def privatized(machine: Machine, op: Op, body: Step | None = None) -> Step:
+    """One thread's part in a construct: its own copies around `body`, by default the region."""
+    privatization = Privatization(machine, op)
+    run = until_cancelled(machine, op, body or (lambda env: machine.run(op.regions[0], env)))
+
+    def step(env: Env) -> None:
+        mark = len(machine.thread.stack)
+        end = privatization.enter(env)
+        run(env)
+        end()
+        machine.pop_stack(mark)
+
+    return step
+
+
+def wait_for_team(machine: Machine) -> None:
+    teams.barrier(machine)
+    if "parallel" in teams.context_of(machine).team.cancelled:
+        raise Cancelled("parallel")
+
+
+def then_barrier(machine: Machine, op: Op, work: Step) -> Step:
+    def step(env: Env) -> None:
+        work(env)
+        if not op.has("nowait"):
+            wait_for_team(machine)
+
+    return step
+
+
+def if_conforming(prepare: Meaning) -> Meaning:
+    """The verifier lets through nestings and counts that OpenMP forbids."""
+
+    def checked(machine: Machine, op: Op) -> Step:
+        if is_misnested(op):
+            raise unsupported(f"what '{op.name}' means where it stands")
+        present = openmp.clauses(op) if op.opdef.has_clauses else {}
+        counts = [value for clause in _MUST_BE_POSITIVE for value in present.get(clause, ())]
+        run = prepare(machine, op)
+
+        def step(env: Env) -> Any:
+            if any(machine.decide_signed(env, count) < 1 for count in counts):
+                raise undefined("a count in a clause is not positive")
+            return run(env)
+
+        return step if counts else run
+
+    return checked
