@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from scopecheck.ir import Value
-from scopefuzz.generate import ops, slots, values
+from scopefuzz.generate import atomics, ops, slots, values
 from scopefuzz.generate.builder import Builder
 from scopefuzz.generate.scope import Accumulator, Guard
 
@@ -51,9 +51,11 @@ def contribute(g: Builder, value: Value, meanwhile: Callable[[], object] = lambd
         slots.write(g, slot, (), update(slots.read(g, slot, (), slot.type)))
     elif accumulator.guard is Guard.ATOMIC:
         g.exercised.add("omp-atomic")
-        with g.region([slot.type]) as region:
-            g.emit("omp.yield", [update(region.entry.arguments[0])])
-        g.emit("omp.atomic.update", [slot.pointer], regions=[region])
+        if g.may("omp-atomic-forms", 0.5):
+            unseen = slots.generic(g, slots.allocate(g, slot.type, in_llvm=True))
+            atomics.capture(g, slot, unseen, lambda: atomics.update(g, slot, update))
+        else:
+            atomics.update(g, slot, update)
     else:
         g.exercised.add("omp-critical")
         with g.region(many_blocks=True, leaf=True, binding="") as region:

@@ -6,7 +6,7 @@ from scopecheck.dialects.llvm.types import pointer_in
 from scopefuzz.generate import accumulators, guards, ops, slots, values
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.features import LLVM
-from scopefuzz.generate.omp import worksharing
+from scopefuzz.generate.omp import exchanges
 from scopefuzz.generate.omp.clauses import Clauses
 from scopefuzz.generate.scope import Slot
 
@@ -77,6 +77,6 @@ STATEMENTS = (
         relay,
         20,
         ("omp-barrier", "omp-single", "omp-relays"),
-        lambda g: worksharing.has_mailbox(g) and bool(accumulators.usable(g)),
+        lambda g: exchanges.has_mailbox(g) and bool(accumulators.usable(g)),
     ),
 )

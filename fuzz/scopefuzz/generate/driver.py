@@ -224,11 +224,12 @@ def with_driver(
     if call.function not in module.symbols():
         raise Inexpressible(call.function)
     symbols, parallel = module.symbols(), expected.parallel_depth > 0
-    function, real = symbols[call.function], stubs.HEAP | stubs.DELAYS | stubs.THREAD_QUERIES
+    function, real = symbols[call.function], stubs.HEAP | stubs.DELAYS
     stubbed = [
         n
         for n, op in symbols.items()
         if op.opdef.is_function and is_declaration(op) and n not in real
+        if not n.startswith("omp_")
     ]
     parts = [_PRINTING, _TOTAL * parallel, _COUNTING_HEAP * counts_heap]
     parts += [

@@ -87,14 +87,19 @@ FEATURES = (
     *_omp("omp-private", firstprivate=0.8, init_regions=0.7, dealloc_regions=0.4, recipe_code=0.6),
     *_omp("omp-private", allocatables=0.35),
     *_omp("omp-reduction", reduction_byref=0.5),
-    *_omp("omp-reduction-byref", reduction_alloc=0.7),
+    *_omp("omp-reduction-byref", reduction_alloc=0.7, reduction_descriptors=0.4),
+    *_omp("omp-atomic", atomic_forms=0.5),
+    *_omp("omp-parallel", cancel=0.15, threadprivate=0.12),
+    *_omp("omp-target", host_eval=0.6, target_data=0.3, map_bounds=0.5, map_members=0.4),
+    *_omp("omp-target", map_by_copy=0.4),
     *_omp("omp-wsloop", wsloop_private=0.7, wsloop_reduction=0.5, wsloop_simd=0.25),
-    *_omp("omp-barrier", linear=0.2),
+    *_omp("omp-barrier", linear=0.2, ordered=0.35, scan=0.2),
     *_omp("omp-sections", sections_private=0.5, sections_reduction=0.5),
-    *_omp("omp-single", single_private=0.5),
-    *_omp("omp-simd", simd_private=0.5, simd_reduction=0.5),
+    *_omp("omp-single", single_private=0.5, copyprivate=0.35),
+    *_omp("omp-simd", simd_private=0.5, simd_reduction=0.5, simd_linear=0.3),
     *_omp("omp-taskloop", taskloop_collapse=0.4),
-    *_omp("omp-task", task_private=0.8, depend=0.5, taskgroup=0.5),
+    *_omp("omp-task", task_private=0.8, depend=0.5, taskgroup=0.5, detach=0.2),
+    *_omp("omp-taskgroup", task_reduction=0.4),
     *_omp("omp-teams", teams_private=0.5, teams_reduction=0.4, distribute=0.8),
     *_omp("omp-distribute", distribute_private=0.5, distribute_parallel=0.5),
     *_group(Profile.DEVICE, LLVM, amdgpu=0.75, nvptx=0.6),
@@ -163,6 +168,8 @@ _DIALECTS_OF = {
 }
 # A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
 _NOT_ON_DEVICES = {"omp-allocatables", "omp-reduction-byref", "globals", "debug-intrinsics"}
+# Its runtime has none of these.
+_NOT_ON_DEVICES |= {"omp-cancel", "omp-threadprivate", "omp-detach", "omp-copyprivate"}
 # Bufferization takes structured control flow, and no recursion.
 _BANNED = {
     Profile.DEVICE: _NOT_ON_DEVICES,

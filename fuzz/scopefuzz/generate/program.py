@@ -30,7 +30,7 @@ from scopefuzz.generate.features import (
     with_needs,
 )
 from scopefuzz.generate.menu import OPTIONAL_FEATURES, menu_for
-from scopefuzz.generate.omp import regions
+from scopefuzz.generate.omp import offloading, regions
 
 DEFAULT_SIZE = 70
 """Ops after which nothing new is begun. What has been begun is finished, so programs are larger."""
@@ -160,7 +160,7 @@ def _build(g: Builder, profile: Profile, size: int) -> Module:
         buffers.add_maker(g)
     offloads = g.device is not None and "omp-target" in features
     openings = [build for name, build in _OPENINGS.get(profile, {}).items() if name in features]
-    opening = regions.target if offloads else choices.pick(openings) if openings else None
+    opening = offloading.opening if offloads else choices.pick(openings) if openings else None
     functions.main(g, size * (6 - helpers) // 6, opening)
     module = Module.of(choices.shuffled(list(g.symbols.values())))
     if g.device:

@@ -32,7 +32,8 @@ from scopefuzz.targets.tool import ToolTarget
 _PASSES = {"mem2reg": mem2reg.run, "inline": inline.run, "simplify": simplify.run}
 _STEPS = ("mem2reg", "inline", TRANSLATE, "simplify")
 _NOT_LOWERED = {"omp-simd", "omp-wsloop-simd", "omp-sections", "omp-taskloop", "omp-teams"}
-_NOT_LOWERED |= {"omp-target", "omp-linear"}
+_NOT_LOWERED |= {"omp-target", "omp-linear", "omp-ordered", "omp-scan", "omp-cancel", "omp-detach"}
+_NOT_LOWERED |= {"omp-atomic-forms", "omp-threadprivate", "omp-copyprivate", "omp-task-reduction"}
 
 
 class ReferenceTarget(Target):

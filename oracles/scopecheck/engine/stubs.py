@@ -23,7 +23,6 @@ DELAYS = frozenset({"usleep", "sleep", "sched_yield"})
 """These return zero and are not logged. Natively they wait, though not for long."""
 NOT_STUBBED = ("omp_", "__kmpc", "__atomic_", "memcpy", "memmove", "memset", "fmod")
 """Prefixes of the runtime's functions, and of those that a back end calls of its own accord."""
-THREAD_QUERIES = frozenset({"omp_get_thread_num", "omp_get_num_threads"})
 
 
 def is_logged(type: str) -> bool:

@@ -12,6 +12,8 @@ from scopecheck.ir.opdef import Contract, FunctionForm, FunctionType
 
 NESTING = "::@"
 """Stands between the name of a module and that of a symbol within."""
+AS_WRITTEN = "scopecheck.as_written"
+"""An attribute of an op that was read from another language: its text there."""
 _SYMBOL = re.compile(r'@(?:"[^"]*"|[\w$.]+)')
 
 
@@ -92,4 +94,6 @@ def describe(place: Op | Block) -> str:
         return f"^bb{region.blocks.index(place)} of {around}" if region.blocks[1:] else around
     if place.has("sym_name"):
         return f"@{symbol_name(place)}"
+    if place.has(AS_WRITTEN) and (function := enclosing_function(place)):
+        return f"'{place.get(AS_WRITTEN)}' in {describe(function)}"
     return f"'{place.name}'" + (f" in {describe(place.parent)}" if place.parent else "")

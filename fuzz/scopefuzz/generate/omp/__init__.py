@@ -5,6 +5,10 @@ a barrier may stand anywhere. Code that runs a number of times that depends on t
 no declared function, and reports only through idempotent operations such as `or`.
 """
 
-from scopefuzz.generate.omp import regions, tasks, worksharing
+from scopefuzz.generate.omp import exchanges, offloading, regions, tasks, worksharing
 
-STATEMENTS = (*regions.STATEMENTS, *worksharing.STATEMENTS, *tasks.STATEMENTS)
+STATEMENTS = tuple(
+    statement
+    for module in (regions, offloading, worksharing, exchanges, tasks)
+    for statement in module.STATEMENTS
+)

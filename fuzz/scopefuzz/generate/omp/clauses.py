@@ -40,6 +40,8 @@ class Clauses:
     properties: dict[str, str] = field(default_factory=dict)
     privates: list[_Private] = field(default_factory=list)
     reductions: list[Accumulator] = field(default_factory=list)
+    described: list[Accumulator] = field(default_factory=list)
+    """Those reductions that go through a descriptor."""
 
     def condition(self, g: Builder) -> None:
         if g.may("omp-if", 0.2):
@@ -80,18 +82,26 @@ class Clauses:
                 f"[{', '.join('@' + p.recipe for p in self.privates)}]"
             )
 
-    def reduce(self, g: Builder, reduced: Sequence[Accumulator]) -> None:
+    def reduce(self, g: Builder, reduced: Sequence[Accumulator], clause: str = "reduction") -> None:
         if not reduced:
             return
         self.reductions = list(reduced)
-        by_reference = [g.may("omp-reduction-byref", 0.4) for _ in reduced]
-        names = [
-            (recipes.reduction_by_reference if flag else recipes.reduction_by_value)(g, accumulator)
-            for accumulator, flag in zip(reduced, by_reference, strict=True)
+        by_reference = [
+            clause == "reduction" and g.may("omp-reduction-byref", 0.4) for _ in reduced
         ]
-        self.operands["reduction"] = [accumulator.slot.pointer for accumulator in reduced]
-        self.properties["reduction_syms"] = f"[{', '.join('@' + name for name in names)}]"
-        self.properties["reduction_byref"] = (
+        names = []
+        for accumulator, flag in zip(reduced, by_reference, strict=True):
+            operand = accumulator.slot.pointer
+            if flag and not g.place.isolated and g.may("omp-reduction-descriptors", 0.5):
+                self.described.append(accumulator)
+                names.append(recipes.reduction_of_descriptor(g, accumulator))
+                operand = recipes.describe(g, operand, 1).pointer
+            else:
+                declare = recipes.reduction_by_reference if flag else recipes.reduction_by_value
+                names.append(declare(g, accumulator))
+            self.operands.setdefault(clause, []).append(operand)
+        self.properties[f"{clause}_syms"] = f"[{', '.join('@' + name for name in names)}]"
+        self.properties[f"{clause}_byref"] = (
             f"array<i1: {', '.join(str(f).lower() for f in by_reference)}>"
         )
 
@@ -113,6 +123,8 @@ class Clauses:
         for accumulator, pointer in zip(
             self.reductions, arguments[len(self.privates) :], strict=True
         ):
+            if accumulator in self.described:
+                pointer = slots.read(g, recipes.descriptor_at(pointer), (0,), POINTER)
             slot = Slot(pointer, accumulator.slot.type, (), READ_ONLY)
             mine = replace(accumulator, slot=slot, owner=g.place.concurrency, guard=some_guard(g))
             g.scope.accumulators = (
@@ -203,6 +215,19 @@ def finish_body(g: Builder, low: int, high: int, terminator: str = "omp.terminat
 
 def contribution(g: Builder) -> None:
     accumulators.contribute(g, values.variable(g, values.wide_type(g)), lambda: g.statements(0, 2))
+
+
+def cancel(g: Builder, kind: str) -> None:
+    """What follows may be skipped, so it must show nothing, unless the condition never holds."""
+    directive = {"cancel_directive": f"#omp<cancellationconstructtype {kind}>"}
+    is_idle = g.choices.chance(0.3)
+    condition = ops.constant(g, "i1", 0) if is_idle else values.condition(g)
+    g.emit("omp.cancel", [condition] if is_idle or g.choices.chance(0.8) else [], (), directive)
+    if g.choices.chance(0.4):
+        g.emit("omp.cancellation_point", (), (), directive)
+    if not is_idle:
+        g.scope.accumulators, g.scope.mailbox = (), None
+        g.place = g.place._replace(variance=g.place.variance + 2)
 
 
 def schedule(g: Builder, clauses: Clauses) -> None:

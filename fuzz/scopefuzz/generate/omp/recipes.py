@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
 from scopecheck.dialects.llvm.types import POINTER
-from scopecheck.ir import Block, Op, Region, Value
+from scopecheck.ir import Block, Op, Region, Value, attributes
+from scopecheck.ir.operands import set_successor_operands
 from scopecheck.ir.types import parse_type
 from scopefuzz.generate import guards, memory, ops, slots, symbols, values
 from scopefuzz.generate.builder import Builder, Function, Place
@@ -91,6 +93,13 @@ def privatizer(g: Builder, type: str, *, first: bool, mold_is_written: bool) -> 
 
 def descriptor_at(pointer: Value) -> Slot:
     return Slot(pointer, DESCRIPTOR, (), READ_ONLY)
+
+
+def describe(g: Builder, data: Value, count: int) -> Slot:
+    descriptor = slots.allocate(g, DESCRIPTOR, in_llvm=True)
+    slots.write(g, descriptor, (0,), data)
+    slots.write(g, descriptor, (1,), ops.constant(g, "i64", count))
+    return descriptor
 
 
 def heap_storage(g: Builder, element: str, count: Value) -> Value:
@@ -216,6 +225,52 @@ def reduction_by_reference(g: Builder, accumulator: Accumulator) -> str:
         with _region(g, [POINTER]) as cleanup:
             symbols.call_library(g, "free", cleanup.entry.arguments, [])
             g.emit("omp.yield")
+    return _declare_reduction(
+        g, POINTER, alloc=alloc, init=init, combiner=combiner, cleanup=cleanup
+    )
+
+
+def reduction_of_descriptor(g: Builder, accumulator: Accumulator) -> str:
+    """As Flang reduces an array: each thread gets a descriptor, and data on the heap."""
+    element = accumulator.slot.type
+
+    def each_element(descriptors: Sequence[Value], build: Callable[[list[Value]], object]) -> None:
+        data = [slots.read(g, descriptor_at(one), (0,), POINTER) for one in descriptors]
+        count = slots.read(g, descriptor_at(descriptors[0]), (1,), "i64")
+        test, body, end = g.new_block(["i64"]), g.new_block(), g.new_block()
+        g.emit("llvm.br", [ops.constant(g, "i64", 0)], successors=[test])
+        g.block, index = test, test.arguments[0]
+        branch = g.emit(
+            "llvm.cond_br", [ops.compare(g, "slt", index, count)], successors=[body, end]
+        )
+        set_successor_operands(branch, [[], []])
+        g.block = body
+        place = {"elem_type": element, "rawConstantIndices": attributes.array([DYNAMIC_GEP_INDEX])}
+        build([g.compute("llvm.getelementptr", [one, index], POINTER, place) for one in data])
+        g.emit("llvm.br", [ops.binary(g, "addi", index, 1)], successors=[test])
+        g.block = end
+
+    def combine(places: list[Value]) -> None:
+        left, right = (g.compute("llvm.load", [place], element) for place in places)
+        g.emit("llvm.store", [ops.binary(g, accumulator.operation, left, right), places[0]])
+
+    with _region(g, []) as alloc:
+        g.emit("omp.yield", [slots.allocate(g, DESCRIPTOR, in_llvm=True).pointer])
+    with _region(g, [POINTER] * 2) as init:
+        mold, own = map(descriptor_at, init.entry.arguments)
+        count = slots.read(g, mold, (1,), "i64")
+        slots.write(g, own, (1,), count)
+        slots.write(g, own, (0,), heap_storage(g, element, count))
+        each_element(
+            [own.pointer], lambda at: g.emit("llvm.store", [_neutral(g, accumulator), *at])
+        )
+        g.emit("omp.yield", [own.pointer])
+    with _region(g, [POINTER] * 2) as combiner:
+        each_element(combiner.entry.arguments, combine)
+        g.emit("omp.yield", combiner.entry.arguments[:1])
+    with _region(g, [POINTER]) as cleanup:
+        release(g, descriptor_at(cleanup.entry.arguments[0]))
+        g.emit("omp.yield")
     return _declare_reduction(
         g, POINTER, alloc=alloc, init=init, combiner=combiner, cleanup=cleanup
     )

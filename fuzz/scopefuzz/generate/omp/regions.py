@@ -6,20 +6,19 @@ from collections.abc import Callable
 from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
-from scopecheck.ir import attributes
-from scopecheck.ir.operands import SEGMENTS
-from scopefuzz.generate import accumulators, memory, observation, ops, slots
+from scopecheck.ir import Value
+from scopefuzz.generate import accumulators, observation, ops, slots
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops, recipes
-from scopefuzz.generate.omp.clauses import Clauses, finish_body, own_reductions, some_guard
-from scopefuzz.generate.scope import Allocatable, Guard, Scope, Slot
+from scopefuzz.generate.omp.clauses import Clauses, cancel, finish_body, own_reductions, some_guard
+from scopefuzz.generate.scope import Allocatable, Guard, Slot
 
 _THREADS = 2
 """What a team multiplies the cost of its body by, roughly."""
 _ELEMENTS = 2
 
 
-def _team(
+def team(
     g: Builder, clauses: Clauses, binding: str, body: Callable[[], object], composite: bool = False
 ) -> None:
     place = g.place
@@ -53,10 +52,14 @@ def parallel(g: Builder) -> None:
         g.scope.accumulators += tuple(shared)
         g.scope.mailbox = mailbox
         g.budget = max(g.budget, 12 if g.place.concurrency < 3 else 0)
+        if cancels:
+            g.statements(0, 1)
+            cancel(g, "parallel")
         finish_body(g, 1, 3)
 
-    with own_reductions(g, clauses, "omp-reduction"):
-        _team(g, clauses, "parallel", body)
+    cancels = g.may("omp-cancel", 0.4)
+    with own_reductions(g, clauses, "" if cancels else "omp-reduction"):
+        team(g, clauses, "parallel", body)
     for accumulator in shared:
         accumulators.publish(g, accumulator)
 
@@ -67,16 +70,17 @@ def distribute(g: Builder) -> None:
     loops.emit_loop(g, [clauses], loops.draw_bounds(g), variance=g.place.variance - 1)
 
 
-def distribute_parallel_loop(g: Builder) -> None:
-    clauses, loop, bounds = Clauses("omp.parallel"), Clauses("omp.wsloop"), loops.draw_bounds(g)
+def distribute_parallel_loop(g: Builder, given: list[list[Value]] | None = None) -> None:
+    clauses, loop = Clauses("omp.parallel"), Clauses("omp.wsloop")
+    bounds = given or loops.draw_bounds(g)
     owned = [a for a in g.scope.accumulators if a.owner == g.place.concurrency]
-    loop.reduce(g, owned if g.may("omp-wsloop-reduction", 0.7) else ())
+    loop.reduce(g, owned if given or g.may("omp-wsloop-reduction", 0.7) else ())
 
     def body() -> None:
         loops.emit_loop(g, [Clauses("omp.distribute"), loop], bounds, variance=g.place.variance - 2)
         g.emit("omp.terminator")
 
-    _team(g, clauses, "", body, composite=True)
+    team(g, clauses, "", body, composite=True)
 
 
 def teams(g: Builder) -> None:
@@ -94,62 +98,23 @@ def teams(g: Builder) -> None:
         finish_body(g, 0, 2)
 
     if g.place.isolated:
-        _team(g, clauses, "teams", body)
+        team(g, clauses, "teams", body)
         return
     with own_reductions(g, clauses, "omp-teams-reduction"):
-        _team(g, clauses, "teams", body)
-
-
-def target(g: Builder) -> None:
-    """The region sees nothing but the variables that are mapped to it."""
-    mapped = [
-        slots.full_slot(g, slots.llvm_type(g), in_llvm=True) for _ in range(g.choices.between(1, 2))
-    ]
-    clauses = Clauses("omp.target")
-    for slot in mapped:
-        properties = {
-            "map_capture_type": "#omp<variable_capture_kind(ByRef)>",
-            "map_type": "#omp<clause_map_flags to|from>",
-            SEGMENTS: attributes.array([1, 0, 0, 0]),
-            "var_type": slot.type,
-        }
-        entry = g.compute(
-            "omp.map.info", [slots.cast(g, slot.pointer, POINTER)], POINTER, properties
-        )
-        clauses.operands.setdefault("map", []).append(entry)
-    with g.region(
-        [POINTER] * len(mapped), many_blocks=True, parallel=True, isolated=True, binding=""
-    ) as region:
-        g.scope, g.budget = Scope(dead=g.scope.dead), max(g.budget, 20)
-        for slot, pointer in zip(mapped, region.entry.arguments, strict=True):
-            g.scope.add_slot(Slot(pointer, slot.type, (), g.place.level), written=True)
-        if g.may("omp-teams", 0.5):
-            teams(g)
-            g.emit("omp.terminator")
-        else:
-            memory.load(g)
-            if g.may("omp-parallel", 0.6):
-                parallel(g)
-            memory.store(g)
-            finish_body(g, 1, 3)
-    clauses.emit(g, region)
-    memory.load(g)
+        team(g, clauses, "teams", body)
 
 
 def allocatable(g: Builder) -> None:
     """A descriptor, with or without data, for the constructs that follow to privatize."""
     element = g.choices.pick(("i32", "i64"))
-    descriptor = slots.allocate(g, recipes.DESCRIPTOR, in_llvm=True)
     count = ops.constant(g, "i64", _ELEMENTS)
     data = None
     outer, g.scope = g.scope, g.scope.child()
     if g.choices.chance(0.75):
         data = Slot(recipes.heap_storage(g, element, count), element, (_ELEMENTS,), g.place.level)
         slots.fill(g, g.scope.add_slot(data, written=False))
-    slots.write(
-        g, descriptor, (0,), data.pointer if data else g.compute("llvm.mlir.zero", (), POINTER)
-    )
-    slots.write(g, descriptor, (1,), count)
+    address = data.pointer if data else g.compute("llvm.mlir.zero", (), POINTER)
+    descriptor = recipes.describe(g, address, _ELEMENTS)
     g.scope.allocatables += (Allocatable(descriptor.pointer, element, data),)
     parallel(g)
     observation.observe_unused(g)
@@ -162,7 +127,7 @@ def _can_fork(g: Builder) -> bool:
     return allowed and not g.place.leaf and g.place.binding != "host" and g.can_nest(_THREADS)
 
 
-def _at_top(g: Builder) -> bool:
+def at_top(g: Builder) -> bool:
     """Of the whole program, where no other construct can be around."""
     return (
         g.function.name == "main"
@@ -178,6 +143,5 @@ STATEMENTS = (
     Statement(
         allocatable, 4, ("omp-allocatables",), lambda g: _can_fork(g) and g.place.binding != "teams"
     ),
-    Statement(teams, 5, ("omp-teams",), lambda g: _at_top(g) and not g.device),
-    Statement(target, 4, ("omp-target",), _at_top),
+    Statement(teams, 5, ("omp-teams",), lambda g: at_top(g) and not g.device),
 )

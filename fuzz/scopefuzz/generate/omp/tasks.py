@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-from scopefuzz.generate import arithmetic, observation, ops, slots
+from scopefuzz.generate import accumulators, arithmetic, observation, ops, slots, symbols
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
 from scopefuzz.generate.omp.worksharing import can_start
-from scopefuzz.generate.scope import Scope, Slot
+from scopefuzz.generate.scope import Guard, Scope, Slot
 
 
 def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
     """It sees none of its creator's own slots, which the creator may go on writing."""
-    clauses = Clauses("omp.task")
-    clauses.condition(g)
+    clauses, event = Clauses("omp.task"), None
+    if g.may("omp-detach", 0.6):
+        event = slots.allocate(g, "i64", in_llvm=True)
+        clauses.operands["detach"] = [event.pointer]
+    else:
+        clauses.condition(g)
     if g.may("omp-task-private", 0.6):
         slots.full_slot(g, g.integer_types[0], in_llvm=True)
     clauses.privatize(g, "omp-task-private")
@@ -39,6 +44,8 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
         slots.write(g, result, (), value)
         finish_body(g, 0, 0)
     clauses.emit(g, region)
+    if event:
+        symbols.call_library(g, "omp_fulfill_event", [slots.read(g, event, (), "i64")], [])
     # A firstprivate copy must have been made by now, however late the task runs.
     for private in clauses.privates:
         mold = private.mold
@@ -89,6 +96,26 @@ def tasks(g: Builder) -> None:
         g.scope.define(slots.read(g, g.scope.add_slot(result, written=True), (), result.type))
 
 
+def task_reduction(g: Builder) -> None:
+    total, group = accumulators.create(g, Guard.REDUCTION), Clauses("omp.taskgroup")
+    group.reduce(g, [total], "task_reduction")
+    inside: dict[str, Any] = {"concurrency": g.place.concurrency + 1, "binding": ""}
+    with g.region(group.argument_types, many_blocks=True, depth=g.place.depth) as outer:
+        shared = replace(total, slot=replace(total.slot, pointer=outer.entry.arguments[0]))
+        for _ in range(g.choices.between(1, 2)):
+            task = Clauses("omp.task")
+            task.reduce(g, [shared], "in_reduction")
+            task.properties["in_reduction_syms"] = group.properties["task_reduction_syms"]
+            with g.region(task.argument_types, many_blocks=True, parallel=True, **inside) as region:
+                g.scope.slots, g.scope.allocatables = (), ()
+                task.enter(g, region.entry.arguments)
+                finish_body(g, 0, 2)
+            task.emit(g, region)
+        g.emit("omp.terminator")
+    group.emit(g, outer)
+    accumulators.publish(g, total)
+
+
 def task_loop(g: Builder) -> None:
     clauses = Clauses("omp.taskloop")
     clauses.condition(g)
@@ -109,5 +136,6 @@ def task_loop(g: Builder) -> None:
 STATEMENTS = (
     Statement(tasks, 2, ("omp-task",), can_start),
     Statement(tasks, 8, ("omp-task",), lambda g: can_start(g) and g.place.concurrency > 0),
+    Statement(task_reduction, 6, ("omp-task-reduction",), can_start),
     Statement(task_loop, 3, ("omp-taskloop",), can_start),
 )

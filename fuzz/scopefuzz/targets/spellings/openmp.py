@@ -8,7 +8,7 @@ from scopecheck.ir import Block, Module, Op
 from scopecheck.ir.editing import replace_uses
 from scopecheck.ir.layout import alloca_space
 
-_TO_AND_FROM = "3 : ui64"
+_MAP_BITS = {"to": 1, "from": 2, "always": 4, "implicit": 512}
 
 
 def as_in_19(op: Op) -> None:
@@ -56,4 +56,5 @@ def reduction_of_four_regions(op: Op) -> None:
 
 
 def map_type_as_number(op: Op) -> None:
-    op.set("map_type", _TO_AND_FROM)
+    flags = op.get("map_type").rpartition(" ")[2].rstrip(">").split("|")
+    op.set("map_type", f"{sum(_MAP_BITS.get(flag, 0) for flag in flags)} : ui64")

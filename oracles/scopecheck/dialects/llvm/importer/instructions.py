@@ -15,12 +15,13 @@ from scopecheck.dialects.llvm.importer.operands import (
     alignment_in,
     type_of,
 )
-from scopecheck.dialects.llvm.types import POINTER, pointer_in
+from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.engine.integers import DIVISIONS
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.llvm_ir import NAME, Function, Instruction, leading_type, operands
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.operands import set_successor_operands
+from scopecheck.ir.symbols import AS_WRITTEN
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import Sort, parse_type, shaped
 
@@ -84,6 +85,8 @@ class Body(Emitter):
             op = self.emit(f"llvm.unread.{opcode}", (), "void")
         if op and flags and opcode != "getelementptr":
             op.properties = {**op.properties, **_properties(flags)}
+        if op:
+            op.attributes = {AS_WRITTEN: instruction.text}
         if op and op.results and instruction.result:
             # A block may use a value that is defined further down.
             value = self.locals.setdefault(instruction.result, op.result)
@@ -138,10 +141,10 @@ class Body(Emitter):
 
     def _alloca(self, opcode: str, flags: Sequence[str], rest: str) -> Op:
         (type, *others), properties = _aligned(rest)
-        spaces = [int(one[len("addrspace(") : -1]) for one in others if one.startswith("addr")]
+        pointer = " ".join(["ptr", *(one for one in others if one.startswith("addrspace"))])
         count = self.typed(next((one for one in others if one[0] == "i"), "i32 1"))
         properties = {**properties, "elem_type": type_of(type)}
-        return self.emit("llvm.alloca", [count], pointer_in(sum(spaces)), properties)
+        return self.emit("llvm.alloca", [count], type_of(pointer), properties)
 
     def _access(self, opcode: str, flags: Sequence[str], rest: str) -> Op:
         parts, properties = _aligned(rest)

@@ -1,0 +1,181 @@
+"""Target regions, and the ways to map variables to them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from scopecheck.dialects.llvm.types import POINTER
+from scopecheck.ir import Value, attributes
+from scopecheck.ir.operands import SEGMENTS, set_operand_groups
+from scopecheck.ir.types import Sort, parse_type
+from scopefuzz.generate import accumulators, memory, ops, slots
+from scopefuzz.generate.builder import Builder, Statement
+from scopefuzz.generate.omp import loops, regions
+from scopefuzz.generate.omp.clauses import Clauses, finish_body
+from scopefuzz.generate.scope import READ_ONLY, Guard, Scope, Slot
+
+
+def _entry(
+    g: Builder,
+    pointer: Value,
+    type: str,
+    flags: str = "to|from",
+    *,
+    members: Sequence[Value] = (),
+    bounds: Sequence[Value] = (),
+) -> Value:
+    capture = "ByCopy" if flags == "implicit" else "ByRef"
+    properties = {
+        "map_capture_type": f"#omp<variable_capture_kind({capture})>",
+        "map_type": f"#omp<clause_map_flags {flags}>",
+        SEGMENTS: attributes.array([1, 0, len(members), len(bounds)]),
+        "var_type": type,
+    }
+    if members:
+        places = ", ".join(f"[{index}]" for index in range(len(members)))
+        properties |= {"members_index": f"[{places}]", "partial_map": "true"}
+    return g.compute("omp.map.info", [pointer, *members, *bounds], POINTER, properties)
+
+
+def _bounds(g: Builder, extent: int) -> Value:
+    numbers = [ops.constant(g, "i64", number) for number in (0, extent - 1, extent, 1, 0)]
+    sizes = {SEGMENTS: attributes.array([1] * len(numbers))}
+    return g.compute("omp.map.bounds", numbers, "!omp.map_bounds_ty", sizes)
+
+
+def _member(g: Builder, pointer: Value, type: str, index: int) -> Value:
+    place = {"elem_type": type, "rawConstantIndices": attributes.array([0, index])}
+    address = g.compute("llvm.getelementptr", [pointer], POINTER, place)
+    return _entry(g, address, parse_type(type).member(index).text)
+
+
+def _map(g: Builder, slot: Slot) -> tuple[Value, list[Value]]:
+    """Its entry, and those of its members."""
+    pointer, type = slots.cast(g, slot.pointer, POINTER), parse_type(slot.type)
+    if type.sort is Sort.INTEGER and g.may("omp-map-by-copy", 0.5):
+        return _entry(g, pointer, slot.type, "implicit"), []
+    members, bounds = [], []
+    if type.sort is Sort.ARRAY and g.may("omp-map-bounds", 0.7):
+        bounds = [_bounds(g, type.length)]
+    if type.sort is Sort.STRUCT and g.may("omp-map-members", 0.7):
+        members = [_member(g, pointer, slot.type, index) for index in range(len(type.members))]
+    return _entry(g, pointer, slot.type, members=members, bounds=bounds), members
+
+
+def _variable(g: Builder) -> Slot:
+    shaped = {
+        "omp-map-bounds": "!llvm.array<3 x i32>",
+        "omp-map-members": "!llvm.struct<(i32, i32)>",
+    }
+    types = [type for feature, type in shaped.items() if feature in g.features]
+    return slots.full_slot(g, g.choices.pick([slots.llvm_type(g), *types]), in_llvm=True)
+
+
+@contextmanager
+def _kernel(
+    g: Builder, mapped: Sequence[Slot], evaluated: Sequence[Value] = (), visible: int = 2
+) -> Iterator[tuple[list[Value], list[Slot]]]:
+    """The region sees nothing but what the host evaluates for it, and the mapped variables.
+
+    Those after the `visible` ones are mapped whole, and statements do not know of them.
+    """
+    maps = [
+        _map(g, slot) if at < visible else (_entry(g, slot.pointer, slot.type), [])
+        for at, slot in enumerate(mapped)
+    ]
+    entries = [entry for entry, _ in maps] + [one for _, members in maps for one in members]
+    clauses = Clauses("omp.target", {"host_eval": list(evaluated), "map": entries})
+    types = [value.type for value in (*evaluated, *entries)]
+    with g.region(types, many_blocks=True, parallel=True, isolated=True, binding="") as region:
+        g.scope, g.budget = Scope(dead=g.scope.dead), max(g.budget, 20)
+        arguments = region.entry.arguments
+        pointers = zip(mapped, arguments[len(evaluated) :], strict=False)
+        inside = [Slot(pointer, slot.type, (), g.place.level) for slot, pointer in pointers]
+        for slot in inside[:visible]:
+            g.scope.add_slot(slot, written=True)
+        yield arguments[: len(evaluated)], inside
+    clauses.emit(g, region)
+
+
+def _with_data(g: Builder, slot: Slot, build: Callable[[], object]) -> None:
+    """The variable is on the device before the region that `build` makes, and comes back after."""
+    if not g.may("omp-target-data", 0.7):
+        build()
+        return
+    pointer = slots.cast(g, slot.pointer, POINTER)
+
+    def move(name: str, flags: str) -> None:
+        entry = _entry(g, pointer, slot.type, flags)
+        set_operand_groups(g.emit(f"omp.target_{name}"), [[], [], [], [entry]])
+
+    if g.choices.chance(0.5):
+        move("enter_data", "to")
+        build()
+        move("update", "from")
+        move("exit_data", "from")
+        return
+    entry = _entry(g, pointer, slot.type)
+    with g.region(many_blocks=True, depth=g.place.depth) as region:
+        build()
+        g.emit("omp.terminator")
+    set_operand_groups(g.emit("omp.target_data", regions=[region]), [[], [], [entry], [], []])
+
+
+def target(g: Builder) -> None:
+    mapped = [_variable(g) for _ in range(g.choices.between(1, 2))]
+
+    def build() -> None:
+        with _kernel(g, mapped):
+            if g.may("omp-teams", 0.5):
+                regions.teams(g)
+                g.emit("omp.terminator")
+                return
+            memory.load(g)
+            if g.may("omp-parallel", 0.6):
+                regions.parallel(g)
+            memory.store(g)
+            finish_body(g, 1, 3)
+
+    _with_data(g, mapped[0], build)
+    memory.load(g)
+
+
+def kernel_loop(g: Builder) -> None:
+    """A loop over teams, whose bounds the host evaluates. With threads too, the kernel is SPMD."""
+    is_reduced = g.choices.chance(0.6)
+    total = accumulators.create(g, Guard.REDUCTION if is_reduced else Guard.ATOMIC)
+    teams, bounds = Clauses("omp.teams"), loops.draw_bounds(g)
+    teams.count(g, "num_teams", "omp-num-threads")
+    evaluated = [
+        *(value for triple in bounds for value in triple),
+        *teams.operands.get("num_teams", ()),
+    ]
+    with _kernel(g, [_variable(g), total.slot], evaluated, visible=1) as (given, (_, slot)):
+        bounds = [given[at : at + 3] for at in range(0, 3 * len(bounds), 3)]
+        teams.operands["num_teams"] = given[3 * len(bounds) :]
+        g.scope.accumulators = (replace(total, slot=slot),)
+        teams.reduce(g, g.scope.accumulators if is_reduced else ())
+
+        def body() -> None:
+            if g.choices.chance(0.7):
+                regions.distribute_parallel_loop(g, bounds)
+            else:
+                loop = [Clauses("omp.distribute")]
+                loops.emit_loop(g, loop, bounds, variance=g.place.variance - 1)
+            g.emit("omp.terminator")
+
+        regions.team(g, teams, "teams", body)
+        g.emit("omp.terminator")
+    accumulators.publish(g, total)
+
+
+def opening(g: Builder) -> None:
+    (kernel_loop if g.may("omp-host-eval", 0.6) else target)(g)
+
+
+STATEMENTS = (
+    Statement(target, 4, ("omp-target",), regions.at_top),
+    Statement(kernel_loop, 4, ("omp-host-eval",), regions.at_top),
+)
