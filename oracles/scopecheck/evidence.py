@@ -96,6 +96,7 @@ class Doubt(Enum):
     UNSUPPORTED = "{}"
     INPUT_FAILS = "the input {}"
     INPUT_GUESSES = "the input branches on an undefined value"
+    INPUT_READS_UNDEFINED = "the input reads an undefined variable, which Fortran forbids"
     INPUT_RACES = "the input has a race"
     DEPENDS_ON_SCHEDULE = "the input's result depends on the schedule"
     RESULTS_CHANGED = "the function's results have changed in number"
@@ -155,6 +156,8 @@ class Evidence:
     """The step is several passes in one process."""
     may_erase_symbols: bool = False
     narrows_index: bool = False
+    via_fortran: bool = False
+    """The step wrote the input as Fortran, and a front end compiled that."""
     freeing: Freeing = Freeing.AS_BEFORE
     lowered_by: Sequence[str] = ()
     """The passes that both sides went through before they ran, as they had ops with no meaning."""

@@ -10,7 +10,7 @@ from scopefuzz.campaign.steering import Steering
 from scopefuzz.catalogue.passes import PASSES, spec_of
 from scopefuzz.generate.features import BASIC, Profile
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, pass_name
 
 _LENGTHS = (1, 1, 1, 2, 2, 3)
 _LOWERING_WEIGHT = 2
@@ -35,7 +35,7 @@ class Entry:
         return self.steps if self.alone else self.steps[-1:]
 
     def suits(self, profile: Profile) -> bool:
-        return profile in self.homes or not self.stays_at_home
+        return profile in self.homes or not (self.stays_at_home or profile is Profile.FORTRAN)
 
 
 def _given(steps: Pipeline, weight: float) -> Entry:
@@ -57,6 +57,7 @@ _CATALOGUE = [
         (*variant.after, spec.step(variant)),
         variant.weight,
         variant.acts_on,
+        alone=gives_llvm(spec.name),
         stays_at_home=spec.stays_at_home,
     )
     for spec in PASSES

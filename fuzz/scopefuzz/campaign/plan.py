@@ -34,7 +34,7 @@ _NATIVE_SHARE = 0.05
 _AWAY_SHARE = 0.15
 """Of its usual time, for a profile on which no pipeline of the campaign has most to do."""
 _REPEAT_RATE = 0.04
-_THREADED = (Profile.PARALLEL, Profile.OPENMP)
+_THREADED = (Profile.PARALLEL, Profile.OPENMP, Profile.FORTRAN)
 _TIME_SHARES = {
     Profile.MEMORY: 2.5,
     Profile.CFG: 2.2,
@@ -48,6 +48,7 @@ _TIME_SHARES = {
     Profile.ARITH: 1.4,
     Profile.VECTOR: 1.0,
     Profile.TENSOR: 1.4,
+    Profile.FORTRAN: 0.6,
 }
 
 
@@ -104,7 +105,9 @@ class Plan:
         cost += (
             max(steering.cost(NATIVE, profile), _NATIVE_SECONDS * (TRANSLATE not in steps)) * native
         )
-        count = min(max(round(seconds / cost), _FEWEST_PROGRAMS), PROGRAMS_PER_BATCH)
+        # Flang takes one program at a time, so a large batch saves nothing.
+        fewest = _GIVEN_PER_BATCH if profile is Profile.FORTRAN else _FEWEST_PROGRAMS
+        count = min(max(round(seconds / cost), fewest), PROGRAMS_PER_BATCH)
         request = self._take(min(count, max(1, len(self._source.numbers) // len(self._spent))))
         self._spent[profile] += request.count * cost
         is_wasteful = not self.pool.is_given and steering.is_wasteful(steps[0], profile)

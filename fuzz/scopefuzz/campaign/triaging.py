@@ -18,7 +18,7 @@ from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.targets.pipelines import gives_llvm
 from scopefuzz.triage import bisection, case, recording, reduction, rewrites
 from scopefuzz.triage.bisection import Result
 from scopefuzz.triage.case import Case
@@ -73,7 +73,7 @@ class Triager:
 
         # Of a pass's outputs, only some may be wrong.
         may_vary = bisection.may_come_and_go(signature.kind, hit.oracle) or (
-            signature.kind is Kind.WRONG_CODE and hit.step != TRANSLATE
+            signature.kind is Kind.WRONG_CODE and not gives_llvm(hit.step)
         )
         confirmed = case.confirm_quickly(
             self.target,

@@ -30,7 +30,7 @@ from scopefuzz.generate.features import Profile
 from scopefuzz.serial import Json
 from scopefuzz.sources.source import Source, Unreadable
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang, pass_name
 from scopefuzz.triage.bisection import Result, result_on
 from scopefuzz.triage.case import execution_of, numbers_for
 
@@ -60,7 +60,7 @@ class Searcher:
         origins = self._subjects(batch, source, result)
         samples: list[own_work.Sample] = []
         for index, pipeline in enumerate(batch.pipelines):
-            native = batch.native and index == 0
+            native = batch.native and (index == 0 or is_flang(pipeline[-1]))
             checker = Checker(self.target, replace(SCREENING, repeats=batch.repeats, native=native))
             began, reports = process.cpu_seconds_used(), checker.start(list(origins))
             for step in pipeline:
@@ -69,7 +69,7 @@ class Searcher:
                 going = {report: report.current.module for report in reports if not report.is_over}
                 with _timed(result, step, len(going)):
                     checker.advance(reports, step)
-                some = islice(going.items() if step != TRANSLATE else (), own_work.SAMPLE_SIZE)
+                some = islice(() if gives_llvm(step) else going.items(), own_work.SAMPLE_SIZE)
                 samples += [own_work.Sample(pass_name(step), m, r.current.module) for r, m in some]
             reports = [report for report in reports if report.steps or not report.is_over]
             if native:
@@ -156,6 +156,8 @@ def _leave_out_unfit(reports: list[Report], step: str) -> None:
 
 def _run_natively(checker: Checker, reports: list[Report], pipeline: Pipeline) -> None:
     """Where the pipeline gave nothing that runs, the program as it was gets the native run."""
+    if any(map(is_flang, pipeline)):
+        return
     if TRANSLATE not in pipeline:
         checker.run_natively(reports)
     stragglers = [report for report in reports if not report.ran_natively]
@@ -225,7 +227,7 @@ def _inputs_of(failure: Failure, violation: Violation) -> tuple[int, ...]:
 
 def _native_waste(failure: Failure) -> float:
     """A deadlock uses up its limit, and a death makes the child start again."""
-    if failure.step != TRANSLATE:
+    if not failure.violations[0].is_native:
         return 0.0
     violation = failure.violations[0]
     return 0.5 if violation.stalls else 0.02 if violation.symptom.ending is Ending.SIGNAL else 0.0

@@ -58,6 +58,11 @@ PASSES = (
     PassSpec("gpu-module-to-binary", erases_public_symbols=True),
     PassSpec("gpu-lower-to-nvvm-pipeline", erases_public_symbols=True),
     PassSpec("gpu-to-llvm", erases_public_symbols=True),
+    PassSpec(
+        "flang",
+        [Variant(1, (Profile.FORTRAN,), f"opt={level}") for level in (0, 2)],
+        stays_at_home=True,
+    ),
     *middle.PASSES,
 )
 _BY_NAME = {spec.name: spec for spec in PASSES}

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from scopecheck.dialects.omp.constructs import COPYIN
+from scopecheck.dialects.omp.privatization import LASTPRIVATE
 from scopecheck.evidence import Evidence, Outcome, Status
 from scopecheck.ir import Module
 from scopecheck.oracles import determinism
@@ -15,10 +17,12 @@ from scopefuzz.catalogue.lowering import steps_to_known_ops
 from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.check.effort import Effort
 from scopefuzz.targets import Target, pipelines
-from scopefuzz.targets.pipelines import TRANSLATE, pass_name
+from scopefuzz.targets.pipelines import TRANSLATE, is_flang, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 _CLEAN_HEAP_RUNS = 10
+_FLANG_REPEATS = 3
+"""It takes several times as long to start as the other tools."""
 _MOST_OUTPUTS = 12
 """A step with more is a hazard in any case."""
 _OTHER_INDEX_WIDTH = re.compile(r"index-bitwidth=(?!(0|64)\b)")
@@ -53,15 +57,24 @@ def apply_step(
 
 
 def apply_translation(
-    target: Target, modules: Sequence[Module], effort: Effort
+    target: Target, modules: Sequence[Module], effort: Effort, step: str = TRANSLATE
 ) -> list[Evidence | None]:
     """The same for `translate`, whose input is lowered first. None where that cannot be done."""
+    if is_flang(step):
+        once = replace(effort, repeats=min(effort.repeats, _FLANG_REPEATS))
+        return [replace(one, via_fortran=True) for one in apply_step(target, step, modules, once)]
     lowered = [
-        with_host_layout(module) if module and not target.lowering_for(module) else None
+        with_host_layout(module) if module and _is_ready(target, module) else None
         for module in (outcome.module for outcome in target.lower(modules))
     ]
     applied = iter(apply_step(target, TRANSLATE, list(filter(None, lowered)), effort))
     return [next(applied) if module else None for module in lowered]
+
+
+def _is_ready(target: Target, module: Module) -> bool:
+    """Only a front end knows the clauses that Fortran has and the dialect lacks."""
+    is_fortran = any(op.has(LASTPRIVATE) or op.has(COPYIN) for op in module.op.walk())
+    return not (is_fortran or target.lowering_for(module))
 
 
 def lowered_pair(

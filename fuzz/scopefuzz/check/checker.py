@@ -26,7 +26,7 @@ from scopefuzz.check.translation import (
     with_runs_on_threads,
 )
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang
 
 
 @dataclass(slots=True, eq=False)
@@ -77,14 +77,14 @@ class Checker:
         reports = self.start(subjects)
         for step in pipeline:
             self.advance(reports, step)
-        if self.effort.native and TRANSLATE not in pipeline:
+        if self.effort.native and not any(map(gives_llvm, pipeline)):
             self.run_natively(reports)
         return reports
 
     def check_alone(self, subject: Subject, pipeline: Pipeline) -> Report:
         """Step by step, and then in one process, where a pass can leave traces for the next."""
         report = self.check([subject], pipeline)[0]
-        passes = tuple(step for step in pipeline if step != TRANSLATE)
+        passes = tuple(step for step in pipeline if not gives_llvm(step))
         if not report.failures and len(passes) > 1 and report.completed:
             report.failures += self.check([subject], (",".join(passes),))[0].failures
         return report
@@ -102,8 +102,8 @@ class Checker:
 
     def advance(self, reports: Sequence[Report], step: str) -> None:
         going = [report for report in reports if not report.is_over]
-        if step == TRANSLATE:
-            self._translate(going)
+        if gives_llvm(step):
+            self._translate(going, step)
             return
         applied = apply_step(self.target, step, [r.current.module for r in going], self.effort)
         for report, evidence in zip(going, applied, strict=True):
@@ -179,19 +179,19 @@ class Checker:
             evidence if all(map(is_unsupported, ran.executions)) else replace(ran, lowered_by=steps)
         )
 
-    def _translate(self, reports: Sequence[Report]) -> None:
-        for report, outputs in self._translated(reports, self.effort, with_runs):
+    def _translate(self, reports: Sequence[Report], step: str) -> None:
+        for report, outputs in self._translated(reports, self.effort, with_runs, step):
             if outputs:
-                report.steps.append((TRANSLATE, outputs[0].outcome.status, True))
-                self._finish_translation(report, outputs)
+                report.steps.append((step, outputs[0].outcome.status, True))
+                self._finish_translation(report, outputs, step)
             elif not self._blame_lowering(report):
                 report.inconclusive.append(Inconclusive("execution", Gap(Doubt.NOT_LOWERED)))
 
     def _translated(
-        self, reports: Sequence[Report], effort: Effort, run: Runner
+        self, reports: Sequence[Report], effort: Effort, run: Runner, step: str = TRANSLATE
     ) -> Iterator[tuple[Report, list[Evidence]]]:
         """Each distinct output with its runs. None for a program that cannot be lowered."""
-        applied = apply_translation(self.target, [r.current.module for r in reports], effort)
+        applied = apply_translation(self.target, [r.current.module for r in reports], effort, step)
         pairs = [(r, by_output(e) if e else []) for r, e in zip(reports, applied, strict=True)]
         programs = [Translated(e, r.subject, r.current) for r, outputs in pairs for e in outputs]
         gathered = iter(run(programs, self.target, effort))
@@ -202,13 +202,20 @@ class Checker:
             yield report, [next(gathered) for _ in outputs]
 
     def _finish_translation(
-        self, report: Report, outputs: Sequence[Evidence], *, is_extra: bool = False
+        self,
+        report: Report,
+        outputs: Sequence[Evidence],
+        step: str = TRANSLATE,
+        *,
+        is_extra: bool = False,
     ) -> None:
         source, executions = report.current.module, [e for o in outputs for e in counted(o)]
         report.ran_natively = any(execution.threads for execution in executions)
         if outputs[0].outcome.llvm and outputs[0].outcome.llvm.is_for_device:
             report.device_code_ran = any(e.actual and not is_unsupported(e) for e in executions)
-        if not (any(map(is_wrong, executions)) and self._blame_lowering(report)):
+        if is_flang(step):
+            report.add(judge_step(step, outputs, source))
+        elif not (any(map(is_wrong, executions)) and self._blame_lowering(report)):
             input = source if self.target.lowering_for(source) else outputs[0].before
             report.add(judge_step(TRANSLATE, outputs, input), is_extra=is_extra)
 

@@ -134,7 +134,8 @@ def _with_result(
     executions = program.reference.compare_native(result.runs, fuel)
     suspect = effort.careful and not job.is_parallel and any(map(disagreement, executions))
     # The target's own LLVM reads what llvmlite cannot, and clears llvmlite of blame.
-    if (result.problem or suspect) and (code := target.object_code(evidence.before)):
+    needs_own = (result.problem or suspect) and not evidence.via_fortran
+    if needs_own and (code := target.object_code(evidence.before)):
         job = replace(job, object_code=code)
         (result,) = _run([job], target.libomp, effort)
         executions = program.reference.compare_native(result.runs, fuel)

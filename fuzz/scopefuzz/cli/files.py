@@ -23,7 +23,7 @@ from scopefuzz.cli import common, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
 from scopefuzz.report.night import printable
-from scopefuzz.sources.text import programs_in
+from scopefuzz.sources.text import is_fortran, programs_in
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage import case, reduction
 from scopefuzz.triage.bisection import Result, result_on
@@ -36,7 +36,9 @@ _NATIVE_RUN = "the lowering of the output was not fully checked"
 def check(
     file: Annotated[
         Path,
-        typer.Argument(help="MLIR in any syntax, or bytecode; '// -----' splits it; '-' is stdin."),
+        typer.Argument(
+            help="MLIR in any syntax, bytecode, or a .f90 file; '// -----' splits it; '-' is stdin."
+        ),
     ],
     target: common.TargetOption = None,
     pipeline: common.PipelineOption = None,
@@ -51,12 +53,16 @@ def check(
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
     tool_arguments: common.ToolArguments = None,
 ) -> None:
-    """Judge one file. With no pipeline: mem2reg, sroa, inline and canonicalize, each alone."""
+    """Judge one file. With no pipeline: mem2reg, sroa, inline and canonicalize, each alone.
+
+    For Fortran, the pipeline is by default translate.
+    """
     if against and (pipeline is not None or baseline):
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given = pipelines.parse(pipeline) if pipeline is not None else None
     texts = programs_in(file)
     chosen = common.target_named(target, tool_arguments)
+    texts = programs_in(file, chosen) if is_fortran(file) else texts
     checker = Checker(chosen, replace(THOROUGH, memcheck=valgrind))
     for step in given or ():
         chosen.require(step)
@@ -64,7 +70,8 @@ def check(
     if against:
         reports = _compare(checker, programs, against)
     else:
-        plans = [given] if given else [(step,) for step in _DEFAULT_STEPS if chosen.offers(step)]
+        usual = (pipelines.TRANSLATE,) if is_fortran(file) else _DEFAULT_STEPS
+        plans = [given] if given else [(step,) for step in usual if chosen.offers(step)]
         reports = [checker.check_alone(program, plan) for program in programs for plan in plans]
     for report in reports:
         if report.rejection:
@@ -168,7 +175,10 @@ def reduce(
     output: Annotated[
         Path | None,
         typer.Option(
-            "-o", "--output", metavar="OUT", help="Where to write it. Default: standard output."
+            "-o",
+            "--output",
+            metavar="OUT",
+            help="Where to write it, as Fortran for .f90. Default: standard output.",
         ),
     ] = None,
     kind: Annotated[Kind | None, typer.Option(help="Which failure to keep, of several.")] = None,
@@ -196,6 +206,8 @@ def reduce(
     steps = ",".join(best.pipeline)
     options = ["--pipeline", steps, *(f"--tool-arg={flag}" for flag in best.target.arguments)]
     text = f"// {best.violation.kind} with {shlex.join(options)}\n{best.target.write(best.module)}"
+    if output and is_fortran(output):
+        text = best.in_fortran()
     if output:
         output.write_text(text, encoding="utf-8")
     else:

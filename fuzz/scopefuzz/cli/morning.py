@@ -140,6 +140,7 @@ def show(
         how = f" (marked a duplicate{': ' + mark.note if mark.note else ''})" if mark else ""
         lines.append(f"  variant {variant.id}, {variant.ops} ops{how}: {variant.signature.text}")
     lines += ["", f"// {own / summary.reproducer_path(record)}", record.reproducer.rstrip()]
+    lines += ["", fortran.rstrip()] if (fortran := record.exhibit.get("fortran")) else []
     out.print(printable("\n".join(lines)))
 
 

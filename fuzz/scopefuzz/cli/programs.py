@@ -11,9 +11,11 @@ import typer
 from scopecheck.ir import print_module
 from scopefuzz.cli import common, subjects
 from scopefuzz.errors import UsageError
+from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.serial import from_json
 from scopefuzz.sources.generated import Generator
+from scopefuzz.targets.fortran import writer
 
 
 def gen(
@@ -52,6 +54,8 @@ def gen(
     out.mkdir(parents=True, exist_ok=True)
     for name, recipe in recipes.items():
         header = f"// {recipe.profile}, seed {recipe.seed}: {' '.join(sorted(recipe.features))}\n"
-        text = header + print_module(chosen.generate(recipe))
-        (out / f"{name}.mlir").write_text(text, encoding="utf-8")
+        module = chosen.generate(recipe)
+        (out / f"{name}.mlir").write_text(header + print_module(module), encoding="utf-8")
+        if recipe.profile is Profile.FORTRAN:
+            (out / f"{name}.f90").write_text(writer.subroutine(module), encoding="utf-8")
     common.out.print(f"Wrote {len(recipes)} programs for {chosen.name} to {out}")

@@ -126,8 +126,7 @@ def file(
     filed = filing.file(case, _releases(arguments), settings)
     for path in filed.written:
         out.print(f"Wrote {path}")
-    for path, proven in filed.tests.items():
-        fixed = proven.passes_on
+    for path, fixed in filed.tests.items():
         rest = (
             f"passes on {fixed.version}" if fixed else "no build at hand has the fix and can run it"
         )

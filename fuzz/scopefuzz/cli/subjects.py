@@ -16,7 +16,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import is_alike
 from scopefuzz.findings.store import FILE_NAME, Store
-from scopefuzz.sources.text import STANDARD_INPUT, programs_in
+from scopefuzz.sources.text import STANDARD_INPUT, is_fortran, programs_in
 from scopefuzz.targets import Target, pipelines, toolchains
 from scopefuzz.triage import case
 
@@ -36,7 +36,9 @@ class Reproducer:
     finding: Finding | None = None
 
     def programs_for(self, target: Target) -> Sequence[str]:
-        return [self.finding.text_for(target)] if self.finding else self.programs
+        if self.finding:
+            return [self.finding.text_for(target)]
+        return programs_in(Path(self.source), target) if is_fortran(self.source) else self.programs
 
     def confirm(
         self, target: str | None, arguments: Sequence[str] | None, kind: Kind | None = None

@@ -45,6 +45,8 @@ class Exhibit(TypedDict, total=False):
     output: str
     before: str
     """The input in the syntax of `output`, where that is not the reproducer's."""
+    fortran: str
+    """The reproducer as a whole program, if Flang fails on it."""
     diagnostics: str
     drawn: str
     """Which IR the drawing is of."""

@@ -23,11 +23,12 @@ class Profile(StrEnum):
     VECTOR = "vector"
     TENSOR = "tensor"
     GPU = "gpu"
+    FORTRAN = "fortran"
 
 
 TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
 """The profiles that are about what `mlir-translate` does."""
-MIDDLE = tuple(Profile)[6:]
+MIDDLE = tuple(Profile)[6:-1]
 """The profiles of the dialects between a front end and LLVM."""
 BASIC = tuple(Profile)[:6]
 STANDARD = "standard-dialects"
@@ -49,6 +50,10 @@ def _group(home: Profile | None, needs: str, **rates: float) -> list[Feature]:
 
 def _omp(needs: str, **rates: float) -> list[Feature]:
     return _group(Profile.OPENMP, needs, **{f"omp_{name}": rate for name, rate in rates.items()})
+
+
+def _fortran(needs: str, **rates: float) -> list[Feature]:
+    return _group(Profile.FORTRAN, needs, **{f"fortran_{n}": rate for n, rate in rates.items()})
 
 
 # A feature comes after the one that it needs.
@@ -130,6 +135,11 @@ FEATURES = (
     *_group(Profile.TENSOR, "tensors", tensor_loops=0.4, tensor_transfers=0.25, tensor_sizes=0.4),
     *_group(Profile.GPU, STANDARD, gpu_launch=0.7, async_tasks=0.35, array_parallel=0.7),
     *_group(Profile.GPU, "gpu-launch", gpu_barriers=0.75, gpu_memory=0.75),
+    *_group(Profile.FORTRAN, STANDARD, fortran=1.0),
+    *_fortran("fortran", private=0.8, reduction=0.6, arrays=0.5, allocatables=0.35, default=0.4),
+    *_fortran("fortran", do=0.8, sections=0.35, single=0.5, simd=0.25, task=0.4, taskloop=0.15),
+    *_fortran("fortran", teams=0.12, threadprivate=0.25, lastprivate=0.6, linear=0.25, nested=0.6),
+    *_fortran("fortran-do", ordered=0.3, collapse=0.35),
 )
 ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES)})
 
@@ -158,12 +168,14 @@ _BORROWING = {
     Profile.VECTOR: {Profile.CFG: 0.12, Profile.BUFFERS: 0.4},
     Profile.TENSOR: {Profile.CFG: 0.3, Profile.CALLS: 0.3},
     Profile.GPU: {Profile.PARALLEL: 0.3, Profile.BUFFERS: 0.4, Profile.CFG: 0.12},
+    Profile.FORTRAN: {},
 }
 _DIALECTS = ({STANDARD}, {LLVM}, {STANDARD, LLVM})
 _DIALECTS_OF = {
     Profile.PARALLEL: ({STANDARD}, {STANDARD, LLVM}, {STANDARD, LLVM}),
     Profile.OPENMP: ({LLVM},),
     Profile.DEVICE: ({LLVM}, {LLVM}, {LLVM}, {LLVM}, {STANDARD, LLVM}),
+    Profile.FORTRAN: ({STANDARD, LLVM},),
     **dict.fromkeys(MIDDLE, ({STANDARD},)),
 }
 # A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
@@ -189,13 +201,15 @@ ESSENTIAL = {
     Profile.VECTOR: ("vector-shapes",),
     Profile.TENSOR: ("tensors",),
     Profile.GPU: ("gpu-launch", "async-tasks", "array-parallel"),
+    Profile.FORTRAN: ("fortran",),
 }
 
 
 @cache
 def _rates(profile: Profile) -> tuple[tuple[str, str, float], ...]:
     """Each feature that the profile can have, what it needs, and how often it is drawn then."""
-    shares: dict[Profile | None, float] = {None: 1.0, profile: 1.0}
+    shares: dict[Profile | None, float] = {profile: 1.0}
+    shares |= {} if profile is Profile.FORTRAN else {None: 1.0}
     shares.update(_BORROWING[profile].items())
     banned = _BANNED.get(profile, ())
     possible = [f for f in FEATURES if f.home in shares and f.name not in banned]

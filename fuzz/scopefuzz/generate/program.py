@@ -11,6 +11,7 @@ from scopefuzz.generate import (
     buffers,
     cfg,
     devices,
+    fortran,
     functions,
     gpu,
     memory,
@@ -145,6 +146,8 @@ def samples_of(feature: str, count: int) -> list[Module]:
 
 
 def _build(g: Builder, profile: Profile, size: int) -> Module:
+    if profile is Profile.FORTRAN:
+        return fortran.program(g, size)
     choices, features = g.choices, g.features
     for _ in range(choices.between(1, 2) if "globals" in features else 0):
         memory.add_global(g, g.wants_llvm())

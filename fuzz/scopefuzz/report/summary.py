@@ -46,6 +46,8 @@ def write_reproducer(folder: Path, finding: Finding) -> None:
     header += f"\n(with {shlex.join(finding.tool_arguments)})" if finding.tool_arguments else ""
     comments = "".join(f"// {line}\n" for line in f"{header}\n{finding.message}".splitlines())
     replace_file(folder / reproducer_path(finding), comments + finding.reproducer)
+    if fortran := finding.exhibit.get("fortran"):
+        replace_file(folder / reproducer_path(finding).with_suffix(".f90"), fortran)
 
 
 def entry(finding: Finding) -> Json:

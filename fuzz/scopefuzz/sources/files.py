@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scopefuzz.errors import UsageError
 from scopefuzz.sources.source import Input, Request, Source, Unreadable
-from scopefuzz.sources.text import chunks, read_text
+from scopefuzz.sources.text import FORTRAN_SUFFIXES, chunks, is_fortran, read_text
 from scopefuzz.targets import Target
 
 
@@ -20,14 +20,12 @@ class Files(Source):
 
     @classmethod
     def under(cls, folder: Path, most: int | None = None) -> Files:
-        paths = (
-            sorted([*folder.rglob("*.mlir"), *folder.rglob("*.mlirbc")])
-            if folder.is_dir()
-            else [folder]
-        )
+        suffixes = (".mlir", ".mlirbc", *FORTRAN_SUFFIXES)
+        found = (path for path in folder.rglob("*") if path.suffix in suffixes)
+        paths = sorted(found) if folder.is_dir() else [folder]
         texts = [(str(path), text) for path in paths for text in chunks(read_text(path))][:most]
         if not texts:
-            raise UsageError(f"{folder} holds no .mlir file with IR in it")
+            raise UsageError(f"{folder} holds no .mlir file with IR in it, and no .f90 file")
         return cls(range(len(texts)), texts)
 
     def part(self, request: Request) -> Files:
@@ -40,6 +38,7 @@ class Files(Source):
     def programs(self, target: Target, request: Request) -> Iterator[Input | Unreadable]:
         for name, text in self.part(request).texts:
             try:
-                yield Input(target.read(text, name), {"file": name})
+                program = target.from_fortran(text, name) if is_fortran(name) else text
+                yield Input(target.read(program, name), {"file": name})
             except UsageError as error:
                 yield Unreadable(text.lstrip("\n"), str(error))

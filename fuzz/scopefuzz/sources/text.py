@@ -9,8 +9,10 @@ from pathlib import Path
 
 from scopecheck.ir.reader import MAX_CHARACTERS
 from scopefuzz.errors import UsageError
+from scopefuzz.targets import Target
 
 _SPLIT = re.compile(r"^[ \t]*// -----[ \t]*$", re.MULTILINE)
+FORTRAN_SUFFIXES = (".f90", ".F90")
 STANDARD_INPUT = Path("-")
 _BYTECODE = b"ML\xefR"
 
@@ -48,7 +50,14 @@ def chunks(text: str) -> list[str]:
     return found
 
 
-def programs_in(path: Path) -> list[str]:
+def is_fortran(source: str | Path) -> bool:
+    return Path(source).suffix in FORTRAN_SUFFIXES
+
+
+def programs_in(path: Path, target: Target | None = None) -> list[str]:
+    """Fortran goes through the target's Flang."""
+    if is_fortran(path) and target:
+        return [target.from_fortran(read_text(path), str(path))]
     programs = chunks(read_text(path))
     if not programs:
         raise UsageError(f"{path} holds no IR")

@@ -11,6 +11,8 @@ from scopecheck.ir.syntax import bracketed
 from scopefuzz.errors import UsageError
 
 TRANSLATE = "translate"
+FLANG = "flang"
+"""The step that writes the program as Fortran, and compiles that."""
 Pipeline = tuple[str, ...]
 
 _NESTING = re.compile(r"([\w.]+) ?(\(.*\))")
@@ -26,9 +28,17 @@ def parse(text: str) -> Pipeline:
         steps = [step[len(MODULE) + 1 : -1] for step in steps]
     if not steps or not all(steps):
         raise UsageError(f"the pipeline '{text}' has an empty step")
-    if TRANSLATE in steps[:-1]:
-        raise UsageError(f"'{TRANSLATE}' must be the last step of the pipeline")
+    for step in filter(gives_llvm, steps[:-1]):
+        raise UsageError(f"'{step}' must be the last step of the pipeline")
     return tuple(steps)
+
+
+def is_flang(step: str) -> bool:
+    return step.partition("{")[0] == FLANG
+
+
+def gives_llvm(step: str) -> bool:
+    return step == TRANSLATE or is_flang(step)
 
 
 def _steps(group: str) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 import signal
 import traceback
 from collections.abc import Sequence
@@ -19,7 +18,7 @@ from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.erase_before_use import dangling_operand
 from scopecheck.process import Completed
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import ALL_FEATURES, FEATURES, MIDDLE, with_needs
+from scopefuzz.generate.features import ALL_FEATURES, FEATURES, MIDDLE, Profile, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg, simplify
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import fault_named
@@ -59,7 +58,9 @@ class ReferenceTarget(Target):
     @property
     def features(self) -> frozenset[str]:
         lowered = (name for name in ALL_FEATURES if _NOT_LOWERED.isdisjoint(with_needs(name)))
-        return frozenset(lowered) - {feature.name for feature in FEATURES if feature.home in MIDDLE}
+        return frozenset(lowered) - {
+            feature.name for feature in FEATURES if feature.home in (*MIDDLE, Profile.FORTRAN)
+        }
 
     def offers(self, step: str) -> bool:
         return step == TRANSLATE or ("{" not in step and pass_name(step) in _PASSES)
@@ -90,11 +91,6 @@ class ReferenceTarget(Target):
         decisions = self._decisions()
         results = [_apply(step, module, decisions) for module in modules]
         return _verified(results) if step == TRANSLATE else results
-
-    def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
-        return shlex.join(
-            ["scopefuzz", "check", file, "--target", self.name, "--pipeline", ",".join(steps)]
-        )
 
 
 def _verified(results: list[Outcome]) -> list[Outcome]:

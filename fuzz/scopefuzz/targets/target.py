@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -97,6 +98,10 @@ class Target(ABC):
     def read(self, text: str, source: str) -> Module:
         """A user's IR in any syntax. Raises UsageError if it is not valid."""
 
+    def from_fortran(self, text: str, source: str) -> str:
+        """The IR that its Flang makes of a program."""
+        raise UsageError(f"{source} is Fortran, and {self.name} has no Flang")
+
     def read_output(self, text: str, source: str) -> Outcome:
         """What some compiler printed. It may be invalid, which is that compiler's bug."""
         try:
@@ -122,9 +127,10 @@ class Target(ABC):
         """All the steps of lowering at once, where the IR between steps need not be valid."""
         return [Outcome(Status.OUTPUT, module) for module in modules]
 
-    @abstractmethod
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
         """A shell command that runs the steps on a file."""
+        options = ["--target", self.name, "--pipeline", ",".join(steps)]
+        return shlex.join(["scopefuzz", "check", file, *options])
 
     def patterns_tried(self, step: str, module: Module) -> list[str]:
         """The rewrite patterns that a step tries, in order. Empty if the tool does not say."""

@@ -16,10 +16,12 @@ from scopecheck.ir.editing import without_unreachable_blocks
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
 from scopefuzz.errors import UsageError
+from scopefuzz.generate.features import Profile, features_of
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import patterns, pipelines, probing, runner, toolchains, translate
+from scopefuzz.targets.fortran.flang import Flang, level_of
 from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, UNREGISTERED, Opt, read_printed
-from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.targets.pipelines import TRANSLATE, gives_llvm, is_flang
 from scopefuzz.targets.spellings import respell
 from scopefuzz.targets.target import Conditions, Rejection, Target
 
@@ -56,12 +58,23 @@ class ToolTarget(Target):
         return translate.Translator(path, self.opt) if path else None
 
     @property
+    def flang(self) -> Flang | None:
+        path = self.toolchain.tool("flang", "flang-new")
+        return Flang(path) if path else None
+
+    def _required_flang(self, what: str) -> Flang:
+        if self.flang is None:
+            raise UsageError(f"{what} needs a flang beside {self.toolchain.opt}")
+        return self.flang
+
+    @property
     def arguments(self) -> tuple[str, ...]:
         return tuple(self.opt.command[1:])
 
     @property
     def features(self) -> frozenset[str]:
-        return self._capabilities.features
+        lost = () if self.flang else features_of(Profile.FORTRAN)
+        return self._capabilities.features.difference(lost)
 
     @cached_property
     def lowering(self) -> tuple[str, ...]:
@@ -70,6 +83,8 @@ class ToolTarget(Target):
     def offers(self, step: str) -> bool:
         if step == TRANSLATE:
             return self._translator is not None
+        if is_flang(step):
+            return self.flang is not None
         if pipelines.pass_name(step) not in self._flags:
             return False
         try:
@@ -78,13 +93,16 @@ class ToolTarget(Target):
             return False
 
     def require(self, step: str) -> None:
-        if step != TRANSLATE:
+        if is_flang(step):
+            self._required_flang(f"'{step}'")
+            level_of(step)
+        elif step != TRANSLATE:
             self.opt.anchored(step)
         elif self._translator is None:
             raise UsageError(f"'{TRANSLATE}' needs an mlir-translate beside {self.toolchain.opt}")
 
     def anchors(self, step: str) -> list[str]:
-        return [] if step == TRANSLATE else self.opt.anchors(step)
+        return [] if gives_llvm(step) else self.opt.anchors(step)
 
     def generate(self, recipe: Recipe) -> Module:
         return respell(recipe.build(), self._capabilities.respellings)
@@ -109,6 +127,9 @@ class ToolTarget(Target):
                 f"{source}: what {self.name} makes of it cannot be read: {error.problem}"
             ) from error
 
+    def from_fortran(self, text: str, source: str) -> str:
+        return self._required_flang(source).to_mlir(text, source)
+
     def write(self, module: Module) -> str:
         text = print_module(module)
         completed = self.opt.run([], text)
@@ -118,6 +139,9 @@ class ToolTarget(Target):
         before = process.children_cpu_seconds()
         if step == TRANSLATE and self._translator:
             outcomes = self._translator.apply(modules, conditions)
+        elif is_flang(step):
+            flang = self._required_flang(f"'{step}'")
+            return [flang.apply(step, module, conditions) for module in modules]
         else:
             passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
             outcomes = self.opt.apply(passes, modules, conditions)
@@ -153,6 +177,8 @@ class ToolTarget(Target):
         return [done[module] for module in modules]
 
     def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
+        if is_flang(steps[-1]):
+            return super().command(steps, file)
         passes = ",".join(self.opt.anchored(step) for step in steps if step != TRANSLATE)
         stages = [[*self.opt.command, pipelines.flag(passes)]] if passes else []
         stages += (
@@ -163,7 +189,7 @@ class ToolTarget(Target):
         return " | ".join(settings * poison_heap + shlex.join(stage) for stage in stages)
 
     def patterns_tried(self, step: str, module: Module) -> list[str]:
-        if step == TRANSLATE:
+        if gives_llvm(step):
             return []
         passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
         return patterns.tried(self.opt, passes, module)
@@ -173,7 +199,7 @@ class ToolTarget(Target):
         return runner.object_code(path, self.opt, module, self.libomp) if path else b""
 
     def memcheck(self, step: str, module: Module) -> str:
-        return "" if step == TRANSLATE else self.opt.memcheck(self.opt.anchored(step), module)
+        return "" if gives_llvm(step) else self.opt.memcheck(self.opt.anchored(step), module)
 
     def has_changed(self) -> bool:
         return self._current_stamps() != self._stamps

@@ -22,7 +22,8 @@ from scopefuzz.check.judge import Failure
 from scopefuzz.check.subject import Subject
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
+from scopefuzz.targets.fortran import writer
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, is_flang, pass_name
 from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, result_on
 
 DEFINED_FUEL = 30_000
@@ -68,6 +69,11 @@ class Case:
             return 0
         needed = 4 * self.execution.expected.steps
         return max(min(needed * INPUT_COUNT, SCREENING.fuel), needed, DEFINED_FUEL)
+
+    def in_fortran(self, *, is_main: bool = True) -> str:
+        """A whole program that makes the call that fails. Raises Inexpressible."""
+        arguments = self.execution.call.arguments if self.execution else ()
+        return writer.program(self.module, arguments, is_main=is_main)
 
     def resembles(self, other: Violation) -> bool:
         """A use after free shows differently from one run to the next."""
@@ -165,7 +171,7 @@ def with_simpler_step(case: Case) -> Case:
     step = case.pipeline[-1]
     if len(case.pipeline) > 1 or step in (TRANSLATE, CANONICALIZER):
         return case
-    options = [(CANONICALIZER,), *spec_of(step).parts]
+    options = [] if is_flang(step) else [(CANONICALIZER,), *spec_of(step).parts]
     if step != pass_name(step):
         options.append((pass_name(step),))
     for option in options:

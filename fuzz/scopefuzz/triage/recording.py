@@ -71,6 +71,8 @@ def _exhibit(case: Case) -> Exhibit:
     elif outcome.module:  # Invalid IR has only the generic form.
         before, output = print_module(evidence.before), print_module(outcome.module)
     exhibit = exhibit_of(evidence, case.violation, before, output)
+    if evidence.via_fortran:
+        exhibit["fortran"] = case.in_fortran()
     if case.violation.kind is Kind.WRONG_CODE and outcome.module:
         subject = Subject(evidence.before)
         natively = Checker(case.target, interim_effort(Kind.WRONG_CODE, comes_and_goes=False))

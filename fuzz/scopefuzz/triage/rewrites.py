@@ -21,7 +21,7 @@ from scopefuzz.findings.finding import LARGE_REPRODUCER
 from scopefuzz.findings.identity import Cause, names_a_bug
 from scopefuzz.findings.shape import CONSTANT_CONDITION, shape_of, trigger_of
 from scopefuzz.findings.signature import Signature
-from scopefuzz.targets.pipelines import TRANSLATE, pass_name
+from scopefuzz.targets.pipelines import gives_llvm, pass_name
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.reduce.triggers import with_hidden_conditions
 
@@ -101,7 +101,7 @@ def find_cause(case: Case) -> Cause:
     cause = cause_of(case, origin_of(case))
     kind = case.violation.kind
     is_open = kind is not Kind.WRONG_CODE and not names_a_bug(cause.signature)
-    is_open &= case.failure.step != TRANSLATE
+    is_open &= not gives_llvm(case.failure.step)
     hidden = with_hidden_conditions(case.module) if is_open else None
     if hidden is None:
         return cause

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import prod
 from typing import Any
 
 from scopecheck.engine import stubs
 from scopecheck.engine.contracts import enforce
 from scopecheck.engine.elementwise import lift
 from scopecheck.engine.machine import Env, Machine, Step
-from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, Pointer
+from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, ZEROED, Pointer
 from scopecheck.engine.runs import Poison, Undef
 from scopecheck.engine.values import filled, misused_heap, undefined, unsupported
 from scopecheck.ir import Op
@@ -96,6 +97,8 @@ def free(machine: Machine, pointer: Any, op: Op) -> None:
 def _stub(machine: Machine, name: str, op: Op) -> Callee:
     if name == "malloc":
         return lambda size: [allocate(machine, machine.decide(size[0]), op, UNWRITTEN_LLVM)]
+    if name == "calloc":
+        return lambda sizes: [allocate(machine, prod(map(machine.decide, sizes)), op, ZEROED)]
     if name == "free":
         return lambda pointer: free(machine, pointer[0], op) or ()  # type: ignore[func-returns-value]
     if name in stubs.DELAYS:
@@ -121,6 +124,8 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
     summed = [at for at in logged if parse_type(op.operands[at].type).sort is Sort.INTEGER]
 
     def result(arguments: list[Any], type: Type) -> Any:
+        if type.sort is Sort.POINTER:
+            return NULL
         if type.sort is Sort.FLOAT:
             return stubs.FLOAT_RESULT
         numbers = (arguments[at] for at in summed)

@@ -249,7 +249,10 @@ class Machine:
             return tuple(self.load(at, part, op) for part, at in self._parts(type, pointer))
         size = (type.width + 7) >> 3
         allocation, offset = self.access(pointer, size, False, op)
-        return allocation.read(offset, type, size)
+        value = allocation.read(offset, type, size)
+        if value.__class__ is Undef:
+            self.facts.add(Fact.READS_UNDEFINED)
+        return value
 
     def store(self, pointer: Any, type: Type, value: Any, op: Op) -> None:
         if not type.width:

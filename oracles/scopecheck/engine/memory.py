@@ -19,6 +19,7 @@ from scopecheck.ir.types import Sort, Type, parse_type, strides_of
 
 MAX_ALLOCATION_BYTES = 1 << 24
 UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
+ZEROED = Undef(0, mask=0)
 UNWRITTEN_MEMREF = Poison("unwritten memory")
 PIECED_TOGETHER = Undef(None)
 """A pointer that was read from bytes that are not those of one whole pointer."""
@@ -78,7 +79,9 @@ class Allocation:
         cell = self.cells.get(offset)
         if cell is None:
             background = self.background
-            return background[offset] if isinstance(background, bytes) else background
+            if isinstance(background, bytes):
+                return background[offset]
+            return 0 if background is ZEROED else background
         shift = self._shift(offset - cell.offset, (cell.type.width + 7) >> 3)
         if cell.type.sort is Sort.POINTER:
             return _pointer_byte(cell, shift)

@@ -62,6 +62,7 @@ class Fact(Enum):
     """A reduction rounded floats, in an order that is the runtime's choice."""
     USES_TENSORS = auto()
     """Whoever gives them memory may leave it to a later pass to free it."""
+    READS_UNDEFINED = auto()
     ALIGNED_BY_LUCK = auto()
     """An access that states no alignment went to memory that need not have that of its type."""
     TASK_IN_LEAGUE = auto()

@@ -18,7 +18,7 @@ Declarations = Mapping[str, Sequence[str]]
 FACTOR = 3
 OFFSET = 1
 FLOAT_RESULT = 1.5
-HEAP = frozenset({"malloc", "free"})
+HEAP = frozenset({"malloc", "calloc", "free"})
 DELAYS = frozenset({"usleep", "sleep", "sched_yield"})
 """These return zero and are not logged. Natively they wait, though not for long."""
 NOT_STUBBED = ("omp_", "__kmpc", "__atomic_", "memcpy", "memmove", "memset", "fmod")
@@ -31,8 +31,8 @@ def is_logged(type: str) -> bool:
 
 
 def can_return(type: Type) -> bool:
-    """Lowering packs several results in a struct."""
-    return all(
+    """Lowering packs several results in a struct. A pointer is null."""
+    return type.sort is Sort.POINTER or all(
         is_logged(part.text) for part in (type.members if type.sort is Sort.STRUCT else [type])
     )
 

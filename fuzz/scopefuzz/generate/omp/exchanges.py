@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
-from scopecheck.ir import Block, Op, Region, Value
+from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.operands import set_operand_groups
-from scopefuzz.generate import accumulators, ops, slots, symbols, values
+from scopefuzz.generate import accumulators, ops, slots, values
 from scopefuzz.generate.builder import Builder, Statement
+from scopefuzz.generate.fortran.recipes import copier
 from scopefuzz.generate.omp import loops, recipes
 from scopefuzz.generate.omp.clauses import Clauses, finish_body, schedule
 from scopefuzz.generate.omp.worksharing import can_start, in_team
@@ -143,16 +144,15 @@ def scan(g: Builder) -> None:
 
 
 def _copier(g: Builder, type: str) -> str:
-    name, block = f"copy_{type}{g.suffix}", Block([POINTER] * 2)
-    value = block.append(Op("llvm.load", block.arguments[1:], [type])).result
-    block.append(Op("llvm.store", [value, block.arguments[0]]))
-    block.append(Op("llvm.return"))
-    g.symbols.setdefault(name, symbols.function_op(name, True, [POINTER] * 2, (), Region([block])))
+    name = f"copy_{type}{g.suffix}"
+    g.symbols.setdefault(name, copier(name, type))
     return name
 
 
 def copy_private(g: Builder) -> None:
-    variables = [_own_variable(g, g.choices.pick(("i32", "i64"))) for _ in range(g.choices.between(1, 2))]
+    variables = [
+        _own_variable(g, g.choices.pick(("i32", "i64"))) for _ in range(g.choices.between(1, 2))
+    ]
     names = ", ".join(f"@{_copier(g, slot.type)}" for slot in variables)
     pointers: list[Value] = [slot.pointer for slot in variables]
     inside: dict[str, Any] = {"variance": g.place.variance - 1, "binding": ""}

@@ -14,7 +14,7 @@ from scopefuzz.generate import accumulators, memory, ops, slots
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops, regions
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
-from scopefuzz.generate.scope import READ_ONLY, Guard, Scope, Slot
+from scopefuzz.generate.scope import Guard, Scope, Slot
 
 
 def _entry(

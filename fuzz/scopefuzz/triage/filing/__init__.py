@@ -10,14 +10,14 @@ from pathlib import Path
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import pass_name
+from scopefuzz.targets.pipelines import FLANG, is_flang, pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.bisection import Result, Row, Sought, bisect
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.corpus import OnMain, Record
 from scopefuzz.triage.filing import directives, lit, proof
 from scopefuzz.triage.filing.draft import Draft
-from scopefuzz.triage.filing.proof import Proven
+from scopefuzz.triage.filing.fortran import FortranTest, fortran_test
 from scopefuzz.triage.filing.regression import Regression
 from scopefuzz.triage.rewrites import rewrite_at_fault
 
@@ -49,8 +49,8 @@ def descriptive_name(case: Case) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Filed:
-    tests: dict[Path, Proven]
-    """Those in the corpus."""
+    tests: dict[Path, ToolTarget | None]
+    """Those in the corpus, each with the newest build that it was seen to pass on."""
     written: list[Path]
 
 
@@ -67,40 +67,56 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
     known, text = Sought.of(violation), directives.program_text(case)
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
-    proven = proof.prove(case, target, proof.builds_with_the_fix(target, rows, on_main))
+    fortran = fortran_test(case, target)
+    if is_flang(case.failure.step):
+        if fortran is None:
+            raise UsageError(f"no test with Flang alone shows this failure: {violation.message}")
+        record = _record(case, rows, on_main, filing.upstream).comment()
+        proven, files = [], {folder / f"{name}.mlir": f"{record}\n{text}"}
+    else:
+        proven, files = (
+            proof.prove(case, target, proof.builds_with_the_fix(target, rows, on_main)),
+            {},
+        )
     tests = dict(zip((folder / f"{name}.mlir", folder / f"{name}-run.mlir"), proven, strict=False))
 
     rewrite, shown = rewrite_at_fault(case), [one.test for one in proven]
-    draft = Draft(case, target, shown, rewrite, rows, on_main, filing.upstream)
-    files = {filing.drafts / f"{name}.md": draft.text()}
+    draft = Draft(case, target, shown, rewrite, rows, on_main, filing.upstream, fortran)
+    files[filing.drafts / f"{name}.md"] = draft.text()
     for path, test in zip(tests, shown, strict=True):
         files[path] = _for_corpus(case, test, rows, on_main, filing.upstream)
         files[filing.drafts / path.name] = test.text()
+    fixed_on = {path: one.passes_on for path, one in tests.items()}
+    if fortran:
+        path = filing.corpus / FLANG / f"{name}.f90"
+        files[path] = fortran.text(_marks(fortran, releases))
+        files[filing.drafts / path.name] = fortran.text()
+        files[path.with_name(lit.FORTRAN_CONFIG)] = lit.config_text(lit.FORTRAN_CONFIG)
+        fixed_on[path] = None
     if not (filing.corpus / lit.CONFIG).exists():
         files[filing.corpus / lit.CONFIG] = lit.config_text()
     for path, contents in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(contents, encoding="utf-8")
-    return Filed(tests, list(files))
+    return Filed(fixed_on, list(files))
 
 
-def _for_corpus(
-    case: Case, test: Regression, rows: Sequence[Row], on_main: Row | None, upstream: str
-) -> str:
-    """Expected to fail where it does for this bug, and skipped where it tells nothing of it."""
+def _marks(test: FortranTest, releases: Sequence[ToolTarget]) -> str:
+    failing = [
+        f"mlir-{release.release}"
+        for release in releases
+        if release.flang and not lit.run(release, [test.text()], are_fortran=True)[0]
+    ]
+    return f"! REQUIRES: {FLANG}\n" + f"! XFAIL: {', '.join(failing)}\n" * bool(failing)
+
+
+def _record(case: Case, rows: Sequence[Row], on_main: Row | None, upstream: str) -> Record:
     by_result: dict[Result, list[int]] = {Result.FAILS: [], Result.PASSES: [], Result.DIFFERS: []}
-    expected, skipped = [], []
     for row in rows:
-        assert isinstance(row.target, ToolTarget)
-        passes, release = lit.run(row.target, [test.text()])[0], row.target.release or 0
-        by_result.get(row.result, by_result[Result.DIFFERS]).append(release)
-        if row.result is Result.FAILS and not passes:
-            expected.append(f"mlir-{release}")
-        elif row.result is Result.FAILS or not passes:
-            skipped.append(f"mlir-{release}")
+        by_result.get(row.result, by_result[Result.DIFFERS]).append(row.target.release or 0)
     violation = case.violation
     fails, clean, other = map(tuple, by_result.values())
-    record = Record(
+    return Record(
         case.pipeline,
         violation.kind,
         violation.oracle,
@@ -111,7 +127,20 @@ def _for_corpus(
         upstream,
         _ON_MAIN.get(on_main.result if on_main else Result.UNPARSED, OnMain.UNTRIED),
     )
+
+
+def _for_corpus(
+    case: Case, test: Regression, rows: Sequence[Row], on_main: Row | None, upstream: str
+) -> str:
+    """Expected to fail where it does for this bug, and skipped where it tells nothing of it."""
+    expected, skipped = [], []
+    for row in rows:
+        assert isinstance(row.target, ToolTarget)
+        passes, release = lit.run(row.target, [test.text()])[0], row.target.release or 0
+        if row.result is Result.FAILS and not passes:
+            expected.append(f"mlir-{release}")
+        elif row.result is Result.FAILS or not passes:
+            skipped.append(f"mlir-{release}")
     marks = {"XFAIL": expected, "UNSUPPORTED": skipped}
-    return test.text(
-        record.comment() + "".join(f"// {k}: {', '.join(v)}\n" for k, v in marks.items() if v)
-    )
+    lines = (f"// {mark}: {', '.join(releases)}\n" for mark, releases in marks.items() if releases)
+    return test.text(_record(case, rows, on_main, upstream).comment() + "".join(lines))

@@ -11,11 +11,12 @@ from scopecheck.ir import print_module
 from scopecheck.oracles.diagnostics import stack_of
 from scopefuzz.findings.markup import block, span
 from scopefuzz.findings.shape import shape_of
-from scopefuzz.targets.pipelines import TRANSLATE, pass_name
+from scopefuzz.targets.pipelines import FLANG, TRANSLATE, pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.bisection import Result, Row
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives
+from scopefuzz.triage.filing.fortran import FortranTest
 from scopefuzz.triage.filing.regression import Regression, joined, stages_of
 from scopefuzz.triage.rewrites import Rewrite
 
@@ -46,28 +47,15 @@ class Draft:
     rows: Sequence[Row]
     on_main: Row | None
     upstream: str
+    fortran: FortranTest | None = None
 
     def text(self) -> str:
-        case, violation, test = self.case, self.case.violation, self.tests[-1]
-        program, command = test.program, test.shows
-        # What a pass does wrong is plainest in its output, with no code to run it.
-        is_run = bool(test.prints) and case.failure.step == TRANSLATE
-        if test.prints and not is_run:
-            program, command = directives.program_text(case), joined(stages_of(case, self.target))
-        expected = violation.expected or _EXPECTED.get(violation.kind, _VALID)
-        printed = "\n".join(test.prints).replace("{{.*}}", "(any number)")
         parts = [
             f"# {self._title()}",
             f"Seen with MLIR {self.target.version}. The input is fuzzer-generated (by scopefuzz)."
             + (f" Related: #{self.upstream}." if self.upstream.isdecimal() else ""),
-            "## Input",
-            f"Save this as `{_INPUT}`.",
-            block(program, "mlir"),
-            "## Command",
-            block(self._for_a_shell(command), "sh"),
-            "## Expected",
-            block(expected),
-            *(["The command prints:", block(printed)] if is_run else []),
+            *(self._in_mlir(self.tests[-1]) if self.tests else ()),
+            *(self._in_fortran(self.fortran) if self.fortran else ()),
             "## Actual",
             *self._actual(),
             *self._place(),
@@ -76,6 +64,36 @@ class Draft:
             self._main(),
         ]
         return "\n\n".join(parts) + "\n"
+
+    def _in_mlir(self, test: Regression) -> list[str]:
+        case, violation = self.case, self.case.violation
+        program, command = test.program, test.shows
+        # What a pass does wrong is plainest in its output, with no code to run it.
+        is_run = bool(test.prints) and case.failure.step == TRANSLATE
+        if test.prints and not is_run:
+            program, command = directives.program_text(case), joined(stages_of(case, self.target))
+        expected = violation.expected or _EXPECTED.get(violation.kind, _VALID)
+        printed = "\n".join(test.prints).replace("{{.*}}", "(any number)")
+        return [
+            "## Input",
+            f"Save this as `{_INPUT}`.",
+            block(program, "mlir"),
+            "## Command",
+            block(self._for_a_shell(command), "sh"),
+            "## Expected",
+            block(expected),
+            *(["The command prints:", block(printed)] if is_run else []),
+        ]
+
+    def _in_fortran(self, test: FortranTest) -> list[str]:
+        printing = ["It should print these lines, in any order:", block("\n".join(test.prints))]
+        return [
+            "## From Fortran",
+            "Save this as `test.f90`.",
+            block(test.program, "fortran"),
+            block(test.command, "sh"),
+            *(printing if test.prints else ["It should end without an error, and print nothing."]),
+        ]
 
     def _title(self) -> str:
         case, symptom = self.case, self.case.violation.symptom
@@ -88,7 +106,8 @@ class Draft:
         elif not (symptom.culprit or symptom.frames or symptom.blame):
             what += f" with {', '.join(sorted(shape_of(case.module))) or 'an empty function'}"
         # An issue's title is plain text, so nothing in it needs escaping.
-        return " ".join(f"[mlir] {'mlir-translate' if name == TRANSLATE else name}: {what}".split())
+        places = {TRANSLATE: "[mlir] mlir-translate:", FLANG: "[flang][OpenMP]"}
+        return " ".join(f"{places.get(name, f'[mlir] {name}:')} {what}".split())
 
     def _for_a_shell(self, command: str) -> str:
         pattern = "|".join(_SUBSTITUTIONS)

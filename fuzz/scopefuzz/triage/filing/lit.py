@@ -14,20 +14,24 @@ from scopefuzz.errors import UsageError
 from scopefuzz.targets.tool import ToolTarget
 
 CONFIG = "lit.cfg.py"
+FORTRAN_CONFIG = "lit.local.cfg"
 _CPU_SECONDS = 600
 
 
-def config_text() -> str:
-    return resources.files(__package__).joinpath(CONFIG + ".txt").read_text(encoding="utf-8")
+def config_text(name: str = CONFIG) -> str:
+    return resources.files(__package__).joinpath(name + ".txt").read_text(encoding="utf-8")
 
 
-def run(target: ToolTarget, tests: Sequence[str]) -> list[bool]:
+def run(target: ToolTarget, tests: Sequence[str], *, are_fortran: bool = False) -> list[bool]:
     """Whether each passes. One that lacks a tool counts as passing, since it shows nothing."""
     with tempfile.TemporaryDirectory(prefix="scopefuzz-") as name:
         folder = Path(name)
         (folder / CONFIG).write_text(config_text(), encoding="utf-8")
-        for number, text in enumerate(tests):
-            (folder / f"{number}.mlir").write_text(text, encoding="utf-8")
+        names = [f"{number}.{'f90' if are_fortran else 'mlir'}" for number in range(len(tests))]
+        if are_fortran:
+            (folder / FORTRAN_CONFIG).write_text(config_text(FORTRAN_CONFIG), encoding="utf-8")
+        for file, text in zip(names, tests, strict=True):
+            (folder / file).write_text(text, encoding="utf-8")
         results = folder / "results.json"
         arguments = [name, "-q", "-o", str(results), "--param", f"mlir_opt={target.toolchain.opt}"]
         command = [sys.executable, "-c", "from lit.main import main; main()", *arguments]
@@ -40,4 +44,4 @@ def run(target: ToolTarget, tests: Sequence[str]) -> list[bool]:
             test["name"].split()[-1]: test["code"]
             for test in json.loads(results.read_text())["tests"]
         }
-    return [codes[f"{number}.mlir"] != "FAIL" for number in range(len(tests))]
+    return [codes[file] != "FAIL" for file in names]

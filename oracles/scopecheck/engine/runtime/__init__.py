@@ -6,10 +6,10 @@ stops a run as unsupported.
 """
 
 from scopecheck.engine.machine import Library
-from scopecheck.engine.runtime import device, forks, loops, reductions, tasking
+from scopecheck.engine.runtime import device, forks, fortran, loops, reductions, tasking
 
 LIBRARY: Library = {
     name: meaning
-    for module in (forks, loops, reductions, tasking, device)
+    for module in (forks, loops, reductions, tasking, device, fortran)
     for name, meaning in module.CALLS.items()
 }

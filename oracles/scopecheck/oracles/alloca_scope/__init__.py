@@ -19,7 +19,7 @@ from scopecheck.oracles.alloca_scope import cycles, placement, sharing
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
-    if outcome.status is not Status.OUTPUT or evidence.spans_passes:
+    if outcome.status is not Status.OUTPUT or evidence.spans_passes or evidence.via_fortran:
         return
     if outcome.llvm:
         yield from placement.violations(evidence.before, outcome.llvm)

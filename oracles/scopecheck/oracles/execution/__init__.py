@@ -153,6 +153,8 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
         return Gap(Doubt.CALLS_LOST) if actual.calls is None else None
     if actual.ending is Ending.RACE or actual.on_heap:
         return None
+    if evidence.via_fortran and Fact.READS_UNDEFINED in execution.expected.facts:
+        return Gap(Doubt.INPUT_READS_UNDEFINED)
     if evidence.narrows_index:
         return Gap(Doubt.INDEX_NARROWED)
     if execution.threads and (fault := libomp.own_fault(execution)):

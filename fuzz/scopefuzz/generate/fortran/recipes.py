@@ -1,0 +1,70 @@
+"""The privatizers, reductions and copy functions that Fortran's clauses stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scopecheck.dialects.llvm.types import POINTER
+from scopecheck.dialects.omp.privatization import LASTPRIVATE
+from scopecheck.ir import Block, Op, Region, Value, attributes
+from scopecheck.ir.types import parse_type
+from scopefuzz.generate.symbols import function_op
+
+ALLOCATABLE = "fortran.allocatable"
+"""On an alloca."""
+DEFAULT = "fortran.default"
+"""On a construct: the clause that the variables with that attribute are left to."""
+OPERATORS = {
+    "llvm.add": "+",
+    "llvm.mul": "*",
+    "llvm.and": "iand",
+    "llvm.or": "ior",
+    "llvm.xor": "ieor",
+    "llvm.intr.smax": "max",
+    "llvm.intr.smin": "min",
+}
+"""Those that a reduction may have."""
+
+
+def _copying(block: Block, type: str, source: Value, target: Value) -> Block:
+    value = block.append(Op("llvm.load", [source], [type])).result
+    block.append(Op("llvm.store", [value, target]))
+    return block
+
+
+def privatizer(name: str, type: str, *, first: bool, last: bool = False) -> Op:
+    copy = Region()
+    if first:
+        source, target = copy.append(Block([POINTER] * 2)).arguments
+        _copying(copy.entry, type, source, target).append(Op("omp.yield", [target]))
+    kind = f"#omp<data_sharing_type{{type = {'firstprivate' if first else 'private'}}}>"
+    properties = {"data_sharing_type": kind, "sym_name": f'"{name}"', "type": type}
+    op = Op("omp.private", (), (), properties, [Region(), copy, Region()])
+    op.attributes = {LASTPRIVATE: ""} if last else {}
+    return op
+
+
+def reduction(name: str, type: str, operation: str) -> Op:
+    lowest = 1 << (parse_type(type).scalar.width - 1)
+    neutral = {"*": 1, "iand": -1, "max": lowest, "min": lowest - 1}.get(OPERATORS[operation], 0)
+    value = {"value": attributes.typed_literal(neutral, parse_type(type))}
+
+    def yielding(types: Sequence[str], op_name: str) -> Region:
+        block = Block(types)
+        is_constant = op_name != operation
+        op = Op(
+            op_name, () if is_constant else block.arguments, [type], value if is_constant else {}
+        )
+        block.append(Op("omp.yield", block.append(op).results))
+        return Region([block])
+
+    init, combiner = yielding([type], "llvm.mlir.constant"), yielding([type] * 2, operation)
+    regions = [Region(), init, combiner, Region(), Region(), Region()]
+    return Op("omp.declare_reduction", (), (), {"sym_name": f'"{name}"', "type": type}, regions)
+
+
+def copier(name: str, type: str) -> Op:
+    """For copyprivate."""
+    block = Block([POINTER] * 2)
+    _copying(block, type, block.arguments[1], block.arguments[0]).append(Op("llvm.return"))
+    return function_op(name, True, [POINTER] * 2, (), Region([block]))

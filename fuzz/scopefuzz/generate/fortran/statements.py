@@ -1,0 +1,169 @@
+"""Variables, expressions and assignments, and what may be done with each variable where."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from scopecheck.dialects.llvm.types import POINTER
+from scopecheck.ir import Op, Region, Value, attributes
+from scopefuzz.generate import ops, symbols
+from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.fortran.recipes import ALLOCATABLE
+
+INTEGER = "i32"
+_LENGTH = 4
+ARRAY = f"vector<{_LENGTH}x{INTEGER}>"
+IDEMPOTENT = ("andi", "ori", "maxsi", "minsi")
+COUNTING = ("addi", "addi", "xori")
+_MASK = 1023
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """As one stretch of code sees it. A private copy is another variable."""
+
+    pointer: Value | str
+    """Or the name of a threadprivate global."""
+    type: str
+    is_allocatable: bool = False
+
+
+@dataclass(frozen=True)
+class Sum:
+    """A private copy of a reduction, which may only be added to."""
+
+    variable: Variable
+    operation: str
+    variance: int
+
+
+@dataclass
+class View:
+    """All of it holds on every path to here."""
+
+    values: list[Value]
+    readable: list[Variable] = field(default_factory=list)
+    writable: list[Variable] = field(default_factory=list)
+    """No other thread touches these."""
+    sums: list[Sum] = field(default_factory=list)
+    shared: list[Variable] = field(default_factory=list)
+    """By the innermost team, if this code stands directly in its region."""
+    of_team: list[Variable] = field(default_factory=list)
+    """Those of them that no other team reads, so that they may be written between barriers."""
+    variance: int = 0
+    """Teams around here whose every thread runs this code."""
+
+    def copy(self) -> View:
+        lists = ("values", "readable", "writable", "sums", "shared", "of_team")
+        return replace(self, **{name: getattr(self, name).copy() for name in lists})
+
+    def hide(self, variable: Variable) -> None:
+        for listed in (self.readable, self.writable, self.shared, self.of_team):
+            if variable in listed:
+                listed.remove(variable)
+
+
+def address(g: Builder, variable: Variable) -> Value:
+    if isinstance(variable.pointer, Value):
+        return variable.pointer
+    name = {"global_name": f"@{variable.pointer}"}
+    return g.compute(
+        "omp.threadprivate", [g.compute("llvm.mlir.addressof", (), POINTER, name)], POINTER
+    )
+
+
+def declare(g: Builder, view: View) -> Variable:
+    type = ARRAY if g.may("fortran-arrays", 0.4) else INTEGER
+    if g.place.depth == 0 and g.may("fortran-threadprivate", 0.3):
+        variable = Variable(f"own{len(g.symbols)}", type)
+        properties = {"sym_name": f'"{variable.pointer}"', "global_type": type}
+        properties |= {"linkage": "#llvm.linkage<internal>", "addr_space": "0 : i32"}
+        g.symbols[str(variable.pointer)] = Op("llvm.mlir.global", (), (), properties, [Region()])
+    else:
+        alloca = g.emit("llvm.alloca", [ops.constant(g, "i64", 1)], [POINTER], {"elem_type": type})
+        variable = Variable(alloca.result, type, g.may("fortran-allocatables", 0.5))
+        alloca.attributes = {ALLOCATABLE: ""} if variable.is_allocatable else {}
+    view.writable.append(variable)
+    assign(g, view, variable)
+    return variable
+
+
+def small(g: Builder, value: Value) -> Value:
+    op = value.definer
+    is_small = op and (op.opdef.is_constant or op.name == "llvm.and")
+    return value if is_small else ops.binary(g, "andi", value, _MASK)
+
+
+def _element(g: Builder, variable: Variable, index: int) -> Value:
+    place = {"elem_type": INTEGER, "rawConstantIndices": attributes.array([index])}
+    return g.compute("llvm.getelementptr", [address(g, variable)], POINTER, place)
+
+
+def _operand(g: Builder, view: View, type: str) -> Value:
+    options = [v for v in view.readable if type == INTEGER or v.type == ARRAY]
+    if options and g.choices.chance(0.65):
+        variable = g.choices.recent(options)
+        is_whole = variable.type == type
+        pointer = (
+            address(g, variable) if is_whole else _element(g, variable, g.choices.below(_LENGTH))
+        )
+        return g.compute("llvm.load", [pointer], type)
+    if type == ARRAY:
+        return ops.lanes(g, ARRAY, [g.choices.below(50) for _ in range(_LENGTH)])
+    is_constant = g.choices.chance(0.3)
+    return (
+        ops.constant(g, type, g.choices.below(50)) if is_constant else g.choices.recent(view.values)
+    )
+
+
+def expression(g: Builder, view: View, type: str = INTEGER) -> Value:
+    value = _operand(g, view, type)
+    if g.choices.chance(0.3):
+        return value
+    if g.choices.chance(0.3):
+        value = ops.binary(g, "muli", value, 3, "nsw")
+    operation = g.choices.pick(("addi", "addi", "subi", "xori", "maxsi"))
+    flags = "nsw" if operation in ("addi", "subi") else ""
+    return small(g, ops.binary(g, operation, value, _operand(g, view, type), flags))
+
+
+def assign(g: Builder, view: View, variable: Variable) -> None:
+    """All of it, so that it is defined afterwards."""
+    g.emit("llvm.store", [small(g, expression(g, view, variable.type)), address(g, variable)])
+    if variable not in view.readable:
+        view.readable.append(variable)
+
+
+def assign_some(g: Builder, view: View) -> None:
+    variable = g.choices.recent(view.writable)
+    if variable.type == ARRAY and variable in view.readable and g.choices.chance(0.5):
+        value = small(g, expression(g, view))
+        g.emit("llvm.store", [value, _element(g, variable, g.choices.below(_LENGTH))])
+    else:
+        assign(g, view, variable)
+
+
+def show(g: Builder, variable: Variable) -> None:
+    is_array = variable.type == ARRAY
+    places = [_element(g, variable, at) for at in (0, _LENGTH - 1)] if is_array else []
+    loaded = [g.compute("llvm.load", [at], INTEGER) for at in places or [address(g, variable)]]
+    symbols.call_external(g, "observe", loaded)
+
+
+def usable_sums(view: View) -> list[Sum]:
+    return [s for s in view.sums if s.operation in IDEMPOTENT or s.variance == view.variance]
+
+
+def contribute(g: Builder, view: View, total: Sum) -> None:
+    variable = total.variable
+    part = small(g, expression(g, view, variable.type))
+    old = g.compute("llvm.load", [address(g, variable)], variable.type)
+    g.emit("llvm.store", [ops.binary(g, total.operation, old, part), address(g, variable)])
+
+
+def conclude(g: Builder, view: View) -> None:
+    """Let what this stretch has computed be seen."""
+    for total in usable_sums(view)[-2:]:
+        contribute(g, view, total)
+    if not view.variance:
+        symbols.call_external(g, "observe", [expression(g, view)])

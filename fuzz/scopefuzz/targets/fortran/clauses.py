@@ -1,0 +1,128 @@
+"""The clauses of a construct, in Fortran."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.constructs import COPYIN
+from scopecheck.dialects.omp.nesting import confuses_variables
+from scopecheck.dialects.omp.privatization import LASTPRIVATE
+from scopecheck.ir import Module, Op, attributes
+from scopecheck.ir.editing import clone_op
+from scopecheck.ir.equivalence import equivalent
+from scopecheck.ir.symbols import symbol_name
+from scopecheck.ir.syntax import bracketed
+from scopefuzz.generate.fortran import recipes
+from scopefuzz.targets.fortran.expressions import Expressions, bare
+from scopefuzz.targets.fortran.variables import Frame, Inexpressible, Name
+
+_WITH_A_VALUE = (
+    "if",
+    "final",
+    "num_threads",
+    "num_teams",
+    "thread_limit",
+    "grainsize",
+    "num_tasks",
+)
+_OF_VARIABLES = ("private", "reduction", "linear", "linear_step", "depend", "copyprivate", "chunk")
+_FLAGS = ("nogroup", "untied", "mergeable")
+
+
+def _bodies(op: Op) -> Module:
+    """Its regions that are not empty, in a form that can be compared."""
+    regions = [region for region in clone_op(op).regions if region.blocks]
+    return Module.of([Op("regions", regions=regions)])
+
+
+def _require_plain(recipe: Op, *options: Op) -> int:
+    """Which of them it is."""
+    for position, option in enumerate(options):
+        if equivalent(_bodies(recipe), _bodies(option)):
+            return position
+    raise Inexpressible(f"the code of @{symbol_name(recipe)}")
+
+
+class Clauses:
+    """Of the ops that one directive stands for."""
+
+    def __init__(self, ops: Sequence[Op], values: Expressions, symbols: dict[str, Op]) -> None:
+        self._ops, self._values, self._symbols = ops, values, symbols
+        self._lists: defaultdict[str, list[Name]] = defaultdict(list)
+        self._others: list[str] = []
+        self.closing: list[str] = []
+        """Those that stand on the end directive."""
+        for op in ops:
+            self._read(op)
+
+    def _read(self, op: Op) -> None:
+        present, values = openmp.clauses(op), self._values
+        if confuses_variables(op) or present.keys() - {*_WITH_A_VALUE, *_OF_VARIABLES}:
+            raise Inexpressible(f"a clause of '{op.name}'")
+        if op.has("reduction_mod") or any(openmp.by_reference(op)):
+            raise Inexpressible("this reduction")
+        for clause in ("private", "reduction"):
+            for recipe, operand, argument in openmp.bindings(op, clause, self._symbols):
+                name = values.bound[argument] = values.variable(operand, recipe.get("type"))
+                for word in self._words(recipe):
+                    self._lists[word].append(name)
+        self._others += [
+            f"{c}({bare(values.of(v))})" for c in _WITH_A_VALUE for v in present.get(c, ())
+        ]
+        self._others += [flag for flag in _FLAGS if op.has(flag)]
+        self._others += ["ordered"] * (openmp.attribute(op, "ordered") is not None)
+        if kind := openmp.attribute(op, "schedule_kind"):
+            chunk = (bare(values.of(size)) for size in present.get("chunk", ()))
+            self._others.append(f"schedule({', '.join([kind.split()[-1][:-1], *chunk])})")
+        for pointer, step in zip(
+            present.get("linear", ()), present.get("linear_step", ()), strict=True
+        ):
+            self._lists[f"linear {bare(values.of(step))}"].append(
+                values.variable(pointer, step.type)
+            )
+        kinds = bracketed(openmp.attribute(op, "depend_kinds") or "[]", 0)[0]
+        for pointer, kind in zip(present.get("depend", ()), kinds, strict=True):
+            word = kind.rpartition("taskdepend")[2].rstrip(")>")
+            self._others.append(f"depend({word}: {values.variable(pointer).text})")
+        self._lists["copyin"] += map(values.threadprivate, attributes.symbols(op.get(COPYIN)))
+        functions = (self._symbols[name] for name in openmp.recipe_names(op, "copyprivate"))
+        for pointer, function in zip(present.get("copyprivate", ()), functions, strict=True):
+            name = values.variable(pointer)
+            _require_plain(function, recipes.copier("", name.type.text))
+            self.closing.append(f"copyprivate({name.text})")
+        self.closing += ["nowait"] * op.has("nowait")
+
+    def _words(self, recipe: Op) -> Iterator[str]:
+        type = recipe.get("type")
+        if not openmp.is_privatizer(recipe):
+            options = [recipes.reduction("", type, operation) for operation in recipes.OPERATORS]
+            yield "reduction " + list(recipes.OPERATORS.values())[_require_plain(recipe, *options)]
+            return
+        first, last = openmp.is_firstprivate(recipe), recipe.has(LASTPRIVATE)
+        _require_plain(recipe, recipes.privatizer("", type, first=first))
+        yield from ["firstprivate"] * first + ["lastprivate"] * last or ["private"]
+
+    def words(self, frame: Frame) -> list[str]:
+        """Once the body has been written in `frame`."""
+        op, lists = self._ops[0], self._lists
+        named = {name for listed in lists.values() for name in listed}
+        outer = [
+            n for n in frame.used if not (n in frame.within or n in named or n.is_threadprivate)
+        ]
+        default = op.get(recipes.DEFAULT).strip('"')
+        if op.opdef.is_task:
+            lists["firstprivate"] += [name for name in outer if name.is_value]
+            outer = [name for name in outer if not name.is_value]
+        if op.opdef.is_task or default:
+            lists["shared"] += outer
+        lists["private"] += frame.own
+        words = [f"default({default})"] * bool(default)
+        for word, listed in lists.items():
+            clause, _, detail = word.partition(" ")
+            text = ", ".join(name.text for name in listed)
+            if listed and word != default:
+                inside = {"linear": f"{text}: {detail}", "reduction": f"{detail}: {text}"}
+                words.append(f"{clause}({inside.get(clause, text)})")
+        return words + self._others

@@ -1,0 +1,73 @@
+"""Running Flang."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from scopecheck import process
+from scopecheck.evidence import Outcome, Status
+from scopecheck.ir import Module
+from scopecheck.ir.llvm_ir import LlvmModule
+from scopefuzz.errors import UsageError
+from scopefuzz.targets import outcomes
+from scopefuzz.targets.fortran import writer
+from scopefuzz.targets.fortran.variables import Inexpressible
+from scopefuzz.targets.opt import POISONED_HEAP, QUICK_CRASHES
+from scopefuzz.targets.pipelines import FLANG
+from scopefuzz.targets.target import Conditions
+
+OPENMP = ("-fopenmp", "-fopenmp-version=51")
+_STEP = re.compile(rf"{FLANG}(?:\{{opt=([0-3])\}})?")
+_CPU_SECONDS = 4
+_INVALID = re.compile(r"verification of lowering to FIR failed|Lowering to LLVM IR failed")
+
+
+def level_of(step: str) -> str:
+    """The flag that says how much a step optimizes."""
+    if not (match := _STEP.fullmatch(step)):
+        raise UsageError(f"'{FLANG}' takes only the option opt=0 to opt=3, as in {FLANG}{{opt=2}}")
+    return f"-O{match[1] or 0}"
+
+
+@dataclass(frozen=True)
+class Flang:
+    path: Path
+
+    def _compile(self, flags: list[str], text: str, time_scale: float) -> process.Completed:
+        command = [str(self.path), "-fc1", *OPENMP, "-w", "-emit-llvm", *flags, "-"]
+        limits = process.Limits(_CPU_SECONDS * time_scale)
+        return process.run(command, text, limits, QUICK_CRASHES | POISONED_HEAP)
+
+    def apply(self, step: str, module: Module, conditions: Conditions) -> Outcome:
+        try:
+            text = writer.subroutine(module)
+        except Inexpressible as error:
+            return Outcome(Status.REFUSED, diagnostics=f"error: {error}")
+        flags = [level_of(step), "-x", "f95", "-o", "-"]
+        completed = self._compile(flags, text, conditions.time_scale)
+        if completed.ok:
+            return Outcome(Status.OUTPUT, llvm=LlvmModule(completed.stdout))
+        if "not yet implemented" in completed.stderr:  # It ends by aborting.
+            return Outcome(Status.REFUSED, diagnostics=completed.stderr)
+        outcome = outcomes.failure(completed, completed.stderr)
+        is_invalid = outcome.status is Status.ERROR and _INVALID.search(completed.stderr)
+        return replace(outcome, status=Status.INVALID) if is_invalid else outcome
+
+    def to_mlir(self, text: str, source: str) -> str:
+        """What Flang hands to translation. Modules and includes are sought beside the source."""
+        language = "f95-cpp-input" if source.endswith(".F90") else "f95"
+        with tempfile.TemporaryDirectory(prefix="scopefuzz-") as folder:
+            flags = ["-x", language, "-save-temps=obj", "-module-dir", folder]
+            flags += ["-I", str(Path(source).absolute().parent), "-o", f"{folder}/output.ll"]
+            completed = self._compile(flags, text, time_scale=15)
+            # It is there also if translation then fails, which is for a check to show.
+            for emitted in Path(folder).glob("*-llvmir.mlir"):
+                return emitted.read_text(encoding="utf-8")
+        errors = re.findall(
+            r"(?m)(?:(:\d+:\d+): )?error: (?!Semantic errors|Could not)(.*)", completed.stderr
+        )
+        place, reason = errors[0] if errors else ("", "it died")
+        raise UsageError(f"{source}{place}: Flang rejects it: {reason}")

@@ -1,0 +1,285 @@
+"""A function of the llvm, scf and omp dialects, as Fortran that means the same.
+
+Each alloca is a variable, and a vector is an array. What a construct defines is private to it.
+Anything whose meaning Fortran would change is refused.
+"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, repeat
+from typing import Any
+
+from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.nesting import is_ill_formed
+from scopecheck.ir import Block, Module, Op, Region, Value, graph
+from scopecheck.ir.operands import allocated_type, constant_integer, successor_operands
+from scopecheck.ir.symbols import callee_name, defined_functions, is_declaration, symbol_name
+from scopecheck.ir.types import parse_type
+from scopefuzz.generate.fortran.recipes import ALLOCATABLE
+from scopefuzz.targets.fortran.clauses import Clauses
+from scopefuzz.targets.fortran.expressions import Expressions, bare, literal
+from scopefuzz.targets.fortran.variables import Frame, Inexpressible, Names, kind_of, type_name
+
+_WIDTH = 100
+_PLAIN = {"omp.barrier": "barrier", "omp.taskwait": "taskwait", "omp.taskyield": "taskyield"}
+_BLOCKS = {"omp.critical": "critical", "omp.ordered.region": "ordered", "omp.masked": "masked"}
+_BLOCKS |= {"omp.master": "master", "omp.taskgroup": "taskgroup"}
+_WITH_DATA = ("omp.parallel", "omp.teams", "omp.task", "omp.single", "omp.sections")
+_LOOPS = {"omp.wsloop": "do", "omp.simd": "simd", "omp.distribute": "distribute"}
+_LOOPS |= {"omp.taskloop": "taskloop"}
+
+
+def subroutine(module: Module) -> str:
+    """With the function's name and C's calling convention, as are the functions that it calls."""
+    writer = _Writer(module, prints=False)
+    arguments = ", ".join(name.text for name in writer.arguments)
+    header = f"subroutine {symbol_name(writer.function)}({arguments}) bind(c)"
+    return writer.text(header, "end")
+
+
+def program(module: Module, arguments: Sequence[Any], *, is_main: bool = True) -> str:
+    """It makes one call, and prints a line for each call of a declared function.
+
+    The variables of a main program are static, so a bug may need the code in a subroutine.
+    """
+    writer = _Writer(module, prints=True)
+    for name, value in zip(writer.arguments, chain(arguments, repeat(1)), strict=False):
+        name.attribute, name.initial = "volatile", bare(literal(value, name.type))
+    if is_main:
+        return writer.text("program test", "end")
+    return writer.text("subroutine run", "end\n\ncall run\nend")
+
+
+class _Writer:
+    def __init__(self, module: Module, *, prints: bool) -> None:
+        self._symbols, self._prints = module.symbols(), prints
+        copiers = {
+            name for op in module.op.walk() for name in openmp.recipe_names(op, "copyprivate")
+        }
+        functions = [f for f in defined_functions(module) if symbol_name(f) not in copiers]
+        if (
+            len(functions) != 1
+            or module.op.has("omp.is_gpu")
+            or not symbol_name(functions[0]).isalnum()
+        ):
+            raise Inexpressible("its functions: there must be one, for the host")
+        self.function, self._names = functions[0], Names()
+        self._values = Expressions(self.function, self._names, self._symbols)
+        self._lines: list[str] = []
+        self._callees: dict[str, list[str]] = {}
+        self._depth, self._labels = 1, 0
+        given = self.function.regions[0].entry.arguments
+        self.arguments = [self._names.new("a", parse_type(one.type), "value") for one in given]
+        if any(name.extent or not kind_of(name.type) for name in self.arguments):
+            raise Inexpressible("arguments other than integers")
+        self._values.bound.update(zip(given, self.arguments, strict=True))
+        self._region(self.function.regions[0])
+
+    def text(self, header: str, footer: str) -> str:
+        groups: dict[str, list[str]] = {}
+        for kind, entity in (name.declared() for name in self._names.all):
+            groups.setdefault(kind, []).append(entity)
+        top = [f"{kind} :: {', '.join(entities)}" for kind, entities in groups.items()]
+        top += [f"!$omp threadprivate({n.text})" for n in self._names.all if n.is_threadprivate]
+        top += self._interfaces()
+        allocated = [n.text + n.extent for n in self._names.all if n.attribute == "allocatable"]
+        top += [f"allocate({', '.join(allocated)})"] * bool(allocated)
+        lines = [header, *(f"  {line}" for line in top), *self._lines, footer]
+        return "".join(f"{part}\n" for line in lines for part in _wrapped(line))
+
+    def _interfaces(self) -> Iterator[str]:
+        for name, types in self._callees.items():
+            yield "interface"
+            yield f"  subroutine {name}({', '.join(f'x{n}' for n in range(len(types)))}) bind(c)"
+            yield from (f"    {type}, value :: x{n}" for n, type in enumerate(types))
+            yield "  end"
+            yield "end interface"
+
+    def _say(self, line: str) -> None:
+        self._lines.append("  " * self._depth + line)
+
+    @contextmanager
+    def _indented(self) -> Iterator[None]:
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def _region(self, region: Region) -> None:
+        dead = graph.unreachable_blocks(region)
+        blocks = [block for block in region.blocks if block not in dead]
+        if any(block.arguments for block in blocks[1:]):
+            raise Inexpressible("the arguments of a block")
+        labels = {block: self._label() for block in blocks[1:]}
+        end = self._label() if labels else 0
+        for block in _in_dominance_order(blocks):
+            if block in labels:
+                self._say(f"{labels[block]} continue")
+            for op in block.ops[:-1]:
+                self._op(op)
+            self._leave(block, labels, end)
+        if end:
+            self._say(f"{end} continue")
+
+    def _label(self) -> int:
+        self._labels += 10
+        return self._labels
+
+    def _leave(self, block: Block, labels: dict[Block, int], end: int) -> None:
+        op = block.ops[-1]
+        if not op.successors:
+            if op.operands or op.name == "llvm.unreachable":
+                raise Inexpressible(f"this '{op.name}'")
+            if end:
+                self._say(f"goto {end}")
+            return
+        if op.name.endswith("switch") or any(successor_operands(op)):
+            raise Inexpressible(f"this '{op.name}'")
+        if op.operands:
+            self._say(
+                f"if ({bare(self._values.of(op.operands[0]))}) goto {labels[op.successors[0]]}"
+            )
+        self._say(f"goto {labels[op.successors[-1]]}")
+
+    def _op(self, op: Op) -> None:
+        values, opdef = self._values, op.opdef
+        if values.is_written_at_its_use(op):
+            return
+        if op.name.startswith("omp.") and is_ill_formed(op):
+            raise Inexpressible(f"'{op.name}' where it stands")
+        if op.name == "llvm.alloca":
+            self._alloca(op)
+        elif op.name == "llvm.store" and not op.has("volatile_"):
+            value, pointer = op.operands
+            self._say(f"{values.place(pointer, parse_type(value.type))} = {bare(values.of(value))}")
+        elif opdef.is_pure or (op.name == "llvm.load" and not op.has("volatile_")):
+            expression = bare(values.computed(op))
+            values.bound[op.result] = self._names.new("t", parse_type(op.result.type))
+            self._say(f"{values.of(op.result)} = {expression}")
+        elif opdef.is_call:
+            self._call(op)
+        elif op.name in _PLAIN and not (op.operands or op.properties):
+            self._say(f"!$omp {_PLAIN[op.name]}")
+        elif op.name in _BLOCKS and not (op.operands or op.has("name")):
+            self._between(
+                f"!$omp {_BLOCKS[op.name]}", op.regions[0], f"!$omp end {_BLOCKS[op.name]}"
+            )
+        elif op.name in _LOOPS or op.has("omp.composite"):
+            self._loop(op)
+        elif op.name in _WITH_DATA:
+            self._construct([op], op.name.removeprefix("omp."), lambda: self._body(op))
+        elif op.name == "scf.if" and not (op.results or op.regions[1].blocks):
+            self._between(f"if ({bare(values.of(op.operands[0]))}) then", op.regions[0], "end if")
+        elif op.name == "scf.for" and not op.results:
+            (header,) = self._headers(op, [[bound] for bound in op.operands], listed=True)
+            self._between(header, op.regions[0], "end do")
+        else:
+            raise Inexpressible(f"'{op.name}'")
+
+    def _alloca(self, op: Op) -> None:
+        """One variable serves each time that it runs, so it must not run again while that lives."""
+        holder = op.parent_op
+        repeats = graph.blocks_in_cycle_with(op.parent) or (
+            holder and holder.name.startswith("scf")
+        )
+        if repeats or constant_integer(op.operands[0]) != 1:
+            raise Inexpressible("this alloca")
+        attribute = "allocatable" * op.has(ALLOCATABLE)
+        self._values.bound[op.result] = self._names.new("v", allocated_type(op), attribute)
+
+    def _call(self, op: Op) -> None:
+        name, types = callee_name(op), [parse_type(operand.type) for operand in op.operands]
+        is_plain = name.isidentifier() and name[0] != "_" and is_declaration(self._symbols[name])
+        if op.results or not is_plain or any(type.shape or not kind_of(type) for type in types):
+            raise Inexpressible("this call")
+        arguments = [bare(self._values.of(operand)) for operand in op.operands]
+        if self._prints:
+            self._say(f"print '(*(g0, :, 1x))', {', '.join([repr(name), *arguments])}")
+        else:
+            self._callees[name] = list(map(type_name, types))
+            self._say(f"call {name}({', '.join(arguments)})")
+
+    def _between(self, opening: str, region: Region, closing: str) -> None:
+        self._say(opening)
+        with self._indented():
+            self._region(region)
+        self._say(closing)
+
+    def _body(self, op: Op) -> None:
+        if not op.opdef.is_container:
+            with self._indented():
+                self._region(op.regions[0])
+            return
+        outer = op.regions[0].entry
+        for section in outer.ops[:-1]:
+            arguments = zip(section.regions[0].entry.arguments, outer.arguments, strict=True)
+            self._values.bound.update((own, self._values.bound[of]) for own, of in arguments)
+            self._say("!$omp section")
+            self._body(section)
+
+    def _construct(
+        self, ops: Sequence[Op], name: str, body: Callable[[], object], *more: str
+    ) -> None:
+        clauses, frame, start = Clauses(ops, self._values, self._symbols), Frame(), len(self._lines)
+        self._say("")
+        self._names.frames.append(frame)
+        body()
+        self._names.frames.pop()
+        self._lines[start] += " ".join(["!$omp", name, *more, *clauses.words(frame)])
+        if clauses.closing or not ops[-1].opdef.is_loop_wrapper:
+            self._say(" ".join(["!$omp end", name, *clauses.closing]))
+
+    def _loop(self, op: Op) -> None:
+        """Wrappers within each other are one directive."""
+        ops = [op]
+        while not ops[-1].opdef.is_loop_nest:
+            inner = ops[-1].regions[0].entry.ops if ops[-1].regions else []
+            if not inner or any(not one.opdef.is_terminator for one in inner[1:]):
+                raise Inexpressible(f"this '{op.name}'")
+            ops.append(inner[0])
+        *wrappers, nest = ops
+        words = [_LOOPS.get(one.name, "parallel") for one in wrappers]
+        words[:2] = words[1::-1] if words[0] == "parallel" else words[:2]
+        bounds = openmp.loop_bounds(nest)
+
+        def body() -> None:
+            headers = self._headers(nest, bounds, listed=False)
+            for header in headers:
+                self._say(header)
+            with self._indented():
+                self._region(nest.regions[0])
+            for _ in headers:
+                self._say("end do")
+
+        collapse = [f"collapse({len(bounds[0])})"] if bounds[0][1:] else []
+        self._construct(wrappers, " ".join(words), body, *collapse)
+
+    def _headers(self, loop: Op, bounds: Sequence[Sequence[Value]], *, listed: bool) -> list[str]:
+        values, headers = self._values, []
+        is_inclusive = openmp.attribute(loop, "loop_inclusive") is not None
+        for index, lower, upper, step in zip(loop.regions[0].entry.arguments, *bounds, strict=True):
+            last = values.of(upper) if is_inclusive else values.one_less(upper, step)
+            parts = [values.of(lower), last, *[values.of(step)] * (constant_integer(step) != 1)]
+            values.bound[index] = self._names.new("i", parse_type(index.type), listed=listed)
+            headers.append(f"do {values.of(index)} = {', '.join(map(bare, parts))}")
+        return headers
+
+
+def _in_dominance_order(blocks: list[Block]) -> list[Block]:
+    """So that each value is named before it is used."""
+    order = blocks[:1]
+    for block in order:
+        order += [other for other in dict.fromkeys(block.successors) if other not in order]
+    return order
+
+
+def _wrapped(line: str) -> list[str]:
+    if len(line) <= _WIDTH:
+        return [line]
+    indent = line[: len(line) - len(line.lstrip())] + ("!$omp& " if "!$omp" in line else "  ")
+    parts = textwrap.wrap(
+        line, _WIDTH - 2, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return [*(f"{part} &" for part in parts[:-1]), parts[-1]]

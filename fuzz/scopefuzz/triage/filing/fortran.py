@@ -1,0 +1,94 @@
+"""A failure as a Fortran test that needs only Flang."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from scopecheck.evidence import Kind
+from scopecheck.ir import attributes
+from scopecheck.ir.types import parse_type
+from scopefuzz.check.effort import THOROUGH
+from scopefuzz.targets.fortran.flang import OPENMP, level_of
+from scopefuzz.targets.fortran.plain import as_in_fortran
+from scopefuzz.targets.fortran.variables import Inexpressible
+from scopefuzz.targets.pipelines import FLANG, TRANSLATE, is_flang
+from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.triage.case import Case, confirm
+from scopefuzz.triage.filing import lit
+
+_TRIALS = 4
+_NO_OTHER_LINE = "! CHECK-NOT: {{.+}}\n"
+_CHECK = "FileCheck %s --match-full-lines"
+_THREADS = (
+    "OMP_NUM_THREADS={0} OMP_NUM_TEAMS=2 OMP_TEAMS_THREAD_LIMIT={0} KMP_TEAMS_THREAD_LIMIT=32"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class FortranTest:
+    program: str
+    command: str
+    """For a shell, on the file test.f90."""
+    runs: str
+    prints: tuple[str, ...] = ()
+    """In sorted order, since threads may print in any."""
+
+    def text(self, marks: str = "") -> str:
+        checks = [f"! CHECK{'-NEXT' * bool(n)}: {line}\n" for n, line in enumerate(self.prints)]
+        if checks:
+            checks = [_NO_OTHER_LINE, *checks, _NO_OTHER_LINE]
+        return f"{marks}! RUN: {self.runs}\n{''.join(checks)}{self.program}"
+
+
+def _through_flang(case: Case) -> Case | None:
+    """The failure itself, or one of its kind that Flang shows on a program like it."""
+    if is_flang(case.failure.step):
+        return case
+    if case.failure.step != TRANSLATE or not case.target.offers(FLANG):
+        return None
+    module = as_in_fortran(case.module, case.execution.call.arguments if case.execution else ())
+    effort = replace(THOROUGH, time_scale=2, diagnose=False)
+    return confirm(case.target, module, (FLANG,), lambda v: v.kind is case.violation.kind, effort)
+
+
+def _printed(case: Case) -> list[str] | None:
+    """The lines that the call that fails must print. None if they are not fixed."""
+    if case.execution is None:
+        return []
+    call, lines = case.execution.call, []
+    for name, *values in case.execution.expected.calls or ():
+        if not all(isinstance(value, int) for value in values):
+            return None
+        types = map(parse_type, (call.declared or {})[name])
+        lines.append(" ".join([name, *map(attributes.literal, values, types)]))
+    return sorted(lines)
+
+
+def _candidates(case: Case) -> Iterator[FortranTest]:
+    flang = " ".join(["flang", *OPENMP, level_of(case.failure.step)])
+    lines = _printed(case)
+    for is_main in () if lines is None else (True, False):
+        program = case.in_fortran(is_main=is_main)
+        if case.violation.kind is not Kind.WRONG_CODE:
+            runs = f"timeout 60 {flang} -c %s -o %t"
+            yield FortranTest(program, f"{flang} -c test.f90", runs)
+            continue
+        for threads in dict.fromkeys(((case.execution and case.execution.threads) or 4, 1)):
+            run = f"env {_THREADS.format(threads)} timeout 10"
+            command = f"{flang} test.f90 -o test && {run} ./test"
+            runs = f"{flang} %s -o %t && {run} %t > %t.out && "
+            runs += f"env LC_ALL=C sort %t.out | {_CHECK}" if lines else "test ! -s %t.out"
+            yield FortranTest(program, command, runs, tuple(lines or ()))
+
+
+def fortran_test(case: Case, target: ToolTarget) -> FortranTest | None:
+    """One that was seen to fail each time, if there is one."""
+    try:
+        shown = _through_flang(case)
+        for test in _candidates(shown) if shown else ():
+            if not any(lit.run(target, [test.text()] * _TRIALS, are_fortran=True)):
+                return test
+    except Inexpressible:
+        pass
+    return None
