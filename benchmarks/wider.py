@@ -1,6 +1,6 @@
 """Does a short campaign find each bug of tests/wider? Usage: SEED [PATTERN OF ROW NAMES]
 
-Each row gets up to two minutes and one worker, on the newest release that has the bug, with only
+Each row gets up to two minutes, on the newest release that has the bug, with only
 its pipeline given. The campaign stops once a finding has the pattern, the telling message or
 else the very trigger of the row's own reproducer. Otherwise the findings of that kind are listed.
 """
@@ -39,7 +39,7 @@ def hunt(release, pipeline, rows, seed):
     sought, findings = {row["name"]: cause_of(target, row) for row in rows}, []
     with tempfile.TemporaryDirectory() as folder:
         steps = pipelines.parse(pipeline)
-        settings = Settings(Path(folder), seconds=SECONDS, seed=seed, jobs=1, pipeline=steps)
+        settings = Settings(Path(folder), seconds=SECONDS, seed=seed, pipeline=steps)
         campaign = Campaign(target, None, settings)
 
         def look(finding):

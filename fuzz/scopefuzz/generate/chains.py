@@ -106,7 +106,8 @@ class _Chain:
         return self.binary(g.choices.pick(("shli", "shrui", "shrsi")), shifted, amount)
 
     def compare(self, x: Value) -> Value:
-        g, (left, right) = self.g, self.pair(x)
+        g = self.g
+        left, right = (x, self.constant(x.type)) if g.choices.chance(0.4) else self.pair(x)
         if not values.is_integer(x.type):
             return ops.compare(g, g.choices.below(ops.FLOAT_PREDICATES), left, right)
         predicate = g.choices.pick(INTEGER_PREDICATES)
@@ -196,6 +197,9 @@ def chain(g: Builder) -> None:
             g.scope.define_fragile(result)
             return
     g.scope.define(result)
+    # Much that is known of a value is used only where it is compared.
+    if result.type != "i1" and g.choices.chance(0.4):
+        g.scope.define(links.compare(result))
 
 
 def inexact(g: Builder) -> None:

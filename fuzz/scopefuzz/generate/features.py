@@ -94,7 +94,7 @@ FEATURES = (
     *_omp("omp-reduction", reduction_byref=0.5),
     *_omp("omp-reduction-byref", reduction_alloc=0.7, reduction_descriptors=0.4),
     *_omp("omp-atomic", atomic_forms=0.5),
-    *_omp("omp-parallel", cancel=0.15, threadprivate=0.12),
+    *_omp("omp-parallel", witnesses=1.0, cancel=0.15, threadprivate=0.12),
     *_omp("omp-target", host_eval=0.6, target_data=0.3, map_bounds=0.5, map_members=0.4),
     *_omp("omp-target", map_by_copy=0.4),
     *_omp("omp-wsloop", wsloop_private=0.7, wsloop_reduction=0.5, wsloop_simd=0.25),
@@ -181,7 +181,13 @@ _DIALECTS_OF = {
 # A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
 _NOT_ON_DEVICES = {"omp-allocatables", "omp-reduction-byref", "globals", "debug-intrinsics"}
 # Its runtime has none of these.
-_NOT_ON_DEVICES |= {"omp-cancel", "omp-threadprivate", "omp-detach", "omp-copyprivate"}
+_NOT_ON_DEVICES |= {
+    "omp-cancel",
+    "omp-threadprivate",
+    "omp-detach",
+    "omp-copyprivate",
+    "omp-ordered",
+}
 # Bufferization takes structured control flow, and no recursion.
 _BANNED = {
     Profile.DEVICE: _NOT_ON_DEVICES,

@@ -132,6 +132,10 @@ def insert(g: Builder, x: Value, shape: Shape) -> Value:
 
 
 def broadcast(g: Builder, x: Value, shape: Shape) -> Value:
+    if 1 not in shape and len(shape) < 3 and g.choices.chance(0.5):
+        at = g.choices.below(len(shape) + 1)
+        shape = (*shape[:at], 1, *shape[at:])
+        x = _same(g, "shape_cast", [x], shape) if g.choices.chance(0.4) else _other(g, x, shape)
     larger = [g.choices.between(1, 3) if n == 1 else n for n in (1,) * g.choices.below(2) + shape]
     return _same(
         g, "broadcast", [x], larger if prod(larger) <= _MOST_LANES and len(larger) < 4 else shape
@@ -150,6 +154,10 @@ def transpose(g: Builder, x: Value, shape: Shape) -> Value:
 
 
 def shape_cast(g: Builder, x: Value, shape: Shape) -> Value:
+    if g.choices.chance(0.4):  # Rewrites have cases of their own for dimensions of one.
+        other = [n for n in shape if n != 1 or g.choices.chance(0.4)]
+        other.insert(g.choices.below(len(other) + 1), 1)
+        return _same(g, "shape_cast", [x], other if len(other) < 4 else shape)
     joins = len(shape) > 2 or (len(shape) > 1 and g.choices.chance(0.4))
     return _same(
         g,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
@@ -127,6 +128,8 @@ class Scope:
     allocatables: tuple[Allocatable, ...] = ()
     mailbox: Slot | None = None
     """Shared by the innermost team, and touched only between barriers."""
+    new_shared: Callable[[], tuple[Slot, int]] | None = None
+    """Makes a zero that the innermost team shares, and gives the `repeats` of its body."""
     indices: tuple[Index, ...] = ()
     unshown: list[Slot] = field(default_factory=list)
     """Arrays that were made in this scope, to be shown before it ends."""
@@ -144,6 +147,7 @@ class Scope:
             self.accumulators,
             self.allocatables,
             self.mailbox,
+            self.new_shared,
             self.indices,
         )
 

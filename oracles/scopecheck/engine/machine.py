@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from scopecheck.engine import spaces
 from scopecheck.engine.arrays import Tensor
-from scopecheck.engine.memory import ANY_ALIGNMENT, Allocation, Pointer, resolve
+from scopecheck.engine.memory import ANY_ALIGNMENT, Allocation, Pointer, holds, resolve
 from scopecheck.engine.runs import Ending, Fact, Poison, Undef
 from scopecheck.engine.stubs import Declarations
 from scopecheck.engine.threads import History, Schedule, Thread
@@ -260,7 +260,9 @@ class Machine:
                 self.store(at, part, held, op)
             return
         size = (type.width + 7) >> 3
-        allocation, offset = self.access(pointer, size, True, op)
+        # A store that changes nothing counts as a read, so it races only with a real write.
+        is_idle = self.is_imported and self.concurrent and holds(pointer, type, size, value)
+        allocation, offset = self.access(pointer, size, not is_idle, op)
         allocation.write(offset, type, size, value)
 
     def in_some_order(self, threads: Sequence[T]) -> list[T]:

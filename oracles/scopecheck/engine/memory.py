@@ -187,6 +187,12 @@ def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
     return allocation, offset
 
 
+def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
+    """Whether that is what the memory has in it now."""
+    allocation, offset = resolve(pointer, size)
+    return type.sort is not Sort.FLOAT and bool(allocation.read(offset, type, size) == value)
+
+
 def descriptor(pointer: Pointer, shape: Sequence[int]) -> tuple[Any, ...]:
     """A memref with the identity layout."""
     if not shape:

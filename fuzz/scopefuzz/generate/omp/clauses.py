@@ -181,6 +181,9 @@ def _enter_private(g: Builder, private: _Private, pointer: Value, reused: bool) 
             else:
                 escape()
         memory.load(g)
+        # A copy that is never written might as well be shared.
+        if level != READ_ONLY and (private.first or not g.scope.is_full(slot)):
+            slots.fill(g, slot)
 
 
 def some_guard(g: Builder) -> Guard:

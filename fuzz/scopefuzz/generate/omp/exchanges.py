@@ -13,7 +13,7 @@ from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.fortran.recipes import copier
 from scopefuzz.generate.omp import loops, recipes
 from scopefuzz.generate.omp.clauses import Clauses, finish_body, schedule
-from scopefuzz.generate.omp.worksharing import can_start, in_team
+from scopefuzz.generate.omp.worksharing import barrier, can_start, in_team
 from scopefuzz.generate.scope import READ_ONLY, Accumulator, Guard, Slot
 
 
@@ -53,7 +53,7 @@ def _post(g: Builder) -> Slot:
         for _ in range(2):
             slots.write(g, mailbox, (), values.value(g, mailbox.type, 0.5))
 
-    g.emit("omp.barrier")
+    barrier(g)
     _on_one_thread(g, write)
     return mailbox
 
@@ -179,7 +179,7 @@ def thread_private(g: Builder) -> None:
 
     slots.write(g, own(), (), values.value(g, type, 0.5))
     if g.choices.chance(0.5):
-        g.emit("omp.barrier")
+        barrier(g)
     _receive(g, own())
 
 

@@ -143,18 +143,21 @@ def target(g: Builder) -> None:
 
 
 def kernel_loop(g: Builder) -> None:
-    """A loop over teams, whose bounds the host evaluates. With threads too, the kernel is SPMD."""
+    """A loop over teams. With threads too, the kernel is SPMD.
+
+    As from Flang, only the host's module has the host evaluate the bounds.
+    """
     is_reduced = g.choices.chance(0.6)
     total = accumulators.create(g, Guard.REDUCTION if is_reduced else Guard.ATOMIC)
-    teams, bounds = Clauses("omp.teams"), loops.draw_bounds(g)
-    teams.count(g, "num_teams", "omp-num-threads")
-    evaluated = [
-        *(value for triple in bounds for value in triple),
-        *teams.operands.get("num_teams", ()),
-    ]
+    teams, bounds = Clauses("omp.teams"), [] if g.device else loops.draw_bounds(g)
+    teams.count(g, "num_teams", "" if g.device else "omp-num-threads")
+    evaluated = [v for values in (*bounds, *teams.operands.values()) for v in values]
     with _kernel(g, [_variable(g), total.slot], evaluated, visible=1) as (given, (_, slot)):
-        bounds = [given[at : at + 3] for at in range(0, 3 * len(bounds), 3)]
         teams.operands["num_teams"] = given[3 * len(bounds) :]
+        bounds = [given[at : at + 3] for at in range(0, 3 * len(bounds), 3)]
+        if g.device:
+            memory.load(g)
+            bounds = loops.draw_bounds(g)
         g.scope.accumulators = (replace(total, slot=slot),)
         teams.reduce(g, g.scope.accumulators if is_reduced else ())
 

@@ -48,7 +48,17 @@ def parallel(g: Builder) -> None:
         else None
     )
 
+    outside = (g.block, g.scope, g.place)
+
+    def new_shared() -> tuple[Slot, int]:
+        inside, (g.block, g.scope, g.place) = (g.block, g.scope, g.place), outside
+        slot = slots.generic(g, slots.allocate(g, "i32", in_llvm=True))
+        slots.write(g, slot, (), ops.constant(g, "i32", 0))
+        g.block, g.scope, g.place = inside
+        return slot, outside[2].repeats * _THREADS
+
     def body() -> None:
+        g.scope.new_shared = new_shared
         g.scope.accumulators += tuple(shared)
         g.scope.mailbox = mailbox
         g.budget = max(g.budget, 12 if g.place.concurrency < 3 else 0)

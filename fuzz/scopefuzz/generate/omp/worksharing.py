@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from scopefuzz.generate import accumulators, ops
+from scopefuzz.generate import accumulators, atomics, ops
 from scopefuzz.generate.builder import Builder, Statement
 from scopefuzz.generate.omp import loops
 from scopefuzz.generate.omp.clauses import (
@@ -35,6 +36,25 @@ def _team_clauses(g: Builder, name: str, private: str, reduction: str = "") -> C
     return clauses
 
 
+@contextmanager
+def witnessed(g: Builder, *, waits: bool = True) -> Iterator[None]:
+    """Around a barrier, so that its loss is a race: all threads write before it, and read after."""
+    if not (waits and g.scope.new_shared and g.may("omp-witnesses", 1)):
+        yield
+        return
+    witness, repeats = g.scope.new_shared()
+    atomics.update(g, witness, lambda old: ops.binary(g, "ori", old, 1))
+    yield
+    g.scope.define(g.emit("llvm.load", [witness.pointer], ["i32"], {"volatile_": ""}).result)
+    if g.place.repeats > repeats:
+        g.emit("omp.barrier")
+
+
+def barrier(g: Builder) -> None:
+    with witnessed(g):
+        g.emit("omp.barrier")
+
+
 def _cancelling(g: Builder, clauses: Clauses, kind: str) -> Callable[[], None]:
     """What opens each body of the construct. Any thread may cancel it for all."""
     if clauses.reductions or "nowait" in clauses.properties or not g.may("omp-cancel", 0.4):
@@ -58,7 +78,8 @@ def worksharing_loop(g: Builder) -> None:
     )
     opening = _cancelling(g, wrappers[0], "loop") if not is_simd else lambda: None
     bounds = loops.draw_bounds(g)
-    loops.emit_loop(g, wrappers, bounds, opening, variance=g.place.variance - 1, **lanes)
+    with witnessed(g, waits="nowait" not in wrappers[0].properties):
+        loops.emit_loop(g, wrappers, bounds, opening, variance=g.place.variance - 1, **lanes)
 
 
 def simd_loop(g: Builder) -> None:
@@ -84,7 +105,8 @@ def sections(g: Builder) -> None:
                 finish_body(g, 1, 2)
             g.emit("omp.section", regions=[section])
         g.emit("omp.terminator")
-    clauses.emit(g, region)
+    with witnessed(g, waits="nowait" not in clauses.properties):
+        clauses.emit(g, region)
 
 
 def single(g: Builder) -> None:
@@ -93,7 +115,8 @@ def single(g: Builder) -> None:
     with g.region(clauses.argument_types, many_blocks=True, parallel=True, **inside) as region:
         clauses.enter(g, region.entry.arguments)
         finish_body(g, 1, 3)
-    clauses.emit(g, region)
+    with witnessed(g, waits="nowait" not in clauses.properties):
+        clauses.emit(g, region)
 
 
 def masked(g: Builder) -> None:
@@ -120,7 +143,7 @@ STATEMENTS = (
     Statement(sections, 8, ("omp-sections",), in_team),
     Statement(single, 14, ("omp-single",), in_team),
     Statement(masked, 6, ("omp-masked",), in_team),
-    Statement(lambda g: g.emit("omp.barrier"), 4, ("omp-barrier",), in_team),
+    Statement(barrier, 4, ("omp-barrier",), in_team),
     Statement(simd_loop, 3, ("omp-simd",), can_start),
     Statement(contribution, 5, ("omp-parallel",), lambda g: bool(accumulators.usable(g))),
 )

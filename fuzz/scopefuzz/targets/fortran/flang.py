@@ -22,7 +22,11 @@ from scopefuzz.targets.target import Conditions
 OPENMP = ("-fopenmp", "-fopenmp-version=51")
 _STEP = re.compile(rf"{FLANG}(?:\{{opt=([0-3])\}})?")
 _CPU_SECONDS = 4
-_INVALID = re.compile(r"verification of lowering to FIR failed|Lowering to LLVM IR failed")
+_INVALID = re.compile(
+    r"(?m)^error: (verification of lowering to FIR failed|Lowering to LLVM IR failed"
+    r"|failed to create the LLVM module)\n"
+)
+"""What it says last, once a verifier has told what is wrong with its own IR."""
 
 
 def level_of(step: str) -> str:
@@ -53,8 +57,9 @@ class Flang:
         if "not yet implemented" in completed.stderr:  # It ends by aborting.
             return Outcome(Status.REFUSED, diagnostics=completed.stderr)
         outcome = outcomes.failure(completed, completed.stderr)
-        is_invalid = outcome.status is Status.ERROR and _INVALID.search(completed.stderr)
-        return replace(outcome, status=Status.INVALID) if is_invalid else outcome
+        said, closings = _INVALID.subn("", outcome.diagnostics)
+        is_invalid = outcome.status is Status.ERROR and closings
+        return replace(outcome, status=Status.INVALID, diagnostics=said) if is_invalid else outcome
 
     def to_mlir(self, text: str, source: str) -> str:
         """What Flang hands to translation. Modules and includes are sought beside the source."""

@@ -245,7 +245,8 @@ class _Writer:
         bounds = openmp.loop_bounds(nest)
 
         def body() -> None:
-            headers = self._headers(nest, bounds, listed=False)
+            # The index of a simd loop would otherwise be written back.
+            headers = self._headers(nest, bounds, listed="simd" in words)
             for header in headers:
                 self._say(header)
             with self._indented():

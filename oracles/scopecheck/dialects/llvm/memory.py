@@ -188,7 +188,7 @@ def copy(*, may_overlap: bool) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
         def work(to: Any, source: Any, size: int) -> None:
             read, start = machine.access(source, size, False, op)
-            written, offset = machine.access(to, size, True, op)
+            written, offset = machine.access(to, size, to != source or not machine.is_imported, op)
             if read is written and 0 < abs(start - offset) < size and not may_overlap:
                 raise undefined("a copy between ranges that overlap")
             written.copy_from(read, start, offset, size)

@@ -93,9 +93,7 @@ def _launcher(machine: Machine, op: Op) -> Step:
     present, kernel = openmp.clauses(op), machine.symbols.get(attributes.symbol(op.get(_KERNEL)))
     maps = [entry for entry in present.get("map", ()) if entry.definer]
     members = {m for e in maps if e.definer for m in operand_groups(e.definer)[2]}
-    evaluated = present.get("host_eval", ())
-    passed = [v for v in evaluated if not (v.definer and v.definer.opdef.is_constant)]
-    passed += [entry for entry in maps if entry not in members]
+    passed = [entry for entry in maps if entry not in members]
     parameters = kernel.regions[0].entry.arguments if kernel else []
     if kernel is None or len(parameters) != len(passed) + 1:
         raise unsupported("how to launch the kernel of a target region")

@@ -47,9 +47,9 @@ def _(c: Caller, to: Any, source: Any, *place: Any) -> None:
         or given.extents not in ([], target.extents)
     ):
         raise unsupported("assignments that allocate, pad or cut")
-    size = given.element_size * prod(given.extents)
+    size, writes = given.element_size * prod(given.extents), target.data != given.data
     for at in range(0, target.element_size * prod(target.extents), size or 1):
         read, start = c.machine.access(given.data, size, False, c.op)
-        written, offset = c.machine.access(moved(target.data, at), size, True, c.op)
+        written, offset = c.machine.access(moved(target.data, at), size, writes, c.op)
         written.copy_from(read, start, offset, size)
         c.machine.spend(size)

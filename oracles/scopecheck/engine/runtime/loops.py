@@ -150,6 +150,8 @@ def _end_iteration(c: Caller) -> None:
 
 def _turns(c: Caller) -> Turns:
     """A lone thread needs none."""
+    if c.machine.thread.hardware:
+        raise unsupported("ordered regions on a GPU")
     if c.context.member[1] == 1:
         return Turns(turn=1 << 64)
     if (turns := _loop(c).turns) is None:

@@ -57,7 +57,9 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     gaps += _gaps(executions, answers)
     native = evidence.native.executions if evidence.native else ()
     if len(executions) < len(evidence.executions) + len(native):
-        gaps.append(Gap(Doubt.LAYOUT_DIFFERS))
+        gaps.append(
+            Gap(Doubt.INPUT_READS_UNDEFINED if evidence.via_fortran else Doubt.LAYOUT_DIFFERS)
+        )
     if not found:
         gaps += limits.of(agreeing, evidence.must_run)
     if evidence.lowered_by and not found:
@@ -79,8 +81,14 @@ def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) ->
 
 
 def counted(evidence: Evidence) -> list[Execution]:
-    """Translated code may go by another data layout. Where that matters, wrong runs say nothing."""
+    """Translated code may go by another data layout. Where that matters, wrong runs say nothing.
+
+    Nor does a run that Fortran forbids.
+    """
     interpreted, native = list(evidence.executions), evidence.native
+    if evidence.via_fortran:
+        both = (*interpreted, *(native.executions if native else ()))
+        return [one for one in both if Fact.READS_UNDEFINED not in one.expected.facts]
     if evidence.interpreted and any(map(disagreement, interpreted)):
         is_excused = depends_on_layout(evidence.before, data_layout(evidence.interpreted))
         interpreted = [] if is_excused else interpreted
@@ -153,8 +161,6 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
         return Gap(Doubt.CALLS_LOST) if actual.calls is None else None
     if actual.ending is Ending.RACE or actual.on_heap:
         return None
-    if evidence.via_fortran and Fact.READS_UNDEFINED in execution.expected.facts:
-        return Gap(Doubt.INPUT_READS_UNDEFINED)
     if evidence.narrows_index:
         return Gap(Doubt.INDEX_NARROWED)
     if execution.threads and (fault := libomp.own_fault(execution)):
