@@ -76,7 +76,8 @@ def live_ops(module: Module) -> list[Op]:
             named = {name for op in (root, *inner) for name in symbols_named_by(op)}
             roots += [op for name in sorted(named) if (op := symbols.get(name)) and op not in seen]
             seen.update(roots)
-    return [op for op in found if not op.opdef.is_constant and not _is_never_entered(op)]
+    code = (op for op in found if not (op.opdef.is_constant or op.has("sym_name")))
+    return [op for op in code if not _is_never_entered(op)]
 
 
 def _is_never_entered(op: Op) -> bool:

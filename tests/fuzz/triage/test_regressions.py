@@ -182,7 +182,7 @@ def test_the_projects_corpus_holds_under_lit(release, tmp_path):
     assert odd == {}
     marked = (
         p
-        for p in (ROOT / "corpus").glob("*/*.mlir")
+        for p in (ROOT / "corpus").glob("*/*.*")
         if re.search(f"XFAIL:.*mlir-{release}", p.read_text())
     )
     expected = {str(path.relative_to(ROOT / "corpus")) for path in marked}

@@ -15,13 +15,13 @@ from scopefuzz.check.checker import Checker
 from scopefuzz.check.effort import Effort
 from scopefuzz.check.subject import Subject
 from scopefuzz.generate import driver
-from scopefuzz.targets.opt import POISONED_HEAP
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives, lit
 from scopefuzz.triage.filing.regression import (
+    POISON,
     Regression,
     joined,
     lowering_stage,
@@ -31,7 +31,6 @@ from scopefuzz.triage.filing.regression import (
 )
 
 _TIMEOUT = "timeout 10"
-_POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
 
 
 def _checked(case: Case, command: str, purpose: str, checks: Iterable[str]) -> Regression:
@@ -86,7 +85,7 @@ def must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
     # A device module keeps none of the host's functions.
     label = "CHECK: ModuleID" if TRANSLATE in case.pipeline else _label(case.module)
     goal = {Kind.HANG: "finish", Kind.CRASH: "not crash"}.get(kind, "give valid IR")
-    commands = [joined(stages, p) for p in ((_TIMEOUT,) if kind is Kind.HANG else ("", _POISON))]
+    commands = [joined(stages, p) for p in ((_TIMEOUT,) if kind is Kind.HANG else ("", POISON))]
     if kind is Kind.INVALID_IR and TRANSLATE not in case.pipeline:
         # The verifier skips unreachable blocks, but the parser does not.
         commands.append(joined([*stages, shlex.join(["mlir-opt", *target.arguments])]))

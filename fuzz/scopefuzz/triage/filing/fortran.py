@@ -16,6 +16,7 @@ from scopefuzz.targets.pipelines import FLANG, TRANSLATE, is_flang
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.case import Case, confirm
 from scopefuzz.triage.filing import lit
+from scopefuzz.triage.filing.regression import POISON
 
 _TRIALS = 4
 _NO_OTHER_LINE = "! CHECK-NOT: {{.+}}\n"
@@ -31,6 +32,8 @@ class FortranTest:
     command: str
     """For a shell, on the file test.f90."""
     runs: str
+    control: str
+    """The part of `runs` that must succeed, bug or no bug."""
     prints: tuple[str, ...] = ()
     """In sorted order, since threads may print in any."""
 
@@ -71,15 +74,16 @@ def _candidates(case: Case) -> Iterator[FortranTest]:
     for is_main in () if lines is None else (True, False):
         program = case.in_fortran(is_main=is_main)
         if case.violation.kind is not Kind.WRONG_CODE:
-            runs = f"timeout 60 {flang} -c %s -o %t"
-            yield FortranTest(program, f"{flang} -c test.f90", runs)
+            for prefix in ("timeout 60", f"{POISON} timeout 60"):
+                command, runs = (f"{prefix} {flang} -c {file}" for file in ("test.f90", "%s -o %t"))
+                yield FortranTest(program, command, runs, f"{flang} -fsyntax-only %s")
             continue
         for threads in dict.fromkeys(((case.execution and case.execution.threads) or 4, 1)):
             run = f"env {_THREADS.format(threads)} timeout 10"
             command = f"{flang} test.f90 -o test && {run} ./test"
             runs = f"{flang} %s -o %t && {run} %t > %t.out && "
             runs += f"env LC_ALL=C sort %t.out | {_CHECK}" if lines else "test ! -s %t.out"
-            yield FortranTest(program, command, runs, tuple(lines or ()))
+            yield FortranTest(program, command, runs, f"{flang} %s -o %t", tuple(lines or ()))
 
 
 def fortran_test(case: Case, target: ToolTarget) -> FortranTest | None:
@@ -87,7 +91,12 @@ def fortran_test(case: Case, target: ToolTarget) -> FortranTest | None:
     try:
         shown = _through_flang(case)
         for test in _candidates(shown) if shown else ():
-            if not any(lit.run(target, [test.text()] * _TRIALS, are_fortran=True)):
+            # It must not fail for want of a linker, or because the program is not Fortran.
+            control = replace(test, runs=test.control, prints=()).text()
+            is_sound, *passes = lit.run(
+                target, [control, *[test.text()] * _TRIALS], are_fortran=True
+            )
+            if is_sound and not any(passes):
                 return test
     except Inexpressible:
         pass

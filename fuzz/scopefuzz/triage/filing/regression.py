@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from scopecheck.ir import Module
 from scopefuzz.catalogue.lowering import fewest_steps
 from scopefuzz.targets import pipelines
-from scopefuzz.targets.opt import portable
+from scopefuzz.targets.opt import POISONED_HEAP, portable
 from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives
 
+POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
 _OPTIONAL_TOOLS = ("mlir-translate", "mlir-runner", "mlir_c_runner_utils", "libomp")
 
 

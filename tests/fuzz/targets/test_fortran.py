@@ -1,0 +1,162 @@
+"""Fortran, in and out."""
+
+import json
+
+import pytest
+
+from scopefuzz.check.checker import Checker
+from scopefuzz.check.effort import Effort
+from scopefuzz.check.subject import Subject
+from scopefuzz.generate.features import ALL_FEATURES, Profile
+from scopefuzz.generate.program import Recipe
+from scopefuzz.targets.fortran import writer
+from scopefuzz.targets.fortran.variables import Inexpressible
+from scopefuzz.triage.filing import lit
+from support import fired, ir, missing, mlir, run, scopefuzz, summary_in
+
+# Release 22 has bugs in these.
+FAULTY = {"fortran-taskloop", "fortran-linear", "fortran-teams"}
+SUM = """subroutine total(n) bind(c)
+  integer, value :: n
+  integer :: i, s
+  s = 0
+  !$omp parallel do reduction(+: s)
+  do i = 1, iand(n, 7)
+    s = s + i
+  end do
+  print *, "the sum is", s
+end
+"""
+TASKLOOP = """program p
+  integer :: i
+  !$omp taskloop
+  do i = 1, 1
+    print *, i
+  end do
+end
+"""
+
+
+def with_flang():
+    return mlir() if mlir().flang else missing("flang beside MLIR 22")
+
+
+def programs(count, allowed=ALL_FEATURES):
+    return [Recipe.draw(Profile.FORTRAN, seed, allowed).build() for seed in range(count)]
+
+
+def test_every_generated_program_can_be_written_and_every_clause_turns_up():
+    text = "".join(map(writer.subroutine, programs(150)))
+    clauses = "private( firstprivate( lastprivate( shared( reduction( linear( copyin( copyprivate("
+    wanted = [
+        *clauses.split(),
+        "default(none)",
+        "default(private)",
+        "threadprivate(",
+        "allocatable",
+    ]
+    assert [word for word in wanted if f" {word}" not in text] == []
+    assert max(map(len, text.splitlines())) <= 132
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%p = llvm.alloca %n x i32 : (i32) -> !llvm.ptr",
+        "%q = llvm.udiv %n, %n : i32 llvm.call @show(%q) : (i32) -> ()",
+        "%one = llvm.mlir.constant(1 : i32) : i32 %p = llvm.alloca %one x i64 : (i32) -> !llvm.ptr"
+        " llvm.store %n, %p : i32, !llvm.ptr",
+    ],
+)
+def test_what_fortran_would_change_is_refused(body):
+    module = ir(f"llvm.func @show(i32) llvm.func @main(%n: i32) {{ {body} llvm.return }}")
+    with pytest.raises(Inexpressible):
+        writer.subroutine(module)
+
+
+def test_a_load_is_not_moved_past_a_store():
+    module = ir("""llvm.func @show(i32)
+    llvm.func @main(%n: i32) {
+      %one = llvm.mlir.constant(1 : i32) : i32
+      %p = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+      llvm.store %one, %p : i32, !llvm.ptr
+      %old = llvm.load %p : !llvm.ptr -> i32
+      %sum = llvm.add %old, %one : i32
+      llvm.store %n, %p : i32, !llvm.ptr
+      llvm.call @show(%sum) : (i32) -> ()
+      llvm.return
+    }""")
+    lines = [line.strip() for line in writer.subroutine(module).splitlines()]
+    assert lines[-5:-1] == ["v1 = 1", "t1 = v1 + 1", "v1 = a1", "call show(t1)"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", ["flang{opt=0}", "flang{opt=2}"])
+def test_flang_gives_the_expected_results_in_the_engine_and_on_threads(step):
+    target = with_flang()
+    subjects = [Subject(module, range(2)) for module in programs(12, target.features - FAULTY)]
+    reports = Checker(target, Effort(native=True, time_scale=10)).check(subjects, (step,))
+    assert [v.message for r in reports for f in r.failures for v in f.violations] == []
+    assert all(report.compared and report.ran_natively for report in reports)
+
+
+@pytest.mark.slow
+def test_a_flang_that_forgets_firstprivate_is_caught(monkeypatch):
+    right = writer.subroutine
+    monkeypatch.setattr(
+        writer, "subroutine", lambda m: right(m).replace(" firstprivate(", " private(")
+    )
+    target = with_flang()
+    subjects = [Subject(module, range(2)) for module in programs(12, target.features - FAULTY)]
+    reports = Checker(target, Effort(time_scale=10)).check(subjects, ("flang",))
+    assert any("execution" in fired(report) for report in reports)
+
+
+@pytest.mark.slow
+def test_check_takes_a_fortran_file_as_it_was_saved(tmp_path):
+    with_flang()
+    saved = tmp_path / "my sum.f90"
+    saved.write_bytes(b"\xef\xbb\xbf" + SUM.replace("\n", "\r\n").encode())
+    (tmp_path / "loop.f90").write_text(TASKLOOP)
+    (tmp_path / "bad.f90").write_text("program p\n  integer :: i\n  i = 'a'\nend\n")
+    good, wrong, bad = (
+        scopefuzz("check", tmp_path / name, "--target", "mlir-22", "--json")
+        for name in (saved.name, "loop.f90", "bad.f90")
+    )
+    assert json.loads(good.stdout)["verdict"] == "clean", good.stdout
+    assert "wrong-code" in [v["kind"] for v in json.loads(wrong.stdout)["violations"]]
+    assert bad.returncode == 2
+    assert "bad.f90:3:3: Flang rejects it" in " ".join(bad.stderr.split())
+    assert "has no Flang" in scopefuzz("check", saved, "--target", "reference").stderr
+
+    done = run(
+        tmp_path / "out", "--inputs", tmp_path, "--target", "mlir-22", "--pipeline", "translate"
+    )
+    summary = summary_in(tmp_path / "out")
+    assert (done.returncode, summary["programs"], summary["rejected"]) == (1, 3, 1)
+
+
+@pytest.mark.slow
+def test_a_failure_of_translation_is_filed_in_fortran_too(tmp_path):
+    with_flang()
+    source = tmp_path / "loop.mlir"
+    source.write_text("""llvm.func @show(i32)
+    llvm.func @main(%n: i32) {
+      %one = llvm.mlir.constant(1 : i32) : i32
+      omp.taskloop {
+        omp.loop_nest (%i) : i32 = (%one) to (%n) inclusive step (%one) {
+          llvm.call @show(%i) : (i32) -> ()
+          omp.yield
+        }
+      }
+      llvm.return
+    }""")
+    options = ("--pipeline", "translate", "--target", "mlir-22", "--name", "extra")
+    filed = scopefuzz("file", source, *options, cwd=tmp_path)
+    assert filed.returncode == 0, filed.stderr
+    test = (tmp_path / "corpus" / "flang" / "extra.f90").read_text()
+    assert "! XFAIL: mlir-22" in test and len(test.splitlines()) <= 25
+    assert "## From Fortran" in (tmp_path / "reports" / "drafts" / "extra.md").read_text()
+    # With a loop in place of the task loop, the same checks hold.
+    sound = (tmp_path / "reports" / "drafts" / "extra.f90").read_text().replace("taskloop", "simd")
+    assert lit.run(mlir(), [sound], are_fortran=True) == [True]
