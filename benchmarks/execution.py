@@ -6,9 +6,9 @@ from itertools import cycle
 
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target

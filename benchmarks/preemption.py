@@ -7,7 +7,7 @@ from pathlib import Path
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
 

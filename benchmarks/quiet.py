@@ -10,10 +10,10 @@ from itertools import cycle
 
 from scopecheck import oracles
 from scopecheck.evidence import Evidence, Status, Violation
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.effort import SCREENING
-from scopefuzz.check.gather import with_interpreted_runs
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.effort import SCREENING
+from scopefuzz.checking.gather import with_interpreted_runs
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from scopecheck import process
 from scopecheck.evidence import Kind
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.store import Store
 from scopefuzz.generate.program import Recipe

@@ -25,7 +25,7 @@ from scopefuzz.campaign.plan import PROGRAMS_PER_BATCH
 from scopefuzz.campaign.records import Batch
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.work import Searcher
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE, Recipe
 from scopefuzz.sources.generated import Generator

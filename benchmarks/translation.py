@@ -10,9 +10,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from scopecheck.evidence import Kind, Status
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.generate.features import TRANSLATED, Profile
 from scopefuzz.generate.program import Recipe

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from support import ir, mlir

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from scopecheck import oracles
 from scopecheck.evidence import Evidence, Outcome, Status, Violation
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import ALL_FEATURES, BASIC, Profile, can_generate
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target, toolchains

@@ -5,18 +5,21 @@ The names in `__all__` and the `scopefuzz` command are the public surface. All e
 
 from __future__ import annotations
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from scopefuzz.generate.strategy import Program, programs
+    from scopecheck.engine.custom import CustomOp
+    from scopefuzz.api import Result, Violation, check, check_pair
+    from scopefuzz.strategy import Program, programs
 
-__all__ = ["Program", "programs"]
+__all__ = ["CustomOp", "Program", "Result", "Violation", "check", "check_pair", "programs"]
+_HOMES = {"CustomOp": "scopecheck.engine.custom"}
+_HOMES |= dict.fromkeys(("Program", "programs"), "scopefuzz.strategy")
 
 
 def __getattr__(name: str) -> Any:
     """Hypothesis is slow to import, and the command does not need it."""
     if name not in __all__:
         raise AttributeError(f"module 'scopefuzz' has no attribute '{name}'")
-    from scopefuzz.generate import strategy
-
-    return getattr(strategy, name)
+    return getattr(importlib.import_module(_HOMES.get(name, "scopefuzz.api")), name)

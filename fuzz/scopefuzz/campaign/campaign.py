@@ -23,6 +23,7 @@ from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.triaging import Triager
 from scopefuzz.campaign.work import Searcher
+from scopefuzz.catalogue import own
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
@@ -30,6 +31,7 @@ from scopefuzz.findings.store import Store
 from scopefuzz.generate.features import ALL_FEATURES
 from scopefuzz.report import summary
 from scopefuzz.serial import Json, to_json
+from scopefuzz.sources.suite import Suite
 from scopefuzz.targets import Target
 from scopefuzz.triage.known import Corpus
 
@@ -51,6 +53,7 @@ class Campaign:
         """For one that is new to the store or has changed its status, once it is saved."""
         self.on_progress: Callable[[str], object] = _nothing
         self._cpu_at_start = time.process_time()
+        own.register(settings.passes)
         self._source = settings.source(target)
         self._plan = Plan(target, self._source, settings)
         self._rejection: tuple[str, str] | None = None
@@ -95,8 +98,10 @@ class Campaign:
         self._steering = Steering(self._buckets.all, self._tally)
         self._batch_numbers: dict[Task, int] = {}
         self._lines: dict[Task, Line] = {}
-        self._searcher = pickle.dumps(Searcher(self.target, self.baseline))
-        self._triager = pickle.dumps(Triager(self.target, self.baseline, corpus))
+        self._searcher = pickle.dumps(Searcher(self.target, self.baseline, self.settings.passes))
+        self._triager = pickle.dumps(
+            Triager(self.target, self.baseline, corpus, self.settings.passes, self.settings.main)
+        )
         for hit in self._journal.waiting:
             self._desk.receive(hit)
         self._checkpoint()
@@ -171,7 +176,11 @@ class Campaign:
 
     def _note_what_was_left_out(self) -> None:
         numbers, checked = self._source.numbers, self._tally.programs
-        if not self._source.profiles and checked < len(numbers):
+        if isinstance(self._source, Suite):
+            if (left := self._source.given - self._plan.drawn) > 0:
+                first = self._source.name_of(self._plan.drawn)
+                self._note(f"{left} tests were not checked: {first} and those after it.")
+        elif not self._source.profiles and checked < len(numbers):
             unstarted = self._plan.drawn < len(numbers)
             first = (
                 f", {self._source.name_of(numbers[self._plan.drawn])} and those after it among them"
@@ -234,6 +243,8 @@ class Campaign:
 
     def _count_batch(self, batch: Batch, result: BatchResult) -> None:
         self._tally.add(result.tally)
+        if isinstance(self._source, Suite):
+            self._tally.seeds += self._source.keep(result.seeds)
         self._rejection = self._rejection or result.rejection
         self._resident_bytes = result.resident_bytes
         repeated = []
@@ -275,6 +286,7 @@ class Campaign:
         result = {
             **self._description(),
             **figures.totals(progress),
+            "suite_figures": figures.of_suite(self._source, self._tally),
             "campaign": self._journal.number,
             "repeats_campaign": self._journal.repeated and self._journal.repeated.number,
             "error": error,

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scopefuzz.campaign.steering import Steering
-from scopefuzz.catalogue.passes import PASSES, spec_of
+from scopefuzz.catalogue.passes import all_passes, spec_of
 from scopefuzz.generate.features import BASIC, Profile
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, pass_name
@@ -52,17 +52,18 @@ def _given(steps: Pipeline, weight: float) -> Entry:
     )
 
 
-_CATALOGUE = [
-    Entry(
-        (*variant.after, spec.step(variant)),
-        variant.weight,
-        variant.acts_on,
-        alone=gives_llvm(spec.name),
-        stays_at_home=spec.stays_at_home,
-    )
-    for spec in PASSES
-    for variant in spec.variants
-]
+def _catalogue() -> list[Entry]:
+    return [
+        Entry(
+            (*variant.after, spec.step(variant)),
+            variant.weight,
+            variant.acts_on,
+            alone=gives_llvm(spec.name),
+            stays_at_home=spec.stays_at_home,
+        )
+        for spec in all_passes()
+        for variant in spec.variants
+    ]
 
 
 class PipelinePool:
@@ -74,7 +75,7 @@ class PipelinePool:
         for step in (step for steps in weights for step in steps):
             target.require(step)
         if not weights:
-            self.entries = [entry for entry in _CATALOGUE if all(map(target.offers, entry.steps))]
+            self.entries = [entry for entry in _catalogue() if all(map(target.offers, entry.steps))]
         self._drawn = list(self.entries)
         if target.lowering and not weights:
             lowering = (*target.lowering, *filter(target.offers, [TRANSLATE]))
@@ -91,7 +92,7 @@ class PipelinePool:
     def missing(self) -> list[str]:
         wanted, offered = (
             {pass_name(entry.steps[-1]) for entry in entries}
-            for entries in (_CATALOGUE, self.entries)
+            for entries in (_catalogue(), self.entries)
         )
         return [] if self.is_given else sorted(wanted - offered)
 

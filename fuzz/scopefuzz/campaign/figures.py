@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from scopefuzz.campaign.journal import Progress, State
+from scopefuzz.campaign.records import Tally
 from scopefuzz.serial import Json
+from scopefuzz.sources.source import Source
+from scopefuzz.sources.suite import Suite
 
 
 def point(progress: Progress) -> Json:
@@ -56,4 +59,27 @@ def totals(progress: Progress) -> Json:
         "hits_also_on_baseline": tally.also_on_baseline,
         "timeline": progress.timeline,
         "coverage": coverage,
+    }
+
+
+def of_suite(source: Source, tally: Tally) -> Json | None:
+    if not isinstance(source, Suite):
+        return None
+    patterns: dict[str, dict[str, list[str]]] = {}
+    for key, fired in sorted(tally.patterns.items()):
+        name, pattern = key.split(" ", 1)
+        lists = patterns.setdefault(name, {"fired": [], "never_fired": []})
+        lists["fired" if fired else "never_fired"].append(pattern)
+    in_doubt = +tally.tests_in_doubt
+    return {
+        "chunks": len(source.tests),
+        "chunks_changed": len(tally.tests_changed),
+        "chunks_with_verdict": len(tally.tests_changed) - len(in_doubt),
+        "chunks_in_doubt": sorted(in_doubt),
+        "functions_changed": tally.tests_changed.total(),
+        "functions_with_verdict": tally.tests_changed.total() - in_doubt.total(),
+        "skipped": sorted([*(f"{s.place}: {s.reason}" for s in source.skipped), *tally.skipped]),
+        "mutants": tally.mutants,
+        "seeds": tally.seeds,
+        "patterns": patterns,
     }

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from scopecheck.evidence import Status
 from scopecheck.ir import Module
 from scopefuzz.catalogue.passes import FOLDER
-from scopefuzz.check.changes import have_the_same_ops
+from scopefuzz.checking.changes import have_the_same_ops
 from scopefuzz.targets import Target
 from scopefuzz.targets.target import Conditions
 

@@ -14,6 +14,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import MIDDLE, TRANSLATED, Profile, features_of
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.sources.source import Request, Source
+from scopefuzz.sources.suite import Suite
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
 
@@ -56,6 +57,7 @@ class Plan:
     def __init__(self, target: Target, source: Source, settings: Settings) -> None:
         self._translates, self._source = target.offers(TRANSLATE), source
         given = {settings.pipeline: 1.0} if settings.pipeline else settings.weights
+        given = dict.fromkeys(source.pipelines, 1.0) if isinstance(source, Suite) else given
         self.pool = PipelinePool(target, given)
         if not self.pool.entries:
             raise UsageError(
@@ -81,6 +83,10 @@ class Plan:
             return None
         if self._source.profiles:
             return self._steered_batch(steering, seconds)
+        if isinstance(self._source, Suite):
+            pipelines, request = self._source.next_request(self.drawn)
+            self.drawn += request.count
+            return Batch(pipelines, request)
         pipelines = tuple(entry.steps for entry in self.pool.entries)
         return Batch(pipelines, self._take(_GIVEN_PER_BATCH), repeats=1)
 

@@ -9,7 +9,7 @@ from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.signature import Signature
 from scopefuzz.serial import Json
-from scopefuzz.sources.source import Request
+from scopefuzz.sources.source import Request, Seed
 from scopefuzz.targets.pipelines import Pipeline
 from scopefuzz.triage.bisection import Recheck
 
@@ -87,6 +87,16 @@ class Tally:
     pairs: Counter[str] = field(default_factory=Counter)
     """Checks, by `pair_key`."""
     changed_pairs: Counter[str] = field(default_factory=Counter)
+    patterns: Counter[str] = field(default_factory=Counter)
+    """For each that a pass tried on a suite, by `pair_key`: how often it was seen to fire."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """A suite's tests that the target cannot read, each with the reason."""
+    tests_changed: Counter[str] = field(default_factory=Counter)
+    """For each test of a suite, the checks in which a pass changed a function as it was written."""
+    tests_in_doubt: Counter[str] = field(default_factory=Counter)
+    """Those among them with no full verdict from running it."""
+    mutants: int = 0
+    seeds: int = 0
     native: Counter[str] = field(default_factory=Counter)
     rejected_features: Counter[str] = field(default_factory=Counter)
     refused_features: Counter[str] = field(default_factory=Counter)
@@ -99,8 +109,8 @@ class Tally:
                 setattr(self, name, getattr(self, name) + theirs)
 
 
-def pair_key(feature: str, pass_name: str) -> str:
-    return f"{feature} {pass_name}"
+def pair_key(word: str, rest: str) -> str:
+    return f"{word} {rest}"
 
 
 @dataclass(slots=True)
@@ -112,6 +122,7 @@ class BatchResult:
     rejection: tuple[str, str] | None = None
     """A program that the target did not take, and what it said."""
     resident_bytes: int = 0
+    seeds: list[Seed] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from scopecheck.engine.inputs import ALL_INPUTS
 from scopefuzz.campaign.pool import LocalPool, Lost, Task
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe

@@ -11,11 +11,13 @@ from typing import Any
 import msgspec
 
 from scopecheck.evidence import Kind
+from scopefuzz.catalogue.own import OwnPass
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.marks import KnownBug
 from scopefuzz.sources.files import Files
-from scopefuzz.sources.generated import Generator
+from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN, Generator
 from scopefuzz.sources.source import Source
+from scopefuzz.sources.suite import Suite
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.targets.pipelines import Pipeline
@@ -37,6 +39,7 @@ class StoredSettings(msgspec.Struct, frozen=True, omit_defaults=True):
     reduce: bool
     weights: dict[str, float]
     added: frozenset[str] = msgspec.field(default=frozenset(), name="with")
+    suite: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +62,10 @@ class Settings:
     resume: bool = False
     added: frozenset[str] = frozenset()
     """Optional features."""
+    suite: Path | None = None
+    passes: dict[str, OwnPass] = field(default_factory=dict)
+    main: Target | None = None
+    """LLVM's main, on which each finding is tried."""
 
     def stored(self) -> StoredSettings:
         return StoredSettings(
@@ -72,6 +79,7 @@ class Settings:
             self.reduce,
             {",".join(pipeline): weight for pipeline, weight in self.weights.items()},
             self.added,
+            str(self.suite.absolute()) if self.suite else None,
         )
 
     def resuming(self, stored: StoredSettings) -> Settings:
@@ -88,10 +96,14 @@ class Settings:
             reduce=stored.reduce,
             weights={pipelines.parse(text): weight for text, weight in stored.weights.items()},
             added=stored.added,
+            suite=Path(stored.suite) if stored.suite else None,
             resume=True,
         )
 
     def source(self, target: Target) -> Source:
+        if self.suite:
+            count = self.programs or (SEEDS_PER_CAMPAIGN if self.seconds else None)
+            return Suite.under(self.suite, target, self.pipeline, self.seed, count)
         if self.inputs:
             return Files.under(self.inputs, self.programs)
         return Generator.of(
@@ -105,6 +117,7 @@ class SettingsFile:
     weights: dict[Pipeline, float] = field(default_factory=dict)
     known: tuple[KnownBug, ...] = ()
     corpus: Path | None = None
+    passes: dict[str, OwnPass] = field(default_factory=dict)
 
     @classmethod
     def at(cls, path: Path | None) -> SettingsFile:
@@ -126,7 +139,7 @@ class SettingsFile:
     def _of(cls, data: dict[str, Any], folder: Path) -> SettingsFile:
         if isinstance(data.get("format"), int) and data["format"] > FORMAT:
             raise UsageError(f"it has format {data['format']}, which needs a newer scopefuzz")
-        _check(data, format=int, targets=list, corpus=str, pipelines=dict, known=list)
+        _check(data, format=int, targets=list, corpus=str, pipelines=dict, known=list, passes=dict)
         if not all(isinstance(name, str) and name for name in data.get("targets", ())):
             raise UsageError("each of 'targets' must be a string")
         weights = {}
@@ -140,6 +153,7 @@ class SettingsFile:
             weights,
             tuple(map(_known_bug, data.get("known", ()))),
             folder / data["corpus"] if "corpus" in data else None,
+            {name: OwnPass.read(name, table) for name, table in data.get("passes", {}).items()},
         )
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from scopecheck.evidence import Kind
 from scopecheck.ir import Module, print_module, read_module
 from scopefuzz.campaign.records import Hit
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import SCREENING
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import SCREENING
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings import identity
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.shape import shape_of

@@ -9,9 +9,9 @@ from scopecheck.ir.editing import clone_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.passes import PASSES
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import SCREENING
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import SCREENING
+from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.generate import canary
 from scopefuzz.targets import Target

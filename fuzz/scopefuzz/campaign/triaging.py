@@ -12,6 +12,8 @@ from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import print_module, read_module
 from scopefuzz.campaign.records import Hit, Rechecked, Triaged
 from scopefuzz.campaign.sifting import sift
+from scopefuzz.catalogue.own import OwnPass, register
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import Cause
@@ -30,12 +32,17 @@ class Triager:
     target: Target
     baseline: Target | None = None
     corpus: Corpus = field(default_factory=Corpus)
+    passes: Mapping[str, OwnPass] = field(default_factory=dict)
+    main: Target | None = None
 
     def triage(
         self, hits: Sequence[Hit], causes: Mapping[str, Cause], seconds: float, memcheck: bool
     ) -> Triaged:
         """Set aside the hits of known `causes`, and reduce the first of the rest for `seconds`."""
         start, began = process.cpu_seconds_used(), time.monotonic()
+        register(self.passes)
+        for hit in (hit for hit in hits if "file" in hit.origin):
+            self.target.unregistered(Subject(read_module(hit.text), ()).opaque_ops)
         result = Triaged(*sift(self.target, hits, causes))
         if result.left:
             result.hit = hit = result.left.pop(0)
@@ -142,6 +149,8 @@ class Triager:
             return
         result.finding, finding.origin = finding, hit.origin
         self.corpus.recognize(finding, self.target)
+        if self.main and not finding.is_large:
+            finding.on_main = bisection.recheck(self.main, finding, quickly=True).result.value
         if finding.is_large and finding.ops < hit.ops and len(reduced.pipeline) == 1:
             result.left.append(replace(_moved(hit, reduced), is_counted=True))
 

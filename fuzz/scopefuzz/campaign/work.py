@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import psutil
@@ -16,19 +16,20 @@ from scopecheck.engine.inputs import FROM_CONSTANTS
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Doubt, Kind, Status, Violation
 from scopecheck.ir import print_module
-from scopefuzz.campaign import own_work
+from scopefuzz.campaign import novelty, own_work
 from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
+from scopefuzz.catalogue.own import OwnPass, register
 from scopefuzz.catalogue.passes import spec_of
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import SCREENING
-from scopefuzz.check.judge import Failure
-from scopefuzz.check.subject import Subject
-from scopefuzz.check.verdict import was_judged
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import SCREENING
+from scopefuzz.checking.judge import Failure
+from scopefuzz.checking.subject import Subject
+from scopefuzz.checking.verdict import was_judged
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.generate.features import Profile
 from scopefuzz.serial import Json
-from scopefuzz.sources.source import Source, Unreadable
+from scopefuzz.sources.source import Skipped, Source, Unreadable
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang, pass_name
 from scopefuzz.triage.bisection import Result, result_on
@@ -41,9 +42,11 @@ _RUNS_ON_THREADS = 4
 class Searcher:
     target: Target
     baseline: Target | None = None
+    passes: Mapping[str, OwnPass] = field(default_factory=dict)
 
     def check(self, batch: Batch, source: Source) -> BatchResult:
         start, result = process.cpu_seconds_used(), BatchResult()
+        register(self.passes)
         # IR is full of cycles and dies all at once, so the collector would only waste time.
         gc.disable()
         try:
@@ -64,11 +67,19 @@ class Searcher:
             checker = Checker(self.target, replace(SCREENING, repeats=batch.repeats, native=native))
             began, reports = process.cpu_seconds_used(), checker.start(list(origins))
             for step in pipeline:
-                if batch.request.profile:
+                if batch.request.profile or source.marks is not None:
                     _leave_out_unfit(reports, step)
                 going = {report: report.current.module for report in reports if not report.is_over}
                 with _timed(result, step, len(going)):
                     checker.advance(reports, step)
+                if source.marks is not None:
+                    marks = novelty.marks_of(
+                        self.target, step, going, source.marks, batch.request, result.tally
+                    )
+                    result.seeds += [
+                        novelty.seed_of(report, origins[report.subject], pipeline, own)
+                        for report, own in marks.items()
+                    ]
                 some = islice(() if gives_llvm(step) else going.items(), own_work.SAMPLE_SIZE)
                 samples += [own_work.Sample(pass_name(step), m, r.current.module) for r, m in some]
             reports = [report for report in reports if report.steps or not report.is_over]
@@ -96,7 +107,11 @@ class Searcher:
     def _subjects(self, batch: Batch, source: Source, result: BatchResult) -> dict[Subject, Json]:
         origins: dict[Subject, Json] = {}
         for program in source.programs(self.target, batch.request):
+            if isinstance(program, Skipped):
+                result.tally.skipped[f"{program.place}: {program.reason}"] += 1
+                continue
             result.tally.programs += 1
+            result.tally.mutants += bool(batch.request.mutated_for)
             if isinstance(program, Unreadable):
                 result.tally.rejected += 1
                 result.tally.rejected_files[program.reason] += 1
@@ -148,7 +163,7 @@ def _timed(result: BatchResult, step: str, programs: int) -> Iterator[None]:
 
 
 def _leave_out_unfit(reports: list[Report], step: str) -> None:
-    """A generated program that breaks what the pass takes on trust would give a false alarm."""
+    """A program that breaks what the pass takes on trust would give a false alarm."""
     spec = spec_of(pass_name(step))
     for report in reports if spec.requires else ():
         report.is_over = report.is_over or bool(spec.unmet_by(report.current.module))
@@ -182,6 +197,12 @@ def _count(report: Report, origin: Json, result: BatchResult, *, is_first: bool)
     if gaps and not report.failures:
         tally.inconclusive += 1
         tally.reasons[gaps[0].summary] += 1
+    if "line" in origin and "mutations" not in origin and any(s[2] for s in report.steps):
+        place = "{file}:{line}".format_map(origin)
+        tally.tests_changed[place] += 1
+        tally.tests_in_doubt[place] += not (
+            report.failures or (report.compared and not report.inconclusive)
+        )
     if report.rejection and is_first:
         tally.rejected += 1
         tally.rejected_features.update(features)

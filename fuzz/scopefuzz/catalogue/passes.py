@@ -68,6 +68,15 @@ PASSES = (
 _BY_NAME = {spec.name: spec for spec in PASSES}
 
 
+def register(specs: Iterable[PassSpec]) -> None:
+    """A user's own passes, for the rest of this process. One may replace the catalogue's."""
+    _BY_NAME.update((spec.name, spec) for spec in specs)
+
+
+def all_passes() -> list[PassSpec]:
+    return list(_BY_NAME.values())
+
+
 def spec_of(name: str) -> PassSpec:
     return _BY_NAME.get(name) or PassSpec(name)
 

@@ -53,7 +53,14 @@ def run(
     baseline: common.BaselineOption = None,
     inputs: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Check these .mlir files, not generated ones."),
+        typer.Option(metavar="DIR", help="Check these .mlir and .f90 files, not generated ones."),
+    ] = None,
+    suite: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Check these lit tests by their RUN lines, and with --time their mutants too.",
+        ),
     ] = None,
     without: common.WithoutOption = None,
     added: common.WithOption = None,
@@ -76,16 +83,23 @@ def run(
         bool, typer.Option("--no-corpus", help="Ignore every corpus: report their bugs as new.")
     ] = False,
     tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
 ) -> None:
     """Run a campaign."""
     with _reporting_a_failed_start(out) as note_start:
         file = SettingsFile.at(settings_path)
         corpus = corpus or file.corpus
+        if suite and inputs:
+            raise UsageError("give --suite or --inputs, and not both")
         if corpus and not corpus.is_dir():
             raise UsageError(f"the corpus {corpus} is not a folder")
         names = [target] if target or not file.targets else list(file.targets)
         seconds = (
-            common.seconds_in(time) if time else None if programs or inputs else _DEFAULT_SECONDS
+            common.seconds_in(time)
+            if time
+            else None
+            if programs or inputs or suite
+            else _DEFAULT_SECONDS
         )
         asked = Settings(
             out=out,
@@ -96,6 +110,8 @@ def run(
             seed=secrets.randbelow(10**6) if seed is None else seed,
             jobs=jobs or core_count(),
             inputs=inputs,
+            suite=suite,
+            passes=file.passes,
             without=frozenset(without or ()),
             added=frozenset(added or ()),
             reduce=reduce,
@@ -124,7 +140,7 @@ def run(
                 tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
             elif resume:
                 common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
-            result = _run_one(settings, *tools)
+            result = _run_one(settings, *tools, translator)
             has_news |= any(FindingStatus(entry["status"]).is_news for entry in result["findings"])
             if result["interrupted"]:
                 break
@@ -169,7 +185,11 @@ def _resumed(asked: Settings, stored: StoredCampaign, *, more_time: bool) -> Set
 
 
 def _run_one(
-    settings: Settings, target: str | None, baseline: str | None, arguments: list[str] | None
+    settings: Settings,
+    target: str | None,
+    baseline: str | None,
+    arguments: list[str] | None,
+    translator: Path | None,
 ) -> Json:
     campaign: Campaign | None = None
 
@@ -180,9 +200,9 @@ def _run_one(
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    tested = common.target_named(target, arguments)
+    tested = common.target_named(target, arguments, translator)
     other = common.target_named(baseline, arguments) if baseline else None
-    campaign = Campaign(tested, other, settings)
+    campaign = Campaign(tested, other, replace(settings, main=common.main_beside(tested)))
     verb = "Going on with" if settings.resume else "Testing"
     console.print(f"{verb} {tested.name} ({tested.version}) with seed {settings.seed}")
     with Live(console=console, transient=True, auto_refresh=False) as live:

@@ -11,7 +11,9 @@ import typer
 from rich.console import Console
 
 from scopefuzz.errors import UsageError
-from scopefuzz.targets import Target, open_target
+from scopefuzz.generate.features import Profile
+from scopefuzz.targets import Target, open_target, toolchains
+from scopefuzz.targets.opt import portable
 
 # IR and diagnostics are full of brackets, which must not be taken for markup.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -22,8 +24,8 @@ TargetOption = Annotated[
     typer.Option(
         "--target",
         metavar="T",
-        help="reference, reference+FAULT, mlir-N, an LLVM folder, or a program like mlir-opt."
-        " By default the newest MLIR on this machine.",
+        help="reference, reference+FAULT, mlir-N, mlir-main, an LLVM folder, a program like"
+        " mlir-opt, or a library with MLIR's C API. By default the newest MLIR on this machine.",
     ),
 ]
 BaselineOption = Annotated[
@@ -35,12 +37,14 @@ PipelineOption = Annotated[
         metavar="STEPS", help="Passes with commas between; a last 'translate' goes to LLVM IR."
     ),
 ]
-ProfileOption = Annotated[
-    str, typer.Option(metavar="P", help="cfg, memory, calls, parallel, openmp, device or all.")
-]
+ProfileOption = Annotated[str, typer.Option(metavar="P", help=f"{', '.join(Profile)} or all.")]
 ToolArguments = Annotated[
     list[str] | None,
     typer.Option("--tool-arg", metavar="FLAG", help="A flag for the tool. May repeat."),
+]
+TranslatorOption = Annotated[
+    Path | None,
+    typer.Option(metavar="PATH", help="A program like mlir-translate. Default: beside the tool."),
 ]
 SettingsOption = Annotated[
     Path | None,
@@ -65,8 +69,16 @@ def say(message: str) -> None:
     err.print(message)
 
 
-def target_named(name: str | None, arguments: Sequence[str] | None) -> Target:
-    return open_target(name, arguments or (), say)
+def target_named(
+    name: str | None, arguments: Sequence[str] | None, translator: Path | None = None
+) -> Target:
+    return open_target(name, arguments or (), say, translator)
+
+
+def main_beside(target: Target) -> Target | None:
+    """LLVM's main if it has been fetched, for the failures of a release."""
+    is_release = toolchains.RELEASE_NAME.fullmatch(target.name) and toolchains.main()
+    return open_target(toolchains.MAIN, portable(target.arguments)) if is_release else None
 
 
 def seconds_in(text: str) -> float:

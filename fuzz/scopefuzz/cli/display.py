@@ -18,7 +18,7 @@ _NOTES = {
     "lost_passes": "Passes that the target lacks",
     "pipelines_not_run": "Pipelines that never ran",
     "baseline": "Baseline",
-    "device_programs_not_executed": "Device programs checked statically and not executed",
+    "device_programs_not_executed": "Device programs that the interpreter could not run",
     "rejected": "Programs rejected",
     "lost_tasks": "Tasks lost",
     "hits_also_on_baseline": "Hits that the baseline has too, or gives no verdict on",
@@ -34,8 +34,25 @@ def announce(finding: Finding, folder: Path) -> None:
     out.print(f"{finding.status} {title(finding)}: {path} ({finding.ops} ops)", style=style)
     if finding.upstream:
         out.print(printable(f"    {finding.upstream} ({finding.link or finding.known_as})"))
+    if finding.on_main:
+        out.print(f"    on main it {finding.on_main}")
     if finding.status.is_news:
         out.print(printable(f"    {finding.oracle}: {finding.message}"))
+
+
+def _suite_lines(suite: Json) -> list[str]:
+    lines = [f"Skipped {entry}" for entry in suite["skipped"]]
+    lines.append(
+        "Of {chunks} chunks, a pass changed {chunks_changed},"
+        " and {chunks_with_verdict} of those got a full verdict from running".format_map(suite)
+    )
+    lines += ["Mutants: {mutants}, of which {seeds} became seeds".format_map(suite)] * bool(
+        suite["mutants"]
+    )
+    for name, lists in suite["patterns"].items():
+        fired, idle = len(lists["fired"]), len(lists["never_fired"])
+        lines.append(f"Patterns of {name}: {fired} fired, and {idle} were tried and never did")
+    return lines
 
 
 def summarize(result: Json, folder: Path) -> None:
@@ -58,6 +75,7 @@ def summarize(result: Json, folder: Path) -> None:
         if value := result[key]:
             lines.append(f"{label}: {', '.join(value) if isinstance(value, list) else value}")
     lines += [f"  {reason}" for reason in result["rejected_files"]]
+    lines += _suite_lines(result["suite_figures"]) if result["suite_figures"] else []
     counts = ", ".join(f"{result['statuses'][status]} {status}" for status in FindingStatus)
     lines.append(f"Findings: {counts}. See {folder / report.PAGE}")
     is_news = {e["id"]: FindingStatus(e["status"]).is_news for e in result["findings"]}

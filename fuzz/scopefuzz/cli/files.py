@@ -15,10 +15,10 @@ from rich.text import Text
 from scopecheck.evidence import Doubt, Gap, Inconclusive, Kind, Violation
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.passes import spec_of
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import THOROUGH
-from scopefuzz.check.subject import Subject
-from scopefuzz.check.verdict import Verdict, verdict_of
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.subject import Subject
+from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.cli import common, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
@@ -52,6 +52,7 @@ def check(
     ] = False,
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
     tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
 ) -> None:
     """Judge one file. With no pipeline: mem2reg, sroa, inline and canonicalize, each alone.
 
@@ -61,7 +62,7 @@ def check(
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given = pipelines.parse(pipeline) if pipeline is not None else None
     texts = programs_in(file)
-    chosen = common.target_named(target, tool_arguments)
+    chosen = common.target_named(target, tool_arguments, translator)
     texts = programs_in(file, chosen) if is_fortran(file) else texts
     checker = Checker(chosen, replace(THOROUGH, memcheck=valgrind))
     for step in given or ():
@@ -185,12 +186,15 @@ def reduce(
     time: Annotated[str, typer.Option(metavar="10m", help="The longest time to spend.")] = "10m",
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
 ) -> None:
     """Make a failing program as small as it will go. Ctrl-C keeps the best so far."""
     seconds = common.seconds_in(time)
     if output and not output.absolute().parent.is_dir():
         raise UsageError(f"cannot write {output}: no such folder")
-    failing = subjects.resolve(what, pipeline, store).confirm(target, tool_arguments, kind)
+    failing = subjects.resolve(what, pipeline, store).confirm(
+        target, tool_arguments, kind, translator
+    )
     size, best = failing.module.op_count(), failing
     with Live(console=common.err, transient=True, auto_refresh=False) as live:
 

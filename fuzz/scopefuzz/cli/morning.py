@@ -127,6 +127,7 @@ def show(
         "on this toolchain": record.note,
         "known from": first.known_as,
         "upstream": " ".join(filter(None, (first.upstream, first.link))),
+        "on main": record.on_main and f"it {record.on_main}",
         "failure": f"{record.oracle}: {record.message}",
         "fails in": f"{record.rate:.0%} of runs" if record.rate < 1 else "",
         "target": record.target,

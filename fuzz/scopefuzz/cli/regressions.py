@@ -48,6 +48,7 @@ def bisect(
     ] = None,
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
 ) -> None:
     """Say on which releases and builds a reproducer fails.
 
@@ -58,8 +59,10 @@ def bisect(
     arguments = tool_arguments or (finding.tool_arguments if finding else ())
     alone = len(names) == 1 and not releases
     targets: list[Target] = [] if alone else [*_releases(arguments)]
+    if not alone and toolchains.main() and toolchains.MAIN not in names:
+        targets.append(common.target_named(toolchains.MAIN, portable(arguments)))
     try:
-        targets += [common.target_named(name, arguments) for name in names]
+        targets += [common.target_named(name, arguments, translator) for name in names]
     except UsageError as error:
         if not alone:
             raise
@@ -81,7 +84,7 @@ def bisect(
     rows = bisection.bisect(targets, text, reproducer.pipeline, sought)
     for row in rows:
         out.print(
-            f"{row.target.name:8} {row.target.version:10} {row.result.value:17} {row.message}"
+            f"{row.target.name:9} {row.target.version:10} {row.result.value:17} {row.message}"
         )
     results = {row.result for row in rows}
     if Result.UNJUDGED in results and sought is None:
@@ -110,18 +113,22 @@ def file(
         str, typer.Option(metavar="N", help="The upstream issue or pull request, or 'none'.")
     ] = "",
     main: Annotated[
-        str | None, typer.Option(metavar="T", help="A build of LLVM's main to check on.")
+        str | None,
+        typer.Option(
+            metavar="T", help="A build of LLVM's main. Default: mlir-main, if it is here."
+        ),
     ] = None,
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
 ) -> None:
     """Write a lit test for the corpus, and draft a report with a copy for upstream."""
     if upstream not in ("", "none") and not upstream.isdecimal():
         raise UsageError(f"--upstream takes a number or 'none', and not '{upstream}'")
     reproducer, known = subjects.resolve(what, pipeline, store), SettingsFile.at(None).known
-    case = reproducer.confirm(target, tool_arguments)
+    case = reproducer.confirm(target, tool_arguments, None, translator)
     arguments = portable(case.target.arguments)
-    newest = common.target_named(main, tool_arguments) if main else None
+    newest = common.target_named(main, tool_arguments) if main else common.main_beside(case.target)
     settings = filing.Filing(folder, drafts, name, upstream, newest)
     filed = filing.file(case, _releases(arguments), settings)
     for path in filed.written:
@@ -142,10 +149,11 @@ def replay(
     ] = Path("corpus"),
     target: common.TargetOption = None,
     tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
 ) -> None:
     """Say of each corpus file whether it still fails, is fixed, or has regressed."""
     files = corpus.files_in(folder)
-    chosen = common.target_named(target, tool_arguments)
+    chosen = common.target_named(target, tool_arguments, translator)
     states: Counter[corpus.State] = Counter()
     for path in files:
         state, message = corpus.replay(path, chosen)

@@ -41,7 +41,11 @@ class Reproducer:
         return programs_in(Path(self.source), target) if is_fortran(self.source) else self.programs
 
     def confirm(
-        self, target: str | None, arguments: Sequence[str] | None, kind: Kind | None = None
+        self,
+        target: str | None,
+        arguments: Sequence[str] | None,
+        kind: Kind | None = None,
+        translator: Path | None = None,
     ) -> case.Case:
         """The first of its programs that fails; by default on the target of the finding."""
         finding = self.finding
@@ -58,7 +62,7 @@ class Reproducer:
         problems = []
         for name in names or ["reference"]:
             try:
-                chosen = common.target_named(name, arguments)
+                chosen = common.target_named(name, arguments, translator)
                 for step in self.pipeline:
                     chosen.require(step)
                 modules = [chosen.read(text, self.source) for text in self.programs_for(chosen)]

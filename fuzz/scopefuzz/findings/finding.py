@@ -75,6 +75,8 @@ class Finding:
     """The ids of other reproducers with its cause and symptom, which were not kept."""
     upstream: str = ""
     """What a corpus says of it, in words."""
+    on_main: str = ""
+    """How LLVM's main took it when it was found, if that was at hand."""
     regressed_in: int = 0
     """The last campaign in which it came back."""
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.engine import stubs
-from scopecheck.engine.inputs import Argument, Buffer
+from scopecheck.engine.arguments import Argument, Buffer, suits_native_code
+from scopecheck.engine.arrays import Tensor
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module, Op, attributes, floats
 from scopecheck.ir.editing import clone_module
@@ -171,6 +172,8 @@ def _header(function: Op) -> str:
 
 
 def _argument(body: _Body, argument: Argument, type: str, name: str, symbols: list[str]) -> str:
+    if isinstance(argument, Tensor) or not suits_native_code(argument):
+        raise Inexpressible
     if not isinstance(argument, Buffer):
         return body.constant(argument, type)
     if argument.shape is None:

@@ -28,13 +28,15 @@ _ALLOCATING = ("slots", "scf-forall", "scf-parallel", "omp-parallel")
 
 def points_of(module: Module) -> list[Op]:
     """The ops before which statements may stand."""
-    return [op for f in defined_functions(module) for op in f.walk()[1:] if _is_open(op)]
+    return [op for f in defined_functions(module) for op in f.walk()[1:] if is_open(op)]
 
 
-def _is_open(point: Op) -> bool:
+def is_open(point: Op) -> bool:
     holder, *rest = _around(point)
     if holder.opdef.is_loop_wrapper or holder.opdef.is_container or holder.has("omp.composite"):
         return False
+    if holder.opdef.is_loop_nest and any(op.name == "omp.scan" for op in holder.walk()):
+        return False  # No value may cross from one half of its body to the other.
     return all(_holds_code(op.opdef) for op in (holder, *rest))
 
 
@@ -106,7 +108,7 @@ def _may_repeat(point: Op) -> bool:
 
 def _scope_at(point: Op, trusted: Sequence[Value]) -> Scope:
     scope = Scope()
-    for value in _visible(point):
+    for value in visible_at(point):
         if parse_type(value.type).sort is Sort.INTEGER:
             is_trusted = value in trusted or constant_integer(value) is not None
             (scope.define if is_trusted else scope.define_fragile)(value)
@@ -114,7 +116,7 @@ def _scope_at(point: Op, trusted: Sequence[Value]) -> Scope:
     return scope
 
 
-def _visible(point: Op) -> list[Value]:
+def visible_at(point: Op) -> list[Value]:
     """The values that dominate it, the nearest last."""
     block, holder = point.parent, point.parent_op
     assert block is not None and block.parent is not None and holder is not None
@@ -123,7 +125,7 @@ def _visible(point: Op) -> list[Value]:
     above = [b for at, b in enumerate(blocks) if mask != -1 and mask >> at & 1 and b is not block]
     earlier = [*(op for b in above for op in b.ops), *block.ops[: block.ops.index(point)]]
     return [
-        *([] if holder.opdef.is_isolated else _visible(holder)),
+        *([] if holder.opdef.is_isolated else visible_at(holder)),
         *(argument for b in (*above, block) for argument in b.arguments),
         *(result for op in earlier for result in op.results),
     ]

@@ -13,7 +13,7 @@ from scopefuzz.generate.features import ALL_FEATURES
 # What a seed gives depends on the order, so it is fixed for these. Other modules follow by name.
 _FIRST = "arithmetic vectors observation memory pointers cfg guards structured calls parallel omp"
 # These import this module.
-_LATER_LAYERS = ("insertion", "menu", "program", "strategy")
+_LATER_LAYERS = ("insertion", "menu", "mutation", "program")
 
 
 def _statements() -> Iterator[Statement]:

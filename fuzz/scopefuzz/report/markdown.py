@@ -44,4 +44,5 @@ def _heading(bug: Bug) -> str:
 def _name(finding: Finding) -> str:
     link = web_link(finding)
     said = f": {finding.upstream}" if finding.upstream else ""
+    said += f"; on main it {finding.on_main}" if finding.on_main else ""
     return span(f"{finding.id} {title(finding)}{said}") + (f" <{link}>" if link else "")

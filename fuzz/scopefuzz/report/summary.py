@@ -72,6 +72,7 @@ def entry(finding: Finding) -> Json:
         "link": finding.link,
         "note": finding.note,
         "upstream": finding.upstream,
+        "on_main": finding.on_main,
         "pattern": finding.cause.pattern if finding.cause else "",
     }
 

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
-from scopecheck.engine.inputs import INPUT_COUNT
+from scopecheck.engine.arguments import INPUT_COUNT
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import ALL_FEATURES, Profile, can_generate, without
 from scopefuzz.generate.menu import OPTIONAL_FEATURES

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from scopecheck.engine.inputs import ALL_INPUTS
@@ -12,6 +12,7 @@ from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.serial import Json
 from scopefuzz.targets import Target
+from scopefuzz.targets.pipelines import Pipeline
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,8 @@ class Request:
     size: int = DEFAULT_SIZE
     stressed: frozenset[str] = frozenset()
     """Features that the passes of the batch act on. Every program has them, and much of them."""
+    mutated_for: Pipeline = ()
+    """That of the tests whose mutants it holds."""
 
     @property
     def numbers(self) -> range:
@@ -48,12 +51,33 @@ class Unreadable:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file or a test that cannot be used, which is no fault in a suite."""
+
+    place: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    """A program on which a pass did something new."""
+
+    text: str
+    origin: Json
+    pipeline: Pipeline
+    marks: frozenset[str]
+    """The kinds of change and the patterns."""
+
+
 class Source(ABC):
     numbers: range
     """Of all its programs."""
     profiles: Sequence[Profile] = ()
     """Those that a request may name. With none, the programs are given and cannot be steered."""
     features: frozenset[str] = frozenset()
+    marks: Set[str] | None = None
+    """Those of all seeds so far. None if it takes no seeds."""
 
     def part(self, request: Request) -> Source:
         """As little of it as a worker needs for the request."""
@@ -63,4 +87,6 @@ class Source(ABC):
         return f"program {number}"
 
     @abstractmethod
-    def programs(self, target: Target, request: Request) -> Iterator[Input | Unreadable]: ...
+    def programs(
+        self, target: Target, request: Request
+    ) -> Iterable[Input | Unreadable | Skipped]: ...

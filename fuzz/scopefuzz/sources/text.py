@@ -11,7 +11,7 @@ from scopecheck.ir.reader import MAX_CHARACTERS
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import Target
 
-_SPLIT = re.compile(r"^[ \t]*// -----[ \t]*$", re.MULTILINE)
+SPLIT_MARKER = "// -----"
 FORTRAN_SUFFIXES = (".f90", ".F90")
 STANDARD_INPUT = Path("-")
 _BYTECODE = b"ML\xefR"
@@ -38,12 +38,12 @@ def is_bytecode(text: str) -> bool:
     return text.startswith(_BYTECODE.decode(errors="surrogateescape"))
 
 
-def chunks(text: str) -> list[str]:
-    """The programs between `// -----` lines, padded so that line numbers are the file's."""
+def chunks(text: str, marker: str = SPLIT_MARKER) -> list[str]:
+    """The programs between lines of the marker, padded so that line numbers are the file's."""
     if is_bytecode(text):
         return [text]
     found, line = [], 0
-    for chunk in _SPLIT.split(text):
+    for chunk in re.split(rf"(?m)^[ \t]*{re.escape(marker)}[ \t]*$", text) if marker else [text]:
         if re.search(r"(?m)^\s*(?!//)\S", chunk):
             found.append("\n" * line + chunk)
         line += chunk.count("\n")

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from scopefuzz.errors import UsageError
@@ -17,6 +21,7 @@ def open_target(
     name: str | None,
     tool_arguments: Sequence[str] = (),
     say: Callable[[str], object] = lambda _: None,
+    translator: Path | None = None,
 ) -> Target:
     """The target that `--target` names; by default the newest MLIR, or else the reference."""
     if name is None:
@@ -33,9 +38,26 @@ def open_target(
     toolchain: toolchains.Toolchain | None
     if release := toolchains.RELEASE_NAME.fullmatch(name):
         toolchain = toolchains.find(int(release[1])) or toolchains.install(int(release[1]), say)
+    elif name == toolchains.MAIN:
+        if (toolchain := toolchains.main()) is None:
+            raise UsageError(
+                "LLVM's main is fetched only when asked: scopefuzz toolchain install main"
+            )
     elif (toolchain := toolchains.at(Path(name))) is None:
         raise UsageError(
-            f"no target '{name}': give reference, mlir-N, an LLVM folder that has bin/mlir-opt,"
-            " or a program like mlir-opt"
+            f"no target '{name}': give reference, mlir-N, mlir-main, an LLVM folder that has"
+            " bin/mlir-opt, a program like mlir-opt, or a library with MLIR's C API"
         )
+    if translator:
+        if (found := shutil.which(translator)) is None:
+            raise UsageError(f"the translator {translator} is not a program")
+        toolchain = replace(toolchain, translator=Path(found).absolute())
     return ToolTarget(toolchain, tool_arguments)
+
+
+_opened = cache(open_target)
+
+
+def shared_target(name: str | os.PathLike[str] | None) -> Target:
+    """Opened once for the process, since probing a tool takes a while."""
+    return _opened(None if name is None else os.fspath(name))

@@ -22,6 +22,7 @@ from scopefuzz.targets import batches, outcomes, pipelines
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 GENERIC = "--mlir-print-op-generic"
+LOCAL_SCOPE = "--mlir-print-local-scope"
 UNREGISTERED = "--allow-unregistered-dialect"
 POISONED_HEAP = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 """glibc then overwrites memory as it is freed, which its per-thread cache would skip."""
@@ -103,6 +104,22 @@ class Opt:
             {**QUICK_CRASHES, **(POISONED_HEAP if conditions.poison_heap else {})},
         )
 
+    def passes_among(self, names: Sequence[str]) -> frozenset[str]:
+        """What its help lists. A library has none, and says which of the names it knows."""
+        return frozenset(
+            re.findall(r"(?m)^ +--(\S+) ", self.run(["--help"], " ".join(names)).stdout)
+        )
+
+    def verified(self, modules: Sequence[Module]) -> list[Module]:
+        """One that kills the verifier is not among them."""
+        texts = list(map(print_module, modules))
+        done = self.run(["--split-input-file"], batches.SPLIT.join(texts), 2 * len(texts))
+        rejected = batches.chunks_with_errors(done.stderr, texts)
+        if done.ok or (done.status == 1 and rejected):
+            return [module for number, module in enumerate(modules) if number not in rejected]
+        half = len(modules) // 2
+        return self.verified(modules[:half]) + self.verified(modules[half:]) if half else []
+
     def anchored(self, step: str) -> str:
         """`step` with the nesting that it needs to run on a module."""
         if step not in self._anchored:
@@ -174,7 +191,7 @@ class Opt:
         preamble = groups[0][0].preamble
         chunks = [batches.chunk(n, preamble, [texts[m] for m in g]) for n, g in enumerate(groups)]
         marked = ",".join(filter(None, (batches.MARKER_PASS if self._has_marker else "", passes)))
-        flags = [*flags, "--split-input-file", *([] if preamble else ["--mlir-print-local-scope"])]
+        flags = [*flags, "--split-input-file", *([] if preamble else [LOCAL_SCOPE])]
         completed = self.run(
             [*flags, pipelines.flag(f"{MODULE}({marked})")],
             batches.SPLIT.join(chunks),
@@ -214,7 +231,7 @@ class Opt:
         self, passes: str, module: Module, flags: list[str], conditions: Conditions
     ) -> Outcome:
         text = print_module(module)
-        no_aliases = [] if module.preamble else ["--mlir-print-local-scope"]
+        no_aliases = [] if module.preamble else [LOCAL_SCOPE]
         completed = self.run([*flags, *no_aliases, pipelines.flag(passes)], text, 1, conditions)
         if completed.ok:
             try:

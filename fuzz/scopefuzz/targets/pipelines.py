@@ -58,6 +58,12 @@ def pass_name(step: str) -> str:
     return ",".join(one.partition("{")[0].rpartition("(")[2].strip(") ") for one in parse(step))
 
 
+def with_option(step: str, option: str) -> str:
+    """For a step of one pass."""
+    head, tail = step.rstrip(") "), step[len(step.rstrip(") ")) :]
+    return f"{head[:-1]} {option}}}{tail}" if head.endswith("}") else f"{head}{{{option}}}{tail}"
+
+
 def flag(passes: str) -> str:
     """The option that has a tool run them."""
     return f"--pass-pipeline={MODULE}({passes})"

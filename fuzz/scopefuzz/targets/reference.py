@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import signal
 import traceback
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 
@@ -82,6 +82,17 @@ class ReferenceTarget(Target):
         if problem := next(undominated_uses(module), None) or dangling_operand(module):
             raise Rejection(source, self.name, problem)
         return module
+
+    def read_plainly(self, text: str, source: str) -> Module:
+        return (self._printer.read_plainly if self._printer else self.read)(text, source)
+
+    def unregistered(self, names: Set[str]) -> frozenset[str]:
+        return self._printer.unregistered(names) if names and self._printer else frozenset()
+
+    def verified(self, modules: Sequence[Module]) -> list[Module]:
+        if self._printer is None:
+            raise UsageError("mutants need a verifier: scopefuzz toolchain install 21")
+        return self._printer.verified(modules)
 
     def write(self, module: Module) -> str:
         return self._printer.write(module) if self._printer else print_module(module)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Outcome, Status
-from scopecheck.ir import Module, ParseError, read_module
+from scopecheck.ir import Module, Op, ParseError, read_module
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
 
@@ -92,11 +92,28 @@ class Target(ABC):
 
     def generate(self, recipe: Recipe) -> Module:
         """The program, spelled as this target understands it."""
-        return recipe.build()
+        module = recipe.build()
+        self.respell(module.op.walk())
+        return module
+
+    def respell(self, ops: Iterable[Op]) -> None:  # noqa: B027
+        """From the form that the generator writes."""
 
     @abstractmethod
     def read(self, text: str, source: str) -> Module:
         """A user's IR in any syntax. Raises UsageError if it is not valid."""
+
+    def read_plainly(self, text: str, source: str) -> Module:
+        """With what its aliases stand for written out, so that its parts can go elsewhere."""
+        return self.read(text, source)
+
+    def unregistered(self, names: Set[str]) -> frozenset[str]:
+        """The ops among these that it knows nothing of. From now on it takes them."""
+        return frozenset()
+
+    @abstractmethod
+    def verified(self, modules: Sequence[Module]) -> list[Module]:
+        """Those that it takes."""
 
     def from_fortran(self, text: str, source: str) -> str:
         """The IR that its Flang makes of a program."""
@@ -135,6 +152,12 @@ class Target(ABC):
     def patterns_tried(self, step: str, module: Module) -> list[str]:
         """The rewrite patterns that a step tries, in order. Empty if the tool does not say."""
         return []
+
+    def patterns_fired(
+        self, step: str, modules: Sequence[Module], known: Set[str]
+    ) -> dict[str, Module | None]:
+        """Each pattern that is tried and not `known`, with a module on which it fires, if any."""
+        return {}
 
     def object_code(self, module: Module) -> bytes:
         """A lowered module as the target's own LLVM compiles it; empty if it cannot."""

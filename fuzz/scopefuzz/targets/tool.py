@@ -4,25 +4,34 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 
 from scopecheck import process
 from scopecheck.evidence import Outcome, Status
-from scopecheck.ir import Module, ParseError, print_module
+from scopecheck.ir import Module, Op, ParseError, print_module
 from scopecheck.ir.editing import without_unreachable_blocks
+from scopecheck.ir.opdef import defined_ops
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
+from scopefuzz.catalogue.passes import all_passes
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import Profile, features_of
-from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import patterns, pipelines, probing, runner, toolchains, translate
+from scopefuzz.targets.batches import SPLIT
 from scopefuzz.targets.fortran.flang import Flang, level_of
-from scopefuzz.targets.opt import GENERIC, POISONED_HEAP, UNREGISTERED, Opt, read_printed
+from scopefuzz.targets.opt import (
+    GENERIC,
+    LOCAL_SCOPE,
+    POISONED_HEAP,
+    UNREGISTERED,
+    read_printed,
+)
 from scopefuzz.targets.pipelines import TRANSLATE, gives_llvm, is_flang
-from scopefuzz.targets.spellings import respell
+from scopefuzz.targets.plain_opt import open_tool
+from scopefuzz.targets.spellings import respell_ops
 from scopefuzz.targets.target import Conditions, Rejection, Target
 
 _MOST_STARTS_PER_PROGRAM = 0.1
@@ -33,11 +42,12 @@ _WASTE_WEIGHTS = {Status.TIMEOUT: 15, Status.CRASH: 4, Status.INVALID: 1, Status
 class ToolTarget(Target):
     def __init__(self, toolchain: toolchains.Toolchain, arguments: Sequence[str] = ()) -> None:
         self.name, self.toolchain = toolchain.name, toolchain
-        self.opt = Opt(toolchain.opt, arguments)
+        self.opt = open_tool(toolchain.opt, arguments)
         self.version = toolchains.version_of(toolchain.opt)
         self.libomp = str(toolchain.libomp() or toolchains.any_libomp() or "")
         self._stamps = self._current_stamps()
         self._given_arguments = tuple(arguments)
+        self._is_unregistered: dict[str, bool] = {}
         self._usual_seconds: dict[str, float] = {}
 
     @property
@@ -50,11 +60,11 @@ class ToolTarget(Target):
 
     @cached_property
     def _flags(self) -> frozenset[str]:
-        return frozenset(re.findall(r"(?m)^ +--(\S+) ", self.opt.run(["--help"], "").stdout))
+        return self.opt.passes_among([spec.name for spec in all_passes()])
 
     @property
     def _translator(self) -> translate.Translator | None:
-        path = self.toolchain.tool("mlir-translate")
+        path = self.toolchain.translator or self.toolchain.tool("mlir-translate")
         return translate.Translator(path, self.opt) if path else None
 
     @property
@@ -99,23 +109,25 @@ class ToolTarget(Target):
         elif step != TRANSLATE:
             self.opt.anchored(step)
         elif self._translator is None:
-            raise UsageError(f"'{TRANSLATE}' needs an mlir-translate beside {self.toolchain.opt}")
+            raise UsageError(
+                f"'{TRANSLATE}' needs --translator or an mlir-translate beside {self.toolchain.opt}"
+            )
 
     def anchors(self, step: str) -> list[str]:
         return [] if gives_llvm(step) else self.opt.anchors(step)
 
-    def generate(self, recipe: Recipe) -> Module:
-        return respell(recipe.build(), self._capabilities.respellings)
+    def respell(self, ops: Iterable[Op]) -> None:
+        respell_ops(ops, self._capabilities.respellings)
 
-    def read(self, text: str, source: str) -> Module:
-        completed = self.opt.run([GENERIC], text)
+    def read(self, text: str, source: str, flags: Sequence[str] = ()) -> Module:
+        completed = self.opt.run([GENERIC, *flags], text)
         if (
             not completed.ok
             and "unregistered" in completed.stderr
             and UNREGISTERED not in self.opt.command
         ):
             self.opt.command.append(UNREGISTERED)
-            return self.read(text, source)
+            return self.read(text, source, flags)
         if not completed.ok:
             place = re.search(r"<stdin>(:\d+:\d+): error", completed.stderr)
             reason = first_error(completed.stderr) or "the tool died reading it"
@@ -126,6 +138,26 @@ class ToolTarget(Target):
             raise UsageError(
                 f"{source}: what {self.name} makes of it cannot be read: {error.problem}"
             ) from error
+
+    def read_plainly(self, text: str, source: str) -> Module:
+        """Resources and distinct attributes cannot be written out."""
+        return self.read(text, source, () if re.search(r"\{-#|distinct", text) else [LOCAL_SCOPE])
+
+    def unregistered(self, names: Set[str]) -> frozenset[str]:
+        """Only such an op takes a number for its properties."""
+        if new := sorted(names - self._is_unregistered.keys()):
+            samples = [f'"{name}"() <42> : () -> ()\n' for name in new]
+            flags = [GENERIC, "--split-input-file", *{UNREGISTERED} - {*self.opt.command}]
+            printed = self.opt.run(flags, SPLIT.join(samples), len(new)).stdout
+            self._is_unregistered |= {name: f'"{name}"() <42' in printed for name in new}
+        found = frozenset(filter(self._is_unregistered.get, names))
+        if found and UNREGISTERED not in self.opt.command:
+            self.opt.command.append(UNREGISTERED)
+        return found
+
+    def verified(self, modules: Sequence[Module]) -> list[Module]:
+        self.unregistered({op.name for m in modules for op in m.op.walk()} - defined_ops().keys())
+        return self.opt.verified(modules)
 
     def from_fortran(self, text: str, source: str) -> str:
         return self._required_flang(source).to_mlir(text, source)
@@ -194,6 +226,11 @@ class ToolTarget(Target):
         passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
         return patterns.tried(self.opt, passes, module)
 
+    def patterns_fired(
+        self, step: str, modules: Sequence[Module], known: Set[str]
+    ) -> dict[str, Module | None]:
+        return {} if gives_llvm(step) else patterns.fired(self.opt, step, modules, known)
+
     def object_code(self, module: Module) -> bytes:
         path = self.toolchain.runner()
         return runner.object_code(path, self.opt, module, self.libomp) if path else b""
@@ -209,7 +246,7 @@ class ToolTarget(Target):
         opt = self.toolchain.opt.resolve()
         files = [
             opt,
-            self.toolchain.tool("mlir-translate"),
+            self.toolchain.translator or self.toolchain.tool("mlir-translate"),
             *opt.parent.parent.glob("lib/libMLIR.so*"),
         ]
         found = [(str(path), path.stat()) for path in files if path and path.exists()]

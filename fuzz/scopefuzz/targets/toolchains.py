@@ -10,16 +10,20 @@ import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 import platformdirs
 
 from scopecheck import process
 from scopefuzz.errors import UsageError
+from scopefuzz.targets import library
 
 RELEASE_NAME = re.compile(r"mlir-(\d+)")
 SEARCH_VARIABLE = "SCOPEFUZZ_SEARCH"
 """If set, the folders (with `:` between) that are searched in place of the system's."""
+MAIN = "mlir-main"
+_LIBRARY_NAME = re.compile(r".*\.so(\.[\w.]+)?")
 _COMPLETE = ".scopefuzz-complete"
 # mlir depends on these, but its tools do not, and they are most of the download.
 _UNNEEDED = ("llvmdev", "llvm-tools")
@@ -29,6 +33,8 @@ _UNNEEDED = ("llvmdev", "llvm-tools")
 class Toolchain:
     name: str
     opt: Path
+    translator: Path | None = None
+    """One that the user named."""
 
     def tool(self, *names: str) -> Path | None:
         """The first of these programs that stands beside an mlir-opt."""
@@ -42,9 +48,9 @@ class Toolchain:
         return self.tool("mlir-runner", "mlir-cpu-runner")
 
     def libomp(self) -> Path | None:
-        library = self.opt.resolve().parent.parent / "lib"
+        folder = self.opt.resolve().parent.parent / "lib"
         return next(
-            (p for p in (library / "libomp.so", library / "libomp.so.5") if p.is_file()), None
+            (p for p in (folder / "libomp.so", folder / "libomp.so.5") if p.is_file()), None
         )
 
 
@@ -53,7 +59,11 @@ def cache_folder() -> Path:
 
 
 def at(path: Path) -> Toolchain | None:
-    """A build or install folder, a program's path, or a program's name on PATH."""
+    """A build or install folder, a library, a program's path, or a program's name on PATH."""
+    if path.is_file() and _LIBRARY_NAME.fullmatch(path.name):
+        whole = path.absolute()
+        prefix = cache_folder().with_name("libraries") / sha256(bytes(whole)).hexdigest()[:16]
+        return Toolchain(str(whole), library.wrap(whole, prefix))
     options = [path / "bin" / "mlir-opt", path / "mlir-opt", path] if path.is_dir() else [path]
     found = next(filter(None, map(shutil.which, options)), None)
     if found is None:
@@ -86,6 +96,24 @@ def installed() -> list[Toolchain]:
 
 def find(release: int) -> Toolchain | None:
     return next((found for found in installed() if found.name == f"mlir-{release}"), None)
+
+
+def _main_library() -> Path:
+    return cache_folder() / "main" / "lib" / "libMLIR.so"
+
+
+def main() -> Toolchain | None:
+    """LLVM's main, if it has been fetched. It is none of the releases."""
+    path = _main_library()
+    return Toolchain(MAIN, library.wrap(path, path.parents[1])) if path.exists() else None
+
+
+def install_main(say: Callable[[str], object]) -> Toolchain:
+    """Anew each time, since main moves."""
+    path = _main_library()
+    say(f"Fetching the library of {library.PACKAGE}, which follows LLVM's main, into {path.parent}")
+    library.fetch(path)
+    return Toolchain(MAIN, library.wrap(path, path.parents[1]))
 
 
 def any_libomp() -> Path | None:

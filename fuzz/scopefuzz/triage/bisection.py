@@ -10,10 +10,10 @@ from typing import NamedTuple
 from scopecheck.engine.inputs import ALL_INPUTS
 from scopecheck.evidence import Doubt, Inconclusive, Kind, Violation
 from scopecheck.ir import Module, print_module
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import THOROUGH, Effort
-from scopefuzz.check.judge import Failure
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import THOROUGH, Effort
+from scopefuzz.checking.judge import Failure
+from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import is_alike
@@ -136,13 +136,18 @@ class Recheck(NamedTuple):
     shown: Sequence[tuple[Failure, Violation]] = ()
 
 
-def recheck(target: Target, finding: Finding) -> Recheck:
-    """It passes only if it does so often enough that a failure which comes and goes would show."""
+def recheck(target: Target, finding: Finding, *, quickly: bool = False) -> Recheck:
+    """It passes only if it does so often enough that a failure which comes and goes would show.
+
+    To go `quickly` is to take one that never failed to show for a sure one.
+    """
     kind, text = finding.signature.kind, finding.signature.text
     # Of a pass's outputs, only some may be wrong.
     may_vary = kind is Kind.CRASH or (kind is Kind.WRONG_CODE and not finding.is_native)
     is_flaky = finding.rate < 1 or finding.oracle in ("determinism", "erase-before-use")
-    repeats = THOROUGH.repeats if is_flaky or may_vary else _REPEATS_OF_A_SURE_FAILURE
+    repeats = (
+        THOROUGH.repeats if is_flaky or (may_vary and not quickly) else _REPEATS_OF_A_SURE_FAILURE
+    )
     attempts = THREADED_ATTEMPTS if finding.is_native else 1
     for _ in range(_FLAKY_ATTEMPTS if is_flaky else attempts):
         report = examine(target, finding.text_for(target), finding.pipeline, repeats)

@@ -6,20 +6,20 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from scopecheck.engine.arguments import INPUT_COUNT
 from scopecheck.engine.inputs import (
     ALL_INPUTS,
     FROM_CONSTANTS,
-    INPUT_COUNT,
     Call,
     entry_points,
 )
 from scopecheck.evidence import Execution, Kind, Violation
 from scopecheck.ir import Module
 from scopefuzz.catalogue.passes import CANONICALIZER, spec_of
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import SCREENING, THOROUGH, Effort
-from scopefuzz.check.judge import Failure
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import SCREENING, THOROUGH, Effort
+from scopefuzz.checking.judge import Failure
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.targets.fortran import writer
@@ -82,6 +82,7 @@ class Case:
             self.is_flaky or self.moves or self.failure.evidence.needs_poisoned_heap
         )
         loose |= _comes_after_the_pass(ours) and _comes_after_the_pass(other)
+        loose |= _is_within(ours, other) or _is_within(other, ours)
         loose |= other.symptom.cause in ours.symptom.alternatives
         # Without the invalid output at hand, only the verifier's first complaint is seen.
         loose |= ours.kind is Kind.INVALID_IR and any(
@@ -94,6 +95,12 @@ class Case:
     def is_shown_by(self, other: Violation) -> bool:
         """With more inputs, a wrong value may first show as a trap that follows from it."""
         return self.resembles(other) or self.violation.symptom.cause in other.symptom.alternatives
+
+
+def _is_within(crash: Violation, other: Violation) -> bool:
+    """A wild pointer may survive one more call, depending on where memory happens to lie."""
+    ours, theirs = crash.symptom.frames[1:], other.symptom.frames
+    return bool(ours) and ours == theirs[: len(ours)]
 
 
 def _comes_after_the_pass(violation: Violation) -> bool:

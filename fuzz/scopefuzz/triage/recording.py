@@ -8,9 +8,9 @@ from dataclasses import replace
 from scopecheck.evidence import Kind, Status
 from scopecheck.ir import print_module
 from scopecheck.oracles.execution import counted
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import THOROUGH
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.exhibit import Exhibit, exhibit_of, thread_rows
 from scopefuzz.findings.finding import Finding

@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from scopecheck.engine.inputs import FROM_CONSTANTS, INPUT_COUNT, calls_for, entry_points
+from scopecheck.engine.arguments import INPUT_COUNT
+from scopecheck.engine.inputs import FROM_CONSTANTS, calls_for, entry_points
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Kind, Outcome, Status
 from scopecheck.ir import Module
@@ -14,10 +15,10 @@ from scopecheck.ir.symbols import defined_functions, public_scopes, signature, s
 from scopecheck.oracles.diagnostics import first_error, generalize, read_crash
 from scopecheck.oracles.execution import why_unusable
 from scopefuzz.catalogue.passes import spec_of
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.target import Conditions

@@ -14,9 +14,9 @@ from functools import cache
 from scopecheck.evidence import Kind
 from scopecheck.ir import Module
 from scopefuzz.catalogue.passes import spec_of
-from scopefuzz.check.checker import Checker, Report
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import LARGE_REPRODUCER
 from scopefuzz.findings.identity import Cause, names_a_bug
 from scopefuzz.findings.shape import CONSTANT_CONDITION, shape_of, trigger_of

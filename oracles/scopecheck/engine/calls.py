@@ -7,7 +7,7 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from scopecheck.engine import stubs
+from scopecheck.engine import outsiders, stubs
 from scopecheck.engine.contracts import enforce
 from scopecheck.engine.elementwise import lift
 from scopecheck.engine.machine import Env, Machine, Step
@@ -113,15 +113,15 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         return run
     function, results = machine.symbols[name], [parse_type(result.type) for result in op.results]
     logged = stubs.logged_positions(name, signature(function)[0], machine.declared)
-    if (
-        logged is None
-        or name.startswith(stubs.NOT_STUBBED)
-        or not all(map(stubs.can_return, results))
-    ):
+    if logged is None or name.startswith(stubs.NOT_STUBBED):
         raise unsupported(f"what @{name} does")
     if any(map(form_of(function).has_no_effect, (function, op))):
         machine.pure_callees.add(name)
     summed = [at for at in logged if parse_type(op.operands[at].type).sort is Sort.INTEGER]
+
+    has_lanes = any(parse_type(v.type).sort in (Sort.VECTOR, Sort.TENSOR) for v in op.operands)
+    is_shown = has_lanes and not machine.is_imported and name not in machine.pure_callees
+    is_plain = all(map(stubs.can_return, results))
 
     def result(arguments: list[Any], type: Type) -> Any:
         if type.sort is Sort.POINTER:
@@ -133,6 +133,10 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
 
     def invoke(arguments: list[Any]) -> Sequence[Any]:
         machine.calls.append((name, *[arguments[at] for at in logged]))
+        if is_shown:
+            outsiders.show(machine, f"@{name}", op, arguments)
+        if not is_plain:
+            return outsiders.results_of(machine, f"@{name}", op)
         return [filled(type, partial(result, arguments)) for type in results]
 
     return _under_contract(machine, function, function, invoke)

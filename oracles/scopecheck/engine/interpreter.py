@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from scopecheck.engine import teams
+from scopecheck.engine import outsiders, teams
+from scopecheck.engine.arguments import INPUT_COUNT, Buffer, argument_for
 from scopecheck.engine.arrays import Tensor
 from scopecheck.engine.calls import invoker
-from scopecheck.engine.inputs import Buffer, Call
+from scopecheck.engine.inputs import Call
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory import READ_ONLY_DATA, Allocation, Pointer, descriptor
+from scopecheck.engine.memory import Allocation, Pointer
 from scopecheck.engine.memrefs import Elements
-from scopecheck.engine.runs import Ending, Fact, Run, Scalar, Undef
+from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.engine.runtime import LIBRARY, device
 from scopecheck.engine.threads import Schedule
 from scopecheck.engine.values import Stop, unsupported
@@ -21,18 +22,17 @@ from scopecheck.ir import Module, Op
 from scopecheck.ir.symbols import NESTING, is_declaration, is_public, public_scopes, signature
 from scopecheck.ir.types import INDEX_WIDTH, parse_type
 
+_CHANGED = "how to call a function whose signature has changed"
 
-def _scalars(value: Any) -> Iterator[Scalar]:
-    """Flattened, so that results compare alike before and after they are packed in a struct."""
-    if isinstance(value, Pointer):
-        yield Undef(0)
-    elif isinstance(value, Tensor):
-        yield from value.cells
-    elif isinstance(value, tuple | list):
-        for part in value:
-            yield from _scalars(part)
-    else:
-        yield value
+
+def _as_memref(machine: Machine, function: Op, tensor: Tensor, text: str) -> Any:
+    """Where bufferization has made an argument a memref. The function may write to it."""
+    buffer = argument_for(text, 0, 0, tensor.shape)
+    if not isinstance(buffer, Buffer) or buffer.shape != tensor.shape:
+        raise unsupported(_CHANGED)
+    _, memref = outsiders.placed(machine, buffer, "a tensor argument")
+    Elements(machine, function, text).fill(memref, tensor)
+    return memref
 
 
 def _as_tensors(machine: Machine, function: Op, call: Call, results: Sequence[Any]) -> list[Any]:
@@ -67,7 +67,8 @@ class Interpreter:
         if not (machine and function and function.opdef.is_function) or is_declaration(function):
             return Run(Ending.UNSUPPORTED, f"no function @{call.function} that can be run is left")
         machine.reset(fuel, schedule)
-        machine.declared = call.declared
+        machine.declared, machine.input_number = call.declared, call.number % INPUT_COUNT
+        machine.stand_ins = dict.fromkeys(call.unregistered, outsiders.unregistered)
         try:
             run = self._call(machine, function, call)
         except Stop as stop:
@@ -89,12 +90,14 @@ class Interpreter:
         if machine.data_layout.is_ambiguous:
             raise unsupported("which byte order a module with two data layouts has")
         buffers: dict[int | str, Allocation] = {}
-        arguments = self._arguments(machine, call, signature(function)[0], buffers)
+        arguments = self._arguments(machine, call, function, buffers)
         invoke = invoker(machine, function, function)
         on_device = machine.module.op.has(device.ALL_ON_DEVICE)
         results = device.call(machine, invoke, arguments) if on_device else invoke(arguments)
         if machine.thread.context:
             teams.barrier(machine)
+        if signature(function)[1] == call.result_types:
+            outsiders.show_results(machine, function, call.result_types, results)
         if any(type.startswith("tensor") for type in call.result_types):
             results = _as_tensors(machine, function, call, results)
         for name, op in machine.symbols.items():
@@ -103,40 +106,43 @@ class Interpreter:
                 with suppress(Stop, ValueError):
                     buffers[name] = memory_of(machine, op).allocation
         memory = {name: {at: held.byte(at) for at in held.cells} for name, held in buffers.items()}
-        run = Run(Ending.RETURNED, results=list(_scalars(results)), memory=memory)
+        run = Run(Ending.RETURNED, results=list(outsiders.scalars_in(results)), memory=memory)
         run.calls, run.pure_callees = machine.calls, machine.pure_callees
         # Translation leaves no sign of which accesses come from a recipe.
         run.volatile = None if machine.is_imported else machine.volatile
+        run.shown = machine.shown
         run.heap_blocks = machine.heap_blocks
         return run
 
     @staticmethod
     def _arguments(
-        machine: Machine, call: Call, types: Sequence[str], buffers: dict[int | str, Allocation]
+        machine: Machine, call: Call, function: Op, buffers: dict[int | str, Allocation]
     ) -> list[Any]:
         """After lowering, a memref comes as its descriptor's fields, or as a pointer."""
         values: list[Any] = []
         widths: list[int] = []
+        types = signature(function)[0]
         for position, (argument, text) in enumerate(zip(call.arguments, call.types, strict=True)):
+            now = "".join(types[len(values) : len(values) + 1])
+            if isinstance(argument, Tensor):
+                machine.uses_tensors = True
+                argument = argument if now == text else _as_memref(machine, function, argument, now)
+            elif isinstance(argument, tuple) and now.startswith(("memref", "tensor")):
+                raise unsupported(_CHANGED)
             if not isinstance(argument, Buffer):
                 values.append(argument)
                 widths.append(parse_type(text).width)
                 continue
-            name = f"argument {position}"
-            contents = argument.contents
-            buffers[position] = machine.allocation(
-                len(contents), name, contents, argument.alignment
-            )
-            buffers[position].locked = READ_ONLY_DATA * argument.is_read_only
+            buffers[position], memref = outsiders.placed(machine, argument, f"argument {position}")
             pointer = Pointer(buffers[position], 0)
             if argument.shape is not None and len(types) > len(call.types):
                 values += [pointer, pointer, *argument.descriptor_integers()]
-            elif types[len(values) : len(values) + 1] == (text,) and argument.shape is not None:
-                values.append(descriptor(pointer, argument.shape))
+            elif now == text and argument.shape is not None:
+                values.append(memref)
                 widths.append(0)
-            else:
+            elif argument.strides is None:
                 values.append(pointer)
             widths += [INDEX_WIDTH] * (len(values) - len(widths))
         if widths != [parse_type(type).width for type in types]:
-            raise unsupported("how to call a function whose signature has changed")
+            raise unsupported(_CHANGED)
         return values

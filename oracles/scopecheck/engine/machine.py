@@ -61,6 +61,9 @@ class Machine:
         self.op_of: dict[Step, Op] = {}
         self.data_layout = data_layout(module)
         self.declared: Declarations | None = None
+        self.stand_ins: Mapping[str, Meaning] = {}
+        """For ops with no meaning of their own."""
+        self.input_number = 0
         self.pure_callees: set[str] = set()
         self.uses_tensors = False
         self.reset(0, Schedule())
@@ -74,6 +77,7 @@ class Machine:
         """What OpenMP's runtime keeps for the whole program, such as who holds a lock."""
         self.calls: list[tuple[Any, ...]] = []
         self.volatile: list[tuple[Any, ...]] = []
+        self.shown: dict[str, list[tuple[Any, ...]]] = {}
         self.entered: set[Block] = set()
         self.facts: set[Fact] = set()
         self.dice = random.Random(schedule.seed) if schedule.seed else None
@@ -134,9 +138,9 @@ class Machine:
                 if opdef.is_constant:
                     constants[op.results[0]] = _constant(op.get("value"), op.results[0].type)
                     continue
-                if opdef.run is None:
+                if (meaning := opdef.run or self.stand_ins.get(op.name)) is None:
                     raise unsupported(f"'{op.name}'")
-                step = opdef.run(self, op)
+                step = meaning(self, op)
                 if op.results and op.results[0].type.startswith("tensor"):
                     self.uses_tensors = True
                     step = _on_tensors(op, step) if opdef.is_elementwise else step

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -63,6 +63,10 @@ class Fact(Enum):
     USES_TENSORS = auto()
     """Whoever gives them memory may leave it to a later pass to free it."""
     READS_UNDEFINED = auto()
+    VIEW_OUT_OF_BOUNDS = auto()
+    """Which MLIR calls undefined behaviour, though its own passes make such views."""
+    MADE_UP_VALUES = auto()
+    """It got values from outside that native code would not get."""
     ALIGNED_BY_LUCK = auto()
     """An access that states no alignment went to memory that need not have that of its type."""
     TASK_IN_LEAGUE = auto()
@@ -95,6 +99,8 @@ class Run:
     """Declared functions that have no effect, so that calls to them may come and go."""
     volatile: list[tuple[Any, ...]] | None = None
     """What each volatile access did, and any value that it wrote. Native runs do not show them."""
+    shown: Mapping[str, list[tuple[Any, ...]]] | None = None
+    """As `engine.outsiders` logs it, by name and types. Native runs show none of it."""
     heap_blocks: int = 0
     """Allocated and not freed."""
     steps: int = 0

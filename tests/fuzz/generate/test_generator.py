@@ -11,8 +11,8 @@ from scopecheck.engine.runs import Ending
 from scopecheck.engine.threads import Schedule
 from scopecheck.ir import read_module
 from scopecheck.oracles.execution.refinement import difference
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import MIDDLE, Profile
 from scopefuzz.generate.program import Recipe
 from support import RELEASES, generated, mlir, scopefuzz

@@ -12,7 +12,7 @@ from scopecheck.engine.runs import Ending
 from scopecheck.ir.editing import clone_module
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.execution.refinement import difference
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate import insertion
 from scopefuzz.generate.choices import SeededChoices
 from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features

@@ -5,8 +5,9 @@ from benchmarks.generator import rejected
 from scopecheck.evidence import Status
 from scopecheck.oracles import ORACLES
 from scopefuzz.campaign import selftest
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import BASIC, Profile
 from scopefuzz.passes.faults import FAULTS, fault_named
 from scopefuzz.targets import open_target
@@ -25,7 +26,9 @@ def apply(step, module):
 @pytest.mark.parametrize("profile", BASIC)
 def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
     subjects = [Subject(module, range(3)) for module in generated(REFERENCE, profile, 40)]
-    reports = Checker(REFERENCE).check(subjects, ("inline", "mem2reg", "translate"))
+    reports = Checker(REFERENCE, Effort(native=True)).check(
+        subjects, ("inline", "mem2reg", "translate")
+    )
     assert [report.failures[0].violations[0].message for report in reports if report.failures] == []
     assert [doubt.reason for report in reports for doubt in report.inconclusive] == []
     assert all(report.ran_natively for report in reports) or profile is Profile.DEVICE

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import ALL_FEATURES, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets.fortran import writer
@@ -30,7 +30,7 @@ end
 TASKLOOP = """program p
   integer :: i
   !$omp taskloop
-  do i = 1, 1
+  do i = 7, 5, -1
     print *, i
   end do
 end

@@ -4,9 +4,9 @@ import pytest
 
 from scopecheck.evidence import Status
 from scopecheck.ir import print_module, read_module
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import THOROUGH
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
 from support import RELEASES, case, fired, generated, ir, mlir, program_on_path, wrapped_opt

@@ -5,8 +5,8 @@ import pytest
 from scopecheck.ir import print_module
 from scopefuzz.campaign.records import Hit
 from scopefuzz.campaign.sifting import sift
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature

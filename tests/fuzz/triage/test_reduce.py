@@ -9,9 +9,9 @@ import pytest
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Kind, Symptom
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import SCREENING
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import SCREENING
+from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.identity import symptom_of
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case as cases
@@ -50,7 +50,12 @@ def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
     small = reduce(large, seconds=120)
     assert small.pipeline == pipeline[-1:]
     assert small.module.op_count() <= most < large.module.op_count()
-    assert symptom_of(small.signature) == symptom_of(large.signature)
+    # Where allocas of two origins share a type, only reduction shows which was misplaced.
+    was = large.violation.symptom
+    assert (
+        symptom_of(small.signature) == symptom_of(large.signature)
+        or small.violation.symptom.cause in was.alternatives
+    )
 
 
 def test_a_wrong_result_stays_well_defined():

@@ -5,8 +5,9 @@ import pytest
 from benchmarks.generator import rejected
 from scopecheck.engine.maps import read_map, simpler_maps
 from scopecheck.ir import print_module
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.sources.generated import Generator
@@ -50,7 +51,9 @@ def test_a_loop_that_ends_early_is_wrong_code(bound, oracles):
 @pytest.mark.parametrize("release", [17, 22])
 def test_the_interpreter_agrees_with_native_code(release):
     subject = Subject(ir(LOOP.format(3), release))
-    (report,) = Checker(mlir(release)).check([subject], ("lower-affine", "translate"))
+    (report,) = Checker(mlir(release), Effort(native=True)).check(
+        [subject], ("lower-affine", "translate")
+    )
     assert (report.ran_natively, report.failures, report.inconclusive) == (True, [], [])
 
 

@@ -18,10 +18,10 @@ from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Doubt
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.oracles.execution.refinement import difference
-from scopefuzz.check.apply import apply_translation
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.apply import apply_translation
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile
 from support import CAREFUL, generated, ir, mlir
 
@@ -107,6 +107,9 @@ def samples():
         f"i8|%u = llvm.mlir.undef : {PAIR}\n%s = llvm.insertvalue %b, %u[0] : {PAIR}\n%r = llvm.extractvalue %s[0] : {PAIR}",
         "i8|%u = llvm.mlir.poison : i8\n%k = ub.poison : i8\n%s = arith.select %c, %a, %u : i8\n%r = arith.select %c, %s, %k : i8",
         "i8|%r = llvm.freeze %a : i8",
+        *(f"i8|%r = llvm.intr.{name}(%a, %b) : (i8, i8) -> i8" for name in ("scmp", "ucmp")),
+        "i8|llvm.fence seq_cst" + LOAD,
+        "i8|%k = llvm.and %a, %b : i8\n%s = llvm.cmpxchg %slot, %k, %b monotonic monotonic : !llvm.ptr, i8" + LOAD,
         "i8|%r = llvm.intr.expect %a, %b : i8",
         "vector<2xi8>|%r = llvm.shufflevector %v, %w [3, 0] : vector<2xi8>",
         "vector<2xi8>|%r = vector.shuffle %v, %w [3, 0] : vector<2xi8>, vector<2xi8>",
@@ -145,6 +148,8 @@ NOT_RUN = {
         ("bufferization.to_memref", "gpu.module_end", "linalg.elemwise_binary", "linalg.elemwise_unary", "linalg.matmul_transpose_a", "linalg.matmul_transpose_b"),
         "release 22 has dropped it",
     ),
+    "omp.scan": "no version translates it",
+    **dict.fromkeys(("omp.taskloop.context", "omp.taskloop.wrapper"), "only main translates it, as test_main.py has it do"),
     "memref.memory_space_cast": "only devices have other spaces",
     **dict.fromkeys(
         ("llvm.mlir.null", "omp.reduction", "vector.splat", "vector.extractelement", "vector.insertelement"),

@@ -7,8 +7,8 @@ from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Doubt, Evidence, Execution, Kind, NativeRuns, Outcome, Status
 from scopecheck.ir.llvm_ir import LlvmModule
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
 from support import CAREFUL, generated, ir, mlir

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from scopecheck.engine.native import jobs
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import THOROUGH
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets.target import Conditions
 from support import case, compare, fired, ir, mlir, reasons
 

@@ -4,8 +4,8 @@ import pytest
 
 from scopecheck.evidence import Freeing
 from scopecheck.oracles import ownership
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.subject import Subject
 from support import CAREFUL, compare, fired, ir, mlir
 
 ALLOC = "%m = memref.alloc() : memref<i32>\nmemref.store %x, %m[] : memref<i32>\n"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.engine.inputs import Argument, Buffer
+from scopecheck.engine.arguments import Argument, Buffer
 from scopecheck.ir import Module, Op, Region, Value, attributes
 from scopecheck.ir.editing import clone_module, replace_uses, users_of
 from scopecheck.ir.symbols import (

@@ -1,4 +1,4 @@
-"""How each release wants the ops that changed over time. The generator writes the newest form.
+"""How each version wants the ops that changed over time. The generator writes them as 22 does.
 
 Nothing here looks at a version. Each construct has a sample; the first spelling of it that the tool
 prints back unchanged is the one to use, and if none does, the construct's features are lost.
@@ -6,21 +6,25 @@ prints back unchanged is the one to use, and if none does, the construct's featu
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from scopecheck.dialects.omp.clauses import LAYOUTS
 from scopecheck.ir import Module, Op, attributes, read_module
 from scopecheck.ir.operands import SEGMENTS
 from scopefuzz.generate.memory import DEBUG_VARIABLE
-from scopefuzz.targets.spellings import middle
+from scopefuzz.targets.spellings import middle, newer
 from scopefuzz.targets.spellings import openmp as older
 from scopefuzz.targets.spellings.construct import FRAME, TYPES, Construct, Respelling
 
 
-def respell(module: Module, respellings: Mapping[str, Sequence[Respelling]]) -> Module:
-    for op in module.op.walk() if respellings else ():
+def respell_ops(ops: Iterable[Op], respellings: Mapping[str, Sequence[Respelling]]) -> None:
+    for op in ops if respellings else ():
         for respelling in respellings.get(op.name, ()):
             respelling(op)
+
+
+def respell(module: Module, respellings: Mapping[str, Sequence[Respelling]]) -> Module:
+    respell_ops(module.op.walk(), respellings)
     return module
 
 
@@ -171,8 +175,9 @@ CONSTRUCTS = (
         '%0 = "omp.map.info"(%p) <{map_capture_type = #omp<variable_capture_kind(ByRef)>,'
         " map_type = #omp<clause_map_flags to|from>, operandSegmentSizes = array<i32: 1, 0, 0, 0>,"
         " var_type = i32}> : (!llvm.ptr) -> !llvm.ptr",
-        ("omp.map.info",),
-        [older.map_type_as_number],
+        newer.MAPPING,
+        [older.map_type_as_number, newer.mapping_with_iterators],
     ),
+    *newer.CONSTRUCTS,
     *middle.CONSTRUCTS,
 )

@@ -29,5 +29,5 @@ class Construct:
     """The ops of a function with the arguments %i, %n, %c, %p and %v."""
     ops: tuple[str, ...] = ()
     older: Sequence[Respelling] = ()
-    """Each turns one of `ops` from the newest form into an older one."""
+    """Each turns one of `ops` from the form of release 22 into another."""
     symbols: str = ""

@@ -56,5 +56,7 @@ def reduction_of_four_regions(op: Op) -> None:
 
 
 def map_type_as_number(op: Op) -> None:
+    if not op.has("map_type"):
+        return
     flags = op.get("map_type").rpartition(" ")[2].rstrip(">").split("|")
     op.set("map_type", f"{sum(_MAP_BITS.get(flag, 0) for flag in flags)} : ui64")

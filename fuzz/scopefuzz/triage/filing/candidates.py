@@ -11,9 +11,9 @@ from scopecheck.ir import Module
 from scopecheck.ir.symbols import is_declaration, is_public
 from scopecheck.oracles.diagnostics import first_error
 from scopecheck.oracles.execution import LEAK
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate import driver
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions

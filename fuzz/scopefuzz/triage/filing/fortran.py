@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from scopecheck.evidence import Kind
 from scopecheck.ir import attributes
 from scopecheck.ir.types import parse_type
-from scopefuzz.check.effort import THOROUGH
+from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.targets.fortran.flang import OPENMP, level_of
 from scopefuzz.targets.fortran.plain import as_in_fortran
 from scopefuzz.targets.fortran.variables import Inexpressible

@@ -11,7 +11,7 @@ from scopecheck.engine.machine import Machine, Meaning, Step, computes, with_res
 from scopecheck.engine.maps import map_in
 from scopecheck.engine.memory import Pointer
 from scopecheck.engine.memrefs import WORD, View, memref_type, view_of
-from scopecheck.engine.runs import Address
+from scopecheck.engine.runs import Address, Fact
 from scopecheck.engine.shaped import Slice
 from scopecheck.engine.values import undefined, unsupported
 from scopecheck.ir import Op
@@ -56,8 +56,13 @@ def cast(machine: Machine, op: Op, source: View) -> View:
 
 @_viewing
 def subview(machine: Machine, op: Op, source: View, *dynamic: Any) -> View:
-    """Only an access can be out of bounds, since tiling makes views that reach past the end."""
+    """One that is out of bounds is only noted, since tiling makes views that reach past the end."""
     part = Slice.of(machine, op, dynamic)
+    for first, size, step, extent in zip(*part, source.sizes, strict=True):
+        if size and not (
+            size > 0 and 0 <= first < extent and 0 <= first + (size - 1) * step < extent
+        ):
+            machine.facts.add(Fact.VIEW_OUT_OF_BOUNDS)
     kept = shaped.kept_axes(op, memref_type(op.result.type).shape)
     return source._replace(
         offset=source.offset + sum(map(int.__mul__, part.offsets, source.strides)),

@@ -19,7 +19,7 @@ def _clause_operands(op: Op) -> list[Value]:
 
 
 def _op(name: str, meaning: Meaning | None = None, **traits: Any) -> OpDef:
-    has_clauses = name in clauses.LAYOUTS
+    has_clauses = name in clauses.LAYOUTS or name in clauses.LAYOUTS_24
     return OpDef(
         name,
         running.if_conforming(meaning) if meaning else None,
@@ -44,6 +44,8 @@ DIALECT = Dialect(
         _outlined("omp.target", offloading.target, is_isolated=True),
         _outlined("omp.task", tasking.task, is_task=True),
         _outlined("omp.taskloop", tasking.taskloop, is_task=True, is_loop_wrapper=True),
+        _outlined("omp.taskloop.context", tasking.taskloop, is_task=True, is_container=True),
+        _wrapper("omp.taskloop.wrapper", loops.loop_wrapper),
         # Up to release 17 it is the loop itself.
         _wrapper("omp.wsloop", loops.loop_wrapper, divides_among=Group.TEAM, is_loop=True),
         _wrapper("omp.distribute", loops.loop_wrapper, divides_among=Group.LEAGUE),
@@ -84,7 +86,7 @@ DIALECT = Dialect(
         _op("omp.atomic.read", atomics.atomic(atomics.read)),
         _op("omp.atomic.write", atomics.atomic(atomics.write)),
         _op("omp.atomic.update", atomics.atomic(atomics.update)),
-        _op("omp.atomic.capture", atomics.atomic(atomics.capture)),
+        _op("omp.atomic.capture", atomics.atomic(atomics.capture), is_container=True),
         _recipe("omp.private"),
         _recipe("omp.declare_reduction"),
         _recipe("omp.reduction.declare"),

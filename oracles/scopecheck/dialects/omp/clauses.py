@@ -32,6 +32,14 @@ LAYOUTS = _layouts(
 )
 """From release 20 on, where clauses are in alphabetical order."""
 
+LAYOUTS_24 = _layouts(
+    task="iterated affinity allocate allocator depend depend_iterated final if in_reduction "
+    "priority private detach",
+    teams="allocate allocator group_size if teams_lower num_teams private reduction thread_limit",
+    target="allocate allocator depend depend_iterated device group_size has_device_addr host_eval "
+    "if in_reduction is_device_ptr map map_iterated private thread_limit",
+) | {"omp.taskloop.context": LAYOUTS["omp.taskloop"]}
+
 LAYOUTS_19 = _layouts(
     parallel="if num_threads allocate allocator reduction private",
     wsloop="linear linear_step reduction chunk",
@@ -82,7 +90,8 @@ def layout(op: Op) -> Order | None:
     leading = [value.type for group in groups[:2] for value in group]
     old = _has_old_names(op) or (bool(leading) and leading[0].startswith("i"))
     tables = (LAYOUTS_19, _LAYOUTS_17, LAYOUTS) if old else (LAYOUTS, LAYOUTS_19, _LAYOUTS_17)
-    return next((t[op.name] for t in tables if len(t.get(op.name, ())) == len(groups) > 0), None)
+    orders = (table.get(op.name, ()) for table in (*tables, LAYOUTS_24))
+    return next((order for order in orders if len(order) == len(groups) > 0), None)
 
 
 def clauses(op: Op) -> dict[str, list[Value]]:

@@ -56,7 +56,8 @@ def _is_by_copy(entry: Value) -> bool:
 
 def _value_of(machine: Machine, entry: Value, env: Env, op: Op) -> tuple[Any, Any]:
     """Of a variable that is mapped by copy: its type and what it holds."""
-    type = parse_type(entry.definer.get("var_type") if entry.definer else "")
+    info = entry.definer
+    type = parse_type(info.get("var_type") or info.get("var_ptr_type") if info else "")
     return type, machine.load(env[entry], type, op)
 
 

@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scopecheck import process
-from scopecheck.engine.inputs import Buffer, Call
+from scopecheck.engine.arguments import Buffer
+from scopecheck.engine.inputs import Call
 from scopecheck.engine.native import harness
 from scopecheck.engine.runs import Ending, Run, Scalar, Undef
 from scopecheck.engine.values import from_bits, to_bits

@@ -35,6 +35,7 @@ from scopecheck.oracles.execution.refinement import WRONG_VALUE, Difference, dif
 LEAK = Symptom("a leak")
 _ORACLE = "execution"
 _VACUOUS = (Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES)
+_BEYOND_THE_INTERPRETER = (Doubt.OUT_OF_FUEL, Doubt.UNSUPPORTED, Doubt.OUTPUT_UNSUPPORTED)
 _UNSTABLE = Gap(Doubt.DEPENDS_ON_SCHEDULE)
 _STEPS_TO_FILL_A_STACK = 10_000
 """In a run this long, a native segfault may be no more than a stack overflow."""
@@ -69,13 +70,17 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 
 
 def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) -> Iterator[Gap]:
-    """An input on which the program is undefined asks nothing, so it counts only if all do."""
+    """An input on which the program is undefined asks nothing, so it counts only if all do.
+
+    Neither does one whose huge index is too much for the interpreter.
+    """
     pairs = list(zip(executions, answers, strict=True))
     judged = {e.call.function for e, answer in pairs if not isinstance(answer, Gap)}
     for execution, answer in pairs:
-        if isinstance(answer, Gap) and not (
-            answer.doubt in _VACUOUS and execution.call.function in judged
-        ):
+        if not isinstance(answer, Gap):
+            continue
+        is_too_much = answer.doubt in _BEYOND_THE_INTERPRETER and execution.call.has_a_huge_index
+        if not ((is_too_much or answer.doubt in _VACUOUS) and execution.call.function in judged):
             is_about_input = answer.doubt is Doubt.OUT_OF_FUEL
             yield replace(answer, call=execution.call) if is_about_input else answer
 
@@ -113,6 +118,8 @@ def why_unusable(expected: Run) -> Gap | None:
         return Gap(Doubt.INPUT_RACES)
     if expected.ending is not Ending.RETURNED:
         return Gap.of(Doubt.INPUT_FAILS, expected.ending.value)
+    if Fact.VIEW_OUT_OF_BOUNDS in expected.facts:
+        return Gap.of(Doubt.INPUT_FAILS, Ending.UNDEFINED.value)
     return Gap(Doubt.INPUT_GUESSES) if expected.guessed else None
 
 

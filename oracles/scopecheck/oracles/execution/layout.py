@@ -33,7 +33,7 @@ def depends_on_layout(module: Module, other: DataLayout = HOST) -> bool:
         or dlti.is_for_other_pointers(module.op)
     ):
         return True
-    names = ("elem_type", "global_type", "type", "var_type")
+    names = ("elem_type", "global_type", "type", "var_type", "var_ptr_type")
     types = {op.get(name) for op in module.op.walk() for name in names}
     types.update(t for op in module.body.ops if op.opdef.function for t in byval_types(op).values())
     types.update(value.type for op in module.op.walk() for value in op.results)

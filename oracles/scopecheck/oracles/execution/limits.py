@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from scopecheck.engine.outsiders import RESULT
 from scopecheck.engine.runs import Fact, Near, Poison, Scalar, Undef
 from scopecheck.evidence import Doubt, Execution, Gap
 from scopecheck.ir import Op
@@ -36,8 +37,11 @@ def _open_results(agreeing: Sequence[Execution]) -> Iterator[Gap]:
     fixed: dict[tuple[str, int], bool] = {}
     for execution in agreeing:
         call = execution.call
+        runs = (run for run in (execution.expected, execution.actual) if run)
+        was_read = all(any(key.startswith(RESULT) for key in run.shown or ()) for run in runs)
         for index, value in enumerate(execution.expected.results):
-            is_fixed = type(value) is int or not _allows_anything(value, result_type(call, index))
+            is_fixed = type(value) is int or (was_read and value == Undef(0))
+            is_fixed = is_fixed or not _allows_anything(value, result_type(call, index))
             fixed[call.function, index] = fixed.get((call.function, index), False) or is_fixed
     for function in dict.fromkeys(name for (name, _), is_fixed in fixed.items() if not is_fixed):
         yield Gap.of(Doubt.OPEN_RESULT, f"a result of @{function}")

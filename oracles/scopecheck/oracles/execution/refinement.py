@@ -7,7 +7,8 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from scopecheck.engine import stubs
-from scopecheck.engine.inputs import Buffer, Call
+from scopecheck.engine.arguments import Buffer
+from scopecheck.engine.inputs import Call
 from scopecheck.engine.runs import Ending, Fact, Near, Poison, Run, Scalar, Undef
 from scopecheck.evidence import Symptom
 from scopecheck.ir import attributes
@@ -22,6 +23,7 @@ class Difference(NamedTuple):
 
 
 WRONG_VALUE = Symptom("a wrong value")
+_MOST_SHOWN = 17
 
 
 def allows(expected: Scalar, actual: Scalar) -> bool:
@@ -96,6 +98,7 @@ def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
         _in_memory(call, expected, actual, test)
         or _in_calls(call, expected, actual, test)
         or _in_volatile_accesses(expected, actual, test)
+        or _in_what_is_shown(expected, actual, test)
     )
 
 
@@ -139,6 +142,25 @@ def _in_calls(call: Call, expected: Run, actual: Run, test: Test) -> Difference 
     if other:
         right = f"it does not call {shown(other)}"
         return Difference(f"it also calls {shown(other)}", WRONG_VALUE, right)
+    return None
+
+
+def _in_what_is_shown(expected: Run, actual: Run, test: Test) -> Difference | None:
+    """In any order: tests put such ops in loops that their pass is meant to reorder."""
+    ours, theirs = expected.shown, actual.shown
+    if ours is None or theirs is None or not theirs.keys() <= ours.keys():
+        return None  # A pass has changed the types.
+    for key in (key for key in ours if key in theirs or not key.startswith("@")):
+        mine, other = first_mismatch(ours[key], theirs.get(key, []), test, ordered=False)
+        if mine or other:
+            name = (mine or other or ())[0]
+            right, wrong = (
+                f"{name} gets ({', '.join(map(show, event[1:_MOST_SHOWN]))})"
+                if event
+                else f"{name} is reached no more often"
+                for event in (mine, other)
+            )
+            return Difference(f"{wrong}, where in the input {right}", WRONG_VALUE, right)
     return None
 
 

@@ -9,15 +9,16 @@ from scopecheck.dialects.llvm.importer import import_llvm
 from scopecheck.dialects.omp.offloading import with_kernels
 from scopecheck.engine.inputs import FROM_CONSTANTS, Call
 from scopecheck.engine.native import jobs
+from scopecheck.engine.runs import Fact
 from scopecheck.evidence import Doubt, Evidence, Execution, Gap, NativeRuns, Status
 from scopecheck.ir import Block
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.ir.symbols import NESTING
 from scopecheck.oracles.execution import disagreement, is_unsupported, is_wrong, why_unusable
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.changes import live_ops
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.changes import live_ops
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import Target, toolchains
 
 _NATIVE_SECONDS = 0.5
@@ -120,7 +121,9 @@ def _job_for(program: Translated, effort: Effort) -> jobs.Job | None:
         run = program.reference.expected(call, fuel)
         budget -= run.steps
         # A native run is dear, so a further input gets one only if it reaches new code.
-        if not why_unusable(run) and (call.number < FROM_CONSTANTS or not run.entered <= entered):
+        is_wanted = call.number < FROM_CONSTANTS or not run.entered <= entered
+        is_possible = call.suits_native_code and Fact.MADE_UP_VALUES not in run.facts
+        if is_wanted and is_possible and not why_unusable(run):
             usable.append(call)
             entered |= run.entered
     counts = (effort.threads,) if effort.threads else jobs.THREAD_COUNTS

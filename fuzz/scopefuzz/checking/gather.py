@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from scopecheck.evidence import Evidence
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.changes import touched_ops
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.changes import touched_ops
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 
 
 def with_interpreted_runs(

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from scopecheck.evidence import Kind, Status
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import THOROUGH
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import open_target
 from support import ROOT, mlir, program_on_path
 

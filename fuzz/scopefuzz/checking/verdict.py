@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from scopecheck.evidence import Doubt, Inconclusive, Status
-from scopefuzz.check.checker import Report
+from scopefuzz.checking.checker import Report
 
 
 class Verdict(StrEnum):

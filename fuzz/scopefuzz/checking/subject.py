@@ -4,38 +4,46 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from scopecheck.engine.arguments import INPUT_COUNT
 from scopecheck.engine.inputs import (
     ALL_INPUTS,
     FROM_CONSTANTS,
-    INPUT_COUNT,
     calls_of,
 )
 from scopecheck.evidence import Doubt, Gap
 from scopecheck.ir import Module
 from scopecheck.ir.editing import dismantle
 from scopecheck.ir.equivalence import equivalent
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.effort import Effort
+from scopecheck.ir.opdef import defined_ops
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.effort import Effort
 
 
 class Subject:
     """A program with the calls that it is run with, and all that it has been turned into."""
 
     def __init__(self, module: Module, inputs: Sequence[int] = ALL_INPUTS) -> None:
-        self.module = module
-        functions = calls_of(module, inputs)
-        self.calls = [call for calls in functions.values() for call in calls]
-        self.inputs_each = min(max(map(len, functions.values()), default=1) or 1, INPUT_COUNT)
+        self.module, self._inputs = module, inputs
         self.is_thorough = FROM_CONSTANTS in inputs
         """It has every input, so all code that a step changes is expected to run."""
-        self.not_executed = [
-            Gap.of(Doubt.UNCALLABLE, name) for name in functions if not functions[name]
-        ]
-        self.not_executed += [] if functions else [Gap(Doubt.NO_ENTRY_POINT)]
+        self.opaque_ops = {op.name for op in module.op.walk()} - defined_ops().keys()
+        self.unregistered: frozenset[str] = frozenset()
+        self.call_with(self.unregistered)
         self.ran_natively: set[Behaviour] = set()
         self.modules = [module]
         """All that was made of it."""
         self._behaviours = [Behaviour(module)]
+
+    def call_with(self, unregistered: frozenset[str]) -> None:
+        """Those of its opaque ops stand for calls. Before the first run."""
+        self.unregistered = unregistered
+        functions = calls_of(self.module, self._inputs, unregistered)
+        self.calls = [call for calls in functions.values() for call in calls]
+        self.inputs_each = min(max(map(len, functions.values()), default=1) or 1, INPUT_COUNT)
+        self.not_executed = [
+            Gap.of(Doubt.UNCALLABLE, name) for name in functions if not functions[name]
+        ]
+        self.not_executed += [] if functions else [Gap(Doubt.NO_ENTRY_POINT)]
 
     def fuel_each(self, effort: Effort) -> int:
         return effort.fuel // self.inputs_each

@@ -7,10 +7,10 @@ import pytest
 from mistranslation import Mistranslating
 from scopecheck.evidence import Doubt, Kind
 from scopecheck.ir import print_module
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import Effort
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.subject import Subject
 from scopefuzz.generate import devices
 from scopefuzz.targets import toolchains
 from support import fired, generated, ir, mlir, reasons

@@ -12,13 +12,13 @@ from dataclasses import dataclass, field, replace
 from scopecheck.evidence import Doubt, Evidence, Gap, Inconclusive, NativeRuns, Outcome, Status
 from scopecheck.ir import Module
 from scopecheck.oracles.execution import counted, is_unsupported, is_wrong
-from scopefuzz.check.apply import apply_step, apply_translation, by_output, lowered_pair
-from scopefuzz.check.behaviour import Behaviour
-from scopefuzz.check.effort import SCREENING, Effort
-from scopefuzz.check.gather import with_interpreted_runs
-from scopefuzz.check.judge import Failure, Judgement, judge_step
-from scopefuzz.check.subject import Subject
-from scopefuzz.check.translation import (
+from scopefuzz.checking.apply import apply_step, apply_translation, by_output, lowered_pair
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.effort import SCREENING, Effort
+from scopefuzz.checking.gather import with_interpreted_runs
+from scopefuzz.checking.judge import Failure, Judgement, judge_step
+from scopefuzz.checking.subject import Subject
+from scopefuzz.checking.translation import (
     Runner,
     Translated,
     with_native_runs,
@@ -96,8 +96,10 @@ class Checker:
         self.run_natively([report])
         return report
 
-    @staticmethod
-    def start(subjects: Sequence[Subject]) -> list[Report]:
+    def start(self, subjects: Sequence[Subject]) -> list[Report]:
+        for subject in subjects:
+            if (names := self.target.unregistered(subject.opaque_ops)) != subject.unregistered:
+                subject.call_with(names)
         return [Report(subject, subject.behaviour(subject.module)) for subject in subjects]
 
     def advance(self, reports: Sequence[Report], step: str) -> None:

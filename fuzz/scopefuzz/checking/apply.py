@@ -15,7 +15,7 @@ from scopecheck.oracles import determinism
 from scopecheck.oracles.execution.layout import with_host_layout
 from scopefuzz.catalogue.lowering import steps_to_known_ops
 from scopefuzz.catalogue.passes import spec_of
-from scopefuzz.check.effort import Effort
+from scopefuzz.checking.effort import Effort
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.targets.pipelines import TRANSLATE, is_flang, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions

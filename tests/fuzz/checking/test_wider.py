@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from scopefuzz.check.checker import Checker
-from scopefuzz.check.effort import THOROUGH
-from scopefuzz.check.subject import Subject
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import pipelines
 from support import ROOT, ir, mlir
 

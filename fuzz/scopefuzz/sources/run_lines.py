@@ -1,0 +1,104 @@
+"""What the RUN lines of a lit test would do. They are read and never run."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import PurePath
+
+from scopefuzz.errors import UsageError
+from scopefuzz.sources.text import SPLIT_MARKER
+from scopefuzz.targets import pipelines
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
+
+_DIRECTIVE = re.compile(r"(?m)^[ \t]*//+[ \t]*(RUN|DEFINE|REDEFINE):[ \t]*(.*?)[ \t]*$")
+_OF_NO_ACCOUNT = re.compile(
+    r"(allow-unregistered-dialect|verify-.*|mlir-(print|disable|elide|timing|pass-stat|pretty).*"
+    r"|emit-bytecode|print-op-generic|output-split-marker|debug|dump-pass-pipeline)"
+)
+"""Flags that do not change what the passes do."""
+_WITH_A_VALUE = ("o", "p", "pass-pipeline", "passes", "debug-only")
+_LONGEST_LINE = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    pipeline: Pipeline
+    marker: str = ""
+    """Where the file is split, if it is."""
+
+
+def run_lines(text: str) -> Iterator[str]:
+    """With continued lines joined, and what DEFINE has defined put in."""
+    defined: dict[str, str] = {}
+    begun = ""
+    for kind, piece in _DIRECTIVE.findall(text):
+        line, begun = begun + piece, ""
+        if line.endswith("\\"):
+            begun = line[:-1] + " "
+        elif kind == "RUN":
+            # As lit does, once each, and the latest first.
+            for name, value in reversed(defined.items()):
+                line = line.replace(name, value)[:_LONGEST_LINE]
+            yield line
+        else:
+            name, _, value = line.partition("=")
+            defined[name.strip()] = value.strip()
+
+
+def run_of(line: str, tool: str = "") -> Run:
+    """Raises UsageError, with the reason, unless the line runs passes on its file.
+
+    A program whose name ends in opt is taken for the target, and so is `tool`.
+    """
+    steps: list[str] = []
+    marker = ""
+    for number, (program, *words) in enumerate(_stages(line)):
+        name = PurePath(program).name
+        if not (name == tool or re.search(r"(opt|translate)\W?$", name)):
+            if number:
+                break
+            raise UsageError("it expects a failure" if name == "not" else f"it runs {name}")
+        if not number and "%s" not in words:
+            raise UsageError("it reads another file")
+        for flag, value in _flags(words):
+            if flag == "split-input-file":
+                marker = marker if number else value or SPLIT_MARKER
+            elif flag in ("p", "pass-pipeline", "passes"):
+                steps += pipelines.parse(value)
+            elif flag == "mlir-to-llvmir":
+                steps.append(TRANSLATE)
+            elif not (flag in _WITH_A_VALUE or _OF_NO_ACCOUNT.fullmatch(flag)):
+                steps.append(f"{flag}{{{value}}}" if value else flag)
+        if TRANSLATE in steps:
+            break
+    if not steps:
+        raise UsageError("it runs no pass")
+    return Run(pipelines.parse(",".join(steps)), marker)
+
+
+def _stages(line: str) -> list[list[str]]:
+    """Of the first command that names the file, less the settings of their environment."""
+    lexer = shlex.shlex(line, posix=True, punctuation_chars="|&;")
+    lexer.whitespace_split, lexer.commenters = True, ""
+    try:
+        commands = _split(list(lexer), ("&&", "||", ";"))
+    except ValueError as error:
+        raise UsageError(f"it cannot be read: {error}") from error
+    command = next((words for words in commands if "%s" in words), commands[0] if commands else [])
+    stages = ([w for w in s if not re.fullmatch(r"env|\w+=.*", w)] for s in _split(command, ("|",)))
+    return list(filter(None, stages))
+
+
+def _split(words: Sequence[str], marks: Sequence[str]) -> list[list[str]]:
+    return [list(group) for is_mark, group in groupby(words, marks.__contains__) if not is_mark]
+
+
+def _flags(words: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if word.startswith("-") and word != "-":
+            flag, has_value, value = word.lstrip("-").partition("=")
+            yield flag, following if flag in _WITH_A_VALUE and not has_value else value.strip()

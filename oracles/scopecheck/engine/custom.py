@@ -1,0 +1,69 @@
+"""Ops that a user's plugin gives a meaning."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from typing import Any
+
+from scopecheck.engine.elementwise import lift
+from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.values import undefined, unsupported
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.floats import round_float
+from scopecheck.ir.types import Sort, Type, parse_type
+
+ENTRY_POINTS = "scopefuzz.ops"
+
+
+@dataclass(frozen=True)
+class CustomOp:
+    """An op that computes one result from integers and floats, or lane by lane from their vectors.
+
+    `meaning` gets the op's attributes, each as MLIR prints it, and then its operands. Integers are
+    signed, and the result is wrapped or rounded to its type. It raises ArithmeticError where the op
+    has undefined behaviour. `generate` gives what follows the operands in the generic form of one
+    such op, as in `<{by = 3 : i32}> : (i32) -> i32`.
+    """
+
+    name: str
+    meaning: Callable[..., float]
+    generate: Callable[[random.Random], str] | None = None
+
+
+@cache
+def custom_ops() -> list[CustomOp]:
+    """Each entry point names a list of them."""
+    found: list[CustomOp] = []
+    for entry in sorted(metadata.entry_points(group=ENTRY_POINTS)):
+        ops = entry.load()
+        if not (isinstance(ops, list | tuple) and all(isinstance(op, CustomOp) for op in ops)):
+            raise ImportError(f"the plugin {entry.value} is not a list of scopefuzz.CustomOp")
+        found += ops
+    return found
+
+
+def _given(value: Any, type: Type) -> Any:
+    return attributes.signed(value, type.width) if type.sort is Sort.INTEGER else value
+
+
+def run_custom(custom: CustomOp, machine: Machine, op: Op) -> Step:
+    result, *types = (parse_type(value.type).scalar for value in (*op.results, *op.operands))
+    sorts = {type.sort for type in (result, *types)}
+    if len(op.results) != 1 or not op.operands or not sorts <= {Sort.INTEGER, Sort.FLOAT}:
+        raise unsupported(f"'{op.name}' with these types")
+    entries: Mapping[str, str] = {**op.attributes, **op.properties}
+
+    def scalar(*operands: Any) -> float:
+        try:
+            value = custom.meaning(entries, *map(_given, operands, types))
+        except ArithmeticError as error:
+            raise undefined(str(error) or type(error).__name__) from error
+        if result.sort is Sort.FLOAT:
+            return round_float(value, result)
+        return int(value) % (1 << result.width)
+
+    return computes(op, lambda *operands: lift(scalar, *operands))

@@ -1,0 +1,1 @@
+func.func private @included_by_others(i32)

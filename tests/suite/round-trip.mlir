@@ -1,0 +1,3 @@
+// RUN: mlir-opt %s | mlir-opt | FileCheck %s
+
+func.func private @only_printed(i32)
