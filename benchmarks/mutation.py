@@ -38,8 +38,8 @@ def main(seed, seconds="120"):
         is_plain = fault.surround is surroundings.unchanged and fault.period == 1
         if not (is_plain and (_SUITE / f"{fault.step}.mlir").exists()):
             continue
-        # Campaigns on a suite run each step once, and its OpenMP and device tests are for others.
-        if fault.oracle == "determinism" or fault.profile in ("openmp", "device"):
+        # A suite's steps run once, and a pass that always hangs fails the check at the start.
+        if fault.oracle in ("determinism", "hang") or fault.profile in ("openmp", "device"):
             continue
         began = time.monotonic()
         finding = first_finding(f"reference+{fault.name}", fault.step, int(seed), float(seconds))

@@ -44,6 +44,12 @@ def mlir(release=22):
     return _opened(f"mlir-{release}")
 
 
+def llvm_main():
+    if toolchains.main() is None:
+        missing("LLVM's main (scopefuzz toolchain install main)")
+    return _opened(toolchains.MAIN)
+
+
 def program_on_path(name, *folders):
     search = os.pathsep.join(
         [*map(str, folders), str(Path(sys.executable).parent), *os.get_exec_path()]

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, replace
 
-from scopecheck.evidence import Doubt
+from scopecheck.evidence import Doubt, Outcome, Status
 from scopefuzz.checking.checker import Checker, Report
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.errors import UsageError
 from scopefuzz.sources.text import chunks
-from scopefuzz.targets import pipelines, shared_target
+from scopefuzz.targets import Target, pipelines, shared_target
+from scopefuzz.targets.target import Rejection
 
 _EFFORT = replace(THOROUGH, repeats=0, diagnose=False)
 """A property test makes many checks, so each step runs once."""
@@ -79,11 +80,18 @@ def check_pair(
         if len(inputs) != len(outputs):
             raise UsageError(f"there are {len(inputs)} programs before and {len(outputs)} after")
         subjects = [Subject(chosen.read(text, "before")) for text in inputs]
-        outcomes = [chosen.read_output(text, "after") for text in outputs]
+        outcomes = [_outcome(chosen, text) for text in outputs]
     except UsageError as error:
         raise ValueError(str(error)) from None
     pairs, checker = zip(subjects, outcomes, strict=True), Checker(chosen, _EFFORT)
     return _result([checker.compare(subject, outcome, "unknown") for subject, outcome in pairs])
+
+
+def _outcome(target: Target, text: str) -> Outcome:
+    try:
+        return target.read_output(text, "after")
+    except Rejection as rejection:
+        return Outcome(Status.INVALID, diagnostics=f"error: {rejection.reason}")
 
 
 def _texts(program: object) -> list[str]:

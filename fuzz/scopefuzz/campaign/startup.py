@@ -25,7 +25,8 @@ def check_target(target: Target) -> list[str]:
     """Raise UsageError if a night on it would prove nothing. Give what it cannot do."""
     output = program = canary.program()
     checker = Checker(target, replace(SCREENING, time_scale=HANG_TIME_SCALE))
-    if step := next((s.name for s in PASSES if s.changes_canary and target.offers(s.name)), None):
+    steps = [spec.name for spec in PASSES if spec.changes_canary and target.offers(spec.name)]
+    for step in steps:
         # Two, since a batch takes another way through the tool than one program does.
         outcome, _ = target.apply(
             step, [program, clone_module(program)], Conditions(HANG_TIME_SCALE)
@@ -33,9 +34,10 @@ def check_target(target: Target) -> list[str]:
         if outcome.status is not Status.OUTPUT or outcome.module is None:
             said = f"{outcome.status.value}: {first_error(outcome.diagnostics)}"
             raise UsageError(f"{target.name} fails {step} on the simplest program ({said})")
-        if equivalent(program, outcome.module):
-            raise UsageError(f"{target.name} does nothing: {step} leaves a program as it was")
-        output = outcome.module
+        if not equivalent(program, output := outcome.module):
+            break
+        if step == steps[-1]:
+            raise UsageError(f"{target.name} does nothing: {steps[0]} leaves a program as it was")
     for oracle, broken in (
         ("execution", canary.with_other_result),
         ("dominance", canary.with_late_definition),

@@ -37,6 +37,20 @@ def _typed(old: Type, shape: Sequence[int], layout: str = "") -> str:
     return shaped("memref", shape, old.element.text, layout, str(old.space or ""))
 
 
+def _as_mlir_reads(
+    kept: Sequence[int], sizes: Sequence[Mixed], steps: Sequence[Known]
+) -> list[int]:
+    """Of dimensions of one that have the same stride, it takes the first for those left out."""
+    dropped = [step for axis, step in enumerate(steps) if axis not in kept]
+    axes = []
+    for axis, (size, step) in enumerate(zip(sizes, steps, strict=True)):
+        if size == 1 and step in dropped:
+            dropped.remove(step)
+        else:
+            axes.append(axis)
+    return axes
+
+
 def subview(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
     window, (strides, offset) = (
         arrays.Window(g, slot.shape, feature="dynamic-shapes"),
@@ -44,8 +58,9 @@ def subview(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
     )
     terms = [offset, *map(_product, zip(window.offsets, strides, strict=True))]
     start = None if None in terms else sum(filter(None, terms))
-    axes = window.kept_axes(g)
-    steps = [_product((window.strides[axis], strides[axis])) for axis in axes]
+    steps = list(map(_product, zip(window.strides, strides, strict=True)))
+    axes = _as_mlir_reads(window.kept_axes(g), window.sizes, steps)
+    steps = [steps[axis] for axis in axes]
     operands, properties = window.operands(1)
     type = _strided(old, window.stated(axes), steps, start)
     made = g.compute("memref.subview", [slot.pointer, *operands], type, properties)

@@ -62,6 +62,7 @@ class PlainOpt(Opt):
         longest_chunk: int = 0,
     ) -> process.Completed:
         """Such a tool may stop at a chunk that fails, so it is started again after that one."""
+        text = text or print_module(Module.of([]))
         chunks = text.split(SPLIT) if _SPLIT_FLAG in flags else [text]
         outputs, said = list[str](), ""
         while True:

@@ -60,7 +60,9 @@ class ToolTarget(Target):
 
     @cached_property
     def _flags(self) -> frozenset[str]:
-        return self.opt.passes_among([spec.name for spec in all_passes()])
+        steps = (step for spec in all_passes() for way in spec.variants for step in way.after)
+        names = {*map(pipelines.pass_name, steps), *(spec.name for spec in all_passes())}
+        return self.opt.passes_among(sorted(names))
 
     @property
     def _translator(self) -> translate.Translator | None:

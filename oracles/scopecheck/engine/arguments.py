@@ -90,7 +90,7 @@ def filled_with(number: float | None, plain: Argument | None, text: str) -> Argu
     type = parse_type(_POINTEE if isinstance(plain, Buffer) and plain.shape is None else text)
     scalar = (type.element if isinstance(plain, Buffer) else type).scalar
     is_float = scalar.sort is Sort.FLOAT
-    value = round_float(number, scalar) if is_float else int(number) % (1 << scalar.width)
+    value = round_float(float(number), scalar) if is_float else int(number) % (1 << scalar.width)
     if isinstance(plain, Buffer):
         element, size = _bytes_of(value, scalar), len(plain.contents)
         is_small = size <= SMALL_BUFFER_BYTES

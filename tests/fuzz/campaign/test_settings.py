@@ -5,6 +5,7 @@ from scopefuzz.campaign.settings import KnownBug, SettingsFile
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.signature import Signature
+from support import scopefuzz, summary_in
 
 
 def test_a_known_bug_covers_only_what_agrees_with_all_of_it():
@@ -34,3 +35,41 @@ def test_bad_settings(tmp_path, text, complaint):
     (tmp_path / "scopefuzz.toml").write_text(text)
     with pytest.raises(UsageError, match=complaint):
         SettingsFile.read(tmp_path / "scopefuzz.toml")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('acts-on = ["afine"]', "no profile 'afine'"),
+        ('requires = ["x"]', "no requirement 'x'"),
+        ("weight = 0", "above 0"),
+        ("colour = 1", "colour"),
+    ],
+)
+def test_a_wrong_description_of_a_pass_says_why(tmp_path, line, words):
+    (tmp_path / "scopefuzz.toml").write_text(f"[passes.mine]\n{line}\n")
+    done = scopefuzz("run", "--target", "reference", cwd=tmp_path)
+    assert done.returncode == 2 and "[passes.mine]" in done.stderr and words in done.stderr
+
+
+@pytest.mark.slow
+def test_a_described_pass_is_drawn_and_gets_only_what_it_requires(tmp_path):
+    (tmp_path / "scopefuzz.toml").write_text(
+        '[passes.simplify]\nacts-on = ["cfg"]\nwithout-ops = ["llvm"]\n'
+    )
+    scopefuzz(
+        "run",
+        "--target",
+        "reference",
+        "--profile",
+        "cfg",
+        "--programs",
+        100,
+        "--seed",
+        1,
+        "--out",
+        "out",
+        cwd=tmp_path,
+    )
+    tried = summary_in(tmp_path / "out")["coverage"]["simplify"]
+    assert tried["standard-dialects"][0] > 5 * tried.get("llvm-dialect", [0])[0]

@@ -26,6 +26,7 @@ MUTATORS: dict[str, tuple[Mutator, int]] = {
     "copy": (structure.copied, 1),
     "removal": (structure.removed, 1),
     "wrapping": (structure.wrapped, 4),
+    "branching": (structure.branched, 3),
     "statements": (structure.with_statements, 3),
     "splice": (structure.spliced, 2),
 }

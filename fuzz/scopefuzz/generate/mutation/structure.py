@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from scopecheck.ir import Block, Op, Region, Value, attributes
-from scopecheck.ir.editing import Copies, clone_op, replace_uses, users_of
+from scopecheck.ir.editing import Copies, clone_op, replace_uses, split_block, users_of
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.symbols import defined_functions, symbols_named_by
 from scopefuzz.generate.features import BASIC, LLVM, STANDARD, Profile, draw_features
@@ -61,16 +61,48 @@ def removed(site: Site) -> bool:
     return True
 
 
-def wrapped(site: Site) -> bool:
-    """Some ops go into a loop, a choice or a parallel region."""
-    ops, choices = site.block.ops, site.choices
-    if not (_is_movable(site.op) and is_open(site.op)):
-        return False
+def _run_from(site: Site) -> tuple[list[Op], list[Value]]:
+    """The op and some that follow it, and those of their results that others use."""
+    ops = site.block.ops
     start = ops.index(site.op)
-    run = ops[start : min(start + 1 + choices.below(_LONGEST_RUN), len(ops) - 1)]
+    run = ops[start : min(start + 1 + site.choices.below(_LONGEST_RUN), len(ops) - 1)]
     inside = {inner for op in run for inner in op.walk()}
     users = users_of(site.function)
-    escaping = [v for op in run for v in op.results if not inside.issuperset(users.get(v, ()))]
+    return run, [v for op in run for v in op.results if not inside.issuperset(users.get(v, ()))]
+
+
+def branched(site: Site) -> bool:
+    """Some ops go into a block that is repeated, or that may be passed by."""
+    if not (_is_movable(site.op) and site.op.parent_op is site.function):
+        return False
+    (run, escaping), head = _run_from(site), site.block
+    is_loop = bool(escaping) or site.choices.chance(0.5)
+    condition = None if is_loop else site.some_value("i1")
+    numbers = [site.constant("i32", n) for n in (0, 1, site.choices.between(2, 3))]
+    zero, one, trips = filter(None, numbers)
+    body, rest = split_block(head.ops[head.ops.index(site.op) - 1]), split_block(run[-1])
+    names = ("llvm.br", "llvm.cond_br", "llvm.add", "llvm.icmp")
+    jump, fork, add, compare = (
+        names if site.is_in_llvm else ("cf.br", "cf.cond_br", "arith.addi", "arith.cmpi")
+    )
+    if condition:
+        sizes = {SEGMENTS: attributes.array([1, 0, 0])}
+        head.append(Op(fork, [condition], (), sizes, successors=[body, rest]))
+        body.append(Op(jump, successors=[rest]))
+        return True
+    head.append(Op(jump, [zero], successors=[body]))
+    count = body.append(Op(add, [body.add_argument("i32"), one], ["i32"])).result
+    again = body.append(Op(compare, [count, trips], ["i1"], {"predicate": "1 : i64"})).result
+    sizes = {SEGMENTS: attributes.array([1, 1, 0])}
+    body.append(Op(fork, [again, count], (), sizes, successors=[body, rest]))
+    return True
+
+
+def wrapped(site: Site) -> bool:
+    """Some ops go into a loop, a choice or a parallel region."""
+    if not (_is_movable(site.op) and is_open(site.op)):
+        return False
+    (run, escaping), choices = _run_from(site), site.choices
     kinds = ["scf.for", "scf.for", "scf.if", "scf.execute_region"]
     kinds += [] if escaping else ["scf.parallel", "scf.parallel", "affine.for"]
     kinds += ["omp.parallel"] * (not escaping and "omp-parallel" in site.stock.features)

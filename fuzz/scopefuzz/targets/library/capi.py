@@ -207,7 +207,11 @@ def main(path: str, *arguments: str) -> int:
     flags = {name: value for name, _, value in pairs}
     for unknown in flags.keys() - _FLAGS:
         sys.exit(f"error: a library takes no flag '--{unknown}'")
-    library = ctypes.CDLL(path)
+    try:
+        library = ctypes.CDLL(path)
+        library.mlirRegisterAllPasses  # noqa: B018
+    except (OSError, AttributeError) as error:
+        sys.exit(f"error: {error}")
     if "version" in flags:
         print(f"LLVM version {_version(library)}")
         return 0

@@ -1,0 +1,159 @@
+"""Lit tests as a source."""
+
+import pytest
+
+from scopecheck.ir import print_module
+from scopefuzz.errors import UsageError
+from scopefuzz.generate import mutation
+from scopefuzz.generate.choices import SeededChoices
+from scopefuzz.generate.mutation.site import Stock
+from scopefuzz.generate.runnable import programs_of
+from scopefuzz.sources.run_lines import Run, run_lines, run_of
+from scopefuzz.sources.suite import Suite
+from support import ROOT, ir, mlir, run, summary_in
+
+SUITE = ROOT / "tests" / "suite"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            "mlir-opt %s -cse --split-input-file | FileCheck %s --check-prefix=A",
+            Run(("cse",), "// -----"),
+        ),
+        (
+            'mlir-opt -canonicalize="top-down=0 max-iterations=2" < %s -o %t',
+            Run(("canonicalize{top-down=0 max-iterations=2}",)),
+        ),
+        (
+            "my-opt %s -pass-pipeline 'builtin.module(func.func(cse,sccp))' -verify-diagnostics",
+            Run(("func.func(cse)", "func.func(sccp)")),
+        ),
+        (
+            "env A=1 mlir-opt %s -cse 2>&1 | mlir-opt -sccp | mlir-translate -mlir-to-llvmir | opt -O2",
+            Run(("cse", "sccp", "translate")),
+        ),
+        (
+            "rm -f %t && xdsl-opt -p dce %s --split-input-file='// ===' ; touch %t",
+            Run(("dce",), "// ==="),
+        ),
+    ],
+)
+def test_the_pipeline_of_a_run_line(line, expected):
+    assert run_of(line) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("not mlir-opt %s -cse", "expects a failure"),
+        ("mlir-opt %s | mlir-opt", "no pass"),
+        ("mlir-opt %t -cse", "another file"),
+        ("python %s", "runs python"),
+        ("mlir-opt %s '-cse", "cannot be read"),
+        ("", "no pass"),
+    ],
+)
+def test_a_line_that_is_skipped_says_why(line, reason):
+    with pytest.raises(UsageError, match=reason):
+        run_of(line)
+
+
+def test_continued_lines_and_definitions():
+    text = "// DEFINE: %{a} = -cse\n//DEFINE: %{b} = opt %s \\\n// DEFINE: %{a}\n// RUN: %{b}\n// REDEFINE: %{a} = -sccp\n  // RUN: %{b} \\\n// RUN: -inline"
+    assert [run_of(line).pipeline for line in run_lines(text)] == [("cse",), ("sccp", "inline")]
+
+
+def test_a_run_line_is_never_run_and_a_file_is_read_as_it_was_saved(tmp_path):
+    witness = tmp_path / "ran"
+    text = f"// RUN: touch {witness} && mlir-opt %s -cse -split-input-file; touch {witness}\nfunc.func private @a()\n// -----\n\nfunc.func private @b()\n"
+    (tmp_path / "my test.mlir").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    suite = Suite.under(tmp_path, mlir(), None, 0, None)
+    assert [(test.line, test.pipelines) for test in suite.tests] == [
+        (1, (("cse",),)),
+        (5, (("cse",),)),
+    ]
+    assert not witness.exists()
+
+
+def test_a_folder_with_nothing_to_run_is_an_error_with_the_reasons():
+    with pytest.raises(UsageError, match="it has no RUN line"):
+        Suite.under(SUITE / "no-run-line.mlir", mlir(), None, 0, None)
+
+
+def test_each_function_becomes_a_public_program_with_what_it_needs():
+    test = ir("""func.func private @inner() { return }
+      func.func private @outer() { call @inner() : () -> ()\n return }
+      func.func @other() { return }
+      %0 = arith.constant 1 : i32""")
+    programs = programs_of(test)
+    assert {name: list(program.symbols()) for name, program in programs.items()} == {
+        "outer": ["inner", "outer"],
+        "other": ["other"],
+        "top_level": ["top_level"],
+    }
+    assert not programs["outer"].symbols()["outer"].has("sym_visibility")
+    assert len(mlir().verified(list(programs.values()))) == 3
+
+
+@pytest.mark.parametrize("name", mutation.MUTATORS)
+def test_each_mutator_gives_new_programs_that_verify(name):
+    text = """func.func @f(%m: memref<8xi32>, %a: i32, %b: i32) -> i1 {
+      %c = arith.constant 5 : i32
+      %x = arith.addi %a, %c : i32
+      %y = affine.load %m[3] : memref<8xi32>
+      affine.store %x, %m[2] : memref<8xi32>
+      %r = arith.cmpi slt, %y, %b : i32
+      return %r : i1 }"""
+    original = print_module(parent := mlir().read_plainly(text, "the test"))
+    mutants = [mutation.clone_module(parent) for _ in range(12)]
+    for seed, mutant in enumerate(mutants):
+        mutation.apply(name, mutant, Stock(SeededChoices(seed), mlir().features, [parent]))
+    texts = set(map(print_module, mlir().verified(mutants))) - {original}
+    assert len(texts) >= 2 and print_module(parent) == original
+
+
+@pytest.mark.slow
+def test_most_chunks_that_a_pass_changes_get_a_verdict(tmp_path):
+    run(tmp_path, "--suite", SUITE, "--target", mlir().name, "--no-reduce")
+    summary = summary_in(tmp_path)
+    figures = summary["suite_figures"]
+    assert figures["chunks"] >= 150 and figures["mutants"] == 0
+    assert figures["chunks_with_verdict"] >= 0.8 * figures["chunks_changed"] > 100
+    assert f"{SUITE}/errors.mlir:8: it expects a diagnostic (error)" in figures["skipped"]
+    assert f"{SUITE}/must-fail.mlir: it expects a failure" in figures["skipped"]
+    assert "CombineIfs" in figures["patterns"]["canonicalize"]["fired"]
+    assert "XOrINotCmpI" in figures["patterns"]["canonicalize"]["never_fired"]
+    assert "ForLowering" in figures["patterns"]["convert-scf-to-cf"]["fired"]
+    # Both passes mistake a loop with a negative bound for one that runs.
+    assert {f["pass"] for f in summary["findings"]} == {
+        "affine-loop-unroll",
+        "scf-for-loop-peeling",
+    }
+    assert "Tried, and never seen to fire" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.slow
+def test_mutants_show_a_fault_that_the_tests_as_written_do_not(tmp_path):
+    mlir()
+    options = (
+        "--suite",
+        SUITE / "mem2reg.mlir",
+        "--seed",
+        1,
+        "--jobs",
+        1,
+        "--no-reduce",
+        "--target",
+    )
+    assert run(tmp_path / "written", *options, "reference+volatile-promoted").returncode == 0
+    assert run(tmp_path / "sound", *options, "reference", "--programs", 200).returncode == 0
+    assert (
+        run(
+            tmp_path / "mutated", *options, "reference+volatile-promoted", "--programs", 200
+        ).returncode
+        == 1
+    )
+    summary = summary_in(tmp_path / "mutated")
+    assert summary["findings"][0]["origin"]["mutations"] and summary["suite_figures"]["seeds"] > 0
