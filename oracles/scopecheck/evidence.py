@@ -85,6 +85,7 @@ class Doubt(Enum):
     NO_ANCHOR = "the pass ran on nothing, since there is no '{}' where it is nested"
     NO_ENTRY_POINT = "there is no public function to call"
     UNCALLABLE = "a function cannot be called: no value can be made for an argument of @{}"
+    CALL_REWRITTEN = "the pass has taken out an unregistered op, and may know what it means"
     NESTED = "functions in nested modules are not translated"
     OUT_OF_FUEL = "the input does not finish within the interpreter's limit"
     UNREACHED = "no input reached the changed {}"

@@ -21,7 +21,7 @@ from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, p
 from scopefuzz.catalogue.own import OwnPass, register
 from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.checking.checker import Checker, Report
-from scopefuzz.checking.effort import SCREENING
+from scopefuzz.checking.effort import FOR_TESTS, SCREENING
 from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import was_judged
@@ -61,10 +61,12 @@ class Searcher:
 
     def _check(self, batch: Batch, source: Source, result: BatchResult) -> None:
         origins = self._subjects(batch, source, result)
+        is_written = source.marks is not None and not batch.request.mutated_for
+        effort = FOR_TESTS if is_written else SCREENING
         samples: list[own_work.Sample] = []
         for index, pipeline in enumerate(batch.pipelines):
             native = batch.native and (index == 0 or is_flang(pipeline[-1]))
-            checker = Checker(self.target, replace(SCREENING, repeats=batch.repeats, native=native))
+            checker = Checker(self.target, replace(effort, repeats=batch.repeats, native=native))
             began, reports = process.cpu_seconds_used(), checker.start(list(origins))
             for step in pipeline:
                 if batch.request.profile or source.marks is not None:

@@ -77,6 +77,10 @@ def all_passes() -> list[PassSpec]:
     return list(_BY_NAME.values())
 
 
+def is_catalogued(name: str) -> bool:
+    return any(spec.name == name for spec in PASSES)
+
+
 def spec_of(name: str) -> PassSpec:
     return _BY_NAME.get(name) or PassSpec(name)
 

@@ -37,7 +37,8 @@ class Behaviour:
 
     def run(self, call: Call, fuel: int, schedule: Schedule) -> Run:
         key = (call.function, call.number, schedule)
-        if key not in self._runs:
+        known = self._runs.get(key)
+        if known is None or (known.ending is Ending.ENDLESS and known.steps < fuel):
             self._runs[key] = self._interpreter.run(call, fuel, schedule)
         return self._runs[key]
 

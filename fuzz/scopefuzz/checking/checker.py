@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from scopecheck.evidence import Doubt, Evidence, Gap, Inconclusive, NativeRuns, Outcome, Status
 from scopecheck.ir import Module
 from scopecheck.oracles.execution import counted, is_unsupported, is_wrong
+from scopefuzz.catalogue.passes import is_catalogued
 from scopefuzz.checking.apply import apply_step, apply_translation, by_output, lowered_pair
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import SCREENING, Effort
@@ -26,7 +27,7 @@ from scopefuzz.checking.translation import (
     with_runs_on_threads,
 )
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang, pass_name
 
 
 @dataclass(slots=True, eq=False)
@@ -90,7 +91,8 @@ class Checker:
         return report
 
     def compare(self, subject: Subject, after: Outcome, label: str) -> Report:
-        """Judge a pair that some other compiler made."""
+        """Judge a pair that some other compiler made. It may know ops that the target does not."""
+        subject.opaque_ops = {name for name in subject.opaque_ops if name.startswith("test.")}
         (report,) = self.start([subject])
         self._finish_pass(report, label, Evidence(subject.module, after))
         self.run_natively([report])
@@ -162,6 +164,8 @@ class Checker:
         after = subject.behaviour(output) if output else before
         if after is before or not self.effort.fuel:
             return evidence
+        if subject.loses_a_call(before.module, after.module) and not is_catalogued(pass_name(step)):
+            return replace(evidence, not_executed=[Gap(Doubt.CALL_REWRITTEN)])
         evidence = with_interpreted_runs(evidence, subject, before, after, self.effort)
         if evidence.executions and all(map(is_unsupported, evidence.executions)):
             return self._after_lowering(step, evidence, subject)

@@ -27,6 +27,8 @@ class Effort:
     most_patterns: int | None = None
     until_death: bool = False
     """These two are as in `Conditions`."""
+    spare_fuel: int = 0
+    """For one more run of each function, if no input has finished on its share."""
 
     @property
     def budget(self) -> int:
@@ -44,6 +46,8 @@ class Effort:
 
 
 SCREENING = Effort()
+FOR_TESTS = Effort(spare_fuel=1_500_000)
+"""People write loops of any length."""
 # A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
 THOROUGH = Effort(
     fuel=6_000_000, repeats=43, native=True, careful=True, time_scale=HANG_TIME_SCALE, diagnose=True

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
+from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Evidence
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.changes import touched_ops
@@ -14,11 +16,14 @@ from scopefuzz.checking.subject import Subject
 def with_interpreted_runs(
     evidence: Evidence, subject: Subject, before: Behaviour, after: Behaviour, effort: Effort
 ) -> Evidence:
-    fuel, budget = subject.fuel_each(effort), effort.budget
-    executions = before.compare(after, subject.calls, fuel, budget, every_schedule=effort.careful)
+    compare = partial(before.compare, after, every_schedule=effort.careful)
+    executions = list(compare(subject.calls, subject.fuel_each(effort), effort.budget))
+    if effort.spare_fuel and all(one.expected.ending is Ending.ENDLESS for one in executions):
+        firsts = list({call.function: call for call in reversed(subject.calls)}.values())
+        executions = list(compare(firsts, effort.spare_fuel, 2 * effort.spare_fuel))
     return replace(
         evidence,
-        executions=list(executions),
+        executions=executions,
         not_executed=subject.not_executed,
         must_run=touched_ops(before.module, after.module) if subject.is_thorough else (),
     )

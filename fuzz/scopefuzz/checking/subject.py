@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from scopecheck.engine.arguments import INPUT_COUNT
@@ -44,6 +45,16 @@ class Subject:
             Gap.of(Doubt.UNCALLABLE, name) for name in functions if not functions[name]
         ]
         self.not_executed += [] if functions else [Gap(Doubt.NO_ENTRY_POINT)]
+
+    def loses_a_call(self, before: Module, after: Module) -> bool:
+        """Some passes, such as those made for tests, rewrite unregistered ops by their names."""
+        ours, theirs = (
+            Counter(op.name for op in module.op.walk() if op.name in self.unregistered)
+            if self.unregistered
+            else Counter()
+            for module in (before, after)
+        )
+        return bool(ours - theirs)
 
     def fuel_each(self, effort: Effort) -> int:
         return effort.fuel // self.inputs_each

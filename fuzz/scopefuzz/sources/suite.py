@@ -13,19 +13,20 @@ from scopecheck.ir import Module, print_module, read_module
 from scopecheck.oracles.execution import count_ill_formed
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.choices import SeededChoices
-from scopefuzz.generate.menu import OPTIONAL_FEATURES
 from scopefuzz.generate.mutation import mutant_of
 from scopefuzz.generate.mutation.site import Stock
 from scopefuzz.generate.runnable import programs_of
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
 from scopefuzz.sources.run_lines import Run, run_lines, run_of
 from scopefuzz.sources.source import Input, Request, Seed, Skipped, Source, Unreadable
-from scopefuzz.sources.text import chunks, read_text
+from scopefuzz.sources.text import chunks, read_text, without_definition_at
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import Pipeline
+from scopefuzz.targets.target import Rejection
 
 _EXPECTED = re.compile(r"//.*\bexpected-(error|warning|remark|note)\b")
 _RECORDED = re.compile(r"(?m)^[ \t]*// *scopefuzz-pipeline: *(.*?)[ \t]*$")
+_MOST_READINGS = 40
 _TESTS_PER_BATCH = 12
 _MUTANTS_PER_BATCH = 96
 _PARENT_TESTS = 5
@@ -48,10 +49,24 @@ class Test:
     def place(self) -> str:
         return f"{self.file}:{self.line}"
 
-    def programs(self, target: Target) -> list[Input]:
-        module = target.read_plainly("\n" * (self.line - 1) + self.text, self.file)
-        origin = {"file": self.file, "line": self.line}
-        return [Input(m, {**origin, "function": name}) for name, m in programs_of(module).items()]
+    def programs(self, target: Target) -> Iterator[Input | Skipped]:
+        """A function that the target cannot read is left out, and the others are kept."""
+        text, origin = "\n" * (self.line - 1) + self.text, {"file": self.file, "line": self.line}
+        for _ in range(_MOST_READINGS):
+            try:
+                module = target.read_plainly(text, self.file)
+            except UsageError as error:
+                line = error.line if isinstance(error, Rejection) else 0
+                reason = str(error).removeprefix(self.file).lstrip(":0123456789 ")
+                rest = without_definition_at(text, line)
+                yield Skipped(f"{self.file}:{line}" if chunks(rest, "") else self.place, reason)
+                if not chunks(text := rest, ""):
+                    return
+            else:
+                for name, program in programs_of(module).items():
+                    yield Input(program, {**origin, "function": name})
+                return
+        yield Skipped(self.place, f"more than {_MOST_READINGS} of its functions cannot be read")
 
 
 @dataclass(frozen=True)
@@ -196,10 +211,7 @@ class _AsWritten(Source):
 
     def programs(self, target: Target, request: Request) -> Iterator[Input | Skipped]:
         for test in self.tests:
-            try:
-                yield from test.programs(target)
-            except UsageError as error:
-                yield Skipped(test.place, str(error).removeprefix(test.file).lstrip(":0123456789 "))
+            yield from test.programs(target)
 
 
 @dataclass(frozen=True)
@@ -214,7 +226,7 @@ class _Mutants(Source):
         written = _AsWritten(self.numbers, self.tests, self.marks).programs(target, request)
         parents = [Input(read_module(seed.text), seed.origin) for seed in self.seeds]
         parents += [program for program in written if isinstance(program, Input)]
-        donors, features = [one.module for one in parents], target.features | OPTIONAL_FEATURES
+        donors, features = [one.module for one in parents], target.features
         made: dict[str, Input] = {}
         for number in request.numbers if parents else ():
             choices = SeededChoices(self.salt + number)

@@ -50,6 +50,15 @@ def chunks(text: str, marker: str = SPLIT_MARKER) -> list[str]:
     return found
 
 
+def without_definition_at(text: str, line: int) -> str:
+    """Empty, unless the line is in a symbol that opens and closes at the margin. Lines stay put."""
+    for match in re.finditer(r"(?m)^[a-z][\w.]* [^\n]*@.*(?:\n(?:[ \t^/)].*)?$)*\n}.*", text):
+        first, count = text.count("\n", 0, match.start()) + 1, match[0].count("\n")
+        if first <= line <= first + count:
+            return text[: match.start()] + "\n" * count + text[match.end() :]
+    return ""
+
+
 def is_fortran(source: str | Path) -> bool:
     return Path(source).suffix in FORTRAN_SUFFIXES
 

@@ -32,8 +32,9 @@ class Conditions:
 class Rejection(UsageError):
     """A target does not take a user's IR."""
 
-    def __init__(self, place: str, target: str, reason: str) -> None:
+    def __init__(self, place: str, target: str, reason: str, line: int = 0) -> None:
         super().__init__(f"{place}: {target} rejects it: {reason}")
+        self.line = line
         self.reason = reason
         """In the tool's words."""
 

@@ -131,9 +131,10 @@ class ToolTarget(Target):
             self.opt.command.append(UNREGISTERED)
             return self.read(text, source, flags)
         if not completed.ok:
-            place = re.search(r"<stdin>(:\d+:\d+): error", completed.stderr)
+            place = re.search(r"<stdin>(:(\d+):\d+): error", completed.stderr)
             reason = first_error(completed.stderr) or "the tool died reading it"
-            raise Rejection(source + (place[1] if place else ""), self.name, reason)
+            suffix, line = place.groups() if place else ("", "0")
+            raise Rejection(source + suffix, self.name, reason, int(line))
         try:
             return read_printed(completed.stdout)
         except ParseError as error:

@@ -54,7 +54,7 @@ def test_a_failed_start_replaces_the_green_report_of_the_night_before(tmp_path):
 
 def test_a_campaign_that_is_all_inconclusive_fails(tmp_path):
     dead = "%dead = arith.muli %a, %a : i32\nreturn"
-    unknown = SUM.replace("arith.addi %a, %a : i32", '"my.op"(%a) : (i32) -> i32').replace(
+    unknown = SUM.replace("arith.addi %a, %a : i32", "spirv.BitReverse %a : i32").replace(
         "return", dead
     )
     done = run(tmp_path / "out", "--target", mlir().name, *inputs(tmp_path, a=unknown))

@@ -40,10 +40,10 @@ def saved(folder, text, name="a.mlir"):
         (SUM, "cse", "clean", "No violation."),
         (TWICE.format("f16", "mulf"), "cse", "clean", "No violation."),
         (
-            SUM.replace("arith.addi %x, %y : i32", '"my.op"(%x, %y) : (i32, i32) -> i32'),
+            SUM.replace("arith.addi %x, %y : i32", "spirv.IAdd %x, %y : i32"),
             "cse",
             "partial",
-            "my.op",
+            "spirv.IAdd",
         ),
         (SUM, "llvm.func(cse)", "unjudged", "there is no 'llvm.func'"),
     ],

@@ -157,3 +157,26 @@ def test_mutants_show_a_fault_that_the_tests_as_written_do_not(tmp_path):
     )
     summary = summary_in(tmp_path / "mutated")
     assert summary["findings"][0]["origin"]["mutations"] and summary["suite_figures"]["seeds"] > 0
+
+
+def test_an_unreadable_function_costs_the_others_nothing_and_a_long_loop_is_run(tmp_path):
+    (tmp_path / "a.mlir").write_text("""// RUN: mlir-opt %s -canonicalize
+func.func @unreadable(%a: i32) {
+
+  // A comment.
+  nodialect.use %a : i32
+  return
+}
+func.func @long(%m: memref<100x100xi32>, %a: i32) {
+  %b = arith.ori %a, %a : i32
+  affine.for %i = 0 to 100 { affine.for %j = 0 to 100 { affine.store %b, %m[%i, %j] : memref<100x100xi32> } }
+  return
+}
+""")
+    assert (
+        run(tmp_path / "out", "--suite", tmp_path / "a.mlir", "--target", mlir().name).returncode
+        == 0
+    )
+    figures = summary_in(tmp_path / "out")["suite_figures"]
+    assert (figures["functions_changed"], figures["functions_with_verdict"]) == (1, 1)
+    assert [entry.partition(": ")[0] for entry in figures["skipped"]] == [f"{tmp_path}/a.mlir:5"]

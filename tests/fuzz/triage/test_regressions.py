@@ -206,7 +206,9 @@ def test_users_text_in_a_filed_test_stays_text(tmp_path):
 
 def test_what_was_not_judged_is_neither_fixed_nor_passing(tmp_path):
     kept, _ = filed(tmp_path, "canon-addi-nsw-constant-wrap", "canonicalize", releases=(22,))
-    kept.write_text(re.sub(r"(func.func .*\{\n)", r'\1"my.op"() : () -> ()\n', kept.read_text()))
+    kept.write_text(
+        re.sub(r"(func.func .*\{\n)", r'\1"my.op"() ({}) : () -> ()\n', kept.read_text())
+    )
     assert corpus.replay(kept, mlir())[0] is State.NOT_APPLICABLE
     build = mlir().toolchain.opt.parent.parent
     done = scopefuzz("bisect", kept, "--pipeline", "canonicalize", "--build", build)

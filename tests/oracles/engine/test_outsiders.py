@@ -11,9 +11,9 @@ PAIRS = {
     "strided memref": ("(%m: memref<?xi32, strided<[?], offset: ?>>) -> i32", "%r = affine.load %m[{}] : memref<?xi32, strided<[?], offset: ?>>\nreturn %r : i32"),
     "large memref": ("(%m: memref<999x999xi32>) -> i32", "%r = affine.load %m[900, {}] : memref<999x999xi32>\nreturn %r : i32"),
     "returned memref": ("() -> memref<i32>", "%m = memref.alloc() : memref<i32>\n%k = arith.constant {} : i32\nmemref.store %k, %m[] : memref<i32>\nreturn %m : memref<i32>"),
-    "operand of an unregistered op": ("()", '%k = arith.constant dense<{}> : tensor<2xi32>\n"my.use"(%k) : (tensor<2xi32>) -> ()\nreturn'),
-    "result of an unregistered op": ("() -> i32", '%v = "my.make"() : () -> vector<2xi32>\n%r = vector.extract %v[{}] : i32 from vector<2xi32>\nreturn %r : i32'),
-    "count of an unregistered op": ("()", 'affine.for %i = {} to 3 {{ "my.tick"() : () -> () }}\nreturn'),
+    "operand of an unregistered op": ("()", '%k = arith.constant dense<{}> : tensor<2xi32>\n"test.use"(%k) : (tensor<2xi32>) -> ()\nreturn'),
+    "result of an unregistered op": ("() -> i32", '%v = "test.make"() : () -> vector<2xi32>\n%r = vector.extract %v[{}] : i32 from vector<2xi32>\nreturn %r : i32'),
+    "count of an unregistered op": ("()", 'affine.for %i = {} to 3 {{ "test.tick"() : () -> () }}\nreturn'),
     "vector of a declared function": ("()", "%k = arith.constant dense<{}> : vector<2xi32>\ncall @take(%k) : (vector<2xi32>) -> ()\nreturn"),
     "index as a bound": ("(%n: index) -> index", "%k = arith.constant {} : index\n%r = affine.for %i = 0 to %n iter_args(%s = %k) -> index {{ affine.yield %i : index }}\nreturn %r : index"),
 }  # fmt: skip
@@ -34,8 +34,17 @@ def test_a_change_is_seen_and_a_harmless_one_gets_a_verdict(name):
 
 
 def test_unregistered_ops_may_change_places():
-    text = 'func.func @f() {{ affine.for %i = 0 to 4 {{ %k = affine.apply affine_map<(d) -> ({})>(%i)\n"my.use"(%k) : (index) -> () }}\nreturn }}'
+    text = 'func.func @f() {{ affine.for %i = 0 to 4 {{ %k = affine.apply affine_map<(d) -> ({})>(%i)\n"test.use"(%k) : (index) -> () }}\nreturn }}'
     assert fired(compare(text.format("d"), text.format("3 - d"))) == set()
+
+
+@pytest.mark.parametrize("name", ["test.twice", "my.twice"])
+def test_another_compiler_may_know_what_an_unregistered_op_means(name):
+    text = "func.func @f(%a: i32) -> i32 {{ %r = {}\nreturn %r : i32 }}"
+    report = compare(
+        text.format(f'"{name}"(%a) : (i32) -> i32'), text.format("arith.addi %a, %a : i32")
+    )
+    assert fired(report) == set() and reasons(report)
 
 
 def test_a_registered_op_with_no_meaning_is_no_call():

@@ -24,6 +24,7 @@ MUTATORS: dict[str, tuple[Mutator, int]] = {
     "free-operand": (ops.argument_operand, 2),
     "order": (structure.reordered, 2),
     "copy": (structure.copied, 1),
+    "store": (structure.overwritten, 2),
     "removal": (structure.removed, 1),
     "wrapping": (structure.wrapped, 4),
     "branching": (structure.branched, 3),

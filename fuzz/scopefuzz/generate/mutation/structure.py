@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.editing import Copies, clone_op, replace_uses, split_block, users_of
+from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.symbols import defined_functions, symbols_named_by
 from scopefuzz.generate.features import BASIC, LLVM, STANDARD, Profile, draw_features
 from scopefuzz.generate.insertion import add_statements, is_open
+from scopefuzz.generate.menu import OPTIONAL_FEATURES
 from scopefuzz.generate.mutation.site import Site
 
 _LONGEST_RUN = 6
@@ -46,6 +48,20 @@ def copied(site: Site) -> bool:
         for at in [at for at, value in enumerate(copy.operands) if value.type == result.type][:1]:
             copy.operands[at] = result
     op.insert_after(copy)
+    return True
+
+
+def overwritten(site: Site) -> bool:
+    """What a load reads is stored to, just before it or just after."""
+    op, name = site.op, site.op.name.replace(".load", ".store")
+    if (
+        name == op.name
+        or name not in defined_ops()
+        or not (value := site.some_value(op.result.type))
+    ):
+        return False
+    store = Op(name, [value, *op.operands], (), op.properties)
+    (op.insert_before if site.choices.chance(0.5) else op.insert_after)(store)
     return True
 
 
@@ -164,6 +180,7 @@ def with_statements(site: Site) -> bool:
     profile = own if choices.chance(0.6) else choices.pick(BASIC[:2])
     dialect, other = (LLVM, STANDARD) if site.is_in_llvm else (STANDARD, LLVM)
     features = draw_features(choices, profile, site.stock.features - {other})
+    features |= {name for name in sorted(OPTIONAL_FEATURES) if choices.chance(0.4)}
     if dialect not in features:
         return False
     old = set(site.module.op.walk())
