@@ -60,8 +60,16 @@ PASSES = (
         also=_on_bufferized(0.4),
         requires=_UNOWNED,
         feeds_on="yielded-buffers",
+        **_ALLOCATES,
     ),
-    _drawn("buffer-loop-hoisting", 2.5, _BUFFERS, also=_on_bufferized(0.4), requires=_UNOWNED),
+    _drawn(
+        "buffer-loop-hoisting",
+        2.5,
+        _BUFFERS,
+        also=_on_bufferized(0.4),
+        requires=_UNOWNED,
+        **_ALLOCATES,
+    ),
     _drawn("promote-buffers-to-stack", 2.5, _BUFFERS, "", "max-alloc-size-in-bytes=16"),
     _drawn(
         "buffer-results-to-out-params",

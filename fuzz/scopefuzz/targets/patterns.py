@@ -22,7 +22,7 @@ _PROFILE = "--profile-actions-to=-"
 _TRY = re.compile(r'"desc": "`apply-pattern pattern: ([^"]*)"')
 _NAMESPACE = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|\w+)::")
 """Each C++ compiler spells them in its own way."""
-_COUNTED_PROGRAMS = 8
+_COUNTED_PROGRAMS = 16
 _MOST_COUNTED_RUNS = 16
 
 
@@ -50,8 +50,12 @@ def fired(
     if names and pipelines.pass_name(step) == CANONICALIZER:
         found = _Switching(opt, passes).search(sorted(names), list(texts))
     elif names:
+        in_vain = set()
         for text in _changed_by_patterns(opt, passes, list(texts))[:_COUNTED_PROGRAMS]:
-            found |= dict.fromkeys(_by_counting(opt, passes, text, names - found.keys()), text)
+            tries = _tries(opt, passes, [text]) if names - found.keys() else []
+            if (wanted := frozenset(names.intersection(tries) - found.keys())) not in in_vain:
+                found |= dict.fromkeys(_by_counting(opt, passes, text, tries, wanted), text)
+                in_vain.add(wanted)
     return dict.fromkeys(map(_plain, names)) | {_plain(n): texts[t] for n, t in found.items()}
 
 
@@ -64,9 +68,11 @@ def _changed_by_patterns(opt: Opt, passes: str, texts: Sequence[str]) -> list[st
     return [text for text, a, b in zip(texts, usual, without, strict=False) if a != b]
 
 
-def _by_counting(opt: Opt, passes: str, text: str, names: Set[str]) -> set[str]:
+def _by_counting(
+    opt: Opt, passes: str, text: str, tries: Sequence[str], names: Set[str]
+) -> set[str]:
     """A try has fired if stopping before it and after it gives different outputs."""
-    tries, found = _tries(opt, passes, [text]) if names else [], set[str]()
+    found: set[str] = set()
 
     @cache
     def output(count: int) -> tuple[str, str]:

@@ -125,7 +125,7 @@ def test_most_chunks_that_a_pass_changes_get_a_verdict(tmp_path):
     assert f"{SUITE}/must-fail.mlir: it expects a failure" in figures["skipped"]
     assert "CombineIfs" in figures["patterns"]["canonicalize"]["fired"]
     assert "XOrINotCmpI" in figures["patterns"]["canonicalize"]["never_fired"]
-    assert "ForLowering" in figures["patterns"]["convert-scf-to-cf"]["fired"]
+    assert "WhileLowering" in figures["patterns"]["convert-scf-to-cf"]["fired"]
     # Both passes mistake a loop with a negative bound for one that runs.
     assert {f["pass"] for f in summary["findings"]} == {
         "affine-loop-unroll",
@@ -147,11 +147,11 @@ def test_mutants_show_a_fault_that_the_tests_as_written_do_not(tmp_path):
         "--no-reduce",
         "--target",
     )
-    assert run(tmp_path / "written", *options, "reference+volatile-promoted").returncode == 0
+    assert run(tmp_path / "written", *options, "reference+markers-outlive-slot").returncode == 0
     assert run(tmp_path / "sound", *options, "reference", "--programs", 200).returncode == 0
     assert (
         run(
-            tmp_path / "mutated", *options, "reference+volatile-promoted", "--programs", 200
+            tmp_path / "mutated", *options, "reference+markers-outlive-slot", "--programs", 200
         ).returncode
         == 1
     )
