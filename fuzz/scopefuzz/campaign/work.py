@@ -66,6 +66,8 @@ class Searcher:
         samples: list[own_work.Sample] = []
         for index, pipeline in enumerate(batch.pipelines):
             native = batch.native and (index == 0 or is_flang(pipeline[-1]))
+            is_given = not (batch.request.profile or batch.request.mutated_for)
+            native = native or (is_given and gives_llvm(pipeline[-1]))
             checker = Checker(self.target, replace(effort, repeats=batch.repeats, native=native))
             began, reports = process.cpu_seconds_used(), checker.start(list(origins))
             for step in pipeline:
