@@ -100,7 +100,8 @@ class Journal:
         twins = [
             campaign
             for campaign in earlier
-            if campaign.settings == description and not description["inputs"]
+            if campaign.settings == description
+            if not (description["inputs"] or description.get("suite"))  # Files may have changed.
             if campaign.progress.get("state") == State.FINISHED
             if store.batch(campaign.number, 0)
         ]

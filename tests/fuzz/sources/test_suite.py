@@ -155,6 +155,8 @@ def test_mutants_show_a_fault_that_the_tests_as_written_do_not(tmp_path):
         ).returncode
         == 1
     )
+    run(tmp_path / "written", *options, "reference+markers-outlive-slot")
+    assert summary_in(tmp_path / "written")["repeats_campaign"] is None
     summary = summary_in(tmp_path / "mutated")
     assert summary["findings"][0]["origin"]["mutations"] and summary["suite_figures"]["seeds"] > 0
 
