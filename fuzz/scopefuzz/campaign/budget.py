@@ -13,6 +13,8 @@ _TRIAGE_SHARE = 0.18
 """Of all the CPU time that the campaign is to have."""
 _FIRST_FINDINGS_SECONDS = 300
 """What a compiler's common bugs take, however short the campaign. It gets up to half for them."""
+_URGENT_SECONDS = 700
+"""The same for symptoms that no finding explains. They are reduced at the end if not before."""
 _LARGE_HIT = 160
 """Ops. One with more waits a while for a smaller, which is far quicker to reduce."""
 _WAIT_SECONDS = 120
@@ -50,15 +52,14 @@ class Budget:
     tally: Tally
     is_search_over: bool
 
-    @property
-    def _whole(self) -> float:
+    def _whole(self, least: float = _FIRST_FINDINGS_SECONDS) -> float:
         planned = (self.settings.seconds or math.inf) * self.workers
-        return max(planned * _TRIAGE_SHARE, min(planned / 2, _FIRST_FINDINGS_SECONDS))
+        return max(planned * _TRIAGE_SHARE, min(planned / 2, least))
 
     @property
     def left(self) -> float:
         """CPU seconds for triage."""
-        return self._whole - self.tally.triage_seconds
+        return self._whole() - self.tally.triage_seconds
 
     def allows(self, line: Line) -> bool:
         """When the time is up, what no finding explains is reported, whatever it costs."""
@@ -73,7 +74,11 @@ class Budget:
         if line.hits[0].ops > _LARGE_HIT and waited < _WAIT_SECONDS:
             return False
         # Others get only the part that has been earned, so that late symptoms find some left.
-        earned = self._whole * (1 if line.is_urgent else self.elapsed / length)
+        earned = (
+            self._whole(_URGENT_SECONDS)
+            if line.is_urgent
+            else self._whole() * self.elapsed / length
+        )
         return length == math.inf or self.tally.triage_seconds < earned
 
     @property

@@ -97,6 +97,12 @@ def test_triage_gets_under_a_fifth_of_the_time_and_only_new_symptoms_may_spend_i
     assert [p.name for p in Prospect if budget.allows(Line(p, [hit("a")]))] == allowed.split()
 
 
+@pytest.mark.parametrize(("spent", "allowed"), [(600, [Prospect.UNEXPLAINED]), (750, [])])
+def test_in_a_short_campaign_new_symptoms_need_not_wait_for_its_end(tmp_path, spent, allowed):
+    budget = Budget(Settings(tmp_path, seconds=900), 2, 800, Tally(triage_seconds=spent), False)
+    assert [p for p in Prospect if budget.allows(Line(p, [hit("a")]))] == allowed
+
+
 def test_a_very_large_hit_waits_a_while_for_a_smaller(tmp_path):
     line = Line(Prospect.UNEXPLAINED, [hit("a", ops=400)])
     budgets = (Budget(Settings(tmp_path, seconds=900), 2, now, Tally(), False) for now in (5, 200))
