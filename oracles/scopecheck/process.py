@@ -1,4 +1,4 @@
-"""The only code that starts a child process, always with limits.
+"""Running a child process, always with limits.
 
 Memory is limited by watching resident size, because a limit on address space kills sanitizer
 builds at start-up. Nothing of a child's streams is left on disk, and its whole process group dies
@@ -26,6 +26,8 @@ from enum import Enum
 from pathlib import Path
 
 import psutil
+
+from scopecheck import fork_server
 
 STDIN = "/dev/stdin"
 """A path under which a child can open its input as a regular file."""
@@ -82,37 +84,50 @@ def run(
     stdin: str = "",
     limits: Limits = Limits(),
     environment: Mapping[str, str] | None = None,
+    fixed_words: int = 0,
 ) -> Completed:
-    """Run `command` to its end or to a limit. `environment` adds to this process's own."""
+    """Run `command` to its end or to a limit. `environment` adds to this process's own.
+
+    With `fixed_words`, the program that so many words start may be forked from a waiting copy.
+    """
     with ExitStack() as stack:
         out, err, mark = _Output(stack), _Output(stack), secrets.token_hex(8)
         lifeline, _ = _pipe(stack)
-        child = subprocess.Popen(
-            command,
-            stdin=_input(stack, stdin.encode(errors="surrogateescape")),
-            stdout=out.inlet,
-            stderr=err.inlet,
-            env={**os.environ, **(environment or {}), _MARK: mark},
-            start_new_session=True,
-            pass_fds=[lifeline],
-        )
+        streams = (_input(stack, stdin.encode(errors="surrogateescape")), out.inlet, err.inlet)
+        words, variables = [os.fspath(w) for w in command], {**os.environ, **(environment or {})}
+        child, pid = None, None
+        if fixed_words:
+            parts = words[:fixed_words], words[fixed_words:]
+            pid = fork_server.fork(*parts, variables, f"{_MARK}={mark}", [*streams, lifeline])
+        if pid is None:
+            child = subprocess.Popen(
+                words,
+                stdin=streams[0],
+                stdout=streams[1],
+                stderr=streams[2],
+                env={**variables, _MARK: mark},
+                start_new_session=True,
+                pass_fds=[lifeline],
+            )
+            pid = child.pid
         try:
-            _kill_group_when_closed(lifeline, child.pid)
+            _kill_group_when_closed(lifeline, pid)
             with suppress(ProcessLookupError):
-                resource.prlimit(child.pid, resource.RLIMIT_CORE, (0, 0))
+                resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
                 largest = min(limits.output_bytes, _largest_file())
-                resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (largest, largest))
-            exceeded = _watch(child.pid, limits, lambda: out.drain() + err.drain())
+                resource.prlimit(pid, resource.RLIMIT_FSIZE, (largest, largest))
+            exceeded = _watch(pid, limits, lambda: out.drain() + err.drain())
         finally:
             with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
-            _kill_escaped(child.pid, mark)
+                os.killpg(pid, signal.SIGKILL)
+            _, ending, usage = os.wait4(pid, 0)
+            status = os.waitstatus_to_exitcode(ending)
+            if child:
+                child.returncode = status
+            _kill_escaped(pid, mark)
         if out.drain() + err.drain() >= limits.output_bytes:
             exceeded = Limit.OUTPUT
-        cpu_seconds = usage.ru_utime + usage.ru_stime
-        return Completed(child.returncode, out.text(), err.text(), cpu_seconds, exceeded)
+        return Completed(status, out.text(), err.text(), usage.ru_utime + usage.ru_stime, exceeded)
 
 
 def signal_name(status: int) -> str:
@@ -130,7 +145,7 @@ def cpu_seconds_used() -> float:
 
 def children_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return usage.ru_utime + usage.ru_stime + fork_server.cpu_seconds()
 
 
 def _pipe(stack: ExitStack) -> tuple[int, int]:

@@ -106,7 +106,12 @@ class PipelinePool:
     ) -> Pipeline:
         """An entry that has had less than its share of the time is likelier, and the reverse."""
         entries = [entry for entry in self._drawn if entry.suits(profile)] or self._drawn
-        shares = [e.weight * min(steering.damping(s, profile) for s in e.steps) for e in entries]
+        shares = [
+            entry.weight
+            * steering.bonus(entry.steps[-1], profile)
+            * min(steering.damping(step, profile) for step in entry.steps)
+            for entry in entries
+        ]
         spent = [0.1 + sum(steering.spent(step, profile) for step in e.own_steps) for e in entries]
         weights = []
         for entry, share, seconds in zip(entries, shares, spent, strict=True):

@@ -29,6 +29,7 @@ def totals(progress: Progress) -> Json:
     return {
         "programs": tally.programs,
         "checks": tally.checks,
+        "useful_checks": tally.useful,
         "inconclusive": tally.inconclusive,
         "cpu_seconds": now["cpu_seconds"],
         "triage_cpu_seconds": round(tally.triage_seconds, 2),

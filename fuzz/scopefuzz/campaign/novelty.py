@@ -1,14 +1,15 @@
-"""What a pass has done to a suite's programs that it had not been seen to do."""
+"""What a pass has done to programs that it had not been seen to do."""
 
 from __future__ import annotations
 
 import random
-from collections import Counter
-from collections.abc import Mapping, Set
-from itertools import product
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence, Set
+from itertools import groupby, product
 
 from scopecheck.ir import Module, print_module
-from scopefuzz.campaign.records import Tally, pair_key
+from scopefuzz.campaign.own_work import Sample
+from scopefuzz.campaign.records import Change, Tally, pair_key
 from scopefuzz.checking.changes import touched_ops
 from scopefuzz.checking.checker import Report
 from scopefuzz.serial import Json
@@ -17,6 +18,8 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import Pipeline, pass_name
 
 _FULL_SEARCH_RATE = 0.1
+_PATTERN_RATE = 0.01
+"""Of the steps on generated programs, those whose patterns are looked into."""
 
 
 def kinds_of_change(before: Module, after: Module) -> set[str]:
@@ -53,6 +56,26 @@ def marks_of(
         if module:
             marks[reports[module]].add(pair_key(name, pattern))
     return {report: own for report, own in marks.items() if own}
+
+
+def changes_in(
+    target: Target, samples: Sequence[Sample], fired: defaultdict[str, set[str]], request: Request
+) -> list[Change]:
+    """For samples of generated programs. `fired` is by step, and gets the patterns that are new."""
+    dice, found = random.Random(request.first), []
+    for step, group in groupby(samples, lambda sample: sample.step):
+        own = {sample.before: sample for sample in group}
+        marks = {
+            before: kinds_of_change(before, sample.after) if sample.after is not before else set()
+            for before, sample in own.items()
+        }
+        asked = [module for module in marks if marks[module]] * (dice.random() < _PATTERN_RATE)
+        for pattern, module in target.patterns_fired(step, asked, fired[step]).items():
+            if module:
+                marks[module].add(pattern)
+                fired[step].add(pattern)
+        found += [Change(step, frozenset(marks[m]), own[m].features) for m in own]
+    return found
 
 
 def seed_of(report: Report, origin: Json, pipeline: Pipeline, marks: Set[str]) -> Seed:

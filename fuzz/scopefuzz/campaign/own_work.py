@@ -15,6 +15,7 @@ from scopecheck.ir import Module
 from scopefuzz.catalogue.passes import FOLDER
 from scopefuzz.checking.changes import have_the_same_ops
 from scopefuzz.targets import Target
+from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.target import Conditions
 
 SAMPLE_SIZE = 3
@@ -22,10 +23,11 @@ SAMPLE_SIZE = 3
 
 
 class Sample(NamedTuple):
-    pass_name: str
+    step: str
     before: Module
     after: Module
     """The same object, if the pass changed nothing or gave no output."""
+    features: Sequence[str] = ()
 
 
 def measure(target: Target, samples: Sequence[Sample]) -> tuple[Counter[str], Counter[str]]:
@@ -36,7 +38,8 @@ def measure(target: Target, samples: Sequence[Sample]) -> tuple[Counter[str], Co
         outcomes = zip(list(folded), target.apply(FOLDER, list(folded), Conditions()), strict=True)
         folded = {m: o.module for m, o in outcomes if o.status is Status.OUTPUT and o.module}
     told, own = Counter[str](), Counter[str]()
-    for name, before, after in samples:
+    for step, before, after, _ in samples:
+        name = pass_name(step)
         if before is after or {before, after} <= folded.keys():
             told[name] += 1
             own[name] += before is not after and not have_the_same_ops(

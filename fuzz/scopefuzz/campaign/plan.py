@@ -23,15 +23,18 @@ PROGRAMS_PER_BATCH = 256
 _FEWEST_PROGRAMS = 24
 _GIVEN_PER_BATCH = 8
 """Programs that cannot be steered each go through every pipeline."""
-_SECONDS_PER_PIPELINE = 2
+_PIPELINES_PER_BATCH = 6
+"""With more, programs would have to suit the tastes of too many passes."""
 _SECONDS_BEFORE_NATIVE = 5
 _GENERATION_SECONDS = 0.002
 _NATIVE_SECONDS = 0.015
 """At least, for one program."""
 _SMALL_SIZE = 22
 """For a pass with so many bugs that a program of the usual size seldom gets past the first."""
-_NATIVE_SHARE = 0.05
+_NATIVE_SHARE = 0.04
 """Of the time of a sequential profile. Those runs can only show bugs in lowering."""
+_THREADED_NATIVE_SHARE = 0.15
+"""There they are also the check on the interpreter's model of the runtime."""
 _AWAY_SHARE = 0.15
 """Of its usual time, for a profile on which no pipeline of the campaign has most to do."""
 _REPEAT_RATE = 0.04
@@ -95,18 +98,13 @@ class Plan:
         profiles = sorted(
             self._spent, key=lambda p: (self._spent[p] + 1) / self._share(p, steering)
         )
-        most = 1 + round(seconds / _SECONDS_PER_PIPELINE)
         if self._waiting:
             profile, pipelines = self._first_turns(profiles)
             seconds = 0  # As few programs as a batch may have, so that the round is soon over.
         else:
-            profile, pipelines = profiles[0], self._pipelines(dice, profiles[0], steering, most)
+            profile, pipelines = profiles[0], self._pipelines(dice, profiles[0], steering)
         steps = [step for pipeline in pipelines for step in pipeline]
-        earned = _NATIVE_SHARE * (self._spent[profile] - _SECONDS_BEFORE_NATIVE)
-        is_due = steering.spent(NATIVE, profile) < earned
-        native = self._translates and (
-            profile in _THREADED or (is_due and profile is not Profile.GPU)
-        )
+        native = self._translates and self._is_native_run_due(profile, steering)
         cost = _GENERATION_SECONDS + sum(steering.cost(step, profile) for step in steps)
         cost += (
             max(steering.cost(NATIVE, profile), _NATIVE_SECONDS * (TRANSLATE not in steps)) * native
@@ -130,6 +128,13 @@ class Plan:
             size=_SMALL_SIZE if is_wasteful and dice.random() < 0.75 else DEFAULT_SIZE,
         )
         return Batch(pipelines, request, native, repeats=int(dice.random() < _REPEAT_RATE))
+
+    def _is_native_run_due(self, profile: Profile, steering: Steering) -> bool:
+        spent, so_far = self._spent[profile], steering.spent(NATIVE, profile)
+        if profile in _THREADED:
+            return so_far <= _THREADED_NATIVE_SHARE * spent
+        earned = _NATIVE_SHARE * (spent - _SECONDS_BEFORE_NATIVE)
+        return profile is not Profile.GPU and so_far < earned
 
     def _first_turns(self, profiles: list[Profile]) -> tuple[Profile, tuple[Pipeline, ...]]:
         """Every pipeline gets a turn before any gets a second, on programs that suit it."""
@@ -162,7 +167,7 @@ class Plan:
         return float(_TIME_SHARES[profile] * damping**0.5 * (_AWAY_SHARE if is_away else 1))
 
     def _pipelines(
-        self, dice: random.Random, profile: Profile, steering: Steering, most: int
+        self, dice: random.Random, profile: Profile, steering: Steering
     ) -> tuple[Pipeline, ...]:
         """Several share the cost of making the programs and of interpreting them."""
         if profile in TRANSLATED and self._translates and not self.pool.is_given:
@@ -170,6 +175,6 @@ class Plan:
             others = int(dice.random() < 0.4)
         else:
             first = self.pool.draw(dice, profile, steering)
-            others = 0 if steering.is_wasteful(first[0], profile) else most - 1
+            others = 0 if steering.is_wasteful(first[0], profile) else _PIPELINES_PER_BATCH - 1
         rest = (self.pool.draw(dice, profile, steering, not_wasteful=True) for _ in range(others))
         return tuple(dict.fromkeys((first, *rest)))

@@ -19,6 +19,8 @@ from typing import Any
 
 _ATTEMPTS = 4
 """A task that is there each time that a worker dies may be what kills it."""
+_OBJECTS_PER_COLLECTION = 100_000
+"""By then most IR is dead. With Python's 700, each op is looked at several times."""
 _ONE_AT_A_TIME = threading.Lock()
 """Tasks switch the collector off and read the process's clocks, and Dask may run threads."""
 
@@ -44,6 +46,7 @@ class Lost:
 def _unpickled(worker: bytes) -> Any:
     found = pickle.loads(worker)
     gc.freeze()  # What has been imported need not be looked at again.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION, 5, 5)
     return found
 
 

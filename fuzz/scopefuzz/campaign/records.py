@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 from scopefuzz.findings.finding import Finding
@@ -51,6 +52,8 @@ class Tally:
     checks: int = 0
     judged: int = 0
     """Checks in which the first step gave something for the oracles to look at."""
+    useful: int = 0
+    """Steps, as `Report.useful_steps` counts them."""
     inconclusive: int = 0
     without_verdict: int = 0
     """Those among them in which a step of the pipeline is in doubt, and no input was compared."""
@@ -113,6 +116,16 @@ def pair_key(word: str, rest: str) -> str:
     return f"{word} {rest}"
 
 
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a step did to one program."""
+
+    step: str
+    marks: frozenset[str]
+    """The kinds of change, and any patterns that were seen to fire."""
+    features: Sequence[str]
+
+
 @dataclass(slots=True)
 class BatchResult:
     tally: Tally = field(default_factory=Tally)
@@ -123,6 +136,8 @@ class BatchResult:
     """A program that the target did not take, and what it said."""
     resident_bytes: int = 0
     seeds: list[Seed] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    """Of a sample."""
 
 
 @dataclass(slots=True)

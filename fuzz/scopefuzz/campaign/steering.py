@@ -2,7 +2,8 @@
 
 Profiles and passes get shares of the CPU time, not of the programs. A share shrinks as its time
 goes to known bugs, and the features that lead to a full bucket are drawn less. Neither falls to
-zero, since a known bug can hide another.
+zero, since a known bug can hide another. A step that still fires new patterns or makes new kinds of
+change gets more time, and the features of the programs on which it did are drawn more.
 """
 
 from __future__ import annotations
@@ -32,6 +33,8 @@ _FORGIVEN_SECONDS = 0.5
 """Taken off a step's waste for each signature that it is the first to show."""
 _UNTRIED_COST = 0.006
 _WASTEFUL = 0.3
+_YIELD_BONUS = 3
+"""How much more time a step gets if it does something new to every program."""
 
 
 @dataclass(slots=True)
@@ -40,6 +43,9 @@ class _Ledger:
     checks: float = 0.0
     seconds: float = 0.0
     wasted: float = 0.0
+    sampled: float = 0.0
+    novel: float = 0.0
+    """Among those sampled."""
 
 
 class Steering:
@@ -48,6 +54,8 @@ class Steering:
         self._ledgers: defaultdict[str, _Ledger] = defaultdict(_Ledger)
         self._ran: Counter[tuple[str, Profile | None]] = Counter()
         self._changed: Counter[tuple[str, Profile | None]] = Counter()
+        self._marks: defaultdict[str, set[str]] = defaultdict(set)
+        self._novel_pairs: Counter[str] = Counter()
 
     def _ledger(self, step: str, profile: Profile | None) -> _Ledger:
         """Translating, running, and any pass on other dialects cost differently by profile."""
@@ -62,6 +70,15 @@ class Steering:
             ledger.checks = ledger.checks * _MEMORY + programs
             ledger.seconds = ledger.seconds * _MEMORY + seconds
             ledger.wasted *= _MEMORY
+            ledger.sampled *= _MEMORY
+            ledger.novel *= _MEMORY
+        for change in result.changes:
+            ledger, name = self._ledger(change.step, batch.request.profile), pass_name(change.step)
+            ledger.sampled += 1
+            if not change.marks <= self._marks[name]:
+                ledger.novel += 1
+                self._marks[name] |= change.marks
+                self._novel_pairs.update(pair_key(feature, name) for feature in change.features)
         for name, runs in result.tally.steps.items():
             self._ran[name, batch.request.profile] += runs
             self._changed[name, batch.request.profile] += result.tally.changes[name]
@@ -96,6 +113,11 @@ class Steering:
     def damping(self, step: str, profile: Profile) -> float:
         return max(_LEAST_WEIGHT, (1 - self.waste(step, profile)) ** 3)
 
+    def bonus(self, step: str, profile: Profile) -> float:
+        """Above 1 while it keeps doing what it had not been seen to do."""
+        ledger = self._ledger(step, profile)
+        return 1 + _YIELD_BONUS * ledger.novel / (ledger.sampled + 1)
+
     def triggers(self, steps: Iterable[str], profile: Profile) -> tuple[frozenset[str], ...]:
         """For each costly bug in these steps, the rarest of the features that its hits share."""
         tally, passes, found = self._tally, set(map(pass_name, steps)), []
@@ -117,8 +139,14 @@ class Steering:
         return tuple(dict.fromkeys(t for t in found if t and t <= possible))
 
     def favoured(self, dice: random.Random, step: str, features: Sequence[str]) -> frozenset[str]:
-        """Features whose programs the pass changes, and has seen the fewest of."""
+        """Features whose programs the pass changes, in new ways, and has seen the fewest of."""
         keys = [pair_key(feature, pass_name(step)) for feature in features]
         tried, changed = self._tally.pairs, self._tally.changed_pairs
-        weights = [(changed[key] + 1) / (tried[key] + 1) / (tried[key] + 10) ** 2 for key in keys]
+        weights = [
+            (self._novel_pairs[key] + 1)
+            * (changed[key] + 1)
+            / (tried[key] + 1)
+            / (tried[key] + 10) ** 2
+            for key in keys
+        ]
         return frozenset(dice.choices(features, weights, k=_FAVOURED_FEATURES) if features else ())

@@ -46,8 +46,13 @@ class Triager:
         result = Triaged(*sift(self.target, hits, causes))
         if result.left:
             result.hit = hit = result.left.pop(0)
-            confirmed = self._confirm(hit)
-            if confirmed and hit.is_counted:
+            filed = (
+                None if self.baseline else self.corpus.reproducer_for(hit.signature, self.target)
+            )
+            confirmed = filed or self._confirm(hit)
+            if filed:
+                seconds = 0
+            elif confirmed and hit.is_counted:
                 confirmed = reduction.prepared(confirmed)
             elif confirmed and seconds:
                 confirmed, known = self._nearer_the_cause(hit, confirmed, causes)

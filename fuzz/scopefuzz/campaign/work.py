@@ -16,12 +16,13 @@ from scopecheck.engine.inputs import FROM_CONSTANTS
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Doubt, Kind, Status, Violation
 from scopecheck.ir import print_module
+from scopecheck.ir.printer import print_op
 from scopefuzz.campaign import novelty, own_work
 from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
 from scopefuzz.catalogue.own import OwnPass, register
 from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.checking.checker import Checker, Report
-from scopefuzz.checking.effort import FOR_TESTS, SCREENING
+from scopefuzz.checking.effort import FOR_GENERATED, FOR_TESTS, SCREENING
 from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import was_judged
@@ -43,6 +44,7 @@ class Searcher:
     target: Target
     baseline: Target | None = None
     passes: Mapping[str, OwnPass] = field(default_factory=dict)
+    _fired: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def check(self, batch: Batch, source: Source) -> BatchResult:
         start, result = process.cpu_seconds_used(), BatchResult()
@@ -62,7 +64,7 @@ class Searcher:
     def _check(self, batch: Batch, source: Source, result: BatchResult) -> None:
         origins = self._subjects(batch, source, result)
         is_written = source.marks is not None and not batch.request.mutated_for
-        effort = FOR_TESTS if is_written else SCREENING
+        effort = FOR_GENERATED if batch.request.profile else FOR_TESTS if is_written else SCREENING
         samples: list[own_work.Sample] = []
         for index, pipeline in enumerate(batch.pipelines):
             native = batch.native and (index == 0 or is_flang(pipeline[-1]))
@@ -85,7 +87,12 @@ class Searcher:
                         for report, own in marks.items()
                     ]
                 some = islice(() if gives_llvm(step) else going.items(), own_work.SAMPLE_SIZE)
-                samples += [own_work.Sample(pass_name(step), m, r.current.module) for r, m in some]
+                samples += [
+                    own_work.Sample(
+                        step, m, r.current.module, origins[r.subject].get("features", ())
+                    )
+                    for r, m in some
+                ]
             reports = [report for report in reports if report.steps or not report.is_over]
             if native:
                 with _timed(result, NATIVE, len(reports)):
@@ -104,6 +111,8 @@ class Searcher:
                 _count(report, origin, result, is_first=index == 0)
                 self._collect_hits(report, origin, result, usual)
         result.tally.sampled, result.tally.own_work = own_work.measure(self.target, samples)
+        if batch.request.profile:
+            result.changes = novelty.changes_in(self.target, samples, self._fired, batch.request)
         result.resident_bytes = psutil.Process().memory_info().rss
         for subject in origins:
             subject.release()
@@ -121,6 +130,8 @@ class Searcher:
                 result.tally.rejected_files[program.reason] += 1
                 result.rejection = (program.text, program.reason)
             else:
+                if batch.pipelines[1:]:
+                    program.module.printed = print_op(program.module.op)
                 origins[Subject(program.module, program.input_numbers)] = program.origin
         return origins
 
@@ -191,6 +202,7 @@ def _count(report: Report, origin: Json, result: BatchResult, *, is_first: bool)
     tally, features = result.tally, origin.get("features", ())
     tally.checks += 1
     tally.failed += bool(report.failures)
+    tally.useful += report.useful_steps
     tally.judged += was_judged(report)
     gaps = [doubt.gap for doubt in (*report.inconclusive, *report.notes)]
     tally.native["device"] += report.device_code_ran is False

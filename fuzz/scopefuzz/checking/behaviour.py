@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from scopecheck.engine.threads import Schedule
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module
 from scopecheck.oracles.execution import disagreement, why_unreliable, why_unusable
+from scopefuzz.checking.effort import Effort
 
 # A pass may make a program this much longer before it counts as an endless loop.
 _FUEL_FACTOR = 50
@@ -30,6 +32,10 @@ class Behaviour:
     @cached_property
     def _interpreter(self) -> Interpreter:
         return Interpreter(self.module)
+
+    @cached_property
+    def op_count(self) -> int:
+        return self.module.op_count()
 
     def release(self) -> None:
         if self._runs:
@@ -50,21 +56,23 @@ class Behaviour:
         after: Behaviour,
         calls: Sequence[Call],
         fuel: int,
-        budget: int,
+        effort: Effort,
         *,
-        every_schedule: bool,
         sizes_vary: bool = False,
     ) -> Iterator[Execution]:
-        """`fuel` is for one run of the input, and `budget` for all runs of both.
+        """`fuel` is for one run of the input, and the effort's budget for all runs of both.
 
         With `sizes_vary`, the output's teams need not have the sizes of the input's.
         """
+        budget, judged_steps = effort.budget, Counter[str]()
         wrong: dict[str, Run] = {}
         for call in calls:
             # A function that is known to be wrong needs no further inputs, nor more endless runs.
             if (seen := wrong.get(call.function)) and (
                 call.number >= FROM_CONSTANTS or seen.ending is Ending.ENDLESS
             ):
+                continue
+            if judged_steps[call.function] > effort.enough_steps:
                 continue
             if budget < 0:
                 yield Execution(call, Run(Ending.ENDLESS), None)
@@ -80,9 +88,11 @@ class Behaviour:
                     break
                 actual = after.run(call, expected.steps * _FUEL_FACTOR + _FUEL_MARGIN, schedule)
                 budget -= actual.steps
+                judged_steps[call.function] += expected.steps + actual.steps
                 execution = Execution(call, expected, actual)
                 if disagreement(execution):
                     others = [_opposite(schedule)] if expected.is_scheduled else []
+                    others = [] if effort.hasty else others
                     if others and not seen and (after._is_translation or _returned(actual)):
                         others += _other_orders(schedule, expected)
                     if others and (
@@ -96,7 +106,7 @@ class Behaviour:
                     if not why_unreliable(execution):
                         seen = wrong[call.function] = actual
                 yield execution
-                if not (every_schedule and actual.is_scheduled):
+                if not (effort.careful and actual.is_scheduled):
                     break
 
     def compare_native(self, runs: Sequence[tuple[int, Call, Run]], fuel: int) -> list[Execution]:

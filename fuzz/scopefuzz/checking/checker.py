@@ -52,6 +52,8 @@ class Report:
     """None unless it was translated for a device."""
     compared: bool = False
     """Some run of an output was set beside one of its input."""
+    useful_steps: int = 0
+    """Those that gave a program not seen before, on which every oracle gave a verdict."""
 
     @property
     def completed(self) -> bool:
@@ -146,7 +148,9 @@ class Checker:
     def _finish_pass(self, report: Report, step: str, applied: Evidence) -> None:
         before, outcome, subject = report.current, applied.outcome, report.subject
         output = outcome.module if outcome.status is Status.OUTPUT else None
+        seen = subject.forms_seen
         after = subject.behaviour(output) if output else None
+        is_new = subject.forms_seen > seen
         if outcome.status is Status.REJECTED and not report.steps:
             report.rejection = outcome.diagnostics
         report.steps.append((step, outcome.status, after is not before))
@@ -155,7 +159,8 @@ class Checker:
             gathered = (
                 self._gathered(step, evidence, subject, before) for evidence in by_output(applied)
             )
-            report.add(judge_step(step, gathered, before.module))
+            report.add(judgement := judge_step(step, gathered, before.module))
+            report.useful_steps += is_new and judgement.is_whole
 
     def _gathered(
         self, step: str, evidence: Evidence, subject: Subject, before: Behaviour
@@ -189,7 +194,10 @@ class Checker:
         for report, outputs in self._translated(reports, self.effort, with_runs, step):
             if outputs:
                 report.steps.append((step, outputs[0].outcome.status, True))
+                doubts = len(report.inconclusive)
                 self._finish_translation(report, outputs, step)
+                was_run = any(execution.actual for execution in counted(outputs[0]))
+                report.useful_steps += was_run and len(report.inconclusive) == doubts
             elif not self._blame_lowering(report):
                 report.inconclusive.append(Inconclusive("execution", Gap(Doubt.NOT_LOWERED)))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
@@ -29,6 +30,10 @@ class Effort:
     """These two are as in `Conditions`."""
     spare_fuel: int = 0
     """For one more run of each function, if no input has finished on its share."""
+    hasty: bool = False
+    """Take a difference for a failure without asking whether the input depends on its schedule."""
+    enough_steps: float = math.inf
+    """A function that has run for this long is not given further inputs."""
 
     @property
     def budget(self) -> int:
@@ -42,10 +47,13 @@ class Effort:
             explain=self.careful,
             most_patterns=self.most_patterns,
             until_death=self.until_death,
+            is_fresh=self.diagnose,
         )
 
 
 SCREENING = Effort()
+FOR_GENERATED = Effort(enough_steps=4_000)
+"""Another program shows more than another input of one that runs for long."""
 FOR_TESTS = Effort(spare_fuel=1_500_000)
 """People write loops of any length."""
 # A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Evidence
@@ -16,11 +15,11 @@ from scopefuzz.checking.subject import Subject
 def with_interpreted_runs(
     evidence: Evidence, subject: Subject, before: Behaviour, after: Behaviour, effort: Effort
 ) -> Evidence:
-    compare = partial(before.compare, after, every_schedule=effort.careful)
-    executions = list(compare(subject.calls, subject.fuel_each(effort), effort.budget))
+    executions = list(before.compare(after, subject.calls, subject.fuel_each(effort), effort))
     if effort.spare_fuel and all(one.expected.ending is Ending.ENDLESS for one in executions):
         firsts = list({call.function: call for call in reversed(subject.calls)}.values())
-        executions = list(compare(firsts, effort.spare_fuel, 2 * effort.spare_fuel))
+        longer = replace(effort, fuel=effort.spare_fuel)
+        executions = list(before.compare(after, firsts, longer.fuel, longer))
     return replace(
         evidence,
         executions=executions,

@@ -37,6 +37,10 @@ class Judgement:
     compared: bool
     """Some run of an output was set beside one of its input."""
 
+    @property
+    def is_whole(self) -> bool:
+        return self.compared and not self.inconclusive
+
 
 def judge_step(step: str, outputs: Iterable[Evidence], input: Module) -> Judgement:
     """Of a step's distinct outputs, the first that is worse than a hazard stands for all."""

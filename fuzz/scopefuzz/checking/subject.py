@@ -34,6 +34,7 @@ class Subject:
         self.modules = [module]
         """All that was made of it."""
         self._behaviours = [Behaviour(module)]
+        self._behaviour_of = {module: self._behaviours[0]}
 
     def call_with(self, unregistered: frozenset[str]) -> None:
         """Those of its opaque ops stand for calls. Before the first run."""
@@ -56,6 +57,10 @@ class Subject:
         )
         return bool(ours - theirs)
 
+    @property
+    def forms_seen(self) -> int:
+        return len(self._behaviours)
+
     def fuel_each(self, effort: Effort) -> int:
         return effort.fuel // self.inputs_each
 
@@ -68,11 +73,11 @@ class Subject:
 
     def behaviour(self, module: Module) -> Behaviour:
         """Output that has been seen before is not run again."""
-        if module is self.module:
-            return self._behaviours[0]
-        self.modules.append(module)
-        for known in self._behaviours:
-            if known.module is module or equivalent(known.module, module):
-                return known
-        self._behaviours.append(Behaviour(module))
-        return self._behaviours[-1]
+        if module not in self._behaviour_of:
+            self.modules.append(module)
+            new = Behaviour(module)
+            alike = (known for known in self._behaviours if known.op_count == new.op_count)
+            found = next((known for known in alike if equivalent(known.module, module)), new)
+            self._behaviours += [new] if found is new else []
+            self._behaviour_of[module] = found
+        return self._behaviour_of[module]

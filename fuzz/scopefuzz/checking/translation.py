@@ -74,12 +74,7 @@ def _interpreted(program: Translated, effort: Effort) -> Evidence:
     subject.modules.append(module)
     after, calls = Behaviour(module), program.calls
     executions = program.reference.compare(
-        after,
-        calls,
-        subject.fuel_each(effort),
-        effort.budget,
-        every_schedule=effort.careful,
-        sizes_vary=llvm.is_for_device,
+        after, calls, subject.fuel_each(effort), effort, sizes_vary=llvm.is_for_device
     )
     evidence = replace(
         evidence,

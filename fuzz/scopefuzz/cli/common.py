@@ -37,7 +37,9 @@ PipelineOption = Annotated[
         metavar="STEPS", help="Passes with commas between; a last 'translate' goes to LLVM IR."
     ),
 ]
-ProfileOption = Annotated[str, typer.Option(metavar="P", help=f"{', '.join(Profile)} or all.")]
+ProfileOption = Annotated[
+    str, typer.Option(metavar="P", help=f"Some of {','.join(Profile)}, or all.")
+]
 ToolArguments = Annotated[
     list[str] | None,
     typer.Option("--tool-arg", metavar="FLAG", help="A flag for the tool. May repeat."),

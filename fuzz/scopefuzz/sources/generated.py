@@ -64,9 +64,10 @@ class Generator(Source):
 
 
 def _profiles_for(target: Target, name: str, features: frozenset[str]) -> list[Profile]:
-    if name != "all" and name not in list(Profile):
-        raise UsageError(f"no profile '{name}'; there are: {', '.join([*Profile, 'all'])}")
-    wanted = list(Profile) if name == "all" else [Profile(name)]
+    names = [word.strip() for word in name.split(",")]
+    for unknown in (word for word in names if word not in [*Profile, "all"]):
+        raise UsageError(f"no profile '{unknown}'; there are: {', '.join([*Profile, 'all'])}")
+    wanted = [profile for profile in Profile if profile in names or "all" in names]
     possible = [profile for profile in wanted if can_generate(profile, features)]
     if not possible:
         lost = ", ".join(sorted(ALL_FEATURES - features))

@@ -39,6 +39,8 @@ _STARTS_PER_RUN = 8
 _STARTS_PER_PROGRAM = 0.15
 _CHARACTERS_PER_START = 100_000
 _VALGRIND_SLOWDOWN = 60
+_PATIENT_SCALE = 20
+"""For runs that try no pass on a program."""
 # How long a tool may sleep. One that works on another machine does so whenever it runs.
 _FIRST_IDLE_SECONDS = 5.0
 _MIN_IDLE_SECONDS = 2.0
@@ -54,10 +56,11 @@ class Opt:
     def __init__(self, path: Path, arguments: Sequence[str]) -> None:
         self.command = [str(path), *arguments]
         self.start_seconds, self._idle_seconds = 1.0, _FIRST_IDLE_SECONDS
+        fresh = Conditions(_PATIENT_SCALE, poison_heap=False, is_fresh=True)
         try:
-            probe = self.run([GENERIC, pipelines.flag(batches.MARKER_PASS)], "")
+            probe = self.run([GENERIC, pipelines.flag(batches.MARKER_PASS)], "", 1, fresh)
             self._has_marker = bool(batches.MARKER.search(probe.stderr))
-            probe = probe if probe.ok or probe.exceeded else self.run([GENERIC], "")
+            probe = probe if probe.ok or probe.exceeded else self.run([GENERIC], "", 1, fresh)
         except OSError as error:
             raise UsageError(f"cannot run {path}: {error.strerror}") from error
         if not probe.ok or f'"{MODULE}"' not in probe.stdout:
@@ -65,7 +68,7 @@ class Opt:
             raise UsageError(f"{path} does not behave like mlir-opt: {reason}")
         # The first start may have had to read the libraries from disk.
         began = time.monotonic()
-        warm = min(probe.cpu_seconds, self.run([], "").cpu_seconds)
+        warm = min(probe.cpu_seconds, self.run([], "", 1, fresh).cpu_seconds)
         asleep = time.monotonic() - began - warm
         self._idle_seconds = max(_MIN_IDLE_SECONDS, asleep * _STARTS_PER_RUN)
         self.start_seconds = max(warm, _MIN_START_SECONDS)
@@ -90,7 +93,7 @@ class Opt:
         longest_chunk: int = 0,
     ) -> process.Completed:
         """Given the size of the `longest_chunk`, a hang is known by the silence of the markers."""
-        conditions = conditions or Conditions(time_scale=20, poison_heap=False)
+        conditions = conditions or Conditions(_PATIENT_SCALE, poison_heap=False)
         limits = self.limits(len(text), programs, conditions.time_scale)
         if longest_chunk and self._has_marker:
             silence = self.limits(longest_chunk, 1, conditions.time_scale).cpu_seconds / 2
@@ -102,6 +105,7 @@ class Opt:
             text,
             limits,
             {**QUICK_CRASHES, **(POISONED_HEAP if conditions.poison_heap else {})},
+            fixed_words=int(not conditions.is_fresh),
         )
 
     def passes_among(self, names: Sequence[str]) -> frozenset[str]:
@@ -156,7 +160,7 @@ class Opt:
     ) -> list[Outcome]:
         if len(modules) == 1:
             return [self._alone(passes, modules[0], flags, conditions)]
-        texts = {module: print_op(module.op) for module in modules}
+        texts = {module: module.printed or print_op(module.op) for module in modules}
         done: dict[Module, Outcome] = {}
         pending, suspects = list(texts), list[Module]()
         # A group of n costs 1/n of a chunk for each program, and n times the rate in lost output.

@@ -27,6 +27,8 @@ class Conditions:
     """Rewrite patterns after this many tries are skipped."""
     until_death: bool = False
     """A batch may end at the first crash or hang. Its other programs are then UNTRIED."""
+    is_fresh: bool = False
+    """The tool starts anew, and is not forked from a waiting copy."""
 
 
 class Rejection(UsageError):

@@ -232,7 +232,9 @@ class ToolTarget(Target):
     def patterns_fired(
         self, step: str, modules: Sequence[Module], known: Set[str]
     ) -> dict[str, Module | None]:
-        return {} if gives_llvm(step) else patterns.fired(self.opt, step, modules, known)
+        if gives_llvm(step) or not modules:
+            return {}
+        return patterns.fired(self.opt, step, modules, known)
 
     def object_code(self, module: Module) -> bytes:
         path = self.toolchain.runner()

@@ -47,6 +47,7 @@ class Translator:
             text,
             self._opt.limits(len(text), count * _STARTS_PER_PROGRAM, conditions.time_scale),
             {**QUICK_CRASHES, **(POISONED_HEAP if conditions.poison_heap else {})},
+            fixed_words=int(not conditions.is_fresh),
         )
 
     def apply(self, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:

@@ -8,13 +8,15 @@ from pathlib import Path
 
 from scopecheck.evidence import Kind, Violation
 from scopefuzz.findings import identity
-from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.finding import LARGE_REPRODUCER, Finding, FindingStatus
 from scopefuzz.findings.identity import Cause
+from scopefuzz.findings.signature import Signature
 from scopefuzz.generate.driver import without_driver
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage import case, corpus, rewrites
 from scopefuzz.triage.bisection import Result, may_come_and_go, readable
+from scopefuzz.triage.case import Case
 from scopefuzz.triage.corpus import Record, State
 
 
@@ -46,7 +48,7 @@ class Corpus:
     """The files with their texts, so that a worker on another machine needs none of them."""
 
     entries: tuple[Entry, ...] = ()
-    _causes: dict[str, Cause | None] = field(default_factory=dict)
+    _shown: dict[str, tuple[Case, Cause] | None] = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path) -> Corpus:
@@ -64,9 +66,8 @@ class Corpus:
             self._like(finding), key=lambda e: e.record.symptom != finding.signature.text
         )
         for entry in entries:
-            if entry.name not in self._causes:
-                self._causes[entry.name] = _cause_on(target, entry)
-            if identity.same_bug(finding.cause, [self._causes[entry.name]]):
+            shown = self._shown_on(target, entry)
+            if shown and identity.same_bug(finding.cause, [shown[1]]):
                 record = entry.record
                 is_back = corpus.state_of(record, Result.FAILS, target.release) is State.REGRESSED
                 is_back &= not finding.signature.blame or record.symptom in finding.signature.text
@@ -74,6 +75,26 @@ class Corpus:
                 finding.known_as, finding.link = entry.name, record.link
                 finding.upstream = record.in_words
                 return
+
+    def reproducer_for(self, signature: Signature, target: Target) -> Case | None:
+        """A small one, if the signature alone says that it is the same bug. None need be made."""
+        for entry in self.entries if target.release else ():
+            is_named = identity.share_a_name(signature, signature)
+            if is_named and entry.record.symptom == signature.text and _is_for(entry, signature):
+                found, _ = self._shown_on(target, entry) or (None, None)
+                is_small = found and found.module.op_count() <= LARGE_REPRODUCER
+                if found and is_small and found.signature == signature:
+                    return found
+        return None
+
+    def _shown_on(self, target: Target, entry: Entry) -> tuple[Case, Cause] | None:
+        if entry.name not in self._shown:
+            found = _case_on(target, entry)
+            self._shown[entry.name] = found and (
+                found,
+                replace(rewrites.find_cause(found), is_reduced=True),
+            )
+        return self._shown[entry.name]
 
     def _like(self, finding: Finding) -> Iterable[Entry]:
         """Running a file takes time. Frames change between releases, but oracles' words do not."""
@@ -83,13 +104,17 @@ class Corpus:
             record = entry.record
             is_open = {record.kind, ours.kind} <= corrupt or ours.blame or ours.culprit
             is_alike = record.kind is ours.kind and ours.text.startswith(record.symptom)
-            if pipelines.pass_name(record.pipeline[-1]) == ours.pass_name and (
+            if _is_for(entry, ours) and (
                 is_alike or (is_open and (record.kind in corrupt) == (ours.kind in corrupt))
             ):
                 yield entry
 
 
-def _cause_on(target: Target, entry: Entry) -> Cause | None:
+def _is_for(entry: Entry, signature: Signature) -> bool:
+    return pipelines.pass_name(entry.record.pipeline[-1]) == signature.pass_name
+
+
+def _case_on(target: Target, entry: Entry) -> Case | None:
     record = entry.record
 
     def wanted(violation: Violation) -> bool:
@@ -99,7 +124,6 @@ def _cause_on(target: Target, entry: Entry) -> Cause | None:
         return None
     module = without_driver(read)
     may_vary = may_come_and_go(record.kind, record.oracle)
-    found = case.confirm_quickly(
+    return case.confirm_quickly(
         target, module, record.pipeline, wanted, record.kind, may_vary=may_vary
     )
-    return replace(rewrites.find_cause(found), is_reduced=True) if found else None

@@ -20,7 +20,7 @@ from scopefuzz.checking.checker import Checker, Report
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import pass_name
+from scopefuzz.targets.pipelines import is_flang, pass_name
 from scopefuzz.targets.target import Conditions
 from scopefuzz.triage.bisection import Result, result_on
 from scopefuzz.triage.case import (
@@ -35,11 +35,12 @@ from scopefuzz.triage.case import (
 )
 from scopefuzz.triage.reduce.search import Search
 
-_BATCH_OPS = 700
-"""As many as take about the time of one start of the tool."""
-_NATIVE_BATCH_OPS = 300
+_BATCH_OPS = 200
+"""As many as take about the time of one run of the tool with none."""
 _SMALL_PROGRAM = 40
 """Up to this many ops, it is worth running a program on every input."""
+_FEW_INPUTS = 3
+"""For a larger one, or one that starts threads."""
 _MAX_REPEATS = 8
 _LEAST_FUEL = 500
 _RUNS_OF_A_RACE = 24
@@ -53,7 +54,7 @@ def _runs(
 ) -> dict[tuple[str, bool], Iterator[Run]]:
     """Of each function, by its name and whether it is an entry point."""
     behaviour, entries = Behaviour(module), entry_points(module)
-    inputs = range(min(most, INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else 3))
+    inputs = range(min(most, INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else _FEW_INPUTS))
     return {
         (name, name in entries): (
             behaviour.expected(c, fuel) for c in calls_for(function, inputs, name)
@@ -109,10 +110,11 @@ class _Test:
             threads=threads,
             time_scale=_HANG_TIME_SCALE if violation.stalls else 1,
             until_death=kills,
+            hasty=bool(execution and execution.expected.is_scheduled and not violation.is_native),
         )
         self._showing = {_argument_types(case.module): case.inputs}
         """The values of an input depend on the types of the arguments."""
-        self.soundness = _Soundness(case)
+        self._soundness = _Soundness(case)
 
     def _inputs(self, module: Module) -> Sequence[int]:
         case = self._case
@@ -120,7 +122,7 @@ class _Test:
             return known * self._runs
         is_cheap = case.inputs and not case.violation.is_native
         if is_cheap and module.op_count() <= _SMALL_PROGRAM:
-            return [*case.inputs, *range(INPUT_COUNT)]
+            return [*case.inputs, *range(_FEW_INPUTS if self._effort.hasty else INPUT_COUNT)]
         return case.inputs * self._runs
 
     def _holds(self, report: Report) -> bool:
@@ -134,16 +136,23 @@ class _Test:
                 return False
             number = min(execution.call.number, FROM_CONSTANTS)
             self._showing.setdefault(_argument_types(module), [number, *case.inputs[1:]])
-        if not self.soundness.holds(module, inputs=1):
+        if not self._soundness.holds(module, inputs=1):
             return False
         arguments = (case.target, module, case.pipeline, found[1], self._effort)
         return self._baseline is None or Result.PASSES is result_on(
             self._baseline, *arguments, self._inputs(module), varies=case.is_flaky
         )
 
-    def fail(self, modules: Sequence[Module]) -> list[bool]:
+    def is_sound(self, module: Module) -> bool:
+        """What is too dear to ask of every program that fails."""
+        if not self._effort.hasty:
+            return self._soundness.holds(module)
+        return self._soundness.holds(module, _FEW_INPUTS) and all(self.fail([module], hasty=False))
+
+    def fail(self, modules: Sequence[Module], *, hasty: bool = True) -> list[bool]:
         subjects = [Subject(module, self._inputs(module)) for module in modules]
-        reports = Checker(self._case.target, self._effort).check(subjects, self._case.pipeline)
+        effort = self._effort if hasty else replace(self._effort, hasty=False)
+        reports = Checker(self._case.target, effort).check(subjects, self._case.pipeline)
         while reports[-1].steps and reports[-1].steps[-1][1] is Status.UNTRIED:
             reports.pop()
         return list(map(self._holds, reports))
@@ -191,10 +200,10 @@ def reduce(
         on_progress(replace(case, module=module, source=""))
 
     test = _Test(case, baseline)
-    size = _NATIVE_BATCH_OPS if case.violation.is_native else _BATCH_OPS
+    size = 1 if is_flang(case.failure.step) else _BATCH_OPS  # It takes one program at a time.
     best, tries = case.module, test.fruitless_searches
     while tries:
-        found = Search(best, test.fail, size, deadline, note, test.soundness.holds).run()
+        found = Search(best, test.fail, size, deadline, note, test.is_sound).run()
         best, tries = found, tries - (found is best or not case.is_flaky)
     # The search is hasty, so a slow run may have passed for a hang, or luck for a failure.
     # The smallest gets a second try, since a crash may now and then show in another place.

@@ -45,32 +45,40 @@ def dismantle(root: Op) -> None:
 def clone_op(op: Op, copies: Copies | None = None) -> Op:
     """A detached copy. Values from outside stay, unless `copies` maps them already."""
     copies = {} if copies is None else copies
-    copy = _copy(op, copies)
-    replace_uses(copy, copies)
+    made: list[Op] = []
+    copy, twin = _copy(op, copies, made), copies.get
+    for user in made:
+        user.operands = [twin(operand, operand) for operand in user.operands]
     return copy
 
 
-def _copy(op: Op, copies: Copies) -> Op:
-    regions = [_copy_region(region, copies) for region in op.regions]
-    successors = [copies.get(block, block) for block in op.successors]
-    copy = Op(
-        op.name, op.operands, [v.type for v in op.results], op.properties, regions, successors
-    )
-    copy.attributes, copy.location = op.attributes, op.location
-    copies[op] = copy
-    copies.update(zip(op.results, copy.results, strict=True))
+def _copy(op: Op, copies: Copies, made: list[Op]) -> Op:
+    """Its operands are still the original's. Reduction spends much of its time here."""
+    copy = copies[op] = Op(op.name, (), (), op.properties, [], [])
+    copy.operands, copy.attributes, copy.location = op.operands, op.attributes, op.location
+    for result in op.results:
+        copies[result] = value = Value(result.type, copy)
+        copy.results.append(value)
+    if op.successors:
+        copy.successors = [copies.get(block, block) for block in op.successors]
+    if op.regions:
+        copy.regions = [_copy_region(region, copies, made) for region in op.regions]
+        for region in copy.regions:
+            region.parent = copy
+    made.append(copy)
     return copy
 
 
-def _copy_region(region: Region, copies: Copies) -> Region:
+def _copy_region(region: Region, copies: Copies, made: list[Op]) -> Region:
     for block in region.blocks:
-        copy = copies[block] = Block(argument.type for argument in block.arguments)
+        copy = copies[block] = Block([argument.type for argument in block.arguments])
         copies.update(zip(block.arguments, copy.arguments, strict=True))
         copy.argument_locations = {copies[v]: at for v, at in block.argument_locations.items()}
     for block in region.blocks:
+        append = copies[block].append
         for op in block.ops:
-            copies[block].append(_copy(op, copies))
-    return Region(copies[block] for block in region.blocks)
+            append(_copy(op, copies, made))
+    return Region([copies[block] for block in region.blocks])
 
 
 def replace_uses(root: Op, replacements: Mapping[Value, Value]) -> None:

@@ -193,6 +193,8 @@ class Module:
 
     op: Op
     preamble: str = ""
+    printed: str = ""
+    """The text of `op`, where it is needed again and again. Nothing may edit such a module."""
 
     @classmethod
     def of(cls, ops: Iterable[Op]) -> Module:

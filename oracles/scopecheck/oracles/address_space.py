@@ -117,8 +117,9 @@ def _goes_through_pointer(op: Op) -> bool:
 
 def _in_mlir(module: Module) -> Iterator[_Mismatch]:
     ops, space = module.op.walk(), alloca_space(module)
-    values = (value for op in ops for value in (*op.operands, *op.results))
-    if not space and not any(parse_type(value.type).space for value in values):
+    types = {value.type for op in ops for value in op.operands}
+    types.update(value.type for op in ops for value in op.results)
+    if not space and not any(parse_type(type).space for type in types):
         return
     symbols = module.symbols()
     accessed: dict[Value, tuple[Type, Op]] = {}

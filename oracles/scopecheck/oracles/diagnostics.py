@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 _ERROR = re.compile(r"\berror: (.*)")
 _LLVM_VERIFIER = re.compile(r"^(?!\s|.*\b(?:error|warning|note|remark): )(\S.*)$", re.MULTILINE)
@@ -11,7 +12,7 @@ _OP_OF_A_NOTE = re.compile(r"see current operation: *\n.*\n(?:[ }^].*\n)*")
 _CAUSES = (
     re.compile(r"(Assertion [`'].*)' failed"),
     re.compile(r"(Assertion failed: .*?), function "),
-    re.compile(r"(.*)\nUNREACHABLE executed"),
+    re.compile(r"(?m)^(.*)\nUNREACHABLE executed"),
     re.compile(r"(UNREACHABLE executed)"),
     re.compile(r"ERROR: (\w+Sanitizer: [\w-]+)"),
     re.compile(r"WARNING: (\w+Sanitizer: [\w-]+)"),
@@ -86,6 +87,7 @@ def is_common_frame(function: str) -> bool:
     return bool(_COMMON.search(function))
 
 
+@lru_cache(maxsize=1 << 12)
 def _function_name(frame: str) -> str:
     """Without return type, template arguments, parameters, offset and source line."""
     frame = re.sub(r" \+ \d+$| \S+:\d+(:\d+)?$|\(anonymous namespace\)::", "", frame[:2000])

@@ -40,10 +40,11 @@ def level_of(step: str) -> str:
 class Flang:
     path: Path
 
-    def _compile(self, flags: list[str], text: str, time_scale: float) -> process.Completed:
+    def _compile(self, flags: list[str], text: str, conditions: Conditions) -> process.Completed:
         command = [str(self.path), "-fc1", *OPENMP, "-w", "-emit-llvm", *flags, "-"]
-        limits = process.Limits(_CPU_SECONDS * time_scale)
-        return process.run(command, text, limits, QUICK_CRASHES | POISONED_HEAP)
+        limits = process.Limits(_CPU_SECONDS * conditions.time_scale)
+        variables = QUICK_CRASHES | POISONED_HEAP
+        return process.run(command, text, limits, variables, int(not conditions.is_fresh))
 
     def apply(self, step: str, module: Module, conditions: Conditions) -> Outcome:
         try:
@@ -51,7 +52,7 @@ class Flang:
         except Inexpressible as error:
             return Outcome(Status.REFUSED, diagnostics=f"error: {error}")
         flags = [level_of(step), "-x", "f95", "-o", "-"]
-        completed = self._compile(flags, text, conditions.time_scale)
+        completed = self._compile(flags, text, conditions)
         if completed.ok:
             return Outcome(Status.OUTPUT, llvm=LlvmModule(completed.stdout))
         if "not yet implemented" in completed.stderr:  # It ends by aborting.
@@ -67,7 +68,7 @@ class Flang:
         with tempfile.TemporaryDirectory(prefix="scopefuzz-") as folder:
             flags = ["-x", language, "-save-temps=obj", "-module-dir", folder]
             flags += ["-I", str(Path(source).absolute().parent), "-o", f"{folder}/output.ll"]
-            completed = self._compile(flags, text, time_scale=15)
+            completed = self._compile(flags, text, Conditions(time_scale=15))
             # It is there also if translation then fails, which is for a check to show.
             for emitted in Path(folder).glob("*-llvmir.mlir"):
                 return emitted.read_text(encoding="utf-8")

@@ -11,6 +11,7 @@ import os
 import struct
 import sys
 from ctypes import CFUNCTYPE, Structure, c_bool, c_char_p, c_int, c_int8, c_size_t, c_uint, c_void_p
+from itertools import takewhile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +56,6 @@ class _Tool:
         self._handler = _HANDLER(self._diagnose)
         self._registry = self.call("mlirDialectRegistryCreate")
         self.call("mlirRegisterAllDialects", self._registry)
-        self.call("mlirRegisterAllPasses")
         self._context = self.call("mlirContextCreateWithRegistry", self._registry, False)
         self.call(
             "mlirContextSetAllowUnregisteredDialects", self._context, self._has("allow-unreg")
@@ -202,16 +202,24 @@ def _version(library: ctypes.CDLL) -> str:
     return ".".join(str(part.value) for part in parts)
 
 
-def main(path: str, *arguments: str) -> int:
+def _served() -> list[str]:
+    """Wait here, as `scopecheck.fork_server` asks. Only a fork goes on, with its arguments."""
+    serve = ctypes.CDLL(None).scopefuzz_serve
+    serve.restype = ctypes.POINTER(c_char_p)
+    return list(map(os.fsdecode, takewhile(lambda word: word is not None, serve())))
+
+
+def main(path: str, *given: str) -> int:
+    try:
+        library = ctypes.CDLL(path)
+        library.mlirRegisterAllPasses()
+    except (OSError, AttributeError) as error:
+        sys.exit(f"error: {error}")
+    arguments = [*given, *(_served() if "SCOPEFUZZ_SERVER" in os.environ else ())]
     pairs = (one.lstrip("-").partition("=") for one in arguments if one[:1] == "-" != one)
     flags = {name: value for name, _, value in pairs}
     for unknown in flags.keys() - _FLAGS:
         sys.exit(f"error: a library takes no flag '--{unknown}'")
-    try:
-        library = ctypes.CDLL(path)
-        library.mlirRegisterAllPasses  # noqa: B018
-    except (OSError, AttributeError) as error:
-        sys.exit(f"error: {error}")
     if "version" in flags:
         print(f"LLVM version {_version(library)}")
         return 0

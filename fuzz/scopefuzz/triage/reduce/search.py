@@ -1,7 +1,7 @@
 """The search for a smaller program that still fails.
 
 Each pass proposes edits. Runs of them are tried, from all down to one, many to a batch. Starting
-the tool costs as much as dozens of small programs do, so the search spends programs to save starts.
+the tool costs as much as a dozen small programs do, so the search spends programs to save starts.
 The best program so far is always one that was seen to fail.
 """
 
@@ -210,4 +210,5 @@ def edited(base: Module, edits: Sequence[Edit]) -> Module | None:
         return None  # One edit has changed what another counted on.
     if module is None or any(undominated_uses(module)):
         return None
-    return None if count_ill_formed(module) > count_ill_formed(base) else module
+    ill_formed = count_ill_formed(module)
+    return None if ill_formed and ill_formed > count_ill_formed(base) else module

@@ -152,9 +152,13 @@ def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
 
 def main() -> None:
     """Jobs run in a fork, and after one has killed it, the rest in another."""
-    settings, *jobs = map(json.loads, sys.stdin)
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    if "SCOPEFUZZ_SERVER" in os.environ:  # See `scopecheck.fork_server`.
+        ctypes.CDLL(None).scopefuzz_serve()
+        _started.value = 0
+    with open(0, encoding="utf-8", closefd=False) as stream:
+        settings, *jobs = map(json.loads, stream)
     while _started.value < len(jobs):
         before, (said, inlet) = _started.value, os.pipe2(os.O_NONBLOCK)
         if os.fork() == 0:

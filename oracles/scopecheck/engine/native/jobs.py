@@ -90,6 +90,7 @@ def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
         "\n".join([header, *(line for _, _, line in pending)]),
         process.Limits(_COMPILE_CPU_SECONDS + len(pending) * (1 + seconds * max(THREAD_COUNTS))),
         _ENVIRONMENT,
+        fixed_words=3,
     )
     if completed.status > 0:
         raise OSError(f"the process that runs LLVM IR failed: {completed.stderr.strip()[-300:]}")

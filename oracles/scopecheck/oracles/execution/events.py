@@ -13,6 +13,7 @@ Event = tuple[Any, ...]
 """A name and its scalars."""
 Test = Callable[[Scalar, Scalar], bool]
 """Whether the first allows the second."""
+_EXACT_TYPES = frozenset({str, int, bool})
 
 
 def first_mismatch(
@@ -35,7 +36,7 @@ def _allows(expected: Event, actual: Event, test: Test) -> bool:
 
 
 def _is_exact(event: Event) -> bool:
-    return all(isinstance(part, str | int) for part in event)
+    return _EXACT_TYPES.issuperset(map(type, event))
 
 
 def _unmatched(

@@ -1,0 +1,147 @@
+"""Starting a program once, and forking it for each run.
+
+Loading LLVM's libraries takes most of a short run. A small library, compiled here with `cc` and
+preloaded, holds a compiled program just before its `main`. An interpreted program chooses the place
+itself, by calling `scopefuzz_serve`. Without `cc`, or if a program cannot be held, each run starts
+afresh. Each fork has its heap in another place, but all have their code and stack in the same.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import resource
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+_RUNS_BEFORE_SERVING = 12
+"""A short command would not get back the time of compiling the library."""
+_MOST_SERVERS = 8
+_START_SECONDS = 5
+_PID_BYTES = 4
+
+
+@cache
+def _library() -> int | None:
+    """A descriptor of it, in memory."""
+    source = Path(__file__).with_suffix(".c")
+    with suppress(OSError, subprocess.SubprocessError), tempfile.TemporaryDirectory() as folder:
+        made = Path(folder, "server.so")
+        command = ["cc", "-shared", "-fPIC", "-pipe", str(source), "-ldl", "-o", str(made)]
+        subprocess.run(command, capture_output=True, check=True, timeout=_START_SECONDS)
+        os.write(library := os.memfd_create("server"), made.read_bytes())
+        return library
+    return None
+
+
+class _Server:
+    """It ends when its socket is closed, or after a while with no request."""
+
+    def __init__(self, program: Sequence[str], environment: Mapping[str, str]) -> None:
+        if (library := _library()) is None:
+            raise OSError("no C compiler")
+        with open(shutil.which(program[0]) or program[0], "rb") as file:
+            is_interpreted = file.read(2) == b"#!" or len(program) > 1
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._socket.settimeout(_START_SECONDS)
+        settings = {"LD_PRELOAD": f"/proc/self/fd/{library}"}
+        settings |= {"SCOPEFUZZ_SERVER": str(theirs.fileno())}
+        settings |= {"SCOPEFUZZ_SERVE_LATE": "1"} if is_interpreted else {}
+        with theirs:
+            self.process = psutil.Popen(
+                program,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={**environment, **settings},
+                start_new_session=True,
+                pass_fds=[library, theirs.fileno()],
+            )
+        try:
+            # A fork has none of the other threads, and a grandchild's would not be ours.
+            if self._answer() != self.process.pid or self.process.num_threads() > 1:
+                raise OSError("it cannot be forked")
+            self.process.rlimit(resource.RLIMIT_CORE, (0, 0))
+            self._socket.settimeout(None)
+        except BaseException:
+            self.close()
+            raise
+
+    def _answer(self) -> int:
+        if not (pid := int.from_bytes(self._socket.recv(_PID_BYTES), sys.byteorder)):
+            raise OSError("it has ended")
+        return pid
+
+    def fork(self, words: Sequence[str], descriptors: Sequence[int]) -> int:
+        request = b"".join(os.fsencode(word) + b"\0" for word in words)
+        socket.send_fds(self._socket, [request], descriptors)
+        return self._answer()
+
+    def close(self) -> None:
+        self._socket.close()
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+_lock = threading.Lock()
+_servers: dict[Hashable, _Server] = {}
+_fresh_runs: Counter[Hashable] = Counter()
+
+
+def fork(
+    program: Sequence[str],
+    arguments: Sequence[str],
+    environment: Mapping[str, str],
+    mark: str,
+    descriptors: Sequence[int],
+) -> int | None:
+    """The pid of a child that leads a new session, or None if the run must start afresh.
+
+    `mark` is one more variable, as NAME=VALUE. The descriptors are its three streams and one more.
+    """
+    if "LD_PRELOAD" in environment:
+        return None
+    with _lock, suppress(OSError, psutil.Error):
+        built = os.stat(program[0]).st_mtime_ns
+        key = (*program, built, os.getcwd(), *environment.items())
+        if key not in _servers:
+            _fresh_runs[key] += 1
+            if _fresh_runs[key] != _RUNS_BEFORE_SERVING:  # Past it, it is known to be of no use.
+                return None
+            if len(_servers) == _MOST_SERVERS:
+                _servers.pop(next(iter(_servers))).close()
+            _servers[key] = _Server(program, environment)
+            del _fresh_runs[key]
+        server = _servers[key] = _servers.pop(key)
+        try:
+            return server.fork([mark, *arguments], descriptors)
+        except BaseException:
+            _servers.pop(key).close()
+            raise
+    return None
+
+
+def cpu_seconds() -> float:
+    """Of the servers that have not been waited for."""
+    with _lock:
+        return sum(sum(server.process.cpu_times()[:2]) for server in _servers.values())
+
+
+@atexit.register
+def close_all() -> None:
+    with _lock:
+        while _servers:
+            _servers.popitem()[1].close()
