@@ -25,6 +25,7 @@ from scopefuzz.campaign.plan import PROGRAMS_PER_BATCH
 from scopefuzz.campaign.records import Batch
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.work import Searcher
+from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE, Recipe
@@ -101,7 +102,7 @@ def cost_by_size(target, size, count):
         for before, after in ([read_module(text) for text in pair] for pair in pairs):
             subject = Subject(before, range(3))
             runs = subject.behaviour(before).compare(
-                subject.behaviour(after), subject.calls, 10**6, 10**7, every_schedule=False
+                subject.behaviour(after), subject.calls, 10**6, Effort(10**7)
             )
             oracles.judge(Evidence(before, Outcome(Status.OUTPUT, after), executions=list(runs)))
 

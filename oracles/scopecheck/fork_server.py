@@ -26,8 +26,8 @@ from pathlib import Path
 
 import psutil
 
-_RUNS_BEFORE_SERVING = 12
-"""A short command would not get back the time of compiling the library."""
+_RUNS_BEFORE_SERVING = 3
+"""Fewer would not get back the time of starting it."""
 _MOST_SERVERS = 8
 _START_SECONDS = 5
 _PID_BYTES = 4

@@ -9,19 +9,19 @@ from scopefuzz.campaign.queue import Line, Prospect
 from scopefuzz.campaign.records import Tally
 from scopefuzz.campaign.settings import Settings
 
-_TRIAGE_SHARE = 0.18
-"""Of all the CPU time that the campaign is to have."""
-_FIRST_FINDINGS_SECONDS = 300
-"""What a compiler's common bugs take, however short the campaign. It gets up to half for them."""
-_URGENT_SECONDS = 700
-"""The same for symptoms that no finding explains. They are reduced at the end if not before."""
+# Shares of the workers' time so far.
+_TRIAGE_SHARE = 0.15
+_URGENT_SHARE = 0.5
+"""For symptoms that no finding explains. They are reduced at the end if not before."""
+_FRUITLESS_SHARE = 0.02
+"""Others get this much for turns that give nothing new, however many urgent ones there are."""
+_HEAD_START_SECONDS = 15
 _LARGE_HIT = 160
 """Ops. One with more waits a while for a smaller, which is far quicker to reduce."""
 _WAIT_SECONDS = 120
-_SHORTEST_REDUCTION_SECONDS = 3.0
-_LONGEST_REDUCTION_SECONDS = 20.0
-_AMPLE_SECONDS = 600.0
-"""With this much of the budget left, there is time for valgrind."""
+_REDUCTION_SECONDS = 20.0
+_AMPLE_SECONDS = 3600.0
+"""A campaign that has this much of the workers' time has some for valgrind."""
 # Past this much overtime, what still waits is confirmed and reported as it is.
 _OVERTIME_SHARE = 0.15
 _OVERTIME_SECONDS = 10
@@ -52,14 +52,8 @@ class Budget:
     tally: Tally
     is_search_over: bool
 
-    def _whole(self, least: float = _FIRST_FINDINGS_SECONDS) -> float:
-        planned = (self.settings.seconds or math.inf) * self.workers
-        return max(planned * _TRIAGE_SHARE, min(planned / 2, least))
-
-    @property
-    def left(self) -> float:
-        """CPU seconds for triage."""
-        return self._whole() - self.tally.triage_seconds
+    def _earned(self, share: float) -> float:
+        return share * self.elapsed * self.workers + _HEAD_START_SECONDS
 
     def allows(self, line: Line) -> bool:
         """When the time is up, what no finding explains is reported, whatever it costs."""
@@ -73,21 +67,20 @@ class Budget:
         waited = self.elapsed - min(hit.seen for hit in line.hits)
         if line.hits[0].ops > _LARGE_HIT and waited < _WAIT_SECONDS:
             return False
-        # Others get only the part that has been earned, so that late symptoms find some left.
-        earned = (
-            self._whole(_URGENT_SECONDS)
-            if line.is_urgent
-            else self._whole() * self.elapsed / length
+        spent = self.tally.triage_seconds
+        has_a_claim = line.is_urgent or self.tally.fruitless_seconds < self._earned(
+            _FRUITLESS_SHARE
         )
-        return length == math.inf or self.tally.triage_seconds < earned
+        return length == math.inf or spent < self._earned(
+            _URGENT_SHARE if has_a_claim else _TRIAGE_SHARE
+        )
 
     @property
     def reduction_seconds(self) -> float:
-        if not self.settings.reduce or self.elapsed > _end_of_overtime(self.settings):
-            return 0
-        seconds = min(self.left, _end_of_overtime(self.settings) - self.elapsed)
-        return min(max(seconds, _SHORTEST_REDUCTION_SECONDS), _LONGEST_REDUCTION_SECONDS)
+        is_late = self.elapsed > _end_of_overtime(self.settings)
+        return 0 if is_late or not self.settings.reduce else _REDUCTION_SECONDS
 
     @property
     def is_ample(self) -> bool:
-        return self.settings.reduce and self.left > _AMPLE_SECONDS
+        planned = (self.settings.seconds or math.inf) * self.workers
+        return self.settings.reduce and planned > _AMPLE_SECONDS

@@ -68,6 +68,7 @@ class Desk:
         tally.triage_seconds += triaged.cpu_seconds
         if gain is Gain.NOTHING_NEW:
             tally.known_seconds += triaged.cpu_seconds
+            tally.fruitless_seconds += triaged.cpu_seconds
         for hit in (*triaged.left, *(self.queue.take_all() if finding else ())):
             self.receive(hit, is_back=True)
         return finding if gain is Gain.FINDING else None

@@ -18,7 +18,7 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.target import Conditions
 
-SAMPLE_SIZE = 3
+SAMPLE_SIZE = 2
 """For each step of a batch."""
 
 

@@ -25,6 +25,7 @@ _GIVEN_PER_BATCH = 8
 """Programs that cannot be steered each go through every pipeline."""
 _PIPELINES_PER_BATCH = 6
 """With more, programs would have to suit the tastes of too many passes."""
+_PIPELINES_BESIDE_TRANSLATION = 2
 _SECONDS_BEFORE_NATIVE = 5
 _GENERATION_SECONDS = 0.002
 _NATIVE_SECONDS = 0.015
@@ -172,7 +173,7 @@ class Plan:
         """Several share the cost of making the programs and of interpreting them."""
         if profile in TRANSLATED and self._translates and not self.pool.is_given:
             first: Pipeline = (TRANSLATE,)
-            others = int(dice.random() < 0.4)
+            others = _PIPELINES_BESIDE_TRANSLATION
         else:
             first = self.pool.draw(dice, profile, steering)
             others = 0 if steering.is_wasteful(first[0], profile) else _PIPELINES_PER_BATCH - 1

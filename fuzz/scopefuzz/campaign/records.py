@@ -64,6 +64,8 @@ class Tally:
     triage_seconds: float = 0.0
     known_seconds: float = 0.0
     """Of both: for hits whose signature had been seen, and for triage that gave nothing."""
+    fruitless_seconds: float = 0.0
+    """Of triage that gave nothing."""
     failed: int = 0
     """Checks."""
     tasks: int = 0

@@ -21,8 +21,7 @@ from scopefuzz.targets.pipelines import TRANSLATE, is_flang, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 _CLEAN_HEAP_RUNS = 10
-_FRESH_REPEATS = 2
-"""A build with assertions seeds its hashes with an address of code, which forks share."""
+_FRESH_EVERY = 8
 _FLANG_REPEATS = 3
 """It takes several times as long to start as the other tools."""
 _MOST_OUTPUTS = 12
@@ -38,7 +37,8 @@ def apply_step(
     runs = [[outcome] for outcome in target.apply(step, modules, effort.conditions)]
     for number in range(effort.repeats):
         again = [index for index, seen in enumerate(runs) if _is_worth_repeating(seen)]
-        conditions = replace(effort.conditions, explain=False, is_fresh=number < _FRESH_REPEATS)
+        # A build with assertions seeds its hashes with an address of code, which forks share.
+        conditions = replace(effort.conditions, explain=False, is_fresh=number % _FRESH_EVERY == 0)
         repeated = target.apply(step, [modules[index] for index in again], conditions)
         for index, outcome in zip(again, repeated, strict=True):
             runs[index].append(outcome)

@@ -90,13 +90,14 @@ def _is_never_entered(op: Op) -> bool:
 
 def _live_within(holder: Op) -> Iterator[Op]:
     for region in _possible(holder, holder.regions):
-        blocks = region.blocks[:1]
+        blocks, seen = region.blocks[:1], set(region.blocks[:1])
         for block in blocks:
             for op in block.ops:
                 yield op
                 yield from _live_within(op)
             ahead = _possible(block.ops[-1], block.successors) if block.successors else ()
-            blocks += [other for other in dict.fromkeys(ahead) if other not in blocks]
+            blocks += [other for other in dict.fromkeys(ahead) if other not in seen]
+            seen.update(ahead)
 
 
 def _possible(op: Op, options: Sequence[T]) -> Sequence[T]:

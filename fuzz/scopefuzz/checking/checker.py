@@ -52,6 +52,8 @@ class Report:
     """None unless it was translated for a device."""
     compared: bool = False
     """Some run of an output was set beside one of its input."""
+    repeats: int = 0
+    """The most further runs that a step had."""
     useful_steps: int = 0
     """Those that gave a program not seen before, on which every oracle gave a verdict."""
 
@@ -77,20 +79,31 @@ class Checker:
     effort: Effort = SCREENING
 
     def check(self, subjects: Sequence[Subject], pipeline: Pipeline) -> list[Report]:
-        reports = self.start(subjects)
-        for step in pipeline:
-            self.advance(reports, step)
+        reports = self._through(subjects, pipeline)
         if self.effort.native and not any(map(gives_llvm, pipeline)):
             self.run_natively(reports)
         return reports
 
+    def _through(self, subjects: Sequence[Subject], pipeline: Pipeline) -> list[Report]:
+        reports = self.start(subjects)
+        for step in pipeline:
+            self.advance(reports, step)
+        return reports
+
     def check_alone(self, subject: Subject, pipeline: Pipeline) -> Report:
+        return self.check_each(subject, [pipeline])[0]
+
+    def check_each(self, subject: Subject, pipelines: Sequence[Pipeline]) -> list[Report]:
         """Step by step, and then in one process, where a pass can leave traces for the next."""
-        report = self.check([subject], pipeline)[0]
-        passes = tuple(step for step in pipeline if not gives_llvm(step))
-        if not report.failures and len(passes) > 1 and report.completed:
-            report.failures += self.check([subject], (",".join(passes),))[0].failures
-        return report
+        pairs = [(self._through([subject], pipeline)[0], pipeline) for pipeline in pipelines]
+        in_mlir = (r for r, pipeline in pairs if not any(map(gives_llvm, pipeline)))
+        if self.effort.native:
+            self.run_natively(list({r.current: r for r in in_mlir if not r.is_over}.values()))
+        for report, pipeline in pairs:
+            passes = tuple(step for step in pipeline if not gives_llvm(step))
+            if not report.failures and len(passes) > 1 and report.completed:
+                report.failures += self.check([subject], (",".join(passes),))[0].failures
+        return [report for report, _ in pairs]
 
     def compare(self, subject: Subject, after: Outcome, label: str) -> Report:
         """Judge a pair that some other compiler made. It may know ops that the target does not."""
@@ -154,6 +167,7 @@ class Checker:
         if outcome.status is Status.REJECTED and not report.steps:
             report.rejection = outcome.diagnostics
         report.steps.append((step, outcome.status, after is not before))
+        report.repeats = max(report.repeats, len(applied.repeats))
         report.current, report.is_over = after or before, after is None
         if after is not before or applied.repeats or applied.missing_anchor:
             gathered = (
@@ -194,6 +208,7 @@ class Checker:
         for report, outputs in self._translated(reports, self.effort, with_runs, step):
             if outputs:
                 report.steps.append((step, outputs[0].outcome.status, True))
+                report.repeats = max(report.repeats, len(outputs[0].repeats))
                 doubts = len(report.inconclusive)
                 self._finish_translation(report, outputs, step)
                 was_run = any(execution.actual for execution in counted(outputs[0]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
@@ -30,6 +30,8 @@ class Effort:
     """These two are as in `Conditions`."""
     spare_fuel: int = 0
     """For one more run of each function, if no input has finished on its share."""
+    fresh: bool = False
+    """The first run of each step starts the tool anew."""
     hasty: bool = False
     """Take a difference for a failure without asking whether the input depends on its schedule."""
     enough_steps: float = math.inf
@@ -47,16 +49,17 @@ class Effort:
             explain=self.careful,
             most_patterns=self.most_patterns,
             until_death=self.until_death,
-            is_fresh=self.diagnose,
+            is_fresh=self.fresh,
         )
 
 
 SCREENING = Effort()
-FOR_GENERATED = Effort(enough_steps=4_000)
+FOR_GENERATED = Effort(enough_steps=2_500)
 """Another program shows more than another input of one that runs for long."""
 FOR_TESTS = Effort(spare_fuel=1_500_000)
 """People write loops of any length."""
-# A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
-THOROUGH = Effort(
-    fuel=6_000_000, repeats=43, native=True, careful=True, time_scale=HANG_TIME_SCALE, diagnose=True
+QUICK = Effort(
+    fuel=6_000_000, repeats=3, native=True, careful=True, time_scale=HANG_TIME_SCALE, diagnose=True
 )
+# A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
+THOROUGH = replace(QUICK, repeats=43, fresh=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import signal
 import sys
 
@@ -9,6 +10,7 @@ from scopefuzz.errors import UsageError
 
 
 def main() -> None:
+    gc.set_threshold(100_000, 5, 5)  # As in a campaign's workers.
     try:
         from scopefuzz.cli.app import app  # It takes long enough for a Ctrl-C to come meanwhile.
 

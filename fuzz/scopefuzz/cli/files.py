@@ -16,7 +16,7 @@ from scopecheck.evidence import Doubt, Gap, Inconclusive, Kind, Violation
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.checking.checker import Checker, Report
-from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.effort import QUICK, THOROUGH
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.cli import common, subjects
@@ -53,6 +53,14 @@ def check(
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
+    thorough: Annotated[
+        bool,
+        typer.Option(
+            "--thorough",
+            help=f"Repeat each step {THOROUGH.repeats} times and not {QUICK.repeats},"
+            " for failures that come and go.",
+        ),
+    ] = False,
 ) -> None:
     """Judge one file. With no pipeline: mem2reg, sroa, inline and canonicalize, each alone.
 
@@ -64,7 +72,7 @@ def check(
     texts = programs_in(file)
     chosen = common.target_named(target, tool_arguments, translator)
     texts = programs_in(file, chosen) if is_fortran(file) else texts
-    checker = Checker(chosen, replace(THOROUGH, memcheck=valgrind))
+    checker = Checker(chosen, replace(THOROUGH if thorough else QUICK, memcheck=valgrind))
     for step in given or ():
         chosen.require(step)
     programs = [Subject(chosen.read(text, str(file))) for text in texts]
@@ -73,7 +81,7 @@ def check(
     else:
         usual = (pipelines.TRANSLATE,) if is_fortran(file) else _DEFAULT_STEPS
         plans = [given] if given else [(step,) for step in usual if chosen.offers(step)]
-        reports = [checker.check_alone(program, plan) for program in programs for plan in plans]
+        reports = [report for program in programs for report in checker.check_each(program, plans)]
     for report in reports:
         if report.rejection:
             raise UsageError(f"{file}: {chosen.name} rejects it: {first_error(report.rejection)}")
@@ -85,7 +93,14 @@ def check(
     notes = [f"{_NATIVE_RUN}: {note.reason}" for report in reports for note in report.notes]
     notes = list(dict.fromkeys([*_broken_requirements(reports), *notes]))
     verdict = verdict_of(reports, violations, doubts)
-    (_print_json if as_json else _print_text)(verdict, violations, doubts, notes)
+    repeats = max((report.repeats for report in reports), default=0)
+    if as_json:
+        _print_json(verdict, violations, doubts, notes, repeats)
+    else:
+        _print_text(verdict, violations, doubts, notes)
+        if repeats and not violations:
+            more = "" if thorough else f"; --thorough makes it {THOROUGH.repeats}"
+            common.say(f"Each step was repeated {repeats} times{more}.")
     raise typer.Exit(
         1 if violations else _NOT_ALL_JUDGED * (strict and verdict is not Verdict.CLEAN)
     )
@@ -139,6 +154,7 @@ def _print_json(
     violations: list[tuple[str, Violation]],
     doubts: list[Inconclusive],
     notes: list[str],
+    repeats: int,
 ) -> None:
     result = {
         "verdict": verdict,
@@ -148,6 +164,7 @@ def _print_json(
         ],
         "inconclusive": [{"oracle": doubt.oracle, "reason": doubt.reason} for doubt in doubts],
         "notes": notes,
+        "repeats": repeats,
     }
     print(json.dumps(result, indent=2))
 

@@ -31,8 +31,8 @@ QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT":
 _UNVERIFIED = "--verify-each=false"
 _PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
 _LARGEST_GROUP = 64
-_UNGROUPED = 48
-"""Up to this many programs, a chunk for each costs less than starting the tool again."""
+_UNGROUPED = 4
+"""Up to this many programs, a chunk for each costs less than running the tool again."""
 _MIN_START_SECONDS = 0.04
 # Limits, in units of what the tool takes to start. A typical pass takes a thirtieth of that.
 _STARTS_PER_RUN = 8
@@ -173,15 +173,14 @@ class Opt:
             found, unexplained = self._together(passes, groups, texts, flags, conditions)
             done.update(found)
             if conditions.until_death and any(map(outcomes.is_death, found.values())):
-                return [done.get(module, Outcome(Status.UNTRIED)) for module in modules]
+                break
             suspects = [module for group in unexplained if group[1:] for module in group]
             for (module,) in (group for group in unexplained if not group[1:]):
                 done[module] = self._alone(passes, module, flags, conditions)
             pending = [m for group in groups for m in group if m not in done and m not in suspects]
-        if len(modules) > _UNGROUPED:
-            failures = sum(outcome.status is not Status.OUTPUT for outcome in done.values())
-            self._failure_rates[passes] = (rate + failures / len(modules)) / 2
-        return [done[module] for module in modules]
+        failures = sum(outcome.status is not Status.OUTPUT for outcome in done.values())
+        self._failure_rates[passes] = (rate + failures / len(done)) / 2 if done else rate
+        return [done.get(module) or Outcome(Status.UNTRIED) for module in modules]
 
     def _together(
         self,

@@ -90,10 +90,8 @@ class Corpus:
     def _shown_on(self, target: Target, entry: Entry) -> tuple[Case, Cause] | None:
         if entry.name not in self._shown:
             found = _case_on(target, entry)
-            self._shown[entry.name] = found and (
-                found,
-                replace(rewrites.find_cause(found), is_reduced=True),
-            )
+            cause = replace(rewrites.find_cause(found), is_reduced=True) if found else None
+            self._shown[entry.name] = (found, cause) if found and cause else None
         return self._shown[entry.name]
 
     def _like(self, finding: Finding) -> Iterable[Entry]:

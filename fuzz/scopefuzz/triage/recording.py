@@ -28,7 +28,9 @@ def as_finding(case: Case, *, memcheck: bool = False) -> Finding | None:
     """
     target, kind = case.target, case.violation.kind
     effort = interim_effort(kind, comes_and_goes=case.is_flaky or kind is Kind.CRASH)
-    effort = replace(effort, time_scale=THOROUGH.time_scale, diagnose=True, memcheck=memcheck)
+    effort = replace(
+        effort, time_scale=THOROUGH.time_scale, diagnose=True, memcheck=memcheck, fresh=True
+    )
     for text in (target.write(case.module), print_module(case.module)):
         with suppress(UsageError):
             module = target.read(text, "the reproducer")

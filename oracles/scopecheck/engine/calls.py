@@ -62,6 +62,8 @@ def invoker(machine: Machine, function: Op, site: Op) -> Callee:
 
 def _under_contract(machine: Machine, function: Op, holder: Op, invoke: Callee) -> Callee:
     """With the attributes that `holder`, the function or a call of it, gives its values."""
+    if not (holder.has("arg_attrs") or holder.has("res_attrs")):
+        return invoke
     form, (inputs, outputs) = form_of(function), signature(function)
     before, after = (form.read_contracts(holder.get(name)) for name in ("arg_attrs", "res_attrs"))
     if not (before or after):

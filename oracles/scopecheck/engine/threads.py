@@ -122,11 +122,19 @@ class History:
     def __init__(self, epoch: int) -> None:
         self.epoch = epoch
         self._granules: dict[int, dict[_Access, _Made]] = {}
+        self._moment: tuple[Thread, int, frozenset[str]] | None = None
+        self._recorded: set[tuple[int, int, bool]] = set()
+        """Since another thread's access, or a change of time or locks. A repeat adds nothing."""
 
     def record(
         self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
     ) -> int:
         """Give how many earlier accesses it had to be compared with."""
+        if (moment := (thread, thread.time, thread.locks)) != self._moment:
+            self._moment, self._recorded = moment, set()
+        elif (start, size, writes) in self._recorded:
+            return 0
+        self._recorded.add((start, size, writes))
         access, compared = _Access(start, start + size, writes, thread.locks), 0
         for granule in range(start >> _GRANULE, ((access.end - 1) >> _GRANULE) + 1):
             kinds = self._granules.setdefault(granule, {})

@@ -29,6 +29,7 @@ MAX_NESTING = 100
 RAW_PROPERTIES = "<>"
 """The key under which properties that are no dictionary are kept."""
 
+_NO_SPACE = frozenset('^{}(),"%')
 _ID = r"[\w$.-]+"
 _ONE_LINE_OP = re.compile(
     r'\s*+(?:(%\w++)(?::([1-9]))? = )?"([\w.]++)"\(((?:%[\w#]++(?:, )?)*+)\)(?:\[([\w^, ]++)\])?'
@@ -160,6 +161,8 @@ class _Reader:
         return ParseError(self.text, self.position, problem)
 
     def peek(self) -> str:
+        if (next := self.text[self.position : self.position + 1]) in _NO_SPACE:
+            return next
         self.position = skip_space(self.text, self.position)
         return self.text[self.position : self.position + 1]
 

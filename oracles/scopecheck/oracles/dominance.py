@@ -8,6 +8,7 @@ regions, which is what the one-block region of an unknown op may be.
 from __future__ import annotations
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -60,24 +61,34 @@ class _Walk:
             self.region(region, set(), set())
 
     def region(self, region: Region, outer: set[Value], in_scope: set[Region | None]) -> None:
+        """`outer` is as before afterwards. A copy for each block would take quadratic time."""
         blocks, owner = region.blocks, region.parent
         in_scope = in_scope | {region}
         if len(blocks) == 1:
             ordered = owner is not None and owner.opdef.dialect.has_ordered_regions
-            self.block(blocks[0], outer | (set() if ordered else _defined_in(blocks[0])), in_scope)
+            own = _defined_in(blocks[0])
+            outer.update(() if ordered else own)
+            self.block(blocks[0], outer, in_scope)
+            outer -= own
             return
         masks = graph.dominators(graph.graph_of(region)) if blocks else []
-        at_end: dict[int, set[Value]] = {}
-        # A block has more dominators than any block that dominates it.
-        for index in sorted(range(len(blocks)), key=lambda i: masks[i].bit_count()):
-            if masks[index] == -1:
-                everything = outer.union(*map(_defined_in, blocks))
-                self.block(blocks[index], everything, in_scope, reachable=False)
-                continue
-            above = masks[index] & ~(1 << index)
-            nearest = next((i for i in reversed(at_end) if masks[i] == above), None)
-            at_end[index] = set(outer if nearest is None else at_end[nearest])
-            self.block(blocks[index], at_end[index], in_scope)
+        index_of = {mask: index for index, mask in enumerate(masks)}
+        children: defaultdict[int | None, list[int]] = defaultdict(list)
+        for index, mask in enumerate(masks):
+            if mask != -1:
+                children[index_of.get(mask & ~(1 << index))].append(index)
+        if -1 in index_of:
+            everything = outer.union(*map(_defined_in, blocks))
+            for block in (b for b, mask in zip(blocks, masks, strict=True) if mask == -1):
+                self.block(block, everything, in_scope, reachable=False)
+        # Down the tree of dominators. The complement of an index stands for the way back up.
+        work = children[None]
+        while work:
+            if (index := work.pop()) < 0:
+                outer -= _defined_in(blocks[~index])
+            else:
+                self.block(blocks[index], outer, in_scope)
+                work += [~index, *reversed(children[index])]
 
     def block(
         self,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from scopecheck.dialects.llvm.atomics import UPDATES
 from scopecheck.dialects.llvm.importer.operands import (
@@ -29,7 +30,7 @@ _FAST_MATH = "fast|nnan|ninf|nsz|arcp|contract|afn|reassoc"
 _HEAD = re.compile(
     r"(?:(?:must|no)?tail )?(\w+) ?"
     rf"((?:(?:nsw|nuw|exact|disjoint|nneg|samesign|inbounds|nusw|atomic|volatile|weak|{_FAST_MATH}"
-    r") )*)(.*?)(?:, !.*)?"
+    r") )*)(.*)"
 )
 _ORDERING = re.compile(
     r'(?: syncscope\("[^"]*"\))?(?: (?:unordered|monotonic|acquire|release|acq_rel|seq_cst))+$'
@@ -220,10 +221,13 @@ _READERS: dict[str, Callable[[Body, str, Sequence[str], str], Op | None]] = {
 }
 
 
-def _parts(instruction: str) -> tuple[str, list[str], str]:
+@lru_cache(maxsize=1 << 13)
+def _parts(instruction: str) -> tuple[str, Sequence[str], str]:
     """The opcode, the flags and the rest, less any metadata."""
     match = _HEAD.fullmatch(instruction)
-    return (match[1], match[2].split(), match[3]) if match else ("unknown", [], "")
+    return (
+        (match[1], match[2].split(), match[3].partition(", !")[0]) if match else ("unknown", [], "")
+    )
 
 
 def _aligned(rest: str) -> tuple[list[str], dict[str, str]]:
