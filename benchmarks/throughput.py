@@ -1,13 +1,14 @@
-"""Checks per CPU second, children included, with the pipeline mem2reg.
+"""Checks per CPU second, children included.
 
-All four ways get the same programs and take turns, so that load on the machine hits them alike.
+All ways get the same programs and take turns, so that load on the machine hits them alike.
 scopefuzz's figures are those of a campaign's own worker, less its inconclusive checks.
+With --beside, whole campaigns are measured instead.
 """
 
 import argparse
 import gc
+import json
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -27,16 +28,21 @@ from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.findings.finding import LARGE_REPRODUCER
+from scopefuzz.generate.features import BASIC, Profile
 from scopefuzz.generate.program import DEFAULT_SIZE, Recipe
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request
 from scopefuzz.targets import open_target
+from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.target import Conditions
 
 STEP = "mem2reg"
 PROFILES = [Profile.CFG, Profile.MEMORY, Profile.CALLS]
-ROUNDS = 6
+SHARED = ((STEP,), ("canonicalize",), ("cse",), ("sccp",), ("inline",), ("sroa",))
+"""As many pipelines as a campaign gives a batch."""
+OPENMP_PER_ROUND = 32
+ROUNDS = 3
 ALONE_PER_ROUND = 32
 SCALING_SECONDS = 30
 
@@ -63,7 +69,7 @@ def batched(target, modules):
 def checked(worker, batch):
     source = Generator.of(worker.target)
     seconds, result = cpu_seconds_of(lambda: worker.check(batch, source))
-    return result.tally.checks - result.tally.inconclusive, seconds
+    return result.tally.steps.total() - result.tally.inconclusive, seconds
 
 
 def four_ways(target, profiles):
@@ -75,7 +81,7 @@ def four_ways(target, profiles):
         seeds = range((number + 1) * PROGRAMS_PER_BATCH, (number + 2) * PROGRAMS_PER_BATCH)
         batch = Batch(((STEP,),), Request(seeds.start, len(seeds), profile))
         figures = {"c": checked(worker, batch)}  # First, so that no cache has seen the programs.
-        figures["d"] = checked(worker, replace(batch, native=True))
+        figures["d"] = checked(worker, replace(batch, pipelines=SHARED))
         modules = [target.generate(Recipe.draw(profile, s, target.features)) for s in seeds]
         figures["a"] = one_process_each(target, list(map(print_module, modules[:ALONE_PER_ROUND])))
         figures["b"] = batched(target, modules)
@@ -89,6 +95,25 @@ def four_ways(target, profiles):
     rates = {way: checks[way] / seconds[way] for way in "abcd"}
     for way, rate in rates.items():
         print(f"({way}) {rate:7.1f} checks a CPU second, {rate / rates['a']:5.1f} times (a)")
+
+
+def openmp(target):
+    """The runner compiles and links each program, but does not even run it."""
+    worker, checks, seconds = Searcher(target), Counter(), Counter()
+    for number in range(-1, 2 * ROUNDS):
+        request = Request((number + 1) * OPENMP_PER_ROUND, OPENMP_PER_ROUND, Profile.OPENMP)
+        modules = [one.module for one in Generator.of(target).programs(target, request)]
+        figures = {"f": checked(worker, Batch(((TRANSLATE,),), request))}
+        before = process.children_cpu_seconds()
+        for module in modules:
+            target.apply(TRANSLATE, [module], Conditions(is_fresh=True))
+            target.object_code(module)
+        figures["e"] = len(modules), process.children_cpu_seconds() - before
+        for way, (count, spent) in figures.items() if number >= 0 else ():
+            checks[way] += count
+            seconds[way] += spent
+    e, f = (checks[way] / seconds[way] for way in "ef")
+    print(f"(e) {e:7.1f} checks a CPU second\n(f) {f:7.1f}, {f / e:5.1f} times (e)")
 
 
 def cost_by_size(target, size, count):
@@ -131,26 +156,36 @@ def worker_scaling(target):
     print(f"two workers check {rates[1] / rates[0]:.2f} times as much in a second as one")
 
 
-def beside(commit, target):
-    """Each tree runs its own copy of this benchmark, at the same time, so that load hits both."""
+def campaign_in(root, flags, folder):
+    """With no corpus but its own, and no main to try findings on."""
+    command = [sys.executable, "-m", "scopefuzz", "run", *flags, "--out", folder]
+    variables = {**os.environ, "PYTHONPATH": f"{root}/fuzz:{root}/oracles"}
+    variables["XDG_CACHE_HOME"] = f"{folder}-cache"
+    subprocess.run(command, cwd=root, env=variables, stdout=subprocess.DEVNULL)
+    summary = json.loads(Path(folder, "summary.json").read_text())
+    # An old commit does not count useful checks, so it gets the credit for every change.
+    changes = sum(figures["changed"] for figures in summary["passes"].values())
+    rate = summary.get("useful_checks", changes) / summary["cpu_seconds"]
+    reduced = [one["reduction_s"] for one in summary["findings"] if one["ops"] <= LARGE_REPRODUCER]
+    print(
+        f"{root}: {rate:.1f} useful checks a CPU second,"
+        f" triage {summary['triage_cpu_seconds'] / summary['cpu_seconds']:.0%},"
+        f" {len(reduced)} of {len(summary['findings'])} findings reduced,"
+        f" in a median of {statistics.median(reduced):.1f} s",
+        flush=True,
+    )
+    return rate
+
+
+def beside(commit, flags):
+    """Default campaigns, one after the other, on the profiles that a943032 has."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", commit], check=True, capture_output=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        runs = [
-            subprocess.Popen(
-                [sys.executable, "-m", "benchmarks.throughput", target, *PROFILES],
-                cwd=root,
-                env={**os.environ, "PYTHONPATH": f"{root}/fuzz:{root}/oracles"},
-                stdout=subprocess.PIPE,
-                text=True,
-            )
-            for root in (Path.cwd(), folder)
-        ]
-        outputs = [run.communicate()[0] for run in runs]
-    print(f"This tree:\n{outputs[0]}{commit}:\n{outputs[1]}", end="")
-    ours, theirs = (dict(re.findall(r"(?m)^\((\w)\) +([\d.]+)", text)) for text in outputs)
-    for way in "cd":
-        print(f"({way}) is {float(ours[way]) / float(theirs[way]):.2f} times that of {commit}")
+        (tree := Path(folder, commit)).mkdir()
+        subprocess.run(["tar", "-x", "-C", tree], input=archive.stdout, check=True)
+        theirs = campaign_in(tree, flags, f"{folder}/theirs")
+        ours = campaign_in(Path.cwd(), [*flags, "--profile", ",".join(BASIC)], f"{folder}/ours")
+    print(f"{ours / theirs:.2f} times those of {commit}")
 
 
 if __name__ == "__main__":
@@ -158,12 +193,14 @@ if __name__ == "__main__":
     parser.add_argument("target", nargs="?", default="mlir-22")
     parser.add_argument("profiles", nargs="*", type=Profile, help="leaves out the scaling")
     parser.add_argument("--beside", metavar="COMMIT", help="compare with that commit")
+    parser.add_argument("--seed", default="1", help="of the campaigns")
     options = parser.parse_args()
     if options.beside:
-        beside(options.beside, options.target)
+        beside(options.beside, ["--target", options.target, "--time", "5m", "--seed", options.seed])
     else:
         tool = open_target(options.target)
         four_ways(tool, options.profiles or PROFILES)
         if not options.profiles:
+            openmp(tool)
             size_scaling(tool)
             worker_scaling(tool)

@@ -178,4 +178,9 @@ class Plan:
             first = self.pool.draw(dice, profile, steering)
             others = 0 if steering.is_wasteful(first[0], profile) else _PIPELINES_PER_BATCH - 1
         rest = (self.pool.draw(dice, profile, steering, not_wasteful=True) for _ in range(others))
-        return tuple(dict.fromkeys((first, *rest)))
+        drawn = [first, *rest]
+        if not (self.pool.is_given or profile in MIDDLE):
+            # These passes mostly give one output whatever their options, so one spelling will do.
+            spellings = {pass_name(step): step for steps in reversed(drawn) for step in steps}
+            drawn = [tuple(spellings[pass_name(step)] for step in steps) for steps in drawn]
+        return tuple(dict.fromkeys(drawn))

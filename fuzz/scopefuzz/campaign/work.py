@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -14,25 +14,23 @@ import psutil
 from scopecheck import process
 from scopecheck.engine.inputs import FROM_CONSTANTS
 from scopecheck.engine.runs import Ending
-from scopecheck.evidence import Doubt, Kind, Status, Violation
+from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import print_module
 from scopecheck.ir.printer import print_op
-from scopefuzz.campaign import novelty, own_work
-from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
+from scopefuzz.campaign import counting, novelty, own_work, skipping
+from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit
 from scopefuzz.catalogue.own import OwnPass, register
-from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.checking.checker import Checker, Report
 from scopefuzz.checking.effort import FOR_GENERATED, FOR_TESTS, SCREENING
 from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.subject import Subject
-from scopefuzz.checking.verdict import was_judged
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.generate.features import Profile
 from scopefuzz.serial import Json
 from scopefuzz.sources.source import Skipped, Source, Unreadable
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang, pass_name
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang
 from scopefuzz.triage.bisection import Result, result_on
 from scopefuzz.triage.case import execution_of, numbers_for
 
@@ -66,6 +64,7 @@ class Searcher:
         is_written = source.marks is not None and not batch.request.mutated_for
         effort = FOR_GENERATED if batch.request.profile else FOR_TESTS if is_written else SCREENING
         samples: list[own_work.Sample] = []
+        shortcuts, is_shared = skipping.Shortcuts(), batch.request.profile and batch.pipelines[1:]
         for index, pipeline in enumerate(batch.pipelines):
             native = batch.native and (index == 0 or is_flang(pipeline[-1]))
             is_given = not (batch.request.profile or batch.request.mutated_for)
@@ -74,10 +73,14 @@ class Searcher:
             began, reports = process.cpu_seconds_used(), checker.start(list(origins))
             for step in pipeline:
                 if batch.request.profile or source.marks is not None:
-                    _leave_out_unfit(reports, step)
-                going = {report: report.current.module for report in reports if not report.is_over}
+                    skipping.leave_out_unfit(reports, step)
+                left = [report for report in reports if not report.is_over]
+                left = shortcuts.take(left, step) if is_shared else left
+                given = {report: report.current for report in left}
+                going = {report: before.module for report, before in given.items()}
                 with _timed(result, step, len(going)):
-                    checker.advance(reports, step)
+                    checker.advance(left, step)
+                shortcuts.note(given, step)
                 if source.marks is not None:
                     marks = novelty.marks_of(
                         self.target, step, going, source.marks, batch.request, result.tally
@@ -93,7 +96,14 @@ class Searcher:
                     )
                     for r, m in some
                 ]
-            reports = [report for report in reports if report.steps or not report.is_over]
+            reports = [
+                report
+                for report in reports
+                if report.steps
+                or report.inconclusive
+                or report.failures
+                or (native and not report.is_over)
+            ]
             if native:
                 with _timed(result, NATIVE, len(reports)):
                     _run_natively(checker, reports, pipeline)
@@ -105,10 +115,10 @@ class Searcher:
             result.tally.pipelines.update(
                 dict.fromkeys({pipeline[0], ",".join(pipeline)}, len(reports))
             )
-            _count_pairs(result.tally, reports, origins)
+            counting.count_pairs(result.tally, reports, origins)
             for report in reports:
                 origin = {**origins[report.subject], "pipeline": pipeline}
-                _count(report, origin, result, is_first=index == 0)
+                counting.count(report, origin, result, is_first=index == 0)
                 self._collect_hits(report, origin, result, usual)
         result.tally.sampled, result.tally.own_work = own_work.measure(self.target, samples)
         if batch.request.profile:
@@ -177,13 +187,6 @@ def _timed(result: BatchResult, step: str, programs: int) -> Iterator[None]:
     result.timings.append((step, programs, process.cpu_seconds_used() - began))
 
 
-def _leave_out_unfit(reports: list[Report], step: str) -> None:
-    """A program that breaks what the pass takes on trust would give a false alarm."""
-    spec = spec_of(pass_name(step))
-    for report in reports if spec.requires else ():
-        report.is_over = report.is_over or bool(spec.unmet_by(report.current.module))
-
-
 def _run_natively(checker: Checker, reports: list[Report], pipeline: Pipeline) -> None:
     """Where the pipeline gave nothing that runs, the program as it was gets the native run."""
     if any(map(is_flang, pipeline)):
@@ -196,50 +199,6 @@ def _run_natively(checker: Checker, reports: list[Report], pipeline: Pipeline) -
     for report, extra in zip(stragglers, late, strict=True):
         report.failures += extra.failures
         report.ran_natively = extra.ran_natively
-
-
-def _count(report: Report, origin: Json, result: BatchResult, *, is_first: bool) -> None:
-    tally, features = result.tally, origin.get("features", ())
-    tally.checks += 1
-    tally.failed += bool(report.failures)
-    tally.useful += report.useful_steps
-    tally.judged += was_judged(report)
-    gaps = [doubt.gap for doubt in (*report.inconclusive, *report.notes)]
-    tally.native["device"] += report.device_code_ran is False
-    tally.broken.update(gap.summary for gap in gaps if gap.doubt is Doubt.BROKEN_TOOL)
-    # A gap in the further native run leaves the pipeline's own verdict standing.
-    if report.inconclusive and not (report.failures or report.compared):
-        tally.without_verdict += 1
-    if gaps and not report.failures:
-        tally.inconclusive += 1
-        tally.reasons[gaps[0].summary] += 1
-    if "line" in origin and "mutations" not in origin and any(s[2] for s in report.steps):
-        place = "{file}:{line}".format_map(origin)
-        tally.tests_changed[place] += 1
-        tally.tests_in_doubt[place] += not (
-            report.failures or (report.compared and not report.inconclusive)
-        )
-    if report.rejection and is_first:
-        tally.rejected += 1
-        tally.rejected_features.update(features)
-        result.rejection = (print_module(report.subject.module), report.rejection)
-    for step, status, changed in report.steps:
-        tally.steps[pass_name(step)] += 1
-        tally.changes[pass_name(step)] += changed and status is Status.OUTPUT
-        if status is Status.REFUSED:
-            tally.refused_features.update(features)
-
-
-def _count_pairs(tally: Tally, reports: list[Report], origins: dict[Subject, Json]) -> None:
-    features: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
-    for report in reports:
-        for step, status, changed in report.steps:
-            key = (pass_name(step), changed and status is Status.OUTPUT)
-            features[key] += origins[report.subject].get("features", ())
-    for (name, changed), drawn in features.items():
-        counts = {pair_key(feature, name): n for feature, n in Counter(drawn).items()}
-        tally.pairs.update(counts)
-        tally.changed_pairs.update(counts if changed else ())
 
 
 def _distinct(failure: Failure) -> list[Violation]:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from scopecheck.ir import Op
+from scopecheck.ir.operands import allocated_type
+from scopecheck.ir.types import Sort
 from scopefuzz.catalogue import middle
 from scopefuzz.catalogue.spec import PassSpec, Variant
 from scopefuzz.generate.features import MIDDLE, Profile
@@ -16,13 +19,24 @@ FOLDER = CANONICALIZER + "{enable-patterns=NoPattern region-simplify=aggressive}
 """What the greedy driver does with no pattern at all."""
 _BARE_INLINER = "inline{default-pipeline=}"
 
+
+def _allocates_parts(op: Op) -> bool:
+    if not op.opdef.is_alloca:
+        return False
+    type = allocated_type(op)
+    return bool(type.shape) if type.sort is Sort.MEMREF else not type.width
+
+
 PASSES = (
-    PassSpec("mem2reg", [Variant(12, _MEMORY)], changes_canary=True),
-    PassSpec("sroa", [Variant(4, _MEMORY)]),
+    PassSpec(
+        "mem2reg", [Variant(12, _MEMORY)], needs=lambda op: op.opdef.is_alloca, changes_canary=True
+    ),
+    PassSpec("sroa", [Variant(4, _MEMORY)], needs=_allocates_parts),
     PassSpec(
         "inline",
         # Without its clean-ups too, so that the canonicalizer cannot hide the inliner's bugs.
         [Variant(6, _CALLS), Variant(4, _CALLS, "default-pipeline=")],
+        needs=lambda op: op.opdef.is_call,
         parts=[(_BARE_INLINER,), (_BARE_INLINER, CANONICALIZER)],
     ),
     PassSpec(
@@ -41,11 +55,20 @@ PASSES = (
     PassSpec("cse", [Variant(2)], changes_canary=True),
     PassSpec("sccp", [Variant(4, _CFG)]),
     PassSpec("remove-dead-values", [Variant(5)]),
-    PassSpec("loop-invariant-code-motion", [Variant(3, _CFG)]),
+    PassSpec(
+        "loop-invariant-code-motion",
+        [Variant(3, _CFG)],
+        needs=lambda op: op.opdef.is_loop or op.opdef.is_cycle,
+    ),
     PassSpec("control-flow-sink", [Variant(1.5)]),
-    PassSpec("lift-cf-to-scf", [Variant(2, _CFG)]),
+    PassSpec("lift-cf-to-scf", [Variant(2, _CFG)], needs=lambda op: bool(op.successors)),
     PassSpec("convert-scf-to-cf", [Variant(1.5)], lowering_order=60),
-    PassSpec("convert-scf-to-openmp", [Variant(1.2, _PARALLEL)], lowering_order=40),
+    PassSpec(
+        "convert-scf-to-openmp",
+        [Variant(1.2, _PARALLEL)],
+        needs=lambda op: op.opdef.is_parallel,
+        lowering_order=40,
+    ),
     # Before scf-to-cf, which cannot put several blocks in the alloca scopes of a parallel body.
     PassSpec("finalize-memref-to-llvm", lowering_order=50),
     PassSpec("convert-arith-to-llvm", lowering_order=70),

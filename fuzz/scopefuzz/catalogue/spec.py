@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from scopecheck.evidence import Freeing
-from scopecheck.ir import Module
+from scopecheck.ir import Module, Op
 from scopefuzz.catalogue.requirements import Requirement
 from scopefuzz.generate.features import Profile
 
@@ -33,6 +33,8 @@ class PassSpec:
     """It is drawn only for the profiles that it acts on."""
     feeds_on: str = ""
     """The features, parted by spaces, without which it has little to do."""
+    needs: Callable[[Op], bool] | None = None
+    """It has nothing to do on a program that has no such op."""
     requires: Sequence[Requirement] = ()
     """What it trusts its caller to see to. Campaigns give it no other programs."""
     freeing: Freeing = Freeing.AS_BEFORE

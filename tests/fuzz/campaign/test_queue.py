@@ -78,29 +78,22 @@ def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
 
 
 @pytest.mark.parametrize(
-    ("elapsed", "spent", "allowed"),
+    ("elapsed", "spent", "fruitless", "allowed"),
     [
-        (1800, 0, "UNEXPLAINED SUSPECTED VARIANT"),
-        (1800, 600, "UNEXPLAINED SUSPECTED VARIANT"),
-        (1800, 700, "UNEXPLAINED"),
-        (3550, 1100, "UNEXPLAINED SUSPECTED VARIANT"),
-        (3500, 1440, ""),
-        (3600, 1440, "UNEXPLAINED"),
+        (1800, 0, 0, "UNEXPLAINED SUSPECTED VARIANT"),
+        (1800, 500, 400, "UNEXPLAINED SUSPECTED VARIANT"),
+        (1800, 600, 100, "UNEXPLAINED"),
+        (1800, 1500, 50, "UNEXPLAINED SUSPECTED VARIANT"),
+        (1800, 1900, 0, ""),
+        (3600, 4000, 0, "UNEXPLAINED"),
     ],
 )
-def test_triage_gets_under_a_fifth_of_the_time_and_only_new_symptoms_may_spend_it_early(
-    tmp_path, elapsed, spent, allowed
+def test_new_symptoms_get_up_to_half_of_the_time_and_fruitless_turns_little(
+    tmp_path, elapsed, spent, fruitless, allowed
 ):
-    budget = Budget(
-        Settings(tmp_path, seconds=3600), 2, elapsed, Tally(triage_seconds=spent), False
-    )
+    tally = Tally(triage_seconds=spent, fruitless_seconds=fruitless)
+    budget = Budget(Settings(tmp_path, seconds=3600), 2, elapsed, tally, False)
     assert [p.name for p in Prospect if budget.allows(Line(p, [hit("a")]))] == allowed.split()
-
-
-@pytest.mark.parametrize(("spent", "allowed"), [(600, [Prospect.UNEXPLAINED]), (750, [])])
-def test_in_a_short_campaign_new_symptoms_need_not_wait_for_its_end(tmp_path, spent, allowed):
-    budget = Budget(Settings(tmp_path, seconds=900), 2, 800, Tally(triage_seconds=spent), False)
-    assert [p for p in Prospect if budget.allows(Line(p, [hit("a")]))] == allowed
 
 
 def test_a_very_large_hit_waits_a_while_for_a_smaller(tmp_path):

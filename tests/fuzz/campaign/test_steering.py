@@ -4,7 +4,7 @@ from collections import Counter
 from records import finding, hit
 from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.drawing import PipelinePool
-from scopefuzz.campaign.records import Batch, BatchResult, Tally, pair_key
+from scopefuzz.campaign.records import Batch, BatchResult, Change, Tally, pair_key
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.generate.features import Profile
@@ -55,3 +55,38 @@ def test_pairs_that_change_programs_and_were_tried_least_are_favoured():
     names = ["rare", "usual", "idle"]
     drawn = Counter(f for _ in range(100) for f in steering.favoured(dice, "cse", names))
     assert drawn["rare"] > 4 * max(drawn["usual"], drawn["idle"])
+
+
+def test_a_pass_that_keeps_doing_new_things_gets_more_time_and_so_do_the_features_at_work():
+    steering, dice, drawn = Steering([], Tally()), random.Random(0), Counter()
+    catalogue = PipelinePool(open_target("reference"), {("mem2reg",): 1, ("inline",): 1})
+    for number in range(400):
+        (step,) = catalogue.draw(dice, Profile.CFG, steering)
+        change = Change(step, frozenset({str(number * (step == "inline"))}), ["casts"])
+        steering.learn(Batch(()), BatchResult(timings=[(step, 10, 1.0)], changes=[change]), [])
+        drawn[step] += 1
+    assert drawn["inline"] > 2 * drawn["mem2reg"] > 40
+    assert steering.favoured(dice, "inline", ["casts", "floats"]) == {"casts"}
+
+
+def tally_of(*pipelines, profile=Profile.MEMORY):
+    reference = open_target("reference")
+    batch = Batch(pipelines, Request(0, 20, profile))
+    return Searcher(reference).check(batch, Generator.of(reference)).tally
+
+
+def test_a_step_that_pipelines_share_is_run_and_counted_once():
+    alone, shared = tally_of(("mem2reg", "inline")), tally_of(("mem2reg",), ("mem2reg", "inline"))
+    assert shared.changes == alone.changes
+    assert shared.useful == alone.useful > 10
+
+
+def test_a_program_that_a_pass_has_nothing_to_do_on_is_not_sent():
+    alone, shared = tally_of(("inline",)), tally_of(("inline",), ("mem2reg",))
+    assert alone.changes["inline"] == shared.changes["inline"]
+    assert shared.steps["inline"] < alone.steps["inline"] == 20
+
+
+def test_an_output_that_was_seen_before_is_no_useful_check():
+    once, twice = tally_of(("mem2reg",)), tally_of(("mem2reg", "mem2reg"))
+    assert (twice.useful, twice.steps.total()) == (once.useful, 40)

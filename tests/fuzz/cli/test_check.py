@@ -123,3 +123,9 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         "run", "--target", "reference", "--programs", 12, cwd=tmp_path, PYTHONPATH=str(site)
     )
     assert done.returncode == 0, done.stderr
+
+
+def test_it_says_how_often_it_repeated_each_step(tmp_path):
+    (path := tmp_path / "add.mlir").write_text(ADD.format("addi"))
+    assert "repeated 3 times" in scopefuzz("check", path, "--pipeline", "cse").stderr
+    assert check(path, "--pipeline", "cse", "--thorough")[1]["repeats"] == 43
