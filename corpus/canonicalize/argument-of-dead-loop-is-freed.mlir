@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 183797
 // scopefuzz-on-main: fixed
+// scopefuzz-title: The argument of a dead loop is freed while in use
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
+// scopefuzz-title: cmpf true of a converted integer
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

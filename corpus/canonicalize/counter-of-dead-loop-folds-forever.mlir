@@ -5,6 +5,8 @@
 // scopefuzz-symptom: does not finish
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 221152
+// scopefuzz-title: The counter of a dead loop folds forever
+// scopefuzz-upstream-note: open
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: timeout 10 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: 216852
 // scopefuzz-on-main: fixed
+// scopefuzz-title: An execute_region needs cf, which is not loaded
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 

@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 140328
 // scopefuzz-on-main: fails
+// scopefuzz-title: Merged additions keep their overflow flags
+// scopefuzz-upstream-note: open; fix 189164
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

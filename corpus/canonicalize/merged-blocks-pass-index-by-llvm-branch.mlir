@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 215036
 // scopefuzz-on-main: fixed
+// scopefuzz-title: Merged blocks pass an index by llvm.cond_br
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

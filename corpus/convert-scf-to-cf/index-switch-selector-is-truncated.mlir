@@ -7,6 +7,8 @@
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: 111589
 // scopefuzz-on-main: fixed
+// scopefuzz-title: The selector of index_switch is cut to 32 bits
+// scopefuzz-upstream-note: open; fix 189230 merged
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: 61342
 // scopefuzz-on-main: fixed
+// scopefuzz-title: An index reduction gives an invalid constant, or crashes
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 61342
 // scopefuzz-on-main: fixed
+// scopefuzz-title: An index reduction gives an invalid constant, or crashes
+// scopefuzz-upstream-note: open; fix 188559 merged
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

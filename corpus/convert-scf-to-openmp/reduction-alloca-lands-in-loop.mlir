@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
+// scopefuzz-title: A reduction's alloca lands in the loop around it
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

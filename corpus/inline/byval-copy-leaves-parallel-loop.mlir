@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 185399
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A byval copy leaves a parallel loop
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s

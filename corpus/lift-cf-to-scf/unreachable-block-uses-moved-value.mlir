@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 206310
 // scopefuzz-on-main: fixed
+// scopefuzz-title: An unreachable block gives invalid IR, or hangs the pass
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

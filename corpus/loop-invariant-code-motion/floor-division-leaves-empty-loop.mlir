@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A floor division leaves a loop that never runs
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | FileCheck %s

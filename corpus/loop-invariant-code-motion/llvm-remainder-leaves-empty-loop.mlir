@@ -7,6 +7,7 @@
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A remainder of the llvm dialect leaves a loop that never runs
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | FileCheck %s

@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 188263
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A remainder leaves a loop that never runs
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | FileCheck %s

@@ -7,6 +7,7 @@
 // scopefuzz-passes-on: 17 19 20
 // scopefuzz-upstream: 200844
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A debug value uses an erased load, or comes before its operand
 // XFAIL: mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

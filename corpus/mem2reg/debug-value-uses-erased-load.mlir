@@ -7,6 +7,8 @@
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: 197158
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A debug value uses an erased load, or comes before its operand
+// scopefuzz-upstream-note: fix 198552 merged
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

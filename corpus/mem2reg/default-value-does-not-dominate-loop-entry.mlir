@@ -7,6 +7,8 @@
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: 193708
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A default value does not dominate the loop's entry
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: none
+// scopefuzz-title: An index is passed by llvm.br
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

@@ -7,6 +7,8 @@
 // scopefuzz-passes-on: 19 20 21 22
 // scopefuzz-upstream: 68877
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A load is erased while in use
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-17
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s

@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 82788
+// scopefuzz-title: A public callee's argument becomes null
+// scopefuzz-upstream-note: open
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: 217015
 // scopefuzz-on-main: fails
+// scopefuzz-title: A branch keeps the operand of a removed argument
+// scopefuzz-upstream-note: open
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-20, mlir-21
 

@@ -7,6 +7,8 @@
 // scopefuzz-passes-on: 20
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: 153906
+// scopefuzz-title: A constant in a dead branch becomes null
+// scopefuzz-upstream-note: open
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -7,6 +7,8 @@
 // scopefuzz-passes-on: 19
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 223154
+// scopefuzz-title: llvm.call keeps its old segment sizes
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
+// scopefuzz-title: llvm.func keeps a removed result
+// scopefuzz-upstream-note: 185093 may be the fix
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 137509
 // scopefuzz-on-main: fixed
+// scopefuzz-title: A fold to a value goes stale
+// scopefuzz-upstream-note: open; fix 194372 merged
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
+// scopefuzz-title: A new alloca loses its address space
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: 192087
 // scopefuzz-on-main: fixed
+// scopefuzz-title: The order of new slots varies
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s > %t.1

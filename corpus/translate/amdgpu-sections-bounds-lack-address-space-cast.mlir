@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none
+// scopefuzz-title: On AMDGPU, the bounds of sections lack an address-space cast
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate

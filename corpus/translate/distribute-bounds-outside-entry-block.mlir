@@ -8,6 +8,8 @@
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
+// scopefuzz-title: The bounds of distribute are allocated outside the entry block, and overflow the stack
+// scopefuzz-effect: wrong-code
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: 213905
+// scopefuzz-title: A linear clause on a device
+// scopefuzz-upstream-note: open; fix 214996
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-translate

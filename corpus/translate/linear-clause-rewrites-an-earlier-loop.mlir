@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: none
+// scopefuzz-title: A linear clause rewrites an earlier loop of the same cycle
+// scopefuzz-upstream-note: 194623 may be the fix
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-translate

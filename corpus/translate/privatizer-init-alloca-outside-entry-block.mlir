@@ -8,6 +8,8 @@
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: 171597
 // scopefuzz-on-main: fixed
+// scopefuzz-title: Allocas of a privatizer's init region stay behind its branches
+// scopefuzz-upstream-note: merged
 // XFAIL: mlir-21
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

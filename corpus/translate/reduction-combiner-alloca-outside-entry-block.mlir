@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
+// scopefuzz-title: Allocas of regions are left outside the entry block
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-translate

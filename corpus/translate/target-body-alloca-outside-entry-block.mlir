@@ -5,6 +5,7 @@
 // scopefuzz-symptom: a static alloca from the body of omp.target is outside the entry block
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
+// scopefuzz-title: Allocas of regions are left outside the entry block
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-translate
 

@@ -6,6 +6,8 @@
 // scopefuzz-fails-on: 21 22
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: 176469
+// scopefuzz-title: A target with teams and distribute, and no host_eval
+// scopefuzz-upstream-note: merged; 157717 calls such input invalid, though it verifies
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
+// scopefuzz-title: Allocas of regions are left outside the entry block
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-translate
 

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
+// scopefuzz-title: A vector that a task captures is misaligned
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp
 

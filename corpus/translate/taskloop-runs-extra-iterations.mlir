@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: none
+// scopefuzz-title: A taskloop runs extra iterations
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp

@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none
+// scopefuzz-title: Threads share the dependences of a task
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate

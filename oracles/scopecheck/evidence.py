@@ -80,6 +80,7 @@ class Doubt(Enum):
 
     REJECTED = "input rejected: {}"
     REFUSED = "pass refused: {}"
+    PASS_ORDER = "the pass makes blocks, so '{}', which takes only one, must be lowered before it"
     UNLISTED_ERROR = "unlisted error: {}"
     BROKEN_TOOL = "the tool does not behave like a compiler: {}"
     NO_ANCHOR = "the pass ran on nothing, since there is no '{}' where it is nested"
@@ -157,6 +158,8 @@ class Evidence:
     """The step is several passes in one process."""
     may_erase_symbols: bool = False
     narrows_index: bool = False
+    makes_blocks_of: Sequence[str] = ()
+    """The dialects whose regions the step turns into blocks, wherever they stand."""
     via_fortran: bool = False
     """The step wrote the input as Fortran, and a front end compiled that."""
     freeing: Freeing = Freeing.AS_BEFORE

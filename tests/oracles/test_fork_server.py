@@ -38,7 +38,8 @@ def build(path, version="one"):
 
 
 def run(path, *words, limits=Limits()):  # noqa: B008
-    return process.run([path, *words], "x", limits, fixed_words=1)
+    """Another environment would need another server, and pytest changes it between its phases."""
+    return process.run([path, *words], "x", limits, {"PYTEST_CURRENT_TEST": ""}, fixed_words=1)
 
 
 @pytest.fixture
@@ -57,7 +58,9 @@ def test_a_fork_gets_its_own_arguments_and_streams(program):
 
 
 def test_only_a_run_that_allows_it_is_forked(program):
-    assert process.run([program], "x").stdout.startswith("fresh")
+    assert process.run([program], "x", environment={"PYTEST_CURRENT_TEST": ""}).stdout.startswith(
+        "fresh"
+    )
 
 
 def test_the_heap_moves_between_forks(program):

@@ -62,7 +62,7 @@ PASSES = (
     ),
     PassSpec("control-flow-sink", [Variant(1.5)]),
     PassSpec("lift-cf-to-scf", [Variant(2, _CFG)], needs=lambda op: bool(op.successors)),
-    PassSpec("convert-scf-to-cf", [Variant(1.5)], lowering_order=60),
+    PassSpec("convert-scf-to-cf", [Variant(1.5)], lowering_order=60, makes_blocks_of="scf"),
     PassSpec(
         "convert-scf-to-openmp",
         [Variant(1.2, _PARALLEL)],
@@ -70,7 +70,7 @@ PASSES = (
         lowering_order=40,
     ),
     # Before scf-to-cf, which cannot put several blocks in the alloca scopes of a parallel body.
-    PassSpec("finalize-memref-to-llvm", lowering_order=50),
+    PassSpec("finalize-memref-to-llvm", lowering_order=50, makes_blocks_of="memref"),
     PassSpec("convert-arith-to-llvm", lowering_order=70),
     PassSpec("convert-index-to-llvm", lowering_order=80),
     PassSpec("convert-ub-to-llvm", lowering_order=90),

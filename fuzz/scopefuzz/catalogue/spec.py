@@ -48,6 +48,8 @@ class PassSpec:
     Below zero are those that give the standard dialects, and run only where they are needed.
     """
     lowering_options: str = ""
+    makes_blocks_of: str = ""
+    """The dialect whose regions it turns into blocks. Ops around them must allow several."""
     runs_other_patterns: bool = False
     """Lowering uses it only where it is needed, since it brings the canonicalizer's bugs."""
     erases_public_symbols: bool = False

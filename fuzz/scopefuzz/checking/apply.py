@@ -49,6 +49,9 @@ def apply_step(
         spans_passes=len(passes) > 1,
         may_erase_symbols=any(spec_of(pass_name(one)).erases_public_symbols for one in passes),
         freeing=min(spec_of(pass_name(one)).freeing for one in passes),
+        makes_blocks_of=[
+            name for one in passes if (name := spec_of(pass_name(one)).makes_blocks_of)
+        ],
         narrows_index=bool(_OTHER_INDEX_WIDTH.search(step)),
     )
     for module, seen in zip(modules, runs, strict=True):

@@ -50,6 +50,7 @@ for command in (
     regressions.bisect,
     regressions.file,
     regressions.replay,
+    regressions.bugs,
     selftest.selftest,
 ):
     app.command()(command)

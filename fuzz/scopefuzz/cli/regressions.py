@@ -1,4 +1,4 @@
-"""`bisect`, `file` and `replay`."""
+"""`bisect`, `file`, `replay` and `bugs`."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from scopefuzz.findings.marks import Mark, State
 from scopefuzz.targets import Target, toolchains
 from scopefuzz.targets.opt import portable
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage import bisection, corpus, filing
+from scopefuzz.triage import bisection, corpus, filing, listing
 from scopefuzz.triage.bisection import Result, Sought
 
 _CANNOT_TELL = 125
@@ -121,6 +121,9 @@ def file(
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
+    title: Annotated[
+        str, typer.Option(help="Its root cause, for 'bugs'. Tests with one title are one bug.")
+    ] = "",
 ) -> None:
     """Write a lit test for the corpus, and draft a report with a copy for upstream."""
     if upstream not in ("", "none") and not upstream.isdecimal():
@@ -129,7 +132,7 @@ def file(
     case = reproducer.confirm(target, tool_arguments, None, translator)
     arguments = portable(case.target.arguments)
     newest = common.target_named(main, tool_arguments) if main else common.main_beside(case.target)
-    settings = filing.Filing(folder, drafts, name, upstream, newest)
+    settings = filing.Filing(folder, drafts, name, upstream, newest, " ".join(title.split()))
     filed = filing.file(case, _releases(arguments), settings)
     for path in filed.written:
         out.print(f"Wrote {path}")
@@ -166,3 +169,18 @@ def replay(
         f"On {chosen.name}: " + ", ".join(f"{count} {state}" for state, count in states.items())
     )
     raise typer.Exit(int(any(state.is_news for state in states)))
+
+
+def bugs(
+    folder: Annotated[Path, typer.Argument(metavar="[CORPUS]")] = Path("corpus"),
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="OUT", help="Default: standard output."),
+    ] = None,
+) -> None:
+    """List a corpus's root causes as Markdown, from the records of its files."""
+    text = listing.page(folder, output.parent if output else Path())
+    if output:
+        output.write_text(text, encoding="utf-8")
+    else:
+        print(text, end="")

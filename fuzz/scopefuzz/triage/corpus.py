@@ -39,6 +39,11 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
     upstream: str = ""
     on_main: OnMain = OnMain.UNTRIED
     """When it was last tried there."""
+    title: str = ""
+    """Of its root cause. Files with one title are one bug."""
+    effect: str = ""
+    """What it does to a user, where that is not what its kind says."""
+    upstream_note: str = ""
 
     @property
     def in_words(self) -> str:

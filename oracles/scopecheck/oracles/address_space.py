@@ -2,7 +2,8 @@
 
 LLVM's verifier lets through a call whose type differs from its callee's, and a pointer that is
 stored in one space and loaded in another, which is how a capture of an outlined function goes
-wrong. Only kinds of mismatch that the input lacks count.
+wrong. Only kinds of mismatch that the input lacks count. The copy of a byval argument is in the
+space that the argument's type names, as in LLVM's own inliner.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.layout import alloca_space
 from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
 from scopecheck.ir.operands import is_raw_alloca, successor_operands
-from scopecheck.ir.symbols import callee_name, describe, signature
+from scopecheck.ir.symbols import byval_types, callee_name, defined_functions, describe, signature
 from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.oracles import verifier
 
@@ -50,10 +51,14 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if outcome.llvm:
         found = list(_in_llvm(outcome.llvm, alloca_space(evidence.before)))
     else:
-        found = list(_in_mlir(outcome.module)) if outcome.module else []
+        found = list(_in_mlir(outcome.module, evidence.before)) if outcome.module else []
     if not found and outcome.status is Status.INVALID and _MISTYPED.search(outcome.diagnostics):
         found = [_Mismatch(_OPERAND, outcome.diagnostics.strip().partition("\n")[0])]
-    seen = {mismatch.kind for mismatch in _in_mlir(evidence.before)} if found else set()
+    seen = (
+        {mismatch.kind for mismatch in _in_mlir(evidence.before, evidence.before)}
+        if found
+        else set()
+    )
     for kind, story, mark, culprits in found:
         if kind not in seen and kind + mark not in seen:
             seen.add(kind + mark)
@@ -115,7 +120,15 @@ def _goes_through_pointer(op: Op) -> bool:
     return is_access and parse_type(op.operands[-1].type).sort is Sort.POINTER
 
 
-def _in_mlir(module: Module) -> Iterator[_Mismatch]:
+def _copies_an_argument(alloca: Op, before: Module) -> bool:
+    return any(
+        (alloca.result.type, alloca.get("elem_type")) == (signature(function)[0][at], copied)
+        for function in defined_functions(before)
+        for at, copied in byval_types(function).items()
+    )
+
+
+def _in_mlir(module: Module, before: Module) -> Iterator[_Mismatch]:
     ops, space = module.op.walk(), alloca_space(module)
     types = {value.type for op in ops for value in op.operands}
     types.update(value.type for op in ops for value in op.results)
@@ -126,9 +139,9 @@ def _in_mlir(module: Module) -> Iterator[_Mismatch]:
     for op in ops:
         callee = symbols.get(callee_name(op)) if op.opdef.is_call else None
         if is_raw_alloca(op) and (actual := parse_type(op.result.type).space) != space:
-            yield _Mismatch(
-                _ALLOCA, f"{describe(op)} is in space {actual} and not in space {space}"
-            )
+            if not _copies_an_argument(op, before):
+                story = f"{describe(op)} is in space {actual} and not in space {space}"
+                yield _Mismatch(_ALLOCA, story)
         elif callee and callee.opdef.is_function:
             expected = list(map(parse_type, signature(callee)[0]))
             if difference := _first_difference(_types(op.operands), expected):

@@ -40,13 +40,24 @@ _TOO_MANY_BLOCKS = re.compile(r".*(to have N or N blocks|region with N blocks)")
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
-    if outcome.status is Status.INVALID:
+    if outcome.status is Status.INVALID and (holder := _lowered_too_late(evidence)):
+        yield Inconclusive("verifier", Gap.of(Doubt.PASS_ORDER, holder))
+    elif outcome.status is Status.INVALID:
         yield describe(outcome, "verifier")
     elif doubt := _NO_OUTPUT.get(outcome.status):
         error = generalize(first_error(outcome.diagnostics)) or "the tool failed with no message"
         yield Inconclusive("verifier", Gap.of(doubt, error))
     elif evidence.missing_anchor:
         yield Inconclusive("verifier", Gap.of(Doubt.NO_ANCHOR, evidence.missing_anchor))
+
+
+def _lowered_too_late(evidence: Evidence) -> str:
+    """An op of another dialect, in whose one block the pass has done what it is for."""
+    error = first_error(evidence.outcome.diagnostics)
+    holder = re.match(r"'((\w+)\.[\w.]+)' op", error)
+    if not (holder and evidence.makes_blocks_of and _TOO_MANY_BLOCKS.match(generalize(error))):
+        return ""
+    return "" if holder[2] in evidence.makes_blocks_of else holder[1]
 
 
 def is_refusal(diagnostics: str) -> bool:

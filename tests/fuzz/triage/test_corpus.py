@@ -1,19 +1,47 @@
-import re
+import pytest
+from markdown_it import MarkdownIt
 
+from scopecheck.evidence import Kind
+from scopefuzz.triage import listing
+from scopefuzz.triage.corpus import OnMain, Record
 from scopefuzz.triage.filing import lit
-from support import ROOT
+from support import ROOT, scopefuzz
 
 
-def test_the_docs_list_each_file_of_the_corpus_with_its_upstream_number():
-    rows = (ROOT / "docs/bugs.md").read_text().splitlines()
-    paths = list((ROOT / "corpus").glob("*/*.mlir"))
-    assert len(paths) == len(re.findall(r"\(\.\./corpus/.*?\.mlir\)", "".join(rows))) > 0
-    for path in paths:
-        link = f"(../{path.relative_to(ROOT)})"
-        upstream = re.search("scopefuzz-upstream: (.*)", path.read_text())[1]
-        (row,) = (row for row in rows if link in row)
-        assert upstream in row.lower().rpartition(link)[2], path
+def test_the_list_in_the_docs_is_the_one_that_the_records_give():
+    assert (ROOT / "docs/bugs.md").read_text() == listing.page(ROOT / "corpus", ROOT / "docs")
 
 
 def test_the_corpus_has_the_config_that_file_writes():
     assert (ROOT / "corpus" / lit.CONFIG).read_text() == lit.config_text()
+
+
+def write(path, **fields):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(Record(("cse",), fields.pop("kind", Kind.CRASH), "crash", **fields).comment())
+
+
+def test_files_with_one_title_are_one_bug_which_main_has_if_one_of_them_fails(tmp_path):
+    write(tmp_path / "a.mlir", title="One", on_main=OnMain.FIXED, fails_on=(22,))
+    write(tmp_path / "b.mlir", title="One", on_main=OnMain.FAILS, fails_on=(21, 22))
+    write(tmp_path / "c.mlir", kind=Kind.WRONG_CODE)
+    write(tmp_path / "c-run.mlir", kind=Kind.WRONG_CODE)
+    write(tmp_path / "d.mlir", kind=Kind.WRONG_CODE, effect="leak")
+    said = scopefuzz("bugs", ".", cwd=tmp_path).stdout
+    assert "3 root causes in 1 pass, 1 of them wrong code. Main has 1 root cause in" in said
+    assert "| cse | [One](a.mlir) ([2](b.mlir)) | crash | 21, 22 | has it |" in said
+
+
+def test_a_title_and_a_path_stay_text(tmp_path):
+    title = "a | b <i> [c](d) *e* `f`"
+    write(tmp_path / "a (1)" / "x.mlir", title=title)
+    html = MarkdownIt().enable("table").render(listing.page(tmp_path, tmp_path))
+    assert '<a href="a%20%281%29/x.mlir">a | b &lt;i&gt; [c](d) *e* `f`</a>' in html
+
+
+@pytest.mark.parametrize("has_a_file", [False, True])
+def test_a_folder_with_no_record_is_an_error(tmp_path, has_a_file):
+    if has_a_file:
+        (tmp_path / "a.mlir").write_text("module {}\n")
+    done = scopefuzz("bugs", tmp_path)
+    assert (done.returncode, str(tmp_path) in done.stderr) == (2, True)

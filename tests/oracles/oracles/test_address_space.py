@@ -63,3 +63,10 @@ def test_an_unused_alloca_that_the_input_has_in_another_space_is_no_finding():
     text = "define void @f(i32 %n) {\n  %1 = alloca i32, i32 %n, align 4, addrspace(5)\n  ret void\n}\n"
     outcome = Outcome(Status.OUTPUT, llvm=LlvmModule(text))
     assert list(address_space.judge(Evidence(before, outcome))) == []
+
+
+@pytest.mark.parametrize(("type", "fires"), [("i32", False), ("i64", True)])
+def test_the_copy_of_a_byval_argument_is_in_the_space_of_the_argument(type, fires):
+    byval = MODULE.replace("%a: !llvm.ptr", "%a: !llvm.ptr {{llvm.byval = i32}}")
+    after = byval.format(ALLOCA.replace("x i32", f"x {type}"))
+    assert bool(violations_of(byval.format(""), after)) is fires

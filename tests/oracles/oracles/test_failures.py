@@ -123,3 +123,17 @@ def test_a_vague_complaint_is_told_apart_by_the_op_or_the_runtime_function():
     outcomes = (Outcome(Status.INVALID, diagnostics=text) for text in texts)
     symptoms = [str(oracles.judge(Evidence(MODULE, outcome))[0].symptom) for outcome in outcomes]
     assert [symptoms.index(symptom) for symptom in symptoms] == [0, 0, 2, 2, 4, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("holder", "lowered", "expected"),
+    [
+        ("memref.alloca_scope", ["scf"], ["?"]),
+        ("scf.for", ["memref"], ["?"]),
+        ("scf.for", ["scf"], ["verifier"]),
+        ("scf.for", [], ["verifier"]),
+    ],
+)
+def test_a_lowering_may_make_blocks_within_an_op_of_another_dialect(holder, lowered, expected):
+    said = f"error: '{holder}' op expects region #0 to have 0 or 1 blocks"
+    assert fired(Outcome(Status.INVALID, diagnostics=said), makes_blocks_of=lowered) == expected

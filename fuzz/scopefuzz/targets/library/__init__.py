@@ -16,6 +16,7 @@ from scopefuzz.errors import UsageError
 PACKAGE = "torch-mlir"
 """Its wheels follow LLVM's main, and hold the upstream passes and translation."""
 _MEMBER = "torch_mlir/_mlir_libs/libTorchMLIRAggregateCAPI.so"
+_PROGRAMS = ("mlir-opt", "mlir-translate", "mlir-runner")
 _LARGEST_WHEEL = 2**30
 
 
@@ -29,7 +30,7 @@ def wrap(library: Path, prefix: Path) -> Path:
     command = shlex.join(
         [os.path.realpath(sys.executable), "-IS", str(folder / "capi.py"), str(link)]
     )
-    scripts = dict.fromkeys(("mlir-opt", "mlir-translate"), f'#!/bin/sh\nexec {command} "$@"\n')
+    scripts = dict.fromkeys(_PROGRAMS, f'#!/bin/sh\nexec {command} "$@"\n')
     scripts["capi.py"] = (
         resources.files(__package__).joinpath("capi.py").read_text(encoding="utf-8")
     )

@@ -1,7 +1,8 @@
-"""mlir-opt and mlir-translate, made of a library with MLIR's C API. Usage: LIBRARY FLAGS
+"""mlir-opt, mlir-translate and mlir-runner, made of a library with MLIR's C API.
 
-It is copied beside its wrappers and run by itself, so it imports nothing of scopefuzz. It takes the
-flags that scopefuzz and its tests use, and words its errors as the real tools do.
+Usage: LIBRARY FLAGS. It is copied beside its wrappers and run by itself, so it imports nothing of
+scopefuzz. It takes the flags that scopefuzz and its tests use, and words its errors as the real
+tools do.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ _SPLIT = b"// -----"
 _FLAGS = {"allow-unregistered-dialect", "mlir-disable-threading", "mlir-print-local-scope", "help"}
 _FLAGS |= {"mlir-print-op-generic", "mlir-to-llvmir", "pass-pipeline", "split-input-file"}
 _FLAGS |= {"verify-each", "version"}
+_FLAGS |= {"e", "entry-point-result", "shared-libs", "dump-object-file", "object-filename"}
 _SEVERITIES = (b"error", b"warning", b"note", b"remark")
 _CRASH_SIGNALS = (4, 6, 7, 8, 11)
 _MOST_FRAMES = 24
@@ -61,7 +63,7 @@ class _Tool:
             "mlirContextSetAllowUnregisteredDialects", self._context, self._has("allow-unreg")
         )
         self.call("mlirContextAttachDiagnosticHandler", self._context, self._handler, None, None)
-        if self._has("mlir-to-llvmir"):
+        if self._has("mlir-to-llvmir") or self._has("entry-point"):
             self.call("mlirRegisterAllLLVMTranslations", self._context)
 
     def _has(self, start: str) -> bool:
@@ -116,6 +118,8 @@ class _Tool:
             manager and not self.call("mlirPassManagerRunOnOp", manager, op, gives=c_int8)
         ):
             return None
+        if self._has("entry-point"):
+            return b"" if self._execute(module) else None
         if self._has("mlir-to-llvmir"):
             llvm = self.call("mlirTranslateModuleToLLVMIR", op, self.call("LLVMContextCreate"))
             text: bytes | None = llvm and self.call("LLVMPrintModuleToString", llvm, gives=c_char_p)
@@ -127,6 +131,25 @@ class _Tool:
         printed, _ = self._printed("mlirOperationPrintWithFlags", op, style)
         self.call("mlirModuleDestroy", module)
         return printed.rstrip() + b"\n\n"
+
+    def _execute(self, module: int) -> bool:
+        """Call a function that takes and gives nothing."""
+        names = list(filter(None, os.fsencode(self._flags.get("shared-libs", "")).split(b",")))
+        libraries = (_Text * len(names))(*map(_for_c, names))
+        dumped = os.fsencode(self._flags.get("object-filename", ""))
+        options = (c_int(0), c_int(len(names)), libraries, bool(dumped), True)
+        if not (engine := self.call("mlirExecutionEngineCreate", module, *options)):
+            return False
+        self.call("mlirExecutionEngineInitialize", engine)
+        entry = self.call(
+            "mlirExecutionEngineLookup", engine, self._flags.get("e", "main").encode()
+        )
+        if entry:
+            CFUNCTYPE(None)(entry)()
+            ctypes.CDLL(None).fflush(None)
+        if entry and dumped:
+            self.call("mlirExecutionEngineDumpToObjectFile", engine, dumped)
+        return bool(entry)
 
     def run(self, text: bytes, name: str) -> bool:
         manager, self._name = None, os.fsencode(name)
@@ -216,6 +239,9 @@ def main(path: str, *given: str) -> int:
     except (OSError, AttributeError) as error:
         sys.exit(f"error: {error}")
     arguments = [*given, *(_served() if "SCOPEFUZZ_SERVER" in os.environ else ())]
+    if "-e" in arguments[:-1]:
+        at = arguments.index("-e")
+        arguments[at : at + 2] = [f"-e={arguments[at + 1]}"]
     pairs = (one.lstrip("-").partition("=") for one in arguments if one[:1] == "-" != one)
     flags = {name: value for name, _, value in pairs}
     for unknown in flags.keys() - _FLAGS:

@@ -34,6 +34,7 @@ class Filing:
     upstream: str = ""
     main: Target | None = None
     """A build of LLVM's main branch, to check on."""
+    title: str = ""
 
 
 def descriptive_name(case: Case) -> str:
@@ -71,7 +72,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
     if is_flang(case.failure.step):
         if fortran is None:
             raise UsageError(f"no test with Flang alone shows this failure: {violation.message}")
-        record = _record(case, rows, on_main, filing.upstream).comment()
+        record = _record(case, rows, on_main, filing).comment()
         proven, files = [], {folder / f"{name}.mlir": f"{record}\n{text}"}
     else:
         proven, files = (
@@ -84,7 +85,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
     draft = Draft(case, target, shown, rewrite, rows, on_main, filing.upstream, fortran)
     files[filing.drafts / f"{name}.md"] = draft.text()
     for path, test in zip(tests, shown, strict=True):
-        files[path] = _for_corpus(case, test, rows, on_main, filing.upstream)
+        files[path] = _for_corpus(case, test, rows, on_main, filing)
         files[filing.drafts / path.name] = test.text()
     fixed_on = {path: one.passes_on for path, one in tests.items()}
     if fortran:
@@ -110,7 +111,7 @@ def _marks(test: FortranTest, releases: Sequence[ToolTarget]) -> str:
     return f"! REQUIRES: {FLANG}\n" + f"! XFAIL: {', '.join(failing)}\n" * bool(failing)
 
 
-def _record(case: Case, rows: Sequence[Row], on_main: Row | None, upstream: str) -> Record:
+def _record(case: Case, rows: Sequence[Row], on_main: Row | None, filing: Filing) -> Record:
     by_result: dict[Result, list[int]] = {Result.FAILS: [], Result.PASSES: [], Result.DIFFERS: []}
     for row in rows:
         by_result.get(row.result, by_result[Result.DIFFERS]).append(row.target.release or 0)
@@ -124,13 +125,14 @@ def _record(case: Case, rows: Sequence[Row], on_main: Row | None, upstream: str)
         fails,
         clean,
         other,
-        upstream,
+        filing.upstream,
         _ON_MAIN.get(on_main.result if on_main else Result.UNPARSED, OnMain.UNTRIED),
+        directives.defused(filing.title),
     )
 
 
 def _for_corpus(
-    case: Case, test: Regression, rows: Sequence[Row], on_main: Row | None, upstream: str
+    case: Case, test: Regression, rows: Sequence[Row], on_main: Row | None, filing: Filing
 ) -> str:
     """Expected to fail where it does for this bug, and skipped where it tells nothing of it."""
     expected, skipped = [], []
@@ -143,4 +145,4 @@ def _for_corpus(
             skipped.append(f"mlir-{release}")
     marks = {"XFAIL": expected, "UNSUPPORTED": skipped}
     lines = (f"// {mark}: {', '.join(releases)}\n" for mark, releases in marks.items() if releases)
-    return test.text(_record(case, rows, on_main, upstream).comment() + "".join(lines))
+    return test.text(_record(case, rows, on_main, filing).comment() + "".join(lines))
