@@ -215,7 +215,13 @@ PASSES = (
         "source-types=f16,bf16 target-type=f32",
         feeds_on="half-floats",
     ),
-    _drawn("math-expand-ops", 1, _ARITH, feeds_on="exact-math inexact-math"),
+    _drawn(
+        "math-expand-ops",
+        1,
+        _ARITH,
+        feeds_on="exact-math inexact-math",
+        requires=[needs.NO_FUSED_ROUNDING],
+    ),
     _drawn(
         "math-extend-to-supported-types",
         0.3,

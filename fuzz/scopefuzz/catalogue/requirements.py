@@ -132,3 +132,7 @@ NARROW_INTERFACE = Requirement(
         *("floats", "half-floats", "exact-math", "inexact-math", "scf-execute-region", "dead-code"),
     ),
 )
+NO_FUSED_ROUNDING = Requirement(
+    "no result rests on an fma rounding only once",
+    lambda module: not any(op.name.endswith(".fma") for op in module.op.walk()),
+)

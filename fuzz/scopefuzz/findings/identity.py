@@ -12,6 +12,7 @@ between runs takes the name of a failure of its pass that comes and goes.
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,8 +20,11 @@ from scopecheck.evidence import Kind, Violation
 from scopecheck.oracles.diagnostics import is_common_frame
 from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE
 from scopefuzz.findings.signature import Signature
+from scopefuzz.targets.pipelines import FLANG, TRANSLATE
 
 _ID_DIGITS = 10
+_TWINS = re.compile(r"(?<=[._])(load|store|read|write)(?=' op )|\b(upper|lower)(?= bound)")
+"""In a verifier's message. One piece of a pass handles both of each pair."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,22 +60,27 @@ def names_a_bug(signature: Signature) -> bool:
     return bool(signature.blame) or (signature.is_specific and (has_assertion or not is_common))
 
 
+def _place(signature: Signature) -> str:
+    """Flang runs translation, so a failure of both is that of translation."""
+    return TRANSLATE if signature.pass_name == FLANG else signature.pass_name
+
+
 def symptom_of(signature: Signature) -> Hashable:
     """Equal where nothing but reduction could tell two failures apart."""
     if names := list(_names_in(signature)):
         return names[0]
     # A use after free crashes wherever the freed memory is next touched.
     text = "" if signature.kind is Kind.CRASH else signature.plainly or signature.text
-    return signature.pass_name, signature.kind, text
+    return _place(signature), signature.kind, text
 
 
 def _names_in(signature: Signature) -> Iterator[Hashable]:
     if signature.blame:
-        yield signature.pass_name, "blame", signature.blame
+        yield _place(signature), "blame", signature.blame
     elif names_a_bug(signature):
-        yield signature.pass_name, signature.kind, "symptom", signature.text
+        yield _place(signature), signature.kind, "symptom", _TWINS.sub("_", signature.text)
     elif signature.culprit:
-        yield signature.pass_name, "op", signature.culprit
+        yield _place(signature), "op", signature.culprit
 
 
 def share_a_name(first: Signature, second: Signature) -> bool:
@@ -82,14 +91,14 @@ def share_a_name(first: Signature, second: Signature) -> bool:
 def _own_names(cause: Cause) -> Iterator[Hashable]:
     yield from _names_in(cause.signature)
     if cause.pattern:
-        yield cause.signature.pass_name, cause.signature.kind, "pattern", cause.pattern
+        yield _place(cause.signature), cause.signature.kind, "pattern", cause.pattern
 
 
 def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
     """A pass that mishandles dead code crashes on one program, and gives invalid IR for another."""
     is_corrupt = signature.kind in (Kind.CRASH, Kind.INVALID_IR) and not any(_names_in(signature))
     is_dead = bool(trigger) and trigger <= DEAD_CODE
-    return (signature.pass_name, "dead code") if is_corrupt and is_dead else symptom_of(signature)
+    return (_place(signature), "dead code") if is_corrupt and is_dead else symptom_of(signature)
 
 
 def _name_of_variation(cause: Cause, others: Sequence[Cause]) -> Hashable:

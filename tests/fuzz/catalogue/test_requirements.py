@@ -64,3 +64,9 @@ def test_folding_alone_is_no_work_of_a_pass(monkeypatch):
     folded, worked = searched(idle, Profile.AFFINE), searched(busy, Profile.AFFINE)
     assert folded.own_work[idle] < 6 and folded.changes[idle] >= 20
     assert worked.own_work[busy] >= 20
+
+
+@pytest.mark.parametrize(("op", "holds"), [("fma %x, %x, %x", False), ("sqrt %x", True)])
+def test_the_expansion_of_math_gets_no_fma(op, holds):
+    module = ir(f"func.func @f(%x: f32) {{ %r = math.{op} : f32 return }}")
+    assert needs.NO_FUSED_ROUNDING.holds(module) is holds

@@ -137,3 +137,24 @@ def test_an_output_that_varies_is_the_bug_of_its_pass_that_comes_and_goes():
     flaky = identity.Cause(crash("Flaky::run"), frozenset(), varies=True)
     assert identity.classes([steady, varying("load"), varying("store")]) == [0, 1, 1]
     assert identity.classes([steady, varying("load"), flaky]) == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_same"),
+    [
+        ("'affine.load' op has a bad map", "'affine.store' op has a bad map", True),
+        ("'vector.transfer_read' op is odd", "'vector.transfer_write' op is odd", True),
+        ("expected upper bound map", "expected lower bound map", True),
+        ("'affine.load' op has a bad map", "'affine.apply' op has a bad map", False),
+        ("'affine.load' op has a bad map", "'memref.load' op has a bad map", False),
+    ],
+)
+def test_messages_that_differ_by_load_and_store_name_one_bug(first, second, is_same):
+    signatures = (Signature("cse", Kind.INVALID_IR, text, True) for text in (first, second))
+    assert identity.share_a_name(*signatures) is is_same
+
+
+@pytest.mark.parametrize(("name", "same"), [("translate", [0]), ("cse", [])])
+def test_what_flang_shows_is_the_bug_of_translation_if_that_has_it_too(name, same):
+    in_flang, other = (cause("ab", replace(VAGUE, pass_name=n)) for n in ("flang", name))
+    assert identity.same_bug(in_flang, [other]) == same
