@@ -54,7 +54,7 @@ TRIGGERS = {
     "sroa-gep-past-end": ("", "getelementptr", "array"),
     "inline-alloca-grows-stack-in-loop": ("alloca is put in a cycle", "memref.alloca", "call"),
     "inline-callee-only-unreachable": ("", r"llvm.func[^\n]*->[^^}]*llvm.unreachable", "llvm.call"),
-    "omp-teams-reduction-deadlock": ("does not finish", r"omp.teams[^{]* reduction", "distribute"),
+    "omp-teams-reduction-deadlock": ("deadlocks", r"omp.teams[^{]* reduction", "distribute"),
     "omp-parallel-alloca-not-in-entry": (
         "from the body of omp.parallel",
         r"\A(?!.*amdgcn|.*nvptx)",

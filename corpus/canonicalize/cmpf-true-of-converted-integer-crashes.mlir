@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
 // scopefuzz-title: cmpf true of a converted integer
+// scopefuzz-upstream-note: fixed only in the newer iree-opt
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

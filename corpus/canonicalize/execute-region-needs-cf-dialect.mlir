@@ -8,7 +8,7 @@
 // scopefuzz-upstream: 216852
 // scopefuzz-on-main: fixed
 // scopefuzz-title: An execute_region needs cf, which is not loaded
-// scopefuzz-upstream-note: merged
+// scopefuzz-upstream-note: merged; fixed only in the newer iree-opt
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 

@@ -8,7 +8,7 @@
 // scopefuzz-upstream: 215036
 // scopefuzz-on-main: fixed
 // scopefuzz-title: Merged blocks pass an index by llvm.cond_br
-// scopefuzz-upstream-note: merged
+// scopefuzz-upstream-note: merged; fixed only in the newer iree-opt
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -11,12 +11,13 @@
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | FileCheck %s
+// RUN: not mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s 2>&1 | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::FloatType::getWidth, called from
-// mlir::PatternApplicator::matchAndRewrite
+// This must be refused, as 24.0.0 does. The failure: SIGSEGV in mlir::FloatType::getWidth, called
+// from mlir::PatternApplicator::matchAndRewrite
 
-// CHECK: @f1
+// CHECK: error: unconverted operation found
+// CHECK-NOT: Stack dump
 module {
   llvm.func @f1(%arg0: i64) {
     %c0 = arith.constant 0 : index

@@ -12,12 +12,13 @@
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | FileCheck %s
+// RUN: not mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s 2>&1 | FileCheck %s
 
-// This must give valid IR. The failure: 'llvm.mlir.constant' op result #0 must be LLVM dialect-
-// compatible type, but got 'index'
+// This must be refused, as 24.0.0 does. The failure: 'llvm.mlir.constant' op result #0 must be LLVM
+// dialect-compatible type, but got 'index'
 
-// CHECK: @main
+// CHECK: error: unconverted operation found
+// CHECK-NOT: Stack dump
 module {
   llvm.func @main() {
     %c0 = arith.constant 0 : index

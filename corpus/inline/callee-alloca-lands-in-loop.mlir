@@ -12,24 +12,30 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline{default-pipeline=})' %s | FileCheck %s
 
-// The failure: 'memref.alloca' in ^bb1 of @f2 is in a cycle, and takes fresh stack on every turn
+// Expected: the alloca stands before the cycle, or in a scope that each turn leaves. The failure:
+// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every turn
 
-// CHECK-LABEL: func {{.*}}@f2(
+// CHECK-LABEL: func {{.*}}@main(
 // CHECK: {{bb[0-9]+|scf.while}}
 // CHECK-NOT: memref.alloca{{[ (]}}
 // CHECK: {{alloca_scope|stacksave|^  [}]$}}
-module {
-  func.func @f0() {
-    %alloca = memref.alloca() : memref<vector<4xi8>>
-    return
-  }
-  func.func @f2() {
-    cf.br ^bb1
-  ^bb1:  // 2 preds: ^bb0, ^bb1
-    call @f0() : () -> ()
-    %false = arith.constant false
-    cf.cond_br %false, ^bb1, ^bb2
-  ^bb2:  // pred: ^bb1
-    return
-  }
+func.func private @f0(%arg0: i32) -> i32 {
+  %c0 = arith.constant 0 : index
+  %alloca = memref.alloca() : memref<65536xi32>
+  memref.store %arg0, %alloca[%c0] : memref<65536xi32>
+  %0 = memref.load %alloca[%c0] : memref<65536xi32>
+  return %0 : i32
+}
+func.func @main() -> i32 {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c1000 = arith.constant 1000 : i32
+  cf.br ^bb1(%c0 : i32)
+^bb1(%0: i32):
+  %1 = call @f0(%0) : (i32) -> i32
+  %2 = arith.addi %1, %c1 : i32
+  %3 = arith.cmpi slt, %2, %c1000 : i32
+  cf.cond_br %3, ^bb1(%2 : i32), ^bb2
+^bb2:
+  return %2 : i32
 }

@@ -12,21 +12,22 @@
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s | mlir-opt | FileCheck %s
+// RUN: not mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s 2>&1 | FileCheck %s
 
-// This must give valid IR. The failure: operand #0 of 'arith.andi' in ^bb1 of @main is 'scf.while'
-// in 'scf.if' in ^bb0 of @main, which is not visible there
+// This must be refused, as 24.0.0 does. The failure: operand #0 of 'arith.andi' in ^bb1 of @main is
+// 'scf.while' in 'scf.if' in ^bb0 of @main, which is not visible there
 
-// CHECK: @main
+// CHECK: error: 'arith.andi' op transformation does not support unreachable blocks
+// CHECK-NOT: Stack dump
 module {
   func.func @main(%arg0: i32) {
     %false = arith.constant false
     cf.cond_br %false, ^bb2(%arg0 : i32), ^bb1
-  ^bb1:  // pred: ^bb0
+  ^bb1:
     return
-  ^bb2(%0: i32):  // 2 preds: ^bb0, ^bb2
+  ^bb2(%0: i32):
     cf.br ^bb2(%arg0 : i32)
-  ^bb3:  // pred: ^bb3
+  ^bb3:
     %1 = arith.andi %0, %arg0 : i32
     cf.br ^bb3
   }

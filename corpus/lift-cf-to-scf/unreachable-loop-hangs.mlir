@@ -11,20 +11,22 @@
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 
-// RUN: timeout 10 mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s | FileCheck %s
+// RUN: not timeout 10 mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s 2>&1 | FileCheck %s
 
-// This must finish. The failure: does not finish: stopped after 5.6 s of CPU time
+// This must be refused, as 24.0.0 does. The failure: does not finish: stopped after 3.3 s of CPU
+// time
 
-// CHECK: @main
+// CHECK: error: 'cf.cond_br' op transformation does not support unreachable blocks
+// CHECK-NOT: Stack dump
 module {
   func.func @main() {
     %false = arith.constant false
     cf.cond_br %false, ^bb2, ^bb1
-  ^bb1:  // 2 preds: ^bb0, ^bb3
+  ^bb1:
     return
-  ^bb2:  // pred: ^bb0
+  ^bb2:
     return
-  ^bb3:  // pred: ^bb3
+  ^bb3:
     cf.cond_br %false, ^bb1, ^bb3
   }
 }

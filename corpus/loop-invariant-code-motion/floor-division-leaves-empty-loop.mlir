@@ -7,24 +7,44 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A floor division leaves a loop that never runs
+// scopefuzz-upstream-note: fixed only in the newer iree-opt
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+// REQUIRES: mlir-runner, mlir_c_runner_utils
 
-// RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | FileCheck %s
+// RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | mlir-opt '--pass-pipeline=builtin.module(arith-expand,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), interpreted, it has undefined behaviour: division by zero at
-// 'arith.floordivsi' in @main
+// The failure: for @main(255, -2147483648), interpreted, it has undefined behaviour: division by
+// zero at 'arith.floordivsi' in @main
 
-// CHECK: @main
-// CHECK-NOT: arith.floordivsi
-// CHECK: scf.for
+// CHECK-NOT: {{[0-9]+}}
+// CHECK: 0
+// CHECK-NEXT: 0
+// CHECK-NOT: {{[0-9]+}}
 module {
-  func.func @main() {
+  func.func @main(%arg0: i32, %arg1: i32) -> i32 {
     %c0_i32 = arith.constant 0 : i32
-    %c0 = arith.constant 0 : index
-    %c3 = arith.constant 3 : index
-    scf.for %arg0 = %c0 to %c0 step %c3 {
-      %0 = arith.floordivsi %c0_i32, %c0_i32 : i32
+    %c1_i32 = arith.constant 1 : i32
+    %c7_i32 = arith.constant 7 : i32
+    %0 = arith.andi %arg1, %c7_i32 : i32
+    %1 = scf.for %arg2 = %c0_i32 to %0 step %c1_i32 iter_args(%arg3 = %c0_i32) -> (i32)  : i32 {
+      %2 = arith.floordivsi %arg0, %0 : i32
+      %3 = arith.addi %arg3, %2 : i32
+      scf.yield %3 : i32
     }
-    return
+    return %1 : i32
+  }
+  llvm.func @printU64(i64)
+  llvm.func @printNewline()
+  llvm.func @test_main() {
+    %0 = llvm.mlir.constant(255 : i32) : i32
+    %1 = llvm.mlir.constant(-2147483648 : i32) : i32
+    %2 = func.call @main(%0, %1) : (i32, i32) -> i32
+    %3 = llvm.zext %2 : i32 to i64
+    llvm.call @printU64(%3) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    %4 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%4) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    llvm.return
   }
 }

@@ -3,11 +3,11 @@
 // scopefuzz-kind: invalid-ir
 // scopefuzz-oracle: verifier
 // scopefuzz-symptom: a branch of llvm: operand #N must be variadic of LLVM dialect-compatible type, but got _
-// scopefuzz-fails-on: 19 20 21 22
-// scopefuzz-passes-on: 17
+// scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
+// scopefuzz-on-main: fails
 // scopefuzz-title: An index is passed by llvm.br
-// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
@@ -15,17 +15,14 @@
 // dialect-compatible type, but got 'index'
 
 // CHECK: @main
-module {
-  llvm.func @main() {
-    %alloca = memref.alloca() : memref<index>
-    %false = arith.constant false
-    llvm.cond_br %false, ^bb1, ^bb2
-  ^bb1:  // pred: ^bb0
-    %c0 = arith.constant 0 : index
-    memref.store %c0, %alloca[] : memref<index>
-    cf.br ^bb2
-  ^bb2:  // 2 preds: ^bb0, ^bb1
-    %0 = memref.load %alloca[] : memref<index>
-    llvm.return
-  }
+func.func @main(%arg0: i1, %arg1: index, %arg2: index) -> index {
+  %alloca = memref.alloca() : memref<index>
+  memref.store %arg1, %alloca[] : memref<index>
+  llvm.cond_br %arg0, ^bb1, ^bb2
+^bb1:
+  memref.store %arg2, %alloca[] : memref<index>
+  cf.br ^bb2
+^bb2:
+  %0 = memref.load %alloca[] : memref<index>
+  return %0 : index
 }

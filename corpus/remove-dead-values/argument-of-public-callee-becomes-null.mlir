@@ -8,6 +8,7 @@
 // scopefuzz-upstream: 82788
 // scopefuzz-title: A public callee's argument becomes null
 // scopefuzz-upstream-note: open
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

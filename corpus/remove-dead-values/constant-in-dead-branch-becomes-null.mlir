@@ -9,6 +9,7 @@
 // scopefuzz-upstream: 153906
 // scopefuzz-title: A constant in a dead branch becomes null
 // scopefuzz-upstream-note: open
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

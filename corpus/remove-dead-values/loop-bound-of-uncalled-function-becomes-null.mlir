@@ -7,8 +7,8 @@
 // scopefuzz-passes-on: 20
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: 206920
-// scopefuzz-title: A loop bound in an uncalled function becomes null
 // scopefuzz-upstream-note: open; fix 208881
+// scopefuzz-title: Operands in an uncalled function become null
 // XFAIL: mlir-19, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none
 // scopefuzz-title: On AMDGPU, the bounds of sections lack an address-space cast
+// scopefuzz-on-main: fails
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate

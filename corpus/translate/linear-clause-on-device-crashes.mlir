@@ -8,6 +8,7 @@
 // scopefuzz-upstream: 213905
 // scopefuzz-title: A linear clause on a device
 // scopefuzz-upstream-note: open; fix 214996
+// scopefuzz-on-main: fails
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-translate
@@ -19,13 +20,16 @@
 // llvm::CodeExtractorAnalysisCache::CodeExtractorAnalysisCache
 
 // CHECK: ModuleID
-module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>, llvm.data_layout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1", llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} {
-  llvm.func @main(%arg0: i32, %arg1: !llvm.ptr) attributes {omp.declare_target = #omp.declaretarget<device_type = (any), capture_clause = (to)>} {
-    omp.wsloop linear(%arg1 = %arg0 : !llvm.ptr) {
-      omp.loop_nest (%arg2) : i32 = (%arg0) to (%arg0) inclusive step (%arg0) {
-        omp.yield
-      }
-    } {linear_var_types = [i32]}
-    llvm.return
-  }
-}
+// The generic form, since the custom one differs between 22 and main.
+"builtin.module"() ({
+  "llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<void (i32, ptr)>, linkage = #llvm.linkage<external>, sym_name = "main", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
+  ^bb0(%arg0: i32, %arg1: !llvm.ptr):
+    "omp.wsloop"(%arg1, %arg0) <{linear_var_types = [i32], operandSegmentSizes = array<i32: 0, 0, 1, 1, 0, 0, 0>}> ({
+      "omp.loop_nest"(%arg0, %arg0, %arg0) <{loop_inclusive}> ({
+      ^bb0(%arg2: i32):
+        "omp.yield"() : () -> ()
+      }) : (i32, i32, i32) -> ()
+    }) : (!llvm.ptr, i32) -> ()
+    "llvm.return"() : () -> ()
+  }) {omp.declare_target = #omp.declaretarget<device_type = (any), capture_clause = (to)>} : () -> ()
+}) {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>, llvm.data_layout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1", llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} : () -> ()

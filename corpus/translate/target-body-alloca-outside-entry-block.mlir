@@ -6,7 +6,9 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-title: Allocas of regions are left outside the entry block
+// scopefuzz-on-main: fails
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-24
 // REQUIRES: mlir-translate
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s

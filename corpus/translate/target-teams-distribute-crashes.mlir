@@ -7,9 +7,11 @@
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: 176469
 // scopefuzz-title: A target with teams and distribute, and no host_eval
-// scopefuzz-upstream-note: merged; 157717 calls such input invalid, though it verifies
+// scopefuzz-on-main: fixed
+// scopefuzz-upstream-note: merged; main's verifier rejects such input
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
+// UNSUPPORTED: mlir-24
 // REQUIRES: mlir-translate
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s

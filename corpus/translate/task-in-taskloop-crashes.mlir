@@ -8,8 +8,10 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: A task in a taskloop
 // scopefuzz-upstream-note: 187222 may be the fix
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
+// UNSUPPORTED: mlir-24
 // REQUIRES: mlir-translate
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-translate --mlir-to-llvmir %s | FileCheck %s

@@ -6,9 +6,11 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: none
-// scopefuzz-title: A taskloop on a device
+// scopefuzz-on-main: fails
+// scopefuzz-title: A taskloop, or a task with a firstprivate variable, on a device
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
+// UNSUPPORTED: mlir-24
 // REQUIRES: mlir-translate
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s

@@ -8,8 +8,10 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: A taskloop leaks the context of its private variables
 // scopefuzz-effect: leak
+// scopefuzz-on-main: fails
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
+// UNSUPPORTED: mlir-24
 // REQUIRES: mlir-translate
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s

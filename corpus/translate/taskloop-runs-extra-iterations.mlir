@@ -7,8 +7,10 @@
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: none
 // scopefuzz-title: A taskloop runs extra iterations
+// scopefuzz-on-main: fails
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
+// UNSUPPORTED: mlir-24
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp
 
 // RUN: env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: 184625
 // scopefuzz-title: A teams reduction round distribute deadlocks
 // scopefuzz-upstream-note: merged
+// scopefuzz-on-main: fixed
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp

@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: none
 // scopefuzz-title: Teams share the private copy of a reduction
+// scopefuzz-on-main: fails
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none
 // scopefuzz-title: Threads share the dependences of a task
+// scopefuzz-on-main: fails
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate

@@ -9,11 +9,14 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 :
     %0 = llvm.mlir.constant(2 : i32) : i32
     %1 = llvm.mlir.constant(0 : i32) : i32
     %2 = llvm.mlir.constant(1 : i32) : i32
-    omp.taskloop {
-      omp.loop_nest (%arg0) : i32 = (%1) to (%0) inclusive step (%2) {
-        omp.yield
+    omp.taskloop.context {
+      omp.taskloop.wrapper {
+        omp.loop_nest (%arg0) : i32 = (%1) to (%0) inclusive step (%2) {
+          omp.yield
+        }
       }
-    }
+      omp.terminator
+    } {omp.combined}
     llvm.return
   }
 }

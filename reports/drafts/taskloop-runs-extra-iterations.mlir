@@ -10,12 +10,15 @@ module attributes {llvm.data_layout = "e-i64:64"} {
     %0 = llvm.mlir.constant(-1 : i64) : i64
     %1 = llvm.mlir.constant(7 : i64) : i64
     %2 = llvm.mlir.constant(5 : i64) : i64
-    omp.taskloop {
-      omp.loop_nest (%arg0) : i64 = (%1) to (%2) inclusive step (%0) {
-        llvm.call @observe_i64_f64_i32() : () -> ()
-        omp.yield
+    omp.taskloop.context {
+      omp.taskloop.wrapper {
+        omp.loop_nest (%arg0) : i64 = (%1) to (%2) inclusive step (%0) {
+          llvm.call @observe_i64_f64_i32() : () -> ()
+          omp.yield
+        }
       }
-    }
+      omp.terminator
+    } {omp.combined}
     llvm.return
   }
   llvm.func @printU64(i64)

@@ -17,6 +17,8 @@ CANONICALIZER = "canonicalize"
 """Many passes run it, and a bug of its own should be one finding."""
 FOLDER = CANONICALIZER + "{enable-patterns=NoPattern region-simplify=aggressive}"
 """What the greedy driver does with no pattern at all."""
+STACK_TO_SHARED = "omp-stack-to-shared"
+"""Where a toolchain has it, its translation counts on the front end to have run it."""
 _BARE_INLINER = "inline{default-pipeline=}"
 
 
@@ -78,6 +80,7 @@ PASSES = (
     PassSpec("convert-cf-to-llvm", lowering_order=110),
     PassSpec("convert-openmp-to-llvm", lowering_order=120),
     PassSpec("reconcile-unrealized-casts", lowering_order=130),
+    PassSpec(STACK_TO_SHARED),
     PassSpec("gpu-module-to-binary", erases_public_symbols=True),
     PassSpec("gpu-lower-to-nvvm-pipeline", erases_public_symbols=True),
     PassSpec("gpu-to-llvm", erases_public_symbols=True),

@@ -10,11 +10,13 @@ from scopecheck.dialects.omp.offloading import with_kernels
 from scopecheck.engine.inputs import FROM_CONSTANTS, Call
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Fact
+from scopecheck.engine.runtime.device import OWN_ALLOCAS_SHARED
 from scopecheck.evidence import Doubt, Evidence, Execution, Gap, NativeRuns, Status
 from scopecheck.ir import Block
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.ir.symbols import NESTING
 from scopecheck.oracles.execution import disagreement, is_unsupported, is_wrong, why_unusable
+from scopefuzz.catalogue.passes import STACK_TO_SHARED
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.changes import live_ops
 from scopefuzz.checking.effort import Effort
@@ -52,25 +54,31 @@ def with_runs_on_threads(
     def prepared(program: Translated) -> Translated:
         llvm = program.llvm
         calls_libomp = llvm and llvm.calls_runtime and not llvm.is_for_device
-        return replace(program, evidence=_interpreted(program, effort)) if calls_libomp else program
+        return (
+            replace(program, evidence=_interpreted(program, target, effort))
+            if calls_libomp
+            else program
+        )
 
     return with_native_runs(list(map(prepared, programs)), target, effort)
 
 
 def with_runs(programs: Sequence[Translated], target: Target, effort: Effort) -> list[Evidence]:
     """Real threads are used if the effort asks for them, or the interpreter cannot do without."""
-    interpreted = [replace(one, evidence=_interpreted(one, effort)) for one in programs]
+    interpreted = [replace(one, evidence=_interpreted(one, target, effort)) for one in programs]
     asked = effort.native or effort.careful or effort.threads
     wanted = [p for p in interpreted if asked or any(map(is_unsupported, p.evidence.executions))]
     native = dict(zip(wanted, with_native_runs(wanted, target, effort), strict=True))
     return [native.get(program, program.evidence) for program in interpreted]
 
 
-def _interpreted(program: Translated, effort: Effort) -> Evidence:
+def _interpreted(program: Translated, target: Target, effort: Effort) -> Evidence:
     evidence, subject, llvm = program.evidence, program.subject, program.llvm
     if not effort.fuel or llvm is None:
         return evidence
     module = with_kernels(evidence.before, llvm) if llvm.is_for_device else import_llvm(llvm)
+    if llvm.is_for_device and target.offers(STACK_TO_SHARED):
+        module.op.set(OWN_ALLOCAS_SHARED, "")
     subject.modules.append(module)
     after, calls = Behaviour(module), program.calls
     executions = program.reference.compare(

@@ -16,7 +16,7 @@ from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.triage.corpus import OnMain, Record, files_in, has_record
 
 _PREFACE = "README.md"
-_ON_MAIN = {OnMain.FAILS: "has it", OnMain.FIXED: "fixed", OnMain.UNTRIED: "not tried"}
+_ON_MAIN = {OnMain.FAILS: "has it", OnMain.FIXED: "fixed", OnMain.UNTRIED: "unknown"}
 _COLUMNS = ("Pass", "Bug", "Effect", "Releases", "Main", "Upstream")
 
 

@@ -7,8 +7,10 @@ from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import Profile, features_of
 from scopefuzz.targets import open_target
+from scopefuzz.triage.filing import lit
 from support import (
     CASES,
+    ROOT,
     generated,
     llvm_main,
     mlir,
@@ -94,3 +96,18 @@ def test_a_campaign_on_xdsl(tmp_path):
     assert run(tmp_path / "out", *options, "--inputs", tmp_path / "two.mlir").returncode == 0
     summary = summary_in(tmp_path / "out")
     assert (summary["passes"]["cse"]["changed"], summary["inconclusive"]) == (2, 0)
+
+
+@pytest.mark.slow
+def test_on_main_the_inputs_own_allocas_are_left_to_the_front_end_to_share():
+    text = (ROOT / "tests/main/stack-seen-by-workers.mlir").read_text()
+    subject = Subject(llvm_main().read(text, "the test"), [0])
+    (report,) = Checker(llvm_main()).check([subject], ("translate",))
+    assert report.compared
+    assert not [v for f in report.failures for v in f.violations if "private memory" in v.message]
+
+
+@pytest.mark.slow
+def test_a_library_runs_programs_for_lit():
+    test = (ROOT / "corpus/sccp/fold-to-a-value-goes-stale.mlir").read_text()
+    assert lit.run(llvm_main(), [test, test.replace("CHECK: 1", "CHECK: 9")]) == [True, False]

@@ -5,7 +5,7 @@ from scopecheck.evidence import Kind
 from scopefuzz.triage import listing
 from scopefuzz.triage.corpus import OnMain, Record
 from scopefuzz.triage.filing import lit
-from support import ROOT, scopefuzz
+from support import ROOT, llvm_main, scopefuzz
 
 
 def test_the_list_in_the_docs_is_the_one_that_the_records_give():
@@ -45,3 +45,26 @@ def test_a_folder_with_no_record_is_an_error(tmp_path, has_a_file):
         (tmp_path / "a.mlir").write_text("module {}\n")
     done = scopefuzz("bugs", tmp_path)
     assert (done.returncode, str(tmp_path) in done.stderr) == (2, True)
+
+
+def test_drafts_are_kept_for_the_bugs_on_main_that_have_no_report():
+    drafts = {path.stem for path in (ROOT / "reports/drafts").glob("*.md")}
+    for bug in listing.bugs_in(ROOT / "corpus"):
+        own = drafts & {path.stem for path in bug.records}
+        is_unreported = {record.upstream for record in bug.records.values()} == {"none"}
+        assert bool(own) == (is_unreported and bug.on_main is OnMain.FAILS), bug.title
+        drafts -= own
+    assert drafts == set()
+
+
+@pytest.mark.slow
+def test_the_tests_of_what_main_has_fixed_pass_there():
+    """A few fixes came after the library that is at hand, and their records say so."""
+    texts = {
+        path.name: path.read_text()
+        for bug in listing.bugs_in(ROOT / "corpus")
+        for path, record in bug.records.items()
+        if record.on_main is OnMain.FIXED and "iree-opt" not in record.upstream_note
+    }
+    passed = dict(zip(texts, lit.run(llvm_main(), list(texts.values())), strict=True))
+    assert [name for name in passed if not passed[name]] == [] and len(passed) > 15

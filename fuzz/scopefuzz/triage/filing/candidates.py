@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from scopecheck.evidence import Kind, Status
 from scopecheck.ir import Module
+from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.symbols import is_declaration, is_public
 from scopecheck.oracles.diagnostics import first_error
 from scopecheck.oracles.execution import LEAK
@@ -102,6 +104,8 @@ def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
     violation = next((v for v in reversed(case.failure.violations) if v.execution), None)
     if not (violation and violation.execution and target.toolchain.runner()):
         return
+    if (llvm := case.failure.evidence.outcome.llvm) and llvm.is_for_device:
+        return  # The runner would fail on it, fixed or not.
     execution = violation.execution
     try:
         module, lines = driver.with_driver(
@@ -119,7 +123,7 @@ def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
     stages += [] if is_lowered else [lowering_stage(target, modules)]
     runner = f"{_TIMEOUT} mlir-runner -e {driver.ENTRY} --entry-point-result=void"
     runner += " --shared-libs=%mlir_c_runner_utils"
-    if execution.expected.parallel_depth:
+    if execution.expected.parallel_depth or (execution.actual and execution.actual.parallel_depth):
         threads = execution.threads or 4
         settings = (
             f"OMP_NUM_THREADS={threads} OMP_NUM_TEAMS={min(threads, 4)} KMP_TEAMS_THREAD_LIMIT=32"
@@ -147,8 +151,12 @@ def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
             tuple(lines),
         )
 
-    # Without the step at fault the test must pass, or it fails for some other reason.
-    if not (steps and _transforms(case, target)) or lit.run(target, [test(stages[1:]).text()])[0]:
+    # Without the step at fault the test must pass, and with it there must be a program to run.
+    # Otherwise it fails for some other reason.
+    controls = [test(stages[1:])] if steps and _transforms(case, target) else []
+    if steps:
+        controls.append(replace(test(stages), commands=(joined([*stages, "mlir-opt"]),)))
+    if not controls or all(lit.run(target, [control.text() for control in controls])):
         yield test(stages)
 
 
@@ -161,6 +169,8 @@ def about_the_culprit(case: Case, target: ToolTarget) -> Iterator[Regression]:
     if not (output and culprit):
         return
     name, *flags = culprit.split()
+    if not OPDEFS[name].is_pure:
+        return  # An access only suffers from what went wrong before, and a fix may keep it.
 
     def forms(module: Module) -> list[str]:
         found = (line[line.index(name) :] for line in _lines(target, module) if f"{name} " in line)

@@ -12,17 +12,19 @@ from typing import Any
 
 from scopecheck.engine import calls, spaces, teams
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, Pointer
+from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, Allocation, Pointer
 from scopecheck.engine.runtime.caller import I8, I64, POINTER, Caller, Calls
 from scopecheck.engine.runtime.loops import COUNTERS, Counter
 from scopecheck.engine.teams import Context, Share
 from scopecheck.engine.values import undefined
 from scopecheck.ir import Op
-from scopecheck.ir.symbols import symbol_name
+from scopecheck.ir.symbols import AS_WRITTEN, symbol_name
 
 CALLS = Calls()
 ALL_ON_DEVICE = "scopecheck.all_on_device"
 """An attribute of a module that has no kernel: its functions are called as if from one."""
+OWN_ALLOCAS_SHARED = "scopecheck.own_allocas_shared"
+"""An attribute of a module whose compiler leaves it to a front end to share those of the input."""
 _MODE_OFFSET = 2
 _SPMD_MODES = (2, 6)
 """The mode that is both is for kernels whose sequential code the optimizer has guarded."""
@@ -155,13 +157,20 @@ def _generic_region(
         c.context.own["arguments"] = listed
         body() if wrapper == NULL else c.call(wrapper, 0, number)
 
-    lent = list(first.stack) if wrapper == NULL else []
+    lends_own = machine.module.op.has(OWN_ALLOCAS_SHARED)
+    lent = [one for one in first.stack if wrapper == NULL or (lends_own and _is_from_input(one))]
     for allocation in lent:
         allocation.owner = first.hardware[:2]
     size = teams.size_of(machine, wanted or machine.schedule.team_size, league=False)
     teams.run_team(machine, size, worker, league=False)
     for allocation in lent:
         allocation.owner = first.hardware
+
+
+def _is_from_input(allocation: Allocation) -> bool:
+    """Translation gives names to the allocas that it makes."""
+    origin = allocation.origin
+    return isinstance(origin, Op) and origin.get(AS_WRITTEN)[1:2].isdigit()
 
 
 def _loop(

@@ -1,0 +1,28 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: affine-fold-memref-alias-ops
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: 'affine.load' op operand cannot be used as a dimension id
+// scopefuzz-fails-on: 22
+// scopefuzz-other-on: 17 19 20 21
+// scopefuzz-on-main: fails
+// scopefuzz-title: An access to a collapsed dynamic shape gets an index that is no valid dimension
+// scopefuzz-upstream: none
+// XFAIL: mlir-22
+// UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(affine-fold-memref-alias-ops)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'affine.load' op operand cannot be used as a dimension id
+
+// CHECK: @main
+module {
+  func.func @main(%arg0: memref<?x?xi32>) {
+    %collapse_shape = memref.collapse_shape %arg0 [[0, 1]] : memref<?x?xi32> into memref<?xi32>
+    affine.for %arg1 = 0 to 3 {
+      %0 = affine.load %collapse_shape[%arg1] : memref<?xi32>
+      affine.store %0, %collapse_shape[%arg1] : memref<?xi32>
+    }
+    return
+  }
+}

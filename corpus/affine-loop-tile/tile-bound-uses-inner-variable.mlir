@@ -1,0 +1,29 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: affine-loop-tile
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: dominance
+// scopefuzz-symptom: operand #N does not dominate this use
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-on-main: fails
+// scopefuzz-title: The bound of a tile loop uses a variable of a loop within it
+// scopefuzz-upstream: none
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-tile))' %s | FileCheck %s
+
+// This must give valid IR. The failure: operand #0 of 'affine.for' in 'affine.for' in @main is an
+// argument of 'affine.for' in 'affine.for' in 'affine.for' in @main, which is not visible there
+
+// CHECK: @main
+#map = affine_map<()[s0] -> (1, 1)>
+#map1 = affine_map<(d0) -> (4)>
+module {
+  func.func @main() {
+    %c0 = arith.constant 0 : index
+    affine.for %arg0 = 1 to min #map()[%c0] {
+      affine.for %arg1 = 0 to #map1(%arg0) {
+      }
+    }
+    return
+  }
+}

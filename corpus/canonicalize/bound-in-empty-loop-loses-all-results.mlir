@@ -1,0 +1,29 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: canonicalize
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: 'affine.for' op expected upper bound map to have at least one result
+// scopefuzz-fails-on: 21 22
+// scopefuzz-passes-on: 17 19 20
+// scopefuzz-on-main: fails
+// scopefuzz-title: A bound within a loop that never runs loses all its results
+// scopefuzz-upstream: none
+// XFAIL: mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'affine.for' op expected upper bound map to have at least
+// one result
+
+// CHECK: @main
+#map = affine_map<(d0) -> (1, d0 + 1)>
+module {
+  func.func @main(%arg0: i64, %arg1: memref<3x3xi64>) {
+    affine.for %arg2 = 0 to 0 {
+      affine.for %arg3 = 1 to min #map(%arg2) {
+        affine.store %arg0, %arg1[%arg2, %arg2] : memref<3x3xi64>
+      }
+    }
+    return
+  }
+}

@@ -1,0 +1,25 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: convert-vector-to-scf
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: 'vector.mask' op expects only one operation to mask
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-on-main: fails
+// scopefuzz-title: A transfer within vector.mask is rewritten in place
+// scopefuzz-upstream: 221307
+// scopefuzz-upstream-note: an open fix
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-scf)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'vector.mask' op expects only one operation to mask
+
+// CHECK: @main
+#map = affine_map<(d0, d1) -> (d1, d0)>
+module {
+  func.func @main(%arg0: vector<3x1xi1>, %arg1: vector<1x3xi64>, %arg2: memref<4x4xi64>) {
+    %c0 = arith.constant 0 : index
+    vector.mask %arg0 { vector.transfer_write %arg1, %arg2[%c0, %c0] {in_bounds = [true, true], permutation_map = #map} : vector<1x3xi64>, memref<4x4xi64> } : vector<3x1xi1>
+    return
+  }
+}

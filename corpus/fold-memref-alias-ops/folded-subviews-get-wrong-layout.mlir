@@ -1,0 +1,29 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: fold-memref-alias-ops
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: expected result type to be _ or a rank-reduced version. (mismatch of result layout), but got _
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-on-main: fails
+// scopefuzz-title: Two subviews are folded into one with the wrong layout
+// scopefuzz-upstream: none
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | FileCheck %s
+
+// This must give valid IR. The failure: expected result type to be 'memref<1x?xi32, strided<[2, 1],
+// offset: 6>>' or a rank-reduced version. (mismatch of result layout), but got 'memref<?xi32,
+// strided<[1], offset: ?>>'
+
+// CHECK: @main
+module {
+  func.func @main(%arg0: memref<?x2xi32>) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %subview = memref.subview %arg0[0, 0] [4, 2] [1, 1] : memref<?x2xi32> to memref<4x2xi32, strided<[2, 1]>>
+    %subview_0 = memref.subview %subview[3, %c0] [1, %c0] [%c1, 1] : memref<4x2xi32, strided<[2, 1]>> to memref<?xi32, strided<[1], offset: ?>>
+    %cst = arith.constant dense<0> : vector<1xi32>
+    vector.transfer_write %cst, %subview_0[%c0] : vector<1xi32>, memref<?xi32, strided<[1], offset: ?>>
+    return
+  }
+}

@@ -1,0 +1,33 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: mem2reg
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: branch has N operands for successor #N, but target block has N
+// scopefuzz-passes-on: 17 19 20 21 22
+// scopefuzz-upstream: none
+// scopefuzz-title: Removing an unused argument breaks the branch of an unreachable predecessor
+// scopefuzz-on-main: fails
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
+
+// This must give valid IR. The failure: branch has 0 operands for successor #0, but target block
+// has 1
+
+// CHECK: @main
+module {
+  func.func @main() {
+    %false = arith.constant false
+    %c1_i64 = arith.constant 1 : i64
+    cf.br ^bb2(%c1_i64 : i64)
+  ^bb1(%0: i64):
+    %alloca = memref.alloca() : memref<i64>
+    memref.store %c1_i64, %alloca[] : memref<i64>
+    cf.br ^bb1(%c1_i64 : i64)
+  ^bb2(%1: i64):
+    cf.cond_br %false, ^bb1(%c1_i64 : i64), ^bb4
+  ^bb3(%2: f32, %3: i64):
+    cf.cond_br %false, ^bb1(%c1_i64 : i64), ^bb2(%c1_i64 : i64)
+  ^bb4:
+    return
+  }
+}

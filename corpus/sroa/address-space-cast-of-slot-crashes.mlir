@@ -1,0 +1,27 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: sroa
+// scopefuzz-kind: crash
+// scopefuzz-oracle: crash
+// scopefuzz-symptom: crash in mlir::LLVM::GEPOp::rewire, called from mlir::tryToDestructureMemorySlots
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-passes-on: 17
+// scopefuzz-on-main: fails
+// scopefuzz-title: A getelementptr behind an address-space cast of the slot
+// scopefuzz-upstream: none
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in mlir::LLVM::GEPOp::rewire, called from
+// mlir::tryToDestructureMemorySlots
+
+// CHECK: @main
+module {
+  func.func @main() {
+    %c1_i64 = arith.constant 1 : i64
+    %0 = llvm.alloca %c1_i64 x !llvm.array<2 x i1> : (i64) -> !llvm.ptr<5>
+    %1 = llvm.addrspacecast %0 : !llvm.ptr<5> to !llvm.ptr
+    %2 = llvm.getelementptr %1[0, 0] : (!llvm.ptr) -> !llvm.ptr, !llvm.array<2 x i1>
+    return
+  }
+}

@@ -1,0 +1,17 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'affine.for' op expected upper bound map to have at least
+// one result
+
+// CHECK: @main
+#map = affine_map<(d0) -> (1, d0 + 1)>
+module {
+  func.func @main(%arg0: i64, %arg1: memref<3x3xi64>) {
+    affine.for %arg2 = 0 to 0 {
+      affine.for %arg3 = 1 to min #map(%arg2) {
+        affine.store %arg0, %arg1[%arg2, %arg2] : memref<3x3xi64>
+      }
+    }
+    return
+  }
+}

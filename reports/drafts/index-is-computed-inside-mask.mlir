@@ -1,0 +1,14 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'vector.mask' op expects only one operation to mask
+
+// CHECK: @main
+module {
+  func.func @main(%arg0: index, %arg1: memref<3xi32>) {
+    %subview = memref.subview %arg1[%arg0] [1] [1] : memref<3xi32> to memref<1xi32, strided<[1], offset: ?>>
+    %cst = arith.constant dense<0> : vector<1xi32>
+    %cst_0 = arith.constant dense<false> : vector<1xi1>
+    vector.mask %cst_0 { vector.transfer_write %cst, %subview[%arg0] {in_bounds = [true]} : vector<1xi32>, memref<1xi32, strided<[1], offset: ?>> } : vector<1xi1>
+    return
+  }
+}
