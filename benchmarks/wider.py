@@ -1,7 +1,7 @@
 """Does a short campaign find each bug of tests/wider? Usage: SEED [PATTERN OF ROW NAMES]
 
 Each row gets up to two minutes, on the newest release that has the bug, with only
-its pipeline given. The campaign stops once a finding has the pattern, the telling message or
+its pipeline given. The campaign stops once a finding has the pattern, the specific message or
 else the very trigger of the row's own reproducer. Otherwise the findings of that kind are listed.
 """
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from scopefuzz.campaign.queue import Prospect
+from scopefuzz.campaign.queue import Priority
 from scopefuzz.campaign.records import Hit, Rechecked
 from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding, FindingStatus
@@ -78,15 +78,15 @@ class Buckets:
         findings = (bucket.finding for bucket in self._failing())
         return {f.id: f.cause for f in findings if f.cause}
 
-    def judge(self, hit: Hit) -> tuple[Bucket | None, Prospect | None]:
+    def judge(self, hit: Hit) -> tuple[Bucket | None, Priority | None]:
         """The finding that it is or may be a hit of, and what triage could add, if anything."""
         signature, failing = hit.signature, self._failing()
         named = [b for b in failing if identity.share_a_name(b.finding.signature, signature)]
         if named:
             best = min(named, key=lambda b: (b.finding.signature != signature, b.finding.ops))
             if signature.blame and best.finding.signature != signature:
-                return best, Prospect.VARIANT
-            return best, Prospect.SUSPECTED if best.finding.is_large else None
+                return best, Priority.VARIANT
+            return best, Priority.SUSPECTED if best.finding.is_large else None
         for bucket in failing:
             cause = bucket.finding.cause
             if (
@@ -94,13 +94,13 @@ class Buckets:
                 and identity.may_be(cause, signature, hit.shape)
                 and cause.trigger <= hit.shape
             ):
-                return bucket, Prospect.SUSPECTED
+                return bucket, Priority.SUSPECTED
         large = (bucket for bucket in failing if bucket.finding.is_large)
         symptom = identity.symptom_of(signature)
         alike = next(
             (b for b in large if identity.symptom_of(b.finding.signature) == symptom), None
         )
-        return alike, Prospect.SUSPECTED if alike and hit.is_counted else Prospect.UNEXPLAINED
+        return alike, Priority.SUSPECTED if alike and hit.is_counted else Priority.UNEXPLAINED
 
     def rechecked(self, id: str, rechecked: Rechecked) -> Finding | None:
         """Give the finding if its status has changed. One that cannot be tried keeps its own."""

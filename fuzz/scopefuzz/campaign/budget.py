@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from scopefuzz.campaign.queue import Line, Prospect
+from scopefuzz.campaign.queue import Line, Priority
 from scopefuzz.campaign.records import Tally
 from scopefuzz.campaign.settings import Settings
 
@@ -44,7 +44,7 @@ def deadline(settings: Settings, *, is_triaging: bool) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Budget:
-    """At one moment."""
+    """What triage may do at `elapsed` seconds."""
 
     settings: Settings
     workers: int
@@ -59,7 +59,7 @@ class Budget:
         """When the time is up, what no finding explains is reported, whatever it costs."""
         length = self.settings.seconds or math.inf
         if not self.settings.reduce or self.elapsed >= length:
-            return line.prospect is Prospect.UNEXPLAINED and (
+            return line.priority is Priority.UNEXPLAINED and (
                 line.is_urgent or not line.has_finding
             )
         if self.is_search_over:

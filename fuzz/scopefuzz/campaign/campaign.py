@@ -13,13 +13,13 @@ from scopefuzz import report
 from scopefuzz.campaign import budget, figures, health, journal, startup
 from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.cluster import ClusterPool
-from scopefuzz.campaign.desk import Desk
 from scopefuzz.campaign.journal import Journal, State
 from scopefuzz.campaign.plan import Plan
 from scopefuzz.campaign.pool import LocalPool, Lost, Pool, Task
 from scopefuzz.campaign.queue import Line
 from scopefuzz.campaign.records import Batch, BatchResult, Triaged
 from scopefuzz.campaign.settings import Settings
+from scopefuzz.campaign.sorting import HitSorter
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.triaging import Triager
 from scopefuzz.campaign.work import Searcher
@@ -36,7 +36,6 @@ from scopefuzz.targets import Target
 from scopefuzz.triage.known import Corpus
 
 _CHECKPOINT_SECONDS = 5.0
-_TIMELINE_POINTS = 120
 
 
 def _nothing(*_: object) -> None:
@@ -70,8 +69,9 @@ class Campaign:
                     self._recheck(pool)
                     self._search(pool)
                     if not self.stop_requested:
-                        self._desk.close()
-                    self._note_what_was_left_out()
+                        self._sorter.close()
+                    if note := health.left_out(self._source, self._plan.drawn, self._tally):
+                        self._note(note)
                     self._check_health(final=True)
                 except (UsageError, OSError) as error:
                     with suppress(UsageError, OSError):  # The disk may be what failed.
@@ -94,7 +94,7 @@ class Campaign:
         self._buckets = Buckets(
             self.target, self._journal.findings, self.settings.known, self._journal.number
         )
-        self._desk = Desk(self._buckets, self._tally, self._journal.signatures_repeated())
+        self._sorter = HitSorter(self._buckets, self._tally, self._journal.signatures_repeated())
         self._steering = Steering(self._buckets.all, self._tally)
         self._batch_numbers: dict[Task, int] = {}
         self._lines: dict[Task, Line] = {}
@@ -103,7 +103,7 @@ class Campaign:
             Triager(self.target, self.baseline, corpus, self.settings.passes, self.settings.main)
         )
         for hit in self._journal.waiting:
-            self._desk.receive(hit)
+            self._sorter.receive(hit)
         self._checkpoint()
         report.clear_failed_start(self.settings.out)
         for note in self._notes:
@@ -160,7 +160,7 @@ class Campaign:
                 self._checkpoint()
             self.on_progress(
                 f"{self._elapsed:.0f} s, {self._tally.checks} checks,"
-                f" {self._findings_shown} findings, {len(self._desk.queue)} hits waiting"
+                f" {self._findings_shown} findings, {len(self._sorter.queue)} hits waiting"
             )
 
     def _is_overdue(self, pool: Pool) -> bool:
@@ -173,23 +173,6 @@ class Campaign:
             f"{searches} batches and {triages} failures were dropped, long after the time was up."
         )
         return True
-
-    def _note_what_was_left_out(self) -> None:
-        numbers, checked = self._source.numbers, self._tally.programs
-        if isinstance(self._source, Suite):
-            if (left := self._source.given - self._plan.drawn) > 0:
-                first = self._source.name_of(self._plan.drawn)
-                self._note(f"{left} tests were not checked: {first} and those after it.")
-        elif not self._source.profiles and checked < len(numbers):
-            unstarted = self._plan.drawn < len(numbers)
-            first = (
-                f", {self._source.name_of(numbers[self._plan.drawn])} and those after it among them"
-                if unstarted
-                else ""
-            )
-            self._note(
-                f"{len(numbers) - checked} of {len(numbers)} programs were not checked{first}."
-            )
 
     def _note(self, text: str) -> None:
         self._notes.append(text)
@@ -210,10 +193,10 @@ class Campaign:
 
     def _triage_task(self, workers: int, exhausted: bool) -> Task | None:
         now = budget.Budget(self.settings, workers, self._elapsed, self._tally, exhausted)
-        line = next(filter(now.allows, self._desk.queue.due()), None)
+        line = next(filter(now.allows, self._sorter.queue.due()), None)
         if line is None:
             return None
-        hits = self._desk.queue.start(line)
+        hits = self._sorter.queue.start(line)
         causes = self._buckets.causes()
         task = Task(self._triager, "triage", (hits, causes, now.reduction_seconds, now.is_ample))
         self._lines[task] = line
@@ -233,7 +216,7 @@ class Campaign:
             self._was_lost(result)
             first, *rest = line.under_way
             triaged = result if isinstance(result, Triaged) else Triaged([], rest, first)
-            if finding := self._desk.settle(line, triaged):
+            if finding := self._sorter.settle(line, triaged):
                 self._announce(finding)
         else:
             self._progress.under_way.discard(self._batch_numbers.pop(task))
@@ -251,7 +234,7 @@ class Campaign:
         for hit in result.hits:
             if hit.signature in self._progress.signatures or self._buckets.judge(hit)[0]:
                 repeated.append(hit)
-            self._desk.receive(replace(hit, seen=self._elapsed))
+            self._sorter.receive(replace(hit, seen=self._elapsed))
             self._progress.signatures.add(hit.signature)
         self._tally.known_seconds += sum(hit.cost for hit in repeated)
         self._steering.learn(batch, result, repeated)
@@ -278,7 +261,7 @@ class Campaign:
         progress, findings = self._progress, self._buckets.findings()
         progress.elapsed, progress.drawn = self._elapsed, self._plan.drawn
         progress.own_seconds = time.process_time() - self._cpu_at_start
-        self._extend_timeline()
+        figures.extend_timeline(progress, self._resident_bytes)
         for finding in findings:
             finding.command = summary.command_for(finding, self.target, self.settings.out)
         bugs = bugs_of(findings, self._store.marks())
@@ -296,21 +279,11 @@ class Campaign:
             "lost_passes": self._plan.pool.missing(),
             "planned_passes": self._plan.pool.passes(),
             "pipelines_not_run": self._plan.pipelines_not_run(self._tally),
-            "hits_untriaged": self._tally.untriaged + len(self._desk.queue),
+            "hits_untriaged": self._tally.untriaged + len(self._sorter.queue),
         }
-        self._journal.checkpoint(result, findings, self._desk.queue.hits())
+        self._journal.checkpoint(result, findings, self._sorter.queue.hits())
         self._saved = time.monotonic()
         return result
-
-    def _extend_timeline(self) -> None:
-        """Points get further apart as the campaign grows, so there are never many."""
-        timeline, point = self._progress.timeline, figures.point(self._progress)
-        point["worker_megabytes"] = self._resident_bytes >> 20
-        if timeline[1:] and timeline[-1]["s"] - timeline[-2]["s"] < point["s"] / _TIMELINE_POINTS:
-            point["worker_megabytes"] = max(
-                point["worker_megabytes"], timeline.pop()["worker_megabytes"]
-            )
-        timeline.append(point)
 
     def _finish(self, store: Store, state: State, error: str = "") -> Json:
         """The state is saved last, so that news stays news unless its report was written."""

@@ -8,9 +8,10 @@ from scopefuzz.serial import Json
 from scopefuzz.sources.source import Source
 from scopefuzz.sources.suite import Suite
 
+_TIMELINE_POINTS = 120
 
-def point(progress: Progress) -> Json:
-    """One moment of the timeline."""
+
+def _point(progress: Progress) -> Json:
     tally = progress.tally
     return {
         "s": round(progress.elapsed, 1),
@@ -20,8 +21,17 @@ def point(progress: Progress) -> Json:
     }
 
 
+def extend_timeline(progress: Progress, resident_bytes: int) -> None:
+    """Points get further apart as the campaign grows, so there are never many."""
+    timeline, point = progress.timeline, _point(progress)
+    megabytes = resident_bytes >> 20
+    if timeline[1:] and timeline[-1]["s"] - timeline[-2]["s"] < point["s"] / _TIMELINE_POINTS:
+        megabytes = max(megabytes, timeline.pop()["worker_megabytes"])
+    timeline.append({**point, "worker_megabytes": megabytes})
+
+
 def totals(progress: Progress) -> Json:
-    tally, now = progress.tally, point(progress)
+    tally, now = progress.tally, _point(progress)
     coverage: dict[str, Json] = {}
     for key, tried in sorted(tally.pairs.items()):
         feature, name = key.split(" ", 1)

@@ -8,6 +8,7 @@ from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.campaign.records import Tally
 from scopefuzz.errors import UsageError
 from scopefuzz.sources.source import Source
+from scopefuzz.sources.suite import Suite
 from scopefuzz.targets import Target
 
 _TOLERATED_SHARE = 0.1
@@ -44,3 +45,19 @@ def check(
         raise UsageError(f"no check reached a verdict{reason}")
     if final and enough and not tally.changes.total() and not tally.failed:
         raise UsageError(f"no pass changed any of {tally.programs} programs, so nothing was tested")
+
+
+def left_out(source: Source, drawn: int, tally: Tally) -> str:
+    """A note on the user's programs that the time did not reach, if there are any."""
+    if isinstance(source, Suite):
+        if drawn >= source.given:
+            return ""
+        first = source.name_of(drawn)
+        return f"{source.given - drawn} tests were not checked: {first} and those after it."
+    numbers = source.numbers
+    if source.profiles or tally.programs >= len(numbers):
+        return ""
+    note = f"{len(numbers) - tally.programs} of {len(numbers)} programs were not checked"
+    if drawn < len(numbers):
+        note += f", {source.name_of(numbers[drawn])} and those after it among them"
+    return f"{note}."

@@ -9,7 +9,7 @@ from scopefuzz.campaign.drawing import Entry, PipelinePool
 from scopefuzz.campaign.records import NATIVE, Batch, Tally
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
-from scopefuzz.catalogue.passes import tastes
+from scopefuzz.catalogue.passes import feature_preferences
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import MIDDLE, TRANSLATED, Profile, features_of
 from scopefuzz.generate.program import DEFAULT_SIZE
@@ -24,7 +24,7 @@ _FEWEST_PROGRAMS = 24
 _GIVEN_PER_BATCH = 8
 """Programs that cannot be steered each go through every pipeline."""
 _PIPELINES_PER_BATCH = 6
-"""With more, programs would have to suit the tastes of too many passes."""
+"""With more, programs would have to suit too many passes."""
 _PIPELINES_BESIDE_TRANSLATION = 2
 _SECONDS_BEFORE_NATIVE = 5
 _GENERATION_SECONDS = 0.002
@@ -117,7 +117,7 @@ class Plan:
         self._spent[profile] += request.count * cost
         is_wasteful = not self.pool.is_given and steering.is_wasteful(steps[0], profile)
         eligible = [name for name in features_of(profile) if name in self._source.features]
-        stressed, unwanted = tastes(map(pass_name, steps))
+        stressed, unwanted = feature_preferences(map(pass_name, steps))
         request = replace(
             request,
             profile=profile,

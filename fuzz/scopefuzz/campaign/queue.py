@@ -16,7 +16,7 @@ from scopefuzz.findings import identity
 _HITS_PER_LINE = 12
 
 
-class Prospect(IntEnum):
+class Priority(IntEnum):
     """What triage may make of a hit, the best first."""
 
     UNEXPLAINED = 0
@@ -29,7 +29,7 @@ class Prospect(IntEnum):
 
 @dataclass(eq=False)
 class Line:
-    prospect: Prospect
+    priority: Priority
     hits: list[Hit] = field(default_factory=list)
     under_way: list[Hit] = field(default_factory=list)
     arrivals: int = 0
@@ -40,11 +40,11 @@ class Line:
 
     @property
     def is_urgent(self) -> bool:
-        return self.prospect is Prospect.UNEXPLAINED and not self.misses
+        return self.priority is Priority.UNEXPLAINED and not self.misses
 
     @property
     def is_due(self) -> bool:
-        had_its_turn = self.prospect is Prospect.VARIANT and self.misses
+        had_its_turn = self.priority is Priority.VARIANT and self.misses
         is_ready = bool(self.hits) and not (self.under_way or had_its_turn)
         return is_ready and self.arrivals >= 1 << self.misses
 
@@ -60,23 +60,23 @@ class Queue:
         """All that would be lost with the process."""
         return [hit for line in self._lines.values() for hit in (*line.under_way, *line.hits)]
 
-    def add(self, hit: Hit, prospect: Prospect, *, is_back: bool = False) -> Hit | None:
+    def add(self, hit: Hit, priority: Priority, *, is_back: bool = False) -> Hit | None:
         """Give the largest hit of the line, if there is no room for it."""
         signature = hit.signature
-        name = signature if prospect is Prospect.VARIANT else identity.symptom_of(signature)
-        line = self._lines.setdefault((prospect, name), Line(prospect))
+        name = signature if priority is Priority.VARIANT else identity.symptom_of(signature)
+        line = self._lines.setdefault((priority, name), Line(priority))
         line.hits = sorted([*line.hits, hit], key=lambda other: other.ops)
         line.arrivals = max(line.arrivals + (not is_back), len(line.hits))
         return line.hits.pop() if len(line.hits) > _HITS_PER_LINE else None
 
     def due(self) -> Iterator[Line]:
-        """Of like prospects, a symptom with no finding comes first, and then the commonest."""
+        """Of like priority, a symptom with no finding comes first, and then the commonest."""
         lines = (line for line in self._lines.values() if line.is_due)
         yield from sorted(
             lines,
             key=lambda x: (
                 not x.is_urgent,
-                x.prospect is Prospect.VARIANT,
+                x.priority is Priority.VARIANT,
                 x.misses,
                 x.has_finding,
                 -x.arrivals,

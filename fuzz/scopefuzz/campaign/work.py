@@ -21,7 +21,7 @@ from scopefuzz.campaign import counting, novelty, own_work, skipping
 from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit
 from scopefuzz.catalogue.own import OwnPass, register
 from scopefuzz.checking.checker import Checker, Report
-from scopefuzz.checking.effort import FOR_GENERATED, FOR_TESTS, SCREENING
+from scopefuzz.checking.effort import FOR_GENERATED, FOR_TESTS, SCREENING, Effort
 from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.shape import shape_of
@@ -42,7 +42,8 @@ class Searcher:
     target: Target
     baseline: Target | None = None
     passes: Mapping[str, OwnPass] = field(default_factory=dict)
-    _fired: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    fired: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """The patterns of each pass that this worker has seen to fire."""
 
     def check(self, batch: Batch, source: Source) -> BatchResult:
         start, result = process.cpu_seconds_used(), BatchResult()
@@ -50,7 +51,7 @@ class Searcher:
         # IR is full of cycles and dies all at once, so the collector would only waste time.
         gc.disable()
         try:
-            self._check(batch, source, result)
+            _Search(self, batch, source, result).run()
         finally:
             gc.collect(0)
             gc.enable()
@@ -59,77 +60,99 @@ class Searcher:
             result.tally.profile_milliseconds[profile] = round(result.tally.cpu_seconds * 1000)
         return result
 
-    def _check(self, batch: Batch, source: Source, result: BatchResult) -> None:
-        origins = self._subjects(batch, source, result)
-        is_written = source.marks is not None and not batch.request.mutated_for
-        effort = FOR_GENERATED if batch.request.profile else FOR_TESTS if is_written else SCREENING
-        samples: list[own_work.Sample] = []
-        shortcuts, is_shared = skipping.Shortcuts(), batch.request.profile and batch.pipelines[1:]
-        for index, pipeline in enumerate(batch.pipelines):
-            native = batch.native and (index == 0 or is_flang(pipeline[-1]))
-            is_given = not (batch.request.profile or batch.request.mutated_for)
-            native = native or (is_given and gives_llvm(pipeline[-1]))
-            checker = Checker(self.target, replace(effort, repeats=batch.repeats, native=native))
-            began, reports = process.cpu_seconds_used(), checker.start(list(origins))
-            for step in pipeline:
-                if batch.request.profile or source.marks is not None:
-                    skipping.leave_out_unfit(reports, step)
-                left = [report for report in reports if not report.is_over]
-                left = shortcuts.take(left, step) if is_shared else left
-                given = {report: report.current for report in left}
-                going = {report: before.module for report, before in given.items()}
-                with _timed(result, step, len(going)):
-                    checker.advance(left, step)
-                shortcuts.note(given, step)
-                if source.marks is not None:
-                    marks = novelty.marks_of(
-                        self.target, step, going, source.marks, batch.request, result.tally
-                    )
-                    result.seeds += [
-                        novelty.seed_of(report, origins[report.subject], pipeline, own)
-                        for report, own in marks.items()
-                    ]
-                some = islice(() if gives_llvm(step) else going.items(), own_work.SAMPLE_SIZE)
-                samples += [
-                    own_work.Sample(
-                        step, m, r.current.module, origins[r.subject].get("features", ())
-                    )
-                    for r, m in some
-                ]
-            reports = [
-                report
-                for report in reports
-                if report.steps
-                or report.inconclusive
-                or report.failures
-                or (native and not report.is_over)
-            ]
-            if native:
-                with _timed(result, NATIVE, len(reports)):
-                    _run_natively(checker, reports, pipeline)
-                if batch.request.profile is not Profile.DEVICE:
-                    result.tally.native["wanted"] += len(reports)
-                    result.tally.native["ran"] += sum(report.ran_natively for report in reports)
-            waste = sum(f.evidence.outcome.waste for r in reports for f in r.failures)
-            usual = max(0, process.cpu_seconds_used() - began - waste) / max(len(reports), 1)
-            result.tally.pipelines.update(
-                dict.fromkeys({pipeline[0], ",".join(pipeline)}, len(reports))
-            )
-            counting.count_pairs(result.tally, reports, origins)
-            for report in reports:
-                origin = {**origins[report.subject], "pipeline": pipeline}
-                counting.count(report, origin, result, is_first=index == 0)
-                self._collect_hits(report, origin, result, usual)
-        result.tally.sampled, result.tally.own_work = own_work.measure(self.target, samples)
-        if batch.request.profile:
-            result.changes = novelty.changes_in(self.target, samples, self._fired, batch.request)
+
+class _Search:
+    """One batch, through each of its pipelines."""
+
+    def __init__(
+        self, searcher: Searcher, batch: Batch, source: Source, result: BatchResult
+    ) -> None:
+        self.target, self.baseline, self._fired = searcher.target, searcher.baseline, searcher.fired
+        self._batch, self._source, self._result = batch, source, result
+        self._origins = self._subjects()
+        self._samples: list[own_work.Sample] = []
+        self._shortcuts = skipping.Shortcuts()
+
+    def run(self) -> None:
+        result, request = self._result, self._batch.request
+        for index, pipeline in enumerate(self._batch.pipelines):
+            self._run_pipeline(pipeline, is_first=index == 0)
+        result.tally.sampled, result.tally.own_work = own_work.measure(self.target, self._samples)
+        if request.profile:
+            result.changes = novelty.changes_in(self.target, self._samples, self._fired, request)
         result.resident_bytes = psutil.Process().memory_info().rss
-        for subject in origins:
+        for subject in self._origins:
             subject.release()
 
-    def _subjects(self, batch: Batch, source: Source, result: BatchResult) -> dict[Subject, Json]:
-        origins: dict[Subject, Json] = {}
-        for program in source.programs(self.target, batch.request):
+    def _effort(self, pipeline: Pipeline, *, is_first: bool) -> Effort:
+        batch, request = self._batch, self._batch.request
+        is_written = self._source.marks is not None and not request.mutated_for
+        effort = FOR_GENERATED if request.profile else FOR_TESTS if is_written else SCREENING
+        is_given = not (request.profile or request.mutated_for)
+        native = batch.native and (is_first or is_flang(pipeline[-1]))
+        native = native or (is_given and gives_llvm(pipeline[-1]))
+        return replace(effort, repeats=batch.repeats, native=native)
+
+    def _run_pipeline(self, pipeline: Pipeline, *, is_first: bool) -> None:
+        result, tally = self._result, self._result.tally
+        checker = Checker(self.target, self._effort(pipeline, is_first=is_first))
+        native = checker.effort.native
+        began, reports = process.cpu_seconds_used(), checker.start(list(self._origins))
+        for step in pipeline:
+            self._run_step(checker, reports, step, pipeline)
+        reports = [
+            report
+            for report in reports
+            if report.steps
+            or report.inconclusive
+            or report.failures
+            or (native and not report.is_over)
+        ]
+        if native:
+            with _timed(result, NATIVE, len(reports)):
+                _run_natively(checker, reports, pipeline)
+            if self._batch.request.profile is not Profile.DEVICE:
+                tally.native["wanted"] += len(reports)
+                tally.native["ran"] += sum(report.ran_natively for report in reports)
+        waste = sum(f.evidence.outcome.waste for r in reports for f in r.failures)
+        usual = max(0, process.cpu_seconds_used() - began - waste) / max(len(reports), 1)
+        tally.pipelines.update(dict.fromkeys({pipeline[0], ",".join(pipeline)}, len(reports)))
+        counting.count_pairs(tally, reports, self._origins)
+        for report in reports:
+            origin = {**self._origins[report.subject], "pipeline": pipeline}
+            counting.count(report, origin, result, is_first=is_first)
+            self._collect_hits(report, origin, usual)
+
+    def _run_step(
+        self, checker: Checker, reports: list[Report], step: str, pipeline: Pipeline
+    ) -> None:
+        request, result, origins = self._batch.request, self._result, self._origins
+        known_marks = self._source.marks
+        if request.profile or known_marks is not None:
+            skipping.leave_out_unfit(reports, step)
+        left = [report for report in reports if not report.is_over]
+        if request.profile and self._batch.pipelines[1:]:
+            left = self._shortcuts.take(left, step)
+        given = {report: report.current for report in left}
+        going = {report: before.module for report, before in given.items()}
+        with _timed(result, step, len(going)):
+            checker.advance(left, step)
+        self._shortcuts.note(given, step)
+        if known_marks is not None:
+            marks = novelty.marks_of(self.target, step, going, known_marks, request, result.tally)
+            result.seeds += [
+                novelty.seed_of(report, origins[report.subject], pipeline, own)
+                for report, own in marks.items()
+            ]
+        some = islice(() if gives_llvm(step) else going.items(), own_work.SAMPLE_SIZE)
+        self._samples += [
+            own_work.Sample(step, m, r.current.module, origins[r.subject].get("features", ()))
+            for r, m in some
+        ]
+
+    def _subjects(self) -> dict[Subject, Json]:
+        batch, result, origins = self._batch, self._result, dict[Subject, Json]()
+        for program in self._source.programs(self.target, batch.request):
             if isinstance(program, Skipped):
                 result.tally.skipped[f"{program.place}: {program.reason}"] += 1
                 continue
@@ -145,19 +168,17 @@ class Searcher:
                 origins[Subject(program.module, program.input_numbers)] = program.origin
         return origins
 
-    def _collect_hits(
-        self, report: Report, origin: Json, result: BatchResult, usual: float
-    ) -> None:
+    def _collect_hits(self, report: Report, origin: Json, usual: float) -> None:
         """`usual` is what a check cost, and a failure that ends one is charged with all of it."""
         for failure in report.failures:
             lost = usual + failure.evidence.outcome.waste + _native_waste(failure)
             for violation in _distinct(failure):
                 began = process.cpu_seconds_used()
                 if not self._is_new(failure, violation, report.subject):
-                    result.tally.also_on_baseline += 1
+                    self._result.tally.also_on_baseline += 1
                     continue
                 module, ends = failure.input, violation.kind is not Kind.HAZARD
-                result.hits.append(
+                self._result.hits.append(
                     Hit(
                         Signature.of(failure.step, violation),
                         violation.oracle,
@@ -193,10 +214,10 @@ def _run_natively(checker: Checker, reports: list[Report], pipeline: Pipeline) -
         return
     if TRANSLATE not in pipeline:
         checker.run_natively(reports)
-    stragglers = [report for report in reports if not report.ran_natively]
-    late = checker.start([report.subject for report in stragglers])
+    not_run = [report for report in reports if not report.ran_natively]
+    late = checker.start([report.subject for report in not_run])
     checker.run_natively(late)
-    for report, extra in zip(stragglers, late, strict=True):
+    for report, extra in zip(not_run, late, strict=True):
         report.failures += extra.failures
         report.ran_natively = extra.ran_natively
 

@@ -111,7 +111,7 @@ def spec_of(name: str) -> PassSpec:
     return _BY_NAME.get(name) or PassSpec(name)
 
 
-def tastes(names: Iterable[str]) -> tuple[frozenset[str], list[frozenset[str]]]:
+def feature_preferences(names: Iterable[str]) -> tuple[frozenset[str], list[frozenset[str]]]:
     """The features that some passes feed on, and each that would break what they require."""
     specs = list(map(spec_of, names))
     unwanted = {name for spec in specs for one in spec.requires for name in one.broken_by}

@@ -92,7 +92,7 @@ class Behaviour:
                 execution = Execution(call, expected, actual)
                 if disagreement(execution):
                     others = [_opposite(schedule)] if expected.is_scheduled else []
-                    others = [] if effort.hasty else others
+                    others = [] if effort.one_schedule else others
                     if others and not seen and (after._is_translation or _returned(actual)):
                         others += _other_orders(schedule, expected)
                     if others and (

@@ -32,7 +32,7 @@ class Effort:
     """For one more run of each function, if no input has finished on its share."""
     fresh: bool = False
     """The first run of each step starts the tool anew."""
-    hasty: bool = False
+    one_schedule: bool = False
     """Take a difference for a failure without asking whether the input depends on its schedule."""
     enough_steps: float = math.inf
     """A function that has run for this long is not given further inputs."""

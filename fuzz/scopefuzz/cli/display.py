@@ -12,7 +12,8 @@ from scopefuzz.report import summary
 from scopefuzz.report.night import printable, title
 from scopefuzz.serial import Json
 
-_REASONS_SHOWN = 8
+_MOST_SHOWN = 8
+"""Of any list. The report has all."""
 _NOTES = {
     "lost_features": "Features not generated",
     "lost_passes": "Passes that the target lacks",
@@ -40,6 +41,11 @@ def announce(finding: Finding, folder: Path) -> None:
         out.print(printable(f"    {finding.oracle}: {finding.message}"))
 
 
+def _first_of(names: list[str]) -> str:
+    rest = len(names) - _MOST_SHOWN
+    return ", ".join(names[:_MOST_SHOWN]) + (f" and {rest} more" if rest > 0 else "")
+
+
 def _suite_lines(suite: Json) -> list[str]:
     lines = [f"Skipped {entry}" for entry in suite["skipped"]]
     lines.append(
@@ -64,16 +70,16 @@ def summarize(result: Json, folder: Path) -> None:
         name: n["own_work"] / n["sampled"] for name, n in result["passes"].items() if n["sampled"]
     }
     if rates:
-        listed = ", ".join(f"{name} {rate:.0%}" for name, rate in rates.items())
+        listed = _first_of([f"{name} {rate:.0%}" for name, rate in rates.items()])
         lines.append(f"Did work of its own: {listed}")
     if native := result["native_runs"]["wanted"]:
         lines.append(f"Run natively: {result['native_runs']['ran']} of {native} chosen")
     lines.append(f"Inconclusive: {result['inconclusive'] / checks:.1%}")
-    for reason, count in list(result["inconclusive_by_reason"].items())[:_REASONS_SHOWN]:
+    for reason, count in list(result["inconclusive_by_reason"].items())[:_MOST_SHOWN]:
         lines.append(f"  {count / checks:6.2%}  {reason}")
     for key, label in _NOTES.items():
         if value := result[key]:
-            lines.append(f"{label}: {', '.join(value) if isinstance(value, list) else value}")
+            lines.append(f"{label}: {_first_of(value) if isinstance(value, list) else value}")
     lines += [f"  {reason}" for reason in result["rejected_files"]]
     lines += _suite_lines(result["suite_figures"]) if result["suite_figures"] else []
     counts = ", ".join(f"{result['statuses'][status]} {status}" for status in FindingStatus)

@@ -16,9 +16,10 @@ from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import is_alike
 from scopefuzz.findings.store import FILE_NAME, Store
+from scopefuzz.generate import driver
 from scopefuzz.sources.text import STANDARD_INPUT, is_fortran, programs_in
 from scopefuzz.targets import Target, pipelines, toolchains
-from scopefuzz.triage import case
+from scopefuzz.triage import case, corpus
 
 DEFAULT_STORE = Path("reports")
 Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]
@@ -70,7 +71,9 @@ class Reproducer:
                 problems.append(error)
                 continue
             for text, module in zip(self.programs_for(chosen), modules, strict=True):
-                if found := case.confirm(chosen, module, self.pipeline, wanted):
+                has_driver = corpus.has_record(text) and driver.ENTRY in module.symbols()
+                program = driver.without_driver(module) if has_driver else module
+                if found := case.confirm(chosen, program, self.pipeline, wanted):
                     return replace(found, source=text) if found.module is module else found
         if len(problems) == max(len(names), 1):
             raise problems[0]

@@ -30,7 +30,7 @@ def read_text(path: Path) -> str:
     if is_bytecode(text):
         return text
     if "\0" in text:
-        raise UsageError(f"{path} is not UTF-8 text (at byte {data.index(0)})")
+        raise UsageError(f"{path} is not UTF-8 text: it has a NUL at byte {data.index(0)}")
     return re.sub(r"\r\n?", "\n", text)
 
 

@@ -110,7 +110,9 @@ class _Test:
             threads=threads,
             time_scale=_HANG_TIME_SCALE if violation.stalls else 1,
             until_death=kills,
-            hasty=bool(execution and execution.expected.is_scheduled and not violation.is_native),
+            one_schedule=bool(
+                execution and execution.expected.is_scheduled and not violation.is_native
+            ),
         )
         self._showing = {_argument_types(case.module): case.inputs}
         """The values of an input depend on the types of the arguments."""
@@ -122,7 +124,7 @@ class _Test:
             return known * self._runs
         is_cheap = case.inputs and not case.violation.is_native
         if is_cheap and module.op_count() <= _SMALL_PROGRAM:
-            return [*case.inputs, *range(_FEW_INPUTS if self._effort.hasty else INPUT_COUNT)]
+            return [*case.inputs, *range(_FEW_INPUTS if self._effort.one_schedule else INPUT_COUNT)]
         return case.inputs * self._runs
 
     def _holds(self, report: Report) -> bool:
@@ -145,20 +147,22 @@ class _Test:
 
     def is_sound(self, module: Module) -> bool:
         """What is too dear to ask of every program that fails."""
-        if not self._effort.hasty:
+        if not self._effort.one_schedule:
             return self._soundness.holds(module)
-        return self._soundness.holds(module, _FEW_INPUTS) and all(self.fail([module], hasty=False))
+        return self._soundness.holds(module, _FEW_INPUTS) and all(
+            self.fail([module], one_schedule=False)
+        )
 
-    def fail(self, modules: Sequence[Module], *, hasty: bool = True) -> list[bool]:
+    def fail(self, modules: Sequence[Module], *, one_schedule: bool = True) -> list[bool]:
         subjects = [Subject(module, self._inputs(module)) for module in modules]
-        effort = self._effort if hasty else replace(self._effort, hasty=False)
+        effort = self._effort if one_schedule else replace(self._effort, one_schedule=False)
         reports = Checker(self._case.target, effort).check(subjects, self._case.pipeline)
         while reports[-1].steps and reports[-1].steps[-1][1] is Status.UNTRIED:
             reports.pop()
         return list(map(self._holds, reports))
 
 
-def _with_its_habits(case: Case) -> Case:
+def _with_variation(case: Case) -> Case:
     """A use after free changes with the heap: it moves, or comes and goes."""
     kind, failure = case.violation.kind, case.failure
     if kind not in (Kind.CRASH, Kind.INVALID_IR) or case.is_flaky:
@@ -181,7 +185,7 @@ def _said(outcome: Outcome) -> object:
 
 def prepared(case: Case) -> Case:
     """With the smallest step that is to blame, and with what is known of how the failure varies."""
-    return _with_its_habits(with_simpler_step(case))
+    return _with_variation(with_simpler_step(case))
 
 
 def reduce(
@@ -205,7 +209,7 @@ def reduce(
     while tries:
         found = Search(best, test.fail, size, deadline, note, test.is_sound).run()
         best, tries = found, tries - (found is best or not case.is_flaky)
-    # The search is hasty, so a slow run may have passed for a hang, or luck for a failure.
+    # The search saves on time and repeats, so a slow run may have passed for a hang, or luck for a failure.
     # The smallest gets a second try, since a crash may now and then show in another place.
     for module in (*milestones[-1:], *milestones[::-1][:: 1 + len(milestones) // 4]):
         if smaller := again(case, module, case.pipeline):

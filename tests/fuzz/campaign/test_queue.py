@@ -8,10 +8,10 @@ from records import VAGUE, finding, hit
 from scopecheck.evidence import Kind
 from scopefuzz.campaign.buckets import Buckets, Gain
 from scopefuzz.campaign.budget import Budget
-from scopefuzz.campaign.desk import Desk
-from scopefuzz.campaign.queue import Line, Prospect
+from scopefuzz.campaign.queue import Line, Priority
 from scopefuzz.campaign.records import Rechecked, Tally, Triaged
 from scopefuzz.campaign.settings import Settings
+from scopefuzz.campaign.sorting import HitSorter
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.signature import Signature
@@ -22,9 +22,9 @@ REFERENCE = open_target("reference")
 NAMED = Signature("mem2reg", Kind.INVALID_IR, "a message", is_specific=True)
 
 
-def desk_with(*findings, left_alone=frozenset()):
+def sorter_with(*findings, left_alone=frozenset()):
     buckets, tally = Buckets(REFERENCE, [replace(f, hits=0) for f in findings]), Tally()
-    return Desk(buckets, tally, left_alone), buckets, tally
+    return HitSorter(buckets, tally, left_alone), buckets, tally
 
 
 def statuses(buckets):
@@ -32,49 +32,49 @@ def statuses(buckets):
 
 
 def test_a_hit_whose_symptom_names_a_finding_is_counted_and_gets_no_turn():
-    desk, buckets, _ = desk_with(finding(signature=NAMED))
-    desk.receive(hit("xyz", signature=NAMED))
-    assert (buckets.findings()[0].hits, list(desk.queue.due())) == (1, [])
+    sorter, buckets, _ = sorter_with(finding(signature=NAMED))
+    sorter.receive(hit("xyz", signature=NAMED))
+    assert (buckets.findings()[0].hits, list(sorter.queue.due())) == (1, [])
 
 
 def test_what_no_finding_can_explain_goes_first_and_variants_last():
     in_task, in_teams = (replace(VAGUE, text=text, blame="allocas") for text in ("task", "teams"))
-    desk, _, _ = desk_with(finding(), finding("other", signature=in_task))
+    sorter, _, _ = sorter_with(finding(), finding("other", signature=in_task))
     for one in (hit("q", signature=in_teams), hit("abc"), hit("ac")):
-        desk.receive(one)
-    assert [line.prospect for line in desk.queue.due()] == list(Prospect)
+        sorter.receive(one)
+    assert [line.priority for line in sorter.queue.due()] == list(Priority)
 
 
 def test_a_line_that_gives_nothing_new_waits_for_twice_as_many_hits():
-    desk, buckets, _ = desk_with(finding())
+    sorter, buckets, _ = sorter_with(finding())
     turns = []
     for number in range(1, 41):
-        desk.receive(hit("abc"))
-        for line in desk.queue.due():
+        sorter.receive(hit("abc"))
+        for line in sorter.queue.due():
             turns.append(number)
-            desk.settle(line, Triaged([(one, "id") for one in desk.queue.start(line)], []))
-    desk.close()
+            sorter.settle(line, Triaged([(one, "id") for one in sorter.queue.start(line)], []))
+    sorter.close()
     assert (turns, buckets.findings()[0].hits) == ([1, 2, 4, 8, 16, 32], 40)
 
 
 def test_a_new_finding_explains_the_hits_that_wait():
-    desk, buckets, tally = desk_with()
+    sorter, buckets, tally = sorter_with()
     for ops in range(30, 50):
-        desk.receive(hit("a", signature=NAMED, ops=ops))
-    (line,) = desk.queue.due()
-    first, *rest = desk.queue.start(line)
+        sorter.receive(hit("a", signature=NAMED, ops=ops))
+    (line,) = sorter.queue.due()
+    first, *rest = sorter.queue.start(line)
     assert first.ops == 30
-    assert desk.settle(line, Triaged([], rest, first, finding(signature=NAMED)))
-    assert (buckets.findings()[0].hits + tally.untriaged, len(desk.queue)) == (20, 0)
+    assert sorter.settle(line, Triaged([], rest, first, finding(signature=NAMED)))
+    assert (buckets.findings()[0].hits + tally.untriaged, len(sorter.queue)) == (20, 0)
 
 
 def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
     crash = Signature("mem2reg", Kind.CRASH, "crash in f", is_specific=True)
-    desk, _, _ = desk_with(left_alone={crash})
-    desk.receive(hit("a", signature=replace(crash, text="crash in g")))
-    assert not desk.queue
-    desk.receive(hit("a", signature=replace(crash, pass_name="sroa")))
-    assert len(desk.queue) == 1
+    sorter, _, _ = sorter_with(left_alone={crash})
+    sorter.receive(hit("a", signature=replace(crash, text="crash in g")))
+    assert not sorter.queue
+    sorter.receive(hit("a", signature=replace(crash, pass_name="sroa")))
+    assert len(sorter.queue) == 1
 
 
 @pytest.mark.parametrize(
@@ -93,17 +93,17 @@ def test_new_symptoms_get_up_to_half_of_the_time_and_fruitless_turns_little(
 ):
     tally = Tally(triage_seconds=spent, fruitless_seconds=fruitless)
     budget = Budget(Settings(tmp_path, seconds=3600), 2, elapsed, tally, False)
-    assert [p.name for p in Prospect if budget.allows(Line(p, [hit("a")]))] == allowed.split()
+    assert [p.name for p in Priority if budget.allows(Line(p, [hit("a")]))] == allowed.split()
 
 
 def test_a_very_large_hit_waits_a_while_for_a_smaller(tmp_path):
-    line = Line(Prospect.UNEXPLAINED, [hit("a", ops=400)])
+    line = Line(Priority.UNEXPLAINED, [hit("a", ops=400)])
     budgets = (Budget(Settings(tmp_path, seconds=900), 2, now, Tally(), False) for now in (5, 200))
     assert [budget.allows(line) for budget in budgets] == [False, True]
 
 
 def test_a_second_reproducer_of_a_bug_adds_an_alias_and_replaces_a_larger_one():
-    _, buckets, _ = desk_with(finding(ops=9, status=FindingStatus.KNOWN))
+    _, buckets, _ = sorter_with(finding(ops=9, status=FindingStatus.KNOWN))
     kept, gain = buckets.settle(hit("abc"), finding("other", "abc", ops=7))
     assert (kept.ids, kept.ops, kept.status, gain) == (
         ("id", "other"),
@@ -115,21 +115,21 @@ def test_a_second_reproducer_of_a_bug_adds_an_alias_and_replaces_a_larger_one():
 
 def test_two_causes_whose_reproducers_have_one_id_stay_two_findings():
     in_arith, in_llvm = (replace(VAGUE, culprit=f"a trap of {name}") for name in ("arith", "llvm"))
-    _, buckets, _ = desk_with(finding(signature=in_arith))
+    _, buckets, _ = sorter_with(finding(signature=in_arith))
     added, gain = buckets.settle(hit("ab"), finding(signature=in_llvm))
     assert (gain, len(statuses(buckets)), added.id == "id") == (Gain.FINDING, 2, False)
 
 
 def test_a_failure_that_only_resembles_a_fixed_finding_is_another_bug():
-    _, buckets, _ = desk_with(finding())
+    _, buckets, _ = sorter_with(finding())
     buckets.rechecked("id", Rechecked(Recheck(Result.PASSES)))
-    assert buckets.judge(hit("ab")) == (None, Prospect.UNEXPLAINED)
+    assert buckets.judge(hit("ab")) == (None, Priority.UNEXPLAINED)
     buckets.settle(hit("abc"), finding("other", "abc"))
     assert statuses(buckets) == [("other", "new"), ("id", "fixed")]
 
 
 def test_a_finding_that_cannot_be_tried_is_not_fixed():
-    _, buckets, _ = desk_with(finding(status=FindingStatus.KNOWN))
+    _, buckets, _ = sorter_with(finding(status=FindingStatus.KNOWN))
     assert buckets.rechecked("id", Rechecked(Recheck(Result.UNPARSED))) is None
     assert [(f.status, f.note) for f in buckets.findings()] == [("known", "it does not parse")]
 
@@ -145,7 +145,7 @@ def test_a_finding_that_cannot_be_tried_is_not_fixed():
 )
 def test_a_finding_that_cannot_be_read_is_matched_by_its_stored_symptom(kind, text, shape, count):
     stored = finding(signature=replace(VAGUE, kind=kind), status=FindingStatus.KNOWN, cause=None)
-    _, buckets, _ = desk_with(stored)
+    _, buckets, _ = sorter_with(stored)
     buckets.rechecked("id", Rechecked(Recheck(Result.UNPARSED)))
     signature = replace(stored.signature, text=text)
     buckets.settle(hit(shape, signature=signature), finding("other", shape, signature))

@@ -4,7 +4,7 @@ from scopefuzz.campaign import own_work
 from scopefuzz.campaign.records import Batch
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.catalogue import requirements as needs
-from scopefuzz.catalogue.passes import PASSES, tastes
+from scopefuzz.catalogue.passes import PASSES, feature_preferences
 from scopefuzz.generate.features import ALL_FEATURES, Profile
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request
@@ -34,7 +34,7 @@ def test_loops_are_independent_if_each_iteration_keeps_to_its_own_element(read, 
 
 
 def test_the_features_that_passes_name_exist():
-    wanted, unwanted = tastes(spec.name for spec in PASSES)
+    wanted, unwanted = feature_preferences(spec.name for spec in PASSES)
     assert wanted and wanted.union(*unwanted) <= ALL_FEATURES
 
 
@@ -46,7 +46,7 @@ def searched(step, profile, **request):
 def test_a_campaign_gives_a_pass_only_what_it_requires():
     step = "buffer-loop-hoisting"
     freed = searched(step, Profile.BUFFERS, stressed=frozenset({"reallocs", "deallocs"}))
-    suited = searched(step, Profile.BUFFERS, avoided=tuple(tastes([step])[1]))
+    suited = searched(step, Profile.BUFFERS, avoided=tuple(feature_preferences([step])[1]))
     assert freed.steps[step] == freed.checks < 5 < 18 < suited.steps[step]
 
 

@@ -11,7 +11,7 @@ from support import CASES, ROOT, mlir, scopefuzz
 
 pytestmark = pytest.mark.slow
 
-SROA = (ROOT / "corpus/sroa/index-past-array-in-unreachable-block-crashes.mlir").read_text()
+SROA = (ROOT / "corpus/sroa/array-of-odd-width-crashes.mlir").read_text()
 LEAK = (ROOT / "corpus/translate/taskloop-leaks-its-context.mlir").read_text()
 VECTORS = """func.func @main(%v: vector<2xindex>) -> vector<2xindex> {
   %narrow = arith.index_cast %v : vector<2xindex> to vector<2xi8>
@@ -104,6 +104,12 @@ def test_a_leak_gets_a_test_that_counts_heap_blocks(tmp_path):
 def test_vector_arguments_and_results_get_a_test_that_runs(tmp_path, program):
     test, _, _ = filed(tmp_path, program, "canonicalize")
     assert "mlir-runner" in test and passes_with(test, "(canonicalize)", "(cse)")
+
+
+def test_a_test_of_the_corpus_that_runs_can_be_filed_again(tmp_path):
+    text = (ROOT / "corpus/convert-scf-to-cf/index-switch-selector-is-truncated.mlir").read_text()
+    test, _, _ = filed(tmp_path, text, "convert-scf-to-cf")
+    assert text.count("@test_main") == test.count("@test_main") == 1
 
 
 def test_no_test_of_the_project_says_only_what_is_wrong():

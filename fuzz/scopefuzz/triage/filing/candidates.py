@@ -17,6 +17,7 @@ from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate import driver
+from scopefuzz.generate.driver.body import Inexpressible
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 from scopefuzz.targets.tool import ToolTarget
@@ -114,7 +115,7 @@ def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
             lambda text: target.read(text, "the test's driver"),
             counts_heap=violation.symptom == LEAK,
         )
-    except driver.Inexpressible:
+    except Inexpressible:
         return
     steps = [step for step in case.pipeline if step != TRANSLATE]
     modules = list(filter(None, (module, case.failure.evidence.outcome.module)))

@@ -14,7 +14,7 @@ from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.signature import Signature
 
 
-class Desk:
+class HitSorter:
     def __init__(
         self, buckets: Buckets, tally: Tally, left_alone: Set[Signature] = frozenset()
     ) -> None:
@@ -24,14 +24,14 @@ class Desk:
         self._crashed = {s.pass_name for s in left_alone if s.kind is Kind.CRASH}
 
     def receive(self, hit: Hit, *, is_back: bool = False) -> None:
-        bucket, prospect = self._buckets.judge(hit)
-        if prospect is None or self._is_left_alone(hit.signature):
+        bucket, priority = self._buckets.judge(hit)
+        if priority is None or self._is_left_alone(hit.signature):
             self._count(hit, bucket)
             return
         if bucket and identity.share_a_name(bucket.finding.signature, hit.signature):
             bucket.count(hit)
             hit = replace(hit, is_counted=True)
-        if dropped := self.queue.add(hit, prospect, is_back=is_back):
+        if dropped := self.queue.add(hit, priority, is_back=is_back):
             self._presume(dropped)
 
     def _is_left_alone(self, signature: Signature) -> bool:

@@ -17,6 +17,7 @@ from scopecheck.ir.editing import clone_module
 from scopecheck.ir.symbols import form_of, is_declaration, signature, symbol_name, symbols_named_by
 from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.oracles.execution.refinement import allows
+from scopefuzz.generate.driver.body import Body, Inexpressible
 
 ENTRY = "test_main"
 _PRINTING = "llvm.func @printU64(i64)\nllvm.func @printNewline()\n"
@@ -47,83 +48,6 @@ _BYTES_SHOWN = 4
 _WORD = 2**64
 
 
-class Inexpressible(Exception):
-    """The call has an argument or shows a value that the driver has no way to write."""
-
-
-@dataclass
-class _Body:
-    """Ops in custom syntax. It keeps to the llvm dialect wherever the types allow."""
-
-    lines: list[str] = field(default_factory=list)
-    names: Iterator[int] = field(default_factory=count)
-
-    def value(self, op: str) -> str:
-        self.lines.append(f"%v{next(self.names)} = {op}")
-        return self.lines[-1].partition(" ")[0]
-
-    def constant(self, value: float | tuple[float, ...], type: str) -> str:
-        parsed = parse_type(type)
-        if isinstance(value, tuple):
-            lanes = [attributes.literal(lane, parsed.scalar) for lane in value]
-            for extent in reversed(parsed.shape):
-                lanes = [
-                    f"[{', '.join(lanes[at : at + extent])}]" for at in range(0, len(lanes), extent)
-                ]
-            literal = f"dense<{lanes[0]}> : {type}"
-        else:
-            literal = attributes.typed_literal(value, parsed)
-        is_llvm = parsed.scalar.text != "index" and len(parsed.shape) < 2
-        return self.value(
-            f"llvm.mlir.constant({literal}) : {type}" if is_llvm else f"arith.constant {literal}"
-        )
-
-    def scalars(self, value: str, type: Type) -> Iterator[tuple[str, str]]:
-        """Each that a value holds, in order, with its type."""
-        if type.sort is Sort.VECTOR:
-            for place in product(*map(range, type.shape)):
-                if len(place) == 1 and type.element.text != "index":
-                    lane = self.constant(place[0], "i32")
-                    op = f"llvm.extractelement {value}[{lane} : i32] : {type.text}"
-                else:
-                    op = f"vector.extract {value}{list(place)}"
-                    op += f" : {type.element.text} from {type.text}"
-                yield self.value(op), type.element.text
-        elif type.sort in (Sort.STRUCT, Sort.ARRAY):
-            for at in range(len(type.members) if type.sort is Sort.STRUCT else type.shape[0]):
-                member = self.value(f"llvm.extractvalue {value}[{at}] : {type.text}")
-                yield from self.scalars(member, type.member(at))
-        else:
-            yield value, type.text
-
-    def show_global(self, name: str) -> None:
-        address = self.value(f"llvm.mlir.addressof @{name} : {POINTER}")
-        self.show(self.value(f"llvm.load {address} : {POINTER} -> i64"))
-
-    def word(self, value: str, type: str) -> str:
-        """The bits of a scalar, as an i64."""
-        parsed = parse_type(type)
-        if not stubs.is_logged(type):
-            raise Inexpressible(type)
-        if parsed.sort is Sort.FLOAT:
-            return self.word(
-                self.value(f"llvm.bitcast {value} : {type} to i{parsed.width}"), f"i{parsed.width}"
-            )
-        widen = "arith.index_castui" if type == "index" else "llvm.zext"
-        return value if type == "i64" else self.value(f"{widen} {value} : {type} to i64")
-
-    def show(self, word: str) -> None:
-        self.lines += [
-            f"llvm.call @printU64({word}) : (i64) -> ()",
-            "llvm.call @printNewline() : () -> ()",
-        ]
-
-    def function(self, op_name: str, header: str, results: Sequence[tuple[str, str]] = ()) -> str:
-        names, types = (", ".join(result[part] for result in results) for part in (0, 1))
-        ending = op_name.replace(".func", ".return") + (f" {names} : {types}" if results else "")
-        return "\n".join([f"{op_name} {header} {{", *self.lines, ending, "}\n"])
-
-
 def _bits(value: Any, type: str) -> int | None:
     """None if the input leaves it open."""
     if isinstance(value, float) and value == value:
@@ -138,7 +62,7 @@ def _line(value: Any, type: str) -> str:
 
 def _stub(declaration: Op, number: int, *, parallel: bool) -> str:
     """It prints its number and its arguments; threads add them to a total instead."""
-    (inputs, outputs), body = signature(declaration), _Body()
+    (inputs, outputs), body = signature(declaration), Body()
     logged = [(f"%a{at}", type) for at, type in enumerate(inputs) if stubs.is_logged(type)]
     words = [body.word(*argument) for argument in logged]
     for word in (body.constant(number, "i64"), *words):
@@ -171,7 +95,7 @@ def _header(function: Op) -> str:
     return f"@{symbol_name(function)}({parameters}){results}"
 
 
-def _argument(body: _Body, argument: Argument, type: str, name: str, symbols: list[str]) -> str:
+def _argument(body: Body, argument: Argument, type: str, name: str, symbols: list[str]) -> str:
     if isinstance(argument, Tensor) or not suits_native_code(argument):
         raise Inexpressible
     if not isinstance(argument, Buffer):
@@ -192,7 +116,7 @@ def _argument(body: _Body, argument: Argument, type: str, name: str, symbols: li
     return body.value(f"memref.get_global @{name} : {type}")
 
 
-def _show_byte(body: _Body, pointer: str, type: str, offset: int) -> None:
+def _show_byte(body: Body, pointer: str, type: str, offset: int) -> None:
     if type.startswith("memref"):
         address = body.value(f"memref.extract_aligned_pointer_as_index {pointer} : {type} -> index")
         pointer = body.value(f"llvm.inttoptr {body.word(address, 'index')} : i64 to {POINTER}")
@@ -224,9 +148,9 @@ def with_driver(
 ) -> tuple[Module, list[str]]:
     """The module made runnable, and the lines that it must print. `read` takes custom syntax."""
     call, expected = execution.call, execution.expected
-    if call.function not in module.symbols():
-        raise Inexpressible(call.function)
     symbols, parallel = module.symbols(), expected.parallel_depth > 0
+    if call.function not in symbols or ENTRY in symbols:
+        raise Inexpressible(call.function)
     function, real = symbols[call.function], stubs.HEAP | stubs.DELAYS
     stubbed = [
         n
@@ -249,7 +173,7 @@ def with_driver(
         )
     ]
     lines = [] if parallel else [_line(*entry) for entry in logged]
-    body, (inputs, outputs) = _Body(), signature(function)
+    body, (inputs, outputs) = Body(), signature(function)
     rows = enumerate(zip(call.arguments, call.types, strict=True))
     arguments = [
         _argument(body, argument, type, f"buffer{at}", parts) for at, (argument, type) in rows
