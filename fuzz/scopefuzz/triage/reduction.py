@@ -209,7 +209,7 @@ def reduce(
     while tries:
         found = Search(best, test.fail, size, deadline, note, test.is_sound).run()
         best, tries = found, tries - (found is best or not case.is_flaky)
-    # The search saves on time and repeats, so a slow run may have passed for a hang, or luck for a failure.
+    # In the search a slow run may have passed for a hang, or luck for a failure.
     # The smallest gets a second try, since a crash may now and then show in another place.
     for module in (*milestones[-1:], *milestones[::-1][:: 1 + len(milestones) // 4]):
         if smaller := again(case, module, case.pipeline):

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import count, product
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
@@ -12,10 +10,10 @@ from scopecheck.engine import stubs
 from scopecheck.engine.arguments import Argument, Buffer, suits_native_code
 from scopecheck.engine.arrays import Tensor
 from scopecheck.evidence import Execution
-from scopecheck.ir import Module, Op, attributes, floats
+from scopecheck.ir import Module, Op, floats
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.symbols import form_of, is_declaration, signature, symbol_name, symbols_named_by
-from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.ir.types import Sort, parse_type
 from scopecheck.oracles.execution.refinement import allows
 from scopefuzz.generate.driver.body import Body, Inexpressible
 
