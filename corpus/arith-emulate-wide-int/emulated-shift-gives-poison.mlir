@@ -8,7 +8,8 @@
 // scopefuzz-title: An emulated shift shifts a half by its whole width
 // scopefuzz-upstream: 198457
 // scopefuzz-upstream-note: merged, and reverted by 200512
-// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(arith-emulate-wide-int)' %s | mlir-opt '--pass-pipeline=builtin.module(inline,canonicalize)' | FileCheck %s
 

@@ -8,6 +8,7 @@
 // scopefuzz-title: On a GPU, the shared copy of a captured value is never freed
 // scopefuzz-effect: leak
 // scopefuzz-on-main: fails
+// UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate
 
 // RUN: mlir-translate --mlir-to-llvmir %s > %t

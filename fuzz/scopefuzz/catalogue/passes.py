@@ -80,7 +80,6 @@ PASSES = (
     PassSpec("convert-cf-to-llvm", lowering_order=110),
     PassSpec("convert-openmp-to-llvm", lowering_order=120),
     PassSpec("reconcile-unrealized-casts", lowering_order=130),
-    PassSpec(STACK_TO_SHARED),
     PassSpec("gpu-module-to-binary", erases_public_symbols=True),
     PassSpec("gpu-lower-to-nvvm-pipeline", erases_public_symbols=True),
     PassSpec("gpu-to-llvm", erases_public_symbols=True),

@@ -60,9 +60,13 @@ def names_a_bug(signature: Signature) -> bool:
     return bool(signature.blame) or (signature.is_specific and (has_assertion or not is_common))
 
 
-def _place(signature: Signature) -> str:
+def place_of(pass_name: str) -> str:
     """Flang runs translation, so a failure of both is that of translation."""
-    return TRANSLATE if signature.pass_name == FLANG else signature.pass_name
+    return TRANSLATE if pass_name == FLANG else pass_name
+
+
+def _place(signature: Signature) -> str:
+    return place_of(signature.pass_name)
 
 
 def symptom_of(signature: Signature) -> Hashable:

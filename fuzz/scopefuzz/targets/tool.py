@@ -16,7 +16,7 @@ from scopecheck.ir.editing import without_unreachable_blocks
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
-from scopefuzz.catalogue.passes import all_passes
+from scopefuzz.catalogue.passes import STACK_TO_SHARED, all_passes
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.features import Profile, features_of
 from scopefuzz.targets import patterns, pipelines, probing, runner, toolchains, translate
@@ -62,7 +62,7 @@ class ToolTarget(Target):
     def _flags(self) -> frozenset[str]:
         steps = (step for spec in all_passes() for way in spec.variants for step in way.after)
         names = {*map(pipelines.pass_name, steps), *(spec.name for spec in all_passes())}
-        return self.opt.passes_among(sorted(names))
+        return self.opt.passes_among(sorted({*names, STACK_TO_SHARED}))
 
     @property
     def _translator(self) -> translate.Translator | None:

@@ -138,6 +138,9 @@ def state_of(record: Record, result: Result, release: int | None) -> State:
         # The newest release on record that is not newer than the target says what to expect.
         on_record = [n for n in (*record.fails_on, *record.passes_on) if release and n <= release]
         was_clean = bool(on_record) and max(on_record) in record.passes_on
+        # A build that is newer than all of them may have a bug that came in on main.
+        is_newer = (release or 0) > max((*record.fails_on, *record.passes_on), default=0)
+        was_clean &= not (is_newer and record.on_main is OnMain.FAILS)
         return State.REGRESSED if was_clean else State.STILL_FAILING
     if result is Result.DIFFERS and release not in record.other_on:
         return State.DIFFERENT

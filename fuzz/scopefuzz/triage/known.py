@@ -19,6 +19,12 @@ from scopefuzz.triage.bisection import Result, may_come_and_go, readable
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.corpus import Record, State
 
+_FAMILIES = {kind: kind for kind in Kind} | {
+    Kind.INVALID_IR: Kind.CRASH,
+    Kind.HAZARD: Kind.WRONG_CODE,
+}
+"""One bug may show as either kind of a family."""
+
 
 def shipped_folder() -> Path:
     """A wheel has it in the package, and a checkout at its top."""
@@ -95,21 +101,18 @@ class Corpus:
         return self._shown[entry.name]
 
     def _like(self, finding: Finding) -> Iterable[Entry]:
-        """Running a file takes time. Frames change between releases, but oracles' words do not."""
+        """Running a file takes time. A symptom on record may be that of another build."""
         ours = finding.signature
-        corrupt = {Kind.CRASH, Kind.INVALID_IR}
-        for entry in self.entries:
-            record = entry.record
-            is_open = {record.kind, ours.kind} <= corrupt or ours.blame or ours.culprit
-            is_alike = record.kind is ours.kind and ours.text.startswith(record.symptom)
-            if _is_for(entry, ours) and (
-                is_alike or (is_open and (record.kind in corrupt) == (ours.kind in corrupt))
-            ):
-                yield entry
+        return (
+            entry
+            for entry in self.entries
+            if _is_for(entry, ours) and _FAMILIES[entry.record.kind] is _FAMILIES[ours.kind]
+        )
 
 
 def _is_for(entry: Entry, signature: Signature) -> bool:
-    return pipelines.pass_name(entry.record.pipeline[-1]) == signature.pass_name
+    name = pipelines.pass_name(entry.record.pipeline[-1])
+    return identity.place_of(name) == identity.place_of(signature.pass_name)
 
 
 def _case_on(target: Target, entry: Entry) -> Case | None:

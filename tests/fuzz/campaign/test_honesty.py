@@ -14,7 +14,7 @@ from scopefuzz.campaign import budget
 from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.errors import UsageError
-from scopefuzz.targets import open_target
+from scopefuzz.targets import open_target, opt
 from support import CASES, FAULTY, ROOT, mlir, run, scopefuzz, statuses_in, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
@@ -81,6 +81,7 @@ def test_sigterm_before_any_check_fails(tmp_path):
 
 def test_a_tool_that_sleeps_is_left_when_the_time_is_up(tmp_path, monkeypatch):
     monkeypatch.setattr(budget, "_OVERTIME_SECONDS", 0.5)
+    monkeypatch.setattr(opt, "_MIN_IDLE_SECONDS", 900)  # Or the sleep may end as a hang first.
     folder = inputs(tmp_path, a=SUM)[1]
     settings = Settings(out=tmp_path / "out", inputs=folder, pipeline=("cse",), seconds=1, jobs=1)
     with pytest.raises(UsageError, match="no check"):

@@ -108,3 +108,15 @@ def test_another_program_with_a_bug_of_the_corpus_is_known(tmp_path, name, step,
     assert [f["link"].rpartition("/")[2] for f in summary_in(tmp_path / "o")["findings"]] == [
         upstream
     ]
+
+
+@pytest.mark.slow
+def test_a_bug_of_the_corpus_is_known_whatever_symptom_its_record_has(tmp_path):
+    (tmp_path / "task.mlir").write_text("""llvm.func @main(%p: !llvm.ptr, %v: vector<2xi64>) {
+      omp.task { llvm.store %v, %p : vector<2xi64>, !llvm.ptr
+                 omp.terminator }
+      llvm.return }""")
+    options = ("--target", mlir().name, "--inputs", "task.mlir", "--pipeline", "translate")
+    assert scopefuzz("run", *options, "--out", "o", cwd=tmp_path).returncode == 0
+    (finding,) = summary_in(tmp_path / "o")["findings"]
+    assert finding["known_as"].endswith("task-with-vector-is-misaligned.mlir")

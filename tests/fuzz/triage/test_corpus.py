@@ -3,7 +3,8 @@ from markdown_it import MarkdownIt
 
 from scopecheck.evidence import Kind
 from scopefuzz.triage import listing
-from scopefuzz.triage.corpus import OnMain, Record
+from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.corpus import OnMain, Record, State, state_of
 from scopefuzz.triage.filing import lit
 from support import ROOT, llvm_main, scopefuzz
 
@@ -30,6 +31,19 @@ def test_files_with_one_title_are_one_bug_which_main_has_if_one_of_them_fails(tm
     said = scopefuzz("bugs", ".", cwd=tmp_path).stdout
     assert "3 root causes in 1 pass, 1 of them wrong code. Main has 1 root cause in" in said
     assert "| cse | [One](a.mlir) ([2](b.mlir)) | crash | 21, 22 | has it |" in said
+
+
+@pytest.mark.parametrize(
+    ("on_main", "release", "state"),
+    [
+        (OnMain.FAILS, 24, State.STILL_FAILING),
+        (OnMain.FAILS, 22, State.REGRESSED),
+        (OnMain.FIXED, 24, State.REGRESSED),
+    ],
+)
+def test_a_bug_that_came_in_on_main_has_not_regressed_there(on_main, release, state):
+    record = Record(("cse",), Kind.CRASH, "crash", passes_on=(21, 22), on_main=on_main)
+    assert state_of(record, Result.FAILS, release) is state
 
 
 def test_a_title_and_a_path_stay_text(tmp_path):
