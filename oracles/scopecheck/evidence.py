@@ -81,6 +81,7 @@ class Doubt(Enum):
     REJECTED = "input rejected: {}"
     REFUSED = "pass refused: {}"
     PASS_ORDER = "the pass makes blocks, so '{}', which takes only one, must be lowered before it"
+    ILL_FORMED = "LLVM rejects the output, but no front end would write the input's '{}' so"
     UNLISTED_ERROR = "unlisted error: {}"
     BROKEN_TOOL = "the tool does not behave like a compiler: {}"
     NO_ANCHOR = "the pass ran on nothing, since there is no '{}' where it is nested"

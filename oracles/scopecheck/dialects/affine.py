@@ -225,6 +225,7 @@ DIALECT = Dialect(
             yields_results=True,
             carries_results=True,
             first_arguments=_first_arguments,
+            is_ill_formed=lambda op: op.has("step") and attributes.integer(op.get("step")) <= 0,
         ),
         _loop(
             "affine.parallel",

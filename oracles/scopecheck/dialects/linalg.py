@@ -112,5 +112,6 @@ DIALECT = Dialect(
     ],
     has_ordered_regions=True,
     is_standard=True,
+    has_fixed_forms=True,
     lowered_by=BUFFERIZED_BY,
 )

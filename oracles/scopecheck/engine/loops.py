@@ -33,7 +33,8 @@ def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Se
 
 
 def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int, ...]]:
-    machine.spend(prod(max(0, -((r.start - r.stop) // r.step)) for r in ranges))
+    """An empty one is not free: a nest of plain loops would go through its other dimensions."""
+    machine.spend(prod(max(1, -((r.start - r.stop) // r.step)) for r in ranges))
     return list(product(*ranges)) if all(ranges) else []
 
 

@@ -109,6 +109,10 @@ class Op:
             yield op
             op = op.parent_op
 
+    def top(self) -> Module:
+        """The outermost op around it, without the aliases of its file."""
+        return Module([self, *self.ancestors()][-1])
+
     def walk(self) -> list[Op]:
         """This op and all within it, in printed order. A snapshot, so the IR may be edited."""
         found = [self]

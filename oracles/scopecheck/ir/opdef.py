@@ -84,6 +84,8 @@ class Dialect:
     """To LLVM IR, with no lowering."""
     is_standard: bool = False
     """A program that has it is not written in llvm alone, so new constants may be arith's."""
+    has_fixed_forms: bool = False
+    """Its ops that have no OpDef are taken to have a fixed form."""
     lowered_by: tuple[str, ...] = ()
     """Passes that its ops need on the way to LLVM IR, besides those that every program gets."""
     jump: str = ""
@@ -217,7 +219,8 @@ def defined_ops() -> dict[str, OpDef]:
 class _Table(dict[str, OpDef]):
     def __missing__(self, name: str) -> OpDef:
         prefix = name.partition(".")[0]
-        opaque = OpDef(name, dialect=dialects().get(prefix) or Dialect(prefix))
+        dialect = dialects().get(prefix) or Dialect(prefix)
+        opaque = OpDef(name, dialect=dialect, has_fixed_form=dialect.has_fixed_forms)
         return self.setdefault(name, defined_ops().get(name, opaque))
 
 

@@ -46,7 +46,7 @@ class _Mismatch(NamedTuple):
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
     if outcome.status is Status.INVALID and not (outcome.llvm or outcome.module):
-        yield from _reported_by_llvm(outcome)
+        yield from () if verifier.ill_formed_input(evidence) else _reported_by_llvm(outcome)
         return
     if outcome.llvm:
         found = list(_in_llvm(outcome.llvm, alloca_space(evidence.before)))

@@ -42,6 +42,8 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     outcome = evidence.outcome
     if outcome.status is Status.INVALID and (holder := _lowered_too_late(evidence)):
         yield Inconclusive("verifier", Gap.of(Doubt.PASS_ORDER, holder))
+    elif op := ill_formed_input(evidence):
+        yield Inconclusive("verifier", Gap.of(Doubt.ILL_FORMED, op))
     elif outcome.status is Status.INVALID:
         yield describe(outcome, "verifier")
     elif doubt := _NO_OUTPUT.get(outcome.status):
@@ -49,6 +51,15 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         yield Inconclusive("verifier", Gap.of(doubt, error))
     elif evidence.missing_anchor:
         yield Inconclusive("verifier", Gap.of(Doubt.NO_ANCHOR, evidence.missing_anchor))
+
+
+def ill_formed_input(evidence: Evidence) -> str:
+    """LLVM's verifier asks more than MLIR's. What it rejects may have been wrong in the input."""
+    outcome = evidence.outcome
+    if outcome.status is not Status.INVALID or "error: " in outcome.diagnostics or outcome.module:
+        return ""
+    ops = evidence.before.op.walk()
+    return next((op.name for op in ops if (test := op.opdef.is_ill_formed) and test(op)), "")
 
 
 def _lowered_too_late(evidence: Evidence) -> str:

@@ -114,6 +114,29 @@ def test_each_mutator_gives_new_programs_that_verify(name):
     assert len(texts) >= 2 and print_module(parent) == original
 
 
+@pytest.mark.parametrize("name", ["matmul", "conv_2d"])
+def test_a_named_op_keeps_the_body_that_its_name_stands_for(name):
+    type = "memref<?x?xi32>"
+    text = f"""func.func @f(%a: {type}, %b: {type}, %x: i32) {{
+      linalg.{name} ins(%a, %a : {type}, {type}) outs(%b : {type})
+      return }}"""
+
+    def bodies(module):
+        named = (op for op in module.op.walk() if op.name == f"linalg.{name}")
+        return {
+            tuple(
+                (op.name, *(v.owner in (*one.walk(), op.parent) for v in op.operands))
+                for op in one.walk()[1:]
+            )
+            for one in named
+        }
+
+    parent = mlir().read_plainly(text, "the test")
+    for seed in range(60):
+        mutant, _ = mutation.mutant_of(parent, Stock(SeededChoices(seed), frozenset()))
+        assert bodies(mutant) <= bodies(parent)
+
+
 @pytest.mark.slow
 def test_most_chunks_that_a_pass_changes_get_a_verdict(tmp_path):
     run(tmp_path, "--suite", SUITE, "--target", mlir().name, "--no-reduce")

@@ -111,3 +111,10 @@ def test_on_main_the_inputs_own_allocas_are_left_to_the_front_end_to_share():
 def test_a_library_runs_programs_for_lit():
     test = (ROOT / "corpus/sccp/fold-to-a-value-goes-stale.mlir").read_text()
     assert lit.run(llvm_main(), [test, test.replace("CHECK: 1", "CHECK: 9")]) == [True, False]
+
+
+def test_what_llvm_rejects_in_an_ill_formed_input_is_not_blamed_on_translation():
+    text = (ROOT / "tests/main/value-reduced-by-reference.mlir").read_text()
+    subject = Subject(llvm_main().read(text, "the test"), [0])
+    (report,) = Checker(llvm_main()).check([subject], ("translate",))
+    assert report.failures == [] and "no front end" in report.inconclusive[0].reason

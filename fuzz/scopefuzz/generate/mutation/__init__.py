@@ -50,6 +50,12 @@ def mutant_of(module: Module, stock: Stock) -> tuple[Module, list[str]]:
 def apply(name: str, module: Module, stock: Stock) -> bool:
     """At the first op, in a random order, that it can do something with."""
     functions = [op for op in module.op.walk() if op.opdef.is_function]
-    places = [(function, op) for function in functions for op in function.walk()[1:]]
+    places = [
+        (function, op)
+        for function in functions
+        for op in function.walk()[1:]
+        # The verifier accepts any body for such an op, but passes go by its name.
+        if not any(holder.opdef.has_fixed_form for holder in op.ancestors())
+    ]
     sites = (Site(module, *place, stock) for place in stock.choices.shuffled(places))
     return any(map(MUTATORS[name][0], sites))

@@ -126,7 +126,9 @@ def other_type(site: Site) -> bool:
     if not found:
         return False
     old = site.choices.pick(found)
-    new = site.choices.pick([type for type in _OTHER_TYPES[old[0]] if type != old])
+    # On i1, an op of a fixed form may have another body.
+    barred = (old, "i1" * any(op.opdef.has_fixed_form for op in site.module.op.walk()))
+    new = site.choices.pick([type for type in _OTHER_TYPES[old[0]] if type not in barred])
 
     def changed(text: str) -> str:
         return _SCALAR.sub(lambda match: new if match[0] == old else match[0], text)

@@ -27,7 +27,7 @@ from scopecheck.engine.runs import Address, Fact, Poison
 from scopecheck.engine.threads import ATOMIC
 from scopecheck.engine.values import from_bits, parse_constant, undef, undefined, unsupported
 from scopecheck.ir import Op, Value, attributes
-from scopecheck.ir.layout import Layout, layout_of
+from scopecheck.ir.layout import Layout, alloca_space, layout_of
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.operands import allocated_type, has_a_zero_operand
 from scopecheck.ir.types import Sort, Type, parse_type
@@ -300,11 +300,16 @@ def stack_restore(machine: Machine, op: Op) -> Step:
     return lambda env: machine.pop_stack(env[op.operands[0]].offset)
 
 
+def _is_odd_alloca(op: Op) -> bool:
+    is_misplaced = parse_type(op.result.type).space != alloca_space(op.top())
+    return is_misplaced or has_a_zero_operand(op)
+
+
 _user = partial(OpDef, lets_pointers_escape=False)
 _filler = partial(_user, written_operand=0)
 
 OPS = [
-    OpDef("llvm.alloca", alloca, is_alloca=True, family="alloca", is_ill_formed=has_a_zero_operand),
+    OpDef("llvm.alloca", alloca, is_alloca=True, family="alloca", is_ill_formed=_is_odd_alloca),
     _user("llvm.load", load, is_load=True, family="load"),
     OpDef("llvm.store", store, is_store=True, written_operand=1, family="store"),
     OpDef("llvm.getelementptr", element_pointer, is_view=True),

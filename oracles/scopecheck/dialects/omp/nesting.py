@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from scopecheck.dialects.omp.clauses import clause_arguments, clauses, loop_bounds
+from itertools import compress
+
+from scopecheck.dialects.omp.clauses import (
+    by_reference,
+    clause_arguments,
+    clauses,
+    loop_bounds,
+    recipe_names,
+)
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.operands import constant_integer
+from scopecheck.ir.types import Sort, parse_type
 
 _BINDING_TO_A_TEAM = ("omp.wsloop", "omp.sections", "omp.single", "omp.barrier", "omp.masked")
 _MAY_STAND_IN: dict[str, tuple[str | None, ...]] = {
@@ -63,6 +72,15 @@ def _is_wrongly_composite(op: Op) -> bool:
     return is_part != op.has("omp.composite")
 
 
+def _passes_a_value_by_reference(op: Op) -> bool:
+    """The regions of a reduction by reference take pointers."""
+    names = compress(recipe_names(op, "reduction"), by_reference(op))
+    recipes = filter(None, (op.top().symbols().get(name) for name in names))
+    return any(
+        parse_type(recipe.get("type")).sort in (Sort.INTEGER, Sort.FLOAT) for recipe in recipes
+    )
+
+
 def is_ill_formed(op: Op) -> bool:
     if op.opdef.is_loop_nest:
         return 0 in map(constant_integer, loop_bounds(op)[2])
@@ -71,6 +89,6 @@ def is_ill_formed(op: Op) -> bool:
         is_misnested(op)
         or _is_wrongly_composite(op)
         or (op.opdef.is_task and uses_a_reduction_copy(op))
-        or (op.opdef.has_clauses and confuses_variables(op))
+        or (op.opdef.has_clauses and (confuses_variables(op) or _passes_a_value_by_reference(op)))
         or not all(entry and entry.name == "omp.map.info" for entry in maps)
     )
