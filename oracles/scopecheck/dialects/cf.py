@@ -32,6 +32,10 @@ def _chosen(op: Op, value: int) -> int:
     return _edges_by_value(op).get(value % (1 << parse_type(op.operands[0].type).width), 0)
 
 
+def _repeats_a_case(op: Op) -> bool:
+    return len(_edges_by_value(op)) < len(op.successors) - 1
+
+
 def multiway(machine: Machine, op: Op) -> Step:
     edges = list(zip(op.successors, successor_operands(op), strict=True))
     selector, edge_of = op.operands[0], _edges_by_value(op)
@@ -58,7 +62,7 @@ def branches(dialect: str) -> list[OpDef]:
     return [
         branch(f"{dialect}.br", jump, branch=Branch.JUMP),
         choice(f"{dialect}.cond_br", multiway, branch=Branch.CONDITIONAL),
-        choice(f"{dialect}.switch", multiway, branch=Branch.SWITCH),
+        choice(f"{dialect}.switch", multiway, branch=Branch.SWITCH, is_ill_formed=_repeats_a_case),
     ]
 
 

@@ -12,7 +12,7 @@ from scopecheck.engine import teams
 from scopecheck.engine.machine import Env, Machine, Step, computes
 from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM
 from scopecheck.engine.runtime import device
-from scopecheck.engine.values import to_bits, unsupported
+from scopecheck.engine.values import to_bits, undef, unsupported
 from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.llvm_ir import LlvmModule
@@ -66,9 +66,10 @@ def target(machine: Machine, op: Op) -> Step:
     if op.has("nowait") or not present.keys().isdisjoint(("depend", "in_reduction")):
         raise unsupported("deferred target regions")
     body = privatized(machine, op)
+    has_device = machine.module.op.get("omp.is_target_device") == "true"
 
     def on_host(env: Env) -> None:
-        thread, mark = machine.thread, len(machine.thread.stack)
+        thread, mark, copies = machine.thread, len(machine.thread.stack), []
         for clause in ("host_eval", "map"):
             bound = zip(arguments.get(clause, ()), present.get(clause, ()), strict=True)
             for argument, operand in bound:
@@ -77,11 +78,16 @@ def target(machine: Machine, op: Op) -> Step:
                     type, value = _value_of(machine, operand, env, op)
                     env[argument] = machine.push(machine.layout(type).stride, op, UNWRITTEN_LLVM)
                     machine.store(env[argument], type, value, op)
+                    copies.append((env[operand], env[argument], type, value))
         outer, constructs = thread.context, thread.constructs
         thread.context = teams.Context(identity=teams.context_of(machine).identity)
         body(env)
         teams.barrier(machine)
         thread.context, thread.constructs = outer, constructs
+        # Without a device nothing promises a copy: a front end adds a private clause to get one.
+        for original, copy, type, value in () if has_device else copies:
+            if machine.load(copy, type, op) != value:
+                machine.store(original, type, undef(type), op)
         machine.pop_stack(mark)
 
     if not op.has(_KERNEL):

@@ -1,0 +1,47 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: scf-for-loop-range-folding
+// scopefuzz-kind: wrong-code
+// scopefuzz-oracle: execution
+// scopefuzz-symptom: a wrong value
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: Folded bounds and steps overflow
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+// REQUIRES: mlir-runner, mlir_c_runner_utils
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(scf-for-loop-range-folding)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
+
+// The failure: for @main(), interpreted, it does not call @observe_i1()
+
+// CHECK-NOT: {{[0-9]+}}
+// CHECK: 1
+// CHECK-NEXT: 0
+// CHECK-NOT: {{[0-9]+}}
+module {
+  func.func @main() {
+    %c1_i64 = arith.constant 1 : i64
+    %c0_i64 = arith.constant 0 : i64
+    %c9223372036854775807_i64 = arith.constant 9223372036854775807 : i64
+    scf.for %arg0 = %c0_i64 to %c1_i64 step %c1_i64  : i64 {
+      %0 = arith.addi %arg0, %c9223372036854775807_i64 : i64
+      func.call @observe_i1() : () -> ()
+    }
+    return
+  }
+  llvm.func @printU64(i64)
+  llvm.func @printNewline()
+  func.func @observe_i1() {
+    %0 = llvm.mlir.constant(1 : i64) : i64
+    llvm.call @printU64(%0) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    return
+  }
+  llvm.func @test_main() {
+    func.call @main() : () -> ()
+    %0 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%0) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    llvm.return
+  }
+}

@@ -1,0 +1,40 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: translate
+// scopefuzz-kind: hazard
+// scopefuzz-oracle: alloca-scope
+// scopefuzz-symptom: a static alloca from lowering is outside the entry block
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-other-on: 17
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: The flag of copyprivate is allocated outside the entry block
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
+// REQUIRES: mlir-translate
+
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// Expected: '%3 = alloca i32, align 4' stands in the entry block of @main..omp_par. The failure:
+// '%3 = alloca i32, align 4', from lowering, stands in block omp.par.region2 of @main..omp_par and
+// not in its entry block
+
+// CHECK-LABEL: define {{.*}}@main..omp_par(
+// CHECK: {{^ *(br|switch|ret) }}
+// CHECK-NOT: alloca i32, align
+// CHECK: {{^[}]$}}
+module {
+  llvm.func @copy_i64(!llvm.ptr, !llvm.ptr)
+  llvm.func @main(%arg0: !llvm.ptr, %arg1: i1) {
+    omp.parallel {
+      llvm.cond_br %arg1, ^bb2, ^bb1
+    ^bb1:
+      omp.single copyprivate(%arg0 -> @copy_i64 : !llvm.ptr) {
+        omp.terminator
+      }
+      llvm.br ^bb2
+    ^bb2:
+      omp.terminator
+    }
+    llvm.return
+  }
+}

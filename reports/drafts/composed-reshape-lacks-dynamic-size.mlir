@@ -1,0 +1,17 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
+
+// This must give valid IR. The failure: 'memref.expand_shape' op incorrect number of dynamic sizes,
+// has 0, expected 1
+
+// CHECK: @main
+module {
+  func.func @main(%arg0: memref<?xi64>) {
+    %c0 = arith.constant 0 : index
+    %expand_shape = memref.expand_shape %arg0 [[0, 1]] output_shape [1, %c0] : memref<?xi64> into memref<1x?xi64>
+    %expand_shape_0 = memref.expand_shape %expand_shape [[0], [1, 2]] output_shape [1, 4, %c0] : memref<1x?xi64> into memref<1x4x?xi64>
+    %collapse_shape = memref.collapse_shape %expand_shape_0 [[0, 1], [2]] : memref<1x4x?xi64> into memref<4x?xi64>
+    %cst = arith.constant dense<0> : vector<2xi64>
+    vector.transfer_write %cst, %collapse_shape[%c0, %c0] {in_bounds = [true]} : vector<2xi64>, memref<4x?xi64>
+    return
+  }
+}

@@ -1,0 +1,25 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in OperationVerifier::verifyOnEntrance, called from
+// OperationVerifier::verifyOperation
+
+// CHECK: @main
+module {
+  func.func @main(%arg0: index) {
+    %false = arith.constant false
+    %alloca = memref.alloca() : memref<i1>
+    return
+  ^bb1:
+    scf.index_switch %arg0 
+    case 2 {
+      scf.yield
+    }
+    case 1 {
+      memref.store %false, %alloca[] : memref<i1>
+      scf.yield
+    }
+    default {
+    }
+    return
+  }
+}
