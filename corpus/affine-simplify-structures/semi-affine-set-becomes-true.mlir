@@ -1,0 +1,67 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: affine-simplify-structures
+// scopefuzz-kind: wrong-code
+// scopefuzz-oracle: execution
+// scopefuzz-symptom: a wrong value
+// scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fixed
+// scopefuzz-title: An empty set with a product becomes one that always holds
+// XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+// REQUIRES: mlir-runner, mlir_c_runner_utils, libomp
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-simplify-structures))' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,convert-scf-to-openmp,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,convert-openmp-to-llvm,reconcile-unrealized-casts)' --verify-each=false | env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp | FileCheck %s --match-full-lines
+
+// The failure: for @main(7, buffer), interpreted, byte 0 of argument 1 is 7 instead of 1
+
+// CHECK-NOT: {{[0-9]+}}
+// CHECK: 1
+// CHECK-NEXT: 3
+// CHECK-NEXT: 0
+// CHECK-NEXT: 0
+// CHECK-NOT: {{[0-9]+}}
+#set = affine_set<(d0, d1)[s0] : (d0 * s0 == 0, -1 >= 0)>
+module {
+  func.func @main(%arg0: i32, %arg1: memref<4x4xi32>) {
+    %c0 = arith.constant 0 : index
+    affine.parallel (%arg2) = (1) to (5) step (3) {
+      affine.if #set(%arg2, %c0)[%c0] {
+        affine.store %arg0, %arg1[%c0, %arg2 - 1] : memref<4x4xi32>
+      }
+    }
+    return
+  }
+  llvm.func @printU64(i64)
+  llvm.func @printNewline()
+  llvm.mlir.global internal @calls_total(0 : i64) {addr_space = 0 : i32} : i64
+  memref.global "private" @buffer1 : memref<4x4xi32> = dense<[[1, 2, 2, 3], [6, 2, 4, 1], [6, 1, 1, 3], [5, 3, 7, 1]]>
+  llvm.func @test_main() {
+    %0 = llvm.mlir.constant(7 : i32) : i32
+    %1 = memref.get_global @buffer1 : memref<4x4xi32>
+    func.call @main(%0, %1) : (i32, memref<4x4xi32>) -> ()
+    %intptr = memref.extract_aligned_pointer_as_index %1 : memref<4x4xi32> -> index
+    %2 = arith.index_castui %intptr : index to i64
+    %3 = llvm.inttoptr %2 : i64 to !llvm.ptr
+    %4 = llvm.getelementptr %3[0] : (!llvm.ptr) -> !llvm.ptr, i8
+    %5 = llvm.load %4 : !llvm.ptr -> i8
+    %6 = llvm.zext %5 : i8 to i64
+    llvm.call @printU64(%6) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    %intptr_0 = memref.extract_aligned_pointer_as_index %1 : memref<4x4xi32> -> index
+    %7 = arith.index_castui %intptr_0 : index to i64
+    %8 = llvm.inttoptr %7 : i64 to !llvm.ptr
+    %9 = llvm.getelementptr %8[12] : (!llvm.ptr) -> !llvm.ptr, i8
+    %10 = llvm.load %9 : !llvm.ptr -> i8
+    %11 = llvm.zext %10 : i8 to i64
+    llvm.call @printU64(%11) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    %12 = llvm.mlir.addressof @calls_total : !llvm.ptr
+    %13 = llvm.load %12 : !llvm.ptr -> i64
+    llvm.call @printU64(%13) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    %14 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%14) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    llvm.return
+  }
+}

@@ -1,0 +1,28 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: optimize-allocation-liveness
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: dominance
+// scopefuzz-symptom: operand #N does not dominate this use
+// scopefuzz-fails-on: 20 21 22
+// scopefuzz-other-on: 17 19
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: A realloc is taken for a deallocation, and moved past the use of its result
+// XFAIL: mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17, mlir-19
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(optimize-allocation-liveness))' %s | FileCheck %s
+
+// This must give valid IR. The failure: operand #0 of 'memref.load' in @main is 'memref.realloc' in
+// @main, which does not dominate it
+
+// CHECK: @main
+module {
+  func.func @main() {
+    %alloc = memref.alloc() : memref<5xi64>
+    %0 = memref.realloc %alloc : memref<5xi64> to memref<2xi64>
+    %c0 = arith.constant 0 : index
+    %1 = memref.load %0[%c0] : memref<2xi64>
+    return
+  }
+}

@@ -1,0 +1,15 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(optimize-allocation-liveness))' %s | FileCheck %s
+
+// This must give valid IR. The failure: operand #0 of 'memref.load' in @main is 'memref.realloc' in
+// @main, which does not dominate it
+
+// CHECK: @main
+module {
+  func.func @main() {
+    %alloc = memref.alloc() : memref<5xi64>
+    %0 = memref.realloc %alloc : memref<5xi64> to memref<2xi64>
+    %c0 = arith.constant 0 : index
+    %1 = memref.load %0[%c0] : memref<2xi64>
+    return
+  }
+}
