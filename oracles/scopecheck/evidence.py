@@ -98,7 +98,7 @@ class Doubt(Enum):
     CALLS_LOST = "a native run made more calls than its log holds"
     UNSUPPORTED = "{}"
     INPUT_FAILS = "the input {}"
-    INPUT_GUESSES = "the input branches on an undefined value"
+    INPUT_GUESSES = "the input branches on an undefined value, or on what a target may choose"
     INPUT_READS_UNDEFINED = "the input reads an undefined variable, which Fortran forbids"
     INPUT_RACES = "the input has a race"
     DEPENDS_ON_SCHEDULE = "the input's result depends on the schedule"

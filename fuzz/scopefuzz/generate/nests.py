@@ -70,6 +70,7 @@ class _Nest:
         together = g.choices.pick((left, 1)) if self.is_parallel else 1
         ranges = [self._range(len(self.own) + at) for at in range(together)]
         carries = self.is_affine and left == together and g.may("carried-values", 0.4)
+        carries &= not (self.is_parallel and self.target.type == "index")  # No kind reduces it.
         types = [self.target.type] * (carries and values.is_integer(self.target.type))
         initial = [] if self.is_parallel else values.several(g, types, 0.5)
         bounds = [] if self.is_affine else _scf_bounds(g, ranges)

@@ -40,8 +40,14 @@ def _typed(old: Type, shape: Sequence[int], layout: str = "") -> str:
 def _as_mlir_reads(
     kept: Sequence[int], sizes: Sequence[Mixed], steps: Sequence[Known]
 ) -> list[int]:
-    """Of dimensions of one that have the same stride, it takes the first for those left out."""
+    """Of dimensions of one that have the same stride, it takes the first for those left out.
+
+    Main cannot tell those apart by a dynamic stride, so there all are kept.
+    """
     dropped = [step for axis, step in enumerate(steps) if axis not in kept]
+    units = [step for size, step in zip(sizes, steps, strict=True) if size == 1]
+    if None in units and len(dropped) < len(units):
+        return list(range(len(sizes)))
     axes = []
     for axis, (size, step) in enumerate(zip(sizes, steps, strict=True)):
         if size == 1 and step in dropped:

@@ -111,4 +111,4 @@ class Run:
     entered: Set[Block] = frozenset()
     facts: Set[Fact] = frozenset()
     guessed: bool = False
-    """Control flow followed the sample of an undefined value."""
+    """The run followed the sample of an undefined value, or made a choice that is a target's."""

@@ -15,7 +15,7 @@ from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.features import MIDDLE, Profile
 from scopefuzz.generate.program import Recipe
-from support import RELEASES, generated, mlir, scopefuzz
+from support import RELEASES, generated, llvm_main, mlir, scopefuzz
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -28,6 +28,20 @@ def test_each_release_verifies_what_is_generated_for_it(release):
         )
         == []
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("tool", "features"),
+    [
+        (mlir, "affine-loops affine-parallel carried-values index"),
+        (llvm_main, "views dynamic-shapes"),
+    ],
+)
+def test_rare_forms_verify_too(tool, features):
+    wanted = frozenset({"standard-dialects", "declarations", "heap-buffers", *features.split()})
+    modules = [tool().generate(Recipe(Profile.BUFFERS, seed, wanted)) for seed in range(600)]
+    assert rejected(tool(), modules) == []
 
 
 @pytest.mark.parametrize("profile", list(Profile))

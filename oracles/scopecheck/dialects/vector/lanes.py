@@ -15,6 +15,9 @@ from scopecheck.ir.types import Sort, parse_type
 
 _OUT_OF_RANGE = Poison("a lane out of range")
 
+LARGEST_MASK_BOUND = 2**31 - 1
+"""By default, lowering to llvm assumes that what a mask is made from fits in 32 bits."""
+
 
 def shape_of(value: Value) -> tuple[int, ...]:
     """Empty for a scalar."""
@@ -160,6 +163,7 @@ def mask(machine: Machine, op: Op) -> Step:
 
     def apply(*dynamic: Any) -> Any:
         sizes = static or list(map(machine.signed, dynamic))
+        machine.guessed |= any(abs(size) > LARGEST_MASK_BOUND for size in sizes)
         return vector_of(shape, lambda at: int(all(map(int.__lt__, at, sizes))))
 
     return computes(op, apply)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from scopecheck.dialects.vector.lanes import shape_of
+from scopecheck.dialects.vector.lanes import LARGEST_MASK_BOUND, shape_of
 from scopecheck.dialects.vector.reductions import is_set
 from scopecheck.engine.arrays import Point, flat, lane_at, nested, points, vector_of
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
@@ -124,7 +124,7 @@ def _transferred(
     moving = sorted((axis, dim) for dim, axis in enumerate(axes) if axis is not None)
     unsure = [axis for axis, dim in moving if not promised[dim]]
     # Lowering tests only the upper end.
-    machine.guessed |= any(start[axis] < 0 for axis in unsure)
+    machine.guessed |= any(not 0 <= start[axis] <= LARGEST_MASK_BOUND for axis in unsure)
     for lane in points(shape_of(vector)):
         place = start.copy()
         for axis, dim in moving:
