@@ -99,8 +99,9 @@ def test_a_campaign_on_xdsl(tmp_path):
 
 
 @pytest.mark.slow
-def test_on_main_the_inputs_own_allocas_are_left_to_the_front_end_to_share():
-    text = (ROOT / "tests/main/stack-seen-by-workers.mlir").read_text()
+@pytest.mark.parametrize("name", ["stack", "byval"])
+def test_on_main_the_inputs_own_allocas_are_left_to_the_front_end_to_share(name):
+    text = (ROOT / f"tests/main/{name}-seen-by-workers.mlir").read_text()
     subject = Subject(llvm_main().read(text, "the test"), [0])
     (report,) = Checker(llvm_main()).check([subject], ("translate",))
     assert report.compared

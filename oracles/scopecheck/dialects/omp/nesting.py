@@ -38,6 +38,17 @@ def is_misnested(op: Op) -> bool:
     return not is_allowed or (closest == "omp.teams" and op.name not in _IN_TEAMS)
 
 
+def is_left_on_the_host(op: Op) -> bool:
+    """In a device's module, translation skips the constructs of a function with nothing for it."""
+    around = list(op.ancestors())
+    function = next((outer for outer in around if outer.opdef.is_function), None)
+    if function is None or around[-1].get("omp.is_target_device") != "true":
+        return False
+    return not function.has("omp.declare_target") and all(
+        inner.name != "omp.target" for inner in function.walk()
+    )
+
+
 def confuses_variables(op: Op, *, may_copy_back: bool = False) -> bool:
     """Whether a construct has a variable in two data clauses, or uses one past its private copy.
 
@@ -87,6 +98,7 @@ def is_ill_formed(op: Op) -> bool:
     maps = (value.definer for value in clauses(op).get("map", ()))
     return (
         is_misnested(op)
+        or is_left_on_the_host(op)
         or _is_wrongly_composite(op)
         or (op.opdef.is_task and uses_a_reduction_copy(op))
         or (op.opdef.has_clauses and (confuses_variables(op) or _passes_a_value_by_reference(op)))

@@ -168,9 +168,11 @@ def _generic_region(
 
 
 def _is_from_input(allocation: Allocation) -> bool:
-    """Translation gives names to the allocas that it makes."""
+    """Translation gives names to the allocas that it makes. It makes no byval argument."""
     origin = allocation.origin
-    return isinstance(origin, Op) and origin.get(AS_WRITTEN)[1:2].isdigit()
+    if not (isinstance(origin, Op) and origin.opdef.is_alloca):
+        return True
+    return origin.get(AS_WRITTEN)[1:2].isdigit()
 
 
 def _loop(
