@@ -71,8 +71,7 @@ class Reproducer:
                 problems.append(error)
                 continue
             for text, module in zip(self.programs_for(chosen), modules, strict=True):
-                has_driver = corpus.has_record(text) and driver.ENTRY in module.symbols()
-                program = driver.without_driver(module) if has_driver else module
+                program = driver.without_driver(module) if corpus.has_record(text) else module
                 if found := case.confirm(chosen, program, self.pipeline, wanted):
                     return replace(found, source=text) if found.module is module else found
         if len(problems) == max(len(names), 1):

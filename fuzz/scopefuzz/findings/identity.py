@@ -65,26 +65,27 @@ def place_of(pass_name: str) -> str:
     return TRANSLATE if pass_name == FLANG else pass_name
 
 
-def _place(signature: Signature) -> str:
-    return place_of(signature.pass_name)
-
-
 def symptom_of(signature: Signature) -> Hashable:
     """Equal where nothing but reduction could tell two failures apart."""
     if names := list(_names_in(signature)):
         return names[0]
     # A use after free crashes wherever the freed memory is next touched.
     text = "" if signature.kind is Kind.CRASH else signature.plainly or signature.text
-    return _place(signature), signature.kind, text
+    return place_of(signature.pass_name), signature.kind, text
 
 
 def _names_in(signature: Signature) -> Iterator[Hashable]:
     if signature.blame:
-        yield _place(signature), "blame", signature.blame
+        yield place_of(signature.pass_name), "blame", signature.blame
     elif names_a_bug(signature):
-        yield _place(signature), signature.kind, "symptom", _TWINS.sub("_", signature.text)
+        yield (
+            place_of(signature.pass_name),
+            signature.kind,
+            "symptom",
+            _TWINS.sub("_", signature.text),
+        )
     elif signature.culprit:
-        yield _place(signature), "op", signature.culprit
+        yield place_of(signature.pass_name), "op", signature.culprit
 
 
 def share_a_name(first: Signature, second: Signature) -> bool:
@@ -95,14 +96,18 @@ def share_a_name(first: Signature, second: Signature) -> bool:
 def _own_names(cause: Cause) -> Iterator[Hashable]:
     yield from _names_in(cause.signature)
     if cause.pattern:
-        yield _place(cause.signature), cause.signature.kind, "pattern", cause.pattern
+        yield place_of(cause.signature.pass_name), cause.signature.kind, "pattern", cause.pattern
 
 
 def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
     """A pass that mishandles dead code crashes on one program, and gives invalid IR for another."""
     is_corrupt = signature.kind in (Kind.CRASH, Kind.INVALID_IR) and not any(_names_in(signature))
     is_dead = bool(trigger) and trigger <= DEAD_CODE
-    return (_place(signature), "dead code") if is_corrupt and is_dead else symptom_of(signature)
+    return (
+        (place_of(signature.pass_name), "dead code")
+        if is_corrupt and is_dead
+        else symptom_of(signature)
+    )
 
 
 def _name_of_variation(cause: Cause, others: Sequence[Cause]) -> Hashable:

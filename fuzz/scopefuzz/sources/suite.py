@@ -10,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from scopecheck.ir import Module, print_module, read_module
-from scopecheck.oracles.execution import count_ill_formed
+from scopecheck.oracles.verifier import ill_formed_ops
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.choices import SeededChoices
 from scopefuzz.generate.mutation import mutant_of
@@ -244,4 +244,4 @@ class _Mutants(Source):
 
 def _is_fair(mutant: Module, parent: Module) -> bool:
     is_small = mutant.op_count() <= max(_LARGEST_MUTANT, parent.op_count())
-    return is_small and count_ill_formed(mutant) <= count_ill_formed(parent)
+    return is_small and len(ill_formed_ops(mutant)) <= len(ill_formed_ops(parent))

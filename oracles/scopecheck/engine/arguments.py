@@ -63,6 +63,9 @@ def argument_for(
     """None if there is no way to make one. `shape` is for a type that leaves it open."""
     type = parse_type(text)
     dice = random.Random(position * INPUT_COUNT + number)
+    if type.sort is Sort.FLOAT and number % 3 == 1 and number < 3 * len(_FLOATS):
+        # Each of the boundaries comes once, in another order for each argument.
+        return round_float(random.Random(position).sample(_FLOATS, len(_FLOATS))[number // 3], type)
     if type.sort in _NUMBERS:
         return _scalar(type, dice, number)
     if type.sort is Sort.POINTER:

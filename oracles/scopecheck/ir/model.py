@@ -84,6 +84,11 @@ class Op:
         block = self.parent
         return block.parent.parent if block and block.parent else None
 
+    @property
+    def is_in_fixed_form(self) -> bool:
+        """The verifier accepts any body for the op around it, but passes go by that op's name."""
+        return any(holder.opdef.has_fixed_form for holder in self.ancestors())
+
     def get(self, name: str, default: str = "") -> str:
         """The attribute's text, whether this release keeps it as a property or not."""
         found = self.properties.get(name)

@@ -17,6 +17,7 @@ from scopecheck.evidence import (
     Symptom,
     Violation,
 )
+from scopecheck.ir import Module, Op
 from scopecheck.ir.opdef import OPDEFS, OpDef
 from scopecheck.oracles.diagnostics import first_error, generalize
 
@@ -58,8 +59,12 @@ def ill_formed_input(evidence: Evidence) -> str:
     outcome = evidence.outcome
     if outcome.status is not Status.INVALID or "error: " in outcome.diagnostics or outcome.module:
         return ""
-    ops = evidence.before.op.walk()
-    return next((op.name for op in ops if (test := op.opdef.is_ill_formed) and test(op)), "")
+    return next((op.name for op in ill_formed_ops(evidence.before)), "")
+
+
+def ill_formed_ops(module: Module) -> list[Op]:
+    """Those that verify, but that no verdict should rest on. Reduction must not add any."""
+    return [op for op in module.op.walk() if (test := op.opdef.is_ill_formed) and test(op)]
 
 
 def _lowered_too_late(evidence: Evidence) -> str:

@@ -217,9 +217,10 @@ def with_driver(
 
 def without_driver(module: Module) -> Module:
     """What a filed test was made from: its stubs are declarations again, and the rest is gone."""
+    if ENTRY not in module.symbols():
+        return module
     bare = clone_module(module)
-    symbols = bare.symbols()
-    for name, op in symbols.items() if ENTRY in symbols else ():
+    for name, op in bare.symbols().items():
         named = {name for inner in op.walk() for name in symbols_named_by(inner)}
         if name in (ENTRY, *_OWN_SYMBOLS):
             op.detach()

@@ -54,8 +54,7 @@ def apply(name: str, module: Module, stock: Stock) -> bool:
         (function, op)
         for function in functions
         for op in function.walk()[1:]
-        # The verifier accepts any body for such an op, but passes go by its name.
-        if not any(holder.opdef.has_fixed_form for holder in op.ancestors())
+        if not op.is_in_fixed_form
     ]
     sites = (Site(module, *place, stock) for place in stock.choices.shuffled(places))
     return any(map(MUTATORS[name][0], sites))

@@ -127,12 +127,6 @@ def is_terminator(op: Op) -> bool:
     return is_last and holder is not None and not holder.opdef.is_module
 
 
-def is_fixed(op: Op) -> bool:
-    """It is a part of an op whose form follows from its name."""
-    holder = op.parent_op
-    return holder is not None and holder.opdef.has_fixed_form
-
-
 def function_in_sight(op: Op) -> Op | None:
     """The function around an op, unless an isolated op stands between and hides its values."""
     isolated = next((outer for outer in op.ancestors() if outer.opdef.is_isolated), None)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import filterfalse
 
 from scopecheck.dialects import llvm
 from scopecheck.dialects.omp import clauses as openmp
@@ -13,7 +12,7 @@ from scopecheck.ir.editing import users_of
 from scopecheck.ir.operands import constant_integer, is_raw_alloca
 from scopecheck.ir.symbols import enclosing_function
 from scopecheck.ir.types import Sort, parse_type
-from scopefuzz.triage.reduce.edit import Draft, Edit, function_in_sight, is_fixed, is_terminator, on
+from scopefuzz.triage.reduce.edit import Draft, Edit, function_in_sight, is_terminator, on
 
 _OPTIONAL = (
     *("overflowFlags", "volatile_", "inbounds", "noWrapFlags", "alignment"),
@@ -26,7 +25,9 @@ def _inner_ops(module: Module) -> list[Op]:
     """Last first, so that users go before what they use."""
     ops = [inner for op in module.body.ops for inner in op.walk()[op.has("sym_name") :]]
     return [
-        op for op in reversed(ops) if not (is_terminator(op) or _is_wrapped(op) or is_fixed(op))
+        op
+        for op in reversed(ops)
+        if not (is_terminator(op) or _is_wrapped(op) or op.is_in_fixed_form)
     ]
 
 
@@ -104,7 +105,7 @@ def _earlier(op: Op, operand: Value) -> list[Value]:
 
 
 def rewire_operands(module: Module) -> Iterator[Edit]:
-    for op in filterfalse(is_fixed, module.op.walk()):
+    for op in (op for op in module.op.walk() if not op.is_in_fixed_form):
         for index, operand in enumerate(op.operands):
             for value in _earlier(op, operand):
                 yield on(op, _set_operand, index, value)

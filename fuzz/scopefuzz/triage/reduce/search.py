@@ -18,7 +18,7 @@ from scopecheck.ir import Module, print_module
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.types import parse_type
 from scopecheck.oracles.dominance import undominated_uses
-from scopecheck.oracles.execution import count_ill_formed
+from scopecheck.oracles.verifier import ill_formed_ops
 from scopefuzz.triage.reduce import clauses, control, maps, ops, plain, rewording, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
 
@@ -210,5 +210,5 @@ def edited(base: Module, edits: Sequence[Edit]) -> Module | None:
         return None  # One edit has changed what another counted on.
     if module is None or any(undominated_uses(module)):
         return None
-    ill_formed = count_ill_formed(module)
-    return None if ill_formed and ill_formed > count_ill_formed(base) else module
+    ill_formed = ill_formed_ops(module)
+    return None if ill_formed and len(ill_formed) > len(ill_formed_ops(base)) else module

@@ -11,7 +11,7 @@ from scopecheck.dialects.omp.clauses import (
     loop_bounds,
     recipe_names,
 )
-from scopecheck.ir import Op
+from scopecheck.ir import Module, Op
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.types import Sort, parse_type
@@ -38,11 +38,16 @@ def is_misnested(op: Op) -> bool:
     return not is_allowed or (closest == "omp.teams" and op.name not in _IN_TEAMS)
 
 
+def is_for_device(module: Module) -> bool:
+    return module.op.get("omp.is_target_device") == "true"
+
+
 def is_left_on_the_host(op: Op) -> bool:
     """In a device's module, translation skips the constructs of a function with nothing for it."""
     around = list(op.ancestors())
     function = next((outer for outer in around if outer.opdef.is_function), None)
-    if function is None or around[-1].get("omp.is_target_device") != "true":
+    is_in_target = any(outer.name == "omp.target" for outer in around)
+    if function is None or is_in_target or not is_for_device(op.top()):
         return False
     return not function.has("omp.declare_target") and all(
         inner.name != "omp.target" for inner in function.walk()
@@ -85,8 +90,8 @@ def _is_wrongly_composite(op: Op) -> bool:
 
 def _passes_a_value_by_reference(op: Op) -> bool:
     """The regions of a reduction by reference take pointers."""
-    names = compress(recipe_names(op, "reduction"), by_reference(op))
-    recipes = filter(None, (op.top().symbols().get(name) for name in names))
+    names = list(compress(recipe_names(op, "reduction"), by_reference(op)))
+    recipes = filter(None, map(op.top().symbols().get, names)) if names else ()
     return any(
         parse_type(recipe.get("type")).sort in (Sort.INTEGER, Sort.FLOAT) for recipe in recipes
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from scopecheck.dialects.llvm.importer import import_llvm
 from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.nesting import is_for_device
 from scopecheck.dialects.omp.running import is_enabled, known_clauses, privatized
 from scopecheck.engine import teams
 from scopecheck.engine.machine import Env, Machine, Step, computes
@@ -66,7 +67,7 @@ def target(machine: Machine, op: Op) -> Step:
     if op.has("nowait") or not present.keys().isdisjoint(("depend", "in_reduction")):
         raise unsupported("deferred target regions")
     body = privatized(machine, op)
-    has_device = machine.module.op.get("omp.is_target_device") == "true"
+    has_device = is_for_device(machine.module)
 
     def on_host(env: Env) -> None:
         thread, mark, copies = machine.thread, len(machine.thread.stack), []

@@ -25,7 +25,6 @@ from scopecheck.evidence import (
     Symptom,
     Violation,
 )
-from scopecheck.ir import Module
 from scopecheck.ir.layout import data_layout
 from scopecheck.oracles.alloca_scope.cycles import held_by_loops
 from scopecheck.oracles.execution import libomp, limits
@@ -101,11 +100,6 @@ def counted(evidence: Evidence) -> list[Execution]:
         return interpreted
     is_excused = any(map(disagreement, native.executions)) and depends_on_layout(native.module)
     return [*interpreted, *(() if is_excused else native.executions)]
-
-
-def count_ill_formed(module: Module) -> int:
-    """The ops that verify, but that no verdict should rest on. Reduction must not add any."""
-    return sum(test(op) for op in module.op.walk() if (test := op.opdef.is_ill_formed))
 
 
 def why_unusable(expected: Run) -> Gap | None:
