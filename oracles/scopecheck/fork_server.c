@@ -56,6 +56,7 @@ char **scopefuzz_serve(void) {
   unsetenv("SCOPEFUZZ_SERVER");
   unsetenv("SCOPEFUZZ_SERVE_LATE");
   unsetenv("LD_PRELOAD");
+  unsetenv("LD_BIND_NOW");
   share_answers();
   send(channel, &pid, sizeof pid, MSG_NOSIGNAL);
   while (pid) {
@@ -88,10 +89,40 @@ char **scopefuzz_serve(void) {
 typedef int Main(int, char **, char **);
 static Main *own_main;
 
-static int serving_main(int count, char **given, char **environment) {
-  char **arguments = scopefuzz_serve() - 1;
-  arguments[0] = given[0];
-  for (count = 0; arguments[count]; count++) {}
+/* Returns only in a run, with its own count and arguments. */
+static void hold(int *count, char ***arguments) {
+  char *name = **arguments;
+  *arguments = scopefuzz_serve() - 1;
+  **arguments = name;
+  for (*count = 0; (*arguments)[*count]; ++*count) {}
+}
+
+static int waits_for_options;
+
+#ifdef AT_OPTIONS
+/* Half of a short run goes to registering passes and dialects, before the tool looks at its
+ * arguments. So it is held in llvm::cl::ParseCommandLineOptions, if a shared library has that.
+ * LLVM 22 has added a parameter; the rest are passed on as they came. */
+#define OLDER _ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamES2_b
+#define NEWER \
+  _ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamEPNS_3vfs10FileSystemES2_b
+#define PARSER(name)                                                                \
+  _Bool name(int count, char **arguments, long a, long b, long c, long d, long e, long f) { \
+    __typeof__(name) *parse = dlsym(RTLD_NEXT, __func__);                           \
+    if (waits_for_options) waits_for_options = 0, hold(&count, &arguments);         \
+    return parse(count, arguments, a, b, c, d, e, f);                               \
+  }
+PARSER(OLDER)
+PARSER(NEWER)
+#define TEXT(name) #name
+#define IS_SHARED(name) dlsym(RTLD_NEXT, TEXT(name))
+#else
+#define IS_SHARED(name) 0
+#endif
+
+static int serving_main(int count, char **arguments, char **environment) {
+  waits_for_options = IS_SHARED(OLDER) || IS_SHARED(NEWER);
+  if (!waits_for_options) hold(&count, &arguments);
   return own_main(count, arguments, environ);
 }
 

@@ -1,15 +1,17 @@
 """Starting a program once, and forking it for each run.
 
 Loading LLVM's libraries takes most of a short run. A small library, compiled here with `cc` and
-preloaded, holds a compiled program just before its `main`. An interpreted program chooses the place
-itself, by calling `scopefuzz_serve`. Without `cc`, or if a program cannot be held, each run starts
-afresh. Each fork has its heap in another place, but all have their code and stack in the same.
+preloaded, holds a compiled program just before its `main`, and upstream's tools where they parse
+their options. An interpreted program chooses the place itself, by calling `scopefuzz_serve`.
+Without `cc`, or if a program cannot be held, each run starts afresh. Each fork has its heap in
+another place, but all have their code and stack in the same.
 """
 
 from __future__ import annotations
 
 import atexit
 import os
+import re
 import resource
 import shutil
 import signal
@@ -31,15 +33,18 @@ _RUNS_BEFORE_SERVING = 3
 _MOST_SERVERS = 8
 _START_SECONDS = 5
 _PID_BYTES = 4
+_HELD_AT_OPTIONS = re.compile(r"mlir-(opt|translate)(-\d+)?")
+"""Any other tool may look at its arguments before it parses them."""
 
 
 @cache
-def _library() -> int | None:
+def _library(*, at_options: bool) -> int | None:
     """A descriptor of it, in memory."""
     source = Path(__file__).with_suffix(".c")
     with suppress(OSError, subprocess.SubprocessError), tempfile.TemporaryDirectory() as folder:
         made = Path(folder, "server.so")
         command = ["cc", "-shared", "-fPIC", "-pipe", str(source), "-ldl", "-o", str(made)]
+        command += ["-DAT_OPTIONS"] * at_options
         subprocess.run(command, capture_output=True, check=True, timeout=_START_SECONDS)
         os.write(library := os.memfd_create("server"), made.read_bytes())
         return library
@@ -50,15 +55,16 @@ class _Server:
     """It ends when its socket is closed, or after a while with no request."""
 
     def __init__(self, program: Sequence[str], environment: Mapping[str, str]) -> None:
-        if (library := _library()) is None:
-            raise OSError("no C compiler")
         with open(shutil.which(program[0]) or program[0], "rb") as file:
             is_interpreted = file.read(2) == b"#!" or len(program) > 1
+        at_options = not is_interpreted and bool(_HELD_AT_OPTIONS.fullmatch(Path(program[0]).name))
+        if (library := _library(at_options=at_options)) is None:
+            raise OSError("no C compiler")
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._socket.settimeout(_START_SECONDS)
         settings = {"LD_PRELOAD": f"/proc/self/fd/{library}"}
         settings |= {"SCOPEFUZZ_SERVER": str(theirs.fileno())}
-        settings |= {"SCOPEFUZZ_SERVE_LATE": "1"} if is_interpreted else {}
+        settings |= {"SCOPEFUZZ_SERVE_LATE" if is_interpreted else "LD_BIND_NOW": "1"}
         with theirs:
             self.process = psutil.Popen(
                 program,

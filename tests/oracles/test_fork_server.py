@@ -76,13 +76,53 @@ def test_a_fork_has_limits_and_its_time_is_counted(program):
 
 
 def test_what_a_fork_starts_runs_as_usual(program):
-    assert run(program, "shell", 'echo "[$LD_PRELOAD$SCOPEFUZZ_SERVER]"').stdout == "[]\n"
+    assert (
+        run(program, "shell", 'echo "[$LD_PRELOAD$LD_BIND_NOW$SCOPEFUZZ_SERVER]"').stdout == "[]\n"
+    )
 
 
 def test_a_rebuilt_program_is_started_anew(program):
     build(program.with_name("new"), "two")
     os.replace(program.with_name("new"), program)
     assert run(program).stdout.split()[2] == "two"
+
+
+PARSER = r"""
+#include <stdio.h>
+_Bool PARSE(int count, char **words, char *a, long b, void *c, void *d, char *e, _Bool f) {
+  return printf("%s %s %s %d", words[count - 1], a, e, f);
+}
+"""
+TOOL = r"""
+#include <stdio.h>
+#include <unistd.h>
+_Bool PARSE(int, char **, char *, long, void *, void *, char *, _Bool);
+int main(int count, char **words) {
+  int began_in = getpid();
+  PARSE(count, words, "overview", 8, 0, 0, "variable", 1);
+  printf(" %s", began_in == getpid() ? "early" : "late");
+}
+"""
+PARSE = (
+    "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostream"
+    "EPNS_3vfs10FileSystemES2_b"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_shared", "held"),
+    [("mlir-opt", True, "late"), ("mlir-opt", False, "early"), ("own-opt", True, "early")],
+)
+def test_upstreams_tools_are_held_where_they_parse_options(tmp_path, name, is_shared, held):
+    compiler, parser = [program_on_path("cc"), f"-DPARSE={PARSE}", "-fPIC"], tmp_path / "parser"
+    for text, flags in (
+        (PARSER, ["-shared" if is_shared else "-c", "-o", parser]),
+        (TOOL, ["-x", "none", parser, "-o", tmp_path / name]),
+    ):
+        subprocess.run([*compiler, "-x", "c", "-", *flags], input=text, text=True, check=True)
+    last = [run(tmp_path / name, str(number)).stdout for number in range(5)][-1]
+    fork_server.close_all()
+    assert last == f"4 overview variable 1 {held}"
 
 
 def test_runs_go_on_when_the_server_has_died(program):
