@@ -218,6 +218,11 @@ class Symptom:
     """The name of the op in the output that goes wrong, and then any flags that make it so."""
 
     @property
+    def cause_names_culprit(self) -> bool:
+        """As that of poison does, however the poison shows."""
+        return bool(self.culprit) and self.cause.endswith(self.culprit)
+
+    @property
     def headline(self) -> str:
         """With only the innermost frame."""
         return str(replace(self, frames=self.frames[:1]))

@@ -40,7 +40,7 @@ def sift(
         for hit, report in _checked(target, modules, runs=runs):
             if _still_fails(report, hit.signature, also or hit.signature):
                 left[left.index(hit)] = _with_module(hit, report.subject.module)
-            elif report.completed or report.failures:
+            elif report.failures or (report.completed and _was_changed(report)):
                 left.remove(hit)
                 explained.append((hit, id))
     return explained, left
@@ -72,6 +72,11 @@ def _checked(
     for step in {hit.step for hit in subjects}:
         batch = [hit for hit in subjects if hit.step == step]
         yield from zip(batch, checker.check([subjects[h] for h in batch], (step,)), strict=True)
+
+
+def _was_changed(report: Report) -> bool:
+    """If the pass has nothing to do without the trigger, any of its bugs would have gone."""
+    return any(changed for _, _, changed in report.steps)
 
 
 def _with_module(hit: Hit, module: Module) -> Hit:

@@ -18,13 +18,16 @@ from dataclasses import dataclass
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.oracles.diagnostics import is_common_frame
-from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE
+from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE, may_reduce_to
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets.pipelines import FLANG, TRANSLATE
 
 _ID_DIGITS = 10
-_TWINS = re.compile(r"(?<=[._])(load|store|read|write)(?=' op )|\b(upper|lower)(?= bound)")
-"""In a verifier's message. One piece of a pass handles both of each pair."""
+_TWINS = re.compile(
+    r"(?<=[._])(load|store|read|write)(?=' op )|\b(upper|lower)(?= bound)"
+    r"|'[\w.]+'(?= op loop wrapper)"
+)
+"""In a verifier's message. One piece of a pass handles all that a part of this stands for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +100,13 @@ def _own_names(cause: Cause) -> Iterator[Hashable]:
     yield from _names_in(cause.signature)
     if cause.pattern:
         yield place_of(cause.signature.pass_name), cause.signature.kind, "pattern", cause.pattern
+    if cause.pattern and cause.signature.kind is Kind.INVALID_IR:
+        # The instances of a template that break IR in one way do so in the code that they share.
+        yield (
+            place_of(cause.signature.pass_name),
+            cause.signature.text,
+            cause.pattern.partition("<")[0],
+        )
 
 
 def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
@@ -133,6 +143,7 @@ def _trigger_name(cause: Cause, others: Sequence[Cause]) -> Hashable | None:
         other.trigger
         for other in others
         if other.is_reduced and other.trigger <= cause.trigger
+        if not cause.is_reduced or may_reduce_to(cause.trigger, other.trigger)
         if _symptom_with(other.signature, other.trigger)
         == _symptom_with(cause.signature, other.trigger)
     )

@@ -66,6 +66,11 @@ def shape_of(module: Module) -> frozenset[str]:
     return frozenset({*kinds.values(), *clauses, *hard, *_dead_code(module)})
 
 
+def may_reduce_to(larger: frozenset[str], smaller: frozenset[str]) -> bool:
+    """Reduction can leave ops that a bug does not need, but it tries each map and step simpler."""
+    return smaller <= larger and (larger - smaller).isdisjoint(affine.HARD_PARTS)
+
+
 def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
     """The part of its shape that a bug is about. The rest gives that part values and shows them.
 

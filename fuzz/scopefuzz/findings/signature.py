@@ -48,6 +48,6 @@ def _culprit(symptom: Symptom) -> str:
     opdef = OPDEFS[symptom.culprit.partition(" ")[0]]
     if not opdef.is_pure:
         return ""  # An access or a branch only suffers from what went wrong before.
-    what = symptom.cause if symptom.ending else "poison"
+    what = "poison" if symptom.cause_names_culprit else symptom.cause
     family = re.sub("[su]i$", "", opdef.family or opdef.name)
     return f"{what} at {family} of {opdef.dialect.name}"

@@ -201,13 +201,16 @@ def drop_step(op: Op) -> None:
     op.set("step", "1 : index")
 
 
+HARD_PARTS = _DIVISION, _PRODUCT, _STEP = "affine division", "affine product", "affine step"
+"""Dependence analysis has code of its own for each of these."""
+
+
 def hard_parts(op: Op, module: Module) -> set[str]:
-    """Dependence analysis has code of its own for each of these."""
     text = " ".join(maps_of(op, module).values())
     found = {
-        "affine division": re.search("mod|div", text),
-        "affine product": re.search(r"(\*|mod|div) \(*[sd]\d", text),
-        "affine step": has_step(op),
+        _DIVISION: re.search("mod|div", text),
+        _PRODUCT: re.search(r"(\*|mod|div) \(*[sd]\d", text),
+        _STEP: has_step(op),
     }
     return {name for name, is_there in found.items() if is_there}
 

@@ -8,7 +8,7 @@ from typing import Any
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory import NULL, Pointer, is_aligned, resolve
 from scopecheck.engine.runs import Poison, Undef
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.values import poisoned, unsupported
 from scopecheck.ir.opdef import Contract
 from scopecheck.ir.types import parse_type
 
@@ -51,7 +51,5 @@ def _checked(machine: Machine, contract: Contract, value: Any, type: str) -> Any
         if (contract.is_not_null and value == NULL) or not is_aligned(value, alignment):
             value = Poison("the attributes of a pointer")
     if contract.is_defined and isinstance(value, Poison):
-        raise undefined(
-            f"poison from {value.origin} is passed as noundef", f"poison from {value.origin}"
-        )
+        raise poisoned(value, "is passed as noundef")
     return value

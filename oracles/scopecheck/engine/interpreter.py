@@ -74,8 +74,8 @@ class Interpreter:
         except Stop as stop:
             known = stop.ending is not Ending.UNSUPPORTED
             run = Run(stop.ending, str(stop) if known else stop.detail, stop.cause)
-            run.culprit, run.on_stack = stop.op.name if stop.op else "", stop.on_stack
-            run.on_heap = stop.on_heap
+            run.culprit = stop.culprit or (stop.op.name if stop.op else "")
+            run.on_stack, run.on_heap = stop.on_stack, stop.on_heap
         except RecursionError:
             run = Run(Ending.UNSUPPORTED, "calls and regions nest too deeply for the interpreter")
         run.steps, run.guessed = fuel - machine.fuel, machine.guessed

@@ -18,7 +18,7 @@ from scopecheck.engine.memory import ANY_ALIGNMENT, Allocation, Pointer, holds, 
 from scopecheck.engine.runs import Ending, Fact, Poison, Undef
 from scopecheck.engine.stubs import Declarations
 from scopecheck.engine.threads import History, Schedule, Thread
-from scopecheck.engine.values import Stop, parse_constant, undefined, unsupported
+from scopecheck.engine.values import Stop, parse_constant, poisoned, undefined, unsupported
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.layout import Layout, data_layout, layout_of
 from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type, parse_type
@@ -158,8 +158,7 @@ class Machine:
         if type(value) is int:
             return value
         if isinstance(value, Poison):
-            cause = f"poison from {value.origin}"
-            raise undefined(f"{cause} decides control flow or an address", cause)
+            raise poisoned(value, "decides control flow or an address")
         self.guessed = True
         return int(value.sample)
 

@@ -32,10 +32,13 @@ class Stop(Exception):
         cause: str = "",
         on_stack: bool = False,
         on_heap: bool = False,
+        culprit: str = "",
     ) -> None:
         super().__init__(detail)
         self.ending, self.detail, self.op = ending, detail, op
         self.cause, self.on_stack, self.on_heap = cause or detail, on_stack, on_heap
+        self.culprit = culprit
+        """If `op` only suffers from what another has done."""
 
     def __str__(self) -> str:
         return f"{self.detail} at {describe(self.op)}" if self.op else self.detail
@@ -43,6 +46,11 @@ class Stop(Exception):
 
 def undefined(detail: str, cause: str = "") -> Stop:
     return Stop(Ending.UNDEFINED, detail, cause=cause)
+
+
+def poisoned(poison: Poison, use: str) -> Stop:
+    cause = f"poison from {poison.origin}"
+    return Stop(Ending.UNDEFINED, f"{cause} {use}", cause=cause, culprit=poison.origin)
 
 
 def misused_heap(detail: str) -> Stop:

@@ -1,3 +1,7 @@
+from dataclasses import replace
+
+import pytest
+
 from scopecheck.evidence import Kind
 from scopecheck.ir import print_module
 from scopefuzz.campaign.records import Hit
@@ -29,3 +33,21 @@ def test_a_hit_is_a_known_bug_only_if_its_failure_goes_with_the_trigger():
     explained, left = sift(mlir(17), [known, other, both], causes)
     assert explained == [(known, "cast")]
     assert [("index_cast" in one.text, "@pick" in one.text) for one in left] == [(False, True)] * 2
+
+
+@pytest.mark.parametrize("other_work", ["", "%sum = arith.addi %a, %a : index"])
+def test_a_trigger_explains_a_hit_only_if_the_pass_still_acts_without_it(other_work):
+    step = "loop-invariant-code-motion"
+    module = ir(
+        f"""func.func @f(%a: index, %b: index) {{
+          %one = arith.constant 1 : index
+          scf.for %i = %a to %a step %one {{
+            %rest = arith.remsi %a, %b : index
+            {other_work}
+          }}
+          return }}"""
+    )
+    signature = replace(WRONG, pass_name=step)
+    hit = Hit(signature, "execution", step, print_module(module), 9, shape_of(module), {}, 0)
+    causes = {"rem": Cause(signature, frozenset({"arith.remsi"}))}
+    assert sift(mlir(22), [hit], causes) == (([(hit, "rem")], []) if other_work else ([], [hit]))

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from scopecheck.engine.runs import Ending
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.identity import same_bug
+from scopefuzz.findings.identity import same_bug, share_a_name
 from scopefuzz.serial import from_json, to_json
 from scopefuzz.triage import case as cases
 from scopefuzz.triage import recording
@@ -62,3 +63,28 @@ def test_code_that_is_dead_in_another_way_is_another_finding():
     assert finding("licm-rem-from-empty-loop", "loop-invariant-code-motion").shape.isdisjoint(
         {"uncalled function", "constant condition", "unreachable block"}
     )
+
+
+def test_poison_is_one_bug_whether_it_is_returned_or_decides_a_branch():
+    start = """func.func @f(%x: i32, %y: i32) -> i1 {
+      %a = arith.extui %x : i32 to i64
+      %b = arith.extui %y : i32 to i64
+      %shifted = arith.shrui %a, %b : i64
+      %less = arith.cmpi ult, %shifted, %a : i64
+    """
+    returned = "return %less : i1 }"
+    decides = """cf.cond_br %less, ^next, ^next
+    ^next:
+      %false = arith.constant false
+      return %false : i1 }"""
+    first, second = (
+        cases.confirm(
+            mlir(22), ir(start + end), ("arith-emulate-wide-int",), lambda v: True, CAREFUL
+        )
+        for end in (returned, decides)
+    )
+    assert (first.violation.symptom.ending, second.violation.symptom.ending) == (
+        None,
+        Ending.UNDEFINED,
+    )
+    assert share_a_name(first.signature, second.signature)

@@ -23,8 +23,13 @@ def hazard(text, blame):
     return Signature("translate", Kind.HAZARD, text, False, blame=blame)
 
 
+def rejected(text):
+    return Signature("cse", Kind.INVALID_IR, text, True)
+
+
 INVALID = Signature("cse", Kind.INVALID_IR, "null operand found", False)
 TRAP = replace(VAGUE, text="division by zero", culprit="division by zero at rem")
+WRAPPER = "'omp.{}' op loop wrapper does not contain exactly one nested op"
 DEAD = ["unreachable block"]
 
 
@@ -38,6 +43,17 @@ DEAD = ["unreachable block"]
         (cause("ab"), cause("ab", replace(VAGUE, text="poison", plainly=VAGUE.text)), True),
         (cause("a", pattern="P"), cause("b", pattern="P"), True),
         (cause("a", pattern="P"), cause("ab", pattern="Q"), False),
+        (cause("ab"), cause([*"ab", "affine step"]), False),
+        (cause("ab"), cause([*"ab", "affine step"], is_reduced=False), True),
+        (cause("a", INVALID, pattern="P<A>"), cause("b", INVALID, pattern="P<B>"), True),
+        (cause("a", INVALID, pattern="P<A>"), cause("b", INVALID, pattern="Q<A>"), False),
+        (cause("a", pattern="P<A>"), cause("b", pattern="P<B>"), False),
+        (
+            cause("a", rejected(WRAPPER.format("simd"))),
+            cause("b", rejected(WRAPPER.format("wsloop"))),
+            True,
+        ),
+        (cause("a", rejected("'a.b' op fails")), cause("a", rejected("'a.c' op fails")), False),
         (cause("a", TRAP), cause("b", TRAP), True),
         (cause("a", TRAP), cause("a", replace(TRAP, culprit="division by zero at div")), False),
         (cause("a", crash("mlir::f")), cause("b", crash("mlir::f")), True),

@@ -101,7 +101,7 @@ class Draft:
         what = symptom.headline or case.violation.kind
         if self.rewrite:
             what += f" in the pattern {self.rewrite.pattern}"
-        elif symptom.culprit and symptom.ending:
+        elif symptom.culprit and not symptom.cause_names_culprit:
             what += f" at {symptom.culprit}"
         elif not (symptom.culprit or symptom.frames or symptom.blame):
             what += f" with {', '.join(sorted(shape_of(case.module))) or 'an empty function'}"
