@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -6,7 +8,7 @@ from scopefuzz.triage import listing
 from scopefuzz.triage.bisection import Result
 from scopefuzz.triage.corpus import OnMain, Record, State, state_of
 from scopefuzz.triage.filing import lit
-from support import ROOT, llvm_main, scopefuzz
+from support import ROOT, llvm_main, program_on_path, scopefuzz
 
 
 def test_the_list_in_the_docs_is_the_one_that_the_records_give():
@@ -73,12 +75,15 @@ def test_drafts_are_kept_for_the_bugs_on_main_that_have_no_report():
 
 @pytest.mark.slow
 def test_the_tests_of_what_main_has_fixed_pass_there():
-    """A few fixes came after the library that is at hand, and their records say so."""
+    """A few fixes came after the library that is at hand. There iree-opt runs the pass at fault."""
+    newer = f"RUN: {shlex.quote(str(program_on_path('iree-opt')))}"
     texts = {
-        path.name: path.read_text()
+        path.name: path.read_text().replace("RUN: mlir-opt", newer)
+        if "iree-opt" in record.upstream_note
+        else path.read_text()
         for bug in listing.bugs_in(ROOT / "corpus")
         for path, record in bug.records.items()
-        if record.on_main is OnMain.FIXED and "iree-opt" not in record.upstream_note
+        if record.on_main is OnMain.FIXED
     }
     passed = dict(zip(texts, lit.run(llvm_main(), list(texts.values())), strict=True))
     assert [name for name in passed if not passed[name]] == [] and len(passed) > 15

@@ -95,6 +95,32 @@ def test_a_bug_that_main_fixes_by_refusing_gets_a_test_that_expects_that(tmp_pat
     ]
 
 
+def filed_again(folder, step, name):
+    """The copy for upstream of a program of the corpus."""
+    text = (ROOT / "corpus" / step / f"{name}.mlir").read_text()
+    (folder / "input.mlir").write_text(re.sub("//.*\n", "", text))
+    options = ("--pipeline", step, "--name", "it")
+    done = scopefuzz("file", "input.mlir", *options, cwd=folder, **only(folder, 22))
+    assert done.returncode == 0, done.stderr
+    return (folder / "reports/drafts/it.mlir").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "check"),
+    [
+        ("merged-additions-keep-overflow-flags", "arith.addi %{{[^ ,]+}}, %c-"),
+        ("rank-reducing-insert-slice-drops-wrong-dimension", "tensor.cast %{{[^ ,]+}} :"),
+    ],
+)
+def test_a_check_names_no_value_but_an_integer_constant(tmp_path, name, check):
+    assert f"CHECK-NOT: {check}" in filed_again(tmp_path, "canonicalize", name)
+
+
+def test_an_output_that_cannot_run_here_gets_no_test_that_runs_it(tmp_path):
+    step, name = "convert-parallel-loops-to-gpu", "store-after-inner-loop-runs-on-every-thread"
+    assert "mlir-runner" not in filed_again(tmp_path, step, name)
+
+
 def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):
     kept, _ = filed(tmp_path, "mem2reg-default-value-in-loop", "mem2reg")
     assert [corpus.replay(kept, mlir(release))[0] for release in (17, 22)] == [

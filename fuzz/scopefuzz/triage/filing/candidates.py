@@ -21,6 +21,7 @@ from scopefuzz.generate.driver.body import Inexpressible
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 from scopefuzz.targets.tool import ToolTarget
+from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives, lit
 from scopefuzz.triage.filing.regression import (
@@ -156,7 +157,9 @@ def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
     # Otherwise it fails for some other reason.
     controls = [test(stages[1:])] if steps and _transforms(case, target) else []
     if steps:
-        controls.append(replace(test(stages), commands=(joined([*stages, "mlir-opt"]),)))
+        translates = target.offers(TRANSLATE) and TRANSLATE not in case.pipeline
+        reader = f"mlir-translate {TO_LLVM_IR}" if translates else "mlir-opt"
+        controls.append(replace(test(stages), commands=(joined([*stages, reader]),)))
     if not controls or all(lit.run(target, [control.text() for control in controls])):
         yield test(stages)
 
@@ -176,7 +179,8 @@ def about_the_culprit(case: Case, target: ToolTarget) -> Iterator[Regression]:
     def forms(module: Module) -> list[str]:
         found = (line[line.index(name) :] for line in _lines(target, module) if f"{name} " in line)
         flagged = (_literal(form) for form in found if all(flag in form for flag in flags))
-        return [re.sub(r"%(arg)?\d+\b", "%{{[^ ,]+}}", form) for form in flagged]
+        # Only the name of an integer constant says what the value is.
+        return [re.sub(r"%(?!c-?\d)[\w#]+", "%{{[^ ,]+}}", form) for form in flagged]
 
     old, label = forms(case.module), _label(case.module)
     made = [f"CHECK-NOT: {form}" for form in dict.fromkeys(forms(output)) if form not in old]
