@@ -6,7 +6,7 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
-// scopefuzz-title: cmpf true of a converted integer
+// scopefuzz-title: cmpf true or false of a converted integer
 // scopefuzz-upstream-note: fixed only in the newer iree-opt
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 

@@ -5,7 +5,7 @@
 // scopefuzz-symptom: a leak
 // scopefuzz-passes-on: 20 21 22
 // scopefuzz-upstream: none
-// scopefuzz-title: On a GPU, the shared copy of a captured value is never freed
+// scopefuzz-title: On a GPU, the shared copy of a captured value is freed outside its region, or never
 // scopefuzz-effect: leak
 // scopefuzz-on-main: fails
 // UNSUPPORTED: mlir-17, mlir-19

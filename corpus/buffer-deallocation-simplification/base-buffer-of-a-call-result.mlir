@@ -1,0 +1,32 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: buffer-deallocation-simplification
+// scopefuzz-kind: crash
+// scopefuzz-oracle: crash
+// scopefuzz-symptom: crash in mlir::BufferOriginAnalysis::isSameAllocation::{lambda#1}::operator, called from mlir::BufferOriginAnalysis::isSameAllocation
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-other-on: 17
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: A deallocation of the base buffer of a call's result
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(buffer-deallocation-simplification)' %s | FileCheck %s
+
+// This must not crash. The failure: SIGSEGV in
+// mlir::BufferOriginAnalysis::isSameAllocation::{lambda#1}::operator, called from
+// mlir::BufferOriginAnalysis::isSameAllocation
+
+// CHECK: @main
+module {
+  func.func @main(%arg0: memref<i64>) {
+    %false = arith.constant false
+    %c0_i64 = arith.constant 0 : i64
+    %c0_i64_0 = arith.constant 0 : i64
+    %0 = call @make(%c0_i64_0) : (i64) -> memref<3xi64>
+    %base_buffer, %offset, %sizes, %strides = memref.extract_strided_metadata %0 : memref<3xi64> -> memref<i64>, index, index, index
+    bufferization.dealloc (%arg0, %base_buffer : memref<i64>, memref<i64>) if (%false, %false)
+    return
+  }
+  func.func private @make(i64) -> memref<3xi64>
+}

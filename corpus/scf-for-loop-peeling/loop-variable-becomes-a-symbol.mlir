@@ -1,0 +1,27 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: scf-for-loop-peeling
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: dimensional operand cannot be used as a symbol
+// scopefuzz-fails-on: 21 22
+// scopefuzz-passes-on: 17 19 20
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: The variable of an affine loop around it becomes a symbol
+// XFAIL: mlir-21, mlir-22
+
+// RUN: mlir-opt --allow-unregistered-dialect '--pass-pipeline=builtin.module(scf-for-loop-peeling)' %s | FileCheck %s
+
+// This must give valid IR. The failure: dimensional operand cannot be used as a symbol
+
+// CHECK: @remainder
+module {
+  func.func @remainder(%arg0: index) {
+    affine.for %arg1 = 0 to 1 {
+      scf.for %arg2 = %arg1 to %arg0 step %arg0 {
+        "test.use"(%arg0) : (index) -> ()
+      }
+    }
+    return
+  }
+}

@@ -1,0 +1,24 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
+
+// This must give valid IR. The failure: expected three operations in atomic.capture region (one
+// terminator, and two atomic ops)
+
+// CHECK: @f0
+module {
+  llvm.func @f0(%arg0: !llvm.ptr, %arg1: !llvm.ptr) {
+    omp.parallel {
+      omp.terminator
+    ^bb1:
+      omp.atomic.capture {
+        omp.atomic.read %arg0 = %arg1 : !llvm.ptr, !llvm.ptr, i64
+        omp.atomic.update %arg1 : !llvm.ptr {
+        ^bb0(%arg2: i64):
+          %0 = llvm.mlir.constant(0 : i64) : i64
+          omp.yield(%0 : i64)
+        }
+      }
+      llvm.br ^bb1
+    }
+    llvm.return
+  }
+}
