@@ -13,7 +13,7 @@ from scopefuzz.campaign.settings import Settings
 _TRIAGE_SHARE = 0.15
 _URGENT_SHARE = 0.5
 """For symptoms that no finding explains. They are reduced at the end if not before."""
-_FRUITLESS_SHARE = 0.02
+_FRUITLESS_SHARE = 0.005
 """Others get this much for turns that give nothing new, however many urgent ones there are."""
 _HEAD_START_SECONDS = 15
 _LARGE_HIT = 160

@@ -24,8 +24,9 @@ from scopefuzz.targets.pipelines import FLANG, TRANSLATE
 
 _ID_DIGITS = 10
 _TWINS = re.compile(
-    r"(?<=[._])(load|store|read|write)(?=' op )|\b(upper|lower)(?= bound)"
-    r"|'[\w.]+'(?= op loop wrapper)"
+    r"(?<=[._])(load|store|read|write|alloca?)(?=' op )|\b(upper|lower)(?= bound)"
+    r"|'[\w.]+'(?= op loop wrapper)|(?<=mask' op )expects .*"
+    r"|^(branch has N operands|type mismatch for bb argument) .*"
 )
 """In a verifier's message. One piece of a pass handles all that a part of this stands for."""
 

@@ -71,6 +71,15 @@ def may_reduce_to(larger: frozenset[str], smaller: frozenset[str]) -> bool:
     return smaller <= larger and (larger - smaller).isdisjoint(affine.HARD_PARTS)
 
 
+def _keepers(module: Module) -> set[Op]:
+    """Unused pure ops that are there only to keep another pure op in use. Any kind would do."""
+    ops = module.op.walk()
+    used = {operand for op in ops for operand in op.operands}
+    pure = {op for op in ops if op.opdef.is_pure and not op.opdef.is_constant}
+    unused = (op for op in pure if op.results and used.isdisjoint(op.results))
+    return {op for op in unused if any(operand.definer in pure for operand in op.operands)}
+
+
 def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
     """The part of its shape that a bug is about. The rest gives that part values and shows them.
 
@@ -95,5 +104,6 @@ def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
     elif any(op.opdef.is_alloca for op in kinds):
         rest = {family for op, family in kinds.items() if op.opdef.is_pure}
     else:
-        rest = set()
+        keepers = _keepers(reduced) if kind is Kind.WRONG_CODE else set()
+        rest = set(kinds.values()) - {family for op, family in kinds.items() if op not in keepers}
     return shape_of(reduced) - rest

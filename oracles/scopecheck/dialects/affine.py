@@ -208,7 +208,7 @@ HARD_PARTS = _DIVISION, _PRODUCT, _STEP = "affine division", "affine product", "
 def hard_parts(op: Op, module: Module) -> set[str]:
     text = " ".join(maps_of(op, module).values())
     found = {
-        _DIVISION: re.search("mod|div", text),
+        _DIVISION: re.search(r"(mod|div) -?\d", text),
         _PRODUCT: re.search(r"(\*|mod|div) \(*[sd]\d", text),
         _STEP: has_step(op),
     }

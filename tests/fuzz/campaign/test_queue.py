@@ -83,7 +83,7 @@ def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
         (1800, 0, 0, "UNEXPLAINED SUSPECTED VARIANT"),
         (1800, 500, 400, "UNEXPLAINED SUSPECTED VARIANT"),
         (1800, 600, 100, "UNEXPLAINED"),
-        (1800, 1500, 50, "UNEXPLAINED SUSPECTED VARIANT"),
+        (1800, 1500, 25, "UNEXPLAINED SUSPECTED VARIANT"),
         (1800, 1900, 0, ""),
         (3600, 4000, 0, "UNEXPLAINED"),
     ],

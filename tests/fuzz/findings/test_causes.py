@@ -3,8 +3,10 @@ import json
 import pytest
 
 from scopecheck.engine.runs import Ending
+from scopecheck.evidence import Kind
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import same_bug, share_a_name
+from scopefuzz.findings.shape import trigger_of
 from scopefuzz.serial import from_json, to_json
 from scopefuzz.triage import case as cases
 from scopefuzz.triage import recording
@@ -88,3 +90,16 @@ def test_poison_is_one_bug_whether_it_is_returned_or_decides_a_branch():
         Ending.UNDEFINED,
     )
     assert share_a_name(first.signature, second.signature)
+
+
+@pytest.mark.parametrize(
+    ("operand", "trigger"), [("%product", {"arith.muli"}), ("%a", {"arith.muli", "arith.xori"})]
+)
+def test_an_op_that_only_keeps_another_in_use_is_no_part_of_a_trigger(operand, trigger):
+    module = ir(
+        f"""func.func @f(%a: i8) {{
+          %product = arith.muli %a, %a : i8
+          %unused = arith.xori {operand}, %a : i8
+          return }}"""
+    )
+    assert trigger_of(module, Kind.WRONG_CODE) == trigger

@@ -30,6 +30,12 @@ def rejected(text):
 INVALID = Signature("cse", Kind.INVALID_IR, "null operand found", False)
 TRAP = replace(VAGUE, text="division by zero", culprit="division by zero at rem")
 WRAPPER = "'omp.{}' op loop wrapper does not contain exactly one nested op"
+TWINS = [
+    (WRAPPER.format("simd"), WRAPPER.format("wsloop")),
+    ("'memref.alloc' op lacks a size", "'memref.alloca' op lacks a size"),
+    ("'vector.mask' op expects only one operation to mask", "'vector.mask' op expects a _ mask"),
+    ("branch has N operands for successor #N", "type mismatch for bb argument #N of successor #N"),
+]
 DEAD = ["unreachable block"]
 
 
@@ -48,11 +54,7 @@ DEAD = ["unreachable block"]
         (cause("a", INVALID, pattern="P<A>"), cause("b", INVALID, pattern="P<B>"), True),
         (cause("a", INVALID, pattern="P<A>"), cause("b", INVALID, pattern="Q<A>"), False),
         (cause("a", pattern="P<A>"), cause("b", pattern="P<B>"), False),
-        (
-            cause("a", rejected(WRAPPER.format("simd"))),
-            cause("b", rejected(WRAPPER.format("wsloop"))),
-            True,
-        ),
+        *((cause("a", rejected(one)), cause("b", rejected(other)), True) for one, other in TWINS),
         (cause("a", rejected("'a.b' op fails")), cause("a", rejected("'a.c' op fails")), False),
         (cause("a", TRAP), cause("b", TRAP), True),
         (cause("a", TRAP), cause("a", replace(TRAP, culprit="division by zero at div")), False),
