@@ -121,6 +121,17 @@ def test_an_output_that_cannot_run_here_gets_no_test_that_runs_it(tmp_path):
     assert "mlir-runner" not in filed_again(tmp_path, step, name)
 
 
+def test_a_test_that_runs_makes_the_call_that_its_record_is_about(tmp_path):
+    """On -0.0, which native code is wrong on first, ceil has another bug."""
+    (tmp_path / "ceil.mlir").write_text(
+        "func.func @f(%x: f32) -> f32 { %y = math.ceil %x : f32\n return %y : f32 }"
+    )
+    options = ("--pipeline", "math-expand-ops", "--name", "it")
+    scopefuzz("file", "ceil.mlir", *options, cwd=tmp_path, **only(tmp_path, 22))
+    test = (tmp_path / "corpus/math-expand-ops/it.mlir").read_text()
+    assert "scopefuzz-symptom: poison" in test and "-0.0" not in test
+
+
 def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):
     kept, _ = filed(tmp_path, "mem2reg-default-value-in-loop", "mem2reg")
     assert [corpus.replay(kept, mlir(release))[0] for release in (17, 22)] == [

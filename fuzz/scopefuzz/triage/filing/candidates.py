@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from scopecheck.evidence import Kind, Status
+from scopecheck.evidence import Execution, Kind, Status
 from scopecheck.ir import Module
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.symbols import is_declaration, is_public
@@ -103,18 +103,23 @@ def structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
 
 
 def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
-    violation = next((v for v in reversed(case.failure.violations) if v.execution), None)
-    if not (violation and violation.execution and target.toolchain.runner()):
-        return
-    if (llvm := case.failure.evidence.outcome.llvm) and llvm.is_for_device:
-        return  # The runner would fail on it, fixed or not.
-    execution = violation.execution
+    """Another call than the failure's own may show a second bug. Only a race may need one."""
+    llvm, own = case.failure.evidence.outcome.llvm, case.execution
+    if not (own and target.toolchain.runner()) or (llvm and llvm.is_for_device):
+        return  # The runner would fail on code for a device, fixed or not.
+    for violation in reversed(case.failure.violations):
+        if (run := violation.execution) and (run.call == own.call or run.expected.parallel_depth):
+            yield from _running(replace(case, violation=violation), target, run)
+            return
+
+
+def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[Regression]:
     try:
         module, lines = driver.with_driver(
             case.module,
             execution,
             lambda text: target.read(text, "the test's driver"),
-            counts_heap=violation.symptom == LEAK,
+            counts_heap=case.violation.symptom == LEAK,
         )
     except Inexpressible:
         return
