@@ -20,6 +20,7 @@ from scopefuzz.generate import driver
 from scopefuzz.sources.text import STANDARD_INPUT, is_fortran, programs_in
 from scopefuzz.targets import Target, pipelines, toolchains
 from scopefuzz.triage import case, corpus
+from scopefuzz.triage.bisection import FLAKY_ATTEMPTS
 
 DEFAULT_STORE = Path("reports")
 Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]
@@ -60,7 +61,9 @@ class Reproducer:
 
         # With no target named, the newest release that has the bug will do.
         names = [target] if target else [found.name for found in reversed(toolchains.installed())]
-        problems = []
+        # A use after free may show as invalid IR in place of its crash, or not at all.
+        may_vary = finding and (finding.rate < 1 or finding.signature.kind is Kind.CRASH)
+        attempts, problems = range(FLAKY_ATTEMPTS if may_vary else 1), []
         for name in names or ["reference"]:
             try:
                 chosen = common.target_named(name, arguments, translator)
@@ -72,7 +75,8 @@ class Reproducer:
                 continue
             for text, module in zip(self.programs_for(chosen), modules, strict=True):
                 program = driver.without_driver(module) if corpus.has_record(text) else module
-                if found := case.confirm(chosen, program, self.pipeline, wanted):
+                tries = (case.confirm(chosen, program, self.pipeline, wanted) for _ in attempts)
+                if found := next(filter(None, tries), None):
                     return replace(found, source=text) if found.module is module else found
         if len(problems) == max(len(names), 1):
             raise problems[0]

@@ -23,7 +23,7 @@ from scopefuzz.targets.pipelines import Pipeline
 
 THREADED_ATTEMPTS = 12
 """For a failure on real threads to show. Each runs every input at four thread counts."""
-_FLAKY_ATTEMPTS = 3
+FLAKY_ATTEMPTS = 3
 _REPEATS_OF_A_SURE_FAILURE = 3
 _AS_WHEN_FOUND = (
     *(Doubt.UNREACHED, Doubt.OPEN_RESULT, Doubt.UNCALLABLE, Doubt.NESTED),
@@ -149,7 +149,7 @@ def recheck(target: Target, finding: Finding, *, quickly: bool = False) -> Reche
         THOROUGH.repeats if is_flaky or (may_vary and not quickly) else _REPEATS_OF_A_SURE_FAILURE
     )
     attempts = THREADED_ATTEMPTS if finding.is_native else 1
-    for _ in range(_FLAKY_ATTEMPTS if is_flaky else attempts):
+    for _ in range(FLAKY_ATTEMPTS if is_flaky else attempts):
         report = examine(target, finding.text_for(target), finding.pipeline, repeats)
         if report is None:
             return Recheck(Result.UNPARSED)
