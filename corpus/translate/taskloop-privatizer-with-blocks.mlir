@@ -1,0 +1,43 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: translate
+// scopefuzz-kind: invalid-ir
+// scopefuzz-oracle: verifier
+// scopefuzz-symptom: Basic Block in function _ does not have terminator!
+// scopefuzz-other-on: 17 19 20 21 22
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: A taskloop with a privatizer whose init region has two blocks
+// UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
+// REQUIRES: mlir-translate
+
+// RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
+
+// This must give valid IR. The failure: Basic Block in function 'main' does not have terminator!
+
+// CHECK: ModuleID
+module attributes {llvm.data_layout = "e-i64:64"} {
+  omp.private {type = private} @private2 : f32 init {
+  ^bb0(%arg0: !llvm.ptr, %arg1: !llvm.ptr):
+    %0 = llvm.load %arg0 : !llvm.ptr -> f32
+    llvm.br ^bb1
+  ^bb1:
+    omp.yield(%arg1 : !llvm.ptr)
+  }
+  omp.private {type = private} @private0 : i64 init {
+  ^bb0(%arg0: !llvm.ptr, %arg1: !llvm.ptr):
+    omp.yield(%arg0 : !llvm.ptr)
+  }
+  llvm.func @main(%arg0: !llvm.ptr, %arg1: !llvm.ptr) {
+    %0 = llvm.mlir.constant(0 : i32) : i32
+    %1 = llvm.mlir.constant(1 : i32) : i32
+    omp.taskloop.context private(@private0 %arg1 -> %arg2, @private2 %arg0 -> %arg3 : !llvm.ptr, !llvm.ptr) {
+      omp.taskloop.wrapper {
+        omp.loop_nest (%arg4) : i32 = (%0) to (%0) step (%1) {
+          omp.yield
+        }
+      }
+      omp.terminator
+    } {omp.combined}
+    llvm.return
+  }
+}
