@@ -183,15 +183,16 @@ class _Scan:
             raise unsupported("this form of a scan")
 
     def _clear(self, env: Env) -> None:
-        for recipe, _, own in self._reductions:
-            type = parse_type(recipe.get("type"))
-            self._machine.store(env[own], type, neutral(self._machine, recipe), self._op)
+        for recipe, shared, own in self._reductions:
+            start = neutral(self._machine, recipe, env[shared], self._op)
+            self._machine.store(env[own], parse_type(recipe.get("type")), start, self._op)
 
     def _sum_up(self, env: Env, *, adds: bool) -> None:
         machine, op = self._machine, self._op
         for recipe, shared, own in self._reductions:
             type = parse_type(recipe.get("type"))
-            part = machine.load(env[own], type, op) if adds else neutral(machine, recipe)
+            start = neutral(machine, recipe, env[shared], op)
+            part = machine.load(env[own], type, op) if adds else start
             machine.store(env[own], type, accumulate(machine, recipe, env[shared], part, op), op)
 
     def begin(self, env: Env) -> None:

@@ -107,7 +107,7 @@ class Privatization:
             allocated = [self._run(recipe, "alloc")] if "alloc" in openmp.regions_of(recipe) else []
             return self._run(recipe, "init", shared, *allocated)
         type, slot = parse_type(recipe.get("type")), self._slot(recipe)
-        self.machine.store(slot, type, neutral(self.machine, recipe), self.op)
+        self.machine.store(slot, type, neutral(self.machine, recipe, shared, self.op), self.op)
         return slot
 
     def _reduce(self, recipe: Op, shared: Any, own: Any, by_reference: int) -> None:
@@ -123,11 +123,13 @@ class Privatization:
             accumulate(machine, recipe, shared, part, self.op)
 
 
-def neutral(machine: Machine, recipe: Op) -> Any:
-    """Of a reduction by value."""
-    anything = undef(parse_type(recipe.get("type")))
+def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
+    """Of a reduction by value. An init region that asks for the original reads it, and may race."""
+    type, init = parse_type(recipe.get("type")), openmp.regions_of(recipe)["init"]
+    is_read = any(init.entry.arguments[0] in inner.operands for inner in init.collect([]))
     with _in_recipe(machine):
-        return machine.run(openmp.regions_of(recipe)["init"], {}, [anything])[0]
+        original = machine.load(shared, type, op) if is_read else undef(type)
+        return machine.run(init, {}, [original])[0]
 
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> Any:
