@@ -154,7 +154,7 @@ class Triager:
             return
         result.finding, finding.origin = finding, hit.origin
         self.corpus.recognize(finding, self.target)
-        if self.main and self.main.name != self.target.name and not finding.is_large:
+        if self.main and not finding.is_large:
             finding.on_main = bisection.recheck(self.main, finding, quickly=True).result.value
         if finding.is_large and finding.ops < hit.ops and len(reduced.pipeline) == 1:
             result.left.append(replace(_moved(hit, reduced), is_counted=True))

@@ -78,9 +78,7 @@ def target_named(
 
 
 def main_beside(target: Target) -> Target | None:
-    """LLVM's main if it has been fetched, for the failures of a release or of main itself."""
-    if target.name == toolchains.MAIN:
-        return target
+    """LLVM's main if it has been fetched, for the failures of a release."""
     is_release = toolchains.RELEASE_NAME.fullmatch(target.name) and toolchains.main()
     return open_target(toolchains.MAIN, portable(target.arguments)) if is_release else None
 

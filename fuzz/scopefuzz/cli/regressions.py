@@ -132,6 +132,7 @@ def file(
     case = reproducer.confirm(target, tool_arguments, None, translator)
     arguments = portable(case.target.arguments)
     newest = common.target_named(main, tool_arguments) if main else common.main_beside(case.target)
+    newest = newest or (case.target if case.target.name == toolchains.MAIN else None)
     settings = filing.Filing(folder, drafts, name, upstream, newest, " ".join(title.split()))
     filed = filing.file(case, _releases(arguments), settings)
     for path in filed.written:

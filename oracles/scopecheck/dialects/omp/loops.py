@@ -190,10 +190,9 @@ class _Scan:
     def _sum_up(self, env: Env, *, adds: bool) -> None:
         machine, op = self._machine, self._op
         for recipe, shared, own in self._reductions:
-            type = parse_type(recipe.get("type"))
-            start = neutral(machine, recipe, env[shared], op)
-            part = machine.load(env[own], type, op) if adds else start
-            machine.store(env[own], type, accumulate(machine, recipe, env[shared], part, op), op)
+            type, total = parse_type(recipe.get("type")), env[shared]
+            part = machine.load(env[own], type, op) if adds else neutral(machine, recipe, total, op)
+            machine.store(env[own], type, accumulate(machine, recipe, total, part, op), op)
 
     def begin(self, env: Env) -> None:
         if not self._is_inclusive:
