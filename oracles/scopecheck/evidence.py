@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum
+from functools import cached_property
 
 from scopecheck.engine.inputs import Call
 from scopecheck.engine.runs import Ending, Run
@@ -39,7 +40,7 @@ class Erasure:
     """The ops that used its results then, or were made to later."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Outcome:
     status: Status
     module: Module | None = None
@@ -50,6 +51,11 @@ class Outcome:
     erasures: tuple[Erasure, ...] = ()
     waste: float = 0.0
     """The CPU seconds by which this failure made its batch dearer."""
+
+    @cached_property
+    def ops(self) -> Sequence[Op]:
+        """All of the output, which several oracles go through."""
+        return self.module.op.walk() if self.module else ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -156,8 +156,8 @@ def _other_sizes(usual: int) -> list[Schedule]:
 
 def _other_orders(schedule: Schedule, run: Run) -> list[Schedule]:
     """Each thread goes first once and last once, and then threads take turns at random."""
-    rotations = [replace(schedule, rotation=n) for n in range(1, run.largest_team)]
-    return rotations + [replace(schedule, seed=n + 1) for n in range(_RANDOM_SCHEDULES)]
+    rotations = [schedule._replace(rotation=n) for n in range(1, run.largest_team)]
+    return rotations + [schedule._replace(seed=n + 1) for n in range(_RANDOM_SCHEDULES)]
 
 
 def _schedule_of(call: Call) -> Schedule:
@@ -165,4 +165,4 @@ def _schedule_of(call: Call) -> Schedule:
 
 
 def _opposite(schedule: Schedule) -> Schedule:
-    return replace(schedule, contrary=not schedule.contrary)
+    return schedule._replace(contrary=not schedule.contrary)

@@ -27,7 +27,7 @@ def _freeze(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
 
 def _move(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
     if decisions.are_disjoint(*op.operands[:2]):
-        op.name = "llvm.intr.memcpy"
+        op.rename("llvm.intr.memcpy")
 
 
 def _extension(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
@@ -73,7 +73,7 @@ def _comparison(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
 
 
 def _respelled(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
-    op.name = decisions.spelling(op.name)
+    op.rename(decisions.spelling(op.name))
     op.operands = op.operands[::-1] if op.name in _COMMUTATIVE else op.operands
 
 

@@ -13,11 +13,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from scopecheck.dialects.builtin import MODULE
-from scopecheck.ir import Module, ParseError, read_modules
+from scopecheck.ir import Module, ParseError, read_module
 
 MARKER_PASS = "print-op-stats"
 MARKER = re.compile(r"Operations encountered:\n-+\n((?: +\S+ +, \d+\n)*)")
@@ -29,6 +30,7 @@ _EMPTY = f'"{MODULE}"() ({{ ^bb0: }}) : () -> ()\n'
 _FIRST, _LAST = (f'"{MODULE}"() ({{\n{_EMPTY * n}}}) : () -> ()\n' for n in (3, 4))
 _BOOKEND = re.compile(rf" *{re.escape(MODULE)} +, ([45])\n")
 _GROUP = re.compile(rf'^"{re.escape(MODULE)}"\(\) <?\{{sym_name = "(\d+)"\}}', re.MULTILINE)
+_PROGRAM = re.compile(rf'\n(?=  "{re.escape(MODULE)}"\()')
 _END = "\n}) : () -> ()\n"
 _PLACE = re.compile(r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+: error")
 
@@ -69,11 +71,16 @@ def answers(chunks: Sequence[str], stdout: str, stderr: str) -> list[Answer]:
     _read_diagnostics(found, _first_lines(chunks), stderr)
     for text in stdout.split(_END)[:-1]:
         if (name := _GROUP.search(text)) and int(name[1]) < len(found):
-            try:
-                found[int(name[1])].outputs = read_modules(text + _END)[1:-1]
-            except ParseError:
-                continue
+            with suppress(ParseError):
+                programs = _PROGRAM.split(text)[2:-1]
+                preamble = read_module(text[: name.start()]).preamble
+                found[int(name[1])].outputs = [_read(one + "\n", preamble) for one in programs]
     return found
+
+
+def _read(text: str, preamble: str) -> Module:
+    """The next step gets the text as it is."""
+    return Module(read_module(text).op, preamble, text)
 
 
 def _read_diagnostics(found: list[Answer], first_lines: list[int], stderr: str) -> None:

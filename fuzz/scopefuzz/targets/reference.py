@@ -79,7 +79,7 @@ class ReferenceTarget(Target):
                 return self._printer.read(text, source)
             hint = "custom syntax needs an mlir-opt: scopefuzz toolchain install 21"
             raise UsageError(f"{source}:{error} ({hint})") from error
-        if problem := next(undominated_uses(module), None) or dangling_operand(module):
+        if problem := next(undominated_uses(module), None) or dangling_operand(module.op.walk()):
             raise Rejection(source, self.name, problem)
         return module
 

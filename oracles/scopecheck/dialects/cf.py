@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from scopecheck.engine.machine import Env, Machine, Step
+from scopecheck.engine.machine import Env, Machine, Step, go_to
 from scopecheck.engine.values import undefined
-from scopecheck.ir import Block, Op, attributes
+from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Branch, Dialect, OpDef
 from scopecheck.ir.operands import successor_operands
 from scopecheck.ir.types import parse_type
@@ -15,8 +15,7 @@ JUMP = "cf.br"
 
 
 def jump(machine: Machine, op: Op) -> Step:
-    target, operands = op.successors[0], op.operands
-    return lambda env: (target, [env[operand] for operand in operands])
+    return go_to(op.successors[0], op.operands)
 
 
 def _edges_by_value(op: Op) -> dict[int, int]:
@@ -37,14 +36,9 @@ def _repeats_a_case(op: Op) -> bool:
 
 
 def multiway(machine: Machine, op: Op) -> Step:
-    edges = list(zip(op.successors, successor_operands(op), strict=True))
+    edges = [go_to(*edge) for edge in zip(op.successors, successor_operands(op), strict=True)]
     selector, edge_of = op.operands[0], _edges_by_value(op)
-
-    def step(env: Env) -> tuple[Block, list[object]]:
-        target, operands = edges[edge_of.get(machine.decide(env[selector]), 0)]
-        return target, [env[operand] for operand in operands]
-
-    return step
+    return lambda env: edges[edge_of.get(machine.decide(env[selector]), 0)](env)
 
 
 def check(machine: Machine, op: Op) -> Step:

@@ -47,12 +47,13 @@ def move_to_llvm(module: Module) -> None:
     has_segments = any(op.name == llvm.FORM.call_op and op.has(SEGMENTS) for op in ops)
     for op in ops:
         if op.name == FUNC:
-            types, op.name = signature(op), llvm.FUNC
+            types = signature(op)
+            op.rename(llvm.FUNC)
             set_signature(op, *types)
         elif op.name == FORM.return_op:
-            op.name = llvm.FORM.return_op
+            op.rename(llvm.FORM.return_op)
         elif op.name == FORM.call_op:
-            op.name = llvm.FORM.call_op
+            op.rename(llvm.FORM.call_op)
             if has_segments:
                 op.set("op_bundle_sizes", "array<i32>")
                 op.set(SEGMENTS, attributes.array([len(op.operands), 0]))
@@ -62,10 +63,11 @@ def widen_for(function: Op, type: str) -> None:
     """Make a function that nothing calls one of this dialect, if llvm cannot take the type."""
     if function.name == llvm.FUNC and not _is_llvm_type(type):
         types = signature(function)
-        function.name, function.properties = FUNC, {"sym_name": function.get("sym_name")}
+        function.rename(FUNC)
+        function.properties = {"sym_name": function.get("sym_name")}
         set_signature(function, *types)
         for op in function.walk():
-            op.name = FORM.return_op if op.opdef.is_return else op.name
+            op.rename(FORM.return_op if op.opdef.is_return else op.name)
 
 
 DIALECT = Dialect("func", llvm.function_ops(FUNC, FORM), has_ordered_regions=True, is_standard=True)

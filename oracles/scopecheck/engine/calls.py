@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import prod
 from typing import Any
 
@@ -119,10 +119,9 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         raise unsupported(f"what @{name} does")
     if any(map(form_of(function).has_no_effect, (function, op))):
         machine.pure_callees.add(name)
-    summed = [at for at in logged if parse_type(op.operands[at].type).sort is Sort.INTEGER]
-
-    has_lanes = any(parse_type(v.type).sort in (Sort.VECTOR, Sort.TENSOR) for v in op.operands)
-    is_shown = has_lanes and not machine.is_imported and name not in machine.pure_callees
+    kinds = tuple([operand.type for operand in op.operands])
+    summed = [at for at in logged if parse_type(kinds[at]).sort is Sort.INTEGER] if results else ()
+    is_shown = _has_lanes(kinds) and not machine.is_imported and name not in machine.pure_callees
     is_plain = all(map(stubs.can_return, results))
 
     def result(arguments: list[Any], type: Type) -> Any:
@@ -134,14 +133,19 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         return lift(lambda *n: stubs.integer_result(n, type.width), 0, *numbers)
 
     def invoke(arguments: list[Any]) -> Sequence[Any]:
-        machine.calls.append((name, *[arguments[at] for at in logged]))
+        machine.calls.append((name, *map(arguments.__getitem__, logged)))
         if is_shown:
             outsiders.show(machine, f"@{name}", op, arguments)
         if not is_plain:
             return outsiders.results_of(machine, f"@{name}", op)
-        return [filled(type, partial(result, arguments)) for type in results]
+        return results and [filled(type, partial(result, arguments)) for type in results]
 
     return _under_contract(machine, function, function, invoke)
+
+
+@lru_cache(maxsize=1 << 10)
+def _has_lanes(types: tuple[str, ...]) -> bool:
+    return any(parse_type(type).sort in (Sort.VECTOR, Sort.TENSOR) for type in types)
 
 
 def callee(machine: Machine, function: Op, site: Op) -> Callee:
@@ -175,7 +179,7 @@ def call(machine: Machine, op: Op) -> Step:
     operands, results = op.operands, op.results
 
     def step(env: Env) -> None:
-        returned = invoke([env[operand] for operand in operands])
+        returned = invoke([*map(env.__getitem__, operands)])
         if results:
             env.update(zip(results, returned, strict=True))
 

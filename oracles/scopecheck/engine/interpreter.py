@@ -58,7 +58,6 @@ class Interpreter:
         """The closures refer to the machine, so they would be left to the collector."""
         for machine in self._machines.values():
             machine.prepared.clear()
-            machine.op_of.clear()
 
     def run(self, call: Call, fuel: int, schedule: Schedule = Schedule()) -> Run:  # noqa: B008
         scope, nesting, name = call.function.rpartition(NESTING)

@@ -10,6 +10,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from scopecheck.engine import spaces
@@ -52,13 +53,16 @@ def _constant(text: str, type: str) -> Any:
     return parse_constant(text, parse_type(type))
 
 
+_Prepared = tuple[Env, list[Step], list[Op]]
+"""Of a block: its constants, the steps of its other ops, and those ops."""
+
+
 class Machine:
     def __init__(self, module: Module, library: Library) -> None:
         self.module, self.library = module, library
         self.is_imported = module.op.has(IMPORTED)
         self.symbols = module.symbols()
-        self.prepared: dict[Block, tuple[Env, list[Step], int]] = {}
-        self.op_of: dict[Step, Op] = {}
+        self.prepared: dict[Block, _Prepared] = {}
         self.data_layout = data_layout(module)
         self.declared: Declarations | None = None
         self.stand_ins: Mapping[str, Meaning] = {}
@@ -96,28 +100,34 @@ class Machine:
     def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
         """Give the values that the region's last terminator passes on."""
         block: Block | None = region.blocks[0]
-        prepared, enter = self.prepared, self.entered.add
+        prepared, entered = self.prepared, self.entered
         step = None
         try:
             while block is not None:
-                constants, steps, cost = prepared.get(block) or self._prepare(block)
-                self.fuel -= cost
+                constants, steps, _ = prepared.get(block) or self._prepare(block)
+                self.fuel -= len(block.ops) + 1
                 if self.fuel < 0:
                     raise Stop(Ending.ENDLESS, "out of fuel")
-                enter(block)
-                env.update(constants)
+                entered.add(block)
+                if constants:
+                    env.update(constants)
                 if arguments:
                     env.update(zip(block.arguments, arguments))  # noqa: B905
+                passed = None
                 for step in steps:
                     passed = step(env)
                 block, arguments = passed or (None, ())
         except Stop as stop:
-            stop.op = stop.op or (self.op_of.get(step) if step else None)
+            stop.op = stop.op or self._op_of(step)
             raise
         except _MALFORMED as error:
-            name = self.op_of[step].name if step in self.op_of else "IR"
-            raise unsupported(f"this use of '{name}'") from error
+            op = self._op_of(step)
+            raise unsupported(f"this use of '{op.name if op else 'IR'}'") from error
         return arguments
+
+    def _op_of(self, step: Step | None) -> Op | None:
+        blocks = self.prepared.values()
+        return next((ops[own.index(step)] for _, own, ops in blocks if step and step in own), None)
 
     def run_scope(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
         """Run a region whose allocas end with it."""
@@ -126,8 +136,8 @@ class Machine:
         self.pop_stack(mark)
         return results
 
-    def _prepare(self, block: Block) -> tuple[Env, list[Step], int]:
-        constants, steps, width = {}, [], self.data_layout.index_width
+    def _prepare(self, block: Block) -> _Prepared:
+        constants, steps, ops, width = {}, [], [], self.data_layout.index_width
         for op in block.ops:
             opdef = op.opdef
             try:
@@ -149,8 +159,8 @@ class Machine:
             except _MALFORMED:
                 step = _failing(unsupported(f"this '{op.name}'").detail)
             steps.append(step)
-            self.op_of[step] = op
-        self.prepared[block] = (constants, steps or [lambda env: None], len(block.ops) + 1)
+            ops.append(op)
+        self.prepared[block] = (constants, steps, ops)
         return self.prepared[block]
 
     def decide(self, value: Any) -> int:
@@ -232,7 +242,7 @@ class Machine:
             spaces.require_reach(allocation, self.thread.hardware)
         if self.concurrent and size:
             if allocation.history is None or allocation.history.epoch != self.epoch:
-                allocation.history = History(self.epoch)
+                allocation.history = History(self.epoch, self.thread)
             compared = allocation.history.record(allocation, self.thread, offset, size, writes, op)
             self.fuel -= compared // _COMPARISONS_PER_STEP
         return allocation, offset
@@ -329,16 +339,34 @@ def forward(machine: Machine, op: Op) -> Step:
 
 def leave(machine: Machine, op: Op) -> Step:
     """A terminator that hands its operands to the op around it."""
-    operands = op.operands
-    return lambda env: (None, [env[operand] for operand in operands])
+    return go_to(None, op.operands)
+
+
+def go_to(target: Block | None, operands: Sequence[Value]) -> Step:
+    """The step of a terminator. The usual numbers of operands are spelled out, for speed."""
+    if not operands:
+        return lambda env: (target, ())
+    if len(operands) == 1:
+        (only,) = operands
+        return lambda env: (target, (env[only],))
+    values_in = itemgetter(*operands)
+    return lambda env: (target, values_in(env))
 
 
 def computes(op: Op, function: Callable[..., Any]) -> Step:
     """The step of an op whose one result is `function` of its operands."""
     operands, result = op.operands, op.results[0]
 
-    def step(env: Env) -> None:
-        env[result] = function(*map(env.__getitem__, operands))
+    if len(operands) == 1:
+        (only,) = operands
+
+        def step(env: Env) -> None:
+            env[result] = function(env[only])
+
+    else:
+
+        def step(env: Env) -> None:
+            env[result] = function(*map(env.__getitem__, operands))
 
     return step
 

@@ -35,10 +35,12 @@ BYTE = parse_type("i8")
 class Cell:
     """One stored scalar. Every byte that it still covers refers to it."""
 
-    __slots__ = ("offset", "type", "value")
+    __slots__ = ("is_whole", "offset", "type", "value")
 
-    def __init__(self, type: Type, value: Any, offset: int) -> None:
+    def __init__(self, type: Type, value: Any, offset: int, is_whole: bool) -> None:
         self.type, self.value, self.offset = type, value, offset
+        self.is_whole = is_whole
+        """None of its bytes has been overwritten."""
 
 
 class Allocation:
@@ -83,6 +85,8 @@ class Allocation:
                 return background[offset]
             return 0 if background is ZEROED else background
         shift = self._shift(offset - cell.offset, (cell.type.width + 7) >> 3)
+        if type(cell.value) is int and shift + 8 <= cell.type.width:
+            return cell.value >> shift & 0xFF
         if cell.type.sort is Sort.POINTER:
             return _pointer_byte(cell, shift)
         bits = to_bits(cell.value, cell.type)
@@ -101,14 +105,11 @@ class Allocation:
         cell = cells.get(offset)
         if (
             cell
+            and cell.is_whole
             and cell.offset == offset
             and (cell.type is type or _both_pointers(cell.type, type))
         ):
-            for at in range(offset + 1, offset + size):
-                if cells.get(at) is not cell:
-                    break
-            else:
-                return cell.value
+            return cell.value
         sample = mask = 0
         for index in range(size):
             byte = self.byte(offset + index)
@@ -125,9 +126,19 @@ class Allocation:
         return from_bits(Undef(sample, mask), type)
 
     def write(self, offset: int, type: Type, size: int, value: Any) -> None:
-        cell, cells = Cell(type, value, offset), self.cells
-        for at in range(offset, offset + size):
-            cells[at] = cell
+        cells = self.cells
+        cell = cells.get(offset)
+        if cell and cell.is_whole and cell.offset == offset and cell.type is type:
+            cell.value = value
+            return
+        places = range(offset, offset + size)
+        if cells:
+            self._break_cells(places)
+        cells.update(dict.fromkeys(places, Cell(type, value, offset, True)))
+
+    def _break_cells(self, places: range) -> None:
+        for cell in filter(None, map(self.cells.get, places)):
+            cell.is_whole = False
 
     def copy_from(self, source: Allocation, start: int, offset: int, size: int) -> None:
         moved: dict[Cell, Cell] = {}
@@ -135,11 +146,16 @@ class Allocation:
         for index in range(size):
             cell = source.cells.get(start + index)
             if cell is None:
-                copies[offset + index] = Cell(BYTE, source.byte(start + index), offset + index)
+                copies[offset + index] = Cell(
+                    BYTE, source.byte(start + index), offset + index, True
+                )
                 continue
             if cell not in moved:
-                moved[cell] = Cell(cell.type, cell.value, cell.offset - start + offset)
+                fits = start <= cell.offset <= start + size - ((cell.type.width + 7) >> 3)
+                at = cell.offset - start + offset
+                moved[cell] = Cell(cell.type, cell.value, at, cell.is_whole and fits)
             copies[offset + index] = moved[cell]
+        self._break_cells(range(offset, offset + size))
         self.cells.update(copies)
 
 
@@ -152,7 +168,7 @@ NULL = Pointer(None, 0)
 
 
 def _both_pointers(first: Type, second: Type) -> bool:
-    return first.sort is Sort.POINTER and second.sort is Sort.POINTER
+    return first.sort is second.sort is Sort.POINTER and second.width <= first.width
 
 
 def _holds_an_address(cell: Cell | None) -> bool:

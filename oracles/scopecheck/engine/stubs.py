@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from scopecheck.ir.types import Sort, Type, parse_type
@@ -39,14 +40,17 @@ def can_return(type: Type) -> bool:
 
 def logged_positions(
     name: str, types: Sequence[str], declared: Declarations | None
-) -> list[int] | None:
+) -> Sequence[int] | None:
     """Of the arguments that the program under test passed, wherever lowering has moved them.
 
     None for a function that a pass has brought in or changed, such as one of libm's.
     """
     original = types if declared is None else declared.get(name)
-    if original is None:
-        return None
+    return None if original is None else _moved(tuple(original), tuple(types))
+
+
+@lru_cache(maxsize=1 << 10)
+def _moved(original: Sequence[str], types: Sequence[str]) -> Sequence[int] | None:
     sizes = [1 if len(original) == len(types) else _lowered_size(type) for type in original]
     starts = list(accumulate(sizes, initial=0))
     logged = {at: type for at, type in zip(starts, original, strict=False) if is_logged(type)}

@@ -5,7 +5,6 @@ The omp dialect and the model of the runtime's calls both stand on this, and on 
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -45,7 +44,7 @@ class Team:
     """The kinds of construct."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Context:
     """What a thread or a task belongs to."""
 
@@ -62,7 +61,7 @@ class Context:
     """The parallel regions around here."""
     own: dict[str, Any] = field(default_factory=dict)
     """What the runtime keeps for this thread between two calls."""
-    met: Counter[str] = field(default_factory=Counter)
+    met: dict[str, int] = field(default_factory=dict)
     groups: tuple[list[Any], ...] = ()
     """The tasks of each task group around here. A new task joins them all."""
     children: list[Any] = field(default_factory=list)
@@ -215,7 +214,7 @@ def barrier(machine: Machine, team: Team | None = None) -> None:
 def shared(machine: Machine, kind: str, fresh: Any, team: Team | None = None) -> Any:
     """What the team shares for the next construct of a kind. The first to get there brings it."""
     context = context_of(machine)
-    context.met[kind] += 1
+    context.met[kind] = context.met.get(kind, 0) + 1
     return (team or context.team).shared.setdefault((kind, context.met[kind]), fresh)
 
 

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from scopecheck.engine.memory import Allocation
@@ -26,8 +25,7 @@ _GRANULE = 3
 """Accesses are filed under their offset shifted right by this."""
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
+class Schedule(NamedTuple):
     """The choices that a parallel program leaves to its runtime."""
 
     team_size: int = 3
@@ -105,54 +103,67 @@ class Thread:
             self.acquire(other.release())
 
 
-class _Access(NamedTuple):
-    start: int
-    end: int
-    writes: bool
-    locks: frozenset[str]
-
-
+_Access = tuple[int, int, bool, frozenset[str]]
+"""Its start and end, whether it writes, and the locks that are held."""
 _Made = dict[Thread, tuple[int, Op]]
 """When and where each thread last made one kind of access."""
 
 
 class History:
-    """The accesses to one allocation that a later one could still race with."""
+    """The accesses to one allocation that a later one could still race with.
 
-    def __init__(self, epoch: int) -> None:
-        self.epoch = epoch
+    Most memory is private, so accesses are only listed until a second thread comes.
+    """
+
+    __slots__ = ("_first", "_granules", "_listed", "_moment", "_recorded", "epoch")
+
+    def __init__(self, epoch: int, first: Thread) -> None:
+        self.epoch, self._first = epoch, first
+        self._listed: dict[_Access, tuple[int, Op]] = {}
         self._granules: dict[int, dict[_Access, _Made]] = {}
-        self._moment: tuple[Thread, int, frozenset[str]] | None = None
-        self._recorded: set[tuple[int, int, bool]] = set()
-        """Since another thread's access, or a change of time or locks. A repeat adds nothing."""
+        self._moment: tuple[Thread, int] | None = None
+        self._recorded: set[_Access] = set()
+        """Since another thread's access, or a change of time. A repeat adds nothing."""
 
     def record(
         self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
     ) -> int:
         """Give how many earlier accesses it had to be compared with."""
-        if (moment := (thread, thread.time, thread.locks)) != self._moment:
+        end, locks = start + size, thread.locks
+        access = (start, end, writes, locks)
+        if self._moment is None:
+            if thread is self._first:
+                self._listed[access] = (thread.time, op)
+                return 0
+            for earlier, when in self._listed.items():
+                for granule in _granules_of(earlier):
+                    self._granules.setdefault(granule, {})[earlier] = {self._first: when}
+        if (moment := (thread, thread.time)) != self._moment:
             self._moment, self._recorded = moment, set()
-        elif (start, size, writes) in self._recorded:
+        elif access in self._recorded:
             return 0
-        self._recorded.add((start, size, writes))
-        access, compared = _Access(start, start + size, writes, thread.locks), 0
-        for granule in range(start >> _GRANULE, ((access.end - 1) >> _GRANULE) + 1):
+        self._recorded.add(access)
+        compared = 0
+        for granule in _granules_of(access):
             kinds = self._granules.setdefault(granule, {})
-            for other, made in kinds.items():
-                overlap = other.start < access.end and start < other.end
+            for (low, high, wrote, held), made in kinds.items():
                 if not (
-                    overlap and (writes or other.writes) and other.locks.isdisjoint(access.locks)
+                    (writes or wrote) and low < end and start < high and held.isdisjoint(locks)
                 ):
                     continue
                 compared += len(made)
-                for earlier, (time, where) in made.items():
-                    if earlier is not thread and not thread.follows(earlier, time):
-                        raise _race(allocation, (earlier, other, where), (thread, access, op))
+                for other, (time, where) in made.items():
+                    if other is not thread and not thread.follows(other, time):
+                        raise _race(allocation, (other, wrote, where), (thread, writes, op))
                 # Whatever would race with these races with this write.
-                if writes and not access.locks and start <= other.start < other.end <= access.end:
+                if writes and not locks and start <= low and high <= end:
                     made.clear()
             _add(kinds.setdefault(access, {}), thread, op)
         return compared
+
+
+def _granules_of(access: _Access) -> range:
+    return range(access[0] >> _GRANULE, ((access[1] - 1) >> _GRANULE) + 1)
 
 
 def _add(made: _Made, thread: Thread, op: Op) -> None:
@@ -163,12 +174,13 @@ def _add(made: _Made, thread: Thread, op: Op) -> None:
     made[thread] = (thread.time, op)
 
 
-_Party = tuple[Thread, _Access, Op]
+_Party = tuple[Thread, bool, Op]
+"""With whether it writes."""
 
 
 def _race(allocation: Allocation, first: _Party, second: _Party) -> Stop:
     def tell(party: _Party) -> str:
-        return f"{party[0].name} {'writes' if party[1].writes else 'reads'}"
+        return f"{party[0].name} {'writes' if party[1] else 'reads'}"
 
     origin = allocation.origin
     memory = describe(origin) if isinstance(origin, Op) else origin

@@ -7,6 +7,7 @@ is the tuple that its LLVM descriptor would be, so that the casts that lowering 
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from scopecheck.engine.arrays import Tensor, nested
@@ -109,6 +110,7 @@ def filled(type: Type, scalar: Any) -> Any:
     return scalar(type)
 
 
+@lru_cache(maxsize=1 << 10)
 def undef(type: Type) -> Any:
     def scalar(leaf: Type) -> Any:
         is_number = leaf.sort in (Sort.INTEGER, Sort.FLOAT)

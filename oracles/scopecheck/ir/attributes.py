@@ -12,6 +12,7 @@ from scopecheck.ir.syntax import bracketed, read_dictionary
 from scopecheck.ir.types import Sort, Type
 
 
+@lru_cache(maxsize=1 << 12)
 def integer(text: str) -> int:
     """The value of `3 : i32`, `true` or `false`."""
     literal = text.partition(":")[0].strip()

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Final
 
-from scopecheck.ir.opdef import OPDEFS, OpDef, module_name
+from scopecheck.ir.opdef import OPDEFS, module_name
 
 Attributes = Mapping[str, str]
 """Name to printed value; a unit attribute has the empty text. Shared between ops: never mutated."""
@@ -38,6 +39,7 @@ class Op:
         "attributes",
         "location",
         "name",
+        "opdef",
         "operands",
         "parent",
         "properties",
@@ -55,7 +57,8 @@ class Op:
         regions: Sequence[Region] = (),
         successors: Sequence[Block] = (),
     ) -> None:
-        self.name = name
+        self.name: Final = name
+        self.opdef = OPDEFS[name]
         self.operands = [*operands]
         if len(result_types) == 1:
             self.results = [Value(result_types[0], self)]
@@ -71,9 +74,8 @@ class Op:
             for region in regions:
                 region.parent = self
 
-    @property
-    def opdef(self) -> OpDef:
-        return OPDEFS[self.name]
+    def rename(self, name: str) -> None:
+        self.name, self.opdef = name, OPDEFS[name]  # type: ignore[misc]
 
     @property
     def result(self) -> Value:
@@ -143,7 +145,7 @@ class Block:
     __slots__ = ("argument_locations", "arguments", "ops", "parent")
 
     def __init__(self, argument_types: Iterable[str] = ()) -> None:
-        self.arguments = [Value(type, self) for type in argument_types]
+        self.arguments = [Value(type, self) for type in argument_types] if argument_types else []
         self.argument_locations: dict[Value, str] = {}
         self.ops: list[Op] = []
         self.parent: Region | None = None

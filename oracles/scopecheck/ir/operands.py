@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
 from typing import TypeVar
 
 from scopecheck.ir import attributes
@@ -18,7 +19,12 @@ T = TypeVar("T")
 
 
 def split(values: Sequence[Value], sizes: Sequence[int]) -> list[list[Value]]:
-    return [list(values[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]
+    return [*map(list(values).__getitem__, _slices(*sizes))]
+
+
+@lru_cache(maxsize=1 << 10)
+def _slices(*sizes: int) -> list[slice]:
+    return list(starmap(slice, pairwise(accumulate(sizes, initial=0))))
 
 
 def operand_groups(op: Op) -> list[list[Value]]:

@@ -51,14 +51,13 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if outcome.llvm:
         found = list(_in_llvm(outcome.llvm, alloca_space(evidence.before)))
     else:
-        found = list(_in_mlir(outcome.module, evidence.before)) if outcome.module else []
+        found = (
+            list(_in_mlir(outcome.module, outcome.ops, evidence.before)) if outcome.module else []
+        )
     if not found and outcome.status is Status.INVALID and _MISTYPED.search(outcome.diagnostics):
         found = [_Mismatch(_OPERAND, outcome.diagnostics.strip().partition("\n")[0])]
-    seen = (
-        {mismatch.kind for mismatch in _in_mlir(evidence.before, evidence.before)}
-        if found
-        else set()
-    )
+    before = evidence.before
+    seen = {one.kind for one in _in_mlir(before, before.op.walk(), before)} if found else set()
     for kind, story, mark, culprits in found:
         if kind not in seen and kind + mark not in seen:
             seen.add(kind + mark)
@@ -128,10 +127,10 @@ def _copies_an_argument(alloca: Op, before: Module) -> bool:
     )
 
 
-def _in_mlir(module: Module, before: Module) -> Iterator[_Mismatch]:
-    ops, space = module.op.walk(), alloca_space(module)
+def _in_mlir(module: Module, ops: Sequence[Op], before: Module) -> Iterator[_Mismatch]:
+    space = alloca_space(module)
     types = {value.type for op in ops for value in op.operands}
-    types.update(value.type for op in ops for value in op.results)
+    types |= {value.type for op in ops for value in op.results}
     if not space and not any(parse_type(type).space for type in types):
         return
     symbols = module.symbols()

@@ -63,6 +63,8 @@ class _Walk:
     def region(self, region: Region, outer: set[Value], in_scope: set[Region | None]) -> None:
         """`outer` is as before afterwards. A copy for each block would take quadratic time."""
         blocks, owner = region.blocks, region.parent
+        if not blocks:
+            return
         in_scope = in_scope | {region}
         if len(blocks) == 1:
             ordered = owner is not None and owner.opdef.dialect.has_ordered_regions
@@ -71,7 +73,7 @@ class _Walk:
             self.block(blocks[0], outer, in_scope)
             outer -= own
             return
-        masks = graph.dominators(graph.graph_of(region)) if blocks else []
+        masks = graph.dominators(graph.graph_of(region))
         index_of = {mask: index for index, mask in enumerate(masks)}
         children: defaultdict[int | None, list[int]] = defaultdict(list)
         for index, mask in enumerate(masks):
@@ -99,12 +101,15 @@ class _Walk:
     ) -> None:
         defined.update(block.arguments)
         for op in block.ops:
-            if not defined.issuperset(op.operands):
-                self.report(op, defined, in_scope, reachable)
+            for operand in op.operands:
+                if operand not in defined:
+                    self.report(op, defined, in_scope, reachable)
+                    break
             for region in op.regions:
                 isolated = op.opdef.is_isolated
                 self.region(region, set() if isolated else defined, set() if isolated else in_scope)
-            defined.update(op.results)
+            for result in op.results:
+                defined.add(result)
 
     def report(
         self, op: Op, defined: set[Value], in_scope: set[Region | None], reachable: bool
@@ -120,7 +125,7 @@ class _Walk:
 
 
 def _defined_in(block: Block) -> set[Value]:
-    return {*block.arguments, *(result for op in block.ops for result in op.results)}
+    return {*block.arguments, *[result for op in block.ops for result in op.results]}
 
 
 def undominated_llvm_uses(module: LlvmModule) -> Iterator[tuple[str, Instruction]]:

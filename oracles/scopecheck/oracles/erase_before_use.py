@@ -8,11 +8,11 @@ that valgrind traces to freed memory. A use after free that does none of these g
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
-from scopecheck.ir import Module, Op, Value
+from scopecheck.ir import Op, Value
 from scopecheck.ir.symbols import describe
 from scopecheck.oracles import crash, verifier
 
@@ -38,21 +38,14 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
             base = (crash if outcome.status is Status.CRASH else verifier).describe(
                 outcome, _ORACLE
             )
-            yield replace(
-                base, message=f"{base.message}; {sign}", culprits=_dangling(outcome.module)
-            )
-    elif (
-        outcome.module
-        and dangling_operand(outcome.module)
-        and not dangling_operand(evidence.before)
-    ):
-        message = dangling_operand(outcome.module)
+            yield replace(base, message=f"{base.message}; {sign}", culprits=_dangling(outcome.ops))
+    elif (message := dangling_operand(outcome.ops)) and not _dangling(evidence.before.op.walk()):
         yield Violation(
             _ORACLE,
             Kind.INVALID_IR,
             message,
             Symptom("an operand has no definition"),
-            culprits=_dangling(outcome.module),
+            culprits=_dangling(outcome.ops),
         )
 
 
@@ -63,19 +56,19 @@ def _sign(evidence: Evidence) -> str:
         return "it fails only if freed memory is overwritten"
     if _SIGNS.search(evidence.outcome.diagnostics):
         return "a value is gone while it has a use"
-    return dangling_operand(evidence.outcome.module) if evidence.outcome.module else ""
+    return dangling_operand(evidence.outcome.ops)
 
 
-def _dangling(module: Module | None) -> tuple[Op, Value] | tuple[()]:
-    for op in module.op.walk() if module else ():
+def _dangling(ops: Sequence[Op]) -> tuple[Op, Value] | tuple[()]:
+    for op in ops:
         for operand in op.operands:
             if operand.owner is None:
                 return op, operand
     return ()
 
 
-def dangling_operand(module: Module) -> str:
-    if found := _dangling(module):
+def dangling_operand(ops: Sequence[Op]) -> str:
+    if found := _dangling(ops):
         user, operand = found
         return f"nothing defines operand #{user.operands.index(operand)} of {describe(user)}"
     return ""

@@ -41,9 +41,8 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 def _definitions(module: Module) -> Iterator[tuple[str, Op]]:
     for prefix, scope in public_scopes(module).items():
         for op in scope.body.ops:
-            has_value = any(map(op.has, ("value", "initial_value")))
-            is_known = op.opdef.is_function or op.opdef.global_memory
-            if is_known and (has_value or not is_declaration(op)):
+            is_known = op.opdef.function or op.opdef.global_memory
+            if is_known and (not is_declaration(op) or op.has("value") or op.has("initial_value")):
                 yield prefix + symbol_name(op), op
 
 

@@ -26,7 +26,7 @@ def test_every_operand_keeps_a_definition_and_the_original_is_untouched(recipe, 
     text = print_module(module)
     for propose in search.PASSES:
         for candidate in candidates(module, propose, dice):
-            assert not dangling_operand(read_module(print_module(candidate))), propose
+            assert not dangling_operand(read_module(print_module(candidate)).op.walk()), propose
     assert print_module(module) == text
 
 

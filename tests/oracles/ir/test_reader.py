@@ -8,7 +8,7 @@ import scopefuzz
 from scopecheck.ir import ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.layout import DEFAULT, layout_of
-from scopecheck.ir.reader import MAX_NESTING
+from scopecheck.ir.parts import MAX_NESTING
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate.features import Profile
 from scopefuzz.generate.program import Recipe

@@ -115,7 +115,7 @@ def other_op(site: Site) -> bool:
     op = site.op
     group = next((group for group in _GROUPS if op.name in group), ())
     if options := [name for name in group if name != op.name and name in defined_ops()]:
-        op.name = site.choices.pick(options)
+        op.rename(site.choices.pick(options))
         op.properties = {k: text for k, text in op.properties.items() if k != "overflowFlags"}
     return bool(options)
 

@@ -66,7 +66,8 @@ def _position_as_list(op: Op) -> None:
 def _one_reduce_each(op: Op) -> None:
     for operand, region in zip(op.operands, op.regions, strict=True):
         op.insert_before(Op("scf.reduce", [operand], regions=[region]))
-    op.name, op.operands, op.regions = "scf.yield", [], ()
+    op.rename("scf.yield")
+    op.operands, op.regions = [], ()
 
 
 _ONE = '%0 = "llvm.mlir.constant"() <{value = 1 : i32}> : () -> i32\n'

@@ -63,7 +63,8 @@ def _taskloop_in_two(op: Op) -> None:
     body.ops = []
     body.append(Op("omp.taskloop.wrapper", regions=[Region([loop])]))
     body.append(Op("omp.terminator"))
-    op.name, op.attributes = "omp.taskloop.context", {**op.attributes, **_COMBINED}
+    op.rename("omp.taskloop.context")
+    op.attributes = {**op.attributes, **_COMBINED}
 
 
 def _launch_with_one_more_group(op: Op) -> None:

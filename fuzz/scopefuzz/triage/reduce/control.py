@@ -39,7 +39,8 @@ def _keep_edge(draft: Draft, op: Op, index: int) -> None:
     if op.opdef.branch not in (Branch.JUMP, None):
         with pruning(_region_of(op)):
             op.operands, op.successors = successor_operands(op)[index], [op.successors[index]]
-            op.name, op.properties = _jump_for(op), {}
+            op.rename(_jump_for(op))
+            op.properties = {}
 
 
 def remove_edges(module: Module) -> Iterator[Edit]:
@@ -81,7 +82,8 @@ def return_here(draft: Draft, op: Op) -> None:
     function = op.parent_op
     if function and not op.opdef.is_return:
         values = [draft.constant_before(op, type) for type in signature(function)[1]]
-        op.name, op.properties = form_of(function).return_op, {}
+        op.rename(form_of(function).return_op)
+        op.properties = {}
         with pruning(_region_of(op)):
             op.operands, op.successors = [value for value in values if value], ()
 
@@ -189,7 +191,8 @@ def unwrap(draft: Draft, op: Op, index: int) -> None:
     if len(region.blocks) > 1:
         jump, rest = _jump_for(op), split_block(op)
         for exit in exits:
-            exit.name, exit.operands, exit.successors = jump, [], [rest]
+            exit.rename(jump)
+            exit.operands, exit.successors = [], [rest]
         insert_blocks_after(block, region.blocks)
         block.append(Op(jump, successors=[region.entry]))
     else:

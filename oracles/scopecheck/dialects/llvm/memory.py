@@ -58,14 +58,15 @@ def with_attributes(machine: Machine, op: Op, pointer: Value, type: Type, step: 
     stated, is_volatile = attributes.integer(op.get("alignment", "0")), op.has("volatile_")
     if not (stated or is_volatile):
         return _with_ordering(machine, op, step)
-    what = f"{'load' if op.opdef.is_load else 'store'} of {machine.layout(type).size} bytes"
-    written = [op.operands[0]] if op.opdef.is_store and stubs.is_logged(type.text) else []
+    size = machine.layout(type).size
 
     def checked(env: Env) -> None:
         _require_alignment(env[pointer], stated)
         step(env)
         if is_volatile and not machine.thread.in_recipe:
-            machine.volatile.append((what, *[env[value] for value in written]))
+            what = f"{'load' if op.opdef.is_load else 'store'} of {size} bytes"
+            is_shown = op.opdef.is_store and stubs.is_logged(type.text)
+            machine.volatile.append((what, env[op.operands[0]]) if is_shown else (what,))
 
     return _with_ordering(machine, op, checked)
 

@@ -10,7 +10,7 @@ from scopecheck.engine import calls, combining
 from scopecheck.engine.arrays import points
 from scopecheck.engine.machine import Env, Machine, Step, computes, with_results
 from scopecheck.engine.maps import map_in
-from scopecheck.engine.memory import READ_ONLY_DATA, UNWRITTEN_MEMREF, Pointer, descriptor
+from scopecheck.engine.memory import NULL, READ_ONLY_DATA, UNWRITTEN_MEMREF, Pointer, descriptor
 from scopecheck.engine.memrefs import Elements, View, memref_type, view_of
 from scopecheck.engine.shaped import sizes_for
 from scopecheck.engine.threads import ATOMIC
@@ -37,17 +37,22 @@ def _placement(machine: Machine, type: Type, sizes: Sequence[int]) -> tuple[Sequ
     return strides_of(sizes), 0
 
 
+def _maker(
+    machine: Machine, op: Op, text: str, sizes: Sequence[int], allocate: Allocate
+) -> Callable[[], Any]:
+    elements = Elements(machine, op, text)
+    strides, offset = _placement(machine, memref_type(text), sizes)
+    last = offset + sum((size - 1) * stride for size, stride in zip(sizes, strides, strict=True))
+    size = (last + 1) * elements.stride if all(sizes) else 0
+    alignment = machine.alignment(elements.type, op)
+    numbers = View(NULL, NULL, offset, sizes, strides).descriptor()[2:]
+    return lambda: (pointer := allocate(size, alignment), pointer, *numbers)
+
+
 def new_memref(
     machine: Machine, op: Op, text: str, sizes: Sequence[int], allocate: Allocate
 ) -> Any:
-    elements, (strides, offset) = (
-        Elements(machine, op, text),
-        _placement(machine, memref_type(text), sizes),
-    )
-    last = offset + sum((size - 1) * stride for size, stride in zip(sizes, strides, strict=True))
-    size = (last + 1) * elements.stride if all(sizes) else 0
-    pointer = allocate(size, machine.alignment(elements.type, op))
-    return View(pointer, pointer, offset, sizes, strides).descriptor()
+    return _maker(machine, op, text, sizes, allocate)()
 
 
 def on_stack(machine: Machine, op: Op) -> Allocate:
@@ -61,6 +66,8 @@ def on_heap(machine: Machine, op: Op) -> Allocate:
 def _allocation(machine: Machine, op: Op, allocate: Allocate) -> Step:
     text = op.result.type
     shape = memref_type(text).shape
+    if not (op.operands or memref_type(text).layout):
+        return computes(op, _maker(machine, op, text, sizes_for(machine, shape, ()), allocate))
     return computes(
         op, lambda *given: new_memref(machine, op, text, sizes_for(machine, shape, given), allocate)
     )
@@ -93,14 +100,19 @@ def realloc(machine: Machine, op: Op) -> Step:
 
 
 def load(machine: Machine, op: Op) -> Step:
-    read = Elements(machine, op, op.operands[0].type).load
-    return computes(op, lambda memref, *at: read(memref, at))
+    (memref, *indices), result = op.operands, op.result
+    read = Elements(machine, op, memref.type).load
+
+    def step(env: Env) -> None:
+        env[result] = read(env[memref], [*map(env.__getitem__, indices)])
+
+    return step
 
 
 def store(machine: Machine, op: Op) -> Step:
     value, memref, *indices = op.operands
     write = Elements(machine, op, memref.type).store
-    return lambda env: write(env[memref], [env[index] for index in indices], env[value])
+    return lambda env: write(env[memref], [*map(env.__getitem__, indices)], env[value])
 
 
 def copy(machine: Machine, op: Op) -> Step:

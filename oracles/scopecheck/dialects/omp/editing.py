@@ -100,7 +100,8 @@ def can_be_single(op: Op) -> bool:
 
 
 def make_single(op: Op) -> None:
-    op.name, op.properties = "omp.single", {}
+    op.rename("omp.single")
+    op.properties = {}
     openmp.set_clauses(op, {}, openmp.LAYOUTS[op.name])
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.nesting import confuses_variables
@@ -23,14 +22,15 @@ AFTER_LAST = "after the last"
 """The key of the environment for what to do after a construct's last iteration or section."""
 _COMBINING = "reduction"
 
+T = TypeVar("T")
 
-@contextmanager
-def _in_recipe(machine: Machine) -> Iterator[None]:
+
+def _in_recipe(machine: Machine, work: Callable[..., T], *arguments: Any) -> T:
     """OpenMP leaves open how many copies are made, so a volatile access here promises nothing."""
     thread = machine.thread
     was, thread.in_recipe = thread.in_recipe, True
     try:
-        yield
+        return work(*arguments)
     finally:
         thread.in_recipe = was
 
@@ -48,6 +48,8 @@ class Privatization:
         kinds = () if has_bounds else ("reduction", "in_reduction")
         self.reductions = [row for k in kinds for row in openmp.bindings(op, k, machine.symbols)]
         self.by_reference = [flag for kind in kinds for flag in openmp.by_reference(op, kind)]
+        used = (recipe for recipe, _, _ in (*self.privates, *self.reductions))
+        self._regions = {recipe: openmp.regions_of(recipe) for recipe in used}
         self.last = [row for row in self.privates if row[0].has(LASTPRIVATE)]
         self.waits = op.has("private_needs_barrier") or any(
             openmp.is_firstprivate(recipe) for recipe, _, _ in self.last
@@ -81,9 +83,8 @@ class Privatization:
 
     def _run(self, recipe: Op, name: str, *arguments: Any) -> Any:
         """What the region yields, or else its last argument. Its allocas outlive it."""
-        region = openmp.regions_of(recipe).get(name)
-        with _in_recipe(self.machine):
-            yielded = self.machine.run(region, {}, arguments) if region else ()
+        machine, region = self.machine, self._regions[recipe].get(name)
+        yielded = _in_recipe(machine, machine.run, region, {}, arguments) if region else ()
         return yielded[0] if yielded else arguments[-1] if arguments else None
 
     def _slot(self, recipe: Op) -> Any:
@@ -93,7 +94,7 @@ class Privatization:
 
     def _private(self, recipe: Op, mold: Any, mold_type: str) -> Any:
         type = parse_type(mold_type)
-        if "alloc" in openmp.regions_of(recipe):
+        if "alloc" in self._regions[recipe]:
             private = self._run(recipe, "alloc", mold)
         else:
             fresh = self._slot(recipe) if type.sort is Sort.POINTER else undef(type)
@@ -104,7 +105,7 @@ class Privatization:
 
     def _partial(self, recipe: Op, shared: Any, by_reference: int) -> Any:
         if by_reference:
-            allocated = [self._run(recipe, "alloc")] if "alloc" in openmp.regions_of(recipe) else []
+            allocated = [self._run(recipe, "alloc")] if "alloc" in self._regions[recipe] else []
             return self._run(recipe, "init", shared, *allocated)
         type, slot = parse_type(recipe.get("type")), self._slot(recipe)
         self.machine.store(slot, type, neutral(self.machine, recipe, shared, self.op), self.op)
@@ -113,7 +114,7 @@ class Privatization:
     def _reduce(self, recipe: Op, shared: Any, own: Any, by_reference: int) -> None:
         """The runtime may use either the combiner or the atomic region, so schedules differ."""
         machine = self.machine
-        is_atomic = machine.schedule.contrary and "atomic" in openmp.regions_of(recipe)
+        is_atomic = machine.schedule.contrary and "atomic" in self._regions[recipe]
         if by_reference or is_atomic:
             with teams.holding(machine, _COMBINING):
                 self._run(recipe, "atomic" if is_atomic else "combiner", shared, own)
@@ -127,15 +128,15 @@ def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
     """Of a reduction by value. An init region that asks for the original reads it, and may race."""
     type, init = parse_type(recipe.get("type")), openmp.regions_of(recipe)["init"]
     is_read = any(init.entry.arguments[0] in inner.operands for inner in init.collect([]))
-    with _in_recipe(machine):
-        original = machine.load(shared, type, op) if is_read else undef(type)
-        return machine.run(init, {}, [original])[0]
+    original = machine.load(shared, type, op) if is_read else undef(type)
+    return _in_recipe(machine, machine.run, init, {}, [original])[0]
 
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> Any:
     """Give the new total."""
     type, combiner = parse_type(recipe.get("type")), openmp.regions_of(recipe)["combiner"]
-    with teams.holding(machine, _COMBINING), _in_recipe(machine):
-        total = combine(machine, combiner, {}, machine.load(shared, type, op), part)
+    with teams.holding(machine, _COMBINING):
+        so_far = machine.load(shared, type, op)
+        total = _in_recipe(machine, combine, machine, combiner, {}, so_far, part)
         machine.store(shared, type, total, op)
     return total

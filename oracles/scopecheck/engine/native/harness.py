@@ -7,7 +7,7 @@ child process needs to know nothing about types.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from scopecheck.engine import stubs
@@ -122,12 +122,12 @@ def build(
     return "\n".join(parts)
 
 
-def logged_by(stub: Function, declared: Declarations | None) -> list[int] | None:
+def logged_by(stub: Function, declared: Declarations | None) -> Sequence[int] | None:
     types = [type.text for type in stub.parameter_types()]
     return stubs.logged_positions(stub.name, types, declared)
 
 
-def _stub(function: Function, name: str, number: int, positions: list[int]) -> str:
+def _stub(function: Function, name: str, number: int, positions: Sequence[int]) -> str:
     types = [leading_type(parameter) for parameter in function.parameters if parameter != "..."]
     parameters = ", ".join(f"{type} %a{index}" for index, type in enumerate(types))
     lines = [f'define {function.result} @"{name}"({parameters}) {{']

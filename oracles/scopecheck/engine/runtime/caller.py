@@ -20,7 +20,7 @@ I8, I32, I64 = map(parse_type, ("i8", "i32", "i64"))
 POINTER = Type("pointer", Sort.POINTER, 64)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Caller:
     machine: Machine
     op: Op

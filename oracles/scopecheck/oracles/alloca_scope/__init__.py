@@ -24,7 +24,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if outcome.llvm:
         yield from placement.violations(evidence.before, outcome.llvm)
     elif outcome.module:
-        ops = outcome.module.op.walk()
+        ops = outcome.ops
         if allocas := [op for op in ops if op.opdef.is_alloca]:
             yield from sharing.violations(evidence.before, outcome.module, ops)
             yield from cycles.violations(evidence.before, allocas)

@@ -8,7 +8,7 @@ that was serialized, was dissolved, or has one trip.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import prod
 
 from scopecheck.evidence import Kind, Symptom, Violation
@@ -27,10 +27,10 @@ from scopecheck.ir.symbols import (
 SHARED_ALLOCA = Symptom("threads share an alloca", is_specific=True)
 
 
-def violations(before: Module, after: Module, output: list[Op]) -> Iterator[Violation]:
-    if not any(op.opdef.is_parallel for op in output):
+def violations(before: Module, after: Module, output: Sequence[Op]) -> Iterator[Violation]:
+    if not any(opdef.is_parallel for opdef in {op.opdef for op in output}):
         return
-    for write in output:
+    for write in (op for op in output if op.opdef.written_operand is not None):
         alloca = _fixed_target(write)
         region = _shared_by(alloca, write) if alloca else None
         if alloca and region and _may_have_threads(region, after):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 from scopecheck.engine.runs import Scalar
@@ -20,10 +20,12 @@ def first_mismatch(
     ours: list[Event], theirs: list[Event], test: Test, *, ordered: bool
 ) -> tuple[Event | None, Event | None]:
     """Either is None where the other has no partner, and both are if all match."""
+    # Python takes 0.0 and -0.0 for equal.
+    if ours == theirs and float not in map(type, chain.from_iterable(ours)):
+        return None, None
     if not ordered:
         ours, theirs = _unmatched(ours, theirs, test)
     for mine, other in zip_longest(ours, theirs):
-        # Python takes 0.0 and -0.0 for equal.
         if not (mine == other and 0 not in mine) and not (
             mine and other and _allows(mine, other, test)
         ):

@@ -1,0 +1,113 @@
+"""What both readers of the generic form need: the end of an op, and what each name stands for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scopecheck.ir.model import NO_ATTRIBUTES, Attributes, Block, Value
+from scopecheck.ir.syntax import (
+    ParseError,
+    bracketed,
+    read_dictionary,
+    read_function_type,
+    skip_space,
+    tidy,
+)
+
+MAX_NESTING = 100
+"""Regions within regions. Every walk over the IR recurses, within Python's own limit."""
+RAW_PROPERTIES = "<>"
+"""The key under which properties that are no dictionary are kept."""
+ID = r"[\w$.-]+"
+RESULT = re.compile(rf"(%{ID})(?:\s*:\s*(\d{{1,6}}))?")
+ARGUMENT = re.compile(rf"(%{ID}) ?: ?(.+?)(?: (loc ?\(.*))?")
+
+
+class Tail(NamedTuple):
+    """What follows an op's regions."""
+
+    attributes: Attributes
+    operand_types: list[str]
+    result_types: list[str]
+    location: str
+
+
+def numbered(name: str, count: str) -> Sequence[str]:
+    """The names that `%name:count` defines."""
+    return [name, *[f"{name}#{index}" for index in range(1, int(count or 1))]]
+
+
+def read_properties(text: str, position: int) -> tuple[Attributes, int]:
+    if not text.startswith("<", position):
+        return NO_ATTRIBUTES, position
+    end = bracketed(text, position)[1]
+    inside = skip_space(text, position + 1)
+    if text.startswith("{", inside):
+        return read_dictionary(text, inside)[0], skip_space(text, end)
+    return {RAW_PROPERTIES: tidy(text[inside : end - 1])}, skip_space(text, end)
+
+
+def read_location(text: str, position: int) -> tuple[str, int]:
+    start = skip_space(text, position)
+    if not text.startswith("loc", start):
+        return "", position
+    end = bracketed(text, skip_space(text, start + 3))[1]
+    return tidy(text[start:end]), end
+
+
+def read_tail(text: str, position: int) -> tuple[Tail, int]:
+    attributes = NO_ATTRIBUTES
+    if text.startswith("{", position):
+        attributes, position = read_dictionary(text, position)
+        position = skip_space(text, position)
+    if not text.startswith(":", position):
+        raise ParseError(text, position, "expected ':' and the op's type")
+    operands, results, position = read_function_type(text, skip_space(text, position + 1))
+    location, position = read_location(text, position)
+    return Tail(attributes, operands, results, location), position
+
+
+class Names:
+    """The values and blocks that are in scope while a text is read."""
+
+    def __init__(self) -> None:
+        self.visible: dict[str, Value] = {}
+        self.awaited: dict[str, Value] = {}
+        """Those that have been used and not defined."""
+        self.blocks: dict[str, Block] = {}
+
+    def fail(self, problem: str) -> ParseError:
+        return ParseError("", 0, problem)
+
+    def block(self, label: str) -> Block:
+        return self.blocks.get(label) or self.blocks.setdefault(label, Block())
+
+    def begin_block(self, label: str, arguments: Sequence[Sequence[str]]) -> Block:
+        """Each argument is a name, a type and a location."""
+        block = self.block(label)
+        if block.parent is not None:
+            raise self.fail(f"{label} is defined twice")
+        for name, type, location in arguments:
+            value = self.define(name, Value(type, block))
+            block.arguments.append(value)
+            if location:
+                block.argument_locations[value] = location
+        return block
+
+    def use(self, name: str, type: str) -> Value:
+        name = name.removesuffix("#0")
+        if name.startswith("<<"):
+            return Value(type)
+        return self.visible.get(name) or self.awaited.setdefault(name, Value(type))
+
+    def define(self, name: str, value: Value) -> Value:
+        if name in self.visible:
+            raise self.fail(f"{name} is defined twice")
+        if name in self.awaited:
+            early = self.awaited.pop(name)
+            early.owner, early.type = value.owner, value.type
+            value = early
+        self.visible[name] = value
+        return value
