@@ -30,7 +30,7 @@ _LAST_TRIAGE_SECONDS = 45
 
 def batch_seconds(elapsed: float, left: float) -> float:
     """Short batches learn fast and try many pipelines; long ones start the tools less often."""
-    return min(1.5 + elapsed / 100, 4, max(left, 0.5))
+    return min(2 + elapsed / 30, 6, max(left, 0.5))
 
 
 def _end_of_overtime(settings: Settings) -> float:

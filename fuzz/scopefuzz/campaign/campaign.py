@@ -220,6 +220,7 @@ class Campaign:
                 self._announce(finding)
         else:
             self._progress.under_way.discard(self._batch_numbers.pop(task))
+            self._plan.finish(task.arguments[0])
             if isinstance(result, BatchResult):
                 self._count_batch(task.arguments[0], result)
             self._was_lost(result)

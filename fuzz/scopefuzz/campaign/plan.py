@@ -23,23 +23,22 @@ PROGRAMS_PER_BATCH = 256
 _FEWEST_PROGRAMS = 24
 _GIVEN_PER_BATCH = 8
 """Programs that cannot be steered each go through every pipeline."""
-_PIPELINES_PER_BATCH = 6
+_PIPELINES_PER_BATCH = 9
 """With more, programs would have to suit too many passes."""
 _PIPELINES_BESIDE_TRANSLATION = 2
-_SECONDS_BEFORE_NATIVE = 5
 _GENERATION_SECONDS = 0.002
 _NATIVE_SECONDS = 0.015
 """At least, for one program."""
 _SMALL_SIZE = 22
 """For a pass with so many bugs that a program of the usual size seldom gets past the first."""
-_NATIVE_SHARE = 0.04
-"""Of the time of a sequential profile. Those runs can only show bugs in lowering."""
-_THREADED_NATIVE_SHARE = 0.15
-"""There they are also the check on the interpreter's model of the runtime."""
+_NATIVE_EVERY = 12
+"""One in so many batches of a profile also runs natively, which shows bugs in lowering and checks
+the model of the runtime. It costs several times what the rest of a check does."""
 _AWAY_SHARE = 0.15
 """Of its usual time, for a profile on which no pipeline of the campaign has most to do."""
 _REPEAT_RATE = 0.04
-_THREADED = (Profile.PARALLEL, Profile.OPENMP, Profile.FORTRAN)
+_THREADED = (Profile.PARALLEL, Profile.OPENMP)
+_NEVER_NATIVE = (Profile.DEVICE, Profile.GPU)
 _TIME_SHARES = {
     Profile.MEMORY: 2.5,
     Profile.CFG: 2.2,
@@ -68,7 +67,9 @@ class Plan:
                 f"{target.name} has none of the passes that are drawn; name some with --pipeline"
             )
         suited = [p for p in source.profiles if any(entry.suits(p) for entry in self.pool.all())]
-        self._spent = dict.fromkeys(suited or source.profiles, 0.0)
+        self._batches = dict.fromkeys(suited or source.profiles, 0)
+        self._under_way: dict[int, tuple[Profile, float]] = {}
+        """The CPU seconds that each batch is expected to take, by its first program."""
         self.entries = self.pool.all() if source.profiles else list(self.pool.entries)
         """Each pipeline that the campaign is to run."""
         if suited:
@@ -97,7 +98,7 @@ class Plan:
     def _steered_batch(self, steering: Steering, seconds: float) -> Batch:
         dice = random.Random(self._source.numbers[self.drawn])
         profiles = sorted(
-            self._spent, key=lambda p: (self._spent[p] + 1) / self._share(p, steering)
+            self._batches, key=lambda p: (self._spent(p, steering) + 1) / self._share(p, steering)
         )
         if self._waiting:
             profile, pipelines = self._first_turns(profiles)
@@ -105,7 +106,7 @@ class Plan:
         else:
             profile, pipelines = profiles[0], self._pipelines(dice, profiles[0], steering)
         steps = [step for pipeline in pipelines for step in pipeline]
-        native = self._translates and self._is_native_run_due(profile, steering)
+        native = self._translates and self._is_native_run_due(profile)
         cost = _GENERATION_SECONDS + sum(steering.cost(step, profile) for step in steps)
         cost += (
             max(steering.cost(NATIVE, profile), _NATIVE_SECONDS * (TRANSLATE not in steps)) * native
@@ -113,8 +114,9 @@ class Plan:
         # Flang takes one program at a time, so a large batch saves nothing.
         fewest = _GIVEN_PER_BATCH if profile is Profile.FORTRAN else _FEWEST_PROGRAMS
         count = min(max(round(seconds / cost), fewest), PROGRAMS_PER_BATCH)
-        request = self._take(min(count, max(1, len(self._source.numbers) // len(self._spent))))
-        self._spent[profile] += request.count * cost
+        request = self._take(min(count, max(1, len(self._source.numbers) // len(self._batches))))
+        self._batches[profile] += 1
+        self._under_way[request.first] = (profile, request.count * cost)
         is_wasteful = not self.pool.is_given and steering.is_wasteful(steps[0], profile)
         eligible = [name for name in features_of(profile) if name in self._source.features]
         stressed, unwanted = feature_preferences(map(pass_name, steps))
@@ -130,12 +132,19 @@ class Plan:
         )
         return Batch(pipelines, request, native, repeats=int(dice.random() < _REPEAT_RATE))
 
-    def _is_native_run_due(self, profile: Profile, steering: Steering) -> bool:
-        spent, so_far = self._spent[profile], steering.spent(NATIVE, profile)
-        if profile in _THREADED:
-            return so_far <= _THREADED_NATIVE_SHARE * spent
-        earned = _NATIVE_SHARE * (spent - _SECONDS_BEFORE_NATIVE)
-        return profile is not Profile.GPU and so_far < earned
+    def finish(self, batch: Batch) -> None:
+        """From now on it counts with the time that it took."""
+        self._under_way.pop(batch.request.first, None)
+
+    def _spent(self, profile: Profile, steering: Steering) -> float:
+        expected = (seconds for own, seconds in self._under_way.values() if own is profile)
+        return steering.spent_on(profile) + sum(expected)
+
+    def _is_native_run_due(self, profile: Profile) -> bool:
+        """Programs with threads start with one. Beside Flang's own time, it costs little."""
+        turn = 0 if profile in _THREADED else _NATIVE_EVERY // 2
+        is_due = self._batches[profile] % _NATIVE_EVERY == turn
+        return profile is Profile.FORTRAN or (is_due and profile not in _NEVER_NATIVE)
 
     def _first_turns(self, profiles: list[Profile]) -> tuple[Profile, tuple[Pipeline, ...]]:
         """Every pipeline gets a turn before any gets a second, on programs that suit it."""
@@ -182,5 +191,5 @@ class Plan:
         if not (self.pool.is_given or profile in MIDDLE):
             # These passes mostly give one output whatever their options, so one spelling will do.
             spellings = {pass_name(step): step for steps in reversed(drawn) for step in steps}
-            drawn = [tuple(spellings[pass_name(step)] for step in steps) for steps in drawn]
+            drawn = [tuple(dict.fromkeys(spellings[pass_name(s)] for s in own)) for own in drawn]
         return tuple(dict.fromkeys(drawn))

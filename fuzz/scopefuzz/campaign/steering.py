@@ -102,6 +102,9 @@ class Steering:
     def spent(self, step: str, profile: Profile) -> float:
         return self._ledger(step, profile).total_seconds
 
+    def spent_on(self, profile: Profile) -> float:
+        return self._tally.profile_milliseconds[profile] / 1000
+
     def waste(self, step: str, profile: Profile) -> float:
         """The share of its time that has lately gone to known bugs."""
         ledger = self._ledger(step, profile)

@@ -186,8 +186,14 @@ PASSES = (
         feeds_on="array-parallel",
     ),
     _drawn("scf-parallel-for-to-nested-fors", 0.4, _GPU, feeds_on="array-parallel"),
-    _drawn("scf-forall-to-for", 0.4, _PARALLEL),
-    _drawn("scf-forall-to-parallel", 0.4, _PARALLEL, lowering_order=30),
+    _drawn("scf-forall-to-for", 0.4, _PARALLEL, needs=lambda op: op.opdef.is_parallel),
+    _drawn(
+        "scf-forall-to-parallel",
+        0.4,
+        _PARALLEL,
+        needs=lambda op: op.opdef.is_parallel,
+        lowering_order=30,
+    ),
     _drawn("loop-invariant-subset-hoisting", 1, _TENSOR, feeds_on="tensor-loops"),
     # arith and math
     _drawn("int-range-optimizations", 3, _ARITH),

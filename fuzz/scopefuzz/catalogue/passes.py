@@ -29,6 +29,10 @@ def _allocates_parts(op: Op) -> bool:
     return bool(type.shape) if type.sort is Sort.MEMREF else not type.width
 
 
+def _has_inner_control_flow(op: Op) -> bool:
+    return bool(op.regions) and not op.opdef.is_isolated
+
+
 PASSES = (
     PassSpec(
         "mem2reg", [Variant(12, _MEMORY)], needs=lambda op: op.opdef.is_alloca, changes_canary=True
@@ -62,9 +66,15 @@ PASSES = (
         [Variant(3, _CFG)],
         needs=lambda op: op.opdef.is_loop or op.opdef.is_cycle,
     ),
-    PassSpec("control-flow-sink", [Variant(1.5)]),
+    PassSpec("control-flow-sink", [Variant(1.5)], needs=_has_inner_control_flow),
     PassSpec("lift-cf-to-scf", [Variant(2, _CFG)], needs=lambda op: bool(op.successors)),
-    PassSpec("convert-scf-to-cf", [Variant(1.5)], lowering_order=60, makes_blocks_of="scf"),
+    PassSpec(
+        "convert-scf-to-cf",
+        [Variant(1.5)],
+        needs=lambda op: op.opdef.dialect.name == "scf",
+        lowering_order=60,
+        makes_blocks_of="scf",
+    ),
     PassSpec(
         "convert-scf-to-openmp",
         [Variant(1.2, _PARALLEL)],

@@ -38,6 +38,7 @@ class Behaviour:
         return self.module.op_count()
 
     def release(self) -> None:
+        """Free what running it took. The runs are kept, and there may be more."""
         if self._runs:
             self._interpreter.release()
 
@@ -92,13 +93,13 @@ class Behaviour:
                 execution = Execution(call, expected, actual)
                 if disagreement(execution):
                     others = [_opposite(schedule)] if expected.is_scheduled else []
-                    others = [] if effort.one_schedule else others
-                    if others and not seen and (after._is_translation or _returned(actual)):
-                        others += _other_orders(schedule, expected)
                     if others and (
                         sizes_vary or (after._is_translation and expected.parallel_depth > 1)
                     ):
                         others += _other_sizes(schedule.team_size)
+                    if others and not seen and (after._is_translation or _returned(actual)):
+                        others += _other_orders(schedule, expected)
+                    others = others[: effort.other_schedules]
                     alternatives = tuple(self.run(call, fuel, other) for other in others)
                     if after._is_translation:
                         alternatives = tuple(map(_without_volatile, alternatives))

@@ -32,8 +32,8 @@ class Effort:
     """For one more run of each function, if no input has finished on its share."""
     fresh: bool = False
     """The first run of each step starts the tool anew."""
-    one_schedule: bool = False
-    """Take a difference for a failure without asking whether the input depends on its schedule."""
+    other_schedules: int | None = None
+    """The most on which the input is run again, to see whether a difference is its own."""
     enough_steps: float = math.inf
     """A function that has run for this long is not given further inputs."""
 
@@ -54,8 +54,9 @@ class Effort:
 
 
 SCREENING = Effort()
-FOR_GENERATED = Effort(enough_steps=2_500)
-"""Another program shows more than another input of one that runs for long."""
+FOR_GENERATED = Effort(enough_steps=2_500, other_schedules=2)
+"""Another program shows more than another input of one that runs for long. Its result does not
+depend on the schedule, and triage tries all of them in any case."""
 FOR_TESTS = Effort(spare_fuel=1_500_000)
 """People write loops of any length."""
 QUICK = Effort(

@@ -20,6 +20,7 @@ def with_interpreted_runs(
         firsts = list({call.function: call for call in reversed(subject.calls)}.values())
         longer = replace(effort, fuel=effort.spare_fuel)
         executions = list(before.compare(after, firsts, longer.fuel, longer))
+    after.release()
     return replace(
         evidence,
         executions=executions,

@@ -27,6 +27,7 @@ from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, is_flang, pass_name
 from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, result_on
 
 DEFINED_FUEL = 30_000
+FIRST_FUEL = 400_000
 _READERS = re.compile(r"::(verify|print)")
 
 Wanted = Callable[[Violation], bool]
@@ -122,7 +123,12 @@ def confirm(
     inputs: Sequence[int] = ALL_INPUTS,
 ) -> Case | None:
     """Run alone, and keep only the step at fault and the IR before it if those still fail."""
-    found = matching(Checker(target, effort).check([Subject(module, inputs)], pipeline)[0], wanted)
+    # Most failures show on short runs, and some other input may burn all the fuel that there is.
+    for fuel in sorted({min(effort.fuel, FIRST_FUEL), effort.fuel}):
+        checker = Checker(target, replace(effort, fuel=fuel))
+        (report,) = checker.check([Subject(module, inputs)], pipeline)
+        if (found := matching(report, wanted)) or not report.inconclusive:
+            break
     if found is None:
         return None
     failure, violation = found

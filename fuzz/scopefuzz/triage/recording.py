@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+from scopecheck.engine.arguments import INPUT_COUNT
 from scopecheck.evidence import Kind, Status
 from scopecheck.ir import print_module
 from scopecheck.oracles.execution import counted
@@ -17,7 +18,7 @@ from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import id_of
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
-from scopefuzz.triage.case import Case, confirm, interim_effort
+from scopefuzz.triage.case import FIRST_FUEL, Case, confirm, interim_effort
 from scopefuzz.triage.rewrites import find_cause
 
 
@@ -77,7 +78,10 @@ def _exhibit(case: Case) -> Exhibit:
         exhibit["fortran"] = case.in_fortran()
     if case.violation.kind is Kind.WRONG_CODE and outcome.module:
         subject = Subject(evidence.before)
-        natively = Checker(case.target, interim_effort(Kind.WRONG_CODE, comes_and_goes=False))
+        effort = interim_effort(Kind.WRONG_CODE, comes_and_goes=False)
+        steps = case.execution.expected.steps if case.execution else 0
+        fuel = min(max(FIRST_FUEL, 2 * steps * INPUT_COUNT), effort.fuel)
+        natively = Checker(case.target, replace(effort, fuel=fuel))
         witness = natively.native_witness(
             subject, subject.behaviour(subject.module), outcome.module
         )

@@ -104,15 +104,16 @@ class _Test:
         kills = violation.kind in (Kind.CRASH, Kind.HANG)
         self.fruitless_searches = 1 + repeats * kills
         """For such a failure that comes and goes, searching again is cheaper than repeating."""
+        self._one_schedule = bool(
+            execution and execution.expected.is_scheduled and not violation.is_native
+        )
         self._effort = Effort(
             case.fuel,
             repeats * (not kills),
             threads=threads,
             time_scale=_HANG_TIME_SCALE if violation.stalls else 1,
             until_death=kills,
-            one_schedule=bool(
-                execution and execution.expected.is_scheduled and not violation.is_native
-            ),
+            other_schedules=0 if self._one_schedule else None,
         )
         self._showing = {_argument_types(case.module): case.inputs}
         """The values of an input depend on the types of the arguments."""
@@ -124,7 +125,7 @@ class _Test:
             return known * self._runs
         is_cheap = case.inputs and not case.violation.is_native
         if is_cheap and module.op_count() <= _SMALL_PROGRAM:
-            return [*case.inputs, *range(_FEW_INPUTS if self._effort.one_schedule else INPUT_COUNT)]
+            return [*case.inputs, *range(_FEW_INPUTS if self._one_schedule else INPUT_COUNT)]
         return case.inputs * self._runs
 
     def _holds(self, report: Report) -> bool:
@@ -147,7 +148,7 @@ class _Test:
 
     def is_sound(self, module: Module) -> bool:
         """What is too dear to ask of every program that fails."""
-        if not self._effort.one_schedule:
+        if not self._one_schedule:
             return self._soundness.holds(module)
         return self._soundness.holds(module, _FEW_INPUTS) and all(
             self.fail([module], one_schedule=False)
@@ -155,7 +156,7 @@ class _Test:
 
     def fail(self, modules: Sequence[Module], *, one_schedule: bool = True) -> list[bool]:
         subjects = [Subject(module, self._inputs(module)) for module in modules]
-        effort = self._effort if one_schedule else replace(self._effort, one_schedule=False)
+        effort = self._effort if one_schedule else replace(self._effort, other_schedules=None)
         reports = Checker(self._case.target, effort).check(subjects, self._case.pipeline)
         while reports[-1].steps and reports[-1].steps[-1][1] is Status.UNTRIED:
             reports.pop()
