@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import replace
+from itertools import chain
 
 from scopefuzz.campaign.drawing import Entry, PipelinePool
 from scopefuzz.campaign.records import NATIVE, Batch, Tally
@@ -23,9 +24,11 @@ PROGRAMS_PER_BATCH = 256
 _FEWEST_PROGRAMS = 24
 _GIVEN_PER_BATCH = 8
 """Programs that cannot be steered each go through every pipeline."""
-_PIPELINES_PER_BATCH = 9
+_PIPELINES_PER_BATCH = 12
+_PIPELINES_OF_THE_MIDDLE = 6
 """With more, programs would have to suit too many passes."""
-_PIPELINES_BESIDE_TRANSLATION = 2
+_PIPELINES_WITH_TRANSLATION = 3
+_DRAWS_PER_PIPELINE = 3
 _GENERATION_SECONDS = 0.002
 _NATIVE_SECONDS = 0.015
 """At least, for one program."""
@@ -100,12 +103,16 @@ class Plan:
         profiles = sorted(
             self._batches, key=lambda p: (self._spent(p, steering) + 1) / self._share(p, steering)
         )
+        size = DEFAULT_SIZE
         if self._waiting:
             profile, pipelines = self._first_turns(profiles)
             seconds = 0  # As few programs as a batch may have, so that the round is soon over.
         else:
-            profile, pipelines = profiles[0], self._pipelines(dice, profiles[0], steering)
-        steps = [step for pipeline in pipelines for step in pipeline]
+            profile = profiles[0]
+            pipelines, size = self._pipelines(dice, profile, steering)
+        # Pipelines that begin alike share those steps.
+        starts = dict.fromkeys(own[:end] for own in pipelines for end in range(1, len(own) + 1))
+        steps = [start[-1] for start in starts]
         native = self._translates and self._is_native_run_due(profile)
         cost = _GENERATION_SECONDS + sum(steering.cost(step, profile) for step in steps)
         cost += (
@@ -117,7 +124,6 @@ class Plan:
         request = self._take(min(count, max(1, len(self._source.numbers) // len(self._batches))))
         self._batches[profile] += 1
         self._under_way[request.first] = (profile, request.count * cost)
-        is_wasteful = not self.pool.is_given and steering.is_wasteful(steps[0], profile)
         eligible = [name for name in features_of(profile) if name in self._source.features]
         stressed, unwanted = feature_preferences(map(pass_name, steps))
         request = replace(
@@ -128,7 +134,7 @@ class Plan:
             favoured=steering.favoured(
                 dice, pipelines[0][-1 if profile in MIDDLE else 0], eligible
             ),
-            size=_SMALL_SIZE if is_wasteful and dice.random() < 0.75 else DEFAULT_SIZE,
+            size=size,
         )
         return Batch(pipelines, request, native, repeats=int(dice.random() < _REPEAT_RATE))
 
@@ -178,18 +184,33 @@ class Plan:
 
     def _pipelines(
         self, dice: random.Random, profile: Profile, steering: Steering
-    ) -> tuple[Pipeline, ...]:
-        """Several share the cost of making the programs and of interpreting them."""
+    ) -> tuple[tuple[Pipeline, ...], int]:
+        """With the size of their programs. They share the cost of making and running those."""
+        size, most = (
+            DEFAULT_SIZE,
+            _PIPELINES_OF_THE_MIDDLE if profile in MIDDLE else _PIPELINES_PER_BATCH,
+        )
         if profile in TRANSLATED and self._translates and not self.pool.is_given:
             first: Pipeline = (TRANSLATE,)
-            others = _PIPELINES_BESIDE_TRANSLATION
+            most = _PIPELINES_WITH_TRANSLATION
         else:
             first = self.pool.draw(dice, profile, steering)
-            others = 0 if steering.is_wasteful(first[0], profile) else _PIPELINES_PER_BATCH - 1
-        rest = (self.pool.draw(dice, profile, steering, not_wasteful=True) for _ in range(others))
-        drawn = [first, *rest]
-        if not (self.pool.is_given or profile in MIDDLE):
-            # These passes mostly give one output whatever their options, so one spelling will do.
-            spellings = {pass_name(step): step for steps in reversed(drawn) for step in steps}
-            drawn = [tuple(dict.fromkeys(spellings[pass_name(s)] for s in own)) for own in drawn]
-        return tuple(dict.fromkeys(drawn))
+        if (
+            not self.pool.is_given
+            and steering.is_wasteful(first[0], profile)
+            and dice.random() < 0.75
+        ):
+            size, most = _SMALL_SIZE, most if first == (TRANSLATE,) else 1
+        drawn, spellings = dict[Pipeline, None](), dict[str, str]()
+        rest = (
+            self.pool.draw(dice, profile, steering, not_wasteful=True)
+            for _ in range(most * _DRAWS_PER_PIPELINE)
+        )
+        for steps in chain([first], rest):
+            if not (self.pool.is_given or profile in MIDDLE):
+                # These passes mostly give one output whatever their options, so one will do.
+                steps = tuple(dict.fromkeys(spellings.setdefault(pass_name(s), s) for s in steps))
+            drawn[steps] = None
+            if len(drawn) == most:
+                break
+        return tuple(drawn), size

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from scopecheck.ir import Op
 from scopecheck.ir.operands import allocated_type
+from scopecheck.ir.symbols import callee_name, is_declaration
 from scopecheck.ir.types import Sort
 from scopefuzz.catalogue import middle
 from scopefuzz.catalogue.spec import PassSpec, Variant
@@ -29,6 +30,14 @@ def _allocates_parts(op: Op) -> bool:
     return bool(type.shape) if type.sort is Sort.MEMREF else not type.width
 
 
+def _calls_a_body(op: Op) -> bool:
+    """Or a pointer, which may turn out to be one."""
+    if not op.opdef.is_call:
+        return False
+    callee = op.top().symbols().get(callee_name(op))
+    return callee is None or not is_declaration(callee)
+
+
 def _has_inner_control_flow(op: Op) -> bool:
     return bool(op.regions) and not op.opdef.is_isolated
 
@@ -42,7 +51,7 @@ PASSES = (
         "inline",
         # Without its clean-ups too, so that the canonicalizer cannot hide the inliner's bugs.
         [Variant(6, _CALLS), Variant(4, _CALLS, "default-pipeline=")],
-        needs=lambda op: op.opdef.is_call,
+        needs=_calls_a_body,
         parts=[(_BARE_INLINER,), (_BARE_INLINER, CANONICALIZER)],
     ),
     PassSpec(
@@ -67,7 +76,7 @@ PASSES = (
         needs=lambda op: op.opdef.is_loop or op.opdef.is_cycle,
     ),
     PassSpec("control-flow-sink", [Variant(1.5)], needs=_has_inner_control_flow),
-    PassSpec("lift-cf-to-scf", [Variant(2, _CFG)], needs=lambda op: bool(op.successors)),
+    PassSpec("lift-cf-to-scf", [Variant(2, _CFG)], needs=lambda op: op.opdef.dialect.name == "cf"),
     PassSpec(
         "convert-scf-to-cf",
         [Variant(1.5)],

@@ -142,7 +142,8 @@ def confirm(
 def interim_effort(kind: Kind, *, comes_and_goes: bool) -> Effort:
     """For a failure on its way to a finding: careful, but with no waiting and no detours."""
     fuel = THOROUGH.fuel if kind is Kind.WRONG_CODE else 0
-    return Effort(fuel, THOROUGH.repeats * comes_and_goes, careful=True, time_scale=2)
+    time_scale = 1 if kind is Kind.HANG else 2
+    return Effort(fuel, THOROUGH.repeats * comes_and_goes, careful=True, time_scale=time_scale)
 
 
 def confirm_quickly(
