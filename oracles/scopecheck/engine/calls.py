@@ -117,7 +117,8 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
     logged = stubs.logged_positions(name, signature(function)[0], machine.declared)
     if logged is None or name.startswith(stubs.NOT_STUBBED):
         raise unsupported(f"what @{name} does")
-    if any(map(form_of(function).has_no_effect, (function, op))):
+    has_no_effect = form_of(function).has_no_effect
+    if has_no_effect(function) or has_no_effect(op):
         machine.pure_callees.add(name)
     kinds = tuple([operand.type for operand in op.operands])
     summed = [at for at in logged if parse_type(kinds[at]).sort is Sort.INTEGER] if results else ()

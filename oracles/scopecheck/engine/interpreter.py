@@ -121,6 +121,8 @@ class Interpreter:
         values: list[Any] = []
         widths: list[int] = []
         types = signature(function)[0]
+        if types == call.types and {int, float}.issuperset(map(type, call.arguments)):
+            return list(call.arguments)
         for position, (argument, text) in enumerate(zip(call.arguments, call.types, strict=True)):
             now = "".join(types[len(values) : len(values) + 1])
             if isinstance(argument, Tensor):
@@ -142,6 +144,6 @@ class Interpreter:
             elif argument.strides is None:
                 values.append(pointer)
             widths += [INDEX_WIDTH] * (len(values) - len(widths))
-        if widths != [parse_type(type).width for type in types]:
+        if widths != [parse_type(one).width for one in types]:
             raise unsupported(_CHANGED)
         return values

@@ -100,12 +100,12 @@ class _Reader(Names):
             names = uses.split(", ") if uses else ()
             if len(names) != len(operand_types):
                 raise self.fail("the operands do not match the type")
-            op = Op(name, (), result_types, properties, regions)
-            if names:
-                try:
-                    op.operands = [*map(value_of, names)]
-                except KeyError:
-                    op.operands = [*map(self.use, names, operand_types)]
+            try:
+                op = Op(name, map(value_of, names), result_types, properties, regions)
+            except KeyError:
+                op = Op(
+                    name, map(self.use, names, operand_types), result_types, properties, regions
+                )
             if labels:
                 op.successors = [*map(self.block, labels.split(", "))]
             op.attributes = attributes

@@ -18,7 +18,9 @@ _GROWING = Symptom("an alloca is put in a cycle", is_specific=True)
 
 
 def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:
-    growing = [alloca for alloca in allocas if _grows(alloca)]
+    one_each = {alloca.parent: alloca for alloca in allocas}
+    grows = {block: _grows(alloca) for block, alloca in one_each.items()}
+    growing = [alloca for alloca in allocas if grows[alloca.parent]]
     exempt = (
         [allocated_type(alloca).leaves() for alloca in held_by_loops(before)] if growing else []
     )
