@@ -144,7 +144,8 @@ class _Search:
                 novelty.seed_of(report, origins[report.subject], pipeline, own)
                 for report, own in marks.items()
             ]
-        some = islice(() if gives_llvm(step) else going.items(), own_work.SAMPLE_SIZE)
+        has_enough = gives_llvm(step) or any(sample.step == step for sample in self._samples)
+        some = islice(() if has_enough else going.items(), own_work.SAMPLE_SIZE)
         self._samples += [
             own_work.Sample(step, m, r.current.module, origins[r.subject].get("features", ()))
             for r, m in some

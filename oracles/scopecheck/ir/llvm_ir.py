@@ -18,6 +18,7 @@ from scopecheck.ir.types import Sort, Type, parse_type
 NAME = r'(?:[-\w$.]+|"[^"]*")'
 _HEADER = re.compile(rf"(?:define|declare) (.*?) ?@({NAME})\(")
 _LABEL = re.compile(rf"({NAME}):")
+_CONTINUATION = re.compile(r"\n(?=    i\d+ \S+, label |  \]|          )")
 _LOCAL = re.compile(rf"%{NAME}")
 _PARAMETER = re.compile(rf" (%{NAME})$")
 _INCOMING = re.compile(rf"\[ (%{NAME}), %({NAME}) \]")
@@ -62,7 +63,7 @@ def operands(text: str) -> list[str]:
     return bracketed(f"({text})", 0)[0] if _BRACKET.search(text) else text.split(", ")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Instruction:
     result: str
     body: str
@@ -75,7 +76,7 @@ class Instruction:
         """Each local name, with the predecessor that it comes from if this is a phi."""
         if self.body.startswith("phi "):
             return _INCOMING.findall(self.body)
-        if self.body.startswith("#dbg") or "metadata " in self.body:
+        if self.body.startswith(("#dbg", "br label")) or "metadata " in self.body:
             return []
         return [(name, "") for name in _LOCAL.findall(_TARGET.sub("", self.body))]
 
@@ -138,7 +139,7 @@ class Block:
         return _TARGET.findall(self.instructions[-1].body) if self.instructions else []
 
 
-@dataclass(slots=True)
+@dataclass
 class Function:
     name: str
     result: str
@@ -158,22 +159,30 @@ class Function:
         number = {block.label: index for index, block in enumerate(self.blocks)}
         return [[number[label] for label in block.successors()] for block in self.blocks]
 
-    def allocas(self) -> Iterator[Alloca]:
+    @cached_property
+    def allocas(self) -> list[Alloca]:
         """Those that can run. Outlining leaves unreachable blocks where they were."""
         reached = graph.reachable_from(self.edges(), 0) | 1 if self.blocks else 0
-        for block in (block for index, block in enumerate(self.blocks) if reached >> index & 1):
-            for instruction in block.instructions:
-                if instruction.body.startswith("alloca "):
-                    yield _alloca(instruction, block)
+        return [
+            _alloca(instruction, block)
+            for index, block in enumerate(self.blocks)
+            if reached >> index & 1
+            for instruction in block.instructions
+            if instruction.body.startswith("alloca ")
+        ]
 
 
 def _alloca(instruction: Instruction, block: Block) -> Alloca:
-    type, *rest = operands(instruction.body.removeprefix("alloca "))
+    return Alloca(instruction.result, *_allocated(instruction.body), block.label, instruction)
+
+
+@lru_cache(maxsize=1 << 10)
+def _allocated(body: str) -> tuple[Type, int | None, int]:
+    """The type, the count and the address space."""
+    type, *rest = operands(body.removeprefix("alloca "))
     count = next((item.split()[-1] for item in rest if re.match(r"i\d+ ", item)), "1")
-    space = re.search(r", addrspace\((\d+)\)", instruction.body[len("alloca ") + len(type) :])
-    known = int(count) if count.isdigit() else None
-    spaced = int(space[1]) if space else 0
-    return Alloca(instruction.result, as_type(type), known, spaced, block.label, instruction)
+    space = re.search(r", addrspace\((\d+)\)", body[len("alloca ") + len(type) :])
+    return as_type(type), int(count) if count.isdigit() else None, int(space[1]) if space else 0
 
 
 @dataclass(frozen=True)
@@ -211,36 +220,34 @@ class LlvmModule:
     def functions(self) -> dict[str, Function]:
         functions: dict[str, Function] = {}
         blocks: list[Block] | None = None
-        for line in re.sub(r"\n(?=    i\d+ \S+, label |  \]|          )", "", self.text).split(
-            "\n"
-        ):
-            if header := _HEADER.match(line):
-                function = _function(header, line)
-                functions[function.name] = function
-                blocks = function.blocks if line.startswith("define") else None
-                # An entry block with no label takes the number after the last argument's.
-                unnamed = len(re.findall(r" %\d+[,)]", line))
-            elif blocks is None or not line.strip():
-                continue
+        for line in _CONTINUATION.sub("", self.text).split("\n"):
+            if blocks is None:
+                if header := _header(line) if line.startswith(("define ", "declare ")) else None:
+                    function = functions[header[0]] = Function(*header)
+                    blocks = function.blocks if line.startswith("define") else None
             elif line == "}":
                 blocks = None
-            elif label := _LABEL.match(line):
+            elif line[:1] != " " and (label := _LABEL.match(line)):
                 blocks.append(Block(label[1]))
-            else:
+            elif line := line.strip():
                 if not blocks:
-                    blocks.append(Block(str(unnamed)))
-                line = line.strip()
+                    # An entry block with no label takes the number after the last argument's.
+                    blocks.append(Block(str(sum(name[1:].isdigit() for name in function.names))))
                 result, _, body = line.partition(" = ") if line[0] == "%" else ("", "", line)
                 blocks[-1].instructions.append(Instruction(result, body))
         return functions
 
 
-def _function(header: re.Match[str], line: str) -> Function:
+@lru_cache(maxsize=1 << 10)
+def _header(line: str) -> tuple[str, str, list[str], list[str]] | None:
+    """The first fields of a `Function`."""
+    if (header := _HEADER.match(line)) is None:
+        return None
     words = re.sub(r"\b\w+\([^()]*\) ", "", header[1] + " ").strip()
     start = re.search(r"[{[<]|\bptr\b|\S+$", words)
     result = header[1][header[1].rfind("ptr") :] if start and start[0] == "ptr" else ""
     items = bracketed(line, header.end() - 1)[0]
-    return Function(
+    return (
         header[2].strip('"'),
         result or words[start.start() if start else 0 :],
         [_PARAMETER.sub("", item) for item in items],

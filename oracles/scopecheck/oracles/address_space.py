@@ -161,7 +161,7 @@ def _in_llvm(module: LlvmModule, input_space: int) -> Iterator[_Mismatch]:
     if not module.alloca_space and "addrspace(" not in module.text:
         return
     for function in module.functions.values():
-        for alloca in function.allocas():
+        for alloca in function.allocas:
             if alloca.space not in (module.alloca_space, input_space):
                 mark = f" ({re.sub(r'[0-9]', '', alloca.name)})"
                 story = f"'{alloca.text}' in @{function.name}"
@@ -177,7 +177,7 @@ def _in_llvm(module: LlvmModule, input_space: int) -> Iterator[_Mismatch]:
 
 def _through_memory(function: Function) -> Iterator[_Mismatch]:
     """What a place holds is known from its alloca, from its struct, or from its first access."""
-    holds = {alloca.name: alloca.type for alloca in function.allocas()}
+    holds = {alloca.name: alloca.type for alloca in function.allocas}
     for instruction in function.instructions():
         if field := instruction.field_type():
             holds[instruction.result] = field

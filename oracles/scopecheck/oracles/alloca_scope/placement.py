@@ -65,7 +65,7 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
         return  # The reference target lowers these in the same step, so they cannot be matched.
     reported: set[object] = set()
     for function in output.functions.values():
-        for alloca in function.allocas():
+        for alloca in function.allocas:
             origin, sources = _misplaced(alloca, function, written)
             # Each construct lowers its recipes by code of its own.
             variant = f"on {users[sources[0]]}" if sources and sources[0] in users else ""
@@ -159,7 +159,7 @@ def _left_behind(
     """An alloca of a parallel region that is found only in the function that starts the region."""
     holders: dict[_Key, list[tuple[Function, Alloca]]] = {}
     for function in output.functions.values():
-        for alloca in function.allocas():
+        for alloca in function.allocas:
             holders.setdefault((_structure(alloca.type), alloca.count), []).append(
                 (function, alloca)
             )

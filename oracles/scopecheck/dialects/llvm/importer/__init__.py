@@ -26,6 +26,7 @@ from scopecheck.ir.llvm_ir import NAME, Function, LlvmModule, leading_type, oper
 
 _NAMED_TYPE = re.compile(rf"(?m)^(%(?!\d){NAME}) = type (.*)\n")
 _GLOBAL = re.compile(rf"(?m)^@({NAME}) = ((?:\w+(?:\([\w:]+\))? )*?)(global|constant) (.*)")
+_FUNCTIONS = re.compile(r"(?ms)^(?:define|declare) .*")
 _LAYOUT = re.compile(r'(?m)^target datalayout = "(.*)"')
 _INTEGER_ALIGNMENTS = {"1": "8", "8": "8", "16": "16", "32": "32", "64": "32"}
 """LLVM's defaults, in bits."""
@@ -39,7 +40,8 @@ def import_llvm(llvm: LlvmModule, prefix: str = "", shared: Set[str] = frozenset
     for space, width in re.findall(r"\bp(\d+):(\d+)", layout):
         if width != "64":
             text = text.replace(f"addrspace({space})", f"addrspace({space}:{width})")
-    functions = (llvm if text == llvm.text else LlvmModule(text)).functions.values()
+    is_alike = _FUNCTIONS.findall(text) == _FUNCTIONS.findall(llvm.text)
+    functions = (llvm if is_alike else LlvmModule(text)).functions.values()
     variables = {name.strip('"'): rest for name, *rest in _GLOBAL.findall(text)}
     defined = {f.name for f in functions if f.blocks} | variables.keys() - shared
     symbols = Symbols({name: prefix + name for name in defined})
