@@ -40,7 +40,6 @@ from scopefuzz.targets.target import Conditions
 STEP = "mem2reg"
 PROFILES = [Profile.CFG, Profile.MEMORY, Profile.CALLS]
 SHARED = ((STEP,), ("canonicalize",), ("cse",), ("sccp",), ("inline",), ("sroa",))
-"""As many pipelines as a campaign gives a batch."""
 OPENMP_PER_ROUND = 32
 ROUNDS = 3
 ALONE_PER_ROUND = 32

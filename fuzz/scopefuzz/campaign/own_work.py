@@ -19,7 +19,7 @@ from scopefuzz.targets.pipelines import pass_name
 from scopefuzz.targets.target import Conditions
 
 SAMPLE_SIZE = 2
-"""For each step of a batch."""
+"""For each distinct step of a batch."""
 
 
 class Sample(NamedTuple):

@@ -28,6 +28,7 @@ from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, result_on
 
 DEFINED_FUEL = 30_000
 FIRST_FUEL = 400_000
+"""Most failures show on short runs, and some other input may burn all the fuel that there is."""
 _READERS = re.compile(r"::(verify|print)")
 
 Wanted = Callable[[Violation], bool]
@@ -123,7 +124,6 @@ def confirm(
     inputs: Sequence[int] = ALL_INPUTS,
 ) -> Case | None:
     """Run alone, and keep only the step at fault and the IR before it if those still fail."""
-    # Most failures show on short runs, and some other input may burn all the fuel that there is.
     for fuel in sorted({min(effort.fuel, FIRST_FUEL), effort.fuel}):
         checker = Checker(target, replace(effort, fuel=fuel))
         (report,) = checker.check([Subject(module, inputs)], pipeline)

@@ -1,16 +1,23 @@
 import random
 from collections import Counter
 
+import pytest
+
 from records import finding, hit
+from scopecheck.ir.equivalence import equivalent
 from scopefuzz.campaign.buckets import Buckets
 from scopefuzz.campaign.drawing import PipelinePool
 from scopefuzz.campaign.records import Batch, BatchResult, Change, Tally, pair_key
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.work import Searcher
+from scopefuzz.catalogue.passes import spec_of
 from scopefuzz.generate.features import Profile
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request
 from scopefuzz.targets import open_target
+from scopefuzz.targets.pipelines import pass_name
+from scopefuzz.targets.target import Conditions
+from support import generated, mlir
 
 
 def test_the_features_of_a_full_bucket_are_drawn_less_but_not_never():
@@ -90,3 +97,19 @@ def test_a_program_that_a_pass_has_nothing_to_do_on_is_not_sent():
 def test_an_output_that_was_seen_before_is_no_useful_check():
     once, twice = tally_of(("mem2reg",)), tally_of(("mem2reg", "mem2reg"))
     assert (twice.useful, twice.steps.total()) == (once.useful, 40)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        *("inline{default-pipeline=}", "lift-cf-to-scf", "control-flow-sink", "convert-scf-to-cf"),
+        *("scf-forall-to-for", "scf-forall-to-parallel", "mem2reg", "sroa"),
+    ],
+)
+def test_the_real_pass_leaves_alone_what_it_is_said_to_have_nothing_to_do_on(step):
+    needs = spec_of(pass_name(step)).needs
+    modules = [one for profile in ("cfg", "memory") for one in generated(mlir(), profile, 60)]
+    idle = [module for module in modules if not any(map(needs, module.op.walk()))]
+    assert 1 < len(idle) < len(modules) or "forall" in step
+    for module, outcome in zip(idle, mlir().apply(step, idle, Conditions()), strict=True):
+        assert equivalent(module, outcome.module)

@@ -175,3 +175,27 @@ def test_a_bug_that_all_constructs_share_is_shown_on_a_parallel_region(construct
     faulty = open_target("reference+private-without-cast")
     small = reduce(confirmed(faulty, module, ("translate",)), seconds=120).module
     assert [op.name for op in small.op.walk() if op.opdef.has_clauses] == ["omp.parallel"]
+
+
+def test_a_failure_that_only_a_long_run_shows_is_confirmed():
+    module = ir("""
+    func.func @main() -> i32 {
+      %zero = arith.constant 0 : i32
+      %one = arith.constant 1 : i32
+      %many = arith.constant 150000 : i32
+      %slot = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+      llvm.store %zero, %slot : i32, !llvm.ptr
+      cf.br ^loop(%zero : i32)
+    ^loop(%n: i32):
+      %seen = llvm.load %slot : !llvm.ptr -> i32
+      llvm.store %n, %slot : i32, !llvm.ptr
+      %next = arith.addi %n, %one : i32
+      %again = arith.cmpi slt, %next, %many : i32
+      cf.cond_br %again, ^loop(%next : i32), ^end
+    ^end:
+      return %seen : i32
+    }""")
+    target = open_target("reference+loop-forgets-stores")
+    effort = cases.interim_effort(Kind.WRONG_CODE, comes_and_goes=False)
+    found = cases.confirm(target, module, ("mem2reg",), lambda violation: True, effort)
+    assert found.execution.expected.steps > cases.FIRST_FUEL

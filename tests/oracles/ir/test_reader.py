@@ -1,5 +1,6 @@
 import random
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -8,11 +9,13 @@ import scopefuzz
 from scopecheck.ir import ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.layout import DEFAULT, layout_of
+from scopecheck.ir.lines import read_lines
 from scopecheck.ir.parts import MAX_NESTING
 from scopecheck.ir.types import Sort, parse_type
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.features import BASIC, Profile
 from scopefuzz.generate.program import Recipe
-from support import CASES, mlir
+from scopefuzz.targets.target import Conditions
+from support import CASES, generated, mlir
 
 FOREIGN = """#map = affine_map<(d0) -> (d0 + 1)>
 !pair = !foo.pair<"a>b", (i32) -> i32>
@@ -101,6 +104,41 @@ def test_damaged_text_gives_ir_or_a_located_error():
         except ParseError as error:
             outcomes.add(not str(error)[0].isdigit())
     assert outcomes == {True, False}
+
+
+def read_both_ways(text):
+    """None where reading by lines gives up. It never takes a line that ends in a return."""
+    if read_lines(text) is None:
+        return None
+    untidy = text.replace("\n", "\r\n")
+    assert read_lines(untidy) is None
+    return [print_module(read_module(one)) for one in (text, untidy)]
+
+
+@pytest.mark.parametrize("release", [17, 22])
+def test_all_that_a_tool_prints_is_read_by_lines_and_as_with_any_spacing(release):
+    modules = [module for profile in Profile for module in generated(mlir(release), profile, 2)]
+    outputs = [
+        one.module for one in mlir(release).apply("cse", modules, Conditions()) if one.module
+    ]
+    assert len(outputs) > 10
+    for output in outputs:
+        by_lines, general = read_both_ways(output.printed)
+        assert by_lines == general == print_module(output)
+
+
+def test_damaged_text_that_is_still_read_by_lines_means_the_same():
+    dice, read = random.Random(3), 0
+    samples = [print_module(replace(Recipe.draw(p, 1), size=5).build()) for p in BASIC]
+    for _ in range(1500):
+        pieces = re.findall(r"[%^]?\w+|\W", dice.choice(samples))
+        at = dice.randrange(len(pieces))
+        alike = [piece for piece in pieces if piece[0] == pieces[at][0]]
+        pieces[at] = dice.choice(dice.choice((pieces, alike, [""])))
+        if both := read_both_ways("".join(pieces)):
+            assert both[0] == both[1]
+            read += 1
+    assert 100 < read < 1400
 
 
 def test_any_bytes_give_ir_or_a_located_error():

@@ -1,0 +1,42 @@
+from collections import Counter
+
+import pytest
+
+from scopefuzz.campaign.plan import Plan
+from scopefuzz.campaign.records import Tally
+from scopefuzz.campaign.settings import Settings
+from scopefuzz.campaign.steering import Steering
+from scopefuzz.generate.features import Profile
+from scopefuzz.generate.program import DEFAULT_SIZE
+from support import ROOT, mlir
+
+
+def batches(profiles, count, seconds_taken=lambda profile: 1):
+    settings, tally = Settings(ROOT, profiles), Tally()
+    plan, steering = Plan(mlir(), settings.source(mlir()), settings), Steering([], tally)
+    for _ in range(count):
+        batch = plan.next_batch(steering, 1)
+        plan.finish(batch)
+        profile = batch.request.profile
+        tally.profile_milliseconds[profile] += 1000 * seconds_taken(profile)
+        yield batch
+
+
+def test_a_profile_whose_batches_take_longer_than_expected_gets_fewer():
+    def ratio(seconds):
+        drawn = batches("cfg,openmp", 100, lambda p: seconds if p is Profile.OPENMP else 1)
+        counts = Counter(batch.request.profile for batch in drawn)
+        return counts[Profile.OPENMP] / counts[Profile.CFG]
+
+    assert ratio(4) == pytest.approx(ratio(1) / 4, rel=0.1)
+
+
+@pytest.mark.parametrize(("profile", "native"), [("openmp", 2), ("memory", 2), ("device", 0)])
+def test_one_batch_in_twelve_runs_natively_if_any_can(profile, native):
+    assert sum(batch.native for batch in batches(profile, 24)) == native
+
+
+def test_programs_of_the_usual_size_go_through_many_pipelines_that_repeat_no_pass():
+    *_, batch = batches("cfg", 5)
+    assert (len(set(batch.pipelines)), batch.request.size) == (12, DEFAULT_SIZE)
+    assert all(len(set(steps)) == len(steps) for steps in batch.pipelines)
