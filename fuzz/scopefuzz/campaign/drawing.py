@@ -5,10 +5,11 @@ from __future__ import annotations
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.catalogue.passes import all_passes, spec_of
-from scopefuzz.generate.features import BASIC, Profile
+from scopefuzz.generate.features import BASIC, MIDDLE, Profile
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, pass_name
 
@@ -16,6 +17,7 @@ _LENGTHS = (1, 1, 1, 2, 2, 3)
 _LOWERING_WEIGHT = 2
 _HOME_ADVANTAGE = 4
 _MOST_CORRECTION = 4
+_DRAWS_PER_PIPELINE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,22 @@ class PipelinePool:
             for entries in (_catalogue(), self.entries)
         )
         return [] if self.is_given else sorted(wanted - offered)
+
+    def with_others(
+        self, first: Pipeline, most: int, dice: random.Random, profile: Profile, steering: Steering
+    ) -> tuple[Pipeline, ...]:
+        """Distinct pipelines for one batch."""
+        tries = range(most * _DRAWS_PER_PIPELINE)
+        others = (self.draw(dice, profile, steering, not_wasteful=True) for _ in tries)
+        drawn, spellings = dict[Pipeline, None](), dict[str, str]()
+        for steps in chain([first], others):
+            if not (self.is_given or profile in MIDDLE):
+                # These passes mostly give one output whatever their options, so one will do.
+                steps = tuple(dict.fromkeys(spellings.setdefault(pass_name(s), s) for s in steps))
+            drawn[steps] = None
+            if len(drawn) == most:
+                break
+        return tuple(drawn)
 
     def draw(
         self,

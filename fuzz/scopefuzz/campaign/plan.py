@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from dataclasses import replace
-from itertools import chain
 
 from scopefuzz.campaign.drawing import Entry, PipelinePool
 from scopefuzz.campaign.records import NATIVE, Batch, Tally
@@ -28,12 +27,12 @@ _PIPELINES_PER_BATCH = 12
 _PIPELINES_OF_THE_MIDDLE = 6
 """With more, programs would have to suit too many passes."""
 _PIPELINES_WITH_TRANSLATION = 3
-_DRAWS_PER_PIPELINE = 3
 _GENERATION_SECONDS = 0.002
 _NATIVE_SECONDS = 0.015
 """At least, for one program."""
 _SMALL_SIZE = 22
 """For a pass with so many bugs that a program of the usual size seldom gets past the first."""
+_SMALL_RATE = 0.75
 _NATIVE_EVERY = 12
 """One in so many batches of a profile also runs natively, which shows bugs in lowering and checks
 the model of the runtime. It costs several times what the rest of a check does."""
@@ -186,31 +185,15 @@ class Plan:
         self, dice: random.Random, profile: Profile, steering: Steering
     ) -> tuple[tuple[Pipeline, ...], int]:
         """With the size of their programs. They share the cost of making and running those."""
-        size, most = (
-            DEFAULT_SIZE,
-            _PIPELINES_OF_THE_MIDDLE if profile in MIDDLE else _PIPELINES_PER_BATCH,
-        )
-        if profile in TRANSLATED and self._translates and not self.pool.is_given:
-            first: Pipeline = (TRANSLATE,)
+        pool = self.pool
+        translates = profile in TRANSLATED and self._translates and not pool.is_given
+        first = (TRANSLATE,) if translates else pool.draw(dice, profile, steering)
+        is_wasteful = not pool.is_given and steering.is_wasteful(first[0], profile)
+        size = _SMALL_SIZE if is_wasteful and dice.random() < _SMALL_RATE else DEFAULT_SIZE
+        if translates:
             most = _PIPELINES_WITH_TRANSLATION
+        elif size == _SMALL_SIZE:
+            most = 1
         else:
-            first = self.pool.draw(dice, profile, steering)
-        if (
-            not self.pool.is_given
-            and steering.is_wasteful(first[0], profile)
-            and dice.random() < 0.75
-        ):
-            size, most = _SMALL_SIZE, most if first == (TRANSLATE,) else 1
-        drawn, spellings = dict[Pipeline, None](), dict[str, str]()
-        rest = (
-            self.pool.draw(dice, profile, steering, not_wasteful=True)
-            for _ in range(most * _DRAWS_PER_PIPELINE)
-        )
-        for steps in chain([first], rest):
-            if not (self.pool.is_given or profile in MIDDLE):
-                # These passes mostly give one output whatever their options, so one will do.
-                steps = tuple(dict.fromkeys(spellings.setdefault(pass_name(s), s) for s in steps))
-            drawn[steps] = None
-            if len(drawn) == most:
-                break
-        return tuple(drawn), size
+            most = _PIPELINES_OF_THE_MIDDLE if profile in MIDDLE else _PIPELINES_PER_BATCH
+        return pool.with_others(first, most, dice, profile, steering), size

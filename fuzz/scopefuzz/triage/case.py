@@ -126,8 +126,7 @@ def confirm(
     """Run alone, and keep only the step at fault and the IR before it if those still fail."""
     for fuel in sorted({min(effort.fuel, FIRST_FUEL), effort.fuel}):
         checker = Checker(target, replace(effort, fuel=fuel))
-        (report,) = checker.check([Subject(module, inputs)], pipeline)
-        if (found := matching(report, wanted)) or not report.inconclusive:
+        if found := matching(checker.check([Subject(module, inputs)], pipeline)[0], wanted):
             break
     if found is None:
         return None

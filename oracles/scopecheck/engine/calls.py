@@ -139,7 +139,7 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
             outsiders.show(machine, f"@{name}", op, arguments)
         if not is_plain:
             return outsiders.results_of(machine, f"@{name}", op)
-        return results and [filled(type, partial(result, arguments)) for type in results]
+        return [filled(type, partial(result, arguments)) for type in results] if results else ()
 
     return _under_contract(machine, function, function, invoke)
 

@@ -40,6 +40,8 @@ Meaning = Callable[["Machine", Op], Step]
 """What `OpDef.run` is."""
 Library = Mapping[str, Callable[["Machine", Op, list[Any]], Any]]
 """Declared functions with a meaning. Each gets the call and its arguments, and gives any result."""
+_Prepared = tuple[Env, list[Step], list[Op]]
+"""Of a block: its constants, the steps of its other ops, and those ops."""
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
 _INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
@@ -51,10 +53,6 @@ _COMPARISONS_PER_STEP = 8
 @lru_cache(maxsize=1 << 12)
 def _constant(text: str, type: str) -> Any:
     return parse_constant(text, parse_type(type))
-
-
-_Prepared = tuple[Env, list[Step], list[Op]]
-"""Of a block: its constants, the steps of its other ops, and those ops."""
 
 
 class Machine:
@@ -357,16 +355,8 @@ def computes(op: Op, function: Callable[..., Any]) -> Step:
     """The step of an op whose one result is `function` of its operands."""
     operands, result = op.operands, op.results[0]
 
-    if len(operands) == 1:
-        (only,) = operands
-
-        def step(env: Env) -> None:
-            env[result] = function(env[only])
-
-    else:
-
-        def step(env: Env) -> None:
-            env[result] = function(*map(env.__getitem__, operands))
+    def step(env: Env) -> None:
+        env[result] = function(*map(env.__getitem__, operands))
 
     return step
 

@@ -37,7 +37,7 @@ class Cell:
 
     __slots__ = ("is_whole", "offset", "type", "value")
 
-    def __init__(self, type: Type, value: Any, offset: int, is_whole: bool) -> None:
+    def __init__(self, type: Type, value: Any, offset: int, is_whole: bool = True) -> None:
         self.type, self.value, self.offset = type, value, offset
         self.is_whole = is_whole
         """None of its bytes has been overwritten."""
@@ -134,7 +134,7 @@ class Allocation:
         places = range(offset, offset + size)
         if cells:
             self._break_cells(places)
-        cells.update(dict.fromkeys(places, Cell(type, value, offset, True)))
+        cells.update(dict.fromkeys(places, Cell(type, value, offset)))
 
     def _break_cells(self, places: range) -> None:
         for cell in filter(None, map(self.cells.get, places)):
@@ -146,9 +146,7 @@ class Allocation:
         for index in range(size):
             cell = source.cells.get(start + index)
             if cell is None:
-                copies[offset + index] = Cell(
-                    BYTE, source.byte(start + index), offset + index, True
-                )
+                copies[offset + index] = Cell(BYTE, source.byte(start + index), offset + index)
                 continue
             if cell not in moved:
                 fits = start <= cell.offset <= start + size - ((cell.type.width + 7) >> 3)
