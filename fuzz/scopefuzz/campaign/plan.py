@@ -36,9 +36,10 @@ _SMALL_RATE = 0.75
 _NATIVE_EVERY = 12
 """One in so many batches of a profile also runs natively, which shows bugs in lowering and checks
 the model of the runtime. It costs several times what the rest of a check does."""
+_REPEAT_EVERY = 24
+"""Likewise, for a second run of each step, which shows output that varies."""
 _AWAY_SHARE = 0.15
 """Of its usual time, for a profile on which no pipeline of the campaign has most to do."""
-_REPEAT_RATE = 0.04
 _THREADED = (Profile.PARALLEL, Profile.OPENMP)
 _NEVER_NATIVE = (Profile.DEVICE, Profile.GPU)
 _TIME_SHARES = {
@@ -121,6 +122,7 @@ class Plan:
         fewest = _GIVEN_PER_BATCH if profile is Profile.FORTRAN else _FEWEST_PROGRAMS
         count = min(max(round(seconds / cost), fewest), PROGRAMS_PER_BATCH)
         request = self._take(min(count, max(1, len(self._source.numbers) // len(self._batches))))
+        repeats = int(self._batches[profile] % _REPEAT_EVERY == 2)
         self._batches[profile] += 1
         self._under_way[request.first] = (profile, request.count * cost)
         eligible = [name for name in features_of(profile) if name in self._source.features]
@@ -135,7 +137,7 @@ class Plan:
             ),
             size=size,
         )
-        return Batch(pipelines, request, native, repeats=int(dice.random() < _REPEAT_RATE))
+        return Batch(pipelines, request, native, repeats)
 
     def finish(self, batch: Batch) -> None:
         """From now on it counts with the time that it took."""

@@ -56,7 +56,7 @@ def for_loop(machine: Machine, op: Op) -> Step:
 
 def while_loop(machine: Machine, op: Op) -> Step:
     def run(env: Env) -> Any:
-        carried = [env[value] for value in op.operands]
+        carried: Sequence[Any] = [env[value] for value in op.operands]
         while True:
             again, *forwarded = machine.run(op.regions[0], env, carried)
             if not machine.decide(again):

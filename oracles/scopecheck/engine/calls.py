@@ -52,7 +52,7 @@ def invoker(machine: Machine, function: Op, site: Op) -> Callee:
             arguments[position] = machine.push(size, site, UNWRITTEN_LLVM, alignment)
             arguments[position].allocation.copy_from(source, start, 0, size)
             machine.fuel -= size // 2
-        results: Sequence[Any] = machine.run(body, {}, arguments)
+        results = machine.run(body, {}, arguments)
         machine.pop_stack(mark)
         machine.call_depth -= 1
         return results

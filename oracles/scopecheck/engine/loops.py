@@ -26,7 +26,9 @@ def ascending(lower: int, upper: int, step: int) -> range:
 
 def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Sequence[Any]:
     """Run a loop that carries its results. Its index wraps around at `span`."""
-    carried = [env[value] for value in op.operands[len(op.operands) - len(op.results) :]]
+    carried: Sequence[Any] = [
+        env[value] for value in op.operands[len(op.operands) - len(op.results) :]
+    ]
     for index in indices:
         carried = machine.run_scope(op.regions[0], env, [index % span, *carried])
     return carried

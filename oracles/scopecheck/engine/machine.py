@@ -95,7 +95,7 @@ class Machine:
         self.is_scheduled = True
         return self._schedule
 
-    def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
+    def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Sequence[Any]:
         """Give the values that the region's last terminator passes on."""
         block: Block | None = region.blocks[0]
         prepared, entered = self.prepared, self.entered
@@ -127,7 +127,7 @@ class Machine:
         blocks = self.prepared.values()
         return next((ops[own.index(step)] for _, own, ops in blocks if step and step in own), None)
 
-    def run_scope(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Any:
+    def run_scope(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Sequence[Any]:
         """Run a region whose allocas end with it."""
         mark = len(self.thread.stack)
         results = self.run(region, env, arguments)

@@ -40,3 +40,8 @@ def test_programs_of_the_usual_size_go_through_many_pipelines_that_repeat_no_pas
     *_, batch = batches("cfg", 5)
     assert (len(set(batch.pipelines)), batch.request.size) == (12, DEFAULT_SIZE)
     assert all(len(set(steps)) == len(steps) for steps in batch.pipelines)
+
+
+def test_each_profile_soon_has_a_batch_whose_steps_run_twice():
+    twice = [batch.request.profile for batch in batches("cfg,memory", 12) if batch.repeats]
+    assert sorted(twice) == [Profile.CFG, Profile.MEMORY]

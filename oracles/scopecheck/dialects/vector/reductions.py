@@ -95,7 +95,7 @@ def masked(machine: Machine, op: Op) -> Step:
     def run(env: Env) -> list[Any]:
         mask, *passed = (env[operand] for operand in op.operands)
         env[body.entry.ops[0]] = mask
-        results: list[Any] = machine.run(body, env)
+        results = list(machine.run(body, env))
         for other in passed:
             made = results[0]
             results[0] = vector_of(
