@@ -185,15 +185,13 @@ def test_a_failure_that_only_a_long_run_shows_is_confirmed():
       %many = arith.constant 150000 : i32
       %slot = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
       llvm.store %zero, %slot : i32, !llvm.ptr
-      cf.br ^loop(%zero : i32)
-    ^loop(%n: i32):
-      %seen = llvm.load %slot : !llvm.ptr -> i32
-      llvm.store %n, %slot : i32, !llvm.ptr
-      %next = arith.addi %n, %one : i32
-      %again = arith.cmpi slt, %next, %many : i32
-      cf.cond_br %again, ^loop(%next : i32), ^end
-    ^end:
-      return %seen : i32
+      scf.for %n = %zero to %many step %one : i32 {
+        %seen = llvm.load %slot : !llvm.ptr -> i32
+        %next = arith.addi %seen, %one : i32
+        llvm.store %next, %slot : i32, !llvm.ptr
+      }
+      %sum = llvm.load %slot : !llvm.ptr -> i32
+      return %sum : i32
     }""")
     target = open_target("reference+loop-forgets-stores")
     effort = cases.interim_effort(Kind.WRONG_CODE, comes_and_goes=False)

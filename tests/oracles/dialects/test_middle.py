@@ -114,3 +114,13 @@ def test_ops_with_no_meaning_are_judged_after_both_sides_are_lowered():
     alike, wrong = compare(most, least), compare(most, none)
     assert fired(alike) == set() and "both sides ran only after tosa" in reasons(alike)[0]
     assert "after both sides went through tosa" in wrong.failures[0].violations[0].message
+
+
+@pytest.mark.parametrize(("lane", "value"), [(0, 7), (1, 4)])
+def test_a_lane_that_is_masked_off_comes_from_the_pass_through(lane, value):
+    body = f"""%on = vector.create_mask %c1 : vector<2xi1>
+    %own = vector.broadcast %x : index to vector<2xindex>
+    %other = vector.broadcast %c4 : index to vector<2xindex>
+    %v = vector.mask %on, %other {{ vector.yield %own : vector<2xindex> }} : vector<2xi1> -> vector<2xindex>
+    %r = vector.extract %v[{lane}] : index from vector<2xindex>"""
+    assert [run.results for run in runs(body)] == [[value]] * 2

@@ -104,8 +104,13 @@ def _drop_result(draft: Draft, function: Op, position: int) -> None:
 
 
 def shorten_signatures(module: Module) -> Iterator[Edit]:
-    """From the last position down, and edits are made in order, so that positions stay true."""
-    for function in _functions(module):
+    """From the last position down, and edits are made in order, so that positions stay true.
+
+    A function that a clause names has the signature that the clause asks for.
+    """
+    constructs = (op for op in module.op.walk() if op.opdef.has_clauses)
+    fixed = {name for op in constructs for name in symbols_named_by(op)}
+    for function in (one for one in _functions(module) if symbol_name(one) not in fixed):
         for types, drop in zip(signature(function), (_drop_argument, _drop_result), strict=True):
             yield from (on(function, drop, at) for at in reversed(range(len(types))))
 

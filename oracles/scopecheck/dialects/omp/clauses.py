@@ -80,6 +80,11 @@ def attribute(op: Op, name: str) -> str | None:
     return op.get(spelled) if op.has(spelled) else None
 
 
+def cancelled_kind(op: Op) -> str:
+    """Of the construct that a cancellation is for. Empty for any other op."""
+    return (attribute(op, "cancel_directive") or "").rpartition(" ")[2].rstrip(">")
+
+
 def _has_old_names(op: Op) -> bool:
     return op.has("privatizers") or op.has("reductions")
 

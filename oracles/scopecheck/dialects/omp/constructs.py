@@ -121,13 +121,9 @@ def barrier(machine: Machine, op: Op) -> Step:
     return lambda env: wait_for_team(machine)
 
 
-def _kind(op: Op) -> str:
-    return (openmp.attribute(op, "cancel_directive") or "").rpartition(" ")[2].rstrip(">")
-
-
 def cancel(machine: Machine, op: Op) -> Step:
     """A cancelled task group loses only the rest of the task that cancels it."""
-    kind, check = _kind(op), cancellation_point(machine, op)
+    kind, check = openmp.cancelled_kind(op), cancellation_point(machine, op)
 
     def step(env: Env) -> None:
         if machine.schedule.contrary and all(machine.decide(env[c]) for c in op.operands):
@@ -139,7 +135,7 @@ def cancel(machine: Machine, op: Op) -> Step:
 
 
 def cancellation_point(machine: Machine, op: Op) -> Step:
-    kind = _kind(op)
+    kind = openmp.cancelled_kind(op)
 
     def step(env: Env) -> None:
         if kind in teams.context_of(machine).team.cancelled:

@@ -1,17 +1,19 @@
-"""What OpenMP forbids and the verifier lets through."""
+"""What OpenMP forbids. The verifier lets most of it through."""
 
 from __future__ import annotations
 
 from itertools import compress
 
 from scopecheck.dialects.omp.clauses import (
+    attribute,
     by_reference,
+    cancelled_kind,
     clause_arguments,
     clauses,
     loop_bounds,
     recipe_names,
 )
-from scopecheck.ir import Module, Op
+from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.types import Sort, parse_type
@@ -23,6 +25,13 @@ _MAY_STAND_IN: dict[str, tuple[str | None, ...]] = {
     "omp.teams": (None, "omp.target"),
 }
 _IN_TEAMS = ("omp.distribute", "omp.parallel", "omp.simd", "omp.loop_nest", "omp.terminator")
+_OPS_OF_A_CAPTURE = 3
+_CANCELLED_FROM = {
+    "parallel": ("omp.parallel",),
+    "loop": ("omp.loop_nest", "omp.wsloop"),
+    "sections": ("omp.section",),
+    "taskgroup": ("omp.task", "omp.loop_nest"),
+}
 
 
 def is_misnested(op: Op) -> bool:
@@ -97,14 +106,44 @@ def _passes_a_value_by_reference(op: Op) -> bool:
     )
 
 
+def _cancels_nothing(op: Op) -> bool:
+    closest = next((outer.name for outer in op.ancestors() if outer.name.startswith("omp.")), "")
+    return closest not in _CANCELLED_FROM.get(cancelled_kind(op), (closest,))
+
+
+def _is_a_broken_atomic(op: Op) -> bool:
+    if op.name == "omp.atomic.capture":
+        return len(op.regions[0].entry.ops) != _OPS_OF_A_CAPTURE
+    return op.name == "omp.atomic.read" and op.operands[0] is op.operands[1]
+
+
+def _computes_with_a_host_value(op: Op) -> bool:
+    """What `host_eval` passes in is only for the clauses and bounds of constructs."""
+    if "host_eval" not in clauses(op):
+        return False
+    passed = set(clause_arguments(op)["host_eval"])
+    others = (inner for inner in op.walk() if inner.opdef.dialect is not op.opdef.dialect)
+    return any(not passed.isdisjoint(inner.operands) for inner in others)
+
+
+def _maps_of(op: Op) -> list[Value]:
+    """An op that only moves data takes no other pointers, unless it has dependences."""
+    if op.name.startswith("omp.target_") and attribute(op, "depend_kinds") is None:
+        return [value for value in op.operands if parse_type(value.type).sort is Sort.POINTER]
+    return clauses(op).get("map", [])
+
+
 def is_ill_formed(op: Op) -> bool:
     if op.opdef.is_loop_nest:
         return 0 in map(constant_integer, loop_bounds(op)[2])
-    maps = (value.definer for value in clauses(op).get("map", ()))
+    maps = (value.definer for value in _maps_of(op))
     return (
         is_misnested(op)
         or is_left_on_the_host(op)
         or _is_wrongly_composite(op)
+        or _cancels_nothing(op)
+        or _is_a_broken_atomic(op)
+        or _computes_with_a_host_value(op)
         or (op.opdef.is_task and uses_a_reduction_copy(op))
         or (op.opdef.has_clauses and (confuses_variables(op) or _passes_a_value_by_reference(op)))
         or not all(entry and entry.name == "omp.map.info" for entry in maps)
