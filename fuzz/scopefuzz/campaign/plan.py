@@ -16,11 +16,14 @@ from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.sources.source import Request, Source
 from scopefuzz.sources.suite import Suite
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, pass_name
+from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, pass_name
 
 PROGRAMS_PER_BATCH = 256
 """At most. A batch takes as many as fit its time."""
 _FEWEST_PROGRAMS = 24
+_MOST_OUTPUTS = 1200
+"""A batch keeps them all, and that many take some 80 MB however fast the machine is."""
+_OUTPUTS_PER_TRANSLATION = 8
 _GIVEN_PER_BATCH = 8
 """Programs that cannot be steered each go through every pipeline."""
 _PIPELINES_PER_BATCH = 12
@@ -120,7 +123,10 @@ class Plan:
         )
         # Flang takes one program at a time, so a large batch saves nothing.
         fewest = _GIVEN_PER_BATCH if profile is Profile.FORTRAN else _FEWEST_PROGRAMS
-        count = min(max(round(seconds / cost), fewest), PROGRAMS_PER_BATCH)
+        outputs = sum(_OUTPUTS_PER_TRANSLATION if gives_llvm(step) else 1 for step in steps)
+        count = max(
+            min(round(seconds / cost), _MOST_OUTPUTS // outputs, PROGRAMS_PER_BATCH), fewest
+        )
         request = self._take(min(count, max(1, len(self._source.numbers) // len(self._batches))))
         repeats = int(self._batches[profile] % _REPEAT_EVERY == 2)
         self._batches[profile] += 1

@@ -11,11 +11,11 @@ from scopefuzz.generate.program import DEFAULT_SIZE
 from support import ROOT, mlir
 
 
-def batches(profiles, count, seconds_taken=lambda profile: 1):
+def batches(profiles, count, seconds_taken=lambda profile: 1, seconds=1):
     settings, tally = Settings(ROOT, profiles), Tally()
     plan, steering = Plan(mlir(), settings.source(mlir()), settings), Steering([], tally)
     for _ in range(count):
-        batch = plan.next_batch(steering, 1)
+        batch = plan.next_batch(steering, seconds)
         plan.finish(batch)
         profile = batch.request.profile
         tally.profile_milliseconds[profile] += 1000 * seconds_taken(profile)
@@ -45,3 +45,9 @@ def test_programs_of_the_usual_size_go_through_many_pipelines_that_repeat_no_pas
 def test_each_profile_soon_has_a_batch_whose_steps_run_twice():
     twice = [batch.request.profile for batch in batches("cfg,memory", 12) if batch.repeats]
     assert sorted(twice) == [Profile.CFG, Profile.MEMORY]
+
+
+@pytest.mark.parametrize("profile", ["cfg", "device"])
+def test_a_batch_stays_small_enough_for_memory_however_much_time_it_has(profile):
+    *_, batch = batches(profile, 5, seconds=1000)
+    assert 24 < batch.request.count <= 120
