@@ -100,6 +100,7 @@ class _Search:
         began, reports = process.cpu_seconds_used(), checker.start(list(self._origins))
         for step in pipeline:
             self._run_step(checker, reports, step, pipeline)
+        shared = sum(not (report.steps or report.is_over) for report in reports)
         reports = [
             report
             for report in reports
@@ -116,7 +117,8 @@ class _Search:
                 tally.native["ran"] += sum(report.ran_natively for report in reports)
         waste = sum(f.evidence.outcome.waste for r in reports for f in r.failures)
         usual = max(0, process.cpu_seconds_used() - began - waste) / max(len(reports), 1)
-        tally.pipelines.update(dict.fromkeys({pipeline[0], ",".join(pipeline)}, len(reports)))
+        turns = len(reports) or shared
+        tally.pipelines.update(dict.fromkeys({pipeline[0], ",".join(pipeline)}, turns))
         counting.count_pairs(tally, reports, self._origins)
         for report in reports:
             origin = {**self._origins[report.subject], "pipeline": pipeline}

@@ -88,6 +88,11 @@ def test_a_step_that_pipelines_share_is_run_and_counted_once():
     assert shared.useful == alone.useful > 10
 
 
+def test_a_pipeline_whose_steps_another_has_run_has_had_its_turn():
+    tally = tally_of(("inline", "mem2reg", "simplify"), ("inline", "mem2reg"))
+    assert tally.pipelines["inline,mem2reg"]
+
+
 def test_a_program_that_a_pass_has_nothing_to_do_on_is_not_sent():
     alone, shared = tally_of(("inline",)), tally_of(("inline",), ("mem2reg",))
     assert alone.changes["inline"] == shared.changes["inline"]
