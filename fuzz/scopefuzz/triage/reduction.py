@@ -42,6 +42,8 @@ _SMALL_PROGRAM = 40
 _FEW_INPUTS = 3
 """For a larger one, or one that starts threads."""
 _MAX_REPEATS = 8
+_SEARCHES_OF_A_CRASH = 3
+"""One that seems steady may still miss a run now and then, and with it a step of the search."""
 _LEAST_FUEL = 500
 _RUNS_OF_A_RACE = 24
 """Of each candidate on real threads. A run costs far less than compiling it does."""
@@ -102,7 +104,8 @@ class _Test:
         repeats = min(round(2 / case.failure.rate), _MAX_REPEATS) if case.is_flaky else 0
         # Each program that kills the tool costs a process, and one is enough to go on from.
         kills = violation.kind in (Kind.CRASH, Kind.HANG)
-        self.fruitless_searches = 1 + repeats * kills
+        further = _SEARCHES_OF_A_CRASH - 1 if violation.kind is Kind.CRASH else 0
+        self.fruitless_searches = 1 + max(repeats * kills, further)
         """For such a failure that comes and goes, searching again is cheaper than repeating."""
         self._one_schedule = bool(
             execution and execution.expected.is_scheduled and not violation.is_native
