@@ -100,6 +100,10 @@ def reasons(report):
     return [doubt.reason for doubt in report.inconclusive]
 
 
+def with_flang():
+    return mlir() if mlir().flang else missing("flang beside MLIR 22")
+
+
 def scopefuzz(*arguments, cwd=None, **environment):
     command = [sys.executable, "-m", "scopefuzz", *map(str, arguments)]
     return subprocess.run(

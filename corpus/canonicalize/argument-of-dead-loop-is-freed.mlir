@@ -11,9 +11,11 @@
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
+// RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
+// RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::Operation::fold, called from
-// mlir::applyPatternsGreedily
+// The failure may come and go, so the test repeats. This must not crash. The failure: SIGSEGV in
+// mlir::Operation::fold, called from mlir::applyPatternsGreedily
 
 // CHECK: @main
 module {

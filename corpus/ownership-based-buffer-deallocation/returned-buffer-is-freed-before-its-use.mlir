@@ -13,6 +13,8 @@
 // UNSUPPORTED: mlir-17
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(ownership-based-buffer-deallocation{private-function-dynamic-ownership})' %s | FileCheck %s
+// RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(ownership-based-buffer-deallocation{private-function-dynamic-ownership})' %s | FileCheck %s
+// RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(ownership-based-buffer-deallocation{private-function-dynamic-ownership})' %s | FileCheck %s
 
 // The buffer is live into ^bb1, so a deallocation before the branch must retain it.
 

@@ -12,7 +12,7 @@ from scopefuzz.generate.program import Recipe
 from scopefuzz.targets.fortran import writer
 from scopefuzz.targets.fortran.variables import Inexpressible
 from scopefuzz.triage.filing import lit
-from support import fired, ir, missing, mlir, run, scopefuzz, summary_in
+from support import fired, ir, mlir, run, scopefuzz, summary_in, with_flang
 
 # Release 22 has bugs in these.
 FAULTY = {"fortran-taskloop", "fortran-linear", "fortran-teams"}
@@ -35,10 +35,6 @@ TASKLOOP = """program p
   end do
 end
 """
-
-
-def with_flang():
-    return mlir() if mlir().flang else missing("flang beside MLIR 22")
 
 
 def programs(count, allowed=ALL_FEATURES):

@@ -14,7 +14,8 @@ from scopefuzz.targets import open_target
 from scopefuzz.triage import corpus
 from scopefuzz.triage.corpus import State
 from scopefuzz.triage.filing import lit
-from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz, script
+from scopefuzz.triage.filing.regression import POISON
+from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz, script, with_flang
 
 pytestmark = pytest.mark.slow
 
@@ -224,6 +225,22 @@ def test_the_projects_corpus_holds_under_lit(release, tmp_path):
     )
     expected = {str(path.relative_to(ROOT / "corpus")) for path in marked}
     assert {name for name, code in codes.items() if code == "XFAIL"} == expected != set()
+
+
+def test_a_test_that_depends_on_freed_memory_repeats_though_no_trial_passed(tmp_path):
+    """Flang survives this one about once in twenty runs, and mlir-translate next to never."""
+    with_flang()
+    source = ROOT / "corpus/translate/task-in-taskloop-crashes.mlir"
+    options = ("--pipeline", "translate", "--name", "it")
+    done = scopefuzz("file", source, *options, cwd=tmp_path, **only(tmp_path, 22))
+    assert done.returncode == 0, done.stderr
+    for name in ("translate/it.mlir", "flang/it.f90"):
+        assert (tmp_path / "corpus" / name).read_text().count("RUN:") >= 3
+
+
+def test_no_test_of_the_corpus_trusts_one_run_on_an_overwritten_heap():
+    runs = {path.name: path.read_text().count(POISON) for path in (ROOT / "corpus").glob("*/*.*")}
+    assert [name for name, count in runs.items() if count == 1] == [] and any(runs.values())
 
 
 def test_users_text_in_a_filed_test_stays_text(tmp_path):

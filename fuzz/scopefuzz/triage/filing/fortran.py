@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Kind
@@ -17,8 +18,8 @@ from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.case import Case, confirm
 from scopefuzz.triage.filing import lit
 from scopefuzz.triage.filing.regression import POISON
+from scopefuzz.triage.filing.repeats import repeats_for, trials_of_a_run
 
-_TRIALS = 4
 _NO_OTHER_LINE = "! CHECK-NOT: {{.+}}\n"
 _CHECK = "FileCheck %s --match-full-lines"
 _THREADS = (
@@ -36,12 +37,13 @@ class FortranTest:
     """The part of `runs` that must succeed, bug or no bug."""
     prints: tuple[str, ...] = ()
     """In sorted order, since threads may print in any."""
+    repeats: int = 1
 
     def text(self, marks: str = "") -> str:
         checks = [f"! CHECK{'-NEXT' * bool(n)}: {line}\n" for n, line in enumerate(self.prints)]
         if checks:
             checks = [_NO_OTHER_LINE, *checks, _NO_OTHER_LINE]
-        return f"{marks}! RUN: {self.runs}\n{''.join(checks)}{self.program}"
+        return "".join([marks, f"! RUN: {self.runs}\n" * self.repeats, *checks, self.program])
 
 
 def _through_flang(case: Case) -> Case | None:
@@ -87,17 +89,21 @@ def _candidates(case: Case) -> Iterator[FortranTest]:
 
 
 def fortran_test(case: Case, target: ToolTarget) -> FortranTest | None:
-    """One that was seen to fail each time, if there is one."""
-    try:
-        shown = _through_flang(case)
-        for test in _candidates(shown) if shown else ():
+    """The first that fails every time, or else the likeliest to, repeated until a miss is rare."""
+    best, most = None, 0
+    with suppress(Inexpressible):
+        if not (shown := _through_flang(case)):
+            return None
+        trials = trials_of_a_run(shown)
+        for test in _candidates(shown):
             # It must not fail for want of a linker, or because the program is not Fortran.
             control = replace(test, runs=test.control, prints=()).text()
             is_sound, *passes = lit.run(
-                target, [control, *[test.text()] * _TRIALS], are_fortran=True
+                target, [control, *[test.text()] * trials], are_fortran=True
             )
-            if is_sound and not any(passes):
-                return test
-    except Inexpressible:
-        pass
-    return None
+            if is_sound and passes.count(False) > most:
+                most = passes.count(False)
+                best = replace(test, repeats=repeats_for(shown, test.runs, most, trials))
+            if most == trials:
+                break
+    return best

@@ -42,7 +42,7 @@ class Regression:
     def text(self, record: str = "") -> str:
         """With a `record` it is the corpus's copy, which also says what it needs."""
         record += f"// REQUIRES: {', '.join(self.needs)}\n" if record and self.needs else ""
-        flaky = "The failure comes and goes, so the test repeats. " if self.repeats > 1 else ""
+        flaky = "The failure may come and go, so the test repeats. " if self.repeats > 1 else ""
         runs = "".join(f"// RUN: {command}\n" for command in self.commands * self.repeats)
         purpose = textwrap.fill(
             directives.defused(flaky + self.purpose),
