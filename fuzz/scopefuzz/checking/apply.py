@@ -78,7 +78,7 @@ def apply_translation(
 
 def _is_ready(target: Target, module: Module) -> bool:
     """Only a front end knows the clauses that Fortran has and the dialect lacks."""
-    is_fortran = any(op.has(LASTPRIVATE) or op.has(COPYIN) for op in module.op.walk())
+    is_fortran = any(op.has(LASTPRIVATE) or op.has(COPYIN) for op in module.op.walk() if op.regions)
     return not (is_fortran or target.lowering_for(module))
 
 

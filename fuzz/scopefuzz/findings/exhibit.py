@@ -148,5 +148,5 @@ def _llvm_boxes(function: Function, culprits: Set[object]) -> list[Box]:
             lines=[Line(text=i.text, marked=i in culprits, regions=[]) for i in block.instructions],
             edges=[(successor, False) for successor in successors],
         )
-        for block, successors in zip(function.blocks, function.edges(), strict=True)
+        for block, successors in zip(function.blocks, function.edges, strict=True)
     ]

@@ -214,32 +214,38 @@ def resize(*, signed: bool) -> Meaning:
     """Extend or truncate an integer."""
 
     def prepare(machine: Machine, op: Op) -> Step:
-        source, target = _types(op)
-        flags, all_ones = _flags(op), (1 << target.width) - 1
-
-        def widen(bits: int) -> int:
-            return attributes.signed(bits, source.width) if signed else bits
-
-        def convert(value: Any) -> Any:
-            if type(value) is int and not flags:
-                return widen(value) & all_ones
-            if type(value) is tuple:
-                return tuple(map(convert, value))
-            if isinstance(value, Poison):
-                return value
-            bits, mask = _parts(value)
-            number = attributes.signed(bits, source.width)
-            if (
-                ("nneg" in flags and number < 0)
-                or ("nuw" in flags and bits > all_ones)
-                or ("nsw" in flags and number != attributes.signed(bits, target.width))
-            ):
-                return Poison(op.name)
-            return from_bits(Undef(widen(bits), widen(mask & (1 << source.width) - 1)), target)
-
+        flags = _flags(op)
+        convert = _resizer(*_types(op), signed, flags, op.name)
         return computes(op, _noting_undef(machine, convert) if flags else convert)
 
     return prepare
+
+
+@lru_cache(maxsize=1 << 10)
+def _resizer(
+    source: Type, target: Type, signed: bool, flags: frozenset[str], name: str
+) -> Callable[[Any], Any]:
+    all_ones, sign = (1 << target.width) - 1, signed << (source.width - 1)
+
+    def convert(value: Any) -> Any:
+        if type(value) is int and not flags:
+            return ((value ^ sign) - sign) & all_ones
+        if type(value) is tuple:
+            return tuple(map(convert, value))
+        if isinstance(value, Poison):
+            return value
+        bits, mask = _parts(value)
+        number = attributes.signed(bits, source.width)
+        if (
+            ("nneg" in flags and number < 0)
+            or ("nuw" in flags and bits > all_ones)
+            or ("nsw" in flags and number != attributes.signed(bits, target.width))
+        ):
+            return Poison(name)
+        mask &= (1 << source.width) - 1
+        return from_bits(Undef(number if signed else bits, (mask ^ sign) - sign), target)
+
+    return convert
 
 
 def integer_to_float(*, signed: bool) -> Meaning:

@@ -219,7 +219,7 @@ class Machine:
         thread.stack_bytes += size
         if thread.stack_bytes > STACK_BYTES:
             raise Stop(Ending.STACK_OVERFLOW, f"more than {STACK_BYTES >> 20} MiB of allocas live")
-        allocation = self.allocation(size, origin, background, alignment)
+        allocation = Allocation(size, origin, background, alignment, self.data_layout.is_big_endian)
         if thread.hardware:
             allocation.owner, allocation.space = thread.hardware, spaces.PRIVATE
         thread.stack.append(allocation)
@@ -239,10 +239,11 @@ class Machine:
         if allocation.owner:
             spaces.require_reach(allocation, self.thread.hardware)
         if self.concurrent and size:
-            if allocation.history is None or allocation.history.epoch != self.epoch:
-                allocation.history = History(self.epoch, self.thread)
-            compared = allocation.history.record(allocation, self.thread, offset, size, writes, op)
-            self.fuel -= compared // _COMPARISONS_PER_STEP
+            history = allocation.history
+            if history is None or history.epoch != self.epoch:
+                history = allocation.history = History(self.epoch, self.thread)
+            if compared := history.record(allocation, self.thread, offset, size, writes, op):
+                self.fuel -= compared // _COMPARISONS_PER_STEP
         return allocation, offset
 
     def _parts(self, type: Type, pointer: Any) -> list[tuple[Type, Any]]:
@@ -354,9 +355,15 @@ def go_to(target: Block | None, operands: Sequence[Value]) -> Step:
 def computes(op: Op, function: Callable[..., Any]) -> Step:
     """The step of an op whose one result is `function` of its operands."""
     operands, result = op.operands, op.results[0]
+    if len(operands) == 1:
+        (only,) = operands
 
-    def step(env: Env) -> None:
-        env[result] = function(*map(env.__getitem__, operands))
+        def step(env: Env) -> None:
+            env[result] = function(env[only])
+    else:
+
+        def step(env: Env) -> None:
+            env[result] = function(*map(env.__getitem__, operands))
 
     return step
 

@@ -131,14 +131,11 @@ class Allocation:
         if cell and cell.is_whole and cell.offset == offset and cell.type is type:
             cell.value = value
             return
-        places = range(offset, offset + size)
-        if cells:
-            self._break_cells(places)
-        cells.update(dict.fromkeys(places, Cell(type, value, offset)))
-
-    def _break_cells(self, places: range) -> None:
-        for cell in filter(None, map(self.cells.get, places)):
-            cell.is_whole = False
+        cell = Cell(type, value, offset)
+        for place in range(offset, offset + size):
+            if place in cells:
+                cells[place].is_whole = False
+            cells[place] = cell
 
     def copy_from(self, source: Allocation, start: int, offset: int, size: int) -> None:
         moved: dict[Cell, Cell] = {}
@@ -153,7 +150,8 @@ class Allocation:
                 at = cell.offset - start + offset
                 moved[cell] = Cell(cell.type, cell.value, at, cell.is_whole and fits)
             copies[offset + index] = moved[cell]
-        self._break_cells(range(offset, offset + size))
+        for cell in filter(None, map(self.cells.get, copies)):
+            cell.is_whole = False
         self.cells.update(copies)
 
 
@@ -204,6 +202,12 @@ def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
 def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
     """Whether that is what the memory has in it now."""
     allocation, offset = resolve(pointer, size)
+    if (
+        offset not in allocation.cells
+        and allocation.background is UNWRITTEN_LLVM
+        and not isinstance(value, Undef)
+    ):
+        return False
     return type.sort is not Sort.FLOAT and bool(allocation.read(offset, type, size) == value)
 
 

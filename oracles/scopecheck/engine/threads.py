@@ -116,14 +116,15 @@ class History:
     """
 
     __slots__ = ("_first", "_granules", "_listed", "_moment", "_recorded", "epoch")
+    _granules: dict[int, dict[_Access, _Made]]
+    _recorded: set[_Access]
+    """Since another thread's access, or a change of time. A repeat adds nothing."""
 
     def __init__(self, epoch: int, first: Thread) -> None:
         self.epoch, self._first = epoch, first
         self._listed: dict[_Access, tuple[int, Op]] = {}
-        self._granules: dict[int, dict[_Access, _Made]] = {}
         self._moment: tuple[Thread, int] | None = None
-        self._recorded: set[_Access] = set()
-        """Since another thread's access, or a change of time. A repeat adds nothing."""
+        """Of the last access, once a second thread has come."""
 
     def record(
         self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
@@ -135,6 +136,7 @@ class History:
             if thread is self._first:
                 self._listed[access] = (thread.time, op)
                 return 0
+            self._granules = {}
             for earlier, when in self._listed.items():
                 for granule in _granules_of(earlier):
                     self._granules.setdefault(granule, {})[earlier] = {self._first: when}

@@ -71,8 +71,9 @@ def unreachable_blocks(region: Region) -> list[Block]:
 
 
 def blocks_in_cycle_with(block: Block | None) -> list[Block]:
+    """No branch may go to an entry block."""
     region = block.parent if block else None
-    if block is None or region is None or len(region.blocks) < 2:
+    if block is None or region is None or block is region.blocks[0]:
         return []
     mask = cycle_through(graph_of(region), region.blocks.index(block))
     return [other for index, other in enumerate(region.blocks) if mask >> index & 1]

@@ -55,10 +55,10 @@ class Layout:
     size: int
     alignment: int
     offsets: tuple[int, ...] = ()
+    stride: int = field(init=False)
 
-    @property
-    def stride(self) -> int:
-        return _round_up(self.size, self.alignment)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stride", _round_up(self.size, self.alignment))
 
 
 def _round_up(size: int, alignment: int) -> int:

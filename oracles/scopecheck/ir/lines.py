@@ -98,14 +98,12 @@ class _Reader(Names):
                 regions, tail = self.read_regions(depth + 1)
             attributes, operand_types, result_types, location = tail
             names = uses.split(", ") if uses else ()
-            if len(names) != len(operand_types):
-                raise self.fail("the operands do not match the type")
             try:
                 op = Op(name, map(value_of, names), result_types, properties, regions)
             except KeyError:
-                op = Op(
-                    name, map(self.use, names, operand_types), result_types, properties, regions
-                )
+                op = Op(name, (), result_types, properties, regions)
+            if not len(op.operands) == len(names) == len(operand_types):
+                op.operands = self.operands(name, names, operand_types)
             if labels:
                 op.successors = [*map(self.block, labels.split(", "))]
             op.attributes = attributes
@@ -116,16 +114,13 @@ class _Reader(Names):
                 visible[result] = op.results[0]
             elif result or several:
                 defined = [n for pair in RESULT.findall(result or several) for n in numbered(*pair)]
-                if len(defined) != len(result_types):
-                    raise self.fail("the results do not match the type")
-                op.results = [*map(self.define, defined, op.results)]
+                self.name_results(op, defined)
         return None
 
     def read_regions(self, depth: int) -> tuple[list[Region], Tail]:
         if depth > MAX_NESTING:
             raise self.fail("regions are nested too deep")
-        visible, outer_blocks, regions = self.visible, self.blocks, []
-        outer_values, line = len(visible), "}, {"
+        outer_blocks, outer_values, regions, line = self.blocks, len(self.visible), [], "}, {"
         while line == "}, {":
             region, block, self.blocks = Region(), Block(), {}
             regions.append(region)
@@ -135,8 +130,7 @@ class _Reader(Names):
             while line[:1] == "^" and (label := _LABEL.fullmatch(line)):
                 block = self.begin_block(label[1], _arguments(label[2]) if label[2] else ())
                 line = self.read_ops(region.append(block), depth) or ""
-            for _ in range(len(visible) - outer_values):
-                visible.popitem()
+            self.end_scope(outer_values)
         self.blocks = outer_blocks
         if not line.startswith("}) "):
             raise self.fail("expected the end of the regions")

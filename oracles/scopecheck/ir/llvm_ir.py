@@ -19,7 +19,7 @@ NAME = r'(?:[-\w$.]+|"[^"]*")'
 _HEADER = re.compile(rf"(?:define|declare) (.*?) ?@({NAME})\(")
 _LABEL = re.compile(rf"({NAME}):")
 _CONTINUATION = re.compile(r"\n(?=    i\d+ \S+, label |  \]|          )")
-_LOCAL = re.compile(rf"%{NAME}")
+_USE = re.compile(rf"%(?<!label %){NAME}")
 _PARAMETER = re.compile(rf" (%{NAME})$")
 _INCOMING = re.compile(rf"\[ (%{NAME}), %({NAME}) \]")
 _TARGET = re.compile(rf"label %({NAME})")
@@ -67,18 +67,16 @@ def operands(text: str) -> list[str]:
 class Instruction:
     result: str
     body: str
+    text: str
 
-    @property
-    def text(self) -> str:
-        return f"{self.result} = {self.body}" if self.result else self.body
+    def uses(self) -> list[str]:
+        """The local names among its operands, unless they are only for a debugger."""
+        is_exempt = self.body[0] == "#" or "metadata " in self.body
+        return [] if is_exempt else _USE.findall(self.body)
 
-    def uses(self) -> list[tuple[str, str]]:
-        """Each local name, with the predecessor that it comes from if this is a phi."""
-        if self.body.startswith("phi "):
-            return _INCOMING.findall(self.body)
-        if self.body.startswith(("#dbg", "br label")) or "metadata " in self.body:
-            return []
-        return [(name, "") for name in _LOCAL.findall(_TARGET.sub("", self.body))]
+    def incoming(self) -> list[tuple[str, str]]:
+        """Of a phi: each local name, with the predecessor that it comes from."""
+        return _INCOMING.findall(self.body)
 
     def call(self) -> tuple[str, list[Type]]:
         """The callee and the argument types of a direct call."""
@@ -155,6 +153,7 @@ class Function:
     def instructions(self) -> Iterator[Instruction]:
         return (instruction for block in self.blocks for instruction in block.instructions)
 
+    @cached_property
     def edges(self) -> graph.Graph:
         number = {block.label: index for index, block in enumerate(self.blocks)}
         return [[number[label] for label in block.successors()] for block in self.blocks]
@@ -162,7 +161,7 @@ class Function:
     @cached_property
     def allocas(self) -> list[Alloca]:
         """Those that can run. Outlining leaves unreachable blocks where they were."""
-        reached = graph.reachable_from(self.edges(), 0) | 1 if self.blocks else 0
+        reached = graph.reachable_from(self.edges, 0) | 1 if self.blocks else 0
         return [
             _alloca(instruction, block)
             for index, block in enumerate(self.blocks)
@@ -191,7 +190,14 @@ class LlvmModule:
 
     @cached_property
     def triple(self) -> str:
-        match = re.search(r'^target triple = "(.*)"', self.text, re.MULTILINE)
+        return self._of_target("triple")
+
+    @cached_property
+    def data_layout(self) -> str:
+        return self._of_target("datalayout")
+
+    def _of_target(self, name: str) -> str:
+        match = re.search(rf'\ntarget {name} = "(.*)"', "\n" + self.text)
         return match[1] if match else ""
 
     @property
@@ -205,7 +211,7 @@ class LlvmModule:
 
     @cached_property
     def alloca_space(self) -> int:
-        match = re.search(r'^target datalayout = ".*?\bA(\d+)', self.text, re.MULTILINE)
+        match = re.search(r"\bA(\d+)", self.data_layout)
         return int(match[1]) if match else 0
 
     def variables(self) -> dict[str, Type]:
@@ -234,7 +240,7 @@ class LlvmModule:
                     # An entry block with no label takes the number after the last argument's.
                     blocks.append(Block(str(sum(name[1:].isdigit() for name in function.names))))
                 result, _, body = line.partition(" = ") if line[0] == "%" else ("", "", line)
-                blocks[-1].instructions.append(Instruction(result, body))
+                blocks[-1].instructions.append(Instruction(result, body, line))
         return functions
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scopecheck.ir.model import NO_ATTRIBUTES, Attributes, Block, Value
+from scopecheck.ir.model import NO_ATTRIBUTES, Attributes, Block, Op, Value
 from scopecheck.ir.syntax import (
     ParseError,
     bracketed,
@@ -76,6 +76,8 @@ class Names:
         self.visible: dict[str, Value] = {}
         self.awaited: dict[str, Value] = {}
         """Those that have been used and not defined."""
+        self.ended: dict[str, Value] = {}
+        """Those of regions that have ended. A use of one is invalid, unless it is defined again."""
         self.blocks: dict[str, Block] = {}
 
     def fail(self, problem: str) -> ParseError:
@@ -95,6 +97,25 @@ class Names:
             if location:
                 block.argument_locations[value] = location
         return block
+
+    def end_scope(self, outer_values: int) -> None:
+        """Of a region, before which so many values were visible."""
+        while len(self.visible) > outer_values:
+            name, value = self.visible.popitem()
+            self.ended[name] = value
+
+    def operands(self, op_name: str, names: Sequence[str], types: Sequence[str]) -> list[Value]:
+        if len(names) != len(types):
+            raise self._mismatch(op_name)
+        return [*map(self.use, names, types)]
+
+    def name_results(self, op: Op, names: Sequence[str]) -> None:
+        if len(names) != len(op.results):
+            raise self._mismatch(op.name)
+        op.results = [*map(self.define, names, op.results)]
+
+    def _mismatch(self, op_name: str) -> ParseError:
+        return self.fail(f"the type of '{op_name}' does not match its operands and results")
 
     def use(self, name: str, type: str) -> Value:
         name = name.removesuffix("#0")

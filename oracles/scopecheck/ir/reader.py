@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from scopecheck.ir.lines import read_lines
-from scopecheck.ir.model import Block, Module, Op, Region, Value
+from scopecheck.ir.model import Block, Module, Op, Region
 from scopecheck.ir.parts import (
     ARGUMENT,
     ID,
@@ -49,9 +49,6 @@ class _Reader(Names):
         self.text = text
         self.position = 0
         self.depth = 0
-        # Values of regions that have ended, and the uses that may mean them. Such a use is
-        # invalid, but a name can also be defined again further down, which then wins.
-        self.ended: dict[str, Value] = {}
 
     def fail(self, problem: str) -> ParseError:
         return ParseError(self.text, self.position, problem)
@@ -139,13 +136,11 @@ class _Reader(Names):
         self.peek()
         tail, self.position = read_tail(self.text, self.position)
         attributes, operand_types, result_types, location = tail
-        if len(names) != len(operand_types) or (results and len(results) != len(result_types)):
-            raise self.fail(f"the type of '{name}' does not match its operands and results")
-        operands = map(self.use, names, operand_types)
+        operands = self.operands(name, names, operand_types)
         op = Op(name, operands, result_types, properties, regions, successors)
         op.attributes, op.location = attributes, location
         if results:
-            op.results = [*map(self.define, results, op.results)]
+            self.name_results(op, results)
         return op
 
     def read_result_names(self) -> list[str]:
@@ -179,9 +174,7 @@ class _Reader(Names):
             self.read_ops(region.append(Block()))
         while not self.accept("}"):
             self.read_ops(region.append(self.read_block_header()))
-        while len(self.visible) > outer_values:
-            name, value = self.visible.popitem()
-            self.ended[name] = value
+        self.end_scope(outer_values)
         self.blocks = outer_blocks
         self.depth -= 1
         return region

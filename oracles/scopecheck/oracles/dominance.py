@@ -7,7 +7,6 @@ regions, which is what the one-block region of an unknown op may be.
 
 from __future__ import annotations
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -137,19 +136,32 @@ def undominated_llvm_uses(module: LlvmModule) -> Iterator[tuple[str, Instruction
 
 def _undominated_in(function: Function) -> Iterator[tuple[str, Instruction]]:
     number = {block.label: index for index, block in enumerate(function.blocks)}
-    masks = graph.dominators(function.edges())
-    place = {
-        instruction.result: (index, position)
+    masks = graph.dominators(function.edges)
+    home = {
+        instruction.result: index
         for index, block in enumerate(function.blocks)
-        for position, instruction in enumerate(block.instructions)
+        for instruction in block.instructions
     }
+
+    def reaches_the_end(name: str, block: int) -> bool:
+        return name not in home or bool(masks[block] >> home[name] & 1)
+
     for index, block in enumerate(function.blocks):
-        for position, instruction in enumerate(block.instructions):
-            for name, via in instruction.uses():
-                at = (number[via], sys.maxsize) if via else (index, position)
-                home = place.get(name)
-                if home is None or masks[at[0]] == -1:
-                    continue
-                if not (home < at if home[0] == at[0] else masks[at[0]] >> home[0] & 1):
-                    story = f"{name} does not dominate '{instruction.text}' in @{function.name}"
-                    yield story, instruction
+        defined = set[str]()
+        for instruction in block.instructions:
+            if instruction.body.startswith("phi "):
+                wrong = [
+                    n for n, via in instruction.incoming() if not reaches_the_end(n, number[via])
+                ]
+            else:
+                wrong = [
+                    name
+                    for name in instruction.uses()
+                    if name not in defined
+                    and masks[index] != -1
+                    and (home.get(name) == index or not reaches_the_end(name, index))
+                ]
+            for name in wrong:
+                story = f"{name} does not dominate '{instruction.text}' in @{function.name}"
+                yield story, instruction
+            defined.add(instruction.result)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.conformance import confuses_variables
 from scopecheck.dialects.omp.constructs import COPYIN
-from scopecheck.dialects.omp.nesting import confuses_variables
 from scopecheck.dialects.omp.privatization import LASTPRIVATE
 from scopecheck.ir import Module, Op, attributes
 from scopecheck.ir.editing import clone_op

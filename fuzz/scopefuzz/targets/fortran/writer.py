@@ -13,7 +13,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.dialects.omp.nesting import is_ill_formed
+from scopecheck.dialects.omp.conformance import is_ill_formed
 from scopecheck.ir import Block, Module, Op, Region, Value, graph
 from scopecheck.ir.operands import allocated_type, constant_integer, successor_operands
 from scopecheck.ir.symbols import callee_name, defined_functions, is_declaration, symbol_name

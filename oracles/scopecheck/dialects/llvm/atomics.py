@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from scopecheck.dialects.llvm.memory import with_attributes
+from scopecheck.dialects.llvm.memory import require_alignment, stated_alignment, with_attributes
 from scopecheck.engine import floats, integers
 from scopecheck.engine.elementwise import lift
 from scopecheck.engine.loops import unless_rounded
@@ -37,6 +37,7 @@ def update(machine: Machine, op: Op) -> Step:
     operation = _operation(name, type, op.name) if name else None
 
     def apply(pointer: Any, operand: Any) -> Any:
+        require_alignment(pointer, stated_alignment(op))
         old = machine.load(pointer, type, op)
         new = lift(operation, old, operand) if operation else operand
         if operation and machine.concurrent:
@@ -44,7 +45,7 @@ def update(machine: Machine, op: Op) -> Step:
         machine.store(pointer, type, new, op)
         return old
 
-    return with_attributes(machine, op, op.operands[0], type, computes(op, apply))
+    return with_attributes(machine, op, type, computes(op, apply))
 
 
 def compare_and_exchange(machine: Machine, op: Op) -> Step:
@@ -54,12 +55,13 @@ def compare_and_exchange(machine: Machine, op: Op) -> Step:
         return value if isinstance(value, Pointer) else machine.decide(value)
 
     def apply(pointer: Any, expected: Any, new: Any) -> Any:
+        require_alignment(pointer, stated_alignment(op))
         old = machine.load(pointer, type, op)
         if is_equal := plain(old) == plain(expected):
             machine.store(pointer, type, new, op)
         return old, int(is_equal)
 
-    return with_attributes(machine, op, op.operands[0], type, computes(op, apply))
+    return with_attributes(machine, op, type, computes(op, apply))
 
 
 OPS = [

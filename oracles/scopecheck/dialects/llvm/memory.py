@@ -36,6 +36,7 @@ DYNAMIC_GEP_INDEX = -(2**31)
 _OUTSIDE_LIFETIME = "outside its lifetime"
 _ADDRESS_WIDTH = 64
 _ADDRESSES = 1 << _ADDRESS_WIDTH
+_HALF = _ADDRESSES // 2
 
 
 def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
@@ -49,39 +50,36 @@ def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
     return atomic_step
 
 
-def with_attributes(machine: Machine, op: Op, pointer: Value, type: Type, step: Step) -> Step:
-    """What an op's attributes add to a plain access: a stated alignment, volatility, atomicity."""
-    if not op.properties and not op.attributes:
-        return step
+def with_attributes(machine: Machine, op: Op, type: Type, step: Step) -> Step:
+    """What an op's attributes add to a plain access: volatility and atomicity."""
     if op.has("invariant"):
         raise unsupported("invariant loads")
-    stated, is_volatile = attributes.integer(op.get("alignment", "0")), op.has("volatile_")
-    if not (stated or is_volatile):
+    if not op.has("volatile_"):
         return _with_ordering(machine, op, step)
-    size = machine.layout(type).size
+    what = f"{'load' if op.opdef.is_load else 'store'} of {machine.layout(type).size} bytes"
+    is_shown = op.opdef.is_store and stubs.is_logged(type.text)
 
-    def checked(env: Env) -> None:
-        _require_alignment(env[pointer], stated)
+    def logged(env: Env) -> None:
         step(env)
-        if is_volatile and not machine.thread.in_recipe:
-            what = f"{'load' if op.opdef.is_load else 'store'} of {size} bytes"
-            is_shown = op.opdef.is_store and stubs.is_logged(type.text)
+        if not machine.thread.in_recipe:
             machine.volatile.append((what, env[op.operands[0]]) if is_shown else (what,))
 
-    return _with_ordering(machine, op, checked)
+    return _with_ordering(machine, op, logged)
 
 
-def _require_alignment(pointer: Any, alignment: int) -> None:
+def stated_alignment(op: Op) -> int:
+    """Zero if it states none."""
+    return attributes.integer(op.get("alignment", "0"))
+
+
+def require_alignment(pointer: Any, alignment: int) -> None:
     if alignment and isinstance(pointer, Pointer) and not is_aligned(pointer, alignment):
         raise undefined(MISALIGNED)
 
 
-def _implied_alignment(machine: Machine, op: Op, type: Type) -> int:
+def _implied_alignment(machine: Machine, type: Type) -> int:
     """One that states none has its type's. Targets differ, so only the offset must keep it."""
-    stated = attributes.integer(op.get("alignment", "0"))
-    return stated or min(
-        machine.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment
-    )
+    return min(machine.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment)
 
 
 def alloca(machine: Machine, op: Op) -> Step:
@@ -92,7 +90,8 @@ def alloca(machine: Machine, op: Op) -> Step:
     )
 
 
-def _check_place(machine: Machine, address: Pointer, unit: int, space: int) -> None:
+def _check_place(machine: Machine, op: Op, address: Pointer, unit: int, space: int) -> None:
+    require_alignment(address, stated_alignment(op))
     if address.offset % unit:
         raise undefined(MISALIGNED)
     if address.allocation:
@@ -103,28 +102,30 @@ def _check_place(machine: Machine, address: Pointer, unit: int, space: int) -> N
 
 
 def load(machine: Machine, op: Op) -> Step:
-    (pointer,), (result,), type = op.operands, op.results, parse_type(op.result.type)
-    unit, space = _implied_alignment(machine, op, type), parse_type(pointer.type).space
+    (pointer,), (result,), type = op.operands, op.results, parse_type(op.results[0].type)
+    unit = stated_alignment(op) or _implied_alignment(machine, type)
+    space = parse_type(pointer.type).space
 
     def step(env: Env) -> None:
         env[result] = machine.load(address := env[pointer], type, op)
         if space or address.offset % unit or unit > address.allocation.alignment:
-            _check_place(machine, address, unit, space)
+            _check_place(machine, op, address, unit, space)
 
-    return with_attributes(machine, op, pointer, type, step)
+    return with_attributes(machine, op, type, step)
 
 
 def store(machine: Machine, op: Op) -> Step:
     value, pointer = op.operands
     type = parse_type(value.type)
-    unit, space = _implied_alignment(machine, op, type), parse_type(pointer.type).space
+    unit = stated_alignment(op) or _implied_alignment(machine, type)
+    space = parse_type(pointer.type).space
 
     def step(env: Env) -> None:
         machine.store(address := env[pointer], type, env[value], op)
         if space or address.offset % unit or unit > address.allocation.alignment:
-            _check_place(machine, address, unit, space)
+            _check_place(machine, op, address, unit, space)
 
-    return with_attributes(machine, op, pointer, type, step)
+    return with_attributes(machine, op, type, step)
 
 
 def element_pointer(machine: Machine, op: Op) -> Step:
@@ -144,6 +145,8 @@ def element_pointer(machine: Machine, op: Op) -> Step:
     flags = attributes.integer(op.get("noWrapFlags", "0"))
     inbounds, is_unsigned = op.has("inbounds") or flags & 1, flags & 4
     terms, result = [term for term in terms if term[1]], op.result
+    if not terms:
+        return forward(machine, op)
 
     def step(env: Env) -> None:
         pointer = env[result] = env[base]
@@ -157,11 +160,11 @@ def element_pointer(machine: Machine, op: Op) -> Step:
             move = stride * machine.decide_signed(env, index) if index else stride
             size = allocation.size if allocation else 0 if pointer == NULL else _ADDRESSES
             leaves = inbounds and move and not (0 <= offset <= size and 0 <= offset + move <= size)
-            overflows = flags and not -_ADDRESSES // 2 <= move < _ADDRESSES // 2
+            overflows = flags and not -_HALF <= move < _HALF
             if leaves or overflows or (is_unsigned and move < 0):
                 env[result] = Poison(op.name)
                 return
-            offset = attributes.signed(offset + move, 64)
+            offset = (offset + move + _HALF) % _ADDRESSES - _HALF
         env[result] = Pointer(allocation, offset)
 
     return step
@@ -176,7 +179,7 @@ def _bulk(machine: Machine, op: Op, work: Callable[[Any, Any, int], None]) -> St
         size = machine.decide(operands[2]) if operands[2:] else attributes.integer(op.get("len"))
         if size:
             for position, contract in contracts.items():
-                _require_alignment(operands[position], contract.alignment)
+                require_alignment(operands[position], contract.alignment)
             work(operands[0], operands[1], size)
             machine.fuel -= size // 2
             if op.get("isVolatile") == "true" and not machine.thread.in_recipe:
@@ -243,8 +246,10 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
         allocation.owner, allocation.space = owner, space
         pointer = machine.globals[key] = Pointer(allocation, 0)
         concurrent, machine.concurrent = machine.concurrent, False
-        if op.has("value"):
-            text = op.get("value")
+        text = op.get("value")
+        if text.startswith('"') and op.has("constant"):
+            allocation.background = attributes.string(text).ljust(size, b"\0")
+        elif text:
             scalar = type.sort in (Sort.INTEGER, Sort.FLOAT) and text.startswith("dense<")
             literal = attributes.dense_literals(text, 1)[0] if scalar else text
             machine.store(pointer, type, parse_constant(literal, type), op)
@@ -262,7 +267,9 @@ def address_of(machine: Machine, op: Op) -> Step:
         return computes(op, lambda: machine.globals.setdefault(name, code))
     if symbol.name != "llvm.mlir.global" or symbol.has("thread_local_"):
         raise unsupported("addresses of aliases and thread-local globals")
-    return computes(op, lambda: global_memory(machine, symbol))
+    if attributes.integer(symbol.get("addr_space", "0")):
+        return computes(op, partial(global_memory, machine, symbol))
+    return computes(op, lambda: machine.globals.get(name) or global_memory(machine, symbol))
 
 
 def pointer_to_integer(machine: Machine, op: Op) -> Step:

@@ -6,7 +6,15 @@ from functools import partial
 from typing import Any
 
 from scopecheck.dialects import llvm
-from scopecheck.dialects.omp import atomics, clauses, loops, nesting, offloading, running, tasking
+from scopecheck.dialects.omp import (
+    atomics,
+    clauses,
+    conformance,
+    loops,
+    offloading,
+    running,
+    tasking,
+)
 from scopecheck.dialects.omp import constructs as run
 from scopecheck.engine.machine import Meaning, leave, nothing
 from scopecheck.ir import Op, Value
@@ -23,7 +31,7 @@ def _op(name: str, meaning: Meaning | None = None, **traits: Any) -> OpDef:
     return OpDef(
         name,
         running.if_conforming(meaning) if meaning else None,
-        is_ill_formed=nesting.is_ill_formed,
+        is_ill_formed=conformance.is_ill_formed,
         has_clauses=has_clauses,
         first_arguments=_clause_operands if has_clauses else None,
         **traits,

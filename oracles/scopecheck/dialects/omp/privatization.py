@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.dialects.omp.nesting import confuses_variables
+from scopecheck.dialects.omp.conformance import confuses_variables
 from scopecheck.engine import teams
 from scopecheck.engine.loops import combine
 from scopecheck.engine.machine import Env, Machine

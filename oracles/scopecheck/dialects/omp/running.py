@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.dialects.omp.nesting import is_left_on_the_host, is_misnested
+from scopecheck.dialects.omp.nesting import is_for_device, is_left_on_the_host, is_misnested
 from scopecheck.dialects.omp.privatization import Privatization
 from scopecheck.engine import teams
 from scopecheck.engine.machine import Env, Machine, Meaning, Step
@@ -84,7 +84,7 @@ def if_conforming(prepare: Meaning) -> Meaning:
     """The verifier lets through nestings and counts that OpenMP forbids."""
 
     def checked(machine: Machine, op: Op) -> Step:
-        if is_left_on_the_host(op):
+        if is_for_device(machine.module) and is_left_on_the_host(op):
             raise unsupported("OpenMP in a device's module, outside of its device code")
         if is_misnested(op):
             raise unsupported(f"what '{op.name}' means where it stands")

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.conformance import uses_a_reduction_copy
 from scopecheck.dialects.omp.loops import DIVISIONS, Division
-from scopecheck.dialects.omp.nesting import uses_a_reduction_copy
 from scopecheck.dialects.omp.privatization import Privatization
 from scopecheck.dialects.omp.running import Clauses, is_enabled, known_clauses, until_cancelled
 from scopecheck.engine import tasks, teams

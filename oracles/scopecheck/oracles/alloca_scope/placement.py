@@ -54,15 +54,15 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
     users: dict[Op, str] = {}
     constructs = _constructs(before)
     for top in before.body.ops:
-        allocas = [op for op in top.walk() if is_raw_alloca(op)]
+        allocas = [op for op in top.walk() if op.opdef.is_alloca]
+        if not all(map(is_raw_alloca, allocas)):
+            return  # The reference target lowers these in the same step, so they cannot be matched.
         if allocas and top.opdef.is_recipe:
             users |= dict.fromkeys(allocas, constructs.get(symbol_name(top), ""))
         # A recipe that no clause names leaves nothing in the output.
         for op in (op for op in allocas if users.get(op) != ""):
             key = (_structure(allocated_type(op)), constant_integer(op.operands[0]))
             written.setdefault(key, []).append(op)
-    if any(op.opdef.is_alloca and not is_raw_alloca(op) for op in before.op.walk()):
-        return  # The reference target lowers these in the same step, so they cannot be matched.
     reported: set[object] = set()
     for function in output.functions.values():
         for alloca in function.allocas:

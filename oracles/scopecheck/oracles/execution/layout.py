@@ -13,6 +13,9 @@ from scopecheck.ir.layout import HOST, DataLayout, data_layout, lies_alike
 from scopecheck.ir.symbols import byval_types
 from scopecheck.ir.types import parse_type
 
+_OF_TYPES = frozenset({"elem_type", "global_type", "type", "var_type", "var_ptr_type"})
+"""The attributes that say what memory holds."""
+
 
 def with_host_layout(module: Module) -> Module:
     """Translation computes the size of what a task captures."""
@@ -33,8 +36,12 @@ def depends_on_layout(module: Module, other: DataLayout = HOST) -> bool:
         or dlti.is_for_other_pointers(module.op)
     ):
         return True
-    names = ("elem_type", "global_type", "type", "var_type", "var_ptr_type")
-    types = {op.get(name) for op in module.op.walk() for name in names}
+    ops = module.op.walk()
+    types = {
+        op.get(name)
+        for op in ops
+        for name in _OF_TYPES.intersection((*op.properties, *op.attributes))
+    }
     types.update(t for op in module.body.ops if op.opdef.function for t in byval_types(op).values())
-    types.update(value.type for op in module.op.walk() for value in op.results)
+    types.update(value.type for op in ops for value in op.results)
     return not all(lies_alike(parse_type(type), rules, other) for type in types)

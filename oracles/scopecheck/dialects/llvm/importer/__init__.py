@@ -24,10 +24,9 @@ from scopecheck.engine.machine import IMPORTED
 from scopecheck.ir import Block, Module, Op, Region
 from scopecheck.ir.llvm_ir import NAME, Function, LlvmModule, leading_type, operands
 
-_NAMED_TYPE = re.compile(rf"(?m)^(%(?!\d){NAME}) = type (.*)\n")
-_GLOBAL = re.compile(rf"(?m)^@({NAME}) = ((?:\w+(?:\([\w:]+\))? )*?)(global|constant) (.*)")
-_FUNCTIONS = re.compile(r"(?ms)^(?:define|declare) .*")
-_LAYOUT = re.compile(r'(?m)^target datalayout = "(.*)"')
+_NAMED_TYPE = re.compile(rf"\n(%(?!\d){NAME}) = type (.*)")
+_GLOBAL = re.compile(rf"\n@({NAME}) = ((?:\w+(?:\([\w:]+\))? )*?)(global|constant) (.*)")
+_FUNCTIONS = re.compile(r"(?s)\n(?:define|declare) .*")
 _INTEGER_ALIGNMENTS = {"1": "8", "8": "8", "16": "16", "32": "32", "64": "32"}
 """LLVM's defaults, in bits."""
 _DEEPEST_TYPE = 16
@@ -35,12 +34,12 @@ _DEEPEST_TYPE = 16
 
 def import_llvm(llvm: LlvmModule, prefix: str = "", shared: Set[str] = frozenset()) -> Module:
     """`prefix` goes before the name of all that it defines, but for the `shared` variables."""
-    layout = "".join(_LAYOUT.findall(llvm.text))
-    text = _with_types_spelled_out(llvm.text)
+    layout, written = llvm.data_layout, "\n" + llvm.text
+    text = _with_types_spelled_out(written)
     for space, width in re.findall(r"\bp(\d+):(\d+)", layout):
         if width != "64":
             text = text.replace(f"addrspace({space})", f"addrspace({space}:{width})")
-    is_alike = _FUNCTIONS.findall(text) == _FUNCTIONS.findall(llvm.text)
+    is_alike = _FUNCTIONS.findall(text) == _FUNCTIONS.findall(written)
     functions = (llvm if is_alike else LlvmModule(text)).functions.values()
     variables = {name.strip('"'): rest for name, *rest in _GLOBAL.findall(text)}
     defined = {f.name for f in functions if f.blocks} | variables.keys() - shared
@@ -86,7 +85,9 @@ def _variable(symbols: Symbols, name: str, qualifiers: str, kind: str, rest: str
     properties |= alignment_in(options)
     if re.search("private|internal|weak|common|appending", qualifiers):
         properties["linkage"] = "#llvm.linkage<internal>"
-    if definition != type:
+    if (initial := definition[len(type) + 1 :]).startswith('c"'):
+        properties["value"] = initial[1:]
+    elif initial:
         emitter = Emitter(symbols, block)
         try:
             emitter.emit("llvm.return", [emitter.typed(definition)])

@@ -6,11 +6,12 @@ import re
 import struct
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
 from scopecheck.dialects.llvm.values import CONSTANT
 from scopecheck.ir import Attributes, Block, Op, Value, attributes
-from scopecheck.ir.llvm_ir import NAME, as_type, leading_type, operands
+from scopecheck.ir.llvm_ir import as_type, leading_type, operands
 from scopecheck.ir.model import NO_ATTRIBUTES
 from scopecheck.ir.types import Sort, Type, parse_type
 
@@ -31,28 +32,60 @@ class Symbols(dict[str, str]):
         return name
 
 
+class Operand(NamedTuple):
+    type: str
+    text: str
+
+
+class Form(NamedTuple):
+    """An op whose operands are still text."""
+
+    name: str
+    operands: Sequence[Operand] = ()
+    type: str = ""
+    properties: Attributes = NO_ATTRIBUTES
+    callee: str = ""
+    """Its name in the text."""
+
+
 @lru_cache(maxsize=1 << 12)
 def type_of(text: str) -> str:
     return as_type(text).text
 
 
 @lru_cache(maxsize=1 << 14)
-def _split(operand: str) -> tuple[str, str]:
+def typed(operand: str) -> Operand:
     """Its type and its value, less the attributes between."""
     type = leading_type(operand)
     if not type:
         raise ValueError(operand)
     rest = operand[len(type) + 1 :]
     if match := _QUOTED.search(rest) or (rest[-1] == ")" and _EXPRESSION.search(rest)):
-        return type_of(type), match[0]
+        return Operand(type_of(type), match[0])
     is_aggregate = rest[-1] in "]}>"
-    return type_of(type), rest.removeprefix("noundef ") if is_aggregate else rest.split()[-1]
+    return Operand(
+        type_of(type), rest.removeprefix("noundef ") if is_aggregate else rest.split()[-1]
+    )
 
 
 def alignment_in(options: Sequence[str]) -> dict[str, str]:
     """As the property of an op."""
     stated = [option.split()[1] for option in options if option.startswith("align ")]
     return {"alignment": stated[0]} if stated else {}
+
+
+def element_pointer(flags: Sequence[str], parts: Sequence[str]) -> Form:
+    values, indices = [typed(parts[1])], []
+    for index in map(typed, parts[2:]):
+        is_small = index.text.lstrip("-").isdecimal() and abs(int(index.text)) < -DYNAMIC_GEP_INDEX
+        indices.append(int(index.text) if is_small else DYNAMIC_GEP_INDEX)
+        values += [] if is_small else [index]
+    properties = {
+        "elem_type": type_of(parts[0]),
+        "rawConstantIndices": attributes.array(indices),
+        "noWrapFlags": str(sum({_GEP_FLAGS[flag] for flag in flags})),
+    }
+    return Form("llvm.getelementptr", values, values[0].type, properties)
 
 
 def _float(text: str, type: Type) -> str:
@@ -82,20 +115,22 @@ class Emitter:
         return self.block.append(Op(name, operands, (type,) if type else (), properties))
 
     def typed(self, operand: str) -> Value:
-        return self.value(*_split(operand))
+        return self.value(*typed(operand))
 
     def value(self, type: str, text: str) -> Value:
         if text[0] == "%":
             return self.locals.get(text) or self.locals.setdefault(text, Value(type))
         key = (self.block, type, text)
         if key not in self._constants:
-            self._constants[key] = self._constant(type, text).result
+            self._constants[key] = self._constant(type, text).results[0]
         return self._constants[key]
 
     def _constant(self, type: str, text: str) -> Op:
+        if text.isdecimal():
+            return self.emit(CONSTANT, (), type, {"value": text})
         if text in _NAMED:
             return self.emit(f"llvm.mlir.{_NAMED[text]}", (), type)
-        if re.fullmatch(f"@{NAME}", text):
+        if text[0] == "@":
             name = self.symbols[text[1:].strip('"')]
             return self.emit("llvm.mlir.addressof", (), type, {"global_name": f'@"{name}"'})
         parsed = parse_type(type)
@@ -108,7 +143,9 @@ class Emitter:
             if match[1] == "splat":
                 return self._aggregate(type, [match[3]] * parsed.length)
             if match[1] == "getelementptr":
-                return self.element_pointer(match[2].split(), operands(match[3]))
+                form = element_pointer(match[2].split(), operands(match[3]))
+                values = [self.value(*operand) for operand in form.operands]
+                return self.emit(form.name, values, form.type, form.properties)
             parts = [match[3].rpartition(" to ")[0]] if match[1] in CASTS else operands(match[3])
             return self.emit(f"llvm.{match[1]}", list(map(self.typed, parts)), type)
         literal = _float(text, parsed) if parsed.sort is Sort.FLOAT else text
@@ -120,16 +157,3 @@ class Emitter:
             place = {"position": attributes.array([index], 64)}
             whole = self.emit("llvm.insertvalue", [whole.result, self.typed(member)], type, place)
         return whole
-
-    def element_pointer(self, flags: Sequence[str], parts: Sequence[str]) -> Op:
-        values, indices = [self.typed(parts[1])], []
-        for type, text in map(_split, parts[2:]):
-            is_small = text.lstrip("-").isdecimal() and abs(int(text)) < -DYNAMIC_GEP_INDEX
-            indices.append(int(text) if is_small else DYNAMIC_GEP_INDEX)
-            values += [] if is_small else [self.value(type, text)]
-        properties = {
-            "elem_type": type_of(parts[0]),
-            "rawConstantIndices": attributes.array(indices),
-            "noWrapFlags": str(sum({_GEP_FLAGS[flag] for flag in flags})),
-        }
-        return self.emit("llvm.getelementptr", values, values[0].type, properties)
