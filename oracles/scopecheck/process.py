@@ -38,7 +38,8 @@ _PIPE_BYTES = 1 << 20
 _DRAIN_SECONDS = 0.02
 """LLVM writes diagnostics a word at a time, and waking for each would cost more than the pass."""
 _POLL_SECONDS = 0.1
-_POLLS_PER_CENSUS = 4
+_POLLS_PER_SILENCE = 10
+_CENSUS_SECONDS = 0.4
 """Finding a child's descendants takes a look at every process of the machine."""
 _WALL_PER_CPU_SECOND = 10
 """A child on a busy machine may get only this small a share."""
@@ -219,7 +220,7 @@ def _watch(pid: int, limits: Limits, drain: Callable[[], int]) -> Limit | None:
     """Wait until the child exits, or until it and its descendants pass a limit."""
     wall = limits.wall_seconds or limits.cpu_seconds * _WALL_PER_CPU_SECOND + _WALL_GRACE_SECONDS
     started = polled = last_active = time.monotonic()
-    pause = min(_POLL_SECONDS, limits.cpu_seconds / 2, limits.silent_seconds / 3)
+    pause = min(_POLL_SECONDS, limits.cpu_seconds / 2, limits.silent_seconds / _POLLS_PER_SILENCE)
     family, size, last_heard, used = _Family(pid), 0, 0.0, 0.0
     exited = os.pidfd_open(pid)
     try:
@@ -250,15 +251,15 @@ class _Family:
     """A child and its descendants."""
 
     def __init__(self, pid: int) -> None:
-        self._pid, self._polls = pid, 0
+        self._pid, self._counted = pid, time.monotonic()
         self._members: list[psutil.Process] = []
 
     def usage(self) -> tuple[float, int, bool]:
         """CPU seconds, resident bytes, and whether any member waits for a core or a disk."""
-        self._polls += 1
         with suppress(psutil.Error):
             self._members = self._members or [psutil.Process(self._pid)]
-            if self._polls % _POLLS_PER_CENSUS == 0:
+            if time.monotonic() - self._counted >= _CENSUS_SECONDS:
+                self._counted = time.monotonic()
                 self._members[1:] = self._members[0].children(recursive=True)
         cpu_seconds, resident_bytes, is_runnable = 0.0, 0, False
         for member in self._members:

@@ -4,8 +4,9 @@ Programs are nested modules, which costs next to nothing, but one failure loses 
 that share the outer module. A split file loses nothing, but costs as much for each chunk as for
 a program. So a batch is a split file whose chunks are groups of programs.
 
-A pass that prints a marker runs first on each nested module. So the markers say whose each
-diagnostic is, and who was running when the tool died.
+A function stands before each program, and a pass prints a marker for it. So the markers say whose
+each diagnostic is, and who was running when the tool died. On the program itself that pass would
+take a fifth of the tool's time, since it writes each word by itself.
 """
 
 from __future__ import annotations
@@ -15,22 +16,22 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from scopecheck.dialects.builtin import MODULE
+from scopecheck.dialects.func import FUNC
 from scopecheck.ir import Module, ParseError, read_module
 
-MARKER_PASS = "print-op-stats"
-MARKER = re.compile(r"Operations encountered:\n-+\n((?: +\S+ +, \d+\n)*)")
 SPLIT = "// -----\n"
 
-_EMPTY = f'"{MODULE}"() ({{ ^bb0: }}) : () -> ()\n'
-# Each group starts and ends with a module that no program looks like. So a failure in printing,
-# or in reading the next group, is not pinned on the last program.
-_FIRST, _LAST = (f'"{MODULE}"() ({{\n{_EMPTY * n}}}) : () -> ()\n' for n in (3, 4))
-_BOOKEND = re.compile(rf" *{re.escape(MODULE)} +, ([45])\n")
+_MARKER_PASS = "print-op-stats"
+_MARKER = re.compile(r"Operations encountered:\n-+\n((?: +\S+ +, \d+\n)*)")
+# A marker tells what comes next by the returns of its function. With one at the end of a group, a
+# failure in printing, or in reading the next group, is not pinned on the last program.
+_PROGRAM_BEGINS, _GROUP_BEGINS, _GROUP_ENDS = range(3)
+_RETURNS = re.compile(r"func\.return +, (\d+)")
 _GROUP = re.compile(rf'^"{re.escape(MODULE)}"\(\) <?\{{sym_name = "(\d+)"\}}', re.MULTILINE)
-_PROGRAM = re.compile(rf'\n(?=  "{re.escape(MODULE)}"\()')
+_MEMBER = re.compile(r'\n(?=  ")')
 _END = "\n}) : () -> ()\n"
 _PLACE = re.compile(r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+: error")
 
@@ -47,9 +48,37 @@ class Answer:
     ended: bool = False
 
 
-def chunk(number: int, preamble: str, programs: Sequence[str]) -> str:
-    head = f'{preamble}"{MODULE}"() <{{sym_name = "{number}"}}> ({{\n'
-    return "".join([head, _FIRST, *programs, _LAST, _END[1:]])
+def chunk(number: int, preamble: str, programs: Sequence[str], *, marked: bool) -> str:
+    if marked:
+        pairs = ((_marker(n, _PROGRAM_BEGINS), text) for n, text in enumerate(programs))
+        programs = [_marker(-1, _GROUP_BEGINS), *chain(*pairs), _marker(-2, _GROUP_ENDS)]
+    return "".join(
+        [f'{preamble}"{MODULE}"() <{{sym_name = "{number}"}}> ({{\n', *programs, _END[1:]]
+    )
+
+
+def _marker(number: int, returns: int) -> str:
+    properties = (
+        f'function_type = () -> (), sym_name = "scopefuzz{number}", sym_visibility = "private"'
+    )
+    body = "".join(f'^bb{n}: "func.return"() : () -> () ' for n in range(returns))
+    return f'"{FUNC}"() <{{{properties}}}> ({{{body}}}) : () -> ()\n'
+
+
+def pipeline(passes: str, *, marked: bool) -> str:
+    """A pass manager merges the two, and goes through the ops in their order."""
+    return f"{FUNC}({_MARKER_PASS})," * marked + f"{MODULE}({passes})"
+
+
+def trial() -> tuple[str, str]:
+    """A pipeline and an input, from whose diagnostics `markers_work` can tell."""
+    program = f'"{MODULE}"() ({{ ^bb0: }}) : () -> ()\n'
+    return pipeline(_MARKER_PASS, marked=True), chunk(0, "", [program] * 2, marked=True)
+
+
+def markers_work(diagnostics: str) -> bool:
+    is_program = [MODULE in counts for counts in _MARKER.findall(diagnostics)]
+    return is_program == [False, False, True, False, True, False]
 
 
 def chunks_with_errors(diagnostics: str, chunks: Sequence[str]) -> set[int]:
@@ -72,7 +101,7 @@ def answers(chunks: Sequence[str], stdout: str, stderr: str) -> list[Answer]:
     for text in stdout.split(_END)[:-1]:
         if (name := _GROUP.search(text)) and int(name[1]) < len(found):
             with suppress(ParseError):
-                programs = _PROGRAM.split(text)[2:-1]
+                programs = [one for one in _MEMBER.split(text) if one.startswith(f'  "{MODULE}"(')]
                 preamble = read_module(text[: name.start()]).preamble
                 found[int(name[1])].outputs = [_read(one + "\n", preamble) for one in programs]
     return found
@@ -84,15 +113,15 @@ def _read(text: str, preamble: str) -> Module:
 
 
 def _read_diagnostics(found: list[Answer], first_lines: list[int], stderr: str) -> None:
-    preface, *rest = MARKER.split(stderr)
+    preface, *rest = _MARKER.split(stderr)
     current = -1
     for counts, text in [("", preface), *zip(rest[::2], rest[1::2], strict=True)]:
-        bookend = _BOOKEND.fullmatch(counts)
-        if bookend and bookend[1] == "4":
+        event = int("0" + "".join(_RETURNS.findall(counts))) if counts else None
+        if event == _GROUP_BEGINS:
             waiting = (n for n in range(current + 1, len(found)) if not found[n].rejection)
             current = next(waiting, len(found) - 1)
             found[current].begun = True
-        elif bookend and current >= 0:
+        elif event == _GROUP_ENDS and current >= 0:
             found[current].ended = True
         own = text
         # An error in a group that has not begun comes from reading it.
@@ -100,5 +129,5 @@ def _read_diagnostics(found: list[Answer], first_lines: list[int], stderr: str) 
             (number,) = _located(error[0], first_lines)
             if number > current:
                 own, found[number].rejection = own[: error.start()], own[error.start() :]
-        if counts and not bookend and current >= 0:
+        if event == _PROGRAM_BEGINS and current >= 0:
             found[current].said.append(own)

@@ -58,8 +58,9 @@ class Opt:
         self.start_seconds, self._idle_seconds = 1.0, _FIRST_IDLE_SECONDS
         fresh = Conditions(_PATIENT_SCALE, poison_heap=False, is_fresh=True)
         try:
-            probe = self.run([GENERIC, pipelines.flag(batches.MARKER_PASS)], "", 1, fresh)
-            self._has_marker = bool(batches.MARKER.search(probe.stderr))
+            passes, sample = batches.trial()
+            probe = self.run([GENERIC, pipelines.flag(passes)], sample, 1, fresh)
+            self._has_marker = probe.ok and batches.markers_work(probe.stderr)
             probe = probe if probe.ok or probe.exceeded else self.run([GENERIC], "", 1, fresh)
         except OSError as error:
             raise UsageError(f"cannot run {path}: {error.strerror}") from error
@@ -192,11 +193,14 @@ class Opt:
     ) -> tuple[dict[Module, Outcome], list[list[Module]]]:
         """The outcomes that are known, and the groups that failed through no known program."""
         preamble = groups[0][0].preamble
-        chunks = [batches.chunk(n, preamble, [texts[m] for m in g]) for n, g in enumerate(groups)]
-        marked = ",".join(filter(None, (batches.MARKER_PASS if self._has_marker else "", passes)))
+        marked = self._has_marker
+        chunks = [
+            batches.chunk(n, preamble, [texts[m] for m in g], marked=marked)
+            for n, g in enumerate(groups)
+        ]
         flags = [*flags, "--split-input-file", *([] if preamble else [LOCAL_SCOPE])]
         completed = self.run(
-            [*flags, pipelines.flag(f"{MODULE}({marked})")],
+            [*flags, pipelines.flag(batches.pipeline(passes, marked=marked))],
             batches.SPLIT.join(chunks),
             sum(map(len, groups)),
             conditions,
