@@ -40,7 +40,8 @@ def _opdefs(modules: Iterable[Module]) -> list[OpDef]:
     """An elementwise op or a constant that gives a tensor is lowered as the tensor dialect is."""
     ops = [op for module in modules for op in module.op.walk()[1:]]
     names = {op.name for op in ops}
-    names.update("tensor" for op in ops if op.results and op.results[0].type.startswith("tensor"))
+    types = {op.results[0].type for op in ops if op.results}
+    names.update("tensor" for type in types if type.startswith("tensor"))
     return [OPDEFS[name] for name in names]
 
 

@@ -21,8 +21,9 @@ _MAY_TRAP = {f"llvm.{name}" for name in DIVISIONS}
 
 class Body(Emitter):
     def __init__(self, symbols: Symbols, function: Function, inputs: Sequence[str]) -> None:
-        self._function = function
-        self._blocks = {block.label: Block() for block in function.blocks}
+        self._function, self._followers = function, _followers(function)
+        joined = {block.label for block in self._followers.values()}
+        self._blocks = {one.label: Block() for one in function.blocks if one.label not in joined}
         self._incoming: dict[str, list[tuple[str, dict[str, str]]]] = {}
         """For each block and phi: the type, and the value from each predecessor."""
         super().__init__(symbols, self._blocks[function.blocks[0].label])
@@ -33,11 +34,12 @@ class Body(Emitter):
             for instruction in block.instructions:
                 if instruction.body.startswith("phi "):
                     self._phi(block.label, instruction)
-        for block in self._function.blocks:
-            self.block = self._blocks[block.label]
-            for instruction in block.instructions:
-                if not instruction.body.startswith(("phi ", "#dbg")):
-                    self._instruction(instruction, block)
+        for first in (block for block in self._function.blocks if block.label in self._blocks):
+            self.block, block = self._blocks[first.label], first
+            while follower := self._followers.get(block.label):
+                self._append(block.instructions[:-1], block)
+                block = follower
+            self._append(block.instructions, block)
         region = Region(self._blocks.values())
         _drop_unused(region)
         return region
@@ -49,6 +51,11 @@ class Body(Emitter):
         incoming = {predecessor[1:]: value for value, predecessor in pairs}
         self._incoming.setdefault(label, []).append((type_of(type), incoming))
         self.locals[phi.result] = self._blocks[label].add_argument(type_of(type))
+
+    def _append(self, instructions: Sequence[Instruction], block: llvm_ir.Block) -> None:
+        for instruction in instructions:
+            if not instruction.body.startswith(("phi ", "#dbg")):
+                self._instruction(instruction, block)
 
     def _instruction(self, instruction: Instruction, block: llvm_ir.Block) -> None:
         pieces = _LOCAL.split(instruction.body)
@@ -85,6 +92,19 @@ class Body(Emitter):
             for label in labels
         ]
         set_successor_operands(branch, passed)
+
+
+def _followers(function: Function) -> dict[str, llvm_ir.Block]:
+    """By label, the block that only it jumps to. Translation leaves long chains of those."""
+    blocks, edges = function.blocks, function.edges
+    entries = Counter([target for targets in edges for target in targets])
+    return {
+        block.label: blocks[targets[0]]
+        for block, targets in zip(blocks, edges, strict=True)
+        if block.instructions[-1].body.startswith("br label")
+        and entries[targets[0]] == 1
+        and not blocks[targets[0]].instructions[0].body.startswith("phi ")
+    }
 
 
 def _drop_unused(region: Region) -> None:
