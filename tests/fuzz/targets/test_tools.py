@@ -7,7 +7,7 @@ from scopecheck.ir import print_module, read_module
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
-from scopefuzz.targets import open_target
+from scopefuzz.targets import batches, open_target, pipelines
 from scopefuzz.targets.target import Conditions
 from support import RELEASES, case, fired, generated, ir, mlir, program_on_path, wrapped_opt
 
@@ -49,6 +49,24 @@ def test_each_failure_in_a_batch_is_pinned_on_its_program(release):
         Status.OUTPUT,
     ]
     assert statuses(mlir(release), "mem2reg", modules) == expected
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_markers_work_on_each_release(release):
+    """Without them a batch would still be right, but slow."""
+    passes, sample = batches.trial()
+    said = mlir(release).opt.run([pipelines.flag(passes)], sample).stderr
+    assert batches.markers_work(said)
+    in_turn = "builtin.module(print-op-stats),cse,func.func(print-op-stats)"
+    assert not batches.markers_work(mlir(release).opt.run([pipelines.flag(in_turn)], sample).stderr)
+
+
+def test_modules_and_declarations_of_a_program_are_not_taken_for_markers():
+    nested = "module @inner { func.func private @f() } func.func private @g()"
+    modules = [ir(nested), ir(nested), case("mem2reg-default-value-in-loop"), ir(nested)]
+    outcomes = mlir().apply("mem2reg", modules, Conditions())
+    assert [one.status is Status.INVALID for one in outcomes] == [False, False, True, False]
+    assert print_module(outcomes[-1].module) == print_module(modules[-1])
 
 
 def test_a_hang_in_a_batch_is_pinned_on_its_program():

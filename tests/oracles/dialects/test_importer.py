@@ -16,6 +16,10 @@ define i32 @twice(i32 %x) {
   %y = shl i32 %x, 1
   ret i32 %y
 }
+define i32 @"per %cent"(i32 %x) {
+  %y = sub i32 0, %x
+  ret i32 %y
+}
 """
 
 
@@ -46,6 +50,16 @@ def run(body, layout="e-i64:64"):
         ),
         ("%r = tail call noundef i32 @twice(i32 noundef signext 4) #1; ret i32 %r", 8),
         ("%f = select i1 true, ptr @twice, ptr null; %r = call i32 %f(i32 21); ret i32 %r", 42),
+        ('%"a b" = add i32 1, 2; %r = call i32 @"per %cent"(i32 %"a b"); ret i32 %r', -3 % 2**32),
+        (
+            "%a = add i32 9, 0; %b = sub i32 %a, 7; %c = sub i32 %b, 7; %r = sub i32 %a, %c; ret i32 %r",
+            14,
+        ),
+        (
+            "br label %b; c:; %y = mul i32 %x, 5; br label %j; b:; %x = add i32 1, 2; br label %c; "
+            "j:; %r = phi i32 [ %y, %c ]; ret i32 %r; u:; br label %v; v:; br label %u",
+            15,
+        ),
         ("%r = call i32 @llvm.smax.i32(i32 -3, i32 2); ret i32 %r", 2),
         (
             "%v = add <2 x i32> <i32 1, i32 2>, splat (i32 10); "
@@ -92,6 +106,27 @@ def test_a_narrow_pointer_takes_only_its_own_bytes():
     ended = run(body, "e-p5:32:32-A5")
     assert ended.ending is Ending.UNDEFINED
     assert "out of bounds at 'store ptr null" in ended.detail
+
+
+@pytest.mark.parametrize(
+    "access",
+    [
+        "%v = load volatile i32, ptr %p",
+        "store i32 1, ptr %p",
+        "%v = atomicrmw xchg ptr %p, i32 1 monotonic",
+    ],
+)
+@pytest.mark.parametrize(
+    ("made", "offset", "ending"),
+    [(8, 0, Ending.RETURNED), (4, 0, Ending.UNDEFINED), (8, 4, Ending.UNDEFINED)],
+)
+def test_an_access_needs_the_alignment_that_it_states(access, made, offset, ending):
+    body = f"%m = alloca [8 x i8], align {made}; %p = getelementptr i8, ptr %m, i64 {offset}"
+    assert run(f"{body}; {access}, align 8; ret i32 0").ending is ending
+
+
+def test_a_constant_string_cannot_be_written():
+    assert "constant" in run("store i8 1, ptr @text; ret i32 0").detail
 
 
 def test_flags_give_poison():

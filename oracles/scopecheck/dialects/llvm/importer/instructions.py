@@ -101,9 +101,10 @@ def _followers(function: Function) -> dict[str, llvm_ir.Block]:
     return {
         block.label: blocks[targets[0]]
         for block, targets in zip(blocks, edges, strict=True)
-        if block.instructions[-1].body.startswith("br label")
+        if len(targets) == 1
         and entries[targets[0]] == 1
-        and not blocks[targets[0]].instructions[0].body.startswith("phi ")
+        and block.instructions[-1].body.startswith("br ")
+        and not any(first.body.startswith("phi ") for first in blocks[targets[0]].instructions[:1])
     }
 
 
