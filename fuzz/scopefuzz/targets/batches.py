@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, chain
 
 from scopecheck.dialects.builtin import MODULE
-from scopecheck.dialects.func import FUNC
+from scopecheck.dialects.func import FORM, FUNC
 from scopecheck.ir import Module, ParseError, read_module
 
 SPLIT = "// -----\n"
@@ -29,7 +29,7 @@ _MARKER = re.compile(r"Operations encountered:\n-+\n((?: +\S+ +, \d+\n)*)")
 # A marker tells what comes next by the returns of its function. With one at the end of a group, a
 # failure in printing, or in reading the next group, is not pinned on the last program.
 _PROGRAM_BEGINS, _GROUP_BEGINS, _GROUP_ENDS = range(3)
-_RETURNS = re.compile(r"func\.return +, (\d+)")
+_RETURNS = re.compile(rf"{re.escape(FORM.return_op)} +, (\d+)")
 _GROUP = re.compile(rf'^"{re.escape(MODULE)}"\(\) <?\{{sym_name = "(\d+)"\}}', re.MULTILINE)
 _MEMBER = re.compile(r'\n(?=  ")')
 _END = "\n}) : () -> ()\n"
@@ -61,7 +61,7 @@ def _marker(number: int, returns: int) -> str:
     properties = (
         f'function_type = () -> (), sym_name = "scopefuzz{number}", sym_visibility = "private"'
     )
-    body = "".join(f'^bb{n}: "func.return"() : () -> () ' for n in range(returns))
+    body = "".join(f'^bb{n}: "{FORM.return_op}"() : () -> () ' for n in range(returns))
     return f'"{FUNC}"() <{{{properties}}}> ({{{body}}}) : () -> ()\n'
 
 
