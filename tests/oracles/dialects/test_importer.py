@@ -11,6 +11,7 @@ from scopecheck.ir.llvm_ir import LlvmModule
 PRELUDE = """%pair = type { i8, i64 }
 %nest = type { %pair, ptr }
 @text = private constant [3 x i8] c"a\\0A\\00", align 1
+@name = constant [2 x i8] c"hi"
 @table = internal global %nest { %pair { i8 -1, i64 5 }, ptr getelementptr (i8, ptr @text, i64 1) }
 define i32 @twice(i32 %x) {
   %y = shl i32 %x, 1
@@ -123,6 +124,10 @@ def test_a_narrow_pointer_takes_only_its_own_bytes():
 def test_an_access_needs_the_alignment_that_it_states(access, made, offset, ending):
     body = f"%m = alloca [8 x i8], align {made}; %p = getelementptr i8, ptr %m, i64 {offset}"
     assert run(f"{body}; {access}, align 8; ret i32 0").ending is ending
+
+
+def test_a_public_string_is_among_what_a_run_shows():
+    assert run("ret i32 0").memory == {"name": {0: 104, 1: 105}}
 
 
 def test_a_constant_string_cannot_be_written():

@@ -30,6 +30,7 @@ from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.layout import Layout, alloca_space, layout_of
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.operands import allocated_type, has_a_zero_operand
+from scopecheck.ir.symbols import is_public
 from scopecheck.ir.types import Sort, Type, parse_type
 
 DYNAMIC_GEP_INDEX = -(2**31)
@@ -247,7 +248,8 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
         pointer = machine.globals[key] = Pointer(allocation, 0)
         concurrent, machine.concurrent = machine.concurrent, False
         text = op.get("value")
-        if text.startswith('"') and op.has("constant"):
+        # A public global needs cells, since those are compared after a run.
+        if text.startswith('"') and not is_public(op):
             allocation.background = attributes.string(text).ljust(size, b"\0")
         elif text:
             scalar = type.sort in (Sort.INTEGER, Sort.FLOAT) and text.startswith("dense<")
