@@ -62,6 +62,12 @@ _TIME_SHARES = {
 }
 
 
+def _outputs_of(steps: list[str], repeats: int, *, native: bool) -> int:
+    """What a batch keeps of one program. A native run translates it once more."""
+    once = sum(_OUTPUTS_PER_TRANSLATION if gives_llvm(step) else 1 for step in steps)
+    return once * (1 + repeats) + _OUTPUTS_PER_TRANSLATION * native
+
+
 class Plan:
     def __init__(self, target: Target, source: Source, settings: Settings) -> None:
         self._translates, self._source = target.offers(TRANSLATE), source
@@ -123,12 +129,10 @@ class Plan:
         )
         # Flang takes one program at a time, so a large batch saves nothing.
         fewest = _GIVEN_PER_BATCH if profile is Profile.FORTRAN else _FEWEST_PROGRAMS
-        outputs = sum(_OUTPUTS_PER_TRANSLATION if gives_llvm(step) else 1 for step in steps)
-        count = max(
-            min(round(seconds / cost), _MOST_OUTPUTS // outputs, PROGRAMS_PER_BATCH), fewest
-        )
-        request = self._take(min(count, max(1, len(self._source.numbers) // len(self._batches))))
         repeats = int(self._batches[profile] % _REPEAT_EVERY == 2)
+        most = min(_MOST_OUTPUTS // _outputs_of(steps, repeats, native=native), PROGRAMS_PER_BATCH)
+        count = max(min(round(seconds / cost), most), fewest)
+        request = self._take(min(count, max(1, len(self._source.numbers) // len(self._batches))))
         self._batches[profile] += 1
         self._under_way[request.first] = (profile, request.count * cost)
         eligible = [name for name in features_of(profile) if name in self._source.features]

@@ -47,7 +47,19 @@ def test_each_profile_soon_has_a_batch_whose_steps_run_twice():
     assert sorted(twice) == [Profile.CFG, Profile.MEMORY]
 
 
-@pytest.mark.parametrize("profile", ["cfg", "device"])
-def test_a_batch_stays_small_enough_for_memory_however_much_time_it_has(profile):
-    *_, batch = batches(profile, 5, seconds=1000)
-    assert 24 < batch.request.count <= 120
+def outputs(batch):
+    """Pipelines that begin alike share those steps."""
+    starts = {own[:end] for own in batch.pipelines for end in range(1, len(own) + 1)}
+    return batch.request.count * len(starts) * (1 + batch.repeats)
+
+
+@pytest.mark.parametrize(("profile", "fewest", "most"), [("cfg", 900, 1200), ("device", 300, 700)])
+def test_a_batch_stays_small_enough_for_memory_however_much_time_it_has(profile, fewest, most):
+    _, *drawn = batches(profile, 8, seconds=1000)
+    assert any(batch.repeats for batch in drawn)
+    assert all(fewest < outputs(batch) <= most for batch in drawn if not batch.native)
+
+
+def test_a_batch_leaves_room_for_its_native_runs():
+    (batch,) = (batch for batch in batches("cfg", 8, seconds=1000) if batch.native)
+    assert outputs(batch) < 1000
