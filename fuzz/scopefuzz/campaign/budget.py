@@ -15,6 +15,8 @@ _URGENT_SHARE = 0.5
 """For symptoms that no finding explains. They are reduced at the end if not before."""
 _FRUITLESS_SHARE = 0.005
 """Others get this much for turns that give nothing new, however many urgent ones there are."""
+_VARIANT_SHARE = 0.02
+"""And this much is for variants. A fix may mend one symptom of a cause and leave the others."""
 _HEAD_START_SECONDS = 15
 _LARGE_HIT = 160
 """Ops. One with more waits a while for a smaller, which is far quicker to reduce."""
@@ -67,13 +69,13 @@ class Budget:
         waited = self.elapsed - min(hit.seen for hit in line.hits)
         if line.hits[0].ops > _LARGE_HIT and waited < _WAIT_SECONDS:
             return False
-        spent = self.tally.triage_seconds
-        has_a_claim = line.is_urgent or self.tally.fruitless_seconds < self._earned(
-            _FRUITLESS_SHARE
-        )
-        return length == math.inf or spent < self._earned(
-            _URGENT_SHARE if has_a_claim else _TRIAGE_SHARE
-        )
+        share = _URGENT_SHARE if self._has_a_claim(line) else _TRIAGE_SHARE
+        return length == math.inf or self.tally.triage_seconds < self._earned(share)
+
+    def _has_a_claim(self, line: Line) -> bool:
+        if line.priority is Priority.VARIANT:
+            return self.tally.variant_seconds < _VARIANT_SHARE * self.elapsed * self.workers
+        return line.is_urgent or self.tally.fruitless_seconds < self._earned(_FRUITLESS_SHARE)
 
     @property
     def reduction_seconds(self) -> float:

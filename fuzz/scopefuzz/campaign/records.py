@@ -66,6 +66,8 @@ class Tally:
     """Of both: for hits whose signature had been seen, and for triage that gave nothing."""
     fruitless_seconds: float = 0.0
     """Of triage that gave nothing."""
+    variant_seconds: float = 0.0
+    """Of triage for further symptoms of known causes."""
     failed: int = 0
     """Checks."""
     tasks: int = 0

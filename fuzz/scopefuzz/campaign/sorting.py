@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from scopecheck.evidence import Kind
 from scopefuzz.campaign.buckets import Bucket, Buckets, Gain
-from scopefuzz.campaign.queue import Line, Queue
+from scopefuzz.campaign.queue import Line, Priority, Queue
 from scopefuzz.campaign.records import Hit, Tally, Triaged
 from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding
@@ -68,6 +68,9 @@ class HitSorter:
         tally.triage_seconds += triaged.cpu_seconds
         if gain is Gain.NOTHING_NEW:
             tally.known_seconds += triaged.cpu_seconds
+        if line.priority is Priority.VARIANT:
+            tally.variant_seconds += triaged.cpu_seconds
+        elif gain is Gain.NOTHING_NEW:
             tally.fruitless_seconds += triaged.cpu_seconds
         for hit in (*triaged.left, *(self.queue.take_all() if finding else ())):
             self.receive(hit, is_back=True)

@@ -91,9 +91,23 @@ def test_a_repeated_night_leaves_alone_a_crash_that_has_only_moved():
 def test_new_symptoms_get_up_to_half_of_the_time_and_fruitless_turns_little(
     tmp_path, elapsed, spent, fruitless, allowed
 ):
-    tally = Tally(triage_seconds=spent, fruitless_seconds=fruitless)
+    tally = Tally(triage_seconds=spent, fruitless_seconds=fruitless, variant_seconds=fruitless)
     budget = Budget(Settings(tmp_path, seconds=3600), 2, elapsed, tally, False)
     assert [p.name for p in Priority if budget.allows(Line(p, [hit("a")]))] == allowed.split()
+
+
+def test_variants_have_a_share_that_fruitless_turns_do_not_use_up(tmp_path):
+    in_task, in_teams = (replace(VAGUE, text=text, blame="allocas") for text in ("task", "teams"))
+    sorter, _, tally = sorter_with(finding(signature=in_task))
+    tally.triage_seconds, tally.fruitless_seconds = 600, 100
+    budget = Budget(Settings(tmp_path, seconds=3600), 2, 1800, tally, False)
+    sorter.receive(hit("a", signature=in_teams))
+    (line,) = sorter.queue.due()
+    assert budget.allows(line)
+    (first,) = sorter.queue.start(line)
+    sorter.settle(line, Triaged([], [], first, finding(signature=in_teams), cpu_seconds=80))
+    assert not budget.allows(Line(Priority.VARIANT, [first]))
+    assert tally.fruitless_seconds == 100
 
 
 def test_a_very_large_hit_waits_a_while_for_a_smaller(tmp_path):
