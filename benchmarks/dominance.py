@@ -8,7 +8,7 @@ from itertools import cycle
 from benchmarks.generator import rejected
 from scopecheck.ir import Module
 from scopecheck.oracles.dominance import undominated_uses
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget

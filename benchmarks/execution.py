@@ -9,7 +9,7 @@ from scopecheck.engine.runs import Ending
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 from scopefuzz.triage import case

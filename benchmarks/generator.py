@@ -24,7 +24,7 @@ from scopecheck.ir.symbols import (
     symbol_name,
 )
 from scopecheck.oracles.diagnostics import first_error
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 from scopefuzz.targets.batches import chunks_with_errors

@@ -7,7 +7,7 @@ import gc
 import sys
 from itertools import cycle
 
-from scopefuzz.generate.features import TRANSLATED, Profile
+from scopefuzz.generate.core.features import TRANSLATED, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 

@@ -16,7 +16,7 @@ from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.store import Store
 from scopefuzz.passes.faults import FAULTS, surroundings
 from scopefuzz.targets import open_target
-from scopefuzz.triage.bisection import Result, recheck
+from scopefuzz.triage.builds import Result, recheck
 
 
 def drawn(seed):

@@ -21,7 +21,7 @@ from scopefuzz.campaign import journal
 from scopefuzz.findings.finding import LARGE_REPRODUCER
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.targets import open_target
-from scopefuzz.triage.bisection import Result, recheck
+from scopefuzz.triage.builds import Result, recheck
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "cases.tsv"
 RESULTS = Path(__file__).parent / "results" / "rediscovery"

@@ -29,7 +29,7 @@ from scopefuzz.campaign.work import Searcher
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import LARGE_REPRODUCER
-from scopefuzz.generate.features import BASIC, Profile
+from scopefuzz.generate.core.features import BASIC, Profile
 from scopefuzz.generate.program import DEFAULT_SIZE, Recipe
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request

@@ -14,7 +14,7 @@ from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.shape import shape_of
-from scopefuzz.generate.features import TRANSLATED, Profile
+from scopefuzz.generate.core.features import TRANSLATED, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 

@@ -15,7 +15,7 @@ from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.findings import identity
 from scopefuzz.targets import open_target, pipelines
-from scopefuzz.triage import case, reduction, rewrites
+from scopefuzz.triage import blame, case, reduction
 
 WIDER = Path(__file__).parent.parent / "tests" / "wider"
 SECONDS = 120
@@ -26,7 +26,7 @@ def cause_of(target, row):
     effort = case.interim_effort(case.Kind(row["kind"]), comes_and_goes=False)
     steps = pipelines.parse(row["pipeline"])
     found = case.confirm(target, module, steps, lambda v: v.kind == row["kind"], effort)
-    return rewrites.find_cause(reduction.reduce(reduction.prepared(found), seconds=10))
+    return blame.find_cause(reduction.reduce(reduction.prepared(found), seconds=10))
 
 
 def is_same(cause, other):

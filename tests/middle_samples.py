@@ -4,7 +4,7 @@ from functools import cache
 
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from support import ir, mlir
 

@@ -16,7 +16,7 @@ from scopecheck.evidence import Evidence, Outcome, Status, Violation
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import ALL_FEATURES, BASIC, Profile, can_generate
+from scopefuzz.generate.core.features import ALL_FEATURES, BASIC, Profile, can_generate
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target, toolchains
 

@@ -6,7 +6,14 @@ import re
 from scopecheck.ir.opdef import dialects
 from support import ROOT
 
-MAY_NAME_OPS = ("dialects/", "generate/", "passes/", "targets/spellings/", "targets/fortran/")
+MAY_NAME_OPS = (
+    "dialects/",
+    "generate/",
+    "mutate/",
+    "passes/",
+    "targets/spellings/",
+    "targets/fortran/",
+)
 OP_NAME = re.compile(rf"(?<![\w!#@-])(?:{'|'.join(dialects())})\\?\.[a-z_(]")
 
 

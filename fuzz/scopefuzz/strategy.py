@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from scopecheck.ir import print_module
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.choices import Choices
-from scopefuzz.generate.features import ALL_FEATURES, BASIC, Profile, draw_features
-from scopefuzz.generate.menu import OPTIONAL_FEATURES
+from scopefuzz.generate.core.choices import Choices
+from scopefuzz.generate.core.features import ALL_FEATURES, BASIC, Profile, draw_features
+from scopefuzz.generate.core.menu import OPTIONAL_FEATURES
 from scopefuzz.generate.program import build_program
 from scopefuzz.sources.generated import Generator
 from scopefuzz.targets import shared_target

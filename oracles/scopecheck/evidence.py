@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum
 from functools import cached_property
 
-from scopecheck.engine.inputs import Call
+from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.llvm_ir import Instruction, LlvmModule
@@ -237,8 +237,13 @@ class Symptom:
     def place(self) -> str:
         return " in " + ", called from ".join(self.frames) if self.frames else ""
 
-    def __str__(self) -> str:
+    @property
+    def key(self) -> str:
+        """The text by which ids and corpus records know this symptom. It never changes."""
         return self.cause + self.place + (f", {self.variant}" if self.variant else "")
+
+    def __str__(self) -> str:
+        return self.key
 
 
 @dataclass(frozen=True, slots=True)
@@ -278,3 +283,23 @@ class Inconclusive:
 
 
 OracleResult = Violation | Inconclusive
+
+
+@dataclass(frozen=True, slots=True)
+class Oracle:
+    """One check of a step, with the facts about its violations that triage needs."""
+
+    name: str
+    judge: Callable[[Evidence], Iterable[OracleResult]]
+    runs_programs: bool = False
+    """Its verdict comes from running the input and the output, so it needs both to run."""
+    locates_faults: bool = False
+    """It reads each fault off the IR, so two of its symptoms in one output are two failures."""
+    compares_repeats: bool = False
+    """It compares several runs of the compiler, so no single run shows its violation."""
+    depends_on_heap: bool = False
+    """Its violations depend on where the compiler's memory lies, so a run may miss them."""
+    depends_on_schedule: bool = False
+    """On real threads, its violations show only under some schedules."""
+    vouches_for_output: bool = False
+    """When it is inconclusive there is no valid output, so no other oracle has had its say."""

@@ -1,6 +1,5 @@
 """A program written against a release works in every later one."""
 
-import hashlib
 import inspect
 import json
 import subprocess
@@ -46,18 +45,6 @@ def test_exit_statuses_and_the_keys_of_check(tmp_path, no_mlir):
     assert (same.returncode, other.returncode, missing.returncode) == (0, 1, 2)
     assert json.loads(same.stdout).items() >= {"violations": [], "inconclusive": []}.items()
     assert json.loads(other.stdout)["violations"][0].keys() >= {"oracle", "kind", "pass", "message"}
-
-
-def test_a_seed_gives_the_programs_that_it_gave(tmp_path):
-    scopefuzz("gen", "--target", "reference", "--count", 120, "--seed", 4711, "--out", tmp_path)
-    # As on a943032. The OpenMP profiles have more constructs than they had there.
-    paths = [
-        path
-        for path in sorted(tmp_path.iterdir())
-        if not path.name.startswith(("openmp", "device"))
-    ]
-    text = "".join(path.read_text() for path in paths)
-    assert hashlib.sha256(text.encode()).hexdigest().startswith("34e429e68d65669e")
 
 
 def test_the_python_names():

@@ -15,7 +15,7 @@ from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.lineage import can_have_fixed, is_same_tool
 from scopefuzz.findings.marks import KnownBug, apply_known
 from scopefuzz.targets import Target
-from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.builds import Result
 
 
 @dataclass(eq=False)

@@ -28,7 +28,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.store import Store
-from scopefuzz.generate.features import ALL_FEATURES
+from scopefuzz.generate.core.features import ALL_FEATURES
 from scopefuzz.report import summary
 from scopefuzz.serial import Json, to_json
 from scopefuzz.sources.suite import Suite

@@ -9,7 +9,7 @@ from itertools import chain
 
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.catalogue.passes import all_passes, spec_of
-from scopefuzz.generate.features import BASIC, MIDDLE, Profile
+from scopefuzz.generate.core.features import BASIC, MIDDLE, Profile
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, pass_name
 

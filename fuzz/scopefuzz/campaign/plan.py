@@ -11,7 +11,7 @@ from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.catalogue.passes import feature_preferences
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import MIDDLE, TRANSLATED, Profile, features_of
+from scopefuzz.generate.core.features import MIDDLE, TRANSLATED, Profile, features_of
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.sources.source import Request, Source
 from scopefuzz.sources.suite import Suite

@@ -12,7 +12,7 @@ from scopefuzz.findings.signature import Signature
 from scopefuzz.serial import Json
 from scopefuzz.sources.source import Request, Seed
 from scopefuzz.targets.pipelines import Pipeline
-from scopefuzz.triage.bisection import Recheck
+from scopefuzz.triage.builds import Recheck
 
 NATIVE = "native"
 """Stands for the native runs of a batch where its steps are timed."""

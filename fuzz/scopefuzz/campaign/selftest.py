@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from scopecheck.engine.inputs import ALL_INPUTS
+from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopefuzz.campaign.pool import LocalPool, Lost, Task
 from scopefuzz.checking.checker import Checker, Report
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.passes.faults import Fault, fault_named
 from scopefuzz.sources.generated import INPUTS_PER_PROGRAM

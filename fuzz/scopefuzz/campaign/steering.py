@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from scopefuzz.campaign.buckets import Bucket
 from scopefuzz.campaign.records import NATIVE, Batch, BatchResult, Hit, Tally, pair_key
-from scopefuzz.generate.features import LLVM, MIDDLE, STANDARD, Profile, features_of
+from scopefuzz.generate.core.features import LLVM, MIDDLE, STANDARD, Profile, features_of
 from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 
 _FULL_BUCKET = 4

@@ -21,8 +21,8 @@ from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import gives_llvm
-from scopefuzz.triage import bisection, case, recording, reduction, rewrites
-from scopefuzz.triage.bisection import Result
+from scopefuzz.triage import blame, builds, case, recording, reduction
+from scopefuzz.triage.builds import Result
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.known import Corpus
 
@@ -68,11 +68,11 @@ class Triager:
 
     def recheck(self, finding: Finding) -> Rechecked:
         start = process.cpu_seconds_used()
-        recheck, cause = bisection.recheck(self.target, finding), None
+        recheck, cause = builds.recheck(self.target, finding), None
         if recheck.result is Result.FAILS and (recheck.signature or not finding.cause):
             failure, violation = recheck.shown[0]
             shown = Case(self.target, failure.input, (failure.step,), failure, violation)
-            cause = rewrites.find_cause(shown)
+            cause = blame.find_cause(shown)
         return Rechecked(recheck._replace(shown=()), cause, process.cpu_seconds_used() - start)
 
     def _confirm(self, hit: Hit) -> Case | None:
@@ -84,7 +84,7 @@ class Triager:
             return violation.kind is not Kind.HAZARD and violation.oracle != "address-space"
 
         # Of a pass's outputs, only some may be wrong.
-        may_vary = bisection.may_come_and_go(signature.kind, hit.oracle) or (
+        may_vary = builds.may_come_and_go(signature.kind, hit.oracle) or (
             signature.kind is Kind.WRONG_CODE and not gives_llvm(hit.step)
         )
         confirmed = case.confirm_quickly(
@@ -118,12 +118,10 @@ class Triager:
             explained = (id for _, id in sift(self.target, [now], causes, also=found.signature)[0])
             if known := next(chain(named, explained), ""):
                 return found, known
-        rewrite = (
-            None if identity.names_a_bug(found.signature) else rewrites.rewrite_at_fault(found)
-        )
+        rewrite = None if identity.names_a_bug(found.signature) else blame.rewrite_at_fault(found)
         if rewrite is None:
             return found, ""
-        cause = replace(rewrites.cause_of(found, rewrite), is_reduced=False)
+        cause = replace(blame.cause_of(found, rewrite), is_reduced=False)
         reduced = {id: other for id, other in causes.items() if other.is_reduced}
         if same := identity.same_bug(cause, list(reduced.values())):
             return found, list(reduced)[same[0]]
@@ -155,7 +153,7 @@ class Triager:
         result.finding, finding.origin = finding, hit.origin
         self.corpus.recognize(finding, self.target)
         if self.main and not finding.is_large:
-            finding.on_main = bisection.recheck(self.main, finding, quickly=True).result.value
+            finding.on_main = builds.recheck(self.main, finding, quickly=True).result.value
         if finding.is_large and finding.ops < hit.ops and len(reduced.pipeline) == 1:
             result.left.append(replace(_moved(hit, reduced), is_counted=True))
 

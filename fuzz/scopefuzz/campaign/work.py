@@ -12,7 +12,7 @@ from itertools import islice
 import psutil
 
 from scopecheck import process
-from scopecheck.engine.inputs import FROM_CONSTANTS
+from scopecheck.engine.inputs.selection import FROM_CONSTANTS
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import print_module
@@ -26,12 +26,12 @@ from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.serial import Json
 from scopefuzz.sources.source import Skipped, Source, Unreadable
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang
-from scopefuzz.triage.bisection import Result, result_on
+from scopefuzz.triage.builds import Result, result_on
 from scopefuzz.triage.case import execution_of, numbers_for
 
 _RUNS_ON_THREADS = 4

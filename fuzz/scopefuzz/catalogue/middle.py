@@ -7,7 +7,7 @@ from typing import Any
 from scopecheck.evidence import Freeing
 from scopefuzz.catalogue import requirements as needs
 from scopefuzz.catalogue.spec import PassSpec, Variant
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 
 _BUFFERS, _AFFINE, _ARITH = (Profile.BUFFERS,), (Profile.AFFINE,), (Profile.ARITH,)
 _VECTOR, _TENSOR, _GPU = (Profile.VECTOR,), (Profile.TENSOR,), (Profile.GPU,)

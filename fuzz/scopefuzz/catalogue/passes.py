@@ -10,7 +10,7 @@ from scopecheck.ir.symbols import callee_name, is_declaration
 from scopecheck.ir.types import Sort
 from scopefuzz.catalogue import middle
 from scopefuzz.catalogue.spec import PassSpec, Variant
-from scopefuzz.generate.features import MIDDLE, Profile
+from scopefuzz.generate.core.features import MIDDLE, Profile
 
 _CFG, _MEMORY, _PARALLEL = (Profile.CFG,), (Profile.MEMORY,), (Profile.PARALLEL,)
 _CALLS = (Profile.CALLS, Profile.PARALLEL)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from scopecheck.evidence import Freeing
 from scopecheck.ir import Module, Op
 from scopefuzz.catalogue.requirements import Requirement
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 
 
 @dataclass(frozen=True, slots=True)

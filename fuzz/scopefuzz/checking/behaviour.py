@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from scopecheck.engine.inputs import FROM_CONSTANTS, Call
+from scopecheck.engine.inputs.selection import FROM_CONSTANTS, Call
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.machine import IMPORTED
 from scopecheck.engine.runs import Ending, Run
-from scopecheck.engine.threads import Schedule
+from scopecheck.engine.threads.ordering import Schedule
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module
 from scopecheck.oracles.execution import disagreement, why_unreliable, why_unusable

@@ -16,7 +16,7 @@ from scopefuzz.catalogue.passes import is_catalogued
 from scopefuzz.checking.apply import apply_step, apply_translation, by_output, lowered_pair
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import SCREENING, Effort
-from scopefuzz.checking.gather import with_interpreted_runs
+from scopefuzz.checking.execute import with_interpreted_runs
 from scopefuzz.checking.judge import Failure, Judgement, judge_step
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.translation import (

@@ -5,12 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from scopecheck.engine.arguments import INPUT_COUNT
-from scopecheck.engine.inputs import (
-    ALL_INPUTS,
-    FROM_CONSTANTS,
-    calls_of,
-)
+from scopecheck.engine.inputs.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.selection import ALL_INPUTS, FROM_CONSTANTS, calls_of
 from scopecheck.evidence import Doubt, Gap
 from scopecheck.ir import Module
 from scopecheck.ir.editing import dismantle

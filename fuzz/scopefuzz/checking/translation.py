@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from scopecheck.dialects.llvm.importer import import_llvm
 from scopecheck.dialects.omp.offloading import with_kernels
-from scopecheck.engine.inputs import FROM_CONSTANTS, Call
+from scopecheck.engine.inputs.selection import FROM_CONSTANTS, Call
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Fact
-from scopecheck.engine.runtime.device import OWN_ALLOCAS_SHARED
+from scopecheck.engine.threads.runtime.device import OWN_ALLOCAS_SHARED
 from scopecheck.evidence import Doubt, Evidence, Execution, Gap, NativeRuns, Status
 from scopecheck.ir import Block
 from scopecheck.ir.llvm_ir import LlvmModule

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from scopefuzz.cli import campaigns, files, morning, programs, regressions, selftest, toolchains
+from scopefuzz.cli import campaigns, files, morning, programs, regressions, toolchains
+from scopefuzz.cli.commands import selftest
 
 app = typer.Typer(
     help="A property-based fuzzer and differential tester for MLIR.\n\n"

@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.targets import Target, open_target, toolchains
 from scopefuzz.targets.opt import portable
 

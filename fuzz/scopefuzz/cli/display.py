@@ -9,7 +9,7 @@ from scopefuzz.cli.common import out
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.marks import State
 from scopefuzz.report import summary
-from scopefuzz.report.night import printable, title
+from scopefuzz.report.results import printable, title
 from scopefuzz.serial import Json
 
 _MOST_SHOWN = 8

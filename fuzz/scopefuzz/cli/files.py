@@ -22,11 +22,11 @@ from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.cli import common, subjects
 from scopefuzz.cli.common import out
 from scopefuzz.errors import UsageError
-from scopefuzz.report.night import printable
+from scopefuzz.report.results import printable
 from scopefuzz.sources.text import is_fortran, programs_in
 from scopefuzz.targets import Target, pipelines
 from scopefuzz.triage import case, reduction
-from scopefuzz.triage.bisection import Result, result_on
+from scopefuzz.triage.builds import Result, result_on
 
 _DEFAULT_STEPS = ("mem2reg", "sroa", "inline", "canonicalize")
 _NOT_ALL_JUDGED = 3

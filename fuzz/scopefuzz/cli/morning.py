@@ -23,7 +23,7 @@ from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.marks import KnownBug, Mark, State
 from scopefuzz.findings.store import Store
 from scopefuzz.report import summary
-from scopefuzz.report.night import Night, is_web_link, printable, title
+from scopefuzz.report.results import Night, is_web_link, printable, title
 from scopefuzz.serial import Json
 
 _Id = Annotated[str, typer.Argument(metavar="ID", help="Of a finding or of one of its variants.")]

@@ -11,7 +11,7 @@ import typer
 from scopecheck.ir import print_module
 from scopefuzz.cli import common, subjects
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.serial import from_json
 from scopefuzz.sources.generated import Generator

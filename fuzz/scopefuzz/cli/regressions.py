@@ -17,8 +17,8 @@ from scopefuzz.findings.marks import Mark, State
 from scopefuzz.targets import Target, toolchains
 from scopefuzz.targets.opt import portable
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage import bisection, corpus, filing, listing
-from scopefuzz.triage.bisection import Result, Sought
+from scopefuzz.triage import builds, corpus, filing, listing
+from scopefuzz.triage.builds import Result, Sought
 
 _CANNOT_TELL = 125
 """What `git bisect run` takes for "skip this commit"."""
@@ -31,7 +31,7 @@ def _releases(arguments: list[str] | tuple[str, ...] | None) -> list[ToolTarget]
 def bisect(
     what: subjects.Argument,
     pipeline: common.PipelineOption = None,
-    builds: Annotated[
+    build_names: Annotated[
         list[str] | None,
         typer.Option(
             "--build",
@@ -55,7 +55,7 @@ def bisect(
     With one build: exit status 0 if it passes, 1 if it fails, 125 if the build cannot tell.
     """
     reproducer = subjects.resolve(what, pipeline, store)
-    finding, names = reproducer.finding, builds or []
+    finding, names = reproducer.finding, build_names or []
     arguments = tool_arguments or (finding.tool_arguments if finding else ())
     alone = len(names) == 1 and not releases
     targets: list[Target] = [] if alone else [*_releases(arguments)]
@@ -81,7 +81,7 @@ def bisect(
         sought = Sought(finding.signature.kind, finding.signature.text, finding.oracle)
     else:
         sought = corpus.sought_in(text, Path(what))
-    rows = bisection.bisect(targets, text, reproducer.pipeline, sought)
+    rows = builds.bisect(targets, text, reproducer.pipeline, sought)
     for row in rows:
         out.print(
             f"{row.target.name:9} {row.target.version:10} {row.result.value:17} {row.message}"

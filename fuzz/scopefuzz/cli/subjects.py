@@ -20,7 +20,7 @@ from scopefuzz.generate import driver
 from scopefuzz.sources.text import STANDARD_INPUT, is_fortran, programs_in
 from scopefuzz.targets import Target, pipelines, toolchains
 from scopefuzz.triage import case, corpus
-from scopefuzz.triage.bisection import FLAKY_ATTEMPTS
+from scopefuzz.triage.builds import FLAKY_ATTEMPTS
 
 DEFAULT_STORE = Path("reports")
 Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from scopecheck.dialects.llvm.types import pointer_in
-from scopefuzz.generate import accumulators, guards, ops, slots, values
-from scopefuzz.generate.builder import Builder, Statement
-from scopefuzz.generate.features import LLVM
-from scopefuzz.generate.omp import exchanges
+from scopefuzz.generate.control import guards
+from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.features import LLVM
+from scopefuzz.generate.core.scope import Slot
+from scopefuzz.generate.memory import slots
+from scopefuzz.generate.omp import accumulators, exchanges
 from scopefuzz.generate.omp.clauses import Clauses
-from scopefuzz.generate.scope import Slot
 
 
 def rare_value(g: Builder) -> None:

@@ -7,22 +7,13 @@ from dataclasses import dataclass
 
 from scopecheck.ir import Module
 from scopecheck.ir.types import shaped
-from scopefuzz.generate import (
-    buffers,
-    cfg,
-    devices,
-    fortran,
-    functions,
-    gpu,
-    memory,
-    nests,
-    parallel,
-    tensors,
-    vectors,
-)
-from scopefuzz.generate.builder import Builder
-from scopefuzz.generate.choices import Choices, SeededChoices
-from scopefuzz.generate.features import (
+from scopefuzz.generate import fortran
+from scopefuzz.generate.affine import nests
+from scopefuzz.generate.control import cfg, functions
+from scopefuzz.generate.core import devices
+from scopefuzz.generate.core.builder import Builder
+from scopefuzz.generate.core.choices import Choices, SeededChoices
+from scopefuzz.generate.core.features import (
     ALL_FEATURES,
     ESSENTIAL,
     MIDDLE,
@@ -30,8 +21,12 @@ from scopefuzz.generate.features import (
     draw_features,
     with_needs,
 )
-from scopefuzz.generate.menu import OPTIONAL_FEATURES, menu_for
+from scopefuzz.generate.core.menu import OPTIONAL_FEATURES, menu_for
+from scopefuzz.generate.memory import allocas, buffers
 from scopefuzz.generate.omp import offloading, regions
+from scopefuzz.generate.parallel import gpu, scf_loops
+from scopefuzz.generate.tensor import tensors
+from scopefuzz.generate.vector import vectors
 
 DEFAULT_SIZE = 70
 """Ops after which nothing new is begun. What has been begun is finished, so programs are larger."""
@@ -44,11 +39,11 @@ _SAMPLE_ATTEMPTS = 60
 _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
     Profile.CFG: {"branches": cfg.random_graph, "counted-loops": cfg.counted_loop},
     Profile.MEMORY: {
-        "slots": memory.allocation,
+        "slots": allocas.allocation,
         "loops": cfg.random_graph,
         "counted-loops": cfg.counted_loop,
     },
-    Profile.PARALLEL: {"scf-forall": parallel.forall, "scf-parallel": parallel.parallel_loop},
+    Profile.PARALLEL: {"scf-forall": scf_loops.forall, "scf-parallel": scf_loops.parallel_loop},
     Profile.OPENMP: {"omp-parallel": regions.parallel},
     Profile.DEVICE: {"omp-parallel": regions.parallel},
     Profile.BUFFERS: {"heap-buffers": buffers.heap_buffer},
@@ -150,7 +145,7 @@ def _build(g: Builder, profile: Profile, size: int) -> Module:
         return fortran.program(g, size)
     choices, features = g.choices, g.features
     for _ in range(choices.between(1, 2) if "globals" in features else 0):
-        memory.add_global(g, g.wants_llvm())
+        allocas.add_global(g, g.wants_llvm())
     helpers = choices.between(1, 3 if profile is Profile.CALLS else 2) if "calls" in features else 0
     for index in range(helpers):
         straight = choices.chance(0.7 if profile is Profile.PARALLEL else 0.3)

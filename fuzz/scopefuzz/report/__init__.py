@@ -10,7 +10,7 @@ from pathlib import Path
 from scopefuzz.findings.marks import KnownBug
 from scopefuzz.findings.store import Store
 from scopefuzz.report import junit, markdown, page, summary
-from scopefuzz.report.night import Night, printable
+from scopefuzz.report.results import Night, printable
 
 PAGE = "report.html"
 _FAILED_START = "failed-start.txt"

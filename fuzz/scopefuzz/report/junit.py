@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from scopefuzz.findings.finding import FindingStatus
-from scopefuzz.report.night import Night, printable, title
+from scopefuzz.report.results import Night, printable, title
 
 
 def _suite(name: str, error: str, skipped: int = 0, **counts: float) -> tuple[Element, Element]:

@@ -6,7 +6,7 @@ from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.marks import State
 from scopefuzz.findings.markup import block, span
-from scopefuzz.report.night import Night, printable, title, web_link
+from scopefuzz.report.results import Night, printable, title, web_link
 
 _SHOWN_IN_FULL = 20
 _LONGEST_REPRODUCER = 8000

@@ -12,9 +12,9 @@ import jinja2
 
 from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding, FindingStatus
-from scopefuzz.generate.features import ALL_FEATURES
-from scopefuzz.report.drawing import lay_out
-from scopefuzz.report.night import Night, printable, title, web_link
+from scopefuzz.generate.core.features import ALL_FEATURES
+from scopefuzz.report.results import Night, printable, title, web_link
+from scopefuzz.report.svg import lay_out
 
 _SCRIPT = """
 for (const button of document.querySelectorAll("button.copy")) {

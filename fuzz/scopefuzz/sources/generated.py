@@ -6,10 +6,10 @@ import random
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
-from scopecheck.engine.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import ALL_FEATURES, Profile, can_generate, without
-from scopefuzz.generate.menu import OPTIONAL_FEATURES
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile, can_generate, without
+from scopefuzz.generate.core.menu import OPTIONAL_FEATURES
 from scopefuzz.generate.program import Recipe
 from scopefuzz.serial import to_json
 from scopefuzz.sources.source import Input, Request, Source

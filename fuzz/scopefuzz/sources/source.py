@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
-from scopecheck.engine.inputs import ALL_INPUTS
+from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopecheck.ir import Module
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.serial import Json
 from scopefuzz.targets import Target

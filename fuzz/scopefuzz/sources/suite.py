@@ -12,10 +12,10 @@ from pathlib import Path
 from scopecheck.ir import Module, print_module, read_module
 from scopecheck.oracles.verifier import ill_formed_ops
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.choices import SeededChoices
-from scopefuzz.generate.mutation import mutant_of
-from scopefuzz.generate.mutation.site import Stock
-from scopefuzz.generate.runnable import programs_of
+from scopefuzz.generate.core.choices import SeededChoices
+from scopefuzz.mutate import mutant_of
+from scopefuzz.mutate.runnable import programs_of
+from scopefuzz.mutate.site import Stock
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
 from scopefuzz.sources.run_lines import Run, run_lines, run_of
 from scopefuzz.sources.source import Input, Request, Seed, Skipped, Source, Unreadable

@@ -7,7 +7,7 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from scopecheck.ir.reader import MAX_CHARACTERS
+from scopecheck.ir.reading.reader import MAX_CHARACTERS
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import Target
 

@@ -10,7 +10,7 @@ from scopecheck.evidence import Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.oracles.verifier import is_refusal
-from scopefuzz.generate.features import ALL_FEATURES, FEATURES, TRANSLATED, with_needs
+from scopefuzz.generate.core.features import ALL_FEATURES, FEATURES, TRANSLATED, with_needs
 from scopefuzz.generate.program import samples_of
 from scopefuzz.targets.batches import SPLIT, chunks_with_errors
 from scopefuzz.targets.opt import GENERIC, Opt

@@ -18,7 +18,7 @@ from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.erase_before_use import dangling_operand
 from scopecheck.process import Completed
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import ALL_FEATURES, FEATURES, MIDDLE, Profile, with_needs
+from scopefuzz.generate.core.features import ALL_FEATURES, FEATURES, MIDDLE, Profile, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg, simplify
 from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import fault_named

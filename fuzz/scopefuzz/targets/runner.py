@@ -11,7 +11,7 @@ from scopecheck.engine.native import harness
 from scopecheck.ir import Block, Module, Op, Region, print_module
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.symbols import callee_name, is_declaration, symbol_name
-from scopefuzz.generate.symbols import function_op
+from scopefuzz.generate.core.symbols import function_op
 from scopefuzz.targets.opt import QUICK_CRASHES, Opt
 
 _NO_JIT_DUMP = {"JITDUMPDIR": os.devnull}

@@ -18,7 +18,7 @@ from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
 from scopefuzz.catalogue.passes import STACK_TO_SHARED, all_passes
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.features import Profile, features_of
+from scopefuzz.generate.core.features import Profile, features_of
 from scopefuzz.targets import patterns, pipelines, probing, runner, toolchains, translate
 from scopefuzz.targets.batches import SPLIT
 from scopefuzz.targets.fortran.flang import Flang, level_of

@@ -11,7 +11,7 @@ from scopecheck import process
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, Region, print_module
 from scopecheck.ir.llvm_ir import LlvmModule
-from scopefuzz.generate.symbols import function_op
+from scopefuzz.generate.core.symbols import function_op
 from scopefuzz.targets import outcomes
 from scopefuzz.targets.batches import SPLIT, chunks_with_errors
 from scopefuzz.targets.opt import POISONED_HEAP, QUICK_CRASHES, Opt, portable

@@ -6,13 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from scopecheck.engine.arguments import INPUT_COUNT
-from scopecheck.engine.inputs import (
-    ALL_INPUTS,
-    FROM_CONSTANTS,
-    Call,
-    entry_points,
-)
+from scopecheck.engine.inputs.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.selection import ALL_INPUTS, FROM_CONSTANTS, Call, entry_points
 from scopecheck.evidence import Execution, Kind, Violation
 from scopecheck.ir import Module
 from scopefuzz.catalogue.passes import CANONICALIZER, spec_of
@@ -24,7 +19,7 @@ from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.targets.fortran import writer
 from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, is_flang, pass_name
-from scopefuzz.triage.bisection import THREADED_ATTEMPTS, Result, result_on
+from scopefuzz.triage.builds import THREADED_ATTEMPTS, Result, result_on
 
 DEFINED_FUEL = 30_000
 FIRST_FUEL = 400_000

@@ -12,7 +12,7 @@ from scopecheck.evidence import Kind
 from scopefuzz.errors import UsageError
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
-from scopefuzz.triage.bisection import Result, Row, Sought, bisect
+from scopefuzz.triage.builds import Result, Row, Sought, bisect
 
 FORMAT = 1
 _TRACKER = "https://github.com/llvm/llvm-project/issues/"

@@ -14,8 +14,8 @@ from scopefuzz.findings.signature import Signature
 from scopefuzz.generate.driver import without_driver
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target, pipelines
-from scopefuzz.triage import case, corpus, rewrites
-from scopefuzz.triage.bisection import Result, may_come_and_go, readable
+from scopefuzz.triage import blame, case, corpus
+from scopefuzz.triage.builds import Result, may_come_and_go, readable
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.corpus import Record, State
 
@@ -96,7 +96,7 @@ class Corpus:
     def _shown_on(self, target: Target, entry: Entry) -> tuple[Case, Cause] | None:
         if entry.name not in self._shown:
             found = _case_on(target, entry)
-            cause = replace(rewrites.find_cause(found), is_reduced=True) if found else None
+            cause = replace(blame.find_cause(found), is_reduced=True) if found else None
             self._shown[entry.name] = (found, cause) if found and cause else None
         return self._shown[entry.name]
 

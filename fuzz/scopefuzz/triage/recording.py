@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from scopecheck.engine.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.evidence import Kind, Status
 from scopecheck.ir import print_module
 from scopecheck.oracles.execution import counted
@@ -18,8 +18,8 @@ from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import id_of
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
+from scopefuzz.triage.blame import find_cause
 from scopefuzz.triage.case import FIRST_FUEL, Case, confirm, interim_effort
-from scopefuzz.triage.rewrites import find_cause
 
 
 def as_finding(case: Case, *, memcheck: bool = False) -> Finding | None:

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from scopecheck.engine.arguments import INPUT_COUNT
-from scopecheck.engine.inputs import FROM_CONSTANTS, calls_for, entry_points
+from scopecheck.engine.inputs.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.selection import FROM_CONSTANTS, calls_for, entry_points
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Kind, Outcome, Status
 from scopecheck.ir import Module
@@ -22,7 +22,7 @@ from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import is_flang, pass_name
 from scopefuzz.targets.target import Conditions
-from scopefuzz.triage.bisection import Result, result_on
+from scopefuzz.triage.builds import Result, result_on
 from scopefuzz.triage.case import (
     DEFINED_FUEL,
     Case,

@@ -9,8 +9,6 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from scopecheck.dialects.vector import transfers
-from scopecheck.engine import combining
-from scopecheck.engine.elementwise import lift
 from scopecheck.engine.loops import ascending, in_parallel, in_turn
 from scopecheck.engine.machine import (
     Env,
@@ -23,10 +21,12 @@ from scopecheck.engine.machine import (
     with_results,
 )
 from scopecheck.engine.maps import LIMIT, AffineMap, map_in
-from scopecheck.engine.memory import UNWRITTEN_MEMREF
-from scopecheck.engine.memrefs import WORD
+from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF
+from scopecheck.engine.memory.memrefs import WORD
 from scopecheck.engine.runs import Poison
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.values import combining
+from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import mixed, operand_groups

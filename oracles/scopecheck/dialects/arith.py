@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from scopecheck.engine import elementwise as each
 from scopecheck.engine.machine import Meaning
+from scopecheck.engine.values import elementwise as each
 from scopecheck.ir.opdef import Dialect, OpDef
 
 CONSTANT = "arith.constant"

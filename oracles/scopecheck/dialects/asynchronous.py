@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from scopecheck.engine import teams
 from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
 from scopecheck.engine.runs import Undef
-from scopecheck.engine.tasks import Task
+from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.tasks import Task
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import operand_groups

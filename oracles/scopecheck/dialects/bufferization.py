@@ -9,9 +9,9 @@ from scopecheck.dialects import tensor
 from scopecheck.dialects.memref import storage
 from scopecheck.engine import calls
 from scopecheck.engine.machine import Env, Machine, Step, computes, nothing, with_results
-from scopecheck.engine.memory import UNWRITTEN_MEMREF, Pointer
-from scopecheck.engine.memrefs import Elements, view_of
-from scopecheck.engine.shaped import tensor_in
+from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF, Pointer
+from scopecheck.engine.memory.memrefs import Elements, view_of
+from scopecheck.engine.values.shaped import tensor_in
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import operand_groups

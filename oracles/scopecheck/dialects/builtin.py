@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from scopecheck.dialects import dlti
 from scopecheck.engine.machine import Machine, Step, forward
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.stops import unsupported
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.types import Sort, parse_type

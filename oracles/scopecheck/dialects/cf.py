@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from scopecheck.engine.machine import Env, Machine, Step, go_to
-from scopecheck.engine.values import undefined
+from scopecheck.engine.stops import undefined
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Branch, Dialect, OpDef
 from scopecheck.ir.operands import successor_operands

@@ -9,12 +9,12 @@ from typing import Any
 
 from scopecheck.dialects import dlti
 from scopecheck.dialects.memref import storage
-from scopecheck.engine import teams
-from scopecheck.engine.arrays import points
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, leave
-from scopecheck.engine.memrefs import memref_type
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.memory.memrefs import memref_type
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.threads import teams
+from scopecheck.engine.values.arrays import points
 from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import constant_integer, operand_groups

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from scopecheck.dialects.arith import INTEGER_OPERATIONS
-from scopecheck.engine import elementwise as each
-from scopecheck.engine.integers import INTEGER_PREDICATES
 from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.values import elementwise as each
+from scopecheck.engine.values.integers import INTEGER_PREDICATES
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.types import INDEX_WIDTH

@@ -10,8 +10,8 @@ from scopecheck.dialects.tensor import BUFFERIZED_BY, with_cells
 from scopecheck.engine.loops import iteration_space, unless_rounded
 from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
 from scopecheck.engine.maps import AffineMap, maps_in, read_map
-from scopecheck.engine.shaped import Cells
-from scopecheck.engine.values import undefined
+from scopecheck.engine.stops import undefined
+from scopecheck.engine.values.shaped import Cells
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.types import Sort, parse_type

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scopecheck.engine.mathematics import MEANINGS
+from scopecheck.engine.values.mathematics import MEANINGS
 from scopecheck.ir.opdef import Dialect, OpDef
 
 _SAME_NAME = "ceil floor trunc round roundeven sqrt copysign fma ctpop ctlz cttz"

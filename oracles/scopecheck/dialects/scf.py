@@ -10,7 +10,7 @@ from typing import Any
 from scopecheck.dialects.tensor import with_slice
 from scopecheck.engine.loops import ascending, combine, in_parallel, in_turn
 from scopecheck.engine.machine import Env, Machine, Step, leave, nothing, with_results
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.stops import unsupported
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.editing import Copies, clone_op
 from scopecheck.ir.opdef import Dialect, OpDef

@@ -7,12 +7,12 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from scopecheck.engine import shaped
-from scopecheck.engine.arrays import Point, Tensor, points, position
 from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
 from scopecheck.engine.runs import Poison
-from scopecheck.engine.shaped import Slice, tensor_in, within
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.values import shaped
+from scopecheck.engine.values.arrays import Point, Tensor, points, position
+from scopecheck.engine.values.shaped import Slice, tensor_in, within
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import mixed

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from scopecheck.engine.elementwise import poison
 from scopecheck.engine.machine import unreachable
+from scopecheck.engine.values.elementwise import poison
 from scopecheck.ir.opdef import Dialect, OpDef
 
 DIALECT = Dialect(

@@ -7,13 +7,14 @@ from functools import lru_cache, partial
 from math import prod
 from typing import Any
 
-from scopecheck.engine import outsiders, stubs
 from scopecheck.engine.contracts import enforce
-from scopecheck.engine.elementwise import lift
+from scopecheck.engine.inputs import outsiders, stubs
 from scopecheck.engine.machine import Env, Machine, Step
-from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM, ZEROED, Pointer
+from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, ZEROED, Pointer
 from scopecheck.engine.runs import Poison, Undef
-from scopecheck.engine.values import filled, misused_heap, undefined, unsupported
+from scopecheck.engine.stops import misused_heap, undefined, unsupported
+from scopecheck.engine.values.bits import filled
+from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op
 from scopecheck.ir.symbols import (
     argument_contracts,

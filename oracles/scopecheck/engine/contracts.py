@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory import NULL, Pointer, is_aligned, resolve
+from scopecheck.engine.memory.allocations import NULL, Pointer, is_aligned, resolve
 from scopecheck.engine.runs import Poison, Undef
-from scopecheck.engine.values import poisoned, unsupported
+from scopecheck.engine.stops import poisoned, unsupported
 from scopecheck.ir.opdef import Contract
 from scopecheck.ir.types import parse_type
 

@@ -9,9 +9,9 @@ from functools import cache
 from importlib import metadata
 from typing import Any
 
-from scopecheck.engine.elementwise import lift
 from scopecheck.engine.machine import Machine, Step, computes
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import Sort, Type, parse_type

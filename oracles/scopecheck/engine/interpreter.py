@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from scopecheck.engine import outsiders, teams
-from scopecheck.engine.arguments import INPUT_COUNT, Buffer, argument_for
-from scopecheck.engine.arrays import Tensor
 from scopecheck.engine.calls import invoker
-from scopecheck.engine.inputs import Call
+from scopecheck.engine.inputs import outsiders
+from scopecheck.engine.inputs.arguments import INPUT_COUNT, Buffer, argument_for
+from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory import Allocation, Pointer
-from scopecheck.engine.memrefs import Elements
+from scopecheck.engine.memory.allocations import Allocation, Pointer
+from scopecheck.engine.memory.memrefs import Elements
 from scopecheck.engine.runs import Ending, Fact, Run
-from scopecheck.engine.runtime import LIBRARY, device
-from scopecheck.engine.threads import Schedule
-from scopecheck.engine.values import Stop, unsupported
+from scopecheck.engine.stops import Stop, unsupported
+from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.ordering import Schedule
+from scopecheck.engine.threads.runtime import LIBRARY, device
+from scopecheck.engine.values.arrays import Tensor
 from scopecheck.ir import Module, Op
 from scopecheck.ir.symbols import NESTING, is_declaration, is_public, public_scopes, signature
 from scopecheck.ir.types import INDEX_WIDTH, parse_type

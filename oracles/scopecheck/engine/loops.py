@@ -10,7 +10,7 @@ from typing import Any
 
 from scopecheck.engine.machine import Env, Machine
 from scopecheck.engine.runs import Fact, Undef
-from scopecheck.engine.values import undefined
+from scopecheck.engine.stops import undefined
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.types import INDEX_WIDTH
 

@@ -13,13 +13,14 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from scopecheck.engine import spaces
-from scopecheck.engine.arrays import Tensor
-from scopecheck.engine.memory import ANY_ALIGNMENT, Allocation, Pointer, holds, resolve
+from scopecheck.engine.inputs.stubs import Declarations
+from scopecheck.engine.memory import spaces
+from scopecheck.engine.memory.allocations import ANY_ALIGNMENT, Allocation, Pointer, holds, resolve
 from scopecheck.engine.runs import Ending, Fact, Poison, Undef
-from scopecheck.engine.stubs import Declarations
-from scopecheck.engine.threads import History, Schedule, Thread
-from scopecheck.engine.values import Stop, parse_constant, poisoned, undefined, unsupported
+from scopecheck.engine.stops import Stop, poisoned, undefined, unsupported
+from scopecheck.engine.threads.ordering import History, Schedule, Thread
+from scopecheck.engine.values.arrays import Tensor
+from scopecheck.engine.values.bits import parse_constant
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.layout import Layout, data_layout, layout_of
 from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type, parse_type

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.ir import Module
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import INDEX_WIDTH

@@ -2,7 +2,7 @@
 
 from scopecheck.ir.model import Attributes, Block, Module, Op, Region, Value
 from scopecheck.ir.printer import print_module
-from scopecheck.ir.reader import read_module
+from scopecheck.ir.reading.reader import read_module
 from scopecheck.ir.syntax import ParseError
 
 __all__ = [

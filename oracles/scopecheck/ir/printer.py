@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from scopecheck.ir.model import Attributes, Block, Module, Op, Region, Value
-from scopecheck.ir.parts import RAW_PROPERTIES
+from scopecheck.ir.reading.parts import RAW_PROPERTIES
 
 
 def print_module(module: Module) -> str:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-
-from scopecheck.evidence import Evidence, OracleResult
+from scopecheck.evidence import Evidence, Oracle, OracleResult
 from scopecheck.oracles import (
     address_space,
     alloca_scope,
@@ -20,21 +18,29 @@ from scopecheck.oracles import (
     verifier,
 )
 
-ORACLES: dict[str, Callable[[Evidence], Iterable[OracleResult]]] = {
-    "alloca-scope": alloca_scope.judge,
-    "address-space": address_space.judge,
-    "race": race.judge,
-    "ownership": ownership.judge,
-    "execution": execution.judge,
-    "symbols": symbols.judge,
-    "erase-before-use": erase_before_use.judge,
-    "dominance": dominance.judge,
-    "verifier": verifier.judge,
-    "crash": crash.judge,
-    "hang": hang.judge,
-    "determinism": determinism.judge,
+ORACLES = {
+    oracle.name: oracle
+    for oracle in (
+        alloca_scope.ORACLE,
+        address_space.ORACLE,
+        race.ORACLE,
+        ownership.ORACLE,
+        execution.ORACLE,
+        symbols.ORACLE,
+        erase_before_use.ORACLE,
+        dominance.ORACLE,
+        verifier.ORACLE,
+        crash.ORACLE,
+        hang.ORACLE,
+        determinism.ORACLE,
+    )
 }
 
 
+def oracle_named(name: str) -> Oracle:
+    """Return the oracle that a stored record names, or one with no traits if there is none."""
+    return ORACLES.get(name) or Oracle(name, lambda evidence: ())
+
+
 def judge(evidence: Evidence) -> list[OracleResult]:
-    return [verdict for oracle in ORACLES.values() for verdict in oracle(evidence)]
+    return [result for oracle in ORACLES.values() for result in oracle.judge(evidence)]

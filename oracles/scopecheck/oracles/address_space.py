@@ -13,7 +13,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from scopecheck.evidence import Evidence, Kind, OracleResult, Outcome, Status, Symptom, Violation
+from scopecheck.evidence import (
+    Evidence,
+    Kind,
+    Oracle,
+    OracleResult,
+    Outcome,
+    Status,
+    Symptom,
+    Violation,
+)
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.layout import alloca_space
 from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
@@ -187,3 +196,6 @@ def _through_memory(function: Function) -> Iterator[_Mismatch]:
                 held = holds[address].space
                 story = f"'{instruction.text}' in @{function.name} (it holds space {held})"
                 yield _Mismatch(_MEMORY, story, culprits=(instruction,))
+
+
+ORACLE = Oracle("address-space", judge, locates_faults=True)

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.evidence import Evidence, Kind, OracleResult, Outcome, Status, Symptom, Violation
+from scopecheck.evidence import (
+    Evidence,
+    Kind,
+    Oracle,
+    OracleResult,
+    Outcome,
+    Status,
+    Symptom,
+    Violation,
+)
 from scopecheck.oracles.diagnostics import generalize, read_crash
 from scopecheck.process import signal_name
 
@@ -26,3 +35,6 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     symptom = Symptom(cause or "crash", report.frames, is_specific=bool(cause or report.frames))
     message = (report.cause or signal_name(outcome.exit_status)) + symptom.place
     return Violation(oracle, Kind.CRASH, message, symptom)
+
+
+ORACLE = Oracle("crash", judge)

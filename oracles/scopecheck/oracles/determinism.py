@@ -5,7 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scopecheck.evidence import Evidence, Kind, OracleResult, Outcome, Status, Symptom, Violation
+from scopecheck.evidence import (
+    Evidence,
+    Kind,
+    Oracle,
+    OracleResult,
+    Outcome,
+    Status,
+    Symptom,
+    Violation,
+)
 from scopecheck.ir import print_module
 
 # The names of offloaded regions hold the device and inode of the input file.
@@ -31,3 +40,6 @@ def text_of(outcome: Outcome) -> str:
         text = outcome.llvm.text
         return _FILE_IDENTITY.sub("", text) if "__omp_offloading" in text else text
     return print_module(outcome.module) if outcome.module else ""
+
+
+ORACLE = Oracle("determinism", judge, compares_repeats=True)

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
+from scopecheck.evidence import Evidence, Kind, Oracle, OracleResult, Status, Symptom, Violation
 from scopecheck.ir import Block, Module, Op, Region, Value, graph
 from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
 from scopecheck.ir.symbols import describe
@@ -165,3 +165,6 @@ def _undominated_in(function: Function) -> Iterator[tuple[str, Instruction]]:
                 story = f"{name} does not dominate '{instruction.text}' in @{function.name}"
                 yield story, instruction
             defined.add(instruction.result)
+
+
+ORACLE = Oracle("dominance", judge)

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
+from scopecheck.evidence import Evidence, Kind, Oracle, OracleResult, Status, Symptom, Violation
 from scopecheck.ir import Op, Value
 from scopecheck.ir.symbols import describe
 from scopecheck.oracles import crash, verifier
@@ -72,3 +72,6 @@ def dangling_operand(ops: Sequence[Op]) -> str:
         user, operand = found
         return f"nothing defines operand #{user.operands.index(operand)} of {describe(user)}"
     return ""
+
+
+ORACLE = Oracle("erase-before-use", judge, depends_on_heap=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scopecheck.engine.runs import Ending
-from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
+from scopecheck.evidence import Evidence, Kind, Oracle, OracleResult, Status, Symptom, Violation
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
@@ -14,3 +14,6 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         yield Violation(
             "hang", Kind.HANG, message, Symptom("does not finish", ending=Ending.ENDLESS)
         )
+
+
+ORACLE = Oracle("hang", judge)

@@ -10,7 +10,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scopecheck.engine.runs import Ending, Fact, Run
-from scopecheck.evidence import Evidence, Execution, Freeing, Kind, OracleResult, Symptom, Violation
+from scopecheck.evidence import (
+    Evidence,
+    Execution,
+    Freeing,
+    Kind,
+    Oracle,
+    OracleResult,
+    Symptom,
+    Violation,
+)
 from scopecheck.oracles.execution import LEAK, counted, why_unreliable
 
 
@@ -42,3 +51,6 @@ def _leaks(execution: Execution, actual: Run, freeing: Freeing) -> bool:
         return False
     was_tidy = expected.heap_blocks == 0 and Fact.USES_TENSORS not in expected.facts
     return freeing is Freeing.ALL or (freeing is Freeing.AS_BEFORE and was_tidy)
+
+
+ORACLE = Oracle("ownership", judge, runs_programs=True)

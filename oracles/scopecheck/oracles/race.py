@@ -15,6 +15,7 @@ from scopecheck.evidence import (
     Gap,
     Inconclusive,
     Kind,
+    Oracle,
     OracleResult,
     Symptom,
     Violation,
@@ -38,3 +39,6 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
             right = f"for {execution.call}, it has no race, as the input has none"
             yield Violation("race", Kind.WRONG_CODE, message, symptom, execution, expected=right)
             return
+
+
+ORACLE = Oracle("race", judge, runs_programs=True, depends_on_schedule=True)

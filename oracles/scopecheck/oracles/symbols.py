@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scopecheck.evidence import Evidence, Kind, OracleResult, Status, Symptom, Violation
+from scopecheck.evidence import Evidence, Kind, Oracle, OracleResult, Status, Symptom, Violation
 from scopecheck.ir import Module, Op
 from scopecheck.ir.symbols import is_declaration, is_public, public_scopes, symbol_name
 
@@ -54,3 +54,6 @@ def _moved(symbol: Op, output: Module) -> bool:
         op.get("sym_name") == name and not (op in known and op.opdef.is_function)
         for op in output.op.walk()
     )
+
+
+ORACLE = Oracle("symbols", judge)

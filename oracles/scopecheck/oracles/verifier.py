@@ -11,6 +11,7 @@ from scopecheck.evidence import (
     Gap,
     Inconclusive,
     Kind,
+    Oracle,
     OracleResult,
     Outcome,
     Status,
@@ -107,3 +108,6 @@ def kind_of_user(user: OpDef) -> str:
     if user.is_call:
         return " in a call"
     return " in a branch" if user.branch else " in a debug op" if user.is_debug else ""
+
+
+ORACLE = Oracle("verifier", judge, vouches_for_output=True)

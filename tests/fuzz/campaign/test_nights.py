@@ -11,7 +11,7 @@ from scopecheck.evidence import Kind
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import open_target
-from scopefuzz.triage.bisection import Result, recheck
+from scopefuzz.triage.builds import Result, recheck
 from support import (
     CASES,
     ROOT,

@@ -6,7 +6,7 @@ from scopefuzz.campaign.plan import Plan
 from scopefuzz.campaign.records import Tally
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.steering import Steering
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE
 from support import ROOT, mlir
 

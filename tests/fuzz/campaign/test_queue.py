@@ -16,7 +16,7 @@ from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import open_target
-from scopefuzz.triage.bisection import Recheck, Result
+from scopefuzz.triage.builds import Recheck, Result
 
 REFERENCE = open_target("reference")
 NAMED = Signature("mem2reg", Kind.INVALID_IR, "a message", is_specific=True)

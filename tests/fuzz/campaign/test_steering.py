@@ -11,7 +11,7 @@ from scopefuzz.campaign.records import Batch, BatchResult, Change, Tally, pair_k
 from scopefuzz.campaign.steering import Steering
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.catalogue.passes import spec_of
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request
 from scopefuzz.targets import open_target

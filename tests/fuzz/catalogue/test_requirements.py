@@ -5,7 +5,7 @@ from scopefuzz.campaign.records import Batch
 from scopefuzz.campaign.work import Searcher
 from scopefuzz.catalogue import requirements as needs
 from scopefuzz.catalogue.passes import PASSES, feature_preferences
-from scopefuzz.generate.features import ALL_FEATURES, Profile
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request
 from support import ROOT, ir, mlir, scopefuzz

@@ -11,7 +11,7 @@ from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate import devices
+from scopefuzz.generate.core import devices
 from scopefuzz.targets import toolchains
 from support import fired, generated, ir, mlir, reasons
 

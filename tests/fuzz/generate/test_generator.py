@@ -5,15 +5,15 @@ from hypothesis import find, given, settings
 
 import scopefuzz as package
 from benchmarks.generator import TRAITS, rejected
-from scopecheck.engine.inputs import calls_for, entry_points
+from scopecheck.engine.inputs.selection import calls_for, entry_points
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
-from scopecheck.engine.threads import Schedule
+from scopecheck.engine.threads.ordering import Schedule
 from scopecheck.ir import read_module
 from scopecheck.oracles.execution.refinement import difference
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import MIDDLE, Profile
+from scopefuzz.generate.core.features import MIDDLE, Profile
 from scopefuzz.generate.program import Recipe
 from support import RELEASES, generated, llvm_main, mlir, scopefuzz
 

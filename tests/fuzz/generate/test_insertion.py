@@ -13,10 +13,10 @@ from scopecheck.ir.editing import clone_module
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.execution.refinement import difference
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate import insertion
-from scopefuzz.generate.choices import SeededChoices
-from scopefuzz.generate.features import ALL_FEATURES, Profile, draw_features
+from scopefuzz.generate.core.choices import SeededChoices
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile, draw_features
 from scopefuzz.generate.program import Recipe
+from scopefuzz.mutate import insertion
 from scopefuzz.targets import open_target
 from support import CASES, case, mlir, recipes
 

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given, settings
 
 from benchmarks.generator import rejected
-from scopecheck.evidence import Status
+from scopecheck.evidence import Oracle, Status
 from scopecheck.oracles import ORACLES
 from scopefuzz.campaign import selftest
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import BASIC, Profile
+from scopefuzz.generate.core.features import BASIC, Profile
 from scopefuzz.passes.faults import FAULTS, fault_named
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
@@ -77,6 +77,6 @@ def test_selftest_catches_every_planted_fault_with_its_own_oracle():
 
 
 def test_selftest_misses_a_fault_whose_oracle_is_blind(monkeypatch):
-    monkeypatch.setitem(ORACLES, "dominance", lambda evidence: ())
+    monkeypatch.setitem(ORACLES, "dominance", Oracle("dominance", lambda evidence: ()))
     monkeypatch.setattr(selftest, "MOST_PROGRAMS", 30)
     assert selftest.hunt(fault_named("193708")) is None

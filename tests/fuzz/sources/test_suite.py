@@ -3,11 +3,11 @@
 import pytest
 
 from scopecheck.ir import print_module
+from scopefuzz import mutate
 from scopefuzz.errors import UsageError
-from scopefuzz.generate import mutation
-from scopefuzz.generate.choices import SeededChoices
-from scopefuzz.generate.mutation.site import Stock
-from scopefuzz.generate.runnable import programs_of
+from scopefuzz.generate.core.choices import SeededChoices
+from scopefuzz.mutate.runnable import programs_of
+from scopefuzz.mutate.site import Stock
 from scopefuzz.sources.run_lines import Run, run_lines, run_of
 from scopefuzz.sources.suite import Suite
 from support import ROOT, ir, mlir, run, summary_in
@@ -97,7 +97,7 @@ def test_each_function_becomes_a_public_program_with_what_it_needs():
     assert len(mlir().verified(list(programs.values()))) == 3
 
 
-@pytest.mark.parametrize("name", mutation.MUTATORS)
+@pytest.mark.parametrize("name", mutate.MUTATORS)
 def test_each_mutator_gives_new_programs_that_verify(name):
     text = """func.func @f(%m: memref<8xi32>, %a: i32, %b: i32) -> i1 {
       %c = arith.constant 5 : i32
@@ -107,9 +107,9 @@ def test_each_mutator_gives_new_programs_that_verify(name):
       %r = arith.cmpi slt, %y, %b : i32
       return %r : i1 }"""
     original = print_module(parent := mlir().read_plainly(text, "the test"))
-    mutants = [mutation.clone_module(parent) for _ in range(12)]
+    mutants = [mutate.clone_module(parent) for _ in range(12)]
     for seed, mutant in enumerate(mutants):
-        mutation.apply(name, mutant, Stock(SeededChoices(seed), mlir().features, [parent]))
+        mutate.apply(name, mutant, Stock(SeededChoices(seed), mlir().features, [parent]))
     texts = set(map(print_module, mlir().verified(mutants))) - {original}
     assert len(texts) >= 2 and print_module(parent) == original
 
@@ -133,7 +133,7 @@ def test_a_named_op_keeps_the_body_that_its_name_stands_for(name):
 
     parent = mlir().read_plainly(text, "the test")
     for seed in range(60):
-        mutant, _ = mutation.mutant_of(parent, Stock(SeededChoices(seed), frozenset()))
+        mutant, _ = mutate.mutant_of(parent, Stock(SeededChoices(seed), frozenset()))
         assert bodies(mutant) <= bodies(parent)
 
 

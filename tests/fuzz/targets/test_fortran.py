@@ -7,7 +7,7 @@ import pytest
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import ALL_FEATURES, Profile
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets.fortran import writer
 from scopefuzz.targets.fortran.variables import Inexpressible

@@ -5,7 +5,7 @@ import pytest
 from scopefuzz.campaign.drawing import PipelinePool
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import Profile, features_of
+from scopefuzz.generate.core.features import Profile, features_of
 from scopefuzz.targets import open_target
 from scopefuzz.triage.filing import lit
 from support import (

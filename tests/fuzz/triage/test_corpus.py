@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from scopecheck.evidence import Kind
 from scopefuzz.triage import listing
-from scopefuzz.triage.bisection import Result
+from scopefuzz.triage.builds import Result
 from scopefuzz.triage.corpus import OnMain, Record, State, state_of
 from scopefuzz.triage.filing import lit
 from support import ROOT, llvm_main, program_on_path, scopefuzz

@@ -1,7 +1,7 @@
 import pytest
 
+from scopefuzz.triage import blame
 from scopefuzz.triage import case as cases
-from scopefuzz.triage import rewrites
 from support import CAREFUL, case, generated, ir, mlir
 
 pytestmark = pytest.mark.slow
@@ -27,7 +27,7 @@ def test_the_pattern_at_fault_is_found_among_many_that_apply(name, pattern, rele
             op.set("sym_name", '"ballast"')
         module.body.insert(0, op)
     assert len(set(mlir(release).patterns_tried("canonicalize", module))) > 10
-    assert rewrites.rewrite_at_fault(confirmed(module, release=release)).pattern == pattern
+    assert blame.rewrite_at_fault(confirmed(module, release=release)).pattern == pattern
 
 
 def test_a_pattern_that_crashes_is_named():
@@ -36,16 +36,16 @@ def test_a_pattern_that_crashes_is_named():
       %real = arith.sitofp %a : i32 to f32
       %always = arith.cmpf true, %real, %zero : f32
       return %always : i1 }""")
-    assert rewrites.find_cause(confirmed(module)).pattern == "CmpFIntToFPConst"
+    assert blame.find_cause(confirmed(module)).pattern == "CmpFIntToFPConst"
 
 
 def test_no_pattern_is_blamed_for_corrupt_ir_that_the_pass_gave_it():
     crash = confirmed(case("rdv-uncalled-private-loop"), "remove-dead-values")
-    cause = rewrites.find_cause(crash)
+    cause = blame.find_cause(crash)
     assert (crash.violation.kind, cause.pattern) == ("crash", "")
     assert (cause.signature.text, cause.trigger) == ("null operand found", {"uncalled function"})
 
 
 def test_a_release_that_cannot_tell_names_no_pattern():
     found = confirmed(case("canon-index-cast-narrow-roundtrip", 17), release=17)
-    assert rewrites.rewrite_at_fault(found) is None
+    assert blame.rewrite_at_fault(found) is None

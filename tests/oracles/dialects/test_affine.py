@@ -8,7 +8,7 @@ from scopecheck.ir import print_module
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request

@@ -3,7 +3,7 @@
 import pytest
 
 from scopecheck.dialects.llvm.importer import import_llvm
-from scopecheck.engine.inputs import calls_for
+from scopecheck.engine.inputs.selection import calls_for
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending, Poison
 from scopecheck.ir.llvm_ir import LlvmModule

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from middle_samples import MAKERS, reports_of, sample_program
 from scopecheck.dialects import arith
 from scopecheck.dialects.math import MATH_TO_LLVM
-from scopecheck.engine.inputs import Call
-from scopecheck.engine.integers import INTEGER_PREDICATES
+from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.interpreter import Interpreter
-from scopecheck.engine.mathematics import INEXACT
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending
+from scopecheck.engine.values.integers import INTEGER_PREDICATES
+from scopecheck.engine.values.mathematics import INEXACT
 from scopecheck.evidence import Doubt
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.oracles.execution.refinement import difference
@@ -22,7 +22,7 @@ from scopefuzz.checking.apply import apply_translation
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.features import Profile
+from scopefuzz.generate.core.features import Profile
 from support import CAREFUL, generated, ir, mlir
 
 pytestmark = pytest.mark.slow

@@ -2,10 +2,10 @@
 
 import pytest
 
-from scopecheck.engine.inputs import Call
+from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
-from scopecheck.engine.threads import Schedule
+from scopecheck.engine.threads.ordering import Schedule
 from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import parse_type
 from support import compare, fired, ir, reasons

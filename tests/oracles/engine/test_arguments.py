@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from scopecheck.engine.arguments import INPUT_COUNT, argument_for
+from scopecheck.engine.inputs.arguments import INPUT_COUNT, argument_for
 
 
 @pytest.mark.parametrize("position", range(4))

@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from scopecheck.engine.inputs import calls_for, entry_points
+from scopecheck.engine.inputs.selection import calls_for, entry_points
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending, Poison, Undef
-from scopecheck.engine.threads import Schedule
+from scopecheck.engine.threads.ordering import Schedule
 from support import ir
 
 PRELUDE = """

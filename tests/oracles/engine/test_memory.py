@@ -2,9 +2,9 @@
 
 import random
 
-from scopecheck.engine.memory import Allocation
-from scopecheck.engine.threads import History, Thread
-from scopecheck.engine.values import Stop
+from scopecheck.engine.memory.allocations import Allocation
+from scopecheck.engine.stops import Stop
+from scopecheck.engine.threads.ordering import History, Thread
 from scopecheck.ir import Op
 from scopecheck.ir.types import parse_type
 

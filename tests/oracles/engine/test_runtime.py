@@ -3,11 +3,11 @@
 import pytest
 
 from scopecheck.dialects.llvm.importer import import_llvm
-from scopecheck.engine.inputs import calls_for
+from scopecheck.engine.inputs.selection import calls_for
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
-from scopecheck.engine.runtime import LIBRARY
-from scopecheck.engine.threads import Schedule
+from scopecheck.engine.threads.ordering import Schedule
+from scopecheck.engine.threads.runtime import LIBRARY
 from scopecheck.ir.llvm_ir import LlvmModule
 
 MODULE = """target datalayout = "e-i64:64"

@@ -9,10 +9,10 @@ import scopefuzz
 from scopecheck.ir import ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.layout import DEFAULT, layout_of
-from scopecheck.ir.lines import read_lines
-from scopecheck.ir.parts import MAX_NESTING
+from scopecheck.ir.reading.lines import read_lines
+from scopecheck.ir.reading.parts import MAX_NESTING
 from scopecheck.ir.types import Sort, parse_type
-from scopefuzz.generate.features import BASIC, Profile
+from scopefuzz.generate.core.features import BASIC, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets.target import Conditions
 from support import CASES, generated, mlir

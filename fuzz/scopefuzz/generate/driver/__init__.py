@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
-from scopecheck.engine import stubs
-from scopecheck.engine.arguments import Argument, Buffer, suits_native_code
-from scopecheck.engine.arrays import Tensor
+from scopecheck.engine.inputs import stubs
+from scopecheck.engine.inputs.arguments import Argument, Buffer, suits_native_code
+from scopecheck.engine.values.arrays import Tensor
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module, Op, floats
 from scopecheck.ir.editing import clone_module

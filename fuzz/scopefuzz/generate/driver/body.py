@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count, product
 
 from scopecheck.dialects.llvm.types import POINTER
-from scopecheck.engine import stubs
+from scopecheck.engine.inputs import stubs
 from scopecheck.ir import attributes
 from scopecheck.ir.types import Sort, Type, parse_type
 

@@ -7,8 +7,8 @@ They have integer variables and arrays whose values stay small, so nothing overf
 from __future__ import annotations
 
 from scopecheck.ir import Block, Module, Region
-from scopefuzz.generate import symbols
-from scopefuzz.generate.builder import Builder, Function, Place
+from scopefuzz.generate.core import symbols
+from scopefuzz.generate.core.builder import Builder, Function, Place
 from scopefuzz.generate.fortran import constructs, statements
 from scopefuzz.generate.fortran.statements import INTEGER, View
 

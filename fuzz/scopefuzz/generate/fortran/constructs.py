@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from scopecheck.dialects.omp.constructs import COPYIN
 from scopecheck.ir import Region, Value
-from scopefuzz.generate import ops
-from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.core import ops
+from scopefuzz.generate.core.builder import Builder
 from scopefuzz.generate.fortran import recipes, statements
 from scopefuzz.generate.fortran.sharing import Sharing
 from scopefuzz.generate.fortran.statements import INTEGER, Variable, View, address

@@ -8,7 +8,7 @@ from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.dialects.omp.privatization import LASTPRIVATE
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.types import parse_type
-from scopefuzz.generate.symbols import function_op
+from scopefuzz.generate.core.symbols import function_op
 
 ALLOCATABLE = "fortran.allocatable"
 """On an alloca."""

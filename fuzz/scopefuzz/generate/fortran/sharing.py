@@ -9,7 +9,7 @@ from scopecheck.dialects.arith import ARITH_TO_LLVM
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.ir import Op, Region, Value
-from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.core.builder import Builder
 from scopefuzz.generate.fortran import recipes
 from scopefuzz.generate.fortran.statements import COUNTING, IDEMPOTENT, Sum, Variable, View
 

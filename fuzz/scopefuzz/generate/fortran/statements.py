@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Op, Region, Value, attributes
-from scopefuzz.generate import ops, symbols
-from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.core import ops, symbols
+from scopefuzz.generate.core.builder import Builder
 from scopefuzz.generate.fortran.recipes import ALLOCATABLE
 
 INTEGER = "i32"

@@ -4,11 +4,3 @@ Every thread of a team computes the same values from the same inputs, so all tak
 a barrier may stand anywhere. Code that runs a number of times that depends on the team's size calls
 no declared function, and reports only through idempotent operations such as `or`.
 """
-
-from scopefuzz.generate.omp import exchanges, offloading, regions, tasks, worksharing
-
-STATEMENTS = tuple(
-    statement
-    for module in (regions, offloading, worksharing, exchanges, tasks)
-    for statement in module.STATEMENTS
-)

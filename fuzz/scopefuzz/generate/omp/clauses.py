@@ -11,19 +11,12 @@ from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.opdef import OPDEFS
-from scopefuzz.generate import (
-    accumulators,
-    guards,
-    memory,
-    observation,
-    ops,
-    slots,
-    symbols,
-    values,
-)
-from scopefuzz.generate.builder import Builder
-from scopefuzz.generate.omp import recipes
-from scopefuzz.generate.scope import READ_ONLY, Accumulator, Allocatable, Guard, Slot
+from scopefuzz.generate.control import guards
+from scopefuzz.generate.core import observation, ops, symbols, values
+from scopefuzz.generate.core.builder import Builder
+from scopefuzz.generate.core.scope import READ_ONLY, Accumulator, Allocatable, Guard, Slot
+from scopefuzz.generate.memory import allocas, slots
+from scopefuzz.generate.omp import accumulators, recipes
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +173,7 @@ def _enter_private(g: Builder, private: _Private, pointer: Value, reused: bool) 
                 guards.never(g, escape)
             else:
                 escape()
-        memory.load(g)
+        allocas.load(g)
         # A copy that is never written might as well be shared.
         if level != READ_ONLY and (private.first or not g.scope.is_full(slot)):
             slots.fill(g, slot)

@@ -8,13 +8,14 @@ from typing import Any
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.operands import set_operand_groups
-from scopefuzz.generate import accumulators, ops, slots, values
-from scopefuzz.generate.builder import Builder, Statement
+from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.scope import READ_ONLY, Accumulator, Guard, Slot
 from scopefuzz.generate.fortran.recipes import copier
-from scopefuzz.generate.omp import loops, recipes
+from scopefuzz.generate.memory import slots
+from scopefuzz.generate.omp import accumulators, loops, recipes
 from scopefuzz.generate.omp.clauses import Clauses, finish_body, schedule
 from scopefuzz.generate.omp.worksharing import barrier, can_start, in_team
-from scopefuzz.generate.scope import READ_ONLY, Accumulator, Guard, Slot
 
 
 def _on_one_thread(g: Builder, build: Callable[[], object]) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from scopecheck.ir import Value
-from scopefuzz.generate import ops, values
-from scopefuzz.generate.builder import Builder
+from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core.builder import Builder
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
 
 TRIPS = 2

@@ -10,11 +10,12 @@ from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Value, attributes
 from scopecheck.ir.operands import SEGMENTS, set_operand_groups
 from scopecheck.ir.types import Sort, parse_type
-from scopefuzz.generate import accumulators, memory, ops, slots
-from scopefuzz.generate.builder import Builder, Statement
-from scopefuzz.generate.omp import loops, regions
+from scopefuzz.generate.core import ops
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.scope import Guard, Scope, Slot
+from scopefuzz.generate.memory import allocas, slots
+from scopefuzz.generate.omp import accumulators, loops, regions
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
-from scopefuzz.generate.scope import Guard, Scope, Slot
 
 
 def _entry(
@@ -132,14 +133,14 @@ def target(g: Builder) -> None:
                 regions.teams(g)
                 g.emit("omp.terminator")
                 return
-            memory.load(g)
+            allocas.load(g)
             if g.may("omp-parallel", 0.6):
                 regions.parallel(g)
-            memory.store(g)
+            allocas.store(g)
             finish_body(g, 1, 3)
 
     _with_data(g, mapped[0], build)
-    memory.load(g)
+    allocas.load(g)
 
 
 def kernel_loop(g: Builder) -> None:
@@ -156,7 +157,7 @@ def kernel_loop(g: Builder) -> None:
         teams.operands["num_teams"] = given[3 * len(bounds) :]
         bounds = [given[at : at + 3] for at in range(0, 3 * len(bounds), 3)]
         if g.device:
-            memory.load(g)
+            allocas.load(g)
             bounds = loops.draw_bounds(g)
         g.scope.accumulators = (replace(total, slot=slot),)
         teams.reduce(g, g.scope.accumulators if is_reduced else ())

@@ -10,9 +10,11 @@ from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.operands import set_successor_operands
 from scopecheck.ir.types import parse_type
-from scopefuzz.generate import guards, memory, ops, slots, symbols, values
-from scopefuzz.generate.builder import Builder, Function, Place
-from scopefuzz.generate.scope import READ_ONLY, Accumulator, Scope, Slot
+from scopefuzz.generate.control import guards
+from scopefuzz.generate.core import ops, symbols, values
+from scopefuzz.generate.core.builder import Builder, Function, Place
+from scopefuzz.generate.core.scope import READ_ONLY, Accumulator, Scope, Slot
+from scopefuzz.generate.memory import allocas, slots
 
 DESCRIPTOR = "!llvm.struct<(ptr, i64)>"
 """As Flang describes an allocatable: where its data is, or null, and how many elements it has."""
@@ -44,7 +46,7 @@ def _region(g: Builder, types: Sequence[str]) -> Iterator[Region]:
 def _filler(g: Builder) -> None:
     if g.may("omp-recipe-code", 0.55):
         if g.choices.chance(0.7):
-            memory.allocation(g)
+            allocas.allocation(g)
         if g.may("branches", 0.5):
             guards.when(g, values.condition(g), lambda: g.statements(1, 2))
         g.statements(0, 1)
@@ -71,7 +73,7 @@ def privatizer(g: Builder, type: str, *, first: bool, mold_is_written: bool) -> 
             mold, private = init.entry.arguments
             if mold_is_written:
                 g.scope.add_slot(Slot(mold, type, (), READ_ONLY), written=True)
-                memory.load(g)
+                allocas.load(g)
             _filler(g)
             g.emit("omp.yield", [private])
     if first:

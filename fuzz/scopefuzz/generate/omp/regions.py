@@ -7,11 +7,12 @@ from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Value
-from scopefuzz.generate import accumulators, observation, ops, slots
-from scopefuzz.generate.builder import Builder, Statement
-from scopefuzz.generate.omp import loops, recipes
+from scopefuzz.generate.core import observation, ops
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.scope import Allocatable, Guard, Slot
+from scopefuzz.generate.memory import slots
+from scopefuzz.generate.omp import accumulators, loops, recipes
 from scopefuzz.generate.omp.clauses import Clauses, cancel, finish_body, own_reductions, some_guard
-from scopefuzz.generate.scope import Allocatable, Guard, Slot
 
 _THREADS = 2
 """What a team multiplies the cost of its body by, roughly."""

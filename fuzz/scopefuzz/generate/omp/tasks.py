@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from scopefuzz.generate import accumulators, arithmetic, observation, ops, slots, symbols
-from scopefuzz.generate.builder import Builder, Statement
-from scopefuzz.generate.omp import loops
+from scopefuzz.generate.core import observation, ops, symbols
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.scope import Guard, Scope, Slot
+from scopefuzz.generate.memory import slots
+from scopefuzz.generate.omp import accumulators, loops
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
 from scopefuzz.generate.omp.worksharing import can_start
-from scopefuzz.generate.scope import Guard, Scope, Slot
+from scopefuzz.generate.scalar import arithmetic
 
 
 def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from scopefuzz.generate import accumulators, atomics, ops
-from scopefuzz.generate.builder import Builder, Statement
-from scopefuzz.generate.omp import loops
+from scopefuzz.generate.core import ops
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.scope import Guard
+from scopefuzz.generate.omp import accumulators, atomics, loops
 from scopefuzz.generate.omp.clauses import (
     Clauses,
     cancel,
@@ -17,7 +18,6 @@ from scopefuzz.generate.omp.clauses import (
     own_reductions,
     schedule,
 )
-from scopefuzz.generate.scope import Guard
 
 
 def _team_clauses(g: Builder, name: str, private: str, reduction: str = "") -> Clauses:

@@ -15,7 +15,7 @@ from typing import Any
 
 from scopecheck.dialects.llvm.types import pointer_in
 from scopecheck.engine.native.harness import spell
-from scopecheck.engine.values import parse_constant
+from scopecheck.engine.values.bits import parse_constant
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.layout import alloca_space
 from scopecheck.ir.types import Sort, Type, parse_type

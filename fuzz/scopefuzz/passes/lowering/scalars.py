@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from scopecheck.dialects.arith import ARITH_TO_LLVM
-from scopecheck.engine.integers import INTEGER_PREDICATES
+from scopecheck.engine.values.integers import INTEGER_PREDICATES
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.types import parse_type
 from scopefuzz.passes.lowering.emitter import Emitter, Operand, Rule, llvm_type

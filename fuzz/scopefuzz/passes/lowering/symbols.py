@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from scopecheck.engine.values import parse_constant
+from scopecheck.engine.values.bits import parse_constant
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.symbols import byval_types, is_declaration, signature, symbol_name
 from scopecheck.ir.types import parse_type

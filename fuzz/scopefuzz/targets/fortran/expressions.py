@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from scopecheck.dialects.arith import ARITH_TO_LLVM
-from scopecheck.engine.integers import INTEGER_PREDICATES
-from scopecheck.engine.values import Stop, parse_constant
+from scopecheck.engine.stops import Stop
+from scopecheck.engine.values.bits import parse_constant
+from scopecheck.engine.values.integers import INTEGER_PREDICATES
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.editing import users_of
 from scopecheck.ir.operands import constant_integer

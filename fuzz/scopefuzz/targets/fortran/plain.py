@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.engine.arguments import Argument, Buffer
+from scopecheck.engine.inputs.arguments import Argument, Buffer
 from scopecheck.ir import Module, Op, Region, Value, attributes
 from scopecheck.ir.editing import clone_module, replace_uses, users_of
 from scopecheck.ir.symbols import (
@@ -15,7 +15,7 @@ from scopecheck.ir.symbols import (
     symbol_name,
 )
 from scopecheck.ir.types import Sort, parse_type
-from scopefuzz.generate import symbols
+from scopefuzz.generate.core import symbols
 from scopefuzz.generate.fortran import recipes
 
 _SHOWN = "show"

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from scopecheck.dialects.omp.clauses import LAYOUTS
 from scopecheck.ir import Module, Op, attributes, read_module
 from scopecheck.ir.operands import SEGMENTS
-from scopefuzz.generate.memory import DEBUG_VARIABLE
+from scopefuzz.generate.memory.allocas import DEBUG_VARIABLE
 from scopefuzz.targets.spellings import middle, newer
 from scopefuzz.targets.spellings import openmp as older
 from scopefuzz.targets.spellings.construct import FRAME, TYPES, Construct, Respelling

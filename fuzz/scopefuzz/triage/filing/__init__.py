@@ -12,14 +12,14 @@ from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets import Target
 from scopefuzz.targets.pipelines import FLANG, is_flang, pass_name
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.bisection import Result, Row, Sought, bisect
+from scopefuzz.triage.blame import rewrite_at_fault
+from scopefuzz.triage.builds import Result, Row, Sought, bisect
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.corpus import OnMain, Record
 from scopefuzz.triage.filing import directives, lit, proof
 from scopefuzz.triage.filing.draft import Draft
 from scopefuzz.triage.filing.fortran import FortranTest, fortran_test
 from scopefuzz.triage.filing.regression import Regression
-from scopefuzz.triage.rewrites import rewrite_at_fault
 
 _NAME_WORDS = 7
 _ON_MAIN = {Result.FAILS: OnMain.FAILS, Result.PASSES: OnMain.FIXED, Result.REFUSES: OnMain.FIXED}

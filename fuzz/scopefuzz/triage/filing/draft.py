@@ -13,12 +13,12 @@ from scopefuzz.findings.markup import block, span
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets.pipelines import FLANG, TRANSLATE, pass_name
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.bisection import Result, Row
+from scopefuzz.triage.blame import Rewrite
+from scopefuzz.triage.builds import Result, Row
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives
 from scopefuzz.triage.filing.fortran import FortranTest
 from scopefuzz.triage.filing.regression import Regression, joined, stages_of
-from scopefuzz.triage.rewrites import Rewrite
 
 _INPUT = "input.mlir"
 _EXPECTED = {

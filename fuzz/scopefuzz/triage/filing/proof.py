@@ -12,7 +12,7 @@ from scopecheck.evidence import Kind
 from scopefuzz.errors import UsageError
 from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.bisection import Result, Row
+from scopefuzz.triage.builds import Result, Row
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import candidates, lit
 from scopefuzz.triage.filing.regression import Regression

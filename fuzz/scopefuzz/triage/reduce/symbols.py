@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scopecheck.engine.stubs import is_logged
+from scopecheck.engine.inputs.stubs import is_logged
 from scopecheck.ir import Module, Op, Region, attributes
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.printer import print_dictionary

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from scopecheck.dialects.llvm.memory import require_alignment, stated_alignment, with_attributes
-from scopecheck.engine import floats, integers
-from scopecheck.engine.elementwise import lift
 from scopecheck.engine.loops import unless_rounded
 from scopecheck.engine.machine import Machine, Step, computes, nothing
-from scopecheck.engine.memory import Pointer
+from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.engine.values import floats, integers
+from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.types import Sort, Type, parse_type

@@ -11,9 +11,10 @@ from scopecheck.dialects.llvm.functions import (
     has_hidden_linkage,
     read_contracts,
 )
-from scopecheck.engine import spaces, stubs, teams
+from scopecheck.engine.inputs import stubs
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, forward, nothing
-from scopecheck.engine.memory import (
+from scopecheck.engine.memory import spaces
+from scopecheck.engine.memory.allocations import (
     BYTE,
     DEAD,
     MISALIGNED,
@@ -24,8 +25,10 @@ from scopecheck.engine.memory import (
     is_aligned,
 )
 from scopecheck.engine.runs import Address, Fact, Poison
-from scopecheck.engine.threads import ATOMIC
-from scopecheck.engine.values import from_bits, parse_constant, undef, undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.ordering import ATOMIC
+from scopecheck.engine.values.bits import from_bits, parse_constant, undef
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.layout import Layout, alloca_space, layout_of
 from scopecheck.ir.opdef import OpDef

@@ -8,12 +8,12 @@ from typing import Any
 from scopecheck.dialects import arith
 from scopecheck.dialects.math import MATH_TO_LLVM
 from scopecheck.dialects.vector import lanes
-from scopecheck.engine import elementwise as each
-from scopecheck.engine import mathematics
 from scopecheck.engine.machine import Machine, Meaning, Step, computes, forward
-from scopecheck.engine.memory import NULL
+from scopecheck.engine.memory.allocations import NULL
 from scopecheck.engine.runs import Poison
-from scopecheck.engine.values import filled, from_bits, undef
+from scopecheck.engine.values import elementwise as each
+from scopecheck.engine.values import mathematics
+from scopecheck.engine.values.bits import filled, from_bits, undef
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.types import Sort, Type, parse_type

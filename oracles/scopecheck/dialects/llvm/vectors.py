@@ -6,11 +6,11 @@ from functools import reduce
 from itertools import count
 from typing import Any
 
-from scopecheck.engine.combining import combiner
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
-from scopecheck.engine.memory import Pointer, resolve
+from scopecheck.engine.memory.allocations import Pointer, resolve
 from scopecheck.engine.runs import Poison
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values.combining import combiner
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.types import Sort, parse_type

@@ -6,15 +6,23 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
 
-from scopecheck.engine import calls, combining
-from scopecheck.engine.arrays import points
+from scopecheck.engine import calls
 from scopecheck.engine.machine import Env, Machine, Step, computes, with_results
 from scopecheck.engine.maps import map_in
-from scopecheck.engine.memory import NULL, READ_ONLY_DATA, UNWRITTEN_MEMREF, Pointer, descriptor
-from scopecheck.engine.memrefs import Elements, View, memref_type, view_of
-from scopecheck.engine.shaped import sizes_for
-from scopecheck.engine.threads import ATOMIC
-from scopecheck.engine.values import parse_constant, undef, unsupported
+from scopecheck.engine.memory.allocations import (
+    NULL,
+    READ_ONLY_DATA,
+    UNWRITTEN_MEMREF,
+    Pointer,
+    descriptor,
+)
+from scopecheck.engine.memory.memrefs import Elements, View, memref_type, view_of
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.threads.ordering import ATOMIC
+from scopecheck.engine.values import combining
+from scopecheck.engine.values.arrays import points
+from scopecheck.engine.values.bits import parse_constant, undef
+from scopecheck.engine.values.shaped import sizes_for
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.types import Type, parse_type, stated_strides, strides_of
 

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from math import prod
 from typing import Any
 
-from scopecheck.engine import shaped
 from scopecheck.engine.machine import Machine, Meaning, Step, computes, with_results
 from scopecheck.engine.maps import map_in
-from scopecheck.engine.memory import Pointer
-from scopecheck.engine.memrefs import WORD, View, memref_type, view_of
+from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.engine.memory.memrefs import WORD, View, memref_type, view_of
 from scopecheck.engine.runs import Address, Fact
-from scopecheck.engine.shaped import Slice
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.values import shaped
+from scopecheck.engine.values.shaped import Slice
 from scopecheck.ir import Op
 from scopecheck.ir.types import stated_strides, strides_of
 

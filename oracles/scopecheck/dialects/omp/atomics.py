@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from scopecheck.engine import teams
 from scopecheck.engine.loops import unless_rounded
 from scopecheck.engine.machine import Env, Machine, Meaning, Step
-from scopecheck.engine.threads import ATOMIC
+from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.ordering import ATOMIC
 from scopecheck.ir import Op
 from scopecheck.ir.types import parse_type
 

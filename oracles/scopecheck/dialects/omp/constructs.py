@@ -12,9 +12,10 @@ from scopecheck.dialects.omp.running import (
     then_barrier,
     wait_for_team,
 )
-from scopecheck.engine import calls, copies, teams
+from scopecheck.engine import calls
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
-from scopecheck.engine.memory import Pointer
+from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.engine.threads import copies, teams
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Group
 

@@ -10,14 +10,15 @@ from typing import Any, TypeVar
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.privatization import AFTER_LAST, accumulate, neutral
 from scopecheck.dialects.omp.running import known_clauses, privatized, then_barrier
-from scopecheck.engine import teams
-from scopecheck.engine.elementwise import lift
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Step
-from scopecheck.engine.memory import UNWRITTEN_LLVM
+from scopecheck.engine.memory.allocations import UNWRITTEN_LLVM
 from scopecheck.engine.runs import Fact
-from scopecheck.engine.teams import Turns
-from scopecheck.engine.values import undef, undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.teams import Turns
+from scopecheck.engine.values.bits import undef
+from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op, Value
 from scopecheck.ir.opdef import Group
 from scopecheck.ir.operands import operand_groups

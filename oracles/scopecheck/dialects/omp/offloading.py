@@ -9,11 +9,12 @@ from scopecheck.dialects.llvm.importer import import_llvm
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.nesting import is_for_device
 from scopecheck.dialects.omp.running import is_enabled, known_clauses, privatized
-from scopecheck.engine import teams
 from scopecheck.engine.machine import Env, Machine, Step, computes
-from scopecheck.engine.memory import NULL, UNWRITTEN_LLVM
-from scopecheck.engine.runtime import device
-from scopecheck.engine.values import to_bits, undef, unsupported
+from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.runtime import device
+from scopecheck.engine.values.bits import to_bits, undef
 from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.llvm_ir import LlvmModule

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.conformance import confuses_variables
-from scopecheck.engine import teams
 from scopecheck.engine.loops import combine
 from scopecheck.engine.machine import Env, Machine
-from scopecheck.engine.memory import UNWRITTEN_LLVM
-from scopecheck.engine.values import undef, unsupported
+from scopecheck.engine.memory.allocations import UNWRITTEN_LLVM
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.threads import teams
+from scopecheck.engine.values.bits import undef
 from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, parse_type
 

@@ -7,9 +7,9 @@ from typing import Any
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.nesting import is_for_device, is_left_on_the_host, is_misnested
 from scopecheck.dialects.omp.privatization import Privatization
-from scopecheck.engine import teams
 from scopecheck.engine.machine import Env, Machine, Meaning, Step
-from scopecheck.engine.values import undefined, unsupported
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.threads import teams
 from scopecheck.ir import Op, Value
 
 Clauses = dict[str, list[Value]]

@@ -10,10 +10,10 @@ from scopecheck.dialects.omp.conformance import uses_a_reduction_copy
 from scopecheck.dialects.omp.loops import DIVISIONS, Division
 from scopecheck.dialects.omp.privatization import Privatization
 from scopecheck.dialects.omp.running import Clauses, is_enabled, known_clauses, until_cancelled
-from scopecheck.engine import tasks, teams
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.runs import Address
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.threads import tasks, teams
 from scopecheck.ir import Op
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import parse_type

@@ -6,8 +6,8 @@ from functools import partial
 
 from scopecheck.dialects.vector import lanes, reductions, transfers
 from scopecheck.dialects.vector.transfers import by_mask
-from scopecheck.engine import elementwise, mathematics
 from scopecheck.engine.machine import leave
+from scopecheck.engine.values import elementwise, mathematics
 from scopecheck.ir.opdef import Dialect, OpDef
 
 _pure = partial(OpDef, is_pure=True)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from scopecheck.engine.arrays import Point, flat, lane_at, nested, position, vector_of
 from scopecheck.engine.machine import Machine, Meaning, Step, computes, with_results
 from scopecheck.engine.runs import Poison
-from scopecheck.engine.values import filled, unsupported
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values.arrays import Point, flat, lane_at, nested, position, vector_of
+from scopecheck.engine.values.bits import filled
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.operands import DYNAMIC_NUMBER
 from scopecheck.ir.types import Sort, parse_type

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from scopecheck.dialects.vector.lanes import shape_of
-from scopecheck.engine.arrays import Point, lane_at, points, vector_of
-from scopecheck.engine.combining import Combiner, combiner
-from scopecheck.engine.elementwise import refuse_fast_math
 from scopecheck.engine.machine import Env, Machine, Step, with_results
 from scopecheck.engine.maps import maps_in
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values.arrays import Point, lane_at, points, vector_of
+from scopecheck.engine.values.combining import Combiner, combiner
+from scopecheck.engine.values.elementwise import refuse_fast_math
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.types import Sort, parse_type
 

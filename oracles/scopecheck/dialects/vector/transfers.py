@@ -8,13 +8,13 @@ from typing import Any
 
 from scopecheck.dialects.vector.lanes import LARGEST_MASK_BOUND, shape_of
 from scopecheck.dialects.vector.reductions import is_set
-from scopecheck.engine.arrays import Point, flat, lane_at, nested, points, vector_of
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
 from scopecheck.engine.maps import map_in
-from scopecheck.engine.memory import descriptor
-from scopecheck.engine.memrefs import Elements, memref_type, view_of
-from scopecheck.engine.shaped import Cells
-from scopecheck.engine.values import unsupported
+from scopecheck.engine.memory.allocations import descriptor
+from scopecheck.engine.memory.memrefs import Elements, memref_type, view_of
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values.arrays import Point, flat, lane_at, nested, points, vector_of
+from scopecheck.engine.values.shaped import Cells
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.operands import operand_groups
 from scopecheck.ir.types import parse_type

@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
-from scopecheck.engine import stubs
+from scopecheck.engine.inputs import stubs
+from scopecheck.engine.inputs.stubs import Declarations
 from scopecheck.engine.native.builtins import BUILT_IN
-from scopecheck.engine.stubs import Declarations
 from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type, leading_type
 from scopecheck.ir.types import Sort, Type
 

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scopecheck import process
-from scopecheck.engine.arguments import Buffer
-from scopecheck.engine.inputs import Call
+from scopecheck.engine.inputs.arguments import Buffer
+from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.native import harness
 from scopecheck.engine.runs import Ending, Run, Scalar, Undef
-from scopecheck.engine.values import from_bits, to_bits
+from scopecheck.engine.values.bits import from_bits, to_bits
 from scopecheck.ir.layout import layout_of
 from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type
 from scopecheck.ir.types import Sort, Type, parse_type, scalars

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from scopecheck.evidence import Evidence, OracleResult, Status
+from scopecheck.evidence import Evidence, Oracle, OracleResult, Status
 from scopecheck.oracles.alloca_scope import cycles, placement, sharing
 
 
@@ -28,3 +28,6 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         if allocas := [op for op in ops if op.opdef.is_alloca]:
             yield from sharing.violations(evidence.before, outcome.module, ops)
             yield from cycles.violations(evidence.before, allocas)
+
+
+ORACLE = Oracle("alloca-scope", judge, locates_faults=True)

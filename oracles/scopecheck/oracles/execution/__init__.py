@@ -12,7 +12,7 @@ import signal
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.engine.memory import MISALIGNED
+from scopecheck.engine.memory.allocations import MISALIGNED
 from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.evidence import (
     Doubt,
@@ -21,6 +21,7 @@ from scopecheck.evidence import (
     Gap,
     Inconclusive,
     Kind,
+    Oracle,
     OracleResult,
     Symptom,
     Violation,
@@ -189,3 +190,6 @@ def _with_alternatives(symptom: Symptom, execution: Execution) -> Symptom:
     is_deadlock = symptom.ending is (Ending.ENDLESS if execution.threads else Ending.DEADLOCK)
     may_follow = (symptom.culprit or symptom.ending) and not is_deadlock
     return replace(symptom, alternatives=(WRONG_VALUE.cause,)) if may_follow else symptom
+
+
+ORACLE = Oracle("execution", judge, runs_programs=True)

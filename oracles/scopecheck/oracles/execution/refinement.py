@@ -6,9 +6,9 @@ import math
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from scopecheck.engine import stubs
-from scopecheck.engine.arguments import Buffer
-from scopecheck.engine.inputs import Call
+from scopecheck.engine.inputs import stubs
+from scopecheck.engine.inputs.arguments import Buffer
+from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.runs import Ending, Fact, Near, Poison, Run, Scalar, Undef
 from scopecheck.evidence import Symptom
 from scopecheck.ir import attributes

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from scopecheck.dialects.llvm.importer.forms import form_of, parts_of, unread
 from scopecheck.dialects.llvm.importer.operands import MALFORMED, Emitter, Form, Symbols, type_of
-from scopecheck.engine.integers import DIVISIONS
+from scopecheck.engine.values.integers import DIVISIONS
 from scopecheck.ir import Block, Op, Region, llvm_ir
 from scopecheck.ir.llvm_ir import NAME, Function, Instruction, leading_type, operands
 from scopecheck.ir.operands import set_successor_operands

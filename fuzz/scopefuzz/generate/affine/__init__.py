@@ -1,0 +1,1 @@
+"""Statements of the affine dialect, and loop nests over arrays."""

@@ -1,0 +1,110 @@
+"""Affine arithmetic on indices, and an `affine.for` around any statements."""
+
+from __future__ import annotations
+
+from math import prod
+
+from scopecheck.ir import Value, attributes
+from scopecheck.ir.operands import SEGMENTS
+from scopefuzz.generate.affine import subscripts
+from scopefuzz.generate.control import structured
+from scopefuzz.generate.control.fuel import MAX_TRIPS
+from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.features import STANDARD
+from scopefuzz.generate.core.scope import Index
+from scopefuzz.generate.memory import arrays
+
+_WIDEST_SYMBOL = 64
+
+
+def for_loop(g: Builder) -> None:
+    types = values.some_types(g, 0, 2)
+    first, step = g.choices.pick((0, 0, 1, -2, 5)), g.choices.pick((1, 1, 2, 3))
+    # Only what the body of a func.func defines is sure to be a valid symbol.
+    if g.place.depth == 0 and not g.function.in_llvm and g.choices.chance(0.5):
+        symbols = [values.below(g, "index", MAX_TRIPS + 1)]
+        upper = f"()[s0] -> (s0 * {step} + {first})"
+    else:
+        symbols, upper = [], f"() -> ({first + step * g.choices.below(MAX_TRIPS + 1)})"
+    initial = values.several(g, types, 0.4)
+    with g.region(["index", *types], trips=MAX_TRIPS) as region:
+        for argument in region.entry.arguments:
+            g.scope.define(argument)
+        g.statements(1, 4)
+        structured.finish(g, "affine.yield", types)
+    properties = arrays.loop_properties(
+        f"() -> ({first})", upper, step, (0, len(symbols), len(types))
+    )
+    loop = g.emit("affine.for", symbols + initial, types, properties, [region])
+    structured.define_results(g, loop)
+
+
+def _indices(g: Builder) -> list[Index]:
+    if g.choices.chance(0.5) or not g.scope.indices:
+        subscripts.add_symbol(g)
+    return [index for index in g.scope.indices if index.is_affine]
+
+
+def arithmetic(g: Builder) -> None:
+    """Later expressions may use the result, which is a symbol if its operands are."""
+    name, indices = g.choices.pick(("apply", "apply", "min", "max")), _indices(g)
+    count = 1 if name == "apply" else g.choices.between(1, 3)
+    parts = [
+        subscripts.any_of(g, indices, g.choices.between(count == 1, 4 - count))
+        for _ in range(count)
+    ]
+    properties, operands = subscripts.mapped(parts)
+    result = g.scope.define(g.compute(f"affine.{name}", operands, "index", properties))
+    low, high = min(part.low for part in parts), max(part.high for part in parts)
+    if g.place.depth == 0 and high - low < _WIDEST_SYMBOL:
+        g.scope.indices += (Index(result, low, high, is_symbol=True),)
+
+
+def digits(g: Builder) -> None:
+    """An index is taken apart by a basis, or put together, or both."""
+    basis = [g.choices.pick((1, 2, 3, 4)) for _ in range(g.choices.between(1, 3))]
+
+    def basis_operands(sizes: list[int]) -> tuple[list[Value], str]:
+        stated = sizes[g.choices.chance(0.3) :]
+        mixed = [values.hidden(g, n) if g.choices.chance(0.2) else n for n in stated]
+        dynamic, properties = arrays.mixed_operands(["basis"], [mixed])
+        return dynamic, properties["static_basis"]
+
+    def apart(linear: Value, sizes: list[int]) -> list[Value]:
+        dynamic, static = basis_operands(sizes)
+        made = g.emit(
+            "affine.delinearize_index",
+            [linear, *dynamic],
+            ["index"] * len(sizes),
+            {"static_basis": static},
+        )
+        return list(map(g.scope.define, made.results))
+
+    if g.choices.chance(0.5):
+        parts = apart(values.below(g, "index", prod(basis)), basis)
+    else:
+        parts = [
+            values.below(g, "index", n) if g.choices.chance(0.8) else ops.constant(g, "index", 0)
+            for n in basis
+        ]
+    dynamic, static = basis_operands(basis)
+    properties = {SEGMENTS: attributes.array([len(parts), len(dynamic)]), "static_basis": static}
+    properties |= {"disjoint": ""} if g.choices.chance(0.6) else {}
+    linear = g.scope.define(
+        g.compute("affine.linearize_index", parts + dynamic, "index", properties)
+    )
+    if g.choices.chance(0.5):
+        apart(
+            linear,
+            g.choices.pick(
+                (basis, [*basis[:-1], *arrays.split_of(g, (basis[-1],))[0]], basis[::-1])
+            ),
+        )
+
+
+STATEMENTS = (
+    Statement(for_loop, 8, (STANDARD, "affine-for"), lambda g: g.can_nest(MAX_TRIPS)),
+    Statement(arithmetic, 14, ("affine-arithmetic",)),
+    Statement(digits, 8, ("index-digits",)),
+)

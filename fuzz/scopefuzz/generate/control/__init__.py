@@ -1,0 +1,1 @@
+"""Statements for control flow: CFGs, structured loops and choices, functions and calls."""

@@ -1,0 +1,69 @@
+"""Code that runs only under a condition, or never."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from scopecheck.ir import Region, Value
+from scopefuzz.generate.core import observation, ops, values
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.features import LLVM
+
+
+def when(g: Builder, condition: Value, build: Callable[[], object]) -> None:
+    """Run what `build` emits only if `condition` holds."""
+    if not g.place.many_blocks or g.may("scf-if", 0.5):
+        with g.region() as region:
+            build()
+            observation.observe_unused(g)
+            g.emit("scf.yield")
+        g.emit("scf.if", [condition], regions=[region, Region()])
+        return
+    taken, after = g.new_block(), g.new_block()
+    ops.branch(g, condition, (taken, ()), (after, ()))
+    outer, g.scope, g.block = g.scope, g.scope.child(), taken
+    with g.deeper():
+        build()
+    observation.observe_unused(g)
+    if (
+        g.scope.dead
+        and not outer.dead
+        and g.place.can_stop
+        and LLVM in g.features
+        and g.may("unreachable-terminators", 0.5)
+    ):
+        g.emit("llvm.unreachable")
+    else:
+        ops.jump(g, after)
+    g.scope, g.block = outer, after
+
+
+def never(g: Builder, build: Callable[[], object]) -> None:
+    """No run reaches what `build` emits."""
+
+    def dead() -> None:
+        g.scope.dead = True
+        build()
+
+    when(g, values.never(g), dead)
+
+
+def dead_code(g: Builder) -> None:
+    never(g, lambda: g.statements(1, 3))
+
+
+def guarded(g: Builder) -> None:
+    """Code that may rely on a value being positive."""
+    x = values.variable(g, values.wide_type(g))
+
+    def build() -> None:
+        g.scope.positive += (x,)
+        g.statements(1, 3)
+
+    when(g, ops.compare(g, "sgt", x, 0), build)
+
+
+STATEMENTS = (
+    Statement(dead_code, 2, ("dead-code",), Builder.can_nest),
+    Statement(guarded, 1, ("division",), Builder.can_nest),
+)

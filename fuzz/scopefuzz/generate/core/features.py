@@ -1,0 +1,269 @@
+"""What a program may contain. Each program draws its own subset (swarm testing)."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+from scopefuzz.generate.core.choices import Choices
+
+
+class Profile(StrEnum):
+    CFG = "cfg"
+    MEMORY = "memory"
+    CALLS = "calls"
+    PARALLEL = "parallel"
+    OPENMP = "openmp"
+    DEVICE = "device"
+    BUFFERS = "buffers"
+    AFFINE = "affine"
+    ARITH = "arith"
+    VECTOR = "vector"
+    TENSOR = "tensor"
+    GPU = "gpu"
+    FORTRAN = "fortran"
+
+
+TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
+"""The profiles that are about what `mlir-translate` does."""
+MIDDLE = tuple(Profile)[6:-1]
+"""The profiles of the dialects between a front end and LLVM."""
+BASIC = tuple(Profile)[:6]
+STANDARD = "standard-dialects"
+LLVM = "llvm-dialect"
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    name: str
+    home: Profile | None
+    """In its home profile a feature is drawn at `rate`; elsewhere at a fraction of that."""
+    rate: float
+    needs: str = ""
+
+
+def _group(home: Profile | None, needs: str, **rates: float) -> list[Feature]:
+    return [Feature(name.replace("_", "-"), home, rate, needs) for name, rate in rates.items()]
+
+
+def _omp(needs: str, **rates: float) -> list[Feature]:
+    return _group(Profile.OPENMP, needs, **{f"omp_{name}": rate for name, rate in rates.items()})
+
+
+def _fortran(needs: str, **rates: float) -> list[Feature]:
+    return _group(Profile.FORTRAN, needs, **{f"fortran_{n}": rate for n, rate in rates.items()})
+
+
+# A feature comes after the one that it needs.
+FEATURES = (
+    *_group(None, "", narrow_integers=0.6, odd_widths=0.1, floats=0.25, vectors=0.15, casts=0.6),
+    *_group(None, "", overflow_flags=0.4, division=0.4, shifts=0.4, min_max=0.3, selects=0.6),
+    *_group(None, "", declarations=0.85, dead_code=0.25, inverses=0.35),
+    *_group(None, STANDARD, index=0.6, extended_arithmetic=0.15),
+    *_group(Profile.CFG, "", branches=0.9, counted_loops=0.5),
+    *_group(Profile.CFG, "branches", block_arguments=0.85, switches=0.6, loops=0.9),
+    *_group(Profile.CFG, "branches", duplicate_edges=0.5, constant_branches=0.45),
+    *_group(Profile.CFG, "branches", unreachable_blocks=0.3, unreachable_terminators=0.3),
+    *_group(Profile.CFG, "branches", early_returns=0.4, shuffled_blocks=0.5),
+    *_group(Profile.CFG, "counted-loops", loop_breaks=0.6),
+    *_group(Profile.CFG, "loops", irreducible_loops=0.7),
+    *_group(Profile.CFG, STANDARD, scf_if=0.6, scf_for=0.6, scf_while=0.45),
+    *_group(Profile.CFG, STANDARD, scf_index_switch=0.35, scf_execute_region=0.35),
+    *_group(Profile.MEMORY, "", slots=1.0),
+    *_group(Profile.MEMORY, "slots", stored_reloads=0.6, aggregates=0.6),
+    *_group(Profile.MEMORY, "slots", dynamic_allocas=0.3, pointer_merges=0.25, globals=0.35),
+    *_group(Profile.CFG, "branches", duplicated_blocks=0.45),
+    *_group(None, "slots", unwritten_slots=0.85),
+    *_group(Profile.MEMORY, STANDARD, alloca_scope=0.2),
+    *_group(Profile.MEMORY, LLVM, pointer_slots=0.4, escapes=0.3, type_punning=0.4, memcpy=0.4),
+    *_group(Profile.MEMORY, LLVM, memset=0.4, lifetimes=0.35, debug_intrinsics=0.3, volatile=0.1),
+    *_group(Profile.CALLS, "", calls=1.0),
+    *_group(Profile.CALLS, "calls", recursion=0.3, pointer_arguments=0.6, uncalled_functions=0.3),
+    *_group(Profile.CALLS, LLVM, byval=0.8, noreturn_functions=0.2),
+    *_group(Profile.PARALLEL, STANDARD, scf_forall=0.7, scf_parallel=0.6, nested_parallelism=0.4),
+    *_group(Profile.PARALLEL, "scf-parallel", reductions=0.7),
+    *_group(Profile.OPENMP, LLVM, omp_parallel=1.0),
+    *_omp("omp-parallel", private=0.8, reduction=0.5, nested=0.6, num_threads=0.5, atomic=0.5),
+    *_omp("omp-parallel", critical=0.5, wsloop=0.7, single=0.5, masked=0.3, barrier=0.4, task=0.45),
+    *_omp("omp-parallel", sections=0.3, simd=0.2, taskloop=0.2, teams=0.2, target=0.2, nowait=0.5),
+    *_omp("omp-parallel", collapse=0.4, schedules=0.5, **{"if": 0.4}),
+    *_omp("omp-private", firstprivate=0.8, init_regions=0.7, dealloc_regions=0.4, recipe_code=0.6),
+    *_omp("omp-private", allocatables=0.35),
+    *_omp("omp-reduction", reduction_byref=0.5),
+    *_omp("omp-reduction-byref", reduction_alloc=0.7, reduction_descriptors=0.4),
+    *_omp("omp-atomic", atomic_forms=0.5),
+    *_omp("omp-parallel", witnesses=1.0, cancel=0.15, threadprivate=0.12),
+    *_omp("omp-target", host_eval=0.6, target_data=0.3, map_bounds=0.5, map_members=0.4),
+    *_omp("omp-target", map_by_copy=0.4),
+    *_omp("omp-wsloop", wsloop_private=0.7, wsloop_reduction=0.5, wsloop_simd=0.25),
+    *_omp("omp-barrier", linear=0.2, ordered=0.35, scan=0.2),
+    *_omp("omp-sections", sections_private=0.5, sections_reduction=0.5),
+    *_omp("omp-single", single_private=0.5, copyprivate=0.35),
+    *_omp("omp-simd", simd_private=0.5, simd_reduction=0.5, simd_linear=0.3),
+    *_omp("omp-taskloop", taskloop_collapse=0.4),
+    *_omp("omp-task", task_private=0.8, depend=0.5, taskgroup=0.5, detach=0.2),
+    *_omp("omp-taskgroup", task_reduction=0.4),
+    *_omp("omp-teams", teams_private=0.5, teams_reduction=0.4, distribute=0.8),
+    *_omp("omp-distribute", distribute_private=0.5, distribute_parallel=0.5),
+    *_group(Profile.DEVICE, LLVM, amdgpu=0.75, nvptx=0.6),
+    *_group(Profile.BUFFERS, STANDARD, heap_buffers=1.0, views=0.7, memory_spaces=0.2),
+    *_group(Profile.BUFFERS, STANDARD, memref_atomics=0.25, dynamic_shapes=0.5, layouts=0.2),
+    *_group(Profile.BUFFERS, "heap-buffers", deallocs=0.45, nested_buffers=0.15, reallocs=0.3),
+    *_group(Profile.BUFFERS, "heap-buffers", yielded_buffers=0.6, returned_buffers=0.5),
+    *_group(Profile.AFFINE, STANDARD, affine_loops=1.0),
+    *_group(Profile.AFFINE, "affine-loops", dependences=0.6, affine_if=0.45, affine_parallel=0.3),
+    *_group(Profile.AFFINE, "affine-loops", affine_symbols=0.6, affine_arithmetic=0.5),
+    *_group(Profile.AFFINE, "affine-loops", affine_vectors=0.25, loop_statements=0.35),
+    *_group(Profile.AFFINE, "affine-loops", carried_values=0.35, index_digits=0.3),
+    *_group(Profile.AFFINE, "affine-loops", affine_divisions=0.5),
+    *_group(Profile.AFFINE, "affine-symbols", semi_affine=0.5),
+    *_group(Profile.AFFINE, "affine-parallel", reduction_kinds=0.8),
+    *_group(Profile.ARITH, STANDARD, op_chains=1.0, index_dialect=0.4, exact_math=0.45),
+    *_group(Profile.ARITH, STANDARD, float_extrema=0.3, half_floats=0.25, inexact_math=0.3),
+    *_group(Profile.ARITH, STANDARD, bounded_loops=0.6, array_loops=0.4),
+    *_group(Profile.ARITH, "calls", twin_functions=0.4),
+    *_group(Profile.ARITH, STANDARD, narrow_interface=0.15),
+    *_group(Profile.VECTOR, STANDARD, vector_shapes=1.0),
+    *_group(Profile.VECTOR, "vector-shapes", vector_reductions=0.55, vector_transfers=0.55),
+    *_group(Profile.VECTOR, "vector-shapes", vector_masks=0.5, vector_accesses=0.4),
+    *_group(Profile.VECTOR, "vector-shapes", vector_elements=0.4),
+    *_group(Profile.TENSOR, STANDARD, tensors=1.0),
+    *_group(Profile.TENSOR, "tensors", tensor_slices=0.7, tensor_reshapes=0.5, tensor_pads=0.35),
+    *_group(Profile.TENSOR, "tensors", linalg_generic=0.75, linalg_named=0.5, shared_outputs=0.3),
+    *_group(Profile.TENSOR, "tensors", tensor_loops=0.4, tensor_transfers=0.25, tensor_sizes=0.4),
+    *_group(Profile.GPU, STANDARD, gpu_launch=0.7, async_tasks=0.35, array_parallel=0.7),
+    *_group(Profile.GPU, "gpu-launch", gpu_barriers=0.75, gpu_memory=0.75),
+    *_group(Profile.FORTRAN, STANDARD, fortran=1.0),
+    *_fortran("fortran", private=0.8, reduction=0.6, arrays=0.5, allocatables=0.35, default=0.4),
+    *_fortran("fortran", do=0.8, sections=0.35, single=0.5, simd=0.25, task=0.4, taskloop=0.15),
+    *_fortran("fortran", teams=0.12, threadprivate=0.25, lastprivate=0.6, linear=0.25, nested=0.6),
+    *_fortran("fortran-do", ordered=0.3, collapse=0.35),
+)
+ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES)})
+
+# How likely a profile is to borrow the features of another.
+_BORROWING = {
+    Profile.CFG: {Profile.MEMORY: 0.45, Profile.CALLS: 0.3},
+    Profile.MEMORY: {Profile.CFG: 0.8, Profile.CALLS: 0.25},
+    Profile.CALLS: {Profile.CFG: 0.65, Profile.MEMORY: 0.7},
+    Profile.PARALLEL: {Profile.CFG: 0.45, Profile.MEMORY: 0.6, Profile.CALLS: 0.85},
+    Profile.OPENMP: {Profile.CFG: 0.5, Profile.MEMORY: 0.7, Profile.CALLS: 0.3},
+    Profile.DEVICE: {
+        Profile.CFG: 0.4,
+        Profile.MEMORY: 0.8,
+        Profile.CALLS: 0.55,
+        Profile.OPENMP: 0.85,
+    },
+    Profile.BUFFERS: {
+        Profile.MEMORY: 0.3,
+        Profile.CFG: 0.5,
+        Profile.PARALLEL: 0.3,
+        Profile.CALLS: 0.3,
+        Profile.VECTOR: 0.3,
+    },
+    Profile.AFFINE: {Profile.BUFFERS: 0.4, Profile.CALLS: 0.4},
+    Profile.ARITH: {Profile.CFG: 0.4, Profile.CALLS: 0.4},
+    Profile.VECTOR: {Profile.CFG: 0.12, Profile.BUFFERS: 0.4},
+    Profile.TENSOR: {Profile.CFG: 0.3, Profile.CALLS: 0.3},
+    Profile.GPU: {Profile.PARALLEL: 0.3, Profile.BUFFERS: 0.4, Profile.CFG: 0.12},
+    Profile.FORTRAN: {},
+}
+_DIALECTS = ({STANDARD}, {LLVM}, {STANDARD, LLVM})
+_DIALECTS_OF = {
+    Profile.PARALLEL: ({STANDARD}, {STANDARD, LLVM}, {STANDARD, LLVM}),
+    Profile.OPENMP: ({LLVM},),
+    Profile.DEVICE: ({LLVM}, {LLVM}, {LLVM}, {LLVM}, {STANDARD, LLVM}),
+    Profile.FORTRAN: ({STANDARD, LLVM},),
+    **dict.fromkeys(MIDDLE, ({STANDARD},)),
+}
+# A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
+_NOT_ON_DEVICES = {"omp-allocatables", "omp-reduction-byref", "globals", "debug-intrinsics"}
+# Its runtime has none of these.
+_NOT_ON_DEVICES |= {
+    "omp-cancel",
+    "omp-threadprivate",
+    "omp-detach",
+    "omp-copyprivate",
+    "omp-ordered",
+}
+# Bufferization takes structured control flow, and no recursion.
+_BANNED = {
+    Profile.DEVICE: _NOT_ON_DEVICES,
+    Profile.TENSOR: {"branches", "counted-loops", "recursion"},
+}
+# Without one of these, a program would not belong to its profile.
+ESSENTIAL = {
+    Profile.CFG: ("branches", "counted-loops"),
+    Profile.MEMORY: ("slots",),
+    Profile.CALLS: ("calls",),
+    Profile.PARALLEL: ("scf-forall", "scf-parallel"),
+    Profile.OPENMP: ("omp-parallel",),
+    Profile.DEVICE: ("amdgpu", "nvptx"),
+    Profile.BUFFERS: ("heap-buffers",),
+    Profile.AFFINE: ("affine-loops",),
+    Profile.ARITH: ("op-chains",),
+    Profile.VECTOR: ("vector-shapes",),
+    Profile.TENSOR: ("tensors",),
+    Profile.GPU: ("gpu-launch", "async-tasks", "array-parallel"),
+    Profile.FORTRAN: ("fortran",),
+}
+
+
+@cache
+def _rates(profile: Profile) -> tuple[tuple[str, str, float], ...]:
+    """Each feature that the profile can have, what it needs, and how often it is drawn then."""
+    shares: dict[Profile | None, float] = {profile: 1.0}
+    shares |= {} if profile is Profile.FORTRAN else {None: 1.0}
+    shares.update(_BORROWING[profile].items())
+    banned = _BANNED.get(profile, ())
+    possible = [f for f in FEATURES if f.home in shares and f.name not in banned]
+    return tuple((f.name, f.needs, f.rate * shares[f.home]) for f in possible)
+
+
+def features_of(profile: Profile) -> list[str]:
+    """Those that its programs can have."""
+    dialects = set().union(*_DIALECTS_OF.get(profile, _DIALECTS))
+    possible = dialects | {name for name, _, _ in _rates(profile)}
+    return [name for name, _, _ in _rates(profile) if with_needs(name) <= possible]
+
+
+def draw_features(
+    choices: Choices, profile: Profile, allowed: Set[str], favoured: Set[str] = frozenset()
+) -> frozenset[str]:
+    """The `favoured` are drawn whenever the program's dialects allow it."""
+    options = _DIALECTS_OF.get(profile, _DIALECTS)
+    drawn = set(choices.pick([option for option in options if option <= allowed] or options))
+    if profile is Profile.DEVICE and STANDARD in drawn:
+        allowed = allowed - {"omp-parallel"}
+    certain = {needed for name in favoured for needed in with_needs(name)}
+    certain.update(["declarations"] * (profile in MIDDLE))  # They show what arrays hold.
+    for name, needs, rate in _rates(profile):
+        possible = name in allowed and (not needs or needs in drawn)
+        if possible and (choices.chance(rate) or name in certain):
+            drawn.add(name)
+    if drawn.isdisjoint(ESSENTIAL[profile]):
+        drawn.update([name for name in ESSENTIAL[profile] if name in allowed][:1])
+    return frozenset(drawn)
+
+
+def can_generate(profile: Profile, allowed: Set[str]) -> bool:
+    has_dialects = any(option <= allowed for option in _DIALECTS_OF.get(profile, _DIALECTS))
+    return has_dialects and not allowed.isdisjoint(ESSENTIAL[profile])
+
+
+def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[str]:
+    """Less one feature and those that need it, unless that leaves nothing of the profile."""
+    kept = set(features - {name})
+    for feature in FEATURES:
+        if feature.needs and feature.needs not in kept:
+            kept.discard(feature.name)
+    return features if kept.isdisjoint(ESSENTIAL[profile]) else frozenset(kept)
+
+
+@cache
+def with_needs(name: str) -> frozenset[str]:
+    """A feature and all that it cannot do without."""
+    needs = next((feature.needs for feature in FEATURES if feature.name == name), "")
+    return frozenset({name}) | (with_needs(needs) if needs else frozenset())

@@ -1,0 +1,104 @@
+"""Making values visible from outside, so that a wrong one shows and a pass must keep them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+from scopecheck.ir import Value
+from scopecheck.ir.types import Sort, parse_type
+from scopefuzz.generate.core import ops, symbols, values
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.omp import accumulators
+from scopefuzz.generate.vector import vectors
+
+_ARGUMENTS_PER_CALL = 3
+_LANES_SHOWN = 3
+
+
+def _scalars_of(g: Builder, value: Value) -> list[Value]:
+    """Those that stand for it. Of an array there are none, since it is shown at once."""
+    type = parse_type(value.type)
+    if type.sort is Sort.TENSOR:
+        show_array(g, value, g.shapes.get(value, type.shape))
+        return []
+    if type.sort is Sort.VECTOR and not type.shape:
+        return [
+            g.compute(
+                "vector.extract", [value], type.element.text, {"static_position": "array<i64>"}
+            )
+        ]
+    if type.sort is Sort.VECTOR:
+        count = min(prod(type.shape), _LANES_SHOWN) if "vector-shapes" in g.features else 1
+        return [part for _ in range(count) for part in _scalars_of(g, vectors.extract(g, value))]
+    if value.type == "i64" and "narrow-interface" in g.features:
+        halves = (value, ops.binary(g, "shrui", value, 32))
+        return [ops.unary(g, "trunci", half, "i32") for half in halves]
+    return [value]
+
+
+def show_array(g: Builder, array: Value, shape: Sequence[int], *indices: Value) -> None:
+    """Every element of a memref or a tensor."""
+    rest, type = shape[len(indices) :], parse_type(array.type)
+    if not rest:
+        name = "tensor.extract" if type.sort is Sort.TENSOR else "memref.load"
+        observe(g, [g.compute(name, [array, *indices], type.element.text)])
+    elif rest[0] == 1:
+        show_array(g, array, shape, *indices, ops.constant(g, "index", 0))
+    else:
+        bounds = [ops.constant(g, "index", number) for number in (0, rest[0], 1)]
+        with g.region(["index"], trips=rest[0]) as region:
+            show_array(g, array, shape, *indices, *region.entry.arguments)
+            g.emit("scf.yield")
+        g.emit("scf.for", bounds, regions=[region])
+
+
+def observe(g: Builder, shown: list[Value]) -> None:
+    scalars = [scalar for value in shown for scalar in _scalars_of(g, value)]
+    for start in range(0, len(scalars), _ARGUMENTS_PER_CALL):
+        symbols.call_external(g, "observe", scalars[start : start + _ARGUMENTS_PER_CALL])
+
+
+def observe_unused(g: Builder) -> None:
+    """Before a scope ends, observe most of what nothing uses. The rest is there to be erased."""
+    unused = [v for v in g.scope.fresh if v not in g.used and g.choices.chance(0.85)]
+    g.scope.fresh.clear()
+    if "declarations" in g.features and not g.place.variance:
+        observe(g, unused)
+        while g.scope.unshown:
+            array = g.scope.unshown.pop()
+            show_array(g, array.pointer, array.shape)
+    elif g.scope.accumulators and accumulators.usable(g):
+        trusted = [v for v in unused if values.is_integer(v.type) and v not in g.scope.fragile]
+        for value in trusted[-2:]:
+            accumulators.contribute(g, value)
+
+
+def digest(g: Builder, type: str, *, always: bool = False) -> Value:
+    """A value of `type` that depends on the unused integers of this scope.
+
+    Where declared functions can show them, they are left to those, unless `always` is given.
+    """
+    result = values.value(g, type)
+    if values.is_integer(type) and (always or "declarations" not in g.features):
+        for value in list(g.scope.fresh):
+            trusted = value in g.scope.values.get(value.type, ())
+            if trusted and value not in g.used and values.is_integer(value.type):
+                result = ops.binary(g, "xori", result, ops.convert(g, value, type, signed=False))
+    return result
+
+
+def body(g: Builder, low: int, high: int) -> None:
+    g.statements(low, high)
+    observe_unused(g)
+
+
+def ask(g: Builder) -> None:
+    """A value that no analysis can know."""
+    if "narrow-interface" in g.features:
+        return
+    argument = values.variable(g, g.choices.pick(g.integer_types))
+    g.scope.define(symbols.call_external(g, "ask", [argument], [values.wide_type(g)])[0])
+
+
+STATEMENTS = (Statement(ask, 1, ("declarations",), lambda g: not g.place.variance),)

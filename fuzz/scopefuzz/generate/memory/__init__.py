@@ -1,0 +1,1 @@
+"""Statements for memory: stack slots, pointers, memref arrays, heap buffers and views."""

@@ -1,0 +1,69 @@
+"""Integers that many threads add to, by reduction, atomically or under a lock."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from scopecheck.ir import Value
+from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core.builder import Builder
+from scopefuzz.generate.core.scope import Accumulator, Guard
+from scopefuzz.generate.memory import slots
+from scopefuzz.generate.omp import atomics
+
+IDEMPOTENT = ("ori", "andi", "maxsi", "minui")
+_COUNTING = ("addi", "addi", "xori")
+
+
+def create(g: Builder, guard: Guard) -> Accumulator:
+    """It is in no scope: a construct takes it in, and `publish` follows the construct."""
+    type = g.choices.pick(("i32", "i64"))
+    slot = slots.generic(g, slots.allocate(g, type, in_llvm=True))
+    slots.write(g, slot, (), values.value(g, type, 0.5))
+    operation = g.choices.pick(g.choices.pick((IDEMPOTENT, _COUNTING)))
+    return Accumulator(slot, operation, guard, g.place.concurrency, g.place.variance)
+
+
+def publish(g: Builder, accumulator: Accumulator) -> None:
+    slot = g.scope.add_slot(accumulator.slot, written=True)
+    g.scope.define(slots.read(g, slot, (), slot.type))
+
+
+def usable(g: Builder) -> list[Accumulator]:
+    place = g.place
+    return [
+        accumulator
+        for accumulator in g.scope.accumulators
+        if accumulator.operation in IDEMPOTENT or accumulator.variance == place.variance
+        if accumulator.owner == place.concurrency
+        or (accumulator.guard is not Guard.REDUCTION and not place.leaf)
+    ]
+
+
+def contribute(g: Builder, value: Value, meanwhile: Callable[[], object] = lambda: None) -> None:
+    """`meanwhile` emits more of a critical section's body."""
+    accumulator = g.choices.recent(usable(g))
+    slot = accumulator.slot
+    part = ops.convert(g, value, slot.type, signed=False)
+
+    def update(old: Value) -> Value:
+        return ops.binary(g, accumulator.operation, old, part)
+
+    if accumulator.owner == g.place.concurrency:
+        slots.write(g, slot, (), update(slots.read(g, slot, (), slot.type)))
+    elif accumulator.guard is Guard.ATOMIC:
+        g.exercised.add("omp-atomic")
+        if g.may("omp-atomic-forms", 0.5):
+            unseen = slots.generic(g, slots.allocate(g, slot.type, in_llvm=True))
+            atomics.capture(g, slot, unseen, lambda: atomics.update(g, slot, update))
+        else:
+            atomics.update(g, slot, update)
+    else:
+        g.exercised.add("omp-critical")
+        with g.region(many_blocks=True, leaf=True, binding="") as region:
+            g.scope.accumulators = ()
+            old = slots.read(g, slot, (), slot.type)
+            meanwhile()
+            slots.write(g, slot, (), update(old))
+            g.emit("omp.terminator")
+        g.emit("omp.critical", regions=[region])

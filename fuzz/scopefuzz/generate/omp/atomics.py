@@ -1,0 +1,81 @@
+"""OpenMP's atomic reads, writes, updates and captures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from scopecheck.ir import Value
+from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.scope import Slot
+from scopefuzz.generate.memory import slots
+
+_OPERATIONS = ("addi", "subi", "muli", "andi", "xori", "maxsi", "minui")
+
+
+def _order(g: Builder, *options: str) -> dict[str, str]:
+    """Within a capture, only the capture may have one."""
+    if g.place.binding == "capture" or not g.may("omp-atomic-forms", 0.4):
+        return {}
+    return {"memory_order": f"#omp<memoryorderkind {g.choices.pick((*options, 'seq_cst'))}>"}
+
+
+def update(g: Builder, slot: Slot, compute: Callable[[Value], Value]) -> None:
+    with g.region([slot.type]) as region:
+        g.emit("omp.yield", [compute(region.entry.arguments[0])])
+    g.emit("omp.atomic.update", [slot.pointer], (), _order(g, "relaxed", "release"), [region])
+
+
+def _read(g: Builder, slot: Slot, into: Slot) -> None:
+    properties = {"element_type": slot.type, **_order(g, "relaxed", "acquire")}
+    g.emit("omp.atomic.read", [slot.pointer, into.pointer], (), properties)
+
+
+def capture(
+    g: Builder, slot: Slot, into: Slot, change: Callable[[], object], *, reads_first: bool = False
+) -> None:
+    steps = [lambda: _read(g, slot, into), change]
+    with g.region(binding="capture") as region:
+        for step in steps if reads_first else g.choices.shuffled(steps):
+            step()
+        g.emit("omp.terminator")
+    g.emit("omp.atomic.capture", (), (), _order(g, "relaxed", "acquire"), [region])
+
+
+def on_own_variable(g: Builder) -> None:
+    """No other thread has it, so any operation gives one result, and what is read can be shown."""
+    type = g.choices.pick(("i32", "i64", "i32", "i16", "i8"))
+    slot, into = (slots.generic(g, slots.allocate(g, type, in_llvm=True)) for _ in range(2))
+    for variable in (slot, into):
+        slots.write(g, variable, (), values.value(g, type, 0.5))
+    operand, operation = values.value(g, type, 0.3), g.choices.pick(_OPERATIONS)
+
+    def change() -> None:
+        def compute(old: Value) -> Value:
+            left, right = g.choices.shuffled([old, operand])
+            return ops.binary(g, operation, left, right)
+
+        update(g, slot, compute)
+
+    def write() -> None:
+        g.emit("omp.atomic.write", [slot.pointer, operand], (), _order(g, "relaxed", "release"))
+
+    forms: tuple[Callable[[], None], ...] = (
+        change,
+        write,
+        lambda: _read(g, slot, into),
+        lambda: capture(g, slot, into, change),
+        lambda: capture(g, slot, into, write, reads_first=True),
+    )
+    g.choices.pick(forms)()
+    if g.choices.chance(0.2):
+        g.emit("omp.flush")
+    for variable in (slot, into):
+        g.scope.define(slots.read(g, variable, (), type))
+
+
+def _may_stand(g: Builder) -> bool:
+    return not g.place.leaf and g.place.binding not in ("teams", "host") and g.can_nest()
+
+
+STATEMENTS = (Statement(on_own_variable, 5, ("omp-atomic-forms",), _may_stand),)

@@ -1,0 +1,1 @@
+"""Statements that start threads without OpenMP: parallel loops of scf, gpu and async."""

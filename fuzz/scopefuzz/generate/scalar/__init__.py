@@ -1,0 +1,1 @@
+"""Statements that compute with integers and floats."""

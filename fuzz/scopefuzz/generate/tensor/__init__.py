@@ -1,0 +1,1 @@
+"""Statements of the tensor and linalg dialects."""

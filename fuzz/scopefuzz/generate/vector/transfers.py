@@ -1,0 +1,145 @@
+"""Vectors that are read from and written to arrays and tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scopecheck.ir import Value, attributes
+from scopecheck.ir.operands import SEGMENTS
+from scopecheck.ir.types import parse_type, shaped
+from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core.builder import Builder, Statement
+from scopefuzz.generate.core.scope import Slot
+from scopefuzz.generate.memory import arrays, views
+from scopefuzz.generate.memory.arrays import Shape
+from scopefuzz.generate.vector import lanes
+
+_ELEMENTS = ("i8", "i16", "i32", "i64")
+
+
+def _index(g: Builder, count: int) -> Value:
+    if g.choices.chance(0.25):
+        return values.below(g, "index", count)
+    return ops.constant(g, "index", g.choices.below(count) * g.choices.below(2))
+
+
+class Transfer:
+    """A window with a permutation. It may reach past the end unless it promises not to."""
+
+    def __init__(self, g: Builder, whole: Shape, element: str) -> None:
+        self.g, self.element, rank = g, element, len(whole)
+        axes = list(range(rank))[-g.choices.between(1, rank) :]
+        self.axes = g.choices.shuffled(range(rank))[: len(axes)] if g.choices.chance(0.3) else axes
+        self.in_bounds = [g.choices.chance(0.6) for _ in axes]
+        pairs = list(zip(self.axes, self.in_bounds, strict=True))
+        self.shape = tuple(
+            min(
+                g.choices.pick((whole[axis], g.choices.between(1, whole[axis] + 2 * (not inside)))),
+                4,
+            )
+            for axis, inside in pairs
+        )
+        needed = {
+            axis: size for (axis, inside), size in zip(pairs, self.shape, strict=True) if inside
+        }
+        self.indices = [
+            _index(g, extent - needed.get(axis, 1) + 1) for axis, extent in enumerate(whole)
+        ]
+
+    def _emit(
+        self,
+        name: str,
+        leading: Sequence[Value],
+        padding: Sequence[Value],
+        types: Sequence[str],
+        results: Sequence[str],
+    ) -> list[Value]:
+        g, dims = self.g, [f"d{axis}" for axis in range(len(self.indices))]
+        mask_shape = tuple(size for _, size in sorted(zip(self.axes, self.shape, strict=True)))
+        mask = [lanes.mask_of(g, mask_shape)] if g.may("vector-masks", 0.3) else []
+        flags = [True] * (len(results) - len(self.axes)) + self.in_bounds
+        groups = [*[1] * len(leading), len(self.indices), *[1] * len(padding), len(mask)]
+        properties = {
+            "in_bounds": str(flags).lower(),
+            SEGMENTS: attributes.array(groups),
+            "permutation_map": f"affine_map<({', '.join(dims)}) -> ({', '.join(results)})>",
+        }
+        operands = [*leading, *self.indices, *padding, *mask]
+        if mask or "0" in results or padding:
+            return g.emit(name, operands, types, properties).results
+        return lanes.masked(g, mask_shape, name, operands, types, properties)
+
+    def read(self, source: Value) -> Value:
+        """At times with a dimension more, along which it is the same."""
+        repeated = [2] * (len(self.axes) < 3 and self.g.choices.chance(0.15))
+        results = ["0"] * len(repeated) + [f"d{axis}" for axis in self.axes]
+        type = shaped("vector", (*repeated, *self.shape), self.element)
+        return self._emit(
+            "vector.transfer_read",
+            [source],
+            [values.value(self.g, self.element, 0.6)],
+            [type],
+            results,
+        )[0]
+
+    def write(self, target: Value, vector: Value | None = None) -> list[Value]:
+        if not vector or parse_type(vector.type).shape != self.shape:
+            vector = lanes.of_shape(self.g, self.shape, self.element)
+        types = [target.type] * target.type.startswith("tensor")
+        return self._emit(
+            "vector.transfer_write", [vector, target], (), types, [f"d{axis}" for axis in self.axes]
+        )
+
+
+def _array(g: Builder) -> Slot | None:
+    if g.may("views", 0.5):
+        views.view(g)
+    slot = arrays.some(g, to_write=True)
+    return slot if slot.type in _ELEMENTS and arrays.has_strides(slot) else None
+
+
+def transfer(g: Builder) -> None:
+    """A few with one window, since that is where stores are forwarded and dropped."""
+    if slot := _array(g):
+        window, vector = Transfer(g, slot.shape, slot.type), None
+        for _ in range(g.choices.between(1, 3)):
+            if g.choices.chance(0.6):
+                vector = g.scope.define(window.read(slot.pointer))
+            else:
+                window.write(slot.pointer, vector)
+
+
+def access(g: Builder) -> None:
+    """Within one row, which must have no gaps."""
+    slot = _array(g)
+    if slot is None or views.strides_in(parse_type(slot.pointer.type))[0][-1] != 1:
+        return
+    count = g.choices.between(1, min(slot.shape[-1], 4))
+    place = [_index(g, n) for n in (*slot.shape[:-1], slot.shape[-1] - count + 1)]
+    vector, reads = lanes.of_shape(g, [count], slot.type), g.choices.chance(0.5)
+    names = g.choices.pick(
+        (
+            ("store", "load"),
+            ("maskedstore", "maskedload"),
+            ("compressstore", "expandload"),
+            ("scatter", "gather"),
+        )
+    )
+    operands = [slot.pointer, *place]
+    if names[1] == "gather":
+        order = range(count) if g.choices.chance(0.4) else g.choices.shuffled(range(count))
+        operands.append(
+            ops.lanes(g, shaped("vector", [count], g.choices.pick(("i32", "index"))), order)
+        )
+    if names[1] != "load":
+        operands += [lanes.mask_of(g, (count,)), vector]
+    elif not reads:
+        operands.insert(0, vector)
+    for result in g.emit(f"vector.{names[reads]}", operands, [vector.type] * reads).results:
+        g.scope.define(result)
+
+
+STATEMENTS = (
+    Statement(transfer, 18, ("vector-transfers",), Builder.can_nest),
+    Statement(access, 14, ("vector-accesses",), Builder.can_nest),
+)

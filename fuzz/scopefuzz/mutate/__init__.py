@@ -1,0 +1,60 @@
+"""Small random changes to IR that someone wrote. A mutant need not verify or be well defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from scopecheck.ir import Module
+from scopecheck.ir.editing import clone_module
+from scopefuzz.mutate import ops, structure
+from scopefuzz.mutate.site import Site, Stock
+
+Mutator = Callable[[Site], bool]
+"""It says whether it has changed the op or what is around it."""
+
+MUTATORS: dict[str, tuple[Mutator, int]] = {
+    "constant": (ops.other_constant, 4),
+    "number": (ops.other_number, 2),
+    "predicate": (ops.other_predicate, 2),
+    "flag": (ops.other_flag, 3),
+    "op": (ops.other_op, 2),
+    "type": (ops.other_type, 2),
+    "operand": (ops.other_operand, 4),
+    "fixed-operand": (ops.constant_operand, 2),
+    "free-operand": (ops.argument_operand, 2),
+    "order": (structure.reordered, 2),
+    "copy": (structure.copied, 1),
+    "store": (structure.overwritten, 2),
+    "removal": (structure.removed, 1),
+    "wrapping": (structure.wrapped, 4),
+    "branching": (structure.branched, 3),
+    "statements": (structure.with_statements, 3),
+    "splice": (structure.spliced, 2),
+}
+"""With their weights."""
+_MENU = [name for name, (_, weight) in MUTATORS.items() for _ in range(weight)]
+_ATTEMPTS = 12
+
+
+def mutant_of(module: Module, stock: Stock) -> tuple[Module, list[str]]:
+    """A copy with one to three changes, and their names. It has none if there is no code."""
+    mutant, applied = clone_module(module), list[str]()
+    wanted = stock.choices.pick((1, 1, 1, 2, 2, 3))
+    for _ in range(_ATTEMPTS):
+        name = stock.choices.pick(_MENU)
+        if len(applied) < wanted and apply(name, mutant, stock):
+            applied.append(name)
+    return mutant, applied
+
+
+def apply(name: str, module: Module, stock: Stock) -> bool:
+    """At the first op, in a random order, that it can do something with."""
+    functions = [op for op in module.op.walk() if op.opdef.is_function]
+    places = [
+        (function, op)
+        for function in functions
+        for op in function.walk()[1:]
+        if not op.is_in_fixed_form
+    ]
+    sites = (Site(module, *place, stock) for place in stock.choices.shuffled(places))
+    return any(map(MUTATORS[name][0], sites))

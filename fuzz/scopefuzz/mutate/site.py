@@ -1,0 +1,90 @@
+"""The op at which a mutator works, and what it has to work with."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from scopecheck.ir import Block, Module, Op, Value, attributes
+from scopecheck.ir.floats import round_float
+from scopecheck.ir.symbols import signature, symbol_name, symbols_named_by
+from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
+from scopefuzz.generate.core.choices import Choices
+from scopefuzz.mutate.insertion import visible_at
+
+_FLOATS = (0.0, -0.0, 1.0, -1.0, 0.5, 2.0, math.inf, -math.inf, math.nan, 2.0**-140, 2.0**24)
+
+
+@dataclass(frozen=True, slots=True)
+class Stock:
+    choices: Choices
+    features: frozenset[str]
+    """Of the generator, as far as the target takes them."""
+    donors: Sequence[Module] = ()
+    """Other tests."""
+    respell: Callable[[Iterable[Op]], None] = lambda ops: None
+    """Turns new ops into the form that the target reads."""
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    module: Module
+    function: Op
+    op: Op
+    stock: Stock
+
+    @property
+    def choices(self) -> Choices:
+        return self.stock.choices
+
+    @property
+    def block(self) -> Block:
+        assert self.op.parent is not None
+        return self.op.parent
+
+    @property
+    def is_in_llvm(self) -> bool:
+        return self.function.name == "llvm.func"
+
+    def visible(self, type: str) -> list[Value]:
+        return [value for value in visible_at(self.op) if value.type == type]
+
+    def number_for(self, scalar: Type) -> float:
+        """Mostly a boundary."""
+        if scalar.sort is Sort.FLOAT:
+            return round_float(self.choices.pick(_FLOATS), scalar)
+        half, power = 1 << (scalar.width - 1), 1 << self.choices.below(scalar.width)
+        options = (0, 0, 1, 1, -1, -1, 2, 3, -2, 7, -half, half - 1, 1 - half, power, power - 1)
+        return self.choices.pick((*options, scalar.width, self.choices.below(half)))
+
+    def constant(self, text: str, number: float | None = None) -> Value | None:
+        """A new one before the op, if the type has any."""
+        type = parse_type(text)
+        if type.scalar.sort not in (Sort.INTEGER, Sort.FLOAT) or DYNAMIC in type.shape:
+            return None
+        name = "llvm.mlir.constant" if self.is_in_llvm and text != "index" else "arith.constant"
+        number = self.number_for(type.scalar) if number is None else number
+        value = {"value": attributes.typed_literal(number, type)}
+        return self.op.insert_before(Op(name, (), [text], value)).result
+
+    def new_argument(self, type: str) -> Value | None:
+        """Of the function, unless something calls it."""
+        function, name = self.function, symbol_name(self.function)
+        is_called = any(name in symbols_named_by(op) for op in self.module.op.walk())
+        is_cut_off = any(op.opdef.is_isolated for op in self._around())
+        if is_called or is_cut_off or function.has("arg_attrs") or not function.opdef.function:
+            return None
+        inputs, results = signature(function)
+        function.set("function_type", function.opdef.function.write_type([*inputs, type], results))
+        return function.regions[0].entry.add_argument(type)
+
+    def some_value(self, type: str) -> Value | None:
+        known = self.visible(type)
+        if known and self.choices.chance(0.8):
+            return self.choices.recent(known)
+        return self.new_argument(type) or self.constant(type)
+
+    def _around(self) -> list[Op]:
+        around = list(self.op.ancestors())
+        return around[: around.index(self.function)]

@@ -1,0 +1,1 @@
+"""What a program gets from outside: its arguments, and the results of declared functions."""

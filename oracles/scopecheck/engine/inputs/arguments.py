@@ -1,0 +1,165 @@
+"""A value for each type, made from a number so that it can be made again."""
+
+from __future__ import annotations
+
+import math
+import random
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from scopecheck.engine.values.arrays import Tensor, flat, nested
+from scopecheck.ir.floats import pack, round_float
+from scopecheck.ir.layout import Layout, layout_of
+from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type, stated_strides, strides_of
+
+INPUT_COUNT = 32
+DYNAMIC_EXTENT = 8
+SMALL_BUFFER_BYTES = 1 << 16
+"""A larger one has the same contents for every input, and gets no native run."""
+_LARGEST_BUFFER_BYTES = 1 << 24
+_MOST_CELLS = 1 << 14
+_PERIOD = 251
+_POINTEE = "memref<64xi32>"
+"""What a bare pointer gets. Running off its end is undefined behaviour, so inconclusive."""
+_NUMBERS = (Sort.INTEGER, Sort.FLOAT)
+_FLOATS = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, 2.0**100, 2.0**-140, 16777216.0)
+
+Shape = tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Buffer:
+    contents: bytes
+    shape: Shape | None
+    """None for a bare pointer."""
+    alignment: int = 64
+    is_read_only: bool = False
+    strides: Shape | None = None
+    """None for the identity layout."""
+    offset: int = 0
+
+    def descriptor_integers(self) -> list[int]:
+        """A memref's offset, sizes and strides."""
+        shape = self.shape or ()
+        return [self.offset, *shape, *(self.strides or strides_of(shape))]
+
+
+Argument = int | float | Buffer | Tensor | tuple[Any, ...]
+
+
+def suits_native_code(argument: Argument) -> bool:
+    if isinstance(argument, Buffer):
+        return argument.strides is None and len(argument.contents) <= SMALL_BUFFER_BYTES
+    if isinstance(argument, tuple):
+        return not isinstance(argument[0], tuple)
+    return not isinstance(argument, Tensor)
+
+
+@lru_cache(maxsize=1 << 11)
+def argument_for(
+    text: str, position: int, number: int, shape: Shape | None = None
+) -> Argument | None:
+    """None if there is no way to make one. `shape` is for a type that leaves it open."""
+    type = parse_type(text)
+    dice = random.Random(position * INPUT_COUNT + number)
+    if type.sort is Sort.FLOAT and number % 3 == 1 and number < 3 * len(_FLOATS):
+        # Each of the boundaries comes once, in another order for each argument.
+        return round_float(random.Random(position).sample(_FLOATS, len(_FLOATS))[number // 3], type)
+    if type.sort in _NUMBERS:
+        return _scalar(type, dice, number)
+    if type.sort is Sort.POINTER:
+        buffer = _buffer(pointee := parse_type(_POINTEE), pointee.shape, dice, number)
+        return buffer and Buffer(buffer.contents, None)
+    if type.sort is Sort.MEMREF:
+        shapes = filter(None, [shape]), (with_extent(type, n) for n in (DYNAMIC_EXTENT, 4, 2, 1))
+        made = (_buffer(type, one, dice, number) for group in shapes for one in group)
+        return next(filter(None, made), None)
+    shape = shape or with_extent(type, DYNAMIC_EXTENT)
+    if type.scalar.sort not in _NUMBERS or math.prod(shape) > _MOST_CELLS:
+        return None
+    cells = [_scalar(type.element, dice, number) for _ in range(math.prod(shape))]
+    return Tensor(shape, tuple(cells)) if type.sort is Sort.TENSOR else nested(cells, shape)
+
+
+def with_extent(type: Type, extent: int) -> Shape:
+    return tuple(extent if stated == DYNAMIC else stated for stated in type.shape)
+
+
+def filled_with(number: float | None, plain: Argument | None, text: str) -> Argument | None:
+    """Like `plain`, with the number in each of its places."""
+    if number is None or plain is None:
+        return plain
+    type = parse_type(_POINTEE if isinstance(plain, Buffer) and plain.shape is None else text)
+    scalar = (type.element if isinstance(plain, Buffer) else type).scalar
+    is_float = scalar.sort is Sort.FLOAT
+    value = round_float(float(number), scalar) if is_float else int(number) % (1 << scalar.width)
+    if isinstance(plain, Buffer):
+        element, size = _bytes_of(value, scalar), len(plain.contents)
+        is_small = size <= SMALL_BUFFER_BYTES
+        return replace(plain, contents=element * (size // len(element))) if is_small else plain
+    if isinstance(plain, Tensor):
+        return Tensor(plain.shape, (value,) * len(plain.cells))
+    return nested([value] * len(flat(plain)), type.shape) if isinstance(plain, tuple) else value
+
+
+def _scalar(type: Type, dice: random.Random, number: int) -> int | float:
+    """In turn: small values, boundaries, anything. The last input is all zeros."""
+    if number == INPUT_COUNT - 1:
+        return 0.0 if type.sort is Sort.FLOAT else 0
+    style = number % 3 if dice.random() < 0.8 or number == 0 else dice.randrange(3)
+    if type.sort is Sort.FLOAT:
+        real = (float(dice.randint(1, 7)), dice.choice(_FLOATS), dice.randint(-999, 999) / 8)[style]
+        return round_float(real, type)
+    half = 1 << (type.width - 1)
+    boundaries = (0, 0, 1, -1, -half, half - 1, 1 - half, half // 2, 2**32, 2**32 + 1, 2**16, 255)
+    options = (dice.randint(1, 7), dice.choice(boundaries), dice.getrandbits(type.width))
+    return options[style] % (2 * half)
+
+
+def _placement(type: Type, shape: Shape, *, has_gaps: bool) -> tuple[Shape, int] | None:
+    """Strides and an offset that the layout allows, and that give each element its own place."""
+    stated = stated_strides(type.layout) if type.layout else (list(strides_of(shape)), 0)
+    if stated is None:
+        return None
+    strides, offset = list(stated[0]), 3 * has_gaps if stated[1] is None else stated[1]
+    span = 1
+    for axis in sorted(range(len(shape)), key=lambda a: (strides[a] is None, strides[a] or 0, -a)):
+        stride = strides[axis]
+        strides[axis] = stride = span + has_gaps if stride is None else stride
+        if (stride < span and shape[axis] > 1) or min(stride, offset) < 0:
+            return None
+        span += stride * max(shape[axis] - 1, 0)
+    return tuple(stride or 0 for stride in strides), offset
+
+
+def _buffer(type: Type, shape: Shape, dice: random.Random, number: int) -> Buffer | None:
+    scalar, placed = type.element.scalar, _placement(type, shape, has_gaps=number % 2 == 1)
+    layout = layout_of(scalar) if scalar.sort in _NUMBERS else None
+    if layout is None or placed is None or type.element.shape[1:]:
+        return None
+    strides, offset = placed
+    last = offset + sum(stride * (extent - 1) for stride, extent in zip(strides, shape))  # noqa: B905
+    count = (last + 1) * all(shape) * math.prod(type.element.shape)
+    if count * layout.stride > _LARGEST_BUFFER_BYTES:
+        return None
+    is_small = count * layout.stride <= SMALL_BUFFER_BYTES
+    contents = _contents(scalar, count, dice) if is_small else _repeating(scalar, count)
+    return Buffer(contents, shape, strides=strides if type.layout else None, offset=offset)
+
+
+def _contents(scalar: Type, count: int, dice: random.Random) -> bytes:
+    numbers = (dice.randint(1, 7) % (1 << scalar.width) for _ in range(count))
+    return b"".join(_bytes_of(number, scalar) for number in numbers)
+
+
+@lru_cache(maxsize=4)
+def _repeating(scalar: Type, count: int) -> bytes:
+    piece = _contents(scalar, _PERIOD, random.Random(0))
+    return (piece * (count // _PERIOD + 1))[: len(piece) // _PERIOD * count]
+
+
+def _bytes_of(number: float, scalar: Type) -> bytes:
+    if scalar.sort is Sort.FLOAT:
+        return pack(number, scalar)
+    return int(number).to_bytes((layout_of(scalar) or Layout(1, 1)).stride, "little")

@@ -1,0 +1,1 @@
+"""The interpreter's memory: allocations, memrefs and the address spaces of a GPU."""

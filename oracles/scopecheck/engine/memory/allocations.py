@@ -1,0 +1,218 @@
+"""Byte-addressed memory in which every pointer knows its allocation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from scopecheck.engine.runs import Poison, Scalar, Undef
+from scopecheck.engine.stops import misused_heap, undefined, unsupported
+from scopecheck.engine.values.bits import GARBAGE, from_bits, to_bits
+from scopecheck.ir import Op
+from scopecheck.ir.types import Sort, Type, parse_type, strides_of
+
+MAX_ALLOCATION_BYTES = 1 << 24
+UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
+ZEROED = Undef(0, mask=0)
+UNWRITTEN_MEMREF = Poison("unwritten memory")
+PIECED_TOGETHER = Undef(None)
+"""A pointer that was read from bytes that are not those of one whole pointer."""
+DEAD = Poison("memory outside its lifetime")
+ANY_ALIGNMENT = 1 << 32
+"""For memory that the runtime lays out. No access to it is taken for misaligned."""
+MISALIGNED = "an access that may be misaligned"
+READ_ONLY_DATA = "that is constant"
+_FIRST_PAGE = 4096
+BYTE = parse_type("i8")
+
+
+class Cell:
+    """One stored scalar. Every byte that it still covers refers to it."""
+
+    __slots__ = ("is_whole", "offset", "type", "value")
+
+    def __init__(self, type: Type, value: Any, offset: int, is_whole: bool = True) -> None:
+        self.type, self.value, self.offset = type, value, offset
+        self.is_whole = is_whole
+        """None of its bytes has been overwritten."""
+
+
+class Allocation:
+    __slots__ = (
+        *("alignment", "background", "cells", "dead", "heap", "history", "is_big_endian"),
+        *("lifetime", "locked", "origin", "owner", "size", "space"),
+    )
+
+    def __init__(
+        self,
+        size: int,
+        origin: Op | str,
+        background: bytes | Undef | Poison,
+        alignment: int,
+        is_big_endian: bool,
+    ) -> None:
+        if size > MAX_ALLOCATION_BYTES:
+            raise unsupported(f"allocations above {MAX_ALLOCATION_BYTES} bytes")
+        self.size, self.origin, self.is_big_endian = size, origin, is_big_endian
+        self.alignment = alignment
+        """All that is sure of its address."""
+        self.cells: dict[int, Cell] = {}
+        self.background = background
+        """What a byte holds until it is written."""
+        self.dead = ""
+        """Why it may not be accessed, if it may not."""
+        self.locked = ""
+        """Why it may be read but not written, if so."""
+        self.lifetime = False
+        """Markers have set its lifetime, so it may share its address with another."""
+        self.heap = False
+        self.history: Any = None
+        self.owner: tuple[int, ...] = ()
+        self.space = 0
+        """These two are as in `spaces`."""
+
+    def byte(self, offset: int) -> Scalar:
+        cell = self.cells.get(offset)
+        if cell is None:
+            background = self.background
+            if isinstance(background, bytes):
+                return background[offset]
+            return 0 if background is ZEROED else background
+        shift = self._shift(offset - cell.offset, (cell.type.width + 7) >> 3)
+        if type(cell.value) is int and shift + 8 <= cell.type.width:
+            return cell.value >> shift & 0xFF
+        if cell.type.sort is Sort.POINTER:
+            return _pointer_byte(cell, shift)
+        bits = to_bits(cell.value, cell.type)
+        if isinstance(bits, Poison):
+            return bits
+        sample, mask = (bits.sample, bits.mask) if isinstance(bits, Undef) else (bits, 0)
+        mask = (mask | -1 << cell.type.width) >> shift & 0xFF
+        return Undef(sample >> shift & 0xFF, mask) if mask else sample >> shift & 0xFF
+
+    def _shift(self, index: int, size: int) -> int:
+        """Where in a scalar of `size` bytes the one at `index` belongs."""
+        return 8 * (size - 1 - index if self.is_big_endian else index)
+
+    def read(self, offset: int, type: Type, size: int) -> Any:
+        cells = self.cells
+        cell = cells.get(offset)
+        if (
+            cell
+            and cell.is_whole
+            and cell.offset == offset
+            and (cell.type is type or _both_pointers(cell.type, type))
+        ):
+            return cell.value
+        sample = mask = 0
+        for index in range(size):
+            byte = self.byte(offset + index)
+            if isinstance(byte, Poison):
+                return byte
+            if isinstance(byte, Undef):
+                mask |= (byte.mask & 0xFF) << self._shift(index, size)
+                byte = byte.sample
+            sample |= int(byte) << self._shift(index, size)
+        if type.sort is Sort.POINTER:
+            if mask and any(map(_holds_an_address, map(cells.get, range(offset, offset + size)))):
+                return PIECED_TOGETHER
+            return Undef(None) if mask else Pointer(None, sample)
+        return from_bits(Undef(sample, mask), type)
+
+    def write(self, offset: int, type: Type, size: int, value: Any) -> None:
+        cells = self.cells
+        cell = cells.get(offset)
+        if cell and cell.is_whole and cell.offset == offset and cell.type is type:
+            cell.value = value
+            return
+        cell = Cell(type, value, offset)
+        for place in range(offset, offset + size):
+            if place in cells:
+                cells[place].is_whole = False
+            cells[place] = cell
+
+    def copy_from(self, source: Allocation, start: int, offset: int, size: int) -> None:
+        moved: dict[Cell, Cell] = {}
+        copies = {}
+        for index in range(size):
+            cell = source.cells.get(start + index)
+            if cell is None:
+                copies[offset + index] = Cell(BYTE, source.byte(start + index), offset + index)
+                continue
+            if cell not in moved:
+                fits = start <= cell.offset <= start + size - ((cell.type.width + 7) >> 3)
+                at = cell.offset - start + offset
+                moved[cell] = Cell(cell.type, cell.value, at, cell.is_whole and fits)
+            copies[offset + index] = moved[cell]
+        for cell in filter(None, map(self.cells.get, copies)):
+            cell.is_whole = False
+        self.cells.update(copies)
+
+
+class Pointer(NamedTuple):
+    allocation: Allocation | None
+    offset: int
+
+
+NULL = Pointer(None, 0)
+
+
+def _both_pointers(first: Type, second: Type) -> bool:
+    return first.sort is second.sort is Sort.POINTER and second.width <= first.width
+
+
+def _holds_an_address(cell: Cell | None) -> bool:
+    """Its bytes cannot be told from undefined ones once they have been copied as integers."""
+    return cell is not None and (type(cell.value) is Pointer or cell.type.sort is not Sort.POINTER)
+
+
+def _pointer_byte(cell: Cell, shift: int) -> Scalar:
+    """Addresses differ from run to run, so the bytes of a real one are not fixed."""
+    if isinstance(cell.value, Pointer) and cell.value.allocation is None:
+        return cell.value.offset >> shift & 0xFF
+    return cell.value if isinstance(cell.value, Poison) else UNWRITTEN_LLVM
+
+
+def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
+    """Where an access of `size` bytes goes, if it is a defined one."""
+    if type(pointer) is not Pointer:
+        if pointer is PIECED_TOGETHER:
+            raise unsupported("pointers that are put together from parts")
+        raise undefined("access through an undefined pointer")
+    allocation, offset = pointer
+    if allocation is None:
+        if not 0 <= offset < _FIRST_PAGE:
+            raise unsupported("addresses as numbers")
+        raise undefined("access through a pointer to nothing")
+    if allocation.dead:
+        raise (misused_heap if allocation.heap else undefined)(
+            f"access to memory {allocation.dead}"
+        )
+    if offset < 0 or offset + size > allocation.size:
+        raise undefined("access out of bounds")
+    return allocation, offset
+
+
+def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
+    """Whether that is what the memory has in it now."""
+    allocation, offset = resolve(pointer, size)
+    if (
+        offset not in allocation.cells
+        and allocation.background is UNWRITTEN_LLVM
+        and not isinstance(value, Undef)
+    ):
+        return False
+    return type.sort is not Sort.FLOAT and bool(allocation.read(offset, type, size) == value)
+
+
+def descriptor(pointer: Pointer, shape: Sequence[int]) -> tuple[Any, ...]:
+    """A memref with the identity layout."""
+    if not shape:
+        return (pointer, pointer, 0)
+    return (pointer, pointer, 0, tuple(shape), strides_of(shape))
+
+
+def is_aligned(pointer: Pointer, alignment: int) -> bool:
+    """Wherever its allocation may lie."""
+    allocation, offset = pointer
+    return not offset % alignment and (allocation is None or allocation.alignment >= alignment)

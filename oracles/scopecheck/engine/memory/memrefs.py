@@ -1,0 +1,88 @@
+"""Reaching the elements of a memref, which is held as its LLVM descriptor would be."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+from scopecheck.engine.machine import Machine
+from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.values.arrays import Tensor, points
+from scopecheck.ir import Op
+from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, parse_type, shaped
+
+WORD = 1 << INDEX_WIDTH
+OUT_OF_BOUNDS = "access out of bounds"
+
+
+class View(NamedTuple):
+    """A descriptor with signed numbers."""
+
+    allocated: Pointer
+    aligned: Pointer
+    offset: int
+    sizes: Sequence[int]
+    strides: Sequence[int]
+
+    def descriptor(self) -> tuple[Any, ...]:
+        rows = [tuple(n % WORD for n in row) for row in (self.sizes, self.strides) if self.sizes]
+        return (self.allocated, self.aligned, self.offset % WORD, *rows)
+
+
+def view_of(machine: Machine, memref: Any) -> View:
+    if type(memref) is not tuple or type(memref[1]) is not Pointer:
+        raise undefined("use of an undefined memref")
+    sizes, strides = (list(map(machine.signed, row)) for row in memref[3:] or ((), ()))
+    return View(memref[0], memref[1], machine.signed(memref[2]), sizes, strides)
+
+
+def memref_type(text: str) -> Type:
+    type = parse_type(text)
+    if type.sort is not Sort.MEMREF:
+        raise unsupported(f"the type {text}")
+    return type
+
+
+class Elements:
+    """Of memrefs of one type, as one op accesses them."""
+
+    def __init__(self, machine: Machine, op: Op, type: str) -> None:
+        self._machine, self._op = machine, op
+        self.type = element = memref_type(type).element
+        if element.sort is Sort.VECTOR and element.element.width == 1:
+            # A mask gets a byte for each lane, where LLVM would pack them.
+            self.type = parse_type(shaped("vector", element.shape, "i8"))
+        self.stride = machine.layout(self.type).stride
+
+    def address(self, memref: Any, indices: Sequence[Any], beyond: int = 0) -> Any:
+        """`beyond` more elements are passed over, whatever the shape."""
+        if type(memref) is not tuple or type(base := memref[1]) is not Pointer:
+            raise undefined("access through an undefined memref")
+        element = memref[2] + beyond
+        for axis, index in enumerate(indices):
+            if type(index) is not int:
+                index = self._machine.decide(index)
+            if not 0 <= index < memref[3][axis]:
+                raise undefined(OUT_OF_BOUNDS)
+            element += index * memref[4][axis]
+        element = (element + WORD // 2) % WORD - WORD // 2
+        return Pointer(base.allocation, base.offset + element * self.stride) if element else base
+
+    def load(self, memref: Any, indices: Sequence[Any], beyond: int = 0) -> Any:
+        return self._machine.load(self.address(memref, indices, beyond), self.type, self._op)
+
+    def store(self, memref: Any, indices: Sequence[Any], value: Any, beyond: int = 0) -> None:
+        self._machine.store(self.address(memref, indices, beyond), self.type, value, self._op)
+
+    def contents(self, memref: Any) -> Tensor:
+        sizes = view_of(self._machine, memref).sizes
+        self._machine.spend(prod(sizes))
+        return Tensor.of(sizes, lambda point: self.load(memref, point))
+
+    def fill(self, memref: Any, contents: Tensor) -> None:
+        if tuple(view_of(self._machine, memref).sizes) != contents.shape:
+            raise undefined("a copy between different shapes")
+        for point, cell in zip(points(contents.shape), contents.cells, strict=True):
+            self.store(memref, point, cell)

@@ -1,0 +1,34 @@
+"""The memories of a GPU, and who may touch each.
+
+A thread's `hardware` is its kernel launch, its team and its number, or empty on the host. An
+allocation's `owner` is as much of that as a thread must share to reach it: all for private memory,
+the launch and the team for shared memory, and nothing for global memory.
+"""
+
+from __future__ import annotations
+
+from scopecheck.engine.memory.allocations import Allocation
+from scopecheck.engine.stops import undefined
+
+SHARED = 3
+PRIVATE = 5
+"""AMDGPU and NVPTX number these two alike."""
+_NAMES = {SHARED: "shared", PRIVATE: "private"}
+Hardware = tuple[int, ...]
+
+
+def owner_of(hardware: Hardware, space: int) -> Hardware:
+    return hardware if space == PRIVATE else hardware[:2] if space == SHARED else ()
+
+
+def require_reach(allocation: Allocation, hardware: Hardware) -> None:
+    if hardware[: len(allocation.owner)] != allocation.owner:
+        whose = "another thread" if allocation.space == PRIVATE else "another team"
+        raise undefined(f"access to the {_NAMES[allocation.space]} memory of {whose}")
+
+
+def require(allocation: Allocation, space: int) -> None:
+    """For an access through a pointer that is not generic."""
+    has, wanted = (_NAMES.get(number, "global") for number in (allocation.space, space))
+    if has != wanted:
+        raise undefined(f"access to {has} memory through a pointer to {wanted} memory")

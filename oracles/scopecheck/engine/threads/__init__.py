@@ -1,0 +1,1 @@
+"""The interpreter's threads: their happens-before order, OpenMP's teams, tasks and runtime."""

@@ -1,0 +1,191 @@
+"""Logical threads and the happens-before order between them.
+
+Threads run one after another, each with a vector clock. Two accesses race if they overlap, one
+writes, no lock is held at both, and neither happens before the other. So a race shows on the first
+run, whatever the order in which the threads happened to go. Locks and atomics order nothing here:
+the order in which one run took a lock would hide the races of another.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from scopecheck.engine.memory.allocations import Allocation
+from scopecheck.engine.runs import Ending
+from scopecheck.engine.stops import Stop
+from scopecheck.ir import Op
+from scopecheck.ir.symbols import describe
+
+ATOMIC = "atomic"
+"""The lock that every atomic access counts as holding."""
+_LONGEST_NAME = 200
+_GRANULE = 3
+"""Accesses are filed under their offset shifted right by this."""
+
+
+class Schedule(NamedTuple):
+    """The choices that a parallel program leaves to its runtime."""
+
+    team_size: int = 3
+    contrary: bool = False
+    """Iterations and threads go last to first, tasks run as late as they may, and cancellation is
+    switched on."""
+    most_threads: int | None = None
+    """A runtime may give a team fewer than it asks for."""
+    rotation: int = 0
+    """This many threads move from the front of the order to its end."""
+    seed: int = 0
+    """Unless it is zero, threads take turns at random, and loops are divided in other ways."""
+
+
+class Thread:
+    """One that has ended and was joined counts as a part of its joiner, so clocks stay small."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.time = 0
+        self.clock: dict[Thread, int] = {}
+        """The last time of each other thread that happens before now."""
+        self.joined: tuple[Thread, int] | None = None
+        self.stack: list[Allocation] = []
+        self.stack_bytes = 0
+        self.locks: frozenset[str] = frozenset()
+        self.depth = 0
+        self.context: Any = None
+        """What OpenMP knows about it."""
+        self.coordinates: Mapping[str, Sequence[int]] = {}
+        """On a GPU: its ids and the sizes of its launch."""
+        self.hardware: tuple[int, ...] = ()
+        """In translated device code: where it runs, as in `spaces`."""
+        self.constructs = 0
+        """The worksharing constructs that it has met since the last barrier."""
+        self.in_recipe = False
+        """It is making, combining or ending a private copy."""
+
+    def fork(self, name: str) -> Thread:
+        child = Thread(f"{name} of {self.name}"[:_LONGEST_NAME] if self.depth else name)
+        child.clock, child.depth, child.context = self.release(), self.depth + 1, self.context
+        child.coordinates, child.hardware = self.coordinates, self.hardware
+        return child
+
+    def follows(self, other: Thread, time: int) -> bool:
+        """Whether what `other` did at that time happens before now."""
+        while other is not self and self.clock.get(other, -1) < time:
+            if other.joined is None:
+                return False
+            other, time = other.joined
+        return True
+
+    def release(self) -> dict[Thread, int]:
+        """A clock that orders all that this thread has done so far before whoever acquires it."""
+        self.time += 1
+        return {**self.clock, self: self.time - 1}
+
+    def acquire(self, clock: dict[Thread, int]) -> None:
+        for thread, time in clock.items():
+            if not self.follows(thread, time):
+                self.clock[thread] = time
+
+    @contextmanager
+    def holding(self, lock: str) -> Iterator[None]:
+        before, self.locks = self.locks, self.locks | {lock}
+        yield
+        self.locks = before
+
+    def join(self, ended: Sequence[Thread]) -> None:
+        for other in ended:
+            if other.joined is None:
+                other.joined = (self, self.time)
+                self.clock.pop(other, None)
+        for other in ended:
+            self.acquire(other.release())
+
+
+_Access = tuple[int, int, bool, frozenset[str]]
+"""Its start and end, whether it writes, and the locks that are held."""
+_Made = dict[Thread, tuple[int, Op]]
+"""When and where each thread last made one kind of access."""
+
+
+class History:
+    """The accesses to one allocation that a later one could still race with.
+
+    Most memory is private, so accesses are only listed until a second thread comes.
+    """
+
+    __slots__ = ("_first", "_granules", "_listed", "_moment", "_recorded", "epoch")
+    _granules: dict[int, dict[_Access, _Made]]
+    _recorded: set[_Access]
+    """Since another thread's access, or a change of time. A repeat adds nothing."""
+
+    def __init__(self, epoch: int, first: Thread) -> None:
+        self.epoch, self._first = epoch, first
+        self._listed: dict[_Access, tuple[int, Op]] = {}
+        self._moment: tuple[Thread, int] | None = None
+        """Of the last access, once a second thread has come."""
+
+    def record(
+        self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
+    ) -> int:
+        """Give how many earlier accesses it had to be compared with."""
+        end, locks = start + size, thread.locks
+        access = (start, end, writes, locks)
+        if self._moment is None:
+            if thread is self._first:
+                self._listed[access] = (thread.time, op)
+                return 0
+            self._granules = {}
+            for earlier, when in self._listed.items():
+                for granule in _granules_of(earlier):
+                    self._granules.setdefault(granule, {})[earlier] = {self._first: when}
+        if (moment := (thread, thread.time)) != self._moment:
+            self._moment, self._recorded = moment, set()
+        elif access in self._recorded:
+            return 0
+        self._recorded.add(access)
+        compared = 0
+        for granule in _granules_of(access):
+            kinds = self._granules.setdefault(granule, {})
+            for (low, high, wrote, held), made in kinds.items():
+                if not (
+                    (writes or wrote) and low < end and start < high and held.isdisjoint(locks)
+                ):
+                    continue
+                compared += len(made)
+                for other, (time, where) in made.items():
+                    if other is not thread and not thread.follows(other, time):
+                        raise _race(allocation, (other, wrote, where), (thread, writes, op))
+                # Whatever would race with these races with this write.
+                if writes and not locks and start <= low and high <= end:
+                    made.clear()
+            _add(kinds.setdefault(access, {}), thread, op)
+        return compared
+
+
+def _granules_of(access: _Access) -> range:
+    return range(access[0] >> _GRANULE, ((access[1] - 1) >> _GRANULE) + 1)
+
+
+def _add(made: _Made, thread: Thread, op: Op) -> None:
+    """Each time that they have doubled, drop those that this one stands for."""
+    if thread not in made and len(made) > 4 and len(made).bit_count() == 1:
+        for earlier in [t for t, (time, _) in made.items() if thread.follows(t, time)]:
+            del made[earlier]
+    made[thread] = (thread.time, op)
+
+
+_Party = tuple[Thread, bool, Op]
+"""With whether it writes."""
+
+
+def _race(allocation: Allocation, first: _Party, second: _Party) -> Stop:
+    def tell(party: _Party) -> str:
+        return f"{party[0].name} {'writes' if party[1] else 'reads'}"
+
+    origin = allocation.origin
+    memory = describe(origin) if isinstance(origin, Op) else origin
+    detail = f"{tell(first)} the memory of {memory} at {describe(first[2])}, and {tell(second)} it"
+    on_stack = isinstance(origin, Op) and origin.opdef.is_alloca
+    return Stop(Ending.RACE, detail, second[2], on_stack=on_stack)

@@ -1,0 +1,15 @@
+"""What the calls that OpenMP is translated to mean, on the host and on a GPU.
+
+It is written from the interfaces of libomp and of the device runtime. Where they leave a choice,
+such as a reduction's method or who gets a chunk, the `Schedule` makes it. A call that is not here
+stops a run as unsupported.
+"""
+
+from scopecheck.engine.machine import Library
+from scopecheck.engine.threads.runtime import device, forks, fortran, loops, reductions, tasking
+
+LIBRARY: Library = {
+    name: meaning
+    for module in (forks, loops, reductions, tasking, device, fortran)
+    for name, meaning in module.CALLS.items()
+}

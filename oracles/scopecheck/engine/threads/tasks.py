@@ -1,0 +1,156 @@
+"""OpenMP's tasks. Each is a logical thread, which runs at once or as late as it may."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from scopecheck.engine.machine import Machine
+from scopecheck.engine.memory.allocations import UNWRITTEN_LLVM, Pointer
+from scopecheck.engine.runs import Fact
+from scopecheck.engine.stops import undefined
+from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.ordering import Thread
+from scopecheck.engine.threads.teams import Context, context_of
+
+
+@dataclass(eq=False)
+class Event:
+    """What a detached task waits for before it is complete."""
+
+    clock: dict[Thread, int] | None = None
+    """That of the thread that fulfilled it."""
+
+
+@dataclass(eq=False)
+class Task:
+    machine: Machine
+    thread: Thread
+    body: Callable[[], object] | None
+    """None once it has started."""
+    event: Event | None = None
+    predecessors: list[Task] = field(default_factory=list)
+    has_ended: bool = False
+
+    @property
+    def is_complete(self) -> bool:
+        return self.has_ended and not (self.event and self.event.clock is None)
+
+    def try_to_run(self) -> None:
+        """After what it depends on, unless one of those cannot be completed yet."""
+        pending, seen = [self], {self}
+        while pending:
+            fresh = [task for task in pending[-1].predecessors if task.body and task not in seen]
+            if fresh:
+                seen.add(fresh[0])
+                pending.append(fresh[0])
+            else:
+                pending.pop()._run_if_free()
+
+    def _run_if_free(self) -> None:
+        machine, body = self.machine, self.body
+        if body is None or not all(task.is_complete for task in self.predecessors):
+            return
+        waiting, machine.thread, self.body = machine.thread, self.thread, None
+        for task in self.predecessors:
+            self.thread.acquire(task._completion())
+        machine.fuel -= len(self.thread.clock) * len(self.predecessors)
+        body()
+        machine.pop_stack(0)
+        machine.thread, self.has_ended = waiting, True
+
+    def _completion(self) -> dict[Thread, int]:
+        if self.event and self.event.clock:
+            self.thread.acquire(self.event.clock)
+        return self.thread.release()
+
+    def finish(self) -> None:
+        """Wait until it is complete. Another task may have to fulfil its event first."""
+        self.try_to_run()
+        if not self.is_complete:
+            for task in [*self.thread.context.team.tasks]:
+                task.try_to_run()
+            for task in self.predecessors if self.body else ():
+                task.finish()
+            self.try_to_run()
+            reason = "a thread waits for a task that is never complete"
+            teams.wait_until(self.machine, lambda: self.is_complete, reason)
+        if self.event:
+            self._completion()
+
+
+def within_task(context: Context) -> Context:
+    return replace(context, children=[], dependences={}, own={}, in_task=True)
+
+
+def spawn(
+    machine: Machine,
+    capture: Callable[[], Any],
+    body: Callable[[Any], object],
+    dependences: Sequence[tuple[Any, bool]] = (),
+    event: Event | None = None,
+) -> Task:
+    """`capture` runs now, in the creating thread; the task owns its allocas and gets its result."""
+    parent, context = machine.thread, context_of(machine)
+    mark = len(parent.stack)
+    captured = capture()
+    thread = machine.fork(f"task {len(context.team.tasks)}")
+    thread.stack, parent.stack[mark:] = parent.stack[mark:], []
+    thread.stack_bytes = sum(allocation.size for allocation in thread.stack)
+    parent.stack_bytes -= thread.stack_bytes
+    thread.context = within_task(context)
+    if context.member[1] > 1:
+        thread.context = replace(thread.context, identity=teams.new_identity(machine))
+    if context.peers:
+        machine.facts.add(Fact.TASK_IN_LEAGUE)
+    task = Task(machine, thread, partial(body, captured), event)
+    for address, writes in dependences:
+        writer, readers = context.dependences.setdefault(address, ([], []))
+        task.predecessors += [t for t in (writer + readers if writes else writer) if t is not task]
+        if writes:
+            context.dependences[address] = ([task], [])
+        else:
+            readers.append(task)
+    for tasks in (context.children, context.team.tasks, *context.groups):
+        tasks.append(task)
+    if not machine.schedule.contrary:
+        task.try_to_run()
+    return task
+
+
+def wait_for_children(machine: Machine) -> None:
+    context = context_of(machine)
+    teams.wait_for(machine, context.children)
+    context.dependences.clear()
+
+
+def wait_for_dependences(machine: Machine, dependences: Sequence[tuple[Any, bool]]) -> None:
+    teams.wait_for(machine, [spawn(machine, lambda: None, lambda _: None, dependences)])
+
+
+def begin_group(machine: Machine) -> None:
+    context = context_of(machine)
+    machine.thread.context = replace(context, groups=(*context.groups, []))
+
+
+def end_group(machine: Machine) -> None:
+    context = context_of(machine)
+    if not context.groups:
+        raise undefined("a task group ends that has not begun")
+    teams.wait_for(machine, context.groups[-1])
+    machine.thread.context = replace(context, groups=context.groups[:-1])
+
+
+def new_event(machine: Machine) -> tuple[Event, Pointer]:
+    """With the pointer whose address is its handle."""
+    handle = Pointer(machine.allocation(0, "an event", UNWRITTEN_LLVM, 1), 0)
+    return machine.runtime.setdefault(("event", handle), Event()), handle
+
+
+def fulfil(machine: Machine, handle: Pointer) -> None:
+    event = machine.runtime.get(("event", handle))
+    if event is None or event.clock is not None:
+        raise undefined("an event is fulfilled that no task waits for")
+    event.clock = machine.thread.release()

@@ -1,0 +1,286 @@
+"""OpenMP's teams: threads that take turns, meet at barriers and wait for locks.
+
+The omp dialect and the model of the runtime's calls both stand on this, and on `tasks`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, NamedTuple
+
+from greenlet import getcurrent, greenlet
+
+from scopecheck.engine.machine import Machine
+from scopecheck.engine.runs import Ending
+from scopecheck.engine.stops import Stop, undefined, unsupported
+from scopecheck.engine.threads.ordering import Thread
+
+MAX_SIZE = 32
+"""Native runs have no more threads than this."""
+_NESTED_SIZE = 2
+_PREEMPTED = object()
+
+Share = tuple[int, int]
+"""A thread's number among those that divide some work, and how many they are."""
+
+
+class _Waiting(NamedTuple):
+    is_ready: Callable[[], object]
+    reason: str
+
+
+@dataclass(eq=False)
+class Team:
+    """Or a league, whose members are the first threads of its teams."""
+
+    scheduler: greenlet | None = None
+    tasks: list[Any] = field(default_factory=list)
+    """Those that its next barrier waits for."""
+    shared: dict[Any, Any] = field(default_factory=dict)
+    cancelled: set[str] = field(default_factory=set)
+    """The kinds of construct."""
+
+
+@dataclass(slots=True)
+class Context:
+    """What a thread or a task belongs to."""
+
+    member: Share = (0, 1)
+    league: Share = (0, 1)
+    team: Team = field(default_factory=Team)
+    peers: Team | None = None
+    """The league, if no parallel region stands between here and the teams."""
+    scheduler: greenlet | None = None
+    """What runs other threads while this one waits."""
+    identity: int = 0
+    """The runtime's number for the thread. A team's first thread keeps that of its parent."""
+    level: int = 0
+    """The parallel regions around here."""
+    own: dict[str, Any] = field(default_factory=dict)
+    """What the runtime keeps for this thread between two calls."""
+    met: dict[str, int] = field(default_factory=dict)
+    groups: tuple[list[Any], ...] = ()
+    """The tasks of each task group around here. A new task joins them all."""
+    children: list[Any] = field(default_factory=list)
+    """The tasks that have not been waited for."""
+    dependences: dict[Any, tuple[list[Any], list[Any]]] = field(default_factory=dict)
+    """For each address that a child depends on: the last that writes it, and its readers since."""
+    in_task: bool = False
+    thread_limit: int | None = None
+
+
+def context_of(machine: Machine) -> Context:
+    if machine.thread.context is None:
+        machine.thread.context = Context()
+    context: Context = machine.thread.context
+    return context
+
+
+def new_identity(machine: Machine) -> int:
+    return int(next(machine.runtime.setdefault("identities", count(1))))
+
+
+def alone(outer: Context) -> Context:
+    """For a parallel region that the thread runs by itself."""
+    return Context(
+        league=outer.league,
+        scheduler=outer.scheduler,
+        identity=outer.identity,
+        level=outer.level + 1,
+        thread_limit=outer.thread_limit,
+    )
+
+
+def size_of(machine: Machine, requested: int | None, *, league: bool) -> int:
+    """Of the team or league that this thread starts now."""
+    schedule, context = machine.schedule, machine.thread.context
+    is_nested = machine.thread.depth or league
+    size = requested or min(schedule.team_size, _NESTED_SIZE if is_nested else MAX_SIZE)
+    limit = context.thread_limit if context else None
+    size = min(size, limit or size, schedule.most_threads or size)
+    if size > MAX_SIZE:
+        raise unsupported(f"teams of more than {MAX_SIZE} threads")
+    return size
+
+
+def run_team(
+    machine: Machine,
+    size: int,
+    body: Callable[[], object],
+    *,
+    league: bool,
+    thread_limit: int | None = None,
+) -> None:
+    """Run `body` on each of `size` new threads, by turns from one barrier to the next."""
+    parent, depth = machine.thread, machine.call_depth
+    outer: Context = parent.context or Context()
+    machine.largest_team = max(machine.largest_team, size)
+    team, routines = Team(getcurrent()), {}
+    for number in range(size):
+        thread = machine.fork(f"{'team' if league else 'thread'} {number}")
+        thread.context = Context(
+            (0, 1) if league else (number, size),
+            (number, size) if league else outer.league,
+            Team(tasks=team.tasks) if league else team,
+            team if league else None,
+            team.scheduler,
+            new_identity(machine) if number else outer.identity,
+            outer.level + (not league),
+            thread_limit=thread_limit or outer.thread_limit,
+        )
+        routines[thread] = greenlet(body)
+    threads, depths = list(routines), dict.fromkeys(routines, depth)
+    while going := [thread for thread in threads if not routines[thread].dead]:
+        _take_turns(machine, parent, going, routines, depths)
+        wait_for(machine, team.tasks)
+        waiting = [thread for thread in threads if not routines[thread].dead]
+        if 0 < len(waiting) < size and "parallel" not in team.cancelled:
+            raise Stop(Ending.DEADLOCK, "only some threads of a team reach a barrier")
+        for thread in threads if waiting else ():
+            machine.thread.acquire(thread.release())
+        met = machine.thread.release()
+        for thread in waiting:
+            thread.acquire(met)
+        team.cancelled &= {"parallel"}
+    machine.thread, machine.call_depth = parent, depth
+    machine.join(threads)
+
+
+def _take_turns(
+    machine: Machine,
+    parent: Thread,
+    threads: list[Thread],
+    routines: dict[Thread, greenlet],
+    depths: dict[Thread, int],
+) -> None:
+    """Until each has ended or stands at a barrier."""
+    ready, blocked = machine.in_some_order(threads), dict[Thread, _Waiting]()
+    while ready or blocked:
+        if not ready:
+            machine.thread, reason = parent, next(iter(blocked.values())).reason
+            wait_until(machine, lambda: any(w.is_ready() for w in blocked.values()), reason)
+            ready = [thread for thread, waiting in blocked.items() if waiting.is_ready()]
+        thread = machine.thread = ready.pop(0)
+        blocked.pop(thread, None)
+        machine.call_depth = depths[thread]
+        answer = routines[thread].switch()
+        depths[thread] = machine.call_depth
+        if isinstance(answer, _Waiting):
+            blocked[thread] = answer
+        elif answer is _PREEMPTED and machine.dice:
+            ready.insert(machine.dice.randint(0, len(ready)), thread)
+
+
+def wait_for(machine: Machine, tasks: list[Any]) -> None:
+    """Also for the tasks that are added to the list meanwhile. It is empty afterwards."""
+    for task in tasks:
+        task.try_to_run()
+    for task in tasks:
+        task.finish()
+    machine.thread.join([task.thread for task in tasks])
+    tasks.clear()
+
+
+def wait_until(machine: Machine, is_ready: Callable[[], object], reason: str) -> None:
+    """Let other threads run meanwhile. This orders nothing."""
+    while not is_ready():
+        thread = machine.thread
+        scheduler = thread.context.scheduler if thread.context else None
+        if scheduler is None or scheduler is getcurrent():
+            raise Stop(Ending.DEADLOCK, reason)
+        machine.spend(1)
+        scheduler.switch(_Waiting(is_ready, reason))
+        machine.thread = thread
+
+
+def barrier(machine: Machine, team: Team | None = None) -> None:
+    """By default among the thread's own team."""
+    context = context_of(machine)
+    if context.in_task:
+        raise undefined("a barrier within a task")
+    machine.thread.constructs, team = 0, team or context.team
+    if team.scheduler is not None:
+        team.scheduler.switch()
+    else:
+        wait_for(machine, team.tasks)
+        team.cancelled &= {"parallel"}
+    wait_for(machine, context.children)
+    context.dependences.clear()
+
+
+def shared(machine: Machine, kind: str, fresh: Any, team: Team | None = None) -> Any:
+    """What the team shares for the next construct of a kind. The first to get there brings it."""
+    context = context_of(machine)
+    context.met[kind] = context.met.get(kind, 0) + 1
+    return (team or context.team).shared.setdefault((kind, context.met[kind]), fresh)
+
+
+def holding(machine: Machine, lock: str) -> AbstractContextManager[None]:
+    """For a few accesses, between which no thread waits."""
+    _let_others_go_first(machine)
+    return machine.thread.holding(lock)
+
+
+def _let_others_go_first(machine: Machine) -> None:
+    context = machine.thread.context
+    is_free = context and context.team.scheduler and not (context.in_task or machine.thread.locks)
+    if machine.dice and is_free:
+        context.team.scheduler.switch(_PREEMPTED)
+
+
+def lock(machine: Machine, name: str) -> None:
+    _let_others_go_first(machine)
+    held = machine.runtime.setdefault("locks", set())
+    wait_until(machine, lambda: name not in held, "a thread waits for a lock that is never freed")
+    held.add(name)
+    machine.thread.locks |= {name}
+
+
+def unlock(machine: Machine, name: str) -> None:
+    if name not in machine.thread.locks:
+        raise undefined("a thread frees a lock that it does not hold")
+    machine.runtime["locks"].remove(name)
+    machine.thread.locks -= {name}
+
+
+def next_construct(machine: Machine) -> int:
+    """By how much to turn the team for a construct whose work may go to any thread.
+
+    Neighbouring constructs get different threads, so that a barrier between them is missed.
+    """
+    thread, schedule = machine.thread, machine.schedule
+    thread.constructs += 1
+    rounds = thread.constructs // context_of(machine).member[1] * schedule.contrary
+    return thread.constructs + rounds + schedule.rotation
+
+
+def is_chosen(machine: Machine) -> bool:
+    """For the next piece of work that one thread of the team does."""
+    (number, size), work_item = context_of(machine).member, next_construct(machine)
+    return (-1 - work_item if machine.schedule.contrary else work_item) % size == number
+
+
+@dataclass(eq=False)
+class Turns:
+    """The iterations of a loop, where a part of each must come in their order."""
+
+    turn: int = 0
+    clock: dict[Thread, int] = field(default_factory=dict)
+
+    def wait(self, machine: Machine, iteration: int) -> None:
+        reason = "an iteration of an ordered loop waits for one that never ends"
+        wait_until(machine, lambda: self.turn >= iteration, reason)
+
+    def enter(self, machine: Machine, iteration: int) -> None:
+        self.wait(machine, iteration)
+        machine.thread.acquire(self.clock)
+
+    def leave(self, machine: Machine) -> None:
+        self.clock = machine.thread.release()
+
+    def end(self, machine: Machine, iteration: int) -> None:
+        self.wait(machine, iteration)
+        self.turn = iteration + 1

@@ -1,0 +1,1 @@
+"""The values that programs compute with, and the arithmetic on them."""

@@ -1,0 +1,102 @@
+"""How values are held at run time, and how they are made from bits and from constants.
+
+An integer is an unsigned `int`, a float a `float`, and a vector, struct or array a tuple. A memref
+is the tuple that its LLVM descriptor would be, so that the casts that lowering leaves do nothing.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import Any
+
+from scopecheck.engine.runs import Poison, Undef
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values.arrays import Tensor, nested
+from scopecheck.ir import attributes
+from scopecheck.ir.floats import pack, round_float, unpack
+from scopecheck.ir.types import Sort, Type, scalars
+
+GARBAGE = 0xA5A5A5A5A5A5A5A5
+"""The sample of an undefined value: anything will do, but zero would hide the most."""
+
+
+class ExactNaN(float):
+    """A NaN that was made from bits and only moved since, so that it still has them."""
+
+    bits: int
+
+
+def float_from_bits(bits: int, type: Type) -> float:
+    value = unpack(bits.to_bytes(type.width // 8, "little"), type)
+    if value == value:
+        return value
+    exact = ExactNaN(value)
+    exact.bits = bits
+    return exact
+
+
+def to_bits(value: Any, type: Type) -> int | Undef | Poison:
+    """The bits of an integer or a float."""
+    if isinstance(value, Undef) and type.sort is Sort.FLOAT:
+        bits = to_bits(value.sample, type)
+        exact = isinstance(bits, int)
+        return Undef(bits, value.mask) if exact else bits
+    if not isinstance(value, float):
+        return value  # type: ignore[no-any-return]
+    if isinstance(value, ExactNaN):
+        return value.bits
+    bits = int.from_bytes(pack(value, type), "little")
+    return bits if value == value else Undef(bits)
+
+
+def from_bits(bits: int | Undef | Poison, type: Type) -> Any:
+    if isinstance(bits, Poison):
+        return bits
+    all_ones = (1 << type.width) - 1
+    sample, mask = (bits.sample, bits.mask & all_ones) if isinstance(bits, Undef) else (bits, 0)
+    sample &= all_ones
+    value = float_from_bits(sample, type) if type.sort is Sort.FLOAT else sample
+    return Undef(value, mask) if mask else value
+
+
+def filled(type: Type, scalar: Any) -> Any:
+    """A value of `type` with `scalar(its type)` in every place."""
+    if type.sort in (Sort.VECTOR, Sort.ARRAY):
+        return (filled(type.member(0), scalar),) * type.length
+    if type.sort is Sort.STRUCT:
+        return tuple(filled(member, scalar) for member in type.members)
+    return scalar(type)
+
+
+@lru_cache(maxsize=1 << 10)
+def undef(type: Type) -> Any:
+    def scalar(leaf: Type) -> Any:
+        is_number = leaf.sort in (Sort.INTEGER, Sort.FLOAT)
+        return from_bits(Undef(GARBAGE), leaf) if is_number else Undef(None)
+
+    return filled(type, scalar)
+
+
+def parse_constant(text: str, type: Type) -> Any:
+    if type.sort is Sort.ARRAY and text.startswith('"'):
+        return tuple(attributes.string(text))
+    if type.sort in (Sort.VECTOR, Sort.ARRAY, Sort.TENSOR) and text.startswith("dense<"):
+        leaves = (
+            [type.element] * math.prod(type.shape) if type.sort is Sort.TENSOR else scalars(type)
+        )
+        cells = list(map(parse_constant, attributes.dense_literals(text, len(leaves)), leaves))
+        if type.sort is Sort.TENSOR:
+            return Tensor(type.shape, tuple(cells))
+        shape, inner = type.shape, type.element
+        while inner.shape:
+            shape, inner = shape + inner.shape, inner.element
+        return nested(cells, shape)
+    if type.sort is Sort.INTEGER:
+        return attributes.integer(text) & ((1 << type.width) - 1)
+    if type.sort is not Sort.FLOAT:
+        raise unsupported(f"constants of type {type.text}")
+    literal = text.partition(":")[0].strip()
+    if not literal.startswith("0x"):
+        return round_float(float(literal), type)
+    return float_from_bits(int(literal, 16), type)

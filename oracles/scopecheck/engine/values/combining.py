@@ -1,0 +1,59 @@
+"""The named ways in which reductions and atomics combine two scalars."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from scopecheck.engine.loops import unless_rounded
+from scopecheck.engine.machine import Machine
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values import floats, integers
+from scopecheck.engine.values.elementwise import lift
+from scopecheck.ir.types import Sort, Type
+
+Combiner = Callable[[Any, Any], Any]
+
+_ON_INTEGERS = {"maxsi": "smax", "minsi": "smin", "maxui": "umax", "minui": "umin"}
+_ON_INTEGERS |= {name: name for name in ("add", "mul", "and", "or", "xor")}
+_ON_FLOATS = {"add": "fadd", "mul": "fmul"}
+_ON_FLOATS |= {f"{name}f": name for name in ("maximum", "minimum", "maxnum", "minnum")}
+# Atomic kinds are printed as numbers, which release 22 changed.
+_NUMBERED = (
+    "addf addi and assign maximumf maxnumf maxsi maxui minimumf minnumf minsi minui"
+    " mulf muli or xor",
+    "addf addi assign maximumf maxsi maxui minimumf minsi minui mulf muli or and maxnumf minnumf",
+)
+ATOMIC_KINDS = tuple(_NUMBERED[0].split())
+ASSIGN = "assign"
+
+
+def combiner(machine: Machine, kind: str, type: Type, *, in_any_order: bool = True) -> Combiner:
+    """The kinds have the vector dialect's names."""
+    if kind == ASSIGN:
+        return lambda old, new: new
+    if type.sort is Sort.INTEGER:
+        exact = integers.binary(_ON_INTEGERS[kind], type.width, frozenset(), kind)
+        return lambda a, b: exact(a, b) if a.__class__ is int is b.__class__ else lift(exact, a, b)
+    real = floats.binary(_ON_FLOATS[kind], type)
+    if in_any_order and kind in ("add", "mul"):
+        return lambda a, b: unless_rounded(machine, a, b, lift(real, a, b))
+    return lambda a, b: lift(real, a, b)
+
+
+def neutral(kind: str, type: Type) -> Any:
+    if type.sort is Sort.FLOAT:
+        return {"add": 0.0, "mul": 1.0, "maximumf": -float("inf"), "minimumf": float("inf")}[kind]
+    ones = (1 << type.width) - 1
+    others = {"mul": 1, "and": ones, "minui": ones, "minsi": ones >> 1, "maxsi": (ones >> 1) + 1}
+    return others.get(kind, 0)
+
+
+def atomic_kind(number: int, type: Type) -> str:
+    """Known if the releases that take the number for this type agree on it."""
+    named = {name for names in _NUMBERED for name in names.split()[number : number + 1]}
+    fitting = {n for n in named if n == ASSIGN or n.endswith("f") == (type.sort is Sort.FLOAT)}
+    if len(fitting) != 1:
+        raise unsupported(f"atomic kind {number}, which releases number differently")
+    name = fitting.pop()
+    return name[:3] if name.startswith(("add", "mul")) else name

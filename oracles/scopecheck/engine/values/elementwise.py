@@ -1,0 +1,354 @@
+"""What arith, index and llvm share: scalar operations, lifted to poison, undef and vectors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
+from scopecheck.engine.memory.allocations import NULL, Pointer
+from scopecheck.engine.runs import Address, Fact, Near, Poison, Undef
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.values import floats, integers
+from scopecheck.engine.values.arrays import Tensor, flat
+from scopecheck.engine.values.bits import filled, from_bits, to_bits
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.floats import round_float
+from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
+
+_FLAG_ATTRIBUTES = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
+_ADDRESSES = 1 << 64
+_NO_FLAGS: frozenset[str] = frozenset()
+
+
+def _flags(op: Op) -> frozenset[str]:
+    if not op.properties:
+        return _NO_FLAGS
+    return _parsed_flags(op.get("overflowFlags"), *op.properties)
+
+
+@lru_cache(maxsize=256)
+def _parsed_flags(text: str, *names: str) -> frozenset[str]:
+    found = [flag for name, flag in _FLAG_ATTRIBUTES.items() if name in names]
+    if text[:1].isdigit():
+        return frozenset(found + [f for bit, f in ((1, "nsw"), (2, "nuw")) if int(text[0]) & bit])
+    return frozenset(found + [flag for flag in ("nsw", "nuw") if flag in text])
+
+
+def refuse_fast_math(op: Op) -> None:
+    text = op.get("fastmath") or op.get("fastmathFlags")
+    if (text and not text.endswith("<none>")) or op.has("roundingmode"):
+        raise unsupported("fast-math flags and rounding modes")
+
+
+def _parts(value: Any) -> tuple[Any, int]:
+    return (value.sample, value.mask) if isinstance(value, Undef) else (value, 0)
+
+
+def lift(function: Callable[..., Any], *operands: Any) -> Any:
+    """Apply `function`, which takes defined scalars, to anything."""
+    if type(operands[0]) is tuple:
+        return tuple(lift(function, *lanes) for lanes in zip(*operands, strict=True))
+    for operand in operands:
+        if isinstance(operand, Poison):
+            return operand
+    result = function(*[_parts(operand)[0] for operand in operands])
+    certain = not any(isinstance(operand, Undef) for operand in operands)
+    return result if certain or isinstance(result, Poison) else Undef(_parts(result)[0])
+
+
+def _binary(op: Op, plain: type, fast: Callable[[Any, Any], Any], slow: Callable[..., Any]) -> Step:
+    (left, right), result = op.operands, op.results[0]
+
+    def step(env: Env) -> None:
+        a, b = env[left], env[right]
+        env[result] = fast(a, b) if type(a) is plain is type(b) else slow(fast, a, b)
+
+    return step
+
+
+def integer_binary(name: str) -> Meaning:
+    def slow(machine: Machine, op: Op, function: integers.Binary, a: Any, b: Any) -> Any:
+        if type(a) is tuple:
+            return tuple(slow(machine, op, function, *lanes) for lanes in zip(a, b, strict=True))
+        if name in integers.DIVISIONS:
+            if isinstance(b, Poison):
+                raise undefined("division by poison")
+            # A dividend that is not known may be the one that overflows.
+            is_open = isinstance(a, Poison | Undef)
+            function(
+                1 << (parse_type(op.result.type).scalar.width - 1) if is_open else 0,
+                machine.decide(b),
+            )
+        result = lift(function, a, b)
+        if isinstance(result, Undef):
+            if _flags(op) or name in integers.SHIFTS:
+                machine.facts.add(Fact.UNDEF_MAY_BE_POISON)
+            scalar = parse_type(op.result.type).scalar
+            mask = integers.undefined_bits(name, scalar.width, *_parts(a), *_parts(b))
+            return from_bits(Undef(result.sample, mask), scalar)
+        return result
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        (left, right), (result,) = op.operands, op.results
+        fast = integers.binary(name, parse_type(result.type).scalar.width, _flags(op), op.name)
+
+        def step(env: Env) -> None:
+            a, b = env[left], env[right]
+            env[result] = fast(a, b) if type(a) is int is type(b) else slow(machine, op, fast, a, b)
+
+        return step
+
+    return prepare
+
+
+def float_binary(name: str) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        refuse_fast_math(op)
+        return _binary(op, float, floats.binary(name, parse_type(op.result.type).scalar), lift)
+
+    return prepare
+
+
+def negate(machine: Machine, op: Op) -> Step:
+    refuse_fast_math(op)
+    return computes(op, lambda a: lift(float.__neg__, a))
+
+
+def compare_integers(machine: Machine, op: Op) -> Step:
+    return comparison(op, attributes.integer(op.get("predicate")))
+
+
+def comparison(op: Op, predicate: int) -> Step:
+    scalar = parse_type(op.operands[0].type).scalar
+    compare = integers.comparison(predicate, scalar.width)
+
+    def compare_open(_: object, a: Any, b: Any) -> Any:
+        is_fixed = predicate < 2 and all(type(v) is Address or v == 0 for v in (a, b))
+        return compare(_parts(a)[0], _parts(b)[0]) if is_fixed else lift(compare, a, b)
+
+    if scalar.sort is not Sort.POINTER:
+        return _binary(op, int, compare, compare_open)
+
+    def compare_pointers(a: Pointer, b: Pointer) -> Any:
+        is_equality, is_signed = predicate < 2, 2 <= predicate < 6
+        if a.allocation is not b.allocation:
+            return predicate if is_equality and _are_apart(a, b) else Undef(predicate & 1)
+        result = compare(a.offset % _ADDRESSES, b.offset % _ADDRESSES)
+        is_fixed = a.allocation is None or is_equality
+        return (
+            result
+            if is_fixed or (_is_within(a, 0) and _is_within(b, 0) and not is_signed)
+            else Undef(result)
+        )
+
+    return computes(op, lambda a, b: lift(compare_pointers, a, b))
+
+
+def _is_within(pointer: Pointer, size: int) -> bool:
+    return pointer.allocation is not None and 0 <= pointer.offset <= pointer.allocation.size - size
+
+
+def _are_apart(a: Pointer, b: Pointer) -> bool:
+    """Wherever their allocations lie. One may start where another ends, or where a dead one was."""
+    if NULL in (a, b):
+        return _is_within(a, 0) or _is_within(b, 0)
+    blocks = [p.allocation for p in (a, b) if p.allocation and _is_within(p, 1)]
+    return len(blocks) == 2 and not any(m.dead or m.lifetime or m.locked for m in blocks)
+
+
+def compare_floats(machine: Machine, op: Op) -> Step:
+    refuse_fast_math(op)
+    compare = floats.comparison(attributes.integer(op.get("predicate")))
+    return _binary(op, float, compare, _compare_inexact)
+
+
+def _compare_inexact(compare: Callable[[float, float], int], a: Any, b: Any) -> Any:
+    """The answer is fixed if the two are further apart than their errors."""
+    if {type(a), type(b)} <= {Near, float}:
+        (x, _), (y, _) = _parts(a), _parts(b)
+        if not abs(x - y) <= sum(v.error for v in (a, b) if isinstance(v, Near)):
+            return compare(x, y)
+    return lift(compare, a, b)
+
+
+def _choose(condition: Any, a: Any, b: Any) -> Any:
+    if type(condition) is int:
+        return a if condition else b
+    if type(condition) is tuple:
+        return tuple(map(_choose, condition, a, b))
+    if isinstance(condition, Undef) and type(a) is tuple and type(a[0]) is Pointer:
+        raise unsupported("a choice between memrefs by an undefined value")
+    if type(a) is tuple:
+        return tuple(_choose(condition, *lanes) for lanes in zip(a, b, strict=True))
+    if isinstance(condition, Poison):
+        return condition
+    chosen = a if condition.sample else b
+    if isinstance(chosen, Poison) or (a == b and type(a) is not float):
+        return chosen
+    return Undef(_parts(chosen)[0])
+
+
+def _noting_undef(machine: Machine, function: Callable[..., Any]) -> Callable[..., Any]:
+    """For an op that gives poison for some values of its first operand."""
+
+    def noting(first: Any, *rest: Any) -> Any:
+        if type(first) is not int and any(isinstance(lane, Undef) for lane in flat(first)):
+            machine.facts.add(Fact.UNDEF_MAY_BE_POISON)
+        return function(first, *rest)
+
+    return noting
+
+
+def select(machine: Machine, op: Op) -> Step:
+    refuse_fast_math(op)
+    return computes(op, _noting_undef(machine, _choose))
+
+
+def _types(op: Op) -> tuple[Type, Type]:
+    return parse_type(op.operands[0].type).scalar, parse_type(op.result.type).scalar
+
+
+def resize(*, signed: bool) -> Meaning:
+    """Extend or truncate an integer."""
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        flags = _flags(op)
+        convert = _resizer(*_types(op), signed, flags, op.name)
+        return computes(op, _noting_undef(machine, convert) if flags else convert)
+
+    return prepare
+
+
+@lru_cache(maxsize=1 << 10)
+def _resizer(
+    source: Type, target: Type, signed: bool, flags: frozenset[str], name: str
+) -> Callable[[Any], Any]:
+    all_ones, sign = (1 << target.width) - 1, signed << (source.width - 1)
+
+    def convert(value: Any) -> Any:
+        if type(value) is int and not flags:
+            return ((value ^ sign) - sign) & all_ones
+        if type(value) is tuple:
+            return tuple(map(convert, value))
+        if isinstance(value, Poison):
+            return value
+        bits, mask = _parts(value)
+        number = attributes.signed(bits, source.width)
+        if (
+            ("nneg" in flags and number < 0)
+            or ("nuw" in flags and bits > all_ones)
+            or ("nsw" in flags and number != attributes.signed(bits, target.width))
+        ):
+            return Poison(name)
+        mask &= (1 << source.width) - 1
+        return from_bits(Undef(number if signed else bits, (mask ^ sign) - sign), target)
+
+    return convert
+
+
+def integer_to_float(*, signed: bool) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        source, target = _types(op)
+
+        is_not_negative = "nneg" in _flags(op)
+
+        def convert(bits: int) -> float | Poison:
+            if is_not_negative and bits >> (source.width - 1):
+                return Poison(f"{op.name} nneg")
+            number = attributes.signed(bits, source.width) if signed else bits
+            return floats.from_integer(number, target)
+
+        return computes(op, _noting_undef(machine, partial(lift, convert)))
+
+    return prepare
+
+
+def float_to_integer(*, signed: bool) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        span = 1 << _types(op)[1].width
+        lowest = -span // 2 if signed else 0
+
+        def convert(real: float) -> int | Poison:
+            fits = math.isfinite(real) and lowest <= int(real) < lowest + span
+            return int(real) % span if fits else Poison(op.name)
+
+        return computes(op, _noting_undef(machine, partial(lift, convert)))
+
+    return prepare
+
+
+def resize_float(machine: Machine, op: Op) -> Step:
+    """With `contract` a pass may drop it, so what it gives is one of several results."""
+    is_loose = op.get("fastmath").endswith("<contract>") and not op.has("roundingmode")
+    if not is_loose:
+        refuse_fast_math(op)
+    target = _types(op)[1]
+
+    def convert(value: Any) -> Any:
+        machine.guessed |= is_loose
+        return lift(lambda real: round_float(real, target), value)
+
+    return computes(op, convert)
+
+
+def bitcast(machine: Machine, op: Op) -> Step:
+    source, target = _types(op)
+    to_vector = parse_type(op.result.type).sort in (Sort.VECTOR, Sort.TENSOR)
+    order = -1 if machine.data_layout.is_big_endian else 1
+
+    def convert(value: Any) -> Any:
+        if source.sort is Sort.POINTER:
+            return value
+        if type(value) is tuple and value and type(value[0]) is tuple:
+            return tuple(map(convert, value))
+        lanes = [to_bits(lane, source) for lane in (value if type(value) is tuple else (value,))]
+        results, lanes = [], lanes[::order]
+        for low in range(0, len(lanes) * source.width, target.width):
+            first, skipped = divmod(low, source.width)
+            covered = lanes[first : (low + target.width - 1) // source.width + 1]
+            poison = next((lane for lane in covered if isinstance(lane, Poison)), None)
+            bits = mask = 0
+            for lane in [] if poison else reversed(covered):
+                bits = bits << source.width | _parts(lane)[0]
+                mask = mask << source.width | _parts(lane)[1] & (1 << source.width) - 1
+            results.append(poison or from_bits(Undef(bits >> skipped, mask >> skipped), target))
+        return tuple(results[::order]) if to_vector else results[0]
+
+    return computes(op, convert)
+
+
+def extended(name: str, *, signed: bool) -> Meaning:
+    """An addition or multiplication with its high half or its carry as a second result."""
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        width = parse_type(op.operands[0].type).scalar.width
+
+        def half(shift: int) -> Callable[[int, int], int]:
+            def apply(a: int, b: int) -> int:
+                if signed:
+                    a, b = attributes.signed(a, width), attributes.signed(b, width)
+                return (a + b if name == "add" else a * b) >> shift & (1 << width) - 1
+
+            return apply
+
+        def step(env: Env) -> None:
+            a, b = (env[operand] for operand in op.operands)
+            low, high = lift(half(0), a, b), lift(half(width), a, b)
+            env.update(
+                zip(op.results, (low, high) if op.results[1:] else [(low, high)], strict=True)
+            )
+
+        return step
+
+    return prepare
+
+
+def poison(machine: Machine, op: Op) -> Step:
+    type, lane = parse_type(op.result.type), Poison(op.name)
+    value = filled(type, lambda _: lane)
+    if type.sort is Sort.TENSOR and DYNAMIC not in type.shape:
+        value = Tensor.of(type.shape, lambda _: lane)
+    return computes(op, lambda: value)

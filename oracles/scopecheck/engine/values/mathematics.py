@@ -1,0 +1,121 @@
+"""Mathematical functions, by the math dialect's names.
+
+An inexact one gives a value that is `Near` the true one: within 2^-12 for f32 and 2^-26 for f64,
+relative to the result or, below one, absolute. It is left open for narrower floats, and where an
+operand or the result is so large that a correct expansion may overflow or lose all its digits.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from scopecheck.engine.machine import Machine, Meaning, Step, computes
+from scopecheck.engine.runs import Near, Undef
+from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.values.elementwise import lift, refuse_fast_math
+from scopecheck.ir import Op
+from scopecheck.ir.attributes import signed
+from scopecheck.ir.floats import round_float
+from scopecheck.ir.types import Type, parse_type
+
+_TOLERANCES = {32: 2.0**-12, 64: 2.0**-26}
+_LARGEST_OPERAND = 32.0
+_LEAST_OPERAND = 2.0**-10
+_LARGEST_RESULT = 2.0**50
+
+Function = Callable[..., Any]
+"""It takes the type of the first operand, and then the operands."""
+
+
+def _whole(choose: Callable[[float], int]) -> Function:
+    return lambda type, x: math.copysign(choose(x), x) if math.isfinite(x) else x
+
+
+def _fused(type: Type, a: float, b: float, c: float) -> float | Undef:
+    """Left open where rounding to a double first would land between two values of the type."""
+    if not all(map(math.isfinite, (a, b, c))):
+        return c if math.isfinite(a) and math.isfinite(b) else a * b + c
+    exact = Fraction(a) * Fraction(b) + Fraction(c)
+    if not exact or abs(exact) > 2**1023:
+        return a * b + c if not exact else Undef(a * b + c)
+    double = float(exact)
+    around = {round_float(math.nextafter(double, end), type) for end in (-math.inf, math.inf)}
+    is_sure = type.width == 64 or double == exact or len(around) == 1
+    return round_float(double, type) if is_sure else Undef(round_float(double, type))
+
+
+def _integer_power(type: Type, base: int, exponent: int) -> int:
+    count, number = signed(exponent, type.width), signed(base, type.width)
+    if count < 0 and number == 0:
+        raise undefined("division by zero")
+    return 0 if count < 0 and abs(number) > 1 else pow(base, abs(count), 1 << type.width)
+
+
+def _absolute(type: Type, bits: int) -> int | Undef:
+    """Lowerings differ on the most negative number."""
+    return Undef(bits) if bits == 1 << (type.width - 1) else abs(signed(bits, type.width))
+
+
+def _inexact(true: Callable[..., float]) -> Function:
+    def apply(type: Type, *operands: float) -> Undef:
+        try:
+            result = true(*operands)
+        except (ValueError, ZeroDivisionError):
+            # An expansion may pass through the logarithm of zero.
+            result = -math.inf if operands == (0,) and true in _LOGARITHMS else math.nan
+        except OverflowError:
+            result = math.inf
+        is_tame = all(_LEAST_OPERAND <= abs(x) <= _LARGEST_OPERAND for x in operands)
+        sample = round_float(result, type)
+        if not (is_tame and abs(result) < _LARGEST_RESULT and type.width in _TOLERANCES):
+            return Undef(sample)
+        return Near(sample, error=_TOLERANCES[type.width] * max(1, abs(result)))
+
+    return apply
+
+
+_LOGARITHMS = (math.log, math.log2, math.log10)
+_NAMED = "exp exp2 expm1 log log2 log10 log1p sin cos atan sinh cosh tanh asinh acosh atanh cbrt"
+INEXACT: dict[str, Callable[..., float]] = {
+    **{name: getattr(math, name) for name in _NAMED.split()},
+    "rsqrt": lambda x: 1 / math.sqrt(x),
+    "powf": math.pow,
+}
+EXACT: dict[str, Function] = {
+    "absf": lambda type, x: abs(x),
+    "ceil": _whole(math.ceil),
+    "floor": _whole(math.floor),
+    "trunc": _whole(math.trunc),
+    "roundeven": _whole(round),
+    "round": _whole(lambda x: math.floor(abs(Fraction(x)) + Fraction(1, 2))),
+    "sqrt": lambda type, x: round_float(math.sqrt(x), type) if x >= 0 else math.nan,
+    "copysign": lambda type, x, y: math.copysign(x, y) if y == y else Undef(x),
+    "fma": _fused,
+    "isnan": lambda type, x: int(x != x),
+    "isinf": lambda type, x: int(math.isinf(x)),
+    "isfinite": lambda type, x: int(math.isfinite(x)),
+    "absi": _absolute,
+    "ctpop": lambda type, n: n.bit_count(),
+    "ctlz": lambda type, n: type.width - n.bit_length(),
+    "cttz": lambda type, n: (n & -n).bit_length() - 1 if n else type.width,
+    "ipowi": _integer_power,
+}
+
+
+def _meaning(function: Function) -> Meaning:
+    def prepare(machine: Machine, op: Op) -> Step:
+        refuse_fast_math(op)
+        apply = partial(function, parse_type(op.operands[0].type).scalar)
+        if "true" in (op.get("is_zero_poison"), op.get("is_int_min_poison")):
+            raise unsupported(f"'{op.name}' where it may give poison")
+        return computes(op, partial(lift, apply))
+
+    return prepare
+
+
+MEANINGS = {name: _meaning(function) for name, function in EXACT.items()}
+MEANINGS |= {name: _meaning(_inexact(true)) for name, true in INEXACT.items()}

@@ -1,0 +1,118 @@
+"""What ops that take either a tensor or a memref share: cells, slices and reshapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+from scopecheck.engine.machine import Machine
+from scopecheck.engine.memory.memrefs import OUT_OF_BOUNDS, Elements, view_of
+from scopecheck.engine.stops import undefined
+from scopecheck.engine.values.arrays import Point, Tensor, position
+from scopecheck.ir import Op, attributes
+from scopecheck.ir.operands import mixed
+from scopecheck.ir.syntax import bracketed
+from scopecheck.ir.types import DYNAMIC
+
+
+class Cells:
+    """One operand while an op runs. Writes to a tensor go to a copy, which `result` gives."""
+
+    def __init__(self, machine: Machine, op: Op, type: str, value: Any) -> None:
+        self._value, self._elements = value, None
+        self._cells = [value]
+        self.shape: Sequence[int] = ()
+        if type.startswith("memref"):
+            self._elements, self.shape = Elements(machine, op, type), view_of(machine, value).sizes
+        elif type.startswith("tensor"):
+            self._cells, self.shape = list(tensor_in(value).cells), value.shape
+
+    def __getitem__(self, point: Sequence[int]) -> Any:
+        if self._elements:
+            return self._elements.load(self._value, point)
+        return self._cells[within(point, self.shape)]
+
+    def __setitem__(self, point: Sequence[int], cell: Any) -> None:
+        if self._elements:
+            self._elements.store(self._value, point, cell)
+        else:
+            self._cells[within(point, self.shape)] = cell
+
+    def result(self) -> list[Tensor]:
+        """Empty for a memref."""
+        return [] if self._elements else [Tensor(tuple(self.shape), tuple(self._cells))]
+
+
+def tensor_in(value: Any) -> Tensor:
+    if not isinstance(value, Tensor):
+        raise undefined("use of an undefined tensor")
+    return value
+
+
+def within(point: Sequence[int], shape: Sequence[int]) -> int:
+    if (found := position(point, shape)) is None:
+        raise undefined(OUT_OF_BOUNDS)
+    return found
+
+
+def sizes_for(machine: Machine, shape: Sequence[int], dynamic: Sequence[Any]) -> list[int]:
+    """A type's shape with its gaps filled."""
+    given = map(machine.signed, dynamic)
+    sizes = [next(given) if extent == DYNAMIC else extent for extent in shape]
+    if any(size < 0 for size in sizes):
+        raise undefined("a negative size")
+    return sizes
+
+
+def require_shape(sizes: Sequence[int], stated: Sequence[int]) -> None:
+    if any(extent not in (DYNAMIC, size) for size, extent in zip(sizes, stated, strict=True)):
+        raise undefined("a shape that its type rules out")
+
+
+class Slice(NamedTuple):
+    offsets: list[int]
+    sizes: list[int]
+    strides: list[int]
+
+    @classmethod
+    def of(cls, machine: Machine, op: Op, dynamic: Sequence[Any]) -> Slice:
+        given = map(machine.signed, dynamic)
+        return cls(*(mixed(op, f"static_{name}", given) for name in cls._fields))
+
+    def require_within(self, shape: Sequence[int]) -> None:
+        for offset, size, stride, extent in zip(*self, shape, strict=True):
+            ends = (offset, offset + (size - 1) * stride) if size else ()
+            if size < 0 or not all(0 <= end < extent for end in ends):
+                raise undefined("a slice out of bounds")
+
+    def place(self, point: Point) -> list[int]:
+        return [o + at * s for o, at, s in zip(self.offsets, point, self.strides, strict=True)]
+
+
+def kept_axes(op: Op, reduced: Sequence[int]) -> list[int]:
+    """Of a slice whose type leaves out dimensions of size one. It makes no odds which."""
+    kept: list[int] = []
+    for axis, size in enumerate(attributes.integers(op.get("static_sizes"))):
+        if len(kept) < len(reduced) and (size != 1 or reduced[len(kept)] == 1):
+            kept.append(axis)
+    return kept
+
+
+def groups_of(op: Op) -> list[tuple[int, ...]]:
+    """For each dimension of the smaller rank, those of the larger that it is made of."""
+    return [attributes.integers(group) for group in bracketed(op.get("reassociation"), 0)[0]]
+
+
+def expanded(
+    op: Op, sizes: Sequence[int], stated: Sequence[int], given: Iterator[int]
+) -> list[int]:
+    """Release 17 has no operands for the sizes, and at most one unknown in a group."""
+    result = mixed(op, "static_output_shape", given) if op.has("static_output_shape") else [*stated]
+    for group, size in zip(groups_of(op), sizes, strict=True):
+        known = prod(result[axis] for axis in group if result[axis] != DYNAMIC)
+        for axis in (axis for axis in group if result[axis] == DYNAMIC):
+            result[axis] = size // known
+        if prod(result[axis] for axis in group) != size:
+            raise undefined("a reshape that changes the number of elements")
+    return result

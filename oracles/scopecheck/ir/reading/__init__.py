@@ -1,0 +1,1 @@
+"""Two readers of MLIR's generic form: a general one, and a fast one for what tools print."""
