@@ -11,6 +11,7 @@ from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.llvm_ir import Instruction, LlvmModule
+from scopecheck.symptoms import wording
 
 
 class Status(Enum):
@@ -86,37 +87,37 @@ class Doubt(Enum):
 
     REJECTED = "input rejected: {}"
     REFUSED = "pass refused: {}"
-    PASS_ORDER = "the pass makes blocks, so '{}', which takes only one, must be lowered before it"
-    ILL_FORMED = "LLVM rejects the output, but no front end would write the input's '{}' so"
+    PASS_ORDER = "the pass makes new blocks inside '{}', which takes only one: lower that op first"
+    ILL_FORMED = "LLVM rejects the output, but the input has a '{}' that no front end would write"
     UNLISTED_ERROR = "unlisted error: {}"
     BROKEN_TOOL = "the tool does not behave like a compiler: {}"
     NO_ANCHOR = "the pass ran on nothing, since there is no '{}' where it is nested"
     NO_ENTRY_POINT = "there is no public function to call"
     UNCALLABLE = "a function cannot be called: no value can be made for an argument of @{}"
-    CALL_REWRITTEN = "the pass has taken out an unregistered op, and may know what it means"
+    CALL_REWRITTEN = "the pass removed an unregistered op, whose meaning only the pass may know"
     NESTED = "functions in nested modules are not translated"
     OUT_OF_FUEL = "the input does not finish within the interpreter's limit"
     UNREACHED = "no input reached the changed {}"
     OPEN_RESULT = "{} is undefined or an address, so it was not compared"
-    OPEN_ROUNDING = "floats are rounded in an order that is left open, so they were not compared"
-    INDEX_NARROWED = "the pass is told to change the width of index"
+    OPEN_ROUNDING = "floats were not compared, since a reduction may round them in any order"
+    INDEX_NARROWED = "the results differ, but the pass's options change the width of index"
     OUTPUT_UNSUPPORTED = "in the output, {}"
     CALLS_LOST = "a native run made more calls than its log holds"
     UNSUPPORTED = "{}"
     INPUT_FAILS = "the input {}"
-    INPUT_GUESSES = "the input branches on an undefined value, or on what a target may choose"
+    INPUT_GUESSES = "the input depends on an undefined value, or on a choice of the target"
     INPUT_READS_UNDEFINED = "the input reads an undefined variable, which Fortran forbids"
     INPUT_RACES = "the input has a race"
     DEPENDS_ON_SCHEDULE = "the input's result depends on the schedule"
-    RESULTS_CHANGED = "the function's results have changed in number"
-    LOOP_HOLDS_ALLOCA = "a loop of the input holds an alloca"
+    RESULTS_CHANGED = "the pass changed the number of a function's results"
+    LOOP_HOLDS_ALLOCA = "the stack overflows, but the input already has an alloca in a loop"
     NO_TRANSLATOR = "the target has no mlir-translate"
     NOT_LOWERED = "the program cannot be lowered"
     NOT_TRANSLATED = "the program cannot be translated"
     NOT_COMPILED = "not run natively: {}"
-    ONE_LIBOMP = "a native run fails, but not in the model of the runtime, nor on another libomp"
-    ALIGNED_BY_LUCK = "the input counts on an alignment that it does not ask for"
-    LAYOUT_DIFFERS = "memory lies differently in the module's data layout and on the host"
+    ONE_LIBOMP = "a native run fails, but neither the interpreter nor a second libomp confirms it"
+    ALIGNED_BY_LUCK = "the input accesses memory with more alignment than its allocation states"
+    LAYOUT_DIFFERS = "the module's data layout and the host's give different sizes or offsets"
     LIBOMP_FAULT = "libomp itself {}"
     LOWERED_FIRST = "both sides ran only after {}, which is trusted"
     BASELINE = "{} here, but the baseline {}"
@@ -243,7 +244,8 @@ class Symptom:
         return self.cause + self.place + (f", {self.variant}" if self.variant else "")
 
     def __str__(self) -> str:
-        return self.key
+        variant = f", {wording(self.variant)}" if self.variant else ""
+        return wording(self.cause) + self.place + variant
 
 
 @dataclass(frozen=True, slots=True)

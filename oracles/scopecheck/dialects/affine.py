@@ -23,6 +23,7 @@ from scopecheck.engine.machine import (
 from scopecheck.engine.maps import LIMIT, AffineMap, map_in
 from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF
 from scopecheck.engine.memory.memrefs import WORD
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values import combining
@@ -31,6 +32,7 @@ from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import mixed, operand_groups
 from scopecheck.ir.types import parse_type, strides_of
+from scopecheck.symptoms import Key
 
 Mapped = Callable[[Env], list[int]]
 
@@ -58,7 +60,7 @@ def _bounds(machine: Machine, op: Op) -> tuple[Mapped, Mapped]:
 
 
 def for_loop(machine: Machine, op: Op) -> Step:
-    (lower, upper), step = _bounds(machine, op), attributes.integer(op.get("step"))
+    (lower, upper), step = _bounds(machine, op), integer_in(op, "step")
 
     def run(env: Env) -> Sequence[Any]:
         indices = ascending(max(lower(env)), min(upper(env)), step)
@@ -111,6 +113,8 @@ def _signed(numbers: Sequence[int]) -> list[int]:
 def extremum(choose: Callable[[list[int]], int]) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
         map = map_in(machine.module, op.get("map"))
+        if not map.results:
+            raise unsupported(f"'{op.name}' with a map that has no results")
         return computes(op, partial(lift, lambda _, *at: choose(map(_signed(at))) % WORD, 0))
 
     return prepare
@@ -136,11 +140,18 @@ def _basis(op: Op, dynamic: Sequence[int], count: int) -> list[int]:
     """Without the outermost size, which only says what the first index stays below."""
     sizes = mixed(op, "static_basis", iter(dynamic)) if op.has("static_basis") else list(dynamic)
     if any(size <= 0 for size in sizes):
-        raise undefined("a basis that is not positive")
+        raise undefined(Key.BASIS_NOT_POSITIVE)
     return [LIMIT, *sizes][-count:]
 
 
+def _require_scalars(op: Op) -> None:
+    if any(result.type != "index" for result in op.results):
+        raise unsupported(f"'{op.name}' on vectors")
+
+
 def delinearize(machine: Machine, op: Op) -> Step:
+    _require_scalars(op)
+
     def digit(axis: int, *operands: int) -> int | Poison:
         linear, *dynamic = _signed(operands)
         basis = _basis(op, dynamic, len(op.results))
@@ -156,6 +167,7 @@ def delinearize(machine: Machine, op: Op) -> Step:
 
 
 def linearize(machine: Machine, op: Op) -> Step:
+    _require_scalars(op)
     count = len(operand_groups(op)[0])
 
     def apply(*operands: int) -> int | Poison:

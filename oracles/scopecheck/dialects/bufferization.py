@@ -10,16 +10,16 @@ from scopecheck.dialects.memref import storage
 from scopecheck.engine import calls
 from scopecheck.engine.machine import Env, Machine, Step, computes, nothing, with_results
 from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF, Pointer
-from scopecheck.engine.memory.memrefs import Elements, view_of
+from scopecheck.engine.memory.memrefs import Elements, memref_type, view_of
 from scopecheck.engine.values.shaped import tensor_in
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import operand_groups
-from scopecheck.ir.types import parse_type, shaped
+from scopecheck.ir.types import shaped
 
 
 def _holding(machine: Machine, op: Op, contents: Any, allocate: storage.Allocate) -> Any:
-    plain = shaped("memref", contents.shape, parse_type(op.result.type).element.text)
+    plain = shaped("memref", contents.shape, memref_type(op.result.type).element.text)
     memref = storage.new_memref(machine, op, plain, contents.shape, allocate)
     Elements(machine, op, plain).fill(memref, contents)
     return memref

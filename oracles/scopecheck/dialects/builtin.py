@@ -7,11 +7,19 @@ from scopecheck.engine.machine import Machine, Step, forward
 from scopecheck.engine.stops import unsupported
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.types import Sort, Type, descriptor_type, parse_type
 
 MODULE = "builtin.module"
 OPAQUE_VALUE = "builtin.unrealized_conversion_cast"
 """With no operand, it gives a value of which no pass knows anything."""
+
+
+def _structure(type: Type) -> object:
+    """Return a key that is equal for two types whose values the interpreter holds alike."""
+    type = descriptor_type(len(type.shape)) if type.sort is Sort.MEMREF else type
+    if type.sort in (Sort.VECTOR, Sort.ARRAY):
+        return type.length, _structure(type.member(0))
+    return type.sort, type.width, *map(_structure, type.members)
 
 
 def conversion_cast(machine: Machine, op: Op) -> Step:
@@ -27,6 +35,8 @@ def conversion_cast(machine: Machine, op: Op) -> Step:
         raise unsupported("conversion casts that change how a value is held")
     if source.sort is target.sort and (source.shape or (1,)) != (target.shape or (1,)):
         raise unsupported("conversion casts that change a shape")
+    if _structure(source) != _structure(target):
+        raise unsupported("conversion casts that change how a value is held")
     return forward(machine, op)
 
 

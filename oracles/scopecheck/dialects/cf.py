@@ -5,11 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from scopecheck.engine.machine import Env, Machine, Step, go_to
+from scopecheck.engine.reading import integers_in
 from scopecheck.engine.stops import undefined
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Branch, Dialect, OpDef
 from scopecheck.ir.operands import successor_operands
 from scopecheck.ir.types import parse_type
+from scopecheck.symptoms import Key
 
 JUMP = "cf.br"
 
@@ -36,6 +38,7 @@ def _repeats_a_case(op: Op) -> bool:
 
 
 def multiway(machine: Machine, op: Op) -> Step:
+    integers_in(op, "case_values")  # Which stops the run if the cases cannot be read.
     edges = [go_to(*edge) for edge in zip(op.successors, successor_operands(op), strict=True)]
     selector, edge_of = op.operands[0], _edges_by_value(op)
     return lambda env: edges[edge_of.get(machine.decide(env[selector]), 0)](env)
@@ -44,7 +47,7 @@ def multiway(machine: Machine, op: Op) -> Step:
 def check(machine: Machine, op: Op) -> Step:
     def step(env: Env) -> None:
         if not machine.decide(env[op.operands[0]]):
-            raise undefined("an assertion fails")
+            raise undefined(Key.FAILED_ASSERTION)
 
     return step
 

@@ -12,6 +12,7 @@ from scopecheck.dialects.memref import storage
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, leave
 from scopecheck.engine.memory.memrefs import memref_type
+from scopecheck.engine.reading import enum_in, integer_in
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.values.arrays import points
@@ -21,10 +22,16 @@ from scopecheck.ir.operands import constant_integer, operand_groups
 from scopecheck.ir.symbols import NESTING
 
 _COORDINATES = ("block_id", "thread_id", "grid_dim", "block_dim")
+_SIZE_GROUPS = 7
+"""The operand groups that every launch starts with: its dependences and six sizes."""
+_ARGUMENT_GROUP = 11
+"""The position of the operand group that holds the arguments of a launched kernel."""
 
 
 def _sizes(op: Op) -> list[Value]:
     """Of the grid, and then of a block."""
+    if len(operand_groups(op)) < _SIZE_GROUPS:
+        raise unsupported(f"this form of '{op.name}'")
     waited, *groups = operand_groups(op)
     if waited or op.results or any(groups[6:9]):
         raise unsupported("launches that are asynchronous or have clusters")
@@ -34,8 +41,10 @@ def _sizes(op: Op) -> list[Value]:
 def _launch(machine: Machine, op: Op, kernel: Op, leading: Callable[[Env], list[Any]]) -> Step:
     """`leading` gives the arguments of the kernel's body that come before its own memory."""
     operands, body = _sizes(op), kernel.regions[0]
-    shared_count = attributes.integer(kernel.get("workgroup_attributions", "0"))
-    memory = body.entry.arguments[12 if kernel is op else len(operand_groups(op)[11]) :]
+    shared_count = integer_in(kernel, "workgroup_attributions", 0)
+    memory = body.entry.arguments[
+        12 if kernel is op else len(operand_groups(op)[_ARGUMENT_GROUP]) :
+    ]
 
     def new(argument: Value) -> Any:
         shape, allocate = memref_type(argument.type).shape, storage.on_stack(machine, kernel)
@@ -78,15 +87,25 @@ def launch(machine: Machine, op: Op) -> Step:
 
 
 def launch_function(machine: Machine, op: Op) -> Step:
-    outer, inner = map(attributes.symbol, op.get("kernel").split(NESTING))
-    kernel, arguments = Module(machine.symbols[outer]).symbols()[inner], operand_groups(op)[11]
+    outer, _, inner = map(attributes.symbol, op.get("kernel").partition(NESTING))
+    holder, groups = machine.symbol(outer), operand_groups(op)
+    kernel = Module(holder).symbols().get(inner) if holder.opdef.is_symbol_table else None
+    if kernel is None or kernel.name != "gpu.func" or len(groups) <= _ARGUMENT_GROUP:
+        raise unsupported("launches of a kernel that is not a gpu.func, or in release 17's form")
+    arguments = groups[_ARGUMENT_GROUP]
     return _launch(machine, op, kernel, lambda env: [env[value] for value in arguments])
 
 
 def _coordinate(read: Callable[..., int], *names: str) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
-        axis = "xyz".index(op.get("dimension")[-2])
-        return computes(op, lambda: read(*(machine.thread.coordinates[n][axis] for n in names)))
+        axis = enum_in(op, "dimension", ("x", "y", "z"))
+
+        def apply() -> int:
+            if not (coordinates := machine.thread.coordinates):
+                raise unsupported(f"'{op.name}' outside of a launch")
+            return read(*(coordinates[name][axis] for name in names))
+
+        return computes(op, apply)
 
     return prepare
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from scopecheck.dialects.arith import INTEGER_OPERATIONS
 from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.reading import enum_in
 from scopecheck.engine.values import elementwise as each
 from scopecheck.engine.values.integers import INTEGER_PREDICATES
 from scopecheck.ir import Op
@@ -14,8 +15,7 @@ from scopecheck.ir.types import INDEX_WIDTH
 
 
 def compare(machine: Machine, op: Op) -> Step:
-    name = op.get("pred").removesuffix(">").split()[-1]
-    return each.comparison(op, INTEGER_PREDICATES.index(name))
+    return each.comparison(op, enum_in(op, "pred", INTEGER_PREDICATES))
 
 
 def boolean(machine: Machine, op: Op) -> Step:

@@ -10,11 +10,13 @@ from scopecheck.dialects.tensor import BUFFERIZED_BY, with_cells
 from scopecheck.engine.loops import iteration_space, unless_rounded
 from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
 from scopecheck.engine.maps import AffineMap, maps_in, read_map
-from scopecheck.engine.stops import undefined
+from scopecheck.engine.reading import integer_in
+from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values.shaped import Cells
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.types import Sort, parse_type
+from scopecheck.symptoms import Key
 
 # The subscripts of each operand, a letter for each loop.
 CONTRACTIONS = {
@@ -67,13 +69,20 @@ def _extents(maps: Sequence[AffineMap], operands: Sequence[Cells]) -> list[range
     for map, operand in zip(maps, operands, strict=True):
         for loop, size in zip(map.plain, operand.shape, strict=True):
             if found.setdefault(loop, size) != size and loop is not None:
-                raise undefined("the operands of a structured op differ in a size")
+                raise undefined(Key.OPERAND_SIZES_DIFFER)
     return [range(found[loop]) for loop in range(maps[0].input_count)]
 
 
 def structured(machine: Machine, op: Op) -> Step:
     """The loops run in order, as they do when it is lowered to plain ones."""
+    for value in op.operands:
+        if parse_type(value.type).sort is Sort.OTHER:
+            raise unsupported(f"the type {value.type}")
     maps, body = _maps(machine, op), op.regions[0]
+    if [len(map.results) for map in maps] != [_rank(value.type) for value in op.operands]:
+        raise unsupported(f"the indexing maps of this '{op.name}'")
+    if not {*range(maps[0].input_count)} <= {loop for map in maps for loop in map.plain}:
+        raise unsupported("structured ops with a loop whose size no operand gives")
     outputs = len(body.entry.ops[-1].operands)
     first = len(op.operands) - outputs
     used = {value for inner in op.walk()[1:] for value in inner.operands}
@@ -96,7 +105,9 @@ def structured(machine: Machine, op: Op) -> Step:
 
 
 def index(machine: Machine, op: Op) -> Step:
-    holder, axis = op.parent_op, attributes.integer(op.get("dim"))
+    holder, axis = op.parent_op, integer_in(op, "dim")
+    if holder is None or holder.opdef.run is not structured:
+        raise unsupported("'linalg.index' outside of a structured op")
     return with_results(op, lambda env: [env[holder][axis]])
 
 

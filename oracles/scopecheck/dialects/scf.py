@@ -78,6 +78,8 @@ def forall(machine: Machine, op: Op) -> Step:
     """Each iteration sees the shared tensors as they were before the loop."""
     bounds, body = forall_bounds(op), op.regions[0].entry
     inserts = [inner for block in body.ops[-1].regions[0].blocks for inner in block.ops]
+    if any(one.name != "tensor.parallel_insert_slice" for one in inserts):
+        raise unsupported("ops that end an scf.forall, other than insertions of slices")
     collected = [operand for insert in inserts for operand in insert.operands]
 
     def run(env: Env) -> list[Any]:

@@ -8,21 +8,23 @@ from math import prod
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values import shaped
 from scopecheck.engine.values.arrays import Point, Tensor, points, position
 from scopecheck.engine.values.shaped import Slice, tensor_in, within
-from scopecheck.ir import Op, attributes
+from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.operands import mixed
 from scopecheck.ir.types import Sort, parse_type
+from scopecheck.symptoms import Key
 
 BUFFERIZED_BY = (
     *("convert-elementwise-to-linalg", "one-shot-bufferize", "convert-linalg-to-loops"),
     *("convert-bufferization-to-memref", "expand-strided-metadata", "lower-affine"),
 )
-_UNSPECIFIED = Poison("an empty tensor")
+_UNSPECIFIED = Poison(Key.EMPTY_TENSOR.text())
 
 
 def _stated(op: Op) -> tuple[int, ...]:
@@ -34,7 +36,7 @@ def _stated(op: Op) -> tuple[int, ...]:
 
 def _made(machine: Machine, sizes: Sequence[int], cell: Callable[[Point], Any]) -> Tensor:
     if any(size < 0 for size in sizes):
-        raise undefined("a negative size")
+        raise undefined(Key.NEGATIVE_SIZE)
     machine.spend(prod(sizes))
     return Tensor.of(sizes, cell)
 
@@ -94,7 +96,7 @@ def with_slice(machine: Machine, op: Op, source: Any, tensor: Any, *dynamic: Any
     part, cells = Slice.of(machine, op, dynamic), list(tensor_in(tensor).cells)
     part.require_within(tensor.shape)
     if [n for n in tensor_in(source).shape if n != 1] != [n for n in part.sizes if n != 1]:
-        raise undefined("a slice whose sizes are not those of its source")
+        raise undefined(Key.SLICE_SIZES_DIFFER)
     machine.spend(len(source.cells))
     for point, cell in zip(points(part.sizes), source.cells, strict=True):
         cells[within(part.place(point), tensor.shape)] = cell
@@ -107,7 +109,7 @@ def pad(machine: Machine, op: Op) -> Step:
         given = (machine.signed(env[value]) for value in op.operands[1:])
         low, high = mixed(op, "static_low", given), mixed(op, "static_high", given)
         if any(amount < 0 for amount in (*low, *high)):
-            raise undefined("negative padding")
+            raise undefined(Key.NEGATIVE_PADDING)
 
         def cell(point: Point) -> Any:
             inner = position(list(map(int.__sub__, point, low)), source.shape)
@@ -123,7 +125,7 @@ def pad(machine: Machine, op: Op) -> Step:
 
 
 def concat(machine: Machine, op: Op) -> Step:
-    axis = attributes.integer(op.get("dim"))
+    axis = integer_in(op, "dim")
 
     def apply(*parts: Any) -> Tensor:
         rows = [(part, at) for part in parts for at in range(tensor_in(part).shape[axis])]
@@ -141,7 +143,7 @@ def concat(machine: Machine, op: Op) -> Step:
 def _reshaped(op: Op, tensor: Any, sizes: Sequence[int]) -> Tensor:
     shaped.require_shape(sizes, _stated(op))
     if prod(sizes) != len(tensor_in(tensor).cells):
-        raise undefined("a reshape that changes the number of elements")
+        raise undefined(Key.RESHAPE_CHANGES_COUNT)
     return Tensor(tuple(sizes), tensor.cells)
 
 
@@ -167,11 +169,15 @@ def collapse(machine: Machine, op: Op) -> Step:
 
 
 def reshape(machine: Machine, op: Op) -> Step:
-    return computes(op, lambda t, sizes: _reshaped(op, t, list(map(machine.decide, sizes.cells))))
+    return computes(
+        op, lambda t, sizes: _reshaped(op, t, list(map(machine.decide, tensor_in(sizes).cells)))
+    )
 
 
 def dim(machine: Machine, op: Op) -> Step:
-    return computes(op, lambda tensor, axis: tensor_in(tensor).shape[machine.decide(axis)])
+    return computes(
+        op, lambda tensor, axis: shaped.size_at(tensor_in(tensor).shape, machine.decide(axis))
+    )
 
 
 def holds_a_call(op: Op) -> bool:

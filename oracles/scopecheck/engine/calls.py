@@ -8,14 +8,14 @@ from math import prod
 from typing import Any
 
 from scopecheck.engine.contracts import enforce
-from scopecheck.engine.inputs import outsiders, stubs
+from scopecheck.engine.inputs import externals, stubs
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, ZEROED, Pointer
 from scopecheck.engine.runs import Poison, Undef
 from scopecheck.engine.stops import misused_heap, undefined, unsupported
 from scopecheck.engine.values.bits import filled
 from scopecheck.engine.values.elementwise import lift
-from scopecheck.ir import Op
+from scopecheck.ir import Op, Value
 from scopecheck.ir.symbols import (
     argument_contracts,
     callee_name,
@@ -25,11 +25,18 @@ from scopecheck.ir.symbols import (
     symbol_name,
 )
 from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.symptoms import Key
 
 MAX_CALL_DEPTH = 100
 """Each level takes several Python frames."""
 
 _MALLOC_ALIGNMENT = 16
+_HEAP_SORTS: dict[str, tuple[list[Sort], list[Sort]]] = {
+    "malloc": ([Sort.INTEGER], [Sort.POINTER]),
+    "calloc": ([Sort.INTEGER, Sort.INTEGER], [Sort.POINTER]),
+    "free": ([Sort.POINTER], []),
+}
+"""The sorts of the arguments and of the results of each heap function."""
 
 Callee = Callable[[list[Any]], Sequence[Any]]
 
@@ -88,16 +95,46 @@ def free(machine: Machine, pointer: Any, op: Op) -> None:
         return
     held = pointer.allocation if isinstance(pointer, Pointer) else None
     if held and held.heap and held.dead:
-        raise misused_heap("a double free")
+        raise misused_heap(Key.DOUBLE_FREE)
     if held and (pointer.offset or not held.heap):
-        raise misused_heap("free of memory that is not from the heap")
+        raise misused_heap(Key.INVALID_FREE)
     allocation, _ = machine.access(pointer, 0, True, op)
     machine.access(pointer, allocation.size, True, op)
-    allocation.dead = "that was freed"
+    allocation.dead = Key.USE_AFTER_FREE
     machine.heap_blocks -= 1
 
 
+def _sorts(values: Sequence[Value]) -> list[Sort]:
+    return [parse_type(value.type).sort for value in values]
+
+
+def _require_library_types(name: str, op: Op) -> None:
+    """Stop at a call of a C or OpenMP function that the program declares with another type."""
+    given = _sorts(op.operands), _sorts(op.results)
+    is_plain = len(op.results) < 2 and {*given[0], *given[1]} <= {Sort.INTEGER, Sort.POINTER}
+    # A fork passes its further arguments on, whatever their types.
+    if given != _HEAP_SORTS.get(name, given) or not (is_plain or "fork" in name):
+        raise unsupported(f"what @{name} does when it has this type")
+
+
+def _require_type_of(function: Op, arguments: Sequence[Value], call: Op) -> None:
+    """Stop at a call whose type is not that of its callee, which LLVM IR allows."""
+    inputs, outputs = signature(function)
+    given = tuple([value.type for value in arguments]), tuple([v.type for v in call.results])
+    if given != (inputs, outputs):
+        fixed = [type for type in inputs if type != "..."]
+        returned = outputs if call.results else ()
+        if not (_are_alike(given[0][: len(fixed)], fixed) and _are_alike(given[1], returned)):
+            raise unsupported(f"a call of @{symbol_name(function)} with another type than it has")
+
+
+def _are_alike(first: Sequence[str], second: Sequence[str]) -> bool:
+    return [parse_type(t).sort for t in first] == [parse_type(t).sort for t in second]
+
+
 def _stub(machine: Machine, name: str, op: Op) -> Callee:
+    if name in _HEAP_SORTS or name in stubs.DELAYS or name in machine.library:
+        _require_library_types(name, op)
     if name == "malloc":
         return lambda size: [allocate(machine, machine.decide(size[0]), op, UNWRITTEN_LLVM)]
     if name == "calloc":
@@ -114,7 +151,7 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
             return [result % span if isinstance(result, int) else result]
 
         return run
-    function, results = machine.symbols[name], [parse_type(result.type) for result in op.results]
+    function, results = machine.symbol(name), [parse_type(result.type) for result in op.results]
     logged = stubs.logged_positions(name, signature(function)[0], machine.declared)
     if logged is None or name.startswith(stubs.NOT_STUBBED):
         raise unsupported(f"what @{name} does")
@@ -137,9 +174,9 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
     def invoke(arguments: list[Any]) -> Sequence[Any]:
         machine.calls.append((name, *map(arguments.__getitem__, logged)))
         if is_shown:
-            outsiders.show(machine, f"@{name}", op, arguments)
+            externals.show(machine, f"@{name}", op, arguments)
         if not is_plain:
-            return outsiders.results_of(machine, f"@{name}", op)
+            return externals.results_of(machine, f"@{name}", op)
         return [filled(type, partial(result, arguments)) for type in results] if results else ()
 
     return _under_contract(machine, function, function, invoke)
@@ -163,7 +200,7 @@ def function_at(pointer: Any) -> Op:
     allocation = pointer.allocation if isinstance(pointer, Pointer) else None
     function = allocation.origin if allocation and not (allocation.size or pointer.offset) else None
     if not (isinstance(function, Op) and function.opdef.is_function):
-        raise undefined("a call through a pointer to no function")
+        raise undefined(Key.CALL_OF_NO_FUNCTION)
     return function
 
 
@@ -172,11 +209,16 @@ def call(machine: Machine, op: Op) -> Step:
         function = function_at(arguments[0])
         if is_declaration(function) or len(signature(function)[0]) != len(arguments) - 1:
             raise unsupported("indirect calls of what is only declared, or has another type")
+        _require_type_of(function, op.operands[1:], op)
         return callee(machine, function, op)(arguments[1:])
 
     invoke: Callee = through_pointer
     if name := callee_name(op):
-        function = machine.symbols[name]
+        function = machine.symbol(name)
+        if not function.opdef.is_function:
+            raise unsupported(f"calls of '{function.name}'")
+        if not (name in machine.library and is_declaration(function)):
+            _require_type_of(function, op.operands, op)
         invoke = _under_contract(machine, function, op, callee(machine, function, op))
     operands, results = op.operands, op.results
 

@@ -11,6 +11,7 @@ from scopecheck.engine.runs import Poison, Undef
 from scopecheck.engine.stops import poisoned, unsupported
 from scopecheck.ir.opdef import Contract
 from scopecheck.ir.types import parse_type
+from scopecheck.symptoms import Key
 
 
 def enforce(
@@ -21,6 +22,8 @@ def enforce(
     for position, contract in contracts.items():
         if contract.unknown:
             raise unsupported(f"the attribute {contract.unknown}")
+        if position >= min(len(values), len(types)):
+            raise unsupported("attributes on the variable arguments of a call")
         value = checked[position] = _checked(machine, contract, values[position], types[position])
         if contract.is_unaliased and isinstance(value, Pointer) and value.allocation:
             others = (v for at, v in enumerate(values) if at != position and isinstance(v, Pointer))
@@ -40,7 +43,7 @@ def _checked(machine: Machine, contract: Contract, value: Any, type: str) -> Any
         value = (
             value
             if is_in_range(value, contract.range, parse_type(type).scalar.width)
-            else Poison("range")
+            else Poison(Key.RANGE_ATTRIBUTE.text())
         )
     elif isinstance(value, Undef) and (contract.is_defined or contract.range):
         machine.guessed = True
@@ -49,7 +52,7 @@ def _checked(machine: Machine, contract: Contract, value: Any, type: str) -> Any
             resolve(value, contract.readable_bytes)
         alignment = 1 if contract.copied_type else contract.alignment or 1
         if (contract.is_not_null and value == NULL) or not is_aligned(value, alignment):
-            value = Poison("the attributes of a pointer")
+            value = Poison(Key.POINTER_ATTRIBUTES.text())
     if contract.is_defined and isinstance(value, Poison):
         raise poisoned(value, "is passed as noundef")
     return value

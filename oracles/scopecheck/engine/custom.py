@@ -7,10 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, cast
 
 from scopecheck.engine.machine import Machine, Step, computes
-from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.runs import Ending
+from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.floats import round_float
@@ -59,11 +61,14 @@ def run_custom(custom: CustomOp, machine: Machine, op: Op) -> Step:
 
     def scalar(*operands: Any) -> float:
         try:
-            value = custom.meaning(entries, *map(_given, operands, types))
+            value: object = custom.meaning(entries, *map(_given, operands, types))
         except ArithmeticError as error:
-            raise undefined(str(error) or type(error).__name__) from error
+            cause = str(error) or type(error).__name__
+            raise Stop(Ending.UNDEFINED, cause, cause=cause) from error
+        if not isinstance(value, Real if result.sort is Sort.FLOAT else Integral):
+            raise TypeError(f"the meaning of '{op.name}' returned {value!r} for an {result.text}")
         if result.sort is Sort.FLOAT:
-            return round_float(value, result)
-        return int(value) % (1 << result.width)
+            return round_float(float(cast(float, value)), result)
+        return int(cast(int, value)) % (1 << result.width)
 
     return computes(op, lambda *operands: lift(scalar, *operands))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from traceback import walk_tb
 from typing import Any
 
 from scopecheck.engine.calls import invoker
-from scopecheck.engine.inputs import outsiders
+from scopecheck.engine.inputs import externals
 from scopecheck.engine.inputs.arguments import INPUT_COUNT, Buffer, argument_for
 from scopecheck.engine.inputs.selection import Call
 from scopecheck.engine.machine import Machine
@@ -24,6 +25,8 @@ from scopecheck.ir.symbols import NESTING, is_declaration, is_public, public_sco
 from scopecheck.ir.types import INDEX_WIDTH, parse_type
 
 _CHANGED = "how to call a function whose signature has changed"
+_FRAMES_OF_A_MEANING = 100
+"""A bound on the Python frames that one op takes, apart from the regions that it runs."""
 
 
 def _as_memref(machine: Machine, function: Op, tensor: Tensor, text: str) -> Any:
@@ -31,7 +34,7 @@ def _as_memref(machine: Machine, function: Op, tensor: Tensor, text: str) -> Any
     buffer = argument_for(text, 0, 0, tensor.shape)
     if not isinstance(buffer, Buffer) or buffer.shape != tensor.shape:
         raise unsupported(_CHANGED)
-    _, memref = outsiders.placed(machine, buffer, "a tensor argument")
+    _, memref = externals.placed(machine, buffer, "a tensor argument")
     Elements(machine, function, text).fill(memref, tensor)
     return memref
 
@@ -47,6 +50,12 @@ def _as_tensors(machine: Machine, function: Op, call: Call, results: Sequence[An
         else result
         for was, now, result in zip(call.result_types, types, results, strict=True)
     ]
+
+
+def _comes_from_nesting(error: RecursionError) -> bool:
+    """Whether the program's calls and regions used up Python's stack, and not a single meaning."""
+    codes = [frame.f_code for frame, _ in walk_tb(error.__traceback__)]
+    return Machine.run.__code__ in codes[-_FRAMES_OF_A_MEANING:]
 
 
 class Interpreter:
@@ -68,7 +77,7 @@ class Interpreter:
             return Run(Ending.UNSUPPORTED, f"no function @{call.function} that can be run is left")
         machine.reset(fuel, schedule)
         machine.declared, machine.input_number = call.declared, call.number % INPUT_COUNT
-        machine.stand_ins = dict.fromkeys(call.unregistered, outsiders.unregistered)
+        machine.stand_ins = dict.fromkeys(call.unregistered, externals.unregistered)
         try:
             run = self._call(machine, function, call)
         except Stop as stop:
@@ -76,7 +85,9 @@ class Interpreter:
             run = Run(stop.ending, str(stop) if known else stop.detail, stop.cause)
             run.culprit = stop.culprit or (stop.op.name if stop.op else "")
             run.on_stack, run.on_heap = stop.on_stack, stop.on_heap
-        except RecursionError:
+        except RecursionError as error:
+            if not _comes_from_nesting(error):
+                raise
             run = Run(Ending.UNSUPPORTED, "calls and regions nest too deeply for the interpreter")
         run.steps, run.guessed = fuel - machine.fuel, machine.guessed
         run.parallel_depth, run.largest_team = machine.parallel_depth, machine.largest_team
@@ -97,16 +108,16 @@ class Interpreter:
         if machine.thread.context:
             teams.barrier(machine)
         if signature(function)[1] == call.result_types:
-            outsiders.show_results(machine, function, call.result_types, results)
+            externals.show_results(machine, function, call.result_types, results)
         if any(type.startswith("tensor") for type in call.result_types):
             results = _as_tensors(machine, function, call, results)
         for name, op in machine.symbols.items():
             if (memory_of := op.opdef.global_memory) and is_public(op):
                 # No run can have touched a global that cannot be set up.
-                with suppress(Stop, ValueError):
+                with suppress(Stop):
                     buffers[name] = memory_of(machine, op).allocation
         memory = {name: {at: held.byte(at) for at in held.cells} for name, held in buffers.items()}
-        run = Run(Ending.RETURNED, results=list(outsiders.scalars_in(results)), memory=memory)
+        run = Run(Ending.RETURNED, results=list(externals.scalars_in(results)), memory=memory)
         run.calls, run.pure_callees = machine.calls, machine.pure_callees
         # Translation leaves no sign of which accesses come from a recipe.
         run.volatile = None if machine.is_imported else machine.volatile
@@ -135,7 +146,7 @@ class Interpreter:
                 values.append(argument)
                 widths.append(parse_type(text).width)
                 continue
-            buffers[position], memref = outsiders.placed(machine, argument, f"argument {position}")
+            buffers[position], memref = externals.placed(machine, argument, f"argument {position}")
             pointer = Pointer(buffers[position], 0)
             if argument.shape is not None and len(types) > len(call.types):
                 values += [pointer, pointer, *argument.descriptor_integers()]

@@ -13,6 +13,7 @@ from scopecheck.engine.runs import Fact, Undef
 from scopecheck.engine.stops import undefined
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.types import INDEX_WIDTH
+from scopecheck.symptoms import Key
 
 _EXACT_FLOATS = 2**20
 """Whole numbers up to here combine alike in any order."""
@@ -20,7 +21,7 @@ _EXACT_FLOATS = 2**20
 
 def ascending(lower: int, upper: int, step: int) -> range:
     if step <= 0:
-        raise undefined("a loop's step is not positive")
+        raise undefined(Key.STEP_NOT_POSITIVE)
     return range(lower, upper, step)
 
 

@@ -16,14 +16,17 @@ from typing import Any, TypeVar
 from scopecheck.engine.inputs.stubs import Declarations
 from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import ANY_ALIGNMENT, Allocation, Pointer, holds, resolve
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Ending, Fact, Poison, Undef
 from scopecheck.engine.stops import Stop, poisoned, undefined, unsupported
 from scopecheck.engine.threads.ordering import History, Schedule, Thread
 from scopecheck.engine.values.arrays import Tensor
 from scopecheck.engine.values.bits import parse_constant
-from scopecheck.ir import Block, Module, Op, Region, Value, attributes
+from scopecheck.ir import Block, Module, Op, Region, Value, graph
 from scopecheck.ir.layout import Layout, data_layout, layout_of
+from scopecheck.ir.symbols import describe
 from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type, parse_type
+from scopecheck.symptoms import Key
 
 STACK_BYTES = 8 << 20
 """What Linux gives a process by default."""
@@ -44,7 +47,7 @@ Library = Mapping[str, Callable[["Machine", Op, list[Any]], Any]]
 _Prepared = tuple[Env, list[Step], list[Op]]
 """Of a block: its constants, the steps of its other ops, and those ops."""
 
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
+_NOTE = "The interpreter was"
 _INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
 _FORK_COST = 12
 """Starting a thread takes about as long as this many ops."""
@@ -83,7 +86,7 @@ class Machine:
         self.shown: dict[str, list[tuple[Any, ...]]] = {}
         self.entered: set[Block] = set()
         self.facts: set[Fact] = set()
-        self.dice = random.Random(schedule.seed) if schedule.seed else None
+        self.rng = random.Random(schedule.seed) if schedule.seed else None
         self.call_depth = self.heap_blocks = self.parallel_depth = self.largest_team = 0
         self.guessed = False
         self.epoch = 0
@@ -98,6 +101,8 @@ class Machine:
 
     def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Sequence[Any]:
         """Give the values that the region's last terminator passes on."""
+        if not region.blocks:
+            raise unsupported("how to run an empty region")
         block: Block | None = region.blocks[0]
         prepared, entered = self.prepared, self.entered
         step = None
@@ -119,10 +124,21 @@ class Machine:
         except Stop as stop:
             stop.op = stop.op or self._op_of(step)
             raise
-        except _MALFORMED as error:
+        except Exception as error:
             op = self._op_of(step)
-            raise unsupported(f"this use of '{op.name if op else 'IR'}'") from error
+            if op and isinstance(error, KeyError) and _is_used_too_early(op, *error.args[:1]):
+                raise unsupported(
+                    f"an operand of '{op.name}' with no definition before it"
+                ) from None
+            _note(error, "running", op)
+            raise
         return arguments
+
+    def symbol(self, name: str) -> Op:
+        """Return the op that defines a symbol at the top of the module, or stop the run."""
+        if name not in self.symbols:
+            raise unsupported(f"the symbol @{name}, which is not at the top of the module")
+        return self.symbols[name]
 
     def _op_of(self, step: Step | None) -> Op | None:
         blocks = self.prepared.values()
@@ -149,14 +165,19 @@ class Machine:
                     continue
                 if (meaning := opdef.run or self.stand_ins.get(op.name)) is None:
                     raise unsupported(f"'{op.name}'")
+                if opdef.is_pure:
+                    for value in op.operands + op.results:
+                        if value.type not in _known_types:
+                            _require_known(value.type)
                 step = meaning(self, op)
                 if op.results and op.results[0].type.startswith("tensor"):
                     self.uses_tensors = True
                     step = _on_tensors(op, step) if opdef.is_elementwise else step
             except Stop as stop:
                 step = _failing(stop.detail)
-            except _MALFORMED:
-                step = _failing(unsupported(f"this '{op.name}'").detail)
+            except Exception as error:
+                _note(error, "preparing", op)
+                raise
             steps.append(step)
             ops.append(op)
         self.prepared[block] = (constants, steps, ops)
@@ -168,11 +189,15 @@ class Machine:
             return value
         if isinstance(value, Poison):
             raise poisoned(value, "decides control flow or an address")
+        if isinstance(value, Pointer) or not isinstance(value.sample, int):
+            raise unsupported("addresses as numbers")
         self.guessed = True
         return int(value.sample)
 
     def decide_signed(self, env: Env, value: Value) -> int:
-        half = 1 << (parse_type(value.type).width - 1)
+        if not (width := parse_type(value.type).width):
+            raise unsupported(f"counts and indices of the type {value.type}")
+        half = 1 << (width - 1)
         return (self.decide(env[value]) ^ half) - half
 
     def signed(self, value: Any) -> int:
@@ -203,7 +228,7 @@ class Machine:
 
     def alignment(self, type: Type, op: Op) -> int:
         """Of memory that `op` makes for a type: what it states, or else what any machine gives."""
-        stated = attributes.integer(op.get("alignment", "0"))
+        stated = integer_in(op, "alignment", 0)
         usual = max(self.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment)
         # LLVM IR states one everywhere, also where its source left it to the machine.
         return max(stated, usual) if self.is_imported else stated or usual
@@ -230,13 +255,13 @@ class Machine:
         thread = self.thread
         while len(thread.stack) > mark:
             allocation = thread.stack.pop()
-            allocation.dead = "whose scope has ended"
+            allocation.dead = Key.USE_AFTER_SCOPE
             thread.stack_bytes -= allocation.size
 
     def access(self, pointer: Any, size: int, writes: bool, op: Op) -> tuple[Allocation, int]:
         allocation, offset = resolve(pointer, size)
         if writes and allocation.locked:
-            raise undefined(f"a write to memory {allocation.locked}")
+            raise undefined(allocation.locked)
         if allocation.owner:
             spaces.require_reach(allocation, self.thread.hardware)
         if self.concurrent and size:
@@ -269,7 +294,9 @@ class Machine:
 
     def store(self, pointer: Any, type: Type, value: Any, op: Op) -> None:
         if not type.width:
-            for (part, at), held in zip(self._parts(type, pointer), value, strict=True):
+            parts = self._parts(type, pointer)
+            values = [value] * len(parts) if isinstance(value, Poison | Undef) else value
+            for (part, at), held in zip(parts, values, strict=True):
                 self.store(at, part, held, op)
             return
         size = (type.width + 7) >> 3
@@ -280,8 +307,8 @@ class Machine:
 
     def in_some_order(self, threads: Sequence[T]) -> list[T]:
         order = list(reversed(threads) if self.schedule.contrary else threads)
-        if self.dice:
-            self.dice.shuffle(order)
+        if self.rng:
+            self.rng.shuffle(order)
         moved = self.schedule.rotation % max(len(order), 1)
         return order[moved:] + order[:moved]
 
@@ -299,6 +326,50 @@ class Machine:
             self.epoch += 1
 
 
+_known_types: set[str] = set()
+"""The types that have passed `_require_known`. A lookup here is cheaper than a cached call."""
+
+
+def _require_known(type: str) -> None:
+    """Stop at a type whose values cannot be held, such as a scalable vector or a complex number."""
+    if parse_type(type).sort is Sort.OTHER:
+        raise unsupported(f"the type {type}")
+    _known_types.add(type)
+
+
+def _note(error: Exception, doing: str, op: Op | None) -> None:
+    """Add to an internal error the innermost op that it came from."""
+    if op and not any(note.startswith(_NOTE) for note in getattr(error, "__notes__", ())):
+        error.add_note(f"{_NOTE} {doing} {describe(op)}.")
+
+
+def _is_used_too_early(op: Op, key: object = None) -> bool:
+    """Whether the IR itself explains why the environment lacks `key`, an operand within `op`.
+
+    A graph region or invalid IR may use a value before its definition. Any other missing value is
+    a bug in a meaning. Checking this only after a failure keeps lookups as fast as a plain dict's.
+    """
+    return isinstance(key, Value) and any(
+        key in user.operands and not _dominates(key, user) for user in op.walk()
+    )
+
+
+def _dominates(value: Value, user: Op) -> bool:
+    definer = value.definer
+    home = definer.parent if definer else value.owner
+    if not isinstance(home, Block) or (region := home.parent) is None:
+        return False
+    for op in (user, *user.ancestors()):
+        if op is not user and op.opdef.is_isolated:
+            break
+        if op.parent is home:
+            return definer is None or definer in home.ops[: home.ops.index(op)]
+        if op.parent and op.parent in region.blocks:
+            dominators = graph.dominators(graph.graph_of(region))[region.blocks.index(op.parent)]
+            return bool(dominators >> region.blocks.index(home) & 1)
+    return False
+
+
 def _on_tensors(op: Op, step: Step) -> Step:
     """An elementwise op takes the cells of a tensor as it does the lanes of a vector."""
 
@@ -306,6 +377,8 @@ def _on_tensors(op: Op, step: Step) -> Step:
         given = {operand: env[operand] for operand in op.operands}
         tensors = {operand: held for operand, held in given.items() if type(held) is Tensor}
         shapes = [held.shape for held in tensors.values()]
+        if any(v.type.startswith("tensor") and v not in tensors for v in given):
+            raise unsupported("elementwise ops on a tensor that has no shape")
         if len(set(shapes)) > 1:
             raise unsupported("elementwise ops on tensors that differ in shape")
         step(lanes := given | {operand: held.cells for operand, held in tensors.items()})
@@ -344,6 +417,8 @@ def leave(machine: Machine, op: Op) -> Step:
 
 def go_to(target: Block | None, operands: Sequence[Value]) -> Step:
     """The step of a terminator. The usual numbers of operands are spelled out, for speed."""
+    if target and len(target.arguments) != len(operands):
+        raise unsupported("a branch that passes another number of values than its target takes")
     if not operands:
         return lambda env: (target, ())
     if len(operands) == 1:
@@ -377,6 +452,6 @@ def with_results(op: Op, run: Callable[[Env], Sequence[Any]]) -> Step:
 
 def unreachable(machine: Machine, op: Op) -> Step:
     def step(env: Env) -> None:
-        raise undefined("control reaches an unreachable point")
+        raise undefined(Key.UNREACHABLE)
 
     return step

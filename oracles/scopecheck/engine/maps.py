@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.stops import Stop, undefined, unsupported
 from scopecheck.ir import Module
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import INDEX_WIDTH
+from scopecheck.symptoms import Key
 
 LIMIT = 1 << (INDEX_WIDTH - 1)
+_MOST_OPERATORS = 190
+"""The limit on the size of an expression, since reading and evaluating it recurse."""
 _MAP = re.compile(r"affine_(?:map|set)<\((.*?)\) ?(?:\[(.*?)\])? ?(?:->|:) ?\((.*)\)>")
 # Python's operators of the same precedence stand in, so that its parser can read an expression.
 _AS_PYTHON = {"mod": "%", "floordiv": "//", "ceildiv": "@"}
@@ -27,6 +30,7 @@ _OPERATIONS: dict[type, Callable[[int, int], int]] = {
     ast.MatMult: lambda a, b: -(-a // b),
     ast.Eq: operator.eq,
     ast.GtE: operator.ge,
+    ast.LtE: operator.le,
 }
 
 Expression = Callable[[Sequence[int]], int]
@@ -61,16 +65,23 @@ def read_map(text: str) -> AffineMap:
         raise unsupported("this affine map")
     inputs = re.findall(r"\w+", f"{match[1]} {match[2] or ''}")
     parts = _python_parts(match[3])
-    try:
-        results = [_expression(ast.parse(part, mode="eval").body, inputs) for part in parts]
-    except (SyntaxError, RecursionError) as error:
-        raise unsupported("this affine map") from error
+    results = [_expression(_parsed(part), inputs) for part in parts]
 
     def among_inputs(part: str) -> int | None:
         return inputs.index(part) if part in inputs else None
 
     followed = (among_inputs(re.sub(r" [-+] -?\d+$", "", part.strip("()"))) for part in parts)
     return AffineMap(len(inputs), tuple(results), tuple(map(among_inputs, parts)), tuple(followed))
+
+
+def _parsed(python: str) -> ast.expr:
+    """Return the tree of one result of a map, written with Python's operators."""
+    if len(re.findall(r"[-+*%/@(]", python)) > _MOST_OPERATORS:
+        raise unsupported(f"affine expressions with more than {_MOST_OPERATORS} operators")
+    try:
+        return ast.parse(python, mode="eval").body
+    except SyntaxError as error:
+        raise unsupported("this affine map") from error
 
 
 def _python_parts(results: str) -> list[str]:
@@ -86,7 +97,10 @@ def simpler_maps(text: str) -> Iterator[str]:
         # Padded to their own length, the operators leave each position where it is.
         python = re.sub("|".join(_AS_PYTHON), lambda w: _AS_PYTHON[w[0]].ljust(len(w[0])), written)
         start = offset + len(python) - len(python.lstrip())
-        nodes = ast.walk(ast.parse(python.strip(), mode="eval"))
+        try:
+            nodes = list(ast.walk(_parsed(python.strip())))
+        except Stop:
+            nodes = []  # The map has no results, or this one is too large to read.
         for node in (node for node in nodes if isinstance(node, ast.BinOp)):
             for part in (node.left, node.right):
                 (a, b), (c, d) = (
@@ -100,7 +114,7 @@ def _expression(node: ast.expr, inputs: list[str]) -> Expression:
     match node:
         case ast.Constant(int(number)):
             return lambda values: number
-        case ast.Name(name):
+        case ast.Name(name) if name in inputs:
             return operator.itemgetter(inputs.index(name))
         case ast.UnaryOp(ast.USub(), operand):
             return _binary(ast.Sub(), lambda values: 0, _expression(operand, inputs))
@@ -112,12 +126,14 @@ def _expression(node: ast.expr, inputs: list[str]) -> Expression:
 
 
 def _binary(kind: ast.AST, left: Expression, right: Expression) -> Expression:
+    if type(kind) not in _OPERATIONS:
+        raise unsupported("this affine map")
     apply, divides = _OPERATIONS[type(kind)], isinstance(kind, ast.Mod | ast.FloorDiv | ast.MatMult)
 
     def evaluate(values: Sequence[int]) -> int:
         second = right(values)
         if divides and second <= 0:
-            raise undefined("an affine map divides by a number that is not positive")
+            raise undefined(Key.AFFINE_DIVISOR)
         value = apply(left(values), second)
         if not -LIMIT <= value < LIMIT:
             raise unsupported("affine maps that overflow")

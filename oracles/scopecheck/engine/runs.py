@@ -100,7 +100,7 @@ class Run:
     volatile: list[tuple[Any, ...]] | None = None
     """What each volatile access did, and any value that it wrote. Native runs do not show them."""
     shown: Mapping[str, list[tuple[Any, ...]]] | None = None
-    """As `engine.outsiders` logs it, by name and types. Native runs show none of it."""
+    """As `engine.externals` logs it, by name and types. Native runs show none of it."""
     heap_blocks: int = 0
     """Allocated and not freed."""
     steps: int = 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from scopecheck.engine.runs import Ending, Poison
 from scopecheck.ir import Op
 from scopecheck.ir.symbols import describe
+from scopecheck.symptoms import Key, wording
 
 
 class Stop(Exception):
@@ -23,7 +24,7 @@ class Stop(Exception):
     ) -> None:
         super().__init__(detail)
         self.ending, self.detail, self.op = ending, detail, op
-        self.cause, self.on_stack, self.on_heap = cause or detail, on_stack, on_heap
+        self.cause, self.on_stack, self.on_heap = cause, on_stack, on_heap
         self.culprit = culprit
         """If `op` only suffers from what another has done."""
 
@@ -31,17 +32,20 @@ class Stop(Exception):
         return f"{self.detail} at {describe(self.op)}" if self.op else self.detail
 
 
-def undefined(detail: str, cause: str = "") -> Stop:
-    return Stop(Ending.UNDEFINED, detail, cause=cause)
+def undefined(key: Key, *details: str) -> Stop:
+    """Return the `Stop` for the kind of undefined behaviour that `key` names."""
+    cause = key.text(*details)
+    return Stop(Ending.UNDEFINED, wording(cause), cause=cause)
 
 
 def poisoned(poison: Poison, use: str) -> Stop:
-    cause = f"poison from {poison.origin}"
-    return Stop(Ending.UNDEFINED, f"{cause} {use}", cause=cause, culprit=poison.origin)
+    cause = Key.POISON.text(poison.origin)
+    return Stop(Ending.UNDEFINED, f"{wording(cause)} {use}", cause=cause, culprit=poison.origin)
 
 
-def misused_heap(detail: str) -> Stop:
-    return Stop(Ending.UNDEFINED, detail, on_heap=True)
+def misused_heap(key: Key) -> Stop:
+    """Return the `Stop` for a double free, an invalid free or a use after free."""
+    return Stop(Ending.UNDEFINED, wording(key.text()), cause=key.text(), on_heap=True)
 
 
 def unsupported(what: str) -> Stop:

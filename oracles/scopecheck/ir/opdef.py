@@ -7,8 +7,6 @@ dialects are loaded when they are first needed.
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     from scopecheck.ir.model import Module, Op, Value
     from scopecheck.ir.types import Type
 
-_DIALECTS_PACKAGE = "scopecheck.dialects"
 
 FunctionType = tuple[tuple[str, ...], tuple[str, ...]]
 """The types of the arguments and of the results."""
@@ -205,10 +202,14 @@ class OpDef:
 
 @cache
 def dialects() -> dict[str, Dialect]:
-    """Each module of the package gives one, as `DIALECT`."""
-    modules = pkgutil.iter_modules(importlib.import_module(_DIALECTS_PACKAGE).__path__)
-    found = (importlib.import_module(f"{_DIALECTS_PACKAGE}.{m.name}").DIALECT for m in modules)
-    return {dialect.name: dialect for dialect in found}
+    """Return every dialect, by its name.
+
+    The dialects are built on this package and on the engine, so they are imported at first use.
+    Code that never makes an op, such as the native child process, does not pay for them.
+    """
+    from scopecheck.dialects.listing import DIALECTS
+
+    return {dialect.name: dialect for dialect in DIALECTS}
 
 
 @cache

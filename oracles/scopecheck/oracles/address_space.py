@@ -30,12 +30,13 @@ from scopecheck.ir.operands import is_raw_alloca, successor_operands
 from scopecheck.ir.symbols import byval_types, callee_name, defined_functions, describe, signature
 from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.oracles import verifier
+from scopecheck.symptoms import Key, wording
 
-_ALLOCA = "an alloca is not in the data layout's address space"
-_CALL = "a call passes a pointer in the wrong address space"
-_BRANCH = "a branch passes a pointer in the wrong address space"
-_MEMORY = "a pointer is stored in one address space and loaded in another"
-_OPERAND = "an operand is in the wrong address space"
+_ALLOCA = Key.ALLOCA_SPACE.text()
+_CALL = Key.CALL_SPACE.text()
+_BRANCH = Key.BRANCH_SPACE.text()
+_MEMORY = Key.MEMORY_SPACE.text()
+_OPERAND = Key.OPERAND_SPACE.text()
 
 _MISTYPED = re.compile(r"defined with type 'ptr[^']*' but expected 'ptr")
 _ABOUT_TYPES = re.compile(
@@ -73,7 +74,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
             yield Violation(
                 "address-space",
                 Kind.INVALID_IR,
-                f"{kind}: {story}",
+                f"{wording(kind)}: {story}",
                 Symptom(
                     kind + mark,
                     blame=(kind + mark) * bool(mark or kind == _ALLOCA),

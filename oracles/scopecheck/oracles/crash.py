@@ -17,6 +17,7 @@ from scopecheck.evidence import (
 )
 from scopecheck.oracles.diagnostics import generalize, read_crash
 from scopecheck.process import signal_name
+from scopecheck.symptoms import Key
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
@@ -32,7 +33,9 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     report = read_crash(outcome.diagnostics)
     # An assertion's own text is in quotes that `generalize` would blank.
     cause = report.cause if report.is_assertion else generalize(report.cause)
-    symptom = Symptom(cause or "crash", report.frames, is_specific=bool(cause or report.frames))
+    symptom = Symptom(
+        cause or Key.CRASH.text(), report.frames, is_specific=bool(cause or report.frames)
+    )
     message = (report.cause or signal_name(outcome.exit_status)) + symptom.place
     return Violation(oracle, Kind.CRASH, message, symptom)
 

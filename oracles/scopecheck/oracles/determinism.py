@@ -16,6 +16,7 @@ from scopecheck.evidence import (
     Violation,
 )
 from scopecheck.ir import print_module
+from scopecheck.symptoms import Key
 
 # The names of offloaded regions hold the device and inode of the input file.
 _FILE_IDENTITY = re.compile(r"__omp_offloading_[0-9a-f]+_[0-9a-f]+|^!.*|\[\d+ x i8\]", re.MULTILINE)
@@ -30,7 +31,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
             "determinism",
             Kind.HAZARD,
             message,
-            Symptom("the output differs between runs"),
+            Symptom(Key.NONDETERMINISM.text()),
             expected="every run gives the same output",
         )
 

@@ -16,8 +16,9 @@ from scopecheck.ir import Block, Module, Op, Region, Value, graph
 from scopecheck.ir.llvm_ir import Function, Instruction, LlvmModule
 from scopecheck.ir.symbols import describe
 from scopecheck.oracles import verifier
+from scopecheck.symptoms import Key
 
-_CAUSE = "operand #N does not dominate this use"
+_CAUSE = Key.NOT_DOMINATED.text()
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:

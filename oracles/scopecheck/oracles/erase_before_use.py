@@ -15,6 +15,7 @@ from scopecheck.evidence import Evidence, Kind, Oracle, OracleResult, Status, Sy
 from scopecheck.ir import Op, Value
 from scopecheck.ir.symbols import describe
 from scopecheck.oracles import crash, verifier
+from scopecheck.symptoms import Key
 
 _ORACLE = "erase-before-use"
 _SIGNS = re.compile(
@@ -30,7 +31,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if early:
         message = f"{early.op} is erased, but {early.users[0]} uses it"
         symptom = Symptom(
-            "an erased op is used", variant=f"its kind is {early.kind}", is_specific=True
+            Key.ERASED_OP.text(), variant=Key.ERASED_KIND.text(early.kind), is_specific=True
         )
         yield Violation(_ORACLE, Kind.CRASH, message, symptom)
     elif outcome.status in (Status.CRASH, Status.INVALID):
@@ -44,7 +45,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
             _ORACLE,
             Kind.INVALID_IR,
             message,
-            Symptom("an operand has no definition"),
+            Symptom(Key.DANGLING_OPERAND.text()),
             culprits=_dangling(outcome.ops),
         )
 

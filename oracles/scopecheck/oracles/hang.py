@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Evidence, Kind, Oracle, OracleResult, Status, Symptom, Violation
+from scopecheck.symptoms import Key
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
     if evidence.outcome.status is Status.TIMEOUT:
         message = f"does not finish: {evidence.outcome.diagnostics}"
         yield Violation(
-            "hang", Kind.HANG, message, Symptom("does not finish", ending=Ending.ENDLESS)
+            "hang", Kind.HANG, message, Symptom(Key.ENDLESS.text(), ending=Ending.ENDLESS)
         )
 
 

@@ -22,6 +22,7 @@ from scopecheck.evidence import (
 )
 from scopecheck.oracles.alloca_scope.sharing import SHARED_ALLOCA
 from scopecheck.oracles.execution import counted, why_unreliable
+from scopecheck.symptoms import Key
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
@@ -34,7 +35,9 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
             message = f"for {execution.call}, with no order between them, {actual.detail}"
             symptom = (
-                SHARED_ALLOCA if actual.on_stack and not evidence.interpreted else Symptom("a race")
+                SHARED_ALLOCA
+                if actual.on_stack and not evidence.interpreted
+                else Symptom(Key.RACE.text())
             )
             right = f"for {execution.call}, it has no race, as the input has none"
             yield Violation("race", Kind.WRONG_CODE, message, symptom, execution, expected=right)

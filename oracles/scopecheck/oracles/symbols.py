@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from scopecheck.evidence import Evidence, Kind, Oracle, OracleResult, Status, Symptom, Violation
 from scopecheck.ir import Module, Op
 from scopecheck.ir.symbols import is_declaration, is_public, public_scopes, symbol_name
+from scopecheck.symptoms import Key
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
@@ -31,7 +32,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
                 "symbols",
                 Kind.WRONG_CODE,
                 message,
-                Symptom("a public symbol is erased", blame="a public symbol is erased"),
+                Symptom(Key.ERASED_SYMBOL.text(), blame=Key.ERASED_SYMBOL.text()),
                 checks=(f"CHECK: @{symbol_name(op)}",),
                 expected=f"@{name} is still defined",
             )

@@ -21,6 +21,7 @@ from scopecheck.evidence import (
 from scopecheck.ir import Module, Op
 from scopecheck.ir.opdef import OPDEFS, OpDef
 from scopecheck.oracles.diagnostics import first_error, generalize
+from scopecheck.symptoms import Key
 
 _NO_OUTPUT = {
     Status.REJECTED: Doubt.REJECTED,
@@ -92,7 +93,7 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
         cause += kind_of_user(OPDEFS[user[1]]) if user else ""
     # One mistake of a pass is met at different ops.
     cause = re.sub(r"'([\w.]+)' op", _any_branch, cause)
-    cause = _TOO_MANY_BLOCKS.sub("a region that takes one block has several", cause)
+    cause = _TOO_MANY_BLOCKS.sub(Key.TOO_MANY_BLOCKS.text(), cause)
     from_mlir = "error: " in outcome.diagnostics
     symptom = Symptom(cause, is_specific=not vague and from_mlir)
     return Violation(oracle, Kind.INVALID_IR, error, symptom)

@@ -9,9 +9,11 @@ from scopecheck.dialects.llvm.memory import require_alignment, stated_alignment,
 from scopecheck.engine.loops import unless_rounded
 from scopecheck.engine.machine import Machine, Step, computes, nothing
 from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.engine.reading import integer_in
+from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values import floats, integers
 from scopecheck.engine.values.elementwise import lift
-from scopecheck.ir import Op, attributes
+from scopecheck.ir import Op
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.types import Sort, Type, parse_type
 
@@ -33,7 +35,9 @@ def _operation(name: str, type: Type, origin: str) -> Callable[[Any, Any], Any]:
 
 def update(machine: Machine, op: Op) -> Step:
     type = parse_type(op.result.type)
-    name = list(UPDATES.values())[attributes.integer(op.get("bin_op"))]
+    if (number := integer_in(op, "bin_op")) >= len(UPDATES) or not type.width:
+        raise unsupported(f"atomic update number {number} on {type.text}")
+    name = list(UPDATES.values())[number]
     operation = _operation(name, type, op.name) if name else None
 
     def apply(pointer: Any, operand: Any) -> Any:

@@ -17,34 +17,33 @@ from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import (
     BYTE,
     DEAD,
-    MISALIGNED,
     NULL,
-    READ_ONLY_DATA,
     UNWRITTEN_LLVM,
     Pointer,
     is_aligned,
 )
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Address, Fact, Poison
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.threads.ordering import ATOMIC
-from scopecheck.engine.values.bits import from_bits, parse_constant, undef
+from scopecheck.engine.values.bits import elements_in, from_bits, parse_constant, undef
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.layout import Layout, alloca_space, layout_of
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.operands import allocated_type, has_a_zero_operand
 from scopecheck.ir.symbols import is_public
 from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.symptoms import Key
 
 DYNAMIC_GEP_INDEX = -(2**31)
-_OUTSIDE_LIFETIME = "outside its lifetime"
 _ADDRESS_WIDTH = 64
 _ADDRESSES = 1 << _ADDRESS_WIDTH
 _HALF = _ADDRESSES // 2
 
 
 def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
-    if not attributes.integer(op.get("ordering") or op.get("success_ordering", "0")):
+    if not (integer_in(op, "ordering", 0) or integer_in(op, "success_ordering", 0)):
         return step
 
     def atomic_step(env: Env) -> None:
@@ -73,12 +72,12 @@ def with_attributes(machine: Machine, op: Op, type: Type, step: Step) -> Step:
 
 def stated_alignment(op: Op) -> int:
     """Zero if it states none."""
-    return attributes.integer(op.get("alignment", "0"))
+    return integer_in(op, "alignment", 0)
 
 
 def require_alignment(pointer: Any, alignment: int) -> None:
     if alignment and isinstance(pointer, Pointer) and not is_aligned(pointer, alignment):
-        raise undefined(MISALIGNED)
+        raise undefined(Key.MISALIGNED)
 
 
 def _implied_alignment(machine: Machine, type: Type) -> int:
@@ -97,7 +96,7 @@ def alloca(machine: Machine, op: Op) -> Step:
 def _check_place(machine: Machine, op: Op, address: Pointer, unit: int, space: int) -> None:
     require_alignment(address, stated_alignment(op))
     if address.offset % unit:
-        raise undefined(MISALIGNED)
+        raise undefined(Key.MISALIGNED)
     if address.allocation:
         if unit > address.allocation.alignment:
             machine.facts.add(Fact.ALIGNED_BY_LUCK)
@@ -132,7 +131,13 @@ def store(machine: Machine, op: Op) -> Step:
     return with_attributes(machine, op, type, step)
 
 
+def _require_scalars(op: Op) -> None:
+    if any(parse_type(value.type).sort is Sort.VECTOR for value in op.operands):
+        raise unsupported("vectors of addresses")
+
+
 def element_pointer(machine: Machine, op: Op) -> Step:
+    _require_scalars(op)
     type = parse_type(op.get("elem_type"))
     base, *dynamic = op.operands
     terms: list[tuple[Value | None, int]] = []  # An index and its stride, or a fixed offset.
@@ -146,7 +151,7 @@ def element_pointer(machine: Machine, op: Op) -> Step:
         terms.append(
             (dynamic.pop(0), stride) if index == DYNAMIC_GEP_INDEX else (None, index * stride)
         )
-    flags = attributes.integer(op.get("noWrapFlags", "0"))
+    flags = integer_in(op, "noWrapFlags", 0)
     inbounds, is_unsigned = op.has("inbounds") or flags & 1, flags & 4
     terms, result = [term for term in terms if term[1]], op.result
     if not terms:
@@ -180,7 +185,7 @@ def _bulk(machine: Machine, op: Op, work: Callable[[Any, Any, int], None]) -> St
 
     def step(env: Env) -> None:
         operands = [env[operand] for operand in op.operands]
-        size = machine.decide(operands[2]) if operands[2:] else attributes.integer(op.get("len"))
+        size = machine.decide(operands[2]) if operands[2:] else integer_in(op, "len")
         if size:
             for position, contract in contracts.items():
                 require_alignment(operands[position], contract.alignment)
@@ -198,7 +203,7 @@ def copy(*, may_overlap: bool) -> Meaning:
             read, start = machine.access(source, size, False, op)
             written, offset = machine.access(to, size, to != source or not machine.is_imported, op)
             if read is written and 0 < abs(start - offset) < size and not may_overlap:
-                raise undefined("a copy between ranges that overlap")
+                raise undefined(Key.OVERLAPPING_COPY)
             written.copy_from(read, start, offset, size)
 
         return _bulk(machine, op, work)
@@ -228,10 +233,10 @@ def lifetime(*, starts: bool) -> Meaning:
             if not is_alloca or pointer.offset:
                 raise unsupported("lifetimes of what is not an alloca")
             if starts and allocation.cells and not allocation.lifetime:
-                raise undefined(f"a write to memory {_OUTSIDE_LIFETIME}")
+                raise undefined(Key.WRITE_OUTSIDE_LIFETIME)
             allocation.cells, allocation.lifetime = {}, True
             allocation.background = UNWRITTEN_LLVM if starts else DEAD
-            allocation.locked = "" if starts else _OUTSIDE_LIFETIME
+            allocation.locked = None if starts else Key.WRITE_OUTSIDE_LIFETIME
 
         return step
 
@@ -239,7 +244,7 @@ def lifetime(*, starts: bool) -> Meaning:
 
 
 def global_memory(machine: Machine, op: Op) -> Pointer:
-    space = attributes.integer(op.get("addr_space", "0"))
+    space = integer_in(op, "addr_space", 0)
     owner = spaces.owner_of(machine.thread.hardware, space)
     name = attributes.symbol(op.get("sym_name"))
     key = f"{name} of {owner}" if owner else name
@@ -256,23 +261,24 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             allocation.background = attributes.string(text).ljust(size, b"\0")
         elif text:
             scalar = type.sort in (Sort.INTEGER, Sort.FLOAT) and text.startswith("dense<")
-            literal = attributes.dense_literals(text, 1)[0] if scalar else text
+            literal = elements_in(text, 1)[0] if scalar else text
             machine.store(pointer, type, parse_constant(literal, type), op)
         elif op.regions and op.regions[0].blocks:
             machine.store(pointer, type, machine.run(op.regions[0], {})[0], op)
-        machine.concurrent, allocation.locked = concurrent, READ_ONLY_DATA * op.has("constant")
+        machine.concurrent = concurrent
+        allocation.locked = Key.WRITE_TO_CONSTANT if op.has("constant") else None
     return machine.globals[key]
 
 
 def address_of(machine: Machine, op: Op) -> Step:
     name = attributes.symbol(op.get("global_name"))
-    symbol = machine.symbols[name]
+    symbol = machine.symbol(name)
     if symbol.opdef.is_function:
         code = Pointer(machine.allocation(0, symbol, UNWRITTEN_LLVM, 1), 0)
         return computes(op, lambda: machine.globals.setdefault(name, code))
     if symbol.name != "llvm.mlir.global" or symbol.has("thread_local_"):
         raise unsupported("addresses of aliases and thread-local globals")
-    if attributes.integer(symbol.get("addr_space", "0")):
+    if integer_in(symbol, "addr_space", 0):
         return computes(op, partial(global_memory, machine, symbol))
     return computes(op, lambda: machine.globals.get(name) or global_memory(machine, symbol))
 
@@ -294,6 +300,8 @@ def pointer_to_integer(machine: Machine, op: Op) -> Step:
 
 
 def integer_to_pointer(machine: Machine, op: Op) -> Step:
+    _require_scalars(op)
+
     def convert(number: Any) -> Any:
         if isinstance(number, Poison):
             return number
@@ -310,7 +318,13 @@ def stack_save(machine: Machine, op: Op) -> Step:
 
 
 def stack_restore(machine: Machine, op: Op) -> Step:
-    return lambda env: machine.pop_stack(env[op.operands[0]].offset)
+    def step(env: Env) -> None:
+        mark = env[op.operands[0]]
+        if not isinstance(mark, Pointer) or mark.allocation or mark.offset < 0:
+            raise unsupported("restoring the stack to a pointer that no stack save gave")
+        machine.pop_stack(mark.offset)
+
+    return step
 
 
 def _is_odd_alloca(op: Op) -> bool:

@@ -10,6 +10,7 @@ from scopecheck.dialects.math import MATH_TO_LLVM
 from scopecheck.dialects.vector import lanes
 from scopecheck.engine.machine import Machine, Meaning, Step, computes, forward
 from scopecheck.engine.memory.allocations import NULL
+from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.values import elementwise as each
 from scopecheck.engine.values import mathematics
@@ -46,7 +47,7 @@ def freeze(machine: Machine, op: Op) -> Step:
 
 def three_way(*, signed: bool) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
-        source, target = (parse_type(v.type).scalar.width for v in (op.operands[0], op.result))
+        source, target = (scalar_of(v).width for v in (op.operands[0], op.result))
 
         def order(*pair: int) -> int:
             a, b = (attributes.signed(bits, source) if signed else bits for bits in pair)

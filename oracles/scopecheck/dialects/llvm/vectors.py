@@ -31,10 +31,12 @@ def _masked(*, is_packed: bool) -> Meaning:
     """A load takes an address, a mask and any other lanes; a store has its vector first."""
 
     def prepare(machine: Machine, op: Op) -> Step:
-        address, mask = op.operands[:2] if op.results else op.operands[1:]
+        address, mask = op.operands[:2] if op.results else op.operands[1:3]
+        if parse_type(mask.type).sort is not Sort.VECTOR:
+            raise unsupported("masked accesses with a scalable mask or an alignment operand")
         given = op.operands[2:] if op.results else op.operands[:1]
         type = parse_type((op.results or given)[0].type)
-        if type.sort is not Sort.VECTOR or type.element.width % 8:
+        if type.sort is not Sort.VECTOR or type.element.width % 8 or not type.element.width:
             raise unsupported(f"masked accesses of {type.text}")
         size = type.element.width // 8
 

@@ -11,20 +11,21 @@ from scopecheck.engine.machine import Env, Machine, Step, computes, with_results
 from scopecheck.engine.maps import map_in
 from scopecheck.engine.memory.allocations import (
     NULL,
-    READ_ONLY_DATA,
     UNWRITTEN_MEMREF,
     Pointer,
     descriptor,
 )
 from scopecheck.engine.memory.memrefs import Elements, View, memref_type, view_of
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads.ordering import ATOMIC
 from scopecheck.engine.values import combining
 from scopecheck.engine.values.arrays import points
-from scopecheck.engine.values.bits import parse_constant, undef
+from scopecheck.engine.values.bits import elements_in, parse_constant, undef
 from scopecheck.engine.values.shaped import sizes_for
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.types import Type, parse_type, stated_strides, strides_of
+from scopecheck.symptoms import Key
 
 Allocate = Callable[[int, int], Pointer]
 """From a size and an alignment."""
@@ -39,6 +40,8 @@ def _placement(machine: Machine, type: Type, sizes: Sequence[int]) -> tuple[Sequ
         return strides, offset
     if type.layout:
         map = map_in(machine.module, type.layout)
+        if map.input_count != len(sizes):
+            raise unsupported("allocations with a layout that is not fixed")
         machine.spend(prod(sizes))
         if len({tuple(map(point)) for point in points(sizes)}) < prod(sizes):
             raise unsupported("layouts in which elements overlap")
@@ -156,7 +159,7 @@ def _atomically(machine: Machine, op: Op, at: int, update: Callable[[Env, Any], 
 
 def atomic_update(machine: Machine, op: Op) -> Step:
     type = parse_type(op.result.type)
-    kind = combining.atomic_kind(attributes.integer(op.get("kind")), type)
+    kind = combining.atomic_kind(integer_in(op, "kind"), type)
     combine = combining.combiner(machine, kind, type)
     return _atomically(machine, op, 1, lambda env, old: combine(old, env[op.operands[0]]))
 
@@ -175,15 +178,15 @@ def generic_atomic_update(machine: Machine, op: Op) -> Step:
 def global_memory(machine: Machine, op: Op) -> Pointer:
     name = attributes.symbol(op.get("sym_name"))
     if name not in machine.globals:
-        type = parse_type(op.get("type"))
+        type = memref_type(op.get("type"))
         stride, count = machine.layout(type.element).stride, prod(type.shape)
         allocation = machine.allocation(
             stride * count, f"@{name}", UNWRITTEN_MEMREF, machine.alignment(type.element, op)
         )
-        allocation.locked = READ_ONLY_DATA * op.has("constant")
+        allocation.locked = Key.WRITE_TO_CONSTANT if op.has("constant") else None
         if text := op.get("initial_value"):
             size = machine.layout(type.element).size
-            for index, literal in enumerate(attributes.dense_literals(text, count)):
+            for index, literal in enumerate(elements_in(text, count)):
                 value = parse_constant(literal, type.element)
                 allocation.write(index * stride, type.element, size, value)
         machine.globals[name] = Pointer(allocation, 0)
@@ -191,7 +194,7 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
 
 
 def get_global(machine: Machine, op: Op) -> Step:
-    symbol, type = machine.symbols[attributes.symbol(op.get("name"))], memref_type(op.result.type)
+    symbol, type = machine.symbol(attributes.symbol(op.get("name"))), memref_type(op.result.type)
     if type.layout:
         raise unsupported("globals with a layout")
     return computes(op, lambda: descriptor(global_memory(machine, symbol), type.shape))

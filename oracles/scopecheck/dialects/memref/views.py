@@ -16,6 +16,7 @@ from scopecheck.engine.values import shaped
 from scopecheck.engine.values.shaped import Slice
 from scopecheck.ir import Op
 from scopecheck.ir.types import stated_strides, strides_of
+from scopecheck.symptoms import Key
 
 
 def _require_strides(op: Op) -> None:
@@ -41,7 +42,7 @@ def _viewing(make: Callable[..., View]) -> Meaning:
             pairs = zip((*strides, offset), (*made.strides, made.offset), strict=True)
             used = [pair for pair, size in zip(pairs, (*made.sizes, 2), strict=True) if size > 1]
             if all(made.sizes) and any(stated not in (None, real) for stated, real in used):
-                raise undefined("a view whose type misstates its layout")
+                raise undefined(Key.LAYOUT_AGAINST_TYPE)
             return made.descriptor()
 
         return computes(op, apply)
@@ -109,7 +110,7 @@ def collapse(machine: Machine, op: Op, source: View) -> View:
         axes = [axis for axis in group if source.sizes[axis] > 1] or group[-1:]
         extents, unit = [source.sizes[axis] for axis in axes], source.strides[axes[-1]]
         if [source.strides[axis] for axis in axes] != [unit * n for n in strides_of(extents)]:
-            raise undefined("a collapse of dimensions that are not contiguous")
+            raise undefined(Key.COLLAPSE_WITH_GAPS)
         sizes.append(prod(source.sizes[axis] for axis in group))
         strides.append(unit)
     return source._replace(sizes=sizes, strides=strides)
@@ -134,7 +135,13 @@ def address(machine: Machine, op: Op) -> Step:
 
 
 def dim(machine: Machine, op: Op) -> Step:
-    return computes(op, lambda memref, axis: memref[3][machine.decide(axis)])
+    memref_type(op.operands[0].type)
+    return computes(
+        op,
+        lambda memref, axis: (
+            shaped.size_at(view_of(machine, memref).sizes, machine.decide(axis)) % WORD
+        ),
+    )
 
 
 def rank(machine: Machine, op: Op) -> Step:

@@ -15,6 +15,7 @@ from scopecheck.dialects.omp.running import (
 from scopecheck.engine import calls
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
 from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads import copies, teams
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Group
@@ -27,7 +28,7 @@ def team(size_clause: str) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
         present, body = known_clauses(op), privatized(machine, op)
         is_league = op.opdef.starts is Group.LEAGUE
-        copied = [machine.symbols[name] for name in attributes.symbols(op.get(COPYIN))]
+        copied = [machine.symbol(name) for name in attributes.symbols(op.get(COPYIN))]
 
         def step(env: Env) -> None:
             variables = [v.opdef.global_memory(machine, v) for v in copied if v.opdef.global_memory]
@@ -80,7 +81,9 @@ def sections(machine: Machine, op: Op) -> Step:
 
 def single(machine: Machine, op: Op) -> Step:
     variables, body = known_clauses(op).get("copyprivate", ()), privatized(machine, op)
-    functions = (machine.symbols[name] for name in openmp.recipe_names(op, "copyprivate"))
+    functions = (machine.symbol(name) for name in openmp.recipe_names(op, "copyprivate"))
+    if len(openmp.recipe_names(op, "copyprivate")) != len(variables):
+        raise unsupported("a copyprivate clause without its functions")
     copiers = [calls.callee(machine, function, op) for function in functions]
 
     def work(env: Env) -> None:

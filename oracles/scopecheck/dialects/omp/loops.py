@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.dialects.omp.privatization import AFTER_LAST, accumulate, neutral
+from scopecheck.dialects.omp.privatization import AFTER_LAST, accumulate, bindings, neutral
 from scopecheck.dialects.omp.running import known_clauses, privatized, then_barrier
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Step
@@ -23,6 +23,7 @@ from scopecheck.ir import Op, Value
 from scopecheck.ir.opdef import Group
 from scopecheck.ir.operands import operand_groups
 from scopecheck.ir.types import parse_type
+from scopecheck.symptoms import Key
 
 T = TypeVar("T")
 # Keys of the environment under which loop wrappers leave word for the loop within.
@@ -48,8 +49,8 @@ class Division:
             return [one for at, one in enumerate(space) if at // self.chunk % count == number]
         number = count - 1 - number if schedule.contrary else number
         if schedule.seed and self.is_free:
-            dice = random.Random(schedule.seed)
-            return [one for one in space if dice.randrange(count) == number]
+            rng = random.Random(schedule.seed)
+            return [one for one in space if rng.randrange(count) == number]
         block = -(-len(space) // count)
         return space[number * block :][:block] if schedule.seed else space[number::count]
 
@@ -61,15 +62,19 @@ def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Valu
     for triple in zip(*bounds, strict=True):
         lower, upper, step = (machine.decide_signed(env, bound) for bound in triple)
         if step == 0:
-            raise undefined("a loop's step is zero")
+            raise undefined(Key.STEP_OF_ZERO)
         ranges.append(range(lower, upper + inclusive * (1 if step > 0 else -1), step))
     space = list(enumerate(iteration_space(machine, ranges)))
     last, divisions = len(space) - 1, env.pop(DIVISIONS, ())
     for division in divisions:
         space = division.of(machine, space)
+    if not bounds[0]:
+        raise unsupported("loop nests with no dimension")
     span = 1 << parse_type(bounds[0][0].type).width
     linear, turns, after_last = env.pop(_LINEAR, ()), env.pop(_TURNS, None), env.pop(AFTER_LAST, ())
     scans = [_Scan(machine, one) for one in op.regions[0].entry.ops if one.name == "omp.scan"]
+    if scans and not turns:
+        raise unsupported("a scan outside of a loop with an inscan reduction")
     for ordinal, point in space:
         for begin, _ in linear:
             begin(ordinal)
@@ -116,6 +121,8 @@ def _linear_variable(
 
 def loop_wrapper(machine: Machine, op: Op) -> Step:
     present, group = known_clauses(op), op.opdef.divides_among
+    if len(present.get("linear", ())) != len(present.get("linear_step", ())):
+        raise unsupported("a linear clause without a step for each variable")
     linear = list(zip(present.get("linear", ()), present.get("linear_step", ()), strict=True))
     kind = openmp.attribute(op, "schedule_kind") or ""
     is_static = "static" in kind or group is Group.LEAGUE
@@ -152,9 +159,11 @@ def loop_wrapper(machine: Machine, op: Op) -> Step:
 
 def reduction(machine: Machine, op: Op) -> Step:
     part, shared = op.operands
-    loop = next(o for o in op.ancestors() if shared in openmp.clauses(o).get("reduction", ()))
+    loops = (o for o in op.ancestors() if shared in openmp.clauses(o).get("reduction", ()))
+    if (loop := next(loops, None)) is None:
+        raise unsupported("'omp.reduction' outside of a loop that reduces its variable")
     name = openmp.recipe_names(loop, "reduction")[openmp.clauses(loop)["reduction"].index(shared)]
-    return lambda env: accumulate(machine, machine.symbols[name], env[shared], env[part], op)
+    return lambda env: accumulate(machine, machine.symbol(name), env[shared], env[part], op)
 
 
 def ordered_region(machine: Machine, op: Op) -> Step:
@@ -163,7 +172,7 @@ def ordered_region(machine: Machine, op: Op) -> Step:
 
     def step(env: Env) -> None:
         if _TURNS not in teams.context_of(machine).own:
-            raise undefined("an ordered region stands in a loop that is not ordered")
+            raise undefined(Key.LOOP_NOT_ORDERED)
         turns, ordinal = teams.context_of(machine).own[_TURNS]
         turns.enter(machine, ordinal)
         machine.run(op.regions[0], env)
@@ -176,9 +185,10 @@ class _Scan:
     """The iterations run in order. Each adds its input to the variable, and reads the sum."""
 
     def __init__(self, machine: Machine, op: Op) -> None:
-        loop = next(outer for outer in op.ancestors() if outer.has("reduction_mod"))
+        if (loop := next((o for o in op.ancestors() if o.has("reduction_mod")), None)) is None:
+            raise unsupported("a scan outside of a loop with an inscan reduction")
         self._machine, self._op, self._is_inclusive = machine, op, bool(operand_groups(op)[0])
-        self._reductions = openmp.bindings(loop, "reduction", machine.symbols)
+        self._reductions = bindings(machine, loop, "reduction")
         holder = op.parent_op
         if any(openmp.by_reference(loop)) or not (holder and op.parent is holder.regions[0].entry):
             raise unsupported("this form of a scan")

@@ -19,7 +19,7 @@ from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.ir.opdef import Group
-from scopecheck.ir.operands import operand_groups
+from scopecheck.ir.operands import SEGMENTS, operand_groups
 from scopecheck.ir.symbols import callee_name, defined_functions, symbol_name
 from scopecheck.ir.types import parse_type
 
@@ -106,7 +106,9 @@ def _launcher(machine: Machine, op: Op) -> Step:
     parameters = kernel.regions[0].entry.arguments if kernel else []
     if kernel is None or len(parameters) != len(passed) + 1:
         raise unsupported("how to launch the kernel of a target region")
-    start = next(inner for inner in kernel.walk() if callee_name(inner) == "__kmpc_target_init")
+    start = next((one for one in kernel.walk() if callee_name(one) == "__kmpc_target_init"), None)
+    if start is None or len(start.operands) != 2 or start.operands[1] not in parameters:
+        raise unsupported("how the kernel of a target region gets its launch environment")
     has_teams = any(inner.opdef.starts is Group.LEAGUE for inner in op.walk())
 
     def argument(env: Env, value: Value) -> Any:
@@ -128,7 +130,7 @@ def _launcher(machine: Machine, op: Op) -> Step:
 
 def map_info(machine: Machine, op: Op) -> Step:
     """A member that is reached through a pointer stands for where that pointer lies."""
-    if not re.search("ByRef|ByCopy", op.get("map_capture_type")):
+    if not (re.search("ByRef|ByCopy", op.get("map_capture_type")) and op.has(SEGMENTS)):
         raise unsupported("this way to capture a variable")
     variable, holder, *_ = operand_groups(op)
     source, result = (holder or variable)[0], op.result

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 from typing import Any, TypeVar
 
 from scopecheck.dialects.omp import clauses as openmp
@@ -14,7 +15,7 @@ from scopecheck.engine.memory.allocations import UNWRITTEN_LLVM
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.values.bits import undef
-from scopecheck.ir import Op
+from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.types import Sort, parse_type
 
 LASTPRIVATE = "fortran.lastprivate"
@@ -36,6 +37,25 @@ def _in_recipe(machine: Machine, work: Callable[..., T], *arguments: Any) -> T:
         thread.in_recipe = was
 
 
+def bindings(machine: Machine, op: Op, clause: str) -> list[tuple[Op, Value, Value]]:
+    """Return the recipe, operand and block argument of each variable of a data clause.
+
+    Stops the run where a variable lacks one of them, as it does in some forms of older releases.
+    """
+    recipes = [machine.symbol(name) for name in openmp.recipe_names(op, clause)]
+    parts = (openmp.clauses(op).get(clause, ()), openmp.clause_arguments(op).get(clause, ()))
+    if any(len(values) != len(recipes) for values in parts):
+        raise unsupported(f"this form of the {clause} clause of '{op.name}'")
+    return list(zip(recipes, *parts, strict=True))
+
+
+def _takes(recipe: Op, variable: Value) -> bool:
+    """Whether the recipe's regions take values of the sort that `variable` has."""
+    sort, regions = parse_type(variable.type).sort, openmp.regions_of(recipe)
+    named = (regions[name] for name in ("copy", "dealloc", "combiner") if name in regions)
+    return all(parse_type(a.type).sort is sort for region in named for a in region.entry.arguments)
+
+
 class Privatization:
     """The clauses of one op. `enter` makes one thread's copies and gives what ends them."""
 
@@ -43,12 +63,15 @@ class Privatization:
         self.machine, self.op = machine, op
         if confuses_variables(op, may_copy_back=True):
             raise unsupported("a variable in two data clauses, or used past its private copy")
-        self.privates = openmp.bindings(op, "private", machine.symbols)
+        self.privates = bindings(machine, op, "private")
         # Where loops carry their own bounds, omp.reduction ops do the reducing.
         has_bounds = "lower" in openmp.clauses(op)
         kinds = () if has_bounds else ("reduction", "in_reduction")
-        self.reductions = [row for k in kinds for row in openmp.bindings(op, k, machine.symbols)]
+        self.reductions = [row for k in kinds for row in bindings(machine, op, k)]
         self.by_reference = [flag for kind in kinds for flag in openmp.by_reference(op, kind)]
+        passed = [*self.privates, *compress(self.reductions, self.by_reference)]
+        if not all(_takes(recipe, operand) for recipe, operand, _ in passed):
+            raise unsupported("a privatizer or a reduction for another type than its variable has")
         used = (recipe for recipe, _, _ in (*self.privates, *self.reductions))
         self._regions = {recipe: openmp.regions_of(recipe) for recipe in used}
         self.last = [row for row in self.privates if row[0].has(LASTPRIVATE)]
@@ -125,9 +148,15 @@ class Privatization:
             accumulate(machine, recipe, shared, part, self.op)
 
 
+def _region_of(recipe: Op, name: str) -> Region:
+    if (region := openmp.regions_of(recipe).get(name)) is None:
+        raise unsupported(f"reductions with no {name} region")
+    return region
+
+
 def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
     """Of a reduction by value. An init region that asks for the original reads it, and may race."""
-    type, init = parse_type(recipe.get("type")), openmp.regions_of(recipe)["init"]
+    type, init = parse_type(recipe.get("type")), _region_of(recipe, "init")
     is_read = any(init.entry.arguments[0] in inner.operands for inner in init.collect([]))
     original = machine.load(shared, type, op) if is_read else undef(type)
     return _in_recipe(machine, machine.run, init, {}, [original])[0]
@@ -135,7 +164,7 @@ def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> Any:
     """Give the new total."""
-    type, combiner = parse_type(recipe.get("type")), openmp.regions_of(recipe)["combiner"]
+    type, combiner = parse_type(recipe.get("type")), _region_of(recipe, "combiner")
     with teams.holding(machine, _COMBINING):
         so_far = machine.load(shared, type, op)
         total = _in_recipe(machine, combine, machine, combiner, {}, so_far, part)

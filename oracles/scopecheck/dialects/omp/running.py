@@ -8,9 +8,11 @@ from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.nesting import is_for_device, is_left_on_the_host, is_misnested
 from scopecheck.dialects.omp.privatization import Privatization
 from scopecheck.engine.machine import Env, Machine, Meaning, Step
-from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.runs import Ending
+from scopecheck.engine.stops import Stop, undefined, unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.ir import Op, Value
+from scopecheck.symptoms import Key
 
 Clauses = dict[str, list[Value]]
 _UNKNOWN_CLAUSES = {"unknown", "allocate", "has_device_addr", "is_device_ptr"}
@@ -20,8 +22,13 @@ _CANCELLED_AS = {"omp.parallel": "parallel", "omp.wsloop": "loop", "omp.sections
 _CANCELLED_AS |= dict.fromkeys(("omp.task", "omp.taskloop", "omp.taskloop.context"), "taskgroup")
 
 
-class Cancelled(Exception):
-    """The thread leaves the innermost construct of this kind."""
+class Cancelled(Stop):
+    """The thread leaves the innermost construct of this kind. If there is none, the run ends."""
+
+    def __init__(self, kind: str) -> None:
+        detail = unsupported("a cancellation outside of the construct that it is for").detail
+        super().__init__(Ending.UNSUPPORTED, detail)
+        self.kind = kind
 
 
 def known_clauses(op: Op) -> Clauses:
@@ -41,7 +48,7 @@ def until_cancelled(machine: Machine, op: Op, body: Step) -> Step:
         try:
             body(env)
         except Cancelled as cancelled:
-            if cancelled.args[0] != _CANCELLED_AS.get(op.name):
+            if cancelled.kind != _CANCELLED_AS.get(op.name):
                 raise
             machine.call_depth = depth
             # What a cancelled reduction leaves in its variable is not defined.
@@ -88,13 +95,15 @@ def if_conforming(prepare: Meaning) -> Meaning:
             raise unsupported("OpenMP in a device's module, outside of its device code")
         if is_misnested(op):
             raise unsupported(f"what '{op.name}' means where it stands")
+        if op.regions and not op.regions[0].blocks:
+            raise unsupported(f"'{op.name}' with an empty region")
         present = openmp.clauses(op) if op.opdef.has_clauses else {}
         counts = [value for clause in _MUST_BE_POSITIVE for value in present.get(clause, ())]
         run = prepare(machine, op)
 
         def step(env: Env) -> Any:
             if any(machine.decide_signed(env, count) < 1 for count in counts):
-                raise undefined("a count in a clause is not positive")
+                raise undefined(Key.COUNT_NOT_POSITIVE)
             return run(env)
 
         return step if counts else run

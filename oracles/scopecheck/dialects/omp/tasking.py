@@ -25,7 +25,7 @@ _HANDLE = parse_type("i64")
 def dependences_of(op: Op, present: Clauses) -> Callable[[Env], list[tuple[Any, bool]]]:
     """Each address, and whether it is written."""
     kinds = bracketed(openmp.attribute(op, "depend_kinds") or "[]", 0)[0]
-    if any("set" in kind for kind in kinds):
+    if any("set" in kind for kind in kinds) or len(kinds) != len(present.get("depend", ())):
         raise unsupported(f"a clause of '{op.name}'")
     pairs = list(zip(present.get("depend", ()), kinds, strict=True))
     return lambda env: [(env[value], not kind.endswith("dependin)>")) for value, kind in pairs]

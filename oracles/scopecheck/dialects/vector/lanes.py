@@ -13,8 +13,9 @@ from scopecheck.engine.values.bits import filled
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.operands import DYNAMIC_NUMBER
 from scopecheck.ir.types import Sort, parse_type
+from scopecheck.symptoms import Key
 
-_OUT_OF_RANGE = Poison("a lane out of range")
+_OUT_OF_RANGE = Poison(Key.LANE_OUT_OF_RANGE.text())
 
 LARGEST_MASK_BOUND = 2**31 - 1
 """By default, lowering to llvm assumes that what a mask is made from fits in 32 bits."""
@@ -139,6 +140,8 @@ def to_elements(machine: Machine, op: Op) -> Step:
 
 def shuffle(machine: Machine, op: Op) -> Step:
     mask = attributes.integers(op.get("mask"))
+    if max(mask, default=0) >= sum(parse_type(value.type).length for value in op.operands):
+        raise unsupported("a shuffle whose mask is out of range")
     nothing = filled(parse_type(op.result.type).member(0), lambda _: _OUT_OF_RANGE)
     return computes(op, lambda a, b: tuple(nothing if n < 0 else (a + b)[n] for n in mask))
 

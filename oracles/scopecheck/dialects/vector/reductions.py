@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from math import prod
 from typing import Any
 
 from scopecheck.dialects.vector.lanes import shape_of
 from scopecheck.engine.machine import Env, Machine, Step, with_results
 from scopecheck.engine.maps import maps_in
+from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values.arrays import Point, lane_at, points, vector_of
 from scopecheck.engine.values.combining import Combiner, combiner
@@ -19,8 +21,8 @@ from scopecheck.ir.types import Sort, parse_type
 
 def _combiner(machine: Machine, op: Op, kind: str = "") -> Combiner:
     refuse_fast_math(op)
-    stated = re.findall(r"<(\w+)>", op.get("kind", "<add>"))[0]
-    return combiner(machine, kind or stated, parse_type(op.result.type).scalar)
+    stated = "".join(re.findall(r"(\w+)>$", op.get("kind", "<add>")))
+    return combiner(machine, kind or stated, scalar_of(op.result))
 
 
 def is_set(machine: Machine, mask: Any, point: Iterable[int]) -> bool:
@@ -33,7 +35,7 @@ def _folded(op: Op, combine: Combiner, start: Any, terms: Iterable[tuple[Point, 
     totals = {} if start is None else {at: lane_at(start, at) for at in points(shape)}
     for at, term in terms:
         totals[at] = combine(totals[at], term) if at in totals else term
-    if not totals:
+    if len(totals) < prod(shape) or not totals:
         raise unsupported("a reduction of no lanes")
     is_vector = parse_type(op.result.type).sort is Sort.VECTOR
     return vector_of(shape, totals.__getitem__) if is_vector else totals[()]
@@ -54,7 +56,7 @@ def reduction(machine: Machine, op: Op) -> Step:
 
 def contract(machine: Machine, op: Op) -> Step:
     maps = maps_in(machine.module, op.get("indexing_maps"))
-    if len({parse_type(value.type).scalar for value in op.operands}) > 1:
+    if len({scalar_of(value) for value in op.operands}) > 1:
         raise unsupported("contractions that change the element type")
     sizes = {
         loop: size

@@ -36,6 +36,8 @@ def _place(machine: Machine, memref: Any, start: Sequence[Any], lane: Sequence[i
         [machine.signed(at % (1 << 64) if type(at) is int else at) for at in start],
         view_of(machine, memref).sizes,
     )
+    if 0 < len(indices) < len(lane):
+        raise unsupported("accesses of a vector with more dimensions than its memref")
     for axis, offset in zip(count(len(indices) - len(lane)), lane if indices else ()):
         indices[axis] += offset
     if not indices or 0 <= indices[-1] < sizes[-1]:
@@ -162,7 +164,7 @@ def transfer_write(machine: Machine, op: Op) -> Step:
 
 
 def _require_elements(source: Value, vector: Value) -> None:
-    if parse_type(source.type).element is not parse_type(vector.type).scalar:
+    if parse_type(source.type).members != (parse_type(vector.type).scalar,):
         raise unsupported(f"transfers with {source.type}")
 
 

@@ -62,23 +62,23 @@ def argument_for(
 ) -> Argument | None:
     """None if there is no way to make one. `shape` is for a type that leaves it open."""
     type = parse_type(text)
-    dice = random.Random(position * INPUT_COUNT + number)
+    rng = random.Random(position * INPUT_COUNT + number)
     if type.sort is Sort.FLOAT and number % 3 == 1 and number < 3 * len(_FLOATS):
         # Each of the boundaries comes once, in another order for each argument.
         return round_float(random.Random(position).sample(_FLOATS, len(_FLOATS))[number // 3], type)
     if type.sort in _NUMBERS:
-        return _scalar(type, dice, number)
+        return _scalar(type, rng, number)
     if type.sort is Sort.POINTER:
-        buffer = _buffer(pointee := parse_type(_POINTEE), pointee.shape, dice, number)
+        buffer = _buffer(pointee := parse_type(_POINTEE), pointee.shape, rng, number)
         return buffer and Buffer(buffer.contents, None)
     if type.sort is Sort.MEMREF:
         shapes = filter(None, [shape]), (with_extent(type, n) for n in (DYNAMIC_EXTENT, 4, 2, 1))
-        made = (_buffer(type, one, dice, number) for group in shapes for one in group)
+        made = (_buffer(type, one, rng, number) for group in shapes for one in group)
         return next(filter(None, made), None)
     shape = shape or with_extent(type, DYNAMIC_EXTENT)
     if type.scalar.sort not in _NUMBERS or math.prod(shape) > _MOST_CELLS:
         return None
-    cells = [_scalar(type.element, dice, number) for _ in range(math.prod(shape))]
+    cells = [_scalar(type.element, rng, number) for _ in range(math.prod(shape))]
     return Tensor(shape, tuple(cells)) if type.sort is Sort.TENSOR else nested(cells, shape)
 
 
@@ -103,17 +103,17 @@ def filled_with(number: float | None, plain: Argument | None, text: str) -> Argu
     return nested([value] * len(flat(plain)), type.shape) if isinstance(plain, tuple) else value
 
 
-def _scalar(type: Type, dice: random.Random, number: int) -> int | float:
+def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
     """In turn: small values, boundaries, anything. The last input is all zeros."""
     if number == INPUT_COUNT - 1:
         return 0.0 if type.sort is Sort.FLOAT else 0
-    style = number % 3 if dice.random() < 0.8 or number == 0 else dice.randrange(3)
+    style = number % 3 if rng.random() < 0.8 or number == 0 else rng.randrange(3)
     if type.sort is Sort.FLOAT:
-        real = (float(dice.randint(1, 7)), dice.choice(_FLOATS), dice.randint(-999, 999) / 8)[style]
+        real = (float(rng.randint(1, 7)), rng.choice(_FLOATS), rng.randint(-999, 999) / 8)[style]
         return round_float(real, type)
     half = 1 << (type.width - 1)
     boundaries = (0, 0, 1, -1, -half, half - 1, 1 - half, half // 2, 2**32, 2**32 + 1, 2**16, 255)
-    options = (dice.randint(1, 7), dice.choice(boundaries), dice.getrandbits(type.width))
+    options = (rng.randint(1, 7), rng.choice(boundaries), rng.getrandbits(type.width))
     return options[style] % (2 * half)
 
 
@@ -133,7 +133,7 @@ def _placement(type: Type, shape: Shape, *, has_gaps: bool) -> tuple[Shape, int]
     return tuple(stride or 0 for stride in strides), offset
 
 
-def _buffer(type: Type, shape: Shape, dice: random.Random, number: int) -> Buffer | None:
+def _buffer(type: Type, shape: Shape, rng: random.Random, number: int) -> Buffer | None:
     scalar, placed = type.element.scalar, _placement(type, shape, has_gaps=number % 2 == 1)
     layout = layout_of(scalar) if scalar.sort in _NUMBERS else None
     if layout is None or placed is None or type.element.shape[1:]:
@@ -144,12 +144,12 @@ def _buffer(type: Type, shape: Shape, dice: random.Random, number: int) -> Buffe
     if count * layout.stride > _LARGEST_BUFFER_BYTES:
         return None
     is_small = count * layout.stride <= SMALL_BUFFER_BYTES
-    contents = _contents(scalar, count, dice) if is_small else _repeating(scalar, count)
+    contents = _contents(scalar, count, rng) if is_small else _repeating(scalar, count)
     return Buffer(contents, shape, strides=strides if type.layout else None, offset=offset)
 
 
-def _contents(scalar: Type, count: int, dice: random.Random) -> bytes:
-    numbers = (dice.randint(1, 7) % (1 << scalar.width) for _ in range(count))
+def _contents(scalar: Type, count: int, rng: random.Random) -> bytes:
+    numbers = (rng.randint(1, 7) % (1 << scalar.width) for _ in range(count))
     return b"".join(_bytes_of(number, scalar) for number in numbers)
 
 

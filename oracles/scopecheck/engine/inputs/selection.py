@@ -27,6 +27,7 @@ from scopecheck.engine.inputs.arguments import (
     with_extent,
 )
 from scopecheck.engine.inputs.stubs import Declarations
+from scopecheck.engine.reading import integers_in
 from scopecheck.engine.stops import Stop
 from scopecheck.engine.values.arrays import Tensor, flat, nested
 from scopecheck.engine.values.bits import parse_constant
@@ -168,10 +169,10 @@ def _from_constants(
 ) -> Iterator[list[Argument | None]]:
     """First each constant in every argument, and then as many mixes of them."""
     for turn in range(len(constants) * min(len(types), 2)):
-        dice = random.Random(turn)
+        rng = random.Random(turn)
         mixed: list[float | None] = [*constants[:_MIXED], None]
         options = constants[turn : turn + 1] or mixed
-        chosen = [dice.choice(options) for _ in types]
+        chosen = [rng.choice(options) for _ in types]
         plain = [argument_for(type, at, turn % INPUT_COUNT) for at, type in enumerate(types)]
         yield list(map(filled_with, chosen, plain, types))
 
@@ -185,13 +186,13 @@ def _small(types: Sequence[str], shapes: Sequence[Shape]) -> Iterator[list[Argum
     turns = [(numbers, None) for numbers in _SMALL_NUMBERS * 2]
     shaped = [(numbers, shape) for shape in shapes if is_open for numbers in ((0, 1), (*shape, 1))]
     for turn, (numbers, shape) in enumerate([*turns, *shaped]):
-        dice, arguments = random.Random(turn), []
+        rng, arguments = random.Random(turn), []
         for at, type in enumerate(parsed):
-            fitting = shape and _fitting(type, [shape, *dice.sample(shapes, len(shapes))])
+            fitting = shape and _fitting(type, [shape, *rng.sample(shapes, len(shapes))])
             plain = argument_for(type.text, at, 3 * turn % (INPUT_COUNT - 2), fitting)
             is_index = type.scalar.text == "index"
             arguments.append(
-                filled_with(dice.choice(numbers) if is_index else None, plain, type.text)
+                filled_with(rng.choice(numbers) if is_index else None, plain, type.text)
             )
         yield arguments
 
@@ -218,19 +219,21 @@ def _constants_of(module: Module) -> list[float]:
     compared: list[float] = []
     others: list[float] = []
     for op in module.op.walk():
-        with suppress(ValueError):
-            compared += attributes.integers(op.get("case_values") or op.get("cases"))
+        with suppress(Stop):
+            compared += integers_in(op, "case_values") or integers_in(op, "cases")
         is_test = op.opdef.is_pure and any(v.type.endswith(("i1", "i1>")) for v in op.results)
         for definer in (value.definer for value in op.operands):
             if definer and definer.opdef.is_constant:
-                with suppress(Stop, ValueError):
+                with suppress(Stop):
                     value = parse_constant(
                         definer.get("value"), type := parse_type(definer.result.type)
                     )
                     lanes = value.cells if isinstance(value, Tensor) else flat(value)
                     width = type.scalar.width
                     (compared if is_test else others).extend(
-                        attributes.signed(n, width) if isinstance(n, int) else n for n in lanes
+                        attributes.signed(n, width) if isinstance(n, int) else n
+                        for n in lanes
+                        if width or isinstance(n, float)
                     )
     near = (number + step for step in (1, -1) for number in compared)
     unusual = (n for n in (*compared, *near, *others) if math.isfinite(n) and n not in (0, 1))

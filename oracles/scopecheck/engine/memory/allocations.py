@@ -10,18 +10,17 @@ from scopecheck.engine.stops import misused_heap, undefined, unsupported
 from scopecheck.engine.values.bits import GARBAGE, from_bits, to_bits
 from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, Type, parse_type, strides_of
+from scopecheck.symptoms import Key
 
 MAX_ALLOCATION_BYTES = 1 << 24
 UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
 ZEROED = Undef(0, mask=0)
-UNWRITTEN_MEMREF = Poison("unwritten memory")
+UNWRITTEN_MEMREF = Poison(Key.UNWRITTEN_MEMORY.text())
 PIECED_TOGETHER = Undef(None)
 """A pointer that was read from bytes that are not those of one whole pointer."""
-DEAD = Poison("memory outside its lifetime")
+DEAD = Poison(Key.DEAD_MEMORY.text())
 ANY_ALIGNMENT = 1 << 32
 """For memory that the runtime lays out. No access to it is taken for misaligned."""
-MISALIGNED = "an access that may be misaligned"
-READ_ONLY_DATA = "that is constant"
 _FIRST_PAGE = 4096
 BYTE = parse_type("i8")
 
@@ -51,6 +50,8 @@ class Allocation:
         alignment: int,
         is_big_endian: bool,
     ) -> None:
+        if size < 0:
+            raise unsupported("allocations of a negative size")
         if size > MAX_ALLOCATION_BYTES:
             raise unsupported(f"allocations above {MAX_ALLOCATION_BYTES} bytes")
         self.size, self.origin, self.is_big_endian = size, origin, is_big_endian
@@ -59,9 +60,9 @@ class Allocation:
         self.cells: dict[int, Cell] = {}
         self.background = background
         """What a byte holds until it is written."""
-        self.dead = ""
+        self.dead: Key | None = None
         """Why it may not be accessed, if it may not."""
-        self.locked = ""
+        self.locked: Key | None = None
         """Why it may be read but not written, if so."""
         self.lifetime = False
         """Markers have set its lifetime, so it may share its address with another."""
@@ -178,18 +179,16 @@ def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
     if type(pointer) is not Pointer:
         if pointer is PIECED_TOGETHER:
             raise unsupported("pointers that are put together from parts")
-        raise undefined("access through an undefined pointer")
+        raise undefined(Key.UNDEFINED_POINTER)
     allocation, offset = pointer
     if allocation is None:
         if not 0 <= offset < _FIRST_PAGE:
             raise unsupported("addresses as numbers")
-        raise undefined("access through a pointer to nothing")
+        raise undefined(Key.NULL_POINTER)
     if allocation.dead:
-        raise (misused_heap if allocation.heap else undefined)(
-            f"access to memory {allocation.dead}"
-        )
+        raise (misused_heap if allocation.heap else undefined)(allocation.dead)
     if offset < 0 or offset + size > allocation.size:
-        raise undefined("access out of bounds")
+        raise undefined(Key.OUT_OF_BOUNDS)
     return allocation, offset
 
 

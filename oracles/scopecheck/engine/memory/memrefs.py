@@ -12,9 +12,9 @@ from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values.arrays import Tensor, points
 from scopecheck.ir import Op
 from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, parse_type, shaped
+from scopecheck.symptoms import Key
 
 WORD = 1 << INDEX_WIDTH
-OUT_OF_BOUNDS = "access out of bounds"
 
 
 class View(NamedTuple):
@@ -33,7 +33,7 @@ class View(NamedTuple):
 
 def view_of(machine: Machine, memref: Any) -> View:
     if type(memref) is not tuple or type(memref[1]) is not Pointer:
-        raise undefined("use of an undefined memref")
+        raise undefined(Key.UNDEFINED_MEMREF)
     sizes, strides = (list(map(machine.signed, row)) for row in memref[3:] or ((), ()))
     return View(memref[0], memref[1], machine.signed(memref[2]), sizes, strides)
 
@@ -59,14 +59,16 @@ class Elements:
     def address(self, memref: Any, indices: Sequence[Any], beyond: int = 0) -> Any:
         """`beyond` more elements are passed over, whatever the shape."""
         if type(memref) is not tuple or type(base := memref[1]) is not Pointer:
-            raise undefined("access through an undefined memref")
-        element = memref[2] + beyond
+            raise undefined(Key.ACCESS_TO_UNDEFINED_MEMREF)
+        decide = self._machine.decide
+        element = (memref[2] if type(memref[2]) is int else decide(memref[2])) + beyond
         for axis, index in enumerate(indices):
-            if type(index) is not int:
-                index = self._machine.decide(index)
-            if not 0 <= index < memref[3][axis]:
-                raise undefined(OUT_OF_BOUNDS)
-            element += index * memref[4][axis]
+            size, stride = memref[3][axis], memref[4][axis]
+            if not type(index) is type(size) is type(stride) is int:
+                index, size, stride = decide(index), decide(size), decide(stride)
+            if not 0 <= index < size:
+                raise undefined(Key.OUT_OF_BOUNDS)
+            element += index * stride
         element = (element + WORD // 2) % WORD - WORD // 2
         return Pointer(base.allocation, base.offset + element * self.stride) if element else base
 
@@ -83,6 +85,6 @@ class Elements:
 
     def fill(self, memref: Any, contents: Tensor) -> None:
         if tuple(view_of(self._machine, memref).sizes) != contents.shape:
-            raise undefined("a copy between different shapes")
+            raise undefined(Key.COPY_SHAPES_DIFFER)
         for point, cell in zip(points(contents.shape), contents.cells, strict=True):
             self.store(memref, point, cell)

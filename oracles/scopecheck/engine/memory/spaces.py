@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from scopecheck.engine.memory.allocations import Allocation
 from scopecheck.engine.stops import undefined
+from scopecheck.symptoms import Key
 
 SHARED = 3
 PRIVATE = 5
@@ -23,12 +24,12 @@ def owner_of(hardware: Hardware, space: int) -> Hardware:
 
 def require_reach(allocation: Allocation, hardware: Hardware) -> None:
     if hardware[: len(allocation.owner)] != allocation.owner:
-        whose = "another thread" if allocation.space == PRIVATE else "another team"
-        raise undefined(f"access to the {_NAMES[allocation.space]} memory of {whose}")
+        is_private = allocation.space == PRIVATE
+        raise undefined(Key.FOREIGN_PRIVATE_MEMORY if is_private else Key.FOREIGN_SHARED_MEMORY)
 
 
 def require(allocation: Allocation, space: int) -> None:
     """For an access through a pointer that is not generic."""
     has, wanted = (_NAMES.get(number, "global") for number in (allocation.space, space))
     if has != wanted:
-        raise undefined(f"access to {has} memory through a pointer to {wanted} memory")
+        raise undefined(Key.WRONG_MEMORY_SPACE, has, wanted)

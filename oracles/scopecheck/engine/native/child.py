@@ -12,8 +12,9 @@ import mmap
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 from llvmlite import binding as llvm
 
@@ -32,6 +33,14 @@ _started = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
 
 def _say(**fields: Any) -> None:
     print(json.dumps({"job": _started.value - 1, **fields}), flush=True)
+
+
+def _report_bug(error: BaseException | None) -> NoReturn:
+    """Send the traceback of an exception in our own code to the parent, and end this fork."""
+    import traceback
+
+    _say(bug="".join(traceback.format_exception(error)))
+    os._exit(0)
 
 
 class _Host:
@@ -53,7 +62,10 @@ class _Host:
             llvm.add_symbol(name, address)
         self.libomp = None
         if settings["libomp"]:
-            self.libomp = ctypes.CDLL(settings["libomp"], ctypes.RTLD_GLOBAL)
+            try:
+                self.libomp = ctypes.CDLL(settings["libomp"], ctypes.RTLD_GLOBAL)
+            except OSError as error:
+                sys.exit(f"libomp cannot be loaded: {error}")
             llvm.load_library_permanently(settings["libomp"])
             self.libomp.omp_get_max_threads()
             # libomp registers itself in a file, which would stay behind if this process is killed.
@@ -143,6 +155,8 @@ def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
             if engine is None:
                 llvm.parse_assembly(job["program"], llvm.create_context()).verify()
         except RuntimeError as error:
+            if type(error) is not RuntimeError:  # llvmlite rejects IR with exactly this class.
+                raise
             _say(error=str(error))
             continue
         _say(error="")
@@ -163,13 +177,21 @@ def main() -> None:
         before, (said, inlet) = _started.value, os.pipe2(os.O_NONBLOCK)
         if os.fork() == 0:
             os.dup2(inlet, 2)
-            _serve(settings, jobs)
+            # An exception in a callback of compiled code, or on its threads, reaches only a hook.
+            sys.unraisablehook = lambda hook: _report_bug(hook.exc_value)
+            threading.excepthook = lambda hook: _report_bug(hook.exc_value)
+            try:
+                _serve(settings, jobs)
+            except Exception as error:
+                _report_bug(error)
             os._exit(0)  # Neither LLVM nor libomp needs tearing down.
         status = os.waitstatus_to_exitcode(os.wait()[1])
         os.close(inlet)
         with open(said, errors="replace") as stream:
             complaint = stream.read(4096)
         if _started.value == before:
+            if not status:
+                break  # The fork has reported a bug.
             sys.exit(complaint or 1)
         if status:
             _say(died=status, said=complaint)

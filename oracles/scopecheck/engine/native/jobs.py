@@ -68,7 +68,11 @@ class Result:
 
 
 class _Unrunnable(Exception):
-    pass
+    """The job cannot be run natively, for the reason in the message."""
+
+
+class ChildError(Exception):
+    """Our own code raised an exception in the child process. The message holds its traceback."""
 
 
 def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
@@ -92,10 +96,14 @@ def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
         _ENVIRONMENT,
         fixed_words=3,
     )
+    if completed.status > 0 and "Traceback (most recent call last)" in completed.stderr:
+        raise ChildError(completed.stderr)
     if completed.status > 0:
         raise OSError(f"the process that runs LLVM IR failed: {completed.stderr.strip()[-300:]}")
     replies: list[deque[Any]] = [deque() for _ in pending]
     for reply in map(json.loads, completed.stdout.split("\n")[:-1]):
+        if "bug" in reply:
+            raise ChildError(reply["bug"])
         replies[reply["job"]].append(reply)
     for (job, result, _), said in zip(pending, replies, strict=True):
         _collect(job, result, said)

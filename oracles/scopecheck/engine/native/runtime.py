@@ -9,6 +9,7 @@ from __future__ import annotations
 import ctypes
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 _MAX_THREADS = 32
@@ -36,13 +37,19 @@ class Runtime:
             "team_size": (lambda: self._member.team.parties, (word,)),
             "barrier": (lambda: self._member.team.wait(), (word,)),
             "lock": (lambda n: self._locks.setdefault(n, threading.Lock()).acquire(), (word, word)),
-            "unlock": (lambda n: self._locks[n].release(), (None, word)),
+            "unlock": (self._unlock, (None, word)),
         }
         addresses = {}
         for name, (function, types) in table.items():
             self._callbacks.append(ctypes.CFUNCTYPE(*types)(function))
             addresses[f"__scopefuzz_{name}"] = ctypes.cast(self._callbacks[-1], pointer).value or 0
         return addresses
+
+    def _unlock(self, number: int) -> None:
+        """Release a lock. Miscompiled code may release a free lock, which does nothing here."""
+        if lock := self._locks.get(number):
+            with suppress(RuntimeError):
+                lock.release()
 
     def _fork(self, body: int, captures: int, requested: int) -> None:
         """The caller is thread 0. The team is smaller than asked for if too many threads run."""

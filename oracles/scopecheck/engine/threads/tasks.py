@@ -14,6 +14,7 @@ from scopecheck.engine.stops import undefined
 from scopecheck.engine.threads import teams
 from scopecheck.engine.threads.ordering import Thread
 from scopecheck.engine.threads.teams import Context, context_of
+from scopecheck.symptoms import Key
 
 
 @dataclass(eq=False)
@@ -138,7 +139,7 @@ def begin_group(machine: Machine) -> None:
 def end_group(machine: Machine) -> None:
     context = context_of(machine)
     if not context.groups:
-        raise undefined("a task group ends that has not begun")
+        raise undefined(Key.GROUP_NOT_BEGUN)
     teams.wait_for(machine, context.groups[-1])
     machine.thread.context = replace(context, groups=context.groups[:-1])
 
@@ -152,5 +153,5 @@ def new_event(machine: Machine) -> tuple[Event, Pointer]:
 def fulfil(machine: Machine, handle: Pointer) -> None:
     event = machine.runtime.get(("event", handle))
     if event is None or event.clock is not None:
-        raise undefined("an event is fulfilled that no task waits for")
+        raise undefined(Key.UNKNOWN_EVENT)
     event.clock = machine.thread.release()

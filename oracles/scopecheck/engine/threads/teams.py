@@ -17,6 +17,7 @@ from scopecheck.engine.machine import Machine
 from scopecheck.engine.runs import Ending
 from scopecheck.engine.stops import Stop, undefined, unsupported
 from scopecheck.engine.threads.ordering import Thread
+from scopecheck.symptoms import Key
 
 MAX_SIZE = 32
 """Native runs have no more threads than this."""
@@ -133,18 +134,23 @@ def run_team(
         )
         routines[thread] = greenlet(body)
     threads, depths = list(routines), dict.fromkeys(routines, depth)
-    while going := [thread for thread in threads if not routines[thread].dead]:
-        _take_turns(machine, parent, going, routines, depths)
-        wait_for(machine, team.tasks)
-        waiting = [thread for thread in threads if not routines[thread].dead]
-        if 0 < len(waiting) < size and "parallel" not in team.cancelled:
-            raise Stop(Ending.DEADLOCK, "only some threads of a team reach a barrier")
-        for thread in threads if waiting else ():
-            machine.thread.acquire(thread.release())
-        met = machine.thread.release()
-        for thread in waiting:
-            thread.acquire(met)
-        team.cancelled &= {"parallel"}
+    try:
+        while going := [thread for thread in threads if not routines[thread].dead]:
+            _take_turns(machine, parent, going, routines, depths)
+            wait_for(machine, team.tasks)
+            waiting = [thread for thread in threads if not routines[thread].dead]
+            if 0 < len(waiting) < size and "parallel" not in team.cancelled:
+                raise Stop(Ending.DEADLOCK, "only some threads of a team reach a barrier")
+            for thread in threads if waiting else ():
+                machine.thread.acquire(thread.release())
+            met = machine.thread.release()
+            for thread in waiting:
+                thread.acquire(met)
+            team.cancelled &= {"parallel"}
+    finally:
+        # If one thread has raised, the others are suspended, and no collector would free them.
+        for routine in filter(None, routines.values()):
+            routine.throw()
     machine.thread, machine.call_depth = parent, depth
     machine.join(threads)
 
@@ -170,8 +176,8 @@ def _take_turns(
         depths[thread] = machine.call_depth
         if isinstance(answer, _Waiting):
             blocked[thread] = answer
-        elif answer is _PREEMPTED and machine.dice:
-            ready.insert(machine.dice.randint(0, len(ready)), thread)
+        elif answer is _PREEMPTED and machine.rng:
+            ready.insert(machine.rng.randint(0, len(ready)), thread)
 
 
 def wait_for(machine: Machine, tasks: list[Any]) -> None:
@@ -200,7 +206,7 @@ def barrier(machine: Machine, team: Team | None = None) -> None:
     """By default among the thread's own team."""
     context = context_of(machine)
     if context.in_task:
-        raise undefined("a barrier within a task")
+        raise undefined(Key.BARRIER_IN_TASK)
     machine.thread.constructs, team = 0, team or context.team
     if team.scheduler is not None:
         team.scheduler.switch()
@@ -227,7 +233,7 @@ def holding(machine: Machine, lock: str) -> AbstractContextManager[None]:
 def _let_others_go_first(machine: Machine) -> None:
     context = machine.thread.context
     is_free = context and context.team.scheduler and not (context.in_task or machine.thread.locks)
-    if machine.dice and is_free:
+    if machine.rng and is_free:
         context.team.scheduler.switch(_PREEMPTED)
 
 
@@ -241,7 +247,7 @@ def lock(machine: Machine, name: str) -> None:
 
 def unlock(machine: Machine, name: str) -> None:
     if name not in machine.thread.locks:
-        raise undefined("a thread frees a lock that it does not hold")
+        raise undefined(Key.LOCK_NOT_HELD)
     machine.runtime["locks"].remove(name)
     machine.thread.locks -= {name}
 

@@ -12,7 +12,8 @@ Point = tuple[int, ...]
 
 def points(shape: Sequence[int]) -> Iterator[Point]:
     """In the order in which cells are kept."""
-    return product(*map(range, shape))
+    # `product` copies each range, however large, even if another is empty.
+    return product(*map(range, shape)) if min(shape, default=1) > 0 else iter(())
 
 
 def position(point: Sequence[int], shape: Sequence[int]) -> int | None:

@@ -7,9 +7,11 @@ is the tuple that its LLVM descriptor would be, so that the casts that lowering 
 from __future__ import annotations
 
 import math
-from functools import lru_cache
+import re
+from functools import cache, lru_cache
 from typing import Any
 
+from scopecheck.engine.reading import INTEGER
 from scopecheck.engine.runs import Poison, Undef
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values.arrays import Tensor, nested
@@ -19,6 +21,9 @@ from scopecheck.ir.types import Sort, Type, scalars
 
 GARBAGE = 0xA5A5A5A5A5A5A5A5
 """The sample of an undefined value: anything will do, but zero would hide the most."""
+_MOST_ELEMENTS = 1 << 24
+_LITERAL = re.compile(r"[^][, ]+")
+_FLOAT = re.compile(r"0x[\dA-Fa-f]+|[-+]?(?:\d+\.?\d*(?:[eE][-+]?\d+)?|inf|nan)")
 
 
 class ExactNaN(float):
@@ -78,14 +83,26 @@ def undef(type: Type) -> Any:
     return filled(type, scalar)
 
 
+def elements_in(text: str, count: int) -> list[str]:
+    """Return the literals of the `count` elements of a `dense<...>` attribute, or stop the run."""
+    if not text.startswith("dense<") or text.startswith(('dense<"', "dense<(")):
+        raise unsupported("constants whose elements are not listed as numbers")
+    if len(_LITERAL.findall(text, len("dense<"), text.index(">"))) not in (1, count):
+        raise unsupported("constants that list another number of elements than their type has")
+    return attributes.dense_literals(text, count)
+
+
 def parse_constant(text: str, type: Type) -> Any:
+    """Return the value of a constant's attribute, or stop the run if its form is unknown."""
     if type.sort is Sort.ARRAY and text.startswith('"'):
         return tuple(attributes.string(text))
     if type.sort in (Sort.VECTOR, Sort.ARRAY, Sort.TENSOR) and text.startswith("dense<"):
+        if min(type.shape, default=0) < 0 or math.prod(type.shape) > _MOST_ELEMENTS:
+            raise unsupported(f"constants as large as {type.text}")
         leaves = (
             [type.element] * math.prod(type.shape) if type.sort is Sort.TENSOR else scalars(type)
         )
-        cells = list(map(parse_constant, attributes.dense_literals(text, len(leaves)), leaves))
+        cells = list(map(cache(parse_constant), elements_in(text, len(leaves)), leaves))
         if type.sort is Sort.TENSOR:
             return Tensor(type.shape, tuple(cells))
         shape, inner = type.shape, type.element
@@ -93,10 +110,14 @@ def parse_constant(text: str, type: Type) -> Any:
             shape, inner = shape + inner.shape, inner.element
         return nested(cells, shape)
     if type.sort is Sort.INTEGER:
+        if not INTEGER.fullmatch(text):
+            raise unsupported(f"this form of a constant of type {type.text}")
         return attributes.integer(text) & ((1 << type.width) - 1)
     if type.sort is not Sort.FLOAT:
         raise unsupported(f"constants of type {type.text}")
     literal = text.partition(":")[0].strip()
+    if not _FLOAT.fullmatch(literal) or (literal[:2] == "0x" and int(literal, 16) >> type.width):
+        raise unsupported(f"this form of a constant of type {type.text}")
     if not literal.startswith("0x"):
         return round_float(float(literal), type)
     return float_from_bits(int(literal, 16), type)

@@ -26,12 +26,15 @@ _NUMBERED = (
 )
 ATOMIC_KINDS = tuple(_NUMBERED[0].split())
 ASSIGN = "assign"
+_NEUTRAL_FLOATS = {"add": 0.0, "mul": 1.0, "maximumf": -float("inf"), "minimumf": float("inf")}
 
 
 def combiner(machine: Machine, kind: str, type: Type, *, in_any_order: bool = True) -> Combiner:
     """The kinds have the vector dialect's names."""
     if kind == ASSIGN:
         return lambda old, new: new
+    if kind not in {Sort.INTEGER: _ON_INTEGERS, Sort.FLOAT: _ON_FLOATS}.get(type.sort, ()):
+        raise unsupported(f"the combining kind {kind} on {type.text}")
     if type.sort is Sort.INTEGER:
         exact = integers.binary(_ON_INTEGERS[kind], type.width, frozenset(), kind)
         return lambda a, b: exact(a, b) if a.__class__ is int is b.__class__ else lift(exact, a, b)
@@ -43,7 +46,9 @@ def combiner(machine: Machine, kind: str, type: Type, *, in_any_order: bool = Tr
 
 def neutral(kind: str, type: Type) -> Any:
     if type.sort is Sort.FLOAT:
-        return {"add": 0.0, "mul": 1.0, "maximumf": -float("inf"), "minimumf": float("inf")}[kind]
+        if kind not in _NEUTRAL_FLOATS:
+            raise unsupported(f"the neutral element of {kind}")
+        return _NEUTRAL_FLOATS[kind]
     ones = (1 << type.width) - 1
     others = {"mul": 1, "and": ones, "minui": ones, "minsi": ones >> 1, "maxsi": (ones >> 1) + 1}
     return others.get(kind, 0)

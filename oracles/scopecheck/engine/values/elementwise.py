@@ -9,6 +9,7 @@ from typing import Any
 
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
 from scopecheck.engine.memory.allocations import NULL, Pointer
+from scopecheck.engine.reading import integer_in, scalar_of
 from scopecheck.engine.runs import Address, Fact, Near, Poison, Undef
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values import floats, integers
@@ -17,6 +18,7 @@ from scopecheck.engine.values.bits import filled, from_bits, to_bits
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
+from scopecheck.symptoms import Key
 
 _FLAG_ATTRIBUTES = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
 _ADDRESSES = 1 << 64
@@ -75,25 +77,25 @@ def integer_binary(name: str) -> Meaning:
             return tuple(slow(machine, op, function, *lanes) for lanes in zip(a, b, strict=True))
         if name in integers.DIVISIONS:
             if isinstance(b, Poison):
-                raise undefined("division by poison")
+                raise undefined(Key.DIVISION_BY_POISON)
             # A dividend that is not known may be the one that overflows.
             is_open = isinstance(a, Poison | Undef)
             function(
-                1 << (parse_type(op.result.type).scalar.width - 1) if is_open else 0,
+                1 << (scalar_of(op.result).width - 1) if is_open else 0,
                 machine.decide(b),
             )
         result = lift(function, a, b)
         if isinstance(result, Undef):
             if _flags(op) or name in integers.SHIFTS:
                 machine.facts.add(Fact.UNDEF_MAY_BE_POISON)
-            scalar = parse_type(op.result.type).scalar
+            scalar = scalar_of(op.result)
             mask = integers.undefined_bits(name, scalar.width, *_parts(a), *_parts(b))
             return from_bits(Undef(result.sample, mask), scalar)
         return result
 
     def prepare(machine: Machine, op: Op) -> Step:
         (left, right), (result,) = op.operands, op.results
-        fast = integers.binary(name, parse_type(result.type).scalar.width, _flags(op), op.name)
+        fast = integers.binary(name, scalar_of(result).width, _flags(op), op.name)
 
         def step(env: Env) -> None:
             a, b = env[left], env[right]
@@ -107,7 +109,7 @@ def integer_binary(name: str) -> Meaning:
 def float_binary(name: str) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
         refuse_fast_math(op)
-        return _binary(op, float, floats.binary(name, parse_type(op.result.type).scalar), lift)
+        return _binary(op, float, floats.binary(name, scalar_of(op.result)), lift)
 
     return prepare
 
@@ -118,11 +120,11 @@ def negate(machine: Machine, op: Op) -> Step:
 
 
 def compare_integers(machine: Machine, op: Op) -> Step:
-    return comparison(op, attributes.integer(op.get("predicate")))
+    return comparison(op, integer_in(op, "predicate"))
 
 
 def comparison(op: Op, predicate: int) -> Step:
-    scalar = parse_type(op.operands[0].type).scalar
+    scalar = scalar_of(op.operands[0])
     compare = integers.comparison(predicate, scalar.width)
 
     def compare_open(_: object, a: Any, b: Any) -> Any:
@@ -132,7 +134,9 @@ def comparison(op: Op, predicate: int) -> Step:
     if scalar.sort is not Sort.POINTER:
         return _binary(op, int, compare, compare_open)
 
-    def compare_pointers(a: Pointer, b: Pointer) -> Any:
+    def compare_pointers(a: Any, b: Any) -> Any:
+        if not (isinstance(a, Pointer) and isinstance(b, Pointer)):
+            return Undef(0)
         is_equality, is_signed = predicate < 2, 2 <= predicate < 6
         if a.allocation is not b.allocation:
             return predicate if is_equality and _are_apart(a, b) else Undef(predicate & 1)
@@ -161,7 +165,7 @@ def _are_apart(a: Pointer, b: Pointer) -> bool:
 
 def compare_floats(machine: Machine, op: Op) -> Step:
     refuse_fast_math(op)
-    compare = floats.comparison(attributes.integer(op.get("predicate")))
+    compare = floats.comparison(integer_in(op, "predicate"))
     return _binary(op, float, compare, _compare_inexact)
 
 
@@ -179,15 +183,19 @@ def _choose(condition: Any, a: Any, b: Any) -> Any:
         return a if condition else b
     if type(condition) is tuple:
         return tuple(map(_choose, condition, a, b))
-    if isinstance(condition, Undef) and type(a) is tuple and type(a[0]) is Pointer:
+    if isinstance(condition, Undef) and any(
+        type(v) is tuple and v and type(v[0]) is Pointer for v in (a, b)
+    ):
         raise unsupported("a choice between memrefs by an undefined value")
-    if type(a) is tuple:
+    if type(a) is tuple is type(b):
         return tuple(_choose(condition, *lanes) for lanes in zip(a, b, strict=True))
     if isinstance(condition, Poison):
         return condition
     chosen = a if condition.sample else b
     if isinstance(chosen, Poison) or (a == b and type(a) is not float):
         return chosen
+    if isinstance(chosen, Tensor):
+        raise unsupported("a choice between tensors by an undefined value")
     return Undef(_parts(chosen)[0])
 
 
@@ -208,7 +216,7 @@ def select(machine: Machine, op: Op) -> Step:
 
 
 def _types(op: Op) -> tuple[Type, Type]:
-    return parse_type(op.operands[0].type).scalar, parse_type(op.result.type).scalar
+    return scalar_of(op.operands[0]), scalar_of(op.result)
 
 
 def resize(*, signed: bool) -> Meaning:
@@ -324,7 +332,7 @@ def extended(name: str, *, signed: bool) -> Meaning:
     """An addition or multiplication with its high half or its carry as a second result."""
 
     def prepare(machine: Machine, op: Op) -> Step:
-        width = parse_type(op.operands[0].type).scalar.width
+        width = scalar_of(op.operands[0]).width
 
         def half(shift: int) -> Callable[[int, int], int]:
             def apply(a: int, b: int) -> int:

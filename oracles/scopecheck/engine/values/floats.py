@@ -13,6 +13,8 @@ from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import Type
 
 Binary = Callable[[float, float], Any]
+_OVERFLOWS_A_DOUBLE = 2**1024 - 2**970
+"""The least integer that is rounded to infinity as a double."""
 
 
 def _divide(a: float, b: float) -> float:
@@ -73,4 +75,5 @@ def from_integer(value: int, type: Type) -> float:
     dropped = magnitude.bit_length() - 53
     if type.width < 64 and dropped > 0 and magnitude & ((1 << dropped) - 1):
         magnitude = (magnitude >> dropped | 1) << dropped
-    return round_float(math.copysign(magnitude, value), type)
+    real = float(magnitude) if magnitude < _OVERFLOWS_A_DOUBLE else math.inf
+    return round_float(-real if value < 0 else real, type)

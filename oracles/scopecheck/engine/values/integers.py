@@ -8,6 +8,7 @@ from functools import cache
 
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import undefined
+from scopecheck.symptoms import Key
 
 Binary = Callable[[int, int], int | Poison]
 _Exact = Callable[[int, int], int]
@@ -68,9 +69,9 @@ def binary(name: str, width: int, flags: frozenset[str], origin: str) -> Binary:
         if name in SHIFTS and b >= width:
             return poison
         if name in DIVISIONS and b == 0:
-            raise undefined("division by zero")
+            raise undefined(Key.DIVISION_BY_ZERO)
         if name in DIVISIONS and is_signed and (signed_a, signed_b) == (-half, -1):
-            raise undefined("overflow in a signed division")
+            raise undefined(Key.DIVISION_OVERFLOW)
         result = exact(signed_a, signed_b) if is_signed else exact(a, b)
         if flags:
             divisor = 1 << b if name in SHIFTS else signed_b if is_signed else b

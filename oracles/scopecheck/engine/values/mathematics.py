@@ -14,13 +14,15 @@ from functools import partial
 from typing import Any
 
 from scopecheck.engine.machine import Machine, Meaning, Step, computes
+from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.runs import Near, Undef
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values.elementwise import lift, refuse_fast_math
 from scopecheck.ir import Op
 from scopecheck.ir.attributes import signed
 from scopecheck.ir.floats import round_float
-from scopecheck.ir.types import Type, parse_type
+from scopecheck.ir.types import Type
+from scopecheck.symptoms import Key
 
 _TOLERANCES = {32: 2.0**-12, 64: 2.0**-26}
 _LARGEST_OPERAND = 32.0
@@ -51,7 +53,7 @@ def _fused(type: Type, a: float, b: float, c: float) -> float | Undef:
 def _integer_power(type: Type, base: int, exponent: int) -> int:
     count, number = signed(exponent, type.width), signed(base, type.width)
     if count < 0 and number == 0:
-        raise undefined("division by zero")
+        raise undefined(Key.DIVISION_BY_ZERO)
     return 0 if count < 0 and abs(number) > 1 else pow(base, abs(count), 1 << type.width)
 
 
@@ -109,7 +111,7 @@ EXACT: dict[str, Function] = {
 def _meaning(function: Function) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
         refuse_fast_math(op)
-        apply = partial(function, parse_type(op.operands[0].type).scalar)
+        apply = partial(function, scalar_of(op.operands[0]))
         if "true" in (op.get("is_zero_poison"), op.get("is_int_min_poison")):
             raise unsupported(f"'{op.name}' where it may give poison")
         return computes(op, partial(lift, apply))

@@ -7,13 +7,14 @@ from math import prod
 from typing import Any, NamedTuple
 
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory.memrefs import OUT_OF_BOUNDS, Elements, view_of
-from scopecheck.engine.stops import undefined
+from scopecheck.engine.memory.memrefs import Elements, view_of
+from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values.arrays import Point, Tensor, position
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.operands import mixed
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import DYNAMIC
+from scopecheck.symptoms import Key
 
 
 class Cells:
@@ -46,14 +47,20 @@ class Cells:
 
 def tensor_in(value: Any) -> Tensor:
     if not isinstance(value, Tensor):
-        raise undefined("use of an undefined tensor")
+        raise undefined(Key.UNDEFINED_TENSOR)
     return value
 
 
 def within(point: Sequence[int], shape: Sequence[int]) -> int:
     if (found := position(point, shape)) is None:
-        raise undefined(OUT_OF_BOUNDS)
+        raise undefined(Key.OUT_OF_BOUNDS)
     return found
+
+
+def size_at(sizes: Sequence[int], axis: int) -> int:
+    if axis >= len(sizes):
+        raise unsupported("the size of a dimension beyond the rank")
+    return sizes[axis]
 
 
 def sizes_for(machine: Machine, shape: Sequence[int], dynamic: Sequence[Any]) -> list[int]:
@@ -61,13 +68,13 @@ def sizes_for(machine: Machine, shape: Sequence[int], dynamic: Sequence[Any]) ->
     given = map(machine.signed, dynamic)
     sizes = [next(given) if extent == DYNAMIC else extent for extent in shape]
     if any(size < 0 for size in sizes):
-        raise undefined("a negative size")
+        raise undefined(Key.NEGATIVE_SIZE)
     return sizes
 
 
 def require_shape(sizes: Sequence[int], stated: Sequence[int]) -> None:
     if any(extent not in (DYNAMIC, size) for size, extent in zip(sizes, stated, strict=True)):
-        raise undefined("a shape that its type rules out")
+        raise undefined(Key.SHAPE_AGAINST_TYPE)
 
 
 class Slice(NamedTuple):
@@ -84,7 +91,7 @@ class Slice(NamedTuple):
         for offset, size, stride, extent in zip(*self, shape, strict=True):
             ends = (offset, offset + (size - 1) * stride) if size else ()
             if size < 0 or not all(0 <= end < extent for end in ends):
-                raise undefined("a slice out of bounds")
+                raise undefined(Key.SLICE_OUT_OF_BOUNDS)
 
     def place(self, point: Point) -> list[int]:
         return [o + at * s for o, at, s in zip(self.offsets, point, self.strides, strict=True)]
@@ -112,7 +119,9 @@ def expanded(
     for group, size in zip(groups_of(op), sizes, strict=True):
         known = prod(result[axis] for axis in group if result[axis] != DYNAMIC)
         for axis in (axis for axis in group if result[axis] == DYNAMIC):
+            if not known:
+                raise unsupported("the dynamic size of an expanded shape that has no elements")
             result[axis] = size // known
         if prod(result[axis] for axis in group) != size:
-            raise undefined("a reshape that changes the number of elements")
+            raise undefined(Key.RESHAPE_CHANGES_COUNT)
     return result

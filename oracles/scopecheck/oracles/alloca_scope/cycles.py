@@ -13,8 +13,9 @@ from scopecheck.ir import Block, Module, Op, Region, graph
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.operands import allocated_type
 from scopecheck.ir.symbols import describe, enclosing_function, symbol_name
+from scopecheck.symptoms import Key
 
-_GROWING = Symptom("an alloca is put in a cycle", is_specific=True)
+_GROWING = Symptom(Key.ALLOCA_IN_CYCLE.text(), is_specific=True)
 
 
 def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:

@@ -19,10 +19,10 @@ from scopecheck.ir.opdef import Group
 from scopecheck.ir.operands import allocated_type, constant_integer, is_raw_alloca
 from scopecheck.ir.symbols import enclosing_function, symbol_name, symbols_named_by
 from scopecheck.ir.types import Sort, Type
+from scopecheck.symptoms import Key, wording
 
 _EXEMPT = ""
-_CAUSE = "a static alloca from {} is outside the entry block"
-_Key = tuple[object, int | None]
+_Shape = tuple[object, int | None]
 
 
 def _structure(type: Type) -> object:
@@ -39,8 +39,8 @@ def _origin(alloca: Op) -> str:
     if owner.opdef.is_recipe:
         name = openmp.region_names(owner)[list(owner.regions).index(block.parent)]
         kind = "privatizer" if openmp.is_privatizer(owner) else "reduction"
-        return f"the {name} region of a {kind}"
-    return f"the body of {owner.name}" if owner.opdef.is_outlined else _EXEMPT
+        return Key.FROM_RECIPE.text(name, kind)
+    return Key.FROM_BODY.text(owner.name) if owner.opdef.is_outlined else _EXEMPT
 
 
 def _constructs(module: Module) -> dict[str, str]:
@@ -50,7 +50,7 @@ def _constructs(module: Module) -> dict[str, str]:
 
 
 def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
-    written: dict[_Key, list[Op]] = {}
+    written: dict[_Shape, list[Op]] = {}
     users: dict[Op, str] = {}
     constructs = _constructs(before)
     for top in before.body.ops:
@@ -68,8 +68,9 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
         for alloca in function.allocas:
             origin, sources = _misplaced(alloca, function, written)
             # Each construct lowers its recipes by code of its own.
-            variant = f"on {users[sources[0]]}" if sources and sources[0] in users else ""
-            variant = variant if alloca.count == 1 else "of several elements"
+            user = users.get(sources[0]) if sources else None
+            variant = Key.ON_CONSTRUCT.text(user) if user else ""
+            variant = variant if alloca.count == 1 else Key.OF_AN_ARRAY.text()
             where = f", {variant}" if variant else ""
             # What lowering puts in one block, it puts there for one reason.
             place = (function.name, alloca.block) if alloca.is_named else origin + where
@@ -77,8 +78,9 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
             reported.update([place] if origin else [])
             if origin and not is_repeat:
                 reported.add(origin + where)
+                source = ", ".join(map(wording, filter(None, (origin, variant))))
                 message = (
-                    f"'{alloca.text}', from {origin}{where}, stands in block {alloca.block} of"
+                    f"'{alloca.text}', from {source}, stands in block {alloca.block} of"
                     f" @{function.name} and not in its entry block"
                 )
                 yield Violation(
@@ -98,10 +100,10 @@ def _symptom(alloca: Alloca, origin: str, sources: list[Op], variant: str) -> Sy
     origins = set(map(_origin, sources))
     is_open = len(origins) > 1 or alloca.count != 1
     return Symptom(
-        _CAUSE.format(origin),
+        Key.MISPLACED_ALLOCA.text(origin),
         variant=variant,
-        blame=f"{_blame(alloca, sources)} outside the entry block",
-        alternatives=tuple(map(_CAUSE.format, sorted(origins))) if is_open else (),
+        blame=_blame(alloca, sources),
+        alternatives=tuple(map(Key.MISPLACED_ALLOCA.text, sorted(origins))) if is_open else (),
     )
 
 
@@ -110,12 +112,13 @@ def _blame(alloca: Alloca, sources: list[Op]) -> str:
     if not sources:
         construct, _, purpose = _unnumbered(alloca.block).rpartition(".")
         if purpose == "alloca":
-            return f"{construct} puts the allocas of lowering"
-        return f"lowering puts {_unnumbered(alloca.name) if alloca.is_named else 'an alloca'}"
+            return Key.CONSTRUCT_MISPLACES.text(construct)
+        name = _unnumbered(alloca.name) if alloca.is_named else "an alloca"
+        return Key.LOWERING_MISPLACES.text(name)
     if alloca.count != 1:
-        return "arrays are left"  # Code that moves allocas tends to leave them out.
+        return Key.ARRAYS_LEFT.text()  # Code that moves allocas tends to leave them out.
     in_recipe = sources[0].parent_op is not None and sources[0].parent_op.opdef.is_recipe
-    return f"allocas of {'inlined recipes' if in_recipe else 'outlined regions'} are left"
+    return (Key.RECIPES_LEFT if in_recipe else Key.REGIONS_LEFT).text()
 
 
 def _unnumbered(name: str) -> str:
@@ -135,14 +138,14 @@ def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
 
 
 def _misplaced(
-    alloca: Alloca, function: Function, written: dict[_Key, list[Op]]
+    alloca: Alloca, function: Function, written: dict[_Shape, list[Op]]
 ) -> tuple[str, list[Op]]:
     """Where it comes from, and the input's allocas that it may be. It is taken for the first."""
     if alloca.count is None or alloca.block == function.blocks[0].label:
         return _EXEMPT, []
     # Translation gives no name to a value of the input.
     if alloca.is_named:
-        return f"lowering ({_unnumbered(alloca.name)})", []
+        return Key.FROM_NAMED_LOWERING.text(_unnumbered(alloca.name)), []
     structure = _structure(alloca.type)
     # A size that is computed from constants is folded in translation.
     candidates = [
@@ -150,14 +153,14 @@ def _misplaced(
     ]
     if sources := sorted(candidates, key=_origin):
         return _origin(sources[0]), sources
-    return _EXEMPT if None in {s for s, _ in written} else "lowering", []
+    return _EXEMPT if None in {s for s, _ in written} else Key.FROM_LOWERING.text(), []
 
 
 def _left_behind(
-    before: Module, written: dict[_Key, list[Op]], output: LlvmModule
+    before: Module, written: dict[_Shape, list[Op]], output: LlvmModule
 ) -> Iterator[Violation]:
     """An alloca of a parallel region that is found only in the function that starts the region."""
-    holders: dict[_Key, list[tuple[Function, Alloca]]] = {}
+    holders: dict[_Shape, list[tuple[Function, Alloca]]] = {}
     for function in output.functions.values():
         for alloca in function.allocas:
             holders.setdefault((_structure(alloca.type), alloca.count), []).append(
@@ -174,7 +177,7 @@ def _left_behind(
         if found and all(f.name in hosts and not a.is_named for f, a in found):
             function, alloca = found[0]
             message = f"'{alloca.text}' of a parallel region is left in @{function.name}"
-            symptom, culprits = Symptom("an alloca is not outlined"), (alloca.instruction,)
+            symptom, culprits = Symptom(Key.ALLOCA_NOT_OUTLINED.text()), (alloca.instruction,)
             yield Violation("alloca-scope", Kind.WRONG_CODE, message, symptom, culprits=culprits)
             return
 

@@ -23,8 +23,9 @@ from scopecheck.ir.symbols import (
     is_declaration,
     symbol_name,
 )
+from scopecheck.symptoms import Key
 
-SHARED_ALLOCA = Symptom("threads share an alloca", is_specific=True)
+SHARED_ALLOCA = Symptom(Key.SHARED_ALLOCA.text(), is_specific=True)
 
 
 def violations(before: Module, after: Module, output: Sequence[Op]) -> Iterator[Violation]:

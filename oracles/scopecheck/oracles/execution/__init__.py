@@ -12,7 +12,6 @@ import signal
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scopecheck.engine.memory.allocations import MISALIGNED
 from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.evidence import (
     Doubt,
@@ -31,8 +30,9 @@ from scopecheck.oracles.alloca_scope.cycles import held_by_loops
 from scopecheck.oracles.execution import libomp, limits
 from scopecheck.oracles.execution.layout import depends_on_layout
 from scopecheck.oracles.execution.refinement import WRONG_VALUE, Difference, difference
+from scopecheck.symptoms import Key
 
-LEAK = Symptom("a leak")
+LEAK = Symptom(Key.LEAK.text())
 _ORACLE = "execution"
 _VACUOUS = (Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES)
 _BEYOND_THE_INTERPRETER = (Doubt.OUT_OF_FUEL, Doubt.UNSUPPORTED, Doubt.OUTPUT_UNSUPPORTED)
@@ -169,7 +169,7 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
         return fault
     if execution.threads and evidence.native and evidence.native.rests_on_one_libomp:
         return Gap(Doubt.ONE_LIBOMP)
-    if actual.cause == MISALIGNED and Fact.ALIGNED_BY_LUCK in execution.expected.facts:
+    if actual.cause == Key.MISALIGNED.text() and Fact.ALIGNED_BY_LUCK in execution.expected.facts:
         return Gap(Doubt.ALIGNED_BY_LUCK)
     out_of_stack = actual.ending is Ending.STACK_OVERFLOW or (
         actual.signal == signal.SIGSEGV and execution.expected.steps > _STEPS_TO_FILL_A_STACK

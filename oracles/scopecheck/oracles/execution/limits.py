@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from scopecheck.engine.inputs.outsiders import RESULT
+from scopecheck.engine.inputs.externals import RESULT
 from scopecheck.engine.runs import Fact, Near, Poison, Scalar, Undef
 from scopecheck.evidence import Doubt, Execution, Gap
 from scopecheck.ir import Op

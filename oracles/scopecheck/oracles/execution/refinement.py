@@ -14,6 +14,7 @@ from scopecheck.evidence import Symptom
 from scopecheck.ir import attributes
 from scopecheck.ir.types import Sort, Type, parse_type, scalars
 from scopecheck.oracles.execution.events import Event, Test, first_mismatch
+from scopecheck.symptoms import Key, wording
 
 
 class Difference(NamedTuple):
@@ -22,8 +23,16 @@ class Difference(NamedTuple):
     expected: str
 
 
-WRONG_VALUE = Symptom("a wrong value")
+WRONG_VALUE = Symptom(Key.WRONG_VALUE.text())
 _MOST_SHOWN = 17
+_KEYS = {
+    Ending.RACE: Key.ENDS_IN_RACE,
+    Ending.STACK_OVERFLOW: Key.STACK_OVERFLOW,
+    Ending.DEADLOCK: Key.DEADLOCK,
+    Ending.ENDLESS: Key.ENDLESS,
+    Ending.SIGNAL: Key.KILLED,
+    Ending.UNSUPPORTED: Key.NOT_RUNNABLE,
+}
 
 
 def allows(expected: Scalar, actual: Scalar) -> bool:
@@ -59,7 +68,7 @@ def result_type(call: Call, index: int) -> Type | None:
 def show(value: Scalar, type: Type | None = None) -> str:
     """As MLIR would write it, so an integer is signed."""
     if isinstance(value, Poison):
-        return f"poison (from {value.origin})"
+        return f"poison (from {wording(value.origin)})"
     if isinstance(value, Undef):
         return f"about {value.sample:.6g}" if isinstance(value.sample, float) else "undef"
     return attributes.literal(value, type) if type and type.sort is Sort.INTEGER else str(value)
@@ -67,7 +76,7 @@ def show(value: Scalar, type: Type | None = None) -> str:
 
 def _symptom_of_value(actual: Scalar | None) -> Symptom:
     if isinstance(actual, Poison):
-        return Symptom(f"poison from {actual.origin}", culprit=actual.origin)
+        return Symptom(Key.POISON.text(actual.origin), culprit=actual.origin)
     return WRONG_VALUE
 
 
@@ -85,7 +94,7 @@ def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
     """The first thing that `actual` shows and `expected`, which returned, does not allow."""
     if actual.ending is not Ending.RETURNED:
         story = f"it {actual.ending.value}" + (f": {actual.detail}" if actual.detail else "")
-        cause = actual.cause if actual.ending is Ending.UNDEFINED else actual.ending.value
+        cause = actual.cause if actual.ending is Ending.UNDEFINED else _KEYS[actual.ending].text()
         symptom = Symptom(cause, ending=actual.ending, culprit=actual.culprit)
         return Difference(story, symptom, _returning(call, expected))
     if len(expected.results) != len(actual.results):
@@ -173,7 +182,7 @@ def _in_volatile_accesses(expected: Run, actual: Run, test: Test) -> Difference 
         return _wrong(f"the value of a volatile {mine[0]}", mine[-1], other[-1])
     if event := mine or other:
         story = f"a volatile {event[0]} is {'missing or out of order' if mine else 'new'}"
-        symptom = Symptom("volatile accesses differ", is_specific=True)
+        symptom = Symptom(Key.VOLATILE_ACCESSES.text(), is_specific=True)
         return Difference(story, symptom, "it makes the volatile accesses of the input, in order")
     return None
 

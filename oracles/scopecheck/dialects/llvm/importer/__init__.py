@@ -14,9 +14,9 @@ from scopecheck.dialects import dlti
 from scopecheck.dialects.llvm.functions import FORM, FUNC
 from scopecheck.dialects.llvm.importer.instructions import Body
 from scopecheck.dialects.llvm.importer.operands import (
-    MALFORMED,
     Emitter,
     Symbols,
+    Unreadable,
     alignment_in,
     type_of,
 )
@@ -91,7 +91,7 @@ def _variable(symbols: Symbols, name: str, qualifiers: str, kind: str, rest: str
         emitter = Emitter(symbols, block)
         try:
             emitter.emit("llvm.return", [emitter.typed(definition)])
-        except MALFORMED:
+        except Unreadable:
             emitter.emit("llvm.initializer")
     return Op("llvm.mlir.global", (), (), properties, [Region([block] if block.ops else [])])
 

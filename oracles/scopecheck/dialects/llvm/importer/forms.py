@@ -9,17 +9,18 @@ from functools import lru_cache
 from scopecheck.dialects.llvm.atomics import UPDATES
 from scopecheck.dialects.llvm.importer.operands import (
     CASTS,
-    MALFORMED,
     Form,
     Operand,
+    Unreadable,
     alignment_in,
     element_pointer,
+    split,
     type_of,
     typed,
 )
 from scopecheck.dialects.llvm.types import POINTER
-from scopecheck.ir import attributes
-from scopecheck.ir.llvm_ir import NAME, leading_type, operands
+from scopecheck.ir import ParseError, attributes
+from scopecheck.ir.llvm_ir import NAME, leading_type
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import Sort, parse_type, shaped
@@ -54,9 +55,9 @@ def form_of(*pieces: str) -> Form | None:
     opcode, flags, rest = parts_of(text)
     try:
         if opcode == "getelementptr":
-            return element_pointer(flags, operands(rest))
+            return element_pointer(flags, split(rest))
         form = _READERS.get(opcode, _computation)(opcode, rest)
-    except MALFORMED:
+    except Unreadable:
         return unread(text)
     return (
         form._replace(properties={**form.properties, **_properties(flags)})
@@ -78,17 +79,25 @@ def parts_of(instruction: str) -> tuple[str, Sequence[str], str]:
 
 
 def _computation(opcode: str, rest: str) -> Form:
+    if OPDEFS[f"llvm.{opcode}"].run is None:
+        raise Unreadable(opcode)
     if opcode in CASTS:
         source, _, type = rest.rpartition(" to ")
         return Form(f"llvm.{opcode}", [typed(source)], type_of(type))
-    first, *others = operands(rest)
+    first, *others = split(rest)
     type = typed(first).type
     return Form(f"llvm.{opcode}", [typed(first), *(Operand(type, one) for one in others)], type)
 
 
+def _number_of(keyword: str, keywords: Sequence[str]) -> int:
+    if keyword not in keywords:
+        raise Unreadable(keyword)
+    return keywords.index(keyword)
+
+
 def _comparison(opcode: str, rest: str) -> Form:
     predicate, _, rest = rest.partition(" ")
-    number = (_INTEGER_PREDICATES if opcode == "icmp" else _FLOAT_PREDICATES).index(predicate)
+    number = _number_of(predicate, _INTEGER_PREDICATES if opcode == "icmp" else _FLOAT_PREDICATES)
     form = _computation(opcode, rest)
     type = parse_type(form.type)
     result = shaped("vector", type.shape, "i1") if type.sort is Sort.VECTOR else "i1"
@@ -96,19 +105,19 @@ def _comparison(opcode: str, rest: str) -> Form:
 
 
 def _select(opcode: str, rest: str) -> Form:
-    values = list(map(typed, operands(rest)))
+    values = list(map(typed, split(rest)))
     return Form("llvm.select", values, values[1].type)
 
 
 def _lane(opcode: str, rest: str) -> Form:
-    values = list(map(typed, operands(rest)))
+    values = list(map(typed, split(rest)))
     type = parse_type(values[0].type)
     result = type.element if opcode == "extractelement" else type
     return Form(f"llvm.{opcode}", values, result.text)
 
 
 def _shuffle(opcode: str, rest: str) -> Form:
-    *vectors, mask = operands(rest)
+    *vectors, mask = split(rest)
     values, type = list(map(typed, vectors)), leading_type(mask)
     length, listed = parse_type(type_of(type)).length, mask[len(type) :]
     words = re.findall(r"\b(?:\d+|poison|undef|zeroinitializer)\b", listed)
@@ -119,10 +128,12 @@ def _shuffle(opcode: str, rest: str) -> Form:
 
 
 def _member(opcode: str, rest: str) -> Form:
-    parts = operands(rest)
+    parts = split(rest)
     values = [typed(part) for part in parts if not part.isdecimal()]
     path, type = list(map(int, parts[len(values) :])), parse_type(values[0].type)
     for index in path if opcode == "extractvalue" else ():
+        if not type.members:
+            raise Unreadable(rest)
         type = type.member(index)
     return Form(f"llvm.{opcode}", values, type.text, {"position": attributes.array(path, 64)})
 
@@ -142,7 +153,7 @@ def _access(opcode: str, rest: str) -> Form:
         return Form("llvm.load", [typed(parts[1])], type_of(parts[0]), properties)
     if opcode == "atomicrmw":
         kind, _, parts[0] = parts[0].partition(" ")
-        properties["bin_op"] = str(list(UPDATES).index(kind))
+        properties["bin_op"] = str(_number_of(kind, list(UPDATES)))
     values = list(map(typed, parts))
     pair = f"!llvm.struct<({values[-1].type}, i1)>"
     type = {"store": "", "atomicrmw": values[-1].type, "cmpxchg": pair}[opcode]
@@ -152,13 +163,16 @@ def _access(opcode: str, rest: str) -> Form:
 def _call(opcode: str, rest: str) -> Form | None:
     callee = _CALLEE.search(rest)
     if callee is None:
-        raise ValueError(rest)
+        raise Unreadable(rest)
     name = callee[1][1:].strip('"')
     if name.startswith(_IGNORED):
         return None
     returned = leading_type(re.sub(r"^(align \d+ )?", "", _ATTRIBUTES.sub("", rest, 1)))
     type = "" if returned == "void" else type_of(returned)
-    values = list(map(typed, bracketed(rest, callee.end() - 1)[0]))
+    try:
+        values = list(map(typed, bracketed(rest, callee.end() - 1)[0]))
+    except ParseError as error:  # Metadata among the arguments has been cut off.
+        raise Unreadable(rest) from error
     if callee[1][0] == "%":
         return Form("llvm.call", [Operand(POINTER, callee[1]), *values], type)
     if not name.startswith("llvm."):
@@ -207,7 +221,7 @@ _READERS: dict[str, Callable[[str, str], Form | None]] = {
 
 
 def _aligned(rest: str) -> tuple[list[str], dict[str, str]]:
-    parts = operands(rest)
+    parts = split(rest)
     return [part for part in parts if not part.startswith("align ")], alignment_in(parts)
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from scopecheck.dialects.llvm.importer.forms import form_of, parts_of, unread
-from scopecheck.dialects.llvm.importer.operands import MALFORMED, Emitter, Form, Symbols, type_of
+from scopecheck.dialects.llvm.importer.operands import Emitter, Form, Symbols, Unreadable, type_of
 from scopecheck.engine.values.integers import DIVISIONS
 from scopecheck.ir import Block, Op, Region, llvm_ir
 from scopecheck.ir.llvm_ir import NAME, Function, Instruction, leading_type, operands
@@ -46,7 +46,7 @@ class Body(Emitter):
 
     def _phi(self, label: str, phi: Instruction) -> None:
         rest = parts_of(phi.body)[2]
-        type = leading_type(rest)
+        type = leading_type(rest) or rest.partition(" [")[0]
         pairs = (operands(pair[2:-2]) for pair in operands(rest[len(type) + 1 :]))
         incoming = {predecessor[1:]: value for value, predecessor in pairs}
         self._incoming.setdefault(label, []).append((type_of(type), incoming))
@@ -65,7 +65,7 @@ class Body(Emitter):
             op = self._op(form, pieces[1::2])
             if op.opdef.branch:
                 self._connect(op, block)
-        except MALFORMED:
+        except Unreadable:
             op = self._op(unread(instruction.body), ())
         op.attributes = {AS_WRITTEN: instruction.text}
         self.block.append(op)
@@ -86,6 +86,9 @@ class Body(Emitter):
 
     def _connect(self, branch: Op, source: llvm_ir.Block) -> None:
         labels = source.successors()
+        phis = (values for label in labels for _, values in self._incoming.get(label, ()))
+        if not all(source.label in values for values in phis):
+            raise Unreadable(f"a phi with no value for {source.label}")
         branch.successors = [self._blocks[label] for label in labels]
         passed = [
             [self.value(type, of[source.label]) for type, of in self._incoming.get(label, ())]

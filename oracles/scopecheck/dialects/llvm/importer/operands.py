@@ -10,19 +10,23 @@ from typing import NamedTuple
 
 from scopecheck.dialects.llvm.memory import DYNAMIC_GEP_INDEX
 from scopecheck.dialects.llvm.values import CONSTANT
-from scopecheck.ir import Attributes, Block, Op, Value, attributes
+from scopecheck.ir import Attributes, Block, Op, ParseError, Value, attributes
 from scopecheck.ir.llvm_ir import as_type, leading_type, operands
 from scopecheck.ir.model import NO_ATTRIBUTES
+from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.types import Sort, Type, parse_type
 
-MALFORMED = (ValueError, LookupError, struct.error)
-"""What reading raises for a text that it does not understand."""
 CASTS = {"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp"}
 CASTS |= {"ptrtoint", "inttoptr", "bitcast", "addrspacecast"}
 _NAMED = {"undef": "undef", "poison": "poison", "null": "zero", "zeroinitializer": "zero"}
 _EXPRESSION = re.compile(r"\b(\w+) ((?:inbounds |nuw |nusw |nsw )*)\((.*)\)$")
 _QUOTED = re.compile(r'[%@c]"[^"]*"$')
+_PLAIN_FLOAT = re.compile(r"0x[\dA-Fa-f]{1,16}|[-+]?(?:\d+\.?\d*(?:[eE][-+]?\d+)?|inf|q?nan)")
 _GEP_FLAGS = {"inbounds": 3, "nusw": 2, "nuw": 4}
+
+
+class Unreadable(Exception):
+    """The importer does not know this instruction or operand. The message is its text."""
 
 
 class Symbols(dict[str, str]):
@@ -57,11 +61,13 @@ def type_of(text: str) -> str:
 def typed(operand: str) -> Operand:
     """Its type and its value, less the attributes between."""
     type = leading_type(operand)
-    if not type:
-        raise ValueError(operand)
     rest = operand[len(type) + 1 :]
+    if not (type and rest) or as_type(type).sort is Sort.OTHER:
+        raise Unreadable(operand)
     if match := _QUOTED.search(rest) or (rest[-1] == ")" and _EXPRESSION.search(rest)):
         return Operand(type_of(type), match[0])
+    if rest[-1] == ")":
+        raise Unreadable(operand)
     is_aggregate = rest[-1] in "]}>"
     return Operand(
         type_of(type), rest.removeprefix("noundef ") if is_aggregate else rest.split()[-1]
@@ -75,6 +81,8 @@ def alignment_in(options: Sequence[str]) -> dict[str, str]:
 
 
 def element_pointer(flags: Sequence[str], parts: Sequence[str]) -> Form:
+    if len(parts) < 2 or not _GEP_FLAGS.keys() >= set(flags):
+        raise Unreadable(", ".join(parts))
     values, indices = [typed(parts[1])], []
     for index in map(typed, parts[2:]):
         is_small = index.text.lstrip("-").isdecimal() and abs(int(index.text)) < -DYNAMIC_GEP_INDEX
@@ -88,10 +96,20 @@ def element_pointer(flags: Sequence[str], parts: Sequence[str]) -> Form:
     return Form("llvm.getelementptr", values, values[0].type, properties)
 
 
+def split(text: str) -> list[str]:
+    """Return the parts of `text` between its outer commas."""
+    try:
+        return operands(text)
+    except ParseError as error:
+        raise Unreadable(text) from error
+
+
 def _float(text: str, type: Type) -> str:
     """LLVM writes a float's bits as those of a double, or else with a letter for their format."""
     if bits := re.fullmatch(r"(?:0x[HR]|f0x)(\w+)", text):
         return f"0x{bits[1]}"
+    if not _PLAIN_FLOAT.fullmatch(text):
+        raise Unreadable(text)
     if not text.startswith("0x"):
         return attributes.literal(float(text.replace("qnan", "nan")), type)
     return attributes.literal(struct.unpack(">d", int(text, 16).to_bytes(8))[0], type)
@@ -136,17 +154,19 @@ class Emitter:
         parsed = parse_type(type)
         if text[0] in "[{<":
             inner = text[2:-2] if parsed.packed else text[1:-1]
-            return self._aggregate(type, operands(inner.strip()))
+            return self._aggregate(type, split(inner.strip()))
         if text[-1] == '"':
             return self.emit(CONSTANT, (), type, {"value": text[1:]})
         if match := _EXPRESSION.fullmatch(text):
+            if match[1] != "splat" and OPDEFS[f"llvm.{match[1]}"].run is None:
+                raise Unreadable(text)
             if match[1] == "splat":
                 return self._aggregate(type, [match[3]] * parsed.length)
             if match[1] == "getelementptr":
-                form = element_pointer(match[2].split(), operands(match[3]))
+                form = element_pointer(match[2].split(), split(match[3]))
                 values = [self.value(*operand) for operand in form.operands]
                 return self.emit(form.name, values, form.type, form.properties)
-            parts = [match[3].rpartition(" to ")[0]] if match[1] in CASTS else operands(match[3])
+            parts = [match[3].rpartition(" to ")[0]] if match[1] in CASTS else split(match[3])
             return self.emit(f"llvm.{match[1]}", list(map(self.typed, parts)), type)
         literal = _float(text, parsed) if parsed.sort is Sort.FLOAT else text
         return self.emit(CONSTANT, (), type, {"value": literal})

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from sys import maxsize
 from typing import Any
 
 from scopecheck.engine import calls
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory.allocations import UNWRITTEN_LLVM, Pointer, resolve
-from scopecheck.engine.runs import Undef
-from scopecheck.engine.stops import undefined
+from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads.teams import Context, context_of
+from scopecheck.engine.values.bits import undef
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.symbols import signature
+from scopecheck.ir.symbols import callee_name, is_declaration, signature
 from scopecheck.ir.types import Sort, Type, parse_type
+from scopecheck.symptoms import Key
 
 I8, I32, I64 = map(parse_type, ("i8", "i32", "i64"))
 POINTER = Type("pointer", Sort.POINTER, 64)
@@ -29,6 +33,12 @@ class Caller:
     def context(self) -> Context:
         return context_of(self.machine)
 
+    def recall(self, key: str) -> Any:
+        """Return what an earlier call of the runtime left for this thread, or stop the run."""
+        if key not in self.context.own:
+            raise unsupported(f"what @{callee_name(self.op)} does without the call that sets it up")
+        return self.context.own[key]
+
     def number(self, value: Any, type: Type = I32) -> int:
         return attributes.signed(self.machine.decide(value), type.width)
 
@@ -42,8 +52,13 @@ class Caller:
     def call(self, function: Any, *arguments: Any) -> Sequence[Any]:
         """As in C, arguments that are left over do no harm, and missing ones are undefined."""
         callee = calls.function_at(function)
-        count = len(signature(callee)[0])
-        given = [*arguments, *[Undef(None)] * count][:count]
+        if is_declaration(callee):
+            raise unsupported("calls from the runtime to a function that is only declared")
+        types = list(map(parse_type, signature(callee)[0]))
+        given = [*arguments, *map(undef, types[len(arguments) :])][: len(types)]
+        for value, type in zip(given, types, strict=True):
+            if isinstance(value, Pointer) and type.sort is not Sort.POINTER:
+                raise unsupported("addresses as numbers")
         return calls.invoker(self.machine, callee, self.op)(given)
 
     def call_outlined(self, function: Any, arguments: Sequence[Any], number: int) -> None:
@@ -61,6 +76,29 @@ def moved(pointer: Any, distance: int) -> Pointer:
     return Pointer(allocation, offset + distance)
 
 
+@cache
+def _counts(meaning: Callable[..., Any]) -> range:
+    """Return the numbers of arguments that a meaning takes after its `Caller`."""
+    parameters = inspect.signature(meaning).parameters.values()
+    named = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
+    is_variadic = any(p.kind is p.VAR_POSITIONAL for p in parameters)
+    return range(
+        sum(p.default is p.empty for p in named) - 1, maxsize if is_variadic else len(named)
+    )
+
+
+def _require_count(name: str, meaning: Callable[..., Any], count: int) -> None:
+    if count not in _counts(meaning):
+        raise unsupported(f"what @{name} does with this number of arguments")
+
+
+def _plain(
+    name: str, meaning: Callable[..., Any], machine: Machine, op: Op, given: list[Any]
+) -> Any:
+    _require_count(name, meaning, len(given))
+    return meaning(Caller(machine, op), *given)
+
+
 class Calls(dict[str, Callable[[Machine, Op, list[Any]], Any]]):
     """A part of the library, with decorators that add to it."""
 
@@ -69,7 +107,7 @@ class Calls(dict[str, Callable[[Machine, Op, list[Any]], Any]]):
 
         def add(meaning: Callable[..., Any]) -> None:
             for name in names:
-                self[name] = lambda machine, op, given: meaning(Caller(machine, op), *given)
+                self[name] = partial(_plain, name, meaning)
 
         return add
 
@@ -78,9 +116,10 @@ class Calls(dict[str, Callable[[Machine, Op, list[Any]], Any]]):
 
         def add(meaning: Callable[..., Any]) -> None:
             def checked(caller: Caller, location: Any, identity: Any, *rest: Any) -> Any:
+                _require_count(callee_name(caller.op), meaning, len(rest))
                 is_on_host = not caller.machine.thread.hardware
                 if is_on_host and caller.number(identity) != caller.context.identity:
-                    raise undefined("the runtime is given the id of another thread")
+                    raise undefined(Key.FOREIGN_THREAD_ID)
                 caller.context.own["location"] = location
                 return meaning(caller, *rest)
 

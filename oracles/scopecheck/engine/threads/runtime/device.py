@@ -14,13 +14,14 @@ from scopecheck.engine import calls
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, Allocation, Pointer
-from scopecheck.engine.stops import undefined
+from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.threads.runtime.caller import I8, I64, POINTER, Caller, Calls
 from scopecheck.engine.threads.runtime.loops import COUNTERS, Counter
 from scopecheck.engine.threads.teams import Context, Share
 from scopecheck.ir import Op
 from scopecheck.ir.symbols import AS_WRITTEN, symbol_name
+from scopecheck.symptoms import Key
 
 CALLS = Calls()
 ALL_ON_DEVICE = "scopecheck.all_on_device"
@@ -31,6 +32,7 @@ _MODE_OFFSET = 2
 _SPMD_MODES = (2, 6)
 """The mode that is both is for kernels whose sequential code the optimizer has guarded."""
 _WARP_SIZE = 32
+_TEAMS_REDUCTION_FUNCTIONS = 6
 _BUFFER_BYTES = 1 << 20
 
 
@@ -72,8 +74,9 @@ def call(machine: Machine, invoke: calls.Callee, arguments: list[Any]) -> Sequen
 
 
 def run_kernel(machine: Machine, kernel: Op, arguments: list[Any], *, has_teams: bool) -> None:
-    environment = machine.symbols[f"{symbol_name(kernel)}_kernel_environment"]
-    assert environment.opdef.global_memory is not None
+    environment = machine.symbol(f"{symbol_name(kernel)}_kernel_environment")
+    if environment.opdef.global_memory is None:
+        raise unsupported("a kernel environment that is no global")
     settings = environment.opdef.global_memory(machine, environment)
     is_spmd = Caller(machine, kernel).read(settings, I8, _MODE_OFFSET) in _SPMD_MODES
     invoke = calls.invoker(machine, kernel, kernel)
@@ -81,18 +84,24 @@ def run_kernel(machine: Machine, kernel: Op, arguments: list[Any], *, has_teams:
     _launch(machine, count, is_spmd, lambda: invoke(list(arguments)))
 
 
+def _hardware(c: Caller) -> spaces.Hardware:
+    if not c.machine.thread.hardware:
+        raise unsupported("calls of the device runtime outside of a kernel")
+    return c.machine.thread.hardware
+
+
 def _kernel(c: Caller) -> _Launch:
-    launch: _Launch = c.machine.runtime["launch", c.machine.thread.hardware[0]]
+    launch: _Launch = c.machine.runtime["launch", _hardware(c)[0]]
     return launch
 
 
 CALLS.plain("__kmpc_target_init")(lambda *_: -1)
 CALLS.ignored("__kmpc_target_deinit")
 CALLS.plain("__kmpc_get_warp_size")(lambda c: _WARP_SIZE)
-CALLS.plain("__kmpc_get_hardware_thread_id_in_block")(lambda c: c.machine.thread.hardware[2])
+CALLS.plain("__kmpc_get_hardware_thread_id_in_block")(lambda c: _hardware(c)[2])
 CALLS.plain("__kmpc_reduction_get_fixed_buffer")(lambda c: _kernel(c).buffer)
 CALLS.plain("__kmpc_get_shared_variables")(
-    lambda c, place: c.write(place, POINTER, c.context.own["arguments"])
+    lambda c, place: c.write(place, POINTER, c.recall("arguments"))
 )
 
 
@@ -116,8 +125,17 @@ def _as(c: Caller, context: Context, body: Callable[[], object]) -> None:
 
 
 @CALLS.kmpc("parallel_51", "parallel_60")
-def _(c: Caller, is_enabled: Any, requested: Any, binding: Any, *rest: Any) -> None:
-    function, wrapper, listed, count = rest[:4]
+def _(
+    c: Caller,
+    is_enabled: Any,
+    requested: Any,
+    binding: Any,
+    function: Any,
+    wrapper: Any,
+    listed: Any,
+    count: Any,
+    *_: Any,
+) -> None:
     arguments = [c.read(listed, POINTER, at * 8) for at in range(c.number(count, I64))]
 
     def body() -> None:
@@ -134,7 +152,7 @@ def _(c: Caller, is_enabled: Any, requested: Any, binding: Any, *rest: Any) -> N
 
 def _spmd_region(c: Caller, body: Callable[[], object]) -> None:
     """All threads of the block get here. The launch has seen to any `num_threads`."""
-    block: Context = c.context.own["block"]
+    block: Context = c.recall("block")
     _as(c, block, lambda: teams.barrier(c.machine))
     _as(c, replace(block, level=1, own={}, children=[], dependences={}), body)
     _as(c, block, lambda: teams.barrier(c.machine))
@@ -182,9 +200,11 @@ def _loop(
 ) -> None:
     """Threads take the iterations in turn. A chunk size changes only who gets which."""
     team, team_count = c.context.league if "distribute" in sharers else (0, 1)
+    if "for" in sharers and not rest:
+        raise unsupported("a worksharing loop on a GPU with no number of threads")
     share: Share = (c.context.member[0], counter.value(c, rest[0])) if "for" in sharers else (0, 1)
     if share[1] < 1:
-        raise undefined("a loop is divided among no threads")
+        raise undefined(Key.LOOP_WITHOUT_THREADS)
     whole = range(counter.value(c, count))
     for index in whole[team * share[1] + share[0] :: team_count * share[1]]:
         c.machine.spend(1)
@@ -220,6 +240,8 @@ def _(
     c: Caller, location: Any, buffer: Any, records: Any, size: Any, data: Any, *rest: Any
 ) -> bool:
     """The first thread of each team leaves its part, and the last to do so combines them."""
+    if len(rest) != _TEAMS_REDUCTION_FUNCTIONS:
+        raise unsupported("this form of a reduction among teams")
     to_buffer, _, from_buffer, combine = rest[2:]
     (team, team_count), launch, thread = c.context.league, _kernel(c), c.machine.thread
     if is_first := (thread.hardware[2] if launch.is_spmd else c.context.member[0]) == 0:

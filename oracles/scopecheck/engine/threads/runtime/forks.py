@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from scopecheck.engine.memory.allocations import Pointer
 from scopecheck.engine.runs import Ending
-from scopecheck.engine.stops import Stop, undefined
+from scopecheck.engine.stops import Stop, undefined, unsupported
 from scopecheck.engine.threads import copies, teams
 from scopecheck.engine.threads.runtime.caller import I64, Caller, Calls
+from scopecheck.symptoms import Key
 
 CALLS = Calls()
 _CANCELLED = {1: "parallel", 2: "loop", 3: "sections", 4: "taskgroup"}
@@ -29,7 +31,8 @@ def _(c: Caller, count: Any) -> None:
 
 
 @CALLS.kmpc("push_num_teams", "push_num_teams_51")
-def _(c: Caller, *counts: Any) -> None:
+def _(c: Caller, first: Any, second: Any, *rest: Any) -> None:
+    counts = (first, second, *rest)
     c.context.own["teams"], c.context.own["limit"] = map(c.number, counts[-2:])
 
 
@@ -75,7 +78,7 @@ def _(c: Caller) -> None:
 @CALLS.kmpc("end_serialized_parallel")
 def _(c: Caller) -> None:
     teams.barrier(c.machine)
-    c.machine.thread.context = c.context.own["outer"]
+    c.machine.thread.context = c.recall("outer")
 
 
 @CALLS.kmpc("barrier", "cancel_barrier")
@@ -87,16 +90,20 @@ def _(c: Caller) -> bool:
     return "parallel" in c.context.team.cancelled
 
 
+def _cancelled(c: Caller, kind: Any) -> str:
+    if (number := c.number(kind)) not in _CANCELLED:
+        raise unsupported(f"the cancellation kind {number}")
+    return _CANCELLED[number]
+
+
 @CALLS.kmpc("cancel")
 def _(c: Caller, kind: Any) -> bool:
     if is_on := c.machine.schedule.contrary:
-        c.context.team.cancelled |= {_CANCELLED[c.number(kind)]} - {"taskgroup"}
+        c.context.team.cancelled |= {_cancelled(c, kind)} - {"taskgroup"}
     return is_on
 
 
-CALLS.kmpc("cancellationpoint")(
-    lambda c, kind: _CANCELLED[c.number(kind)] in c.context.team.cancelled
-)
+CALLS.kmpc("cancellationpoint")(lambda c, kind: _cancelled(c, kind) in c.context.team.cancelled)
 CALLS.kmpc("single")(lambda c: teams.is_chosen(c.machine))
 CALLS.kmpc("master", "masked")(lambda c, chosen=0: c.context.member[0] == c.number(chosen))
 CALLS.kmpc("threadprivate_cached")(lambda c, data, *_: copies.of_this_thread(c.machine, data))
@@ -104,6 +111,8 @@ CALLS.kmpc("threadprivate_cached")(lambda c, data, *_: copies.of_this_thread(c.m
 
 def lock_name(c: Caller, pointer: Any) -> str:
     """On a GPU a lock excludes only the threads of one team."""
+    if not isinstance(pointer, Pointer):
+        raise unsupported("a lock at an undefined address")
     return f"lock {c.machine.number_of(pointer)} {c.machine.thread.hardware[:2]}"
 
 
@@ -120,7 +129,7 @@ def _(c: Caller, size: Any, data: Any, function: Any, has_run: Any) -> None:
         sources.append(data)
     teams.barrier(c.machine)
     if not sources:
-        raise undefined("no thread has the values for a copyprivate")
+        raise undefined(Key.NO_COPYPRIVATE_SOURCE)
     if not is_source:
         c.call(function, data, sources[-1])
     teams.barrier(c.machine)

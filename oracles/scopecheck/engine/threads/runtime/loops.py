@@ -13,6 +13,7 @@ from scopecheck.engine.threads import teams
 from scopecheck.engine.threads.runtime.caller import I32, I64, Caller, Calls
 from scopecheck.engine.threads.teams import Share, Turns
 from scopecheck.ir.types import Type
+from scopecheck.symptoms import Key
 
 CALLS = Calls()
 # The kinds of schedule, without their modifiers and as if they were not ordered.
@@ -21,6 +22,7 @@ _DISTRIBUTE_CHUNKED, _DISTRIBUTE = 91, 92
 _ORDERED = range(65, 73)
 _ORDERED_OFFSET = 32
 _KIND_BITS = 0x7F
+_STATIC_ARGUMENTS = 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Counter:
             c.number(increment, self.type),
         )
         if step == 0:
-            raise undefined("a loop's step is zero")
+            raise undefined(Key.STEP_OF_ZERO)
         trips = max(0, (last - first) // step + 1) % (1 << self.type.width)
         c.machine.spend(trips >> 4)
         return range(first, first + trips * step, step)
@@ -69,6 +71,8 @@ def _write_bounds(c: Caller, counter: Counter, lower: Any, upper: Any, part: ran
 def _static_init(
     counter: Counter, c: Caller, schedule: Any, *arguments: Any, in_league: bool = False
 ) -> None:
+    if len(arguments) < _STATIC_ARGUMENTS + in_league:
+        raise unsupported("a static schedule with so few arguments")
     is_last, lower, upper, *team_upper, stride, increment, chunk = arguments
     start, end = (c.read(bound, counter.type) for bound in (lower, upper))
     mine = whole = counter.iterations(c, start, end, increment)
@@ -105,9 +109,10 @@ class _Dispatch:
     position: int = 0
 
 
-def _dispatch_init(counter: Counter, c: Caller, schedule: Any, *arguments: Any) -> None:
-    *bounds, chunk = arguments
-    whole, kind = counter.iterations(c, *bounds), c.number(schedule) & _KIND_BITS
+def _dispatch_init(
+    counter: Counter, c: Caller, schedule: Any, lower: Any, upper: Any, step: Any, chunk: Any
+) -> None:
+    whole, kind = counter.iterations(c, lower, upper, step), c.number(schedule) & _KIND_BITS
     turns = teams.shared(c.machine, "ordered", Turns()) if kind in _ORDERED else None
     kind -= _ORDERED_OFFSET * (kind in _ORDERED)
     (number, size), positions = c.context.member, range(len(whole))
@@ -122,7 +127,7 @@ def _dispatch_init(counter: Counter, c: Caller, schedule: Any, *arguments: Any) 
 
 def _loop(c: Caller) -> _Dispatch:
     if "loop" not in c.context.own:
-        raise undefined("the runtime is asked about a loop that has not begun")
+        raise undefined(Key.LOOP_NOT_BEGUN)
     loop: _Dispatch = c.context.own["loop"]
     return loop
 
@@ -155,7 +160,7 @@ def _turns(c: Caller) -> Turns:
     if c.context.member[1] == 1:
         return Turns(turn=1 << 64)
     if (turns := _loop(c).turns) is None:
-        raise undefined("an ordered region stands in a loop that is not ordered")
+        raise undefined(Key.LOOP_NOT_ORDERED)
     return turns
 
 

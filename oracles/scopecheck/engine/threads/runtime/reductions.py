@@ -10,6 +10,7 @@ from scopecheck.engine.threads import teams
 from scopecheck.engine.threads.ordering import ATOMIC
 from scopecheck.engine.threads.runtime.caller import I32, Caller, Calls
 from scopecheck.engine.threads.runtime.forks import lock_name
+from scopecheck.symptoms import Key
 
 CALLS = Calls()
 _FLAGS_OFFSET, _HAS_ATOMIC_CODE = 4, 0x10
@@ -30,7 +31,7 @@ def _reduce(
         parts[number] = data
         teams.barrier(machine, team)
         if len(parts) < members:
-            raise undefined("only some threads of a team take part in a reduction")
+            raise undefined(Key.PARTIAL_REDUCTION)
         for other in range(1, members) if number == 0 else ():
             c.call(function, data, parts[other])
         if number or not waits:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, Pointer, resolve
+from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, ZEROED, Pointer, resolve
 from scopecheck.engine.runs import Address
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads import tasks, teams
 from scopecheck.engine.threads.runtime.caller import I8, I64, POINTER, Caller, Calls, moved
+from scopecheck.symptoms import Key
 
 CALLS = Calls()
 _CACHE_LINE = 64
@@ -38,7 +39,7 @@ class _Record:
 def _record(c: Caller, task: Any) -> _Record:
     resolve(task, 0)
     if ("task", task) not in c.machine.runtime:
-        raise undefined("the runtime is given a task that it did not make")
+        raise undefined(Key.UNKNOWN_TASK)
     record: _Record = c.machine.runtime["task", task]
     return record
 
@@ -63,7 +64,7 @@ def _free(c: Caller, task: Any) -> None:
     if _record(c, task).flags & _HAS_DESTRUCTORS:
         c.call(c.read(task, POINTER, _DESTRUCTORS_OFFSET), c.context.identity, task)
     memory, _ = c.machine.access(task, task.allocation.size, True, c.op)
-    memory.dead = "of a task that has ended"
+    memory.dead = Key.USE_AFTER_TASK
 
 
 def _dependences(c: Caller, *lists: Any) -> list[tuple[Any, bool]]:
@@ -114,7 +115,7 @@ def _(c: Caller, task: Any) -> None:
     if _record(c, task).event:
         raise unsupported("detached tasks that are not deferred")
     _free(c, task)
-    c.machine.thread.context = c.context.own["outer"]
+    c.machine.thread.context = c.recall("outer")
 
 
 @CALLS.kmpc("task_allow_completion_event")
@@ -137,11 +138,23 @@ def _task_count(c: Caller, trips: int, schedule: int, number: int) -> int:
 
 
 @CALLS.kmpc("taskloop")
-def _(c: Caller, pattern: Any, is_deferred: Any, lower: Any, upper: Any, *rest: Any) -> None:
-    step, has_no_group, schedule, number, duplicate = rest
+def _(
+    c: Caller,
+    pattern: Any,
+    is_deferred: Any,
+    lower: Any,
+    upper: Any,
+    step: Any,
+    has_no_group: Any,
+    schedule: Any,
+    number: Any,
+    duplicate: Any,
+) -> None:
     machine, record, step = c.machine, _record(c, pattern), c.number(step, I64)
-    if not step or {lower.allocation, upper.allocation} != {pattern.allocation}:
-        raise undefined("a task loop has no step, or bounds that are not in its task")
+    if not step or {isinstance(b, Pointer) and b.allocation for b in (lower, upper)} != {
+        pattern.allocation
+    }:
+        raise undefined(Key.BAD_TASK_LOOP)
     first, last = (machine.decide(c.read(bound, I64)) for bound in (lower, upper))
     # libomp counts without a sign, so the compiler must not pass it an empty loop.
     trips = ((last - first if step > 0 else first - last) % (1 << 64) // abs(step) + 1) % (1 << 64)
@@ -180,6 +193,8 @@ def _reductions(c: Caller, group: object) -> list[_Reduction]:
 
 @CALLS.plain("__kmpc_taskred_init")
 def _(c: Caller, identity: Any, count: Any, inputs: Any) -> Pointer:
+    if not c.context.groups:
+        raise unsupported("reductions among tasks outside of a task group")
     types = (POINTER, POINTER, I64, POINTER, POINTER, POINTER)
     for index in range(c.number(count)):
         entry = moved(inputs, index * _REDUCTION_BYTES)
@@ -194,10 +209,10 @@ def _(c: Caller, identity: Any, group: Any, item: Any) -> Pointer:
     around = (one for group in reversed(c.context.groups) for one in _reductions(c, group))
     found = next((one for one in around if item == one.shared or item in one.copies), None)
     if found is None:
-        raise undefined("a task takes part in a reduction that no task group has")
+        raise undefined(Key.UNKNOWN_TASK_REDUCTION)
     if (key := f"copy {id(found)}") not in c.context.own:
         size = c.number(found.size, I64)
-        memory = c.machine.allocation(size, "a task's reduction", bytes(size), _CACHE_LINE)
+        memory = c.machine.allocation(size, "a task's reduction", ZEROED, _CACHE_LINE)
         found.copies.append(c.context.own.setdefault(key, Pointer(memory, 0)))
         if found.initialize != NULL:
             original = found.shared if found.original == NULL else found.original

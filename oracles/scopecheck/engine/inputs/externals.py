@@ -14,13 +14,14 @@ from zlib import crc32
 
 from scopecheck.engine.inputs.arguments import Argument, Buffer, argument_for
 from scopecheck.engine.machine import Env, Machine, Step
-from scopecheck.engine.memory.allocations import READ_ONLY_DATA, Allocation, Pointer
+from scopecheck.engine.memory.allocations import Allocation, Pointer
 from scopecheck.engine.memory.memrefs import Elements, View, view_of
 from scopecheck.engine.runs import Fact, Scalar, Undef
 from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.engine.values.arrays import Tensor, points
 from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, parse_type
+from scopecheck.symptoms import Key
 
 RESULT = "@ result "
 """How the key of a result begins. A key with @ is gone if lowering has changed the types."""
@@ -43,7 +44,7 @@ def scalars_in(value: Any) -> Iterator[Scalar]:
 def placed(machine: Machine, buffer: Buffer, origin: Op | str) -> tuple[Allocation, Any]:
     """Its memory, and the pointer or the memref that leads there."""
     memory = machine.allocation(len(buffer.contents), origin, buffer.contents, buffer.alignment)
-    memory.locked = READ_ONLY_DATA * buffer.is_read_only
+    memory.locked = Key.WRITE_TO_CONSTANT if buffer.is_read_only else None
     pointer, rank = Pointer(memory, 0), len(buffer.shape or ())
     offset, *rest = buffer.descriptor_integers()
     memref = View(pointer, pointer, offset, rest[:rank], rest[rank:]).descriptor()
@@ -89,7 +90,8 @@ def show_results(
 
 
 def unregistered(machine: Machine, op: Op) -> Step:
-    if op.regions or op.successors:
+    is_terminator = op.parent is not None and op.parent.ops[-1] is op
+    if op.regions or op.successors or is_terminator:
         raise unsupported(f"'{op.name}'")
 
     def step(env: Env) -> None:

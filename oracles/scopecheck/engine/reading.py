@@ -1,0 +1,54 @@
+"""Reading an op's attributes and types for its meaning. An unknown form stops the run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from scopecheck.engine.stops import Stop, unsupported
+from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir.types import Sort, Type, parse_type
+
+INTEGER = re.compile(r"\s*(?:-?\d+|-?0x[\dA-Fa-f]+|true|false)\s*(?::.*)?")
+"""The pattern of an integer attribute, with or without its type."""
+_SCALARS = (Sort.INTEGER, Sort.FLOAT, Sort.POINTER)
+
+
+def _unknown(op: Op, name: str) -> Stop:
+    if not op.has(name):
+        return unsupported(f"'{op.name}' without the attribute {name}")
+    return unsupported(f"this form of the attribute {name} of '{op.name}'")
+
+
+def integer_in(op: Op, name: str, default: int | None = None) -> int:
+    """Return the value of an integer attribute, which must be present if there is no default."""
+    text = op.get(name)
+    if not text and default is not None:
+        return default
+    if not INTEGER.fullmatch(text):
+        raise _unknown(op, name)
+    return attributes.integer(text)
+
+
+def integers_in(op: Op, name: str) -> tuple[int, ...]:
+    """Return the values of an attribute that lists integers, or none if it is absent."""
+    text = op.get(name)
+    if text.startswith(('dense<"', "dense_resource", "sparse")):
+        raise _unknown(op, name)
+    return attributes.integers(text)
+
+
+def enum_in(op: Op, name: str, cases: Sequence[str]) -> int:
+    """Return the position in `cases` of the keyword that an enum attribute ends with."""
+    keyword = re.search(r"(\w+)>*$", op.get(name))
+    if keyword is None or keyword[1] not in cases:
+        raise _unknown(op, name)
+    return cases.index(keyword[1])
+
+
+def scalar_of(value: Value) -> Type:
+    """Return the integer, float or pointer type of a value, or of each of its elements."""
+    scalar = parse_type(value.type).scalar
+    if scalar.sort not in _SCALARS:
+        raise unsupported(f"arithmetic on {value.type}")
+    return scalar
