@@ -150,7 +150,7 @@ def test_a_typo_does_not_let_a_miscompile_pass(monkeypatch, half):
     broken = replace(OPDEFS["arith.subi"], run=planted(typo, half))
     monkeypatch.setitem(OPDEFS, "arith.subi", broken)
     text = "func.func @f(%a: i32, %b: i32) -> i32 {{ %r = arith.subi {} : i32\n return %r : i32 }}"
-    with pytest.raises(Exception) as caught:  # noqa: B017
+    with pytest.raises(Exception) as caught:
         scopefuzz.check_pair(text.format("%a, %b"), text.format("%b, %a"), target="mlir-22")
     assert raised_in(caught.value, typo)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
@@ -40,7 +41,7 @@ def _placement(machine: Machine, type: Type, sizes: Sequence[int]) -> tuple[Sequ
         return strides, offset
     if type.layout:
         map = map_in(machine.module, type.layout)
-        if map.input_count != len(sizes):
+        if re.search(r"->.*\bs\d", machine.module.attribute(type.layout)):  # It uses a symbol.
             raise unsupported("allocations with a layout that is not fixed")
         machine.spend(prod(sizes))
         if len({tuple(map(point)) for point in points(sizes)}) < prod(sizes):
