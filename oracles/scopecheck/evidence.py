@@ -1,4 +1,4 @@
-"""What is known about one step of a pipeline on one program, and what an oracle makes of it."""
+"""The evidence about one step of a pipeline on one program, and the verdicts that oracles give."""
 
 from __future__ import annotations
 
@@ -18,72 +18,75 @@ class Status(Enum):
     OUTPUT = "output"
     REJECTED = "input rejected"
     REFUSED = "pass refused"
-    """With a diagnostic that is listed as a clean refusal."""
+    """The pass failed with a diagnostic that is listed as a clean refusal."""
     ERROR = "unlisted error"
-    """The pass itself failed, with a diagnostic that is not known to be either clean or a bug."""
+    """The pass failed with a diagnostic that is neither a listed refusal nor a sign of a bug."""
     INVALID = "invalid output"
     CRASH = "crash"
     TIMEOUT = "timeout"
     BROKEN = "not an answer"
-    """It printed nothing or garbage, or ended with a status that is no diagnostic."""
+    """The tool printed nothing or garbage, or exited with a status that no diagnostic explains."""
     UNTRIED = "untried"
-    """Its batch was told to end at the first crash or hang."""
+    """The program was not run, because its batch was told to end at the first crash or hang."""
 
 
 @dataclass(frozen=True, slots=True)
 class Erasure:
-    """A rewriter's note of an op that it erased."""
+    """The reference rewriter's record of an op that it erased."""
 
     op: str
     kind: str
-    """The op's family."""
+    """The family of the erased op, as `OpDef.family` names it."""
     users: tuple[str, ...]
-    """The ops that used its results then, or were made to later."""
+    """The ops that used the op's results when it was erased, or were given such a use later."""
 
 
 @dataclass(frozen=True)
 class Outcome:
     status: Status
     module: Module | None = None
-    """The output, even if invalid, where the tool could print it."""
+    """The step's output, even if it is invalid. None if the tool did not print any MLIR."""
     llvm: LlvmModule | None = None
     diagnostics: str = ""
     exit_status: int = 0
     erasures: tuple[Erasure, ...] = ()
     waste: float = 0.0
-    """The CPU seconds by which this failure made its batch dearer."""
+    """The extra CPU seconds that this failure cost its batch."""
 
     @cached_property
     def ops(self) -> Sequence[Op]:
-        """All of the output, which several oracles go through."""
+        """Every op of the output, in printed order. Cached, since several oracles walk them."""
         return self.module.op.walk() if self.module else ()
 
 
 @dataclass(frozen=True, slots=True)
 class Execution:
-    """One call, to the input in the interpreter and to the output in either engine."""
+    """One call of a function, run on the step's input and on its output.
+
+    The input always runs in the interpreter. The output runs there or natively.
+    """
 
     call: Call
     expected: Run
     actual: Run | None
-    """None if `expected` is nothing to compare with."""
+    """The run of the output. None if it was skipped because the input's run is unusable."""
     threads: int = 0
-    """Of a native run. Zero means that the output was interpreted."""
+    """The thread count of a native run. Zero means that the output was interpreted."""
     alternatives: tuple[Run, ...] = ()
-    """The input under other schedules. Needed only where `actual` differs."""
+    """Runs of the input under other schedules, made only if `actual` differs from `expected`."""
 
 
 @dataclass(frozen=True, slots=True)
 class NativeRuns:
     module: Module
-    """As it was translated."""
+    """The MLIR module that was translated and compiled for these runs."""
     executions: Sequence[Execution]
     rests_on_one_libomp: bool = False
-    """Some failed, and neither the engine's model nor a second release of libomp bears that out."""
+    """Whether some runs failed, and neither the interpreter nor a second libomp confirms it."""
 
 
 class Doubt(Enum):
-    """Why there is no verdict. The value is the wording, with a place for the detail."""
+    """A reason why a check is inconclusive. The value is its wording, with `{}` for each detail."""
 
     REJECTED = "input rejected: {}"
     REFUSED = "pass refused: {}"
@@ -125,12 +128,12 @@ class Doubt(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """Something that could not be looked at."""
+    """Something that a check could not examine: a `Doubt`, with the details for its wording."""
 
     doubt: Doubt
     details: tuple[str, ...] = ()
     call: Call | None = field(default=None, compare=False)
-    """The first input that it is about."""
+    """The first call that the gap applies to, if it is about particular arguments."""
 
     @classmethod
     def of(cls, doubt: Doubt, *details: str) -> Gap:
@@ -145,7 +148,7 @@ class Gap:
 
 
 class Freeing(IntEnum):
-    """What a step promises of heap memory. Of several passes, the least holds."""
+    """What a step promises about freeing heap memory. Several passes promise their minimum."""
 
     LEFT_TO_OTHERS = 0
     AS_BEFORE = 1
@@ -157,45 +160,45 @@ class Evidence:
     before: Module
     outcome: Outcome
     repeats: Sequence[Outcome] = ()
-    """Of the same step on the same input."""
+    """The outcomes of further runs of the same step on the same input."""
     needs_poisoned_heap: bool = False
-    """The failure shows only if memory is overwritten as it is freed."""
+    """Whether the failure shows only when the compiler's memory is overwritten as it is freed."""
     memcheck: str = ""
-    """What valgrind says of the failing run."""
+    """Valgrind's report on the failing run of the compiler, if valgrind was run."""
     spans_passes: bool = False
-    """The step is several passes in one process."""
+    """Whether the step is several passes that ran in one process."""
     may_erase_symbols: bool = False
     narrows_index: bool = False
     makes_blocks_of: Sequence[str] = ()
     """The dialects whose regions the step turns into blocks, wherever they stand."""
     via_fortran: bool = False
-    """The step wrote the input as Fortran, and a front end compiled that."""
+    """Whether the step wrote the input as Fortran and had Flang compile that."""
     freeing: Freeing = Freeing.AS_BEFORE
     lowered_by: Sequence[str] = ()
-    """The passes that both sides went through before they ran, as they had ops with no meaning."""
+    """The passes that lowered input and output before they ran, to remove ops with no meaning."""
     missing_anchor: str = ""
-    """The op that the step is nested on, if the program has none."""
+    """The name of the op that the pass is nested on, if the program has no such op."""
     output_share: float = 1.0
-    """Of the runs that gave output, those that gave this one."""
+    """The fraction of the compiler's successful runs that gave this particular output."""
     executions: Sequence[Execution] = ()
-    """In the interpreter."""
+    """The calls for which the output was run in the interpreter."""
     interpreted: Module | None = None
-    """For a translation, the LLVM IR as the interpreter ran it."""
+    """For a translation, the LLVM IR imported as the llvm dialect, as the interpreter ran it."""
     must_run: Sequence[Op] = ()
-    """The ops of the input and the output that the step has touched, and that a run could reach."""
+    """The changed ops of input and output that some run must reach for a full verdict."""
     native: NativeRuns | None = None
     not_executed: Sequence[Gap] = ()
-    """Why an engine did not run the program."""
+    """The reasons why the program, or a function of it, was not run."""
 
     @property
     def rate(self) -> float:
-        """The share of runs in which the compiler ended like this."""
+        """The fraction of the compiler's runs that ended like `outcome`."""
         runs = [self.outcome, *self.repeats]
         return sum(run.status is runs[0].status for run in runs) / len(runs) * self.output_share
 
 
 class Kind(StrEnum):
-    """Worst first."""
+    """The class of a violation, listed from the most severe to the least."""
 
     WRONG_CODE = "wrong-code"
     INVALID_IR = "invalid-ir"
@@ -206,32 +209,35 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Symptom:
-    """What is the same for every hit of one bug."""
+    """The part of a violation that is the same for every hit of one bug.
+
+    Its texts are keys that ids hash, so they never change. `str` gives the wording for people.
+    """
 
     cause: str
     frames: tuple[str, ...] = ()
-    """Of a crash, innermost first."""
+    """The names of the functions in a crash's stack trace, innermost first."""
     variant: str = ""
-    """What tells apart the hazards of one cause."""
+    """A key that tells apart different forms of one `cause`, such as the construct involved."""
     is_specific: bool = False
-    """It is enough to tell this bug from others in the same pass."""
+    """Whether the symptom alone tells this bug from other bugs in the same pass."""
     ending: Ending | None = None
-    """Of the compiler or the compiled code, if the way that it ended is the symptom."""
+    """How the compiler or the compiled code ended, if that ending is itself the symptom."""
     blame: str = ""
-    """The cause in words, if the oracle can tell. Symptoms that share it are one bug's variants."""
+    """A key for the root cause, if the oracle can tell it. Symptoms that share it are one bug."""
     alternatives: tuple[str, ...] = field(default=(), compare=False)
-    """Values of `cause` that a smaller program may show for the same fault."""
+    """Other values of `cause` that a reduced program may show for the same bug."""
     culprit: str = field(default="", compare=False)
-    """The name of the op in the output that goes wrong, and then any flags that make it so."""
+    """The name of the op in the output that goes wrong, followed by any flags such as `nsw`."""
 
     @property
     def cause_names_culprit(self) -> bool:
-        """As that of poison does, however the poison shows."""
+        """Whether `cause` already ends with the culprit, as "poison from arith.addi" does."""
         return bool(self.culprit) and self.cause.endswith(self.culprit)
 
     @property
     def headline(self) -> str:
-        """With only the innermost frame."""
+        """The symptom's wording for a title, with only the innermost stack frame."""
         return str(replace(self, frames=self.frames[:1]))
 
     @property
@@ -253,24 +259,26 @@ class Violation:
     oracle: str
     kind: Kind
     message: str
-    """For a person. No code reads it."""
+    """A description of the violation for people. Ids do not depend on it."""
     symptom: Symptom
     execution: Execution | None = None
     checks: tuple[str, ...] = ()
-    """FileCheck directives that this output fails and a correct one meets, if there are such."""
+    """FileCheck directives that this output fails and a correct output meets. May be empty."""
     culprits: tuple[Op | Value | Instruction, ...] = ()
-    """What a drawing of the output should mark."""
+    """The ops, values and instructions that a drawing of the output should highlight."""
     expected: str = ""
-    """What would be right, for a person."""
+    """A description, for people, of what a correct output would do."""
 
     @property
     def stalls(self) -> bool:
-        """The compiler or the compiled code does not finish, so each hit uses up a limit."""
+        """Whether the compiler or the compiled code does not finish, so each hit costs a
+        timeout.
+        """
         return self.symptom.ending is Ending.ENDLESS
 
     @property
     def is_native(self) -> bool:
-        """It was seen in compiled code, where threads can make it come and go."""
+        """Whether the violation was seen in compiled code, where real threads can make it flaky."""
         return self.execution is not None and self.execution.threads > 0
 
 
@@ -294,14 +302,14 @@ class Oracle:
     name: str
     judge: Callable[[Evidence], Iterable[OracleResult]]
     runs_programs: bool = False
-    """Its verdict comes from running the input and the output, so it needs both to run."""
+    """Whether the oracle's verdict comes from running the input and the output."""
     locates_faults: bool = False
-    """It reads each fault off the IR, so two of its symptoms in one output are two failures."""
+    """Whether the oracle finds each fault in the IR, so two symptoms in one output are two bugs."""
     compares_repeats: bool = False
-    """It compares several runs of the compiler, so no single run shows its violation."""
+    """Whether the oracle compares several runs of the compiler, so one run cannot fail it."""
     depends_on_heap: bool = False
-    """Its violations depend on where the compiler's memory lies, so a run may miss them."""
+    """Whether its violations depend on the compiler's heap layout, so that a run may miss them."""
     depends_on_schedule: bool = False
-    """On real threads, its violations show only under some schedules."""
+    """Whether, on real threads, the oracle's violations show only under some schedules."""
     vouches_for_output: bool = False
-    """When it is inconclusive there is no valid output, so no other oracle has had its say."""
+    """Whether an inconclusive result means that there is no valid output for other oracles."""

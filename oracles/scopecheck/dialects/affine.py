@@ -43,7 +43,7 @@ def _mapped(machine: Machine, map: AffineMap, operands: Sequence[Value]) -> Mapp
 
 
 def _bound_maps(module: Module, op: Op) -> list[AffineMap]:
-    """Release 17 has other names for them."""
+    """Return the maps of a loop's lower and upper bounds, under any release's attribute names."""
     names = ("{}BoundMap", "{}BoundsMap", "{}_bound")
     return [
         map_in(module, "".join(op.get(n.format(end)) for n in names)) for end in ("lower", "upper")
@@ -72,7 +72,9 @@ def for_loop(machine: Machine, op: Op) -> Step:
 
 
 def _grouped(op: Op, end: str, results: Sequence[int]) -> list[int]:
-    """Each dimension of a parallel loop has the tightest bound of its group."""
+    """Return the lower or upper bound of each dimension of an `affine.parallel`, from map
+    results.
+    """
     sizes = attributes.integers(op.get(f"{end}BoundsGroups")) if results else ()
     tightest = max if end == "lower" else min
     return [tightest(results[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]
@@ -137,7 +139,7 @@ def store(machine: Machine, op: Op) -> Step:
 
 
 def _basis(op: Op, dynamic: Sequence[int], count: int) -> list[int]:
-    """Without the outermost size, which only says what the first index stays below."""
+    """Return the `count` sizes of an index op's basis. A missing outermost size is unbounded."""
     sizes = mixed(op, "static_basis", iter(dynamic)) if op.has("static_basis") else list(dynamic)
     if any(size <= 0 for size in sizes):
         raise undefined(Key.BASIS_NOT_POSITIVE)
@@ -184,7 +186,7 @@ def _first_arguments(op: Op) -> list[Value | None]:
 
 
 def _parallel_trips(op: Op, module: Module) -> list[int | None]:
-    """Known where no bound has an operand."""
+    """Return the trip counts of an `affine.parallel`, or [None] if any bound has an operand."""
     lower, upper = _bound_maps(module, op)
     if op.operands:
         return [None]
@@ -199,7 +201,7 @@ def _followed(first: int, op: Op, module: Module) -> list[Value | None]:
 
 
 def maps_of(op: Op, module: Module) -> dict[str, str]:
-    """The maps and sets of an op of this dialect, by their names."""
+    """Return the text of each affine map and set of an affine op, by attribute name."""
     entries = {**op.properties, **op.attributes} if op.opdef.dialect is DIALECT else {}
     texts = {name: module.attribute(text) for name, text in entries.items()}
     return {name: text for name, text in texts.items() if text.startswith("affine_")}
@@ -214,7 +216,7 @@ def drop_step(op: Op) -> None:
 
 
 HARD_PARTS = _DIVISION, _PRODUCT, _STEP = "affine division", "affine product", "affine step"
-"""Dependence analysis has code of its own for each of these."""
+"""The features of affine ops for which dependence analysis has separate code."""
 
 
 def hard_parts(op: Op, module: Module) -> set[str]:

@@ -40,7 +40,7 @@ ARITH_TO_LLVM = {
     "cmpf": "fcmp",
     "constant": "mlir.constant",
 }
-# By arith's name, the engine's.
+# The engine's name for the operation of each arith op.
 INTEGER_OPERATIONS = {
     "addi": "add", "subi": "sub", "muli": "mul", "andi": "and", "ori": "or", "xori": "xor",
     "shli": "shl", "shrui": "lshr", "shrsi": "ashr",
@@ -75,7 +75,7 @@ _EXPANDED = ("ceildivui", "ceildivsi", "floordivsi")
 
 
 def family_of(name: str) -> str:
-    """Of an op and of its twin in llvm."""
+    """Return the `OpDef.family` of the arith op `name` and of its counterpart in llvm."""
     return _FAMILIES.get(name, f"arith.{name}")
 
 

@@ -16,7 +16,7 @@ from scopecheck.ir.operands import operand_groups
 
 @dataclass(eq=False)
 class Future:
-    """A token, a value or a group."""
+    """The run-time value of an async token, value or group: its tasks and the values they yield."""
 
     tasks: list[Task]
     values: list[Any] = field(default_factory=list)

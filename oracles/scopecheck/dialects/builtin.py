@@ -11,7 +11,7 @@ from scopecheck.ir.types import Sort, Type, descriptor_type, parse_type
 
 MODULE = "builtin.module"
 OPAQUE_VALUE = "builtin.unrealized_conversion_cast"
-"""With no operand, it gives a value of which no pass knows anything."""
+"""The name of an op that, with no operand, gives a value of which no pass knows anything."""
 
 
 def _structure(type: Type) -> object:

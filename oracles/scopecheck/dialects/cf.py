@@ -21,7 +21,9 @@ def jump(machine: Machine, op: Op) -> Step:
 
 
 def _edges_by_value(op: Op) -> dict[int, int]:
-    """Any other value takes the first edge."""
+    """Return the successor's position for each case value. Other values take the first
+    successor.
+    """
     if op.opdef.branch is Branch.CONDITIONAL:
         return {0: 1}
     span = 1 << parse_type(op.operands[0].type).width
@@ -38,7 +40,7 @@ def _repeats_a_case(op: Op) -> bool:
 
 
 def multiway(machine: Machine, op: Op) -> Step:
-    integers_in(op, "case_values")  # Which stops the run if the cases cannot be read.
+    integers_in(op, "case_values")  # Stop the run if the cases cannot be read.
     edges = [go_to(*edge) for edge in zip(op.successors, successor_operands(op), strict=True)]
     selector, edge_of = op.operands[0], _edges_by_value(op)
     return lambda env: edges[edge_of.get(machine.decide(env[selector]), 0)](env)
@@ -53,7 +55,7 @@ def check(machine: Machine, op: Op) -> Step:
 
 
 def branches(dialect: str) -> list[OpDef]:
-    """llvm has the same three."""
+    """Return the OpDefs of `br`, `cond_br` and `switch` for `dialect`, which is cf or llvm."""
     branch = partial(OpDef, is_terminator=True, family="branch")
     choice = partial(branch, is_choice=True, chosen=_chosen)
     return [

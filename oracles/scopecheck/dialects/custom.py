@@ -1,4 +1,4 @@
-"""The ops of all plugins."""
+"""The custom ops of all installed plugins, gathered as one dialect."""
 
 from functools import partial
 

@@ -12,7 +12,7 @@ from scopecheck.ir.types import INDEX_WIDTH
 
 SPECIFICATION = "dlti.dl_spec"
 LLVM_LAYOUT = "llvm.data_layout"
-"""LLVM's own string. Translation prefers it, and passes do not read it."""
+"""The module attribute with LLVM's layout string. Translation prefers it; passes ignore it."""
 _OLD_ENTRY = re.compile(r'#dlti\.dl_entry<("[\w.]+"|[^,]+), ((?:[^<>]|<[^<>]*>)+)>')
 _ENTRY = re.compile(r'[< ]"?(!?[\w.]+(?:<\d+>)?)"? = (?:dense<\[?)?"?(\w+)')
 
@@ -22,14 +22,17 @@ def _plain(text: str) -> str:
 
 
 def read_layout(module: Op) -> DataLayout:
-    """A nested module adds to the layouts around it."""
+    """Return the data layout of a module op, including what it inherits from enclosing modules."""
     scopes = [module, *module.ancestors()][::-1]
     return _parse(" ".join(op.get(SPECIFICATION) for op in scopes), scopes[0].get(LLVM_LAYOUT))
 
 
 @lru_cache(maxsize=64)
 def _parse(specification: str, llvm: str) -> DataLayout:
-    """Of a type's numbers the first counts: an alignment, or a pointer's size."""
+    """Return the data layout that a dlti specification and an LLVM layout string describe.
+
+    Only the first number of each type's entry is read: its alignment, or a pointer's size.
+    """
     entries = dict(_ENTRY.findall(_plain(specification)))
 
     def numbers(key: str) -> dict[int, int]:
@@ -49,7 +52,7 @@ def _parse(specification: str, llvm: str) -> DataLayout:
 
 
 def is_for_other_pointers(module: Op) -> bool:
-    """Whether translation takes ordinary pointers for narrower or wider than the host's."""
+    """Whether the module's LLVM layout string gives default pointers another width than 64 bits."""
     size = re.search(r'["-]p0?:(\d+)', module.get(LLVM_LAYOUT))
     return size is not None and size[1] != "64"
 

@@ -1,4 +1,4 @@
-"""The func dialect, and how its ops become llvm's and back."""
+"""The func dialect, and conversions of its ops to those of the llvm dialect and back."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def fits_llvm(function: Op) -> bool:
 
 
 def move_to_llvm(module: Module) -> None:
-    """Every function must fit. A call is spelled like those that llvm has there."""
+    """Turn the module's func ops into llvm ops, in place. Each function must pass `fits_llvm`."""
     ops = module.op.walk()
     has_segments = any(op.name == llvm.FORM.call_op and op.has(SEGMENTS) for op in ops)
     for op in ops:
@@ -60,7 +60,7 @@ def move_to_llvm(module: Module) -> None:
 
 
 def widen_for(function: Op, type: str) -> None:
-    """Make a function that nothing calls one of this dialect, if llvm cannot take the type."""
+    """Turn an `llvm.func` that nothing calls into a `func.func`, if `type` is no LLVM type."""
     if function.name == llvm.FUNC and not _is_llvm_type(type):
         types = signature(function)
         function.rename(FUNC)

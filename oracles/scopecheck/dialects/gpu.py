@@ -29,7 +29,7 @@ _ARGUMENT_GROUP = 11
 
 
 def _sizes(op: Op) -> list[Value]:
-    """Of the grid, and then of a block."""
+    """Return the six size operands of a launch: three for the grid, then three for a block."""
     if len(operand_groups(op)) < _SIZE_GROUPS:
         raise unsupported(f"this form of '{op.name}'")
     waited, *groups = operand_groups(op)
@@ -39,7 +39,10 @@ def _sizes(op: Op) -> list[Value]:
 
 
 def _launch(machine: Machine, op: Op, kernel: Op, leading: Callable[[Env], list[Any]]) -> Step:
-    """`leading` gives the arguments of the kernel's body that come before its own memory."""
+    """Return the step that launches `kernel` with the sizes that `op` gives.
+
+    `leading` gives the arguments of the kernel's body that come before its memory attributions.
+    """
     operands, body = _sizes(op), kernel.regions[0]
     shared_count = integer_in(kernel, "workgroup_attributions", 0)
     memory = body.entry.arguments[

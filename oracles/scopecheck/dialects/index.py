@@ -28,7 +28,7 @@ DIALECT = Dialect(
     "index",
     [
         OpDef("index.constant", is_constant=True),
-        # They have arith's names, without the last letter.
+        # The binary ops have arith's names without the last letter: `addi` becomes `add`.
         *(
             _pure(f"index.{name[:-1]}", each.integer_binary(operation))
             for name, operation in INTEGER_OPERATIONS.items()

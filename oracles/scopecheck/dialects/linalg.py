@@ -1,4 +1,4 @@
-"""The linalg dialect. In generic form each structured op has a body, so only its maps differ."""
+"""The linalg dialect. In generic form every structured op has a body, so one meaning serves all."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def _extents(maps: Sequence[AffineMap], operands: Sequence[Cells]) -> list[range
 
 
 def structured(machine: Machine, op: Op) -> Step:
-    """The loops run in order, as they do when it is lowered to plain ones."""
+    """Return the step of a structured op. Its loops run in order, as after lowering to loops."""
     for value in op.operands:
         if parse_type(value.type).sort is Sort.OTHER:
             raise unsupported(f"the type {value.type}")

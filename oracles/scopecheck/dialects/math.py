@@ -8,7 +8,7 @@ from scopecheck.ir.opdef import Dialect, OpDef
 _SAME_NAME = "ceil floor trunc round roundeven sqrt copysign fma ctpop ctlz cttz"
 _SAME_NAME += " exp exp2 log log2 log10 sin cos atan sinh cosh tanh"
 MATH_TO_LLVM = {"absf": "fabs", "absi": "abs", "powf": "pow"} | {n: n for n in _SAME_NAME.split()}
-"""Those that llvm has as intrinsics."""
+"""The name of the llvm intrinsic for each math op that has one."""
 
 DIALECT = Dialect(
     "math",

@@ -67,7 +67,7 @@ def while_loop(machine: Machine, op: Op) -> Step:
 
 
 def forall_bounds(forall: Op) -> list[list[int | Value]]:
-    """The lower bounds, upper bounds and steps of an `scf.forall`."""
+    """Return the lower bounds, upper bounds and steps of an `scf.forall`."""
     dynamic = iter(forall.operands)
     return [
         mixed(forall, f"static{name}", dynamic) for name in ("LowerBound", "UpperBound", "Step")
@@ -75,7 +75,7 @@ def forall_bounds(forall: Op) -> list[list[int | Value]]:
 
 
 def forall(machine: Machine, op: Op) -> Step:
-    """Each iteration sees the shared tensors as they were before the loop."""
+    """Return the step of `scf.forall`. Each iteration sees the shared tensors' initial values."""
     bounds, body = forall_bounds(op), op.regions[0].entry
     inserts = [inner for block in body.ops[-1].regions[0].blocks for inner in block.ops]
     if any(one.name != "tensor.parallel_insert_slice" for one in inserts):
@@ -98,7 +98,7 @@ def forall(machine: Machine, op: Op) -> Step:
 
 
 def parallel(machine: Machine, op: Op) -> Step:
-    """Up to release 17 each reduction is an op of its own; later they share the terminator."""
+    """Return the step of `scf.parallel`, with one `scf.reduce` or, as in release 17, several."""
     *bounds, initial = operand_groups(op)
     reduces = [inner for inner in op.regions[0].entry.ops if inner.name == "scf.reduce"]
     reduced = [operand for inner in reduces for operand in inner.operands]
@@ -123,7 +123,7 @@ def _trips(bounds: Sequence[Sequence[int | Value]]) -> list[int | None]:
 
 
 def make_plain_loops(loop: Op, bounds: Sequence[Sequence[Value]], place: Op) -> Op:
-    """A nest of `scf.for` before `place` takes over a loop's body and its reductions."""
+    """Move a loop's body and reductions into a new `scf.for` nest before `place`, and return it."""
     body = loop.regions[0].entry
     last, types = body.ops.pop(), [result.type for result in loop.results]
     indices, carried = body.arguments, loop.operands[len(loop.operands) - len(types) :]

@@ -181,7 +181,7 @@ def dim(machine: Machine, op: Op) -> Step:
 
 
 def holds_a_call(op: Op) -> bool:
-    """Passes take the body that computes a cell to have no effect."""
+    """Whether the op's body has a call. Passes assume that a body computing elements is pure."""
     return any(inner.opdef.is_call for inner in op.walk())
 
 

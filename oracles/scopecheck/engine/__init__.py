@@ -1,1 +1,1 @@
-"""Runs any op that has a meaning, and notices undefined behaviour and races on the way."""
+"""The interpreter and the native runner, which run programs and detect their faults."""

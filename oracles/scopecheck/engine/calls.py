@@ -1,4 +1,4 @@
-"""Calls to functions, declared ones among them, and the heap."""
+"""The meanings of calls, to defined and to declared functions, and of heap allocation."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.symptoms import Key
 
 MAX_CALL_DEPTH = 100
-"""Each level takes several Python frames."""
+"""The deepest nesting of calls that is interpreted. Each level takes several Python frames."""
 
 _MALLOC_ALIGNMENT = 16
 _HEAP_SORTS: dict[str, tuple[list[Sort], list[Sort]]] = {
@@ -42,7 +42,7 @@ Callee = Callable[[list[Any]], Sequence[Any]]
 
 
 def invoker(machine: Machine, function: Op, site: Op) -> Callee:
-    """Calls to a function that has a body."""
+    """Return a callable that runs `function`, which has a body, for the call op `site`."""
     body, contracts = function.regions[0], argument_contracts(function)
     copied = [
         (at, machine.layout(type).stride, c.alignment or machine.alignment(type, site))
@@ -69,7 +69,9 @@ def invoker(machine: Machine, function: Op, site: Op) -> Callee:
 
 
 def _under_contract(machine: Machine, function: Op, holder: Op, invoke: Callee) -> Callee:
-    """With the attributes that `holder`, the function or a call of it, gives its values."""
+    """Wrap `invoke` to enforce the argument and result attributes on `holder`, a function
+    or call.
+    """
     if not (holder.has("arg_attrs") or holder.has("res_attrs")):
         return invoke
     form, (inputs, outputs) = form_of(function), signature(function)

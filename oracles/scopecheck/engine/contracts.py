@@ -1,4 +1,4 @@
-"""What the attributes of arguments and results do to the values that pass them."""
+"""Enforcing attributes such as `noundef` and `range` on the arguments and results of calls."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ from scopecheck.symptoms import Key
 def enforce(
     machine: Machine, contracts: Mapping[int, Contract], values: Sequence[Any], types: Sequence[str]
 ) -> list[Any]:
-    """A value that breaks a promise becomes poison, or is undefined behaviour."""
+    """Return `values`, with poison for each that breaks the contract at its position.
+
+    Raises `Stop` where a broken contract is undefined behaviour or cannot be checked.
+    """
     checked = list(values)
     for position, contract in contracts.items():
         if contract.unknown:

@@ -1,4 +1,4 @@
-"""Ops that a user's plugin gives a meaning."""
+"""Ops whose meaning comes from a user's plugin."""
 
 from __future__ import annotations
 
@@ -27,8 +27,9 @@ class CustomOp:
 
     `meaning` gets the op's attributes, each as MLIR prints it, and then its operands. Integers are
     signed, and the result is wrapped or rounded to its type. It raises ArithmeticError where the op
-    has undefined behaviour. `generate` gives what follows the operands in the generic form of one
-    such op, as in `<{by = 3 : i32}> : (i32) -> i32`.
+    has undefined behaviour. Any other exception, or a result that is not a number of the right
+    kind, is an internal error. `generate` gives what follows the operands in the generic form of
+    one such op, as in `<{by = 3 : i32}> : (i32) -> i32`.
     """
 
     name: str
@@ -38,7 +39,7 @@ class CustomOp:
 
 @cache
 def custom_ops() -> list[CustomOp]:
-    """Each entry point names a list of them."""
+    """Return the custom ops of all installed plugins. Each entry point names a list of ops."""
     found: list[CustomOp] = []
     for entry in sorted(metadata.entry_points(group=ENTRY_POINTS)):
         ops = entry.load()

@@ -1,4 +1,4 @@
-"""Calling a module's function from outside, and collecting what the call shows."""
+"""The interpreter's entry point: it calls a function of a module and returns the `Run`."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _FRAMES_OF_A_MEANING = 100
 
 
 def _as_memref(machine: Machine, function: Op, tensor: Tensor, text: str) -> Any:
-    """Where bufferization has made an argument a memref. The function may write to it."""
+    """Return a writable memref with a tensor's contents, for an argument that was bufferized."""
     buffer = argument_for(text, 0, 0, tensor.shape)
     if not isinstance(buffer, Buffer) or buffer.shape != tensor.shape:
         raise unsupported(_CHANGED)
@@ -40,7 +40,7 @@ def _as_memref(machine: Machine, function: Op, tensor: Tensor, text: str) -> Any
 
 
 def _as_tensors(machine: Machine, function: Op, call: Call, results: Sequence[Any]) -> list[Any]:
-    """Where bufferization has made a result a memref, its contents stand for the tensor."""
+    """Return the results, with each memref that was a tensor before bufferization read into one."""
     types = signature(function)[1]
     if len(types) != len(call.result_types):
         raise unsupported("how to read the results of a function whose signature has changed")
@@ -65,7 +65,7 @@ class Interpreter:
         }
 
     def release(self) -> None:
-        """The closures refer to the machine, so they would be left to the collector."""
+        """Drop the ops' closures, whose reference cycles would otherwise wait for the collector."""
         for machine in self._machines.values():
             machine.prepared.clear()
 
@@ -129,7 +129,11 @@ class Interpreter:
     def _arguments(
         machine: Machine, call: Call, function: Op, buffers: dict[int | str, Allocation]
     ) -> list[Any]:
-        """After lowering, a memref comes as its descriptor's fields, or as a pointer."""
+        """Return the values to pass for `call`, and add the memory of its buffers to `buffers`.
+
+        If the function has been lowered, a memref is passed as its descriptor's fields or a
+        pointer.
+        """
         values: list[Any] = []
         widths: list[int] = []
         types = signature(function)[0]

@@ -1,4 +1,4 @@
-"""What loops share, in any dialect. Each iteration of a parallel one is a logical thread."""
+"""Helpers for the loops of all dialects. Each iteration of a parallel loop is a logical thread."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from scopecheck.ir.types import INDEX_WIDTH
 from scopecheck.symptoms import Key
 
 _EXACT_FLOATS = 2**20
-"""Whole numbers up to here combine alike in any order."""
+"""The bound below which whole floats are taken to reduce without rounding in any order."""
 
 
 def ascending(lower: int, upper: int, step: int) -> range:
@@ -26,7 +26,9 @@ def ascending(lower: int, upper: int, step: int) -> range:
 
 
 def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Sequence[Any]:
-    """Run a loop that carries its results. Its index wraps around at `span`."""
+    """Run a sequential loop with iter_args and return its results. Indices wrap around at
+    `span`.
+    """
     carried: Sequence[Any] = [
         env[value] for value in op.operands[len(op.operands) - len(op.results) :]
     ]
@@ -36,7 +38,10 @@ def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Se
 
 
 def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int, ...]]:
-    """An empty one is not free: a nest of plain loops would go through its other dimensions."""
+    """Return every index tuple of a loop nest, and charge fuel for them.
+
+    An empty nest costs fuel too, since plain loops would still go through its other dimensions.
+    """
     machine.spend(prod(max(1, -((r.start - r.stop) // r.step)) for r in ranges))
     return list(product(*ranges)) if all(ranges) else []
 
@@ -49,9 +54,9 @@ def in_parallel(
     collected: Sequence[Value] = (),
     shared: Sequence[Any] = (),
 ) -> list[list[Any]]:
-    """Run every iteration, and give what `collected` holds at the end of each.
+    """Run each iteration of a parallel loop, and return the values of `collected` after each.
 
-    `shared` is what the arguments of the body hold after its indices.
+    `shared` gives the values of the body's arguments that follow the indices.
     """
     known = [
         [b if isinstance(b, int) else machine.decide_signed(env, b) for b in g] for g in bounds
@@ -72,7 +77,7 @@ def in_parallel(
 
 
 def combine(machine: Machine, combiner: Region, env: Env, left: Any, right: Any) -> Any:
-    """One step of a reduction. The order is the runtime's choice, and so is a float's rounding."""
+    """Run a reduction's combiner region on two values, in the order that the schedule chooses."""
     (result,) = machine.run_scope(
         combiner, env, [right, left] if machine.schedule.contrary else [left, right]
     )

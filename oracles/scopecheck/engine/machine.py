@@ -1,8 +1,11 @@
-"""The loop that runs blocks, and the state that ops work on.
+"""The interpreter's core: the loop that runs blocks, and the state that ops work on.
 
 Each op is turned into a closure once, when its block is first reached, and that closure serves
 every later input. Any work that grows with the run, such as comparing an access with those of many
 unordered tasks, uses fuel too, so that fuel bounds time.
+
+A meaning gives up by raising `Stop`. Any other exception is a bug of ours, and propagates with a
+note that names the op.
 """
 
 from __future__ import annotations
@@ -29,28 +32,28 @@ from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type, parse_
 from scopecheck.symptoms import Key
 
 STACK_BYTES = 8 << 20
-"""What Linux gives a process by default."""
+"""The stack size of each interpreted thread, which is Linux's default for a process."""
 
 IMPORTED = "scopecheck.imported"
-"""An attribute of a module that was read from LLVM IR."""
+"""The name of the attribute that marks a module as imported from LLVM IR."""
 _ADDRESS_SHIFT = 32
 
 T = TypeVar("T")
 Env = dict[Any, Any]
-"""From each value of the running function to what it holds."""
+"""The environment of a running function: a map from each SSA value to its run-time value."""
 Step = Callable[[Env], Any]
-"""A terminator's step gives the next block, or None to leave the region, and the values passed."""
+"""A closure that runs one op. A terminator's returns the next block, or None, and its operands."""
 Meaning = Callable[["Machine", Op], Step]
-"""What `OpDef.run` is."""
+"""The type of `OpDef.run`: a function that turns an op into the closure that runs it."""
 Library = Mapping[str, Callable[["Machine", Op, list[Any]], Any]]
-"""Declared functions with a meaning. Each gets the call and its arguments, and gives any result."""
+"""Runtime functions by name. Each takes the machine, the call op and the argument values."""
 _Prepared = tuple[Env, list[Step], list[Op]]
-"""Of a block: its constants, the steps of its other ops, and those ops."""
+"""A block that is ready to run: its constants, the closures of its other ops, and those ops."""
 
 _NOTE = "The interpreter was"
 _INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
 _FORK_COST = 12
-"""Starting a thread takes about as long as this many ops."""
+"""The fuel charged for starting a thread, which takes about as long as this many ops."""
 _COMPARISONS_PER_STEP = 8
 
 
@@ -68,7 +71,7 @@ class Machine:
         self.data_layout = data_layout(module)
         self.declared: Declarations | None = None
         self.stand_ins: Mapping[str, Meaning] = {}
-        """For ops with no meaning of their own."""
+        """The meanings to use, by op name, for ops whose OpDef has none."""
         self.input_number = 0
         self.pure_callees: set[str] = set()
         self.uses_tensors = False
@@ -80,7 +83,7 @@ class Machine:
         self.globals: dict[str, Pointer] = {}
         self._numbered: dict[Allocation | None, int] = {None: 0}
         self.runtime: dict[Any, Any] = {}
-        """What OpenMP's runtime keeps for the whole program, such as who holds a lock."""
+        """The OpenMP runtime's state for the whole program, such as which locks are held."""
         self.calls: list[tuple[Any, ...]] = []
         self.volatile: list[tuple[Any, ...]] = []
         self.shown: dict[str, list[tuple[Any, ...]]] = {}
@@ -95,12 +98,12 @@ class Machine:
 
     @property
     def schedule(self) -> Schedule:
-        """A run that asks may depend on it, even if it starts no thread."""
+        """The run's schedule. Reading it marks the run as one that may depend on the schedule."""
         self.is_scheduled = True
         return self._schedule
 
     def run(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Sequence[Any]:
-        """Give the values that the region's last terminator passes on."""
+        """Run a region with these block arguments, and return its last terminator's operands."""
         if not region.blocks:
             raise unsupported("how to run an empty region")
         block: Block | None = region.blocks[0]
@@ -145,7 +148,7 @@ class Machine:
         return next((ops[own.index(step)] for _, own, ops in blocks if step and step in own), None)
 
     def run_scope(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Sequence[Any]:
-        """Run a region whose allocas end with it."""
+        """Run a region like `run`, and then free the allocas that it made."""
         mark = len(self.thread.stack)
         results = self.run(region, env, arguments)
         self.pop_stack(mark)
@@ -184,7 +187,10 @@ class Machine:
         return self.prepared[block]
 
     def decide(self, value: Any) -> int:
-        """An integer that control flow or an address depends on."""
+        """Return `value` as a plain integer, for use in control flow or an address.
+
+        Poison is undefined behaviour. An undefined value gives its sample, and sets `guessed`.
+        """
         if type(value) is int:
             return value
         if isinstance(value, Poison):
@@ -201,11 +207,13 @@ class Machine:
         return (self.decide(env[value]) ^ half) - half
 
     def signed(self, value: Any) -> int:
-        """An index that control flow or an address depends on."""
+        """Return an `index` value as a signed integer, treating poison and undef as
+        `decide` does.
+        """
         return (self.decide(value) ^ _INDEX_SIGN) - _INDEX_SIGN
 
     def number_of(self, pointer: Pointer) -> int:
-        """A made-up address."""
+        """Return a made-up integer address for a pointer, which `pointer_at` maps back."""
         base = self._numbered.setdefault(pointer.allocation, len(self._numbered))
         return (base << _ADDRESS_SHIFT) + pointer.offset
 
@@ -215,7 +223,7 @@ class Machine:
         return Pointer(list(self._numbered)[base], offset) if is_known else Pointer(None, number)
 
     def spend(self, fuel: int) -> None:
-        """Before work that no block accounts for."""
+        """Charge fuel for work that is not counted by blocks, and stop the run if none is left."""
         self.fuel -= fuel
         if self.fuel < 0:
             raise Stop(Ending.ENDLESS, "out of fuel")
@@ -227,10 +235,10 @@ class Machine:
         return layout
 
     def alignment(self, type: Type, op: Op) -> int:
-        """Of memory that `op` makes for a type: what it states, or else what any machine gives."""
+        """Return the alignment of the memory that `op` allocates: as stated, or else the type's."""
         stated = integer_in(op, "alignment", 0)
         usual = max(self.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment)
-        # LLVM IR states one everywhere, also where its source left it to the machine.
+        # LLVM IR always states an alignment, even where its source left that to the target.
         return max(stated, usual) if self.is_imported else stated or usual
 
     def allocation(
@@ -371,7 +379,7 @@ def _dominates(value: Value, user: Op) -> bool:
 
 
 def _on_tensors(op: Op, step: Step) -> Step:
-    """An elementwise op takes the cells of a tensor as it does the lanes of a vector."""
+    """Wrap the step of an elementwise op so that it treats a tensor's elements as vector lanes."""
 
     def run(env: Env) -> None:
         given = {operand: env[operand] for operand in op.operands}
@@ -388,7 +396,7 @@ def _on_tensors(op: Op, step: Step) -> Step:
 
 
 def _failing(detail: str) -> Step:
-    """An op that cannot be run matters only if a run gets to it."""
+    """Return a step that stops the run as unsupported, so that an op matters only if reached."""
 
     def step(env: Env) -> None:
         raise Stop(Ending.UNSUPPORTED, detail)
@@ -401,7 +409,7 @@ def nothing(machine: Machine, op: Op) -> Step:
 
 
 def forward(machine: Machine, op: Op) -> Step:
-    """An op whose result is its first operand."""
+    """Return the step of an op whose result is its first operand."""
     source, result = op.operands[0], op.results[0]
 
     def step(env: Env) -> None:
@@ -411,12 +419,12 @@ def forward(machine: Machine, op: Op) -> Step:
 
 
 def leave(machine: Machine, op: Op) -> Step:
-    """A terminator that hands its operands to the op around it."""
+    """Return the step of a terminator that passes its operands to its parent op."""
     return go_to(None, op.operands)
 
 
 def go_to(target: Block | None, operands: Sequence[Value]) -> Step:
-    """The step of a terminator. The usual numbers of operands are spelled out, for speed."""
+    """Return the step of a terminator that passes `operands` to `target`, or to its parent op."""
     if target and len(target.arguments) != len(operands):
         raise unsupported("a branch that passes another number of values than its target takes")
     if not operands:
@@ -429,7 +437,7 @@ def go_to(target: Block | None, operands: Sequence[Value]) -> Step:
 
 
 def computes(op: Op, function: Callable[..., Any]) -> Step:
-    """The step of an op whose one result is `function` of its operands."""
+    """Return the step of an op whose one result is `function` applied to its operands."""
     operands, result = op.operands, op.results[0]
     if len(operands) == 1:
         (only,) = operands
@@ -445,7 +453,7 @@ def computes(op: Op, function: Callable[..., Any]) -> Step:
 
 
 def with_results(op: Op, run: Callable[[Env], Sequence[Any]]) -> Step:
-    """The step of an op whose results `run` gives."""
+    """Return the step of an op whose results `run` computes from the environment."""
     results = op.results
     return lambda env: env.update(zip(results, run(env), strict=True))
 

@@ -1,4 +1,4 @@
-"""Affine maps and sets, which several dialects use."""
+"""Reading, evaluating and simplifying affine maps and integer sets."""
 
 from __future__ import annotations
 
@@ -38,14 +38,16 @@ Expression = Callable[[Sequence[int]], int]
 
 @dataclass(frozen=True, slots=True)
 class AffineMap:
-    """The results of a set say whether each of its constraints holds."""
+    """A callable affine map or integer set. A set's results say whether each constraint holds."""
 
     input_count: int
     results: tuple[Expression, ...]
     plain: tuple[int | None, ...]
-    """For each result, the input that it is, if it is no more than one."""
+    """For each result, the position of the input that it equals, or None for other expressions."""
     followed: tuple[int | None, ...]
-    """The same, where a constant may be added."""
+    """For each result, the position of the input that it equals up to an added constant,
+    or None.
+    """
 
     def __call__(self, values: Sequence[int]) -> list[int]:
         return [result(values) for result in self.results]
@@ -90,7 +92,7 @@ def _python_parts(results: str) -> list[str]:
 
 
 def simpler_maps(text: str) -> Iterator[str]:
-    """Each has the same inputs, and an operand in the place of one operation."""
+    """Yield copies of a map or set in which one operation is replaced by one of its operands."""
     match = _MAP.fullmatch(text)
     offset = match.start(3) if match else 0
     for written in match[3].split(",") if match else ():

@@ -1,4 +1,4 @@
-"""What one run of a function shows from outside, whichever engine ran it."""
+"""The observable outcome of one run of a function, whether interpreted or native."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class Poison:
 class Undef:
     """A value of which the bits in `mask` are not fixed. `sample` is one value that it may have.
 
-    A run that stands for a compiler's input ignores those bits. A run of its output uses the
+    In a run of the compiler's input, those bits are not compared. A run of its output uses the
     sample, which is one of the executions that the output allows.
     """
 
@@ -29,14 +29,16 @@ class Undef:
 
 @dataclass(frozen=True, slots=True)
 class Near(Undef):
-    """A float that is within `error` of the sample. What is computed from it is not fixed."""
+    """An inexact float, known to be within `error` of `sample`. Results computed from it
+    are undef.
+    """
 
     error: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
 class Address(Undef):
-    """Where an allocation lies. All that is fixed is whether it is another, or null."""
+    """A pointer as an integer. Only its equality with other addresses and with zero is fixed."""
 
 
 Scalar = int | float | Poison | Undef
@@ -59,18 +61,18 @@ class Fact(Enum):
     UNDEF_MAY_BE_POISON = auto()
     """An op that can give poison got an undefined operand, and only its sample was tried."""
     ROUNDING_IS_OPEN = auto()
-    """A reduction rounded floats, in an order that is the runtime's choice."""
+    """A reduction rounded floats, in an order that the runtime is free to choose."""
     USES_TENSORS = auto()
-    """Whoever gives them memory may leave it to a later pass to free it."""
+    """The run used tensors, so bufferization may leave their memory for a later pass to free."""
     READS_UNDEFINED = auto()
     VIEW_OUT_OF_BOUNDS = auto()
-    """Which MLIR calls undefined behaviour, though its own passes make such views."""
+    """A subview reached out of bounds. MLIR calls that undefined, but its own passes do it."""
     MADE_UP_VALUES = auto()
-    """It got values from outside that native code would not get."""
+    """The run got made-up results from external code, which a native run would not get."""
     ALIGNED_BY_LUCK = auto()
-    """An access that states no alignment went to memory that need not have that of its type."""
+    """An access with no stated alignment went to memory that need not be aligned for its type."""
     TASK_IN_LEAGUE = auto()
-    """A task was started in teams with no parallel region between."""
+    """A task was started inside `omp.teams`, with no parallel region in between."""
     LOOP_OF_LONE_THREADS = auto()
     """A composite distribute loop ran in teams that are limited to one thread."""
 
@@ -79,36 +81,41 @@ class Fact(Enum):
 class Run:
     ending: Ending
     detail: str = ""
-    """Why and where it ended badly, for a person to read."""
+    """Why and where the run ended, for people to read. Empty if the function returned."""
     cause: str = ""
-    """The kind of undefined behaviour, without the place."""
+    """The symptom key of the undefined behaviour that ended the run, if that is how it ended."""
     culprit: str = ""
-    """The name of the op at which it ended badly."""
+    """The name of the op that ended the run, or of the op that made the poison which did."""
     on_stack: bool = False
-    """The memory of a race is an alloca's."""
+    """Whether the run ended in a race on the memory of an alloca."""
     on_heap: bool = False
-    """It ended by freeing what it must not, or by using what it had freed."""
+    """Whether the run ended in a double free, an invalid free or a use after free."""
     signal: int = 0
-    """The one that killed a native run."""
+    """The number of the signal that killed a native run, or zero."""
     results: list[Scalar] = field(default_factory=list)
     memory: dict[int | str, dict[int, Scalar]] = field(default_factory=dict)
-    """By a buffer's position or a public global's name, its bytes; at least those written."""
+    """The final bytes by offset, at least those written, of each buffer argument and global.
+
+    A buffer's key is its argument position, and a public global's key is its name.
+    """
     calls: list[tuple[Any, ...]] | None = field(default_factory=list)
-    """Name and scalar arguments of each call to a declared function; None if they were lost."""
+    """The name and scalar arguments of each call to a declared function. None if the log filled."""
     pure_callees: Set[str] = frozenset()
-    """Declared functions that have no effect, so that calls to them may come and go."""
+    """The names of declared functions with no side effects, whose calls a pass may add or drop."""
     volatile: list[tuple[Any, ...]] | None = None
-    """What each volatile access did, and any value that it wrote. Native runs do not show them."""
+    """The kind of each volatile access, with any value stored. None if they were not recorded."""
     shown: Mapping[str, list[tuple[Any, ...]]] | None = None
-    """As `engine.externals` logs it, by name and types. Native runs show none of it."""
+    """The values passed to external code, as `inputs.externals` logs them. None if run natively."""
     heap_blocks: int = 0
-    """Allocated and not freed."""
+    """The number of heap blocks that the run allocated and did not free."""
     steps: int = 0
     is_scheduled: bool = False
-    """It made a choice that is the runtime's, such as the order of a reduction."""
+    """Whether the run made a choice that is up to the runtime, such as the order of a reduction."""
     parallel_depth: int = 0
     largest_team: int = 0
     entered: Set[Block] = frozenset()
     facts: Set[Fact] = frozenset()
     guessed: bool = False
-    """The run followed the sample of an undefined value, or made a choice that is a target's."""
+    """Whether the run depended on the sample of an undefined value, or on a choice of the
+    target.
+    """

@@ -1,4 +1,4 @@
-"""The one exception by which a meaning ends a run on purpose, and its usual forms."""
+"""`Stop`, the one exception by which a meaning ends a run on purpose, and its usual forms."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ from scopecheck.symptoms import Key, wording
 
 
 class Stop(Exception):
-    """The run ends here. The machine fills in `op` if the code that raises does not know it."""
+    """The deliberate end of an interpreted run. The machine fills in `op` if it is not given.
+
+    `detail` is for people. `cause` is the symptom key of undefined behaviour.
+    """
 
     def __init__(
         self,
@@ -26,7 +29,7 @@ class Stop(Exception):
         self.ending, self.detail, self.op = ending, detail, op
         self.cause, self.on_stack, self.on_heap = cause, on_stack, on_heap
         self.culprit = culprit
-        """If `op` only suffers from what another has done."""
+        """The name of the op at fault, if `op` only received a bad value from that op."""
 
     def __str__(self) -> str:
         return f"{self.detail} at {describe(self.op)}" if self.op else self.detail

@@ -1,8 +1,7 @@
-"""What is known about an op, as one record, and the table in which to look it up.
+"""The OpDef, a record of an op's traits and meaning, and the table that finds it by op name.
 
 Only the modules of `scopecheck.dialects` name ops. All other code asks `op.opdef`. An op that no
-module defines is opaque: it has no trait, and a run that reaches it stops there. As in MLIR, the
-dialects are loaded when they are first needed.
+dialect defines is opaque: it has no trait, and a run that reaches it stops there.
 """
 
 from __future__ import annotations
@@ -20,11 +19,11 @@ if TYPE_CHECKING:
 
 
 FunctionType = tuple[tuple[str, ...], tuple[str, ...]]
-"""The types of the arguments and of the results."""
+"""A function's type: the types of its arguments, and the types of its results."""
 
 
 class Branch(Enum):
-    """How a branch's operands reach its successors; `ir.operands` reads and writes them."""
+    """The way in which a branch op lays out the operands for its successors. See `ir.operands`."""
 
     JUMP = auto()
     CONDITIONAL = auto()
@@ -32,7 +31,7 @@ class Branch(Enum):
 
 
 class Group(Enum):
-    """Of OpenMP's threads."""
+    """A kind of group of OpenMP threads: a team of threads, or a league of teams."""
 
     TEAM = auto()
     LEAGUE = auto()
@@ -40,12 +39,12 @@ class Group(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Contract:
-    """What the attributes of an argument or a result promise."""
+    """The promises that attributes such as `llvm.noundef` make about an argument or a result."""
 
     copied_type: str = ""
-    """For a pointer whose memory a call copies."""
+    """The type that a call copies for a `byval` pointer. Empty for other values."""
     range: tuple[int, int] | None = None
-    """The first value, and the one after the last. It may wrap around."""
+    """The allowed integers, as the first and the one after the last. The range may wrap around."""
     is_defined: bool = False
     is_not_null: bool = False
     is_unaliased: bool = False
@@ -53,21 +52,21 @@ class Contract:
     alignment: int = 0
     readable_bytes: int = 0
     unknown: str = ""
-    """An attribute whose promise is not understood."""
+    """The name of an attribute whose promise is not understood, if the value has one."""
 
 
 @dataclass(frozen=True, slots=True)
 class FunctionForm:
-    """How one dialect writes its functions."""
+    """The op names and type syntax with which a dialect writes functions, calls and returns."""
 
     call_op: str
     return_op: str
     read_type: Callable[[str], FunctionType]
     write_type: Callable[[Sequence[str], Sequence[str]], str]
     read_contracts: Callable[[str], Mapping[int, Contract]]
-    """From the attributes of arguments or of results, by position."""
+    """A function from the text of `arg_attrs` or `res_attrs` to each position's contract."""
     has_no_effect: Callable[[Op], bool]
-    """Whether a function or a call says that it writes no memory."""
+    """A test of whether the attributes of a function or a call say that it writes no memory."""
     declarations_are_private: bool
 
 
@@ -76,46 +75,46 @@ class Dialect:
     name: str
     ops: Sequence[OpDef] = ()
     has_ordered_regions: bool = False
-    """None of its ops has a graph region."""
+    """Whether all regions of the dialect's ops obey SSA dominance, with no graph region."""
     is_translatable: bool = False
-    """To LLVM IR, with no lowering."""
+    """Whether the dialect's ops can be translated to LLVM IR without lowering."""
     is_standard: bool = False
-    """A program that has it is not written in llvm alone, so new constants may be arith's."""
+    """Whether a program with this dialect is above the llvm level, so new constants use arith."""
     has_fixed_forms: bool = False
-    """Its ops that have no OpDef are taken to have a fixed form."""
+    """Whether the dialect's ops that have no OpDef count as having `OpDef.has_fixed_form`."""
     lowered_by: tuple[str, ...] = ()
-    """Passes that its ops need on the way to LLVM IR, besides those that every program gets."""
+    """The passes that this dialect needs to reach LLVM IR, besides those that all programs get."""
     jump: str = ""
-    """The branch that joins blocks in its regions, if the standard one will not do."""
+    """The name of the unconditional branch to use in the dialect's regions, if not `cf.br`."""
     read_type: Callable[[str], Type | None] | None = None
     plain_attribute: Callable[[str], str] | None = None
-    """One spelling for an attribute that releases print differently."""
+    """A function that normalizes the text of an attribute which releases print differently."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class OpDef:
     name: str
     run: Callable[..., Any] | None = None
-    """Its meaning: from an `engine.machine.Machine` and the op to the step that runs it."""
+    """The op's meaning: a function of a `Machine` and the op, returning a closure that runs it."""
     dialect: Dialect = Dialect("")
-    """Filled in when the dialect is loaded."""
+    """The dialect that the op belongs to. It is filled in when the dialect is loaded."""
     lowered_by: tuple[str, ...] = ()
-    """As for its dialect, and in addition."""
+    """The passes that this op needs to reach LLVM IR, besides those that its dialect needs."""
     family: str = ""
-    """What a finding's shape calls it and the ops that passes treat alike. By default its name."""
+    """A name shared by ops that passes treat alike, for grouping findings. Empty means `name`."""
     is_scaffolding: bool = False
-    """It holds a program together whatever the bug, so it is no part of a finding's shape."""
+    """Whether the op is boilerplate, such as a return, that is ignored in grouping findings."""
     is_ill_formed: Callable[[Op], bool] | None = None
-    """Whether it is written in a way that no front end would produce, though it may verify."""
+    """A test of whether an op is written as no front end would write it, though it may verify."""
 
     # Values
     is_constant: bool = False
     has_fixed_form: bool = False
-    """Its regions and attributes follow from its name and types, so no edit may touch them."""
+    """Whether the op's name and types dictate its regions and attributes, so none may be edited."""
     is_pure: bool = False
-    """It touches no memory, and computes its results from its operands alone."""
+    """Whether the op touches no memory and computes its results from its operands alone."""
     is_elementwise: bool = False
-    """It works on tensors as it does on vectors."""
+    """Whether the op applies to each element of a tensor, as it does to each lane of a vector."""
     is_debug: bool = False
 
     # Symbols
@@ -124,53 +123,53 @@ class OpDef:
     data_layout: Callable[[Op], DataLayout] | None = None
     function: FunctionForm | None = None
     is_hidden: Callable[[Op], bool] | None = None
-    """Whether its linkage keeps other modules from seeing it."""
+    """A test of whether a symbol's linkage hides it from other modules."""
     is_discardable: Callable[[Op], bool] | None = None
-    """Whether its linkage lets a pass drop it although it is public."""
+    """A test of whether a public symbol's linkage lets a pass erase it."""
     global_memory: Callable[..., Any] | None = None
-    """From a machine and the op to a pointer to the variable that it defines."""
+    """For an op that defines a global: a function of a `Machine` and the op, giving its address."""
     is_recipe: bool = False
-    """Its regions are inlined wherever a clause names it."""
+    """Whether the op is an OpenMP privatizer or reduction declaration, which clauses inline."""
 
     # Control
     is_terminator: bool = False
     branch: Branch | None = None
     is_choice: bool = False
-    """Its first operand decides where control goes."""
+    """Whether the op's first operand decides which successor or region runs next."""
     chosen: Callable[[Op, int], int] | None = None
-    """The position of the successor or region that a value of that operand leads to."""
+    """A function of the op and its first operand's value, giving the successor or region taken."""
     is_call: bool = False
     is_return: bool = False
     is_yield: bool = False
-    """Its operands are the results of the op around it."""
+    """Whether the op is a terminator whose operands become the results of its parent op."""
 
     # Regions
     is_isolated: bool = False
-    """Its regions see no value from outside."""
+    """Whether the op is isolated from above, so that its regions see no value from outside."""
     is_single_block: bool = False
     is_allocation_scope: bool = False
     is_inline: bool = False
-    """Its regions run at most once, on the same thread and in the scope around it."""
+    """Whether the op's regions run at most once, on the same thread and in the enclosing scope."""
     is_loop: bool = False
-    """Its body runs many times, and the allocas of one turn end with it."""
+    """Whether the op's body runs many times, with each iteration's allocas freed at its end."""
     is_cycle: bool = False
-    """Its regions run many times in the scope around it, as the blocks of a cycle do."""
+    """Whether the op's regions repeat without freeing their allocas, as a cycle of blocks does."""
     yields_results: bool = False
     carries_results: bool = False
-    """Its last operands, and the last arguments of its body, go with its results one by one."""
+    """Whether the op's last operands and last block arguments match its results, as iter_args."""
     first_arguments: Callable[[Op], Sequence[Value | None]] | None = None
-    """What its region's arguments hold when it is first entered. By default its operands."""
+    """A function giving the values of an op's block arguments on entry. None means its operands."""
     bounds: Callable[[Op], Sequence[Sequence[int | Value]] | None] | None = None
-    """The lower bounds, upper bounds and steps of a loop that a nest of plain ones could run."""
+    """A function giving a loop's lower bounds, upper bounds and steps, if scf.for could run it."""
     is_container: bool = False
-    """Its regions hold only ops of a fixed kind or number."""
+    """Whether the op's regions may hold only ops of a fixed kind or number, as omp.sections."""
 
     # Threads
     is_parallel: bool = False
     trips: Callable[[Op, Module], Sequence[int | None]] | None = None
-    """For each dimension of a parallel loop, its iterations if they are a constant."""
+    """A function giving a parallel loop's trip count in each dimension, None if not constant."""
     is_exclusive: bool = False
-    """One thread at a time runs its region."""
+    """Whether only one thread at a time runs the op's region."""
     is_outlined: bool = False
     is_task: bool = False
     starts: Group | None = None
@@ -184,14 +183,14 @@ class OpDef:
     is_heap_allocation: bool = False
     frees: bool = False
     subscripts: Callable[[Op, Module], Sequence[Value | None] | None] | None = None
-    """Of an affine access: for each dimension, the one value that it follows step for step."""
+    """A function giving each subscript of an affine access as the value that it is offset from."""
     restores_stack: bool = False
     is_view: bool = False
-    """Its result points into its first operand, at a place that the others give."""
+    """Whether the op's result points into its first operand, at an offset given by the others."""
     is_space_cast: bool = False
     is_load: bool = False
     is_store: bool = False
-    """Its operands are the value, the address, and any indices."""
+    """Whether the op is a store whose operands are the value, the address and any indices."""
     written_operand: int | None = None
     lets_pointers_escape: bool = True
 
@@ -226,10 +225,10 @@ class _Table(dict[str, OpDef]):
 
 
 OPDEFS = _Table()
-"""By the op's name, which may be any."""
+"""The OpDef for each op name. A name that no dialect defines gets an opaque OpDef."""
 
 
 @cache
 def module_name() -> str:
-    """Of the op at the top of a file."""
+    """Return the name of the op at the top of a file, which is `builtin.module`."""
     return next(op.name for op in defined_ops().values() if op.is_module)

@@ -1,4 +1,4 @@
-"""Every oracle. Of two that see one failure, the one that says more about it comes first."""
+"""The list of all oracles. Where two can see one failure, the more informative comes first."""
 
 from __future__ import annotations
 

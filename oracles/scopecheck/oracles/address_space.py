@@ -49,7 +49,7 @@ class _Mismatch(NamedTuple):
     kind: str
     story: str
     mark: str = ""
-    """What tells it from others of its kind."""
+    """A suffix of the symptom's key that tells this mismatch from others of its kind."""
     culprits: tuple[Instruction, ...] = ()
 
 
@@ -87,14 +87,14 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 
 
 def _checks(module: Module) -> tuple[str, ...]:
-    """MLIR's verifier accepts an alloca in any space, so a test has to look for it."""
+    """Return FileCheck directives that reject the allocas which are in the wrong address space."""
     allocas = {(op.name, op.result.type) for op in module.op.walk() if is_raw_alloca(op)}
     wrong = sorted(pair for pair in allocas if parse_type(pair[1]).space != alloca_space(module))
     return ("CHECK: module", *(f"CHECK-NOT: {op}{{{{.*}}}}-> {t}{{{{$}}}}" for op, t in wrong))
 
 
 def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:
-    """Invalid LLVM IR is not printed, so there are only the verifier's words to go by."""
+    """Yield a violation if LLVM's verifier complains of address spaces. No IR is printed then."""
     lines = outcome.diagnostics.splitlines()[:3]
     if _ABOUT_TYPES.match(outcome.diagnostics) and "addrspace(" in "".join(lines):
         reported = verifier.describe(outcome, "address-space")
@@ -105,7 +105,7 @@ def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:
 
 
 def _runtime_mark(callee: str) -> str:
-    """Each call into the runtime is built by code of its own, with bugs of its own."""
+    """Return a key suffix that names an OpenMP runtime callee, since each is emitted separately."""
     return f" to {callee}" if callee.startswith("__kmpc") else ""
 
 
@@ -186,7 +186,10 @@ def _in_llvm(module: LlvmModule, input_space: int) -> Iterator[_Mismatch]:
 
 
 def _through_memory(function: Function) -> Iterator[_Mismatch]:
-    """What a place holds is known from its alloca, from its struct, or from its first access."""
+    """Yield each access of a pointer whose address space differs from that which the slot holds.
+
+    A slot's type is known from its alloca, from its struct, or from its first access.
+    """
     holds = {alloca.name: alloca.type for alloca in function.allocas}
     for instruction in function.instructions():
         if field := instruction.field_type():

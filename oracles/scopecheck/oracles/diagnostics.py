@@ -42,7 +42,7 @@ _FRAMES_KEPT = 2
 
 
 def first_error(diagnostics: str) -> str:
-    """MLIR's first error, or else the first complaint of LLVM's verifier."""
+    """Return MLIR's first error in the diagnostics, or else LLVM's verifier's first complaint."""
     match = _ERROR.search(diagnostics) or _LLVM_VERIFIER.search(
         _OP_OF_A_NOTE.sub("\n", diagnostics)
     )
@@ -50,7 +50,10 @@ def first_error(diagnostics: str) -> str:
 
 
 def generalize(message: str) -> str:
-    """Without the types, names and numbers that differ between two hits of one bug."""
+    """Return a message without the types, names and numbers that differ between hits of one bug.
+
+    The result becomes a symptom's key, so a change here changes the ids of findings.
+    """
     message = _QUOTED_OR_NAMED.sub(lambda match: match[1] or "_", message)
     message = re.sub(
         r"(?:!llvm\.\w+|memref|vector)<.*>|!llvm\.\w+|\b(?:[if]\d+|index)\b(?!\.)", "_", message
@@ -61,9 +64,9 @@ def generalize(message: str) -> str:
 @dataclass(frozen=True, slots=True)
 class CrashReport:
     cause: str
-    """The assertion or the sanitizer's verdict, if there is one."""
+    """The text of the failed assertion or of the sanitizer's verdict, if there is one."""
     frames: tuple[str, ...]
-    """The innermost functions that say something about the bug."""
+    """The names of the innermost functions on the stack that are specific to the bug."""
 
     @property
     def is_assertion(self) -> bool:
@@ -77,19 +80,21 @@ def read_crash(diagnostics: str) -> CrashReport:
 
 
 def stack_of(diagnostics: str) -> list[str]:
-    """The functions of a stack dump that say something about the bug, innermost first."""
+    """Return the function names in a stack dump, innermost first, without generic ones
+    like abort.
+    """
     names = (_function_name(match[1]) for match in _FRAME.finditer(diagnostics))
     return list(dict.fromkeys(name for name in names if name and not _INSIGNIFICANT.search(name)))
 
 
 def is_common_frame(function: str) -> bool:
-    """Many bugs end there, and a use after free in any of them."""
+    """Whether a function is in MLIR's core, where many unrelated bugs end up crashing."""
     return bool(_COMMON.search(function))
 
 
 @lru_cache(maxsize=1 << 12)
 def _function_name(frame: str) -> str:
-    """Without return type, template arguments, parameters, offset and source line."""
+    """Return the bare function name in a stack frame, without types, offset or source line."""
     frame = re.sub(r" \+ \d+$| \S+:\d+(:\d+)?$|\(anonymous namespace\)::", "", frame[:2000])
     count = 1
     while count:

@@ -41,7 +41,10 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 
 
 def undominated_uses(module: Module) -> Iterator[str]:
-    """Operands that nothing defines are left to the erase-before-use oracle."""
+    """Return a message for each use that its definition does not dominate.
+
+    Operands that nothing defines are left to the erase-before-use oracle.
+    """
     return (_story(*problem) for problem in _Walk(module.op).problems)
 
 
@@ -53,7 +56,9 @@ def _story(user: Op, index: int, problem: str) -> str:
 
 
 class _Walk:
-    """Goes down the IR with the set of values that are defined on every path to the current op."""
+    """A walk over the IR that collects, in `problems`, each use that is not dominated or
+    visible.
+    """
 
     def __init__(self, top: Op) -> None:
         self.problems: list[tuple[Op, int, str]] = []
@@ -61,7 +66,10 @@ class _Walk:
             self.region(region, set(), set())
 
     def region(self, region: Region, outer: set[Value], in_scope: set[Region | None]) -> None:
-        """`outer` is as before afterwards. A copy for each block would take quadratic time."""
+        """Check a region, given the values defined outside it in `outer`.
+
+        `outer` is changed and then restored, since a copy for each block would take quadratic time.
+        """
         blocks, owner = region.blocks, region.parent
         if not blocks:
             return
@@ -129,7 +137,7 @@ def _defined_in(block: Block) -> set[Value]:
 
 
 def undominated_llvm_uses(module: LlvmModule) -> Iterator[tuple[str, Instruction]]:
-    """Each as a message and the user."""
+    """Yield a message and the using instruction for each use in LLVM IR that is not dominated."""
     for function in module.functions.values():
         if function.blocks:
             yield from _undominated_in(function)

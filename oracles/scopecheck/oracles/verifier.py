@@ -57,7 +57,10 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 
 
 def ill_formed_input(evidence: Evidence) -> str:
-    """LLVM's verifier asks more than MLIR's. What it rejects may have been wrong in the input."""
+    """Return the name of an ill-formed input op if only LLVM's verifier rejects the output, or "".
+
+    LLVM's verifier asks more than MLIR's, so what it rejects may have been wrong in the input.
+    """
     outcome = evidence.outcome
     if outcome.status is not Status.INVALID or "error: " in outcome.diagnostics or outcome.module:
         return ""
@@ -65,12 +68,12 @@ def ill_formed_input(evidence: Evidence) -> str:
 
 
 def ill_formed_ops(module: Module) -> list[Op]:
-    """Those that verify, but that no verdict should rest on. Reduction must not add any."""
+    """Return the ops that verify but that no front end would write. Reduction must not add any."""
     return [op for op in module.op.walk() if (test := op.opdef.is_ill_formed) and test(op)]
 
 
 def _lowered_too_late(evidence: Evidence) -> str:
-    """An op of another dialect, in whose one block the pass has done what it is for."""
+    """Return the name of a one-block op of another dialect in which the pass made blocks, or ""."""
     error = first_error(evidence.outcome.diagnostics)
     holder = re.match(r"'((\w+)\.[\w.]+)' op", error)
     if not (holder and evidence.makes_blocks_of and _TOO_MANY_BLOCKS.match(generalize(error))):
@@ -79,7 +82,9 @@ def _lowered_too_late(evidence: Evidence) -> str:
 
 
 def is_refusal(diagnostics: str) -> bool:
-    """A pass may say that it does not handle its input."""
+    """Whether the diagnostics are a clean refusal, in which a pass says it cannot handle
+    its input.
+    """
     return "error: " in diagnostics and bool(_REFUSALS.search(first_error(diagnostics)))
 
 
@@ -91,7 +96,7 @@ def describe(outcome: Outcome, oracle: str) -> Violation:
     if vague:
         user = re.search(r'see current operation: [^"\n]*"([\w.]+)"', outcome.diagnostics)
         cause += kind_of_user(OPDEFS[user[1]]) if user else ""
-    # One mistake of a pass is met at different ops.
+    # One bug of a pass can show at different branch ops, so their names are left out of the key.
     cause = re.sub(r"'([\w.]+)' op", _any_branch, cause)
     cause = _TOO_MANY_BLOCKS.sub(Key.TOO_MANY_BLOCKS.text(), cause)
     from_mlir = "error: " in outcome.diagnostics
@@ -105,7 +110,10 @@ def _any_branch(match: re.Match[str]) -> str:
 
 
 def kind_of_user(user: OpDef) -> str:
-    """Operands of these are set by code of their own, with bugs of its own."""
+    """Return the suffix of a symptom's key for a bad operand of a call, a branch or a debug op.
+
+    Passes set the operands of each of these in separate code, which has separate bugs.
+    """
     if user.is_call:
         return " in a call"
     return " in a branch" if user.branch else " in a debug op" if user.is_debug else ""

@@ -9,7 +9,7 @@ from scopecheck.ir.opdef import Dialect, OpDef
 
 JUMP = "llvm.br"
 TRIPLE = "llvm.target_triple"
-"""An attribute of a module."""
+"""The name of the module attribute that holds the target triple."""
 
 DIALECT = Dialect(
     "llvm",

@@ -22,7 +22,7 @@ UPDATES = {
     "max": "smax", "min": "smin", "umax": "umax", "umin": "umin",
     "fadd": "fadd", "fsub": "fsub", "fmax": "maxnum", "fmin": "minnum",
 }  # fmt: skip
-"""By LLVM's name, the engine's. They stand in the order of their numbers."""
+"""The engine's operation for each `atomicrmw` kind, in the order of the kinds' numbers."""
 
 
 def _operation(name: str, type: Type, origin: str) -> Callable[[Any, Any], Any]:

@@ -19,7 +19,7 @@ _TYPE = "!llvm.func<"
 _HIDDEN = ("#llvm.linkage<internal>", "#llvm.linkage<private>")
 _UNDERSTOOD = {"byval", "noundef", "nonnull", "noalias", "readonly", "readnone", "align"}
 _UNDERSTOOD |= {"dereferenceable", "dereferenceable_or_null"}
-# These are about calling conventions, or ask nothing of the values that are passed.
+# The attributes below concern calling conventions, or promise nothing about the value.
 _UNDERSTOOD |= {"signext", "zeroext", "inreg", "nest", "sret", "alignstack", "elementtype"}
 _UNDERSTOOD |= {"nocapture", "nofree", "writeonly", "writable", "dead_on_unwind", "name"}
 
@@ -76,7 +76,7 @@ def has_hidden_linkage(symbol: Op) -> bool:
 
 
 def function_ops(name: str, form: FunctionForm) -> list[OpDef]:
-    """The func dialect has the same three."""
+    """Return the OpDefs of a function, a call and a return, for the llvm or the func dialect."""
     return [
         OpDef(
             name,

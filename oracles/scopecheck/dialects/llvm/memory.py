@@ -1,4 +1,4 @@
-"""The ops of the llvm dialect that have to do with memory."""
+"""The llvm dialect's ops on memory: allocas, accesses, addresses, globals and intrinsics."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
 
 
 def with_attributes(machine: Machine, op: Op, type: Type, step: Step) -> Step:
-    """What an op's attributes add to a plain access: volatility and atomicity."""
+    """Wrap the step of a plain load or store with the op's volatility and atomic ordering."""
     if op.has("invariant"):
         raise unsupported("invariant loads")
     if not op.has("volatile_"):
@@ -71,7 +71,7 @@ def with_attributes(machine: Machine, op: Op, type: Type, step: Step) -> Step:
 
 
 def stated_alignment(op: Op) -> int:
-    """Zero if it states none."""
+    """Return the op's `alignment` attribute, or zero if it has none."""
     return integer_in(op, "alignment", 0)
 
 
@@ -81,7 +81,10 @@ def require_alignment(pointer: Any, alignment: int) -> None:
 
 
 def _implied_alignment(machine: Machine, type: Type) -> int:
-    """One that states none has its type's. Targets differ, so only the offset must keep it."""
+    """Return the alignment assumed for an access of `type` that states none.
+
+    Targets differ on it, so only the offset within the allocation is required to have it.
+    """
     return min(machine.layout(type).alignment, (layout_of(type) or Layout(0, 1)).alignment)
 
 
@@ -180,7 +183,7 @@ def element_pointer(machine: Machine, op: Op) -> Step:
 
 
 def _bulk(machine: Machine, op: Op, work: Callable[[Any, Any, int], None]) -> Step:
-    """An intrinsic on a range of bytes. `work` gets the first two operands and the length."""
+    """Return the step of a memcpy, memmove or memset. `work` gets two operands and the length."""
     contracts = read_contracts(op.get("arg_attrs"))
 
     def step(env: Env) -> None:
@@ -221,7 +224,9 @@ def memset(machine: Machine, op: Op) -> Step:
 
 
 def lifetime(*, starts: bool) -> Meaning:
-    """Outside its lifetime a load gives poison, and a store is undefined."""
+    """Return the meaning of a lifetime marker. Outside of it loads give poison and stores
+    are UB.
+    """
 
     def prepare(machine: Machine, op: Op) -> Step:
         def step(env: Env) -> None:
@@ -284,7 +289,7 @@ def address_of(machine: Machine, op: Op) -> Step:
 
 
 def pointer_to_integer(machine: Machine, op: Op) -> Step:
-    """Any addresses will do for a compiler's output. Of its input's, only a little is certain."""
+    """Return the step of `ptrtoint`: a made-up number in imported LLVM IR, else an `Address`."""
     type = parse_type(op.result.type)
 
     def convert(pointer: Any) -> Any:

@@ -32,5 +32,5 @@ def pointer_in(space: int) -> str:
 
 
 def nested(text: str) -> str:
-    """How a type is written inside an LLVM type."""
+    """Return a type's text as it is written inside another LLVM type, without `!llvm.`."""
     return text.removeprefix(_PREFIX)

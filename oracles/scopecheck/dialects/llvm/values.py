@@ -1,4 +1,4 @@
-"""The ops of the llvm dialect that only compute."""
+"""The llvm dialect's ops that compute values and touch no memory."""
 
 from __future__ import annotations
 

@@ -28,7 +28,7 @@ def _reduction(kind: str) -> Meaning:
 
 
 def _masked(*, is_packed: bool) -> Meaning:
-    """A load takes an address, a mask and any other lanes; a store has its vector first."""
+    """Return the meaning of a masked load or store. `is_packed` makes it expand or compress."""
 
     def prepare(machine: Machine, op: Op) -> Step:
         address, mask = op.operands[:2] if op.results else op.operands[1:3]

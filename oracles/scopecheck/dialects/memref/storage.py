@@ -29,11 +29,14 @@ from scopecheck.ir.types import Type, parse_type, stated_strides, strides_of
 from scopecheck.symptoms import Key
 
 Allocate = Callable[[int, int], Pointer]
-"""From a size and an alignment."""
+"""A function that allocates memory of a given size and alignment, and returns a pointer to it."""
 
 
 def _placement(machine: Machine, type: Type, sizes: Sequence[int]) -> tuple[Sequence[int], int]:
-    """The strides and offset. Any map that keeps elements apart is as good as the identity."""
+    """Return the strides and the offset with which a new memref of this type is laid out.
+
+    A layout map under which no elements overlap is replaced by the identity, which behaves alike.
+    """
     if stated := stated_strides(type.layout):
         strides, offset = [n for n in stated[0] if n is not None and n >= 0], stated[1]
         if offset is None or len(strides) < len(sizes):
@@ -128,7 +131,7 @@ def store(machine: Machine, op: Op) -> Step:
 
 
 def copy(machine: Machine, op: Op) -> Step:
-    """What a copy between overlapping memrefs does is not stated."""
+    """Return the step of `memref.copy`. Overlap is unspecified, so it sets `machine.guessed`."""
     source, target = op.operands
     read, write = (Elements(machine, op, operand.type) for operand in op.operands)
 
@@ -144,7 +147,7 @@ def copy(machine: Machine, op: Op) -> Step:
 
 
 def _atomically(machine: Machine, op: Op, at: int, update: Callable[[Env, Any], Any]) -> Step:
-    """`at` is the position of the memref among the operands."""
+    """Return the step that atomically applies `update` to an element of the memref operand `at`."""
     memref, *indices = op.operands[at:]
     elements = Elements(machine, op, memref.type)
 
@@ -166,7 +169,10 @@ def atomic_update(machine: Machine, op: Op) -> Step:
 
 
 def generic_atomic_update(machine: Machine, op: Op) -> Step:
-    """Its documentation and its lowering disagree on its result, which so is left open."""
+    """Return the step of `memref.generic_atomic_rmw`.
+
+    Its result is undefined here, because its documentation and its lowering disagree on it.
+    """
     step = _atomically(machine, op, 0, lambda env, old: machine.run(op.regions[0], env, [old])[0])
 
     def run(env: Env) -> None:

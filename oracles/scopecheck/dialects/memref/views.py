@@ -1,4 +1,4 @@
-"""Ops that give another view of a memref's elements, or tell of its shape."""
+"""The memref ops that give another view of the same elements, or that query a shape."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from scopecheck.symptoms import Key
 
 
 def _require_strides(op: Op) -> None:
-    """The engine lays out a memref with any other layout in a way of its own."""
+    """Stop at a view whose source or result has a layout map, which the engine does not follow."""
     for value in (op.operands[0], *op.results):
         layout = memref_type(value.type).layout if value.type.startswith("memref") else ""
         if layout and not stated_strides(layout):
@@ -28,7 +28,10 @@ def _require_strides(op: Op) -> None:
 
 
 def _viewing(make: Callable[..., View]) -> Meaning:
-    """`make` takes the machine, the op, the source and the other operands."""
+    """Turn `make`, which computes a `View`, into a meaning that checks it against the result type.
+
+    `make` takes the machine, the op, the source view and the other operands.
+    """
 
     def prepare(machine: Machine, op: Op) -> Step:
         _require_strides(op)
@@ -57,7 +60,7 @@ def cast(machine: Machine, op: Op, source: View) -> View:
 
 @_viewing
 def subview(machine: Machine, op: Op, source: View, *dynamic: Any) -> View:
-    """One that is out of bounds is only noted, since tiling makes views that reach past the end."""
+    """Return the subview. Going out of bounds is only noted, since tiling makes such views."""
     part = Slice.of(machine, op, dynamic)
     for first, size, step, extent in zip(*part, source.sizes, strict=True):
         if size and not (

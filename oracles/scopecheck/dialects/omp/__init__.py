@@ -54,7 +54,7 @@ DIALECT = Dialect(
         _outlined("omp.taskloop", tasking.taskloop, is_task=True, is_loop_wrapper=True),
         _outlined("omp.taskloop.context", tasking.taskloop, is_task=True, is_container=True),
         _wrapper("omp.taskloop.wrapper", loops.loop_wrapper),
-        # Up to release 17 it is the loop itself.
+        # Up to release 17, omp.wsloop is the loop itself and not a wrapper.
         _wrapper("omp.wsloop", loops.loop_wrapper, divides_among=Group.TEAM, is_loop=True),
         _wrapper("omp.distribute", loops.loop_wrapper, divides_among=Group.LEAGUE),
         _wrapper("omp.simd", loops.loop_wrapper),

@@ -1,4 +1,4 @@
-"""OpenMP's atomic accesses. Their memory orders order nothing here, as no atomic does."""
+"""OpenMP's atomic accesses. Like all atomics here, they add no happens-before order."""
 
 from __future__ import annotations
 

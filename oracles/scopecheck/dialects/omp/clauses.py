@@ -30,7 +30,7 @@ LAYOUTS = _layouts(
     target="allocate allocator depend device has_device_addr host_eval if in_reduction "
     "is_device_ptr map private thread_limit",
 )
-"""From release 20 on, where clauses are in alphabetical order."""
+"""The clause of each operand group of each omp op, in the order used from release 20 on."""
 
 LAYOUTS_24 = _layouts(
     task="iterated affinity allocate allocator depend depend_iterated final if in_reduction "
@@ -75,13 +75,13 @@ _BOUND_TO_ARGUMENTS_19 = ("map", "reduction", "private")
 
 
 def attribute(op: Op, name: str) -> str | None:
-    """By the newest name."""
+    """Return the text of an attribute, given its newest name, or None if the op lacks it."""
     spelled = name if op.has(name) else NAMES_19.get(name, name)
     return op.get(spelled) if op.has(spelled) else None
 
 
 def cancelled_kind(op: Op) -> str:
-    """Of the construct that a cancellation is for. Empty for any other op."""
+    """Return the kind of construct that a cancellation op cancels, or "" for any other op."""
     return (attribute(op, "cancel_directive") or "").rpartition(" ")[2].rstrip(">")
 
 
@@ -100,7 +100,10 @@ def layout(op: Op) -> Order | None:
 
 
 def clauses(op: Op) -> dict[str, list[Value]]:
-    """The operands of each clause that is present. A layout that is not known gives `unknown`."""
+    """Return the operands of each clause that the op has, by the clause's name.
+
+    If the op's operand order is not recognized, all operands are listed under `unknown`.
+    """
     if not op.has(SEGMENTS):
         return {}
     order = layout(op)
@@ -114,7 +117,7 @@ def set_clauses(op: Op, operands: Mapping[str, Sequence[Value]], order: Order) -
 
 
 def clause_arguments(op: Op) -> dict[str, list[Value]]:
-    """The entry block arguments that stand for each clause's operands inside the region."""
+    """Return, by clause, the entry block arguments that stand for its operands in the region."""
     present = clauses(op)
     rest = list(op.regions[0].entry.arguments)
     bound = {}
@@ -125,19 +128,19 @@ def clause_arguments(op: Op) -> dict[str, list[Value]]:
 
 
 def recipe_names(op: Op, clause: str) -> list[str]:
-    """The privatizers of `private` or the declarations of `reduction`."""
+    """Return the symbols that a clause names, such as its privatizers or reduction declarations."""
     return attributes.symbols(attribute(op, f"{clause}_syms") or "")
 
 
 def bindings(op: Op, clause: str, symbols: Mapping[str, Op]) -> list[tuple[Op, Value, Value]]:
-    """For each variable of a data clause: its recipe, its operand, and its block argument."""
+    """Return the recipe, the operand and the block argument of each variable of a data clause."""
     recipes = [symbols[name] for name in recipe_names(op, clause)]
     operands, arguments = clauses(op).get(clause, ()), clause_arguments(op).get(clause, ())
     return list(zip(recipes, operands, arguments, strict=True))
 
 
 def by_reference(op: Op, clause: str = "reduction") -> tuple[int, ...]:
-    """For each reduction, whether its regions work on pointers."""
+    """Return a flag for each variable of a reduction clause: whether it is reduced by reference."""
     flags = attributes.integers(attribute(op, f"{clause}_byref") or "")
     return flags or (0,) * len(recipe_names(op, clause))
 
@@ -147,7 +150,10 @@ def is_privatizer(recipe: Op) -> bool:
 
 
 def region_names(recipe: Op) -> tuple[str, ...]:
-    """Before release 21 a privatizer's first region also allocates, and has one argument."""
+    """Return the names of the regions of a privatizer or a reduction declaration, in order.
+
+    Before release 21 a privatizer's first region also allocates, and has one argument.
+    """
     if is_privatizer(recipe):
         first = recipe.regions[0].blocks
         return ("alloc" if first and len(first[0].arguments) == 1 else "init", "copy", "dealloc")
@@ -156,7 +162,7 @@ def region_names(recipe: Op) -> tuple[str, ...]:
 
 
 def regions_of(recipe: Op) -> dict[str, Region]:
-    """Those that are not empty, by name."""
+    """Return the nonempty regions of a privatizer or a reduction declaration, by name."""
     named = zip(region_names(recipe), recipe.regions, strict=False)
     return {name: region for name, region in named if region.blocks}
 
@@ -166,5 +172,5 @@ def is_firstprivate(privatizer: Op) -> bool:
 
 
 def loop_bounds(nest: Op) -> list[list[Value]]:
-    """The lower bounds, upper bounds and steps of an `omp.loop_nest`."""
+    """Return the lower bounds, upper bounds and steps of an `omp.loop_nest`."""
     return split(nest.operands, [len(nest.operands) // 3] * 3)

@@ -1,4 +1,4 @@
-"""What OpenMP forbids, or no front end writes. The verifier lets most of it through."""
+"""Tests for IR that OpenMP forbids or no front end writes, most of which the verifier accepts."""
 
 from __future__ import annotations
 
@@ -26,10 +26,10 @@ _OPS_OF_A_CAPTURE = 3
 
 
 def confuses_variables(op: Op, *, may_copy_back: bool = False) -> bool:
-    """Whether a construct has a variable in two data clauses, or uses one past its private copy.
+    """Whether a construct has a variable in two data clauses, or uses the original of a copy.
 
-    The verifier accepts both. OpenMP forbids the first, and has no way to write the second, but
-    a front end lowers lastprivate to it.
+    The verifier accepts both. OpenMP forbids the first, and has no way to write the second, but a
+    front end lowers lastprivate to it.
     """
     present = clauses(op)
     listed = [*present.get("private", ()), *present.get("reduction", ())]
@@ -42,7 +42,7 @@ def confuses_variables(op: Op, *, may_copy_back: bool = False) -> bool:
 
 
 def uses_a_reduction_copy(task: Op) -> bool:
-    """OpenMP lets a task take part in a reduction only through `in_reduction`."""
+    """Whether a task uses an enclosing reduction's variable without the required `in_reduction`."""
     around = (op for op in task.ancestors() if op.opdef.has_clauses)
     kinds = ("reduction", "in_reduction", "task_reduction")
     copies = {copy for op in around for k in kinds for copy in clause_arguments(op).get(k, ())}
@@ -51,7 +51,7 @@ def uses_a_reduction_copy(task: Op) -> bool:
 
 
 def _passes_a_value_by_reference(op: Op) -> bool:
-    """The regions of a reduction by reference take pointers."""
+    """Whether the op reduces by reference with a declaration whose type is a number, no pointer."""
     names = list(compress(recipe_names(op, "reduction"), by_reference(op)))
     recipes = filter(None, map(op.top().symbols().get, names)) if names else ()
     return any(
@@ -66,7 +66,7 @@ def _is_a_broken_atomic(op: Op) -> bool:
 
 
 def _computes_with_a_host_value(op: Op) -> bool:
-    """What `host_eval` passes in is only for the clauses and bounds of constructs."""
+    """Whether a `host_eval` argument is used by an op outside of omp, which is not allowed."""
     if "host_eval" not in clauses(op):
         return False
     passed = set(clause_arguments(op)["host_eval"])
@@ -75,7 +75,9 @@ def _computes_with_a_host_value(op: Op) -> bool:
 
 
 def _maps_of(op: Op) -> list[Value]:
-    """An op that only moves data takes no other pointers, unless it has dependences."""
+    """Return the op's map operands. For a data op without dependences, those are all its
+    pointers.
+    """
     if op.name.startswith("omp.target_") and attribute(op, "depend_kinds") is None:
         return [value for value in op.operands if parse_type(value.type).sort is Sort.POINTER]
     return clauses(op).get("map", [])

@@ -1,4 +1,4 @@
-"""OpenMP's teams, and the constructs that choose among their threads or make them wait."""
+"""The meanings of parallel, teams, sections, single, masked, critical, barrier and cancel."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Group
 
 COPYIN = "fortran.copyin"
-"""On a parallel region, the globals of a clause that a front end would lower."""
+"""The attribute of a parallel region that lists the globals of Fortran's `copyin` clause."""
 
 
 def team(size_clause: str) -> Meaning:
@@ -126,7 +126,7 @@ def barrier(machine: Machine, op: Op) -> Step:
 
 
 def cancel(machine: Machine, op: Op) -> Step:
-    """A cancelled task group loses only the rest of the task that cancels it."""
+    """Return the step of `omp.cancel`. Cancelling a task group ends only the cancelling task."""
     kind, check = openmp.cancelled_kind(op), cancellation_point(machine, op)
 
     def step(env: Env) -> None:

@@ -1,4 +1,4 @@
-"""Taking parts off OpenMP's ops, so that what is left still verifies."""
+"""The reducer's edits to omp ops, which remove parts so that the rest still verifies."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.syntax import bracketed
 
 Forward = Callable[[Value, Value], object]
-"""Has the uses of one value use another."""
+"""A function that replaces all uses of its first value with its second."""
 # The attributes that have an entry for each operand of a clause.
 _LISTS = {
     "private": ("private_syms", "private_maps"),
@@ -37,14 +37,14 @@ def _drop_entry(op: Op, name: str, position: int) -> None:
 
 
 def removable_operands(op: Op) -> Iterator[tuple[str, int]]:
-    """Each as its clause and position, the last of a clause first."""
+    """Yield the clause and position of each operand that can be dropped, last position first."""
     for clause, operands in openmp.clauses(op).items():
         if clause not in ("linear_step", "unknown"):
             yield from ((clause, at) for at in reversed(range(len(operands))))
 
 
 def drop_operand(op: Op, clause: str, position: int, forward: Forward) -> None:
-    """The body then uses the variable itself."""
+    """Remove one operand of a clause. The body then uses the original variable directly."""
     order = openmp.layout(op) if op.regions else None
     if order is None:
         return
@@ -69,14 +69,16 @@ def drop_operand(op: Op, clause: str, position: int, forward: Forward) -> None:
 
 
 def can_be_parallel(op: Op) -> bool:
-    """Whether it is another construct with clauses that `omp.parallel` takes too."""
+    """Whether the op has private or reduction clauses that `wrap_in_parallel` can move out."""
     is_current = openmp.layout(op) == openmp.LAYOUTS.get(op.name)
     has_recipes = not openmp.clauses(op).keys().isdisjoint(_RECIPE_CLAUSES)
     return is_current and has_recipes and op.name != "omp.parallel" and not op.opdef.is_isolated
 
 
 def wrap_in_parallel(op: Op, forward: Forward) -> None:
-    """A new `omp.parallel` around it takes over its private and reduction clauses."""
+    """Put the op inside a new `omp.parallel`, which takes over its private and reduction
+    clauses.
+    """
     present, bound, body = openmp.clauses(op), openmp.clause_arguments(op), Block()
     moved = {clause: present[clause] for clause in _RECIPE_CLAUSES if clause in present}
     names = (name for clause in moved for name in _LISTS[clause] if op.has(name))
@@ -122,7 +124,7 @@ def empty_region(recipe: Op, name: str) -> None:
 
 
 def drop_dimension(nest: Op, forward: Forward) -> None:
-    """The last one, whose index becomes its lower bound."""
+    """Remove the last dimension of a loop nest with several. Its index becomes its lower bound."""
     bounds = openmp.loop_bounds(nest)
     if left := len(bounds[0]) - 1:
         forward(nest.regions[0].entry.arguments.pop(), bounds[0][-1])

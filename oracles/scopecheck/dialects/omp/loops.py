@@ -1,4 +1,4 @@
-"""OpenMP's loops: who gets which iteration, linear variables, ordered regions and scans."""
+"""OpenMP's loops: the division of iterations, linear variables, ordered regions and scans."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from scopecheck.ir.types import parse_type
 from scopecheck.symptoms import Key
 
 T = TypeVar("T")
-# Keys of the environment under which loop wrappers leave word for the loop within.
+# The environment keys under which loop wrappers pass their state to the loop nest inside.
 DIVISIONS = "divisions"
 _LINEAR = "linear"
 _TURNS = "turns"
@@ -34,14 +34,14 @@ _TURNS = "turns"
 
 @dataclass(frozen=True, slots=True)
 class Division:
-    """One thread's part in some iterations."""
+    """The rule that gives member `number` of `count` threads or tasks its share of a loop."""
 
     number: int
     count: int
     chunk: int = 0
-    """Of a static schedule, which then says who gets what."""
+    """The chunk size of a static schedule, which fixes each thread's iterations. Zero if none."""
     is_free: bool = False
-    """Any iteration may go to any thread."""
+    """Whether the schedule lets any iteration go to any thread, as a dynamic one does."""
 
     def of(self, machine: Machine, space: list[T]) -> list[T]:
         number, count, schedule = self.number, self.count, machine.schedule
@@ -56,7 +56,7 @@ class Division:
 
 
 def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Value]]) -> None:
-    """This thread's share of the iterations."""
+    """Run the current thread's share of the iterations of a loop nest."""
     inclusive = openmp.attribute(op, "loop_inclusive") is not None
     ranges = []
     for triple in zip(*bounds, strict=True):
@@ -103,7 +103,9 @@ def loop_nest(machine: Machine, op: Op) -> Step:
 def _linear_variable(
     machine: Machine, op: Op, env: Env, variable: Value, step: Value
 ) -> tuple[Callable[[int], None], Callable[[int], None]]:
-    """Give the variable a private copy; what to do before each iteration and after the last."""
+    """Privatize a linear variable. Return callbacks for before each iteration and after
+    the last.
+    """
     type, shared = parse_type(step.type), env[variable]
     start, stride = machine.load(shared, type, op), machine.decide(env[step])
     private = env[variable] = machine.push(machine.layout(type).stride, op, UNWRITTEN_LLVM)
@@ -112,7 +114,7 @@ def _linear_variable(
         return lift(lambda first: (first + ordinal * stride) % (1 << type.width), start)
 
     def finish(ordinal: int) -> None:
-        """Compilers differ on the last value unless the body has advanced it by the step."""
+        """Copy the last value back. It is undefined unless the body has advanced it by the step."""
         last = machine.load(private, type, op)
         machine.store(shared, type, last if last == value_at(ordinal + 1) else undef(type), op)
 
@@ -182,7 +184,7 @@ def ordered_region(machine: Machine, op: Op) -> Step:
 
 
 class _Scan:
-    """The iterations run in order. Each adds its input to the variable, and reads the sum."""
+    """The state of an `omp.scan`. In order, each iteration adds its input and reads the total."""
 
     def __init__(self, machine: Machine, op: Op) -> None:
         if (loop := next((o for o in op.ancestors() if o.has("reduction_mod")), None)) is None:

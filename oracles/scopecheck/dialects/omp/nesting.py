@@ -1,4 +1,4 @@
-"""Where a construct of OpenMP may stand."""
+"""OpenMP's rules on which constructs may be nested in which."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def is_for_device(module: Module) -> bool:
 
 
 def is_left_on_the_host(op: Op) -> bool:
-    """In a device's module, translation skips the constructs of a function with nothing for it."""
+    """Whether the op is in a device module's host-only function, which translation skips."""
     around = list(op.ancestors())
     function = next((outer for outer in around if outer.opdef.is_function), None)
     is_in_target = any(outer.name == "omp.target" for outer in around)

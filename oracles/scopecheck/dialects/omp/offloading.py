@@ -25,12 +25,12 @@ from scopecheck.ir.types import parse_type
 
 TARGET = "omp.target"
 _KERNEL = "scopecheck.kernel"
-"""On a target region, the function that it was translated to. Empty if that is not known."""
+"""The attribute of a target region that names its translated kernel. Empty if that is unknown."""
 _PREFIX = "device."
 
 
 def with_kernels(source: Module, translated: LlvmModule) -> Module:
-    """The host's side of a device module, whose target regions launch their translations."""
+    """Return a runnable module: `source`, whose target regions launch the translated kernels."""
     if not any(op.name == TARGET for op in source.op.walk()):
         module = import_llvm(translated)
         module.op.set(device.ALL_ON_DEVICE, "")
@@ -57,7 +57,7 @@ def _is_by_copy(entry: Value) -> bool:
 
 
 def _value_of(machine: Machine, entry: Value, env: Env, op: Op) -> tuple[Any, Any]:
-    """Of a variable that is mapped by copy: its type and what it holds."""
+    """Return the type and the current value of a variable that is mapped by copy."""
     info = entry.definer
     type = parse_type(info.get("var_type") or info.get("var_ptr_type") if info else "")
     return type, machine.load(env[entry], type, op)
@@ -129,7 +129,7 @@ def _launcher(machine: Machine, op: Op) -> Step:
 
 
 def map_info(machine: Machine, op: Op) -> Step:
-    """A member that is reached through a pointer stands for where that pointer lies."""
+    """Return the step of `omp.map.info`, which gives its `var_ptr_ptr` if any, else `var_ptr`."""
     if not (re.search("ByRef|ByCopy", op.get("map_capture_type")) and op.has(SEGMENTS)):
         raise unsupported("this way to capture a variable")
     variable, holder, *_ = operand_groups(op)
@@ -142,7 +142,7 @@ def map_bounds(machine: Machine, op: Op) -> Step:
 
 
 def target_data(machine: Machine, op: Op) -> Step:
-    """Its arguments are those of the last operands that ask for a device's address."""
+    """Return the step of `omp.target_data`, whose block arguments get its last operands."""
     count = len(op.regions[0].entry.arguments)
     given = op.operands[len(op.operands) - count :]
     return lambda env: machine.run(op.regions[0], env, [env[value] for value in given])

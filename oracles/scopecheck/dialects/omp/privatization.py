@@ -19,16 +19,18 @@ from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.types import Sort, parse_type
 
 LASTPRIVATE = "fortran.lastprivate"
-"""On a privatizer, for a clause that a front end would lower."""
+"""The attribute that marks a privatizer as standing for Fortran's `lastprivate` clause."""
 AFTER_LAST = "after the last"
-"""The key of the environment for what to do after a construct's last iteration or section."""
+"""The environment key of the callbacks to run after a construct's last iteration or section."""
 _COMBINING = "reduction"
 
 T = TypeVar("T")
 
 
 def _in_recipe(machine: Machine, work: Callable[..., T], *arguments: Any) -> T:
-    """OpenMP leaves open how many copies are made, so a volatile access here promises nothing."""
+    """Call `work` without logging volatile accesses, since OpenMP leaves the number of
+    copies open.
+    """
     thread = machine.thread
     was, thread.in_recipe = thread.in_recipe, True
     try:
@@ -57,7 +59,10 @@ def _takes(recipe: Op, variable: Value) -> bool:
 
 
 class Privatization:
-    """The clauses of one op. `enter` makes one thread's copies and gives what ends them."""
+    """The private and reduction clauses of one op.
+
+    `enter` makes one thread's copies, and returns the function that combines and frees them.
+    """
 
     def __init__(self, machine: Machine, op: Op) -> None:
         self.machine, self.op = machine, op
@@ -106,7 +111,10 @@ class Privatization:
         self.machine.store(original, type, value, self.op)
 
     def _run(self, recipe: Op, name: str, *arguments: Any) -> Any:
-        """What the region yields, or else its last argument. Its allocas outlive it."""
+        """Run a recipe's region and return what it yields, or else the last of `arguments`.
+
+        The region's allocas stay live afterwards.
+        """
         machine, region = self.machine, self._regions[recipe].get(name)
         yielded = _in_recipe(machine, machine.run, region, {}, arguments) if region else ()
         return yielded[0] if yielded else arguments[-1] if arguments else None
@@ -136,7 +144,9 @@ class Privatization:
         return slot
 
     def _reduce(self, recipe: Op, shared: Any, own: Any, by_reference: int) -> None:
-        """The runtime may use either the combiner or the atomic region, so schedules differ."""
+        """Combine a thread's copy into the shared variable. The schedule picks combiner
+        or atomic.
+        """
         machine = self.machine
         is_atomic = machine.schedule.contrary and "atomic" in self._regions[recipe]
         if by_reference or is_atomic:
@@ -155,7 +165,10 @@ def _region_of(recipe: Op, name: str) -> Region:
 
 
 def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
-    """Of a reduction by value. An init region that asks for the original reads it, and may race."""
+    """Return the neutral element of a by-value reduction, by running its init region.
+
+    If that region uses its argument, the original variable is read, which may race.
+    """
     type, init = parse_type(recipe.get("type")), _region_of(recipe, "init")
     is_read = any(init.entry.arguments[0] in inner.operands for inner in init.collect([]))
     original = machine.load(shared, type, op) if is_read else undef(type)
@@ -163,7 +176,7 @@ def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
 
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> Any:
-    """Give the new total."""
+    """Combine `part` into the shared variable of a by-value reduction, and return the new total."""
     type, combiner = parse_type(recipe.get("type")), _region_of(recipe, "combiner")
     with teams.holding(machine, _COMBINING):
         so_far = machine.load(shared, type, op)

@@ -1,4 +1,4 @@
-"""What the meanings of all OpenMP constructs share."""
+"""Helpers that the meanings of all OpenMP constructs share."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _CANCELLED_AS |= dict.fromkeys(("omp.task", "omp.taskloop", "omp.taskloop.contex
 
 
 class Cancelled(Stop):
-    """The thread leaves the innermost construct of this kind. If there is none, the run ends."""
+    """The signal for a thread to leave the innermost construct of a kind, or else end the run."""
 
     def __init__(self, kind: str) -> None:
         detail = unsupported("a cancellation outside of the construct that it is for").detail
@@ -58,7 +58,9 @@ def until_cancelled(machine: Machine, op: Op, body: Step) -> Step:
 
 
 def privatized(machine: Machine, op: Op, body: Step | None = None) -> Step:
-    """One thread's part in a construct: its own copies around `body`, by default the region."""
+    """Return a step that runs `body`, by default the op's region, with a thread's private
+    copies.
+    """
     privatization = Privatization(machine, op)
     run = until_cancelled(machine, op, body or (lambda env: machine.run(op.regions[0], env)))
 
@@ -88,7 +90,9 @@ def then_barrier(machine: Machine, op: Op, work: Step) -> Step:
 
 
 def if_conforming(prepare: Meaning) -> Meaning:
-    """The verifier lets through nestings and counts that OpenMP forbids."""
+    """Wrap a meaning to stop at nestings and counts that OpenMP forbids but the verifier
+    accepts.
+    """
 
     def checked(machine: Machine, op: Op) -> Step:
         if is_for_device(machine.module) and is_left_on_the_host(op):

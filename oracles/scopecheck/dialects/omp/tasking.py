@@ -23,7 +23,7 @@ _HANDLE = parse_type("i64")
 
 
 def dependences_of(op: Op, present: Clauses) -> Callable[[Env], list[tuple[Any, bool]]]:
-    """Each address, and whether it is written."""
+    """Return a function that lists each `depend` operand's address and whether it is written."""
     kinds = bracketed(openmp.attribute(op, "depend_kinds") or "[]", 0)[0]
     if any("set" in kind for kind in kinds) or len(kinds) != len(present.get("depend", ())):
         raise unsupported(f"a clause of '{op.name}'")
@@ -82,7 +82,7 @@ def taskloop(machine: Machine, op: Op) -> Step:
 
 
 def taskgroup(machine: Machine, op: Op) -> Step:
-    """Its tasks reduce straight into the variables."""
+    """Return the step of `omp.taskgroup`. Its tasks reduce directly into the original variables."""
     reduced = known_clauses(op).get("task_reduction", ())
     return _in_group(
         machine, lambda env: machine.run(op.regions[0], env, [env[v] for v in reduced])

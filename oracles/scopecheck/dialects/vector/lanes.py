@@ -1,4 +1,4 @@
-"""Ops that move lanes about. llvm reaches into its aggregates in the same way."""
+"""The vector ops that rearrange lanes. The llvm ops on vectors and aggregates reuse them."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from scopecheck.symptoms import Key
 _OUT_OF_RANGE = Poison(Key.LANE_OUT_OF_RANGE.text())
 
 LARGEST_MASK_BOUND = 2**31 - 1
-"""By default, lowering to llvm assumes that what a mask is made from fits in 32 bits."""
+"""The largest bound of a mask that is safe, since lowering assumes that bounds fit in 32 bits."""
 
 
 def shape_of(value: Value) -> tuple[int, ...]:
-    """Empty for a scalar."""
+    """Return the shape of a value's type, which is empty for a scalar. Stop at an unknown type."""
     type = parse_type(value.type)
     if type.sort is Sort.OTHER:
         raise unsupported(f"the type {type.text}")
@@ -30,7 +30,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
 
 
 def _is_bare(value: Value) -> bool:
-    """A vector with no dimension is held as one with one lane."""
+    """Whether the value is a 0-d vector, which the interpreter holds as a vector of one lane."""
     type = parse_type(value.type)
     return type.sort is Sort.VECTOR and not type.shape
 
@@ -51,7 +51,9 @@ def _insert(whole: Any, place: Sequence[int], part: Any) -> Any:
 
 
 def _place(machine: Machine, op: Op, dynamic: Sequence[Any]) -> Sequence[int]:
-    """A lane that is poison gives poison, as one out of range does."""
+    """Return the position that an extract or insert accesses. A poison index becomes out
+    of range.
+    """
     static = attributes.integers(op.get("static_position") or op.get("position"))
     given = [-1 if isinstance(at, Poison) else machine.decide(at) for at in dynamic]
     return [given.pop(0) if n == DYNAMIC_NUMBER else n for n in static] + given
@@ -88,7 +90,7 @@ def insert(*, part_first: bool) -> Meaning:
 
 
 def _gathering(op: Op, source_of: Callable[[Point], Sequence[int]]) -> Step:
-    """The step of an op that takes each lane from some place in its operand."""
+    """Return the step of an op whose lane at each index is its operand's lane at `source_of` it."""
     shape = shape_of(op.result)
     return computes(op, lambda source: vector_of(shape, lambda at: lane_at(source, source_of(at))))
 
@@ -129,7 +131,7 @@ def insert_slice(machine: Machine, op: Op) -> Step:
 
 
 def regroup(machine: Machine, op: Op) -> Step:
-    """The lanes of all operands, in the shape of the result."""
+    """Return the step that puts the lanes of all operands, in order, into the result's shape."""
     shape = shape_of(op.result)
     return computes(op, lambda *operands: nested(flat(operands), shape))
 
@@ -162,7 +164,9 @@ def step(machine: Machine, op: Op) -> Step:
 
 
 def mask(machine: Machine, op: Op) -> Step:
-    """The lanes below the given sizes are set."""
+    """Return the step of a mask op, which sets the lanes whose indices are below the
+    given sizes.
+    """
     shape, static = shape_of(op.result) or (1,), attributes.integers(op.get("mask_dim_sizes"))
 
     def apply(*dynamic: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Ops that combine lanes. One within a `vector.mask` finds its mask in the environment."""
+"""The vector ops that combine lanes. An op in a `vector.mask` finds its mask in the environment."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ def is_set(machine: Machine, mask: Any, point: Iterable[int]) -> bool:
 
 
 def _folded(op: Op, combine: Combiner, start: Any, terms: Iterable[tuple[Point, Any]]) -> Any:
-    """Each term goes to a lane of the result. `start` is None where there is no accumulator."""
+    """Return the op's result, made by combining each term into the result lane that it names.
+
+    `start` is the accumulator, or None if the op has none.
+    """
     shape = shape_of(op.result)
     totals = {} if start is None else {at: lane_at(start, at) for at in points(shape)}
     for at, term in terms:
@@ -91,7 +94,7 @@ def outer_product(machine: Machine, op: Op) -> Step:
 
 
 def masked(machine: Machine, op: Op) -> Step:
-    """Lanes that are not set come from the pass-through, if there is one."""
+    """Return the step of `vector.mask`. Masked-off lanes come from the pass-through, if given."""
     body = op.regions[0]
 
     def run(env: Env) -> list[Any]:

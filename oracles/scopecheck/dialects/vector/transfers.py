@@ -20,18 +20,24 @@ from scopecheck.ir.operands import operand_groups
 from scopecheck.ir.types import parse_type
 
 Place = tuple[list[int], int]
-"""Indices, and how many elements lie beyond them."""
+"""The position of a memref element: its indices, and a count of elements further on in memory."""
 
 
 def _require_whole_bytes(source: Value, vector: Value) -> None:
-    """LLVM packs the lanes of other vectors, and pads the elements of memrefs."""
+    """Stop unless the vector has the memref's element type, and that is 8, 16, 32 or 64 bits wide.
+
+    LLVM packs the lanes of other vectors but pads the elements of memrefs.
+    """
     element = parse_type(source.type).element
     if element is not parse_type(vector.type).scalar or element.width not in (8, 16, 32, 64):
         raise unsupported(f"vector accesses to {source.type}")
 
 
 def _place(machine: Machine, memref: Any, start: Sequence[Any], lane: Sequence[int]) -> Place:
-    """What lies past the end of a row is the target's choice, and on a CPU it is the next row."""
+    """Return the position in the memref of one lane of a vector access that begins at `start`.
+
+    What lies past the end of a row is the target's choice. On a CPU it is the next row.
+    """
     indices, sizes = (
         [machine.signed(at % (1 << 64) if type(at) is int else at) for at in start],
         view_of(machine, memref).sizes,
@@ -47,7 +53,9 @@ def _place(machine: Machine, memref: Any, start: Sequence[Any], lane: Sequence[i
 
 
 def loader(machine: Machine, op: Op, memref: Value) -> Callable[[Any, Sequence[Any]], Any]:
-    """For a result that is an element, or a vector of them."""
+    """Return a function of a memref and indices that loads the op's result: an element or
+    a vector.
+    """
     elements = Elements(machine, op, memref.type)
     if memref_type(memref.type).element.text == op.result.type:
         return elements.load
@@ -86,7 +94,10 @@ def store(machine: Machine, op: Op) -> Step:
 
 
 def by_mask(*, writes: bool, is_indexed: bool = False, is_packed: bool = False) -> Meaning:
-    """The operands are a memref, indices, any vector of offsets, a mask, and a vector."""
+    """Return the meaning of a masked load or store, a gather or scatter, or an expand or compress.
+
+    The operands are a memref, indices, a vector of offsets if `is_indexed`, a mask, and a vector.
+    """
 
     def prepare(machine: Machine, op: Op) -> Step:
         memref, vector = op.operands[0], op.operands[-1]
@@ -118,14 +129,16 @@ def by_mask(*, writes: bool, is_indexed: bool = False, is_packed: bool = False) 
 def _transferred(
     machine: Machine, op: Op, env: Env, vector: Value, sizes: Sequence[int]
 ) -> Iterator[tuple[Point, list[int] | None]]:
-    """Each lane with its place, or with None if it is masked off or may lie outside and does."""
+    """Yield each lane of a transfer with its indices, or with None if masked off or out
+    of bounds.
+    """
     groups, axes = operand_groups(op), map_in(machine.module, op.get("permutation_map")).plain
     start = [machine.signed(env[index]) for index in groups[2 if op.operands[0] is vector else 1]]
     mask = env[groups[-1][0]] if groups[-1] else env.get(op)
     promised = attributes.integers(op.get("in_bounds")) or (0,) * len(axes)
     moving = sorted((axis, dim) for dim, axis in enumerate(axes) if axis is not None)
     unsure = [axis for axis, dim in moving if not promised[dim]]
-    # Lowering tests only the upper end.
+    # Lowering checks an index only against the upper bound.
     machine.guessed |= any(not 0 <= start[axis] <= LARGEST_MASK_BOUND for axis in unsure)
     for lane in points(shape_of(vector)):
         place = start.copy()
@@ -169,7 +182,7 @@ def _require_elements(source: Value, vector: Value) -> None:
 
 
 def type_cast(machine: Machine, op: Op) -> Step:
-    """Only between memrefs of vectors with the same rows, which have the same padding."""
+    """Return the step of `vector.type_cast`, for memrefs of vectors whose rows are equally long."""
     old, new = (memref_type(value.type) for value in (op.operands[0], op.result))
     if not old.element.shape or old.element.shape[-1:] != new.element.shape[-1:]:
         raise unsupported("this cast of a memref to one of vectors")

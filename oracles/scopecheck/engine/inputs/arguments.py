@@ -1,4 +1,4 @@
-"""A value for each type, made from a number so that it can be made again."""
+"""Making an argument of any type from an input number, so that it can be made again."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type, stated_strides,
 INPUT_COUNT = 32
 DYNAMIC_EXTENT = 8
 SMALL_BUFFER_BYTES = 1 << 16
-"""A larger one has the same contents for every input, and gets no native run."""
+"""The largest buffer that varies between inputs and may be passed to a native run."""
 _LARGEST_BUFFER_BYTES = 1 << 24
 _MOST_CELLS = 1 << 14
 _PERIOD = 251
 _POINTEE = "memref<64xi32>"
-"""What a bare pointer gets. Running off its end is undefined behaviour, so inconclusive."""
+"""The type of the memory that a pointer argument gets. A run past its end is inconclusive."""
 _NUMBERS = (Sort.INTEGER, Sort.FLOAT)
 _FLOATS = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, 2.0**100, 2.0**-140, 16777216.0)
 
@@ -32,15 +32,15 @@ Shape = tuple[int, ...]
 class Buffer:
     contents: bytes
     shape: Shape | None
-    """None for a bare pointer."""
+    """The sizes of the memref, or None if the buffer is passed as a bare pointer."""
     alignment: int = 64
     is_read_only: bool = False
     strides: Shape | None = None
-    """None for the identity layout."""
+    """The strides of the memref in elements, or None for the identity layout."""
     offset: int = 0
 
     def descriptor_integers(self) -> list[int]:
-        """A memref's offset, sizes and strides."""
+        """Return the offset, the sizes and the strides, as a memref descriptor lists them."""
         shape = self.shape or ()
         return [self.offset, *shape, *(self.strides or strides_of(shape))]
 
@@ -60,11 +60,14 @@ def suits_native_code(argument: Argument) -> bool:
 def argument_for(
     text: str, position: int, number: int, shape: Shape | None = None
 ) -> Argument | None:
-    """None if there is no way to make one. `shape` is for a type that leaves it open."""
+    """Return the argument of type `text` at `position` for input `number`, or None if impossible.
+
+    `shape` gives the sizes for a type with dynamic dimensions.
+    """
     type = parse_type(text)
     rng = random.Random(position * INPUT_COUNT + number)
     if type.sort is Sort.FLOAT and number % 3 == 1 and number < 3 * len(_FLOATS):
-        # Each of the boundaries comes once, in another order for each argument.
+        # Each boundary value is used once, in a different order for each argument.
         return round_float(random.Random(position).sample(_FLOATS, len(_FLOATS))[number // 3], type)
     if type.sort in _NUMBERS:
         return _scalar(type, rng, number)
@@ -87,7 +90,7 @@ def with_extent(type: Type, extent: int) -> Shape:
 
 
 def filled_with(number: float | None, plain: Argument | None, text: str) -> Argument | None:
-    """Like `plain`, with the number in each of its places."""
+    """Return the argument `plain` with `number` in every element, or unchanged if that is None."""
     if number is None or plain is None:
         return plain
     type = parse_type(_POINTEE if isinstance(plain, Buffer) and plain.shape is None else text)
@@ -104,7 +107,10 @@ def filled_with(number: float | None, plain: Argument | None, text: str) -> Argu
 
 
 def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
-    """In turn: small values, boundaries, anything. The last input is all zeros."""
+    """Return a random scalar: mostly small, a boundary or arbitrary, by input `number` modulo 3.
+
+    The last input is all zeros.
+    """
     if number == INPUT_COUNT - 1:
         return 0.0 if type.sort is Sort.FLOAT else 0
     style = number % 3 if rng.random() < 0.8 or number == 0 else rng.randrange(3)
@@ -118,7 +124,7 @@ def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
 
 
 def _placement(type: Type, shape: Shape, *, has_gaps: bool) -> tuple[Shape, int] | None:
-    """Strides and an offset that the layout allows, and that give each element its own place."""
+    """Return strides and an offset that fit the memref type without overlap, or None if none do."""
     stated = stated_strides(type.layout) if type.layout else (list(strides_of(shape)), 0)
     if stated is None:
         return None

@@ -1,7 +1,7 @@
-"""What a program hands to code that is not there, and gets from it, beyond scalar calls.
+"""The values that a program exchanges with external code, other than scalars in calls.
 
-That code is an unregistered op, or a declared function that takes or gives vectors, tensors or
-memrefs. It touches no memory, and what it gives depends only on its name and on the input.
+External code is an unregistered op, or a declared function that takes or returns vectors, tensors
+or memrefs. It touches no memory, and its results depend only on its name and the input number.
 """
 
 from __future__ import annotations
@@ -24,12 +24,15 @@ from scopecheck.ir.types import Sort, parse_type
 from scopecheck.symptoms import Key
 
 RESULT = "@ result "
-"""How the key of a result begins. A key with @ is gone if lowering has changed the types."""
+"""The prefix of the keys in `Run.shown` that hold the contents of returned memrefs.
+
+Like any key that starts with @, it is absent if lowering has changed the types.
+"""
 _MOST_READ = 256
 
 
 def scalars_in(value: Any) -> Iterator[Scalar]:
-    """Flattened, so that results compare alike before and after they are packed in a struct."""
+    """Yield the scalars within a value, so that results compare alike once packed in a struct."""
     if isinstance(value, Pointer):
         yield Undef(0)
     elif isinstance(value, Tensor):
@@ -42,7 +45,7 @@ def scalars_in(value: Any) -> Iterator[Scalar]:
 
 
 def placed(machine: Machine, buffer: Buffer, origin: Op | str) -> tuple[Allocation, Any]:
-    """Its memory, and the pointer or the memref that leads there."""
+    """Allocate a buffer argument. Return the allocation, and the pointer or memref to pass."""
     memory = machine.allocation(len(buffer.contents), origin, buffer.contents, buffer.alignment)
     memory.locked = Key.WRITE_TO_CONSTANT if buffer.is_read_only else None
     pointer, rank = Pointer(memory, 0), len(buffer.shape or ())
@@ -52,7 +55,10 @@ def placed(machine: Machine, buffer: Buffer, origin: Op | str) -> tuple[Allocati
 
 
 def results_of(machine: Machine, name: str, op: Op) -> list[Any]:
-    """A memref is new memory, which its receiver may free and need not."""
+    """Return made-up results for `op`, which stands for the external code called `name`.
+
+    A memref result is fresh memory, which the program may free but need not.
+    """
     machine.facts.add(Fact.MADE_UP_VALUES)
     results: list[Argument] = []
     for position, result in enumerate(op.results, crc32(name.encode())):
@@ -66,7 +72,10 @@ def results_of(machine: Machine, name: str, op: Op) -> list[Any]:
 
 
 def show(machine: Machine, name: str, op: Op, values: Sequence[Any]) -> None:
-    """Of a memref only its sizes, since a pass that knows of no access may move a store past."""
+    """Log the operand values that `op` passes to external code, for comparison between runs.
+
+    Only the sizes of a memref are logged, since a pass may legally move a store past the op.
+    """
     shown: list[Scalar] = []
     for operand, value in zip(op.operands, values, strict=True):
         is_memref = parse_type(operand.type).sort is Sort.MEMREF
@@ -79,7 +88,7 @@ def show(machine: Machine, name: str, op: Op, values: Sequence[Any]) -> None:
 def show_results(
     machine: Machine, function: Op, types: Sequence[str], values: Sequence[Any]
 ) -> None:
-    """What the memrefs among them hold, as far as it can be read."""
+    """Log the first elements of each memref that `function` returned, if they can be read."""
     for position, (type, value) in enumerate(zip(types, values, strict=False)):
         if parse_type(type).sort is Sort.MEMREF:
             with suppress(Stop):

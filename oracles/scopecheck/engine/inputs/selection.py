@@ -47,14 +47,14 @@ from scopecheck.ir.symbols import (
 from scopecheck.ir.types import DYNAMIC, Type, parse_type
 
 FROM_CONSTANTS = INPUT_COUNT
-"""As an input's number, it stands for all the further inputs that a program's constants suggest."""
+"""The input number that stands for all extra inputs made from a program's constants and shapes."""
 ALL_INPUTS = range(FROM_CONSTANTS + 1)
 MAX_ALIGNMENT = 4096
 _MOST_CONSTANTS = 48
 _MIXED = 6
-"""So few that two arguments often get the pair of values that the program tests for."""
+"""How many constants a mixed input draws from. With few, arguments often hit a tested pair."""
 _SMALL_NUMBERS = ((1,), (0, 1), (0, 1), (0, 1, 2), (1, 2), (0, 1, 2, 4), (0, 1, 1, 8), (1, 4, 8))
-"""For each further input of small numbers, those that its integers are drawn from."""
+"""For each extra input with small indices, the numbers that its indices are drawn from."""
 _MOST_SHAPES = 12
 _USUAL_INDEX = 64
 
@@ -68,7 +68,7 @@ class Call:
     result_types: tuple[str, ...] = ()
     declared: Declarations | None = field(default=None, compare=False)
     unregistered: frozenset[str] = field(default=frozenset(), compare=False)
-    """The ops that the compiler knows nothing of, which stand for calls."""
+    """The names of the ops that the compiler has not registered. They are run as external calls."""
 
     @property
     def suits_native_code(self) -> bool:
@@ -76,7 +76,7 @@ class Call:
 
     @property
     def has_a_huge_index(self) -> bool:
-        """Or a negative one."""
+        """Whether an `index` argument is negative or too large for a usual loop bound or size."""
         pairs = zip(self.types, self.arguments, strict=True)
         return any(type == "index" and isinstance(n, int) and n > _USUAL_INDEX for type, n in pairs)
 
@@ -95,7 +95,10 @@ def _show(argument: Argument, type: str) -> str:
 
 
 def entry_points(module: Module, *, all_of_them: bool = False) -> dict[str, Op]:
-    """By their full names. In each module its public functions, or only @main if it has one."""
+    """Return the functions to run, by full name: each module's @main, or else its public ones.
+
+    With `all_of_them`, public functions that nothing refers to are included beside @main.
+    """
     found: dict[str, Op] = {}
     for prefix, scope in public_scopes(module).items():
         defined = defined_functions(scope)
@@ -111,7 +114,10 @@ def entry_points(module: Module, *, all_of_them: bool = False) -> dict[str, Op]:
 def calls_of(
     module: Module, numbers: Sequence[int], unregistered: frozenset[str] = frozenset()
 ) -> dict[str, list[Call]]:
-    """For each entry point. Empty if an argument has a type that no value can be made for."""
+    """Return the calls of each entry point, by its name, for the inputs with these numbers.
+
+    A function has no calls if no value can be made for the type of one of its arguments.
+    """
     declared = {
         symbol_name(op): signature(op)[0]
         for scope in public_scopes(module).values()
@@ -167,29 +173,29 @@ def _argument_lists(
 def _from_constants(
     types: Sequence[str], constants: Sequence[float]
 ) -> Iterator[list[Argument | None]]:
-    """First each constant in every argument, and then as many mixes of them."""
-    for turn in range(len(constants) * min(len(types), 2)):
-        rng = random.Random(turn)
+    """Yield argument lists: first with one constant in every argument, then with mixes of them."""
+    for variant in range(len(constants) * min(len(types), 2)):
+        rng = random.Random(variant)
         mixed: list[float | None] = [*constants[:_MIXED], None]
-        options = constants[turn : turn + 1] or mixed
+        options = constants[variant : variant + 1] or mixed
         chosen = [rng.choice(options) for _ in types]
-        plain = [argument_for(type, at, turn % INPUT_COUNT) for at, type in enumerate(types)]
+        plain = [argument_for(type, at, variant % INPUT_COUNT) for at, type in enumerate(types)]
         yield list(map(filled_with, chosen, plain, types))
 
 
 def _small(types: Sequence[str], shapes: Sequence[Shape]) -> Iterator[list[Argument | None]]:
-    """Indices that stay within most arrays, and sizes that a cast to a static type can have."""
+    """Yield argument lists with small indices, and with dynamic sizes taken from `shapes`."""
     parsed = list(map(parse_type, types))
     is_open = any(DYNAMIC in type.shape for type in parsed)
     if not (is_open or any(type.scalar.text == "index" for type in parsed)):
         return
-    turns = [(numbers, None) for numbers in _SMALL_NUMBERS * 2]
+    unshaped = [(numbers, None) for numbers in _SMALL_NUMBERS * 2]
     shaped = [(numbers, shape) for shape in shapes if is_open for numbers in ((0, 1), (*shape, 1))]
-    for turn, (numbers, shape) in enumerate([*turns, *shaped]):
-        rng, arguments = random.Random(turn), []
+    for variant, (numbers, shape) in enumerate([*unshaped, *shaped]):
+        rng, arguments = random.Random(variant), []
         for at, type in enumerate(parsed):
             fitting = shape and _fitting(type, [shape, *rng.sample(shapes, len(shapes))])
-            plain = argument_for(type.text, at, 3 * turn % (INPUT_COUNT - 2), fitting)
+            plain = argument_for(type.text, at, 3 * variant % (INPUT_COUNT - 2), fitting)
             is_index = type.scalar.text == "index"
             arguments.append(
                 filled_with(rng.choice(numbers) if is_index else None, plain, type.text)
@@ -198,7 +204,7 @@ def _small(types: Sequence[str], shapes: Sequence[Shape]) -> Iterator[list[Argum
 
 
 def _fitting(type: Type, shapes: Sequence[Shape]) -> Shape | None:
-    """The first that the type allows, or else one with the first's last extent."""
+    """Return the first of `shapes` that fits a dynamic type, or else a shape made up to fit it."""
     for shape in shapes if DYNAMIC in type.shape else ():
         pairs = zip(type.shape, shape, strict=False)
         if len(shape) == len(type.shape) and all(ours in (DYNAMIC, n) for ours, n in pairs):
@@ -207,7 +213,7 @@ def _fitting(type: Type, shapes: Sequence[Shape]) -> Shape | None:
 
 
 def _shapes_of(module: Module) -> list[Shape]:
-    """Those that its types state, in whole or in part."""
+    """Return the shapes of the module's value types, with a default for each dynamic size."""
     values = (value for op in module.op.walk() for value in (*op.results, *op.operands))
     types = map(parse_type, dict.fromkeys(value.type for value in values))
     shapes = (with_extent(type, DYNAMIC_EXTENT) for type in types if type.shape)
@@ -215,7 +221,7 @@ def _shapes_of(module: Module) -> list[Shape]:
 
 
 def _constants_of(module: Module) -> list[float]:
-    """Those that something is compared with come first, each with its neighbours."""
+    """Return the module's constants to try as arguments, led by those that it compares with."""
     compared: list[float] = []
     others: list[float] = []
     for op in module.op.walk():
@@ -241,7 +247,7 @@ def _constants_of(module: Module) -> list[float]:
 
 
 def _conforming(argument: Argument, contract: Contract, type: Type) -> Argument:
-    """A caller must keep to the attributes of the arguments."""
+    """Return the argument, adjusted so that it obeys attributes such as `range` and `align`."""
     if isinstance(argument, Buffer):
         copied = layout_of(parse_type(contract.copied_type))
         size = min(max(contract.readable_bytes, copied.stride if copied else 0), SMALL_BUFFER_BYTES)

@@ -1,7 +1,7 @@
-"""What a function that a program only declares does, in the interpreter and natively alike.
+"""The stub that stands in for a declared function, in the interpreter and in native runs.
 
-It logs its name and its integer and float arguments, touches no memory, and returns a number that
-depends only on its integer arguments, so that it is the same on every thread and in any order.
+A stub logs its name and its integer and float arguments, and touches no memory. Its result depends
+only on its integer arguments, so it is the same on every thread and in any order.
 """
 
 from __future__ import annotations
@@ -21,9 +21,9 @@ OFFSET = 1
 FLOAT_RESULT = 1.5
 HEAP = frozenset({"malloc", "calloc", "free"})
 DELAYS = frozenset({"usleep", "sleep", "sched_yield"})
-"""These return zero and are not logged. Natively they wait, though not for long."""
+"""The functions that only wait. They return zero, are not logged, and sleep briefly natively."""
 NOT_STUBBED = ("omp_", "__kmpc", "__atomic_", "memcpy", "memmove", "memset", "fmod")
-"""Prefixes of the runtime's functions, and of those that a back end calls of its own accord."""
+"""Name prefixes of functions that get no stub: the OpenMP runtime's, and back-end helpers."""
 
 
 def is_logged(type: str) -> bool:
@@ -32,7 +32,7 @@ def is_logged(type: str) -> bool:
 
 
 def can_return(type: Type) -> bool:
-    """Lowering packs several results in a struct. A pointer is null."""
+    """Whether a stub can return this type: a pointer (null), a number or a struct of numbers."""
     return type.sort is Sort.POINTER or all(
         is_logged(part.text) for part in (type.members if type.sort is Sort.STRUCT else [type])
     )
@@ -41,9 +41,9 @@ def can_return(type: Type) -> bool:
 def logged_positions(
     name: str, types: Sequence[str], declared: Declarations | None
 ) -> Sequence[int] | None:
-    """Of the arguments that the program under test passed, wherever lowering has moved them.
+    """Return the positions of the arguments that a stub logs, allowing for expanded memrefs.
 
-    None for a function that a pass has brought in or changed, such as one of libm's.
+    Returns None for a function that a pass has introduced or changed, such as one of libm's.
     """
     original = types if declared is None else declared.get(name)
     return None if original is None else _moved(tuple(original), tuple(types))
@@ -61,7 +61,7 @@ def _moved(original: Sequence[str], types: Sequence[str]) -> Sequence[int] | Non
 
 
 def _lowered_size(type: str) -> int:
-    """A memref is passed as its descriptor's fields."""
+    """Return how many arguments a type is lowered to. A memref becomes its descriptor's fields."""
     shape = re.match(r"memref<((?:[\d?*]+x)*)", type)
     return 1 if shape is None else 2 if "*" in shape[1] else 3 + 2 * shape[1].count("x")
 

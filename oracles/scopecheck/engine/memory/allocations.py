@@ -17,23 +17,23 @@ UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
 ZEROED = Undef(0, mask=0)
 UNWRITTEN_MEMREF = Poison(Key.UNWRITTEN_MEMORY.text())
 PIECED_TOGETHER = Undef(None)
-"""A pointer that was read from bytes that are not those of one whole pointer."""
+"""The value of a pointer loaded from bytes that were not stored as one whole pointer."""
 DEAD = Poison(Key.DEAD_MEMORY.text())
 ANY_ALIGNMENT = 1 << 32
-"""For memory that the runtime lays out. No access to it is taken for misaligned."""
+"""The alignment of memory that the runtime lays out, so large that any access is aligned."""
 _FIRST_PAGE = 4096
 BYTE = parse_type("i8")
 
 
 class Cell:
-    """One stored scalar. Every byte that it still covers refers to it."""
+    """One scalar stored in an allocation. Each byte that it still covers refers to this object."""
 
     __slots__ = ("is_whole", "offset", "type", "value")
 
     def __init__(self, type: Type, value: Any, offset: int, is_whole: bool = True) -> None:
         self.type, self.value, self.offset = type, value, offset
         self.is_whole = is_whole
-        """None of its bytes has been overwritten."""
+        """Whether none of the scalar's bytes has been overwritten."""
 
 
 class Allocation:
@@ -56,21 +56,21 @@ class Allocation:
             raise unsupported(f"allocations above {MAX_ALLOCATION_BYTES} bytes")
         self.size, self.origin, self.is_big_endian = size, origin, is_big_endian
         self.alignment = alignment
-        """All that is sure of its address."""
+        """The alignment in bytes that the allocation's address is guaranteed to have."""
         self.cells: dict[int, Cell] = {}
         self.background = background
-        """What a byte holds until it is written."""
+        """The initial contents: the bytes themselves, or the value of every unwritten byte."""
         self.dead: Key | None = None
-        """Why it may not be accessed, if it may not."""
+        """The undefined behaviour that any access now is, or None while the memory is live."""
         self.locked: Key | None = None
-        """Why it may be read but not written, if so."""
+        """The undefined behaviour that a write now is, or None while the memory is writable."""
         self.lifetime = False
-        """Markers have set its lifetime, so it may share its address with another."""
+        """Whether lifetime markers apply to it, so that it may share an address with another."""
         self.heap = False
         self.history: Any = None
         self.owner: tuple[int, ...] = ()
         self.space = 0
-        """These two are as in `spaces`."""
+        """The GPU address space. The module `spaces` describes it together with `owner`."""
 
     def byte(self, offset: int) -> Scalar:
         cell = self.cells.get(offset)
@@ -92,7 +92,7 @@ class Allocation:
         return Undef(sample >> shift & 0xFF, mask) if mask else sample >> shift & 0xFF
 
     def _shift(self, index: int, size: int) -> int:
-        """Where in a scalar of `size` bytes the one at `index` belongs."""
+        """Return the bit position of byte `index` within a scalar of `size` bytes."""
         return 8 * (size - 1 - index if self.is_big_endian else index)
 
     def read(self, offset: int, type: Type, size: int) -> Any:
@@ -163,19 +163,19 @@ def _both_pointers(first: Type, second: Type) -> bool:
 
 
 def _holds_an_address(cell: Cell | None) -> bool:
-    """Its bytes cannot be told from undefined ones once they have been copied as integers."""
+    """Whether a cell may hold bytes of a pointer, which look undefined once copied as integers."""
     return cell is not None and (type(cell.value) is Pointer or cell.type.sort is not Sort.POINTER)
 
 
 def _pointer_byte(cell: Cell, shift: int) -> Scalar:
-    """Addresses differ from run to run, so the bytes of a real one are not fixed."""
+    """Return one byte of a stored pointer. It is undefined if the pointer has an allocation."""
     if isinstance(cell.value, Pointer) and cell.value.allocation is None:
         return cell.value.offset >> shift & 0xFF
     return cell.value if isinstance(cell.value, Poison) else UNWRITTEN_LLVM
 
 
 def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
-    """Where an access of `size` bytes goes, if it is a defined one."""
+    """Return the allocation and offset of an access of `size` bytes, or stop if it is invalid."""
     if type(pointer) is not Pointer:
         if pointer is PIECED_TOGETHER:
             raise unsupported("pointers that are put together from parts")
@@ -193,7 +193,7 @@ def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
 
 
 def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
-    """Whether that is what the memory has in it now."""
+    """Whether the memory at `pointer` already contains `value`. Always false for floats."""
     allocation, offset = resolve(pointer, size)
     if (
         offset not in allocation.cells
@@ -205,13 +205,13 @@ def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
 
 
 def descriptor(pointer: Pointer, shape: Sequence[int]) -> tuple[Any, ...]:
-    """A memref with the identity layout."""
+    """Return the descriptor tuple of a memref at `pointer` with the identity layout."""
     if not shape:
         return (pointer, pointer, 0)
     return (pointer, pointer, 0, tuple(shape), strides_of(shape))
 
 
 def is_aligned(pointer: Pointer, alignment: int) -> bool:
-    """Wherever its allocation may lie."""
+    """Whether the pointer has this alignment, wherever its allocation may be placed."""
     allocation, offset = pointer
     return not offset % alignment and (allocation is None or allocation.alignment >= alignment)

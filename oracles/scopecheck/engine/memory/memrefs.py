@@ -1,4 +1,4 @@
-"""Reaching the elements of a memref, which is held as its LLVM descriptor would be."""
+"""Access to the elements of a memref, which the interpreter holds as its LLVM descriptor."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ WORD = 1 << INDEX_WIDTH
 
 
 class View(NamedTuple):
-    """A descriptor with signed numbers."""
+    """The fields of a memref descriptor, with the offset, sizes and strides as signed integers."""
 
     allocated: Pointer
     aligned: Pointer
@@ -46,7 +46,7 @@ def memref_type(text: str) -> Type:
 
 
 class Elements:
-    """Of memrefs of one type, as one op accesses them."""
+    """The loads and stores that one op makes on memrefs of one type."""
 
     def __init__(self, machine: Machine, op: Op, type: str) -> None:
         self._machine, self._op = machine, op
@@ -57,7 +57,7 @@ class Elements:
         self.stride = machine.layout(self.type).stride
 
     def address(self, memref: Any, indices: Sequence[Any], beyond: int = 0) -> Any:
-        """`beyond` more elements are passed over, whatever the shape."""
+        """Return a pointer to the element at `indices`, moved on by `beyond` unchecked elements."""
         if type(memref) is not tuple or type(base := memref[1]) is not Pointer:
             raise undefined(Key.ACCESS_TO_UNDEFINED_MEMREF)
         decide = self._machine.decide

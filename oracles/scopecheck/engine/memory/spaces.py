@@ -1,8 +1,8 @@
-"""The memories of a GPU, and who may touch each.
+"""The address spaces of a GPU, and which threads may access each.
 
-A thread's `hardware` is its kernel launch, its team and its number, or empty on the host. An
-allocation's `owner` is as much of that as a thread must share to reach it: all for private memory,
-the launch and the team for shared memory, and nothing for global memory.
+A thread's `hardware` is the tuple of its kernel launch, its team and its number, or empty on the
+host. An allocation's `owner` is the prefix of that tuple that a thread must share to access it: all
+of it for private memory, the launch and the team for shared memory, and none for global memory.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from scopecheck.symptoms import Key
 
 SHARED = 3
 PRIVATE = 5
-"""AMDGPU and NVPTX number these two alike."""
+"""The address space of thread-private memory. AMDGPU and NVPTX agree on it and on `SHARED`."""
 _NAMES = {SHARED: "shared", PRIVATE: "private"}
 Hardware = tuple[int, ...]
 
@@ -29,7 +29,7 @@ def require_reach(allocation: Allocation, hardware: Hardware) -> None:
 
 
 def require(allocation: Allocation, space: int) -> None:
-    """For an access through a pointer that is not generic."""
+    """Stop the run if an access through a pointer of address space `space` hits another space."""
     has, wanted = (_NAMES.get(number, "global") for number in (allocation.space, space))
     if has != wanted:
         raise undefined(Key.WRONG_MEMORY_SPACE, has, wanted)

@@ -29,7 +29,7 @@ done:
   call void @llvm.memset.p0.i64(ptr %block, i8 0, i64 %bytes, i1 false)
   ret ptr %block
 }""",
-    # Only what the interpreter takes: an array with no gaps gets one like it, or a scalar.
+    # Like the interpreter's model, this assigns only to a contiguous array, from one or a scalar.
     "_FortranAAssign": """void @_FortranAAssign(ptr %to, ptr %from, ptr %file, i32 %line) {
 entry:
   %target = load {ptr, i64, i32, i8}, ptr %to

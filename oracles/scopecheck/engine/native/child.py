@@ -1,7 +1,7 @@
 """The child process that compiles LLVM IR with llvmlite and runs it.
 
-It reads one job a line and prints one line when a job has compiled and one after each run. So if it
-dies, that is said too. It imports as little as it can, since it starts once for each batch.
+It reads one job a line, and prints a line of JSON when a job has compiled, after each run, and when
+a job kills it. It imports as little as it can, since it starts once for each batch.
 """
 
 from __future__ import annotations
@@ -23,12 +23,12 @@ from scopecheck.engine.native.runtime import Runtime
 
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _ALIGNMENT = 4096
-"""The most that an input's buffer is said to have."""
+"""The alignment of every buffer argument, which is the most that an input may demand."""
 _SUPPORT_LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libatomic.so.1")
 
 
 _started = ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
-"""How many jobs have been begun. Forks share it."""
+"""The number of jobs that have been started, in memory that all forks share."""
 
 
 def _say(**fields: Any) -> None:
@@ -165,7 +165,7 @@ def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:
 
 
 def main() -> None:
-    """Jobs run in a fork, and after one has killed it, the rest in another."""
+    """Run the jobs on stdin in a fork. When a job kills the fork, run the rest in a new one."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     if "SCOPEFUZZ_SERVER" in os.environ:  # See `scopecheck.fork_server`.

@@ -1,13 +1,13 @@
-"""The symbols that an object file needs, which include calls that only the back end made."""
+"""Listing the undefined symbols of an object file, including calls that the back end added."""
 
 from __future__ import annotations
 
 import struct
 
 _SECTION = struct.Struct("<4xI16xQQI20x")
-"""Type, offset, size and link of an ELF64 section header."""
+"""The layout of an ELF64 section header, from which type, offset, size and link are read."""
 _SYMBOL = struct.Struct("<I2xH16x")
-"""Name and section of an ELF64 symbol."""
+"""The layout of an ELF64 symbol, from which name and section are read."""
 _SYMBOL_TABLE = 2
 
 

@@ -1,4 +1,4 @@
-"""The LLVM IR that is linked with a program to run it: stubs, and a way in.
+"""The LLVM IR that is linked with a program to run it: stubs, and wrappers of its entry points.
 
 Arguments, results and the log of calls all travel as 64-bit words, one for each scalar, so the
 child process needs to know nothing about types.
@@ -18,7 +18,7 @@ from scopecheck.ir.types import Sort, Type
 
 LOG_WORDS = 1 << 16
 YIELDS = 96
-"""For each run. On a busy machine a yield can cost a whole time slice."""
+"""The most times that one run yields the processor. On a busy machine each costs a time slice."""
 RUNTIME_PREFIXES = ("llvm.", "__kmpc_", "omp_", "__scopefuzz_", "__atomic_")
 _MAX_DELAY_MICROSECONDS = 20_000
 _SPARE_NAMES = (
@@ -54,7 +54,7 @@ define internal ptr @__scopefuzz_reserve(i64 %words) {{
 
 
 def spell(type: Type) -> str:
-    """As LLVM writes it."""
+    """Return the text of a type in LLVM IR."""
     if type.sort is Sort.STRUCT:
         members = "{ " + ", ".join(map(spell, type.members)) + " }"
         return f"<{members}>" if type.packed else members
@@ -71,12 +71,12 @@ def is_stubbed(declared: str) -> bool:
 
 
 def stubbed(module: LlvmModule) -> list[Function]:
-    """A call is logged under the callee's position in this list."""
+    """Return the declared functions that get stubs. The log names a callee by its index here."""
     return [f for f in module.functions.values() if not f.blocks and is_stubbed(f.name)]
 
 
 def stand_ins(declared: Iterable[str]) -> dict[str, str]:
-    """Other names for stubs, which any process can link.
+    """Return a substitute name for each stubbed function, which any process can link.
 
     A toolchain's runner links a program before it writes the object file. Our stubs then take over
     these names, which belong to functions of libm that no back end calls of its own accord.
@@ -86,7 +86,7 @@ def stand_ins(declared: Iterable[str]) -> dict[str, str]:
 
 
 def with_preemption(module: LlvmModule) -> str:
-    """Give up the processor after stores and amid updates, and start tasks late.
+    """Return the module's text with yields after stores and within updates, and delays in tasks.
 
     Short threads otherwise run one after another, and a race between them never shows. This comes
     after the compiler has finished, so the passes see the program unchanged.
@@ -107,7 +107,10 @@ def build(
     parallel: bool,
     renamed: bool,
 ) -> str:
-    """Entry number N is called through `@__scopefuzz_call_N(ptr arguments, ptr results)`."""
+    """Return the harness for a module as LLVM IR: stubs, built-in functions and entry wrappers.
+
+    Entry number N is called through `@__scopefuzz_call_N(ptr arguments, ptr results)`.
+    """
     parts = [_PRELUDE, _LOG]
     wanted = {*module.functions, *(("__scopefuzz_yield", "__scopefuzz_delay") if parallel else ())}
     defined = {name for name, function in module.functions.items() if function.blocks}
@@ -118,7 +121,7 @@ def build(
         _stub(f, names.get(f.name, f.name), number, logged_by(f, declared) or [])
         for number, f in enumerate(functions)
     ]
-    parts += [_way_in(function, number) for number, function in enumerate(entries)]
+    parts += [_entry_wrapper(function, number) for number, function in enumerate(entries)]
     return "\n".join(parts)
 
 
@@ -143,7 +146,10 @@ def _stub(function: Function, name: str, number: int, positions: Sequence[int]) 
 
 
 def _logging(number: int, logged: list[tuple[int, Type]]) -> Iterator[str]:
-    """Word 0 of the log counts the words after it. An entry is a number and the arguments."""
+    """Yield the instructions with which a stub logs its call and computes `%answer`.
+
+    Word 0 of the log counts the words after it. An entry is the stub's number and its arguments.
+    """
     yield f"%entry = call ptr @__scopefuzz_reserve(i64 {len(logged) + 1})"
     words = [(f"i64 {number}"), *(f"{spell(type)} %a{index}" for index, type in logged)]
     for position, word in enumerate(words, 1):
@@ -175,7 +181,7 @@ def _answer(type: Type, word: str, lines: list[str], names: Iterator[int]) -> st
     return word if type.sort is Sort.INTEGER and type.width == 64 else whole
 
 
-def _way_in(function: Function, number: int) -> str:
+def _entry_wrapper(function: Function, number: int) -> str:
     lines: list[str] = []
     names, inputs, outputs = count(), count(), count()
 

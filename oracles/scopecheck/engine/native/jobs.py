@@ -43,7 +43,7 @@ class Job:
     module: LlvmModule
     calls: Sequence[Call]
     object_code: bytes = b""
-    """The module as its own toolchain compiled it, to be run in its place."""
+    """The module as its own toolchain compiled it. If given, it is run instead of the IR."""
     thread_counts: Sequence[int] = THREAD_COUNTS
 
     @property
@@ -62,9 +62,9 @@ class Job:
 @dataclass(slots=True)
 class Result:
     problem: str = ""
-    """Why the module could not be compiled."""
+    """The reason why the module could not be compiled, or empty if it was."""
     runs: list[tuple[int, Call, Run]] = field(default_factory=list)
-    """With the thread count. A run that kills the child is the last."""
+    """The thread count, call and outcome of each run. A run that kills the child is the last."""
 
 
 class _Unrunnable(Exception):
@@ -76,7 +76,11 @@ class ChildError(Exception):
 
 
 def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
-    """`seconds` limits each run. A job with no calls is only verified."""
+    """Compile and run the jobs in one child process, and return a result for each.
+
+    `seconds` limits each run. A job with no calls is only verified. Raises `ChildError` if our own
+    code fails in the child.
+    """
     results = [Result() for _ in jobs]
     pending = []
     for job, result in zip(jobs, results, strict=True):
@@ -149,7 +153,7 @@ def _encode(job: Job) -> dict[str, Any]:
         return {"task": "verify", "program": module.text}
     entries = _entries(job)
     text = harness.with_preemption(module) if job.is_parallel else module.text
-    # Globals are set back between runs, which takes their addresses.
+    # Globals are reset between runs, so they must be visible for their addresses to be found.
     text = re.sub(r"(?m)^(@[^.\d]\S* = )(?:internal|private) (?=.*\bglobal\b)", r"\1", text)
     sizes = {name: layout_of(type) for name, type in module.variables().items()}
     return {

@@ -52,7 +52,9 @@ class Runtime:
                 lock.release()
 
     def _fork(self, body: int, captures: int, requested: int) -> None:
-        """The caller is thread 0. The team is smaller than asked for if too many threads run."""
+        """Run `body` on a new team, with the caller as thread 0. The team shrinks if threads run
+        out.
+        """
         wanted = min(requested or self.threads, _MAX_THREADS) - 1
         extra = sum(self._spare.acquire(blocking=False) for _ in range(wanted))
         team, member = threading.Barrier(extra + 1), self._member

@@ -11,7 +11,10 @@ from scopecheck.engine.threads.teams import context_of
 
 
 def of_this_thread(machine: Machine, variable: Any) -> Pointer:
-    """The first thread has the variable itself. What another's holds at first is left open."""
+    """Return a pointer to the current thread's copy of a threadprivate variable.
+
+    The initial thread uses the variable itself. Every other thread's copy starts undefined.
+    """
     (original, offset), context = resolve(variable, 0), context_of(machine)
     if context.in_task:
         raise unsupported("which copy of a threadprivate variable a task gets")

@@ -19,10 +19,10 @@ from scopecheck.ir import Op
 from scopecheck.ir.symbols import describe
 
 ATOMIC = "atomic"
-"""The lock that every atomic access counts as holding."""
+"""The name of the imaginary lock that every atomic access holds, so that atomics never race."""
 _LONGEST_NAME = 200
 _GRANULE = 3
-"""Accesses are filed under their offset shifted right by this."""
+"""The log2 of the size in bytes of the chunks under which accesses are indexed."""
 
 
 class Schedule(NamedTuple):
@@ -30,39 +30,43 @@ class Schedule(NamedTuple):
 
     team_size: int = 3
     contrary: bool = False
-    """Iterations and threads go last to first, tasks run as late as they may, and cancellation is
-    switched on."""
+    """Whether threads and iterations run in reverse, tasks run late, and cancellation is
+    enabled.
+    """
     most_threads: int | None = None
-    """A runtime may give a team fewer than it asks for."""
+    """The most threads that any team gets, even if it asks for more. None means no limit."""
     rotation: int = 0
-    """This many threads move from the front of the order to its end."""
+    """The number of threads that are moved from the front of the running order to its end."""
     seed: int = 0
-    """Unless it is zero, threads take turns at random, and loops are divided in other ways."""
+    """If not zero, the seed for interleaving threads at random and dividing loops differently."""
 
 
 class Thread:
-    """One that has ended and was joined counts as a part of its joiner, so clocks stay small."""
+    """A logical thread with its vector clock and stack.
+
+    A thread that has been joined counts as a part of its joiner, which keeps clocks small.
+    """
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.time = 0
         self.clock: dict[Thread, int] = {}
-        """The last time of each other thread that happens before now."""
+        """The vector clock: for each other thread, its latest time that happens before now."""
         self.joined: tuple[Thread, int] | None = None
         self.stack: list[Allocation] = []
         self.stack_bytes = 0
         self.locks: frozenset[str] = frozenset()
         self.depth = 0
         self.context: Any = None
-        """What OpenMP knows about it."""
+        """The thread's OpenMP state, a `teams.Context`, or None before it meets any OpenMP."""
         self.coordinates: Mapping[str, Sequence[int]] = {}
-        """On a GPU: its ids and the sizes of its launch."""
+        """Within a `gpu.launch`, the thread's ids and the sizes of the launch, by name."""
         self.hardware: tuple[int, ...] = ()
-        """In translated device code: where it runs, as in `spaces`."""
+        """In translated device code, the thread's kernel launch, team and number."""
         self.constructs = 0
-        """The worksharing constructs that it has met since the last barrier."""
+        """The number of worksharing constructs that the thread has met since its last barrier."""
         self.in_recipe = False
-        """It is making, combining or ending a private copy."""
+        """Whether the thread is running a region of a privatizer or of a reduction declaration."""
 
     def fork(self, name: str) -> Thread:
         child = Thread(f"{name} of {self.name}"[:_LONGEST_NAME] if self.depth else name)
@@ -71,7 +75,7 @@ class Thread:
         return child
 
     def follows(self, other: Thread, time: int) -> bool:
-        """Whether what `other` did at that time happens before now."""
+        """Whether what `other` did at `time` happens before this thread's current point."""
         while other is not self and self.clock.get(other, -1) < time:
             if other.joined is None:
                 return False
@@ -79,7 +83,7 @@ class Thread:
         return True
 
     def release(self) -> dict[Thread, int]:
-        """A clock that orders all that this thread has done so far before whoever acquires it."""
+        """Return a clock that orders this thread's past before any thread that acquires it."""
         self.time += 1
         return {**self.clock, self: self.time - 1}
 
@@ -104,9 +108,9 @@ class Thread:
 
 
 _Access = tuple[int, int, bool, frozenset[str]]
-"""Its start and end, whether it writes, and the locks that are held."""
+"""A memory access: its start and end offsets, whether it writes, and the locks held."""
 _Made = dict[Thread, tuple[int, Op]]
-"""When and where each thread last made one kind of access."""
+"""For one `_Access`, the time and the op at which each thread last made it."""
 
 
 class History:
@@ -118,18 +122,22 @@ class History:
     __slots__ = ("_first", "_granules", "_listed", "_moment", "_recorded", "epoch")
     _granules: dict[int, dict[_Access, _Made]]
     _recorded: set[_Access]
-    """Since another thread's access, or a change of time. A repeat adds nothing."""
+    """The accesses recorded since the thread or its time last changed, so repeats are skipped."""
 
     def __init__(self, epoch: int, first: Thread) -> None:
         self.epoch, self._first = epoch, first
         self._listed: dict[_Access, tuple[int, Op]] = {}
         self._moment: tuple[Thread, int] | None = None
-        """Of the last access, once a second thread has come."""
+        """The thread and time of the last access. None until a second thread accesses the
+        memory.
+        """
 
     def record(
         self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
     ) -> int:
-        """Give how many earlier accesses it had to be compared with."""
+        """Record an access, and return how many earlier ones it was compared with. Stop
+        on a race.
+        """
         end, locks = start + size, thread.locks
         access = (start, end, writes, locks)
         if self._moment is None:
@@ -157,7 +165,7 @@ class History:
                 for other, (time, where) in made.items():
                     if other is not thread and not thread.follows(other, time):
                         raise _race(allocation, (other, wrote, where), (thread, writes, op))
-                # Whatever would race with these races with this write.
+                # Any access that would race with these earlier ones also races with this write.
                 if writes and not locks and start <= low and high <= end:
                     made.clear()
             _add(kinds.setdefault(access, {}), thread, op)
@@ -169,7 +177,7 @@ def _granules_of(access: _Access) -> range:
 
 
 def _add(made: _Made, thread: Thread, op: Op) -> None:
-    """Each time that they have doubled, drop those that this one stands for."""
+    """Note an access by `thread`. When `made` doubles, drop the entries that happen before it."""
     if thread not in made and len(made) > 4 and len(made).bit_count() == 1:
         for earlier in [t for t, (time, _) in made.items() if thread.follows(t, time)]:
             del made[earlier]
@@ -177,7 +185,7 @@ def _add(made: _Made, thread: Thread, op: Op) -> None:
 
 
 _Party = tuple[Thread, bool, Op]
-"""With whether it writes."""
+"""One side of a race: the thread, whether it writes, and the op that makes the access."""
 
 
 def _race(allocation: Allocation, first: _Party, second: _Party) -> Stop:

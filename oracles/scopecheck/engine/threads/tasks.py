@@ -1,4 +1,4 @@
-"""OpenMP's tasks. Each is a logical thread, which runs at once or as late as it may."""
+"""OpenMP's tasks. Each is a logical thread, which runs either at once or as late as it may."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ from scopecheck.symptoms import Key
 
 @dataclass(eq=False)
 class Event:
-    """What a detached task waits for before it is complete."""
+    """The completion event that a detached task waits for."""
 
     clock: dict[Thread, int] | None = None
-    """That of the thread that fulfilled it."""
+    """The vector clock of the thread that fulfilled the event, or None until one has."""
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Task:
     machine: Machine
     thread: Thread
     body: Callable[[], object] | None
-    """None once it has started."""
+    """The function that runs the task, or None once the task has started."""
     event: Event | None = None
     predecessors: list[Task] = field(default_factory=list)
     has_ended: bool = False
@@ -40,7 +40,7 @@ class Task:
         return self.has_ended and not (self.event and self.event.clock is None)
 
     def try_to_run(self) -> None:
-        """After what it depends on, unless one of those cannot be completed yet."""
+        """Run the task after its predecessors, unless one of them cannot complete yet."""
         pending, seen = [self], {self}
         while pending:
             fresh = [task for task in pending[-1].predecessors if task.body and task not in seen]
@@ -68,7 +68,9 @@ class Task:
         return self.thread.release()
 
     def finish(self) -> None:
-        """Wait until it is complete. Another task may have to fulfil its event first."""
+        """Wait until the task is complete, running other tasks that may have to fulfil
+        its event.
+        """
         self.try_to_run()
         if not self.is_complete:
             for task in [*self.thread.context.team.tasks]:
@@ -93,7 +95,11 @@ def spawn(
     dependences: Sequence[tuple[Any, bool]] = (),
     event: Event | None = None,
 ) -> Task:
-    """`capture` runs now, in the creating thread; the task owns its allocas and gets its result."""
+    """Create a task and return it. The schedule decides whether it runs at once or later.
+
+    `capture` runs now, in the creating thread. The task owns its allocas, and `body` gets its
+    result.
+    """
     parent, context = machine.thread, context_of(machine)
     mark = len(parent.stack)
     captured = capture()
@@ -145,7 +151,7 @@ def end_group(machine: Machine) -> None:
 
 
 def new_event(machine: Machine) -> tuple[Event, Pointer]:
-    """With the pointer whose address is its handle."""
+    """Return a new completion event, and the pointer that serves as its handle."""
     handle = Pointer(machine.allocation(0, "an event", UNWRITTEN_LLVM, 1), 0)
     return machine.runtime.setdefault(("event", handle), Event()), handle
 

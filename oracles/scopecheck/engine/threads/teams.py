@@ -1,6 +1,6 @@
-"""OpenMP's teams: threads that take turns, meet at barriers and wait for locks.
+"""OpenMP's teams: threads that run one at a time, meet at barriers and wait for locks.
 
-The omp dialect and the model of the runtime's calls both stand on this, and on `tasks`.
+The omp dialect and the model of the runtime's calls are both built on this module and `tasks`.
 """
 
 from __future__ import annotations
@@ -20,12 +20,12 @@ from scopecheck.engine.threads.ordering import Thread
 from scopecheck.symptoms import Key
 
 MAX_SIZE = 32
-"""Native runs have no more threads than this."""
+"""The most threads in an interpreted team, which is also the limit of native runs."""
 _NESTED_SIZE = 2
 _PREEMPTED = object()
 
 Share = tuple[int, int]
-"""A thread's number among those that divide some work, and how many they are."""
+"""A thread's number within a group that divides some work, and the size of that group."""
 
 
 class _Waiting(NamedTuple):
@@ -35,40 +35,40 @@ class _Waiting(NamedTuple):
 
 @dataclass(eq=False)
 class Team:
-    """Or a league, whose members are the first threads of its teams."""
+    """The state that a team's threads share. A league is a Team of its teams' first threads."""
 
     scheduler: greenlet | None = None
     tasks: list[Any] = field(default_factory=list)
-    """Those that its next barrier waits for."""
+    """The tasks that the team's next barrier waits for."""
     shared: dict[Any, Any] = field(default_factory=dict)
     cancelled: set[str] = field(default_factory=set)
-    """The kinds of construct."""
+    """The kinds of construct that have been cancelled, such as "parallel" or "loop"."""
 
 
 @dataclass(slots=True)
 class Context:
-    """What a thread or a task belongs to."""
+    """The OpenMP state of a thread or a task: its team, league, task groups and children."""
 
     member: Share = (0, 1)
     league: Share = (0, 1)
     team: Team = field(default_factory=Team)
     peers: Team | None = None
-    """The league, if no parallel region stands between here and the teams."""
+    """The enclosing league, or None if there is none or a parallel region lies in between."""
     scheduler: greenlet | None = None
-    """What runs other threads while this one waits."""
+    """The greenlet that runs other threads while this thread waits."""
     identity: int = 0
-    """The runtime's number for the thread. A team's first thread keeps that of its parent."""
+    """The runtime's global id for the thread. A team's first thread keeps the id of its parent."""
     level: int = 0
-    """The parallel regions around here."""
+    """The number of parallel regions that enclose the thread."""
     own: dict[str, Any] = field(default_factory=dict)
-    """What the runtime keeps for this thread between two calls."""
+    """The runtime's state for this thread between two calls, such as a pushed `num_threads`."""
     met: dict[str, int] = field(default_factory=dict)
     groups: tuple[list[Any], ...] = ()
-    """The tasks of each task group around here. A new task joins them all."""
+    """The list of tasks of each enclosing task group. A new task is added to all of them."""
     children: list[Any] = field(default_factory=list)
-    """The tasks that have not been waited for."""
+    """The child tasks that have not been waited for."""
     dependences: dict[Any, tuple[list[Any], list[Any]]] = field(default_factory=dict)
-    """For each address that a child depends on: the last that writes it, and its readers since."""
+    """For each address that child tasks depend on: its last writer, and its readers since then."""
     in_task: bool = False
     thread_limit: int | None = None
 
@@ -85,7 +85,7 @@ def new_identity(machine: Machine) -> int:
 
 
 def alone(outer: Context) -> Context:
-    """For a parallel region that the thread runs by itself."""
+    """Return the context for a parallel region that a thread runs as a team of one."""
     return Context(
         league=outer.league,
         scheduler=outer.scheduler,
@@ -96,7 +96,7 @@ def alone(outer: Context) -> Context:
 
 
 def size_of(machine: Machine, requested: int | None, *, league: bool) -> int:
-    """Of the team or league that this thread starts now."""
+    """Return the size of a team or league that the current thread starts now."""
     schedule, context = machine.schedule, machine.thread.context
     is_nested = machine.thread.depth or league
     size = requested or min(schedule.team_size, _NESTED_SIZE if is_nested else MAX_SIZE)
@@ -115,7 +115,7 @@ def run_team(
     league: bool,
     thread_limit: int | None = None,
 ) -> None:
-    """Run `body` on each of `size` new threads, by turns from one barrier to the next."""
+    """Run `body` on each of `size` new threads, one at a time from each barrier to the next."""
     parent, depth = machine.thread, machine.call_depth
     outer: Context = parent.context or Context()
     machine.largest_team = max(machine.largest_team, size)
@@ -162,7 +162,7 @@ def _take_turns(
     routines: dict[Thread, greenlet],
     depths: dict[Thread, int],
 ) -> None:
-    """Until each has ended or stands at a barrier."""
+    """Run the threads, one at a time, until each has ended or has reached a barrier."""
     ready, blocked = machine.in_some_order(threads), dict[Thread, _Waiting]()
     while ready or blocked:
         if not ready:
@@ -181,7 +181,7 @@ def _take_turns(
 
 
 def wait_for(machine: Machine, tasks: list[Any]) -> None:
-    """Also for the tasks that are added to the list meanwhile. It is empty afterwards."""
+    """Run and join the tasks, including any added to the list meanwhile, and empty the list."""
     for task in tasks:
         task.try_to_run()
     for task in tasks:
@@ -191,7 +191,10 @@ def wait_for(machine: Machine, tasks: list[Any]) -> None:
 
 
 def wait_until(machine: Machine, is_ready: Callable[[], object], reason: str) -> None:
-    """Let other threads run meanwhile. This orders nothing."""
+    """Let other threads run until `is_ready` holds. This adds no happens-before order.
+
+    If no other thread can run, the run ends in a deadlock, with `reason` as its detail.
+    """
     while not is_ready():
         thread = machine.thread
         scheduler = thread.context.scheduler if thread.context else None
@@ -203,7 +206,7 @@ def wait_until(machine: Machine, is_ready: Callable[[], object], reason: str) ->
 
 
 def barrier(machine: Machine, team: Team | None = None) -> None:
-    """By default among the thread's own team."""
+    """Wait at a barrier of `team`, by default the current thread's own team."""
     context = context_of(machine)
     if context.in_task:
         raise undefined(Key.BARRIER_IN_TASK)
@@ -218,14 +221,17 @@ def barrier(machine: Machine, team: Team | None = None) -> None:
 
 
 def shared(machine: Machine, kind: str, fresh: Any, team: Team | None = None) -> Any:
-    """What the team shares for the next construct of a kind. The first to get there brings it."""
+    """Return the object that a team shares for this thread's next construct of this kind.
+
+    The first thread to reach the construct supplies the object, as `fresh`.
+    """
     context = context_of(machine)
     context.met[kind] = context.met.get(kind, 0) + 1
     return (team or context.team).shared.setdefault((kind, context.met[kind]), fresh)
 
 
 def holding(machine: Machine, lock: str) -> AbstractContextManager[None]:
-    """For a few accesses, between which no thread waits."""
+    """Return a context manager that holds `lock` for a few accesses, with no waiting inside it."""
     _let_others_go_first(machine)
     return machine.thread.holding(lock)
 
@@ -253,9 +259,9 @@ def unlock(machine: Machine, name: str) -> None:
 
 
 def next_construct(machine: Machine) -> int:
-    """By how much to turn the team for a construct whose work may go to any thread.
+    """Count a worksharing construct, and return the offset for assigning its work to threads.
 
-    Neighbouring constructs get different threads, so that a barrier between them is missed.
+    Neighbouring constructs get different threads, so a lost barrier between them shows as a race.
     """
     thread, schedule = machine.thread, machine.schedule
     thread.constructs += 1
@@ -264,14 +270,16 @@ def next_construct(machine: Machine) -> int:
 
 
 def is_chosen(machine: Machine) -> bool:
-    """For the next piece of work that one thread of the team does."""
+    """Whether the current thread gets the next work that only one thread does, such as a
+    `single`.
+    """
     (number, size), work_item = context_of(machine).member, next_construct(machine)
     return (-1 - work_item if machine.schedule.contrary else work_item) % size == number
 
 
 @dataclass(eq=False)
 class Turns:
-    """The iterations of a loop, where a part of each must come in their order."""
+    """The state that makes the ordered regions of a loop run in the order of its iterations."""
 
     turn: int = 0
     clock: dict[Thread, int] = field(default_factory=dict)

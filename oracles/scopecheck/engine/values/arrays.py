@@ -1,4 +1,4 @@
-"""Values with several dimensions. A vector is tuples within tuples, and a tensor has a shape."""
+"""Values with several dimensions. A vector is held as nested tuples, and a tensor as a `Tensor`."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ Point = tuple[int, ...]
 
 
 def points(shape: Sequence[int]) -> Iterator[Point]:
-    """In the order in which cells are kept."""
+    """Return an iterator over every index tuple of a shape, in row-major order."""
     # `product` copies each range, however large, even if another is empty.
     return product(*map(range, shape)) if min(shape, default=1) > 0 else iter(())
 
 
 def position(point: Sequence[int], shape: Sequence[int]) -> int | None:
-    """Among the cells. None if it is outside."""
+    """Return the row-major position of an index tuple in a shape, or None if out of bounds."""
     total = 0
     for index, extent in zip(point, shape, strict=True):
         if not 0 <= index < extent:
@@ -27,7 +27,7 @@ def position(point: Sequence[int], shape: Sequence[int]) -> int | None:
 
 
 def flat(value: Any) -> list[Any]:
-    """The lanes of a vector, or a scalar alone."""
+    """Return the lanes of a vector as a flat list. A scalar gives a list of one."""
     return [lane for part in value for lane in flat(part)] if type(value) is tuple else [value]
 
 
@@ -43,7 +43,7 @@ def vector_of(shape: Sequence[int], lane: Callable[[Point], Any]) -> tuple[Any, 
 
 
 def lane_at(value: Any, point: Sequence[int]) -> Any:
-    """A vector with no dimension has one lane, and a scalar stands for itself."""
+    """Return the lane of a vector at an index tuple. A scalar is returned as it is."""
     for index in point:
         value = value[index]
     return value[0] if type(value) is tuple else value

@@ -20,14 +20,14 @@ from scopecheck.ir.floats import pack, round_float, unpack
 from scopecheck.ir.types import Sort, Type, scalars
 
 GARBAGE = 0xA5A5A5A5A5A5A5A5
-"""The sample of an undefined value: anything will do, but zero would hide the most."""
+"""The bits used as the sample of an undefined value. Zero would hide the most bugs."""
 _MOST_ELEMENTS = 1 << 24
 _LITERAL = re.compile(r"[^][, ]+")
 _FLOAT = re.compile(r"0x[\dA-Fa-f]+|[-+]?(?:\d+\.?\d*(?:[eE][-+]?\d+)?|inf|nan)")
 
 
 class ExactNaN(float):
-    """A NaN that was made from bits and only moved since, so that it still has them."""
+    """A NaN that remembers its bit pattern, since it was made from bits and only moved since."""
 
     bits: int
 
@@ -42,7 +42,7 @@ def float_from_bits(bits: int, type: Type) -> float:
 
 
 def to_bits(value: Any, type: Type) -> int | Undef | Poison:
-    """The bits of an integer or a float."""
+    """Return the bit pattern of an integer or a float. That of a computed NaN is undefined."""
     if isinstance(value, Undef) and type.sort is Sort.FLOAT:
         bits = to_bits(value.sample, type)
         exact = isinstance(bits, int)
@@ -66,7 +66,7 @@ def from_bits(bits: int | Undef | Poison, type: Type) -> Any:
 
 
 def filled(type: Type, scalar: Any) -> Any:
-    """A value of `type` with `scalar(its type)` in every place."""
+    """Return a value of `type` whose every scalar is made by calling `scalar` on its type."""
     if type.sort in (Sort.VECTOR, Sort.ARRAY):
         return (filled(type.member(0), scalar),) * type.length
     if type.sort is Sort.STRUCT:

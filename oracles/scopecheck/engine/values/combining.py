@@ -1,4 +1,4 @@
-"""The named ways in which reductions and atomics combine two scalars."""
+"""The combining kinds of reductions and atomics, such as `add` and `maxsi`."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _NEUTRAL_FLOATS = {"add": 0.0, "mul": 1.0, "maximumf": -float("inf"), "minimumf"
 
 
 def combiner(machine: Machine, kind: str, type: Type, *, in_any_order: bool = True) -> Combiner:
-    """The kinds have the vector dialect's names."""
+    """Return the function that combines two scalars by `kind`, a name of the vector dialect."""
     if kind == ASSIGN:
         return lambda old, new: new
     if kind not in {Sort.INTEGER: _ON_INTEGERS, Sort.FLOAT: _ON_FLOATS}.get(type.sort, ()):
@@ -55,7 +55,7 @@ def neutral(kind: str, type: Type) -> Any:
 
 
 def atomic_kind(number: int, type: Type) -> str:
-    """Known if the releases that take the number for this type agree on it."""
+    """Return the name of an atomic kind's number, or stop if releases disagree on it for `type`."""
     named = {name for names in _NUMBERED for name in names.split()[number : number + 1]}
     fitting = {n for n in named if n == ASSIGN or n.endswith("f") == (type.sort is Sort.FLOAT)}
     if len(fitting) != 1:

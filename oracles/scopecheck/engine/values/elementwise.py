@@ -1,4 +1,4 @@
-"""What arith, index and llvm share: scalar operations, lifted to poison, undef and vectors."""
+"""The scalar operations that arith, index and llvm share, lifted to poison, undef and vectors."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def _parts(value: Any) -> tuple[Any, int]:
 
 
 def lift(function: Callable[..., Any], *operands: Any) -> Any:
-    """Apply `function`, which takes defined scalars, to anything."""
+    """Apply `function`, which takes defined scalars, to vectors, poison and undef as well."""
     if type(operands[0]) is tuple:
         return tuple(lift(function, *lanes) for lanes in zip(*operands, strict=True))
     for operand in operands:
@@ -156,7 +156,10 @@ def _is_within(pointer: Pointer, size: int) -> bool:
 
 
 def _are_apart(a: Pointer, b: Pointer) -> bool:
-    """Wherever their allocations lie. One may start where another ends, or where a dead one was."""
+    """Whether pointers into different allocations are unequal wherever the allocations lie.
+
+    An allocation may start where another ends, or where a freed one was.
+    """
     if NULL in (a, b):
         return _is_within(a, 0) or _is_within(b, 0)
     blocks = [p.allocation for p in (a, b) if p.allocation and _is_within(p, 1)]
@@ -170,7 +173,9 @@ def compare_floats(machine: Machine, op: Op) -> Step:
 
 
 def _compare_inexact(compare: Callable[[float, float], int], a: Any, b: Any) -> Any:
-    """The answer is fixed if the two are further apart than their errors."""
+    """Compare floats that may be inexact. The result is defined if they differ beyond
+    their errors.
+    """
     if {type(a), type(b)} <= {Near, float}:
         (x, _), (y, _) = _parts(a), _parts(b)
         if not abs(x - y) <= sum(v.error for v in (a, b) if isinstance(v, Near)):
@@ -200,7 +205,9 @@ def _choose(condition: Any, a: Any, b: Any) -> Any:
 
 
 def _noting_undef(machine: Machine, function: Callable[..., Any]) -> Callable[..., Any]:
-    """For an op that gives poison for some values of its first operand."""
+    """Wrap a function that can give poison, so that an undefined first operand is noted
+    as a fact.
+    """
 
     def noting(first: Any, *rest: Any) -> Any:
         if type(first) is not int and any(isinstance(lane, Undef) for lane in flat(first)):
@@ -220,7 +227,7 @@ def _types(op: Op) -> tuple[Type, Type]:
 
 
 def resize(*, signed: bool) -> Meaning:
-    """Extend or truncate an integer."""
+    """Return the meaning of an op that extends or truncates an integer."""
 
     def prepare(machine: Machine, op: Op) -> Step:
         flags = _flags(op)
@@ -289,7 +296,10 @@ def float_to_integer(*, signed: bool) -> Meaning:
 
 
 def resize_float(machine: Machine, op: Op) -> Step:
-    """With `contract` a pass may drop it, so what it gives is one of several results."""
+    """Return the step of a float extension or truncation.
+
+    A pass may drop one that has the flag `contract`, so running it sets `machine.guessed`.
+    """
     is_loose = op.get("fastmath").endswith("<contract>") and not op.has("roundingmode")
     if not is_loose:
         refuse_fast_math(op)
@@ -329,7 +339,9 @@ def bitcast(machine: Machine, op: Op) -> Step:
 
 
 def extended(name: str, *, signed: bool) -> Meaning:
-    """An addition or multiplication with its high half or its carry as a second result."""
+    """Return the meaning of an addition or multiplication that also gives its carry or
+    high half.
+    """
 
     def prepare(machine: Machine, op: Op) -> Step:
         width = scalar_of(op.operands[0]).width

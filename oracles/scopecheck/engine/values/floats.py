@@ -30,7 +30,7 @@ def _signed_order(value: float) -> tuple[float, float]:
 
 
 def _number_among(choose: Callable[[float, float], float], a: float, b: float) -> float | Undef:
-    """Of two zeros with different signs, it may give either."""
+    """Return the maxnum or minnum of two floats. It is undefined for zeros of different signs."""
     if a == b and _signed_order(a) != _signed_order(b):
         return Undef(a)
     return b if a != a else a if b != b else choose(a, b)
@@ -61,7 +61,10 @@ _RELATIONS = (operator.eq, operator.gt, operator.ge, operator.lt, operator.le, o
 
 @cache
 def comparison(predicate: int) -> Callable[[float, float], int]:
-    """In order: false, six ordered relations, ord, six unordered relations, uno, true."""
+    """Return the function for a float comparison, by the number of its predicate.
+
+    The order is: false, six ordered relations, ord, six unordered relations, uno, true.
+    """
     on_nan = int(predicate > 7)
     if predicate in (0, 7, 14, 15):
         return lambda a, b: int(predicate in (7, 15)) if a == a and b == b else on_nan
@@ -70,7 +73,7 @@ def comparison(predicate: int) -> Callable[[float, float], int]:
 
 
 def from_integer(value: int, type: Type) -> float:
-    """Rounds once: bits that a double cannot hold are kept as a sticky lowest bit."""
+    """Return the nearest float of `type`. A sticky lowest bit avoids rounding twice."""
     magnitude = abs(value)
     dropped = magnitude.bit_length() - 53
     if type.width < 64 and dropped > 0 and magnitude & ((1 << dropped) - 1):

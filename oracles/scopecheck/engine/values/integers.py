@@ -88,7 +88,10 @@ def binary(name: str, width: int, flags: frozenset[str], origin: str) -> Binary:
 
 
 def undefined_bits(name: str, width: int, a: int, a_mask: int, b: int, b_mask: int) -> int:
-    """Which bits of the result are not fixed. Exact for the ops that pack values into a slot."""
+    """Return the mask of a binary op's undefined result bits, given its operands and their masks.
+
+    The mask is exact for bitwise ops and logical shifts. For other ops all bits are undefined.
+    """
     if name == "and":
         return (a_mask | b_mask) & (a | a_mask) & (b | b_mask)
     if name == "or":
@@ -106,7 +109,9 @@ _RELATIONS = (operator.lt, operator.le, operator.gt, operator.ge)
 
 @cache
 def comparison(predicate: int, width: int) -> Binary:
-    """arith and llvm number their predicates alike: eq, ne, four signed, four unsigned."""
+    """Return the function for an integer comparison, by its predicate's number in arith
+    and llvm.
+    """
     if predicate < 2:
         return lambda a, b: int((a != b) == predicate)
     relation = _RELATIONS[(predicate - 2) % 4]

@@ -1,8 +1,9 @@
-"""Mathematical functions, by the math dialect's names.
+"""The meanings of mathematical functions, by the math dialect's names.
 
-An inexact one gives a value that is `Near` the true one: within 2^-12 for f32 and 2^-26 for f64,
-relative to the result or, below one, absolute. It is left open for narrower floats, and where an
-operand or the result is so large that a correct expansion may overflow or lose all its digits.
+An inexact function gives a value that is `Near` the true one: within 2^-12 for f32 and 2^-26 for
+f64, relative to the result or, below one, absolute. The result is undefined for narrower floats,
+and where an operand or the result is so large that a correct expansion may overflow or lose all its
+digits.
 """
 
 from __future__ import annotations
@@ -30,7 +31,7 @@ _LEAST_OPERAND = 2.0**-10
 _LARGEST_RESULT = 2.0**50
 
 Function = Callable[..., Any]
-"""It takes the type of the first operand, and then the operands."""
+"""A mathematical function that takes the type of its first operand, and then the operands."""
 
 
 def _whole(choose: Callable[[float], int]) -> Function:
@@ -38,7 +39,9 @@ def _whole(choose: Callable[[float], int]) -> Function:
 
 
 def _fused(type: Type, a: float, b: float, c: float) -> float | Undef:
-    """Left open where rounding to a double first would land between two values of the type."""
+    """Return a * b + c, rounded once. It is undefined where rounding through a double may
+    differ.
+    """
     if not all(map(math.isfinite, (a, b, c))):
         return c if math.isfinite(a) and math.isfinite(b) else a * b + c
     exact = Fraction(a) * Fraction(b) + Fraction(c)
@@ -58,7 +61,7 @@ def _integer_power(type: Type, base: int, exponent: int) -> int:
 
 
 def _absolute(type: Type, bits: int) -> int | Undef:
-    """Lowerings differ on the most negative number."""
+    """Return an integer's absolute value. Lowerings differ on the minimum, so that is undefined."""
     return Undef(bits) if bits == 1 << (type.width - 1) else abs(signed(bits, type.width))
 
 

@@ -1,4 +1,4 @@
-"""What ops that take either a tensor or a memref share: cells, slices and reshapes."""
+"""Helpers for ops that take either a tensor or a memref: elements, slices and reshapes."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from scopecheck.symptoms import Key
 
 
 class Cells:
-    """One operand while an op runs. Writes to a tensor go to a copy, which `result` gives."""
+    """Indexed access to a tensor, memref or scalar operand. Writes to a tensor go to a copy."""
 
     def __init__(self, machine: Machine, op: Op, type: str, value: Any) -> None:
         self._value, self._elements = value, None
@@ -41,7 +41,7 @@ class Cells:
             self._cells[within(point, self.shape)] = cell
 
     def result(self) -> list[Tensor]:
-        """Empty for a memref."""
+        """Return a list of the tensor with all writes applied, or an empty list for a memref."""
         return [] if self._elements else [Tensor(tuple(self.shape), tuple(self._cells))]
 
 
@@ -64,7 +64,7 @@ def size_at(sizes: Sequence[int], axis: int) -> int:
 
 
 def sizes_for(machine: Machine, shape: Sequence[int], dynamic: Sequence[Any]) -> list[int]:
-    """A type's shape with its gaps filled."""
+    """Return a type's shape, with each dynamic size replaced by the next value of `dynamic`."""
     given = map(machine.signed, dynamic)
     sizes = [next(given) if extent == DYNAMIC else extent for extent in shape]
     if any(size < 0 for size in sizes):
@@ -98,7 +98,7 @@ class Slice(NamedTuple):
 
 
 def kept_axes(op: Op, reduced: Sequence[int]) -> list[int]:
-    """Of a slice whose type leaves out dimensions of size one. It makes no odds which."""
+    """Return the dimensions of a rank-reducing slice that remain in its result shape, `reduced`."""
     kept: list[int] = []
     for axis, size in enumerate(attributes.integers(op.get("static_sizes"))):
         if len(kept) < len(reduced) and (size != 1 or reduced[len(kept)] == 1):
@@ -107,14 +107,17 @@ def kept_axes(op: Op, reduced: Sequence[int]) -> list[int]:
 
 
 def groups_of(op: Op) -> list[tuple[int, ...]]:
-    """For each dimension of the smaller rank, those of the larger that it is made of."""
+    """Return a reshape's reassociation: for each collapsed dimension, its expanded dimensions."""
     return [attributes.integers(group) for group in bracketed(op.get("reassociation"), 0)[0]]
 
 
 def expanded(
     op: Op, sizes: Sequence[int], stated: Sequence[int], given: Iterator[int]
 ) -> list[int]:
-    """Release 17 has no operands for the sizes, and at most one unknown in a group."""
+    """Return the sizes of the result of an `expand_shape` whose source has `sizes`.
+
+    Release 17 has no operands for the sizes, and at most one dynamic size in a group.
+    """
     result = mixed(op, "static_output_shape", given) if op.has("static_output_shape") else [*stated]
     for group, size in zip(groups_of(op), sizes, strict=True):
         known = prod(result[axis] for axis in group if result[axis] != DYNAMIC)

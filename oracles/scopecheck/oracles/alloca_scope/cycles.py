@@ -1,7 +1,7 @@
 """No pass moves or makes an alloca in a cycle with no scope or stack restore.
 
-Each turn would take fresh stack, so a long loop that ran before overflows. An alloca that a loop of
-the input already held is exempt, however that loop is lowered.
+Each iteration would take fresh stack, so a long loop that ran before overflows. An alloca that a
+loop of the input already held is exempt, however that loop is lowered.
 """
 
 from __future__ import annotations
@@ -35,13 +35,15 @@ def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:
                 _GROWING,
                 checks=_checks(alloca),
                 culprits=(alloca,),
-                expected="the alloca stands before the cycle, or in a scope that each turn leaves",
+                expected="the alloca is before the cycle, or in a scope that each iteration ends",
             )
             return
 
 
 def _checks(alloca: Op) -> tuple[str, ...]:
-    """Past the entry block, no alloca comes before a scope or a stack save."""
+    """Return FileCheck directives: after the entry block, no alloca precedes a scope or
+    stacksave.
+    """
     function = enclosing_function(alloca)
     cycles = "|".join(name for name, opdef in defined_ops().items() if opdef.is_cycle)
     return (
@@ -53,7 +55,7 @@ def _checks(alloca: Op) -> tuple[str, ...]:
 
 
 def held_by_loops(module: Module) -> list[Op]:
-    """The allocas that may run many times before their scope, or a loop's turn, ends."""
+    """Return the module's allocas that lie in a loop or a cycle, and so may run many times."""
     return [op for op in module.op.walk() if op.opdef.is_alloca and _is_held(op)]
 
 
@@ -89,7 +91,7 @@ def _grows(alloca: Op) -> bool:
 
 
 def _is_held(alloca: Op) -> bool:
-    """Where the answer is not known, as within an unknown op, it is yes."""
+    """Whether the alloca lies in a loop or a cycle. Within an unknown op the answer is yes."""
     inner = alloca
     for outer in alloca.ancestors():
         if graph.blocks_in_cycle_with(inner.parent) or outer.opdef.is_loop:

@@ -1,9 +1,9 @@
 """In LLVM IR, allocas of constant size stand in the entry block of the function they belong to.
 
-Anywhere else an alloca is dynamic to LLVM: it is not promoted, it may take stack on every turn of a
-loop, and GPU back ends may refuse it. The rule covers the allocas that lowering makes, and those
-that stood in the entry block of a recipe or of an outlined region. The input's allocas in loop,
-single and section bodies, or in later blocks, are exempt.
+Anywhere else an alloca is dynamic to LLVM: it is not promoted, it may take stack on every iteration
+of a loop, and GPU back ends may refuse it. The rule covers the allocas that lowering makes, and
+those in the entry block of a privatizer, a reduction or an outlined region. The input's allocas in
+loop, single and section bodies, or in later blocks, are exempt.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ _Shape = tuple[object, int | None]
 
 
 def _structure(type: Type) -> object:
-    """Equal for one type in MLIR and in LLVM IR, where a struct's name may differ."""
+    """Return a key that is equal for one type in MLIR and in LLVM IR, ignoring struct names."""
     if type.sort is Sort.OTHER:
         return None
     return type.sort, type.width, type.shape, tuple(map(_structure, type.members))
@@ -44,7 +44,7 @@ def _origin(alloca: Op) -> str:
 
 
 def _constructs(module: Module) -> dict[str, str]:
-    """For each recipe that a clause names, the kind of the first construct that does."""
+    """Return, for each recipe that a clause names, the name of the first op that uses it."""
     constructs = (op for op in reversed(module.op.walk()) if op.regions)
     return {name: op.name for op in constructs for name in symbols_named_by(op)}
 
@@ -96,7 +96,7 @@ def violations(before: Module, output: LlvmModule) -> Iterator[Violation]:
 
 
 def _symptom(alloca: Alloca, origin: str, sources: list[Op], variant: str) -> Symptom:
-    """Of several allocas of one type, or of an array, reduction will show what matters."""
+    """Return the symptom of a misplaced alloca, with alternatives if its origin is uncertain."""
     origins = set(map(_origin, sources))
     is_open = len(origins) > 1 or alloca.count != 1
     return Symptom(
@@ -108,7 +108,10 @@ def _symptom(alloca: Alloca, origin: str, sources: list[Op], variant: str) -> Sy
 
 
 def _blame(alloca: Alloca, sources: list[Op]) -> str:
-    """A construct that makes a block for allocas answers for all that lowering puts there."""
+    """Return the key of the likely root cause of a misplaced alloca.
+
+    A construct that makes its own block for allocas is blamed for all that lowering puts there.
+    """
     if not sources:
         construct, _, purpose = _unnumbered(alloca.block).rpartition(".")
         if purpose == "alloca":
@@ -126,7 +129,7 @@ def _unnumbered(name: str) -> str:
 
 
 def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
-    """After the function's first branch there is no such alloca."""
+    """Return FileCheck directives that reject this alloca after the function's first branch."""
     name = re.sub(r"(?<=__omp_offloading_)\w+", "{{[0-9a-zA-Z_]+}}", function.name)
     allocated = alloca.text.partition("= ")[2].partition(", align")[0].replace("[[", "{{\\[\\[}}")
     return (
@@ -140,7 +143,11 @@ def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
 def _misplaced(
     alloca: Alloca, function: Function, written: dict[_Shape, list[Op]]
 ) -> tuple[str, list[Op]]:
-    """Where it comes from, and the input's allocas that it may be. It is taken for the first."""
+    """Return the origin of an alloca outside the entry block, and the input allocas it may be.
+
+    The origin is empty if the alloca is well placed or exempt, and else that of the first
+    candidate.
+    """
     if alloca.count is None or alloca.block == function.blocks[0].label:
         return _EXEMPT, []
     # Translation gives no name to a value of the input.
@@ -159,7 +166,7 @@ def _misplaced(
 def _left_behind(
     before: Module, written: dict[_Shape, list[Op]], output: LlvmModule
 ) -> Iterator[Violation]:
-    """An alloca of a parallel region that is found only in the function that starts the region."""
+    """Yield a violation if a parallel region's alloca stayed in the function that starts it."""
     holders: dict[_Shape, list[tuple[Function, Alloca]]] = {}
     for function in output.functions.values():
         for alloca in function.allocas:

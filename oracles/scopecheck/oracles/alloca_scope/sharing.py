@@ -55,7 +55,10 @@ def violations(before: Module, after: Module, output: Sequence[Op]) -> Iterator[
 
 
 def _checks(before: Module, alloca: Op, region: Op) -> tuple[str, ...]:
-    """None if the input has such an alloca of its own, which may stay where it is."""
+    """Return FileCheck directives that reject the alloca before the parallel region.
+
+    There are none if the input has an alloca of that type, which may stay where it is.
+    """
     function, type = enclosing_function(alloca), allocated_type(alloca)
     if function is None or any(
         op.opdef.is_alloca and allocated_type(op) is type for op in before.op.walk()
@@ -69,7 +72,7 @@ def _checks(before: Module, alloca: Op, region: Op) -> tuple[str, ...]:
 
 
 def _fixed_target(write: Op) -> Op | None:
-    """The alloca that `write` goes to, if it goes to the same place on every thread."""
+    """Return the alloca that `write` stores to, if its indices are constant, and otherwise None."""
     position = write.opdef.written_operand
     if position is None:
         return None
@@ -101,7 +104,7 @@ def _may_have_threads(region: Op, module: Module) -> bool:
 
 
 def _exposed_allocas(module: Module) -> list[Op]:
-    """Those that a thread which does not own them may write. Heap memory may become one."""
+    """Return the allocas and heap allocations that a thread other than their owner may write."""
     users, symbols = users_of(module.op), module.symbols()
 
     def exposed(alloca: Op, pointer: Value) -> bool:

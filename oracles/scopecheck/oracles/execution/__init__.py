@@ -38,7 +38,7 @@ _VACUOUS = (Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES)
 _BEYOND_THE_INTERPRETER = (Doubt.OUT_OF_FUEL, Doubt.UNSUPPORTED, Doubt.OUTPUT_UNSUPPORTED)
 _UNSTABLE = Gap(Doubt.DEPENDS_ON_SCHEDULE)
 _STEPS_TO_FILL_A_STACK = 10_000
-"""In a run this long, a native segfault may be no more than a stack overflow."""
+"""The length of a run, in steps, beyond which a native segfault may be a stack overflow."""
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
@@ -70,9 +70,10 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 
 
 def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) -> Iterator[Gap]:
-    """An input on which the program is undefined asks nothing, so it counts only if all do.
+    """Yield the gaps among the answers that are worth reporting.
 
-    Neither does one whose huge index is too much for the interpreter.
+    A call that is undefined on the input, or whose huge index is too much for the interpreter, is
+    reported only if no other call of that function got a verdict.
     """
     pairs = list(zip(executions, answers, strict=True))
     judged = {e.call.function for e, answer in pairs if not isinstance(answer, Gap)}
@@ -86,9 +87,10 @@ def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) ->
 
 
 def counted(evidence: Evidence) -> list[Execution]:
-    """Translated code may go by another data layout. Where that matters, wrong runs say nothing.
+    """Return the interpreted and native executions that a verdict may rest on.
 
-    Nor does a run that Fortran forbids.
+    Runs that Fortran forbids are left out, and so are all of an engine's runs if some differ and a
+    change of data layout could explain that.
     """
     interpreted, native = list(evidence.executions), evidence.native
     if evidence.via_fortran:
@@ -104,7 +106,7 @@ def counted(evidence: Evidence) -> list[Execution]:
 
 
 def why_unusable(expected: Run) -> Gap | None:
-    """Why a run of the input says nothing about what the output must do."""
+    """Return why a run of the input cannot serve as the expected behaviour, or None if it can."""
     if expected.ending is Ending.UNSUPPORTED:
         return Gap.of(Doubt.UNSUPPORTED, expected.detail)
     if expected.ending is Ending.ENDLESS:
@@ -119,7 +121,9 @@ def why_unusable(expected: Run) -> Gap | None:
 
 
 def why_unreliable(execution: Execution) -> Gap | None:
-    """The same, with the other schedules taken into account."""
+    """Return why the input's runs, under all schedules tried, fix no expected behaviour,
+    or None.
+    """
     for run in (execution.expected, *execution.alternatives):
         if gap := why_unusable(run):
             return gap
@@ -134,7 +138,7 @@ def disagreement(execution: Execution) -> Difference | None:
     if actual is None or actual.ending is Ending.UNSUPPORTED:
         return None
     found = difference(execution.call, expected, actual)
-    # A pass may remove an allocation, but translation must pair them up as the program does.
+    # A pass may remove an allocation, but translation must free whatever the program frees.
     is_tidy = expected.heap_blocks == 0 and Fact.USES_TENSORS not in expected.facts
     if not found and execution.threads and is_tidy and actual.heap_blocks > 0:
         story = f"it leaks {actual.heap_blocks} heap blocks"
@@ -186,7 +190,10 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
 
 
 def _with_alternatives(symptom: Symptom, execution: Execution) -> Symptom:
-    """Poison, a trap or an endless loop may only follow from a wrong value. A deadlock does not."""
+    """Return the symptom, with a wrong value as its alternative if it may only follow from one.
+
+    Poison, a trap or an endless loop may follow from a wrong value. A deadlock does not.
+    """
     is_deadlock = symptom.ending is (Ending.ENDLESS if execution.threads else Ending.DEADLOCK)
     may_follow = (symptom.culprit or symptom.ending) and not is_deadlock
     return replace(symptom, alternatives=(WRONG_VALUE.cause,)) if may_follow else symptom

@@ -10,16 +10,19 @@ from typing import Any
 from scopecheck.engine.runs import Scalar
 
 Event = tuple[Any, ...]
-"""A name and its scalars."""
+"""A logged call or volatile access: its name, followed by its scalar values."""
 Test = Callable[[Scalar, Scalar], bool]
-"""Whether the first allows the second."""
+"""A function that says whether an expected scalar allows an actual one."""
 _EXACT_TYPES = frozenset({str, int, bool})
 
 
 def first_mismatch(
     ours: list[Event], theirs: list[Event], test: Test, *, ordered: bool
 ) -> tuple[Event | None, Event | None]:
-    """Either is None where the other has no partner, and both are if all match."""
+    """Return the first expected and actual events that do not match, or two Nones if all do.
+
+    One side is None if the event on the other side has no partner.
+    """
     # Python takes 0.0 and -0.0 for equal.
     if ours == theirs and float not in map(type, chain.from_iterable(ours)):
         return None, None
@@ -44,7 +47,10 @@ def _is_exact(event: Event) -> bool:
 def _unmatched(
     ours: list[Event], theirs: list[Event], test: Test
 ) -> tuple[list[Event], list[Event]]:
-    """Threads act in any order. Where undefined arguments blur the pairing, counts decide."""
+    """Return the events of each list that have no partner in the other, ignoring their order.
+
+    Where undefined arguments make the pairing ambiguous, the counts decide.
+    """
     if Counter(ours) == Counter(theirs) and all(map(_is_exact, set(ours))):
         return [], []
     exact = Counter(filter(_is_exact, ours)) & Counter(filter(_is_exact, theirs))
@@ -62,7 +68,7 @@ def _unmatched(
     ours, theirs = without_exact(ours), without_exact(theirs)
     if [event[0] for event in ours] != [event[0] for event in theirs]:
         return ours, theirs
-    # Each distinct one is tried once, so that a long loop does not make this quadratic.
+    # Each distinct event is tried once, so that a long loop does not make this quadratic.
     mine, others = (list({repr(e): e for e in events}.values()) for events in (ours, theirs))
     missing = [a for a in mine if not any(_allows(a, b, test) for b in others)]
     return missing, [b for b in others if not any(_allows(a, b, test) for a in mine)]

@@ -1,7 +1,7 @@
-"""A module with no data layout is compiled for one in which i64 has an alignment of 4.
+"""Telling when a difference between runs may be due to data layouts and not to a bug.
 
-It then runs on a host where that is 8, so sizes and offsets that were computed early can be wrong
-through nobody's fault.
+A module with no data layout is compiled for one in which i64 has an alignment of 4. It then runs on
+a host where that is 8, so sizes and offsets that were computed early can be wrong.
 """
 
 from __future__ import annotations
@@ -14,11 +14,14 @@ from scopecheck.ir.symbols import byval_types
 from scopecheck.ir.types import parse_type
 
 _OF_TYPES = frozenset({"elem_type", "global_type", "type", "var_type", "var_ptr_type"})
-"""The attributes that say what memory holds."""
+"""The names of the attributes that give the type of what some memory holds."""
 
 
 def with_host_layout(module: Module) -> Module:
-    """Translation computes the size of what a task captures."""
+    """Return the module, or a copy with the host's data layout if it has tasks and no layout.
+
+    Translation computes the size of what a task captures, so the layout must be the host's.
+    """
     has_layout = module.op.has(dlti.LLVM_LAYOUT) or module.op.has(dlti.SPECIFICATION)
     if has_layout or not any(op.opdef.is_task for op in module.op.walk()):
         return module
@@ -28,7 +31,7 @@ def with_host_layout(module: Module) -> Module:
 
 
 def depends_on_layout(module: Module, other: DataLayout = HOST) -> bool:
-    """Whether the module's memory lies differently under its own data layout and under another."""
+    """Whether the module's own data layout and `other` differ on the memory that it uses."""
     rules = data_layout(module)
     if (
         rules.is_big_endian != other.is_big_endian

@@ -1,4 +1,4 @@
-"""Runs that libomp itself gets wrong. A wrong one of them says nothing of translation."""
+"""Known bugs of libomp itself, which make a wrong native run no evidence against translation."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from scopecheck.evidence import Doubt, Execution, Gap
 
 
 def own_fault(execution: Execution) -> Gap | None:
-    """Why libomp may be to blame, if the input did on this very call what libomp fails on."""
+    """Return a gap that blames libomp, if this call does something that libomp gets wrong."""
     facts, actual = execution.expected.facts, execution.actual
     returned = actual is not None and actual.ending is Ending.RETURNED
     if not returned and Fact.TASK_IN_LEAGUE in facts:

@@ -1,4 +1,4 @@
-"""What runs that agree have still not shown."""
+"""The gaps that remain when all runs agree: results not compared, and changed ops not reached."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def _allows_anything(value: Scalar, type: Type | None) -> bool:
 
 
 def _open_results(agreeing: Sequence[Execution]) -> Iterator[Gap]:
-    """Those that no input fixes."""
+    """Yield a gap for each function with a result that is undefined on every input."""
     fixed: dict[tuple[str, int], bool] = {}
     for execution in agreeing:
         call = execution.call

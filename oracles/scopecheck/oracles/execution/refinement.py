@@ -1,4 +1,4 @@
-"""Whether one run is among those that another allows."""
+"""Checking that a run of the output refines a run of the input, and describing any difference."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _KEYS = {
 
 
 def allows(expected: Scalar, actual: Scalar) -> bool:
-    """Poison and undefined bits may become anything, and one NaN is as good as another."""
+    """Whether `actual` refines `expected`. Poison and undefined bits allow anything; NaNs match."""
     if isinstance(expected, Poison):
         return True
     if isinstance(expected, Undef):
@@ -54,19 +54,23 @@ def allows(expected: Scalar, actual: Scalar) -> bool:
 
 
 def _allows_strictly(expected: Scalar, actual: Scalar) -> bool:
-    """An undefined or a frozen value is some value, which poison is not."""
+    """Whether `actual` refines `expected` as in `allows`, except that undef may not
+    become poison.
+    """
     return allows(expected, actual) and not (isinstance(expected, Undef) and type(actual) is Poison)
 
 
 def result_type(call: Call, index: int) -> Type | None:
-    """Of one scalar among the flattened results, where that is plain to see."""
+    """Return the type of the scalar at `index` in the flattened results, or None if it is
+    unclear.
+    """
     types = [leaf for text in call.result_types for leaf in scalars(parse_type(text))]
     is_plain = index < len(types) and all(type.width for type in types[: index + 1])
     return types[index] if is_plain else None
 
 
 def show(value: Scalar, type: Type | None = None) -> str:
-    """As MLIR would write it, so an integer is signed."""
+    """Return a scalar's text for a message. An integer is shown signed if its type is given."""
     if isinstance(value, Poison):
         return f"poison (from {wording(value.origin)})"
     if isinstance(value, Undef):
@@ -91,7 +95,9 @@ def _wrong(what: str, expected: Scalar, actual: Scalar, type: Type | None = None
 
 
 def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
-    """The first thing that `actual` shows and `expected`, which returned, does not allow."""
+    """Return the first behaviour of `actual` that `expected`, a run that returned, does
+    not allow.
+    """
     if actual.ending is not Ending.RETURNED:
         story = f"it {actual.ending.value}" + (f": {actual.detail}" if actual.detail else "")
         cause = actual.cause if actual.ending is Ending.UNDEFINED else _KEYS[actual.ending].text()
@@ -155,7 +161,10 @@ def _in_calls(call: Call, expected: Run, actual: Run, test: Test) -> Difference 
 
 
 def _in_what_is_shown(expected: Run, actual: Run, test: Test) -> Difference | None:
-    """In any order: tests put such ops in loops that their pass is meant to reorder."""
+    """Return the first difference in the values passed to external code, ignoring their order.
+
+    Tests put unregistered ops in loops that their pass is meant to reorder.
+    """
     ours, theirs = expected.shown, actual.shown
     if ours is None or theirs is None or not theirs.keys() <= ours.keys():
         return None  # A pass has changed the types.

@@ -1,7 +1,7 @@
-"""LLVM IR as a module of the llvm dialect, so that the engine can run what translation made.
+"""Importing LLVM IR as a module of the llvm dialect, so that the interpreter can run it.
 
 `mlir-translate --import-llvm` does the same, but it takes a process, brings its own bugs, and is
-missing from the C API and from the reference target. This reads only what a run needs. An
+missing from the C API and from the reference target. This importer reads only what a run needs. An
 instruction that it cannot read becomes an opaque op, which matters only if a run gets to it.
 """
 
@@ -28,12 +28,15 @@ _NAMED_TYPE = re.compile(rf"\n(%(?!\d){NAME}) = type (.*)")
 _GLOBAL = re.compile(rf"\n@({NAME}) = ((?:\w+(?:\([\w:]+\))? )*?)(global|constant) (.*)")
 _FUNCTIONS = re.compile(r"(?s)\n(?:define|declare) .*")
 _INTEGER_ALIGNMENTS = {"1": "8", "8": "8", "16": "16", "32": "32", "64": "32"}
-"""LLVM's defaults, in bits."""
+"""LLVM's default alignment of each integer width, both in bits."""
 _DEEPEST_TYPE = 16
 
 
 def import_llvm(llvm: LlvmModule, prefix: str = "", shared: Set[str] = frozenset()) -> Module:
-    """`prefix` goes before the name of all that it defines, but for the `shared` variables."""
+    """Return LLVM IR as a module of the llvm dialect.
+
+    `prefix` is put before each defined name, except for the `shared` variables, which are left out.
+    """
     layout, written = llvm.data_layout, "\n" + llvm.text
     text = _with_types_spelled_out(written)
     for space, width in re.findall(r"\bp(\d+):(\d+)", layout):

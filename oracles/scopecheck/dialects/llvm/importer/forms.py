@@ -1,4 +1,4 @@
-"""The op of the llvm dialect that an instruction stands for, going by its text alone."""
+"""Translating the text of one LLVM instruction into a description of an op of the llvm dialect."""
 
 from __future__ import annotations
 
@@ -47,9 +47,10 @@ _IGNORED = ("llvm.dbg.", "llvm.experimental.noalias.")
 
 @lru_cache(maxsize=1 << 13)
 def form_of(*pieces: str) -> Form | None:
-    """Of the text around the local names, which few instructions do not share with another.
+    """Return the `Form` of an instruction, given the pieces of its text around its local names.
 
-    The form calls those names `%0`, `%1` and so on. None for an instruction that does nothing.
+    Leaving out the names lets many instructions share one cached form, which calls them `%0`, `%1`
+    and so on. Returns None for an instruction that does nothing.
     """
     text = pieces[0] + "".join(f"%{number}{piece}" for number, piece in enumerate(pieces[1:]))
     opcode, flags, rest = parts_of(text)
@@ -71,7 +72,7 @@ def unread(instruction: str) -> Form:
 
 
 def parts_of(instruction: str) -> tuple[str, Sequence[str], str]:
-    """The opcode, the flags and the rest, less any metadata."""
+    """Return an instruction's opcode, its flags and the rest of its text, without metadata."""
     match = _HEAD.fullmatch(instruction)
     return (
         (match[1], match[2].split(), match[3].partition(", !")[0]) if match else ("unknown", [], "")
@@ -195,7 +196,7 @@ def _return(opcode: str, rest: str) -> Form:
 
 
 def _branch(opcode: str, rest: str) -> Form:
-    """Without its successors."""
+    """Return the `Form` of a `br` or a `switch`. The caller adds the successors."""
     if rest.startswith("label"):
         return Form("llvm.br")
     selector = [typed(rest.partition(", label")[0])]
@@ -226,6 +227,6 @@ def _aligned(rest: str) -> tuple[list[str], dict[str, str]]:
 
 
 def _properties(flags: Sequence[str]) -> dict[str, str]:
-    """Running without its fast-math flags is one of the things that an instruction allows."""
+    """Return the op properties for an instruction's flags. Fast-math flags are safely dropped."""
     units = {_UNIT_FLAGS[flag]: "" for flag in flags if flag in _UNIT_FLAGS}
     return units | {"overflowFlags": " ".join(flag for flag in flags if flag in ("nsw", "nuw"))}

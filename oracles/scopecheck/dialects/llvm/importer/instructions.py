@@ -1,4 +1,4 @@
-"""The body of a function of LLVM IR, as a region."""
+"""Importing the body of an LLVM function as a region."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from scopecheck.ir.operands import set_successor_operands
 from scopecheck.ir.symbols import AS_WRITTEN
 
 _LOCAL = re.compile(rf'(%{NAME})(?=[^"]*+(?:"[^"]*+"[^"]*+)*+$)')
-"""Not within quotes."""
+"""The pattern of a local name, such as `%x`, that is not inside a quoted string."""
 _MAY_TRAP = {f"llvm.{name}" for name in DIVISIONS}
 
 
@@ -25,7 +25,7 @@ class Body(Emitter):
         joined = {block.label for block in self._followers.values()}
         self._blocks = {one.label: Block() for one in function.blocks if one.label not in joined}
         self._incoming: dict[str, list[tuple[str, dict[str, str]]]] = {}
-        """For each block and phi: the type, and the value from each predecessor."""
+        """For each block's label, its phis: the type, and the value from each predecessor."""
         super().__init__(symbols, self._blocks[function.blocks[0].label])
         self.locals.update(zip(function.names, map(self.block.add_argument, inputs), strict=True))
 
@@ -98,7 +98,10 @@ class Body(Emitter):
 
 
 def _followers(function: Function) -> dict[str, llvm_ir.Block]:
-    """By label, the block that only it jumps to. Translation leaves long chains of those."""
+    """Return, by label, each block's only successor if that has no other predecessor and no phi.
+
+    Translation leaves long chains of such blocks, which the importer merges.
+    """
     blocks, edges = function.blocks, function.edges
     entries = Counter([target for targets in edges for target in targets])
     return {
@@ -112,14 +115,17 @@ def _followers(function: Function) -> dict[str, llvm_ir.Block]:
 
 
 def _drop_unused(region: Region) -> None:
-    """In LLVM a load that races only gives undef, and translation makes some that nothing uses."""
+    """Erase loads and pure ops whose results are unused, so that they are not taken for races.
+
+    In LLVM a load that races only gives undef, and translation makes some that nothing uses.
+    """
     uses = Counter([value for block in region.blocks for op in block.ops for value in op.operands])
     for block in reversed(region.blocks):
         kept = []
         for op in reversed(block.ops):
             if op.results and not uses.get(op.results[0]) and _is_idle(op):
                 uses.subtract(op.operands)
-                op.results.clear()  # Which breaks its cycle.
+                op.results.clear()  # Break the reference cycle between the op and its result.
             else:
                 kept.append(op)
         block.ops = kept[::-1]

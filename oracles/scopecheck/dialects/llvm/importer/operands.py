@@ -30,7 +30,7 @@ class Unreadable(Exception):
 
 
 class Symbols(dict[str, str]):
-    """From a name in the text to that in the module."""
+    """A map from a global's name in the LLVM IR to its name in the imported module."""
 
     def __missing__(self, name: str) -> str:
         return name
@@ -42,14 +42,14 @@ class Operand(NamedTuple):
 
 
 class Form(NamedTuple):
-    """An op whose operands are still text."""
+    """The description of an op to be made, whose operands are still LLVM IR text."""
 
     name: str
     operands: Sequence[Operand] = ()
     type: str = ""
     properties: Attributes = NO_ATTRIBUTES
     callee: str = ""
-    """Its name in the text."""
+    """The name of the called function in the LLVM IR, if the op is a direct call."""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -59,7 +59,7 @@ def type_of(text: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def typed(operand: str) -> Operand:
-    """Its type and its value, less the attributes between."""
+    """Return the type and the value of an operand such as `i32 noundef %x`, without attributes."""
     type = leading_type(operand)
     rest = operand[len(type) + 1 :]
     if not (type and rest) or as_type(type).sort is Sort.OTHER:
@@ -75,7 +75,7 @@ def typed(operand: str) -> Operand:
 
 
 def alignment_in(options: Sequence[str]) -> dict[str, str]:
-    """As the property of an op."""
+    """Return the op properties for an `align N` among an instruction's options, if it has one."""
     stated = [option.split()[1] for option in options if option.startswith("align ")]
     return {"alignment": stated[0]} if stated else {}
 
@@ -105,7 +105,7 @@ def split(text: str) -> list[str]:
 
 
 def _float(text: str, type: Type) -> str:
-    """LLVM writes a float's bits as those of a double, or else with a letter for their format."""
+    """Return the MLIR literal for an LLVM float constant, which may be the bits of a double."""
     if bits := re.fullmatch(r"(?:0x[HR]|f0x)(\w+)", text):
         return f"0x{bits[1]}"
     if not _PLAIN_FLOAT.fullmatch(text):
@@ -116,7 +116,7 @@ def _float(text: str, type: Type) -> str:
 
 
 class Emitter:
-    """Appends ops to a block. A constant's ops stand before its first use in each block."""
+    """A builder that appends ops to a block, making each constant before its first use there."""
 
     def __init__(self, symbols: Symbols, block: Block) -> None:
         self.symbols, self.block = symbols, block

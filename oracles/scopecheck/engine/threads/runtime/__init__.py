@@ -1,8 +1,8 @@
-"""What the calls that OpenMP is translated to mean, on the host and on a GPU.
+"""A model of the OpenMP runtime calls that translation emits, for the host and for GPUs.
 
 It is written from the interfaces of libomp and of the device runtime. Where they leave a choice,
-such as a reduction's method or who gets a chunk, the `Schedule` makes it. A call that is not here
-stops a run as unsupported.
+such as a reduction's method or which thread gets a chunk, the `Schedule` makes it. A call that is
+not here stops a run as unsupported.
 """
 
 from scopecheck.engine.machine import Library

@@ -1,4 +1,4 @@
-"""What a function of the runtime does with its arguments."""
+"""Helpers with which the modelled runtime functions are registered and use their arguments."""
 
 from __future__ import annotations
 
@@ -50,7 +50,10 @@ class Caller:
         self.machine.store(moved(pointer, offset), type, held, self.op)
 
     def call(self, function: Any, *arguments: Any) -> Sequence[Any]:
-        """As in C, arguments that are left over do no harm, and missing ones are undefined."""
+        """Call the program's function at the pointer `function`, and return its results.
+
+        As in C, extra arguments are ignored, and missing ones are undefined.
+        """
         callee = calls.function_at(function)
         if is_declaration(callee):
             raise unsupported("calls from the runtime to a function that is only declared")
@@ -62,7 +65,7 @@ class Caller:
         return calls.invoker(self.machine, callee, self.op)(given)
 
     def call_outlined(self, function: Any, arguments: Sequence[Any], number: int) -> None:
-        """The body of a region gets pointers to the thread's id and number first."""
+        """Call an outlined region, passing pointers to the thread's id and `number` first."""
         mark = len(self.machine.thread.stack)
         slots = [self.machine.push(4, self.op, UNWRITTEN_LLVM) for _ in range(2)]
         for slot, value in zip(slots, (self.context.identity, number), strict=True):
@@ -100,10 +103,10 @@ def _plain(
 
 
 class Calls(dict[str, Callable[[Machine, Op, list[Any]], Any]]):
-    """A part of the library, with decorators that add to it."""
+    """A table of modelled runtime functions by name, with decorators that add to it."""
 
     def plain(self, *names: str) -> Callable[[Callable[..., Any]], None]:
-        """The function gets a `Caller` and the arguments."""
+        """Return a decorator that registers a function of a `Caller` and the call's arguments."""
 
         def add(meaning: Callable[..., Any]) -> None:
             for name in names:
@@ -112,7 +115,10 @@ class Calls(dict[str, Callable[[Machine, Op, list[Any]], Any]]):
         return add
 
     def kmpc(self, *names: str) -> Callable[[Callable[..., Any]], None]:
-        """The same, less the source location and the thread's id, which must be the caller's."""
+        """Return a decorator like `plain`, for `__kmpc_` functions that take a location and an id.
+
+        Those two arguments are not passed on, and the id must be the calling thread's.
+        """
 
         def add(meaning: Callable[..., Any]) -> None:
             def checked(caller: Caller, location: Any, identity: Any, *rest: Any) -> Any:

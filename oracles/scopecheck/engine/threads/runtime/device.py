@@ -1,4 +1,4 @@
-"""Kernels on a GPU, generic and SPMD, and the calls that only its runtime has.
+"""Running GPU kernels, generic and SPMD, and the calls that only the device runtime has.
 
 A team has fewer threads than a warp, so the copy between warps of a reduction is never run.
 """
@@ -25,12 +25,15 @@ from scopecheck.symptoms import Key
 
 CALLS = Calls()
 ALL_ON_DEVICE = "scopecheck.all_on_device"
-"""An attribute of a module that has no kernel: its functions are called as if from one."""
+"""The attribute that marks a device module with no kernel. Its functions run as if in one."""
 OWN_ALLOCAS_SHARED = "scopecheck.own_allocas_shared"
-"""An attribute of a module whose compiler leaves it to a front end to share those of the input."""
+"""The module attribute that lets a team's threads access the allocas of the input program.
+
+It is set where the compiler expects a front end to move such allocas to shared memory.
+"""
 _MODE_OFFSET = 2
 _SPMD_MODES = (2, 6)
-"""The mode that is both is for kernels whose sequential code the optimizer has guarded."""
+"""The kernel execution modes that run as SPMD: plain SPMD, and generic converted to SPMD."""
 _WARP_SIZE = 32
 _TEAMS_REDUCTION_FUNCTIONS = 6
 _BUFFER_BYTES = 1 << 20
@@ -40,7 +43,7 @@ _BUFFER_BYTES = 1 << 20
 class _Launch:
     is_spmd: bool
     buffer: Pointer
-    """Where teams leave their parts of a reduction."""
+    """The memory in which teams leave their partial results of a reduction."""
     arrivals: int = 0
     clock: Any = None
 
@@ -51,7 +54,7 @@ def _launch(machine: Machine, team_count: int, is_spmd: bool, body: Callable[[],
     machine.runtime["launch", number] = _Launch(is_spmd, Pointer(buffer, 0))
 
     def thread() -> None:
-        """Until its first parallel region, each takes itself for the team's only one."""
+        """Run one GPU thread. Until its first parallel region, it sees itself as a team of one."""
         context = teams.context_of(machine)
         machine.thread.hardware = (number, context.league[0], context.member[0])
         machine.thread.context = replace(teams.alone(context), level=0, own={"block": context})
@@ -67,7 +70,7 @@ def _launch(machine: Machine, team_count: int, is_spmd: bool, body: Callable[[],
 
 
 def call(machine: Machine, invoke: calls.Callee, arguments: list[Any]) -> Sequence[Any]:
-    """Run a function on the one thread that a generic kernel starts with."""
+    """Call a function on the single thread that a generic kernel starts with."""
     results: list[Any] = []
     _launch(machine, 1, False, lambda: results.extend(invoke(arguments)))
     return results
@@ -151,7 +154,10 @@ def _(
 
 
 def _spmd_region(c: Caller, body: Callable[[], object]) -> None:
-    """All threads of the block get here. The launch has seen to any `num_threads`."""
+    """Run a parallel region of an SPMD kernel, which every thread of the block calls.
+
+    The kernel's launch has already applied any `num_threads`.
+    """
     block: Context = c.recall("block")
     _as(c, block, lambda: teams.barrier(c.machine))
     _as(c, replace(block, level=1, own={}, children=[], dependences={}), body)
@@ -161,7 +167,7 @@ def _spmd_region(c: Caller, body: Callable[[], object]) -> None:
 def _generic_region(
     c: Caller, wanted: int | None, body: Callable[[], object], wrapper: Any, arguments: list[Any]
 ) -> None:
-    """Other threads run it, through the wrapper.
+    """Run a parallel region of a generic kernel on worker threads, through its wrapper function.
 
     Code with no wrapper counts on the optimizer to make the kernel SPMD, and then nothing crosses
     between threads. It is run as if the first thread's stack were shared.
@@ -188,7 +194,10 @@ def _generic_region(
 
 
 def _is_from_input(allocation: Allocation) -> bool:
-    """Translation gives names to the allocas that it makes. It makes no byval argument."""
+    """Whether stack memory belongs to the input program, and was not added by translation.
+
+    Translation names the allocas that it adds, and adds no byval argument.
+    """
     origin = allocation.origin
     if not (isinstance(origin, Op) and origin.opdef.is_alloca):
         return True
@@ -198,7 +207,7 @@ def _is_from_input(allocation: Allocation) -> bool:
 def _loop(
     counter: Counter, sharers: str, c: Caller, _: Any, body: Any, data: Any, count: Any, *rest: Any
 ) -> None:
-    """Threads take the iterations in turn. A chunk size changes only who gets which."""
+    """Run this thread's round-robin share of a device worksharing loop, ignoring chunk sizes."""
     team, team_count = c.context.league if "distribute" in sharers else (0, 1)
     if "for" in sharers and not rest:
         raise unsupported("a worksharing loop on a GPU with no number of threads")
@@ -218,7 +227,7 @@ for _suffix, _counter in COUNTERS.items():
 
 @CALLS.plain("__kmpc_shuffle_int32", "__kmpc_shuffle_int64")
 def _(c: Caller, value: Any, distance: Any, width: Any) -> Any:
-    """The lanes of a warp run in step, so each gets the value of the one further up."""
+    """Return the value that the lane `distance` further up passes to the same warp shuffle."""
     (number, size), machine = c.context.member, c.machine
     values = teams.shared(machine, "shuffle", {})
     values[number] = value
@@ -239,7 +248,7 @@ def _(c: Caller, location: Any, size: Any, data: Any, shuffle: Any, between_warp
 def _(
     c: Caller, location: Any, buffer: Any, records: Any, size: Any, data: Any, *rest: Any
 ) -> bool:
-    """The first thread of each team leaves its part, and the last to do so combines them."""
+    """Reduce across teams: each team's first thread stores its part, and the last combines all."""
     if len(rest) != _TEAMS_REDUCTION_FUNCTIONS:
         raise unsupported("this form of a reduction among teams")
     to_buffer, _, from_buffer, combine = rest[2:]

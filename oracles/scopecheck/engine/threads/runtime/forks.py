@@ -1,4 +1,4 @@
-"""Parallel regions and teams on the host, and how their threads wait for each other."""
+"""The host runtime's calls for parallel regions, teams, barriers, locks and cancellation."""
 
 from __future__ import annotations
 
@@ -110,7 +110,7 @@ CALLS.kmpc("threadprivate_cached")(lambda c, data, *_: copies.of_this_thread(c.m
 
 
 def lock_name(c: Caller, pointer: Any) -> str:
-    """On a GPU a lock excludes only the threads of one team."""
+    """Return the name of the lock at `pointer`. On a GPU each team has a lock of its own."""
     if not isinstance(pointer, Pointer):
         raise unsupported("a lock at an undefined address")
     return f"lock {c.machine.number_of(pointer)} {c.machine.thread.hardware[:2]}"

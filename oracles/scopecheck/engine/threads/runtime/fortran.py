@@ -1,4 +1,4 @@
-"""The one call of Flang's runtime that has a meaning here. The others are declared functions."""
+"""The model of `_FortranAAssign`. All other calls of Flang's runtime are stubbed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Dividing a loop's iterations: at once, chunk by chunk, or in order."""
+"""The host runtime's calls that divide a loop's iterations: static, dispatched and ordered."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _STATIC_ARGUMENTS = 6
 
 @dataclass(frozen=True)
 class Counter:
-    """The type of a loop's variable."""
+    """The integer type and signedness of a loop's induction variable."""
 
     type: Type
     is_signed: bool
@@ -36,7 +36,7 @@ class Counter:
         return c.number(bits, self.type) if self.is_signed else c.machine.decide(bits)
 
     def iterations(self, c: Caller, lower: Any, upper: Any, increment: Any) -> range:
-        """The bounds are inclusive. A count that wraps around to zero means none."""
+        """Return the range with these inclusive bounds. It is empty if its count wraps to zero."""
         first, last, step = (
             self.value(c, lower),
             self.value(c, upper),
@@ -54,7 +54,7 @@ COUNTERS = {
     for type in (I32, I64)
     for is_signed in (True, False)
 }
-"""By the suffix of the runtime's functions."""
+"""The induction variable's type for each suffix of the runtime's functions, such as `4u`."""
 
 
 def _block(whole: range, share: Share) -> range:
@@ -63,7 +63,7 @@ def _block(whole: range, share: Share) -> range:
 
 
 def _write_bounds(c: Caller, counter: Counter, lower: Any, upper: Any, part: range) -> None:
-    """An empty part ends one step before it starts."""
+    """Store the inclusive bounds of `part`. If it is empty, it ends one step before it starts."""
     c.write(lower, counter.type, part.start)
     c.write(upper, counter.type, part.start + (len(part) - 1) * part.step)
 
@@ -104,7 +104,7 @@ def _static_init(
 class _Dispatch:
     whole: range
     chunks: Iterator[range]
-    """This thread's, as positions in the whole."""
+    """The chunks that this thread has yet to run, as ranges of positions in `whole`."""
     turns: Turns | None
     position: int = 0
 
@@ -154,7 +154,7 @@ def _end_iteration(c: Caller) -> None:
 
 
 def _turns(c: Caller) -> Turns:
-    """A lone thread needs none."""
+    """Return the state that orders the current loop's iterations. A team of one never waits."""
     if c.machine.thread.hardware:
         raise unsupported("ordered regions on a GPU")
     if c.context.member[1] == 1:

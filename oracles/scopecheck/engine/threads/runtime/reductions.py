@@ -14,7 +14,7 @@ from scopecheck.symptoms import Key
 
 CALLS = Calls()
 _FLAGS_OFFSET, _HAS_ATOMIC_CODE = 4, 0x10
-"""In the source location."""
+"""The offset of the flags in libomp's `ident_t`, and the flag that allows atomic reduction."""
 _NOTHING_TO_DO, _COMBINE, _COMBINE_ATOMICALLY = range(3)
 
 

@@ -1,4 +1,4 @@
-"""Tasks, their dependences, task loops, and reductions among tasks."""
+"""The host runtime's calls for tasks, dependences, task loops and task reductions."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from scopecheck.symptoms import Key
 
 CALLS = Calls()
 _CACHE_LINE = 64
-"""A task starts on one. What it shares follows it, aligned only as a pointer is."""
+"""The alignment of a task's memory. Its shared variables follow with a pointer's alignment."""
 _WORD = 8
 _HAS_DESTRUCTORS, _DESTRUCTORS_OFFSET = 0x8, 24
 _DEPENDENCE_BYTES, _KIND_OFFSET = 24, 16
@@ -27,12 +27,12 @@ _REDUCTION_BYTES = 56
 
 @dataclass(frozen=True)
 class _Record:
-    """What the runtime knows of a task's memory."""
+    """The runtime's bookkeeping for one allocated task."""
 
     entry: Any
     flags: int
     shareds: int | None
-    """Their offset."""
+    """The offset of the shared variables within the task's memory, or None if it has none."""
     event: tasks.Event | None = None
 
 
@@ -68,7 +68,9 @@ def _free(c: Caller, task: Any) -> None:
 
 
 def _dependences(c: Caller, *lists: Any) -> list[tuple[Any, bool]]:
-    """Each list comes as its length and its address."""
+    """Return each dependence's address and whether it writes, from pairs of a count and
+    an array.
+    """
     found = []
     for count, entries in zip(lists[::2], lists[1::2], strict=False):
         for at in range(0, c.number(count) * _DEPENDENCE_BYTES, _DEPENDENCE_BYTES):
@@ -205,7 +207,7 @@ def _(c: Caller, identity: Any, count: Any, inputs: Any) -> Pointer:
 
 @CALLS.plain("__kmpc_task_reduction_get_th_data")
 def _(c: Caller, identity: Any, group: Any, item: Any) -> Pointer:
-    """Each task may run on a thread of its own, so each gets its own copy."""
+    """Return the current task's copy of a reduction variable. Each task gets a copy of its own."""
     around = (one for group in reversed(c.context.groups) for one in _reductions(c, group))
     found = next((one for one in around if item == one.shared or item in one.copies), None)
     if found is None:
