@@ -112,6 +112,7 @@ _OPS += (
     " llvm.intr.lifetime.start llvm.intr.dbg.declare omp.parallel omp.wsloop omp.simd omp.sections"
 )
 _OPS += " omp.single omp.masked omp.critical omp.atomic.update omp.barrier omp.task omp.taskloop"
+_OPS += " affine.for llvm.freeze llvm.intr.memmove"
 _OPS += " omp.taskgroup omp.teams omp.distribute omp.target llvm.addrspacecast"
 _CLAUSES = "private reduction depend if num_threads num_teams thread_limit linear map"
 
@@ -233,4 +234,5 @@ def main(name: str, count: int, profiles: list[Profile]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), list(map(Profile, sys.argv[3:])) or list(Profile)[:4])
+    usual = [Profile.CFG, Profile.MEMORY, Profile.CALLS, Profile.PARALLEL]
+    main(sys.argv[1], int(sys.argv[2]), list(map(Profile, sys.argv[3:])) or usual)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.store import Store
-from scopefuzz.passes.faults import FAULTS, surroundings
+from scopefuzz.passes.faults import FAULTS
 from scopefuzz.targets import open_target
 from scopefuzz.triage.builds import Result, recheck
 
@@ -24,8 +24,7 @@ def drawn(seed):
     reachable = [
         fault
         for fault in FAULTS
-        if not (fault.upstream or fault.feature or fault.period > 1 or fault.step == "simplify")
-        if fault.surround is surroundings.unchanged
+        if not (fault.upstream or fault.aid or fault.period > 1 or fault.step == "simplify")
     ]
     return founding + random.Random(seed).sample(reachable, 5)
 

@@ -5,19 +5,22 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import pytest
-from hypothesis import strategies as st
 
 from scopecheck import oracles
 from scopecheck.evidence import Evidence, Outcome, Status, Violation
+from scopecheck.ir import Module, print_module
+from scopecheck.ir.editing import clone_module
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.core.features import ALL_FEATURES, BASIC, Profile, can_generate
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile, can_generate
 from scopefuzz.generate.program import Recipe
+from scopefuzz.strategy import modules
 from scopefuzz.targets import open_target, toolchains
 
 ROOT = Path(__file__).parent.parent
@@ -58,7 +61,7 @@ def program_on_path(name, *folders):
 
 
 def ir(text, release=22):
-    """From custom syntax."""
+    """Return the module for a text in custom syntax."""
     return mlir(release).read(text, "the test")
 
 
@@ -67,7 +70,7 @@ def case(name, release=22):
 
 
 def generated(target, profile, count, start=0):
-    """None if the target lacks the profile."""
+    """Return `count` programs of the profile, or an empty list if the target lacks it."""
     count *= can_generate(Profile(profile), target.features)
     recipes = (
         Recipe.draw(Profile(profile), seed, target.features) for seed in range(start, start + count)
@@ -75,19 +78,35 @@ def generated(target, profile, count, start=0):
     return [target.generate(recipe) for recipe in recipes]
 
 
-def recipes(features=ALL_FEATURES):
-    """A strategy. Programs of the usual size take more draws than Hypothesis allows."""
-    return st.builds(Recipe.draw, st.sampled_from(BASIC), st.integers(0, 10**6), st.just(features))
+@dataclass(frozen=True, repr=False)
+class DrawnRecipe:
+    """A program that Hypothesis drew. It builds like a Recipe, and prints as MLIR."""
+
+    profile: Profile
+    features: frozenset[str]
+    module: Module
+
+    def build(self):
+        return clone_module(self.module)
+
+    def __repr__(self):
+        return f"// {self.profile}: {' '.join(sorted(self.features))}\n{print_module(self.module)}"
+
+
+def recipes(features=ALL_FEATURES, profiles=tuple(Profile)):
+    """Return a strategy over each profile that the features allow. A failing program shrinks."""
+    possible = [profile for profile in profiles if can_generate(profile, features)]
+    return modules(possible, features).map(lambda drawn: DrawnRecipe(*drawn))
 
 
 def violations_of(before, after):
-    """By the structural oracles, of a pair in custom syntax."""
+    """Return what the structural oracles find wrong with a pair in custom syntax."""
     evidence = Evidence(ir(before), Outcome(Status.OUTPUT, ir(after)))
     return [verdict for verdict in oracles.judge(evidence) if isinstance(verdict, Violation)]
 
 
 def compare(before, after, effort=CAREFUL):
-    """By all oracles, with the interpreter."""
+    """Return the report of all oracles, with the interpreter, on a pair in custom syntax."""
     checker = Checker(mlir(), effort)
     return checker.compare(Subject(ir(before)), Outcome(Status.OUTPUT, ir(after)), "test")
 
@@ -117,7 +136,7 @@ def scopefuzz(*arguments, cwd=None, **environment):
 
 
 def run(folder, *arguments, **environment):
-    """A campaign that knows nothing of this checkout's corpus."""
+    """Run a campaign that knows nothing of this checkout's corpus."""
     return scopefuzz("run", "--out", folder, "--no-corpus", *arguments, **environment)
 
 
@@ -136,7 +155,7 @@ def script(path, text):
 
 
 def wrapped_opt(folder, first_lines):
-    """mlir-opt behind a shell script that sees the input in $input, for faults on demand."""
+    """Return a script that runs `first_lines`, with the IR in $input, and then mlir-opt."""
     real = mlir().toolchain.opt
     return script(
         folder / "wrapped-opt",

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from scopecheck.ir import print_module
+from scopecheck.ir import Module, print_module
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.core.choices import Choices
+from scopefuzz.generate.core.choices import Choices, SeededChoices
 from scopefuzz.generate.core.features import ALL_FEATURES, BASIC, Profile, draw_features
-from scopefuzz.generate.core.menu import OPTIONAL_FEATURES
+from scopefuzz.generate.core.tables import OPTIONAL_FEATURES, check_added, check_names
 from scopefuzz.generate.program import build_program
 from scopefuzz.sources.generated import Generator
 from scopefuzz.targets import shared_target
 
 _CHANCE_STEPS = 100
+_FEATURE_SEEDS = 1 << 16
+_KEPT = 0.97
+"""How often an optional statement is kept: nearly always, so that programs reach their size."""
+_SIZE = 30
+"""The default op budget. A campaign's larger programs take more draws than Hypothesis allows."""
 
 
-class _DrawnChoices(Choices):
+class DrawnChoices(Choices):
+    """Choices that Hypothesis draws, so that it can shrink a program by simplifying them."""
+
     def __init__(self, draw: st.DrawFn) -> None:
         self._draw = draw
 
@@ -29,6 +36,18 @@ class _DrawnChoices(Choices):
 
     def chance(self, probability: float) -> bool:
         return self.below(_CHANCE_STEPS) >= _CHANCE_STEPS * (1 - probability)
+
+    def optional(self, build: Callable[[], object]) -> bool:
+        return self._draw(_optional(build))
+
+
+@st.composite
+def _optional(draw: st.DrawFn, build: Callable[[], object]) -> bool:
+    """Call `build` within a strategy of its own, so that Hypothesis can drop its draws as one."""
+    if not DrawnChoices(draw).chance(_KEPT):
+        return False
+    build()
+    return True
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,42 +63,58 @@ class Program:
         return self.text
 
 
+@st.composite
+def modules(
+    draw: st.DrawFn,
+    profiles: Sequence[Profile],
+    allowed: frozenset[str],
+    added: frozenset[str] = frozenset(),
+    size: int = _SIZE,
+) -> tuple[Profile, frozenset[str], Module]:
+    """Draw a profile, its features and a module, spelled as MLIR 22 reads it."""
+    choices = DrawnChoices(draw)
+    profile = choices.pick(profiles)
+    # Features come from one seed. Dropping a single feature would change what each later draw
+    # means, so Hypothesis would spend most of its shrinking on tries that cannot succeed.
+    seeded = SeededChoices(choices.below(_FEATURE_SEEDS))
+    features = draw_features(seeded, profile, allowed, added) | (OPTIONAL_FEATURES & added)
+    return profile, features, build_program(choices, profile, features, size)
+
+
 def programs(
     profile: str = "all",
     *,
     without: Iterable[str] = (),
-    size: int = 30,
+    size: int = _SIZE,
     target: str | os.PathLike[str] | None = None,
     added: Iterable[str] = (),
 ) -> st.SearchStrategy[Program]:
-    """Valid programs that terminate and have neither undefined behaviour nor races.
+    """Return a strategy for valid, terminating programs with no undefined behaviour or races.
 
-    With a `target`, named as for the command, they have only what it takes, spelled as it reads
-    it. With none, "all" leaves out the profiles of further dialects, such as "tensor". `without`
-    names features to leave out, and `added` optional ones to put in, such as the ops of a plugin.
-    Nothing new is begun after `size` ops.
+    With a `target`, named as for the command, the programs have only what that target takes,
+    spelled as it reads it. With no target, "all" means cfg, memory, calls, parallel, openmp and
+    device. `without` names features to leave out. `added` names features, or ops of a plugin, that
+    every program gets if it can have them. No new statement is begun after `size` ops.
     """
-    profiles = list(BASIC) if profile == "all" else [Profile(profile)]
     excluded, extra = frozenset(without), frozenset(added)
-    if unknown := (excluded - ALL_FEATURES) | (extra - OPTIONAL_FEATURES):
-        raise ValueError(f"unknown features: {', '.join(sorted(unknown))}")
-    chosen, allowed = None, ALL_FEATURES - excluded
-    if target is not None:
-        try:
-            chosen = shared_target(target)
-            source = Generator.of(chosen, profile, excluded=excluded)
-        except UsageError as error:
-            raise ValueError(str(error)) from None
-        profiles, allowed = list(source.profiles), source.features
+    try:
+        chosen = None if target is None else shared_target(target)
+        if chosen:
+            source = Generator.of(chosen, profile, excluded=excluded, added=extra)
+            profiles, allowed = source.profiles, source.features
+        else:
+            profiles = BASIC if profile == "all" else [Profile(profile)]
+            allowed = ALL_FEATURES - excluded
+            check_names(excluded, with_plugins=False)
+            check_names(extra, with_plugins=True)
+            check_added(extra, profiles, allowed)
+    except UsageError as error:
+        raise ValueError(str(error)) from None
 
-    @st.composite
-    def program(draw: st.DrawFn) -> Program:
-        choices = _DrawnChoices(draw)
-        drawn = choices.pick(profiles)
-        features = draw_features(choices, drawn, allowed) | extra
-        module = build_program(choices, drawn, features, size)
+    def printed(drawn: tuple[Profile, frozenset[str], Module]) -> Program:
+        kind, features, module = drawn
         if chosen:
             chosen.respell(module.op.walk())
-        return Program(print_module(module), drawn.value, features)
+        return Program(print_module(module), kind.value, features)
 
-    return program()
+    return modules(profiles, allowed, extra, size).map(printed)

@@ -1,87 +1,109 @@
-"""Proof that the generator and the oracles can see each kind of bug: hunt a planted one."""
+"""Plants bugs in the reference passes, to prove that the generator and the oracles see them."""
 
 from __future__ import annotations
 
-import pickle
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+import multiprocessing
+import signal
+from collections.abc import Generator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 
+from scopecheck import oracles
+from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.engine.inputs.selection import ALL_INPUTS
-from scopefuzz.campaign.pool import LocalPool, Lost, Task
 from scopefuzz.checking.checker import Checker, Report
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.errors import UsageError
-from scopefuzz.generate.core.features import Profile
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile, can_generate
 from scopefuzz.generate.program import Recipe
 from scopefuzz.passes.faults import Fault, fault_named
 from scopefuzz.sources.generated import INPUTS_PER_PROGRAM
 from scopefuzz.targets import open_target
 
-MOST_PROGRAMS = 2000
-_FIRST_BATCH, _LARGEST_BATCH = 2, 64
+MOST_PROGRAMS = 4000
+"""The programs after which a fault counts as missed: several times what the rarest fault takes."""
+_LARGEST_BATCH = 64
+"""The size at which batches stop doubling. A larger one would mostly be work after the catch."""
 
 
 @dataclass(frozen=True, slots=True)
 class Catch:
+    """The first program that showed a planted fault."""
+
     programs: int
-    """How many it took."""
+    """The number of programs that were tried, this one included."""
     recipe: Recipe
     message: str
+    """What the fault's oracle reported."""
 
 
-def hunt_all(faults: Sequence[Fault], first_seed: int, jobs: int) -> Iterator[Catch | None]:
-    """In the order given."""
-    hunter = pickle.dumps(_Hunter(first_seed))
-    tasks = [Task(hunter, "hunt", (fault.name,)) for fault in faults]
-    results: dict[Task, Catch | Lost | None] = {}
-    with closing(LocalPool(min(jobs, len(tasks)))) as pool:
-        for task in tasks:
-            pool.submit(task)
-        for task in tasks:
-            while task not in results:
-                results.update(pool.finished(timeout=1))
-            if isinstance(result := results[task], Lost):
-                raise UsageError(f"the hunt for {task.arguments[0]} failed: {result.reason}")
-            yield result
+def hunt_all(faults: Sequence[Fault], first_seed: int, jobs: int) -> Generator[Catch | None]:
+    """Hunt the faults in `jobs` processes, and yield the results in the order of `faults`.
+
+    An exception in a hunt is raised here, with the worker's traceback as its cause.
+    """
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(min(jobs, len(faults)), context, _die_on_interrupt) as pool:
+        try:
+            # Workers inherit the blocked signal, so Ctrl-C cannot interrupt their imports.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            try:
+                futures = [pool.submit(_hunt_named, fault.name, first_seed) for fault in faults]
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            for future in futures:
+                yield future.result()
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
 
 
-@dataclass(frozen=True)
-class _Hunter:
-    """A fault holds functions, so it goes to a worker by name."""
+def _die_on_interrupt() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
-    first_seed: int
 
-    def hunt(self, name: str) -> Catch | None:
-        return hunt(fault_named(name), self.first_seed)
+def _hunt_named(name: str, first_seed: int) -> Catch | None:
+    """Hunt a fault in a worker. A fault holds lambdas, so only its name can be pickled."""
+    return hunt(fault_named(name), first_seed)
 
 
 def hunt(fault: Fault, first_seed: int = 0) -> Catch | None:
-    """It counts only if the fault's own oracle fires, and nothing does without the fault."""
+    """Return the first generated program that shows the fault, or None if the fault is missed.
+
+    A program counts only if the fault's own oracle fires, and no oracle fires without the fault.
+    """
     faulty, sound = open_target(f"reference+{fault.name}"), open_target("reference")
-    repeats = 2 if fault.oracle == "determinism" else fault.period - 1
-    effort, steps = Effort(repeats=repeats), (fault.step,)
-    features, done = sound.features | {fault.feature}, 0
+    # A campaign runs a step a second time in some of its batches, and never a third time.
+    is_repeated = fault.period > 1 or oracles.oracle_named(fault.oracle).compares_repeats
+    effort, steps = Effort(repeats=int(is_repeated)), (fault.step,)
+    # The reference target lacks the profiles that it cannot lower, but its passes take them.
+    profile = Profile(fault.profile)
+    features = sound.features if can_generate(profile, sound.features) else ALL_FEATURES
 
     def subject(recipe: Recipe) -> Subject:
-        inputs = ALL_INPUTS if fault.needs_every_input else range(INPUTS_PER_PROGRAM)
+        first = recipe.seed * INPUTS_PER_PROGRAM
+        usual = [(first + offset) % INPUT_COUNT for offset in range(INPUTS_PER_PROGRAM)]
+        inputs = ALL_INPUTS if fault.needs_every_input else usual
         return Subject(fault.surround(recipe.build()), inputs)
 
+    done = 0
     while done < MOST_PROGRAMS:
-        start = first_seed + done
-        seeds = range(start, start + min(done or _FIRST_BATCH, _LARGEST_BATCH))
-        recipes = [Recipe.draw(Profile(fault.profile), seed, features) for seed in seeds]
+        start, count = first_seed + done, min(done + 1, _LARGEST_BATCH, MOST_PROGRAMS - done)
+        recipes = [Recipe.draw(profile, seed, features) for seed in range(start, start + count)]
         reports = Checker(faulty, effort).check(list(map(subject, recipes)), steps)
         for number, (recipe, report) in enumerate(zip(recipes, reports, strict=True), done + 1):
-            message = _said_of(fault, report)
+            message = _message_for(fault, report)
             if message and not Checker(sound, effort).check([subject(recipe)], steps)[0].failures:
                 return Catch(number, recipe, message)
-        done += len(recipes)
+        done += count
     return None
 
 
-def _said_of(fault: Fault, report: Report) -> str:
+def _message_for(fault: Fault, report: Report) -> str:
+    """Return what the fault's own oracle or doubt says in the report, or "" if it is silent."""
     if fault.doubt:
         return next((d.reason for d in report.inconclusive if d.gap.doubt is fault.doubt), "")
     violations = (violation for failure in report.failures for violation in failure.violations)

@@ -11,7 +11,7 @@ from scopefuzz.catalogue import passes, requirements
 from scopefuzz.catalogue.spec import PassSpec, Variant
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile
-from scopefuzz.generate.core.menu import OPTIONAL_FEATURES
+from scopefuzz.generate.core.tables import OPTIONAL_FEATURES
 
 REQUIREMENTS = {
     "independent-loops": requirements.INDEPENDENT_LOOPS,

@@ -104,10 +104,10 @@ def _keeps_no_memref_in_memory(module: Module) -> bool:
 INDEPENDENT_LOOPS = Requirement(
     "no affine loop carries a dependence",
     lambda module: all(_is_independent(nest, module) for nest in _affine_nests(module)),
-    ("dependences", "carried-values", "views", "loop-statements", "affine-vectors"),
+    ("dependences", "carried-values", "views", "loop-statements", "affine-vectors", "affine-for"),
 )
 SIMPLE_BOUNDS = Requirement(
-    "each affine loop has constant bounds", _has_simple_nests, ("affine-symbols",)
+    "each affine loop has constant bounds", _has_simple_nests, ("affine-symbols", "affine-for")
 )
 NOTHING_FREED = Requirement(
     "no buffer is freed yet",

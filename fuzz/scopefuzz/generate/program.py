@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass
+from functools import partial
 
 from scopecheck.ir import Module
 from scopecheck.ir.types import shaped
@@ -21,7 +22,7 @@ from scopefuzz.generate.core.features import (
     draw_features,
     with_needs,
 )
-from scopefuzz.generate.core.menu import OPTIONAL_FEATURES, menu_for
+from scopefuzz.generate.core.tables import OPTIONAL_FEATURES, weighted_statements
 from scopefuzz.generate.memory import allocas, buffers
 from scopefuzz.generate.omp import offloading, regions
 from scopefuzz.generate.parallel import gpu, scf_loops
@@ -44,7 +45,7 @@ _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
         "counted-loops": cfg.counted_loop,
     },
     Profile.PARALLEL: {"scf-forall": scf_loops.forall, "scf-parallel": scf_loops.parallel_loop},
-    Profile.OPENMP: {"omp-parallel": regions.parallel},
+    Profile.OPENMP: {"omp-parallel": regions.parallel, "omp-teams": regions.teams},
     Profile.DEVICE: {"omp-parallel": regions.parallel},
     Profile.BUFFERS: {"heap-buffers": buffers.heap_buffer},
     Profile.AFFINE: {"affine-loops": nests.affine_nests},
@@ -73,14 +74,14 @@ class Recipe:
         favoured: Set[str] = frozenset(),
     ) -> Recipe:
         """An optional feature is in every program, if it is `allowed`."""
-        features = draw_features(SeededChoices(~seed * 2), profile, allowed, favoured)
+        features = draw_features(SeededChoices(seed * 2), profile, allowed, favoured)
         return cls(profile, seed, features | OPTIONAL_FEATURES.intersection(allowed))
 
     def build(self) -> Module:
         g = new_builder(SeededChoices(self.seed * 2 + 1), self.features)
-        g.menu = [
-            *g.menu,
-            *[s for s in g.menu if not self.stressed.isdisjoint(s.features)] * _STRESS,
+        g.weighted = [
+            *g.weighted,
+            *[s for s in g.weighted if not self.stressed.isdisjoint(s.features)] * _STRESS,
         ]
         return _build(g, self.profile, self.size)
 
@@ -115,9 +116,9 @@ def new_builder(choices: Choices, features: frozenset[str]) -> Builder:
     device = (
         devices.AMDGPU if "amdgpu" in features else devices.NVPTX if "nvptx" in features else None
     )
-    menu = menu_for(features)
+    weighted = weighted_statements(features)
     return Builder(
-        choices, features, menu, llvm_share, integers, integers + reals, device, extent=extent
+        choices, features, weighted, llvm_share, integers, integers + reals, device, extent=extent
     )
 
 
@@ -140,6 +141,15 @@ def samples_of(feature: str, count: int) -> list[Module]:
     return samples
 
 
+def _add_helper(g: Builder, profile: Profile, index: int, size: int) -> None:
+    straight = g.choices.chance(0.7 if profile is Profile.PARALLEL else 0.3)
+    helper = functions.helper(g, f"f{index}", g.choices.below(size // 3 + 1), straight=straight)
+    if not (index and g.may("uncalled-functions", 0.5)):
+        g.callees.append(helper)
+    if g.may("twin-functions", 0.9):
+        g.callees.append(functions.twin(g, helper))
+
+
 def _build(g: Builder, profile: Profile, size: int) -> Module:
     if profile is Profile.FORTRAN:
         return fortran.program(g, size)
@@ -148,12 +158,7 @@ def _build(g: Builder, profile: Profile, size: int) -> Module:
         allocas.add_global(g, g.wants_llvm())
     helpers = choices.between(1, 3 if profile is Profile.CALLS else 2) if "calls" in features else 0
     for index in range(helpers):
-        straight = choices.chance(0.7 if profile is Profile.PARALLEL else 0.3)
-        helper = functions.helper(g, f"f{index}", choices.below(size // 3 + 1), straight=straight)
-        if not (index and g.may("uncalled-functions", 0.5)):
-            g.callees.append(helper)
-        if g.may("twin-functions", 0.9):
-            g.callees.append(functions.twin(g, helper))
+        choices.optional(partial(_add_helper, g, profile, index, size))
     if "returned-buffers" in features:
         buffers.add_maker(g)
     offloads = g.device is not None and "omp-target" in features

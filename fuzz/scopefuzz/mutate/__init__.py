@@ -7,7 +7,7 @@ from collections.abc import Callable
 from scopecheck.ir import Module
 from scopecheck.ir.editing import clone_module
 from scopefuzz.mutate import ops, structure
-from scopefuzz.mutate.site import Site, Stock
+from scopefuzz.mutate.site import MutationContext, Site
 
 Mutator = Callable[[Site], bool]
 """It says whether it has changed the op or what is around it."""
@@ -32,22 +32,22 @@ MUTATORS: dict[str, tuple[Mutator, int]] = {
     "splice": (structure.spliced, 2),
 }
 """With their weights."""
-_MENU = [name for name, (_, weight) in MUTATORS.items() for _ in range(weight)]
+_WEIGHTED_NAMES = [name for name, (_, weight) in MUTATORS.items() for _ in range(weight)]
 _ATTEMPTS = 12
 
 
-def mutant_of(module: Module, stock: Stock) -> tuple[Module, list[str]]:
+def mutant_of(module: Module, context: MutationContext) -> tuple[Module, list[str]]:
     """A copy with one to three changes, and their names. It has none if there is no code."""
     mutant, applied = clone_module(module), list[str]()
-    wanted = stock.choices.pick((1, 1, 1, 2, 2, 3))
+    wanted = context.choices.pick((1, 1, 1, 2, 2, 3))
     for _ in range(_ATTEMPTS):
-        name = stock.choices.pick(_MENU)
-        if len(applied) < wanted and apply(name, mutant, stock):
+        name = context.choices.pick(_WEIGHTED_NAMES)
+        if len(applied) < wanted and apply(name, mutant, context):
             applied.append(name)
     return mutant, applied
 
 
-def apply(name: str, module: Module, stock: Stock) -> bool:
+def apply(name: str, module: Module, context: MutationContext) -> bool:
     """At the first op, in a random order, that it can do something with."""
     functions = [op for op in module.op.walk() if op.opdef.is_function]
     places = [
@@ -56,5 +56,5 @@ def apply(name: str, module: Module, stock: Stock) -> bool:
         for op in function.walk()[1:]
         if not op.is_in_fixed_form
     ]
-    sites = (Site(module, *place, stock) for place in stock.choices.shuffled(places))
+    sites = (Site(module, *place, context) for place in context.choices.shuffled(places))
     return any(map(MUTATORS[name][0], sites))

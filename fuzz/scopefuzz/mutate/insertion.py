@@ -93,8 +93,7 @@ def add_statements(
     """Nothing new is begun after `budget` ops."""
     with open_scope(module, point, choices, features, budget) as g:
         g.statement()
-        while g.budget > 0:
-            g.statement()
+        g.spend_budget()
         observation.observe_unused(g)
 
 

@@ -17,7 +17,7 @@ _FLOATS = (0.0, -0.0, 1.0, -1.0, 0.5, 2.0, math.inf, -math.inf, math.nan, 2.0**-
 
 
 @dataclass(frozen=True, slots=True)
-class Stock:
+class MutationContext:
     choices: Choices
     features: frozenset[str]
     """Of the generator, as far as the target takes them."""
@@ -32,11 +32,11 @@ class Site:
     module: Module
     function: Op
     op: Op
-    stock: Stock
+    context: MutationContext
 
     @property
     def choices(self) -> Choices:
-        return self.stock.choices
+        return self.context.choices
 
     @property
     def block(self) -> Block:

@@ -9,8 +9,8 @@ from scopecheck.ir.editing import Copies, clone_op, replace_uses, split_block, u
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.symbols import defined_functions, symbols_named_by
-from scopefuzz.generate.core.features import BASIC, LLVM, STANDARD, Profile, draw_features
-from scopefuzz.generate.core.menu import OPTIONAL_FEATURES
+from scopefuzz.generate.core.features import LLVM, STANDARD, Profile, draw_features
+from scopefuzz.generate.core.tables import OPTIONAL_FEATURES
 from scopefuzz.mutate.insertion import add_statements, is_open
 from scopefuzz.mutate.site import Site
 
@@ -121,7 +121,7 @@ def wrapped(site: Site) -> bool:
     (run, escaping), choices = _run_from(site), site.choices
     kinds = ["scf.for", "scf.for", "scf.if", "scf.execute_region"]
     kinds += [] if escaping else ["scf.parallel", "scf.parallel", "affine.for"]
-    kinds += ["omp.parallel"] * (not escaping and "omp-parallel" in site.stock.features)
+    kinds += ["omp.parallel"] * (not escaping and "omp-parallel" in site.context.features)
     name = "omp.parallel" if site.is_in_llvm and not escaping else choices.pick(kinds)
     if (holder := _holder(site, name, escaping)) is None:
         return False
@@ -177,23 +177,23 @@ def with_statements(site: Site) -> bool:
     if not is_open(site.op) or site.function not in site.module.body.ops:
         return False
     choices, own = site.choices, _PROFILES.get(site.op.opdef.dialect.name, Profile.CFG)
-    profile = own if choices.chance(0.6) else choices.pick(BASIC[:2])
+    profile = own if choices.chance(0.6) else choices.pick((Profile.CFG, Profile.MEMORY))
     dialect, other = (LLVM, STANDARD) if site.is_in_llvm else (STANDARD, LLVM)
-    features = draw_features(choices, profile, site.stock.features - {other})
+    features = draw_features(choices, profile, site.context.features - {other})
     features |= {name for name in sorted(OPTIONAL_FEATURES) if choices.chance(0.4)}
     if dialect not in features:
         return False
     old = set(site.module.op.walk())
     add_statements(site.module, site.op, choices, features, choices.between(1, 12))
-    site.stock.respell([op for op in site.module.op.walk() if op not in old])
+    site.context.respell([op for op in site.module.op.walk() if op not in old])
     return True
 
 
 def spliced(site: Site) -> bool:
     """The body of another test's function comes before the op, which takes a result of it."""
-    if not (site.stock.donors and is_open(site.op)):
+    if not (site.context.donors and is_open(site.op)):
         return False
-    donor, own = site.choices.pick(site.stock.donors), site.module.symbols()
+    donor, own = site.choices.pick(site.context.donors), site.module.symbols()
     bodies = [f.regions[0].entry for f in defined_functions(donor) if not f.regions[0].blocks[1:]]
     if not bodies:
         return False

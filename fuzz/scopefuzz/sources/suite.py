@@ -15,7 +15,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.choices import SeededChoices
 from scopefuzz.mutate import mutant_of
 from scopefuzz.mutate.runnable import programs_of
-from scopefuzz.mutate.site import Stock
+from scopefuzz.mutate.site import MutationContext
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
 from scopefuzz.sources.run_lines import Run, run_lines, run_of
 from scopefuzz.sources.source import Input, Request, Seed, Skipped, Source, Unreadable
@@ -232,7 +232,7 @@ class _Mutants(Source):
             choices = SeededChoices(self.salt + number)
             parent = choices.pick(parents)
             module, names = mutant_of(
-                parent.module, Stock(choices, features, donors, target.respell)
+                parent.module, MutationContext(choices, features, donors, target.respell)
             )
             if names and _is_fair(module, parent.module):
                 history = [*parent.origin.get("mutations", ()), *names]

@@ -85,6 +85,6 @@ def probe(opt: Opt, translator: Translator | None) -> Capabilities:
                 respellings.setdefault(name, []).append(working[0])
     features -= _untranslated(opt, translator, features, respellings)
     for feature in FEATURES:
-        if feature.needs and feature.needs not in features:
+        if not features.issuperset(feature.needs):
             features.discard(feature.name)
     return Capabilities(frozenset(features), respellings)

@@ -21,7 +21,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import ALL_FEATURES, FEATURES, MIDDLE, Profile, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg, simplify
 from scopefuzz.passes.decisions import Decisions
-from scopefuzz.passes.faults import fault_named
+from scopefuzz.passes.faults import decisions_with, fault_named
 from scopefuzz.passes.rewriter import Refusal, Rewriter, Stalled
 from scopefuzz.targets import outcomes, toolchains
 from scopefuzz.targets.pipelines import TRANSLATE, parse, pass_name
@@ -33,6 +33,7 @@ _STEPS = ("mem2reg", "inline", TRANSLATE, "simplify")
 _NOT_LOWERED = {"omp-simd", "omp-wsloop-simd", "omp-sections", "omp-taskloop", "omp-teams"}
 _NOT_LOWERED |= {"omp-target", "omp-linear", "omp-ordered", "omp-scan", "omp-cancel", "omp-detach"}
 _NOT_LOWERED |= {"omp-atomic-forms", "omp-threadprivate", "omp-copyprivate", "omp-task-reduction"}
+_NOT_LOWERED |= {"affine-for"}
 
 
 class ReferenceTarget(Target):
@@ -43,8 +44,8 @@ class ReferenceTarget(Target):
         self._decisions()
 
     def _decisions(self) -> Decisions:
-        striking = [f for f in map(fault_named, self._faults) if self._runs % f.period == 0]
-        return Decisions(**{fault.decision: fault.wrong for fault in striking})
+        active = [f for f in map(fault_named, self._faults) if self._runs % f.period == 0]
+        return decisions_with(active)
 
     @cached_property
     def _printer(self) -> ToolTarget | None:

@@ -1,7 +1,8 @@
 from itertools import cycle
 
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
+from hypothesis import strategies as st
 
 import scopefuzz as package
 from benchmarks.generator import TRAITS, rejected
@@ -13,9 +14,10 @@ from scopecheck.ir import read_module
 from scopecheck.oracles.execution.refinement import difference
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.core.features import MIDDLE, Profile
+from scopefuzz.generate.core.features import ALL_FEATURES, BASIC, MIDDLE, Profile
 from scopefuzz.generate.program import Recipe
-from support import RELEASES, generated, llvm_main, mlir, scopefuzz
+from scopefuzz.targets import open_target
+from support import RELEASES, generated, ir, llvm_main, mlir, recipes, scopefuzz
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -61,6 +63,15 @@ def test_programs_are_defined_and_give_one_result_under_every_schedule(profile):
             assert [difference(call, first, other) for other in others] == [None, None], seed
 
 
+def test_main_accepts_a_target_region_that_computes_the_bounds_of_its_only_loop():
+    module = ir("""llvm.func @main() { omp.target { omp.teams {
+      %one = llvm.mlir.constant(1 : i32) : i32
+      omp.distribute { omp.loop_nest (%i) : i32 = (%one) to (%one) step (%one) { omp.yield } }
+      omp.terminator } omp.terminator } llvm.return }""")
+    llvm_main().respell(module.op.walk())
+    assert rejected(llvm_main(), [module]) == []
+
+
 def test_no_task_touches_the_private_copy_of_a_reduction():
     tasks = 0
     for seed in range(400):
@@ -104,18 +115,56 @@ def test_a_seed_gives_the_same_programs_in_any_process(tmp_path):
     assert len(set(first)) == 60
 
 
-@given(package.programs(without=["floats"]))
-def test_the_strategy_gives_programs_that_run(program):
+@pytest.mark.parametrize("profile", list(Profile))
+@settings(max_examples=10)
+@given(data=st.data())
+def test_the_strategy_gives_programs_that_run(profile, data):
+    program = data.draw(package.programs(profile, without=["floats"]))
     subject = Subject(read_module(program.text), [0])
-    assert "floats" not in program.features
+    assert program.profile == profile and "floats" not in program.features
     assert Behaviour(subject.module).expected(subject.calls[0], 10**6).ending is Ending.RETURNED
+
+
+@pytest.mark.parametrize(("target", "profiles"), [(None, Profile), ("reference", BASIC)])
+def test_our_own_properties_draw_from_each_profile_that_the_target_has(target, profiles):
+    seen = set()
+
+    def completes_the_set(recipe):
+        seen.add(recipe.profile)
+        return seen.issuperset(profiles)
+
+    drawn = recipes(open_target(target).features if target else ALL_FEATURES)
+    find(drawn, completes_the_set, settings=settings(max_examples=2000, phases=[Phase.generate]))
+    assert seen == set(profiles)
+
+
+class SmallEnough(BaseException):
+    """Ends a search. Hypothesis would go on to lower choices that make the program no smaller."""
+
+
+def test_a_failure_of_our_own_properties_shrinks():
+    failing = []
+
+    def fails(recipe):
+        has_slice = any(op.name == "tensor.extract_slice" for op in recipe.module.op.walk())
+        if has_slice:
+            failing.append(recipe)
+            if recipe.module.op_count() <= 12:
+                raise SmallEnough
+        return has_slice
+
+    phases = [Phase.generate, Phase.shrink]
+    with pytest.raises(SmallEnough):
+        find(recipes(), fails, settings=settings(max_examples=1000, phases=phases))
+    assert failing[0].module.op_count() > 30
+    assert repr(failing[-1]).startswith("// tensor: ")
 
 
 def test_a_failing_example_shrinks_and_prints_as_mlir():
     found = find(
         package.programs("memory", size=10),
         lambda program: "alloca" in program.text,
-        settings=settings(max_examples=50),
+        settings=settings(max_examples=50, phases=[Phase.generate, Phase.shrink]),
     )
     assert repr(found).startswith('"builtin.module"')
     assert read_module(found.text).op_count() < 40

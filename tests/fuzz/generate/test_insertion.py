@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.generator import rejected
@@ -17,25 +17,25 @@ from scopefuzz.generate.core.choices import SeededChoices
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile, draw_features
 from scopefuzz.generate.program import Recipe
 from scopefuzz.mutate import insertion
+from scopefuzz.strategy import DrawnChoices
 from scopefuzz.targets import open_target
 from support import CASES, case, mlir, recipes
 
-SEEDS = st.integers(0, 10**6)
 
-
-def grown(module, seed, features=ALL_FEATURES):
-    copy, choices = clone_module(module), SeededChoices(seed)
+def grown(module, choices, features=ALL_FEATURES):
+    copy = clone_module(module)
     drawn = draw_features(choices, choices.pick(list(Profile)), features)
     for _ in range(3):
         insertion.add_statements(copy, choices.pick(insertion.points_of(copy)), choices, drawn, 15)
     return copy
 
 
-@settings(max_examples=120, phases=[Phase.generate])
-@given(recipes(), SEEDS)
-def test_a_program_stays_well_defined_and_gives_what_it_gave(recipe, seed):
-    before = recipe.build()
-    after = grown(before, seed)
+@pytest.mark.parametrize("profile", list(Profile))
+@settings(max_examples=10)
+@given(data=st.data())
+def test_a_program_stays_well_defined_and_gives_what_it_gave(profile, data):
+    before = data.draw(recipes(profiles=[profile])).build()
+    after = grown(before, DrawnChoices(data.draw))
     assert after.op_count() > before.op_count() and not any(undominated_uses(after))
     for call in (replace(call, declared=None) for call in Subject(before, range(2)).calls):
         old, new = (Interpreter(module).run(call, 10**7) for module in (before, after))
@@ -50,7 +50,8 @@ def test_the_verifier_accepts_it_in_generated_programs_and_in_files():
     features = mlir().features
     modules = [Recipe.draw(p, seed, features).build() for p in Profile for seed in range(60)]
     modules += [case(path.stem) for path in sorted(CASES.glob("[!o]*.mlir"))] * 5
-    assert rejected(mlir(), [grown(m, seed, features) for seed, m in enumerate(modules)]) == []
+    larger = [grown(m, SeededChoices(seed), features) for seed, m in enumerate(modules)]
+    assert rejected(mlir(), larger) == []
 
 
 def test_old_values_are_used_but_only_arguments_decide_anything():

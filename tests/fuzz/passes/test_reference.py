@@ -1,5 +1,9 @@
+import multiprocessing
+from dataclasses import fields, replace
+
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from benchmarks.generator import rejected
 from scopecheck.evidence import Oracle, Status
@@ -8,7 +12,9 @@ from scopefuzz.campaign import selftest
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
+from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import BASIC, Profile
+from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import FAULTS, fault_named
 from scopefuzz.targets import open_target
 from scopefuzz.targets.target import Conditions
@@ -34,10 +40,14 @@ def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
     assert all(report.ran_natively for report in reports) or profile is Profile.DEVICE
 
 
-@settings(max_examples=60)
-@given(recipes(REFERENCE.features))
-def test_the_passes_preserve_meaning(recipe):
-    (report,) = Checker(REFERENCE).check([Subject(recipe.build(), range(3))], ("inline", "mem2reg"))
+@pytest.mark.parametrize("profile", BASIC)
+@settings(max_examples=12)
+@given(data=st.data())
+def test_the_passes_preserve_meaning(profile, data):
+    recipe = data.draw(recipes(REFERENCE.features, [profile]))
+    (report,) = Checker(REFERENCE).check(
+        [Subject(recipe.build(), range(3))], ("inline", "mem2reg", "simplify")
+    )
     assert (report.completed, report.failures, report.inconclusive) == (True, [], [])
 
 
@@ -74,6 +84,29 @@ def test_selftest_catches_every_planted_fault_with_its_own_oracle():
     done = scopefuzz("selftest")
     assert (done.returncode, done.stdout.count("caught ")) == (0, len(FAULTS)), done.stdout
     assert len(FAULTS) >= 25 and {fault.oracle for fault in FAULTS} == set(ORACLES)
+
+
+def test_each_fault_replaces_exactly_one_decision():
+    right, names = Decisions(), [field.name for field in fields(Decisions)]
+    for fault in FAULTS:
+        wrong = [name for name in names if getattr(fault.decisions, name) != getattr(right, name)]
+        assert len(wrong) == 1, fault.name
+
+
+def test_selftest_says_which_faults_the_generator_found_unaided():
+    done = scopefuzz("selftest", "alloca-never-erased", "opaque-op-changed")
+    unaided, aided, closing = done.stdout.splitlines()
+    assert unaided.endswith("found by the generator")
+    assert aided.endswith("oracle only, with written IR")
+    assert closing.endswith("s: 1 found by the generator, 1 oracle only")
+
+
+def test_an_error_in_a_hunt_keeps_its_traceback_and_leaves_no_worker():
+    before = multiprocessing.active_children()
+    with pytest.raises(UsageError) as raised:
+        list(selftest.hunt_all([replace(FAULTS[0], name="unknown")], 0, 1))
+    assert "in fault_named" in str(raised.value.__cause__)
+    assert multiprocessing.active_children() == before
 
 
 def test_selftest_misses_a_fault_whose_oracle_is_blind(monkeypatch):

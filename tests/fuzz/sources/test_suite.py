@@ -7,7 +7,7 @@ from scopefuzz import mutate
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.choices import SeededChoices
 from scopefuzz.mutate.runnable import programs_of
-from scopefuzz.mutate.site import Stock
+from scopefuzz.mutate.site import MutationContext
 from scopefuzz.sources.run_lines import Run, run_lines, run_of
 from scopefuzz.sources.suite import Suite
 from support import ROOT, ir, mlir, run, summary_in
@@ -109,7 +109,7 @@ def test_each_mutator_gives_new_programs_that_verify(name):
     original = print_module(parent := mlir().read_plainly(text, "the test"))
     mutants = [mutate.clone_module(parent) for _ in range(12)]
     for seed, mutant in enumerate(mutants):
-        mutate.apply(name, mutant, Stock(SeededChoices(seed), mlir().features, [parent]))
+        mutate.apply(name, mutant, MutationContext(SeededChoices(seed), mlir().features, [parent]))
     texts = set(map(print_module, mlir().verified(mutants))) - {original}
     assert len(texts) >= 2 and print_module(parent) == original
 
@@ -133,7 +133,7 @@ def test_a_named_op_keeps_the_body_that_its_name_stands_for(name):
 
     parent = mlir().read_plainly(text, "the test")
     for seed in range(60):
-        mutant, _ = mutate.mutant_of(parent, Stock(SeededChoices(seed), frozenset()))
+        mutant, _ = mutate.mutant_of(parent, MutationContext(SeededChoices(seed), frozenset()))
         assert bodies(mutant) <= bodies(parent)
 
 

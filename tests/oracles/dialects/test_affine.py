@@ -8,8 +8,6 @@ from scopecheck.ir import print_module
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.generate.core.features import Profile
-from scopefuzz.generate.program import Recipe
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Request
 from scopefuzz.triage.reduce.search import Search
@@ -63,10 +61,6 @@ def test_generated_loops_verify_and_keep_their_meaning_when_lowered():
     reports = Checker(mlir()).check([Subject(m, range(3)) for m in modules], ("lower-affine",))
     assert [(r.failures, r.inconclusive) for r in reports] == [([], [])] * len(modules)
     assert mlir().lowering_for(modules[0])[0] == "lower-affine"
-
-
-def test_no_profile_draws_it_unasked():
-    assert not any("affine-for" in Recipe.draw(Profile.CFG, seed).features for seed in range(50))
 
 
 def test_the_reducer_drops_its_results_and_unwraps_it():

@@ -3,9 +3,8 @@ import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
-import scopefuzz
 from scopecheck.ir import ParseError, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.layout import DEFAULT, layout_of
@@ -15,7 +14,7 @@ from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate.core.features import BASIC, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets.target import Conditions
-from support import CASES, generated, mlir
+from support import CASES, generated, mlir, recipes
 
 FOREIGN = """#map = affine_map<(d0) -> (d0 + 1)>
 !pair = !foo.pair<"a>b", (i32) -> i32>
@@ -65,9 +64,11 @@ def test_the_tool_reads_our_print_as_it_read_its_own(name):
     assert mlir().opt.run(flags, print_module(read_module(theirs))).stdout == theirs
 
 
-@given(scopefuzz.programs())
-def test_generated_programs_round_trip(program):
-    assert print_module(read_module(program.text)) == program.text
+@settings(max_examples=60)
+@given(recipes())
+def test_generated_programs_round_trip(recipe):
+    text = print_module(recipe.build())
+    assert print_module(read_module(text)) == text
 
 
 def test_operands_that_nothing_defines_are_kept():

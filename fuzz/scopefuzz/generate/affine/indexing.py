@@ -11,7 +11,6 @@ from scopefuzz.generate.control import structured
 from scopefuzz.generate.control.fuel import MAX_TRIPS
 from scopefuzz.generate.core import ops, values
 from scopefuzz.generate.core.builder import Builder, Statement
-from scopefuzz.generate.core.features import STANDARD
 from scopefuzz.generate.core.scope import Index
 from scopefuzz.generate.memory import arrays
 
@@ -104,7 +103,7 @@ def digits(g: Builder) -> None:
 
 
 STATEMENTS = (
-    Statement(for_loop, 8, (STANDARD, "affine-for"), lambda g: g.can_nest(MAX_TRIPS)),
+    Statement(for_loop, 8, ("affine-for",), lambda g: g.can_nest(MAX_TRIPS)),
     Statement(arithmetic, 14, ("affine-arithmetic",)),
     Statement(digits, 8, ("index-digits",)),
 )

@@ -104,8 +104,7 @@ def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
             )
         if allocas.has_writable_slot(g) and g.choices.chance(0.7):
             allocas.store(g)
-        while g.budget > 0:
-            g.statement()
+        g.spend_budget()
         if recursive:
             _recurse(g)
         if allocas.has_slot(g):
@@ -155,9 +154,8 @@ def main(g: Builder, budget: int, opening: Callable[[Builder], object] | None) -
         g.statements(1, 3)
         if opening:
             g.budget = max(g.budget, 20)
-            opening(g)
-        while g.budget > 0:
-            g.statement()
+            g.choices.optional(lambda: opening(g))
+        g.spend_budget()
         for _ in g.callees:
             if any(not callee.called for callee in calls.callable_here(g)):
                 calls.call(g)

@@ -63,7 +63,15 @@ def guarded(g: Builder) -> None:
     when(g, ops.compare(g, "sgt", x, 0), build)
 
 
+def rare_value(g: Builder) -> None:
+    """Emit statements that run only if a value equals one large constant."""
+    x = values.variable(g, g.integer_types[0])
+    number = g.choices.between(1 << 10, 1 << 30)
+    when(g, ops.compare(g, "eq", x, number), lambda: g.statements(1, 2))
+
+
 STATEMENTS = (
+    Statement(rare_value, 2, ("rare-values",), Builder.can_nest),
     Statement(dead_code, 2, ("dead-code",), Builder.can_nest),
     Statement(guarded, 1, ("division",), Builder.can_nest),
 )

@@ -83,7 +83,7 @@ class Place(NamedTuple):
 class Builder:
     choices: Choices
     features: Set[str]
-    menu: Sequence[Statement]
+    weighted: Sequence[Statement]
     """A statement stands here as often as its weight says."""
     llvm_share: float
     integer_types: Sequence[str]
@@ -154,15 +154,21 @@ class Builder:
         return self.emit(name, operands, (type,), properties).results[0]
 
     def statement(self) -> None:
-        statement = self.choices.pick(self.menu)
+        statement = self.choices.pick(self.weighted)
         while statement.applies and not statement.applies(self):
-            statement = self.choices.pick(self.menu)
+            statement = self.choices.pick(self.weighted)
         self.exercised.update(statement.features)
         statement.build(self)
 
     def statements(self, low: int, high: int) -> None:
+        """Emit from `low` to `high` random statements, or just `low` if the budget is spent."""
         for _ in range(self.choices.between(low, high) if self.budget > 0 else low):
-            self.statement()
+            self.choices.optional(self.statement)
+
+    def spend_budget(self) -> None:
+        """Emit random statements until the function's budget of ops is spent."""
+        while self.budget > 0 and self.choices.optional(self.statement):
+            pass
 
     def can_nest(self, trips: int = 1) -> bool:
         place = self.place

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,6 +18,14 @@ class Choices(ABC):
 
     @abstractmethod
     def chance(self, probability: float) -> bool: ...
+
+    def optional(self, build: Callable[[], object]) -> bool:
+        """Call `build`, which the program could do without, and return whether it was called.
+
+        Only choices that Hypothesis draws ever skip the call, which is how a program shrinks.
+        """
+        build()
+        return True
 
     def between(self, low: int, high: int) -> int:
         return low + self.below(high - low + 1)

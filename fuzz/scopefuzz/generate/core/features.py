@@ -28,9 +28,24 @@ class Profile(StrEnum):
 
 TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
 """The profiles that are about what `mlir-translate` does."""
-MIDDLE = tuple(Profile)[6:-1]
+MIDDLE = (
+    Profile.BUFFERS,
+    Profile.AFFINE,
+    Profile.ARITH,
+    Profile.VECTOR,
+    Profile.TENSOR,
+    Profile.GPU,
+)
 """The profiles of the dialects between a front end and LLVM."""
-BASIC = tuple(Profile)[:6]
+BASIC = (
+    Profile.CFG,
+    Profile.MEMORY,
+    Profile.CALLS,
+    Profile.PARALLEL,
+    Profile.OPENMP,
+    Profile.DEVICE,
+)
+"""The profiles that keep to the ops which the reference passes can lower."""
 STANDARD = "standard-dialects"
 LLVM = "llvm-dialect"
 
@@ -41,11 +56,14 @@ class Feature:
     home: Profile | None
     """In its home profile a feature is drawn at `rate`; elsewhere at a fraction of that."""
     rate: float
-    needs: str = ""
+    needs: tuple[str, ...] = ()
+    """The features and dialects that a program must have before this feature can be drawn."""
 
 
 def _group(home: Profile | None, needs: str, **rates: float) -> list[Feature]:
-    return [Feature(name.replace("_", "-"), home, rate, needs) for name, rate in rates.items()]
+    """Return a feature for each keyword. `needs` lists names, with spaces between them."""
+    needed = tuple(needs.split())
+    return [Feature(name.replace("_", "-"), home, rate, needed) for name, rate in rates.items()]
 
 
 def _omp(needs: str, **rates: float) -> list[Feature]:
@@ -56,17 +74,20 @@ def _fortran(needs: str, **rates: float) -> list[Feature]:
     return _group(Profile.FORTRAN, needs, **{f"fortran_{n}": rate for n, rate in rates.items()})
 
 
-# A feature comes after the one that it needs.
+# A feature comes after the features that it needs.
 FEATURES = (
     *_group(None, "", narrow_integers=0.6, odd_widths=0.1, floats=0.25, vectors=0.15, casts=0.6),
     *_group(None, "", overflow_flags=0.4, division=0.4, shifts=0.4, min_max=0.3, selects=0.6),
-    *_group(None, "", declarations=0.85, dead_code=0.25, inverses=0.35),
-    *_group(None, STANDARD, index=0.6, extended_arithmetic=0.15),
+    *_group(None, "", declarations=0.85, dead_code=0.25, inverses=0.35, rare_values=0.1),
+    *_group(None, STANDARD, index=0.6, extended_arithmetic=0.15, affine_for=0.1),
+    *_group(None, f"{LLVM} overflow-flags", frozen_values=0.35),
     *_group(Profile.CFG, "", branches=0.9, counted_loops=0.5),
     *_group(Profile.CFG, "branches", block_arguments=0.85, switches=0.6, loops=0.9),
     *_group(Profile.CFG, "branches", duplicate_edges=0.5, constant_branches=0.45),
     *_group(Profile.CFG, "branches", unreachable_blocks=0.3, unreachable_terminators=0.3),
-    *_group(Profile.CFG, "branches", early_returns=0.4, shuffled_blocks=0.5),
+    *_group(
+        Profile.CFG, "branches", early_returns=0.4, shuffled_blocks=0.5, duplicated_blocks=0.45
+    ),
     *_group(Profile.CFG, "counted-loops", loop_breaks=0.6),
     *_group(Profile.CFG, "loops", irreducible_loops=0.7),
     *_group(Profile.CFG, STANDARD, scf_if=0.6, scf_for=0.6, scf_while=0.45),
@@ -74,11 +95,12 @@ FEATURES = (
     *_group(Profile.MEMORY, "", slots=1.0),
     *_group(Profile.MEMORY, "slots", stored_reloads=0.6, aggregates=0.6),
     *_group(Profile.MEMORY, "slots", dynamic_allocas=0.3, pointer_merges=0.25, globals=0.35),
-    *_group(Profile.CFG, "branches", duplicated_blocks=0.45),
     *_group(None, "slots", unwritten_slots=0.85),
     *_group(Profile.MEMORY, STANDARD, alloca_scope=0.2),
     *_group(Profile.MEMORY, LLVM, pointer_slots=0.4, escapes=0.3, type_punning=0.4, memcpy=0.4),
     *_group(Profile.MEMORY, LLVM, memset=0.4, lifetimes=0.35, debug_intrinsics=0.3, volatile=0.1),
+    *_group(Profile.MEMORY, f"{LLVM} slots", stated_alignments=0.2, overlapping_moves=0.2),
+    *_group(Profile.MEMORY, f"{LLVM} slots", backward_pointers=0.2),
     *_group(Profile.CALLS, "", calls=1.0),
     *_group(Profile.CALLS, "calls", recursion=0.3, pointer_arguments=0.6, uncalled_functions=0.3),
     *_group(Profile.CALLS, LLVM, byval=0.8, noreturn_functions=0.2),
@@ -101,11 +123,12 @@ FEATURES = (
     *_omp("omp-barrier", linear=0.2, ordered=0.35, scan=0.2),
     *_omp("omp-sections", sections_private=0.5, sections_reduction=0.5),
     *_omp("omp-single", single_private=0.5, copyprivate=0.35),
+    *_omp("omp-single omp-barrier", relays=0.5),
     *_omp("omp-simd", simd_private=0.5, simd_reduction=0.5, simd_linear=0.3),
     *_omp("omp-taskloop", taskloop_collapse=0.4),
     *_omp("omp-task", task_private=0.8, depend=0.5, taskgroup=0.5, detach=0.2),
     *_omp("omp-taskgroup", task_reduction=0.4),
-    *_omp("omp-teams", teams_private=0.5, teams_reduction=0.4, distribute=0.8),
+    *_omp("omp-teams", teams_private=0.5, teams_reduction=0.4, teams_sizes=0.7, distribute=0.8),
     *_omp("omp-distribute", distribute_private=0.5, distribute_parallel=0.5),
     *_group(Profile.DEVICE, LLVM, amdgpu=0.75, nvptx=0.6),
     *_group(Profile.BUFFERS, STANDARD, heap_buffers=1.0, views=0.7, memory_spaces=0.2),
@@ -178,20 +201,16 @@ _DIALECTS_OF = {
     Profile.FORTRAN: ({STANDARD, LLVM},),
     **dict.fromkeys(MIDDLE, ({STANDARD},)),
 }
-# A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
-_NOT_ON_DEVICES = {"omp-allocatables", "omp-reduction-byref", "globals", "debug-intrinsics"}
-# Its runtime has none of these.
-_NOT_ON_DEVICES |= {
-    "omp-cancel",
-    "omp-threadprivate",
-    "omp-detach",
-    "omp-copyprivate",
-    "omp-ordered",
+_NOT_ON_DEVICES = {
+    # A GPU has no heap and no reductions by reference, and gets globals only if they are declared.
+    *("omp-allocatables", "omp-reduction-byref", "globals", "debug-intrinsics"),
+    # The device runtime lacks these constructs.
+    *("omp-cancel", "omp-threadprivate", "omp-detach", "omp-copyprivate", "omp-ordered"),
 }
-# Bufferization takes structured control flow, and no recursion.
+# Bufferization takes structured control flow and no recursion, and does not know `affine.for`.
 _BANNED = {
     Profile.DEVICE: _NOT_ON_DEVICES,
-    Profile.TENSOR: {"branches", "counted-loops", "recursion"},
+    Profile.TENSOR: {"branches", "counted-loops", "recursion", "affine-for"},
 }
 # Without one of these, a program would not belong to its profile.
 ESSENTIAL = {
@@ -212,7 +231,7 @@ ESSENTIAL = {
 
 
 @cache
-def _rates(profile: Profile) -> tuple[tuple[str, str, float], ...]:
+def _rates(profile: Profile) -> tuple[tuple[str, tuple[str, ...], float], ...]:
     """Each feature that the profile can have, what it needs, and how often it is drawn then."""
     shares: dict[Profile | None, float] = {profile: 1.0}
     shares |= {} if profile is Profile.FORTRAN else {None: 1.0}
@@ -232,16 +251,25 @@ def features_of(profile: Profile) -> list[str]:
 def draw_features(
     choices: Choices, profile: Profile, allowed: Set[str], favoured: Set[str] = frozenset()
 ) -> frozenset[str]:
-    """The `favoured` are drawn whenever the program's dialects allow it."""
+    """Return the dialects and features of one program, a random subset of `allowed`.
+
+    Each `favoured` feature is included, with all that it needs, if the profile and the program's
+    dialects permit it.
+    """
     options = _DIALECTS_OF.get(profile, _DIALECTS)
-    drawn = set(choices.pick([option for option in options if option <= allowed] or options))
+    usable = [option for option in options if option <= allowed] or options
+    wanted = favoured & {STANDARD, LLVM}
+    drawn = set(choices.pick([option for option in usable if option >= wanted] or usable))
     if profile is Profile.DEVICE and STANDARD in drawn:
         allowed = allowed - {"omp-parallel"}
+    if "nvptx" in favoured and "nvptx" in allowed:
+        allowed = allowed - {"amdgpu"}  # A program that has both is written for AMDGPU.
     certain = {needed for name in favoured for needed in with_needs(name)}
-    certain.update(["declarations"] * (profile in MIDDLE))  # They show what arrays hold.
+    if profile in MIDDLE:
+        certain.add("declarations")  # Calls to declared functions show what arrays hold.
     for name, needs, rate in _rates(profile):
-        possible = name in allowed and (not needs or needs in drawn)
-        if possible and (choices.chance(rate) or name in certain):
+        possible = name in allowed and drawn.issuperset(needs)
+        if possible and (name in certain or choices.chance(rate)):
             drawn.add(name)
     if drawn.isdisjoint(ESSENTIAL[profile]):
         drawn.update([name for name in ESSENTIAL[profile] if name in allowed][:1])
@@ -253,11 +281,19 @@ def can_generate(profile: Profile, allowed: Set[str]) -> bool:
     return has_dialects and not allowed.isdisjoint(ESSENTIAL[profile])
 
 
+def can_have(profile: Profile, name: str, allowed: Set[str]) -> bool:
+    """Whether a program of the profile that keeps to `allowed` can have the named feature."""
+    if name not in ALL_FEATURES:  # A plugin's op is a statement, and Fortran has its own.
+        return profile is not Profile.FORTRAN
+    dialects = set().union(*_DIALECTS_OF.get(profile, _DIALECTS))
+    return with_needs(name) <= allowed and (name in dialects or name in features_of(profile))
+
+
 def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[str]:
     """Less one feature and those that need it, unless that leaves nothing of the profile."""
     kept = set(features - {name})
     for feature in FEATURES:
-        if feature.needs and feature.needs not in kept:
+        if not kept.issuperset(feature.needs):
             kept.discard(feature.name)
     return features if kept.isdisjoint(ESSENTIAL[profile]) else frozenset(kept)
 
@@ -265,5 +301,5 @@ def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[
 @cache
 def with_needs(name: str) -> frozenset[str]:
     """A feature and all that it cannot do without."""
-    needs = next((feature.needs for feature in FEATURES if feature.name == name), "")
-    return frozenset({name}) | (with_needs(needs) if needs else frozenset())
+    needs = next((feature.needs for feature in FEATURES if feature.name == name), ())
+    return frozenset({name}).union(*map(with_needs, needs))

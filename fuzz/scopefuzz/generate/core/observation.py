@@ -29,7 +29,7 @@ def _scalars_of(g: Builder, value: Value) -> list[Value]:
             )
         ]
     if type.sort is Sort.VECTOR:
-        count = min(prod(type.shape), _LANES_SHOWN) if "vector-shapes" in g.features else 1
+        count = min(prod(type.shape), _LANES_SHOWN)
         return [part for _ in range(count) for part in _scalars_of(g, vectors.extract(g, value))]
     if value.type == "i64" and "narrow-interface" in g.features:
         halves = (value, ops.binary(g, "shrui", value, 32))

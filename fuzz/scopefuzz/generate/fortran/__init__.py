@@ -20,8 +20,8 @@ def program(g: Builder, size: int) -> Module:
     for _ in range(g.choices.between(2, 4)):
         statements.declare(g, view)
     constructs.parallel(g, view)
-    while g.budget > 0:
-        constructs.fill(g, view, 1, 1)
+    while g.budget > 0 and g.choices.optional(lambda: constructs.fill(g, view, 1, 1)):
+        pass
     for variable in view.readable:
         statements.show(g, variable)
     g.emit("llvm.return")

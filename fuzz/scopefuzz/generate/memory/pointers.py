@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scopecheck.dialects.llvm.types import pointer_in
 from scopecheck.ir import Value
 from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.generate.core import observation, ops, symbols, values
@@ -139,6 +140,36 @@ def lifetime(g: Builder) -> None:
     g.scope = outer
 
 
+def stated_alignment(g: Builder) -> None:
+    """Emit an alloca, a store and a load that all state one alignment."""
+    type, stated = g.integer_types[0], {"alignment": f"{g.choices.pick((8, 16, 64))} : i64"}
+    size, value = ops.constant(g, "i32", 1), values.value(g, type)
+    pointer = g.compute(
+        "llvm.alloca", [size], pointer_in(g.alloca_space), {"elem_type": type, **stated}
+    )
+    g.emit("llvm.store", [value, pointer], (), stated)
+    g.scope.define(g.compute("llvm.load", [pointer], type, stated))
+
+
+def _four_bytes(g: Builder) -> Slot:
+    return slots.full_slot(g, "i8", (4,), in_llvm=True)
+
+
+def overlapping_move(g: Builder) -> None:
+    """Emit a memmove whose source and destination overlap within one slot."""
+    slot = _four_bytes(g)
+    ends = g.choices.shuffled([slot.pointer, slots.gep(g, slot.pointer, "i8", (1,))])
+    g.emit("llvm.intr.memmove", [*ends, ops.constant(g, "i32", 3)], (), _NOT_VOLATILE)
+    g.scope.define(slots.read(g, slot, (g.choices.below(4),), "i8"))
+
+
+def backward_pointer(g: Builder) -> None:
+    """Emit a load at a negative offset from the end of a slot."""
+    end = slots.gep(g, _four_bytes(g).pointer, "i8", (4,))
+    inside = slots.gep(g, end, "i8", (-g.choices.between(1, 4),))
+    g.scope.define(g.compute("llvm.load", [inside], "i8"))
+
+
 STATEMENTS = (
     Statement(merged_pointer, 2, ("pointer-merges",)),
     Statement(pointer_slot, 2, ("pointer-slots",), Builder.can_nest),
@@ -147,4 +178,7 @@ STATEMENTS = (
     Statement(memset, 3, ("memset",), lambda g: bool(_settable(g))),
     Statement(memcpy, 3, ("memcpy",), lambda g: bool(_llvm_slots(g))),
     Statement(lifetime, 2, ("lifetimes",), Builder.can_nest),
+    Statement(stated_alignment, 3, ("stated-alignments",)),
+    Statement(overlapping_move, 3, ("overlapping-moves",)),
+    Statement(backward_pointer, 3, ("backward-pointers",)),
 )

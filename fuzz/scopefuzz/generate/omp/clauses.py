@@ -40,9 +40,9 @@ class Clauses:
         if g.may("omp-if", 0.2):
             self.operands["if"] = [values.condition(g)]
 
-    def count(self, g: Builder, clause: str, feature: str) -> None:
+    def count(self, g: Builder, clause: str, feature: str, rate: float = 0.35) -> None:
         """From 1 to 4, fixed or decided at run time."""
-        if g.may(feature, 0.35):
+        if g.may(feature, rate):
             fixed = g.choices.chance(0.6)
             number = g.choices.between(1, 4)
             value = (

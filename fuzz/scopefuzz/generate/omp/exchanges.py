@@ -8,7 +8,7 @@ from typing import Any
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.operands import set_operand_groups
-from scopefuzz.generate.core import ops, values
+from scopefuzz.generate.core import observation, ops, values
 from scopefuzz.generate.core.builder import Builder, Statement
 from scopefuzz.generate.core.scope import READ_ONLY, Accumulator, Guard, Slot
 from scopefuzz.generate.fortran.recipes import copier
@@ -67,6 +67,25 @@ def _receive(g: Builder, slot: Slot) -> None:
 
 def broadcast(g: Builder) -> None:
     _receive(g, _post(g))
+
+
+def relay(g: Builder) -> None:
+    """Emit two `omp.single` ops in a row: the first writes the mailbox and the second reads it.
+
+    Different threads may run the two, so the barrier that ends the first is needed.
+    """
+    mailbox = g.scope.mailbox
+    assert mailbox is not None
+    barrier(g)
+    with g.region() as region:
+        slots.write(g, mailbox, (), values.value(g, mailbox.type))
+        g.emit("omp.terminator")
+    Clauses("omp.single").emit(g, region)
+    with g.region(variance=g.place.variance - 1, binding="") as region:
+        _receive(g, mailbox)
+        observation.observe_unused(g)
+        g.emit("omp.terminator")
+    Clauses("omp.single").emit(g, region)
 
 
 def _linear(g: Builder, name: str, variable: Slot, **place: Any) -> None:
@@ -195,6 +214,7 @@ def _in_outermost_team(g: Builder) -> bool:
 
 STATEMENTS = (
     Statement(broadcast, 12, ("omp-barrier", "omp-single"), has_mailbox),
+    Statement(relay, 24, ("omp-relays",), has_mailbox),
     Statement(linear_loop, 8, ("omp-linear",), has_mailbox),
     Statement(linear_simd, 3, ("omp-simd-linear",), can_start),
     Statement(ordered_loop, 12, ("omp-ordered",), has_mailbox),

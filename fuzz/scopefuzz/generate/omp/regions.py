@@ -98,8 +98,8 @@ def teams(g: Builder) -> None:
     """Within a target region, the host would have to evaluate its clauses."""
     clauses = Clauses("omp.teams")
     if not g.place.isolated:
-        clauses.count(g, "num_teams", "omp-num-threads")
-        clauses.count(g, "thread_limit", "omp-num-threads")
+        clauses.count(g, "num_teams", "omp-teams-sizes", rate=0.6)
+        clauses.count(g, "thread_limit", "omp-teams-sizes", rate=0.6)
     clauses.privatize(g, "omp-teams-private")
 
     def body() -> None:

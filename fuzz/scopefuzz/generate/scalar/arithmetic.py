@@ -76,6 +76,15 @@ def flagged_expression(g: Builder) -> None:
     g.scope.define_fragile(result)
 
 
+def frozen_value(g: Builder) -> None:
+    """Emit an `llvm.freeze` of a product that may be poison.
+
+    The result may then be any value, so it is fragile: nothing branches on it.
+    """
+    x = values.variable(g, g.integer_types[0])
+    g.scope.define_fragile(g.compute("llvm.freeze", [ops.binary(g, "muli", x, x, "nsw")], x.type))
+
+
 def shift(g: Builder) -> None:
     type = g.choices.pick(g.integer_types)
     width = parse_type(type).width
@@ -167,6 +176,7 @@ STATEMENTS = (
     Statement(comparison, 2),
     Statement(round_trip, 3, ("inverses",)),
     Statement(flagged_expression, 4, ("overflow-flags",)),
+    Statement(frozen_value, 3, ("frozen-values",)),
     Statement(shift, 2, ("shifts",)),
     Statement(division, 2, ("division",)),
     Statement(division, 8, ("division",), lambda g: bool(g.scope.positive)),

@@ -2,37 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
 
 from scopecheck.evidence import Doubt
 from scopecheck.ir import Block, Module, Op, Region
 from scopecheck.ir.symbols import enclosing_function
 from scopefuzz.errors import UsageError
+from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import surroundings
 
 
 @dataclass(frozen=True, slots=True)
 class Fault:
+    """A bug that can be planted in a reference pass, with what `selftest` needs to catch it."""
+
     name: str
     step: str
+    """The reference pass that has the bug."""
     profile: str
-    """The one whose programs show it soonest."""
+    """The generator's profile whose programs show the bug soonest."""
     oracle: str
-    decision: str
-    """The field of `Decisions` that it replaces."""
-    wrong: Any
+    """The name of the oracle that must report the bug."""
+    decisions: Decisions
+    """The decisions of the reference passes, of which exactly one is wrong."""
     upstream: int | None = None
     """The llvm-project pull request that fixed the same mistake."""
-    feature: str = ""
-    """An optional one that it takes to show."""
     surround: Callable[[Module], Module] = surroundings.unchanged
+    """A function that adds written IR to a generated program, if the bug shows only in such IR."""
     period: int = 1
-    """It strikes in one run of this many."""
+    """The bug is active in one of this many runs of the pass. Above one, it is flaky."""
     needs_every_input: bool = False
+    """Whether the bug shows only on inputs that `check` tries and a campaign does not."""
     doubt: Doubt | None = None
-    """If no oracle can see it, what must keep the check from being called clean."""
+    """For a bug that no oracle can prove: the doubt that must keep the check from being clean."""
+
+    @property
+    def aid(self) -> str:
+        """What `selftest` must supply that a campaign lacks. Empty if the generator suffices."""
+        if self.surround is not surroundings.unchanged:
+            return "written IR"
+        return "every input" if self.needs_every_input else ""
 
 
 def _block_of_alloca(alloca: Op, region: Region) -> Block:
@@ -60,108 +70,269 @@ def _spelling(right: str, wrong: str) -> Callable[[str], str]:
     return lambda name: name.replace(right, wrong)
 
 
-# A row is the name, the profile, the oracle, the decision, and what takes its place.
-_ROWS: dict[str, list[tuple[str, str, str, str, Any]]] = {
-    "mem2reg": [
-        ("default-beside-alloca", "memory", "dominance", "default_value_block", _block_of_alloca),
-        ("removal-in-hash-order", "memory", "erase-before-use", "removal_order", _by_address),
-        ("slots-in-hash-order", "memory", "determinism", "slot_order", _by_address),
-        ("blocks-in-printed-order", "cfg", "crash", "block_order", lambda _, region: region.blocks),
-        ("frontier-not-iterated", "memory", "execution", "iterates_frontier", False),
-        ("loop-forgets-stores", "memory", "execution", "carries_around_loops", False),
-        ("markers-outlive-slot", "memory", "erase-before-use", "erases_markers", False),
-        ("alloca-never-erased", "memory", "hang", "erases_alloca", False),
-        ("volatile-promoted", "memory", "execution", "keeps_volatile", False),
-        ("stores-lost-in-nested-module", "memory", "execution", "iterates_frontier", False),
-        ("stores-lost-now-and-then", "memory", "execution", "iterates_frontier", False),
-    ],
-    "inline": [
-        (
-            "byval-in-function-entry",
-            "parallel",
-            "alloca-scope",
-            "byval_copy_scope",
-            _whole_function,
-        ),
-        ("allocas-in-function-entry", "parallel", "race", "callee_alloca_scope", _whole_function),
-        ("byval-not-copied", "calls", "execution", "copies_byval", False),
-        ("byval-half-copied", "calls", "execution", "copied_bytes", lambda size: size // 2),
-        ("byval-in-default-space", "device", "address-space", "stack_space", lambda module: 0),
-        ("stack-not-restored", "calls", "alloca-scope", "restores_stack", False),
-        ("public-function-erased", "calls", "symbols", "keeps_public_functions", False),
-    ],
-    "simplify": [
-        ("freeze-dropped", "cfg", "execution", "is_never_poison", _always),
-        ("move-made-a-copy", "memory", "execution", "are_disjoint", _always),
-        ("extension-made-nneg", "cfg", "execution", "is_not_negative", _always),
-        ("pointer-made-unsigned", "memory", "execution", "moves_forward", _always),
-        ("alignment-lost", "memory", "execution", "needed_alignment", lambda stated: 1),
-        ("barrier-of-single-dropped", "openmp", "race", "ops_that_wait_first", ("omp.single",)),
-        ("rare-constant-changed", "cfg", "execution", "compared_constant", _off_if_rare),
-        ("buffer-never-freed", "cfg", "ownership", "frees_of_a_buffer", 0),
-        ("buffer-freed-twice", "cfg", "ownership", "frees_of_a_buffer", 2),
-        ("rounded-sum-changed", "cfg", "execution", "spelling", _spelling("addf", "mulf")),
-        ("opaque-op-changed", "cfg", "execution", "spelling", _spelling("erf", "erfc")),
-    ],
-    "translate": [
-        ("recipe-allocas-in-place", "openmp", "alloca-scope", "hoists_recipe_allocas", False),
-        ("body-allocas-in-place", "openmp", "alloca-scope", "hoists_body_allocas", False),
-        ("private-without-cast", "device", "address-space", "casts_private_pointers", False),
-        ("capture-forgotten", "openmp", "verifier", "captured", lambda values: values[1:]),
-        ("firstprivate-not-copied", "openmp", "execution", "copies_firstprivate", False),
-        ("private-not-freed", "openmp", "ownership", "deallocates_private", False),
-        ("reduction-not-initialized", "openmp", "execution", "initializes_reduction", False),
-        ("reduction-without-lock", "openmp", "race", "locks_reduction", False),
-        ("critical-without-lock", "openmp", "race", "locks_critical", False),
-        ("barrier-dropped", "openmp", "race", "waits_at_barrier", False),
-        ("single-on-every-thread", "openmp", "execution", "single_has_one_thread", False),
-        ("last-iteration-dropped", "openmp", "execution", "honours_inclusive", False),
-        ("index-cast-unsigned", "cfg", "execution", "index_cast_keeps_sign", False),
-        ("loop-runs-once-more", "cfg", "execution", "loop_exit_predicate", "sgt"),
-        ("crash-after-refusal", "cfg", "crash", "stops_after_refusing", False),
-        ("deadlock-beside-idle-task", "openmp", "execution", "unlocks_critical", False),
-    ],
-}
-_UPSTREAM = {
-    "byval-in-function-entry": 185399,
-    "default-beside-alloca": 193708,
-    "removal-in-hash-order": 68877,
-    "recipe-allocas-in-place": 171597,
-    "private-without-cast": 130301,
-}
-_NEEDS: dict[str, dict[str, Any]] = {
-    "stores-lost-in-nested-module": {"surround": surroundings.in_a_nested_module},
-    "stores-lost-now-and-then": {"period": 3},
-    "freeze-dropped": {"feature": "frozen-values"},
-    "move-made-a-copy": {"feature": "overlapping-moves"},
-    "pointer-made-unsigned": {"feature": "backward-pointers"},
-    "alignment-lost": {"feature": "stated-alignments"},
-    "barrier-of-single-dropped": {"feature": "omp-relays"},
-    "rare-constant-changed": {"feature": "rare-values", "needs_every_input": True},
-    "buffer-never-freed": {"surround": surroundings.beside_a_heap_buffer},
-    "buffer-freed-twice": {"surround": surroundings.beside_a_heap_buffer},
-    "rounded-sum-changed": {
-        "surround": surroundings.beside_a_rounded_sum,
-        "doubt": Doubt.OPEN_ROUNDING,
-    },
-    "opaque-op-changed": {"surround": surroundings.beside_an_opaque_op, "doubt": Doubt.UNSUPPORTED},
-    "crash-after-refusal": {"surround": surroundings.only_an_opaque_op},
-    "deadlock-beside-idle-task": {"surround": surroundings.beside_an_idle_task},
-}
-FAULTS = tuple(
+FAULTS = (
     Fault(
-        name,
-        step,
-        profile,
-        oracle,
-        decision,
-        wrong,
-        _UPSTREAM.get(name),
-        **_NEEDS.get(name, {}),
-    )
-    for step, rows in _ROWS.items()
-    for name, profile, oracle, decision, wrong in rows
+        "default-beside-alloca",
+        "mem2reg",
+        "memory",
+        "dominance",
+        Decisions(default_value_block=_block_of_alloca),
+        upstream=193708,
+    ),
+    Fault(
+        "removal-in-hash-order",
+        "mem2reg",
+        "memory",
+        "erase-before-use",
+        Decisions(removal_order=_by_address),
+        upstream=68877,
+    ),
+    Fault(
+        "slots-in-hash-order", "mem2reg", "memory", "determinism", Decisions(slot_order=_by_address)
+    ),
+    Fault(
+        "blocks-in-printed-order",
+        "mem2reg",
+        "cfg",
+        "crash",
+        Decisions(block_order=lambda _, region: region.blocks),
+    ),
+    Fault(
+        "frontier-not-iterated",
+        "mem2reg",
+        "memory",
+        "execution",
+        Decisions(iterates_frontier=False),
+    ),
+    Fault(
+        "loop-forgets-stores",
+        "mem2reg",
+        "memory",
+        "execution",
+        Decisions(carries_around_loops=False),
+    ),
+    Fault(
+        "markers-outlive-slot",
+        "mem2reg",
+        "memory",
+        "erase-before-use",
+        Decisions(erases_markers=False),
+    ),
+    Fault("alloca-never-erased", "mem2reg", "memory", "hang", Decisions(erases_alloca=False)),
+    Fault("volatile-promoted", "mem2reg", "memory", "execution", Decisions(keeps_volatile=False)),
+    Fault(
+        "stores-lost-in-nested-module",
+        "mem2reg",
+        "memory",
+        "execution",
+        Decisions(iterates_frontier=False),
+        surround=surroundings.in_a_nested_module,
+    ),
+    Fault(
+        "stores-lost-now-and-then",
+        "mem2reg",
+        "memory",
+        "execution",
+        Decisions(iterates_frontier=False),
+        period=3,
+    ),
+    Fault(
+        "byval-in-function-entry",
+        "inline",
+        "parallel",
+        "alloca-scope",
+        Decisions(byval_copy_scope=_whole_function),
+        upstream=185399,
+    ),
+    Fault(
+        "allocas-in-function-entry",
+        "inline",
+        "parallel",
+        "race",
+        Decisions(callee_alloca_scope=_whole_function),
+    ),
+    Fault("byval-not-copied", "inline", "calls", "execution", Decisions(copies_byval=False)),
+    Fault(
+        "byval-half-copied",
+        "inline",
+        "calls",
+        "execution",
+        Decisions(copied_bytes=lambda size: size // 2),
+    ),
+    Fault(
+        "byval-in-default-space",
+        "inline",
+        "device",
+        "address-space",
+        Decisions(stack_space=lambda module: 0),
+    ),
+    Fault("stack-not-restored", "inline", "calls", "alloca-scope", Decisions(restores_stack=False)),
+    Fault(
+        "public-function-erased",
+        "inline",
+        "calls",
+        "symbols",
+        Decisions(keeps_public_functions=False),
+    ),
+    Fault("freeze-dropped", "simplify", "memory", "execution", Decisions(is_never_poison=_always)),
+    Fault("move-made-a-copy", "simplify", "memory", "execution", Decisions(are_disjoint=_always)),
+    Fault(
+        "extension-made-nneg", "simplify", "cfg", "execution", Decisions(is_not_negative=_always)
+    ),
+    Fault(
+        "pointer-made-unsigned", "simplify", "memory", "execution", Decisions(moves_forward=_always)
+    ),
+    Fault(
+        "alignment-lost",
+        "simplify",
+        "memory",
+        "execution",
+        Decisions(needed_alignment=lambda stated: 1),
+    ),
+    Fault(
+        "barrier-of-single-dropped",
+        "simplify",
+        "openmp",
+        "race",
+        Decisions(ops_that_wait_first=("omp.single",)),
+    ),
+    Fault(
+        "rare-constant-changed",
+        "simplify",
+        "cfg",
+        "execution",
+        Decisions(compared_constant=_off_if_rare),
+        needs_every_input=True,
+    ),
+    Fault("buffer-never-freed", "simplify", "buffers", "ownership", Decisions(frees_of_a_buffer=0)),
+    Fault("buffer-freed-twice", "simplify", "buffers", "ownership", Decisions(frees_of_a_buffer=2)),
+    Fault(
+        "rounded-sum-changed",
+        "simplify",
+        "cfg",
+        "execution",
+        Decisions(spelling=_spelling("addf", "mulf")),
+        surround=surroundings.beside_a_rounded_sum,
+        doubt=Doubt.OPEN_ROUNDING,
+    ),
+    Fault(
+        "opaque-op-changed",
+        "simplify",
+        "cfg",
+        "execution",
+        Decisions(spelling=_spelling("erf", "erfc")),
+        surround=surroundings.beside_an_opaque_op,
+        doubt=Doubt.UNSUPPORTED,
+    ),
+    Fault(
+        "recipe-allocas-in-place",
+        "translate",
+        "openmp",
+        "alloca-scope",
+        Decisions(hoists_recipe_allocas=False),
+        upstream=171597,
+    ),
+    Fault(
+        "body-allocas-in-place",
+        "translate",
+        "openmp",
+        "alloca-scope",
+        Decisions(hoists_body_allocas=False),
+    ),
+    Fault(
+        "private-without-cast",
+        "translate",
+        "device",
+        "address-space",
+        Decisions(casts_private_pointers=False),
+        upstream=130301,
+    ),
+    Fault(
+        "capture-forgotten",
+        "translate",
+        "openmp",
+        "verifier",
+        Decisions(captured=lambda values: values[1:]),
+    ),
+    Fault(
+        "firstprivate-not-copied",
+        "translate",
+        "openmp",
+        "execution",
+        Decisions(copies_firstprivate=False),
+    ),
+    Fault(
+        "private-not-freed",
+        "translate",
+        "openmp",
+        "ownership",
+        Decisions(deallocates_private=False),
+    ),
+    Fault(
+        "reduction-not-initialized",
+        "translate",
+        "openmp",
+        "execution",
+        Decisions(initializes_reduction=False),
+    ),
+    Fault(
+        "reduction-without-lock", "translate", "openmp", "race", Decisions(locks_reduction=False)
+    ),
+    Fault("critical-without-lock", "translate", "openmp", "race", Decisions(locks_critical=False)),
+    Fault("barrier-dropped", "translate", "openmp", "race", Decisions(waits_at_barrier=False)),
+    Fault(
+        "single-on-every-thread",
+        "translate",
+        "openmp",
+        "execution",
+        Decisions(single_has_one_thread=False),
+    ),
+    Fault(
+        "last-iteration-dropped",
+        "translate",
+        "openmp",
+        "execution",
+        Decisions(honours_inclusive=False),
+    ),
+    Fault(
+        "index-cast-unsigned",
+        "translate",
+        "cfg",
+        "execution",
+        Decisions(index_cast_keeps_sign=False),
+    ),
+    Fault(
+        "loop-runs-once-more", "translate", "cfg", "execution", Decisions(loop_exit_predicate="sgt")
+    ),
+    Fault(
+        "crash-after-refusal",
+        "translate",
+        "cfg",
+        "crash",
+        Decisions(stops_after_refusing=False),
+        surround=surroundings.only_an_opaque_op,
+    ),
+    Fault(
+        "deadlock-beside-idle-task",
+        "translate",
+        "openmp",
+        "execution",
+        Decisions(unlocks_critical=False),
+        surround=surroundings.beside_an_idle_task,
+    ),
 )
+
+
+def decisions_with(faults: Iterable[Fault]) -> Decisions:
+    """Return the right decisions, except for those that the faults replace."""
+    right = Decisions()
+    wrong = {
+        field.name: getattr(fault.decisions, field.name)
+        for fault in faults
+        for field in fields(Decisions)
+        if getattr(fault.decisions, field.name) != getattr(right, field.name)
+    }
+    return Decisions(**wrong)
 
 
 def fault_named(name: str) -> Fault:

@@ -32,13 +32,6 @@ _ROUNDED_SUM = """
   "func.return"(%sum) : (f32) -> ()
 }) : () -> ()
 """
-_HEAP_BUFFER = """
-"func.func"() <{function_type = () -> (), sym_name = "main"}> ({
-  %m = "memref.alloc"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> memref<i32>
-  "memref.dealloc"(%m) : (memref<i32>) -> ()
-  "func.return"() : () -> ()
-}) : () -> ()
-"""
 _IDLE_TASK = """
 "llvm.func"() <{function_type = !llvm.func<void ()>, sym_name = "idle"}> ({
   "omp.teams"() ({
@@ -65,10 +58,6 @@ def beside_an_opaque_op(module: Module) -> Module:
 
 def beside_a_rounded_sum(module: Module) -> Module:
     return _beside(_ROUNDED_SUM, module)
-
-
-def beside_a_heap_buffer(module: Module) -> Module:
-    return _beside(_HEAP_BUFFER, module)
 
 
 def _beside(text: str, module: Module) -> Module:

@@ -105,5 +105,6 @@ RULES: dict[str, Rule] = {
     **{f"arith.{name}_extended": _extended for name in ("addui", "mulsi", "mului")},
     **dict.fromkeys(("vector.extract", "llvm.extractelement"), _extract),
     **dict.fromkeys(("vector.insert", "llvm.insertelement"), _insert),
+    "llvm.freeze": _instruction("freeze"),
     "vector.broadcast": _broadcast,
 }

@@ -24,7 +24,7 @@ _REAL = '%f = "arith.sitofp"(%n) : (i32) -> f32\n'
 CONSTRUCTS = (
     Construct(
         "affine.for",
-        ("affine-loops",),
+        ("affine-loops", "affine-for"),
         '"affine.for"() <{lowerBoundMap = affine_map<() -> (0)>, step = 1 : index,'
         " operandSegmentSizes = array<i32: 0, 0, 0>, upperBoundMap = affine_map<() -> (2)>}>"
         ' ({ ^b(%k: index): "affine.yield"() : () -> () }) : () -> ()',

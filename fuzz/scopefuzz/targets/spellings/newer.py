@@ -45,9 +45,15 @@ def _only_construct_in(op: Op) -> Op | None:
 
 
 def _kernel_with_its_type(op: Op) -> None:
-    """What 22 works out for itself, a front end now states."""
+    """State the kernel type and the combined constructs of a target op, which 22 infers.
+
+    In the host's module, a loop may be combined with its target only if the host evaluates the
+    loop's bounds.
+    """
+    is_on_device = any(outer.has("omp.is_target_device") for outer in op.ancestors())
+    may_combine = is_on_device or "host_eval" in openmp.clauses(op)
     _more_clauses(op)
-    teams = _only_construct_in(op)
+    teams = _only_construct_in(op) if may_combine else None
     loop = _only_construct_in(teams) if teams and teams.name == "omp.teams" else None
     is_spmd = loop is not None and loop.name == "omp.parallel" and loop.has("omp.composite")
     op.set("kernel_type", f"#omp<kernel_type({'spmd' if is_spmd else 'generic'})>")

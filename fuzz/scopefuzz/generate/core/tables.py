@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from scopefuzz.generate import corners
+from collections.abc import Sequence, Set
+
+from scopefuzz.errors import UsageError
 from scopefuzz.generate.affine import indexing, nests
 from scopefuzz.generate.control import bounds, calls, cfg, guards, structured
 from scopefuzz.generate.core import observation
 from scopefuzz.generate.core.builder import Statement
-from scopefuzz.generate.core.features import ALL_FEATURES
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile, can_have, with_needs
 from scopefuzz.generate.memory import allocas, buffers, pointers, views
 from scopefuzz.generate.omp import atomics, exchanges, offloading, regions, tasks, worksharing
 from scopefuzz.generate.parallel import gpu, scf_loops
@@ -44,16 +46,35 @@ _ALL = (
     *tasks.STATEMENTS,
     *worksharing.STATEMENTS,
     *observation.STATEMENTS,
-    *corners.STATEMENTS,
 )
-OPTIONAL_FEATURES = frozenset(name for row in _ALL for name in row.features) - ALL_FEATURES
-"""Those that only a statement names. No profile draws them; `--with` asks for one."""
+OPTIONAL_FEATURES = frozenset(name for row in custom.STATEMENTS for name in row.features)
+"""The names of plugins' ops. A program gets such an op only when `--with` asks for it."""
 
 
-def menu_for(features: frozenset[str]) -> list[Statement]:
+def check_names(names: Set[str], *, with_plugins: bool) -> None:
+    """Raise a UsageError that lists the known features if any of `names` is not among them."""
+    known = ALL_FEATURES | OPTIONAL_FEATURES if with_plugins else ALL_FEATURES
+    if unknown := names - known:
+        raise UsageError(f"no feature '{min(unknown)}'; there are: {', '.join(sorted(known))}")
+
+
+def check_added(added: Set[str], profiles: Sequence[Profile], allowed: Set[str]) -> None:
+    """Raise a UsageError if a feature that `--with` asks for could be in no program at all."""
+    for name in sorted(added):
+        if not any(can_have(profile, name, allowed) for profile in profiles):
+            lost = ", ".join(sorted(with_needs(name) - allowed))
+            reason = (
+                f"the target lacks, or the call leaves out: {lost}"
+                if lost
+                else f"it is in none of the profiles {', '.join(profiles)}"
+            )
+            raise UsageError(f"no program can have the feature '{name}'; {reason}")
+
+
+def weighted_statements(features: frozenset[str]) -> list[Statement]:
     """Each statement that the features allow, as often as its weight says."""
-    menu: list[Statement] = []
+    weighted: list[Statement] = []
     for statement in _ALL:
         if features.issuperset(statement.features):
-            menu += [statement] * statement.weight
-    return menu
+            weighted += [statement] * statement.weight
+    return weighted
