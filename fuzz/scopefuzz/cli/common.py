@@ -62,7 +62,9 @@ WithoutOption = Annotated[
 WithOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--with", metavar="FEATURE", help="An optional feature to generate too. May repeat."
+        "--with",
+        metavar="FEATURE",
+        help="Put a feature or a plugin's op in every program that can have it. May repeat.",
     ),
 ]
 

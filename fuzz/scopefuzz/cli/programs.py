@@ -46,7 +46,7 @@ def gen(
         chosen = common.target_named(target, tool_arguments)
         source = Generator.of(chosen, profile, seed, count, set(without or ()), set(added or ()))
         recipes = {
-            f"{kind}-{n:05}": Recipe.draw(kind, source.numbers[n], source.features)
+            f"{kind}-{n:05}": Recipe.draw(kind, source.numbers[n], source.features, source.added)
             for n, kind in zip(range(count), cycle(source.profiles))
         }
     if out.exists() and not out.is_dir():

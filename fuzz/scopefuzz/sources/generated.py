@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile, can_generate, without
-from scopefuzz.generate.core.menu import OPTIONAL_FEATURES
+from scopefuzz.generate.core.tables import OPTIONAL_FEATURES, check_added, check_names
 from scopefuzz.generate.program import Recipe
 from scopefuzz.serial import to_json
 from scopefuzz.sources.source import Input, Request, Source
@@ -26,6 +26,8 @@ class Generator(Source):
     numbers: range
     profiles: Sequence[Profile]
     features: frozenset[str]
+    added: frozenset[str] = frozenset()
+    """The features that every program gets if it can have them, as `--with` asks."""
 
     @classmethod
     def of(
@@ -37,13 +39,14 @@ class Generator(Source):
         excluded: Set[str] = frozenset(),
         added: Set[str] = frozenset(),
     ) -> Generator:
-        if unknown := (excluded - ALL_FEATURES) | (added - OPTIONAL_FEATURES):
-            known = OPTIONAL_FEATURES if min(unknown) in added else ALL_FEATURES
-            raise UsageError(f"no feature '{min(unknown)}'; there are: {', '.join(sorted(known))}")
-        features = (target.features - excluded).union(added)
+        check_names(excluded, with_plugins=False)
+        check_names(added, with_plugins=True)
+        features = (target.features - excluded) | (OPTIONAL_FEATURES & added)
+        profiles = _profiles_for(target, profile, features)
+        check_added(added, profiles, features)
         first = seed * SEEDS_PER_CAMPAIGN
         numbers = range(first, first + (count or SEEDS_PER_CAMPAIGN))
-        return cls(numbers, _profiles_for(target, profile, features), features)
+        return cls(numbers, profiles, features, frozenset(added))
 
     def programs(self, target: Target, request: Request) -> Iterator[Input]:
         for seed in request.numbers:
@@ -53,13 +56,14 @@ class Generator(Source):
 
     def _recipe(self, request: Request, seed: int) -> Recipe:
         profile = request.profile or self.profiles[0]
-        favoured = request.stressed.union(request.favoured if seed % 2 else ())
+        favoured = request.stressed.union(self.added, request.favoured if seed % 2 else ())
         features = Recipe.draw(profile, seed, self.features, favoured).features
         dice = random.Random(seed) if request.avoided else None
         for trigger in request.avoided:
             if dice and trigger <= features and dice.random() < _AVOIDANCE:
                 options = [without(features, name, profile) for name in sorted(trigger)]
-                features = dice.choice([fewer for fewer in options if fewer < features] or options)
+                options = [fewer for fewer in options if fewer >= self.added & features]
+                features = dice.choice([one for one in options if one < features] or [features])
         return Recipe(profile, seed, features, request.size, request.stressed)
 
 

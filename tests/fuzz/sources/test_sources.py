@@ -38,7 +38,7 @@ def test_the_origin_of_a_generated_program_gives_it_again():
         )
 
 
-@pytest.mark.parametrize("wish", [{"excluded": {"flaots"}}, {"added": {"floats"}}])
+@pytest.mark.parametrize("wish", [{"excluded": {"flaots"}}, {"added": {"flaots"}}])
 def test_a_feature_that_cannot_be_asked_for_gets_the_list(wish):
     with pytest.raises(UsageError, match=r"no feature 'f.*there are: a"):
         Generator.of(REFERENCE, **wish)
