@@ -1,4 +1,4 @@
-"""What the generator makes, counted from parsed IR. Usage: TARGET COUNT [PROFILE...]"""
+"""Counts what the generator makes, from parsed IR. Usage: TARGET COUNT [PROFILE...]"""
 
 import statistics
 import sys
@@ -38,7 +38,9 @@ Trait = Callable[[Op], object]
 
 
 def _flows(op: Op) -> list[tuple[Region, nx.DiGraph, set]]:
-    """For each region with several blocks: its CFG and its reachable blocks."""
+    """Return each of the op's regions that has several blocks, with its CFG and
+    reachable blocks.
+    """
     flows = [
         (r, nx.DiGraph({b: list(b.successors) for b in r.blocks}))
         for r in op.regions
@@ -73,7 +75,7 @@ def _in_parallel(op: Op) -> bool:
 
 
 def _slot_type(op: Op) -> str:
-    """Of the alloca that a load or store goes straight to."""
+    """Return the element type of the alloca that a load or store accesses directly, or ""."""
     alloca = op.operands[-1].definer if op.name in ("llvm.load", "llvm.store") else None
     return alloca.get("elem_type") if alloca and alloca.name == "llvm.alloca" else ""
 
@@ -84,7 +86,7 @@ def _stored_back(op: Op) -> bool:
 
 
 def _partly_written(op: Op) -> bool:
-    """No store to the slot stands in the alloca's block, and one stands elsewhere."""
+    """Whether the op is an alloca that has stores, none of them in the alloca's own block."""
     users = users_of(op.parent_op).get(op.result, []) if op.opdef.is_alloca and op.parent_op else []
     stores = [user for user in users if user.name.endswith(".store")]
     return bool(stores) and all(store.parent is not op.parent for store in stores)
@@ -186,7 +188,9 @@ def traits_of(module: Module) -> set[str]:
 
 
 def rejected(target: ToolTarget, modules: Sequence[Module]) -> list[tuple[int, str]]:
-    """The numbers of those that the verifier does not accept, with what it said of the batch."""
+    """Return the position of each module that the verifier rejects, with its
+    batch's first error.
+    """
     found = []
     for start in range(0, len(modules), _BATCH):
         texts = [print_module(module) for module in modules[start : start + _BATCH]]

@@ -55,7 +55,7 @@ class Program:
     """A generated program. It prints as MLIR, also in Hypothesis's report of a failure."""
 
     text: str
-    """In the generic form of its target, or else of MLIR 22."""
+    """The program in generic form, spelled for its target, or for MLIR 22 if it has none."""
     profile: str
     features: frozenset[str]
 

@@ -1,4 +1,7 @@
-"""The program with which a campaign tries its target, and two ways to break it."""
+"""A fixed program that a campaign runs at its start, and two ways to break that program.
+
+The campaign checks that its target changes the program, and that the oracles notice each break.
+"""
 
 from __future__ import annotations
 
@@ -25,6 +28,7 @@ def program() -> Module:
 
 
 def with_other_result(module: Module) -> Module:
+    """Return a copy of the module whose function returns its argument, a wrong result."""
     copy = clone_module(module)
     body = copy.body.ops[0].regions[0].entry
     body.ops[-1].operands = list(body.arguments)
@@ -32,6 +36,7 @@ def with_other_result(module: Module) -> Module:
 
 
 def with_late_definition(module: Module) -> Module:
+    """Return a copy of the module with its ops reversed, so that uses precede definitions."""
     copy = clone_module(module)
     ops = copy.body.ops[0].regions[0].entry.ops
     ops[:-1] = ops[-2::-1]

@@ -1,4 +1,4 @@
-"""From a seed to a module."""
+"""Builds a whole program from a profile, a set of features and a seed."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ from scopefuzz.generate.tensor import tensors
 from scopefuzz.generate.vector import vectors
 
 DEFAULT_SIZE = 70
-"""Ops after which nothing new is begun. What has been begun is finished, so programs are larger."""
+"""The number of ops after which no new statement is begun.
+
+Statements that are under way are finished, so programs come out larger.
+"""
 
 _STRESS = 3
 _SAMPLE_SIZE = 45
@@ -56,14 +59,14 @@ _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """All that is needed to make one program again."""
+    """The inputs from which the generator builds one program, the same each time."""
 
     profile: Profile
     seed: int
     features: frozenset[str]
     size: int = DEFAULT_SIZE
     stressed: frozenset[str] = frozenset()
-    """The statements of these features are drawn more often."""
+    """The features whose statements are drawn more often than usual."""
 
     @classmethod
     def draw(
@@ -73,7 +76,10 @@ class Recipe:
         allowed: Set[str] = ALL_FEATURES,
         favoured: Set[str] = frozenset(),
     ) -> Recipe:
-        """An optional feature is in every program, if it is `allowed`."""
+        """Return a recipe with features drawn from `allowed`, and `favoured` ones where possible.
+
+        A plugin's op is always included if it is in `allowed`.
+        """
         features = draw_features(SeededChoices(seed * 2), profile, allowed, favoured)
         return cls(profile, seed, features | OPTIONAL_FEATURES.intersection(allowed))
 
@@ -87,7 +93,10 @@ class Recipe:
 
 
 def new_builder(choices: Choices, features: frozenset[str]) -> Builder:
-    """A program keeps to a few types, so that its values meet each other."""
+    """Return a builder for one program.
+
+    It keeps to a few drawn types, so that ops can often use each other's results.
+    """
     integers = [choices.pick(("i32", "i32", "i64"))]
     reals: list[str] = []
     extras = {
@@ -129,7 +138,9 @@ def build_program(
 
 
 def samples_of(feature: str, count: int) -> list[Module]:
-    """Small OpenMP programs that use a feature and as little else as they can."""
+    """Return up to `count` small OpenMP programs that use the feature and little
+    else, for probing.
+    """
     features, samples = with_needs(feature), []
     for seed in range(_SAMPLE_ATTEMPTS):
         g = new_builder(SeededChoices(seed), features)

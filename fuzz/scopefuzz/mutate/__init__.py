@@ -1,4 +1,4 @@
-"""Small random changes to IR that someone wrote. A mutant need not verify or be well defined."""
+"""Small random changes to existing IR. A mutant need not verify or be well defined."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from scopefuzz.mutate import ops, structure
 from scopefuzz.mutate.site import MutationContext, Site
 
 Mutator = Callable[[Site], bool]
-"""It says whether it has changed the op or what is around it."""
+"""A function that tries one kind of change at an op, and returns whether it changed the IR."""
 
 MUTATORS: dict[str, tuple[Mutator, int]] = {
     "constant": (ops.other_constant, 4),
@@ -31,13 +31,16 @@ MUTATORS: dict[str, tuple[Mutator, int]] = {
     "statements": (structure.with_statements, 3),
     "splice": (structure.spliced, 2),
 }
-"""With their weights."""
+"""Each mutator by name, with the weight with which it is drawn."""
 _WEIGHTED_NAMES = [name for name, (_, weight) in MUTATORS.items() for _ in range(weight)]
 _ATTEMPTS = 12
 
 
 def mutant_of(module: Module, context: MutationContext) -> tuple[Module, list[str]]:
-    """A copy with one to three changes, and their names. It has none if there is no code."""
+    """Return a copy of the module with up to three random changes, and the mutators' names.
+
+    A module with no code gets no change.
+    """
     mutant, applied = clone_module(module), list[str]()
     wanted = context.choices.pick((1, 1, 1, 2, 2, 3))
     for _ in range(_ATTEMPTS):
@@ -48,7 +51,7 @@ def mutant_of(module: Module, context: MutationContext) -> tuple[Module, list[st
 
 
 def apply(name: str, module: Module, context: MutationContext) -> bool:
-    """At the first op, in a random order, that it can do something with."""
+    """Try the named mutator on the module's ops in random order, and return whether one changed."""
     functions = [op for op in module.op.walk() if op.opdef.is_function]
     places = [
         (function, op)

@@ -1,7 +1,7 @@
-"""Adding statements to IR that exists, so that what was well defined stays so.
+"""Adds random statements to existing IR, so that a well-defined program stays well defined.
 
-The new statements leave the old memory alone. They branch only on constants and on the arguments of
-a function that nothing calls; any other value may be poison, so it is only computed with.
+The new statements leave existing memory alone. They branch only on constants and on the arguments
+of a function that nothing calls. Any other value may be poison, so it is only computed with.
 """
 
 from __future__ import annotations
@@ -27,26 +27,30 @@ _ALLOCATING = ("slots", "scf-forall", "scf-parallel", "omp-parallel")
 
 
 def points_of(module: Module) -> list[Op]:
-    """The ops before which statements may stand."""
+    """Return the ops before which new statements may be inserted."""
     return [op for f in defined_functions(module) for op in f.walk()[1:] if is_open(op)]
 
 
 def is_open(point: Op) -> bool:
+    """Whether new statements may be inserted just before the op."""
     holder, *rest = _around(point)
     if holder.opdef.is_loop_wrapper or holder.opdef.is_container or holder.has("omp.composite"):
         return False
     if holder.opdef.is_loop_nest and any(op.name == "omp.scan" for op in holder.walk()):
-        return False  # No value may cross from one half of its body to the other.
+        return False  # No value may cross the `omp.scan` in the body.
     return all(_holds_code(op.opdef) for op in (holder, *rest))
 
 
 def _around(point: Op) -> list[Op]:
-    """Up to the function, innermost first."""
+    """Return the ops that enclose `point`, innermost first, up to and including its function."""
     return [op for op in point.ancestors() if not op.opdef.is_module]
 
 
 def _holds_code(opdef: OpDef) -> bool:
-    """Nothing is known of what an opaque op does with its regions, and a combiner's are pure."""
+    """Whether the regions of this kind of op may hold arbitrary statements.
+
+    Those of an unknown op may not, nor may a combiner's, which must be pure.
+    """
     is_sequential = opdef.is_allocation_scope or opdef.is_inline or opdef.is_cycle
     return is_sequential or opdef.is_exclusive or opdef.has_clauses
 
@@ -55,7 +59,7 @@ def _holds_code(opdef: OpDef) -> bool:
 def open_scope(
     module: Module, point: Op, choices: Choices, features: frozenset[str], budget: int
 ) -> Iterator[Builder]:
-    """Give a builder that writes just before `point`, one of `points_of(module)`."""
+    """Yield a builder that inserts ops just before `point`, which is one of `points_of(module)`."""
     block, around = point.parent, _around(point)
     assert block is not None
     function = around[-1]
@@ -90,7 +94,7 @@ def open_scope(
 def add_statements(
     module: Module, point: Op, choices: Choices, features: frozenset[str], budget: int
 ) -> None:
-    """Nothing new is begun after `budget` ops."""
+    """Insert random statements before `point`. No new one is begun after `budget` ops."""
     with open_scope(module, point, choices, features, budget) as g:
         g.statement()
         g.spend_budget()
@@ -98,7 +102,7 @@ def add_statements(
 
 
 def _may_repeat(point: Op) -> bool:
-    """An alloca there could fill the stack, however few times the program's own do."""
+    """Whether the op is inside a loop, where a new alloca could overflow the stack."""
     return any(
         op.opdef.is_cycle or graph.blocks_in_cycle_with(op.parent)
         for op in (point, *_around(point))
@@ -116,7 +120,7 @@ def _scope_at(point: Op, trusted: Sequence[Value]) -> Scope:
 
 
 def visible_at(point: Op) -> list[Value]:
-    """The values that dominate it, the nearest last."""
+    """Return the values that the op `point` may use, with the nearest definition last."""
     block, holder = point.parent, point.parent_op
     assert block is not None and block.parent is not None and holder is not None
     blocks = block.parent.blocks

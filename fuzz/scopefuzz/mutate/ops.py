@@ -1,4 +1,4 @@
-"""Changes to one op, or to one type."""
+"""Mutators that change one op, or one type throughout a program."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _FLAGS: dict[str, dict[str, tuple[str, ...]]] = {
     "omp.loop_nest": {"loop_inclusive": ("",)},
     "scf.for": {"unsignedCmp": ("",)},
 }
-"""For each group of ops, the values that a flag may have besides none."""
+"""For each space-separated group of op names: the flags of those ops, and each flag's values."""
 _SIBLINGS = (
     "addi subi muli andi ori xori shli shrsi shrui divsi divui remsi remui ceildivsi ceildivui "
     "floordivsi minsi minui maxsi maxui",
@@ -58,7 +58,7 @@ _GROUPS = [
     ["memref.alloc", "memref.alloca"],
     ["llvm.intr.memcpy", "llvm.intr.memmove"],
 ]
-"""Ops that are written alike."""
+"""Groups of ops that have the same form, so that one may be renamed to another of its group."""
 
 
 def other_constant(site: Site) -> bool:
@@ -74,7 +74,7 @@ def other_constant(site: Site) -> bool:
 
 
 def other_number(site: Site) -> bool:
-    """In an attribute, such as a static offset, a step, or an affine map."""
+    """Change a number in one of the op's properties, such as an offset, a step or an affine map."""
     entries = [e for e in site.op.properties.items() if not _NOT_NUMBERS.fullmatch(e[0])]
     places = [(name, match) for name, text in entries for match in _NUMBER.finditer(text)]
     if not places:
@@ -121,12 +121,12 @@ def other_op(site: Site) -> bool:
 
 
 def other_type(site: Site) -> bool:
-    """One scalar type gives way to another in the whole program."""
+    """Replace a scalar type of the op's results with another type, throughout the program."""
     found = _SCALAR.findall(" ".join(value.type for value in site.op.results))
     if not found:
         return False
     old = site.choices.pick(found)
-    # On i1, an op of a fixed form may have another body.
+    # An op with a fixed body, such as a named linalg op, may need another body on i1.
     barred = (old, "i1" * any(op.opdef.has_fixed_form for op in site.module.op.walk()))
     new = site.choices.pick([type for type in _OTHER_TYPES[old[0]] if type not in barred])
 

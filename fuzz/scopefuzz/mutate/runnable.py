@@ -1,4 +1,4 @@
-"""Turning a test into programs that can be called."""
+"""Splits a lit test into programs whose functions can be called."""
 
 from __future__ import annotations
 
@@ -10,9 +10,11 @@ _TOP = "top_level"
 
 
 def programs_of(test: Module) -> dict[str, Module]:
-    """By name, one for each function that is public or that no other names, and all that it needs.
+    """Return one program for each entry function of the test, by the function's name.
 
-    Such a function is made public. Code at the top of the test goes into a function of its own.
+    An entry function is public, or is referenced by no other symbol. Its program has it as a public
+    function, with every symbol that it needs. Top-level code is first put into a function of its
+    own.
     """
     test = _with_code_in_a_function(test)
     symbols, functions = test.symbols(), defined_functions(test)

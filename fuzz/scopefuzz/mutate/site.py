@@ -1,4 +1,4 @@
-"""The op at which a mutator works, and what it has to work with."""
+"""The op at which a mutator works, and the context that the mutator draws from."""
 
 from __future__ import annotations
 
@@ -18,17 +18,21 @@ _FLOATS = (0.0, -0.0, 1.0, -1.0, 0.5, 2.0, math.inf, -math.inf, math.nan, 2.0**-
 
 @dataclass(frozen=True, slots=True)
 class MutationContext:
+    """What mutators draw on: random choices, generator features, and other tests to splice in."""
+
     choices: Choices
     features: frozenset[str]
-    """Of the generator, as far as the target takes them."""
+    """The generator's features that the target accepts, which inserted statements keep to."""
     donors: Sequence[Module] = ()
-    """Other tests."""
+    """Other tests, whose function bodies may be spliced into the mutant."""
     respell: Callable[[Iterable[Op]], None] = lambda ops: None
-    """Turns new ops into the form that the target reads."""
+    """A function that rewrites new ops, in place, into the form that the target reads."""
 
 
 @dataclass(frozen=True, slots=True)
 class Site:
+    """The op at which a mutator works, with its function and its module."""
+
     module: Module
     function: Op
     op: Op
@@ -51,7 +55,7 @@ class Site:
         return [value for value in visible_at(self.op) if value.type == type]
 
     def number_for(self, scalar: Type) -> float:
-        """Mostly a boundary."""
+        """Draw a number for a constant of the scalar type, most often a boundary value."""
         if scalar.sort is Sort.FLOAT:
             return round_float(self.choices.pick(_FLOATS), scalar)
         half, power = 1 << (scalar.width - 1), 1 << self.choices.below(scalar.width)
@@ -59,7 +63,7 @@ class Site:
         return self.choices.pick((*options, scalar.width, self.choices.below(half)))
 
     def constant(self, text: str, number: float | None = None) -> Value | None:
-        """A new one before the op, if the type has any."""
+        """Insert a constant of the type `text` before the op. Return None if the type has none."""
         type = parse_type(text)
         if type.scalar.sort not in (Sort.INTEGER, Sort.FLOAT) or DYNAMIC in type.shape:
             return None
@@ -69,7 +73,10 @@ class Site:
         return self.op.insert_before(Op(name, (), [text], value)).result
 
     def new_argument(self, type: str) -> Value | None:
-        """Of the function, unless something calls it."""
+        """Add an argument to the enclosing function and return it, or None if that is unsafe.
+
+        It is unsafe if, for example, the function has callers or the op could not see the argument.
+        """
         function, name = self.function, symbol_name(self.function)
         is_called = any(name in symbols_named_by(op) for op in self.module.op.walk())
         is_cut_off = any(op.opdef.is_isolated for op in self._around())

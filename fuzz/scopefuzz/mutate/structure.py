@@ -1,4 +1,4 @@
-"""Changes to which ops there are, and where."""
+"""Mutators that add, remove, move and wrap ops."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from scopefuzz.mutate.site import Site
 
 _LONGEST_RUN = 6
 _PROFILES = {"affine": Profile.AFFINE, "vector": Profile.VECTOR, "arith": Profile.ARITH}
+"""For each dialect, the generator profile whose statements are inserted beside its ops."""
 _PROFILES |= {"memref": Profile.MEMORY, "omp": Profile.OPENMP, "llvm": Profile.MEMORY}
 """Whose statements go well with an op of the dialect."""
 
@@ -25,7 +26,7 @@ def _is_movable(op: Op) -> bool:
 
 
 def reordered(site: Site) -> bool:
-    """It goes down past some ops that do not use it."""
+    """Move the op down its block, past some ops that do not use its results."""
     op, ops = site.op, site.block.ops
     start = end = ops.index(op)
     for later in ops[start + 1 : -1]:
@@ -38,7 +39,10 @@ def reordered(site: Site) -> bool:
 
 
 def copied(site: Site) -> bool:
-    """The copy takes the op's result for an operand if it can, and its place in what follows."""
+    """Insert a copy of the op after it, and let later ops use the copy's results.
+
+    The copy takes the original's result as an operand, if a type matches.
+    """
     op = site.op
     if not _is_movable(op) or op.opdef.is_constant:
         return False
@@ -52,7 +56,7 @@ def copied(site: Site) -> bool:
 
 
 def overwritten(site: Site) -> bool:
-    """What a load reads is stored to, just before it or just after."""
+    """If the op is a load, insert a store to the same address just before or just after it."""
     op, name = site.op, site.op.name.replace(".load", ".store")
     if (
         name == op.name
@@ -78,7 +82,10 @@ def removed(site: Site) -> bool:
 
 
 def _run_from(site: Site) -> tuple[list[Op], list[Value]]:
-    """The op and some that follow it, and those of their results that others use."""
+    """Draw a run of ops that starts at the site.
+
+    Return the run, and its results used outside it.
+    """
     ops = site.block.ops
     start = ops.index(site.op)
     run = ops[start : min(start + 1 + site.choices.below(_LONGEST_RUN), len(ops) - 1)]
@@ -88,7 +95,7 @@ def _run_from(site: Site) -> tuple[list[Op], list[Value]]:
 
 
 def branched(site: Site) -> bool:
-    """Some ops go into a block that is repeated, or that may be passed by."""
+    """Move a run of ops into a new block, which a CFG loop repeats or a branch may skip."""
     if not (_is_movable(site.op) and site.op.parent_op is site.function):
         return False
     (run, escaping), head = _run_from(site), site.block
@@ -115,7 +122,7 @@ def branched(site: Site) -> bool:
 
 
 def wrapped(site: Site) -> bool:
-    """Some ops go into a loop, a choice or a parallel region."""
+    """Move a run of ops into a new loop, `scf.if`, `scf.execute_region` or parallel region."""
     if not (_is_movable(site.op) and is_open(site.op)):
         return False
     (run, escaping), choices = _run_from(site), site.choices
@@ -148,7 +155,11 @@ def wrapped(site: Site) -> bool:
 
 
 def _holder(site: Site, name: str, escaping: Sequence[Value]) -> Op | None:
-    """With an empty body. What it gives if that does not run is some other value."""
+    """Return a new op of the kind `name` with an empty body, and a result for each escaping value.
+
+    If the body does not run, the op gives other values of those types. Return None if there are no
+    such values.
+    """
     types, trips = [value.type for value in escaping], site.choices.pick((0, 1, 2, 2, 3))
     is_sure_to_run = name == "scf.execute_region"
     others = [] if is_sure_to_run else list(filter(None, map(site.some_value, types)))
@@ -190,7 +201,7 @@ def with_statements(site: Site) -> bool:
 
 
 def spliced(site: Site) -> bool:
-    """The body of another test's function comes before the op, which takes a result of it."""
+    """Insert the body of another test's function before the op, which then uses its results."""
     if not (site.context.donors and is_open(site.op)):
         return False
     donor, own = site.choices.pick(site.context.donors), site.module.symbols()

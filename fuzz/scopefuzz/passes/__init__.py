@@ -1,1 +1,1 @@
-"""The reference passes: the embedded target, a second opinion, and hosts for planted faults."""
+"""Our own reference passes, which form the built-in target and into which faults are planted."""

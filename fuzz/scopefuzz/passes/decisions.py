@@ -1,4 +1,4 @@
-"""The choices on which the reference passes are right or wrong. A planted fault replaces one."""
+"""The decisions that make the reference passes correct. A planted fault replaces one of them."""
 
 from __future__ import annotations
 
@@ -11,22 +11,31 @@ from scopecheck.ir.operands import constant_integer
 
 
 def _entry_of_region(alloca: Op, region: Region) -> Block:
-    """A loop can need the value in a block that the alloca's does not dominate."""
+    """Return the region's entry block as the place for an unwritten slot's default value.
+
+    A loop can need that value in a block that the alloca's block does not dominate.
+    """
     return region.entry
 
 
 def _latest_first(accesses: Sequence[Op]) -> Sequence[Op]:
-    """A load's replacement may be an earlier load of the slot, which must still be there."""
+    """Return a slot's loads in reverse order, for removal.
+
+    A load's replacement may be an earlier load of the slot, which must not be erased yet.
+    """
     return accesses[::-1]
 
 
 def _innermost_scope(call: Op) -> Op:
-    """Anywhere further out, the threads of a parallel loop would share the alloca."""
+    """Return the innermost allocation scope around the call.
+
+    An alloca any further out would be shared by the threads of a parallel loop.
+    """
     return next(op for op in call.ancestors() if op.opdef.is_allocation_scope)
 
 
 def _dominators_first(reachable: Sequence[Block], region: Region) -> Sequence[Block]:
-    """Unreachable blocks have no dominator, and come last."""
+    """Return the reachable blocks in their given order, and then the region's unreachable ones."""
     return [*reachable, *(block for block in region.blocks if block not in reachable)]
 
 
@@ -53,18 +62,20 @@ def _is_masked(value: Value) -> bool:
 @dataclass(frozen=True, slots=True)
 class Decisions:
     # mem2reg
+    """The decisions that the reference passes take. Each default is the correct one."""
+
     slot_order: Callable[[Sequence[Op]], Sequence[Op]] = list
-    """Of allocas, given as they are printed."""
+    """The order in which mem2reg promotes allocas, given the allocas in printed order."""
     block_order: Callable[[Sequence[Block], Region], Sequence[Block]] = _dominators_first
-    """Given the reachable blocks in reverse postorder."""
+    """The order in which mem2reg visits blocks, given the reachable ones in reverse postorder."""
     removal_order: Callable[[Sequence[Op]], Sequence[Op]] = _latest_first
-    """Of a slot's loads, given in dominance order."""
+    """The order in which mem2reg removes a slot's loads, given the loads in dominance order."""
     default_value_block: Callable[[Op, Region], Block] = _entry_of_region
-    """Where the value of a slot that is not yet written is made."""
+    """The block in which mem2reg defines the value of a slot that is not yet written."""
     iterates_frontier: bool = True
-    """A block argument is a definition too, so it needs merges of its own."""
+    """Whether mem2reg iterates the dominance frontier: a new block argument is a definition too."""
     carries_around_loops: bool = True
-    """Each turn of a loop starts from what the last one stored."""
+    """Whether mem2reg starts each loop iteration from the value that the previous one stored."""
     erases_markers: bool = True
     erases_alloca: bool = True
     keeps_volatile: bool = True
@@ -72,14 +83,14 @@ class Decisions:
     # inline
     copies_byval: bool = True
     copied_bytes: Callable[[int], int] = int
-    """Given the size of the argument's type."""
+    """The number of bytes that the inliner copies for a byval argument, given its type's size."""
     byval_copy_scope: Callable[[Op], Op] = _innermost_scope
-    """In the entry block of which op the copy of a byval argument is allocated."""
+    """The op in whose entry block the inliner allocates a byval argument's copy, given the call."""
     callee_alloca_scope: Callable[[Op], Op] = _innermost_scope
-    """The same for the static allocas of the callee."""
+    """The op to whose entry block the inliner moves the callee's static allocas, given the call."""
     stack_space: Callable[[Module], int] = alloca_space
     restores_stack: bool = True
-    """After a body whose other allocas would pile up in a loop."""
+    """Whether the inliner restores the stack after a body whose allocas would pile up in a loop."""
     keeps_public_functions: bool = True
 
     # simplify
@@ -88,25 +99,26 @@ class Decisions:
     is_not_negative: Callable[[Value], bool] = _is_masked
     moves_forward: Callable[[Sequence[int]], bool] = lambda indices: min(indices) >= 0
     needed_alignment: Callable[[Sequence[int]], int] = max
-    """Of an alloca, given those that its accesses state."""
+    """The alignment that `simplify` gives an alloca, given the alignments of its accesses."""
     ops_that_wait_first: tuple[str, ...] = ("omp.barrier",)
-    """Before one of these, a construct needs no barrier of its own."""
+    """The ops that begin with a barrier, so that an `omp.single` just before one may be `nowait`.
+    """
     compared_constant: Callable[[int], int] = int
     spelling: Callable[[str], str] = str
-    """The name of an op that is made anew."""
+    """The name that `simplify` gives an op that it rebuilds, given the op's old name."""
     frees_of_a_buffer: int = 1
 
     # translate
     stops_after_refusing: bool = True
     unlocks_critical: bool = True
     hoists_recipe_allocas: bool = True
-    """Static allocas of an inlined recipe region go to the function's entry block."""
+    """Whether static allocas of inlined privatizer and reduction regions go to the entry block."""
     hoists_body_allocas: bool = True
-    """So do those of an outlined region."""
+    """Whether static allocas of an outlined region go to the outlined function's entry block."""
     casts_private_pointers: bool = True
-    """From the stack's address space to the mold's."""
+    """Whether a private copy's pointer is cast from the stack's address space to the original's."""
     captured: Callable[[list[Value]], list[Value]] = list
-    """Given the values that an outlined region uses from outside."""
+    """The values that an outlined function captures, given those its region uses from outside."""
     copies_firstprivate: bool = True
     deallocates_private: bool = True
     initializes_reduction: bool = True

@@ -80,7 +80,7 @@ def _copy_argument(
 
 
 def _hoist_static_allocas(rewriter: Rewriter, scope: Block, entry: Block) -> None:
-    """Move them to where they are made once for each activation of the scope around the call."""
+    """Move the constant-size allocas of the callee's `entry` block to the start of `scope`."""
     for alloca in [op for op in entry.ops if op.opdef.is_alloca]:
         if all(constant_integer(size) is not None for size in alloca.operands):
             alloca.detach()
@@ -91,7 +91,7 @@ def _hoist_static_allocas(rewriter: Rewriter, scope: Block, entry: Block) -> Non
 
 
 def _inline(rewriter: Rewriter, decisions: Decisions, call: Op, callee: Op) -> None:
-    """`callee` is a copy, and is taken apart."""
+    """Replace the call with the body of `callee`, which must be a copy since it is taken apart."""
     body, straight = callee.regions[0], _is_straight(callee)
     arguments = list(call.operands)
     for position, type in byval_types(callee).items() if decisions.copies_byval else ():

@@ -51,13 +51,16 @@ class _Slot:
         return Op(f"{self.dialect}.store", [value, self.pointer])
 
     def between(self, user: Op) -> list[Op]:
-        """The ops around `user` up to the slot's region, innermost first."""
+        """Return the ops that enclose `user` within the slot's region, innermost first."""
         around = list(user.ancestors())
         return around[: around.index(self.region.parent)] if self.region.parent else around
 
 
 def run(rewriter: Rewriter, decisions: Decisions) -> None:
-    """Promoting a slot that holds a pointer can free another, so go on until nothing changes."""
+    """Promote slots until none is promotable.
+
+    Promoting a slot that holds a pointer can make another slot promotable.
+    """
     progress = True
     while progress:
         progress = False
@@ -122,7 +125,7 @@ def _promote(rewriter: Rewriter, decisions: Decisions, slot: _Slot) -> None:
 def _carry(
     rewriter: Rewriter, decisions: Decisions, slot: _Slot, op: Op, incoming: Value, users: list[Op]
 ) -> list[_Slot]:
-    """Pass the slot's value through `op`, and give the slots that stand for it inside."""
+    """Pass the slot's value through the regions of `op`, and return a new slot for each region."""
     if op.name in _LOOPS:
         rewriter.append_operand(op, incoming)
     rewriter.insert_after(op, slot.store(op.add_result(slot.type)))
@@ -144,7 +147,10 @@ def _carry(
 
 
 def _new_slot(rewriter: Rewriter, like: _Slot, block: Block) -> _Slot:
-    """It lives only until it is promoted, so an llvm one does without its size."""
+    """Insert a temporary slot with the type of `like` at the start of `block`.
+
+    The slot is promoted at once, so an `llvm.alloca` can do without its size operand.
+    """
     if like.dialect == "llvm":
         alloca = Op("llvm.alloca", (), [POINTER], {"elem_type": like.type})
     else:
@@ -155,7 +161,7 @@ def _new_slot(rewriter: Rewriter, like: _Slot, block: Block) -> _Slot:
 def _merge_blocks(
     flow: nx.DiGraph[Block], entry: Block, stores: set[Block], decisions: Decisions
 ) -> set[Block]:
-    """The iterated dominance frontier of the blocks that store."""
+    """Return the blocks that need a new argument: the iterated dominance frontier of `stores`."""
     frontiers = nx.dominance_frontiers(flow, entry)
     merges: set[Block] = set()
     work = list(stores)

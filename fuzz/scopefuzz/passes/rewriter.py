@@ -12,11 +12,11 @@ _SMALL_PROGRAM = 200
 
 
 class Refusal(Exception):
-    """The input is valid, but the pass does not handle it."""
+    """Raised when a reference pass does not support its input, although the input is valid."""
 
 
 class Stalled(Exception):
-    """The pass has made far more ops than any input calls for."""
+    """Raised when a reference pass has made so many ops that it counts as hung."""
 
 
 class Rewriter:

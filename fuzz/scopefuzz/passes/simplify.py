@@ -36,7 +36,7 @@ def _extension(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
 
 
 def _element_pointer(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
-    """One that stays in bounds and only moves forward cannot wrap as an unsigned number."""
+    """Add `nuw` to an `inbounds` GEP that only moves forward, since such a GEP cannot wrap."""
     indices = attributes.integers(op.get("rawConstantIndices"))
     if op.get("noWrapFlags") == "3 : i32" and decisions.moves_forward(indices):
         op.set("noWrapFlags", "7 : i32")
@@ -58,7 +58,7 @@ def _single(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
 
 
 def _comparison(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
-    """An equality with a constant gets the constant first."""
+    """Rewrite an equality test with a constant so that the constant is the first operand."""
     left, right = op.operands
     number = constant_integer(right)
     if number is not None and right.definer and attributes.integer(op.get("predicate")) == 0:
@@ -78,7 +78,7 @@ def _respelled(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
 
 
 def _free(rewriter: Rewriter, decisions: Decisions, op: Op) -> None:
-    """It is made anew, as the last op before the terminator."""
+    """Rebuild a `memref.dealloc` as the last op before its block's terminator."""
     assert op.parent is not None
     last = op.parent.ops[-1]
     op.detach()

@@ -1,4 +1,4 @@
-"""Finding out what a tool takes by trying it, so that main and forks work like releases."""
+"""Finds out what a tool accepts by trying samples, so that main and forks work like releases."""
 
 from __future__ import annotations
 
@@ -24,12 +24,17 @@ _SAMPLES = 2
 
 @dataclass(frozen=True, slots=True)
 class Capabilities:
+    """The generator features that a tool accepts, and by op name the respellings that it needs."""
+
     features: frozenset[str]
     respellings: dict[str, list[Respelling]]
 
 
 def _printed_back(opt: Opt, samples: list[Module]) -> set[int]:
-    """Which samples the tool prints as they were. It silently drops properties that it lacks."""
+    """Return the positions of the samples that the tool prints back unchanged.
+
+    Parsing alone proves too little, since a tool silently drops properties that it does not know.
+    """
     flags = [GENERIC, "--mlir-print-local-scope", "--split-input-file"]
     completed = opt.run(flags, SPLIT.join(map(print_module, samples)), len(samples))
     if completed.status not in (0, 1) and len(samples) > 1:
@@ -50,7 +55,10 @@ def _untranslated(
     features: set[str],
     respellings: dict[str, list[Respelling]],
 ) -> set[str]:
-    """The OpenMP features that are rejected or refused. One that only crashes the tool stays."""
+    """Return the OpenMP features whose samples the tools reject or refuse to translate.
+
+    A feature whose samples only crash a tool is kept, since a crash is a bug to report.
+    """
     wanted = [f.name for f in FEATURES if f.home in TRANSLATED and with_needs(f.name) <= features]
     samples = [
         (name, respell(m, respellings)) for name in wanted for m in samples_of(name, _SAMPLES)

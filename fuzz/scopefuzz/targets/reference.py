@@ -1,4 +1,4 @@
-"""The target that is our own passes, perhaps with planted faults."""
+"""The built-in target, which runs our own reference passes, perhaps with planted faults."""
 
 from __future__ import annotations
 
@@ -49,7 +49,9 @@ class ReferenceTarget(Target):
 
     @cached_property
     def _printer(self) -> ToolTarget | None:
-        """Custom syntax takes a real tool."""
+        """An installed mlir-opt for reading and printing custom syntax, or None if
+        there is none.
+        """
         return next(map(ToolTarget, reversed(toolchains.installed())), None)
 
     @property
@@ -72,7 +74,10 @@ class ReferenceTarget(Target):
             raise UsageError(f"the reference target cannot run '{step}'; it has: {known}")
 
     def read(self, text: str, source: str) -> Module:
-        """With no verifier, all that is checked of the generic form is dominance."""
+        """Parse IR.
+
+        Generic form is checked only for dominance, since this target has no verifier.
+        """
         try:
             module = read_module(text)
         except ParseError as error:
@@ -106,7 +111,10 @@ class ReferenceTarget(Target):
 
 
 def _verified(results: list[Outcome]) -> list[Outcome]:
-    """A real tool runs LLVM's verifier itself."""
+    """Return the outcomes, marked invalid where LLVM's verifier rejects the translated module.
+
+    A real mlir-translate runs that verifier itself.
+    """
     batch = [jobs.Job(outcome.llvm, ()) for outcome in results if outcome.llvm]
     problems = (result.problem for result in jobs.run_jobs(batch, "", 0))
     return [

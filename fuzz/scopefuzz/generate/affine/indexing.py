@@ -18,6 +18,7 @@ _WIDEST_SYMBOL = 64
 
 
 def for_loop(g: Builder) -> None:
+    """Emit an `affine.for` around random statements, with a constant or a symbolic upper bound."""
     types = values.some_types(g, 0, 2)
     first, step = g.choices.pick((0, 0, 1, -2, 5)), g.choices.pick((1, 1, 2, 3))
     # Only what the body of a func.func defines is sure to be a valid symbol.
@@ -46,7 +47,10 @@ def _indices(g: Builder) -> list[Index]:
 
 
 def arithmetic(g: Builder) -> None:
-    """Later expressions may use the result, which is a symbol if its operands are."""
+    """Emit an `affine.apply`, `min` or `max`.
+
+    At a function's top level, later affine expressions may use the result as a symbol.
+    """
     name, indices = g.choices.pick(("apply", "apply", "min", "max")), _indices(g)
     count = 1 if name == "apply" else g.choices.between(1, 3)
     parts = [
@@ -61,7 +65,7 @@ def arithmetic(g: Builder) -> None:
 
 
 def digits(g: Builder) -> None:
-    """An index is taken apart by a basis, or put together, or both."""
+    """Emit an `affine.linearize_index`, at times with a `delinearize_index` before or after it."""
     basis = [g.choices.pick((1, 2, 3, 4)) for _ in range(g.choices.between(1, 3))]
 
     def basis_operands(sizes: list[int]) -> tuple[list[Value], str]:

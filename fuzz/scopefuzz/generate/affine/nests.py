@@ -1,7 +1,8 @@
 """Loop nests that compute arrays from arrays, in affine or in scf.
 
 In an independent nest each iteration writes its own element of one array, and reads only that
-element and other arrays. Parallel nests are always so. The others have dependences of any kind.
+element and other arrays. Parallel nests are always independent. Other nests may have dependences of
+any kind.
 """
 
 from __future__ import annotations
@@ -27,6 +28,8 @@ _MOST_ROUNDS = 25
 
 @dataclass(frozen=True, slots=True)
 class _Range:
+    """The bounds and step of one loop. The greatest lower and the least upper bound apply."""
+
     lower: list[Expression]
     upper: list[Expression]
     step: int = 1
@@ -38,13 +41,18 @@ class _Range:
 
 @dataclass(slots=True)
 class _Nest:
+    """A loop nest under construction, whose body writes the array `target`."""
+
     g: Builder
     is_affine: bool
     is_parallel: bool
     is_independent: bool
     target: Slot
     usual: Sequence[tuple[int, int, int]]
-    """The first index, the count and the step of each loop, which neighbouring nests share."""
+    """The first index, the extent and the step of each loop.
+
+    Neighbouring nests often share these, so that passes can fuse them.
+    """
     own: list[Index] = field(default_factory=list)
 
     @property
@@ -52,7 +60,9 @@ class _Nest:
         return [index for index in self.g.scope.indices if index.is_affine or not self.is_affine]
 
     def _range(self, axis: int) -> _Range:
-        """It has no more values than the target's dimension has elements."""
+        """Draw the bounds of one loop, with at most as many values as the target array has elements
+        along that axis.
+        """
         g, (first, count, step) = self.g, self.usual[axis]
         count = min(count, self.target.shape[axis % len(self.target.shape)])
         lower, upper = [number(first)], [number(first + count)]
@@ -66,7 +76,7 @@ class _Nest:
         return _Range(lower, upper, step)
 
     def build(self) -> None:
-        """The loops that are still missing, and the body."""
+        """Emit the remaining inner loops of the nest, and then its body."""
         g, left = self.g, len(self.usual) - len(self.own)
         if not left:
             self._body()
@@ -74,7 +84,7 @@ class _Nest:
         together = g.choices.pick((left, 1)) if self.is_parallel else 1
         ranges = [self._range(len(self.own) + at) for at in range(together)]
         carries = self.is_affine and left == together and g.may("carried-values", 0.4)
-        carries &= not (self.is_parallel and self.target.type == "index")  # No kind reduces it.
+        carries &= not (self.is_parallel and self.target.type == "index")  # It has no reduction.
         types = [self.target.type] * (carries and values.is_integer(self.target.type))
         initial = [] if self.is_parallel else values.several(g, types, 0.5)
         bounds = [] if self.is_affine else _scf_bounds(g, ranges)
@@ -157,7 +167,7 @@ class _Nest:
         return [subscripts.within(self.g, extent, self.indices, index) for extent, index in pairs]
 
     def _lanes(self, slot: Slot) -> int:
-        """How many elements an access takes as a vector. Zero if it takes a scalar."""
+        """Draw the number of elements that an access takes as a vector. Zero means a scalar."""
         g, type = self.g, parse_type(slot.pointer.type)
         fits = arrays.has_strides(slot) and views.strides_in(type)[0][-1] == 1
         fits &= slot.type in ("i8", "i16", "i32", "i64") and not (
@@ -221,7 +231,11 @@ class _Nest:
 
 
 def _scf_bounds(g: Builder, ranges: Sequence[_Range]) -> list[Value]:
-    """Neighbouring loops are fused only if their bounds are the same values."""
+    """Return the lower bounds, upper bounds and steps of an scf loop as operands.
+
+    Equal constants are reused, since passes fuse loops only if their bounds are the same SSA
+    values.
+    """
 
     def shared(expression: Expression) -> Value:
         if expression.parts or expression.index:
@@ -250,7 +264,10 @@ def _affine_for(
 def _affine_parallel(
     g: Builder, ranges: Sequence[_Range], initial: list[Value], types: list[str], body: Region
 ) -> list[Value]:
-    """What `assign` gives depends on the order, unless there is just one iteration."""
+    """Emit an `affine.parallel` around `body`, and return its results.
+
+    The reduction kind `assign` depends on the order, so only a loop with one iteration gets it.
+    """
     ends = [(r.lower[0].low, r.upper[0].high) for r in ranges]
     is_single = all(
         r.lower + r.upper == [number(a), number(a + 1)]
@@ -280,7 +297,7 @@ def _usual_range(g: Builder) -> tuple[int, int, int]:
 
 
 def _nests(g: Builder, *, is_affine: bool, is_parallel: bool) -> None:
-    """A few in a row, as producers and consumers are."""
+    """Emit one to three loop nests in a row over shared arrays, as producers and consumers."""
     if g.may("views", 0.6):
         views.view(g)
     if g.may("affine-symbols", 0.6) or (not is_affine and g.choices.chance(0.3)):
@@ -326,7 +343,7 @@ def scf_nests(g: Builder) -> None:
 
 
 def access(g: Builder) -> None:
-    """Outside of any loop, where passes forward stores to loads."""
+    """Emit affine stores and a load with no loop of their own, for store-to-load forwarding."""
     nest = _Nest(g, True, False, False, arrays.some(g, to_write=True), ())
     for _ in range(g.choices.between(1, 3)):
         nest.store(nest.target, values.value(g, nest.target.type))

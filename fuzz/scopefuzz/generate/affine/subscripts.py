@@ -1,4 +1,4 @@
-"""Affine expressions of the indices in scope, with the least and the most that each can be."""
+"""Affine expressions of the indices in scope, each with its least and greatest possible value."""
 
 from __future__ import annotations
 
@@ -15,6 +15,11 @@ _ARITH = {"+": "addi", "*": "muli", "floordiv": "floordivsi", "ceildiv": "ceildi
 
 @dataclass(frozen=True, slots=True)
 class Expression:
+    """An affine expression whose value lies from `low` to `high`, both included.
+
+    It is an index, an operator applied to `parts`, or else the constant `low`.
+    """
+
     low: int
     high: int
     index: Index | None = None
@@ -30,7 +35,7 @@ class Expression:
         return names[self.index] if self.index else str(self.low)
 
     def emit(self, g: Builder) -> Value:
-        """As arith ops."""
+        """Emit arith ops that compute the expression, and return their result."""
         if not self.parts:
             return self.index.value if self.index else ops.constant(g, "index", self.low)
         left, right = (part.emit(g) for part in self.parts)
@@ -50,7 +55,7 @@ def of(index: Index) -> Expression:
 
 
 def combined(left: Expression, operator: str, right: Expression | int) -> Expression:
-    """A divisor must be above zero."""
+    """Return the expression `left operator right` with its range. A divisor must be positive."""
     right = number(right) if isinstance(right, int) else right
     if operator == "+" and right == number(0):
         return left
@@ -66,7 +71,10 @@ def combined(left: Expression, operator: str, right: Expression | int) -> Expres
 
 
 def add_symbol(g: Builder) -> None:
-    """Only what the body of a function defines is sure to be a valid symbol."""
+    """Add an affine symbol with a small range to the scope, if this is a function's top level.
+
+    Only a value that is defined there is sure to be a valid symbol.
+    """
     if g.place.depth == 0:
         low, count = g.choices.pick((0, 1, 1)), g.choices.pick((2, 4, g.extent))
         value = values.below(g, "index", count)
@@ -75,7 +83,10 @@ def add_symbol(g: Builder) -> None:
 
 
 def any_of(g: Builder, indices: Sequence[Index], depth: int) -> Expression:
-    """Only symbols may multiply or divide."""
+    """Draw an expression of the indices with up to `depth` levels of operators.
+
+    Only constants and symbols multiply or divide.
+    """
     if not indices or depth <= 0:
         return of(g.choices.pick(indices)) if indices else number(g.choices.between(-2, 5))
     left = any_of(g, indices, depth - 1)
@@ -92,7 +103,7 @@ def any_of(g: Builder, indices: Sequence[Index], depth: int) -> Expression:
 
 
 def fitted(g: Builder, expression: Expression, extent: int) -> Expression:
-    """Moved, wrapped or given up, so that it stays below the extent."""
+    """Return the expression shifted, wrapped or replaced by a constant, to lie in [0, extent)."""
     room = extent - (expression.high - expression.low)
     if room < 1:
         wraps = g.may("affine-divisions", 1)
@@ -105,7 +116,7 @@ def fitted(g: Builder, expression: Expression, extent: int) -> Expression:
 def within(
     g: Builder, extent: int, indices: Sequence[Index], usual: Index | None = None
 ) -> Expression:
-    """Mostly the `usual` index, give or take a constant."""
+    """Draw a subscript in [0, extent), which is most often the `usual` index plus a constant."""
     if usual and g.choices.chance(0.75):
         return fitted(g, of(usual), extent)
     return fitted(
@@ -116,7 +127,11 @@ def within(
 def written(
     expressions: Sequence[Expression], joint: str = "->", tails: Sequence[str] = ()
 ) -> tuple[str, list[Value]]:
-    """The body of a map, or with ":" that of a set, and its operands."""
+    """Return the text inside an `affine_map<...>` of the expressions, and the map's operands.
+
+    With ":" as `joint` and a constraint for each expression in `tails`, the text is an
+    `affine_set`'s.
+    """
     used = dict.fromkeys(index for expression in expressions for index in expression.indices())
     dims, symbols = ([i for i in used if i.is_symbol == wanted] for wanted in (False, True))
     names = {i: f"d{at}" for at, i in enumerate(dims)} | {

@@ -12,7 +12,7 @@ _MOST_TRIPS = 6
 
 
 def _bound(g: Builder, type: str, low: int, count: int) -> Value:
-    """From `low` on, and one of `count` numbers."""
+    """Emit a loop bound in [low, low + count), which is a constant or is computed at run time."""
     if g.choices.chance(0.5):
         return ops.constant(g, type, low + g.choices.below(count))
     value = values.below(g, type, count)
@@ -24,7 +24,7 @@ def _bound(g: Builder, type: str, low: int, count: int) -> Value:
 
 
 def bounded_loop(g: Builder) -> None:
-    """It may start below zero, and its end may come before its start."""
+    """Emit an `scf.for` whose lower bound may be negative, or greater than its upper bound."""
     type = "index" if g.choices.chance(0.75) else values.wide_type(g)
     first = g.choices.pick((0, 0, -2, 3))
     lower = _bound(g, type, first, g.choices.pick((1, 1, 3)))
@@ -56,7 +56,10 @@ def _loop(g: Builder, bounds: list[Value], start: Value, outer: Value) -> None:
 
 
 def tested_loop(g: Builder) -> None:
-    """An `scf.while` whose body sees its condition again: passed on, or computed anew."""
+    """Emit an `scf.while` whose body compares the counter with the limit again.
+
+    The body may also get the loop's condition as an argument.
+    """
     type, passes_it = values.wide_type(g), g.choices.chance(0.5)
     limit, types = values.trip_count(g, type, _MOST_TRIPS), [type, *["i1"] * passes_it]
     start = ops.constant(g, type, 0)

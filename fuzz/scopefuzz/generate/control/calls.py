@@ -8,7 +8,8 @@ from scopefuzz.generate.core.builder import Builder, Function, Parameter, Statem
 from scopefuzz.generate.memory import slots
 
 _MAX_CALL_COST = 1200
-"""Ops that one call site may run in all."""
+"""The most ops that one call site may execute, summed over all iterations of the loops around it.
+"""
 
 
 def _argument(g: Builder, parameter: Parameter) -> Value:
@@ -31,7 +32,10 @@ def _argument(g: Builder, parameter: Parameter) -> Value:
 
 
 def prepare_arguments(g: Builder) -> None:
-    """Make memory that callees can take, or each call would make its own just beside it."""
+    """Allocate slots that later calls can pass as pointer arguments.
+
+    Otherwise each call would allocate its own slot just before the call.
+    """
     for parameter in (p for callee in g.callees for p in callee.parameters if p.pointee):
         if g.choices.chance(0.7):
             in_llvm = not parameter.type.startswith("memref")
@@ -45,7 +49,10 @@ def emit_call(g: Builder, callee: Function, *leading: Value) -> None:
 
 
 def callable_here(g: Builder) -> list[Function]:
-    """Threads must not write globals, and a function that never returns must never be reached."""
+    """Return the functions that may be called at the builder's current position.
+
+    Threads must not write globals, and only dead code may call a function that never returns.
+    """
     place = g.place
     if g.scope.dead:
         return g.callees

@@ -1,4 +1,4 @@
-"""Unstructured control flow: the blocks come first, then their ops, drawn from dominators."""
+"""Unstructured control flow. Blocks are made first, then ops that use values of dominators."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from scopefuzz.generate.memory import pointers
 
 @dataclass(frozen=True, slots=True)
 class _Entrance:
-    """A block and the meaning of its arguments: values, then perhaps a pointer and a counter."""
+    """A block and the roles of its arguments: values, then perhaps a pointer and a loop counter."""
 
     block: Block
     types: list[str]
@@ -54,6 +54,7 @@ def return_from_function(g: Builder) -> None:
 
 
 def random_graph(g: Builder) -> None:
+    """Emit a random CFG with statements in each block, and go on building in its last block."""
     cyclic = "loops" in g.features and g.can_nest(MAX_TRIPS)
     nodes = draw_topology(g, cyclic=cyclic)
     has_latch = any(node.exit is Exit.LATCH for node in nodes)
@@ -62,7 +63,7 @@ def random_graph(g: Builder) -> None:
     passed = fuel.start if fuel and not fuel.slot else None
     pointees = pointers.lookalikes(g, g.wants_llvm()) if g.may("pointer-merges", 0.5) else []
     entrances = [_Entrance(g.block, [], [], False)]
-    # Past a block that has a copy, the counter must come along the edge.
+    # After a duplicated block, the counter must be passed as a block argument.
     for is_join in (node.predecessors > 1 for node in nodes[1:]):
         counter = passed if is_join or duplicates else None
         entrances.append(_entrance(g, pointees, counter, fewest=int(is_join and duplicates)))
@@ -83,7 +84,7 @@ def random_graph(g: Builder) -> None:
             is_closed = duplicates and node.predecessors > 1
             exported = g.scope.child() if is_closed else None
             g.statements(int(bool(ends)), 1 if is_closed else 3 if ends else 0)
-            # What a statement knows in its own later blocks need not hold of a copy's values.
+            # Copy only a join whose statements added no blocks, which could rely on its values.
             joins += [g.block] if g.block is entrance.block and node.predecessors > 1 else []
             counter = _leave(g, node, [entrances[s] for s in node.successors], fuel, counter)
             ends.append((exported or g.scope, counter))
@@ -100,7 +101,7 @@ def random_graph(g: Builder) -> None:
 def _leave(
     g: Builder, node: Node, targets: list[_Entrance], fuel: Fuel | None, counter: Value | None
 ) -> Value | None:
-    """Emit the terminator, and give the counter as it is on the way out."""
+    """Emit the terminator of a CFG node, and return the loop counter's value as the block ends."""
     if node.exit is Exit.RETURN:
         return_from_function(g)
         return counter
@@ -154,7 +155,7 @@ def _multiway(g: Builder, edges: list[ops.Edge]) -> None:
 def _unreachable_blocks(
     g: Builder, outer: Scope, live: list[_Entrance], counter: Value | None
 ) -> None:
-    """Blocks that no edge from the entry leads to. They may form cycles and enter live blocks."""
+    """Emit blocks that the entry cannot reach. They may form cycles and branch to live blocks."""
     block, scope = g.block, g.scope
     islands = [_entrance(g, [], None) for _ in range(g.choices.between(1, 2))]
     for island in islands:
@@ -168,15 +169,16 @@ def _unreachable_blocks(
 
 
 def counted_loop(g: Builder) -> None:
-    """A loop with the test at its head, as front ends write them.
+    """Emit a CFG loop with the test in its header, as front ends write loops.
 
-    It may have a guard before it, a break at its end, and a copy of its head on the back edge.
+    The loop may have a guard before it, a break at its end, and a copy of its header on the back
+    edge.
     """
     fuel, duplicates = Fuel.draw(g, may_use_memory=True), g.may("duplicated-blocks", 0.6)
     types = values.some_types(g, int(duplicates), 2)
     counters = [] if fuel.slot else [fuel.start]
     head = g.new_block([*types, *(counter.type for counter in counters)])
-    # Past a block that has a copy, the counter must come along the edge.
+    # After a duplicated block, the counter must be passed as a block argument.
     handed = head.arguments[len(types) :] if duplicates else []
     body, after = g.new_block(counter.type for counter in handed), g.new_block()
     entry, before = (head, [*values.several(g, types, 0.5), *counters]), None

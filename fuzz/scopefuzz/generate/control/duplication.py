@@ -1,6 +1,7 @@
-"""Giving one edge its own copy of a block, as tail duplication and loop peeling do.
+"""Gives one edge its own copy of a block, as tail duplication and loop peeling do.
 
-Passes that merge equal blocks or ops have little to do where all parts are drawn apart.
+Passes that merge equal blocks or ops would find little to do if every block were drawn
+independently.
 """
 
 from __future__ import annotations
@@ -15,9 +16,10 @@ _LONGEST_BLOCK = 16
 
 
 def duplicate(g: Builder, block: Block, counters: Set[Value]) -> None:
-    """Later blocks keep using the original's values, so it must still dominate them.
+    """Redirect one edge into `block` to a new copy of the block, if some edge allows that.
 
-    They must not be `counters`, which would then never change.
+    Later blocks keep using the original's values, so the original must still dominate them. Those
+    values must not be loop `counters`, which would then never change.
     """
     region = block.parent
     assert region is not None
@@ -27,7 +29,7 @@ def duplicate(g: Builder, block: Block, counters: Set[Value]) -> None:
     others = [op for op in region.collect([]) if op.parent is not block]
     escaping = own.intersection(value for op in others for value in op.operands)
     masks, position = graph.dominators(graph.graph_of(region)), region.blocks.index(block)
-    # What is in scope may yet get a use, so only the copy on a back edge is safe then.
+    # If the block's values are in scope they may yet get uses, so only a back edge is safe.
     in_scope = masks[region.blocks.index(g.block)] >> position & 1
     edges = [
         (source.ops[-1], index, is_back)

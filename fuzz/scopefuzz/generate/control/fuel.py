@@ -1,4 +1,4 @@
-"""Why every loop ends: each back edge is taken only while a counter, which grows, is low."""
+"""Loop counters that make every loop end: a back edge is taken only while its counter is low."""
 
 from __future__ import annotations
 
@@ -15,11 +15,13 @@ MAX_TRIPS = 3
 
 @dataclass(frozen=True, slots=True)
 class Fuel:
+    """A loop counter that goes from `start` towards `limit` in at most `MAX_TRIPS` steps."""
+
     start: Value
     limit: Value
     step: int
     slot: Slot | None
-    """Where the counter lives if it is not passed from block to block."""
+    """The stack slot that holds the counter, or None if block arguments carry the counter."""
 
     @classmethod
     def draw(cls, g: Builder, *, may_use_memory: bool = False) -> Fuel:
@@ -35,7 +37,10 @@ class Fuel:
         return cls(start, limit, step, slot)
 
     def remains(self, g: Builder, counter: Value, *, exact: bool) -> Value:
-        """With `exact`, the counter is known to meet the limit and not to pass it."""
+        """Emit the test that the counter is below its limit.
+
+        `exact` promises that the counter meets the limit and never passes it, which permits `ne`.
+        """
         predicate = g.choices.pick(("slt", "ult", "ne") if exact else ("slt", "ult"))
         return ops.compare(g, predicate, counter, self.limit)
 
@@ -43,6 +48,7 @@ class Fuel:
         return slots.read(g, self.slot, (), passed.type) if self.slot else passed
 
     def burn(self, g: Builder, passed: Value) -> Value:
+        """Emit the increment of the counter, and return the new value."""
         flags = g.choices.pick(ops.OVERFLOW_FLAGS) if g.may("overflow-flags", 0.3) else ""
         counter = ops.binary(g, "addi", self.current(g, passed), self.step, flags)
         if self.slot:

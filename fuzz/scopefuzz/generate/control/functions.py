@@ -1,4 +1,4 @@
-"""Whole functions. Callees are made before their callers, so only a function's own call recurs."""
+"""Whole functions. Callees are built before callers, so the only recursion is a self-call."""
 
 from __future__ import annotations
 
@@ -49,6 +49,7 @@ def _buffer(g: Builder, in_llvm: bool, *, written: bool) -> Parameter:
 
 
 def define(g: Builder, function: Function, budget: int, build: Callable[[], object]) -> Op:
+    """Add a function to the program, with the body that `build` emits, and return its op."""
     inputs = [parameter.type for parameter in function.parameters]
     body = Region([Block(inputs)])
     g.function, g.block, g.scope, g.place, g.budget = function, body.entry, Scope(), Place(), budget
@@ -73,7 +74,7 @@ def define(g: Builder, function: Function, budget: int, build: Callable[[], obje
 
 
 def _recurse(g: Builder) -> None:
-    """The first argument counts down, and only its low bits matter."""
+    """Emit a guarded self-call, which ends because it counts down the first argument's low bits."""
     assert g.block.parent is not None
     depth = ops.binary(g, "andi", g.block.parent.entry.arguments[0], _RECURSION_MASK)
     guards.when(
@@ -84,7 +85,11 @@ def _recurse(g: Builder) -> None:
 
 
 def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
-    """With `straight`, it has one block, which is all that MLIR inlines into a loop's body."""
+    """Generate a function for others to call.
+
+    With `straight` the function has one block, since MLIR inlines only such functions into a loop's
+    body.
+    """
     in_llvm = g.wants_llvm() or g.may("byval", 0.6)
     first = g.choices.pick([type for type in g.integer_types if type not in ("i1", "index")])
     parameters = [Parameter(type) for type in (first, *_scalars(g, in_llvm, 0, 2))]
@@ -124,7 +129,7 @@ def helper(g: Builder, name: str, budget: int, *, straight: bool) -> Function:
 
 
 def twin(g: Builder, function: Function) -> Function:
-    """The same function under another name."""
+    """Add a copy of the function under another name, and return the copy."""
     copy = replace(function, name=f"{function.name}_twin")
     g.symbols[copy.name] = clone_op(g.symbols[function.name])
     g.symbols[copy.name].set("sym_name", f'"{copy.name}"')
@@ -132,7 +137,10 @@ def twin(g: Builder, function: Function) -> Function:
 
 
 def main(g: Builder, budget: int, opening: Callable[[Builder], object] | None) -> None:
-    """The entry point. Values enter as arguments, so that folding cannot remove the program."""
+    """Generate `@main`, in which `opening` emits one early statement.
+
+    Values enter as arguments, so that folding cannot remove the program.
+    """
     in_llvm = g.wants_llvm()
     scalars = [type for type in g.scalar_types if type != "index" or not in_llvm]
     if g.extent:  # Native runs cannot pass half floats, and emulation would change wide integers.

@@ -11,7 +11,9 @@ from scopefuzz.generate.core.features import LLVM
 
 
 def when(g: Builder, condition: Value, build: Callable[[], object]) -> None:
-    """Run what `build` emits only if `condition` holds."""
+    """Emit an `scf.if` or a branch, so that the code from `build` runs only if
+    `condition` holds.
+    """
     if not g.place.many_blocks or g.may("scf-if", 0.5):
         with g.region() as region:
             build()
@@ -39,7 +41,7 @@ def when(g: Builder, condition: Value, build: Callable[[], object]) -> None:
 
 
 def never(g: Builder, build: Callable[[], object]) -> None:
-    """No run reaches what `build` emits."""
+    """Emit the code from `build` under a condition that is always false at run time."""
 
     def dead() -> None:
         g.scope.dead = True
@@ -53,7 +55,7 @@ def dead_code(g: Builder) -> None:
 
 
 def guarded(g: Builder) -> None:
-    """Code that may rely on a value being positive."""
+    """Emit statements under a test that some value is positive, so that they may divide by it."""
     x = values.variable(g, values.wide_type(g))
 
     def build() -> None:

@@ -1,7 +1,7 @@
 """The shape of a random CFG, before it has any ops.
 
 Nodes are numbered so that forward edges form a DAG from the first node to the last. Every other
-edge is a fuelled back edge or is never taken, so each run ends.
+edge is a back edge that a loop counter limits, or is never taken, so each run ends.
 """
 
 from __future__ import annotations
@@ -15,12 +15,15 @@ from scopefuzz.generate.core.features import LLVM
 
 
 class Exit(Enum):
+    """The way in which control leaves a node of the CFG."""
+
     FORWARD = auto()
-    """To any of the successors, decided at run time."""
+    """Control goes to any of the node's successors, as decided at run time."""
     LATCH = auto()
-    """To the second successor, backwards, while there is fuel; then to the first."""
+    """Control goes back to the second successor while the loop counter is low, then to the first.
+    """
     FIXED = auto()
-    """Always to the first successor."""
+    """Control always goes to the first successor."""
     RETURN = auto()
     UNREACHABLE = auto()
 
@@ -30,7 +33,7 @@ class Node:
     successors: list[int]
     exit: Exit = Exit.FORWARD
     dominator: int = 0
-    """The immediate one. It has a lower number."""
+    """The number of the node's immediate dominator, which is lower than the node's own."""
     predecessors: int = 0
     dead: bool = False
 
@@ -85,7 +88,11 @@ def _complete(g: Builder, nodes: list[Node], index: int, node: Node, cyclic: boo
 
 
 def _back_edge(g: Builder, nodes: list[Node], index: int) -> int:
-    """A loop is reducible if its header dominates its latch. Node 0 may be an entry block."""
+    """Draw the header for a back edge from the node `index`.
+
+    Unless irreducible loops are allowed, the header dominates that node. Node 0 is never drawn,
+    since it may be an entry block.
+    """
     if "irreducible-loops" in g.features:
         return g.choices.between(1, index)
     above = graph.dominators([node.successors for node in nodes])[index]

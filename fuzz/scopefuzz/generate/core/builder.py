@@ -1,4 +1,4 @@
-"""The state of one program in the making, and the place where ops are appended."""
+"""The builder, which holds the state of the program being generated and appends ops to it."""
 
 from __future__ import annotations
 
@@ -16,27 +16,32 @@ from scopefuzz.generate.core.scope import Scope
 
 MAX_DEPTH = 4
 MAX_REPEATS = 40
-"""How often one op may run in one call of its function. It keeps a run near a millisecond."""
+"""The most times that one op may run in a call of its function, to keep runs near 1 ms."""
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
+    """A row of a statement table: a function that emits a few ops, its weight, and
+    its conditions.
+    """
+
     build: Callable[[Builder], object]
     weight: int
     features: tuple[str, ...] = ()
-    """All of these must have been drawn."""
+    """The features that a program must all have for this statement to be drawn."""
     applies: Callable[[Builder], bool] | None = None
+    """A test of whether the statement may stand at the builder's position. None means anywhere."""
 
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
     type: str
     pointee: str = ""
-    """For a pointer or memref: the type of the elements, all of them written."""
+    """The element type behind a pointer or memref parameter. Callers initialize all elements."""
     shape: tuple[int, ...] = ()
     byval: bool = False
     written: bool = False
-    """The callee writes the caller's memory through it."""
+    """Whether the callee may write the caller's memory through this parameter."""
 
 
 @dataclass(eq=False, slots=True)
@@ -48,43 +53,53 @@ class Function:
     writes_globals: bool = False
     returns: bool = True
     forks: bool = False
-    """It starts threads, itself or through a call."""
+    """Whether the function starts threads, directly or through a call."""
     observes: bool = False
-    """It calls a declared function, itself or through a call."""
+    """Whether the function calls an external (only declared) function, directly or indirectly."""
     cost: int = 0
-    """An estimate from above of the ops that one call runs."""
+    """An upper estimate of the number of ops that one call executes."""
     called: bool = False
 
 
 class Place(NamedTuple):
-    """What holds for a whole region or loop body."""
+    """The facts about the builder's position that hold for a whole region or loop body."""
 
     depth: int = 0
     repeats: int = 1
+    """The most times that an op at this position runs in one call of its function."""
     level: int = 0
-    """Parallel regions around here, within this function."""
+    """The number of parallel regions around this position, within the current function."""
     many_blocks: bool = True
     can_return: bool = True
     can_stop: bool = True
-    """With `unreachable`. Every exit of a recipe's region must yield."""
+    """Whether a block may end in `unreachable`. In a privatizer or reduction, every exit yields."""
     concurrency: int = 0
-    """OpenMP constructs around here whose bodies run side by side."""
+    """The number of enclosing OpenMP constructs whose bodies run concurrently."""
     variance: int = 0
-    """Teams around here whose every thread runs this code. Their sizes are not fixed."""
+    """The number of enclosing OpenMP teams in which every thread runs this code.
+
+    Team sizes are not fixed, so above zero it is unknown how often the code runs.
+    """
     binding: str = ""
-    """`parallel` or `teams` directly within one; `host` where only a target region may start."""
+    """The construct directly around this position, which limits what OpenMP may stand here.
+
+    It is "parallel", "teams", "capture" (an atomic capture), "host" (where only a target region may
+    start), or empty.
+    """
     leaf: bool = False
-    """No OpenMP construct may stand here."""
+    """Whether OpenMP constructs are forbidden at this position."""
     isolated: bool = False
-    """In a target region or a recipe."""
+    """Whether this position is in a target region, a privatizer or a reduction declaration."""
 
 
 @dataclass(eq=False)
 class Builder:
+    """The state of the program being generated, with the block to which new ops are appended."""
+
     choices: Choices
     features: Set[str]
     weighted: Sequence[Statement]
-    """A statement stands here as often as its weight says."""
+    """The statements that this program may draw, each repeated as often as its weight says."""
     llvm_share: float
     integer_types: Sequence[str]
     value_types: Sequence[str]
@@ -94,18 +109,18 @@ class Builder:
     scope: Scope = field(default_factory=Scope)
     place: Place = field(default_factory=Place)
     budget: int = 0
-    """Ops left for this function. Below zero nothing nests any more."""
+    """The number of ops left for the current function. Once it is spent, nothing new nests."""
     symbols: dict[str, Op] = field(default_factory=dict)
     callees: list[Function] = field(default_factory=list)
     used: set[Value] = field(default_factory=set)
     exercised: set[str] = field(default_factory=set)
-    """The features that have had an effect."""
+    """The features that have had an effect on the program so far."""
     extent: int = 0
-    """That of most dimensions of arrays, so that they fit each other. Zero if there are none."""
+    """The size of most array dimensions, so that arrays fit each other. Zero without arrays."""
     shapes: dict[Value, tuple[int, ...]] = field(default_factory=dict)
-    """Those that tensors with a dynamic type have at run time."""
+    """The run-time shape of each tensor whose type has dynamic dimensions."""
     suffix: str = ""
-    """Keeps the names of new symbols apart from those that a module has."""
+    """A suffix for new symbols' names, so that they do not clash with an existing module's."""
 
     @property
     def alloca_space(self) -> int:
@@ -116,13 +131,16 @@ class Builder:
         return [type for type in self.value_types if "<" not in type]
 
     def may(self, feature: str, probability: float) -> bool:
+        """Return True with the given probability if the program has the feature, and else False."""
         chosen = feature in self.features and self.choices.chance(probability)
         if chosen:
             self.exercised.add(feature)
         return chosen
 
     def wants_llvm(self, *types: str) -> bool:
-        """Choose the dialect for an op on values of these types."""
+        """Draw whether an op on values of these types is in the llvm dialect, not a
+        standard one.
+        """
         if LLVM not in self.features or "index" in types or "memref" in "".join(types):
             return False
         return STANDARD not in self.features or self.choices.chance(self.llvm_share)
@@ -180,7 +198,10 @@ class Builder:
 
     @contextmanager
     def deeper(self, trips: int = 1) -> Iterator[None]:
-        """For blocks of the current region that may run `trips` times."""
+        """Count the code emitted in the `with` body as nested, and as running up to `trips` times.
+
+        The code stays in the current region.
+        """
         outer = self.place
         self.place = outer._replace(depth=outer.depth + 1, repeats=outer.repeats * trips)
         yield
@@ -196,9 +217,9 @@ class Builder:
         parallel: bool = False,
         **changes: Any,
     ) -> Iterator[Region]:
-        """Build in a new region, which sees the current scope, and come back afterwards.
+        """Make a new region that sees the current scope, and build in it during the `with` body.
 
-        `changes` are to the other fields of the place.
+        `changes` sets further fields of the builder's `Place` inside the region.
         """
         block, scope, place = self.block, self.scope, self.place
         region = Region([Block(argument_types)])

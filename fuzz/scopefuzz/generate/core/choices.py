@@ -11,7 +11,10 @@ T = TypeVar("T")
 
 
 class Choices(ABC):
-    """Low draws mean simple programs, so that Hypothesis shrinks in the right direction."""
+    """A source of random decisions.
+
+    Low draws give simple programs, which lets Hypothesis shrink.
+    """
 
     @abstractmethod
     def below(self, bound: int) -> int: ...
@@ -34,7 +37,9 @@ class Choices(ABC):
         return options[self.below(len(options))]
 
     def recent(self, options: Sequence[T]) -> T:
-        """Like `pick`, with a bias to the end, which chains values into expressions."""
+        """Pick an option with a bias towards the last ones, which chains values
+        into expressions.
+        """
         return options[-1 - self.below(1 + self.below(len(options)))]
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
@@ -43,7 +48,10 @@ class Choices(ABC):
 
 
 class SeededChoices(Choices):
-    """Uses only `Random.random`, the one method whose stream Python promises to keep."""
+    """Choices that follow from a seed.
+
+    They use only `Random.random`, the one method whose stream is the same in every Python version.
+    """
 
     def __init__(self, seed: int | str) -> None:
         self._random = random.Random(seed).random

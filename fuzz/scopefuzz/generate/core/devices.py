@@ -17,7 +17,10 @@ class Device:
     alloca_space: int
 
     def mark(self, module: Module, *, host_function: str) -> None:
-        """Say that the module is for this device, and all functions but one too."""
+        """Set the attributes that make the module device code for this GPU.
+
+        Every function except `host_function` is marked `declare target`.
+        """
         space = (
             f'#dlti.dl_spec<#dlti.dl_entry<"dlti.alloca_memory_space", {self.alloca_space} : ui32>>'
         )

@@ -1,4 +1,4 @@
-"""What a program may contain. Each program draws its own subset (swarm testing)."""
+"""The features that a program may contain. Each program draws its own subset (swarm testing)."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from scopefuzz.generate.core.choices import Choices
 
 
 class Profile(StrEnum):
+    """A kind of generated program, which decides how likely each feature is."""
+
     CFG = "cfg"
     MEMORY = "memory"
     CALLS = "calls"
@@ -27,7 +29,7 @@ class Profile(StrEnum):
 
 
 TRANSLATED = (Profile.OPENMP, Profile.DEVICE)
-"""The profiles that are about what `mlir-translate` does."""
+"""The profiles whose programs mainly test `mlir-translate`."""
 MIDDLE = (
     Profile.BUFFERS,
     Profile.AFFINE,
@@ -54,7 +56,11 @@ LLVM = "llvm-dialect"
 class Feature:
     name: str
     home: Profile | None
-    """In its home profile a feature is drawn at `rate`; elsewhere at a fraction of that."""
+    """The profile that draws the feature at its full `rate`.
+
+    Profiles that borrow from that one draw the feature less often. None means that every profile
+    but Fortran draws it at the full rate.
+    """
     rate: float
     needs: tuple[str, ...] = ()
     """The features and dialects that a program must have before this feature can be drawn."""
@@ -212,7 +218,7 @@ _BANNED = {
     Profile.DEVICE: _NOT_ON_DEVICES,
     Profile.TENSOR: {"branches", "counted-loops", "recursion", "affine-for"},
 }
-# Without one of these, a program would not belong to its profile.
+# For each profile, the features of which a program must have at least one.
 ESSENTIAL = {
     Profile.CFG: ("branches", "counted-loops"),
     Profile.MEMORY: ("slots",),
@@ -232,7 +238,7 @@ ESSENTIAL = {
 
 @cache
 def _rates(profile: Profile) -> tuple[tuple[str, tuple[str, ...], float], ...]:
-    """Each feature that the profile can have, what it needs, and how often it is drawn then."""
+    """Return each feature that the profile can draw, with its needs and its probability."""
     shares: dict[Profile | None, float] = {profile: 1.0}
     shares |= {} if profile is Profile.FORTRAN else {None: 1.0}
     shares.update(_BORROWING[profile].items())
@@ -242,7 +248,7 @@ def _rates(profile: Profile) -> tuple[tuple[str, tuple[str, ...], float], ...]:
 
 
 def features_of(profile: Profile) -> list[str]:
-    """Those that its programs can have."""
+    """Return the names of the features that the profile's programs can have."""
     dialects = set().union(*_DIALECTS_OF.get(profile, _DIALECTS))
     possible = dialects | {name for name, _, _ in _rates(profile)}
     return [name for name, _, _ in _rates(profile) if with_needs(name) <= possible]
@@ -277,6 +283,7 @@ def draw_features(
 
 
 def can_generate(profile: Profile, allowed: Set[str]) -> bool:
+    """Whether the `allowed` features suffice for programs of the profile."""
     has_dialects = any(option <= allowed for option in _DIALECTS_OF.get(profile, _DIALECTS))
     return has_dialects and not allowed.isdisjoint(ESSENTIAL[profile])
 
@@ -290,7 +297,10 @@ def can_have(profile: Profile, name: str, allowed: Set[str]) -> bool:
 
 
 def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[str]:
-    """Less one feature and those that need it, unless that leaves nothing of the profile."""
+    """Return the features less `name` and less all that need `name`.
+
+    If no feature that is essential to the profile would remain, return the features unchanged.
+    """
     kept = set(features - {name})
     for feature in FEATURES:
         if not kept.issuperset(feature.needs):
@@ -300,6 +310,6 @@ def without(features: frozenset[str], name: str, profile: Profile) -> frozenset[
 
 @cache
 def with_needs(name: str) -> frozenset[str]:
-    """A feature and all that it cannot do without."""
+    """Return the named feature and every feature that it needs, directly or indirectly."""
     needs = next((feature.needs for feature in FEATURES if feature.name == name), ())
     return frozenset({name}).union(*map(with_needs, needs))

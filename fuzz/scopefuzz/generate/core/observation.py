@@ -1,4 +1,4 @@
-"""Making values visible from outside, so that a wrong one shows and a pass must keep them."""
+"""Passes values to external functions, so that a wrong value shows and passes must keep it."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ _LANES_SHOWN = 3
 
 
 def _scalars_of(g: Builder, value: Value) -> list[Value]:
-    """Those that stand for it. Of an array there are none, since it is shown at once."""
+    """Return the scalars to observe in place of a value, such as some lanes of a vector.
+
+    A tensor gives none, because its elements are observed here at once.
+    """
     type = parse_type(value.type)
     if type.sort is Sort.TENSOR:
         show_array(g, value, g.shapes.get(value, type.shape))
@@ -38,7 +41,7 @@ def _scalars_of(g: Builder, value: Value) -> list[Value]:
 
 
 def show_array(g: Builder, array: Value, shape: Sequence[int], *indices: Value) -> None:
-    """Every element of a memref or a tensor."""
+    """Emit loops that pass every element of a memref or tensor to an external function."""
     rest, type = shape[len(indices) :], parse_type(array.type)
     if not rest:
         name = "tensor.extract" if type.sort is Sort.TENSOR else "memref.load"
@@ -54,13 +57,17 @@ def show_array(g: Builder, array: Value, shape: Sequence[int], *indices: Value) 
 
 
 def observe(g: Builder, shown: list[Value]) -> None:
+    """Emit calls that pass the values to external functions, which makes the values observable."""
     scalars = [scalar for value in shown for scalar in _scalars_of(g, value)]
     for start in range(0, len(scalars), _ARGUMENTS_PER_CALL):
         symbols.call_external(g, "observe", scalars[start : start + _ARGUMENTS_PER_CALL])
 
 
 def observe_unused(g: Builder) -> None:
-    """Before a scope ends, observe most of what nothing uses. The rest is there to be erased."""
+    """Observe most of the current scope's unused values, before the scope ends.
+
+    The other unused values are left for passes to erase.
+    """
     unused = [v for v in g.scope.fresh if v not in g.used and g.choices.chance(0.85)]
     g.scope.fresh.clear()
     if "declarations" in g.features and not g.place.variance:
@@ -75,9 +82,10 @@ def observe_unused(g: Builder) -> None:
 
 
 def digest(g: Builder, type: str, *, always: bool = False) -> Value:
-    """A value of `type` that depends on the unused integers of this scope.
+    """Return a value of `type` into which the unused integers of the current scope are xored.
 
-    Where declared functions can show them, they are left to those, unless `always` is given.
+    If the program can observe those integers through external functions, they are mixed in only
+    with `always`.
     """
     result = values.value(g, type)
     if values.is_integer(type) and (always or "declarations" not in g.features):
@@ -89,12 +97,13 @@ def digest(g: Builder, type: str, *, always: bool = False) -> Value:
 
 
 def body(g: Builder, low: int, high: int) -> None:
+    """Emit from `low` to `high` statements, and observe the values that they leave unused."""
     g.statements(low, high)
     observe_unused(g)
 
 
 def ask(g: Builder) -> None:
-    """A value that no analysis can know."""
+    """Emit a call to an external function, whose result no analysis can know."""
     if "narrow-interface" in g.features:
         return
     argument = values.variable(g, g.choices.pick(g.integer_types))

@@ -1,4 +1,4 @@
-"""Single ops that both the standard dialects and llvm have, in whichever the program draws."""
+"""Emits single ops that exist in both the standard dialects and llvm, drawing the dialect."""
 
 from __future__ import annotations
 
@@ -45,20 +45,22 @@ def lanes(g: Builder, type: str, numbers: Sequence[float]) -> Value:
 
 
 def counting(g: Builder, type: Type) -> str:
-    """The attribute of a vector or tensor whose elements differ, as far as their type allows."""
+    """Return a dense attribute for a vector or tensor, with distinct elements if
+    the type allows.
+    """
     first, step = g.choices.between(-9, 40), g.choices.pick((1, 3, 7))
     numbers = (first + step * at for at in range(prod(type.shape)))
     return attributes.dense([attributes.literal(n, type.element) for n in numbers], type)
 
 
 def alike(type: str, element: str) -> str:
-    """A type of the same shape."""
+    """Return the type that has the shape of `type` and the element type `element`."""
     parsed = parse_type(type)
     return element if parsed.scalar is parsed else shaped(type[:6], parsed.shape, element)
 
 
 def binary(g: Builder, name: str, left: Value, right: Value | float, flags: str = "") -> Value:
-    """`name` is arith's."""
+    """Emit a binary op, given its name in arith such as "addi", in arith or in llvm."""
     if not isinstance(right, Value):
         right = constant(g, left.type, right)
     spelled = _spell(g, name, left.type)
@@ -73,7 +75,7 @@ def unary(g: Builder, name: str, operand: Value, type: str) -> Value:
 
 
 def compare(g: Builder, predicate: str | int, left: Value, right: Value | int) -> Value:
-    """An integer predicate goes by name, a float one by number."""
+    """Emit a comparison. An integer predicate is given by name, and a float predicate by number."""
     if not isinstance(right, Value):
         right = constant(g, left.type, right)
     name = "cmpi" if isinstance(predicate, str) else "cmpf"
@@ -89,7 +91,7 @@ def select(g: Builder, condition: Value, chosen: Value, otherwise: Value) -> Val
 
 
 def convert(g: Builder, value: Value, type: str, *, signed: bool) -> Value:
-    """From one element type to another. From a float to an integer, the result may be poison."""
+    """Emit a cast of `value` to another element type. From float to integer it may give poison."""
     source, target = parse_type(value.type), parse_type(type)
     if source is target:
         return value
@@ -129,7 +131,10 @@ def branch(g: Builder, condition: Value, taken: Edge, otherwise: Edge) -> None:
 
 
 def switch(g: Builder, selector: Value, cases: Sequence[int], edges: Sequence[Edge]) -> None:
-    """The first edge is the default."""
+    """Emit a `cf.switch` or `llvm.switch`.
+
+    The first edge is the default, and the rest are cases.
+    """
     listed = str(cases[0]) if len(cases) == 1 else str(list(cases))
     op = g.emit(
         _branch_dialect(g, edges) + ".switch",

@@ -1,4 +1,4 @@
-"""What the generator knows at one point of a program, all of it true on every path to there."""
+"""What the generator knows at one point of a program. Each fact holds on every path to there."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from scopecheck.ir import Value
 from scopecheck.ir.types import Sort, parse_type
 
 READ_ONLY = -1
+"""The `level` of a slot that no code may write."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +45,19 @@ class Slot:
     type: str
     shape: tuple[int, ...]
     level: int
-    """The depth of parallel nesting at which one thread owns it. Deeper code may only read it."""
+    """The depth of parallel nesting at which one thread owns the slot.
+
+    Deeper code only reads it.
+    """
     is_alloca: bool = False
-    """The pointer comes straight from an alloca, so it overlaps no argument and no global."""
+    """Whether the pointer comes straight from an alloca, and so aliases no argument or global."""
     is_alias: bool = False
     scratch: bool = False
-    """May be overwritten with unwritten memory, so nothing loaded from it is trusted."""
+    """Whether uninitialized values may be stored in the slot, so that no load of it is trusted."""
     flag: Slot | None = None
-    """An i1 slot that says at run time whether this one has been written."""
+    """Another slot, of type i1, that says at run time whether this slot has been written."""
     root: Value | None = None
-    """Of an array or a view of one, the allocation. Different roots do not overlap."""
+    """The allocation behind an array or a view. Slots with different roots do not overlap."""
 
     @property
     def is_memref(self) -> bool:
@@ -70,7 +74,7 @@ class Slot:
 
 @dataclass(frozen=True, slots=True)
 class Index:
-    """An induction variable or a symbol, with the least and the most that it can be."""
+    """An induction variable or affine symbol, with its least and greatest possible value."""
 
     value: Value
     low: int
@@ -89,50 +93,62 @@ class Guard(Enum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Accumulator:
+    """An integer in memory into which many threads combine values with one `operation`."""
+
     slot: Slot
     operation: str
     guard: Guard
     owner: int
-    """The `concurrency` of the place where one thread has it to itself."""
+    """The nesting depth of concurrent OpenMP constructs at which one thread owns the variable."""
     variance: int
-    """That of the place where it was made."""
+    """The number of OpenMP teams whose every thread runs the code that made the accumulator."""
     is_reduction_copy: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Allocatable:
+    """A variable in the style of a Fortran allocatable: a descriptor, and perhaps heap data."""
+
     pointer: Value
-    """To the descriptor."""
+    """The address of the descriptor, which holds the data pointer and the element count."""
     element: str
     data: Slot | None
 
 
 @dataclass(slots=True)
 class Scope:
+    """The values and memory that code at one point of the program may use."""
+
     values: dict[str, tuple[Value, ...]] = field(default_factory=dict)
-    """By type. These are never poison, so they may be used for anything."""
+    """The values in scope that are never poison, by type. They may be used for anything."""
     fragile: tuple[Value, ...] = ()
-    """May be poison or a NaN's payload: computed with and observed, but never branched on."""
+    """The values that may be poison or hold a NaN's payload.
+
+    Code may compute with them and observe them, but never branches on them.
+    """
     unwritten: tuple[Value, ...] = ()
-    """May come from unwritten memory: only stored to scratch slots."""
+    """The values that may come from uninitialized memory. They are only stored to scratch slots."""
     positive: tuple[Value, ...] = ()
-    """Above zero as signed numbers, because of the control flow that leads here."""
+    """The values that the enclosing branches prove to be above zero, as signed numbers."""
     slots: tuple[Slot, ...] = ()
     written: dict[Slot, int] = field(default_factory=dict)
-    """For each slot, a bit for each cell that holds a value."""
+    """For each slot, a bit mask of the cells that are known to be initialized."""
     fresh: list[Value] = field(default_factory=list)
-    """Defined since this scope began."""
+    """The values that were defined since this scope began."""
     dead: bool = False
-    """No run gets here, so anything valid will do."""
+    """Whether no run reaches this scope, so that any valid IR may stand in it."""
     accumulators: tuple[Accumulator, ...] = ()
     allocatables: tuple[Allocatable, ...] = ()
     mailbox: Slot | None = None
-    """Shared by the innermost team, and touched only between barriers."""
+    """A slot that the innermost OpenMP team shares, and accesses only between barriers."""
     new_shared: Callable[[], tuple[Slot, int]] | None = None
-    """Makes a zero that the innermost team shares, and gives the `repeats` of its body."""
+    """A function that allocates a zeroed slot for the innermost OpenMP team to share.
+
+    It returns the slot, and the `Place.repeats` of the team's body.
+    """
     indices: tuple[Index, ...] = ()
     unshown: list[Slot] = field(default_factory=list)
-    """Arrays that were made in this scope, to be shown before it ends."""
+    """The arrays made in this scope whose elements must be observed before the scope ends."""
 
     def child(self) -> Scope:
         return Scope(
@@ -167,7 +183,7 @@ class Scope:
         return slot
 
     def enter_task(self) -> None:
-        """OpenMP lets no explicit task use a reduction's private copy."""
+        """Drop the private copies of reductions from the scope: OpenMP lets no task use them."""
         self.accumulators = tuple(a for a in self.accumulators if not a.is_reduction_copy)
 
     def is_full(self, slot: Slot) -> bool:

@@ -1,4 +1,4 @@
-"""Function and global ops, and calls to functions that are only declared."""
+"""Function ops, and calls to functions that the program defines or only declares."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def _suffix(type: str) -> str:
 def call_external(
     g: Builder, stem: str, arguments: Sequence[Value], results: Sequence[str] = ()
 ) -> list[Value]:
-    """Call a function that the program only declares; there is one for each signature."""
+    """Emit a call to a function that is only declared. Each signature gets its own declaration."""
     g.function.observes = True
     inputs = [argument.type for argument in arguments]
     name = "_".join([stem, *map(_suffix, inputs), *map(_suffix, results)]) + g.suffix
@@ -51,7 +51,9 @@ def call_external(
 def call_library(
     g: Builder, name: str, arguments: Sequence[Value], results: Sequence[str]
 ) -> list[Value]:
-    """Call a function of the C library."""
+    """Emit a call to a function of the C library or the OpenMP runtime, and declare
+    it if needed.
+    """
     if name not in g.symbols:
         declare(g, name, True, [argument.type for argument in arguments], results)
     return call(g, name, True, arguments, results)

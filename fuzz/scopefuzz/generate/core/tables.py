@@ -72,7 +72,7 @@ def check_added(added: Set[str], profiles: Sequence[Profile], allowed: Set[str])
 
 
 def weighted_statements(features: frozenset[str]) -> list[Statement]:
-    """Each statement that the features allow, as often as its weight says."""
+    """Return the statements that the features allow, each repeated as often as its weight says."""
     weighted: list[Statement] = []
     for statement in _ALL:
         if features.issuperset(statement.features):

@@ -20,7 +20,7 @@ def is_integer(type: str) -> bool:
 
 
 def number(g: Builder, type: str) -> float:
-    """Small, at a boundary of the type, or anything."""
+    """Draw a number for a constant of the type: a small one, a boundary value, or any other."""
     parsed = parse_type(type).scalar
     if parsed.sort is Sort.FLOAT:
         return math.nan if g.choices.chance(0.03) else round_float(g.choices.pick(_FLOATS), parsed)
@@ -42,7 +42,10 @@ def some_constant(g: Builder, type: str) -> Value:
 
 
 def variable(g: Builder, type: str) -> Value:
-    """A value that folding cannot know, if the scope has any."""
+    """Return a value of the type from the scope, or cast from one.
+
+    Failing that, emit a constant.
+    """
     known = g.scope.values.get(type)
     if known:
         return g.choices.recent(known)
@@ -66,7 +69,7 @@ def some_types(g: Builder, low: int, high: int) -> list[str]:
 
 
 def wide_type(g: Builder) -> str:
-    """An integer type with room for a counter."""
+    """Draw an integer type that is wide enough for a loop counter, which is any but i1."""
     return g.choices.pick([type for type in g.integer_types if type != "i1"])
 
 
@@ -84,7 +87,10 @@ def condition(g: Builder) -> Value:
 
 
 def never(g: Builder) -> Value:
-    """False at run time, whether or not a compiler can tell."""
+    """Emit a condition that is false at run time.
+
+    A compiler may or may not be able to prove that.
+    """
     kind = g.choices.below(3)
     if kind == 0:
         return ops.constant(g, "i1", 0)
@@ -95,7 +101,7 @@ def never(g: Builder) -> Value:
 
 
 def below(g: Builder, type: str, bound: int) -> Value:
-    """From 0 to `bound` - 1, decided at run time."""
+    """Emit a value from 0 to `bound` - 1 that is computed at run time."""
     x = variable(g, type)
     if bound & (bound - 1):
         return ops.binary(g, "remui", x, bound)
@@ -103,14 +109,16 @@ def below(g: Builder, type: str, bound: int) -> Value:
 
 
 def hidden(g: Builder, number: int) -> Value:
-    """An index that is `number` at run time, and half of the time no constant."""
+    """Emit an index that equals `number`: half of the time a constant, else
+    computed at run time.
+    """
     if g.choices.chance(0.5):
         return ops.constant(g, "index", number)
     return ops.binary(g, "minui", ops.binary(g, "ori", variable(g, "index"), 64), number)
 
 
 def trip_count(g: Builder, type: str, most: int) -> Value:
-    """From 0 to `most`."""
+    """Emit a loop's trip count from 0 to `most`, as a constant or computed at run time."""
     if g.choices.chance(0.5):
         return below(g, type, most + 1)
     return ops.constant(g, type, g.choices.pick((most, most, most, 2, 2, 1, 1, 0)))

@@ -1,4 +1,4 @@
-"""A `@test_main` that makes one call and prints what it shows, for upstream's runner."""
+"""Adds a `@test_main` that makes one call and prints the results, for upstream's mlir-runner."""
 
 from __future__ import annotations
 
@@ -39,7 +39,10 @@ llvm.func @free(%block: !llvm.ptr) {
   llvm.return
 }
 """
-"""The module's own malloc and free, which are those that translation calls."""
+"""Definitions of `malloc` and `free` that count live heap blocks, to show a leak.
+
+They replace the C library's for all calls in the translated module.
+"""
 _OWN_SYMBOLS = ("printU64", "printNewline", "calls_total", "heap_blocks", "calloc")
 _ANYTHING = "{{.*}}"
 _BYTES_SHOWN = 4
@@ -47,7 +50,7 @@ _WORD = 2**64
 
 
 def _bits(value: Any, type: str) -> int | None:
-    """None if the input leaves it open."""
+    """Return the bits of an expected value, or None if the program leaves the value unspecified."""
     if isinstance(value, float) and value == value:
         return int.from_bytes(floats.pack(value, parse_type(type)), "little")
     return value if isinstance(value, int) else None
@@ -59,7 +62,11 @@ def _line(value: Any, type: str) -> str:
 
 
 def _stub(declaration: Op, number: int, *, parallel: bool) -> str:
-    """It prints its number and its arguments; threads add them to a total instead."""
+    """Return the text of a definition for an external function.
+
+    The function prints its `number` and its arguments; with `parallel`, it adds them atomically to
+    a total instead.
+    """
     (inputs, outputs), body = signature(declaration), Body()
     logged = [(f"%a{at}", type) for at, type in enumerate(inputs) if stubs.is_logged(type)]
     words = [body.word(*argument) for argument in logged]
@@ -123,7 +130,7 @@ def _show_byte(body: Body, pointer: str, type: str, offset: int) -> None:
 
 
 def _wrong_bytes(execution: Execution) -> Iterator[tuple[int, int, Any]]:
-    """The argument's position, the offset, and what belongs there."""
+    """Yield the argument position, offset and expected value of each buffer byte that is wrong."""
     for position, argument in enumerate(execution.call.arguments):
         if isinstance(argument, Buffer) and execution.actual:
             ours, theirs = (
@@ -144,7 +151,10 @@ def with_driver(
     *,
     counts_heap: bool = False,
 ) -> tuple[Module, list[str]]:
-    """The module made runnable, and the lines that it must print. `read` takes custom syntax."""
+    """Return the module with a `@test_main` added, and the lines that a correct run prints.
+
+    `read` must parse custom syntax.
+    """
     call, expected = execution.call, execution.expected
     symbols, parallel = module.symbols(), expected.parallel_depth > 0
     if call.function not in symbols or ENTRY in symbols:
@@ -216,7 +226,7 @@ def with_driver(
 
 
 def without_driver(module: Module) -> Module:
-    """What a filed test was made from: its stubs are declarations again, and the rest is gone."""
+    """Return the module without its `@test_main`, and with its stubs as declarations again."""
     if ENTRY not in module.symbols():
         return module
     bare = clone_module(module)

@@ -1,4 +1,4 @@
-"""The body of one of the driver's functions, as text."""
+"""Writes the body of a function of the test driver, as text."""
 
 from __future__ import annotations
 
@@ -13,12 +13,14 @@ from scopecheck.ir.types import Sort, Type, parse_type
 
 
 class Inexpressible(Exception):
-    """The call has an argument or shows a value that the driver has no way to write."""
+    """Raised when the test driver cannot write an argument of the call or print one
+    of its values.
+    """
 
 
 @dataclass
 class Body:
-    """Ops in custom syntax. It keeps to the llvm dialect wherever the types allow."""
+    """The ops of one function in custom syntax, in the llvm dialect wherever the types allow."""
 
     lines: list[str] = field(default_factory=list)
     names: Iterator[int] = field(default_factory=count)
@@ -44,7 +46,7 @@ class Body:
         )
 
     def scalars(self, value: str, type: Type) -> Iterator[tuple[str, str]]:
-        """Each that a value holds, in order, with its type."""
+        """Yield the name and type of each scalar in a value, and emit the ops that extract them."""
         if type.sort is Sort.VECTOR:
             for place in product(*map(range, type.shape)):
                 if len(place) == 1 and type.element.text != "index":
@@ -66,7 +68,7 @@ class Body:
         self.show(self.value(f"llvm.load {address} : {POINTER} -> i64"))
 
     def word(self, value: str, type: str) -> str:
-        """The bits of a scalar, as an i64."""
+        """Emit ops that turn the bits of a scalar into an i64, and return the name of that i64."""
         parsed = parse_type(type)
         if not stubs.is_logged(type):
             raise Inexpressible(type)

@@ -73,7 +73,10 @@ def _sequential_loop(g: Builder, view: View) -> None:
 
 
 def _for_others(view: View) -> View:
-    """Code that other threads may run: it can only read, and has no threadprivate variable."""
+    """Return a view for code that other threads may run.
+
+    Such code can only read the variables, and cannot use threadprivate ones.
+    """
     readable = [variable for variable in view.readable if isinstance(variable.pointer, Value)]
     return View(view.values.copy(), readable, variance=view.variance)
 
@@ -128,14 +131,16 @@ def _teams(g: Builder, view: View) -> None:
 
 
 def _shared_out(view: View) -> View:
-    """For a piece of work that any one thread of the team does."""
+    """Return a view for the body of a worksharing construct, which any one thread may run."""
     inner = _for_others(view)
     inner.sums, inner.variance = view.sums.copy(), view.variance - 1
     return inner
 
 
 def _bounds(g: Builder, view: View) -> list[Value]:
-    """Inclusive, with one to four trips."""
+    """Emit the lower bound, inclusive upper bound and step of a loop with one to
+    four iterations.
+    """
     first, step = g.choices.pick((1, 1, 0, -2, 7)), g.choices.pick((1, 1, 1, 2, -1))
     if step == 1 and g.choices.chance(0.4):
         more = ops.binary(g, "andi", g.choices.pick(view.values), 3)
@@ -207,7 +212,10 @@ def _in_order(g: Builder, view: View, clauses: Sharing) -> Form | None:
 
 
 def _synchronize(g: Builder, clauses: Sharing, *, writes: bool) -> None:
-    """What the team shares is written only once all its threads have finished reading it."""
+    """Emit a barrier before a construct that writes shared variables, so that all reads end first.
+
+    A construct that writes none may get `nowait` instead.
+    """
     if writes or clauses.writes_back:
         g.emit("omp.barrier")
     elif g.choices.chance(0.4):

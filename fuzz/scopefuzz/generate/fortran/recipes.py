@@ -11,9 +11,12 @@ from scopecheck.ir.types import parse_type
 from scopefuzz.generate.core.symbols import function_op
 
 ALLOCATABLE = "fortran.allocatable"
-"""On an alloca."""
+"""The attribute that marks an alloca as a Fortran allocatable variable."""
 DEFAULT = "fortran.default"
-"""On a construct: the clause that the variables with that attribute are left to."""
+"""The attribute that holds a construct's `default(...)` clause.
+
+Variables with that kind of data sharing are then left to the default, and not listed.
+"""
 OPERATORS = {
     "llvm.add": "+",
     "llvm.mul": "*",
@@ -23,7 +26,7 @@ OPERATORS = {
     "llvm.intr.smax": "max",
     "llvm.intr.smin": "min",
 }
-"""Those that a reduction may have."""
+"""The Fortran operator for each llvm op that a reduction may combine with."""
 
 
 def _copying(block: Block, type: str, source: Value, target: Value) -> Block:
@@ -64,7 +67,7 @@ def reduction(name: str, type: str, operation: str) -> Op:
 
 
 def copier(name: str, type: str) -> Op:
-    """For copyprivate."""
+    """Return a function that copies one value of `type`, as a `copyprivate` clause needs."""
     block = Block([POINTER] * 2)
     _copying(block, type, block.arguments[1], block.arguments[0]).append(Op("llvm.return"))
     return function_op(name, True, [POINTER] * 2, (), Region([block]))

@@ -1,4 +1,4 @@
-"""The data-sharing clauses of one construct."""
+"""The data-sharing clauses of one OpenMP construct in a Fortran program."""
 
 from __future__ import annotations
 
@@ -34,7 +34,10 @@ class Sharing:
     taken: list[Variable] = field(default_factory=list)
 
     def take(self, g: Builder, options: Sequence[Variable]) -> Variable | None:
-        """A variable may stand in one clause only, and a threadprivate one in none."""
+        """Draw a variable for a clause and reserve it, or return None if no option is free.
+
+        A variable may stand in only one clause, and a threadprivate variable in none.
+        """
         free = [v for v in options if v not in self.taken and isinstance(v.pointer, Value)]
         if free:
             self.taken.append(g.choices.pick(free))
@@ -49,7 +52,11 @@ class Sharing:
         reduced: Sequence[Variable] = (),
         kept: Sequence[Variable] = (),
     ) -> None:
-        """The options for firstprivate, for reduction and for lastprivate."""
+        """Draw the construct's private and reduction clauses.
+
+        `copied`, `reduced` and `kept` are the candidates for firstprivate, reduction and
+        lastprivate.
+        """
         for _ in range(2):
             if g.may("fortran-lastprivate", 0.45) and (variable := self.take(g, kept)):
                 first = variable in copied and self.name != "omp.taskloop" and g.choices.chance(0.3)
@@ -75,9 +82,10 @@ class Sharing:
         return [POINTER] * (len(self.privates) + len(self.reductions))
 
     def enter(self, view: View, arguments: Sequence[Value], *, reused: bool) -> list[Variable]:
-        """Give the lastprivate copies, which the last iteration or section must assign.
+        """Put the construct's private copies into `view`, and return the lastprivate ones.
 
-        With `reused`, one copy serves several iterations, in no fixed order.
+        The last iteration or section must assign those. `reused` says that one copy serves several
+        iterations, in no fixed order.
         """
         for variable in self.taken:
             view.hide(variable)

@@ -1,4 +1,4 @@
-"""Variables, expressions and assignments, and what may be done with each variable where."""
+"""Fortran variables, expressions and assignments, and which code may access each variable."""
 
 from __future__ import annotations
 
@@ -20,17 +20,17 @@ _MASK = 1023
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """As one stretch of code sees it. A private copy is another variable."""
+    """A Fortran variable as one piece of code sees it. A private copy is a separate Variable."""
 
     pointer: Value | str
-    """Or the name of a threadprivate global."""
+    """The variable's address, or the name of the global if the variable is threadprivate."""
     type: str
     is_allocatable: bool = False
 
 
 @dataclass(frozen=True)
 class Sum:
-    """A private copy of a reduction, which may only be added to."""
+    """A thread's private copy of a reduction variable, which code may only combine values into."""
 
     variable: Variable
     operation: str
@@ -39,19 +39,19 @@ class Sum:
 
 @dataclass
 class View:
-    """All of it holds on every path to here."""
+    """The values and variables that code at one point may use, on every path to that point."""
 
     values: list[Value]
     readable: list[Variable] = field(default_factory=list)
     writable: list[Variable] = field(default_factory=list)
-    """No other thread touches these."""
+    """The variables that this code may write, because no other thread accesses them."""
     sums: list[Sum] = field(default_factory=list)
     shared: list[Variable] = field(default_factory=list)
-    """By the innermost team, if this code stands directly in its region."""
+    """The variables that the innermost team shares, if this code stands directly in its region."""
     of_team: list[Variable] = field(default_factory=list)
-    """Those of them that no other team reads, so that they may be written between barriers."""
+    """The shared variables that no other team reads, which may be written between barriers."""
     variance: int = 0
-    """Teams around here whose every thread runs this code."""
+    """The number of enclosing OpenMP teams in which every thread runs this code."""
 
     def copy(self) -> View:
         lists = ("values", "readable", "writable", "sums", "shared", "of_team")
@@ -128,7 +128,7 @@ def expression(g: Builder, view: View, type: str = INTEGER) -> Value:
 
 
 def assign(g: Builder, view: View, variable: Variable) -> None:
-    """All of it, so that it is defined afterwards."""
+    """Emit an assignment to the whole variable, after which the variable may be read."""
     g.emit("llvm.store", [small(g, expression(g, view, variable.type)), address(g, variable)])
     if variable not in view.readable:
         view.readable.append(variable)
@@ -162,7 +162,7 @@ def contribute(g: Builder, view: View, total: Sum) -> None:
 
 
 def conclude(g: Builder, view: View) -> None:
-    """Let what this stretch has computed be seen."""
+    """Make the work of the current body observable, through reductions or an external call."""
     for total in usable_sums(view)[-2:]:
         contribute(g, view, total)
     if not view.variance:

@@ -36,7 +36,7 @@ def new_slot(g: Builder, in_llvm: bool) -> Slot:
 
 
 def introduce(g: Builder, slot: Slot) -> None:
-    """Bring a new slot into scope, written or not."""
+    """Bring a new slot into scope, and either initialize it or leave it unwritten."""
     g.scope.add_slot(slot, written=False)
     if not g.may("unwritten-slots", 0.55):
         slots.fill(g, slot)
@@ -48,7 +48,9 @@ def introduce(g: Builder, slot: Slot) -> None:
 
 
 def allocation(g: Builder) -> None:
-    """A slot that is never accessed tests little, so often go on to use it."""
+    """Emit an alloca, and usually some loads and stores of it, since an unused slot
+    tests little.
+    """
     slot = new_slot(g, g.wants_llvm())
     introduce(g, slot)
     for _ in range(g.choices.pick((0, 1, 2, 2, 3))):
@@ -61,7 +63,10 @@ def allocation(g: Builder) -> None:
 
 
 def _locate(g: Builder, slot: Slot) -> tuple[slots.Path, str, int]:
-    """Choose a cell: its path, its type, and the cells that the path may mean, as bits."""
+    """Draw a cell of the slot.
+
+    Return its path, its type, and a bit mask of the cells that the path may refer to at run time.
+    """
     index = g.choices.below(len(slot.cells))
     cell = slot.cells[index]
     is_array = bool(slot.shape) or parse_type(slot.type).sort is Sort.ARRAY
@@ -100,7 +105,7 @@ def store(g: Builder, slot: Slot | None = None) -> None:
 
 
 def stored_reload(g: Builder) -> None:
-    """Store a cell's own value back, which leaves it as written or unwritten as it was."""
+    """Emit a load of a cell and a store of that value back. An unwritten cell stays unwritten."""
     slot = g.choices.recent(slots.writable(g))
     path, type, _ = _locate(g, slot)
     slots.write(g, slot, path, slots.read(g, slot, path, type))

@@ -1,4 +1,4 @@
-"""Memrefs whose every element is written from the start, and whose shape the generator knows."""
+"""Arrays: memrefs that are initialized in full when made, and whose shape the generator knows."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ def some_shape(g: Builder) -> Shape:
 
 
 def stated_shape(g: Builder, shape: Shape, feature: str) -> tuple[list[int], list[Value]]:
-    """As a type gives it, and the sizes that the type leaves out."""
+    """Draw which dimensions of `shape` a type states as dynamic.
+
+    Return the type's shape, and the size operands for the dynamic dimensions.
+    """
     stated = [DYNAMIC if g.may(feature, 0.25) else extent for extent in shape]
     pairs = zip(shape, stated, strict=True)
     return stated, [values.hidden(g, extent) for extent, known in pairs if known == DYNAMIC]
@@ -34,7 +37,7 @@ def stated_shape(g: Builder, shape: Shape, feature: str) -> tuple[list[int], lis
 def allocate(
     g: Builder, shape: Shape, element: str = "", *, on_heap: bool, plain: bool = False
 ) -> Slot:
-    """Unwritten, and not yet in scope."""
+    """Emit the allocation of an array, and return its slot, unwritten and not yet in scope."""
     element = element or g.integer_types[0]
     stated, sizes = (list(shape), []) if plain else stated_shape(g, shape, "dynamic-shapes")
     space = "1" if not plain and g.may("memory-spaces", 0.3) else ""
@@ -51,7 +54,9 @@ def allocate(
 
 
 def _some_layout(g: Builder, shape: Shape) -> str:
-    """One that keeps elements apart: rows in one line, tiles, the reverse order, or a shift."""
+    """Draw a layout map under which no elements overlap: flattened, tiled,
+    transposed or shifted.
+    """
     dims = [f"d{axis}" for axis in range(len(shape))]
     linear = " + ".join(
         d if n == 1 else f"{d} * {n}" for d, n in zip(dims, strides_of(shape), strict=True)
@@ -70,7 +75,9 @@ def has_strides(slot: Slot) -> bool:
 
 
 def fill(g: Builder, slot: Slot, *indices: Value) -> None:
-    """By a copy or single stores, or by loops that mix the indices into a value."""
+    """Initialize an array by a copy, by single stores, or by loops that store
+    index-based values.
+    """
     is_affine = "affine-loops" in g.features
     if not indices and (not slot.shape or (has_strides(slot) and g.choices.chance(0.5))):
         slots.fill(g, slot)
@@ -102,7 +109,7 @@ def fill(g: Builder, slot: Slot, *indices: Value) -> None:
 def loop_properties(
     lower: str, upper: str, step: int = 1, sizes: Iterable[int] = (0, 0, 0)
 ) -> Attributes:
-    """Of an `affine.for`."""
+    """Return the properties of an `affine.for` with these bound maps, step and operand counts."""
     return {
         "lowerBoundMap": f"affine_map<{lower}>",
         SEGMENTS: attributes.array(sizes),
@@ -119,13 +126,16 @@ def introduce(g: Builder, slot: Slot) -> Slot:
 
 
 def new(g: Builder, shape: Shape, element: str = "", *, plain: bool = False) -> Slot:
-    """One on the heap is never freed."""
+    """Emit a new initialized array and bring it into scope.
+
+    If it is on the heap, it is never freed.
+    """
     on_heap = "deallocs" not in g.features and g.choices.chance(0.75)
     return introduce(g, allocate(g, shape, element, on_heap=on_heap, plain=plain))
 
 
 def in_scope(g: Builder, *, to_write: bool = False) -> list[Slot]:
-    """Those with at least one dimension."""
+    """Return the arrays in scope that have at least one dimension."""
     known = slots.writable(g) if to_write else g.scope.slots
     return [slot for slot in known if slot.root and slot.shape]
 
@@ -140,7 +150,10 @@ def some(g: Builder, *, to_write: bool = False) -> Slot:
 def mixed_operands(
     names: Sequence[str], groups: Sequence[Sequence[Mixed]], *leading: int
 ) -> tuple[list[Value], dict[str, str]]:
-    """For an op whose `static_` attributes have gaps. `leading` are the sizes of other groups."""
+    """Split lists of numbers and values into an op's dynamic operands and `static_*` properties.
+
+    `leading` gives the sizes of the operand groups that come before these.
+    """
     dynamic = [[n for n in group if isinstance(n, Value)] for group in groups]
     properties = {SEGMENTS: attributes.array([*leading, *map(len, dynamic)])}
     for name, group in zip(names, groups, strict=True):
@@ -150,7 +163,10 @@ def mixed_operands(
 
 
 class Window:
-    """A slice of some shape, with each number static, a constant, or known only at run time."""
+    """A random slice of an array or tensor of shape `whole`.
+
+    Each offset, size and stride is static, a constant operand, or computed at run time.
+    """
 
     def __init__(
         self, g: Builder, whole: Shape, shape: Shape | None = None, feature: str = ""
@@ -180,7 +196,10 @@ class Window:
         return mixed_operands(("offsets", "sizes", "strides"), groups, *leading)
 
     def kept_axes(self, g: Builder) -> list[int]:
-        """Some static dimensions of one are left out."""
+        """Draw the axes that a rank-reducing slice keeps.
+
+        Only axes of static size 1 are dropped.
+        """
         return [axis for axis, n in enumerate(self.sizes) if n != 1 or g.choices.chance(0.6)]
 
     def stated(self, axes: Iterable[int]) -> list[int]:
@@ -192,7 +211,7 @@ def _any_form(g: Builder, number: int, rate: float) -> Mixed:
 
 
 def split_of(g: Builder, shape: Shape) -> tuple[Shape, list[list[int]]]:
-    """A shape with one dimension more, and which of its dimensions make each of the old."""
+    """Split a random dimension in two, and return the new shape and the reassociation groups."""
     axis = g.choices.below(len(shape))
     outer = g.choices.pick([n for n in range(1, shape[axis] + 1) if shape[axis] % n == 0])
     groups = [[at + (at > axis)] + [at + 1] * (at == axis) for at in range(len(shape))]
@@ -202,7 +221,10 @@ def split_of(g: Builder, shape: Shape) -> tuple[Shape, list[list[int]]]:
 def expansion(
     g: Builder, stated: Sequence[int], shape: Shape
 ) -> tuple[Shape, list[int], list[Value], dict[str, str]]:
-    """For `expand_shape`: the new shape, what its type states, and the operands and properties."""
+    """Draw an `expand_shape`.
+
+    Return its run-time shape, the shape that its type states, its size operands and its properties.
+    """
     larger, groups = split_of(g, shape)
     open_axes = [
         g.choices.pick(group) for group, n in zip(groups, stated, strict=True) if n == DYNAMIC
@@ -216,7 +238,10 @@ def expansion(
 def collapse(
     g: Builder, stated: Sequence[int], shape: Shape
 ) -> tuple[Shape, list[int], dict[str, str]]:
-    """The same for `collapse_shape`, which joins two neighbours."""
+    """Draw a `collapse_shape` that joins two neighbouring dimensions.
+
+    Return its run-time shape, the shape that its type states, and its properties.
+    """
     axis = g.choices.below(len(shape) - 1)
     groups = [[at + (at > axis)] + [at + 1] * (at == axis) for at in range(len(shape) - 1)]
     smaller = (*shape[:axis], shape[axis] * shape[axis + 1], *shape[axis + 2 :])

@@ -22,8 +22,11 @@ def _use(g: Builder, slot: Slot) -> None:
         g.choices.pick((allocas.load, allocas.store))(g, slot)
 
 
-def _live_on(g: Builder, slot: Slot) -> None:
-    """Use a buffer that this code owns. To free it ends all that came into scope after it."""
+def _use_and_free(g: Builder, slot: Slot) -> None:
+    """Emit accesses to a buffer that this code owns, and perhaps free the buffer.
+
+    Freeing also drops from scope every slot that came after the buffer, since those may alias it.
+    """
     _use(g, slot)
     if not g.may("deallocs", 0.9):
         return
@@ -40,11 +43,11 @@ def _live_on(g: Builder, slot: Slot) -> None:
 def heap_buffer(g: Builder) -> None:
     element = g.choices.pick([g.integer_types[0], *g.scalar_types])
     slot = arrays.allocate(g, arrays.some_shape(g), element, on_heap=True)
-    _live_on(g, arrays.introduce(g, slot))
+    _use_and_free(g, arrays.introduce(g, slot))
 
 
 def buffer_in_loop(g: Builder) -> None:
-    """Hoisting has most to do there."""
+    """Emit an `scf.for` that allocates a buffer in its body, for the hoisting passes to move."""
     bounds = [
         ops.constant(g, "index", 0),
         values.trip_count(g, "index", MAX_TRIPS),
@@ -65,7 +68,7 @@ def _fresh(g: Builder, shape: arrays.Shape) -> Slot:
 
 
 def yielded_buffer(g: Builder) -> None:
-    """From a choice or a loop: a new buffer or an old one, so that nobody can be said to own it."""
+    """Emit an `scf.if` or `scf.for` that yields a new or an old buffer, so ownership is dynamic."""
     shape = g.choices.pick(((2,), (), (g.extent,)))
     old = g.scope.add_slot(_fresh(g, shape), written=True)
     type = old.pointer.type
@@ -91,7 +94,7 @@ def yielded_buffer(g: Builder) -> None:
 
 
 def add_maker(g: Builder) -> None:
-    """A private function that returns a new buffer."""
+    """Add a private function that allocates a buffer and returns it."""
     element = g.integer_types[0]
     type = shaped("memref", (g.extent,), element)
 
@@ -109,11 +112,11 @@ def returned_buffer(g: Builder) -> None:
     type = shaped("memref", (g.extent,), element)
     (pointer,) = symbols.call(g, _MAKER, False, [values.value(g, element)], [type])
     slot = Slot(pointer, element, (g.extent,), g.place.level, root=pointer)
-    _live_on(g, g.scope.add_slot(slot, written=True))
+    _use_and_free(g, g.scope.add_slot(slot, written=True))
 
 
 def nested_buffer(g: Builder) -> None:
-    """A buffer that holds another, which outlives it."""
+    """Emit a memref that holds another memref, and access the inner one through it."""
     inner = arrays.some(g, to_write=True)
     box = arrays.allocate(g, (), inner.pointer.type, on_heap=g.choices.chance(0.7), plain=True)
     slots.write(g, box, (), inner.pointer)

@@ -16,7 +16,7 @@ _NOT_VOLATILE = {"isVolatile": "false"}
 
 
 def lookalikes(g: Builder, in_llvm: bool) -> list[Slot]:
-    """Written slots of one type that this thread owns, so that a pointer may mean any of them."""
+    """Return initialized slots of one type that this thread owns, so one pointer may mean any."""
     owned = [s for s in slots.writable(g) if slots.plain(g.scope, s) and s.is_memref != in_llvm]
     first = g.choices.recent(owned) if owned else None
     first = first or slots.full_slot(g, slots.scalar_type(g, in_llvm), in_llvm=in_llvm)
@@ -37,7 +37,7 @@ def merged_pointer(g: Builder) -> None:
 
 
 def pointer_slot(g: Builder) -> None:
-    """A slot that holds the address of others, all of which outlive it."""
+    """Emit a slot that holds the address of other slots, and a load through that address."""
     options = lookalikes(g, in_llvm=True)
     type = options[0].pointer.type
     holder = slots.allocate(g, type, in_llvm=True)
@@ -66,10 +66,10 @@ def _punnable(g: Builder) -> list[tuple[Slot, int, Cell]]:
 
 
 def pun(g: Builder) -> None:
-    """Reach a cell, or its first bytes, as another type.
+    """Emit an access to a cell of a slot, or to the cell's first bytes, with another type.
 
-    The bits of a computed NaN are not fixed, so floats are only ever overwritten whole, and what
-    is read out of one is fragile.
+    The bits of a computed NaN are unspecified. So a float cell is only overwritten whole, and
+    nothing branches on bits that are read from one.
     """
     slot, index, cell = g.choices.recent(_punnable(g))
     size, is_float = _BYTE_TYPES[cell.type], cell.type[0] == "f"
@@ -91,7 +91,11 @@ def _length(g: Builder, slot: Slot) -> Value:
 
 
 def _settable(g: Builder) -> list[Slot]:
-    """An i1 or i24 may only be loaded from a store of its own type."""
+    """Return the slots that a memset may fill.
+
+    Slots with types such as i1 or i24 are left out, since those may only be loaded from a store of
+    the same type.
+    """
     return [s for s in _llvm_slots(g) if all(cell.type in _BYTE_TYPES for cell in s.cells)]
 
 

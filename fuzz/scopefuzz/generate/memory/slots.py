@@ -1,4 +1,4 @@
-"""Allocating slots and reaching their cells, in memref or in llvm."""
+"""Allocates stack slots and accesses their cells, in memref or in llvm."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from scopefuzz.generate.core.scope import Scope, Slot, cells_of
 _MAX_CELLS = 6
 _MOST_SINGLE_STORES = 4
 _LEAST_ALIGNED = DataLayout({8: 1, 16: 2, 32: 4})
-"""MLIR's default lies between this and the host's."""
+"""A data layout with minimal alignments. MLIR's default lies between this one and the host's."""
 Path = tuple[int | Value, ...]
 
 
@@ -29,7 +29,7 @@ def scalar_type(g: Builder, in_llvm: bool) -> str:
 
 
 def llvm_type(g: Builder, depth: int = 0) -> str:
-    """Sizes in the program must hold both for MLIR's passes and for the host."""
+    """Draw a type for an llvm slot, whose layout is the same for MLIR's passes and for the host."""
     if depth > 1 or not g.may("aggregates", 0.25 if depth else 0.5):
         return scalar_type(g, in_llvm=True)
     if g.choices.chance(0.45):
@@ -51,7 +51,7 @@ def memref_type(element: str, shape: tuple[int | str, ...], space: int = 0) -> s
 
 
 def cast(g: Builder, pointer: Value, type: str) -> Value:
-    """To another address space or a less certain shape, if `type` has one."""
+    """Return the pointer or memref as `type`, with a cast of address space or shape if needed."""
     if pointer.type == type:
         return pointer
     if not type.startswith("memref"):
@@ -61,14 +61,16 @@ def cast(g: Builder, pointer: Value, type: str) -> Value:
 
 
 def can_cast(slot: Slot, type: str) -> bool:
-    """With one op, which changes either the space or what is stated of the shape."""
+    """Whether one cast op, of the memory space or of the shape, turns the slot's memref into
+    `type`.
+    """
     ours, theirs = parse_type(slot.pointer.type), parse_type(type)
     is_plain = "?" not in ours.text and not ours.layout
     return is_plain and (ours.space == theirs.space or ours.shape == theirs.shape)
 
 
 def generic(g: Builder, slot: Slot) -> Slot:
-    """Reach a new llvm slot through the default address space from now on."""
+    """Cast a new llvm slot's pointer to the default address space, and return the slot."""
     slot.pointer = cast(g, slot.pointer, POINTER)
     return slot
 
@@ -82,7 +84,10 @@ def size_of(type: str) -> int:
 def allocate(
     g: Builder, type: str, shape: tuple[int, ...] = (), *, in_llvm: bool, dynamic: bool = False
 ) -> Slot:
-    """An unwritten slot that is not yet in scope. A dynamic one may be longer than `shape`."""
+    """Emit an alloca, and return its slot, unwritten and not yet in scope.
+
+    With `dynamic` the size is computed at run time, and may exceed `shape`.
+    """
     count_type = g.choices.pick(("i32", "i64")) if in_llvm else "index"
     counts = []
     if dynamic:
@@ -106,7 +111,9 @@ def full_slot(g: Builder, type: str, shape: tuple[int, ...] = (), *, in_llvm: bo
 
 
 def table(g: Builder, element: str, shape: tuple[int, ...]) -> Value:
-    """A constant global whose elements differ, so that a wrong subscript shows."""
+    """Return a new constant global memref with distinct elements, so that a wrong
+    subscript shows.
+    """
     name, type = f"table{len(g.symbols)}{g.suffix}", memref_type(element, shape)
     contents = ops.counting(g, parse_type(shaped("tensor", shape, element)))
     properties = {"constant": "", "initial_value": contents, "sym_name": f'"{name}"', "type": type}
@@ -128,7 +135,7 @@ def writable(g: Builder) -> list[Slot]:
 
 
 def plain(scope: Scope, slot: Slot) -> bool:
-    """Whether code that knows only its type may read and write all of it."""
+    """Whether the slot is fully initialized, so that code which knows only its type may use it."""
     return scope.is_full(slot) and slot.flag is None
 
 
@@ -142,7 +149,9 @@ def gep(g: Builder, base: Value, element: str, indices: Path) -> Value:
 
 
 def address(g: Builder, slot: Slot, path: Path) -> Value:
-    """A pointer to a cell of an llvm slot, in one of the ways that front ends compute it."""
+    """Return a pointer to a cell of an llvm slot, computed in one of the ways that
+    front ends use.
+    """
     indices = path if slot.shape else (0, *path)
     if not any(indices) and g.choices.chance(0.3 if path else 0.97):
         return slot.pointer

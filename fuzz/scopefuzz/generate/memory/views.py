@@ -1,4 +1,4 @@
-"""Views of arrays. Their types follow MLIR's rules of inference, in which None stands for `?`."""
+"""Views of memrefs, whose types follow MLIR's inference rules. None stands for a dynamic `?`."""
 
 from __future__ import annotations
 
@@ -41,9 +41,10 @@ def _typed(old: Type, shape: Sequence[int], layout: str = "") -> str:
 def _as_mlir_reads(
     kept: Sequence[int], sizes: Sequence[Mixed], steps: Sequence[Known]
 ) -> list[int]:
-    """Of dimensions of one that have the same stride, it takes the first for those left out.
+    """Return the axes that MLIR will take a rank-reducing subview to keep, given those intended.
 
-    Main cannot tell those apart by a dynamic stride, so there all are kept.
+    Among unit dimensions with equal strides, MLIR takes the first ones to be dropped. LLVM's main
+    cannot tell unit dimensions apart by a dynamic stride, so then all axes are kept.
     """
     dropped = [step for axis, step in enumerate(steps) if axis not in kept]
     units = [step for size, step in zip(sizes, steps, strict=True) if size == 1]
@@ -75,7 +76,7 @@ def subview(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
 
 
 def cast(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
-    """To a type that says more or less."""
+    """Emit a `memref.cast` to a more or less static type, and return the view and its shape."""
     shape = [DYNAMIC if g.choices.chance(0.5) else extent for extent in slot.shape]
     is_open = old.layout or g.choices.chance(0.4)
     type = _strided(old, shape, [None] * len(shape), None) if is_open else _typed(old, shape)
@@ -108,7 +109,10 @@ def collapse(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
 
 
 def reinterpret(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
-    """Of a whole allocation, since the offset counts from its start."""
+    """Emit a `memref.reinterpret_cast`, and return the view and its shape.
+
+    The slot must be a whole allocation, since the offset counts from the allocation's start.
+    """
     total = prod(slot.shape)
     offset = g.choices.below(total) if g.choices.chance(0.5) else 0
     shape = arrays.split_of(g, (total - offset,))[0] if g.choices.chance(0.5) else (total - offset,)
@@ -128,7 +132,7 @@ def move(g: Builder, slot: Slot, old: Type) -> tuple[Value, Shape]:
 
 
 def view(g: Builder, slot: Slot | None = None) -> None:
-    """Often of another view."""
+    """Emit a random view of an array, often a view of a view, and access memory through it."""
     slot = slot or arrays.some(g)
     old = parse_type(slot.pointer.type)
     if not arrays.has_strides(slot):
@@ -162,7 +166,10 @@ def view_of_bytes(g: Builder) -> None:
 
 
 def metadata(g: Builder) -> None:
-    """The sizes, and the strides where they matter. A pass may move a view, and so its offset."""
+    """Emit an `extract_strided_metadata`, and use one of the sizes or strides.
+
+    The offset and the strides of unit dimensions are never used, since a pass may change them.
+    """
     slot = arrays.some(g)
     old, rank = parse_type(slot.pointer.type), len(slot.shape)
     if arrays.has_strides(slot):

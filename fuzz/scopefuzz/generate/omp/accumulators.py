@@ -16,7 +16,10 @@ _COUNTING = ("addi", "addi", "xori")
 
 
 def create(g: Builder, guard: Guard) -> Accumulator:
-    """It is in no scope: a construct takes it in, and `publish` follows the construct."""
+    """Emit and initialize a new accumulator, which is not yet in any scope.
+
+    The caller brings it into a construct's scope, and calls `publish` after the construct.
+    """
     type = g.choices.pick(("i32", "i64"))
     slot = slots.generic(g, slots.allocate(g, type, in_llvm=True))
     slots.write(g, slot, (), values.value(g, type, 0.5))
@@ -25,11 +28,13 @@ def create(g: Builder, guard: Guard) -> Accumulator:
 
 
 def publish(g: Builder, accumulator: Accumulator) -> None:
+    """Bring an accumulator's slot into scope and load its result, after its construct has ended."""
     slot = g.scope.add_slot(accumulator.slot, written=True)
     g.scope.define(slots.read(g, slot, (), slot.type))
 
 
 def usable(g: Builder) -> list[Accumulator]:
+    """Return the accumulators that code here may update without a race or a varying result."""
     place = g.place
     return [
         accumulator
@@ -41,7 +46,10 @@ def usable(g: Builder) -> list[Accumulator]:
 
 
 def contribute(g: Builder, value: Value, meanwhile: Callable[[], object] = lambda: None) -> None:
-    """`meanwhile` emits more of a critical section's body."""
+    """Emit an update of a usable accumulator with `value`: plain, atomic, or in `omp.critical`.
+
+    In the last case, `meanwhile` emits more code between the load and the store.
+    """
     accumulator = g.choices.recent(usable(g))
     slot = accumulator.slot
     part = ops.convert(g, value, slot.type, signed=False)

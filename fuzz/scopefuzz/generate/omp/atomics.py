@@ -14,7 +14,7 @@ _OPERATIONS = ("addi", "subi", "muli", "andi", "xori", "maxsi", "minui")
 
 
 def _order(g: Builder, *options: str) -> dict[str, str]:
-    """Within a capture, only the capture may have one."""
+    """Draw the `memory_order` property of an atomic op. Ops inside a capture never get one."""
     if g.place.binding == "capture" or not g.may("omp-atomic-forms", 0.4):
         return {}
     return {"memory_order": f"#omp<memoryorderkind {g.choices.pick((*options, 'seq_cst'))}>"}
@@ -43,7 +43,10 @@ def capture(
 
 
 def on_own_variable(g: Builder) -> None:
-    """No other thread has it, so any operation gives one result, and what is read can be shown."""
+    """Emit a random atomic op on a variable that no other thread has.
+
+    The result is then the same under every schedule, and so can be observed.
+    """
     type = g.choices.pick(("i32", "i64", "i32", "i16", "i8"))
     slot, into = (slots.generic(g, slots.allocate(g, type, in_llvm=True)) for _ in range(2))
     for variable in (slot, into):

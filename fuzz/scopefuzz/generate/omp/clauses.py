@@ -1,4 +1,4 @@
-"""The clauses of one construct: drawn before its region, and brought into scope inside it."""
+"""The clauses of an OpenMP construct: drawn before its region, and brought into scope inside."""
 
 from __future__ import annotations
 
@@ -34,14 +34,16 @@ class Clauses:
     privates: list[_Private] = field(default_factory=list)
     reductions: list[Accumulator] = field(default_factory=list)
     described: list[Accumulator] = field(default_factory=list)
-    """Those reductions that go through a descriptor."""
+    """The reductions whose variable is passed through a descriptor, as Flang passes arrays."""
 
     def condition(self, g: Builder) -> None:
         if g.may("omp-if", 0.2):
             self.operands["if"] = [values.condition(g)]
 
     def count(self, g: Builder, clause: str, feature: str, rate: float = 0.35) -> None:
-        """From 1 to 4, fixed or decided at run time."""
+        """Perhaps add a clause such as `num_threads`, with a constant or computed
+        value of 1 to 4.
+        """
         if g.may(feature, rate):
             fixed = g.choices.chance(0.6)
             number = g.choices.between(1, 4)
@@ -53,7 +55,10 @@ class Clauses:
             self.operands[clause] = [value]
 
     def privatize(self, g: Builder, feature: str, *, worksharing: bool = False) -> None:
-        """A worksharing construct may copy only what the team shares."""
+        """Perhaps add private and firstprivate variables, each with a new privatizer.
+
+        With `worksharing`, only variables that the team shares can be firstprivate.
+        """
         for _ in range(g.choices.between(1, 3) if g.may(feature, 0.7) else 0):
             taken = [private.mold for private in self.privates]
             mold = _some_mold(g, taken)
@@ -103,7 +108,10 @@ class Clauses:
         return [POINTER] * (len(self.privates) + len(self.reductions))
 
     def enter(self, g: Builder, arguments: Sequence[Value], *, reused: bool = False) -> None:
-        """With `reused`, one private copy serves several iterations, in no fixed order."""
+        """Bring the private and reduction copies into scope, at the start of the region.
+
+        `reused` says that one private copy serves several iterations, in no fixed order.
+        """
         # OpenMP has no way to name the original inside the construct.
         molds = [private.mold for private in self.privates]
         hidden = [mold.data if isinstance(mold, Allocatable) else mold for mold in molds]
@@ -134,7 +142,7 @@ class Clauses:
 
 
 def _some_mold(g: Builder, taken: Sequence[Slot | Allocatable]) -> Slot | Allocatable:
-    """An argument, an alloca, a global, or a private copy from further out."""
+    """Draw a variable to privatize: an argument, an alloca, a global, or an outer private copy."""
     boxes = [box for box in g.scope.allocatables if box not in taken]
     if boxes and g.choices.chance(0.6):
         return g.choices.recent(boxes)
@@ -167,7 +175,7 @@ def _enter_private(g: Builder, private: _Private, pointer: Value, reused: bool) 
         if not private.first and g.choices.chance(0.8):
             slots.fill(g, slot)
         if g.may("declarations", 0.6 if g.alloca_space else 0.3):
-            # How often a whole team makes a call depends on its size, so there it is never made.
+            # In code that a whole team runs, the number of calls would vary, so the call is dead.
             escape = partial(symbols.call_external, g, "escape", [slot.pointer])
             if g.place.variance:
                 guards.never(g, escape)
@@ -188,7 +196,11 @@ def some_guard(g: Builder) -> Guard:
 
 @contextmanager
 def own_reductions(g: Builder, clauses: Clauses, feature: str) -> Iterator[None]:
-    """Around a construct that one thread meets: reduce what that thread owns, or something new."""
+    """Perhaps add reductions to a construct that a single thread encounters.
+
+    The reduced variables are new or owned by that thread. The `with` body emits the construct, and
+    the new variables' results are loaded after it.
+    """
     made: list[Accumulator] = []
     if g.may(feature, 0.6):
         owned = [a for a in g.scope.accumulators if a.owner == g.place.concurrency]
@@ -214,7 +226,11 @@ def contribution(g: Builder) -> None:
 
 
 def cancel(g: Builder, kind: str) -> None:
-    """What follows may be skipped, so it must show nothing, unless the condition never holds."""
+    """Emit an `omp.cancel`.
+
+    The code after it may be skipped, so that code is kept from having observable effects, unless
+    the cancel's condition is constant false.
+    """
     directive = {"cancel_directive": f"#omp<cancellationconstructtype {kind}>"}
     is_idle = g.choices.chance(0.3)
     condition = ops.constant(g, "i1", 0) if is_idle else values.condition(g)

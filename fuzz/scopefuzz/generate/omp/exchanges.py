@@ -1,4 +1,7 @@
-"""How the threads of a team hand values to each other, and keep values to themselves."""
+"""Statements in which an OpenMP team's threads exchange values, or keep private ones.
+
+Most use the team's mailbox, a shared variable that is accessed only between barriers.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,7 @@ from scopefuzz.generate.omp.worksharing import barrier, can_start, in_team
 
 
 def _on_one_thread(g: Builder, build: Callable[[], object]) -> None:
-    """In any of the ways that end with a barrier, implied or written."""
+    """Emit a construct that runs the code from `build` on one thread and ends with a barrier."""
 
     def body(terminator: str = "omp.terminator", types: Sequence[str] = ()) -> Region:
         with g.region(types) as region:
@@ -45,12 +48,12 @@ def _on_one_thread(g: Builder, build: Callable[[], object]) -> None:
 
 
 def _post(g: Builder) -> Slot:
-    """One thread writes the team's mailbox, once all have finished with what was in it."""
+    """Emit a barrier and then one thread's write to the team's shared slot, and return the slot."""
     mailbox = g.scope.mailbox
     assert mailbox is not None
 
     def write() -> None:
-        """Twice, since a thread that does not wait is seldom in time for the first."""
+        """Store twice, since a thread that wrongly skips the barrier seldom overlaps one store."""
         for _ in range(2):
             slots.write(g, mailbox, (), values.value(g, mailbox.type, 0.5))
 
@@ -70,7 +73,7 @@ def broadcast(g: Builder) -> None:
 
 
 def relay(g: Builder) -> None:
-    """Emit two `omp.single` ops in a row: the first writes the mailbox and the second reads it.
+    """Emit two `omp.single` ops in a row: the first writes a shared slot, and the second reads it.
 
     Different threads may run the two, so the barrier that ends the first is needed.
     """
@@ -115,7 +118,7 @@ def linear_simd(g: Builder) -> None:
 
 
 def ordered_loop(g: Builder) -> None:
-    """Each iteration mixes a value into the mailbox, in a way that shows their order."""
+    """Emit an ordered loop whose iterations update a shared variable in an order-dependent way."""
     mailbox, clauses = _post(g), Clauses("omp.wsloop", properties={"ordered": "0 : i64"})
     schedule(g, clauses)
 
@@ -208,7 +211,11 @@ def has_mailbox(g: Builder) -> bool:
 
 
 def _in_outermost_team(g: Builder) -> bool:
-    """Elsewhere two regions that run at once could have the same first thread."""
+    """Whether the builder is directly in an outermost parallel region of `@main`.
+
+    Elsewhere, two regions that run at once could share a primary thread and its threadprivate
+    variables.
+    """
     return in_team(g) and g.place.concurrency == 1 and g.function.name == "main"
 
 

@@ -1,4 +1,4 @@
-"""Loop wrappers and the loop nest within them."""
+"""OpenMP loop wrappers and the `omp.loop_nest` within them."""
 
 from __future__ import annotations
 
@@ -11,12 +11,15 @@ from scopefuzz.generate.core.builder import Builder
 from scopefuzz.generate.omp.clauses import Clauses, finish_body
 
 TRIPS = 2
-"""For each thread, roughly."""
+"""The rough number of iterations of an OpenMP loop that each thread runs, for cost estimates."""
 COMPOSITE = {"omp.composite": ""}
 
 
 def _bounds(g: Builder, type: str, count: int) -> list[Value]:
-    """Zero to four trips, and one more if the bound is inclusive."""
+    """Emit the lower bound, upper bound and step of a loop with at most `count` iterations.
+
+    The loop has one more if its upper bound is made inclusive.
+    """
     first, step = g.choices.pick((0, 0, 1, -2, 7)), g.choices.pick((1, 1, 1, 2, -1))
     trips = values.below(g, type, count + 1) if g.choices.chance(0.4) else None
     if trips:
@@ -41,7 +44,10 @@ def emit_loop(
     opening: Callable[[], object] = lambda: None,
     **place: Any,
 ) -> None:
-    """The wrappers, outermost first, and their loop. `place` is what changes for the body."""
+    """Emit the loop wrappers, outermost first, around an `omp.loop_nest` with a random body.
+
+    `opening` emits the start of the body, and `place` sets fields of the body's `Place`.
+    """
     entered: list[tuple[Clauses, Sequence[Value]]] = []
 
     def wrap(depth: int) -> None:

@@ -53,7 +53,7 @@ def _member(g: Builder, pointer: Value, type: str, index: int) -> Value:
 
 
 def _map(g: Builder, slot: Slot) -> tuple[Value, list[Value]]:
-    """Its entry, and those of its members."""
+    """Emit the `omp.map.info` ops for a variable, and return its entry and its members' entries."""
     pointer, type = slots.cast(g, slot.pointer, POINTER), parse_type(slot.type)
     if type.sort is Sort.INTEGER and g.may("omp-map-by-copy", 0.5):
         return _entry(g, pointer, slot.type, "implicit"), []
@@ -78,9 +78,10 @@ def _variable(g: Builder) -> Slot:
 def _kernel(
     g: Builder, mapped: Sequence[Slot], evaluated: Sequence[Value] = (), visible: int = 2
 ) -> Iterator[tuple[list[Value], list[Slot]]]:
-    """The region sees nothing but what the host evaluates for it, and the mapped variables.
+    """Emit an `omp.target` around the `with` body, which gets the host-evaluated values and slots.
 
-    Those after the `visible` ones are mapped whole, and statements do not know of them.
+    The region sees nothing else from outside. Only the first `visible` slots come into scope for
+    random statements; the rest are mapped whole.
     """
     maps = [
         _map(g, slot) if at < visible else (_entry(g, slot.pointer, slot.type), [])
@@ -101,7 +102,9 @@ def _kernel(
 
 
 def _with_data(g: Builder, slot: Slot, build: Callable[[], object]) -> None:
-    """The variable is on the device before the region that `build` makes, and comes back after."""
+    """Call `build` to emit a target region, at times with ops that map `slot` in
+    and out around it.
+    """
     if not g.may("omp-target-data", 0.7):
         build()
         return
@@ -144,9 +147,9 @@ def target(g: Builder) -> None:
 
 
 def kernel_loop(g: Builder) -> None:
-    """A loop over teams. With threads too, the kernel is SPMD.
+    """Emit a target region with a loop distributed over teams, and at times over threads (SPMD).
 
-    As from Flang, only the host's module has the host evaluate the bounds.
+    As in Flang's output, the bounds are `host_eval` operands only in the host's module.
     """
     is_reduced = g.choices.chance(0.6)
     total = accumulators.create(g, Guard.REDUCTION if is_reduced else Guard.ATOMIC)

@@ -1,4 +1,4 @@
-"""Privatizers and reduction declarations. Their regions are random code around a duty."""
+"""OpenMP privatizers and reduction declarations, with random code among their required ops."""
 
 from __future__ import annotations
 
@@ -17,14 +17,17 @@ from scopefuzz.generate.core.scope import READ_ONLY, Accumulator, Scope, Slot
 from scopefuzz.generate.memory import allocas, slots
 
 DESCRIPTOR = "!llvm.struct<(ptr, i64)>"
-"""As Flang describes an allocatable: where its data is, or null, and how many elements it has."""
+"""The type of an allocatable's descriptor, after Flang's: a data pointer or null, and a count."""
 _REGION_BUDGET = 8
 _ATOMIC_UPDATES = {"addi": 1, "andi": 3, "ori": 5, "xori": 6, "maxsi": 7, "minui": 10}
 
 
 @contextmanager
 def _region(g: Builder, types: Sequence[str]) -> Iterator[Region]:
-    """It sees nothing outside, and runs once for each thread."""
+    """Build a region of a privatizer or reduction during the `with` body.
+
+    The region sees no outer values, and runs once for each thread.
+    """
     outer = (g.block, g.scope, g.place, g.function, g.budget)
     region = Region([Block(types)])
     g.block, g.scope, g.budget = region.entry, Scope(), _REGION_BUDGET
@@ -120,7 +123,10 @@ def release(g: Builder, descriptor: Slot) -> None:
 
 
 def allocatable_privatizer(g: Builder, element: str, *, first: bool, on_stack: bool) -> str:
-    """The private variable is allocated if the mold is, and then with as many elements."""
+    """Declare a privatizer for an allocatable, and return its name.
+
+    The private copy is allocated only if the original is, and then with as many elements.
+    """
     copy, dealloc = Region(), Region()
     with _region(g, [POINTER] * 2) as init:
         mold, private = map(descriptor_at, init.entry.arguments)
@@ -195,7 +201,10 @@ def reduction_by_value(g: Builder, accumulator: Accumulator) -> str:
 
 
 def reduction_by_reference(g: Builder, accumulator: Accumulator) -> str:
-    """The partial result is on the heap, or on the stack from the alloc or the init region."""
+    """Declare a by-reference reduction, and return its name.
+
+    Each thread's partial result is on the heap, or in an alloca of the alloc or init region.
+    """
     type, alloc, cleanup = accumulator.slot.type, Region(), Region()
     on_heap = g.choices.chance(0.3)
     if not on_heap and g.may("omp-reduction-alloc", 0.7):
@@ -233,7 +242,10 @@ def reduction_by_reference(g: Builder, accumulator: Accumulator) -> str:
 
 
 def reduction_of_descriptor(g: Builder, accumulator: Accumulator) -> str:
-    """As Flang reduces an array: each thread gets a descriptor, and data on the heap."""
+    """Declare a reduction as Flang does for an array, and return its name.
+
+    Each thread gets a descriptor of its own, with data on the heap.
+    """
     element = accumulator.slot.type
 
     def each_element(descriptors: Sequence[Value], build: Callable[[list[Value]], object]) -> None:

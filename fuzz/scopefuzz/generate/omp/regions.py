@@ -1,4 +1,4 @@
-"""Constructs that start threads or leave the host: parallel, teams and target."""
+"""OpenMP's parallel and teams constructs, and allocatables for them to privatize."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from scopefuzz.generate.omp import accumulators, loops, recipes
 from scopefuzz.generate.omp.clauses import Clauses, cancel, finish_body, own_reductions, some_guard
 
 _THREADS = 2
-"""What a team multiplies the cost of its body by, roughly."""
+"""The rough factor by which a team multiplies the cost of its body."""
 _ELEMENTS = 2
 
 
@@ -95,7 +95,10 @@ def distribute_parallel_loop(g: Builder, given: list[list[Value]] | None = None)
 
 
 def teams(g: Builder) -> None:
-    """Within a target region, the host would have to evaluate its clauses."""
+    """Emit an `omp.teams` with a random body.
+
+    Inside a target region it gets no size clauses, which the host would have to evaluate.
+    """
     clauses = Clauses("omp.teams")
     if not g.place.isolated:
         clauses.count(g, "num_teams", "omp-teams-sizes", rate=0.6)
@@ -116,7 +119,7 @@ def teams(g: Builder) -> None:
 
 
 def allocatable(g: Builder) -> None:
-    """A descriptor, with or without data, for the constructs that follow to privatize."""
+    """Emit an allocatable, with or without data, and a parallel region that may privatize it."""
     element = g.choices.pick(("i32", "i64"))
     count = ops.constant(g, "i64", _ELEMENTS)
     data = None
@@ -139,7 +142,7 @@ def _can_fork(g: Builder) -> bool:
 
 
 def at_top(g: Builder) -> bool:
-    """Of the whole program, where no other construct can be around."""
+    """Whether the builder is in `@main` outside all parallel constructs, with room to nest one."""
     return (
         g.function.name == "main"
         and g.place.level == 0

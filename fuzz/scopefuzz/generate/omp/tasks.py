@@ -1,4 +1,4 @@
-"""Tasks. Each is waited for before the statement ends, so what it refers to outlives it."""
+"""OpenMP tasks. Each statement waits for its tasks, so the variables that they use outlive them."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ from scopefuzz.generate.scalar import arithmetic
 
 
 def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
-    """It sees none of its creator's own slots, which the creator may go on writing."""
+    """Emit an `omp.task` that writes `result`.
+
+    The task cannot use its creator's other slots, which the creator may go on writing.
+    """
     clauses, event = Clauses("omp.task"), None
     if g.may("omp-detach", 0.6):
         event = slots.allocate(g, "i64", in_llvm=True)
@@ -62,7 +65,7 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
 
 
 def _self_contained_task(g: Builder) -> None:
-    """It refers to nothing but its private variables, so there is nothing to capture."""
+    """Emit an `omp.task` that uses only its private variables, and so captures nothing."""
     clauses = Clauses("omp.task")
     clauses.privatize(g, "omp-task-private")
     inside: dict[str, Any] = {"concurrency": g.place.concurrency + 1, "binding": ""}

@@ -1,4 +1,4 @@
-"""What a team shares out."""
+"""OpenMP's worksharing constructs, and barriers, `masked` and `simd`."""
 
 from __future__ import annotations
 
@@ -21,7 +21,11 @@ from scopefuzz.generate.omp.clauses import (
 
 
 def _team_clauses(g: Builder, name: str, private: str, reduction: str = "") -> Clauses:
-    """A reduction keeps its barrier, so that two never combine into one variable at once."""
+    """Draw the clauses of a worksharing construct.
+
+    One with a reduction never gets `nowait`, so that two constructs never combine into one variable
+    at once.
+    """
     clauses = Clauses(name)
     clauses.privatize(g, private, worksharing=True)
     shared = [
@@ -38,7 +42,10 @@ def _team_clauses(g: Builder, name: str, private: str, reduction: str = "") -> C
 
 @contextmanager
 def witnessed(g: Builder, *, waits: bool = True) -> Iterator[None]:
-    """Around a barrier, so that its loss is a race: all threads write before it, and read after."""
+    """Surround the barrier that the `with` body emits with accesses that race if it is lost.
+
+    All threads update a shared variable before the barrier, and read it afterwards.
+    """
     if not (waits and g.scope.new_shared and g.may("omp-witnesses", 1)):
         yield
         return
@@ -56,7 +63,7 @@ def barrier(g: Builder) -> None:
 
 
 def _cancelling(g: Builder, clauses: Clauses, kind: str) -> Callable[[], None]:
-    """What opens each body of the construct. Any thread may cancel it for all."""
+    """Return a function that emits the start of each body of a construct: a cancel, or nothing."""
     if clauses.reductions or "nowait" in clauses.properties or not g.may("omp-cancel", 0.4):
         return lambda: None
 
@@ -133,7 +140,9 @@ def in_team(g: Builder) -> bool:
 
 
 def can_start(g: Builder) -> bool:
-    """Whether a construct that needs no team may stand here."""
+    """Whether an OpenMP construct that needs no enclosing team may stand at the
+    builder's position.
+    """
     place = g.place
     return not place.leaf and place.binding not in ("teams", "host") and g.can_nest(loops.TRIPS)
 

@@ -21,12 +21,17 @@ _TOKEN = "!async.token"
 
 
 def _without(g: Builder, slot: Slot) -> None:
-    """Other statements must not touch it."""
+    """Drop from scope every slot that may alias `slot`, so that random statements
+    leave it alone.
+    """
     g.scope.slots = tuple(s for s in g.scope.slots if s.root not in (None, slot.root))
 
 
 def _exchange(g: Builder, slot: Slot, base: Value, thread: Value, count: int) -> None:
-    """Write, and read what a neighbour wrote. Some barriers are needed, and some are not."""
+    """Emit a write of the thread's own element, and often a read of another's after a barrier.
+
+    Some of the barriers are redundant, for passes to remove.
+    """
     own = ops.binary(g, "addi", base, thread)
     slots.write(
         g,
@@ -99,7 +104,9 @@ def launch(g: Builder) -> None:
 
 
 def _round(g: Builder, slot: Slot, base: Value, thread: Value, count: int) -> None:
-    """An exchange, at times in a loop or a choice that is the same for all threads."""
+    """Emit one exchange of values among GPU threads, at times in a loop that all
+    run equally often.
+    """
     g.statements(0, 1)
     if g.choices.chance(0.7):
         _exchange(g, slot, base, thread, count)
@@ -113,7 +120,10 @@ def _round(g: Builder, slot: Slot, base: Value, thread: Value, count: int) -> No
 
 
 def tasks(g: Builder) -> None:
-    """Each writes its own element, and reads those of the tasks that it waits for."""
+    """Emit `async.execute` ops.
+
+    Each writes its own element of an array, and reads the elements of the tasks that it depends on.
+    """
     element, count = g.integer_types[0], g.choices.between(1, 3)
     array, future = arrays.new(g, (count,), plain=True), f"!async.value<{element}>"
     started: list[list[Value]] = []

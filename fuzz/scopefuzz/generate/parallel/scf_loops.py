@@ -25,7 +25,10 @@ _COMBINERS = ("addi", "addi", "muli", "andi", "ori", "xori")
 
 
 def _shared_array(g: Builder, shape: tuple[int, ...]) -> Slot:
-    """Kept out of scope until the loop has ended, so that no iteration reads another's element."""
+    """Emit an initialized array with one element for each iteration of a parallel loop.
+
+    The array stays out of scope until the loop ends, so that no iteration reads another's element.
+    """
     in_llvm = g.wants_llvm()
     type = g.choices.pick([t for t in g.integer_types if t != "index"])
     array = slots.allocate(g, type, (prod(shape),), in_llvm=in_llvm)
@@ -77,14 +80,14 @@ def forall(g: Builder) -> None:
 
 
 def exact_operand(g: Builder, type: str) -> Value:
-    """A value of which a few can be combined in any order with one result."""
+    """Return an operand for a reduction: an integer, or a small whole float that never rounds."""
     if values.is_integer(type):
         return values.value(g, type)
     return ops.convert(g, values.below(g, "i32", 8), type, signed=True)
 
 
 def combine(g: Builder, left: Value, right: Value) -> Value:
-    """Something associative and commutative."""
+    """Emit an associative and commutative operation on the two values."""
     if not values.is_integer(left.type):
         return ops.binary(g, g.choices.pick(("addf", "mulf")), left, right)
     if g.may("min-max", 0.4):
@@ -94,7 +97,10 @@ def combine(g: Builder, left: Value, right: Value) -> Value:
 
 
 def _reduction(g: Builder, type: str) -> Region:
-    """In one dialect, since lowering to threads recognizes only a few combiners."""
+    """Return a combiner region for `scf.reduce`.
+
+    Its ops are all in one dialect, since the lowering to OpenMP recognizes only a few combiners.
+    """
     share, g.llvm_share = g.llvm_share, float(g.wants_llvm() and g.choices.chance(0.15))
     with g.region([type, type]) as region:
         g.emit("scf.reduce.return", [combine(g, *region.entry.arguments)])

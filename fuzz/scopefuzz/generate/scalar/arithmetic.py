@@ -17,7 +17,11 @@ _ROUNDING_DIVISIONS = ("ceildivui", "ceildivsi", "floordivsi")
 
 
 def _partner(g: Builder, first: Value) -> Value:
-    """A second operand. Rewrites match expressions that share a leaf, so often share one."""
+    """Draw a second operand to go with `first`.
+
+    It is often an operand of the op that defines `first`, since rewrites match expressions that
+    share a leaf.
+    """
     producer = first.definer
     if producer and len(producer.operands) == 2 and g.choices.chance(0.35):
         shared = g.choices.pick(producer.operands)
@@ -44,7 +48,7 @@ def expression(g: Builder) -> None:
 
 
 def round_trip(g: Builder) -> None:
-    """An operation and its inverse. Folds that see through them give a value and no constant."""
+    """Emit an operation and its inverse, which fold to an existing value and not to a constant."""
     type = g.choices.pick(g.integer_types)
     known = g.scope.values.get(type, ())
     merged = [value for value in known if value.definer is None]
@@ -57,7 +61,7 @@ def round_trip(g: Builder) -> None:
 
 
 def flagged_expression(g: Builder) -> None:
-    """A chain with overflow flags. It is poison for some inputs, so it stays fragile."""
+    """Emit a chain of ops with overflow flags. The result may be poison, so no branch uses it."""
     type = g.choices.pick(g.integer_types)
     chained = [value for value in g.scope.fragile if value.type == type]
     result = chained[-1] if chained and g.choices.chance(0.3) else values.variable(g, type)
@@ -79,7 +83,7 @@ def flagged_expression(g: Builder) -> None:
 def frozen_value(g: Builder) -> None:
     """Emit an `llvm.freeze` of a product that may be poison.
 
-    The result may then be any value, so it is fragile: nothing branches on it.
+    The result may then be any value, so no branch uses it.
     """
     x = values.variable(g, g.integer_types[0])
     g.scope.define_fragile(g.compute("llvm.freeze", [ops.binary(g, "muli", x, x, "nsw")], x.type))
@@ -97,7 +101,7 @@ def shift(g: Builder) -> None:
 
 
 def safe_divisor(g: Builder, type: str) -> Value:
-    """Neither 0 nor -1, wherever it is reached."""
+    """Return a divisor that is neither 0 nor -1. In dead code it may be any value."""
     if g.scope.dead:
         return values.value(g, type, 0.4)
     kind = g.choices.below(4)
@@ -147,7 +151,7 @@ def selection(g: Builder) -> None:
 
 
 def cast(g: Builder) -> None:
-    """Through one type or several, often back to the first."""
+    """Emit a chain of casts through one or more types, often ending at the type where it began."""
     scalars = g.scalar_types
     result = values.variable(g, g.choices.pick(scalars))
     signed = g.choices.chance(0.5)

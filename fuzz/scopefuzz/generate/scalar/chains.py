@@ -24,6 +24,8 @@ _ROUNDINGS = ("absf", "ceil", "floor", "round", "roundeven", "trunc", "sqrt")
 
 
 class _Chain:
+    """A chain of ops under construction. Most methods emit one op on the last result `x`."""
+
     def __init__(self, g: Builder, start: Value) -> None:
         self.g, self.seen = g, [start]
         self.in_index_dialect = g.may("index-dialect", 0.7)
@@ -59,7 +61,10 @@ class _Chain:
         return ops.binary(self.g, name, left, right)
 
     def sibling(self, x: Value) -> Value:
-        """What the op that made it makes of another operand, if that op has only one."""
+        """Return a second operand for `x`.
+
+        If a unary op defines `x`, emit that op on another value.
+        """
         op = x.definer
         if (
             op is None
@@ -81,7 +86,7 @@ class _Chain:
         return self.binary(self.g.choices.pick(_TOTAL), *self.pair(x))
 
     def limit(self, x: Value) -> Value:
-        """Into a range that an analysis can know."""
+        """Emit a min, max or mask of `x` with a constant, which gives analyses a known range."""
         name = self.g.choices.pick(("minui", "minui", "andi", "minsi", "maxsi"))
         bound = (
             values.number(self.g, x.type)
@@ -134,7 +139,7 @@ class _Chain:
         return ops.convert(g, x, type, signed=signed)
 
     def bitcast(self, x: Value) -> Value:
-        """There and back, since the bits of a NaN are not fixed."""
+        """Emit a bitcast of `x` to a float and straight back, since a computed NaN's bits vary."""
         real = ops.unary(self.g, "bitcast", x, f"f{x.type[1:]}")
         return ops.unary(self.g, "bitcast", real, x.type)
 
@@ -198,13 +203,15 @@ def chain(g: Builder) -> None:
             g.scope.define_fragile(result)
             return
     g.scope.define(result)
-    # Much that is known of a value is used only where it is compared.
+    # Range analyses mostly show their results by folding a comparison.
     if result.type != "i1" and g.choices.chance(0.4):
         g.scope.define(links.compare(result))
 
 
 def inexact(g: Builder) -> None:
-    """Of a moderate operand, where the tolerance holds."""
+    """Emit a math op with an inexact result, on operands small enough for the
+    oracle's tolerance.
+    """
     type, name = (
         g.choices.pick(("f32", "f32", "f64", *g.scalar_types[-1:])),
         g.choices.pick([*INEXACT, "powf", "powf"]),

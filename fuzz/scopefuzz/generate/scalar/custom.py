@@ -1,4 +1,4 @@
-"""The ops of plugins. Each is an optional feature of its own name."""
+"""Statements that emit the ops of plugins. Each op is an optional feature with the op's name."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ def _structured(
     properties: Attributes,
     body: Callable[..., Value],
 ) -> None:
-    """The last operand is the output."""
+    """Emit a linalg op whose region yields the result of `body`. The last operand is the output."""
     with g.region(map(element_of, operands)) as region:
         g.emit("linalg.yield", [body(*region.entry.arguments)])
     made = g.emit(f"linalg.{name}", operands, [operands[-1].type], properties, [region])
@@ -63,7 +63,9 @@ def _generic(
 
 
 def generic(g: Builder) -> None:
-    """Other operands are permuted, broadcast or reduced against the first."""
+    """Emit a `linalg.generic` whose later operands permute, broadcast or reduce the
+    first's axes.
+    """
     first = tensors.some(g, 0)
     shape, element, loops = shape_of(g, first), element_of(first), range(len(shape_of(g, first)))
 
@@ -94,7 +96,10 @@ def generic(g: Builder) -> None:
 
 
 def contraction(g: Builder) -> None:
-    """Under its name, or spelled out. Named ops mean other things on i1."""
+    """Emit a contraction such as a matmul, as a named op or as a `linalg.generic`.
+
+    Only the generic form gets i1 elements, on which named ops mean something else.
+    """
     name, is_named = g.choices.pick(_SHAPES), g.may("linalg-named", 0.6)
     element = g.integer_types[0] if is_named else g.choices.pick((g.integer_types[0], "i8", "i1"))
     letters = sorted({*"".join(CONTRACTIONS[name])}, key="bmnk".index)
@@ -115,7 +120,7 @@ def contraction(g: Builder) -> None:
 
 
 def named(g: Builder) -> None:
-    """One or two, so that they meet each other."""
+    """Emit one or two named linalg ops. The second often takes the first's result."""
     for _ in range(g.choices.between(1, 2)):
         _named(g, tensors.some(g))
 

@@ -1,4 +1,4 @@
-"""Tensors. Old ones are used again after new ones are made from them, as bufferization fears."""
+"""Tensor ops. A tensor is often reused after an update of it, which tests bufferization."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ def element_of(tensor: Value) -> str:
 
 
 def known(g: Builder, tensor: Value, shape: Sequence[int]) -> Value:
+    """Record the run-time shape of a tensor, and return the tensor."""
     g.shapes[tensor] = tuple(shape)
     return tensor
 
@@ -45,7 +46,10 @@ def empty(g: Builder, shape: Shape, element: str) -> Value:
 
 
 def _filler(g: Builder, element: str) -> Value:
-    """Fills and pads are merged where they have the same value."""
+    """Draw a value for a fill or a pad.
+
+    It is often zero, since passes merge ops with equal values.
+    """
     return ops.constant(g, element, 0) if g.choices.chance(0.6) else values.value(g, element)
 
 
@@ -99,7 +103,7 @@ def of_shape(g: Builder, shape: Sequence[int], element: str) -> Value:
 
 
 def stating(g: Builder, tensor: Value, stated: Sequence[int]) -> Value:
-    """With a type that says just this of its shape."""
+    """Return the tensor with the type that has the shape `stated`, with a cast if needed."""
     type = shaped("tensor", stated, element_of(tensor))
     return (
         tensor
@@ -109,7 +113,9 @@ def stating(g: Builder, tensor: Value, stated: Sequence[int]) -> Value:
 
 
 def some(g: Builder, least_rank: int = 1) -> Value:
-    """Mostly the newest."""
+    """Return a tensor with at least `least_rank` dimensions: often the newest, at
+    times a new one.
+    """
     fresh = [t for t in g.scope.fresh if t.type.startswith("tensor")][-1:]
     options = [
         t
@@ -176,7 +182,7 @@ def _changed(g: Builder, tensor: Value) -> Value:
 
 
 def slices(g: Builder) -> None:
-    """Take a slice, put one in, or both, in the same place or in another."""
+    """Emit an `extract_slice`, an `insert_slice`, or both, at the same or at different offsets."""
     tensor = some(g)
     window = Window(g, shape_of(g, tensor), feature="tensor-sizes")
     axes, kind = window.kept_axes(g), g.choices.below(4)
@@ -286,7 +292,9 @@ def transfer(g: Builder) -> None:
 
 
 def loop(g: Builder) -> None:
-    """It carries a tensor, and changes a slice that is the same in each turn or moves with it."""
+    """Emit an `scf.for` that carries a tensor and updates a slice, at a fixed or a
+    moving offset.
+    """
     start = some(g)
     shape = shape_of(g, start)
     window = Window(g, shape, (1, *(g.choices.between(1, n) for n in shape[1:])))
@@ -312,7 +320,7 @@ def loop(g: Builder) -> None:
 
 
 def shared_output(g: Builder) -> None:
-    """Each thread makes one row, from its own row or from any other tensor."""
+    """Emit an `scf.forall` in which each thread computes one row of a shared output tensor."""
     start = some(g)
     shape = shape_of(g, start)
     window, axes = Window(g, shape, (1, *shape[1:]), "tensor-sizes"), range(len(shape))

@@ -26,12 +26,12 @@ def some_shape(g: Builder, most_rank: int = 3) -> Shape:
 
 
 def _type(g: Builder, shape: Sequence[int]) -> str:
-    """With no dimension, it is a scalar."""
+    """Return the integer vector type of this shape, or the scalar type if the shape is empty."""
     return shaped("vector", shape, g.integer_types[0]) if shape else g.integer_types[0]
 
 
 def of_shape(g: Builder, shape: Sequence[int], element: str = "") -> Value:
-    """Mostly one whose lanes differ, and that no fold can know."""
+    """Return a vector of this shape, often one with distinct lanes that folding cannot know."""
     element = element or g.integer_types[0]
     type = shaped("vector", shape, element)
     if not shape or (type in g.scope.values and g.choices.chance(0.7)):
@@ -78,7 +78,7 @@ def masked(
     types: Sequence[str],
     properties: Attributes,
 ) -> list[Value]:
-    """Emit an op, at times within a `vector.mask` of that shape."""
+    """Emit an op and return its results, at times inside a `vector.mask` with a mask of `shape`."""
     if not g.may("vector-masks", 0.3):
         return g.emit(name, operands, types, properties).results
     mask = mask_of(g, shape)
@@ -94,7 +94,7 @@ def _same(
     shape: Sequence[int],
     properties: Attributes = NO_ATTRIBUTES,
 ) -> Value:
-    """The result has the first operand's element type."""
+    """Emit the named vector op, with a result of `shape` and the first operand's element type."""
     element = parse_type(operands[0].type).scalar.text
     return g.compute(
         f"vector.{name}",
@@ -105,7 +105,11 @@ def _same(
 
 
 def _position(g: Builder, shape: Shape) -> tuple[list[Value], dict[str, str], Shape]:
-    """Only the last dimension can be lowered with a position that is known at run time."""
+    """Draw a position for `vector.extract` or `insert`.
+
+    Return its dynamic operands, its properties, and the shape of the part at that position. Only
+    the last dimension is ever dynamic, since no other can be lowered.
+    """
     static = [g.choices.below(n) for n in shape[: g.choices.between(1, len(shape))]]
     dynamic = []
     if len(static) == len(shape) and g.choices.chance(0.2):
@@ -186,7 +190,7 @@ def extract_slice(g: Builder, x: Value, shape: Shape) -> Value:
 
 def insert_slice(g: Builder, x: Value, shape: Shape) -> Value:
     offsets, sizes = _part(g, shape)
-    if g.choices.chance(0.2):  # A part of itself, or of a value like it.
+    if g.choices.chance(0.2):  # Insert a slice of `x`, or of another vector of its shape.
         source = x if g.choices.chance(0.5) else _other(g, x, shape)
         cut = {"offsets": str(offsets), "sizes": str(sizes), "strides": str([1] * len(sizes))}
         part = _same(g, "extract_strided_slice", [source], sizes, cut)
@@ -202,7 +206,7 @@ def insert_slice(g: Builder, x: Value, shape: Shape) -> Value:
 
 
 def shuffle(g: Builder, x: Value, shape: Shape) -> Value:
-    """Any rows, a run of them, or the two operands' by turns."""
+    """Emit a `vector.shuffle` that takes random rows, the first operand's, or both interleaved."""
     rows, other = shape[0], x if g.choices.chance(0.2) else _other(g, x, shape)
     anything = [g.choices.below(2 * rows) for _ in range(g.choices.between(1, 3))]
     mask = g.choices.pick(
@@ -251,7 +255,7 @@ def reduction(g: Builder, x: Value, shape: Shape) -> Value:
 
 
 def contraction(g: Builder) -> None:
-    """Each loop is shared by two operands, or by all three."""
+    """Emit a `vector.contract` in which each iterator indexes two of the operands, or all three."""
     uses = [
         (0, 1),
         *(g.choices.pick(((0, 2), (1, 2), (0, 1, 2), (0, 1))) for _ in range(g.choices.below(3))),
@@ -283,7 +287,7 @@ def outer_product(g: Builder) -> None:
 
 
 def elements(g: Builder) -> None:
-    """A vector from scalars, which often are the lanes of others."""
+    """Emit a `vector.step`, or a `vector.from_elements`, often of the lanes of other vectors."""
     count, element = g.choices.between(1, 4), g.integer_types[0]
     if g.choices.chance(0.15):
         steps = g.compute("vector.step", (), shaped("vector", [count], "index"))
@@ -337,7 +341,7 @@ def chain(g: Builder) -> None:
     x = some_vector(g)
     if g.may("vector-masks", 0.25):
         x, options = mask_of(g, some_shape(g)), [extract, transpose, shape_cast, extract_slice]
-    options = [g.choices.pick(options) for _ in range(3)]  # So that an op often meets its like.
+    options = [g.choices.pick(options) for _ in range(3)]  # Few kinds, so that ops repeat.
     for _ in range(g.choices.between(1, 4)):
         shape = parse_type(x.type).shape
         if shape and prod(shape) <= _MOST_LANES:

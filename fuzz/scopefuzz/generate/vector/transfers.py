@@ -24,7 +24,10 @@ def _index(g: Builder, count: int) -> Value:
 
 
 class Transfer:
-    """A window with a permutation. It may reach past the end unless it promises not to."""
+    """Random indices, shape and permutation map for vector transfers on one array or tensor.
+
+    A dimension may reach past the end unless it is marked `in_bounds`.
+    """
 
     def __init__(self, g: Builder, whole: Shape, element: str) -> None:
         self.g, self.element, rank = g, element, len(whole)
@@ -70,7 +73,7 @@ class Transfer:
         return lanes.masked(g, mask_shape, name, operands, types, properties)
 
     def read(self, source: Value) -> Value:
-        """At times with a dimension more, along which it is the same."""
+        """Emit a `vector.transfer_read` of `source`, at times with an extra broadcast dimension."""
         repeated = [2] * (len(self.axes) < 3 and self.g.choices.chance(0.15))
         results = ["0"] * len(repeated) + [f"d{axis}" for axis in self.axes]
         type = shaped("vector", (*repeated, *self.shape), self.element)
@@ -99,7 +102,7 @@ def _array(g: Builder) -> Slot | None:
 
 
 def transfer(g: Builder) -> None:
-    """A few with one window, since that is where stores are forwarded and dropped."""
+    """Emit up to three transfers at one position, for passes that forward and remove stores."""
     if slot := _array(g):
         window, vector = Transfer(g, slot.shape, slot.type), None
         for _ in range(g.choices.between(1, 3)):
@@ -110,7 +113,9 @@ def transfer(g: Builder) -> None:
 
 
 def access(g: Builder) -> None:
-    """Within one row, which must have no gaps."""
+    """Emit a vector load or store (plain, masked, compressing or gathering) within a contiguous
+    row.
+    """
     slot = _array(g)
     if slot is None or views.strides_in(parse_type(slot.pointer.type))[0][-1] != 1:
         return

@@ -1,4 +1,4 @@
-"""Moving scalars into vectors and out again."""
+"""Statements that insert scalars into vectors and extract them again."""
 
 from __future__ import annotations
 

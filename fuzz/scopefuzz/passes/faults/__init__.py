@@ -62,7 +62,11 @@ def _always(*_: object) -> bool:
 
 
 def _off_if_rare(number: int) -> int:
-    """The usual inputs have the boundaries, which are runs of ones and zeros."""
+    """Return the number plus one if its bits are irregular, and otherwise the number itself.
+
+    The usual inputs include boundary values, which are long runs of ones and zeros, so they miss
+    this fault.
+    """
     return number + (f"{number:b}".count("01") > 3)
 
 
@@ -336,7 +340,7 @@ def decisions_with(faults: Iterable[Fault]) -> Decisions:
 
 
 def fault_named(name: str) -> Fault:
-    """By its name, or by the number of the upstream fix."""
+    """Return the fault with this name, or with this number of an upstream pull request."""
     for fault in FAULTS:
         if name == fault.name or (fault.upstream and name == str(fault.upstream)):
             return fault

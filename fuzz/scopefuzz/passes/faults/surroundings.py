@@ -1,4 +1,4 @@
-"""What is done to a generated program so that a fault has somewhere to hide."""
+"""Written IR that `selftest` adds to a generated program, for faults that need such IR."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def in_a_nested_module(module: Module) -> Module:
 
 
 def beside_an_opaque_op(module: Module) -> Module:
-    """On one of two paths, in a program of its own."""
+    """Return a module that nests `module`, and whose `@main` may run an op that has no meaning."""
     return _beside(_OPAQUE_OP, module)
 
 
@@ -71,6 +71,6 @@ def only_an_opaque_op(module: Module) -> Module:
 
 
 def beside_an_idle_task(module: Module) -> Module:
-    """In teams, where libomp fails on it. Nothing calls it."""
+    """Add an uncalled function with a task inside `omp.teams`, a form on which libomp fails."""
     module.body.append(read_module(_IDLE_TASK).body.ops[0])
     return module

@@ -1,4 +1,4 @@
-"""The reference lowering: from every dialect that the generator uses, straight to LLVM IR."""
+"""The reference lowering, which goes from the standard, llvm and omp dialects to LLVM IR text."""
 
 from __future__ import annotations
 

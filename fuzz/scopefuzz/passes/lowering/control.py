@@ -1,4 +1,4 @@
-"""Branches, calls, and the sequential ops of scf."""
+"""Lowers branches, calls, and the sequential ops of scf."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from scopefuzz.passes.rewriter import Refusal
 
 
 def _switch(e: Emitter, selector: Operand, cases: Sequence[int], count: int) -> list[str]:
-    """Give a label for the default and one for each case."""
+    """Emit an LLVM `switch`, and return new labels for its default and then for each case."""
     labels = [e.new_label() for _ in range(count)]
     arms = [
         f"{selector.type} {case}, label %{to}" for case, to in zip(cases, labels[1:], strict=True)
@@ -24,7 +24,7 @@ def _switch(e: Emitter, selector: Operand, cases: Sequence[int], count: int) -> 
 
 
 def _branch(e: Emitter, op: Op) -> None:
-    """Each edge gets a block of its own, in which it writes the successor's arguments."""
+    """Lower a branch op. Each edge gets its own block, which stores the successor's arguments."""
     labels = [""]
     if op.opdef.branch is not Branch.JUMP:
         cases = (

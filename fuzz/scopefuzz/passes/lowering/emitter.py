@@ -1,6 +1,6 @@
-"""Writing LLVM functions.
+"""Writes LLVM functions as text.
 
-As in an unoptimized build, whatever merges (block arguments, the results of regions) goes through a
+As in an unoptimized build, values that merge (block arguments, the results of regions) go through a
 stack slot in the entry block, so there are no phis.
 """
 
@@ -43,12 +43,12 @@ class Variable:
 
 
 def becomes_literal(op: Op) -> bool:
-    """At each of its uses."""
+    """Whether the op's result is written as an LLVM literal at each use, with no instruction."""
     return op.opdef.is_constant or op.name in _LITERALS
 
 
 def llvm_type(text: str) -> str:
-    """A memref is a bare pointer."""
+    """Return the LLVM IR spelling of an MLIR type. A memref becomes a bare pointer."""
     type = parse_type(text)
     if type.sort is Sort.OTHER or any(member.sort is Sort.OTHER for member in type.members):
         raise Refusal(f"the type {text} is not yet implemented")
@@ -65,7 +65,7 @@ def literal(value: Any, type: Type) -> str:
 
 
 class Unit:
-    """The LLVM module."""
+    """The LLVM module that is being written, with the state that its functions share."""
 
     def __init__(self, module: Module, decisions: Decisions, rules: Mapping[str, Rule]) -> None:
         self.decisions, self.rules, self.symbols = decisions, rules, module.symbols()
@@ -83,7 +83,7 @@ class Unit:
 
 
 class Emitter:
-    """One function."""
+    """The writer of one LLVM function."""
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
@@ -92,9 +92,9 @@ class Emitter:
         self.operands: dict[Value, Operand] = {}
         self.labels: dict[Block, tuple[str, list[Variable]]] = {}
         self.leave: Callable[[Op], object] = lambda terminator: None
-        """Ends the region that is being lowered."""
+        """The function that lowers the terminator which ends the current region."""
         self.hoisted_block: Block | None = None
-        """The block whose static allocas go to the entry block."""
+        """The MLIR block whose static allocas are emitted in the LLVM function's entry block."""
 
     def finish(self, header: str) -> None:
         body = [*self.entry, *self.lines]
@@ -105,7 +105,10 @@ class Emitter:
         return f"%.{next(self.unit.numbers)}"
 
     def __getitem__(self, value: Value) -> Operand:
-        """Blocks may come before those that dominate them, so a use can name a value first."""
+        """Return the LLVM operand for an MLIR value, and name the value if it has no name yet.
+
+        A block may be printed before its dominators, so a use can come before the definition.
+        """
         if value not in self.operands:
             op, type = value.definer, parse_type(value.type)
             if op and op.opdef.is_constant:
@@ -127,14 +130,14 @@ class Emitter:
         self.do(f"{self[value].name} = {instruction}")
 
     def bind(self, value: Value, operand: Operand) -> None:
-        """Let `value` stand for what is already computed."""
+        """Make an MLIR value stand for an LLVM operand that is already computed."""
         if value in self.operands:
             self.define(value, f"select i1 true, {operand}, {operand}")
         else:
             self.operands[value] = operand
 
     def call(self, result: str, name: str, *arguments: Operand) -> Operand:
-        """Call a function of LLVM's or of the runtime's."""
+        """Emit a call to an LLVM intrinsic or a runtime function, and declare the callee."""
         types = ", ".join(argument.type for argument in arguments)
         self.unit.declarations[name] = f"declare {result} @{name}({types})"
         instruction = f"call {result} @{name}({', '.join(map(str, arguments))})"
@@ -203,7 +206,10 @@ class Emitter:
     def blocks(
         self, region: Region, arguments: Sequence[Operand], leave: Callable[[Op], object]
     ) -> None:
-        """Lower a region from the current point on. `leave` must end the block that it is given."""
+        """Lower a region's blocks from the current position on.
+
+        `leave` is called for each terminator that exits the region, and must end the LLVM block.
+        """
         outer, self.leave = self.leave, leave
         for block in region.blocks[1:]:
             self.labels[block] = (self.new_label(), self.variables(block.arguments))
@@ -217,7 +223,7 @@ class Emitter:
                 if not becomes_literal(op):
                     self._rule_for(op)(self, op)
         if region.entry.ops[-1].name == "omp.loop_nest":
-            leave(Op("omp.terminator"))  # A loop wrapper has none.
+            leave(Op("omp.terminator"))  # A loop wrapper has no terminator.
         self.leave = outer
 
     def _rule_for(self, op: Op) -> Rule:
@@ -231,7 +237,7 @@ class Emitter:
             raise
 
     def inline(self, region: Region, arguments: Sequence[Operand] = ()) -> list[Operand]:
-        """Lower a region in place, and give what it yields."""
+        """Lower a region at the current position, and return the operands that it yields."""
         after = self.new_label()
         yielded: list[Variable] = []
 
@@ -246,7 +252,7 @@ class Emitter:
         return [self.read(variable) for variable in yielded]
 
     def inline_scope(self, region: Region, arguments: Sequence[Operand] = ()) -> list[Operand]:
-        """The same for a region whose allocas end with it."""
+        """Lower a region in place, free its allocas at its end, and return what it yields."""
         if not any(op.opdef.is_alloca for op in region.collect([])):
             return self.inline(region, arguments)
         saved = self.save_stack()
@@ -261,7 +267,10 @@ class Emitter:
         self.call("void", f"llvm.stackrestore.p{self.unit.alloca_space}", saved)
 
     def bind_results(self, op: Op, operands: Sequence[Operand]) -> None:
-        """A region that never yields gives no operands, and then nothing reads the results."""
+        """Make the op's results stand for `operands`.
+
+        With no operands, as from a region that never yields, the results are poison.
+        """
         for index, result in enumerate(op.results):
             self.bind(
                 result, operands[index] if operands else Operand(llvm_type(result.type), "poison")

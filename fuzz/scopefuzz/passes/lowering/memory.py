@@ -1,4 +1,4 @@
-"""Allocas, addresses, loads and stores. A memref may have one dynamic extent, its first."""
+"""Lowers allocas, addresses, loads and stores. Only a memref's first extent may be dynamic."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from scopefuzz.passes.rewriter import Refusal
 
 
 def _row_type(memref: Type) -> str:
-    """The LLVM type of one element along the first dimension."""
+    """Return the LLVM type of one element along the memref's first dimension."""
     if DYNAMIC in memref.shape[1:]:
         raise Refusal(f"lowering {memref.text} is not yet implemented")
     type = llvm_type(memref.element.text)

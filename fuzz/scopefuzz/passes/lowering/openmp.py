@@ -1,4 +1,4 @@
-"""OpenMP constructs and their data clauses. Every task runs at once, which OpenMP allows."""
+"""Lowers OpenMP constructs and their data clauses. Tasks run immediately, which OpenMP allows."""
 
 from __future__ import annotations
 
@@ -28,7 +28,10 @@ _KNOWN_CLAUSES = {
 
 
 def _recipe(e: Emitter, recipe: Op, name: str, *arguments: Operand) -> Operand:
-    """Inline a copy of one region. Give what it yields, or else its last argument."""
+    """Inline a copy of the named region of a privatizer or reduction, and return what it yields.
+
+    If there is no such region, return the last argument.
+    """
     region = openmp.regions_of(clone_op(recipe)).get(name)
     if region is None:
         return arguments[-1]

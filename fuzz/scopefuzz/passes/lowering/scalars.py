@@ -1,4 +1,4 @@
-"""Arithmetic, comparisons, casts and vector lanes."""
+"""Lowers arithmetic, comparisons, casts and accesses to vector lanes."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ _CASTS += ("sitofp", "uitofp", "fptosi", "fptoui")
 
 
 def _instruction(name: str) -> Rule:
-    """An op that is one LLVM instruction or intrinsic. Its flags are dropped, which refines it."""
+    """Return the rule that lowers an op to the one LLVM instruction or intrinsic `name`.
+
+    The op's flags are dropped, which is a valid refinement.
+    """
 
     def lower(e: Emitter, op: Op) -> None:
         first, *rest = (e[operand] for operand in op.operands)
@@ -49,7 +52,7 @@ def _index_cast(e: Emitter, op: Op) -> None:
 
 
 def _rounding_division(e: Emitter, op: Op) -> None:
-    """Divide toward zero, then move by one if there is a remainder on the side that matters."""
+    """Lower a ceiling or floor division: divide toward zero, then adjust by one for a remainder."""
     a, b = (e[operand] for operand in op.operands)
     sign, up = op.name[-2], "ceil" in op.name
     quotient = e.compute(a.type, f"{sign}div {a}, {b.name}")

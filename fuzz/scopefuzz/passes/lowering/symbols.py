@@ -1,4 +1,4 @@
-"""Functions and globals."""
+"""Lowers functions and globals."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from scopefuzz.passes.rewriter import Refusal
 
 
 def result_type(function: Op) -> str:
-    """Several results are returned as a struct."""
+    """Return the LLVM return type of a function. Several results are returned as a struct."""
     results = [llvm_type(type) for type in signature(function)[1]]
     return "{ " + ", ".join(results) + " }" if len(results) > 1 else "".join(results) or "void"
 

@@ -1,4 +1,4 @@
-"""Outlining, sharing out loops, and the parallel loops of scf."""
+"""Outlines regions, divides loops among threads, and lowers the parallel loops of scf."""
 
 from __future__ import annotations
 
@@ -33,7 +33,11 @@ def outline(
     build: Callable[[Emitter, list[Operand]], object],
     extra: Sequence[Operand] = (),
 ) -> tuple[Operand, Operand]:
-    """Make a function of what `build` emits; give it and the struct of what it captures."""
+    """Emit a new LLVM function whose body comes from `build`.
+
+    Return pointers to that function and to a struct of the values that it captures: those that `op`
+    uses from outside, then `extra`.
+    """
     values = e.unit.decisions.captured(_free_values(op))
     captured = [*(e[value] for value in values), *extra]
     type = "{ " + ", ".join(operand.type for operand in captured) + " }"
@@ -72,7 +76,10 @@ def thread_number(e: Emitter) -> Operand:
 def shared_loop(
     e: Emitter, bounds: Sequence[Sequence[Operand]], *, inclusive: bool = False
 ) -> Iterator[list[Operand]]:
-    """Thread k of n takes iterations k, k + n and so on of the collapsed nest."""
+    """Emit a loop that divides a collapsed nest among a team, and yield the induction variables.
+
+    Thread k of n runs iterations k, k + n and so on.
+    """
     total = Operand("i64", "1")
     axes = []
     for triple in zip(*bounds, strict=True):

@@ -1,7 +1,8 @@
-"""How each version wants the ops that changed over time. The generator writes them as 22 does.
+"""The spellings of ops that differ between MLIR versions. The generator writes those of 22.
 
-Nothing here looks at a version. Each construct has a sample; the first spelling of it that the tool
-prints back unchanged is the one to use, and if none does, the construct's features are lost.
+Nothing here looks at a version number. Each construct has a sample, and the first spelling of the
+sample that the tool prints back unchanged is used. If no spelling works, the target loses the
+features that need the construct.
 """
 
 from __future__ import annotations

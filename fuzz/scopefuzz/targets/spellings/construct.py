@@ -22,12 +22,15 @@ FRAME = """{symbols}
 
 @dataclass(frozen=True, slots=True)
 class Construct:
+    """A piece of IR whose spelling differs between MLIR versions, with a sample to probe tools."""
+
     name: str
     features: tuple[str, ...]
-    """The features that cannot do without it."""
+    """The generator features that a target loses if it accepts no spelling of the construct."""
     sample: str
-    """The ops of a function with the arguments %i, %n, %c, %p and %v."""
+    """IR that uses the construct, for the body of a function with arguments %i, %n, %c, %p and %v.
+    """
     ops: tuple[str, ...] = ()
     older: Sequence[Respelling] = ()
-    """Each turns one of `ops` from the form of release 22 into another."""
+    """The other spellings to try. Each function rewrites one of `ops` from MLIR 22's form."""
     symbols: str = ""

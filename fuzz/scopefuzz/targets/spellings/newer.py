@@ -35,7 +35,7 @@ def _more_clauses(op: Op) -> None:
 
 
 def _only_construct_in(op: Op) -> Op | None:
-    """If nothing but pure ops and allocas stand beside it."""
+    """Return the only op in the body of `op` that is not pure, a constant or an alloca, or None."""
     blocks = op.regions[0].blocks
     quiet = (o.opdef.is_pure or o.opdef.is_constant or o.opdef.is_alloca for o in blocks[0].ops)
     found = [
@@ -110,4 +110,7 @@ CONSTRUCTS = (
         [_launch_with_one_more_group],
     ),
 )
-"""Those with no features have an older form too, which another construct finds."""
+"""The constructs whose spelling changed after release 22.
+
+Those that name no features also have a form before 22, which another construct probes.
+"""

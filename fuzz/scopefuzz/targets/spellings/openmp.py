@@ -12,9 +12,10 @@ _MAP_BITS = {"to": 1, "from": 2, "always": 4, "implicit": 512}
 
 
 def as_in_19(op: Op) -> None:
-    """Clauses in another order under other names, and loop wrappers that end in a terminator.
+    """Rewrite an OpenMP op as release 19 spells it.
 
-    An op with a clause that the old form lacks is left as it is, for the tool to reject.
+    There, clauses have another order and other names, and loop wrappers end in a terminator. An op
+    with a clause that 19 lacks is left unchanged, for the tool to reject.
     """
     order, present = openmp.LAYOUTS_19.get(op.name), openmp.clauses(op)
     if order and not present.keys() <= set(order):
@@ -30,7 +31,7 @@ def as_in_19(op: Op) -> None:
 
 
 def privatizer_that_allocates(op: Op) -> None:
-    """Before release 21 the first region makes the private variable itself."""
+    """Rewrite an `omp.private` as before release 21, where its first region allocates the copy."""
     init, module = op.regions[0], op.parent_op
     if not init.blocks:
         init.append(Block([POINTER] * 2))
