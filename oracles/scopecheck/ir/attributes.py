@@ -9,7 +9,11 @@ from functools import lru_cache
 
 from scopecheck.ir import floats
 from scopecheck.ir.syntax import bracketed, read_dictionary
-from scopecheck.ir.types import Sort, Type
+from scopecheck.ir.types import Sort, Type, parse_type
+
+
+class UnreadableAttribute(ValueError):
+    """The text of an attribute does not have the form that the caller asked for."""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -18,12 +22,22 @@ def integer(text: str) -> int:
     literal = text.partition(":")[0].strip()
     if literal in ("true", "false"):
         return int(literal == "true")
-    return int(literal, 16 if "0x" in literal else 10)
+    try:
+        return int(literal, 16 if "0x" in literal else 10)
+    except ValueError:
+        raise UnreadableAttribute(f"{text[:40]} is not an integer") from None
 
 
 @lru_cache(maxsize=1 << 12)
 def integers(text: str) -> tuple[int, ...]:
     """The values of `array<i32: 1, 2>`, `[1, 2]` or `dense<[1, 2]> : vector<2xi32>`."""
+    if packed := re.fullmatch(r'dense<"0x(\w+)"> : \w+<(?:\d+x)*(i\d+|index)>', text):
+        # MLIR prints more than a hundred elements as their bytes, in little-endian order.
+        data, width = bytes.fromhex(packed[1]), parse_type(packed[2]).width
+        if width > 1:  # How bits are packed depends on the release.
+            size = -(-width // 8)
+            cells = (data[at : at + size] for at in range(0, len(data), size))
+            return tuple(signed(int.from_bytes(cell, "little"), width) for cell in cells)
     if text.startswith("dense<"):
         count = math.prod(int(extent) for extent in re.findall(r"(\d+)x", text.rpartition("<")[2]))
         return tuple(map(integer, dense_literals(text, count)))
@@ -36,7 +50,7 @@ def dense_literals(text: str, count: int) -> list[str]:
     body = text[len("dense<") : text.index(">")]
     literals = re.findall(r"[^][, ]+", body)
     if body.startswith('"') or len(literals) not in (1, count):
-        raise ValueError(f"cannot read the elements of {text[:40]}")
+        raise UnreadableAttribute(f"cannot read the elements of {text[:40]}")
     return literals * count if len(literals) == 1 else literals
 
 

@@ -75,7 +75,7 @@ def constant_integer(value: Value) -> int | None:
         return None
     try:
         return attributes.integer(op.get("value"))
-    except ValueError:
+    except attributes.UnreadableAttribute:
         return None
 
 

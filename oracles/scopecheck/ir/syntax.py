@@ -44,10 +44,10 @@ def bracketed(text: str, position: int) -> tuple[list[str], int]:
     """The comma-separated items within the bracket that opens at `position`, and its end."""
     if text[position : position + 1] not in _CLOSER:
         raise ParseError(text, position, "expected an opening bracket")
-    expected: list[str] = []
+    expected = [_CLOSER[text[position]]]
     items = []
     start = position + 1
-    for match in _TOKEN.finditer(text, position):
+    for match in _TOKEN.finditer(text, start):
         token = match[0]
         if token in _CLOSER:
             expected.append(_CLOSER[token])

@@ -5,12 +5,13 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 
-from scopecheck.ir import ParseError, print_module, read_module
+from scopecheck.ir import ParseError, attributes, print_module, read_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.layout import DEFAULT, layout_of
 from scopecheck.ir.reading.lines import read_lines
 from scopecheck.ir.reading.parts import MAX_NESTING
 from scopecheck.ir.types import Sort, parse_type
+from scopefuzz.catalogue.steps import Step
 from scopefuzz.generate.core.features import BASIC, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets.target import Conditions
@@ -83,6 +84,8 @@ def test_operands_that_nothing_defines_are_kept():
         ('\n"a.b"(%x) : () -> ()', "does not match"),
         ('%a = "a.b"() : () -> i1\n%a = "a.b"() : () -> i1\n', "%a is defined twice"),
         ('"a.b"() {x = "open} : () -> ()', "does not end"),
+        ('"a.b"() <= ) : () -> ()', r"1:12: unbalanced '\)'"),
+        ('"a.b"() : () -> t<= ]\n', r"1:21: unbalanced '\]'"),
         ('"a.b"() ({' * (MAX_NESTING + 1), "nested more than"),
     ],
 )
@@ -92,13 +95,11 @@ def test_errors_say_where_and_what(text, message):
 
 
 def test_damaged_text_gives_ir_or_a_located_error():
-    dice, outcomes = random.Random(1), set()
+    rng, outcomes = random.Random(1), set()
     for _ in range(3000):
-        at = dice.randrange(len(FOREIGN))
+        at = rng.randrange(len(FOREIGN))
         damaged = (
-            FOREIGN[:at]
-            + dice.choice(["", *'(){}<>[]%^":,#\n'])
-            + FOREIGN[at + dice.randrange(4) :]
+            FOREIGN[:at] + rng.choice(["", *'(){}<>[]%^":,#\n']) + FOREIGN[at + rng.randrange(4) :]
         )
         try:
             outcomes.add(bool(print_module(read_module(damaged))))
@@ -120,7 +121,9 @@ def read_both_ways(text):
 def test_all_that_a_tool_prints_is_read_by_lines_and_as_with_any_spacing(release):
     modules = [module for profile in Profile for module in generated(mlir(release), profile, 2)]
     outputs = [
-        one.module for one in mlir(release).apply("cse", modules, Conditions()) if one.module
+        one.module
+        for one in mlir(release).apply(Step.of("cse"), modules, Conditions())
+        if one.module
     ]
     assert len(outputs) > 10
     for output in outputs:
@@ -129,13 +132,13 @@ def test_all_that_a_tool_prints_is_read_by_lines_and_as_with_any_spacing(release
 
 
 def test_damaged_text_that_is_still_read_by_lines_means_the_same():
-    dice, read = random.Random(3), 0
+    rng, read = random.Random(3), 0
     samples = [print_module(replace(Recipe.draw(p, 1), size=5).build()) for p in BASIC]
     for _ in range(1500):
-        pieces = re.findall(r"[%^]?\w+|\W", dice.choice(samples))
-        at = dice.randrange(len(pieces))
+        pieces = re.findall(r"[%^]?\w+|\W", rng.choice(samples))
+        at = rng.randrange(len(pieces))
         alike = [piece for piece in pieces if piece[0] == pieces[at][0]]
-        pieces[at] = dice.choice(dice.choice((pieces, alike, [""])))
+        pieces[at] = rng.choice(rng.choice((pieces, alike, [""])))
         if both := read_both_ways("".join(pieces)):
             assert both[0] == both[1]
             read += 1
@@ -143,17 +146,15 @@ def test_damaged_text_that_is_still_read_by_lines_means_the_same():
 
 
 def test_any_bytes_give_ir_or_a_located_error():
-    dice, kinds = random.Random(2), set()
+    rng, kinds = random.Random(2), set()
     samples = [FOREIGN, *(print_module(Recipe.draw(p, 1).build())[:1500] for p in Profile)]
     pieces = re.findall(r"\w+|\W", "".join(samples))
     for _ in range(4000):
-        data = bytearray(dice.choice(samples).encode())
-        for _ in range(dice.choice((1, 1, 3, 30))):
-            at = dice.randrange(len(data) + 1)
-            token = dice.choice(pieces).encode() * dice.choice((1, 1, 2, 300))
-            data[at : at + dice.choice((0, 1, 8, 200))] = dice.choice(
-                (token, dice.randbytes(3), b"")
-            )
+        data = bytearray(rng.choice(samples).encode())
+        for _ in range(rng.choice((1, 1, 3, 30))):
+            at = rng.randrange(len(data) + 1)
+            token = rng.choice(pieces).encode() * rng.choice((1, 1, 2, 300))
+            data[at : at + rng.choice((0, 1, 8, 200))] = rng.choice((token, rng.randbytes(3), b""))
         try:
             kinds.add(bool(print_module(read_module(data.decode(errors="replace")))))
         except ParseError as error:
@@ -172,6 +173,14 @@ def test_equivalence_ignores_defaults_but_not_values():
     assert equivalent(module("value = 16777216.0 : f32"), module("value = 0x4B800000 : f32"))
     assert not equivalent(module("value = 0.0 : f32"), module("value = -0.0 : f32"))
     assert not equivalent(module("a = 1"), module("a = 1, overflowFlags = 1 : i32"))
+
+
+@pytest.mark.parametrize("type", ["i8", "i13", "i32", "index"])
+def test_integers_that_a_tool_prints_as_bytes_are_read(type):
+    numbers = list(range(-60, 60))
+    (op,) = mlir().read(f"%0 = arith.constant dense<{numbers}> : vector<120x{type}>", "x").body.ops
+    assert op.get("value").startswith('dense<"0x')
+    assert list(attributes.integers(op.get("value"))) == numbers
 
 
 def test_struct_layout_follows_the_alignment_of_i64():

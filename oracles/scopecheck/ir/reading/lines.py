@@ -99,9 +99,10 @@ class _Reader(Names):
             attributes, operand_types, result_types, location = tail
             names = uses.split(", ") if uses else ()
             try:
-                op = Op(name, map(value_of, names), result_types, properties, regions)
-            except KeyError:
-                op = Op(name, (), result_types, properties, regions)
+                operands = [*map(value_of, names)]
+            except KeyError:  # A use before its definition, which `self.operands` resolves below.
+                operands = []
+            op = Op(name, operands, result_types, properties, regions)
             if not len(op.operands) == len(names) == len(operand_types):
                 op.operands = self.operands(name, names, operand_types)
             if labels:
