@@ -155,7 +155,7 @@ def _constant(op: Op, type: Type) -> str:
     kind_of(type)
     try:
         value = parse_constant(op.get("value"), type)
-    except (Stop, ValueError) as error:
+    except (Stop, attributes.UnreadableAttribute) as error:
         raise Inexpressible("this constant") from error
     if not isinstance(value, tuple):
         return literal(value, type)

@@ -36,7 +36,8 @@ def as_in_fortran(module: Module, arguments: tuple[Argument, ...] = ()) -> Modul
         _without_arguments(copy, function, arguments)
         _showing_results(copy, function)
     for op in copy.op.walk():
-        if op.opdef.is_call and is_declaration(callee := copy.symbols()[callee_name(op)]):
+        callee = copy.symbols().get(callee_name(op)) if op.opdef.is_call else None
+        if callee and is_declaration(callee):
             op.operands = [v for v in op.operands if parse_type(v.type).sort is Sort.INTEGER]
             set_signature(callee, [v.type for v in op.operands], signature(callee)[1])
     return copy

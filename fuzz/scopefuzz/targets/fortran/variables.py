@@ -45,7 +45,8 @@ class Name:
 def kind_of(type: Type) -> int:
     """Zero for a logical."""
     scalar = type.scalar
-    if scalar.sort is not Sort.INTEGER or scalar.width not in (1, 8, 16, 32, 64) or type.shape[1:]:
+    is_integer = scalar.sort is Sort.INTEGER and scalar.width in (1, 8, 16, 32, 64)
+    if not is_integer or type.sort is Sort.TENSOR or type.shape[1:]:
         raise Inexpressible(f"the type {type.text}")
     return scalar.width // 8
 
