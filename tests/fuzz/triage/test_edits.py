@@ -1,4 +1,6 @@
-"""An edit that the search lets through leaves IR that the verifier accepts."""
+"""No edit raises, and one that the search lets through leaves IR that the verifier accepts."""
+
+import random
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -7,7 +9,10 @@ from hypothesis import strategies as st
 from benchmarks.generator import rejected
 from scopecheck.ir import print_module, read_module
 from scopecheck.oracles.erase_before_use import dangling_operand
-from scopefuzz.triage.reduce import search
+from scopefuzz.findings.shape import shape_of
+from scopefuzz.generate.core.features import Profile
+from scopefuzz.generate.program import Recipe
+from scopefuzz.triage.reduce import search, symbols, triggers
 from support import ir, mlir, recipes
 
 EDITS_TRIED = 6
@@ -63,3 +68,68 @@ def test_no_edit_breaks_a_rule_of_an_openmp_op_that_programs_seldom_have():
     made = list(filter(None, (search.edited(module, [edit]) for edit in edits)))
     assert len(made) > 5
     assert not rejected(mlir(), made)
+
+
+def random_runs(module, rng):
+    """Runs of one pass and of several, as a search makes them, and then in any order."""
+    proposed = [edits for p in search.PASSES if (edits := search.proposals(module, p))]
+    for count in (1, 1, 3, 10) if proposed else ():
+        chosen = set()
+        for edits in rng.choices(proposed, k=count):
+            chosen.update(edits[rng.randrange(len(edits)) :][: rng.choice((1, 3, 9, len(edits)))])
+        together = [edit for edits in proposed for edit in edits if edit in chosen]
+        yield together
+        yield rng.choices(together, k=len(together))
+
+
+def walk_down(module, rng, steps):
+    """Edit at random, going on from the largest smaller program. Give how many were made."""
+    made = 0
+    for _ in range(steps):
+        bar, runs = search.complexity(module), random_runs(module, rng)
+        results = [search.edited(module, run, sweep=rng.random() < 0.5) for run in runs]
+        trigger = frozenset(sorted(shape_of(module))[rng.randrange(4) :: 4])
+        results.append(triggers.without(module, trigger, must_run=rng.random() < 0.5))
+        results.append(triggers.with_hidden_conditions(module))
+        smaller = [one for one in results if one and search.complexity(one) < bar]
+        module, made = max(smaller, key=search.complexity, default=module), made + len(smaller)
+    return made
+
+
+@pytest.mark.parametrize("profile", Profile)
+def test_no_run_of_edits_raises(profile):
+    assert walk_down(Recipe.draw(profile, 1).build(), random.Random(1), steps=5) > 5
+
+
+AFFINE = """func.func @f(%m: memref<i32>, %n: memref<4xi32>) {
+  affine.for %i = 0 to 4 step 2 { %v = affine.load %m[] : memref<i32>
+    affine.store %v, %n[%i] : memref<4xi32> }
+  return }"""
+MANY_CASES = ", ".join(f"{number}: ^end" for number in range(101))
+UNUSUAL = {
+    "a map with no results": (22, AFFINE),
+    "a step among the discardable attributes": (17, AFFINE),
+    "cases that are printed as bytes": (
+        22,
+        f"func.func @f(%a: i32) {{ cf.switch %a : i32, [default: ^end, {MANY_CASES}]\n"
+        "^end: return }",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_each_edit_of_an_unusual_program_leaves_it_valid(name):
+    release, text = UNUSUAL[name]
+    module = ir(text, release)
+    made = [search.edited(module, [edit]) for p in search.PASSES for edit in p(module)]
+    simpler = [one for one in made if one and search.complexity(one) < search.complexity(module)]
+    assert simpler and not rejected(mlir(release), simpler)
+
+
+def test_a_shorter_signature_leaves_alone_the_calls_to_a_namesake_in_a_nested_module():
+    module = ir("""func.func private @g(%a: i32) -> i32 { return %a : i32 }
+      module @inner { func.func private @g()
+        func.func @h() { func.call @g() : () -> ()
+          return } }""")
+    shorter = search.edited(module, list(symbols.shorten_signatures(module)))
+    assert "i32" not in print_module(shorter) and not rejected(mlir(), [shorter])

@@ -1,7 +1,11 @@
+import traceback
+
+import pytest
+
 from scopecheck.ir import print_module, read_module
 from scopefuzz.targets import open_target
-from scopefuzz.triage.reduce import rewording
-from scopefuzz.triage.reduce.edit import Draft
+from scopefuzz.triage.reduce import clauses, control, ops, rewording, search, symbols
+from scopefuzz.triage.reduce.edit import Draft, Inapplicable
 from scopefuzz.triage.reduce.search import Search
 from support import generated, ir
 
@@ -59,3 +63,87 @@ def test_a_test_may_answer_only_up_to_the_first_program_that_fails():
 
     small = Search(module, until_one_fails, 500).run()
     assert "store" in print_module(small) and small.op_count() <= 5 < module.op_count()
+
+
+EVERYTHING = """
+func.func @f(%x: i7, %n: index, %p: !llvm.ptr) -> i7 {
+  %sum = scf.for %i = %n to %n step %n iter_args(%s = %x) -> i7 {
+    %t = arith.addi %s, %x : i7
+    scf.yield %t : i7 }
+  %c = arith.cmpi eq, %sum, %x : i7
+  %threads = arith.index_cast %n : index to i32
+  omp.parallel num_threads(%threads : i32) { omp.terminator }
+  cf.cond_br %c, ^a, ^b(%x : i7)
+^a: cf.br ^b(%sum : i7)
+^b(%r: i7): return %r : i7 }"""
+
+
+def exhaust(module):
+    """Search while no candidate fails, so that every edit is made."""
+    return Search(module, lambda batch: [False] * len(batch), 500).run()
+
+
+def typo_in_the_search(monkeypatch, module, name, typo):
+    """Give the error that ends a search once a function is replaced by one with a typo."""
+
+    def planted(*arguments):
+        return typo(*arguments)
+
+    planted.__module__, planted.__qualname__ = module.__name__, name
+    monkeypatch.setattr(module, name, planted)
+    with pytest.raises(Exception) as caught:
+        exhaust(ir(EVERYTHING))
+    assert "planted" in [frame.name for frame in traceback.extract_tb(caught.tb)]
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "typo", "kind"),
+    [
+        (ops, "forward_operand", lambda draft, op, at: op.operands[at + 2], IndexError),
+        (control, "unwrap", lambda draft, op, at: op.regoins, AttributeError),
+        (control, "_keep_edge", lambda draft, op, at: op.properties["segments"], KeyError),
+        (control, "_merge", lambda draft, op: op.parent.ops.index(op.parent), ValueError),
+        (
+            symbols,
+            "_drop_result",
+            lambda draft, op, at: symbols.form_of(op.parent_op),
+            AssertionError,
+        ),
+        (clauses, "drop_operand", lambda draft, op, clause, at: clause + at, TypeError),
+    ],
+)
+def test_a_typo_in_an_edit_ends_the_search_and_is_named(monkeypatch, module, name, typo, kind):
+    error = typo_in_the_search(monkeypatch, module, name, typo)
+    assert type(error) is kind
+    (note,) = error.__notes__
+    assert note.startswith(f"in the reduction edit {module.__name__.split('.')[-1]}.{name} on '")
+
+
+def test_a_typo_in_a_pass_ends_the_search_and_is_named(monkeypatch):
+    error = typo_in_the_search(monkeypatch, ops, "_earlier", lambda op, value: op.results[9])
+    assert error.__notes__ == ["in the reduction pass ops.rewire_operands"]
+
+
+def test_an_error_in_examining_a_candidate_names_the_edits_that_made_it(monkeypatch):
+    error = typo_in_the_search(monkeypatch, search, "ill_formed_ops", lambda module: {}["typo"])
+    assert error.__notes__[0].startswith("after the reduction edits ")
+
+
+def test_an_edit_that_gives_up_costs_only_its_candidate(monkeypatch):
+    def give_up(draft, op, index):
+        raise Inapplicable
+
+    module = ir(EVERYTHING)
+    monkeypatch.setattr(control, "unwrap", give_up)
+    assert search.edited(module, list(control.unwrap_regions(module))[:1]) is None
+    small = Search(module, lambda batch: ["cmpi" in print_module(m) for m in batch], 500).run()
+    assert small.op_count() <= 4
+
+
+def test_an_op_that_the_bug_needs_stays_when_its_last_user_goes():
+    def has_both(batch):
+        return ["addi" in (text := print_module(m)) and "cmpi" in text for m in batch]
+
+    names = [op.name for op in Search(ir(EVERYTHING), has_both, 500).run().op.walk()]
+    assert {"arith.addi", "arith.cmpi"} <= set(names) and "cf.cond_br" not in names

@@ -19,7 +19,8 @@ from scopecheck.ir.operands import (
 from scopecheck.ir.symbols import form_of, signature
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning
 
-_TURNS_TRIED = 6
+_ITERATIONS_TRIED = 6
+"""The bound on the indices that `keep_one_iteration` tries. Each costs a candidate per loop."""
 
 
 def _jump_for(op: Op) -> str:
@@ -220,18 +221,18 @@ def unwrap_regions(module: Module) -> Iterator[Edit]:
         yield from (on(op, unwrap, at) for at in range(len(op.regions)) if can_unwrap(op, at))
 
 
-def _keep_turn(draft: Draft, op: Op, index: int) -> None:
+def _keep_iteration(draft: Draft, op: Op, index: int) -> None:
     argument = op.regions[0].entry.arguments[0]
     if constant := draft.constant_before(op, argument.type, index):
         unwrap(draft, op, 0)
         draft.forward(argument, constant)
 
 
-def keep_one_turn(module: Module) -> Iterator[Edit]:
+def keep_one_iteration(module: Module) -> Iterator[Edit]:
     """Of a loop, a later one than the first, which `unwrap_regions` keeps."""
     loops = [op for op in module.op.walk() if op.opdef.carries_results and can_unwrap(op, 0)]
-    for index in range(1, _TURNS_TRIED):
-        yield from (on(op, _keep_turn, index) for op in loops)
+    for index in range(1, _ITERATIONS_TRIED):
+        yield from (on(op, _keep_iteration, index) for op in loops)
 
 
 def decide(draft: Draft, op: Op) -> None:
@@ -248,6 +249,8 @@ def decide(draft: Draft, op: Op) -> None:
 
 def _drop_result(draft: Draft, op: Op, original: Value) -> None:
     result = draft.copies[original]
+    if result not in op.results:
+        return
     position = op.results.index(result)
     if op.opdef.carries_results:
         from_end = position - len(op.results)

@@ -1,14 +1,19 @@
-"""What a reduction pass proposes, and the surgery that passes share.
+"""The edits that reduction passes propose, and the changes to IR that the passes share.
 
-An edit names ops of the module that its pass looked at, and is made on a copy. Several edits are
-made on one copy, so each must do nothing if an earlier one has removed what it is about. An edit
-keeps the IR of the dialects that have OpDefs valid, since an invalid candidate costs a process.
+An edit names an op of the module that its pass looked at, and is made on a copy. Edits of several
+passes are made on one copy, so each must check what it relies on. An edit does nothing if an
+earlier one has left it nothing to do, and raises `Inapplicable` if the copy must be discarded. Any
+other exception is a bug in the edit. Edits try to keep the IR of the dialects that have OpDefs
+valid, since an invalid candidate costs a run of the tool.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -20,22 +25,30 @@ from scopecheck.ir.symbols import callee_name, set_signature, signature, symbol_
 from scopecheck.ir.types import DYNAMIC, Sort, parse_type
 
 
+class Inapplicable(Exception):
+    """Raised by an edit that cannot be made on a draft. The draft is then discarded."""
+
+
 class Draft:
-    """A copy of a module, being edited. Uses are redirected once, at the end."""
+    """A copy of a module that is being edited. Uses of values are redirected once, by `finish`."""
 
     def __init__(self, base: Module) -> None:
         self.copies: Copies = {}
         self.module = clone_module(base, self.copies)
+        self._base = base
         self._forwarded: dict[Value, Value] = {}
-        ops = self.module.op.walk()
-        self._llvm_only = not any(op.opdef.dialect.is_standard for op in ops)
+        self._new_constants: list[Op] = []
+
+    @cached_property
+    def _llvm_only(self) -> bool:
+        return not any(op.opdef.dialect.is_standard for op in self._base.op.walk())
 
     def live(self, original: Op) -> Op | None:
-        """The copy of an op, unless it has been removed."""
+        """Return the copy of an op, or None if an edit has removed the copy."""
         op: Op = self.copies[original]
         inner = op
-        for outer in op.ancestors():
-            if not any(inner.parent in region.blocks for region in outer.regions):
+        while (block := inner.parent) and (region := block.parent) and (outer := region.parent):
+            if block not in region.blocks or region not in outer.regions:
                 return None
             inner = outer
         return op if inner is self.module.op else None
@@ -60,7 +73,7 @@ class Draft:
             value = attributes.dense(
                 [attributes.literal(n, parsed.scalar) for n in counting], parsed
             )
-        op = Op(name, (), [type], {"value": value})
+        self._new_constants.append(op := Op(name, (), [type], {"value": value}))
         return block.insert(position, op).result
 
     def constant_before(self, op: Op, type: str, number: int = 0) -> Value | None:
@@ -68,8 +81,10 @@ class Draft:
         return self.constant(type, op.parent, op.parent.ops.index(op), number)
 
     def calls_to(self, function: Op) -> list[Op]:
-        name = symbol_name(function)
-        return [op for op in self.module.op.walk() if op.opdef.is_call and callee_name(op) == name]
+        """Return the calls to a function. A nested module may give its name to another one."""
+        name, scope = symbol_name(function), function.parent_op
+        calls = (op for op in self.module.op.walk() if op.opdef.is_call and callee_name(op) == name)
+        return [call for call in calls if _symbol_table_around(call) is scope]
 
     def new_argument(self, within: Op, type: str) -> Value | None:
         """A further argument of the function around an op, if nothing calls that."""
@@ -83,41 +98,84 @@ class Draft:
             function.set("arg_attrs", function.get("arg_attrs")[:-1] + ", {}]")
         return function.regions[0].entry.add_argument(type)
 
-    def finish(self) -> Module | None:
-        """Remove the ops whose operands are gone. None if that takes a terminator."""
+    def finish(self, *, sweep: bool = False) -> Module:
+        """Return the edited module, without the ops whose operands are gone.
+
+        Raises `Inapplicable` if a terminator is among those ops. With `sweep`, the ops that have
+        no effect and whose last use the edits took away are removed too.
+        """
         while True:
             ops = self.module.op.walk()
-            present: set[Any] = {*ops, *(b for op in ops for r in op.regions for b in r.blocks)}
-            for op in ops:
-                op.operands = [self.resolve(operand) for operand in op.operands]
-            orphans = [op for op in ops if any(v.owner not in present for v in op.operands)]
+            present: set[Any] = {*ops, *[b for op in ops for r in op.regions for b in r.blocks]}
+            for op in ops if self._forwarded else ():
+                if not self._forwarded.keys().isdisjoint(op.operands):
+                    op.operands = [self.resolve(operand) for operand in op.operands]
+            orphans = {op: None for op in ops for v in op.operands if v.owner not in present}
             if not orphans:
-                return self.module
+                break
             for op in orphans:
                 if is_terminator(op):
-                    return None
+                    raise Inapplicable(f"an operand of '{op.name}' is gone")
                 self.remove(op)
+        doomed = set(self._new_constants)
+        if sweep:
+            definers = {v.definer for op in self._base.op.walk() for v in op.operands}
+            quiet = (op for op in definers if op in self.copies and op and _has_no_effect(op))
+            doomed.update(self.copies[op] for op in quiet)
+        uses = Counter([value for op in ops for value in op.operands] if doomed else ())
+        for op in reversed(ops):
+            if op in doomed and not any(map(uses.get, op.results)):
+                uses.subtract(op.operands)
+                op.detach()
+        return self.module
 
     def remove(self, op: Op, number: int = 0) -> None:
-        """Its results become constants where they can."""
-        used = (
-            {self.resolve(v) for user in self.module.op.walk() for v in user.operands}
-            if op.results
-            else ()
-        )
+        """Remove an op. Each result whose type allows it becomes a constant of value `number`."""
         for result in op.results:
-            if result in used and (constant := self.constant_before(op, result.type, number)):
+            if result not in self._forwarded and (
+                constant := self.constant_before(op, result.type, number)
+            ):
                 self.forward(result, constant)
         op.detach()
 
 
-Edit = Callable[[Draft], object]
+@dataclass(eq=False, slots=True)
+class Edit:
+    """One change to one op, which can be made on any draft of the op's module."""
+
+    original: Op
+    change: Callable[..., object]
+    arguments: tuple[Any, ...]
+
+    def __call__(self, draft: Draft) -> None:
+        if op := draft.live(self.original):
+            self.change(draft, op, *self.arguments)
+
+    def __str__(self) -> str:
+        return f"{name_of(self.change)} on '{self.original.name}'"
+
+
 Pass = Callable[[Module], Iterator[Edit]]
 
 
 def on(original: Op, change: Callable[..., object], *arguments: Any) -> Edit:
-    """The edit `change(draft, copy of the op, *arguments)`."""
-    return lambda draft: (op := draft.live(original)) and change(draft, op, *arguments)
+    """Return the edit that calls `change(draft, the draft's copy of original, *arguments)`."""
+    return Edit(original, change, arguments)
+
+
+def name_of(function: Callable[..., object]) -> str:
+    """Return the name of a pass or a change for an error's note, such as `ops.remove_ops`."""
+    return f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
+
+
+def _symbol_table_around(op: Op) -> Op | None:
+    return next((outer for outer in op.ancestors() if outer.opdef.is_symbol_table), None)
+
+
+def _has_no_effect(op: Op) -> bool:
+    opdef = op.opdef
+    is_quiet = opdef.is_pure or opdef.is_constant or opdef.is_load or opdef.is_alloca
+    return is_quiet or opdef.is_view
 
 
 def is_terminator(op: Op) -> bool:

@@ -5,14 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from scopecheck.dialects import llvm
+from scopecheck.dialects import affine, llvm
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.editing import users_of
 from scopecheck.ir.operands import constant_integer, is_raw_alloca
-from scopecheck.ir.symbols import enclosing_function
+from scopecheck.ir.symbols import enclosing_function, is_declaration
 from scopecheck.ir.types import Sort, parse_type
-from scopefuzz.triage.reduce.edit import Draft, Edit, function_in_sight, is_terminator, on
+from scopefuzz.triage.reduce.edit import (
+    Draft,
+    Edit,
+    Inapplicable,
+    function_in_sight,
+    is_terminator,
+    on,
+)
 
 _OPTIONAL = (
     *("overflowFlags", "volatile_", "inbounds", "noWrapFlags", "alignment"),
@@ -54,6 +61,8 @@ def remove_unused_ops(module: Module) -> Iterator[Edit]:
 
 
 def forward_operand(draft: Draft, op: Op, index: int) -> None:
+    if len(op.results) != 1 or index >= len(op.operands):
+        raise Inapplicable("an earlier edit has changed the op's signature")
     draft.forward(op.result, op.operands[index])
     op.detach()
 
@@ -134,17 +143,26 @@ def _set(draft: Draft, op: Op, name: str, text: str | None) -> None:
     op.set(name, text)
 
 
+def _is_needed(op: Op, name: str, module: Module) -> bool:
+    """Whether the op is invalid without the attribute.
+
+    Older releases print the maps and the step of affine ops among the discardable attributes.
+    """
+    if op.opdef.dialect is affine.DIALECT:
+        return name == "step" or name in affine.maps_of(op, module)
+    if name == "sym_visibility":
+        return op.opdef.is_function and is_declaration(op)
+    return name == "schedule_kind" and "chunk" in openmp.clauses(op)
+
+
 def simplify_attributes(module: Module) -> Iterator[Edit]:
     """The module's own describe the machine, and make sense only together."""
     if module.op.has(llvm.TRIPLE):
-        yield lambda draft: setattr(draft.module.op, "attributes", {})
+        yield on(module.op, lambda draft, top: setattr(top, "attributes", {}))
     for op in module.op.walk()[1:]:
         for name in (*op.attributes, *filter(op.properties.__contains__, _OPTIONAL)):
-            is_needed = (
-                name == "sym_visibility" and op.opdef.is_function and not op.regions[0].blocks
-            )
-            is_needed |= name == "schedule_kind" and "chunk" in openmp.clauses(op)
-            if not is_needed and not re.fullmatch(r".*<none>|0 : i32", op.get(name)):
+            is_default = re.fullmatch(r".*<none>|0 : i32", op.get(name))
+            if not (is_default or _is_needed(op, name, module)):
                 yield on(op, _set, name, None)
         if is_raw_alloca(op) and op.get("elem_type") != "i32":
             yield on(op, _set, "elem_type", "i32")

@@ -57,6 +57,6 @@ def use_plain_constructs(module: Module) -> Iterator[Edit]:
     return filter(None, map(_edit_for, module.op.walk()))
 
 
-def count_fancy(ops: list[Op]) -> int:
-    """Those that have a plainer form."""
-    return sum(bool(op.regions and _edit_for(op)) for op in ops)
+def has_plainer_form(op: Op) -> bool:
+    """Whether `use_plain_constructs` has an edit for the op."""
+    return _edit_for(op) is not None

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import filterfalse
 
 from scopecheck.dialects import func
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.operands import SEGMENTS
-from scopefuzz.triage.reduce.edit import Draft, Edit
+from scopefuzz.triage.reduce.edit import Draft, Edit, on
 
 _SPACE = re.compile(r"(?<=ptr)<\d+>|, \d+(?=>)")
 
@@ -20,7 +19,7 @@ def _defined_by(op: Op) -> list[Value]:
     return [*op.results, *(argument for block in blocks for argument in block.arguments)]
 
 
-def _retype(draft: Draft, old: str, new: str) -> None:
+def _retype(draft: Draft, top: Op, old: str, new: str) -> None:
     def swap(text: str) -> str:
         return re.sub(rf"(?<![a-wyz_]){old}\b", new, text)
 
@@ -28,8 +27,8 @@ def _retype(draft: Draft, old: str, new: str) -> None:
         is_unary = op.opdef.is_pure and len(op.operands) == len(op.results) == 1
         return is_unary and op.operands[0].type != op.result.type
 
-    casts = list(filter(is_cast, draft.module.op.walk()))
-    for op in draft.module.op.walk():
+    casts = list(filter(is_cast, top.walk()))
+    for op in top.walk():
         for value in _defined_by(op):
             value.type = swap(value.type)
         keep = ("predicate", "ordering", "rawConstantIndices", "static_position", "cases", SEGMENTS)
@@ -39,9 +38,9 @@ def _retype(draft: Draft, old: str, new: str) -> None:
         op.detach()
 
 
-def _move_to_host(draft: Draft) -> None:
-    draft.module.op.attributes = {}
-    for op in draft.module.op.walk():
+def _move_to_host(draft: Draft, top: Op) -> None:
+    top.attributes = {}
+    for op in top.walk():
         for value in _defined_by(op):
             value.type = _SPACE.sub("", value.type)
         op.properties = {
@@ -57,14 +56,14 @@ def leave_device(module: Module) -> Iterator[Edit]:
     """A device's attributes can go only together with its address spaces."""
     types = (value.type for op in module.op.walk() for value in op.results)
     if module.op.attributes or any(map(_SPACE.search, types)):
-        yield _move_to_host
+        yield on(module.op, _move_to_host)
 
 
 def unify_dialects(module: Module) -> Iterator[Edit]:
     """A mix of func and llvm makes a reader wonder whether the mix is the point."""
     functions = [op for op in module.body.ops if op.opdef.is_function]
     if len({op.name for op in functions}) > 1 and all(map(func.fits_llvm, functions)):
-        yield lambda draft: func.move_to_llvm(draft.module)
+        yield on(module.op, lambda draft, top: func.move_to_llvm(draft.module))
 
 
 def simplify_types(module: Module) -> Iterator[Edit]:
@@ -73,4 +72,4 @@ def simplify_types(module: Module) -> Iterator[Edit]:
     for type in sorted(types):
         width = int(type[1:]) if re.fullmatch(r"i\d+", type) else 1
         if width & (width - 1):
-            yield partial(_retype, old=type, new=f"i{1 << width.bit_length()}")
+            yield on(module.op, _retype, type, f"i{1 << width.bit_length()}")

@@ -9,18 +9,20 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scopecheck.dialects.affine import has_step
-from scopecheck.ir import Module, print_module
+from scopecheck.ir import Module, Value
 from scopecheck.ir.operands import constant_integer
+from scopecheck.ir.printer import print_op
 from scopecheck.ir.types import parse_type
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.verifier import ill_formed_ops
 from scopefuzz.triage.reduce import clauses, control, maps, ops, plain, rewording, symbols
-from scopefuzz.triage.reduce.edit import Draft, Edit, Pass
+from scopefuzz.triage.reduce.edit import Draft, Edit, Inapplicable, Pass, name_of
 
 # Coarse first. The fine passes have many edits, so they wait until the program is small.
 _COARSE: tuple[Pass, ...] = (
@@ -44,7 +46,7 @@ _FINE: tuple[Pass, ...] = (
     control.return_early,
     ops.results_to_arguments,
     ops.results_to_ones,
-    control.keep_one_turn,
+    control.keep_one_iteration,
     ops.rewire_operands,
     symbols.shorten_signatures,
     symbols.observe_earlier,
@@ -60,128 +62,153 @@ _FINE: tuple[Pass, ...] = (
 )
 PASSES = (*_COARSE, *_FINE)
 _SHRINK = 3
-_SMALL_PROGRAM = 30
+"""The factor by which runs of edits get shorter. A smaller factor gives more runs to try."""
 _FANCY = 2
-"""A construct that has a plainer form counts as this many ops more, which that form may take."""
+"""The extra ops that a construct with a plainer form counts as, since that form may need them."""
 
 Complexity = tuple[int, ...]
+_Place = tuple[int, ...]
+"""The sort key of a run of edits: long runs first, then by pass, then by first edit.
+
+The empty tuple comes before every run.
+"""
 
 
-def complexity(module: Module, text: str) -> Complexity:
-    """The one definition of "simpler": ops that do work, all ops, values, oddities, text."""
+def complexity(module: Module) -> Complexity:
+    """Return the key by which one program is simpler than another.
+
+    It counts, in this order: ops that do work, all ops, used values, oddities and characters.
+    """
     everything = module.op.walk()
-    real = sum(bool(op.operands or op.regions or op.successors) for op in everything)
-    edges = sum(len(op.successors) for op in everything)
-    odd = sum(parse_type(v.type).width.bit_count() > 1 for op in everything for v in op.results)
+    work = odd = 0
+    used: set[Value] = set()
+    for op in everything:
+        if op.operands or op.regions or op.successors:
+            work += 1 + len(op.successors)
+            used.update(op.operands)
+        if op.regions:
+            work += _FANCY * plain.has_plainer_form(op)
+            odd += has_step(op)
+        elif op.opdef.is_constant:
+            odd += constant_integer(op.result) not in (None, 0, 1)
+        for result in op.results:
+            odd += parse_type(result.type).width.bit_count() > 1
     odd += len({op.name for op in module.body.ops if op.opdef.is_function})
-    odd += sum(
-        constant_integer(op.result) not in (None, 0, 1) for op in everything if op.opdef.is_constant
-    )
-    odd += sum(map(has_step, everything))
-    used = {value for op in everything for value in op.operands}
-    return (
-        real + edges + _FANCY * plain.count_fancy(everything),
-        len(everything),
-        len(used),
-        odd,
-        len(text),
-    )
+    return work, len(everything), len(used), odd, len(_text(module))
 
 
-class _Place(NamedTuple):
-    """Of a run of edits, in the order in which runs are tried: long ones first."""
-
-    shortness: int
-    pass_number: int
-    start: int
+def _text(module: Module) -> str:
+    return module.preamble + (module.printed or print_op(module.op))
 
 
-def _runs(
-    module: Module, passes: Sequence[Pass], first: _Place
-) -> deque[tuple[_Place, list[Edit]]]:
-    """All of them, beginning at `first` and wrapping around."""
+class _Run(NamedTuple):
+    """Consecutive edits of one pass, which are made together."""
+
+    place: _Place
+    edits: list[Edit]
+
+
+def proposals(module: Module, propose: Pass) -> list[Edit]:
+    """Return the edits that a pass proposes. An exception gets a note that names the pass."""
+    try:
+        return list(propose(module))
+    except Exception as error:
+        error.add_note(f"in the reduction pass {name_of(propose)}")
+        raise
+
+
+def _runs(proposed: Sequence[list[Edit]], first: _Place) -> deque[_Run]:
+    """Return all runs of each pass's edits, in order from `first` on and wrapping around."""
     found = []
-    for number, propose in enumerate(passes):
-        edits = list(propose(module))
+    for number, edits in enumerate(proposed):
         length = len(edits)
         while length:
             starts = range(0, len(edits), length)
             found += [
-                (_Place(-length.bit_length(), number, at), edits[at : at + length]) for at in starts
+                _Run((-length.bit_length(), number, at), edits[at : at + length]) for at in starts
             ]
             length = -(-length // _SHRINK) if length > 1 else 0
-    return deque(sorted(found, key=lambda run: (run[0] < first, run[0])))
-
-
-_BEGINNING = _Place(-64, 0, 0)
+    return deque(sorted(found, key=lambda run: (run.place < first, run.place)))
 
 
 class _Candidate(NamedTuple):
     complexity: Complexity
     module: Module
-    text: str
-    place: _Place
-    edits: list[Edit]
+    run: _Run
 
 
 @dataclass
 class Search:
+    """A search for the simplest program that still fails, starting from `best`."""
+
     best: Module
     still_fails: Callable[[Sequence[Module]], list[bool]]
-    """It may answer for only the first few, as when one of them kills the process."""
+    """Tells for each program of a batch whether it fails.
+
+    The answers may stop short, as when a program kills the tool's process.
+    """
     batch_ops: int
-    """About how many ops the programs of a batch have in all."""
+    """The rough total of ops in the programs of one batch."""
     deadline: float = float("inf")
     on_progress: Callable[[Module], object] = lambda module: None
     is_sound: Callable[[Module], bool] = lambda module: True
-    """A further test that is too dear for all, so only a program that would be the best gets it."""
+    """A further, expensive test, which only a program that is about to become `best` must pass."""
     _tried: set[int] = field(default_factory=set)
 
     def run(self) -> Module:
-        self._descend(_COARSE, _SMALL_PROGRAM)
-        self._descend(PASSES, 0)
+        self._descend(coarse=True)
+        self._descend(coarse=False)
         return self.best
 
-    def _descend(self, passes: Sequence[Pass], small_enough: int) -> None:
-        """Until no run of edits helps.
+    def _descend(self, *, coarse: bool) -> None:
+        """Simplify `best` until no run of edits helps.
+
+        The coarse stage makes the program small cheaply: it goes once through the coarse passes,
+        leaves single edits for later, and sweeps away the ops that each run leaves unused. The
+        other stage does not sweep, since a bug may need an unused op.
 
         Runs that work alone mostly work together. So the search goes on from all of them at once,
-        and tries that guess in the next batch. If it was wrong, it goes back to the best of them.
+        and tries that guess in the next batch. After a wrong guess it goes back to `best`.
         """
-        base, first, fallback = self.best, _BEGINNING, _BEGINNING
-        while self.best.op_count() > small_enough and time.monotonic() < self.deadline:
-            runs = _runs(base, passes, first)
-            good = self._first_successes(base, runs)
+        base, passes = self.best, _COARSE if coarse else PASSES
+        first: _Place = ()
+        fallback = first
+        while time.monotonic() < self.deadline:
+            proposed = [proposals(base, propose) for propose in passes]
+            runs = _runs(proposed, first)
+            if coarse:
+                runs = deque(run for run in runs if run.place >= first and run.edits[1:])
+            good = self._first_successes(base, runs, sweep=coarse)
             if not good and base is self.best:
                 return
             if not good:
                 base, first = self.best, fallback
                 continue
-            self.best, fallback = min(good, key=lambda one: one.complexity).module, good[0].place
+            simplest = min(good, key=lambda one: one.complexity)
+            self.best, fallback = simplest.module, good[0].run.place
             self.on_progress(self.best)
-            guess = edited(base, [e for one in good for e in one.edits]) if good[1:] else None
-            is_better = guess is not None and _simplicity(guess) < _simplicity(self.best)
-            base = guess if guess and is_better else self.best
-            first = runs[0][0] if is_better and runs else fallback
+            # Runs overlap, and an edit may rely on coming once and in the order of its pass.
+            worked = {edit for one in good for edit in one.run.edits}
+            together = [edit for edits in proposed for edit in edits if edit in worked]
+            guess = edited(base, together, sweep=coarse) if good[1:] else None
+            with _noting(together):
+                is_better = guess is not None and complexity(guess) < simplest.complexity
+            if guess and is_better:
+                base, first = guess, runs[0].place if runs else fallback
+            else:
+                base, first = self.best, fallback
 
-    def _first_successes(
-        self, base: Module, runs: deque[tuple[_Place, list[Edit]]]
-    ) -> list[_Candidate]:
-        """Those of the first batch that has any. None at once if `base` is a guess, and wrong."""
-        bar, is_guess = _simplicity(base), base is not self.best
-        batch = (
-            [_Candidate(bar, base, print_module(base), runs[0][0] if runs else _BEGINNING, [])]
-            if is_guess
-            else []
-        )
+    def _first_successes(self, base: Module, runs: deque[_Run], *, sweep: bool) -> list[_Candidate]:
+        """Return the failing candidates of the first batch that has any, consuming `runs`.
+
+        If `base` is a guess, it is a candidate too, and only one batch is tried.
+        """
+        bar, is_guess = complexity(base), base is not self.best
+        batch = [_Candidate(bar, base, _Run(runs[0].place if runs else (), []))] if is_guess else []
         while (runs or batch) and time.monotonic() < self.deadline:
             while runs and sum(one.complexity[1] for one in batch) < self.batch_ops:
-                place, edits = runs.popleft()
-                if module := edited(base, edits):
-                    text = print_module(module)
-                    if hash(text) not in self._tried and (rank := complexity(module, text)) < bar:
-                        self._tried.add(hash(text))
-                        batch.append(_Candidate(rank, module, text, place, edits))
+                if candidate := self._candidate(base, runs.popleft(), bar, sweep=sweep):
+                    batch.append(candidate)
             verdicts = self.still_fails([one.module for one in batch]) if batch else []
             good = [one for one, fails in zip(batch, verdicts, strict=False) if fails]
             batch = batch[len(verdicts) :]
@@ -190,25 +217,69 @@ class Search:
                     break
                 good.remove(one)
             if good or is_guess:
-                self._tried.difference_update(hash(one.text) for one in (*batch, *good))
+                self._tried.difference_update(hash(_text(one.module)) for one in (*batch, *good))
                 return good
         return []
 
+    def _candidate(
+        self, base: Module, run: _Run, bar: Complexity, *, sweep: bool
+    ) -> _Candidate | None:
+        """Return the program that a run gives, if it is new, valid and simpler than `bar`."""
+        if (module := _drafted(base, run.edits, sweep=sweep)) is None:
+            return None
+        with _noting(run.edits):
+            module.printed = print_op(module.op)
+            key = hash(_text(module))
+            if (
+                key in self._tried
+                or (rank := complexity(module)) >= bar
+                or _is_broken(module, base)
+            ):
+                return None
+        self._tried.add(key)
+        return _Candidate(rank, module, run)
 
-def _simplicity(module: Module) -> Complexity:
-    return complexity(module, print_module(module))
+
+def edited(base: Module, edits: Sequence[Edit], *, sweep: bool = False) -> Module | None:
+    """Return a copy of `base` with the edits made, or None if one gives up or they break the IR.
+
+    Any exception but `Inapplicable` propagates, with a note that names the edit. `sweep` is
+    passed to `Draft.finish`.
+    """
+    module = _drafted(base, edits, sweep=sweep)
+    with _noting(edits):
+        return None if module is None or _is_broken(module, base) else module
 
 
-def edited(base: Module, edits: Sequence[Edit]) -> Module | None:
-    """A copy with the edits made, unless they are seen to break it."""
+def _drafted(base: Module, edits: Sequence[Edit], *, sweep: bool) -> Module | None:
+    """Return a copy of `base` with the edits made, valid or not. None if an edit gives up."""
     draft = Draft(base)
-    try:
+    with suppress(Inapplicable):
         for edit in edits:
-            edit(draft)
-        module = draft.finish()
-    except (AssertionError, IndexError, KeyError, ValueError):
-        return None  # One edit has changed what another counted on.
-    if module is None or any(undominated_uses(module)):
-        return None
+            try:
+                edit(draft)
+            except Exception as error:
+                error.add_note(f"in the reduction edit {edit}")
+                raise
+        with _noting(edits):
+            return draft.finish(sweep=sweep)
+    return None
+
+
+@contextmanager
+def _noting(edits: Sequence[Edit]) -> Iterator[None]:
+    """Add to any exception a note that names the edits whose result was being examined."""
+    try:
+        yield
+    except Exception as error:
+        names = dict.fromkeys(name_of(edit.change) for edit in edits)
+        error.add_note(f"after the reduction edits {', '.join(names)}")
+        raise
+
+
+def _is_broken(module: Module, base: Module) -> bool:
+    """Whether `module` has an undominated use, or more ill-formed ops than `base`."""
+    if any(undominated_uses(module)):
+        return True
     ill_formed = ill_formed_ops(module)
-    return None if ill_formed and len(ill_formed) > len(ill_formed_ops(base)) else module
+    return bool(ill_formed) and len(ill_formed) > len(ill_formed_ops(base))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 
 from scopecheck.engine.inputs.stubs import is_logged
 from scopecheck.ir import Module, Op, Region, attributes
@@ -11,6 +11,7 @@ from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.printer import print_dictionary
 from scopecheck.ir.symbols import (
     callee_name,
+    enclosing_function,
     form_of,
     is_declaration,
     set_signature,
@@ -18,7 +19,7 @@ from scopecheck.ir.symbols import (
     symbol_name,
     symbols_named_by,
 )
-from scopefuzz.triage.reduce.edit import Draft, Edit, on
+from scopefuzz.triage.reduce.edit import Draft, Edit, Inapplicable, on
 
 
 def remove_symbol(draft: Draft, symbol: Op) -> None:
@@ -69,34 +70,44 @@ def remove_bodies(module: Module) -> Iterator[Edit]:
     yield from (on(op, _declare) for op in _functions(module) if not is_declaration(op))
 
 
+def _require(position: int, *lists: Sized) -> None:
+    """Give up unless every list has the position. Calls of a variadic function may lack it."""
+    if any(position >= len(one) for one in lists):
+        raise Inapplicable("a signature and its uses do not all have the position")
+
+
 def _drop_argument(draft: Draft, function: Op, position: int) -> None:
     inputs, results = signature(function)
+    calls, entry = draft.calls_to(function), next(iter(function.regions[0].blocks), None)
+    _require(position, inputs, entry.arguments if entry else inputs, *(c.operands for c in calls))
     set_signature(function, [*inputs[:position], *inputs[position + 1 :]], results)
     entries = list(attributes.dictionaries(function.get("arg_attrs")))
     del entries[position : position + 1]
     function.set(
         "arg_attrs", f"[{', '.join(map(print_dictionary, entries))}]" if any(entries) else None
     )
-    for call in draft.calls_to(function):
+    for call in calls:
         del call.operands[position]
         if call.has(SEGMENTS):
             call.set(SEGMENTS, attributes.array([len(call.operands), 0]))
-    if not is_declaration(function):
-        entry = function.regions[0].entry
+    if entry:
         argument = entry.arguments.pop(position)
         argument.owner = None
-        is_used = any(argument in map(draft.resolve, op.operands) for op in function.walk())
-        if is_used and (constant := draft.constant(argument.type, entry, 0, 1)):
+        if constant := draft.constant(argument.type, entry, 0, 1):
             draft.forward(argument, constant)
 
 
 def _drop_result(draft: Draft, function: Op, position: int) -> None:
     inputs, results = signature(function)
+    calls = draft.calls_to(function)
+    returns = [
+        op for op in function.walk() if op.opdef.is_return and enclosing_function(op) is function
+    ]
+    _require(position, results, *(op.operands for op in returns), *(c.results for c in calls))
     set_signature(function, inputs, [*results[:position], *results[position + 1 :]])
-    for op in function.walk():
-        if op.opdef.is_return:
-            del op.operands[position]
-    for call in draft.calls_to(function):
+    for op in returns:
+        del op.operands[position]
+    for call in calls:
         result = call.results.pop(position)
         result.owner = None
         if constant := draft.constant_before(call, result.type):
@@ -142,12 +153,10 @@ def observe_earlier(module: Module) -> Iterator[Edit]:
             yield on(op, _observe, call)
 
 
-def _drop_aliases(draft: Draft) -> None:
+def _drop_aliases(draft: Draft, top: Op) -> None:
     """Keep the definitions that the ops, or the definitions kept, mention."""
-    text = str([(op.properties, op.attributes, op.location) for op in draft.module.op.walk()])
-    text += str(
-        [value.type for op in draft.module.op.walk() for value in (*op.operands, *op.results)]
-    )
+    text = str([(op.properties, op.attributes, op.location) for op in top.walk()])
+    text += str([value.type for op in top.walk() for value in (*op.operands, *op.results)])
     kept: list[str] = []
     for line in reversed(draft.module.preamble.splitlines(keepends=True)):
         if not line.startswith(("#", "!")) or re.search(re.escape(line.split()[0]) + r"\b", text):
@@ -158,4 +167,4 @@ def _drop_aliases(draft: Draft) -> None:
 
 def remove_aliases(module: Module) -> Iterator[Edit]:
     if module.preamble:
-        yield _drop_aliases
+        yield on(module.op, _drop_aliases)
