@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from scopecheck.engine.native import jobs
+from scopecheck.engine.native import builtins, harness, jobs
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
@@ -116,14 +116,22 @@ def native_results(module):
         target.libomp,
         20,
     )
-    return {str(run.memory) for _, _, run in result.runs}
+    return {threads: (run.ending, run.memory) for threads, _, run in result.runs}
 
 
-def test_forced_preemption_shows_a_race_on_real_threads():
+def test_forced_preemption_shows_a_race_on_real_threads(monkeypatch):
+    """The kernel may ignore a yield, so a barrier stands in: there the others always run."""
+    name, call = "__scopefuzz_yield", "call i32 @__scopefuzz_libc_sched_yield()"
+    assert call in builtins.BUILT_IN[name]
+    in_step = builtins.BUILT_IN[name].replace(call, "call void @GOMP_barrier()")
+    monkeypatch.setitem(builtins.BUILT_IN, name, in_step + "\ndeclare void @GOMP_barrier()")
+    monkeypatch.setattr(harness, "YIELDS", 10**6)  # Every thread must reach every barrier.
     before = case("inline-byval-leaves-forall")
     after = mlir().apply("inline", [before], Conditions(10))[0].module
-    assert len(native_results(before)) == 1
-    assert any(len(native_results(after)) > 1 for _ in range(5))
+    right, racy = native_results(before), native_results(after)
+    assert right == dict.fromkeys(jobs.THREAD_COUNTS, racy[1])
+    assert {ending.name for ending, _ in racy.values()} == {"RETURNED"}
+    assert [threads for threads in racy if racy[threads] != racy[1]] == [2, 4, 8]
 
 
 def test_a_bug_in_lowering_is_blamed_on_its_step():
