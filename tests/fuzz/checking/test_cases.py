@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from scopecheck.ir import Module
+from scopecheck.ir.editing import clone_op
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
@@ -13,6 +15,10 @@ from support import CASES, case, mlir
 pytestmark = pytest.mark.slow
 
 ROWS = list(csv.DictReader((CASES / "cases.tsv").read_text().splitlines(), delimiter="\t"))
+ORDERED_BY_ADDRESS = {("mem2reg", 17)}
+"""These passes visit ops in the order of their addresses, so a case crashes in half of all runs."""
+COPIES = 100
+"""Each copy lies at other addresses, so a single run meets both orders."""
 
 
 def ends(releases):
@@ -21,10 +27,16 @@ def ends(releases):
     return sorted({*listed[:1], *listed[-1:]})
 
 
+def program(row, release):
+    module = case(row["name"], release)
+    if row["kind"] != "crash" or (row["pipeline"], release) not in ORDERED_BY_ADDRESS:
+        return module
+    return Module(Module.of(clone_op(module.op) for _ in range(COPIES)).op, module.preamble)
+
+
 def kinds(row, release, effort):
-    report = Checker(mlir(release), effort).check_alone(
-        Subject(case(row["name"], release)), (row["pipeline"],)
-    )
+    subject = Subject(program(row, release))
+    report = Checker(mlir(release), effort).check_alone(subject, (row["pipeline"],))
     return {violation.kind for failure in report.failures for violation in failure.violations}
 
 
@@ -38,9 +50,7 @@ def each(column):
 
 @pytest.mark.parametrize(("row", "release"), each("fails_on"))
 def test_fails(row, release):
-    assert row["kind"] in kinds(
-        row, release, replace(THOROUGH, repeats=100 if row["kind"] == "crash" else 0, time_scale=4)
-    )
+    assert row["kind"] in kinds(row, release, replace(THOROUGH, repeats=0, time_scale=4))
 
 
 @pytest.mark.parametrize(("row", "release"), each("clean_on"))
