@@ -29,17 +29,24 @@ from pathlib import Path
 import psutil
 
 _RUNS_BEFORE_SERVING = 3
-"""Fewer would not get back the time of starting it."""
+"""The number of the run at which a program gets a server. Fewer runs would not repay its start."""
 _MOST_SERVERS = 8
 _START_SECONDS = 5
 _PID_BYTES = 4
 _HELD_AT_OPTIONS = re.compile(r"mlir-(opt|translate)(-\d+)?")
-"""Any other tool may look at its arguments before it parses them."""
+"""The names of the tools that are held where they parse their options, rather than before `main`.
+
+Any other tool may look at its arguments before it parses them.
+"""
 
 
 @cache
 def _library(*, at_options: bool) -> int | None:
-    """A descriptor of it, in memory."""
+    """Compile the library that servers preload, and return a descriptor of it in memory.
+
+    Returns None if compiling fails. With `at_options`, the library holds a tool at its option
+    parser.
+    """
     source = Path(__file__).with_suffix(".c")
     with suppress(OSError, subprocess.SubprocessError), tempfile.TemporaryDirectory() as folder:
         made = Path(folder, "server.so")
@@ -52,7 +59,10 @@ def _library(*, at_options: bool) -> int | None:
 
 
 class _Server:
-    """It ends when its socket is closed, or after a while with no request."""
+    """A started program that waits, and forks a copy of itself for each request.
+
+    The server ends when its socket is closed, or after a while with no request.
+    """
 
     def __init__(self, program: Sequence[str], environment: Mapping[str, str]) -> None:
         with open(shutil.which(program[0]) or program[0], "rb") as file:
@@ -76,7 +86,7 @@ class _Server:
                 pass_fds=[library, theirs.fileno()],
             )
         try:
-            # A fork has none of the other threads, and a grandchild's would not be ours.
+            # A fork loses all other threads, and we could not wait for a grandchild's forks.
             if self._answer() != self.process.pid or self.process.num_threads() > 1:
                 raise OSError("it cannot be forked")
             self.process.rlimit(resource.RLIMIT_CORE, (0, 0))
@@ -114,9 +124,11 @@ def fork(
     mark: str,
     descriptors: Sequence[int],
 ) -> int | None:
-    """The pid of a child that leads a new session, or None if the run must start afresh.
+    """Fork a run of `program` from its server, and return the pid, which leads a new session.
 
-    `mark` is one more variable, as NAME=VALUE. The descriptors are its three streams and one more.
+    Returns None if the caller must start the program itself. `mark` is one more environment
+    variable, as NAME=VALUE. The descriptors are the child's three standard streams and one more
+    that it keeps open.
     """
     if "LD_PRELOAD" in environment:
         return None
@@ -125,7 +137,7 @@ def fork(
         key = (*program, built, os.getcwd(), *environment.items())
         if key not in _servers:
             _fresh_runs[key] += 1
-            if _fresh_runs[key] != _RUNS_BEFORE_SERVING:  # Past it, it is known to be of no use.
+            if _fresh_runs[key] != _RUNS_BEFORE_SERVING:  # A larger count: the server failed.
                 return None
             if len(_servers) == _MOST_SERVERS:
                 _servers.pop(next(iter(_servers))).close()
@@ -141,7 +153,7 @@ def fork(
 
 
 def cpu_seconds() -> float:
-    """Of the servers that have not been waited for."""
+    """Return the CPU time that the running servers have used."""
     with _lock:
         return sum(sum(server.process.cpu_times()[:2]) for server in _servers.values())
 

@@ -36,17 +36,22 @@ _MARK = "SCOPEFUZZ_CHILD"
 _MOST_PIDS_TRIED = 1000
 _PIPE_BYTES = 1 << 20
 _DRAIN_SECONDS = 0.02
-"""LLVM writes diagnostics a word at a time, and waking for each would cost more than the pass."""
+"""The interval at which a child's pipes are read.
+
+LLVM writes diagnostics a word at a time, and waking for each would cost more than the pass.
+"""
 _POLL_SECONDS = 0.1
 _POLLS_PER_SILENCE = 10
 _CENSUS_SECONDS = 0.4
-"""Finding a child's descendants takes a look at every process of the machine."""
+"""The interval at which a child's descendants are listed, which scans every process."""
 _WALL_PER_CPU_SECOND = 10
-"""A child on a busy machine may get only this small a share."""
+"""The elapsed seconds allowed for each CPU second, since a busy machine gives a child few."""
 _WALL_GRACE_SECONDS = 10
 
 
 class Limit(Enum):
+    """The kind of limit that a child process has exceeded."""
+
     TIME = "time"
     IDLE = "sleep"
     MEMORY = "memory"
@@ -55,13 +60,15 @@ class Limit(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Limits:
+    """The limits on a child process and its descendants together."""
+
     cpu_seconds: float = 60.0
     wall_seconds: float | None = None
-    """By default, far enough above `cpu_seconds` that load alone never reaches it."""
+    """The limit on elapsed time. None: so far above `cpu_seconds` that load alone never hits it."""
     silent_seconds: float = math.inf
-    """CPU time without a byte of output."""
+    """The most CPU time that the child may use without printing a byte."""
     idle_seconds: float = math.inf
-    """Time in which it sleeps, and neither computes nor prints."""
+    """The longest time that the child may sleep, neither computing nor printing."""
     resident_bytes: int = 2 * 2**30
     output_bytes: int = 64 * 2**20
 
@@ -87,9 +94,10 @@ def run(
     environment: Mapping[str, str] | None = None,
     fixed_words: int = 0,
 ) -> Completed:
-    """Run `command` to its end or to a limit. `environment` adds to this process's own.
+    """Run `command` until it ends or exceeds a limit. `environment` adds to this process's own.
 
-    With `fixed_words`, the program that so many words start may be forked from a waiting copy.
+    If `fixed_words` is positive, that many leading words of the command name a program that may be
+    forked from a waiting copy (see `fork_server`) rather than started anew.
     """
     with ExitStack() as stack:
         out, err, mark = _Output(stack), _Output(stack), secrets.token_hex(8)
@@ -132,7 +140,7 @@ def run(
 
 
 def signal_name(status: int) -> str:
-    """`SIGSEGV` for -11, `exit status 3` for 3."""
+    """Return words for a child's status: `SIGSEGV` for -11, `exit status 3` for 3."""
     try:
         return signal.Signals(-status).name
     except ValueError:
@@ -140,7 +148,7 @@ def signal_name(status: int) -> str:
 
 
 def cpu_seconds_used() -> float:
-    """By this process and the children that it has waited for."""
+    """Return the CPU time used by this process, its fork servers and its finished children."""
     return time.process_time() + children_cpu_seconds()
 
 
@@ -157,7 +165,10 @@ def _pipe(stack: ExitStack) -> tuple[int, int]:
 
 
 class _Output:
-    """A pipe, to which the user's limit on the size of files does not apply."""
+    """The collector of one output stream of a child.
+
+    It uses a pipe, to which the user's limit on the size of files does not apply.
+    """
 
     def __init__(self, stack: ExitStack) -> None:
         self._outlet, self.inlet = _pipe(stack)
@@ -167,7 +178,7 @@ class _Output:
             fcntl.fcntl(self._outlet, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def drain(self) -> int:
-        """Give how much has come so far."""
+        """Read what the pipe holds, and return the number of bytes collected so far."""
         if fcntl.ioctl(self._outlet, termios.FIONREAD, bytes(4)) != bytes(4):
             self._data += os.read(self._outlet, _PIPE_BYTES)
         return len(self._data)
@@ -182,7 +193,11 @@ def _largest_file() -> int:
 
 
 def _input(stack: ExitStack, data: bytes) -> int:
-    """A file in memory, which some tools insist on, unless the user's limit forbids its size."""
+    """Return a file descriptor from which a child can read `data`.
+
+    It is a file in memory, since some tools insist on a regular file. If the user's limit on file
+    sizes forbids that, it is a pipe.
+    """
     if len(data) <= _largest_file():
         file = stack.enter_context(open(os.memfd_create("in"), "w+b"))  # noqa: SIM115
         file.write(data)
@@ -200,7 +215,10 @@ def _input(stack: ExitStack, data: bytes) -> int:
 
 
 def _kill_escaped(child: int, mark: str) -> None:
-    """Descendants that left the group still have its mark. Only newer processes need a look."""
+    """Kill a child's descendants that left its process group, found by `mark` in their environment.
+
+    Only processes newer than the child need a look.
+    """
     newest = int(Path("/proc/loadavg").read_text().split()[-1])
     is_short = 0 <= newest - child < _MOST_PIDS_TRIED
     for pid in range(child + 1, newest + 1) if is_short else psutil.pids():
@@ -217,7 +235,7 @@ def _kill_group_when_closed(lifeline: int, group: int) -> None:
 
 
 def _watch(pid: int, limits: Limits, drain: Callable[[], int]) -> Limit | None:
-    """Wait until the child exits, or until it and its descendants pass a limit."""
+    """Wait until the child exits, or return the limit that it and its descendants exceed first."""
     wall = limits.wall_seconds or limits.cpu_seconds * _WALL_PER_CPU_SECOND + _WALL_GRACE_SECONDS
     started = polled = last_active = time.monotonic()
     pause = min(_POLL_SECONDS, limits.cpu_seconds / 2, limits.silent_seconds / _POLLS_PER_SILENCE)
@@ -248,14 +266,17 @@ def _watch(pid: int, limits: Limits, drain: Callable[[], int]) -> Limit | None:
 
 
 class _Family:
-    """A child and its descendants."""
+    """A child process and its descendants, whose use of resources is measured together."""
 
     def __init__(self, pid: int) -> None:
         self._pid, self._counted = pid, time.monotonic()
         self._members: list[psutil.Process] = []
 
     def usage(self) -> tuple[float, int, bool]:
-        """CPU seconds, resident bytes, and whether any member waits for a core or a disk."""
+        """Return the family's CPU seconds and resident bytes, and whether any member is busy.
+
+        A process is busy while it runs, or waits for a core or a disk.
+        """
         with suppress(psutil.Error):
             self._members = self._members or [psutil.Process(self._pid)]
             if time.monotonic() - self._counted >= _CENSUS_SECONDS:

@@ -18,7 +18,7 @@ class UnreadableAttribute(ValueError):
 
 @lru_cache(maxsize=1 << 12)
 def integer(text: str) -> int:
-    """The value of `3 : i32`, `true` or `false`."""
+    """Return the value of an integer attribute, such as `3 : i32`, `true` or `false`."""
     literal = text.partition(":")[0].strip()
     if literal in ("true", "false"):
         return int(literal == "true")
@@ -30,7 +30,7 @@ def integer(text: str) -> int:
 
 @lru_cache(maxsize=1 << 12)
 def integers(text: str) -> tuple[int, ...]:
-    """The values of `array<i32: 1, 2>`, `[1, 2]` or `dense<[1, 2]> : vector<2xi32>`."""
+    """Return the values of `array<i32: 1, 2>`, `[1, 2]` or `dense<[1, 2]> : vector<2xi32>`."""
     if packed := re.fullmatch(r'dense<"0x(\w+)"> : \w+<(?:\d+x)*(i\d+|index)>', text):
         # MLIR prints more than a hundred elements as their bytes, in little-endian order.
         data, width = bytes.fromhex(packed[1]), parse_type(packed[2]).width
@@ -46,7 +46,7 @@ def integers(text: str) -> tuple[int, ...]:
 
 
 def dense_literals(text: str, count: int) -> list[str]:
-    """The `count` elements of a `dense<...>` attribute, flattened."""
+    """Return the texts of the `count` elements of a `dense<...>` attribute, flattened."""
     body = text[len("dense<") : text.index(">")]
     literals = re.findall(r"[^][, ]+", body)
     if body.startswith('"') or len(literals) not in (1, count):
@@ -60,7 +60,7 @@ def array(values: Iterable[int], width: int = 32) -> str:
 
 
 def dense(literals: Sequence[str], type: Type) -> str:
-    """The attribute with these elements, in order."""
+    """Return the `dense<...>` attribute of a shaped type with these elements (row-major)."""
     rows = list(literals[:1] if len(set(literals)) == 1 else literals)
     for extent in reversed(type.shape if rows[1:] else ()):
         rows = [f"[{', '.join(rows[at : at + extent])}]" for at in range(0, len(rows), extent)]
@@ -68,7 +68,7 @@ def dense(literals: Sequence[str], type: Type) -> str:
 
 
 def string(text: str) -> bytes:
-    """The bytes of a string literal, of MLIR or of LLVM IR."""
+    """Return the bytes of a string literal of MLIR or of LLVM IR."""
 
     def unescaped(match: re.Match[bytes]) -> bytes:
         code = match[1]
@@ -78,7 +78,7 @@ def string(text: str) -> bytes:
 
 
 def symbol(text: str) -> str:
-    """The name in `@name`, `@"name"` or `"name"`."""
+    """Return the name in `@name`, `@"name"` or `"name"`."""
     return text.removeprefix("@").strip('"')
 
 
@@ -88,18 +88,18 @@ def symbols(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 10)
 def dictionaries(text: str) -> tuple[dict[str, str], ...]:
-    """The entries of `[{a = 1}, {}]`."""
+    """Return the dictionaries of an array attribute such as `[{a = 1}, {}]`."""
     return tuple(read_dictionary(item, 0)[0] for item in bracketed(text, 0)[0]) if text else ()
 
 
 def signed(value: int, width: int) -> int:
-    """The low `width` bits of `value` in two's complement."""
+    """Return the low `width` bits of `value`, read as a signed number in two's complement."""
     half = 1 << (width - 1)
     return ((value + half) & (2 * half - 1)) - half
 
 
 def literal(value: float, type: Type) -> str:
-    """A scalar as MLIR writes it, without its type."""
+    """Return a scalar as MLIR writes it, without its type."""
     if type.sort is Sort.INTEGER:
         if type.width == 1:
             return "true" if int(value) & 1 else "false"
@@ -111,7 +111,7 @@ def literal(value: float, type: Type) -> str:
 
 
 def typed_literal(value: float, type: Type) -> str:
-    """The attribute for a scalar, or for a vector or tensor with that scalar in every place."""
+    """Return the attribute for a scalar, or for a vector or tensor that is a splat of it."""
     if type.sort in (Sort.VECTOR, Sort.TENSOR):
         return f"dense<{literal(value, type.element)}> : {type.text}"
     return literal(value, type) + ("" if type.text == "i1" else f" : {type.text}")

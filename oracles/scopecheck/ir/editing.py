@@ -9,7 +9,7 @@ from scopecheck.ir.graph import unreachable_blocks
 from scopecheck.ir.model import Block, Module, Op, Region, Value
 
 Copies = dict[Any, Any]
-"""From each op, block and value to its copy."""
+"""A map from each op, block and value to its copy."""
 
 
 def clone_module(module: Module, copies: Copies | None = None) -> Module:
@@ -17,7 +17,7 @@ def clone_module(module: Module, copies: Copies | None = None) -> Module:
 
 
 def without_unreachable_blocks(module: Module) -> Module:
-    """A copy, if it has any."""
+    """Return a copy of the module without its unreachable blocks, or the module if it has none."""
     if not any(unreachable_blocks(region) for op in module.op.walk() for region in op.regions):
         return module
     copy = clone_module(module)
@@ -28,7 +28,10 @@ def without_unreachable_blocks(module: Module) -> Module:
 
 
 def dismantle(root: Op) -> None:
-    """Break the cycles of IR that is done with. The collector takes six times as long."""
+    """Break the reference cycles within an op that is no longer needed, to free it at once.
+
+    Python's garbage collector takes six times as long.
+    """
     for region in root.regions:
         region.parent = None
         for block in region.blocks:
@@ -43,7 +46,10 @@ def dismantle(root: Op) -> None:
 
 
 def clone_op(op: Op, copies: Copies | None = None) -> Op:
-    """A detached copy. Values from outside stay, unless `copies` maps them already."""
+    """Return a detached deep copy of an op, and record each part's copy in `copies`.
+
+    Operands that are defined outside the op stay the same, unless `copies` already maps them.
+    """
     copies = {} if copies is None else copies
     made: list[Op] = []
     copy, twin = _copy(op, copies, made), copies.get
@@ -53,7 +59,10 @@ def clone_op(op: Op, copies: Copies | None = None) -> Op:
 
 
 def _copy(op: Op, copies: Copies, made: list[Op]) -> Op:
-    """Its operands are still the original's. Reduction spends much of its time here."""
+    """Return a copy of an op whose operands still refer to the original values.
+
+    Each new op is appended to `made`. Reduction spends much of its time here.
+    """
     copy = copies[op] = Op(op.name, (), (), op.properties, [], [])
     copy.operands, copy.attributes, copy.location = op.operands, op.attributes, op.location
     for result in op.results:
@@ -87,7 +96,7 @@ def replace_uses(root: Op, replacements: Mapping[Value, Value]) -> None:
 
 
 def users_of(root: Op) -> dict[Value, list[Op]]:
-    """The ops within `root` that use each value, once for each use."""
+    """Return, for each value, the ops within `root` that use it, listed once for each use."""
     users: dict[Value, list[Op]] = {}
     for op in root.walk():
         for operand in op.operands:
@@ -96,7 +105,7 @@ def users_of(root: Op) -> dict[Value, list[Op]]:
 
 
 def split_block(op: Op) -> Block:
-    """Move all that follows `op` into a new block, which comes next in the region."""
+    """Move the ops after `op` into a new block, which comes next in the region, and return it."""
     block = op.parent
     assert block is not None and block.parent is not None
     rest = Block()

@@ -1,7 +1,7 @@
-"""Whether a pass left a program as it was.
+"""The comparison that tells whether a pass left a program unchanged.
 
-A tool prints the default values of attributes that its input left out, and has its own way to
-write a float. Neither is a change. Any doubt answers "changed", so that the output gets judged.
+A tool prints the default values of attributes that its input left out, and has its own way to write
+a float. Neither is a change. Any doubt answers "changed", so that the output gets judged.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ _FLOAT_TYPE = re.compile(r"(?: : |\dx)(b?f16|f32|f64)>?$")
 
 
 def equivalent(first: Module, second: Module) -> bool:
+    """Whether two modules differ at most in locations, default attributes and spelling."""
     ours, theirs = first.op.walk(), second.op.walk()
     if len(ours) != len(theirs) or first.preamble != second.preamble:
         return False
@@ -85,7 +86,7 @@ def _same(first: _Items, second: _Items) -> bool:
 
 
 def _plain(text: str) -> str:
-    """With floats as the bits that they stand for, and one spelling for what has several."""
+    """Return an attribute's text in a normal form: floats as bits, and one spelling of each."""
     if type := _FLOAT_TYPE.search(text):
         kind = parse_type(type[1])
         text = _DECIMAL.sub(

@@ -1,4 +1,4 @@
-"""The bits of each kind of float."""
+"""Conversions between Python's floats and the bytes of f16, bf16, f32 and f64."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ _BRAIN_LEAST_EXPONENT = -125
 
 
 def pack(value: float, type: Type) -> bytes:
-    """Rounded to the nearest, and little-endian. A bf16 is the upper half of an f32."""
+    """Return the little-endian bytes of `value`, rounded to the nearest float of the type.
+
+    A bf16 is the upper half of an f32.
+    """
     if type.text != "bf16":
         try:
             return _FORMATS[type.text].pack(value)

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from scopecheck.ir.model import Block, Region
 
 Graph = Sequence[Sequence[int]]
-"""The successors of each node. Node 0 is the entry."""
+"""A graph, as the list of each node's successors. Node 0 is the entry."""
 
 
 def graph_of(region: Region) -> Graph:
@@ -21,7 +21,7 @@ def graph_of(region: Region) -> Graph:
 
 
 def reachable_from(graph: Graph, node: int) -> int:
-    """The nodes at the end of a path of one edge or more."""
+    """Return the bit mask of the nodes that `node` reaches by one edge or more."""
     seen = 0
     work = [node]
     while work:
@@ -33,7 +33,7 @@ def reachable_from(graph: Graph, node: int) -> int:
 
 
 def cycle_through(graph: Graph, node: int) -> int:
-    """The nodes of all cycles that `node` is on."""
+    """Return the bit mask of the nodes that lie on a cycle with `node`."""
     ahead = reachable_from(graph, node)
     if not ahead >> node & 1:
         return 0
@@ -45,7 +45,10 @@ def cycle_through(graph: Graph, node: int) -> int:
 
 
 def dominators(graph: Graph) -> list[int]:
-    """For each node, those that dominate it, itself included; -1 (all) if it is unreachable."""
+    """Return, for each node, the bit mask of its dominators, itself included.
+
+    The mask of an unreachable node is -1, which stands for all nodes.
+    """
     masks = [-1] * len(graph)
     masks[0] = 1
     work = [0]
@@ -59,6 +62,7 @@ def dominators(graph: Graph) -> list[int]:
 
 
 def reached_from(region: Region, roots: Iterable[Block]) -> set[Block]:
+    """Return the blocks of a region that are among `roots` or can be reached from them."""
     edges, mask = graph_of(region), 0
     for root in map(region.blocks.index, roots):
         mask |= 1 << root | reachable_from(edges, root)
@@ -71,7 +75,10 @@ def unreachable_blocks(region: Region) -> list[Block]:
 
 
 def blocks_in_cycle_with(block: Block | None) -> list[Block]:
-    """No branch may go to an entry block."""
+    """Return the blocks that lie on a cycle of the CFG with `block`, itself included.
+
+    The list is empty for an entry block, since no branch may go there.
+    """
     region = block.parent if block else None
     if block is None or region is None or block is region.blocks[0]:
         return []

@@ -1,4 +1,4 @@
-"""How types lie in memory."""
+"""The sizes, alignments and field offsets of types in memory."""
 
 from __future__ import annotations
 
@@ -11,24 +11,31 @@ from scopecheck.ir.model import Module
 from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type
 
 _DEFAULT_WIDE_ALIGNMENT = 4
-"""MLIR's, for integers of 64 bits and more. No 64-bit host agrees with it."""
+"""MLIR's default alignment, in bytes, of integers of 64 bits and more.
+
+No 64-bit host agrees with it.
+"""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class DataLayout:
-    """What a module says about the machine that it is for. Alignments are in bytes, by width."""
+    """The data layout that a module states for its target.
+
+    Alignments are in bytes, by bit width.
+    """
 
     integer_alignments: Mapping[int, int] = field(default_factory=dict)
     float_alignments: Mapping[int, int] = field(default_factory=dict)
     pointer_widths: Mapping[int, int] = field(default_factory=dict)
-    """By address space."""
+    """The width of a pointer in bits, by address space."""
     index_width: int = INDEX_WIDTH
     is_big_endian: bool = False
     alloca_space: int = 0
     is_ambiguous: bool = False
-    """Passes and translation would take different byte orders from it."""
+    """Whether MLIR's passes and the translation to LLVM IR would read different byte orders."""
 
     def has_full_pointers(self, space: int) -> bool:
+        """Whether pointers into the address space are 64 bits wide."""
         return self.pointer_widths.get(space, self.pointer_widths.get(0, 64)) == 64
 
     def alignment_of(self, scalar: Type) -> int:
@@ -50,7 +57,10 @@ HOST = DataLayout({8: 1, 16: 2, 32: 4, 64: 8, 128: 16})
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """`size` bytes are read or written; `stride` adds the padding between array elements."""
+    """The place that a type takes in memory, in bytes.
+
+    `size` bytes are read or written; `stride` adds the padding between array elements.
+    """
 
     size: int
     alignment: int
@@ -67,7 +77,7 @@ def _round_up(size: int, alignment: int) -> int:
 
 @lru_cache(maxsize=1 << 12)
 def layout_of(type: Type, rules: DataLayout = HOST) -> Layout | None:
-    """None for a type whose layout is not known."""
+    """Return a type's size, alignment and field offsets, or None if they are not known."""
     if type.sort is Sort.POINTER and not rules.has_full_pointers(type.space):
         return None
     if type.sort in (Sort.INTEGER, Sort.FLOAT, Sort.POINTER):
@@ -97,7 +107,7 @@ def layout_of(type: Type, rules: DataLayout = HOST) -> Layout | None:
 
 
 def lies_alike(type: Type, first: DataLayout, second: DataLayout) -> bool:
-    """Whether the two agree on every offset within `type`."""
+    """Whether two data layouts agree on every stride and offset within `type`."""
     ours, theirs = layout_of(type, first), layout_of(type, second)
     if ours and theirs and (ours.stride, ours.offsets) != (theirs.stride, theirs.offsets):
         return False

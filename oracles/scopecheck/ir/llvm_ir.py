@@ -1,7 +1,7 @@
-"""Functions, blocks and instructions of LLVM IR, as LLVM prints it.
+"""A reader of the functions, blocks and instructions of LLVM IR, as LLVM prints it.
 
-It is read as text, one instruction a line. llvmlite would have to do so in a child process, since
-its assertions end the process, and it cannot read what a newer release prints.
+The IR is read as text, one instruction a line. llvmlite would need a child process, since its
+assertions end the process, and it cannot read what a newer release prints.
 """
 
 from __future__ import annotations
@@ -44,7 +44,7 @@ _AS_MLIR = (
 
 
 def leading_type(text: str) -> str:
-    """The type that `text` starts with."""
+    """Return the LLVM type that `text` starts with, or "" if it starts with none."""
     if text[:1] in ("{", "[", "<"):
         return text[: bracketed(text, 0)[1]]
     match = _SIMPLE_TYPE.match(text)
@@ -53,13 +53,14 @@ def leading_type(text: str) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def as_type(text: str) -> Type:
+    """Parse a type in LLVM's syntax into the type that stands for it in MLIR."""
     for pattern, replacement in _AS_MLIR:
         text = re.sub(pattern, replacement, text)
     return parse_type(text)
 
 
 def operands(text: str) -> list[str]:
-    """The parts of `text` between its outer commas."""
+    """Return the parts of `text` between the commas that stand outside all brackets."""
     return bracketed(f"({text})", 0)[0] if _BRACKET.search(text) else text.split(", ")
 
 
@@ -70,16 +71,16 @@ class Instruction:
     text: str
 
     def uses(self) -> list[str]:
-        """The local names among its operands, unless they are only for a debugger."""
+        """Return the local names among the instruction's operands. Debug uses are left out."""
         is_exempt = self.body[0] == "#" or "metadata " in self.body
         return [] if is_exempt else _USE.findall(self.body)
 
     def incoming(self) -> list[tuple[str, str]]:
-        """Of a phi: each local name, with the predecessor that it comes from."""
+        """Return each local name that a phi instruction takes, with its predecessor's label."""
         return _INCOMING.findall(self.body)
 
     def call(self) -> tuple[str, list[Type]]:
-        """The callee and the argument types of a direct call."""
+        """Return the callee and the argument types of a direct call, or else ("", [])."""
         match = _CALL.match(self.body)
         if match is None:
             return "", []
@@ -87,7 +88,7 @@ class Instruction:
         return match[1].strip('"'), [as_type(leading_type(argument)) for argument in arguments]
 
     def access(self) -> tuple[Type, str] | None:
-        """The type and the address of a load or a store."""
+        """Return the accessed type and the address of a load or a store, or else None."""
         match = re.match(r"(?:load|store) (?:atomic )?(?:volatile )?(.*)", self.body)
         if match is None:
             return None
@@ -96,7 +97,7 @@ class Instruction:
         return as_type(leading_type(value)), name[0] if name else address
 
     def field_type(self) -> Type | None:
-        """What a getelementptr with constant indices into a struct points at."""
+        """Return the type of the struct field that a constant getelementptr selects, or None."""
         match = re.match(r"getelementptr (?:inbounds |nuw |nusw )*(\{.*)", self.body)
         if match is None:
             return None
@@ -114,7 +115,7 @@ class Alloca:
     name: str
     type: Type
     count: int | None
-    """None unless it is a constant."""
+    """The number of elements that are allocated, or None if that is not a constant."""
     space: int
     block: str
     instruction: Instruction
@@ -142,9 +143,9 @@ class Function:
     name: str
     result: str
     parameters: list[str]
-    """With their attributes, without their names."""
+    """The type and the attributes of each parameter, without its name."""
     names: list[str]
-    """Of the parameters of a definition."""
+    """The names of the parameters. A declaration has none."""
     blocks: list[Block] = field(default_factory=list)
 
     def parameter_types(self) -> list[Type]:
@@ -160,7 +161,10 @@ class Function:
 
     @cached_property
     def allocas(self) -> list[Alloca]:
-        """Those that can run. Outlining leaves unreachable blocks where they were."""
+        """The function's allocas in reachable blocks.
+
+        Outlining leaves unreachable blocks behind.
+        """
         reached = graph.reachable_from(self.edges, 0) | 1 if self.blocks else 0
         return [
             _alloca(instruction, block)
@@ -177,7 +181,7 @@ def _alloca(instruction: Instruction, block: Block) -> Alloca:
 
 @lru_cache(maxsize=1 << 10)
 def _allocated(body: str) -> tuple[Type, int | None, int]:
-    """The type, the count and the address space."""
+    """Return the type, the constant count and the address space of an alloca instruction."""
     type, *rest = operands(body.removeprefix("alloca "))
     count = next((item.split()[-1] for item in rest if re.match(r"i\d+ ", item)), "1")
     space = re.search(r", addrspace\((\d+)\)", body[len("alloca ") + len(type) :])
@@ -206,7 +210,7 @@ class LlvmModule:
 
     @property
     def calls_runtime(self) -> bool:
-        """That of OpenMP."""
+        """Whether the module calls the OpenMP runtime."""
         return "@__kmpc_" in self.text
 
     @cached_property
@@ -215,7 +219,7 @@ class LlvmModule:
         return int(match[1]) if match else 0
 
     def variables(self) -> dict[str, Type]:
-        """The globals that are defined here and are not constant."""
+        """Return the type of each mutable global that the module defines, by name."""
         return {
             name.strip('"'): as_type(leading_type(rest))
             for name, linkage, rest in _GLOBAL.findall(self.text)
@@ -246,7 +250,7 @@ class LlvmModule:
 
 @lru_cache(maxsize=1 << 10)
 def _header(line: str) -> tuple[str, str, list[str], list[str]] | None:
-    """The first fields of a `Function`."""
+    """Parse a `define` or `declare` line into its name, result, parameters and their names."""
     if (header := _HEADER.match(line)) is None:
         return None
     words = re.sub(r"\b\w+\([^()]*\) ", "", header[1] + " ").strip()

@@ -14,7 +14,10 @@ from typing import Final
 from scopecheck.ir.opdef import OPDEFS, module_name
 
 Attributes = Mapping[str, str]
-"""Name to printed value; a unit attribute has the empty text. Shared between ops: never mutated."""
+"""A map from an attribute's name to its printed value, which is empty for a unit attribute.
+
+Ops share these maps, so they are never mutated.
+"""
 
 NO_ATTRIBUTES: Attributes = {}
 
@@ -30,7 +33,7 @@ class Value:
 
     @property
     def definer(self) -> Op | None:
-        """The op that has this value as a result."""
+        """The op that has this value as a result, or None for a block argument."""
         return self.owner if isinstance(self.owner, Op) else None
 
 
@@ -88,11 +91,14 @@ class Op:
 
     @property
     def is_in_fixed_form(self) -> bool:
-        """The verifier accepts any body for the op around it, but passes go by that op's name."""
+        """Whether the op lies within an op whose body is fixed by its name, as in `linalg.add`.
+
+        The verifier accepts any body there, but passes go by the outer op's name.
+        """
         return any(holder.opdef.has_fixed_form for holder in self.ancestors())
 
     def get(self, name: str, default: str = "") -> str:
-        """The attribute's text, whether this release keeps it as a property or not."""
+        """Return an attribute's text, whether the op keeps it as a property or not."""
         found = self.properties.get(name)
         return self.attributes.get(name, default) if found is None else found
 
@@ -110,18 +116,21 @@ class Op:
         return self.results[-1]
 
     def ancestors(self) -> Iterator[Op]:
-        """The ops around this one, innermost first."""
+        """Yield the ops around this op, innermost first."""
         op = self.parent_op
         while op is not None:
             yield op
             op = op.parent_op
 
     def top(self) -> Module:
-        """The outermost op around it, without the aliases of its file."""
+        """Return the outermost op around this op as a module, without its file's aliases."""
         return Module([self, *self.ancestors()][-1])
 
     def walk(self) -> list[Op]:
-        """This op and all within it, in printed order. A snapshot, so the IR may be edited."""
+        """Return this op and all ops within it, in printed order.
+
+        The list is a snapshot, so the caller may edit the IR while iterating.
+        """
         found = [self]
         for region in self.regions:
             region.collect(found)
@@ -205,7 +214,7 @@ class Module:
     op: Op
     preamble: str = ""
     printed: str = ""
-    """The text of `op`, where it is needed again and again. Nothing may edit such a module."""
+    """The cached text of the top op, or empty. A module that has this text must not be edited."""
 
     @classmethod
     def of(cls, ops: Iterable[Op]) -> Module:
@@ -219,13 +228,14 @@ class Module:
         return self.op.regions[0].entry
 
     def symbols(self) -> dict[str, Op]:
-        """The top-level ops that define a symbol, by its name."""
+        """Return the top-level ops that define a symbol, by the symbol's name."""
         return {op.get("sym_name")[1:-1]: op for op in self.body.ops if op.has("sym_name")}
 
     def attribute(self, text: str) -> str:
-        """What `text` stands for, if it is an alias."""
+        """Return the definition of the alias `text`, or `text` itself if it is no alias."""
         definitions = (line.partition(" = ") for line in self.preamble.splitlines())
         return next((value for alias, _, value in definitions if alias == text), text)
 
     def op_count(self) -> int:
+        """Return the number of ops at any depth, without the top op."""
         return len(self.op.walk()) - 1

@@ -1,4 +1,4 @@
-"""Groups of operands, those that a branch passes on, and what is known of a value."""
+"""Helpers for operand segments, successor operands, constants and allocas."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 
 def split(values: Sequence[Value], sizes: Sequence[int]) -> list[list[Value]]:
+    """Return `values` cut into consecutive groups of the given sizes."""
     return [*map(list(values).__getitem__, _slices(*sizes))]
 
 
@@ -28,6 +29,7 @@ def _slices(*sizes: int) -> list[slice]:
 
 
 def operand_groups(op: Op) -> list[list[Value]]:
+    """Return an op's operands in the groups that its `operandSegmentSizes` gives."""
     return split(op.operands, attributes.integers(op.get(SEGMENTS)))
 
 
@@ -37,11 +39,16 @@ def set_operand_groups(op: Op, groups: Sequence[Sequence[Value]]) -> None:
 
 
 def mixed(op: Op, name: str, dynamic: Iterator[T]) -> list[int | T]:
-    """The numbers of an attribute, with the next of `dynamic` wherever it marks a gap."""
+    """Return the integers of an op's attribute `name`, with the dynamic entries filled in.
+
+    Each entry that holds MLIR's marker for a dynamic value is replaced by the next item of
+    `dynamic`.
+    """
     return [next(dynamic) if n == DYNAMIC_NUMBER else n for n in attributes.integers(op.get(name))]
 
 
 def remove_operand(op: Op, position: int) -> Value:
+    """Remove and return the operand at `position`, and shrink the segment that held it."""
     if op.has(SEGMENTS):
         sizes = list(attributes.integers(op.get(SEGMENTS)))
         sizes[next(at for at, end in enumerate(accumulate(sizes)) if position < end)] -= 1
@@ -50,7 +57,7 @@ def remove_operand(op: Op, position: int) -> Value:
 
 
 def successor_operands(branch: Op) -> list[list[Value]]:
-    """For each successor of a branch, the values that its arguments get."""
+    """Return, for each successor of a branch, the values that its block arguments receive."""
     if branch.opdef.branch is Branch.JUMP:
         return [list(branch.operands)]
     _, first, rest = operand_groups(branch)
@@ -70,6 +77,7 @@ def set_successor_operands(branch: Op, passed: Sequence[Sequence[Value]]) -> Non
 
 
 def constant_integer(value: Value) -> int | None:
+    """Return the value as an integer, or None unless an integer constant defines it."""
     op = value.definer
     if op is None or not op.opdef.is_constant:
         return None
@@ -88,5 +96,5 @@ def has_a_zero_operand(op: Op) -> bool:
 
 
 def is_raw_alloca(op: Op) -> bool:
-    """One that gives a pointer, and so is an alloca in LLVM IR as it stands."""
+    """Whether the op is an alloca that gives a pointer, as in LLVM IR, rather than a memref."""
     return op.opdef.is_alloca and not op.result.type.startswith("memref")

@@ -46,7 +46,10 @@ class _Printer:
         self.labels: dict[Block, str] = {}
 
     def ops(self, ops: list[Op], indent: str) -> None:
-        """The usual numbers of operands and results are spelled out, which halves the time."""
+        """Print a list of ops.
+
+        The usual numbers of operands and results have branches of their own, which halves the time.
+        """
         names, write = self.names, self.parts.append
         for op in ops:
             operands, results = op.operands, op.results

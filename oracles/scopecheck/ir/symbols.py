@@ -11,9 +11,9 @@ from scopecheck.ir.model import Block, Module, Op
 from scopecheck.ir.opdef import Contract, FunctionForm, FunctionType
 
 NESTING = "::@"
-"""Stands between the name of a module and that of a symbol within."""
+"""The separator between the name of a nested module and the name of a symbol within it."""
 AS_WRITTEN = "scopecheck.as_written"
-"""An attribute of an op that was read from another language: its text there."""
+"""The name of the attribute that holds an imported op's source text, such as its LLVM IR."""
 _SYMBOL = re.compile(r'@(?:"[^"]*"|[\w$.]+)')
 
 
@@ -22,12 +22,12 @@ def symbol_name(op: Op) -> str:
 
 
 def callee_name(call: Op) -> str:
-    """Empty for an indirect call."""
+    """Return the name of the function that a call names, or "" for an indirect call."""
     return attributes.symbol(call.get("callee"))
 
 
 def symbols_named_by(op: Op) -> set[str]:
-    """Those that any of its attributes refers to."""
+    """Return the names of the symbols that the op's attributes refer to."""
     texts = (text for text in (*op.properties.values(), *op.attributes.values()) if "@" in text)
     return {attributes.symbol(name) for text in texts for name in _SYMBOL.findall(text)}
 
@@ -61,17 +61,17 @@ def argument_contracts(function: Op) -> Mapping[int, Contract]:
 
 
 def byval_types(function: Op) -> dict[int, str]:
-    """For each argument that is passed by value, the type that is copied."""
+    """Return the type that is copied for each `byval` argument of a function, by position."""
     return {at: c.copied_type for at, c in argument_contracts(function).items() if c.copied_type}
 
 
 def defined_functions(module: Module) -> list[Op]:
-    """The top-level ones that have a body."""
+    """Return the module's top-level functions that have a body."""
     return [op for op in module.body.ops if op.opdef.is_function and not is_declaration(op)]
 
 
 def public_scopes(module: Module, prefix: str = "") -> dict[str, Module]:
-    """It and the modules within that can be seen from outside, by the prefix of their symbols."""
+    """Return the module and the public modules nested in it, by the prefix of their symbols."""
     found, unnamed = {prefix: module}, count()
     for op in module.body.ops:
         if op.opdef.is_symbol_table and is_public(op) and not is_declaration(op):
@@ -85,7 +85,7 @@ def enclosing_function(op: Op) -> Op | None:
 
 
 def describe(place: Op | Block) -> str:
-    """Where an op or a block stands, as a person would look for it in the printed IR."""
+    """Return words that locate an op or a block for a person who reads the printed IR."""
     if isinstance(place, Block):
         region = place.parent
         if region is None or region.parent is None:

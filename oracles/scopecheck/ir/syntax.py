@@ -27,21 +27,21 @@ class ParseError(ValueError):
 
 
 def skip_space(text: str, position: int) -> int:
-    """The next position that holds neither white space nor a comment."""
+    """Return the first position from `position` on that holds neither white space nor a comment."""
     match = _SPACE.match(text, position)
     assert match is not None
     return match.end()
 
 
 def tidy(text: str) -> str:
-    """`text` on one line, without comments."""
+    """Return `text` on one line, without comments."""
     if text.isprintable() and "  " not in text and "//" not in text:
         return text.strip()
     return _STRING_OR_SPACE.sub(lambda match: match[1] or " ", text).strip()
 
 
 def bracketed(text: str, position: int) -> tuple[list[str], int]:
-    """The comma-separated items within the bracket that opens at `position`, and its end."""
+    """Return the comma-separated items within the bracket that opens at `position`, and its end."""
     if text[position : position + 1] not in _CLOSER:
         raise ParseError(text, position, "expected an opening bracket")
     expected = [_CLOSER[text[position]]]
@@ -66,7 +66,7 @@ def bracketed(text: str, position: int) -> tuple[list[str], int]:
 
 
 def read_type(text: str, position: int) -> tuple[str, int]:
-    """A type that is not a function type, and its end."""
+    """Return the type that starts at `position`, and its end. The type is no function type."""
     name = _NAME.match(text, position)
     end = name.end() if name else position
     after = skip_space(text, end)
@@ -79,7 +79,7 @@ def read_type(text: str, position: int) -> tuple[str, int]:
 
 
 def read_function_type(text: str, position: int) -> tuple[list[str], list[str], int]:
-    """The inputs and results of `(a, b) -> c`, and its end."""
+    """Return the inputs and results of the type `(a, b) -> c` at `position`, and its end."""
     if not text.startswith("(", position):
         raise ParseError(text, position, "expected a function type")
     inputs, position = bracketed(text, position)
@@ -98,7 +98,7 @@ _ENTRY = re.compile(rf"({STRING}|[\w$.]+) ?(?:= ?(.+))?")
 
 
 def read_dictionary(text: str, position: int) -> tuple[dict[str, str], int]:
-    """The entries of `{a = 1, b}`, and its end."""
+    """Return the entries of the dictionary `{a = 1, b}` at `position`, and its end."""
     items, end = bracketed(text, position)
     entries = {}
     for item in items:

@@ -1,4 +1,4 @@
-"""What the text of a type means. Dialects read their own types."""
+"""The structure of a type, parsed from its text. Dialects parse their own types."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ INDEX_WIDTH = 64
 DYNAMIC = -1
 """The extent of a `?` dimension."""
 _MAX_BRACKETS = 200
-"""Parsing recurses, so a type with more opening brackets than this counts as unknown."""
+"""The most opening brackets that a type may have and still be parsed, since parsing recurses."""
 
 
 class Sort(Enum):
@@ -42,31 +42,34 @@ class Type:
     space: int = 0
     packed: bool = False
     layout: str = ""
-    """A memref's, as it is written. Empty for the identity."""
+    """The layout of a memref as it is written, or empty for the identity layout."""
 
     @property
     def element(self) -> Type:
-        """What a vector, array, tensor or memref holds."""
+        """The element type of a vector, array, tensor or memref."""
         return self.members[0]
 
     @property
     def scalar(self) -> Type:
-        """A vector's or tensor's element, or else the type itself."""
+        """The element type of a vector or tensor, or else the type itself."""
         return self.members[0] if self.sort in (Sort.VECTOR, Sort.TENSOR) else self
 
     @property
     def length(self) -> int:
-        """The members of a vector or array. A vector with no dimension has one."""
+        """The extent of the first dimension of a vector or array. A 0-D vector has length 1."""
         return self.shape[0] if self.shape else 1
 
     def member(self, index: int) -> Type:
-        """A vector of several dimensions is made of vectors, as it is in LLVM."""
+        """Return the type of the member at `index` of a struct, array or vector.
+
+        The members of a vector of several dimensions are vectors, as they are in LLVM.
+        """
         if self.sort is Sort.VECTOR and self.shape[1:]:
             return parse_type(shaped("vector", self.shape[1:], self.element.text))
         return self.members[index if self.sort is Sort.STRUCT else 0]
 
     def leaves(self) -> frozenset[str]:
-        """The scalar types within, with `index` as the integer that it is lowered to."""
+        """Return the names of the scalar types within this type, with `index` as `i64`."""
         if self.members:
             return frozenset().union(*(member.leaves() for member in self.members))
         return frozenset([f"i{self.width}" if self.sort is Sort.INTEGER else self.text])
@@ -81,7 +84,7 @@ _SHAPED = re.compile(r"((?:(?:\d+|\?) ?x ?)*)(.+)")
 
 @lru_cache(maxsize=1 << 12)
 def parse_type(text: str) -> Type:
-    """Never fails: what is not understood has the sort OTHER."""
+    """Return the structure of a type's text. A type that is not understood has the sort OTHER."""
     if text == "index":
         return Type(text, Sort.INTEGER, INDEX_WIDTH)
     if re.fullmatch(r"i[1-9]\d{0,3}", text):
@@ -99,7 +102,10 @@ def parse_type(text: str) -> Type:
 
 
 def parse_shaped(text: str, sort: Sort) -> Type | None:
-    """A type like `name<2x3xi32>`. Only a memref may have more to it."""
+    """Parse a type like `name<2x3xi32>`, or return None if its form is not understood.
+
+    Only a memref may also have a layout and a memory space.
+    """
     first, *rest = bracketed(text, text.find("<"))[0] or [""]
     match = _SHAPED.fullmatch(first)
     if match is None or match[2].startswith(("[", "*")) or (rest and sort is not Sort.MEMREF):
@@ -115,18 +121,21 @@ def parse_shaped(text: str, sort: Sort) -> Type | None:
 
 
 def shaped(name: str, shape: Iterable[int], element: str, *rest: str) -> str:
-    """The text of a vector, tensor or memref."""
+    """Return the text of a vector, tensor or memref type."""
     extents = "".join("?x" if extent == DYNAMIC else f"{extent}x" for extent in shape)
     return f"{name}<{', '.join([extents + element, *filter(None, rest)])}>"
 
 
 def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
-    """With the last dimension innermost and no gaps."""
+    """Return the strides, in elements, of a contiguous row-major array of this shape."""
     return tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
 def stated_strides(layout: str) -> tuple[list[int | None], int | None] | None:
-    """The strides and the offset of a `strided` layout. None stands for `?`."""
+    """Return the strides and the offset of a `strided` layout, or None for any other layout.
+
+    An entry of None stands for `?`.
+    """
     match = re.fullmatch(r"strided<\[(.*)\](?:, offset: (.+))?>", layout)
     if match is None:
         return None
@@ -137,7 +146,7 @@ def stated_strides(layout: str) -> tuple[list[int | None], int | None] | None:
 
 @lru_cache(maxsize=32)
 def descriptor_type(rank: int) -> Type:
-    """How a memref lies in memory."""
+    """Return the struct type of the descriptor that a memref of this rank is lowered to."""
     pointer, word = Type("pointer", Sort.POINTER, 64), parse_type("index")
     row = Type("extents", Sort.ARRAY, shape=(rank,), members=(word,))
     return Type(
@@ -146,6 +155,7 @@ def descriptor_type(rank: int) -> Type:
 
 
 def scalars(type: Type) -> list[Type]:
+    """Return the type of each scalar within a struct, vector or array, flattened and in order."""
     if type.sort is Sort.STRUCT:
         return [leaf for member in type.members for leaf in scalars(member)]
     if type.sort in (Sort.VECTOR, Sort.ARRAY):

@@ -18,19 +18,19 @@ from support import ir, mlir, recipes
 EDITS_TRIED = 6
 
 
-def candidates(module, propose, dice):
+def candidates(module, propose, rng):
     edits = list(propose(module))
-    chosen = dice.sample(edits, min(len(edits), EDITS_TRIED))
+    chosen = rng.sample(edits, min(len(edits), EDITS_TRIED))
     return list(filter(None, (search.edited(module, [edit]) for edit in chosen)))
 
 
 @settings(max_examples=12, phases=[Phase.generate])
 @given(recipes(), st.randoms(use_true_random=True))
-def test_every_operand_keeps_a_definition_and_the_original_is_untouched(recipe, dice):
+def test_every_operand_keeps_a_definition_and_the_original_is_untouched(recipe, rng):
     module = recipe.build()
     text = print_module(module)
     for propose in search.PASSES:
-        for candidate in candidates(module, propose, dice):
+        for candidate in candidates(module, propose, rng):
             assert not dangling_operand(read_module(print_module(candidate)).op.walk()), propose
     assert print_module(module) == text
 
@@ -38,9 +38,9 @@ def test_every_operand_keeps_a_definition_and_the_original_is_untouched(recipe, 
 @pytest.mark.slow
 @settings(max_examples=40, phases=[Phase.generate])
 @given(st.data(), st.randoms(use_true_random=True))
-def test_the_verifier_accepts_each_edit(data, dice):
+def test_the_verifier_accepts_each_edit(data, rng):
     module = mlir().generate(data.draw(recipes(mlir().features)))
-    made = [(p.__name__, c) for p in search.PASSES for c in candidates(module, p, dice)]
+    made = [(p.__name__, c) for p in search.PASSES for c in candidates(module, p, rng)]
     if rejected(mlir(), [candidate for _, candidate in made]):
         assert [(name, said) for name, c in made if (said := rejected(mlir(), [c]))] == []
 

@@ -1,1 +1,1 @@
-"""Fortran: writing a program of the omp dialect in it, and compiling it with Flang."""
+"""The code that writes a program of the omp dialect as Fortran, and compiles it with Flang."""

@@ -1,4 +1,4 @@
-"""The clauses of a construct, in Fortran."""
+"""The clauses of an OpenMP construct, written in Fortran."""
 
 from __future__ import annotations
 
@@ -32,13 +32,13 @@ _FLAGS = ("nogroup", "untied", "mergeable")
 
 
 def _bodies(op: Op) -> Module:
-    """Its regions that are not empty, in a form that can be compared."""
+    """Return a module that holds copies of the op's non-empty regions, for `equivalent`."""
     regions = [region for region in clone_op(op).regions if region.blocks]
     return Module.of([Op("regions", regions=regions)])
 
 
 def _require_plain(recipe: Op, *options: Op) -> int:
-    """Which of them it is."""
+    """Return the index of the option whose regions equal the recipe's, or raise Inexpressible."""
     for position, option in enumerate(options):
         if equivalent(_bodies(recipe), _bodies(option)):
             return position
@@ -46,14 +46,14 @@ def _require_plain(recipe: Op, *options: Op) -> int:
 
 
 class Clauses:
-    """Of the ops that one directive stands for."""
+    """The clauses of one Fortran directive, gathered from the OpenMP ops that it stands for."""
 
     def __init__(self, ops: Sequence[Op], values: Expressions, symbols: dict[str, Op]) -> None:
         self._ops, self._values, self._symbols = ops, values, symbols
         self._lists: defaultdict[str, list[Name]] = defaultdict(list)
         self._others: list[str] = []
         self.closing: list[str] = []
-        """Those that stand on the end directive."""
+        """The clauses that go on the `end` directive, such as `nowait`."""
         for op in ops:
             self._read(op)
 
@@ -105,7 +105,10 @@ class Clauses:
         yield from ["firstprivate"] * first + ["lastprivate"] * last or ["private"]
 
     def words(self, frame: Frame) -> list[str]:
-        """Once the body has been written in `frame`."""
+        """Return the clauses of the opening directive.
+
+        The construct's body must have been written in `frame`, which tells what variables it uses.
+        """
         op, lists = self._ops[0], self._lists
         named = {name for listed in lists.values() for name in listed}
         outer = [

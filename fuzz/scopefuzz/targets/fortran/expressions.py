@@ -1,4 +1,4 @@
-"""Values as Fortran's expressions. A value with one use is written where it is used."""
+"""SSA values as Fortran expressions. A value with one use is written where it is used."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def literal(bits: int, type: Type) -> str:
 
 
 def bare(text: str) -> str:
-    """Without brackets around all of it."""
+    """Return an expression without the parentheses that enclose all of it, if it has such."""
     depth = 0
     for at, character in enumerate(text):
         depth += (character == "(") - (character == ")")
@@ -50,12 +50,15 @@ def _has_effect(op: Op) -> bool:
 class Expressions:
     def __init__(self, function: Op, names: Names, symbols: dict[str, Op]) -> None:
         self.names, self.bound = names, dict[Value, Name]()
-        """The values that have a name, and the pointers to whole variables."""
+        """The Fortran variable for each value that has one, and for each pointer to a variable."""
         self._users, self._symbols = users_of(function), symbols
         self._globals: dict[str, Name] = {}
 
     def is_written_at_its_use(self, op: Op) -> bool:
-        """Then it needs no statement. A load must not move past anything with an effect."""
+        """Whether the op needs no statement of its own, since its expression is written at its use.
+
+        A load must not move past an op with an effect.
+        """
         if op.opdef.is_constant or op.name in _ADDRESSES:
             return True
         if not (op.opdef.is_pure or op.opdef.is_load) or op.has("volatile_"):
@@ -73,6 +76,7 @@ class Expressions:
         return not (user.successors and user.operands[1:]) and not any(map(_has_effect, between))
 
     def of(self, value: Value) -> str:
+        """Return the Fortran expression for a value: its variable if it has one."""
         if value in self.bound:
             return self.names.use(self.bound[value])
         if value.definer is None:
@@ -80,6 +84,7 @@ class Expressions:
         return self.computed(value.definer)
 
     def computed(self, op: Op) -> str:
+        """Return the Fortran expression that computes an op's result from its operands."""
         type = parse_type(op.result.type)
         if op.opdef.is_constant:
             return _constant(op, type)
@@ -105,7 +110,10 @@ class Expressions:
         raise Inexpressible(f"'{op.name}'")
 
     def variable(self, pointer: Value, type: str = "") -> Name:
-        """The one that a pointer stands for, whole."""
+        """Return the variable that a pointer points to as a whole, and record its use.
+
+        Raises Inexpressible if there is none, or if `type` is given and the variable has another.
+        """
         op = pointer.definer
         if op and op.name == "omp.threadprivate" and (address := op.operands[0].definer):
             name = self.threadprivate(attributes.symbol(address.get("global_name")))
@@ -127,7 +135,7 @@ class Expressions:
         return self._globals[symbol]
 
     def place(self, pointer: Value, type: Type) -> str:
-        """A variable, or an element of one."""
+        """Return the Fortran text of the variable or array element that a pointer points to."""
         op = pointer.definer
         if op is None or op.name != "llvm.getelementptr":
             return self.variable(pointer, type.text).text
@@ -141,7 +149,7 @@ class Expressions:
         return f"{array.text}({indices[0] + 1})"
 
     def one_less(self, value: Value, step: Value) -> str:
-        """The last value before an exclusive bound."""
+        """Return the inclusive bound of a `do` loop, given the exclusive bound and the step."""
         direction, number = constant_integer(step), constant_integer(value)
         if not direction:
             raise Inexpressible("an exclusive bound with a step that is not known")

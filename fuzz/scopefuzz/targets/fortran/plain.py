@@ -1,4 +1,4 @@
-"""A program that the dialect's translation fails on, as near as Fortran can come to it."""
+"""The rewriting of a program that fails in translation into a like one that Fortran can express."""
 
 from __future__ import annotations
 
@@ -22,9 +22,11 @@ _SHOWN = "show"
 
 
 def as_in_fortran(module: Module, arguments: tuple[Argument, ...] = ()) -> Module:
-    """Its recipes are plain, its arguments are constants and variables, and it shows its results.
+    """Return a copy of the module that is closer to what Fortran can express.
 
-    It need not do what the program did, so it must be checked anew.
+    Its privatizers and reductions are the standard ones, its arguments become constants and
+    variables, and its results are passed to an external function. The copy need not behave as the
+    original does, so it must be checked anew.
     """
     copy = clone_module(module)
     copy.op.attributes = {name: "" for name in ("omp.is_gpu",) if copy.op.has(name)}
@@ -59,6 +61,7 @@ def _constant(before: Op, number: int, type: str) -> Value:
 
 
 def _pointee(module: Module, pointer: Value, users: list[Op]) -> str:
+    """Return the type that a pointer's users access through it, or i32 if none tells."""
     for op in users:
         if op.opdef.is_load or op.opdef.is_store:
             return (op.results or op.operands)[0].type

@@ -1,4 +1,4 @@
-"""The names of a Fortran program, and the constructs that each is private to."""
+"""The variables of a Fortran program, and the OpenMP constructs that each is private to."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from scopefuzz.errors import UsageError
 
 
 class Inexpressible(UsageError):
-    """Fortran has no way to say it, or the writer knows none."""
+    """Raised for IR that Fortran cannot express, or that the writer cannot translate."""
 
     def __str__(self) -> str:
         return f"the program cannot be written in Fortran, because of {self.args[0]}"
@@ -18,12 +18,14 @@ class Inexpressible(UsageError):
 
 @dataclass(eq=False)
 class Name:
+    """A Fortran variable."""
+
     text: str
     type: Type
     is_value: bool = False
-    """It stands for an SSA value, so a task gets a copy."""
+    """Whether the variable stands for an SSA value, so that a task must get a copy of it."""
     attribute: str = ""
-    """Of its declaration, such as `allocatable`."""
+    """The attribute in the variable's declaration, such as `allocatable`, or empty."""
     initial: str = ""
 
     @property
@@ -35,7 +37,7 @@ class Name:
         return f"({self.type.length})" if self.type.sort is Sort.VECTOR else ""
 
     def declared(self) -> tuple[str, str]:
-        """What stands before and after `::`."""
+        """Return the two parts of the variable's declaration: before and after `::`."""
         is_deferred = self.attribute == "allocatable" and self.extent
         entity = self.text + ("(:)" if is_deferred else self.extent)
         kind = ", ".join(filter(None, [type_name(self.type), self.attribute]))
@@ -43,7 +45,10 @@ class Name:
 
 
 def kind_of(type: Type) -> int:
-    """Zero for a logical."""
+    """Return the Fortran kind of an integer type or of a vector's elements, or 0 for a logical.
+
+    Raises Inexpressible for any other type.
+    """
     scalar = type.scalar
     is_integer = scalar.sort is Sort.INTEGER and scalar.width in (1, 8, 16, 32, 64)
     if not is_integer or type.sort is Sort.TENSOR or type.shape[1:]:
@@ -57,23 +62,29 @@ def type_name(type: Type) -> str:
 
 @dataclass
 class Frame:
-    """A construct with a data environment, while its body is written."""
+    """The variables of an OpenMP construct with a data environment, noted as it is written."""
 
     own: list[Name] = field(default_factory=list)
-    """Those that are defined directly in it."""
+    """The variables defined directly in the construct, which its `private` clause lists."""
     within: set[Name] = field(default_factory=set)
-    """Those that are defined anywhere in it."""
+    """The variables that are defined in the construct or in any construct within it."""
     used: dict[Name, None] = field(default_factory=dict)
 
 
 class Names:
+    """All variables of a Fortran program, and the constructs that are open while it is written."""
+
     def __init__(self) -> None:
         self.all: list[Name] = []
         self.frames: list[Frame] = []
         self._counts: Counter[str] = Counter()
 
     def new(self, letter: str, type: Type, attribute: str = "", *, listed: bool = True) -> Name:
-        """Unless it is `listed`, OpenMP makes it private with no clause."""
+        """Declare and return a variable whose name is `letter` and a number.
+
+        The innermost open construct lists it as private. Pass `listed=False` for a variable that
+        OpenMP makes private without a clause, such as a loop's index.
+        """
         kind_of(type)
         self._counts[letter] += 1
         name = Name(f"{letter}{self._counts[letter]}", type, letter in "ait", attribute)

@@ -1,7 +1,7 @@
-"""A function of the llvm, scf and omp dialects, as Fortran that means the same.
+"""The writer of Fortran that means the same as a function of the llvm, scf and omp dialects.
 
-Each alloca is a variable, and a vector is an array. What a construct defines is private to it.
-Anything whose meaning Fortran would change is refused.
+Each alloca is a variable, and a vector is an array. A variable that is defined in a construct is
+private to it. Anything whose meaning Fortran would change is refused with `Inexpressible`.
 """
 
 from __future__ import annotations
@@ -33,7 +33,10 @@ _LOOPS |= {"omp.taskloop": "taskloop"}
 
 
 def subroutine(module: Module) -> str:
-    """With the function's name and C's calling convention, as are the functions that it calls."""
+    """Return the module's function as a Fortran subroutine of the same name.
+
+    The subroutine and the functions that it calls have C's calling convention.
+    """
     writer = _Writer(module, prints=False)
     arguments = ", ".join(name.text for name in writer.arguments)
     header = f"subroutine {symbol_name(writer.function)}({arguments}) bind(c)"
@@ -41,9 +44,10 @@ def subroutine(module: Module) -> str:
 
 
 def program(module: Module, arguments: Sequence[Any], *, is_main: bool = True) -> str:
-    """It makes one call, and prints a line for each call of a declared function.
+    """Return a whole Fortran program that runs the module's function once on `arguments`.
 
-    The variables of a main program are static, so a bug may need the code in a subroutine.
+    The program prints a line for each call of an external function. Unless `is_main`, the code
+    stands in a subroutine: the variables of a main program are static, which may hide a bug.
     """
     writer = _Writer(module, prints=True)
     for name, value in zip(writer.arguments, chain(arguments, repeat(1)), strict=False):
@@ -179,7 +183,11 @@ class _Writer:
             raise Inexpressible(f"'{op.name}'")
 
     def _alloca(self, op: Op) -> None:
-        """One variable serves each time that it runs, so it must not run again while that lives."""
+        """Declare the Fortran variable for an alloca.
+
+        All executions of the alloca share that variable, so an alloca that may run again while its
+        memory is live is refused.
+        """
         holder = op.parent_op
         repeats = graph.blocks_in_cycle_with(op.parent) or (
             holder and holder.name.startswith("scf")
@@ -232,7 +240,7 @@ class _Writer:
             self._say(" ".join(["!$omp end", name, *clauses.closing]))
 
     def _loop(self, op: Op) -> None:
-        """Wrappers within each other are one directive."""
+        """Write an OpenMP loop. Nested loop wrappers become one composite directive."""
         ops = [op]
         while not ops[-1].opdef.is_loop_nest:
             inner = ops[-1].regions[0].entry.ops if ops[-1].regions else []
@@ -269,7 +277,7 @@ class _Writer:
 
 
 def _in_dominance_order(blocks: list[Block]) -> list[Block]:
-    """So that each value is named before it is used."""
+    """Return the blocks in breadth-first order, so that each value is named before it is used."""
     order = blocks[:1]
     for block in order:
         order += [other for other in dict.fromkeys(block.successors) if other not in order]

@@ -1,4 +1,4 @@
-"""A shared library with MLIR's C API as a toolchain, which is how LLVM's main is at hand."""
+"""A toolchain made of a shared library with MLIR's C API, which is how LLVM's main is tested."""
 
 from __future__ import annotations
 
@@ -14,14 +14,20 @@ from scopecheck import process
 from scopefuzz.errors import UsageError
 
 PACKAGE = "torch-mlir"
-"""Its wheels follow LLVM's main, and hold the upstream passes and translation."""
+"""The PyPI package that supplies the library.
+
+Its wheels follow LLVM's main, and hold the upstream passes and the translation to LLVM IR.
+"""
 _MEMBER = "torch_mlir/_mlir_libs/libTorchMLIRAggregateCAPI.so"
 _PROGRAMS = ("mlir-opt", "mlir-translate", "mlir-runner")
 _LARGEST_WHEEL = 2**30
 
 
 def wrap(library: Path, prefix: Path) -> Path:
-    """Give `prefix` the programs of a toolchain, and give the path of its mlir-opt."""
+    """Write scripts under `prefix` that act as MLIR's tools on `library`.
+
+    Return mlir-opt's path.
+    """
     folder, link = prefix / "bin", prefix / "lib" / "libMLIR.so"
     for made in (folder, link.parent):
         made.mkdir(parents=True, exist_ok=True)
@@ -35,7 +41,7 @@ def wrap(library: Path, prefix: Path) -> Path:
         resources.files(__package__).joinpath("capi.py").read_text(encoding="utf-8")
     )
     for name, text in scripts.items():
-        # A campaign takes a newer file for a replaced toolchain.
+        # An unchanged file is not rewritten, since a campaign would see a replaced toolchain.
         if not (path := folder / name).exists() or path.read_text(encoding="utf-8") != text:
             with tempfile.NamedTemporaryFile(
                 "w", dir=folder, delete=False, encoding="utf-8"
@@ -47,7 +53,10 @@ def wrap(library: Path, prefix: Path) -> Path:
 
 
 def fetch(library: Path) -> None:
-    """With pip, so that the user's own index and proxy settings hold."""
+    """Download the newest wheel of `PACKAGE`, and extract its MLIR library to the path `library`.
+
+    pip does the download, so that the user's own index and proxy settings hold.
+    """
     library.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=library.parent) as folder:
         command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--no-input"]

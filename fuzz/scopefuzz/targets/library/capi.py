@@ -1,8 +1,8 @@
-"""mlir-opt, mlir-translate and mlir-runner, made of a library with MLIR's C API.
+"""A stand-in for mlir-opt, mlir-translate and mlir-runner, on a library with MLIR's C API.
 
-Usage: LIBRARY FLAGS. It is copied beside its wrappers and run by itself, so it imports nothing of
-scopefuzz. It takes the flags that scopefuzz and its tests use, and words its errors as the real
-tools do.
+Usage: LIBRARY FLAGS. This file is copied beside its wrapper scripts and run by itself, so it
+imports nothing of scopefuzz. It takes the flags that scopefuzz and its tests use, and words its
+errors as the real tools do.
 """
 
 from __future__ import annotations
@@ -70,7 +70,10 @@ class _Tool:
         return any(flag.startswith(start) for flag in self._flags)
 
     def call(self, name: str, *arguments: Any, gives: Any = c_void_p) -> Any:
-        """A handle is a struct of one pointer, which is passed as a pointer is."""
+        """Call the C API's function `name`, whose result has the C type `gives`.
+
+        A handle of the C API is a struct of one pointer, so it is passed as a pointer.
+        """
         function = getattr(self._library, name)
         function.restype = gives
         return function(*map(_for_c, arguments))
@@ -102,7 +105,7 @@ class _Tool:
         return 1
 
     def passes(self, pipeline: bytes) -> tuple[Any, bytes]:
-        """The pass manager, or else why there is none."""
+        """Return a pass manager for the pipeline (None if invalid) and the parser's errors."""
         manager = self.call("mlirPassManagerCreate", self._context)
         top = self.call("mlirPassManagerGetAsOpPassManager", manager)
         said, is_parsed = self._printed("mlirParsePassPipeline", top, pipeline, gives=c_int8)
@@ -133,7 +136,10 @@ class _Tool:
         return printed.rstrip() + b"\n\n"
 
     def _execute(self, module: int) -> bool:
-        """Call a function that takes and gives nothing."""
+        """Compile the module and call its entry point, which has no arguments or results.
+
+        Returns whether the entry point was found and called.
+        """
         names = list(filter(None, os.fsencode(self._flags.get("shared-libs", "")).split(b",")))
         libraries = (_Text * len(names))(*map(_for_c, names))
         dumped = os.fsencode(self._flags.get("object-filename", ""))
@@ -170,7 +176,10 @@ class _Tool:
 
 
 def _names_at(path: str, offsets: list[int]) -> dict[int, bytes]:
-    """From the library's own symbol table, since it exports few of its functions."""
+    """Return the name of the function at each code offset of the shared library at `path`.
+
+    The names come from its ELF symbol table, since the library exports few of its functions.
+    """
     import mmap
 
     with open(path, "rb") as file:
@@ -192,6 +201,10 @@ def _names_at(path: str, offsets: list[int]) -> dict[int, bytes]:
 
 
 def _report_crashes(path: str, library: ctypes.CDLL) -> Callable[[int], None]:
+    """Install a signal handler that prints a stack dump as LLVM's tools do, and return it.
+
+    The caller must keep the handler alive.
+    """
     system = ctypes.CDLL(None)
 
     def handler(signal: int) -> None:
@@ -226,7 +239,7 @@ def _version(library: ctypes.CDLL) -> str:
 
 
 def _served() -> list[str]:
-    """Wait here, as `scopecheck.fork_server` asks. Only a fork goes on, with its arguments."""
+    """Wait as a server of `scopecheck.fork_server`. Each fork returns its run's arguments."""
     serve = ctypes.CDLL(None).scopefuzz_serve
     serve.restype = ctypes.POINTER(c_char_p)
     return list(map(os.fsdecode, takewhile(lambda word: word is not None, serve())))
@@ -255,7 +268,7 @@ def main(path: str, *given: str) -> int:
     _kept_alive, tool = _report_crashes(path, library), _Tool(library, flags)
     if "help" not in flags:
         return int(not tool.run(text, file or "<stdin>"))
-    # The C API cannot list passes, so this says which of those on standard input it has.
+    # The C API cannot list passes, so `--help` prints the known ones among the names in the input.
     for name in text.decode().split():
         if tool.passes(f"any({name})".encode())[0] or tool.passes(f"any(any({name}))".encode())[0]:
             print(f"  --{name} ")

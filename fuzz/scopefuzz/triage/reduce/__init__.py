@@ -1,1 +1,4 @@
-"""Making a failing program small. `search` is the engine; the other modules propose edits."""
+"""The reducer of failing programs.
+
+`search` drives the reduction; the other modules propose edits.
+"""

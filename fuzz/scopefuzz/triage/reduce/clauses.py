@@ -1,4 +1,4 @@
-"""Edits to OpenMP's clauses and recipes."""
+"""Edits to the clauses of OpenMP ops, and to their recipes: privatizers and reductions."""
 
 from __future__ import annotations
 

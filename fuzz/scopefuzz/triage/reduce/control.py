@@ -37,6 +37,7 @@ def _branches(module: Module) -> list[Op]:
 
 
 def _keep_edge(draft: Draft, op: Op, index: int) -> None:
+    """Turn a branch with several successors into a jump to the successor at `index`."""
     if op.opdef.branch not in (Branch.JUMP, None):
         with pruning(_region_of(op)):
             op.operands, op.successors = successor_operands(op)[index], [op.successors[index]]
@@ -63,7 +64,7 @@ def remove_cases(module: Module) -> Iterator[Edit]:
 
 
 def _drop_island(draft: Draft, last: Op) -> None:
-    """An unreachable block, with the unreachable ones that lead to it."""
+    """Remove the unreachable block that ends in `last`, and all blocks that lead to it."""
     region, doomed = _region_of(last), {last.parent}
     while more := {
         b for b in region.blocks if b not in doomed and not doomed.isdisjoint(b.successors)
@@ -80,6 +81,7 @@ def remove_unreachable_blocks(module: Module) -> Iterator[Edit]:
 
 
 def return_here(draft: Draft, op: Op) -> None:
+    """Replace a terminator in a function's body by a return of constants."""
     function = op.parent_op
     if function and not op.opdef.is_return:
         values = [draft.constant_before(op, type) for type in signature(function)[1]]
@@ -163,7 +165,10 @@ def remove_block_arguments(module: Module) -> Iterator[Edit]:
 
 
 def _entry_values(draft: Draft, op: Op, region: Region) -> list[Value | None]:
-    """What a region's arguments hold the first time that it runs, as nearly as can be told."""
+    """Return the values that a region's arguments have on its first entry.
+
+    A zero stands in where a value is not known, and None where the type has no zero.
+    """
     known = op.opdef.first_arguments(op) if op.opdef.first_arguments else op.operands
     return [
         value if value and value.type == argument.type else draft.constant_before(op, argument.type)
@@ -172,7 +177,10 @@ def _entry_values(draft: Draft, op: Op, region: Region) -> list[Value | None]:
 
 
 def unwrap(draft: Draft, op: Op, index: int) -> None:
-    """Put one region's ops in the place of the op. A loop wrapper goes with the loop within."""
+    """Replace an op by the ops of its region at `index`.
+
+    Unwrapping the last wrapper around an OpenMP loop nest unwraps the nest too.
+    """
     region, block = op.regions[index], op.parent
     if not region.blocks or block is None:
         return
@@ -207,6 +215,7 @@ def unwrap(draft: Draft, op: Op, index: int) -> None:
 
 
 def can_unwrap(op: Op, index: int) -> bool:
+    """Whether the op's region at `index` can take the op's place and leave valid IR."""
     holder, blocks = op.parent_op, op.regions[index].blocks
     if holder is None or op.has("sym_name") or op.opdef.is_loop_nest or op.opdef.has_fixed_form:
         return False
@@ -229,14 +238,17 @@ def _keep_iteration(draft: Draft, op: Op, index: int) -> None:
 
 
 def keep_one_iteration(module: Module) -> Iterator[Edit]:
-    """Of a loop, a later one than the first, which `unwrap_regions` keeps."""
+    """Propose replacing each loop by its body, with a small positive constant as the index.
+
+    `unwrap_regions` already keeps the first iteration.
+    """
     loops = [op for op in module.op.walk() if op.opdef.carries_results and can_unwrap(op, 0)]
     for index in range(1, _ITERATIONS_TRIED):
         yield from (on(op, _keep_iteration, index) for op in loops)
 
 
 def decide(draft: Draft, op: Op) -> None:
-    """Keep only the way that a choice with a constant condition takes."""
+    """Replace an op with a constant condition by the successor or region that it selects."""
     condition = constant_integer(op.operands[0]) or 0
     index = op.opdef.chosen(op, condition) if op.opdef.chosen else 0
     if op.successors:

@@ -54,15 +54,21 @@ class Draft:
         return op if inner is self.module.op else None
 
     def forward(self, old: Value, new: Value) -> None:
+        """Make all uses of `old` use `new` once the draft is finished, unless that is circular."""
         if self.resolve(new) is not old:
             self._forwarded[old] = new
 
     def resolve(self, value: Value) -> Value:
+        """Return the value that will stand for `value` when the draft is finished."""
         while value in self._forwarded:
             value = self._forwarded[value]
         return value
 
     def constant(self, type: str, block: Block, position: int, number: int = 0) -> Value | None:
+        """Insert a constant of value `number` into a block, and return its result.
+
+        Returns None if the type can have no constant. `finish` removes a constant that is unused.
+        """
         parsed = parse_type(type)
         if parsed.scalar.sort not in (Sort.INTEGER, Sort.FLOAT) or DYNAMIC in parsed.shape:
             return None
@@ -82,12 +88,15 @@ class Draft:
 
     def calls_to(self, function: Op) -> list[Op]:
         """Return the calls to a function. A nested module may give its name to another one."""
-        name, scope = symbol_name(function), function.parent_op
+        name, scope = symbol_name(function), _symbol_table_around(function)
         calls = (op for op in self.module.op.walk() if op.opdef.is_call and callee_name(op) == name)
         return [call for call in calls if _symbol_table_around(call) is scope]
 
     def new_argument(self, within: Op, type: str) -> Value | None:
-        """A further argument of the function around an op, if nothing calls that."""
+        """Add an argument to the function around `within`, and return the argument.
+
+        Returns None if the function has callers, or if its arguments are not visible at `within`.
+        """
         function = function_in_sight(within)
         if function is None or self.calls_to(function):
             return None
@@ -179,21 +188,27 @@ def _has_no_effect(op: Op) -> bool:
 
 
 def is_terminator(op: Op) -> bool:
-    """The last op of a module or of a loop wrapper is none."""
+    """Whether the op ends a block outside a module's body, whatever its dialect.
+
+    The one op within a loop wrapper counts too.
+    """
     holder = op.parent_op
     is_last = op.parent is not None and op is op.parent.ops[-1]
     return is_last and holder is not None and not holder.opdef.is_module
 
 
 def function_in_sight(op: Op) -> Op | None:
-    """The function around an op, unless an isolated op stands between and hides its values."""
+    """Return the function around an op, or None if an isolated op between them hides its values."""
     isolated = next((outer for outer in op.ancestors() if outer.opdef.is_isolated), None)
     return isolated if isolated and isolated.opdef.is_function else None
 
 
 @contextmanager
 def pruning(region: Region) -> Iterator[None]:
-    """Drop the blocks that an edit cuts off. Those that were unreachable before may be the bug."""
+    """Drop the blocks of a region that the body of the `with` statement makes unreachable.
+
+    Blocks that were unreachable before are kept, since the bug may need them.
+    """
     islands = graph.unreachable_blocks(region)
     yield
     kept = graph.reached_from(region, [region.entry, *(b for b in islands if b in region.blocks)])

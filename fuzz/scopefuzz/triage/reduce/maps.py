@@ -1,4 +1,4 @@
-"""Edits to affine maps, sets and steps. What they cannot simplify is a part of the trigger."""
+"""Edits that simplify affine maps, sets and steps, so that only what the bug needs remains."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ _OPTIONAL = (
 
 
 def _inner_ops(module: Module) -> list[Op]:
-    """Last first, so that users go before what they use."""
+    """Return the ops that an edit may remove, last first, so that users go before definitions."""
     ops = [inner for op in module.body.ops for inner in op.walk()[op.has("sym_name") :]]
     return [
         op
@@ -51,7 +51,10 @@ def remove_ops(module: Module) -> Iterator[Edit]:
 
 
 def remove_unused_ops(module: Module) -> Iterator[Edit]:
-    """Whole chains of them, which `remove_ops` would take a round for each link of."""
+    """Propose removing each op whose results are unused, or are used only by such ops.
+
+    `remove_ops` would need a round for each link of such a chain.
+    """
     users = {value: set(ops) for value, ops in users_of(module.op).items()}
     gone: set[Op] = set()
     for op in _inner_ops(module):
@@ -61,6 +64,7 @@ def remove_unused_ops(module: Module) -> Iterator[Edit]:
 
 
 def forward_operand(draft: Draft, op: Op, index: int) -> None:
+    """Remove an op with one result, and let its users use its operand at `index`."""
     if len(op.results) != 1 or index >= len(op.operands):
         raise Inapplicable("an earlier edit has changed the op's signature")
     draft.forward(op.result, op.operands[index])
@@ -82,9 +86,10 @@ def _to_argument(draft: Draft, op: Op) -> None:
 
 
 def results_to_arguments(module: Module) -> Iterator[Edit]:
-    """A value that must not be a constant can still come from outside.
+    """Propose replacing each op's results by new arguments of its function.
 
-    So can a constant condition, which would suggest that the bug is about dead code.
+    This serves where the bug needs a value that is not constant. Constant conditions are replaced
+    too, since they would suggest that the bug is about dead code.
     """
     conditions = {op.operands[0] for op in module.op.walk() if op.opdef.is_choice}
     for op in _inner_ops(module):
@@ -93,6 +98,7 @@ def results_to_arguments(module: Module) -> Iterator[Edit]:
 
 
 def results_to_ones(module: Module) -> Iterator[Edit]:
+    """Propose replacing each op's results by the constant 1, for bugs that a zero would hide."""
     for op in _inner_ops(module):
         if op.results and not op.opdef.is_constant:
             yield on(op, Draft.remove, 1)
@@ -104,7 +110,10 @@ def _set_operand(draft: Draft, op: Op, index: int, value: Value) -> None:
 
 
 def _earlier(op: Op, operand: Value) -> list[Value]:
-    """What could stand for an operand: the operands of its definer, and the first like argument."""
+    """Return up to two values of an operand's type that could replace it.
+
+    They are taken from the operands of its defining op, then from the function's arguments.
+    """
     function = enclosing_function(op)
     block = function.regions[0].entry if function else op.parent
     arguments = block.arguments if block else []
@@ -114,6 +123,7 @@ def _earlier(op: Op, operand: Value) -> list[Value]:
 
 
 def rewire_operands(module: Module) -> Iterator[Edit]:
+    """Propose replacing each operand by a value of its type that is defined earlier."""
     for op in (op for op in module.op.walk() if not op.is_in_fixed_form):
         for index, operand in enumerate(op.operands):
             for value in _earlier(op, operand):
@@ -121,7 +131,7 @@ def rewire_operands(module: Module) -> Iterator[Edit]:
 
 
 def share_constants(module: Module) -> Iterator[Edit]:
-    """One constant of each value, at the top of the function."""
+    """Propose merging equal constants of a function into one, at the top of the function."""
 
     def share(draft: Draft, op: Op, first: Op) -> None:
         kept, function = draft.live(first), enclosing_function(op)
@@ -156,7 +166,10 @@ def _is_needed(op: Op, name: str, module: Module) -> bool:
 
 
 def simplify_attributes(module: Module) -> Iterator[Edit]:
-    """The module's own describe the machine, and make sense only together."""
+    """Propose dropping optional attributes, and simplifying integer constants and alloca types.
+
+    The module's own attributes describe the target machine, so they are dropped only all together.
+    """
     if module.op.has(llvm.TRIPLE):
         yield on(module.op, lambda draft, top: setattr(top, "attributes", {}))
     for op in module.op.walk()[1:]:

@@ -1,4 +1,7 @@
-"""Edits toward one normal form, in which the hits of a bug in shared code meet."""
+"""Edits that rewrite loops and OpenMP constructs as `scf.for`, `omp.parallel` or `omp.single`.
+
+A bug in code that several constructs share then reduces to one form, and so to one finding.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ from scopefuzz.triage.reduce.edit import Draft, Edit, on
 
 
 def _place_of(loop: Op) -> Op:
-    """A loop's wrappers go with it."""
+    """Return the outermost loop wrapper around a loop, or the loop itself if it has no wrapper."""
     holder = loop.parent_op
     return _place_of(holder) if holder and holder.opdef.is_loop_wrapper else loop
 

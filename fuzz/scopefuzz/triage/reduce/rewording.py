@@ -1,4 +1,4 @@
-"""Edits to a whole program at once: plainer types, the host for a device, one dialect."""
+"""Edits to a whole program: usual integer widths, no device attributes, one function dialect."""
 
 from __future__ import annotations
 
@@ -53,21 +53,27 @@ def _move_to_host(draft: Draft, top: Op) -> None:
 
 
 def leave_device(module: Module) -> Iterator[Edit]:
-    """A device's attributes can go only together with its address spaces."""
+    """Propose dropping the module's attributes and all address spaces, in one edit.
+
+    Code for a device is invalid with only one of the two.
+    """
     types = (value.type for op in module.op.walk() for value in op.results)
     if module.op.attributes or any(map(_SPACE.search, types)):
         yield on(module.op, _move_to_host)
 
 
 def unify_dialects(module: Module) -> Iterator[Edit]:
-    """A mix of func and llvm makes a reader wonder whether the mix is the point."""
+    """Propose turning all `func` functions into `llvm` ones, if the module has both kinds.
+
+    A mix makes the reader of a reproducer wonder whether the bug needs it.
+    """
     functions = [op for op in module.body.ops if op.opdef.is_function]
     if len({op.name for op in functions}) > 1 and all(map(func.fits_llvm, functions)):
         yield on(module.op, lambda draft, top: func.move_to_llvm(draft.module))
 
 
 def simplify_types(module: Module) -> Iterator[Edit]:
-    """Integers of an odd width become the next usual one."""
+    """Propose widening each integer type of an unusual width to the next power of two."""
     types = {value.type for op in module.op.walk() for value in (*op.operands, *op.results)}
     for type in sorted(types):
         width = int(type[1:]) if re.fullmatch(r"i\d+", type) else 1

@@ -1,8 +1,8 @@
 """The search for a smaller program that still fails.
 
-Each pass proposes edits. Runs of them are tried, from all down to one, many to a batch. Starting
-the tool costs as much as a dozen small programs do, so the search spends programs to save starts.
-The best program so far is always one that was seen to fail.
+Each reduction pass proposes a list of edits. The search tries runs of consecutive edits, from the
+whole list down to single edits, and tests many candidates in one batch, since starting the tool
+costs as much as a dozen small programs. The best program so far has always been seen to fail.
 """
 
 from __future__ import annotations
@@ -63,7 +63,7 @@ _FINE: tuple[Pass, ...] = (
 PASSES = (*_COARSE, *_FINE)
 _SHRINK = 3
 """The factor by which runs of edits get shorter. A smaller factor gives more runs to try."""
-_FANCY = 2
+_PLAINER_FORM_OPS = 2
 """The extra ops that a construct with a plainer form counts as, since that form may need them."""
 
 Complexity = tuple[int, ...]
@@ -87,7 +87,7 @@ def complexity(module: Module) -> Complexity:
             work += 1 + len(op.successors)
             used.update(op.operands)
         if op.regions:
-            work += _FANCY * plain.has_plainer_form(op)
+            work += _PLAINER_FORM_OPS * plain.has_plainer_form(op)
             odd += has_step(op)
         elif op.opdef.is_constant:
             odd += constant_integer(op.result) not in (None, 0, 1)
@@ -143,7 +143,7 @@ class Search:
 
     best: Module
     still_fails: Callable[[Sequence[Module]], list[bool]]
-    """Tells for each program of a batch whether it fails.
+    """The test that tells, for each program of a batch, whether it fails.
 
     The answers may stop short, as when a program kills the tool's process.
     """
@@ -224,7 +224,7 @@ class Search:
     def _candidate(
         self, base: Module, run: _Run, bar: Complexity, *, sweep: bool
     ) -> _Candidate | None:
-        """Return the program that a run gives, if it is new, valid and simpler than `bar`."""
+        """Return the result of a run of edits, if it is new, valid and simpler than `bar`."""
         if (module := _drafted(base, run.edits, sweep=sweep)) is None:
             return None
         with _noting(run.edits):

@@ -23,6 +23,7 @@ from scopefuzz.triage.reduce.edit import Draft, Edit, Inapplicable, on
 
 
 def remove_symbol(draft: Draft, symbol: Op) -> None:
+    """Remove a symbol, and each op without regions that refers to it."""
     name = symbol_name(symbol)
     symbol.detach()
     for op in draft.module.op.walk():
@@ -31,7 +32,10 @@ def remove_symbol(draft: Draft, symbol: Op) -> None:
 
 
 def remove_symbols(module: Module) -> Iterator[Edit]:
-    """With the calls and addresses that refer to them. A recipe in use is left to its clause."""
+    """Propose removing each symbol, with the calls and addresses that refer to it.
+
+    A symbol that an op with regions names, such as a privatizer, stays until that clause is gone.
+    """
     held = {name for op in module.op.walk() if op.regions for name in symbols_named_by(op)}
     for name, symbol in module.symbols().items():
         if name not in held:
@@ -71,7 +75,10 @@ def remove_bodies(module: Module) -> Iterator[Edit]:
 
 
 def _require(position: int, *lists: Sized) -> None:
-    """Give up unless every list has the position. Calls of a variadic function may lack it."""
+    """Raise `Inapplicable` unless every list has an item at `position`.
+
+    The call of a variadic function, for example, may have fewer operands than its type has entries.
+    """
     if any(position >= len(one) for one in lists):
         raise Inapplicable("a signature and its uses do not all have the position")
 
@@ -115,9 +122,10 @@ def _drop_result(draft: Draft, function: Op, position: int) -> None:
 
 
 def shorten_signatures(module: Module) -> Iterator[Edit]:
-    """From the last position down, and edits are made in order, so that positions stay true.
+    """Propose dropping each argument and each result of each function.
 
-    A function that a clause names has the signature that the clause asks for.
+    The edits go from the last position down, so that the earlier positions stay valid. A function
+    that an OpenMP clause names is left alone, since the clause fixes its signature.
     """
     constructs = (op for op in module.op.walk() if op.opdef.has_clauses)
     fixed = {name for op in constructs for name in symbols_named_by(op)}
@@ -143,7 +151,10 @@ def _observe(draft: Draft, op: Op, original: Op) -> None:
 
 
 def observe_earlier(module: Module) -> Iterator[Edit]:
-    """Show a wrong value where it is made, so that the code which it steers can go."""
+    """Propose moving a call of an external function up, to take a computed value as its argument.
+
+    A wrong value then shows where it is computed, and the code that depends on it can be removed.
+    """
     ops, symbols = module.op.walk(), module.symbols()
     calls = (op for op in ops if op.opdef.is_call and not op.results and callee_name(op) in symbols)
     call = next((op for op in calls if is_declaration(symbols[callee_name(op)])), None)
@@ -154,7 +165,7 @@ def observe_earlier(module: Module) -> Iterator[Edit]:
 
 
 def _drop_aliases(draft: Draft, top: Op) -> None:
-    """Keep the definitions that the ops, or the definitions kept, mention."""
+    """Remove the alias definitions that no op uses, directly or through another alias."""
     text = str([(op.properties, op.attributes, op.location) for op in top.walk()])
     text += str([value.type for op in top.walk() for value in (*op.operands, *op.results)])
     kept: list[str] = []

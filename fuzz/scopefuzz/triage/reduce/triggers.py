@@ -1,4 +1,4 @@
-"""Taking a known bug's trigger out of a program, and as little else as can be."""
+"""Edits that take a known bug's trigger out of a program, and change as little else as they can."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ from scopefuzz.triage.reduce.search import edited
 
 
 def _replace(draft: Draft, op: Op) -> None:
-    """A zero would bring traps and endless loops, which hide any failure."""
+    """Replace an op by an operand of its result's type, or else by the constant 1.
+
+    A zero would bring traps and endless loops, which hide any failure.
+    """
     alike = [at for at, v in enumerate(op.operands) if [v.type] == [r.type for r in op.results]]
     if alike and op.opdef.is_pure:
         ops.forward_operand(draft, op, alike[0])
@@ -23,6 +26,7 @@ def _replace(draft: Draft, op: Op) -> None:
 
 
 def _removal(op: Op) -> Edit | None:
+    """Return the edit that takes an op out of its program, or None if no edit can."""
     holder = op.parent_op
     if op.regions:
         return on(op, control.unwrap, 0) if control.can_unwrap(op, 0) else on(op, Draft.remove, 1)
@@ -51,7 +55,11 @@ def _edits(module: Module, part: str, must_run: bool) -> Iterator[Edit | None]:
 
 
 def without(module: Module, trigger: frozenset[str], *, must_run: bool) -> Module | None:
-    """Less the part of the trigger that it has least of. None if no part can be taken out."""
+    """Return a copy of the module that lacks one part of a known bug's trigger.
+
+    The part that takes the fewest edits is tried first. Returns None if no part can be taken out.
+    With `must_run`, the copy can still be executed.
+    """
     options = {part: list(_edits(module, part, must_run)) for part in sorted(trigger)}
     for part, edits in sorted(options.items(), key=lambda option: len(option[1])):
         smaller = edited(module, list(filter(None, edits))) if edits and all(edits) else None
@@ -61,7 +69,10 @@ def without(module: Module, trigger: frozenset[str], *, must_run: bool) -> Modul
 
 
 def _hide_condition(draft: Draft, op: Op) -> None:
-    """From the pass, which may know its value by any analysis. The program cannot run then."""
+    """Replace the condition of a branching op by an opaque value, which no analysis can know.
+
+    The program cannot be executed afterwards.
+    """
     opaque = Op(OPAQUE_VALUE, (), [op.operands[0].type])
     op.insert_before(opaque)
     op.operands[0] = opaque.result
@@ -72,6 +83,9 @@ def _hidden_conditions(module: Module) -> list[Edit]:
 
 
 def with_hidden_conditions(module: Module) -> Module | None:
-    """None if it has no condition."""
+    """Return a copy of the module in which every branch condition is an opaque value.
+
+    Returns None if the module has no condition, or if the copy would be invalid.
+    """
     edits = _hidden_conditions(module)
     return edited(module, edits) if edits else None

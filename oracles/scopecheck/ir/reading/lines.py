@@ -1,7 +1,7 @@
-"""Reads the generic form as tools print it, with a line for each op.
+"""A fast reader of the generic form as tools print it, with a line for each op.
 
 Most lines end in attributes and types that have been seen before, so one regular expression and a
-cache read them. It gives up on all that is unusual or invalid, which is left to `reader`.
+cache read them. This reader gives up on unusual or invalid text, which is left to `reader`.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ _PLAIN_PROPERTY = re.compile(r"<\{(\w++) = ([-+\w.]++(?: : \w++)?)\}> (: .*)")
 
 
 def read_lines(text: str) -> list[Op] | None:
-    """The ops of a text that has nothing else."""
+    """Return the top-level ops of a text, or None unless it holds only ops, printed one a line."""
     if not text.endswith("\n"):
         return None
     reader, top = _Reader(text), Block()
@@ -50,8 +50,11 @@ def read_lines(text: str) -> list[Op] | None:
 
 @lru_cache(maxsize=1 << 14)
 def _after_operands(line: str) -> tuple[Attributes, Tail | None]:
-    """No tail: the regions open here."""
-    # Constants are too many to be remembered, but what follows them is not.
+    """Return the properties and the tail of an op, from the part of its line after the operands.
+
+    The tail is None if the line ends by opening the op's regions.
+    """
+    # Constants have too many values for the cache, so their tails are cached separately.
     if plain := _PLAIN_PROPERTY.fullmatch(line):
         return {plain[1]: plain[2]}, _tail(plain[3])
     properties, position = read_properties(line, 0)
@@ -67,7 +70,7 @@ def _tail(line: str) -> Tail:
 
 
 def _arguments(text: str) -> list[tuple[str, ...]]:
-    """The name, type and location of each."""
+    """Return the name, type and location of each block argument in a parenthesized list."""
     plain = _PLAIN_ARGUMENT.findall(text)
     if text[1:-1] == ", ".join([f"{name}: {type}" for name, type, _ in plain]):
         return plain
@@ -84,7 +87,10 @@ class _Reader(Names):
         self.lines = iter(_LINE.findall(text))
 
     def read_ops(self, block: Block, depth: int) -> str | None:
-        """Give the next line that is neither an op nor blank, if there is one."""
+        """Read ops into `block`, and return the first line that is neither an op nor blank.
+
+        Returns None at the end of the text.
+        """
         visible, awaited, append = self.visible, self.awaited, block.ops.append
         value_of = visible.__getitem__
         for result, several, name, uses, labels, rest in self.lines:

@@ -1,4 +1,4 @@
-"""What both readers of the generic form need: the end of an op, and what each name stands for."""
+"""The parts that both readers of the generic form share: an op's tail, and the scope of names."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ from scopecheck.ir.syntax import (
 )
 
 MAX_NESTING = 100
-"""Regions within regions. Every walk over the IR recurses, within Python's own limit."""
+"""The greatest depth of nested regions that is read.
+
+Every walk over the IR recurses, and must stay within Python's recursion limit.
+"""
 RAW_PROPERTIES = "<>"
 """The key under which properties that are no dictionary are kept."""
 ID = r"[\w$.-]+"
@@ -26,7 +29,7 @@ ARGUMENT = re.compile(rf"(%{ID}) ?: ?(.+?)(?: (loc ?\(.*))?")
 
 
 class Tail(NamedTuple):
-    """What follows an op's regions."""
+    """The part of an op's generic form that follows its regions."""
 
     attributes: Attributes
     operand_types: list[str]
@@ -35,7 +38,7 @@ class Tail(NamedTuple):
 
 
 def numbered(name: str, count: str) -> Sequence[str]:
-    """The names that `%name:count` defines."""
+    """Return the names of the values that `%name:count` defines."""
     return [name, *[f"{name}#{index}" for index in range(1, int(count or 1))]]
 
 
@@ -75,9 +78,12 @@ class Names:
     def __init__(self) -> None:
         self.visible: dict[str, Value] = {}
         self.awaited: dict[str, Value] = {}
-        """Those that have been used and not defined."""
+        """The values that have been used but not yet defined, by name."""
         self.ended: dict[str, Value] = {}
-        """Those of regions that have ended. A use of one is invalid, unless it is defined again."""
+        """The values of regions that have ended, by name.
+
+        A use of such a name is invalid, unless the name is defined again.
+        """
         self.blocks: dict[str, Block] = {}
 
     def fail(self, problem: str) -> ParseError:
@@ -87,7 +93,10 @@ class Names:
         return self.blocks.get(label) or self.blocks.setdefault(label, Block())
 
     def begin_block(self, label: str, arguments: Sequence[Sequence[str]]) -> Block:
-        """Each argument is a name, a type and a location."""
+        """Define the block `label` and return it.
+
+        Each argument is a name, a type and a location.
+        """
         block = self.block(label)
         if block.parent is not None:
             raise self.fail(f"{label} is defined twice")
@@ -99,7 +108,7 @@ class Names:
         return block
 
     def end_scope(self, outer_values: int) -> None:
-        """Of a region, before which so many values were visible."""
+        """Leave a region: hide all but the first `outer_values` values, which lie outside it."""
         while len(self.visible) > outer_values:
             name, value = self.visible.popitem()
             self.ended[name] = value

@@ -20,7 +20,10 @@ from scopecheck.ir.reading.parts import (
 from scopecheck.ir.syntax import STRING, ParseError, bracketed, skip_space, tidy
 
 MAX_CHARACTERS = 32 * 2**20
-"""Some 300,000 ops, which is already minutes of work for the interpreter and the reducer."""
+"""The length of the longest text that is read.
+
+That is some 300,000 ops, which is already minutes of work for the interpreter and the reducer.
+"""
 
 _OPERAND = re.compile(rf"%{ID}(?:#\d+)?|<<[A-Z ]+>>")
 _OP_NAME = re.compile(STRING)
@@ -30,7 +33,7 @@ _ALIAS_PIECE = re.compile(rf'{STRING}|->|//[^\n]*|[^][(){{}}<>"\n/-]+|[/-]')
 
 
 def read_module(text: str) -> Module:
-    """Read a file. As in MLIR, several top-level ops get a module around them."""
+    """Parse a file in generic form. As in MLIR, several top-level ops get a module around them."""
     if len(text) > MAX_CHARACTERS:
         raise ParseError("", 0, f"the input is larger than {MAX_CHARACTERS >> 20} MiB")
     ops, preamble = _Reader(text).read_file()
@@ -105,6 +108,7 @@ class _Reader(Names):
             self.position = piece.end() if piece else bracketed(self.text, self.position)[1]
 
     def bind_escaped_uses(self, top: Block) -> None:
+        """Bind each use of a value outside its region to that value, for oracles to report."""
         escaped = {
             use: self.ended[name] for name, use in self.awaited.items() if name in self.ended
         }
@@ -113,7 +117,7 @@ class _Reader(Names):
                 op.operands = [escaped.get(operand, operand) for operand in op.operands]
 
     def read_ops(self, block: Block) -> None:
-        """Read up to the next thing that is not an op."""
+        """Read ops into `block`, up to the first text that is not an op."""
         while True:
             if self.peek() in ('"', "%"):
                 block.append(self.read_op())
