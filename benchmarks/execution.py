@@ -6,13 +6,14 @@ from itertools import cycle
 
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
-from scopefuzz.triage import case
+from scopefuzz.triage.confirm import confirm, interim_effort
 
 _BATCH = 100
 _INPUTS = 3
@@ -64,8 +65,8 @@ def main(name: str, count: int, first: int, profiles: list[Profile]) -> None:
             tally[f"{profile} programs not run"] += not report.ran_natively
             tally.update(f"not run: {note.gap.summary[:80]}" for note in report.notes[:1])
             for failure in report.failures:
-                effort = case.interim_effort(failure.violations[0].kind, comes_and_goes=False)
-                blamed = case.confirm(target, failure.input, ("translate",), lambda _: True, effort)
+                effort = interim_effort(failure.violations[0].kind, flaky=False)
+                blamed = confirm(target, failure.input, parse("translate"), lambda _: True, effort)
                 step = blamed.failure.step if blamed else "nothing, when run alone"
                 tally[f"disagreements blamed on {step}"] += 1
                 print(profile, seed, step, blamed and blamed.violation.message, flush=True)

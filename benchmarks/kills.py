@@ -26,7 +26,7 @@ def left_behind(folder):
 
 
 def main(target="mlir-22", kills="20"):
-    dice, shown, lost, left, scale = random.Random(0), set(), set(), 0, 0
+    rng, shown, lost, left, scale = random.Random(0), set(), set(), 0, 0
     with tempfile.TemporaryDirectory() as folder:
         options = ["--target", target, "--time", "1h", "--resume", "--no-corpus", "--out", folder]
         # A pass with many bugs that reduce quickly, so that there is something to lose.
@@ -40,7 +40,7 @@ def main(target="mlir-22", kills="20"):
             ) as campaign:
                 began, first = time.monotonic(), ""
                 if scale:
-                    time.sleep(dice.uniform(0, 1.5 * scale))
+                    time.sleep(rng.uniform(0, 1.5 * scale))
                 else:
                     first = next(line for line in campaign.stdout if "findings/" in line)
                     scale = time.monotonic() - began

@@ -7,6 +7,7 @@ import gc
 import sys
 from itertools import cycle
 
+from scopefuzz.catalogue.steps import Step
 from scopefuzz.generate.core.features import TRANSLATED, Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
@@ -21,7 +22,9 @@ def main(name, count, first="0"):
     for start, profile in zip(range(int(first), int(first) + int(count), _BATCH), cycle(profiles)):
         gc.collect()
         recipes = (Recipe.draw(profile, s, target.features) for s in range(start, start + _BATCH))
-        found = target.patterns_fired("canonicalize", list(map(target.generate, recipes)), fired)
+        found = target.patterns_fired(
+            Step.of("canonicalize"), list(map(target.generate, recipes)), fired
+        )
         tried.update(found)
         fired.update(pattern for pattern, module in found.items() if module)
     print("\n".join(sorted(tried - fired)))

@@ -13,10 +13,11 @@ from contextlib import closing
 from pathlib import Path
 
 from scopefuzz.findings.bugs import bugs_of
+from scopefuzz.findings.finding import Result
 from scopefuzz.findings.store import Store
 from scopefuzz.passes.faults import FAULTS
 from scopefuzz.targets import open_target
-from scopefuzz.triage.builds import Result, recheck
+from scopefuzz.triage.builds import recheck
 
 
 def drawn(seed):

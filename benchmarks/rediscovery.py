@@ -18,10 +18,10 @@ from contextlib import closing
 from pathlib import Path
 
 from scopefuzz.campaign import journal
-from scopefuzz.findings.finding import LARGE_REPRODUCER
+from scopefuzz.findings.finding import LARGE_REPRODUCER, Result
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.targets import open_target
-from scopefuzz.triage.builds import Result, recheck
+from scopefuzz.triage.builds import recheck
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "cases.tsv"
 RESULTS = Path(__file__).parent / "results" / "rediscovery"

@@ -18,6 +18,7 @@ from scopefuzz.serial import from_json
 from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage import case
+from scopefuzz.triage.confirm import confirm, interim_effort
 
 _SECONDS = 20
 
@@ -26,9 +27,9 @@ def _original(target: ToolTarget, finding: Finding) -> case.Case | None:
     origin = finding.origin
     recipe = from_json(Recipe, origin)
     report = Checker(target).check([Subject(target.generate(recipe), [0])], origin["pipeline"])[0]
-    effort = case.interim_effort(Kind.CRASH, comes_and_goes=False)
+    effort = interim_effort(Kind.CRASH, flaky=False)
     for failure in report.failures:
-        return case.confirm(
+        return confirm(
             target, failure.input, (failure.step,), lambda v: v.kind is Kind.CRASH, effort
         )
     return None

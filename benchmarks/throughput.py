@@ -2,16 +2,11 @@
 
 All ways get the same programs and take turns, so that load on the machine hits them alike.
 scopefuzz's figures are those of a campaign's own worker, less its inconclusive checks.
-With --beside, whole campaigns are measured instead.
 """
 
 import argparse
 import gc
-import json
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -22,24 +17,22 @@ from scopecheck import oracles, process
 from scopecheck.evidence import Evidence, Outcome, Status
 from scopecheck.ir import print_module, read_module
 from scopefuzz.campaign.campaign import Campaign
-from scopefuzz.campaign.plan import PROGRAMS_PER_BATCH
-from scopefuzz.campaign.records import Batch
+from scopefuzz.campaign.search import search
 from scopefuzz.campaign.settings import Settings
-from scopefuzz.campaign.work import Searcher
+from scopefuzz.catalogue.steps import TRANSLATE, Step, parse
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
-from scopefuzz.findings.finding import LARGE_REPRODUCER
-from scopefuzz.generate.core.features import BASIC, Profile
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE, Recipe
 from scopefuzz.sources.generated import Generator
-from scopefuzz.sources.source import Request
+from scopefuzz.sources.source import Batch, Request
 from scopefuzz.targets import open_target
-from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.target import Conditions
 
-STEP = "mem2reg"
+STEP = Step.of("mem2reg")
 PROFILES = [Profile.CFG, Profile.MEMORY, Profile.CALLS]
-SHARED = ((STEP,), ("canonicalize",), ("cse",), ("sccp",), ("inline",), ("sroa",))
+SHARED = tuple(parse(step) for step in parse("mem2reg,canonicalize,cse,sccp,inline,sroa"))
+PROGRAMS_PER_BATCH = 256
 OPENMP_PER_ROUND = 32
 ROUNDS = 3
 ALONE_PER_ROUND = 32
@@ -65,22 +58,21 @@ def batched(target, modules):
     return len(texts), target.opt.run(flags, "".join(texts), len(texts)).cpu_seconds
 
 
-def checked(worker, batch):
-    source = Generator.of(worker.target)
-    seconds, result = cpu_seconds_of(lambda: worker.check(batch, source))
+def checked(target, batch):
+    source = Generator.of(target)
+    seconds, result = cpu_seconds_of(lambda: search(target, batch, source))
     return result.tally.steps.total() - result.tally.inconclusive, seconds
 
 
 def four_ways(target, profiles):
-    worker = Searcher(target)
     checks, seconds, sizes = Counter(), Counter(), []
     gc.freeze()
     for number in range(-1, ROUNDS * len(profiles)):
         profile = profiles[number % len(profiles)]
         seeds = range((number + 1) * PROGRAMS_PER_BATCH, (number + 2) * PROGRAMS_PER_BATCH)
         batch = Batch(((STEP,),), Request(seeds.start, len(seeds), profile))
-        figures = {"c": checked(worker, batch)}  # First, so that no cache has seen the programs.
-        figures["d"] = checked(worker, replace(batch, pipelines=SHARED))
+        figures = {"c": checked(target, batch)}  # First, so that no cache has seen the programs.
+        figures["d"] = checked(target, replace(batch, pipelines=SHARED))
         modules = [target.generate(Recipe.draw(profile, s, target.features)) for s in seeds]
         figures["a"] = one_process_each(target, list(map(print_module, modules[:ALONE_PER_ROUND])))
         figures["b"] = batched(target, modules)
@@ -98,11 +90,11 @@ def four_ways(target, profiles):
 
 def openmp(target):
     """The runner compiles and links each program, but does not even run it."""
-    worker, checks, seconds = Searcher(target), Counter(), Counter()
+    checks, seconds = Counter(), Counter()
     for number in range(-1, 2 * ROUNDS):
         request = Request((number + 1) * OPENMP_PER_ROUND, OPENMP_PER_ROUND, Profile.OPENMP)
-        modules = [one.module for one in Generator.of(target).programs(target, request)]
-        figures = {"f": checked(worker, Batch(((TRANSLATE,),), request))}
+        modules = [one.module for one in Generator.of(target).load(target, request)]
+        figures = {"f": checked(target, Batch(((TRANSLATE,),), request))}
         before = process.children_cpu_seconds()
         for module in modules:
             target.apply(TRANSLATE, [module], Conditions(is_fresh=True))
@@ -155,51 +147,14 @@ def worker_scaling(target):
     print(f"two workers check {rates[1] / rates[0]:.2f} times as much in a second as one")
 
 
-def campaign_in(root, flags, folder):
-    """With no corpus but its own, and no main to try findings on."""
-    command = [sys.executable, "-m", "scopefuzz", "run", *flags, "--out", folder]
-    variables = {**os.environ, "PYTHONPATH": f"{root}/fuzz:{root}/oracles"}
-    variables["XDG_CACHE_HOME"] = f"{folder}-cache"
-    subprocess.run(command, cwd=root, env=variables, stdout=subprocess.DEVNULL)
-    summary = json.loads(Path(folder, "summary.json").read_text())
-    # An old commit does not count useful checks, so it gets the credit for every change.
-    changes = sum(figures["changed"] for figures in summary["passes"].values())
-    rate = summary.get("useful_checks", changes) / summary["cpu_seconds"]
-    reduced = [one["reduction_s"] for one in summary["findings"] if one["ops"] <= LARGE_REPRODUCER]
-    print(
-        f"{root}: {rate:.1f} useful checks a CPU second,"
-        f" triage {summary['triage_cpu_seconds'] / summary['cpu_seconds']:.0%},"
-        f" {len(reduced)} of {len(summary['findings'])} findings reduced,"
-        f" in a median of {statistics.median(reduced):.1f} s",
-        flush=True,
-    )
-    return rate
-
-
-def beside(commit, flags):
-    """Default campaigns, one after the other, on the profiles that a943032 has."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", commit], check=True, capture_output=True)
-        (tree := Path(folder, commit)).mkdir()
-        subprocess.run(["tar", "-x", "-C", tree], input=archive.stdout, check=True)
-        theirs = campaign_in(tree, flags, f"{folder}/theirs")
-        ours = campaign_in(Path.cwd(), [*flags, "--profile", ",".join(BASIC)], f"{folder}/ours")
-    print(f"{ours / theirs:.2f} times those of {commit}")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", nargs="?", default="mlir-22")
     parser.add_argument("profiles", nargs="*", type=Profile, help="leaves out the scaling")
-    parser.add_argument("--beside", metavar="COMMIT", help="compare with that commit")
-    parser.add_argument("--seed", default="1", help="of the campaigns")
     options = parser.parse_args()
-    if options.beside:
-        beside(options.beside, ["--target", options.target, "--time", "5m", "--seed", options.seed])
-    else:
-        tool = open_target(options.target)
-        four_ways(tool, options.profiles or PROFILES)
-        if not options.profiles:
-            openmp(tool)
-            size_scaling(tool)
-            worker_scaling(tool)
+    tool = open_target(options.target)
+    four_ways(tool, options.profiles or PROFILES)
+    if not options.profiles:
+        openmp(tool)
+        size_scaling(tool)
+        worker_scaling(tool)

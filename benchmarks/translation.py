@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from scopecheck.evidence import Kind, Status
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
@@ -32,7 +33,9 @@ def batches(target, profile, count, first):
 
 
 def checked(target, modules, effort):
-    return Checker(target, effort).check([Subject(m, range(3)) for m in modules], ("translate",))
+    return Checker(target, effort).check(
+        [Subject(m, range(3)) for m in modules], parse("translate")
+    )
 
 
 def shown(report):

@@ -11,11 +11,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+from scopecheck.evidence import Kind
 from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.settings import Settings
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.findings import identity
-from scopefuzz.targets import open_target, pipelines
-from scopefuzz.triage import blame, case, reduction
+from scopefuzz.targets import open_target
+from scopefuzz.triage import blame, reduction
+from scopefuzz.triage.confirm import confirm, interim_effort
 
 WIDER = Path(__file__).parent.parent / "tests" / "wider"
 SECONDS = 120
@@ -23,9 +26,9 @@ SECONDS = 120
 
 def cause_of(target, row):
     module = target.read((WIDER / f"{row['name']}.mlir").read_text(), row["name"])
-    effort = case.interim_effort(case.Kind(row["kind"]), comes_and_goes=False)
-    steps = pipelines.parse(row["pipeline"])
-    found = case.confirm(target, module, steps, lambda v: v.kind == row["kind"], effort)
+    effort = interim_effort(Kind(row["kind"]), flaky=False)
+    steps = parse(row["pipeline"])
+    found = confirm(target, module, steps, lambda v: v.kind == row["kind"], effort)
     return blame.find_cause(reduction.reduce(reduction.prepared(found), seconds=10))
 
 
@@ -38,7 +41,7 @@ def hunt(release, pipeline, rows, seed):
     target = open_target(f"mlir-{release}")
     sought, findings = {row["name"]: cause_of(target, row) for row in rows}, []
     with tempfile.TemporaryDirectory() as folder:
-        steps = pipelines.parse(pipeline)
+        steps = parse(pipeline)
         settings = Settings(Path(folder), seconds=SECONDS, seed=seed, pipeline=steps)
         campaign = Campaign(target, None, settings)
 

@@ -1,8 +1,9 @@
 """Short ways to the records of a campaign."""
 
 from scopecheck.evidence import Kind
-from scopefuzz.campaign.records import Hit
+from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.signature import Signature
 
@@ -17,10 +18,9 @@ def finding(id="id", trigger="ab", signature=VAGUE, ops=4, **more):
     more.setdefault("cause", cause(trigger, signature, is_reduced=ops <= 20))
     shape = frozenset(trigger)
     return Finding(
-        id, "execution", signature, shape, ("mem2reg",), "", "", ops, "reference", **more
+        id, "execution", signature, shape, parse("mem2reg"), "", "", ops, "reference", **more
     )
 
 
-def hit(shape, features=(), cost=0.0, signature=VAGUE, ops=50):
-    origin = {"features": features}
-    return Hit(signature, "execution", "mem2reg", "", ops, frozenset(shape), origin, cost, 1.0)
+def hit(shape, signature=VAGUE, ops=50):
+    return Hit(signature, "execution", Step.of("mem2reg"), "", ops, frozenset(shape), {}, 1.0)

@@ -108,7 +108,7 @@ def violations_of(before, after):
 def compare(before, after, effort=CAREFUL):
     """Return the report of all oracles, with the interpreter, on a pair in custom syntax."""
     checker = Checker(mlir(), effort)
-    return checker.compare(Subject(ir(before)), Outcome(Status.OUTPUT, ir(after)), "test")
+    return checker.compare(Subject(ir(before)), Outcome(Status.OUTPUT, ir(after)))
 
 
 def fired(report):

@@ -1,7 +1,7 @@
 """`check`, `check_pair`, `programs` and plugins, as a user calls them."""
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 
 import scopefuzz
 from support import CASES, mlir
@@ -54,7 +54,7 @@ def test_a_wrong_call_raises(text, pipeline, words):
 
 
 def test_programs_for_a_target_are_spelled_as_it_reads_them():
-    @settings(max_examples=8, phases=[Phase.generate])
+    @settings(max_examples=8)
     @given(scopefuzz.programs("openmp", target=mlir(19).name))
     def verifies(program):
         assert mlir(19).read(program.text, "the program").op_count() > 0

@@ -11,15 +11,25 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from scopecheck.engine.custom import CustomOp
     from scopefuzz.api import Result, Violation, check, check_pair
+    from scopefuzz.errors import InternalError
     from scopefuzz.strategy import Program, programs
 
-__all__ = ["CustomOp", "Program", "Result", "Violation", "check", "check_pair", "programs"]
-_HOMES = {"CustomOp": "scopecheck.engine.custom"}
+__all__ = [
+    "CustomOp",
+    "InternalError",
+    "Program",
+    "Result",
+    "Violation",
+    "check",
+    "check_pair",
+    "programs",
+]
+_HOMES = {"CustomOp": "scopecheck.engine.custom", "InternalError": "scopefuzz.errors"}
 _HOMES |= dict.fromkeys(("Program", "programs"), "scopefuzz.strategy")
 
 
 def __getattr__(name: str) -> Any:
-    """Hypothesis is slow to import, and the command does not need it."""
+    """Import a public name on its first use, so that the command never loads Hypothesis."""
     if name not in __all__:
         raise AttributeError(f"module 'scopefuzz' has no attribute '{name}'")
     return getattr(importlib.import_module(_HOMES.get(name, "scopefuzz.api")), name)

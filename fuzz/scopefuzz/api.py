@@ -1,4 +1,4 @@
-"""Checking a program from Python."""
+"""The Python interface for checking programs: `check`, `check_pair` and their results."""
 
 from __future__ import annotations
 
@@ -6,21 +6,25 @@ import os
 from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Doubt, Outcome, Status
-from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.catalogue.steps import parse
+from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.errors import UsageError
 from scopefuzz.sources.text import chunks
-from scopefuzz.targets import Target, pipelines, shared_target
+from scopefuzz.targets import Target, shared_target
 from scopefuzz.targets.target import Rejection
 
 _EFFORT = replace(THOROUGH, repeats=0, diagnose=False)
-"""A property test makes many checks, so each step runs once."""
+"""The settings of a Python check. Each pass runs only once, as property tests check often."""
 
 
 @dataclass(frozen=True)
 class Violation:
+    """One thing that an oracle found wrong with the output of the pass named by `step`."""
+
     oracle: str
     kind: str
     step: str
@@ -29,13 +33,13 @@ class Violation:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """It is true unless there is a violation or nothing could be judged."""
+    """The result of a check. It is truthy unless there is a violation or nothing was judged."""
 
     verdict: str
-    """violated, clean, partial or unjudged, as `scopefuzz check` gives them."""
+    """The verdict as `scopefuzz check` words it: violated, clean, partial or unjudged."""
     violations: tuple[Violation, ...]
     inconclusive: tuple[str, ...]
-    """Why some oracle could not tell."""
+    """The reasons for which oracles could not give a verdict."""
 
     def __bool__(self) -> bool:
         return self.verdict in (Verdict.CLEAN, Verdict.PARTIAL)
@@ -48,19 +52,20 @@ class Result:
 def check(
     program: object, *, pipeline: str, target: str | os.PathLike[str] | None = None
 ) -> Result:
-    """Run the pipeline on a program, or on MLIR in any syntax, and judge each step.
+    """Run the pipeline on a generated program or on MLIR text, and judge each pass's output.
 
-    `pipeline` and `target` are as for the command. Raises ValueError if the target cannot run the
-    pipeline or does not take the program.
+    `pipeline` and `target` are written as for the command's options of the same names. Raises
+    ValueError if the target cannot run the pipeline or rejects the program, and InternalError for a
+    bug of scopefuzz or a plugin.
     """
     try:
-        chosen, steps = shared_target(target), pipelines.parse(pipeline)
+        chosen, steps = shared_target(target), parse(pipeline)
         for step in steps:
             chosen.require(step)
         subjects = [Subject(chosen.read(text, "the program")) for text in _texts(program)]
     except UsageError as error:
         raise ValueError(str(error)) from None
-    checker = Checker(chosen, _EFFORT)
+    checker = Checker(chosen.admitting(subject.module for subject in subjects), _EFFORT)
     return _result([checker.check_alone(subject, steps) for subject in subjects])
 
 
@@ -70,9 +75,10 @@ def check_pair(
     *,
     target: str | os.PathLike[str] | None = None,
 ) -> Result:
-    """Judge what some pass made of a program. Each may be anything that prints as MLIR.
+    """Judge `after` as the output of some pass on `before`. Both must print as MLIR.
 
-    The target reads and verifies both. Raises ValueError if it does not take `before`.
+    The target parses and verifies both programs. Raises ValueError if it rejects `before`, and
+    InternalError for a bug of scopefuzz or a plugin.
     """
     try:
         chosen = shared_target(target)
@@ -83,8 +89,9 @@ def check_pair(
         outcomes = [_outcome(chosen, text) for text in outputs]
     except UsageError as error:
         raise ValueError(str(error)) from None
-    pairs, checker = zip(subjects, outcomes, strict=True), Checker(chosen, _EFFORT)
-    return _result([checker.compare(subject, outcome, "unknown") for subject, outcome in pairs])
+    modules = [*(one.module for one in subjects), *(one.module for one in outcomes if one.module)]
+    checker = Checker(chosen.admitting(modules), _EFFORT)
+    return _result([checker.compare(*pair) for pair in zip(subjects, outcomes, strict=True)])
 
 
 def _outcome(target: Target, text: str) -> Outcome:
@@ -105,7 +112,7 @@ def _result(reports: list[Report]) -> Result:
     for broken in (doubt for doubt in doubts if doubt.gap.doubt is Doubt.BROKEN_TOOL):
         raise ValueError(broken.reason)
     violations = tuple(
-        Violation(v.oracle, v.kind.value, pipelines.pass_name(failure.step), v.message)
+        Violation(v.oracle, v.kind.value, failure.step.name, v.message)
         for report in reports
         for failure in report.failures
         for v in failure.violations

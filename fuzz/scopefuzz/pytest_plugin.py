@@ -66,11 +66,11 @@ class _CorpusFile(pytest.File):
 
 class _Replay(pytest.Item):
     def runtest(self) -> None:
-        from scopefuzz.triage.corpus import State, replay
+        from scopefuzz.triage.replay import State, replay_file
 
         name = self.config.getoption("scopefuzz_target") or self.config.getini("scopefuzz_target")
         try:
-            state, message = replay(self.path, _target(name))
+            state, message = replay_file(self.path, _target(name))
         except UsageError as error:
             pytest.fail(str(error), pytrace=False)
         if state.is_news:

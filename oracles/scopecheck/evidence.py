@@ -50,8 +50,6 @@ class Outcome:
     diagnostics: str = ""
     exit_status: int = 0
     erasures: tuple[Erasure, ...] = ()
-    waste: float = 0.0
-    """The extra CPU seconds that this failure cost its batch."""
 
     @cached_property
     def ops(self) -> Sequence[Op]:

@@ -7,9 +7,11 @@ from contextlib import closing
 import pytest
 
 from scopefuzz.campaign.settings import KnownBug, SettingsFile
+from scopefuzz.catalogue.steps import parse
+from scopefuzz.findings import corpus
 from scopefuzz.findings.store import Store
 from scopefuzz.serial import to_json
-from scopefuzz.triage import corpus
+from scopefuzz.triage.replay import State, replay_file
 from support import FAULTY, ROOT, mlir, run, scopefuzz, statuses_in, summary_in
 
 RELEASED = ROOT / "tests" / "promises" / "released"
@@ -84,17 +86,21 @@ def test_a_campaign_that_was_cut_short_goes_on_and_has_every_key_of_the_summary(
 def test_a_corpus_file_reads_and_is_written_alike():
     path = RELEASED / "corpus-record-1.mlir"
     record = corpus.Record.read(path.read_text(), path)
-    assert (record.pipeline, record.kind, record.upstream) == (("mem2reg",), "invalid-ir", "193708")
+    assert (record.pipeline, record.kind, record.upstream) == (
+        parse("mem2reg"),
+        "invalid-ir",
+        "193708",
+    )
     assert (record.fails_on, record.passes_on) == ((19, 20, 21, 22), (17,))
     assert path.read_text().startswith(record.comment())
-    assert corpus.replay(path, mlir())[0] is corpus.State.STILL_FAILING
+    assert replay_file(path, mlir())[0] is State.STILL_FAILING
 
 
 def test_a_settings_file():
     link = "https://github.com/llvm/llvm-project/pull/193708"
     assert SettingsFile.read(RELEASED / "settings-1.toml") == SettingsFile(
         ("mlir-20", "mlir-21"),
-        {("mem2reg",): 3, ("inline", "canonicalize"): 1},
+        {parse("mem2reg"): 3, parse("inline,canonicalize"): 1},
         (KnownBug(link, pass_name="mem2reg", message="does not dominate"),),
         RELEASED / "corpus",
     )

@@ -1,1 +1,1 @@
-"""Campaigns: what to try next, the workers that try it, and what came of it."""
+"""Campaigns: the scheduling of fuzzing work, the workers that do it, and their statistics."""

@@ -1,41 +1,48 @@
-"""The loop that keeps the workers busy and sorts what they bring back."""
+"""The coordinator of a campaign: the loop that gives workers tasks and stores their results."""
 
 from __future__ import annotations
 
 import math
-import pickle
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
+from scopecheck.evidence import Kind
 from scopefuzz import report
-from scopefuzz.campaign import budget, figures, health, journal, startup
-from scopefuzz.campaign.buckets import Buckets
+from scopefuzz.campaign import figures, health, journal, startup
 from scopefuzz.campaign.cluster import ClusterPool
-from scopefuzz.campaign.journal import Journal, State
-from scopefuzz.campaign.plan import Plan
-from scopefuzz.campaign.pool import LocalPool, Lost, Pool, Task
-from scopefuzz.campaign.queue import Line
-from scopefuzz.campaign.records import Batch, BatchResult, Triaged
+from scopefuzz.campaign.journal import InternalErrors, Journal, State
+from scopefuzz.campaign.pool import Done, LocalPool, Pool
+from scopefuzz.campaign.queue import Group, Queue
+from scopefuzz.campaign.schedule import Schedule
+from scopefuzz.campaign.search import BatchResult
 from scopefuzz.campaign.settings import Settings
-from scopefuzz.campaign.sorting import HitSorter
-from scopefuzz.campaign.steering import Steering
-from scopefuzz.campaign.triaging import Triager
-from scopefuzz.campaign.work import Searcher
-from scopefuzz.catalogue import own
-from scopefuzz.errors import UsageError
+from scopefuzz.campaign.tasks import RecheckTask, SearchTask, Tools, TriageTask
+from scopefuzz.catalogue.passes import CANONICALIZER
+from scopefuzz.catalogue.steps import spell
+from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident, UsageError
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
+from scopefuzz.findings.hit import Hit
+from scopefuzz.findings.status import Findings, Gain, Match, Rechecked
 from scopefuzz.findings.store import Store
-from scopefuzz.generate.core.features import ALL_FEATURES
 from scopefuzz.report import summary
 from scopefuzz.serial import Json, to_json
-from scopefuzz.sources.suite import Suite
+from scopefuzz.sources.source import Batch
 from scopefuzz.targets import Target
+from scopefuzz.triage.investigation import Triaged
 from scopefuzz.triage.known import Corpus
 
+R = TypeVar("R")
+
+_TICK_SECONDS = 0.5
+"""How often the coordinator handles signals and updates the progress line: fast enough for a user.
+"""
 _CHECKPOINT_SECONDS = 5.0
+"""The time between checkpoints, which is all that a kill can lose. Findings are saved at once."""
 
 
 def _nothing(*_: object) -> None:
@@ -43,69 +50,66 @@ def _nothing(*_: object) -> None:
 
 
 class Campaign:
+    """One run of the fuzzer on one target, with its results in the folder of the settings."""
+
     def __init__(self, target: Target, baseline: Target | None, settings: Settings) -> None:
         self.target, self.baseline, self.settings = target, baseline, settings
         self.stop_requested = False
-        """Set from a signal handler: drop the work under way, and write the report."""
+        """A flag that a signal handler sets, to drop the work under way and write the report."""
         self.on_note: Callable[[str], object] = _nothing
         self.on_finding: Callable[[Finding], object] = _nothing
-        """For one that is new to the store or has changed its status, once it is saved."""
+        """A callback for each finding that is new or has changed its status, once it is saved."""
         self.on_progress: Callable[[str], object] = _nothing
         self._cpu_at_start = time.process_time()
-        own.register(settings.passes)
         self._source = settings.source(target)
-        self._plan = Plan(target, self._source, settings)
         self._rejection: tuple[str, str] | None = None
-        self._resident_bytes = 0
+        self._resident_bytes = self._announced = 0
+        self._started: float | None = None
 
     def run(self) -> Json:
-        """Give the summary. Raises UsageError if the campaign cannot have tested what it should."""
+        """Run the campaign and return its summary.
+
+        Raises UsageError if the set-up kept it from testing anything, as when the tool rejects the
+        programs.
+        """
         corpus = Corpus.read(self.settings.corpus) if self.settings.corpus else Corpus()
         with journal.held(self.settings.out) as store:
             self._notes = startup.check_target(self.target)
-            with closing(self._new_pool()) as pool:
-                self._begin(store, corpus)
+            tools = Tools(self.target, self.baseline, self.settings.main, corpus)
+            with closing(self._new_pool(tools)) as self._pool:
+                self._begin(store)
                 try:
-                    self._recheck(pool)
-                    self._search(pool)
-                    if not self.stop_requested:
-                        self._sorter.close()
-                    if note := health.left_out(self._source, self._plan.drawn, self._tally):
-                        self._note(note)
+                    self._recheck()
+                    self._search()
                     self._check_health(final=True)
-                except (UsageError, OSError) as error:
-                    with suppress(UsageError, OSError):  # The disk may be what failed.
-                        self._finish(store, State.RUNNING, str(error))
+                except Exception as error:
+                    is_ours = not isinstance(error, ENVIRONMENT_ERRORS)
+                    with suppress(*ENVIRONMENT_ERRORS):  # The disk may be what failed.
+                        self._note_incidents([Incident.of(error)] if is_ours else [])
+                        self._finish(State.RUNNING, "" if is_ours else str(error))
                     raise
-            return self._finish(store, State.INTERRUPTED if self.stop_requested else State.FINISHED)
+            return self._finish(State.INTERRUPTED if self.stop_requested else State.FINISHED)
 
-    def _new_pool(self) -> Pool:
+    def _new_pool(self, tools: Tools) -> Pool:
         address = self.settings.scheduler
-        return ClusterPool(address) if address else LocalPool(self.settings.jobs)
+        return ClusterPool(tools, address) if address else LocalPool(tools, self.settings.jobs)
 
-    def _begin(self, store: Store, corpus: Corpus) -> None:
-        self._journal = Journal(store, self._description(), resume=self.settings.resume)
+    def _begin(self, store: Store) -> None:
+        settings = self.settings
+        self._journal = Journal(store, self._description(), resume=settings.resume)
         self._progress = progress = self._journal.progress
-        self._store, self._tally = store, progress.tally
-        self._plan.go_on_from(progress.drawn, progress.tally)
+        self._store, self._tally, self._elapsed_before = store, progress.tally, progress.elapsed
+        ran = {own for own in self._source.pipelines if progress.tally.pipelines[spell(own)]}
+        self._source.resume(progress.drawn, ran)
         self._cpu_at_start -= progress.own_seconds
-        self._started = self._saved = time.monotonic()
-        self._elapsed_before, self._clock_runs = progress.elapsed, False
-        self._buckets = Buckets(
-            self.target, self._journal.findings, self.settings.known, self._journal.number
-        )
-        self._sorter = HitSorter(self._buckets, self._tally, self._journal.signatures_repeated())
-        self._steering = Steering(self._buckets.all, self._tally)
-        self._batch_numbers: dict[Task, int] = {}
-        self._lines: dict[Task, Line] = {}
-        self._searcher = pickle.dumps(Searcher(self.target, self.baseline, self.settings.passes))
-        self._triager = pickle.dumps(
-            Triager(self.target, self.baseline, corpus, self.settings.passes, self.settings.main)
-        )
+        stored = [self._with_command(finding) for finding in self._journal.findings]
+        self._findings = Findings(self.target, stored, settings.known, self._journal.number)
+        self._queue = Queue(self._match, self._count_unexamined)
         for hit in self._journal.waiting:
-            self._sorter.receive(hit)
+            self._queue.add(hit)
         self._checkpoint()
-        report.clear_failed_start(self.settings.out)
+        self._ticked = time.monotonic()
+        report.clear_failed_start(settings.out)
         for note in self._notes:
             self.on_note(note)
         if twin := self._journal.repeated:
@@ -116,183 +120,218 @@ class Campaign:
 
     @property
     def _elapsed(self) -> float:
-        return self._elapsed_before + (time.monotonic() - self._started) * self._clock_runs
+        return self._elapsed_before + (time.monotonic() - self._started if self._started else 0)
 
-    def _recheck(self, pool: Pool) -> None:
-        """Try each old finding whose toolchain has changed, or whose cause was never sought.
+    @property
+    def _schedule(self) -> Schedule:
+        return Schedule(self.settings.seconds or math.inf, self.settings.reduce, self._pool.slots)
 
-        The clock starts afterwards.
+    def _recheck(self) -> None:
+        """Run the stored findings again that were last tried on another toolchain, or have no
+        cause.
         """
-        queue = [
+        pool = self._pool
+        left = [
             finding
-            for finding in self._buckets.findings()
+            for finding in reversed(self._findings.all())
             if finding.checked_on != self.target.fingerprint
             or not (finding.cause or finding.note or finding.status is FindingStatus.FIXED)
         ]
-        while (queue or pool.running) and not self.stop_requested:
-            self.on_progress(f"Trying {len(queue) + len(pool.running)} old findings again")
-            slots = pool.slots
-            while queue and len(pool.running) < slots:
-                pool.submit(Task(self._triager, "recheck", (queue.pop(0),)))
-            for task, result in pool.finished(timeout=0.5):
-                if self._was_lost(result):
-                    continue
-                self._cpu_at_start -= result.cpu_seconds
-                if changed := self._buckets.rechecked(task.arguments[0].id, result):
-                    self._announce(changed)
+        while (left or pool.busy) and not self.stop_requested:
+            while left and pool.busy < pool.slots:
+                finding = left.pop()
+                pool.submit(RecheckTask(finding), partial(self._take_recheck, finding))
+            self._wait(f"Trying {len(left) + pool.busy} old findings again")
 
-    def _search(self, pool: Pool) -> None:
-        self._started, self._clock_runs, exhausted = time.monotonic(), True, False
+    def _search(self) -> None:
+        pool, self._started = self._pool, time.monotonic()
         while not self.stop_requested:
-            slots = pool.slots
-            while len(pool.running) < slots:
-                task = self._triage_task(slots, exhausted) or self._search_task()
-                if task:
-                    pool.submit(task)
-                elif exhausted:
-                    break
-                exhausted = exhausted or task is None
-            if not pool.running or self._is_overdue(pool):
+            while pool.busy < pool.slots and self._submit_next():
+                pass
+            if not pool.busy:
                 break
-            for task, result in pool.finished(timeout=0.5):
-                self._take(task, result)
-            if time.monotonic() - self._saved > _CHECKPOINT_SECONDS:
-                self._checkpoint()
-            self.on_progress(
-                f"{self._elapsed:.0f} s, {self._tally.checks} checks,"
-                f" {self._findings_shown} findings, {len(self._sorter.queue)} hits waiting"
-            )
+            if self._elapsed > self._schedule.deadline:
+                self._note(f"{pool.busy} tasks were dropped, long after the time was up.")
+                break
+            checks = self._tally.checks
+            self._wait(f"{self._elapsed:.0f} s, {checks} checks, {self._announced} findings")
+        if not self.stop_requested:
+            self._queue.close()
+        if note := self._source.left_out(self._tally.programs):
+            self._note(note)
 
-    def _is_overdue(self, pool: Pool) -> bool:
-        """A tool that is slow or asleep must not keep the campaign from ending."""
-        triages = sum(task.method == "triage" for task in pool.running.values())
-        if self._elapsed < budget.deadline(self.settings, is_triaging=bool(triages)):
-            return False
-        searches = len(pool.running) - triages
-        self._note(
-            f"{searches} batches and {triages} failures were dropped, long after the time was up."
+    def _submit_next(self) -> bool:
+        """Submit the next triage task or batch of programs, and return whether there was one."""
+        return (
+            self._submit_triage(has_batches=True)
+            or self._submit_batch()
+            or self._submit_triage(has_batches=False)
         )
+
+    def _wait(self, progress: str) -> None:
+        self._pool.wait(_TICK_SECONDS)
+        if time.monotonic() - self._ticked >= _TICK_SECONDS:
+            self._check_health(final=False)
+            self.on_progress(progress)
+            if time.monotonic() - self._saved > _CHECKPOINT_SECONDS:
+                self._pool.refresh()
+                self._checkpoint()
+            self._ticked = time.monotonic()
+
+    def _submit_batch(self) -> bool:
+        seconds = self._schedule.batch_seconds(self._elapsed)
+        numbered = self._journal.next_batch(self._source, seconds) if seconds > 0 else None
+        if numbered:
+            task = SearchTask(numbered[1], self._source.programs_of(numbered[1]))
+            self._pool.submit(task, partial(self._take_batch, *numbered))
+        return numbered is not None
+
+    def _submit_triage(self, *, has_batches: bool) -> bool:
+        schedule, elapsed = self._schedule, self._elapsed
+        worst = schedule.worst_priority(elapsed, self._tally, has_batches=has_batches)
+        if worst is None or (group := self._queue.start(worst)) is None:
+            return False
+        step = group.under_way[0].step
+        # Triage may pass the blame on to the canonicalizer, or to a part of the pass.
+        parts = (name for part in self.target.catalogue[step].parts for name in part)
+        causes = self._findings.causes([step.name, CANONICALIZER, *parts])
+        seconds = schedule.reduction_seconds(elapsed)
+        task = TriageTask(group.under_way, causes, seconds, schedule.is_ample)
+        self._pool.submit(task, partial(self._take_triage, group))
         return True
+
+    def _result_of(self, done: Done[R]) -> R | None:
+        self._tally.tasks += 1
+        if done.incident:
+            self._note_incidents([done.incident])
+        if done.lost:
+            if not self._tally.lost_tasks[done.lost]:
+                self.on_note(f"A task was lost: {done.lost}")
+            self._tally.lost_tasks[done.lost] += 1
+        return done.result
+
+    def _take_recheck(self, finding: Finding, done: Done[Rechecked]) -> None:
+        self._cpu_at_start -= done.cpu_seconds
+        result = self._result_of(done)
+        if result and (changed := self._findings.rechecked(finding.id, result)):
+            self._announce(changed)
+
+    def _take_batch(self, number: int, batch: Batch, done: Done[BatchResult]) -> None:
+        self._progress.under_way.discard(number)
+        if (result := self._result_of(done)) is None:
+            return
+        self._tally.add(result.tally)
+        self._source.learn(batch, result.feedback)
+        self._note_incidents(result.incidents)
+        self._rejection = self._rejection or result.rejection
+        self._resident_bytes = result.resident_bytes
+        for hit in result.hits:
+            is_known = hit.signature in self._progress.signatures or self._match(hit).finding
+            if is_known and hit.signature.kind is not Kind.HAZARD:
+                self._tally.known_seconds += done.cpu_seconds / result.tally.checks
+            self._progress.signatures.add(hit.signature)
+            self._queue.add(replace(hit, seen=self._elapsed))
+
+    def _take_triage(self, group: Group, done: Done[Triaged]) -> None:
+        hits, triaged = group.under_way, self._result_of(done) or Triaged(examined=0)
+        self._tally.triage_seconds += done.cpu_seconds
+        self._note_incidents(triaged.incidents)
+        for position, id in triaged.explained.items():
+            self._findings.count(id, hits[position])
+        finding, gain = None, Gain.NOTHING_NEW
+        if triaged.examined is not None and triaged.finding:
+            self._check_tools()
+            finding, gain = self._findings.settle(hits[triaged.examined], triaged.finding)
+            self._with_command(finding)
+        elif triaged.examined is not None:
+            self._tally.unconfirmed += 1
+        if gain is Gain.NOTHING_NEW:
+            self._tally.known_seconds += done.cpu_seconds
+        handled = {triaged.examined, *triaged.explained}
+        unexamined = [hit for position, hit in enumerate(hits) if position not in handled]
+        self._queue.finish(group, unexamined, has_added=gain is not Gain.NOTHING_NEW)
+        if finding:
+            self._queue.reconsider(finding.signature.pass_name)
+        if finding and gain is Gain.FINDING:
+            self._announce(finding)
+
+    def _match(self, hit: Hit) -> Match:
+        match = self._findings.match(hit)
+        return match._replace(priority=None) if self._journal.has_met(hit.signature) else match
+
+    def _count_unexamined(self, hit: Hit, match: Match) -> None:
+        if match.finding:
+            self._findings.count(match.finding.id, hit)
+        else:
+            self._tally.untriaged += 1
+
+    def _with_command(self, finding: Finding) -> Finding:
+        finding.command = summary.command_for(finding, self.target, self.settings.out)
+        return finding
+
+    def _announce(self, finding: Finding) -> None:
+        self._store.save_finding(self._journal.number, finding)
+        summary.write_reproducer(self.settings.out, finding)
+        self._announced += 1
+        self.on_finding(finding)
 
     def _note(self, text: str) -> None:
         self._notes.append(text)
         self.on_note(text)
 
-    def _search_task(self) -> Task | None:
-        left = (self.settings.seconds or math.inf) - self._elapsed
-        numbered = self._journal.recorded_batch() if left > 0 else None
-        if numbered is None and left > 0 and not self._journal.repeated:
-            new = self._plan.next_batch(self._steering, budget.batch_seconds(self._elapsed, left))
-            numbered = self._journal.begin(new) if new else None
-        if numbered is None:
-            return None
-        number, batch = numbered
-        task = Task(self._searcher, "check", (batch, self._source.part(batch.request)))
-        self._batch_numbers[task] = number
-        return task
+    def _note_incidents(self, incidents: list[Incident]) -> None:
+        errors = self._progress.internal_errors
+        for incident in incidents:
+            if incident.summary not in errors:
+                name = f"{self._journal.number}-{len(errors) + 1}"
+                file = summary.write_incident(self.settings.out, name, incident)
+                errors[incident.summary] = InternalErrors(str(incident), incident.traceback, file)
+                self.on_note(f"Internal error: {incident}. See {self.settings.out / file}")
+            errors[incident.summary].count += 1
 
-    def _triage_task(self, workers: int, exhausted: bool) -> Task | None:
-        now = budget.Budget(self.settings, workers, self._elapsed, self._tally, exhausted)
-        line = next(filter(now.allows, self._sorter.queue.due()), None)
-        if line is None:
-            return None
-        hits = self._sorter.queue.start(line)
-        causes = self._buckets.causes()
-        task = Task(self._triager, "triage", (hits, causes, now.reduction_seconds, now.is_ample))
-        self._lines[task] = line
-        return task
-
-    def _was_lost(self, result: object) -> bool:
-        self._tally.tasks += 1
-        if isinstance(result, Lost):
-            if not self._tally.lost_tasks[result.reason]:
-                self.on_note(f"A task was lost: {result.details or result.reason}")
-            self._tally.lost_tasks[result.reason] += 1
-        self._check_health(final=False)
-        return isinstance(result, Lost)
-
-    def _take(self, task: Task, result: BatchResult | Triaged | Lost) -> None:
-        if line := self._lines.pop(task, None):
-            self._was_lost(result)
-            first, *rest = line.under_way
-            triaged = result if isinstance(result, Triaged) else Triaged([], rest, first)
-            if finding := self._sorter.settle(line, triaged):
-                self._announce(finding)
-        else:
-            self._progress.under_way.discard(self._batch_numbers.pop(task))
-            self._plan.finish(task.arguments[0])
-            if isinstance(result, BatchResult):
-                self._count_batch(task.arguments[0], result)
-            self._was_lost(result)
-
-    def _count_batch(self, batch: Batch, result: BatchResult) -> None:
-        self._tally.add(result.tally)
-        if isinstance(self._source, Suite):
-            self._tally.seeds += self._source.keep(result.seeds)
-        self._rejection = self._rejection or result.rejection
-        self._resident_bytes = result.resident_bytes
-        repeated = []
-        for hit in result.hits:
-            if hit.signature in self._progress.signatures or self._buckets.judge(hit)[0]:
-                repeated.append(hit)
-            self._sorter.receive(replace(hit, seen=self._elapsed))
-            self._progress.signatures.add(hit.signature)
-        self._tally.known_seconds += sum(hit.cost for hit in repeated)
-        self._steering.learn(batch, result, repeated)
-
-    def _announce(self, finding: Finding) -> None:
-        self._checkpoint()
-        summary.write_reproducer(self.settings.out, finding)
-        self.on_finding(finding)
-
-    def _check_health(self, *, final: bool) -> None:
+    def _check_tools(self) -> None:
         for target in filter(None, (self.target, self.baseline)):
             if target.has_changed():
                 raise UsageError(f"{target.name} was replaced or removed while the campaign ran")
-        health.check(
-            self.target,
-            self._source,
-            self.settings.out,
-            self._tally,
-            self._rejection,
-            final=final,
-        )
 
-    def _checkpoint(self, error: str = "") -> Json:
-        progress, findings = self._progress, self._buckets.findings()
-        progress.elapsed, progress.drawn = self._elapsed, self._plan.drawn
+    def _check_health(self, *, final: bool) -> None:
+        self._check_tools()
+        if not self._progress.internal_errors:  # They would be the cause, and are reported anyway.
+            out = self.settings.out
+            health.check(self.target, self._source, out, self._tally, self._rejection, final=final)
+
+    def _checkpoint(self, error: str = "", **more: object) -> Json:
+        progress, repeated = self._progress, self._journal.repeated
+        progress.elapsed, progress.drawn = self._elapsed, self._source.drawn
         progress.own_seconds = time.process_time() - self._cpu_at_start
         figures.extend_timeline(progress, self._resident_bytes)
-        for finding in findings:
-            finding.command = summary.command_for(finding, self.target, self.settings.out)
-        bugs = bugs_of(findings, self._store.marks())
-        self._findings_shown = len(bugs)
+        waiting = list(self._queue.hits())
         result = {
             **self._description(),
             **figures.totals(progress),
-            "suite_figures": figures.of_suite(self._source, self._tally),
+            **figures.of_source(self._source, self._tally),
             "campaign": self._journal.number,
-            "repeats_campaign": self._journal.repeated and self._journal.repeated.number,
-            "error": error,
+            "repeats_campaign": repeated and repeated.number,
+            "error": error or figures.internal_error(progress),
             "notes": self._notes,
-            "statuses": summary.statuses(bugs),
-            "lost_features": sorted(self._source.features and ALL_FEATURES - self._source.features),
-            "lost_passes": self._plan.pool.missing(),
-            "planned_passes": self._plan.pool.passes(),
-            "pipelines_not_run": self._plan.pipelines_not_run(self._tally),
-            "hits_untriaged": self._tally.untriaged + len(self._sorter.queue),
+            "hits_untriaged": self._tally.untriaged + len(waiting),
+            **more,
         }
-        self._journal.checkpoint(result, findings, self._sorter.queue.hits())
+        self._journal.checkpoint(result, self._findings.take_unsaved(), waiting)
         self._saved = time.monotonic()
         return result
 
-    def _finish(self, store: Store, state: State, error: str = "") -> Json:
-        """The state is saved last, so that news stays news unless its report was written."""
-        self._checkpoint(error)
-        report.write_all(self.settings.out, store, finished=state is State.FINISHED)
+    def _finish(self, state: State, error: str = "") -> Json:
+        """Write the reports, mark the campaign as ended, and return its summary.
+
+        The reports come first, so that a kill in between leaves new findings to be announced next
+        time.
+        """
+        bugs = bugs_of(self._findings.all(), self._store.marks())
+        self._checkpoint(error, statuses=summary.statuses(bugs))
+        report.write_all(self.settings.out, self._store, finished=state is State.FINISHED)
         self._progress.state = state
-        result = self._checkpoint(error)
-        return summary.whole(result, bugs_of(self._buckets.findings(), store.marks()))
+        return summary.whole(self._checkpoint(error, statuses=summary.statuses(bugs)), bugs)
 
     def _description(self) -> Json:
         return {

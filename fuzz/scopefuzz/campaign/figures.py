@@ -1,14 +1,18 @@
-"""The figures of a campaign, under the keys of summary.json."""
+"""Turns a campaign's counts into the entries of summary.json."""
 
 from __future__ import annotations
 
 from scopefuzz.campaign.journal import Progress, State
-from scopefuzz.campaign.records import Tally
-from scopefuzz.serial import Json
+from scopefuzz.campaign.statistics import Tally
+from scopefuzz.catalogue.steps import spell
+from scopefuzz.serial import Json, to_json
 from scopefuzz.sources.source import Source
-from scopefuzz.sources.suite import Suite
 
 _TIMELINE_POINTS = 120
+"""The timeline's resolution: its points are at least the elapsed time divided by this apart.
+
+That keeps the timeline short however long the campaign is.
+"""
 
 
 def _point(progress: Progress) -> Json:
@@ -22,7 +26,7 @@ def _point(progress: Progress) -> Json:
 
 
 def extend_timeline(progress: Progress, resident_bytes: int) -> None:
-    """Points get further apart as the campaign grows, so there are never many."""
+    """Add the current counts to the timeline, replacing the last point if it is too recent."""
     timeline, point = progress.timeline, _point(progress)
     megabytes = resident_bytes >> 20
     if timeline[1:] and timeline[-1]["s"] - timeline[-2]["s"] < point["s"] / _TIMELINE_POINTS:
@@ -70,12 +74,36 @@ def totals(progress: Progress) -> Json:
         "hits_also_on_baseline": tally.also_on_baseline,
         "timeline": progress.timeline,
         "coverage": coverage,
+        "internal_errors": [to_json(error) for error in progress.internal_errors.values()],
     }
 
 
-def of_suite(source: Source, tally: Tally) -> Json | None:
-    if not isinstance(source, Suite):
-        return None
+def internal_error(progress: Progress) -> str:
+    """Return the error message for a campaign that met internal errors, or "" if it met none."""
+    errors = list(progress.internal_errors.values())
+    if not errors:
+        return ""
+    count = sum(error.count for error in errors)
+    return (
+        f"{count} internal error{'s' if count > 1 else ''} of scopefuzz or a plugin kept checks"
+        f" from running. The first is in {errors[0].file}: {errors[0].message}"
+    )
+
+
+def of_source(source: Source, tally: Tally) -> Json:
+    """Return the entries of summary.json on planned pipelines, and on the lit suite if one ran."""
+    own: Json = {"lost_features": [], "lost_passes": [], "suite_figures": None, **source.figures()}
+    return {
+        **own,
+        "suite_figures": own["suite_figures"] and _of_suite(own["suite_figures"], tally),
+        "planned_passes": sorted({step.name for steps in source.pipelines for step in steps}),
+        "pipelines_not_run": [
+            text for text in map(spell, source.pipelines) if not tally.pipelines[text]
+        ],
+    }
+
+
+def _of_suite(suite: Json, tally: Tally) -> Json:
     patterns: dict[str, dict[str, list[str]]] = {}
     for key, fired in sorted(tally.patterns.items()):
         name, pattern = key.split(" ", 1)
@@ -83,14 +111,13 @@ def of_suite(source: Source, tally: Tally) -> Json | None:
         lists["fired" if fired else "never_fired"].append(pattern)
     in_doubt = +tally.tests_in_doubt
     return {
-        "chunks": len(source.tests),
+        **suite,
         "chunks_changed": len(tally.tests_changed),
         "chunks_with_verdict": len(tally.tests_changed) - len(in_doubt),
         "chunks_in_doubt": sorted(in_doubt),
         "functions_changed": tally.tests_changed.total(),
         "functions_with_verdict": tally.tests_changed.total() - in_doubt.total(),
-        "skipped": sorted([*(f"{s.place}: {s.reason}" for s in source.skipped), *tally.skipped]),
+        "skipped": sorted([*suite["skipped"], *tally.skipped]),
         "mutants": tally.mutants,
-        "seeds": tally.seeds,
         "patterns": patterns,
     }

@@ -1,4 +1,4 @@
-"""Workers, on this machine or on a Dask cluster. A task whose worker dies is given to another."""
+"""Worker processes that run tasks. A task whose worker dies is given to another."""
 
 from __future__ import annotations
 
@@ -8,93 +8,141 @@ import os
 import pickle
 import signal
 import threading
-import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import Any, Generic, Protocol, TypeVar
+from uuid import uuid4
+
+from scopecheck import process
+from scopefuzz.campaign.tasks import Tools
+from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident
+
+R = TypeVar("R", covariant=True)
 
 _ATTEMPTS = 4
-"""A task that is there each time that a worker dies may be what kills it."""
+"""The most times that a task is started. A task whose workers keep dying may be what kills them."""
 _OBJECTS_PER_COLLECTION = 100_000
-"""By then most IR is dead. With Python's 700, each op is looked at several times."""
+"""The allocations between garbage collections. Python's default of 700 makes IR slow to build."""
 _ONE_AT_A_TIME = threading.Lock()
-"""Tasks switch the collector off and read the process's clocks, and Dask may run threads."""
+"""A lock that runs one task at a time in a process, though Dask may offer several threads.
+
+Tasks switch the garbage collector off and read the whole process's CPU clock.
+"""
+_tools_by_key: dict[str, Tools] = {}
+"""A worker's cache of the compilers and corpus of the campaign that it last worked for."""
 
 
-@dataclass(eq=False, slots=True)
-class Task:
-    worker: bytes
-    """The pickled object whose method is called. A process keeps it, with all that it learns."""
-    method: str
-    arguments: tuple[Any, ...]
-    attempts: int = 0
+class Task(Protocol[R]):
+    def run(self, tools: Tools) -> R: ...
 
 
 @dataclass(frozen=True, slots=True)
-class Lost:
-    """In place of a task's result."""
+class Done(Generic[R]):
+    """The result of a task. If `result` is None, `incident` or `lost` gives the reason."""
 
-    reason: str
-    details: str = ""
-
-
-@lru_cache(maxsize=4)
-def _unpickled(worker: bytes) -> Any:
-    found = pickle.loads(worker)
-    gc.freeze()  # What has been imported need not be looked at again.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION, 5, 5)
-    return found
+    result: R | None = None
+    cpu_seconds: float = 0.0
+    incident: Incident | None = None
+    lost: str = ""
+    """The message of the error, in the set-up or the machine, that ended the task."""
 
 
-def perform(worker: bytes, method: str, arguments: tuple[Any, ...]) -> Any:
+def perform(task: Task[R], key: str, pickled_tools: bytes) -> Done[R] | None:
+    """Run a task in a worker process, and return its result.
+
+    `key` names the campaign's `Tools`, which are sent only once to each worker. If the worker does
+    not have them and `pickled_tools` is empty, the result is None and the caller sends them.
+    """
     with _ONE_AT_A_TIME:
+        if key not in _tools_by_key:
+            if not pickled_tools:
+                return None
+            _tools_by_key.clear()
+            _tools_by_key[key] = pickle.loads(pickled_tools)
+            gc.freeze()  # What has been imported need not be looked at again.
+            gc.set_threshold(_OBJECTS_PER_COLLECTION, 5, 5)
+        began = process.cpu_seconds_used()
         try:
-            return getattr(_unpickled(worker), method)(*arguments)
-        except Exception as error:  # One odd program must not end the night.
-            return Lost(f"{type(error).__name__}: {error}"[:300], traceback.format_exc())
+            return Done(task.run(_tools_by_key[key]), process.cpu_seconds_used() - began)
+        except ENVIRONMENT_ERRORS as error:
+            return Done(lost=str(error))
+        except Exception as error:
+            return Done(None, process.cpu_seconds_used() - began, Incident.of(error))
+
+
+@dataclass(slots=True)
+class _Job:
+    task: Task[Any]
+    then: Callable[[Done[Any]], object]
+    deaths: int = 0
 
 
 class Pool(ABC):
-    def __init__(self) -> None:
-        self.running: dict[Future[Any], Task] = {}
+    """Runs tasks on workers, and hands each result to a callback in the caller's thread."""
+
+    def __init__(self, tools: Tools) -> None:
+        self._key, self._pickled_tools = uuid4().hex, pickle.dumps(tools)
+        self._jobs: dict[Future[Any], _Job] = {}
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
 
     @property
     @abstractmethod
     def slots(self) -> int:
-        """How many tasks keep it busy."""
+        """The number of tasks that can run at the same time."""
 
     @abstractmethod
-    def _start(self, task: Task) -> Future[Any]: ...
+    def _start(self, task: Task[Any], key: str, pickled_tools: bytes) -> Future[Any]:
+        """Have some worker call this module's `perform` with these arguments, and return its
+        future.
+        """
 
     @abstractmethod
     def close(self) -> None:
-        """Work that is under way is dropped."""
+        """Stop using the workers, and drop the tasks that are under way."""
 
-    def submit(self, task: Task) -> None:
-        task.attempts += 1
-        self.running[self._start(task)] = task
+    def refresh(self) -> None:  # noqa: B027
+        """Update `slots`, for a pool whose workers can join and leave."""
 
-    def finished(self, timeout: float) -> Iterator[tuple[Task, Any]]:
-        for future in wait(self.running, timeout, FIRST_COMPLETED).done:
-            task = self.running.pop(future)
-            if not future.cancelled() and future.exception() is None:
-                yield task, future.result()
-            elif task.attempts < _ATTEMPTS:
-                self.submit(task)
-            else:
-                cause = "cancelled" if future.cancelled() else repr(future.exception())
-                yield task, Lost(f"its worker failed {_ATTEMPTS} times: {cause}"[:300])
+    @property
+    def busy(self) -> int:
+        """How many tasks are under way."""
+        return len(self._jobs)
+
+    def submit(self, task: Task[R], then: Callable[[Done[R]], object]) -> None:
+        self._launch(_Job(task, then), b"")
+
+    def _launch(self, job: _Job, pickled_tools: bytes) -> None:
+        future = self._start(job.task, self._key, pickled_tools)
+        self._jobs[future] = job
+        future.add_done_callback(self._finished.put)
+
+    def wait(self, timeout: float) -> None:
+        """Wait until a task has ended or the time has passed, and call that task's callback."""
+        with suppress(Empty):
+            self._finish(self._finished.get(timeout=timeout))
+
+    def _finish(self, future: Future[Any]) -> None:
+        job = self._jobs.pop(future)
+        failure = "cancelled" if future.cancelled() else future.exception()
+        job.deaths += failure is not None
+        if job.deaths == _ATTEMPTS:
+            job.then(Done(lost=f"its worker failed {_ATTEMPTS} times: {failure!r}"))
+        elif failure is None and (done := future.result()):
+            job.then(done)
+        else:
+            self._launch(job, self._pickled_tools)
 
 
 class LocalPool(Pool):
-    """Its processes do not outlive the campaign."""
+    """A pool of worker processes on this machine, which end when the campaign's process does."""
 
-    def __init__(self, count: int) -> None:
-        super().__init__()
+    def __init__(self, tools: Tools, count: int) -> None:
+        super().__init__(tools)
         self._count, self._others = count, set(multiprocessing.active_children())
         self._executor = self._new_executor()
 
@@ -105,15 +153,15 @@ class LocalPool(Pool):
     def slots(self) -> int:
         return self._count
 
-    def _start(self, task: Task) -> Future[Any]:
-        """A new worker inherits the blocked signal, so Ctrl-C cannot catch it while it imports."""
+    def _start(self, task: Task[Any], key: str, pickled_tools: bytes) -> Future[Any]:
+        # A new worker inherits the blocked signal, so Ctrl-C cannot catch it while it imports.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            return self._executor.submit(perform, task.worker, task.method, task.arguments)
+            return self._executor.submit(perform, task, key, pickled_tools)
         except BrokenProcessPool:
             self.close()
             self._executor = self._new_executor()
-            return self._executor.submit(perform, task.worker, task.method, task.arguments)
+            return self._executor.submit(perform, task, key, pickled_tools)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 

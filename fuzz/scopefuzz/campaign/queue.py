@@ -1,101 +1,119 @@
-"""The hits that wait for triage, and which of them go next.
+"""The triage queue, which holds hits: failing programs that have not been examined yet.
 
-Hits with one symptom wait in a line and take a turn together. After each turn that gives nothing
-new, a line waits until twice as many hits have come, so a common bug costs little more than a rare.
+Hits with the same symptom wait as a group, and triage takes one group at a time. After each attempt
+that finds nothing new, the group waits until twice as many hits have arrived. So a common bug costs
+little more than a rare one.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
 
-from scopefuzz.campaign.records import Hit
 from scopefuzz.findings import identity
+from scopefuzz.findings.hit import Hit, Priority
+from scopefuzz.findings.status import Match
 
-_HITS_PER_LINE = 12
-
-
-class Priority(IntEnum):
-    """What triage may make of a hit, the best first."""
-
-    UNEXPLAINED = 0
-    """No finding can be its cause."""
-    SUSPECTED = 1
-    """It has the trigger of a finding, or is a hit of one whose reproducer is large."""
-    VARIANT = 2
-    """Its cause is known, but no reproducer has its symptom."""
+_HITS_PER_GROUP = 12
+"""The most hits that wait with one symptom. The smallest are kept, as they reduce fastest."""
 
 
 @dataclass(eq=False)
-class Line:
+class Group:
+    """The failing programs that have the same symptom and priority, and are triaged together."""
+
     priority: Priority
-    hits: list[Hit] = field(default_factory=list)
+    waiting: list[Hit] = field(default_factory=list)
+    """The failing programs that no worker is examining, the smallest first."""
     under_way: list[Hit] = field(default_factory=list)
     arrivals: int = 0
+    """How many failing programs have ever joined the group."""
     misses: int = 0
-    """Turns since the last that gave something new."""
-    has_finding: bool = False
-    """Some turn has ended in one, new or not."""
-
-    @property
-    def is_urgent(self) -> bool:
-        return self.priority is Priority.UNEXPLAINED and not self.misses
+    """The number of triage attempts since the last one that added or improved a finding."""
 
     @property
     def is_due(self) -> bool:
-        had_its_turn = self.priority is Priority.VARIANT and self.misses
-        is_ready = bool(self.hits) and not (self.under_way or had_its_turn)
-        return is_ready and self.arrivals >= 1 << self.misses
+        return bool(self.waiting) and not self.under_way and self.arrivals >= 2**self.misses
+
+    @property
+    def rank(self) -> tuple[int, Priority, int]:
+        """The group's sort key: fewest fruitless attempts, best priority, most hits."""
+        return self.misses, self.priority, -self.arrivals
 
 
 class Queue:
-    def __init__(self) -> None:
-        self._lines: dict[Hashable, Line] = {}
+    """The failing programs that wait for triage, in groups by symptom.
 
-    def __len__(self) -> int:
-        return sum(len(line.hits) for line in self._lines.values())
+    `match` compares a hit with the stored findings. `release` is called for each hit that leaves
+    the queue without being examined.
+    """
 
-    def hits(self) -> list[Hit]:
-        """All that would be lost with the process."""
-        return [hit for line in self._lines.values() for hit in (*line.under_way, *line.hits)]
+    def __init__(
+        self, match: Callable[[Hit], Match], release: Callable[[Hit, Match], object]
+    ) -> None:
+        self._match, self._release = match, release
+        self._groups: dict[str, dict[Hashable, Group]] = {}
+        """The groups of each pass, by priority and symptom."""
+        self._due: dict[Group, None] = {}
 
-    def add(self, hit: Hit, priority: Priority, *, is_back: bool = False) -> Hit | None:
-        """Give the largest hit of the line, if there is no room for it."""
-        signature = hit.signature
-        name = signature if priority is Priority.VARIANT else identity.symptom_of(signature)
-        line = self._lines.setdefault((priority, name), Line(priority))
-        line.hits = sorted([*line.hits, hit], key=lambda other: other.ops)
-        line.arrivals = max(line.arrivals + (not is_back), len(line.hits))
-        return line.hits.pop() if len(line.hits) > _HITS_PER_LINE else None
+    def hits(self) -> Iterator[Hit]:
+        """Yield every failing program that waits or is being examined."""
+        for groups in self._groups.values():
+            for group in groups.values():
+                yield from (*group.under_way, *group.waiting)
 
-    def due(self) -> Iterator[Line]:
-        """Of like priority, a symptom with no finding comes first, and then the commonest."""
-        lines = (line for line in self._lines.values() if line.is_due)
-        yield from sorted(
-            lines,
-            key=lambda x: (
-                not x.is_urgent,
-                x.priority is Priority.VARIANT,
-                x.misses,
-                x.has_finding,
-                -x.arrivals,
-            ),
+    def add(self, hit: Hit) -> None:
+        """Queue a failing program, unless the stored findings already cover it fully."""
+        self._place(hit, None)
+
+    def _place(self, hit: Hit, former: Group | None) -> None:
+        signature, match = hit.signature, self._match(hit)
+        if match.priority is None:
+            self._release(hit, match)
+            return
+        symptom = (
+            signature if match.priority is Priority.VARIANT else identity.symptom_of(signature)
         )
+        groups = self._groups.setdefault(identity.place_of(signature.pass_name), {})
+        group = groups.setdefault((match.priority, symptom), Group(match.priority))
+        group.arrivals += group is not former
+        group.waiting = sorted([*group.waiting, hit], key=lambda other: other.ops)
+        if len(group.waiting) > _HITS_PER_GROUP:
+            largest = group.waiting.pop()
+            self._release(largest, self._match(largest))
+        if group.is_due:
+            self._due[group] = None
 
-    @staticmethod
-    def start(line: Line) -> list[Hit]:
-        """Its hits, the smallest first."""
-        line.under_way, line.hits = line.hits, []
-        return line.under_way
+    def start(self, worst: Priority) -> Group | None:
+        """Take the next group of priority `worst` or better, and mark its hits as under way."""
+        allowed = (group for group in self._due if group.priority <= worst)
+        if group := min(allowed, key=lambda group: group.rank, default=None):
+            del self._due[group]
+            group.under_way, group.waiting = group.waiting, []
+        return group
 
-    @staticmethod
-    def finish(line: Line, *, is_fruitful: bool) -> None:
-        line.under_way, line.misses = [], 0 if is_fruitful else line.misses + 1
+    def finish(self, group: Group, unexamined: list[Hit], *, has_added: bool) -> None:
+        """End a triage attempt on a group, and queue its `unexamined` hits again.
 
-    def take_all(self) -> list[Hit]:
-        """Those that wait, to be sorted again in the light of a new finding."""
-        hits = [hit for line in self._lines.values() for hit in line.hits]
-        for line in self._lines.values():
-            line.hits = []
-        return hits
+        `has_added` says whether the attempt added or improved a finding.
+        """
+        group.under_way, group.misses = [], 0 if has_added else group.misses + 1
+        group.waiting += unexamined
+        self._sort_again([group])
+
+    def reconsider(self, pass_name: str) -> None:
+        """Compare a pass's waiting hits with the stored findings again, as those have changed."""
+        self._sort_again(list(self._groups.get(identity.place_of(pass_name), {}).values()))
+
+    def _sort_again(self, groups: list[Group]) -> None:
+        for group in groups:
+            hits, group.waiting = group.waiting, []
+            self._due.pop(group, None)
+            for hit in hits:
+                self._place(hit, group)
+
+    def close(self) -> None:
+        """Empty the queue, and call `release` for each hit that was never examined."""
+        for hit in list(self.hits()):
+            self._release(hit, self._match(hit))
+        self._groups, self._due = {}, {}

@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from scopecheck import oracles
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.engine.inputs.selection import ALL_INPUTS
-from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.catalogue.steps import parse
+from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile, can_generate
 from scopefuzz.generate.program import Recipe
@@ -78,7 +80,7 @@ def hunt(fault: Fault, first_seed: int = 0) -> Catch | None:
     faulty, sound = open_target(f"reference+{fault.name}"), open_target("reference")
     # A campaign runs a step a second time in some of its batches, and never a third time.
     is_repeated = fault.period > 1 or oracles.oracle_named(fault.oracle).compares_repeats
-    effort, steps = Effort(repeats=int(is_repeated)), (fault.step,)
+    effort, steps = Effort(repeats=int(is_repeated)), parse(fault.step)
     # The reference target lacks the profiles that it cannot lower, but its passes take them.
     profile = Profile(fault.profile)
     features = sound.features if can_generate(profile, sound.features) else ALL_FEATURES

@@ -1,4 +1,4 @@
-"""A campaign's settings, and the file that holds a team's: scopefuzz.toml."""
+"""A campaign's settings, and the reader of the settings file scopefuzz.toml."""
 
 from __future__ import annotations
 
@@ -11,23 +11,27 @@ from typing import Any
 import msgspec
 
 from scopecheck.evidence import Kind
+from scopefuzz.catalogue.catalogue import Catalogue
 from scopefuzz.catalogue.own import OwnPass
+from scopefuzz.catalogue.steps import Pipeline, parse, spell
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.marks import KnownBug
 from scopefuzz.sources.files import Files
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN, Generator
+from scopefuzz.sources.generator import GeneratorSource, Rule
+from scopefuzz.sources.pipelines import Candidates
 from scopefuzz.sources.source import Source
 from scopefuzz.sources.suite import Suite
 from scopefuzz.sources.text import read_text
-from scopefuzz.targets import Target, pipelines
-from scopefuzz.targets.pipelines import Pipeline
+from scopefuzz.targets import Target
 
 FILE_NAME = "scopefuzz.toml"
 FORMAT = 1
+"""The newest format of the settings file that this release reads."""
 
 
 class StoredSettings(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Those that decide what is tried, under the keys of summary.json."""
+    """The settings that decide which programs a campaign tries, as summary.json stores them."""
 
     seed: int
     profile: str
@@ -44,6 +48,8 @@ class StoredSettings(msgspec.Struct, frozen=True, omit_defaults=True):
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """All options of one campaign, from the command line and the settings file."""
+
     out: Path
     profile: str = "all"
     pipeline: Pipeline | None = None
@@ -55,46 +61,53 @@ class Settings:
     without: frozenset[str] = frozenset()
     reduce: bool = True
     weights: dict[Pipeline, float] = field(default_factory=dict)
-    """The pipelines to draw from, in place of the catalogue."""
+    """The user's pipelines with their shares of the time.
+
+    If empty, the built-in passes are used.
+    """
     known: tuple[KnownBug, ...] = ()
     corpus: Path | None = None
     scheduler: str = ""
     resume: bool = False
     added: frozenset[str] = frozenset()
-    """Optional features."""
+    """The features, named by `--with`, that every generated program gets if it can have them."""
     suite: Path | None = None
-    passes: dict[str, OwnPass] = field(default_factory=dict)
+    rules: frozenset[Rule] = frozenset(Rule)
+    """The scheduler's feedback rules that are switched on. Only a benchmark leaves any out."""
     main: Target | None = None
-    """LLVM's main, on which each finding is tried."""
+    """A build of LLVM's main branch, on which each finding is also tried."""
 
     def stored(self) -> StoredSettings:
         return StoredSettings(
             self.seed,
             self.profile,
-            ",".join(self.pipeline) if self.pipeline else None,
+            spell(self.pipeline) if self.pipeline else None,
             self.without,
             self.seconds,
             self.programs,
             str(self.inputs.absolute()) if self.inputs else None,
             self.reduce,
-            {",".join(pipeline): weight for pipeline, weight in self.weights.items()},
+            {spell(pipeline): weight for pipeline, weight in self.weights.items()},
             self.added,
             str(self.suite.absolute()) if self.suite else None,
         )
 
     def resuming(self, stored: StoredSettings) -> Settings:
-        """What is tried stays as it was; where it runs and what is known may change."""
+        """Return these settings with the seed, pipelines and limits of the campaign being resumed.
+
+        The number of workers, the corpus and the known bugs stay as they are now given.
+        """
         return replace(
             self,
             seed=stored.seed,
             profile=stored.profile,
-            pipeline=pipelines.parse(stored.pipeline) if stored.pipeline else None,
+            pipeline=parse(stored.pipeline) if stored.pipeline else None,
             without=stored.without,
             seconds=stored.time_limit,
             programs=self.programs or stored.program_limit,
             inputs=Path(stored.inputs) if stored.inputs else None,
             reduce=stored.reduce,
-            weights={pipelines.parse(text): weight for text, weight in stored.weights.items()},
+            weights={parse(text): weight for text, weight in stored.weights.items()},
             added=stored.added,
             suite=Path(stored.suite) if stored.suite else None,
             resume=True,
@@ -103,25 +116,33 @@ class Settings:
     def source(self, target: Target) -> Source:
         if self.suite:
             count = self.programs or (SEEDS_PER_CAMPAIGN if self.seconds else None)
-            return Suite.under(self.suite, target, self.pipeline, self.seed, count)
+            return Suite(self.suite, target, self.pipeline, self.seed, count)
+        candidates = Candidates.of(target, {self.pipeline: 1.0} if self.pipeline else self.weights)
         if self.inputs:
-            return Files.under(self.inputs, self.programs)
-        return Generator.of(
+            return Files(self.inputs, candidates, self.programs)
+        generator = Generator.of(
             target, self.profile, self.seed, self.programs, self.without, self.added
         )
+        return GeneratorSource(target, generator, candidates, self.rules)
 
 
 @dataclass(frozen=True, slots=True)
 class SettingsFile:
+    """The contents of a scopefuzz.toml."""
+
     targets: tuple[str, ...] = ()
     weights: dict[Pipeline, float] = field(default_factory=dict)
     known: tuple[KnownBug, ...] = ()
     corpus: Path | None = None
     passes: dict[str, OwnPass] = field(default_factory=dict)
 
+    @property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.passes)
+
     @classmethod
     def at(cls, path: Path | None) -> SettingsFile:
-        """By default the one in the current folder, if it has one."""
+        """Read the file at `path`, or with None ./scopefuzz.toml, which may be absent."""
         return cls.read(path or Path(FILE_NAME)) if path or Path(FILE_NAME).exists() else cls()
 
     @classmethod
@@ -146,7 +167,7 @@ class SettingsFile:
         for text, weight in data.get("pipelines", {}).items():
             if type(weight) not in (int, float) or not 0 < weight < math.inf:
                 raise UsageError(f"the weight of '{text}' must be a number above 0")
-            weights[pipelines.parse(text)] = float(weight)
+            weights[parse(text)] = float(weight)
         targets = [str(folder / n) if "/" in n else n for n in data.get("targets", ())]
         return cls(
             tuple(dict.fromkeys(targets)),

@@ -1,4 +1,4 @@
-"""The check before a campaign: the target runs, does something, and a failure would be seen."""
+"""The check before a campaign that the target works and that the oracles would see a failure."""
 
 from __future__ import annotations
 
@@ -9,23 +9,25 @@ from scopecheck.ir.editing import clone_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.passes import PASSES
+from scopefuzz.catalogue.steps import TRANSLATE
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import SCREENING
 from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.generate import canary
+from scopefuzz.sources.generated import INPUTS_PER_PROGRAM
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
-
-_INPUTS = range(3)
 
 
 def check_target(target: Target) -> list[str]:
-    """Raise UsageError if a night on it would prove nothing. Give what it cannot do."""
+    """Try the target on a small program, and return warnings about checks that cannot run.
+
+    Raises UsageError if the target fails, changes nothing, or if an oracle misses a planted bug.
+    """
     output = program = canary.program()
     checker = Checker(target, replace(SCREENING, time_scale=HANG_TIME_SCALE))
-    steps = [spec.name for spec in PASSES if spec.changes_canary and target.offers(spec.name)]
+    steps = [spec.step() for spec in PASSES if spec.changes_canary and target.offers(spec.step())]
     for step in steps:
         # Two, since a batch takes another way through the tool than one program does.
         outcome, _ = target.apply(
@@ -43,12 +45,12 @@ def check_target(target: Target) -> list[str]:
         ("dominance", canary.with_late_definition),
     ):
         report = checker.compare(
-            Subject(program, _INPUTS), Outcome(Status.OUTPUT, broken(output)), ""
+            Subject(program, range(INPUTS_PER_PROGRAM)), Outcome(Status.OUTPUT, broken(output))
         )
         if oracle not in {v.oracle for failure in report.failures for v in failure.violations}:
             raise UsageError(f"the {oracle} oracle misses a planted failure; scopefuzz is broken")
     if not target.offers(TRANSLATE):
         return ["No native runs, since there is no mlir-translate beside the tool."]
-    (report,) = checker.start([Subject(program, _INPUTS)])
+    (report,) = checker.start([Subject(program, range(INPUTS_PER_PROGRAM))])
     checker.run_natively([report])
     return [] if report.ran_natively else [f"No native runs: {report.notes[0].reason}."]

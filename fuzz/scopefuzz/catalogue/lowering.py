@@ -6,11 +6,13 @@ from collections.abc import Iterable
 
 from scopecheck.ir import Module
 from scopecheck.ir.opdef import OPDEFS, OpDef, defined_ops
-from scopefuzz.catalogue.passes import PASSES, spec_of
-from scopefuzz.catalogue.spec import Variant
+from scopefuzz.catalogue.catalogue import BUILT_IN
+from scopefuzz.catalogue.passes import PASSES
+from scopefuzz.catalogue.steps import Pass
 
 _PLACES = {spec.name: spec.lowering_order for spec in PASSES if spec.lowering_order is not None}
-LOWERING = tuple(name for name in sorted(_PLACES, key=_PLACES.__getitem__) if _PLACES[name] > 0)
+_STANDARD = [name for name in sorted(_PLACES, key=_PLACES.__getitem__) if _PLACES[name] > 0]
+LOWERING = tuple(map(Pass, _STANDARD))
 """From the standard dialects to llvm."""
 
 _TOSA = (
@@ -45,31 +47,34 @@ def _opdefs(modules: Iterable[Module]) -> list[OpDef]:
     return [OPDEFS[name] for name in names]
 
 
-def usual_steps(module: Module) -> tuple[str, ...]:
+def usual_steps(module: Module) -> tuple[Pass, ...]:
     """Nearly the same for all programs, so that they share a batch. Empty if it needs none."""
     opdefs = _opdefs([module])
     if all(opdef.dialect.is_translatable for opdef in opdefs):
         return ()
     needed = _needed_by(opdefs)
-    return _ordered(needed | {s for s in LOWERING if not spec_of(s).runs_other_patterns})
+    return _ordered(needed | {s.name for s in LOWERING if not BUILT_IN[s].runs_other_patterns})
 
 
-def fewest_steps(modules: Iterable[Module]) -> tuple[str, ...]:
+def fewest_steps(modules: Iterable[Module]) -> tuple[Pass, ...]:
     """For a test that a person will read."""
     optional = _needed_by(defined_ops().values())
-    return _ordered(_needed_by(_opdefs(modules)) | set(LOWERING) - optional)
+    return _ordered(_needed_by(_opdefs(modules)) | set(_STANDARD) - optional)
 
 
-def steps_to_known_ops(modules: Iterable[Module]) -> tuple[str, ...]:
+def steps_to_known_ops(modules: Iterable[Module]) -> tuple[Pass, ...]:
     """Empty if they have no opaque op that some pass is known to lower."""
     opaque = {
         d.dialect.name for d in _opdefs(modules) if d.name not in defined_ops() and "." in d.name
     }
     steps = (step for name, listed in _TO_KNOWN_OPS.items() if name in opaque for step in listed)
-    return tuple(steps)
+    return tuple(map(Pass, steps))
 
 
-def _ordered(names: set[str]) -> tuple[str, ...]:
+def _ordered(names: set[str]) -> tuple[Pass, ...]:
     """A pass that only a dialect names lowers to the standard dialects."""
-    specs = (spec_of(name) for name in sorted(names, key=lambda name: (_PLACES.get(name, 0), name)))
-    return tuple(spec.step(Variant(0, options=spec.lowering_options)) for spec in specs)
+    specs = (
+        BUILT_IN[Pass(name)]
+        for name in sorted(names, key=lambda name: (_PLACES.get(name, 0), name))
+    )
+    return tuple(Pass(spec.step(spec.lowering_options).text) for spec in specs)

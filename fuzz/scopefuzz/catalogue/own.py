@@ -1,13 +1,13 @@
-"""A user's own passes, as the settings describe them."""
+"""A user's own passes, as the `[passes]` tables of scopefuzz.toml describe them."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import msgspec
 
-from scopefuzz.catalogue import passes, requirements
+from scopefuzz.catalogue import requirements
 from scopefuzz.catalogue.spec import PassSpec, Variant
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile
@@ -63,7 +63,7 @@ class OwnPass(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="k
 
 
 def _lacking(names: Iterable[str]) -> Iterable[requirements.Requirement]:
-    """A name is that of an op or of a dialect."""
+    """Return a precondition for each op or dialect name, saying that the input has no such op."""
 
     def without(name: str) -> requirements.Requirement:
         return requirements.Requirement(
@@ -72,7 +72,3 @@ def _lacking(names: Iterable[str]) -> Iterable[requirements.Requirement]:
         )
 
     return map(without, names)
-
-
-def register(own: Mapping[str, OwnPass]) -> None:
-    passes.register(one.spec(name) for name, one in own.items())

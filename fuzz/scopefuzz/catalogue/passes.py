@@ -1,8 +1,6 @@
-"""The passes that campaigns draw, those that lower a program, and those with an exemption."""
+"""The built-in descriptions of the core passes, of the lowering passes, and of Flang."""
 
 from __future__ import annotations
-
-from collections.abc import Iterable
 
 from scopecheck.ir import Op
 from scopecheck.ir.operands import allocated_type
@@ -10,16 +8,17 @@ from scopecheck.ir.symbols import callee_name, is_declaration
 from scopecheck.ir.types import Sort
 from scopefuzz.catalogue import middle
 from scopefuzz.catalogue.spec import PassSpec, Variant
+from scopefuzz.catalogue.steps import Pass
 from scopefuzz.generate.core.features import MIDDLE, Profile
 
 _CFG, _MEMORY, _PARALLEL = (Profile.CFG,), (Profile.MEMORY,), (Profile.PARALLEL,)
 _CALLS = (Profile.CALLS, Profile.PARALLEL)
 CANONICALIZER = "canonicalize"
-"""Many passes run it, and a bug of its own should be one finding."""
-FOLDER = CANONICALIZER + "{enable-patterns=NoPattern region-simplify=aggressive}"
-"""What the greedy driver does with no pattern at all."""
-STACK_TO_SHARED = "omp-stack-to-shared"
-"""Where a toolchain has it, its translation counts on the front end to have run it."""
+"""The canonicalizer's name. Triage moves blame to it, since many other passes run it too."""
+FOLDER = Pass(CANONICALIZER + "{enable-patterns=NoPattern region-simplify=aggressive}")
+"""The canonicalizer with all patterns off, so that it only folds and removes dead code."""
+STACK_TO_SHARED = Pass("omp-stack-to-shared")
+"""A pass of newer toolchains. Where it exists, translation expects it to have been run."""
 _BARE_INLINER = "inline{default-pipeline=}"
 
 
@@ -31,7 +30,7 @@ def _allocates_parts(op: Op) -> bool:
 
 
 def _calls_a_body(op: Op) -> bool:
-    """Or a pointer, which may turn out to be one."""
+    """Whether the op calls a function that has a body, or a pointer that might be one."""
     if not op.opdef.is_call:
         return False
     callee = op.top().symbols().get(callee_name(op))
@@ -109,29 +108,3 @@ PASSES = (
     ),
     *middle.PASSES,
 )
-_BY_NAME = {spec.name: spec for spec in PASSES}
-
-
-def register(specs: Iterable[PassSpec]) -> None:
-    """A user's own passes, for the rest of this process. One may replace the catalogue's."""
-    _BY_NAME.update((spec.name, spec) for spec in specs)
-
-
-def all_passes() -> list[PassSpec]:
-    return list(_BY_NAME.values())
-
-
-def is_catalogued(name: str) -> bool:
-    return any(spec.name == name for spec in PASSES)
-
-
-def spec_of(name: str) -> PassSpec:
-    return _BY_NAME.get(name) or PassSpec(name)
-
-
-def feature_preferences(names: Iterable[str]) -> tuple[frozenset[str], list[frozenset[str]]]:
-    """The features that some passes feed on, and each that would break what they require."""
-    specs = list(map(spec_of, names))
-    unwanted = {name for spec in specs for one in spec.requires for name in one.broken_by}
-    wanted = frozenset(name for spec in specs for name in spec.feeds_on.split())
-    return wanted, [frozenset({name}) for name in sorted(unwanted)]

@@ -1,4 +1,7 @@
-"""What some passes take on trust. A test may refuse a program that would do."""
+"""The preconditions that some passes assume without checking.
+
+The tests for them are conservative: they may refuse a program that would have been fine.
+"""
 
 from __future__ import annotations
 
@@ -13,10 +16,12 @@ from scopecheck.ir.types import parse_type
 
 @dataclass(frozen=True, slots=True)
 class Requirement:
+    """A precondition of a pass, with its description and the test of whether a module meets it."""
+
     words: str
     holds: Callable[[Module], bool]
     broken_by: tuple[str, ...] = ()
-    """Features of the generator that seldom leave it standing."""
+    """The generator features whose programs usually do not meet the precondition."""
 
 
 def _is_allocation(value: Value) -> bool:
@@ -29,7 +34,7 @@ def _memref_of(access: Op) -> Value:
 
 
 def _is_independent(nest: Op, module: Module) -> bool:
-    """Each array that it writes is an allocation, of which each iteration has its own element."""
+    """Whether each iteration of an affine loop nest writes only its own elements of allocations."""
     inner = nest.walk()
     accesses = [op for op in inner if op.opdef.subscripts]
     for op in inner:
@@ -58,7 +63,7 @@ def _affine_nests(module: Module) -> list[Op]:
 
 
 def _has_simple_nests(module: Module) -> bool:
-    """With no operand, and no choice among several bounds."""
+    """Whether every affine loop has constant bounds, with no min or max among several."""
     return all(
         not loop.operands
         and not any("," in loop.get(f"{end}BoundMap") for end in ("lower", "upper"))

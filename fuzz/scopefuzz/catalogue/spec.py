@@ -1,4 +1,4 @@
-"""The record of a pass."""
+"""PassSpec, the description of a pass: how to run it, what it acts on and what it requires."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from scopecheck.evidence import Freeing
 from scopecheck.ir import Module, Op
 from scopefuzz.catalogue.requirements import Requirement
+from scopefuzz.catalogue.steps import Pipeline, Step
 from scopefuzz.generate.core.features import Profile
 
 
@@ -16,49 +17,64 @@ class Variant:
     """One way in which campaigns run a pass."""
 
     weight: float
-    """Its share of the CPU time."""
+    """The variant's share of a campaign's CPU time, relative to other variants."""
     acts_on: tuple[Profile, ...] = ()
-    """The profiles whose programs give it the most to do."""
+    """The generator profiles whose programs give the pass the most to rewrite."""
     options: str = ""
     after: tuple[str, ...] = ()
-    """The steps that come before it in real use, and make what it acts on."""
+    """The passes that run before this one in real pipelines, and create the IR that it rewrites."""
 
 
 @dataclass(frozen=True, slots=True)
 class PassSpec:
+    """All that scopefuzz knows about one pass."""
+
     name: str
     variants: Sequence[Variant] = ()
-    """With none, campaigns do not draw it by itself."""
+    """The ways in which campaigns run the pass. With none, it runs only when a user names it."""
     stays_at_home: bool = False
-    """It is drawn only for the profiles that it acts on."""
+    """Whether the pass gets only programs of the profiles in its variants' `acts_on`."""
     feeds_on: str = ""
-    """The features, parted by spaces, without which it has little to do."""
+    """The generator features, separated by spaces, that give the pass something to rewrite."""
     needs: Callable[[Op], bool] | None = None
-    """It has nothing to do on a program that has no such op."""
+    """A test for the ops that the pass rewrites. Programs with no such op skip the pass."""
     requires: Sequence[Requirement] = ()
-    """What it trusts its caller to see to. Campaigns give it no other programs."""
+    """The preconditions of the pass. Campaigns give it only programs that meet them."""
     freeing: Freeing = Freeing.AS_BEFORE
     parts: Sequence[tuple[str, ...]] = ()
-    """Pipelines that do a part of its work. If one fails alike, its last step takes the blame."""
-    one_rewrite: str = ""
-    """The step that applies one pattern and then nothing more, if the pass has options for that."""
-    lowering_order: int | None = None
-    """Its place among the passes that make a program fit for `translate`.
+    """Pipelines that each do a part of this pass's work.
 
-    Below zero are those that give the standard dialects, and run only where they are needed.
+    If such a pipeline shows the same failure, its last pass is blamed in place of this one.
+    """
+    one_rewrite: str = ""
+    """This pass with the options that make it stop after one rewrite, if it has such options."""
+    lowering_order: int | None = None
+    """The pass's position in the pipeline that lowers a program to the llvm dialect.
+
+    Negative positions are for passes that lower to arith, scf and the like, and run only if needed.
     """
     lowering_options: str = ""
     makes_blocks_of: str = ""
-    """The dialect whose regions it turns into blocks. Ops around them must allow several."""
+    """The dialect whose regions this pass lowers to branches between blocks, such as scf.
+
+    The enclosing ops must then allow regions of several blocks.
+    """
     runs_other_patterns: bool = False
-    """Lowering uses it only where it is needed, since it brings the canonicalizer's bugs."""
+    """Whether the pass also runs canonicalization patterns, and so shares their bugs.
+
+    When scopefuzz lowers a program for its own purposes, it avoids such a pass where it can.
+    """
     erases_public_symbols: bool = False
-    """Its documentation says that it erases or replaces them."""
+    """Whether the pass is documented to erase or replace public symbols."""
     changes_canary: bool = False
-    """It has work to do on the program with which a campaign tries its target."""
+    """Whether the pass changes the canary, the small program that tests a target at start-up."""
 
     def unmet_by(self, module: Module) -> list[Requirement]:
         return [requirement for requirement in self.requires if not requirement.holds(module)]
 
-    def step(self, variant: Variant) -> str:
-        return f"{self.name}{{{variant.options}}}" if variant.options else self.name
+    def step(self, options: str = "") -> Step:
+        return Step.of(f"{self.name}{{{options}}}" if options else self.name)
+
+    def pipeline(self, variant: Variant) -> Pipeline:
+        """Return the variant's preparing passes, followed by this pass with its options."""
+        return (*map(Step.of, variant.after), self.step(variant.options))

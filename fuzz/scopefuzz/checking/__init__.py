@@ -1,5 +1,5 @@
-"""One step of a pipeline on a batch of programs, in three stages that hand plain data forward.
+"""Checks what a compiler does to programs, one step of a pipeline at a time.
 
-`apply` runs the compiler, `gather` runs what it made, and `judge` asks the oracles. `checker` takes
-each step of a pipeline through them.
+Each step has three stages: `apply` runs the compiler, `execute` or `translation` runs its input and
+output, and `judge` asks the oracles. `checker` takes a batch of programs through the stages.
 """

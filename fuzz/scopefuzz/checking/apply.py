@@ -1,4 +1,4 @@
-"""The first stage: run the compiler, as often and in as many ways as the effort asks."""
+"""The first stage of a check: runs the compiler on programs, several times if that is asked for."""
 
 from __future__ import annotations
 
@@ -14,26 +14,33 @@ from scopecheck.ir import Module
 from scopecheck.oracles import determinism
 from scopecheck.oracles.execution.layout import with_host_layout
 from scopefuzz.catalogue.lowering import steps_to_known_ops
-from scopefuzz.catalogue.passes import spec_of
+from scopefuzz.catalogue.steps import TRANSLATE, FlangRun, Pass, Step
 from scopefuzz.checking.effort import Effort
-from scopefuzz.targets import Target, pipelines
-from scopefuzz.targets.pipelines import TRANSLATE, is_flang, pass_name
+from scopefuzz.targets import Target
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 _CLEAN_HEAP_RUNS = 10
+"""The runs without a poisoned heap that must all succeed to show that a failure needs one."""
 _FRESH_EVERY = 8
+"""One repeated run in this many starts the tool anew, and so gets other addresses."""
 _FLANG_REPEATS = 3
-"""It takes several times as long to start as the other tools."""
+"""The most repeated runs of Flang, which starts several times slower than the other tools."""
 _MOST_OUTPUTS = 12
-"""A step with more is a hazard in any case."""
+"""The most distinct outputs of one pass on one program that are judged.
+
+A pass that gives more than one is reported as nondeterministic anyway.
+"""
 _OTHER_INDEX_WIDTH = re.compile(r"index-bitwidth=(?!(0|64)\b)")
 _FAILED = (Status.INVALID, Status.CRASH, Status.TIMEOUT)
 
 
 def apply_step(
-    target: Target, step: str, modules: Sequence[Module], effort: Effort
+    target: Target, step: Step, modules: Sequence[Module], effort: Effort
 ) -> list[Evidence]:
-    """For each module, what the compiler did. Of several runs, a failing one is the outcome."""
+    """Run one step on each module, and return the evidence of what the compiler did.
+
+    If the step is repeated and any run fails, a failing run is taken as the step's outcome.
+    """
     runs = [[outcome] for outcome in target.apply(step, modules, effort.conditions)]
     for number in range(effort.repeats):
         again = [index for index, seen in enumerate(runs) if _is_worth_repeating(seen)]
@@ -42,17 +49,16 @@ def apply_step(
         repeated = target.apply(step, [modules[index] for index in again], conditions)
         for index, outcome in zip(again, repeated, strict=True):
             runs[index].append(outcome)
-    passes, found = pipelines.parse(step), []
-    anchors = [] if passes[1:] else target.anchors(step)
+    passes, found = step.members if isinstance(step, Pass) else (), []
+    anchors = target.anchors(passes[0]) if len(passes) == 1 else []
+    specs = [target.catalogue[one] for one in passes or [step]]
     of_step = partial(
         Evidence,
         spans_passes=len(passes) > 1,
-        may_erase_symbols=any(spec_of(pass_name(one)).erases_public_symbols for one in passes),
-        freeing=min(spec_of(pass_name(one)).freeing for one in passes),
-        makes_blocks_of=[
-            name for one in passes if (name := spec_of(pass_name(one)).makes_blocks_of)
-        ],
-        narrows_index=bool(_OTHER_INDEX_WIDTH.search(step)),
+        may_erase_symbols=any(spec.erases_public_symbols for spec in specs),
+        freeing=min(spec.freeing for spec in specs),
+        makes_blocks_of=[spec.makes_blocks_of for spec in specs if spec.makes_blocks_of],
+        narrows_index=bool(_OTHER_INDEX_WIDTH.search(step.text)),
     )
     for module, seen in zip(modules, runs, strict=True):
         outcome, *repeats = sorted(seen, key=lambda outcome: outcome.status not in _FAILED)
@@ -62,10 +68,13 @@ def apply_step(
 
 
 def apply_translation(
-    target: Target, modules: Sequence[Module], effort: Effort, step: str = TRANSLATE
+    target: Target, modules: Sequence[Module], effort: Effort, step: Step = TRANSLATE
 ) -> list[Evidence | None]:
-    """The same for `translate`, whose input is lowered first. None where that cannot be done."""
-    if is_flang(step):
+    """Lower each module to the llvm dialect, translate it to LLVM IR, and return the evidence.
+
+    The entry of a module that cannot be lowered is None. For a Flang step, Flang does both jobs.
+    """
+    if isinstance(step, FlangRun):
         once = replace(effort, repeats=min(effort.repeats, _FLANG_REPEATS))
         return [replace(one, via_fortran=True) for one in apply_step(target, step, modules, once)]
     lowered = [
@@ -77,31 +86,36 @@ def apply_translation(
 
 
 def _is_ready(target: Target, module: Module) -> bool:
-    """Only a front end knows the clauses that Fortran has and the dialect lacks."""
+    """Whether mlir-translate can take the module as it is.
+
+    It cannot if an op still needs lowering, or has lastprivate or copyin, which only Flang lowers.
+    """
     is_fortran = any(op.has(LASTPRIVATE) or op.has(COPYIN) for op in module.op.walk() if op.regions)
     return not (is_fortran or target.lowering_for(module))
 
 
 def lowered_pair(
-    target: Target, step: str, evidence: Evidence
-) -> tuple[Sequence[str], list[Module]]:
-    """The input and output with their opaque ops lowered, and by which steps. Both may be empty.
+    target: Target, step: Step, evidence: Evidence
+) -> tuple[Sequence[Pass], list[Module]]:
+    """Lower the ops that the interpreter does not know, in both the input and the output of `step`.
 
-    A step cannot be trusted with its own input, since the two sides would then be the same.
+    Return the passes that were used and the two lowered modules, or nothing if lowering fails. The
+    pass under test is never used for this, since that would make the two modules the same.
     """
     pair = [evidence.before, *filter(None, [evidence.outcome.module])]
     steps = [
-        one
-        for one in steps_to_known_ops(pair)
-        if pass_name(one) != pass_name(step) and target.offers(one)
+        one for one in steps_to_known_ops(pair) if one.name != step.name and target.offers(one)
     ]
-    outcomes = target.apply(",".join(steps), pair, Conditions(time_scale=4)) if steps else []
+    outcomes = target.apply(Pass.together(steps), pair, Conditions(time_scale=4)) if steps else []
     lowered = [o.module for o in outcomes if o.status is Status.OUTPUT and o.module]
     return (steps, lowered) if len(lowered) == len(pair) else ((), [])
 
 
 def by_output(evidence: Evidence) -> list[Evidence]:
-    """A copy for each distinct output, so that a wrong one cannot hide among right ones."""
+    """Split the evidence of repeated runs into one copy for each distinct output.
+
+    Each copy is then judged, so that a rare wrong output is not hidden by the right ones.
+    """
     runs = [evidence.outcome, *evidence.repeats]
     if len(runs) == 1 or evidence.outcome.status is not Status.OUTPUT:
         return [evidence]
@@ -121,7 +135,10 @@ def by_output(evidence: Evidence) -> list[Evidence]:
 
 
 def _missing(anchors: Sequence[str], module: Module) -> str:
-    """A tool runs a nested pass on nothing, and says nothing."""
+    """Return the first op name of a pass's nesting that the module lacks, or "" if it has all.
+
+    With such a name, mlir-opt silently runs the pass on nothing.
+    """
     holders = [module.op]
     for name in anchors:
         inner = (op for h in holders for r in h.regions for b in r.blocks for op in b.ops)
@@ -132,13 +149,13 @@ def _missing(anchors: Sequence[str], module: Module) -> str:
 
 
 def _is_worth_repeating(runs: list[Outcome]) -> bool:
-    """Once a failure has shown, a few more runs tell how often it does."""
+    """Whether to run a step again. Three failures are enough to estimate how often it fails."""
     failures = sum(run.status in _FAILED for run in runs)
     return runs[0].status in (Status.OUTPUT, Status.CRASH, Status.INVALID) and failures < 3
 
 
-def _diagnosed(target: Target, step: str, evidence: Evidence, effort: Effort) -> Evidence:
-    """Look for signs that a failure is a use after free."""
+def _diagnosed(target: Target, step: Step, evidence: Evidence, effort: Effort) -> Evidence:
+    """Return the evidence with any signs that the failure is a use after free."""
     status, module = evidence.outcome.status, evidence.before
     if status not in (Status.CRASH, Status.INVALID):
         return evidence
@@ -146,6 +163,6 @@ def _diagnosed(target: Target, step: str, evidence: Evidence, effort: Effort) ->
     statuses = (target.apply(step, [module], clean)[0].status for _ in range(_CLEAN_HEAP_RUNS))
     if evidence.rate > 0.5 and all(status is Status.OUTPUT for status in statuses):
         return replace(evidence, needs_poisoned_heap=True)
-    if effort.memcheck and status is Status.CRASH:
+    if effort.memcheck and status is Status.CRASH and isinstance(step, Pass):
         return replace(evidence, memcheck=target.memcheck(step, module))
     return evidence

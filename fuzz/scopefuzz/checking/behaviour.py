@@ -1,4 +1,4 @@
-"""A module's runs in the interpreter, each made once, and set beside the runs of its successor."""
+"""Runs modules in the interpreter, and compares the runs of a pass's input and output."""
 
 from __future__ import annotations
 
@@ -19,11 +19,16 @@ from scopefuzz.checking.effort import Effort
 
 # A pass may make a program this much longer before it counts as an endless loop.
 _FUEL_FACTOR = 50
+"""The factor by which a pass may lengthen a run before its output counts as never ending."""
 _FUEL_MARGIN = 50_000
+"""The further interpreter steps that any output may take, however short the input's run."""
 _RANDOM_SCHEDULES = 8
+"""The random thread schedules on which an input is run before a difference is believed."""
 
 
 class Behaviour:
+    """A module together with its runs in the interpreter, each of which is made only once."""
+
     def __init__(self, module: Module) -> None:
         self.module = module
         self._is_translation = module.op.has(IMPORTED)
@@ -38,7 +43,7 @@ class Behaviour:
         return self.module.op_count()
 
     def release(self) -> None:
-        """Free what running it took. The runs are kept, and there may be more."""
+        """Free the interpreter's compiled code. Cached runs are kept, and new runs still work."""
         if self._runs:
             self._interpreter.release()
 
@@ -61,9 +66,11 @@ class Behaviour:
         *,
         sizes_vary: bool = False,
     ) -> Iterator[Execution]:
-        """`fuel` is for one run of the input, and the effort's budget for all runs of both.
+        """Yield this module's run and the run of `after`, side by side, for each of `calls`.
 
-        With `sizes_vary`, the output's teams need not have the sizes of the input's.
+        `fuel` limits the interpreter's steps in one run of this module, and `effort.budget` the
+        steps of all runs. `sizes_vary` says that `after` may use teams with other numbers of
+        threads.
         """
         budget, judged_steps = effort.budget, Counter[str]()
         wrong: dict[str, Run] = {}
@@ -111,7 +118,11 @@ class Behaviour:
                     break
 
     def compare_native(self, runs: Sequence[tuple[int, Call, Run]], fuel: int) -> list[Execution]:
-        """A program may depend on the size of its team, so look again at the size that ran."""
+        """Pair each native run, given as (threads, call, run), with this module's interpreted run.
+
+        A result may rightly depend on the number of threads. So where the two differ, the module is
+        interpreted again with the number that the native run had.
+        """
         executions, wrong = [], set()
         looked_at: dict[tuple[int, Call], Execution] = {}
         for threads, call, actual in runs:
@@ -147,7 +158,7 @@ def _returned(run: Run) -> bool:
 
 
 def _without_volatile(run: Run) -> Run:
-    """Translated code does not show volatile accesses, so the input's may vary."""
+    """Return the run without its volatile accesses, which translated code does not record."""
     return replace(run, volatile=None)
 
 
@@ -156,7 +167,7 @@ def _other_sizes(usual: int) -> list[Schedule]:
 
 
 def _other_orders(schedule: Schedule, run: Run) -> list[Schedule]:
-    """Each thread goes first once and last once, and then threads take turns at random."""
+    """Return schedules in which each thread in turn runs first, and some random schedules."""
     rotations = [schedule._replace(rotation=n) for n in range(1, run.largest_team)]
     return rotations + [schedule._replace(seed=n + 1) for n in range(_RANDOM_SCHEDULES)]
 

@@ -1,4 +1,4 @@
-"""Which ops a step has touched, among those that some run could reach."""
+"""Finds the reachable ops that a pass has changed, so that a check can ask whether they ran."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ T = TypeVar("T")
 
 
 def touched_ops(before: Module, after: Module) -> list[Op]:
-    """Of the output, then of the input. An op whose operand has changed counts as changed."""
+    """Return the reachable ops that only `after` has, and then those that only `before` has.
+
+    An op counts as different if the definition of one of its operands has changed.
+    """
     old, new = _fingerprints(before), _fingerprints(after)
     surplus = Counter(new.values())
     surplus.subtract(old.values())
@@ -24,7 +27,7 @@ def touched_ops(before: Module, after: Module) -> list[Op]:
 
 
 def have_the_same_ops(first: Module, second: Module) -> bool:
-    """Constants apart, and in any order where that makes no odds."""
+    """Whether two modules have the same ops, ignoring constants and the order of pure ops."""
     ours, theirs = (
         Counter(mark for op, mark in _fingerprints(module).items() if not op.opdef.is_constant)
         for module in (first, second)
@@ -56,7 +59,10 @@ def _fingerprints(module: Module) -> dict[Op, int]:
 
 
 def _content(op: Op, values: dict[Value, int]) -> int:
-    """A value that is defined further down is known only by its type."""
+    """Return a hash of an op and of how its operands are computed.
+
+    An operand that is defined later in the text contributes only its type.
+    """
     operands = tuple(values.get(value, value.type) for value in op.operands)
     successors = tuple((len(block.ops), len(block.arguments)) for block in op.successors)
     entries = frozenset({**op.properties, **op.attributes}.items())
@@ -64,7 +70,11 @@ def _content(op: Op, values: dict[Value, int]) -> int:
 
 
 def live_ops(module: Module) -> list[Op]:
-    """Less constants, and less what is plainly dead: unnamed, unreachable or never chosen."""
+    """Return the ops that some run could reach, except constants.
+
+    Left out are private symbols that nothing refers to, unreachable blocks, and branches that a
+    constant condition never takes.
+    """
     found: list[Op] = []
     for scope in public_scopes(module).values():
         symbols = scope.symbols()
@@ -81,7 +91,11 @@ def live_ops(module: Module) -> list[Op]:
 
 
 def _is_never_entered(op: Op) -> bool:
-    """The engine goes straight to a container's parts, and no defined run is `unreachable`."""
+    """Whether the interpreter never executes this op, even where control reaches its block.
+
+    That holds for the direct children of a container such as omp.sections, and for a block that
+    ends in `unreachable`.
+    """
     holder, block = op.parent_op, op.parent
     return bool(holder and holder.opdef.is_container) or bool(
         block and block.ops[-1].opdef.run is unreachable
@@ -101,7 +115,7 @@ def _live_within(holder: Op) -> Iterator[Op]:
 
 
 def _possible(op: Op, options: Sequence[T]) -> Sequence[T]:
-    """Of its regions or successors."""
+    """Return the op's regions or successors that a constant condition does not rule out."""
     if options and op.opdef.chosen and (value := constant_integer(op.operands[0])) is not None:
         return [options[op.opdef.chosen(op, value)]]
     return options

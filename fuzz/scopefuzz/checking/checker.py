@@ -6,18 +6,29 @@ first pass whose input is good and whose output is bad is known at once, with th
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from scopecheck.evidence import Doubt, Evidence, Gap, Inconclusive, NativeRuns, Outcome, Status
-from scopecheck.ir import Module
+from scopecheck.ir import Module, print_module
 from scopecheck.oracles.execution import counted, is_unsupported, is_wrong
-from scopefuzz.catalogue.passes import is_catalogued
+from scopefuzz.catalogue.catalogue import is_built_in
+from scopefuzz.catalogue.steps import (
+    TRANSLATE,
+    FlangRun,
+    Pass,
+    Pipeline,
+    Step,
+    passes_of,
+)
 from scopefuzz.checking.apply import apply_step, apply_translation, by_output, lowered_pair
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import SCREENING, Effort
 from scopefuzz.checking.execute import with_interpreted_runs
-from scopefuzz.checking.judge import Failure, Judgement, judge_step
+from scopefuzz.checking.judge import judge_step
+from scopefuzz.checking.report import Report, StepResult
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.translation import (
     Runner,
@@ -26,61 +37,28 @@ from scopefuzz.checking.translation import (
     with_runs,
     with_runs_on_threads,
 )
+from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident, InternalError
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline, gives_llvm, is_flang, pass_name
 
-
-@dataclass(slots=True, eq=False)
-class Report:
-    """Of one program through one pipeline."""
-
-    subject: Subject
-    current: Behaviour
-    """The program after the last step that gave a good output."""
-    is_over: bool = False
-    """A step has given nothing to go on with."""
-    failures: list[Failure] = field(default_factory=list)
-    inconclusive: list[Inconclusive] = field(default_factory=list)
-    notes: list[Inconclusive] = field(default_factory=list)
-    """Gaps in the native run that follows a pipeline without `translate`. No step is in doubt."""
-    steps: list[tuple[str, Status, bool]] = field(default_factory=list)
-    """Each with its status and whether it changed the program."""
-    rejection: str = ""
-    """The diagnostics, if the target did not take the program at all."""
-    ran_natively: bool = False
-    device_code_ran: bool | None = None
-    """None unless it was translated for a device."""
-    compared: bool = False
-    """Some run of an output was set beside one of its input."""
-    repeats: int = 0
-    """The most further runs that a step had."""
-    useful_steps: int = 0
-    """Those that gave a program not seen before, on which every oracle gave a verdict."""
-
-    @property
-    def completed(self) -> bool:
-        """Whether every step that was tried gave output."""
-        return bool(self.steps) and all(status is Status.OUTPUT for _, status, _ in self.steps)
-
-    def add(self, judgement: Judgement, *, is_extra: bool = False) -> None:
-        (self.notes if is_extra else self.inconclusive).extend(judgement.inconclusive)
-        self.compared |= judgement.compared and not is_extra
-        if failure := judgement.failure:
-            self.failures.append(failure)
-            self.is_over |= failure.ends_the_check
-
-    def note(self, doubt: Doubt) -> None:
-        self.notes.append(Inconclusive("execution", Gap(doubt)))
+T = TypeVar("T")
+_UNKNOWN_PASS = Pass("unknown")
+"""The placeholder step for `Checker.compare`, where the user supplies a pass's output."""
 
 
 @dataclass(frozen=True)
 class Checker:
+    """Runs pipelines on one target, and judges each step's output with the oracles."""
+
     target: Target
     effort: Effort = SCREENING
+    keeps_going: bool = False
+    """Whether an internal error ends only that program's check, and does not raise InternalError.
+    """
 
     def check(self, subjects: Sequence[Subject], pipeline: Pipeline) -> list[Report]:
+        """Take a batch of programs through the pipeline, and return a report for each."""
         reports = self._through(subjects, pipeline)
-        if self.effort.native and not any(map(gives_llvm, pipeline)):
+        if self.effort.native and not pipeline[-1].gives_llvm:
             self.run_natively(reports)
         return reports
 
@@ -94,42 +72,61 @@ class Checker:
         return self.check_each(subject, [pipeline])[0]
 
     def check_each(self, subject: Subject, pipelines: Sequence[Pipeline]) -> list[Report]:
-        """Step by step, and then in one process, where a pass can leave traces for the next."""
+        """Check one program with each pipeline, and return a report for each pipeline.
+
+        The passes first run one by one. If all are clean they also run together in one process,
+        since a pass can leave state in memory that harms the next.
+        """
         pairs = [(self._through([subject], pipeline)[0], pipeline) for pipeline in pipelines]
-        in_mlir = (r for r, pipeline in pairs if not any(map(gives_llvm, pipeline)))
+        in_mlir = (r for r, pipeline in pairs if not pipeline[-1].gives_llvm)
         if self.effort.native:
             self.run_natively(list({r.current: r for r in in_mlir if not r.is_over}.values()))
         for report, pipeline in pairs:
-            passes = tuple(step for step in pipeline if not gives_llvm(step))
+            passes = passes_of(pipeline)
             if not report.failures and len(passes) > 1 and report.completed:
-                report.failures += self.check([subject], (",".join(passes),))[0].failures
+                report.failures += self.check([subject], (Pass.together(passes),))[0].failures
         return [report for report, _ in pairs]
 
-    def compare(self, subject: Subject, after: Outcome, label: str) -> Report:
-        """Judge a pair that some other compiler made. It may know ops that the target does not."""
+    def compare(self, subject: Subject, after: Outcome) -> Report:
+        """Judge `after` as the output of an unknown pass on `subject`, and return the report.
+
+        That pass may know dialects which the target lacks, so only ops of the `test` dialect are
+        taken for calls of external functions.
+        """
         subject.opaque_ops = {name for name in subject.opaque_ops if name.startswith("test.")}
         (report,) = self.start([subject])
-        self._finish_pass(report, label, Evidence(subject.module, after))
+        with self._guarding(report, _UNKNOWN_PASS):
+            self._finish_pass(report, _UNKNOWN_PASS, Evidence(subject.module, after))
         self.run_natively([report])
         return report
 
     def start(self, subjects: Sequence[Subject]) -> list[Report]:
+        """Return a new report for each subject, ready for `advance`."""
         for subject in subjects:
             if (names := self.target.unregistered(subject.opaque_ops)) != subject.unregistered:
                 subject.call_with(names)
         return [Report(subject, subject.behaviour(subject.module)) for subject in subjects]
 
-    def advance(self, reports: Sequence[Report], step: str) -> None:
+    def advance(self, reports: Sequence[Report], step: Step) -> None:
+        """Run one step on each report's current program, and add the verdicts to the report."""
         going = [report for report in reports if not report.is_over]
-        if gives_llvm(step):
+        if step.gives_llvm:
             self._translate(going, step)
             return
-        applied = apply_step(self.target, step, [r.current.module for r in going], self.effort)
-        for report, evidence in zip(going, applied, strict=True):
-            self._finish_pass(report, step, evidence)
+
+        def applied(some: Sequence[Report]) -> list[Evidence]:
+            return apply_step(self.target, step, [r.current.module for r in some], self.effort)
+
+        for report, evidence in self._on_batch(going, step, applied):
+            with self._guarding(report, step):
+                self._finish_pass(report, step, evidence)
 
     def run_natively(self, reports: Sequence[Report]) -> None:
-        """The pipeline has no `translate`, so only what the translated program does is judged."""
+        """Compile each report's current program and run it on real threads, as an extra check.
+
+        This is for pipelines that do not end in `translate`. So only the results of the runs are
+        judged, and not the LLVM IR itself.
+        """
         fresh = [r for r in reports if not (r.is_over or r.current in r.subject.ran_natively)]
         if not self.target.offers(TRANSLATE):
             for report in fresh:
@@ -142,12 +139,16 @@ class Checker:
                 report.note(Doubt.NOT_TRANSLATED)
             else:
                 runs_alone = replace(outputs[0], outcome=Outcome(Status.OUTPUT))
-                self._finish_translation(report, [runs_alone], is_extra=True)
+                with self._guarding(report, TRANSLATE):
+                    self._finish_translation(report, [runs_alone], is_extra=True)
 
     def native_witness(
         self, subject: Subject, before: Behaviour, output: Module
     ) -> NativeRuns | None:
-        """What real threads make of an output that the interpreter has found wrong."""
+        """Return the runs on real threads of `output`, which the interpreter has found wrong.
+
+        The result is None if the output cannot be compiled.
+        """
         if not self.target.offers(TRANSLATE):
             return None
         (evidence,) = apply_translation(self.target, [output], self._once)
@@ -158,7 +159,44 @@ class Checker:
     def _once(self) -> Effort:
         return replace(self.effort, repeats=0, diagnose=False)
 
-    def _finish_pass(self, report: Report, step: str, applied: Evidence) -> None:
+    @contextmanager
+    def _guarding(self, report: Report, step: Step) -> Iterator[None]:
+        """Record an exception in the `with` block as an internal error, with the step's input."""
+        given = report.current.module
+        try:
+            yield
+        except ENVIRONMENT_ERRORS:
+            raise
+        except Exception as error:
+            self._give_up(report, error, given, step)
+
+    def _give_up(self, report: Report, error: Exception, given: Module, step: Step) -> None:
+        incident = Incident.of(error, print_module(given), step.text)
+        if not self.keeps_going:
+            raise InternalError(incident) from error
+        report.incidents.append(incident)
+        report.is_over = True
+
+    def _on_batch(
+        self, reports: Sequence[Report], step: Step, stage: Callable[[Sequence[Report]], list[T]]
+    ) -> list[tuple[Report, T]]:
+        """Pair each report with its result of `stage`, leaving out those with an internal error.
+
+        After an error the stage runs on each program alone, to find the one that caused it. If
+        none does, the error was the batch's, and is charged to its first program.
+        """
+        try:
+            return list(zip(reports, stage(reports), strict=True))
+        except ENVIRONMENT_ERRORS:
+            raise
+        except Exception as error:
+            singles = [[report] for report in reports] if len(reports) > 1 else []
+            done = [pair for one in singles for pair in self._on_batch(one, step, stage)]
+            if len(done) == len(singles):
+                self._give_up(reports[0], error, reports[0].current.module, step)
+            return done
+
+    def _finish_pass(self, report: Report, step: Step, applied: Evidence) -> None:
         before, outcome, subject = report.current, applied.outcome, report.subject
         output = outcome.module if outcome.status is Status.OUTPUT else None
         seen = subject.forms_seen
@@ -166,7 +204,7 @@ class Checker:
         is_new = subject.forms_seen > seen
         if outcome.status is Status.REJECTED and not report.steps:
             report.rejection = outcome.diagnostics
-        report.steps.append((step, outcome.status, after is not before))
+        report.steps.append(StepResult(step, outcome.status, after is not before))
         report.repeats = max(report.repeats, len(applied.repeats))
         report.current, report.is_over = after or before, after is None
         if after is not before or applied.repeats or applied.missing_anchor:
@@ -177,13 +215,13 @@ class Checker:
             report.useful_steps += is_new and judgement.is_whole
 
     def _gathered(
-        self, step: str, evidence: Evidence, subject: Subject, before: Behaviour
+        self, step: Step, evidence: Evidence, subject: Subject, before: Behaviour
     ) -> Evidence:
         output = evidence.outcome.module if evidence.outcome.status is Status.OUTPUT else None
         after = subject.behaviour(output) if output else before
         if after is before or not self.effort.fuel:
             return evidence
-        if subject.loses_a_call(before.module, after.module) and not is_catalogued(pass_name(step)):
+        if subject.loses_a_call(before.module, after.module) and not is_built_in(step):
             return replace(evidence, not_executed=[Gap(Doubt.CALL_REWRITTEN)])
         evidence = with_interpreted_runs(evidence, subject, before, after, self.effort)
         if evidence.executions and all(map(is_unsupported, evidence.executions)):
@@ -192,49 +230,62 @@ class Checker:
             return replace(evidence, native=self.native_witness(subject, before, after.module))
         return evidence
 
-    def _after_lowering(self, step: str, evidence: Evidence, subject: Subject) -> Evidence:
-        """For ops with no meaning: run both sides as the target's own passes lower them."""
+    def _after_lowering(self, step: Step, evidence: Evidence, subject: Subject) -> Evidence:
+        """Return the evidence with runs of the input and output after both have been lowered.
+
+        This is the fallback for programs with ops that the interpreter does not know.
+        """
         steps, pair = lowered_pair(self.target, step, evidence)
         if not pair:
             return evidence
         subject.modules += pair
         before, after = map(Behaviour, pair)
         ran = with_interpreted_runs(evidence, subject, before, after, self.effort)
-        return (
-            evidence if all(map(is_unsupported, ran.executions)) else replace(ran, lowered_by=steps)
-        )
+        if all(map(is_unsupported, ran.executions)):
+            return evidence
+        return replace(ran, lowered_by=[one.text for one in steps])
 
-    def _translate(self, reports: Sequence[Report], step: str) -> None:
+    def _translate(self, reports: Sequence[Report], step: Step) -> None:
         for report, outputs in self._translated(reports, self.effort, with_runs, step):
-            if outputs:
-                report.steps.append((step, outputs[0].outcome.status, True))
-                report.repeats = max(report.repeats, len(outputs[0].repeats))
-                doubts = len(report.inconclusive)
-                self._finish_translation(report, outputs, step)
-                was_run = any(execution.actual for execution in counted(outputs[0]))
-                report.useful_steps += was_run and len(report.inconclusive) == doubts
-            elif not self._blame_lowering(report):
-                report.inconclusive.append(Inconclusive("execution", Gap(Doubt.NOT_LOWERED)))
+            with self._guarding(report, step):
+                if outputs:
+                    report.steps.append(StepResult(step, outputs[0].outcome.status, True))
+                    report.repeats = max(report.repeats, len(outputs[0].repeats))
+                    doubts = len(report.inconclusive)
+                    self._finish_translation(report, outputs, step)
+                    was_run = any(execution.actual for execution in counted(outputs[0]))
+                    report.useful_steps += was_run and len(report.inconclusive) == doubts
+                elif not self._blame_lowering(report):
+                    report.inconclusive.append(Inconclusive("execution", Gap(Doubt.NOT_LOWERED)))
 
     def _translated(
-        self, reports: Sequence[Report], effort: Effort, run: Runner, step: str = TRANSLATE
-    ) -> Iterator[tuple[Report, list[Evidence]]]:
-        """Each distinct output with its runs. None for a program that cannot be lowered."""
-        applied = apply_translation(self.target, [r.current.module for r in reports], effort, step)
-        pairs = [(r, by_output(e) if e else []) for r, e in zip(reports, applied, strict=True)]
-        programs = [Translated(e, r.subject, r.current) for r, outputs in pairs for e in outputs]
-        gathered = iter(run(programs, self.target, effort))
-        for report, outputs in pairs:
+        self, reports: Sequence[Report], effort: Effort, run: Runner, step: Step = TRANSLATE
+    ) -> list[tuple[Report, list[Evidence]]]:
+        """Translate each report's program, and pair the report with the evidence of each distinct
+        output.
+
+        `run` adds the runs of the LLVM IR. A program that cannot be lowered gets an empty list.
+        """
+
+        def translated(some: Sequence[Report]) -> list[list[Evidence]]:
+            applied = apply_translation(self.target, [r.current.module for r in some], effort, step)
+            pairs = [(r, by_output(e) if e else []) for r, e in zip(some, applied, strict=True)]
+            programs = [Translated(e, r.subject, r.current) for r, own in pairs for e in own]
+            executed = iter(run(programs, self.target, effort))
+            return [[next(executed) for _ in outputs] for _, outputs in pairs]
+
+        found = self._on_batch(reports, step, translated)
+        for report, outputs in found:
             if outputs:
                 report.subject.modules.append(outputs[0].before)
                 report.subject.ran_natively.add(report.current)
-            yield report, [next(gathered) for _ in outputs]
+        return found
 
     def _finish_translation(
         self,
         report: Report,
         outputs: Sequence[Evidence],
-        step: str = TRANSLATE,
+        step: Step = TRANSLATE,
         *,
         is_extra: bool = False,
     ) -> None:
@@ -242,14 +293,17 @@ class Checker:
         report.ran_natively = any(execution.threads for execution in executions)
         if outputs[0].outcome.llvm and outputs[0].outcome.llvm.is_for_device:
             report.device_code_ran = any(e.actual and not is_unsupported(e) for e in executions)
-        if is_flang(step):
+        if isinstance(step, FlangRun):
             report.add(judge_step(step, outputs, source))
         elif not (any(map(is_wrong, executions)) and self._blame_lowering(report)):
             input = source if self.target.lowering_for(source) else outputs[0].before
             report.add(judge_step(TRANSLATE, outputs, input), is_extra=is_extra)
 
     def _blame_lowering(self, report: Report) -> bool:
-        """Lower one step at a time, and say whether one of the steps is at fault."""
+        """Check each lowering pass on the report's program, and return whether one of them fails.
+
+        Such a failure is added to the report, so that the translation is not blamed for it.
+        """
         if not self.effort.careful:
             return False
         stepwise = Checker(self.target, replace(self.effort, repeats=0, native=False))

@@ -1,4 +1,4 @@
-"""How hard a check tries."""
+"""Effort, the settings that decide how thorough and how costly a check is."""
 
 from __future__ import annotations
 
@@ -11,35 +11,43 @@ from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 @dataclass(frozen=True, slots=True)
 class Effort:
     fuel: int = 200_000
-    """Ops that the interpreter may run for one function, over all its inputs. Zero: run none."""
+    """The most ops that the interpreter executes for one function, over all its inputs.
+
+    With zero, no program is executed.
+    """
     repeats: int = 0
-    """Further runs of each step, for failures that come and go and for output that varies."""
+    """How many more times each step is run, to catch flaky failures and nondeterministic output."""
     native: bool = False
-    """Also run the pipeline's output on real threads."""
+    """Whether the pipeline's output is also compiled and run on real threads."""
     threads: int = 0
-    """The one thread count for native runs. Zero: each of the usual ones."""
+    """The number of threads for native runs. With zero, several numbers are tried in turn."""
     careful: bool = False
-    """Try every schedule, fetch invalid output, and find the lowering step at fault."""
+    """Whether to try more schedules, fetch invalid output, and look for a faulty lowering pass."""
     time_scale: float = 1
-    """Multiplies the limits on time."""
+    """The factor on all time limits of the compiler and of native runs."""
     diagnose: bool = False
-    """Find out whether a failure needs a poisoned heap."""
+    """Whether to find out if a crash shows only when freed memory is overwritten."""
     memcheck: bool = False
+    """Whether a crash is run again under valgrind."""
     most_patterns: int | None = None
+    """The number of rewrite patterns after which the tool skips all others, if there is one."""
     until_death: bool = False
-    """These two are as in `Conditions`."""
+    """Whether the rest of a batch is left untried once a program crashes or hangs the tool."""
     spare_fuel: int = 0
-    """For one more run of each function, if no input has finished on its share."""
+    """The step limit of one more run of each function, made if all its runs exceeded `fuel`."""
     fresh: bool = False
-    """The first run of each step starts the tool anew."""
+    """Whether each step starts a new process of the tool, and does not fork a loaded one."""
     other_schedules: int | None = None
-    """The most on which the input is run again, to see whether a difference is its own."""
+    """The most further thread schedules on which a pass's input is run when its output differs.
+
+    If the input itself gives the output's result on one of them, the pass is not to blame.
+    """
     enough_steps: float = math.inf
-    """A function that has run for this long is not given further inputs."""
+    """The interpreter steps after which a function is not run on further inputs."""
 
     @property
     def budget(self) -> int:
-        """The fuel for a whole comparison."""
+        """The most interpreter steps for all runs of a pass's input and output together."""
         return 2 * self.fuel
 
     @property
@@ -55,10 +63,12 @@ class Effort:
 
 SCREENING = Effort()
 FOR_GENERATED = Effort(enough_steps=2_500, other_schedules=2)
-"""Another program shows more than another input of one that runs for long. Its result does not
-depend on the schedule, and triage tries all of them in any case."""
+"""The effort for generated programs, where a new program shows more than another long run.
+
+Few schedules are tried, since a generated program's result does not depend on the schedule.
+"""
 FOR_TESTS = Effort(spare_fuel=1_500_000)
-"""People write loops of any length."""
+"""The effort for lit tests, which get extra steps because their loops can have any length."""
 QUICK = Effort(
     fuel=6_000_000, repeats=3, native=True, careful=True, time_scale=HANG_TIME_SCALE, diagnose=True
 )

@@ -1,4 +1,4 @@
-"""The second stage: run the compiler's input and output, and add the runs to the evidence."""
+"""The second stage of a check: runs a pass's input and output in the interpreter."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from scopefuzz.checking.subject import Subject
 def with_interpreted_runs(
     evidence: Evidence, subject: Subject, before: Behaviour, after: Behaviour, effort: Effort
 ) -> Evidence:
+    """Return the evidence with the runs of `before` and `after` on each of the subject's calls."""
     executions = list(before.compare(after, subject.calls, subject.fuel_each(effort), effort))
     if effort.spare_fuel and all(one.expected.ending is Ending.ENDLESS for one in executions):
         firsts = list({call.function: call for call in reversed(subject.calls)}.values())

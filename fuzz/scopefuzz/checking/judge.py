@@ -1,4 +1,4 @@
-"""The third stage: ask every oracle. It runs nothing."""
+"""The third stage of a check: gives the evidence to every oracle and collects the verdicts."""
 
 from __future__ import annotations
 
@@ -9,16 +9,19 @@ from scopecheck import oracles
 from scopecheck.evidence import Evidence, Inconclusive, Kind, Violation
 from scopecheck.ir import Module
 from scopecheck.oracles.execution import counted
+from scopefuzz.catalogue.steps import Step
 
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    step: str
+    """All that the oracles found wrong with the output of one step on one program."""
+
+    step: Step
     evidence: Evidence
     violations: tuple[Violation, ...]
-    """The worst first, and of those the one that says most."""
+    """The violations, with the most serious kind first."""
     input: Module
-    """The IR that `step` was given, or, for `translate`, that was lowered for it."""
+    """The IR that `step` was given. For a translation, this is the IR before it was lowered."""
 
     @property
     def rate(self) -> float:
@@ -26,24 +29,30 @@ class Failure:
 
     @property
     def ends_the_check(self) -> bool:
-        """After a hazard the program can still go through the next step."""
+        """Whether the output is too broken for the next pass. Only a hazard leaves usable IR."""
         return self.violations[0].kind is not Kind.HAZARD
 
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
+    """The oracles' verdicts on one step."""
+
     failure: Failure | None
     inconclusive: list[Inconclusive]
     compared: bool
-    """Some run of an output was set beside one of its input."""
+    """Whether at least one run of the step's output was compared with a run of its input."""
 
     @property
     def is_whole(self) -> bool:
+        """Whether runs were compared and every oracle gave a verdict."""
         return self.compared and not self.inconclusive
 
 
-def judge_step(step: str, outputs: Iterable[Evidence], input: Module) -> Judgement:
-    """Of a step's distinct outputs, the first that is worse than a hazard stands for all."""
+def judge_step(step: Step, outputs: Iterable[Evidence], input: Module) -> Judgement:
+    """Ask the oracles about each distinct output of a step, and return their verdicts.
+
+    The first output that is invalid or wrong gives the step's failure, and later ones are skipped.
+    """
     failure, doubts, compared = None, [], False
     for evidence in outputs:
         results = oracles.judge(evidence)

@@ -1,4 +1,4 @@
-"""A program under test."""
+"""Subject, a program under test together with the calls that exercise it."""
 
 from __future__ import annotations
 
@@ -17,23 +17,28 @@ from scopefuzz.checking.effort import Effort
 
 
 class Subject:
-    """A program with the calls that it is run with, and all that it has been turned into."""
+    """A program under test, the calls that it is run with, and every module made from it."""
 
     def __init__(self, module: Module, inputs: Sequence[int] = ALL_INPUTS) -> None:
         self.module, self._inputs = module, inputs
         self.is_thorough = FROM_CONSTANTS in inputs
-        """It has every input, so all code that a step changes is expected to run."""
+        """Whether all inputs are used, in which case every op that a pass changes must be executed.
+        """
         self.opaque_ops = {op.name for op in module.op.walk()} - defined_ops().keys()
         self.unregistered: frozenset[str] = frozenset()
         self.call_with(self.unregistered)
         self.ran_natively: set[Behaviour] = set()
         self.modules = [module]
-        """All that was made of it."""
+        """The original module and all modules made from it, which `release` frees."""
         self._behaviours = [Behaviour(module)]
         self._behaviour_of = {module: self._behaviours[0]}
 
     def call_with(self, unregistered: frozenset[str]) -> None:
-        """Those of its opaque ops stand for calls. Before the first run."""
+        """Choose the program's calls, taking the `unregistered` ops for calls of external
+        functions.
+
+        This must happen before the program's first run.
+        """
         self.unregistered = unregistered
         functions = calls_of(self.module, self._inputs, unregistered)
         self.calls = [call for calls in functions.values() for call in calls]
@@ -44,7 +49,10 @@ class Subject:
         self.not_executed += [] if functions else [Gap(Doubt.NO_ENTRY_POINT)]
 
     def loses_a_call(self, before: Module, after: Module) -> bool:
-        """Some passes, such as those made for tests, rewrite unregistered ops by their names."""
+        """Whether `after` has fewer unregistered ops of some name than `before`.
+
+        Test passes rewrite such ops by name, so their loss is not proof of a dropped call.
+        """
         ours, theirs = (
             Counter(op.name for op in module.op.walk() if op.name in self.unregistered)
             if self.unregistered
@@ -61,14 +69,14 @@ class Subject:
         return effort.fuel // self.inputs_each
 
     def release(self) -> None:
-        """Free all of it at once. Nothing that refers to its IR may be used afterwards."""
+        """Free all IR of this subject. No op, value or module of it may be used afterwards."""
         for behaviour in self._behaviours:
             behaviour.release()
         for module in self.modules:
             dismantle(module.op)
 
     def behaviour(self, module: Module) -> Behaviour:
-        """Output that has been seen before is not run again."""
+        """Return the cache of runs for `module`, which equivalent modules of this subject share."""
         if module not in self._behaviour_of:
             self.modules.append(module)
             new = Behaviour(module)

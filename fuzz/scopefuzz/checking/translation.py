@@ -1,4 +1,4 @@
-"""The second stage for LLVM IR: run it in the interpreter, and on real threads."""
+"""The second stage of a check for LLVM IR: runs it in the interpreter and on real threads."""
 
 from __future__ import annotations
 
@@ -24,14 +24,17 @@ from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import Target, toolchains
 
 _NATIVE_SECONDS = 0.5
+"""The time limit of one native run, before `Effort.time_scale` is applied."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Translated:
+    """The LLVM IR that a translation gave, with the program that it came from."""
+
     evidence: Evidence
     subject: Subject
     reference: Behaviour
-    """What the compiled code is compared with."""
+    """The MLIR program whose results the LLVM IR must reproduce."""
 
     @property
     def llvm(self) -> LlvmModule | None:
@@ -49,7 +52,11 @@ Runner = Callable[[Sequence[Translated], Target, Effort], list[Evidence]]
 def with_runs_on_threads(
     programs: Sequence[Translated], target: Target, effort: Effort
 ) -> list[Evidence]:
-    """The interpreter is used only as the second opinion on code that calls libomp."""
+    """Return each program's evidence with the results of running its LLVM IR on real threads.
+
+    Code that calls libomp is also interpreted, as a second opinion that libomp's bugs cannot
+    affect.
+    """
 
     def prepared(program: Translated) -> Translated:
         llvm = program.llvm
@@ -64,7 +71,10 @@ def with_runs_on_threads(
 
 
 def with_runs(programs: Sequence[Translated], target: Target, effort: Effort) -> list[Evidence]:
-    """Real threads are used if the effort asks for them, or the interpreter cannot do without."""
+    """Return each program's evidence with the results of interpreting its LLVM IR.
+
+    The IR also runs natively if `effort` asks for that, or if the interpreter cannot run it.
+    """
     interpreted = [replace(one, evidence=_interpreted(one, target, effort)) for one in programs]
     asked = effort.native or effort.careful or effort.threads
     wanted = [p for p in interpreted if asked or any(map(is_unsupported, p.evidence.executions))]
@@ -98,7 +108,7 @@ def _interpreted(program: Translated, target: Target, effort: Effort) -> Evidenc
 def with_native_runs(
     programs: Sequence[Translated], target: Target, effort: Effort
 ) -> list[Evidence]:
-    """All in one child process."""
+    """Compile and run all programs in one child process. Return their evidence with the runs."""
     planned = [_job_for(program, effort) for program in programs]
     results = iter(_run(list(filter(None, planned)), target.libomp, effort))
     return [
@@ -112,7 +122,7 @@ def _run(batch: Sequence[jobs.Job], libomp: str, effort: Effort) -> list[jobs.Re
 
 
 def _job_for(program: Translated, effort: Effort) -> jobs.Job | None:
-    """With the calls on which the reference is well defined."""
+    """Return the native runs to make: the calls on which the MLIR program is well defined."""
     llvm = program.llvm
     if not effort.fuel or llvm is None or llvm.is_for_device:
         return None
@@ -152,7 +162,7 @@ def _with_result(
 
 
 def _fails_again(program: Translated, job: jobs.Job, target: Target, effort: Effort) -> bool:
-    """On another release of libomp."""
+    """Whether the program also gives a wrong result with another installed release of libomp."""
     other = toolchains.another_libomp(target.libomp)
     runs = _run([job], str(other), effort)[0].runs if other else []
     fuel = program.subject.fuel_each(effort)
@@ -160,7 +170,10 @@ def _fails_again(program: Translated, job: jobs.Job, target: Target, effort: Eff
 
 
 def _either_engine(evidence: Evidence, problem: str) -> Evidence:
-    """A call is judged if one of the two could run it."""
+    """Return the evidence without the interpreter's unsupported runs that native code made up for.
+
+    `problem` is the native compiler's error, which is recorded if some call has no run at all.
+    """
     ran = {e.call for e in (evidence.native.executions if evidence.native else ())}
 
     def is_replaced(execution: Execution) -> bool:

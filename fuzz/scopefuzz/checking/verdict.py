@@ -1,4 +1,4 @@
-"""The one word for a whole check."""
+"""The overall verdict of a check: violated, clean, partial or unjudged."""
 
 from __future__ import annotations
 
@@ -6,20 +6,21 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from scopecheck.evidence import Doubt, Inconclusive, Status
-from scopefuzz.checking.checker import Report
+from scopefuzz.checking.report import Report
 
 
 class Verdict(StrEnum):
     VIOLATED = "violated"
     CLEAN = "clean"
-    """Every oracle that applies held, and the changed code ran."""
+    """Every oracle that applies found nothing wrong, and the code that changed was executed."""
     PARTIAL = "partial"
-    """No violation was seen, but some oracle could not tell."""
+    """No violation was found, but some oracle could not give a verdict."""
     UNJUDGED = "unjudged"
-    """No step gave anything to judge."""
+    """No pass gave any output that the oracles could judge."""
 
 
 def was_judged(report: Report) -> bool:
+    """Whether some step of the report failed, or really ran and gave output."""
     idle = sum(doubt.gap.doubt is Doubt.NO_ANCHOR for doubt in report.inconclusive)
     outputs = sum(status is Status.OUTPUT for _, status, _ in report.steps)
     return bool(report.failures) or outputs > idle
@@ -28,7 +29,10 @@ def was_judged(report: Report) -> bool:
 def verdict_of(
     reports: Sequence[Report], violations: Sequence[object], doubts: Sequence[Inconclusive]
 ) -> Verdict:
-    """The violations and doubts are the reports' own, less what a baseline explains."""
+    """Return the verdict on some reports, given the violations and doubts that are to count.
+
+    The caller passes those separately, since it may drop the ones that a baseline has too.
+    """
     if violations:
         return Verdict.VIOLATED
     if not any(map(was_judged, reports)):

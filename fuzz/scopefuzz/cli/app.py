@@ -1,4 +1,4 @@
-"""The commands, put together."""
+"""The Typer application that joins all commands into `scopefuzz`."""
 
 from __future__ import annotations
 
@@ -6,13 +6,29 @@ from typing import Annotated
 
 import typer
 
-from scopefuzz.cli import campaigns, files, morning, programs, regressions, toolchains
-from scopefuzz.cli.commands import selftest
+from scopefuzz.cli import common
+from scopefuzz.cli.commands import (
+    bisect,
+    bugs,
+    check,
+    file,
+    findings,
+    gen,
+    mark,
+    reduce,
+    replay,
+    report,
+    run,
+    selftest,
+    show,
+    toolchain,
+)
 
 app = typer.Typer(
     help="A property-based fuzzer and differential tester for MLIR.\n\n"
-    "Exit status: 0 nothing new, 1 a violation or a new finding, 2 a wrong call or set-up,"
-    " 3 not fully judged (with --strict).",
+    "Exit status: 0 nothing new, 1 a violation or a new finding, "
+    "2 a wrong call or set-up or an internal error, 3 not fully judged (with --strict).",
+    cls=common.Group,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -40,19 +56,19 @@ def _options(
 
 
 for command in (
-    campaigns.run,
-    campaigns.report,
-    morning.findings,
-    morning.show,
-    morning.mark,
-    programs.gen,
-    files.check,
-    files.reduce,
-    regressions.bisect,
-    regressions.file,
-    regressions.replay,
-    regressions.bugs,
+    run.run,
+    report.report,
+    findings.findings,
+    show.show,
+    mark.mark,
+    gen.gen,
+    check.check,
+    reduce.reduce,
+    bisect.bisect,
+    file.file,
+    replay.replay,
+    bugs.bugs,
     selftest.selftest,
 ):
-    app.command()(command)
-app.add_typer(toolchains.app, name="toolchain")
+    app.command(cls=common.Command)(command)
+app.add_typer(toolchain.app, name="toolchain")

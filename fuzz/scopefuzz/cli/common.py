@@ -4,28 +4,62 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
+from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.targets import Target, open_target, toolchains
 from scopefuzz.targets.opt import portable
+from scopefuzz.targets.tool import ToolTarget
 
 # IR and diagnostics are full of brackets, which must not be taken for markup.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+DEFAULT_FOLDER = Path("reports/run")
+
+
+def one_of(choices: type[Enum]) -> str:
+    """Return the values of an enum as an option's help lists them."""
+    return ", ".join(choice.value for choice in choices)
+
+
+def _without_types(params: list[Any]) -> list[Any]:
+    for param in params:
+        if isinstance(param, TyperOption) and param.is_flag:
+            param.metavar = ""
+    return params
+
+
+class Command(TyperCommand):
+    """A command whose help does not show `<bool>` beside each flag."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_types(super().get_params(ctx))
+
+
+class Group(TyperGroup):
+    """A group of commands whose help does not show `<bool>` beside each flag."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_types(super().get_params(ctx))
+
 
 TargetOption = Annotated[
     str | None,
     typer.Option(
         "--target",
         metavar="T",
-        help="reference, reference+FAULT, mlir-N, mlir-main, an LLVM folder, a program like"
-        " mlir-opt, or a library with MLIR's C API. By default the newest MLIR on this machine.",
+        help="The compiler to test: reference, reference+FAULT, mlir-N, mlir-main, an LLVM folder,"
+        " a program like mlir-opt, or a library with MLIR's C API."
+        " By default the newest MLIR on this machine.",
     ),
 ]
 BaselineOption = Annotated[
@@ -34,11 +68,16 @@ BaselineOption = Annotated[
 PipelineOption = Annotated[
     str | None,
     typer.Option(
-        metavar="STEPS", help="Passes with commas between; a last 'translate' goes to LLVM IR."
+        metavar="STEPS",
+        help="The passes to run, with commas between. A last step 'translate' goes on to LLVM IR.",
     ),
 ]
 ProfileOption = Annotated[
-    str, typer.Option(metavar="P", help=f"Some of {','.join(Profile)}, or all.")
+    str,
+    typer.Option(
+        metavar="P",
+        help=f"The kinds of program to write, with commas between: {', '.join(Profile)}, or all.",
+    ),
 ]
 ToolArguments = Annotated[
     list[str] | None,
@@ -57,7 +96,8 @@ SettingsOption = Annotated[
     ),
 ]
 WithoutOption = Annotated[
-    list[str] | None, typer.Option(metavar="FEATURE", help="A feature to leave out. May repeat.")
+    list[str] | None,
+    typer.Option(metavar="FEATURE", help="A feature of the generator to leave out. May repeat."),
 ]
 WithOption = Annotated[
     list[str] | None,
@@ -74,15 +114,25 @@ def say(message: str) -> None:
 
 
 def target_named(
-    name: str | None, arguments: Sequence[str] | None, translator: Path | None = None
+    name: str | None,
+    arguments: Sequence[str] | None,
+    translator: Path | None = None,
+    catalogue: Catalogue = BUILT_IN,
 ) -> Target:
-    return open_target(name, arguments or (), say, translator)
+    return open_target(name, arguments or (), say, translator, catalogue)
 
 
 def main_beside(target: Target) -> Target | None:
-    """LLVM's main if it has been fetched, for the failures of a release."""
+    """Return the fetched build of LLVM's main branch if `target` is a release, or else None."""
     is_release = toolchains.RELEASE_NAME.fullmatch(target.name) and toolchains.main()
-    return open_target(toolchains.MAIN, portable(target.arguments)) if is_release else None
+    if not is_release:
+        return None
+    return target_named(toolchains.MAIN, portable(target.arguments), None, target.catalogue)
+
+
+def releases(arguments: Sequence[str] | None) -> list[ToolTarget]:
+    """Return every release on this machine, the oldest first."""
+    return [ToolTarget(toolchain, arguments or ()) for toolchain in toolchains.installed()]
 
 
 def seconds_in(text: str) -> float:

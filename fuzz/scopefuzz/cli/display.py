@@ -1,4 +1,4 @@
-"""What a campaign prints."""
+"""The terminal output of a campaign: each finding as it comes, and the summary at the end."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from scopefuzz.report.results import printable, title
 from scopefuzz.serial import Json
 
 _MOST_SHOWN = 8
-"""Of any list. The report has all."""
+"""The most items of a list that are printed. The report has all of them."""
 _NOTES = {
     "lost_features": "Features not generated",
     "lost_passes": "Passes that the target lacks",
@@ -22,9 +22,9 @@ _NOTES = {
     "device_programs_not_executed": "Device programs that the interpreter could not run",
     "rejected": "Programs rejected",
     "lost_tasks": "Tasks lost",
-    "hits_also_on_baseline": "Hits that the baseline has too, or gives no verdict on",
-    "hits_unconfirmed": "Hits that did not fail alone",
-    "hits_untriaged": "Hits left unreduced",
+    "hits_also_on_baseline": "Failures that the baseline has too, or gives no verdict on",
+    "hits_unconfirmed": "Failures that did not repeat when run alone",
+    "hits_untriaged": "Failures that triage had no time for",
 }
 _ROW = "  {id}  {status:9}  {kind:10}  {pass:26}  {oracle:16}  {hits:5} hits  {ops:3} ops"
 
@@ -52,9 +52,8 @@ def _suite_lines(suite: Json) -> list[str]:
         "Of {chunks} chunks, a pass changed {chunks_changed},"
         " and {chunks_with_verdict} of those got a full verdict from running".format_map(suite)
     )
-    lines += ["Mutants: {mutants}, of which {seeds} became seeds".format_map(suite)] * bool(
-        suite["mutants"]
-    )
+    if suite["mutants"]:
+        lines.append("Mutants: {mutants}, of which {seeds} were mutated further".format_map(suite))
     for name, lists in suite["patterns"].items():
         fired, idle = len(lists["fired"]), len(lists["never_fired"])
         lines.append(f"Patterns of {name}: {fired} fired, and {idle} were tried and never did")
@@ -71,7 +70,7 @@ def summarize(result: Json, folder: Path) -> None:
     }
     if rates:
         listed = _first_of([f"{name} {rate:.0%}" for name, rate in rates.items()])
-        lines.append(f"Did work of its own: {listed}")
+        lines.append(f"Programs rewritten, beyond folding: {listed}")
     if native := result["native_runs"]["wanted"]:
         lines.append(f"Run natively: {result['native_runs']['ran']} of {native} chosen")
     lines.append(f"Inconclusive: {result['inconclusive'] / checks:.1%}")

@@ -1,4 +1,4 @@
-"""What `reduce`, `bisect` and `file` work on: a finding's id, or a file and a pipeline."""
+"""Resolves the argument of `reduce`, `bisect` and `file`: a finding's id, or a file."""
 
 from __future__ import annotations
 
@@ -11,16 +11,19 @@ from typing import Annotated
 import typer
 
 from scopecheck.evidence import Kind, Violation
+from scopefuzz.catalogue.steps import Pipeline, parse, spell
 from scopefuzz.cli import common
 from scopefuzz.errors import UsageError
+from scopefuzz.findings import corpus
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import is_alike
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.generate import driver
 from scopefuzz.sources.text import STANDARD_INPUT, is_fortran, programs_in
-from scopefuzz.targets import Target, pipelines, toolchains
-from scopefuzz.triage import case, corpus
+from scopefuzz.targets import Target, toolchains
+from scopefuzz.triage import case
 from scopefuzz.triage.builds import FLAKY_ATTEMPTS
+from scopefuzz.triage.confirm import confirm
 
 DEFAULT_STORE = Path("reports")
 Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]
@@ -34,7 +37,7 @@ StoreOption = Annotated[
 class Reproducer:
     source: str
     programs: Sequence[str]
-    pipeline: pipelines.Pipeline
+    pipeline: Pipeline
     finding: Finding | None = None
 
     def programs_for(self, target: Target) -> Sequence[str]:
@@ -49,7 +52,11 @@ class Reproducer:
         kind: Kind | None = None,
         translator: Path | None = None,
     ) -> case.Case:
-        """The first of its programs that fails; by default on the target of the finding."""
+        """Return the confirmed failure of the first of these programs that fails.
+
+        With no `target`, a finding runs on its own target, and a file on each release from the
+        newest down. Raises UsageError if nothing fails.
+        """
         finding = self.finding
         if finding:
             target, arguments = target or finding.target, arguments or finding.tool_arguments
@@ -75,17 +82,17 @@ class Reproducer:
                 continue
             for text, module in zip(self.programs_for(chosen), modules, strict=True):
                 program = driver.without_driver(module) if corpus.has_record(text) else module
-                tries = (case.confirm(chosen, program, self.pipeline, wanted) for _ in attempts)
+                tries = (confirm(chosen, program, self.pipeline, wanted) for _ in attempts)
                 if found := next(filter(None, tries), None):
                     return replace(found, source=text) if found.module is module else found
         if len(problems) == max(len(names), 1):
             raise problems[0]
         tried = ", ".join(names) or "reference"
-        raise UsageError(f"{self.source} does not fail with {','.join(self.pipeline)} on {tried}")
+        raise UsageError(f"{self.source} does not fail with {spell(self.pipeline)} on {tried}")
 
 
 def folders_under(folder: Path) -> list[Path]:
-    """Those of campaigns, the one that ran last first."""
+    """Return the campaign folders at or under `folder`, the most recently used first."""
     stores = [path for depth in range(3) for path in folder.glob("*/" * depth + FILE_NAME)]
     return [path.parent for path in sorted(stores, key=lambda path: -path.stat().st_mtime)]
 
@@ -99,7 +106,7 @@ def find(id: str, folder: Path) -> Finding | None:
 
 
 def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
-    steps = pipelines.parse(pipeline) if pipeline is not None else None
+    steps = parse(pipeline) if pipeline is not None else None
     if Path(what) != STANDARD_INPUT and not Path(what).exists():
         if found := find(what, folder):
             return Reproducer(f"finding {what}", [found.reproducer], steps or found.pipeline, found)

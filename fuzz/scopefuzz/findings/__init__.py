@@ -1,1 +1,1 @@
-"""The record of a finding, what tells one from another, and where they are kept."""
+"""Findings: their records, the test of whether two are the same bug, and their store."""

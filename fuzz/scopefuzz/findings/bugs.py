@@ -1,4 +1,4 @@
-"""A folder's findings as people see them: one for each cause, with its variants and its state."""
+"""Groups stored findings into bugs, one for each root cause, as reports show them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Kind
+from scopecheck.symptoms import wording
 from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.marks import THE_SETTINGS, Mark, State
@@ -15,13 +16,15 @@ _LEADING = (FindingStatus.REGRESSED, FindingStatus.KNOWN, FindingStatus.NEW, Fin
 
 @dataclass(frozen=True, slots=True)
 class Bug:
+    """The stored findings that have one root cause, and what a person has decided about them."""
+
     finding: Finding
-    """The record that stands for it, with the hits of all and what any of them is known as."""
+    """The finding that represents the bug in reports, with the hit counts of all added up."""
     variants: Sequence[Finding]
-    """The other records."""
+    """The bug's other findings."""
     mark: Mark | None
     duplicates: Mapping[str, Mark]
-    """By the id of a record that a person has made a duplicate."""
+    """The marks of the findings that a person has declared duplicates, by finding id."""
 
     @property
     def ids(self) -> list[str]:
@@ -29,7 +32,10 @@ class Bug:
 
     @property
     def state(self) -> State:
-        """A bug that comes back needs a person again, unless it is ignored."""
+        """The bug's state, such as open or reported.
+
+        A regression reopens it, unless it is ignored.
+        """
         finding, mark = self.finding, self.mark
         if finding.status is FindingStatus.FIXED:
             return State.FIXED
@@ -43,10 +49,10 @@ class Bug:
 
     @property
     def cause(self) -> str:
-        return str(self.finding.cause or self.finding.signature.text)
+        return str(self.finding.cause or wording(self.finding.signature.text))
 
     def rank(self) -> tuple[bool, int, int, float]:
-        """Open ones first, then news, then the worst."""
+        """Return the sort key for reports: open bugs first, then new ones, then by severity."""
         finding = self.finding
         return (
             self.state is not State.OPEN,
@@ -57,7 +63,10 @@ class Bug:
 
 
 def bugs_of(records: Sequence[Finding], marks: Mapping[str, Mark]) -> list[Bug]:
-    """`records` are oldest first. One that is fixed stands apart from those that still fail."""
+    """Group findings, given oldest first, into bugs in report order.
+
+    Fixed findings are never grouped with ones that still fail.
+    """
     fixed = [record for record in records if record.status is FindingStatus.FIXED]
     failing = [record for record in records if record.status is not FindingStatus.FIXED]
     groups = [*_groups(failing, marks), *_groups(fixed, marks)]
@@ -79,7 +88,11 @@ def _groups(records: Sequence[Finding], marks: Mapping[str, Mark]) -> list[list[
 
 
 def _bug(records: list[Finding], marks: Mapping[str, Mark]) -> Bug:
-    """The oldest small record leads, so that the id stays, unless another has regressed."""
+    """Return the Bug for a group of findings.
+
+    Its oldest small finding represents it, so that its id stays the same, unless another has
+    regressed.
+    """
     own = {r.id: marks[id] for r in records for id in r.ids if id in marks}
     duplicates = {id: mark for id, mark in own.items() if mark.state is State.DUPLICATE}
     originals = {mark.reference for mark in duplicates.values()}

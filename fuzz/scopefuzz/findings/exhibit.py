@@ -1,4 +1,7 @@
-"""What a report shows of a finding besides its reproducer. It is stored, so no tool is needed."""
+"""The evidence that a report shows beside a reproducer: output, diagnostics and a drawing.
+
+It is stored with the finding, so a report can be written without any compiler.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ from scopecheck.ir.symbols import is_declaration
 from scopecheck.oracles.execution import counted, disagreement, why_unreliable
 
 _MAX_DRAWN = 120
-"""Ops or instructions. A larger drawing tells less than the text."""
+"""The most ops or instructions that are drawn. A larger drawing tells less than the text."""
 _MAX_TEXT = 20_000
 
 
@@ -24,18 +27,18 @@ class Line(TypedDict):
 
 
 class Box(TypedDict):
-    """A block."""
+    """A basic block in the drawing of a program."""
 
     label: str
     marked: bool
     lines: list[Line]
     edges: list[tuple[int, bool]]
-    """The position of each successor in the region, and whether the edge is at fault."""
+    """For each successor, its position in the region and whether that edge is at fault."""
 
 
 class ThreadRow(TypedDict):
     threads: int
-    """Zero for the interpreter."""
+    """The number of real threads, or zero for runs in the interpreter."""
     runs: int
     wrong: int
     example: str
@@ -44,12 +47,12 @@ class ThreadRow(TypedDict):
 class Exhibit(TypedDict, total=False):
     output: str
     before: str
-    """The input in the syntax of `output`, where that is not the reproducer's."""
+    """The input in generic form, for a diff, when the output is invalid and so generic too."""
     fortran: str
-    """The reproducer as a whole program, if Flang fails on it."""
+    """The reproducer as a complete Fortran program, for a failure of Flang."""
     diagnostics: str
     drawn: str
-    """Which IR the drawing is of."""
+    """A caption that says which IR is drawn: the input, the output or the LLVM IR."""
     drawing: list[Line]
     threads: list[ThreadRow]
 
@@ -131,7 +134,7 @@ class _Drawer:
 
 
 def _llvm_drawing(module: LlvmModule, culprits: Set[object]) -> list[Line]:
-    """The function that has the instruction at fault."""
+    """Return a drawing of the LLVM function that has an instruction among `culprits`, if any."""
     for function in module.functions.values():
         instructions = list(function.instructions())
         if not culprits.isdisjoint(instructions) and len(instructions) <= _MAX_DRAWN:

@@ -1,30 +1,42 @@
-"""The record of a reproducer. Those of one cause are shown as one finding, with variants."""
+"""Finding, the stored record of one reproducer and the failure that it shows."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import Any
 
+from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.findings.exhibit import Exhibit
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 
 LARGE_REPRODUCER = 20
-"""Ops. One with more is reduced again when there is time."""
+"""The most ops of a reproducer that counts as fully reduced."""
+
+
+class Result(Enum):
+    """The result of running a reproducer on some build. Each value completes "it ..."."""
+
+    FAILS = "fails"
+    PASSES = "passes"
+    DIFFERS = "fails differently"
+    REFUSES = "refuses it"
+    UNPARSED = "does not parse"
+    UNJUDGED = "gets no verdict"
 
 
 class FindingStatus(StrEnum):
-    """In the order of a report."""
+    """How a finding compares with earlier campaigns. Reports list the statuses in this order."""
 
     NEW = "new"
     REGRESSED = "regressed"
-    """It was fixed, and fails again."""
+    """The finding had been fixed, and now fails again."""
     FIXED = "fixed"
-    """Its reproducer passes."""
+    """The finding's reproducer now passes."""
     KNOWN = "known"
-    """An earlier campaign on the same folder found it, or the corpus or the settings have it."""
+    """An earlier campaign on this folder found the bug, or the corpus or the settings list it."""
 
     @property
     def is_news(self) -> bool:
@@ -33,14 +45,16 @@ class FindingStatus(StrEnum):
 
 @dataclass(slots=True)
 class Finding:
+    """A confirmed failure of a compiler with its reproducer, as the store keeps it."""
+
     id: str
     oracle: str
     signature: Signature
     shape: frozenset[str]
-    pipeline: tuple[str, ...]
+    pipeline: Pipeline
     message: str
     reproducer: str
-    """In the syntax that the target prints."""
+    """The failing program, in the syntax that the target prints."""
     ops: int
     target: str
     tool_arguments: tuple[str, ...] = ()
@@ -48,37 +62,40 @@ class Finding:
     """The share of runs in which the reproducer fails."""
     needs_poisoned_heap: bool = False
     origin: dict[str, Any] = field(default_factory=dict)
-    """The seed, features and pipeline, or the file, that first showed it."""
+    """Where the failing program came from: its seed, features and pipeline, or its file."""
     status: FindingStatus = FindingStatus.NEW
     hits: int = 1
     first_seen_s: float = 0.0
     reduction_s: float = 0.0
     checked_on: str = ""
-    """The fingerprint of the toolchain that its status is about."""
+    """The fingerprint of the toolchain on which `status` was last determined."""
     note: str = ""
-    """Why that toolchain gives no verdict on it, if it does not."""
+    """The reason why the latest toolchain gives no verdict on the reproducer, or ""."""
     known_as: str = ""
     link: str = ""
     command: str = ""
     exhibit: Exhibit = field(default_factory=lambda: Exhibit())
     generic: str = ""
-    """The reproducer in generic form, which takes no tool to read. Old records may lack it."""
+    """The reproducer in generic form, which can be parsed with no tool. Old stores may lack it."""
     is_readable: bool = True
-    """On the toolchain that its status is about."""
+    """Whether the toolchain that last ran the reproducer could parse it."""
     release: int | None = None
-    """LLVM's major version in `target`."""
+    """The major version of the LLVM on which the finding was made."""
     is_native: bool = False
-    """It was seen in compiled code, where threads can make it come and go."""
+    """Whether the failure was seen in compiled code, where thread timing can make it flaky."""
     cause: Cause | None = None
-    """Old records have none until a campaign has run them."""
+    """What identifies the bug.
+
+    It is None in a finding from an old store until that is run again.
+    """
     aliases: tuple[str, ...] = ()
-    """The ids of other reproducers with its cause and symptom, which were not kept."""
+    """The ids of other reproducers with the same cause and symptom, which were not kept."""
     upstream: str = ""
-    """What a corpus says of it, in words."""
+    """A phrase on what the corpus knows of the bug, such as its llvm-project issue."""
     on_main: str = ""
-    """How LLVM's main took it when it was found, if that was at hand."""
+    """The `Result` value of the reproducer on LLVM's main branch, or "" if it was not tried."""
     regressed_in: int = 0
-    """The last campaign in which it came back."""
+    """The number of the last campaign in which the bug came back after a fix, or zero."""
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -89,5 +106,8 @@ class Finding:
         return self.ops > LARGE_REPRODUCER
 
     def text_for(self, target: Target) -> str:
-        """Custom syntax travels between releases, so it is used wherever it can be read."""
+        """Return the reproducer to give `target`: in custom syntax, unless it reads only generic.
+
+        Custom syntax changes less between releases than the generic form does.
+        """
         return self.reproducer if target.reads_custom_syntax else self.generic or self.reproducer

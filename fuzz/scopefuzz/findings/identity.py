@@ -1,12 +1,13 @@
-"""The one answer to "is it the same bug?".
+"""Decides whether two failures are the same bug.
 
-A failure has names: what its oracle blames, a symptom that says enough by itself, the pattern at
-fault, the op that goes wrong, and its trigger. Two failures are one bug if they share a name, or
-are linked by others that do. So this is an equivalence, and the order of arrival does not matter.
+A failure has several keys, called its names here: the cause that its oracle blames, a symptom that
+is specific enough, the rewrite pattern at fault, the op that goes wrong, and its trigger, which is
+the set of op kinds that reduction could not remove. Two failures are one bug if they share a name,
+or are linked by other failures that do. The order in which they arrive does not matter.
 
-Reduction can stop short. So a failure that has only its trigger for a name takes that of the
-smallest trigger within its own, among the failures with its symptom. An output that differs
-between runs takes the name of a failure of its pass that comes and goes.
+Reduction can leave needless ops. So a failure whose only name is its trigger takes the smallest
+trigger that is a subset of its own, among the failures with its symptom. A nondeterministic output
+takes the name of a flaky failure of the same pass, if there is one.
 """
 
 from __future__ import annotations
@@ -15,12 +16,14 @@ import hashlib
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from scopecheck.evidence import Kind, Violation
 from scopecheck.oracles.diagnostics import is_common_frame
+from scopecheck.symptoms import wording
+from scopefuzz.catalogue.steps import FLANG, TRANSLATE
 from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE, may_reduce_to
 from scopefuzz.findings.signature import Signature
-from scopefuzz.targets.pipelines import FLANG, TRANSLATE
 
 _ID_DIGITS = 10
 _TWINS = re.compile(
@@ -28,7 +31,7 @@ _TWINS = re.compile(
     r"|'[\w.]+'(?= op loop wrapper)|(?<=mask' op )expects .*"
     r"|^(branch has N operands|type mismatch for bb argument) .*"
 )
-"""In a verifier's message. One piece of a pass handles all that a part of this stands for."""
+"""Matches the parts of verifier messages that vary within one bug, such as "load" and "store"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,25 +39,38 @@ class Cause:
     """All that is known of why a reproducer fails."""
 
     signature: Signature
-    """Of the first thing that goes wrong, which a crash may only follow from."""
+    """The signature of the first thing that goes wrong, which may come before a crash."""
     trigger: frozenset[str]
-    """What reduction could not take out of the program."""
+    """The kinds of op that reduction could not remove from the program."""
     pattern: str = ""
     """The rewrite pattern at fault."""
     is_reduced: bool = True
     follows: tuple[Signature, ...] = ()
-    """The crash, if one follows."""
+    """The signature of the crash that follows from `signature`, if there is one."""
     varies: bool = False
     """The compiler fails in some runs only, or its output differs between them."""
 
-    def __str__(self) -> str:
+    @property
+    def key(self) -> str:
+        """The text that is hashed into a finding's id to tell this cause from others.
+
+        It is frozen.
+        """
         signature = self.signature
-        if signature.blame or (names_a_bug(signature) and not self.pattern):
-            return signature.blame or signature.text
+        return (signature.blame or signature.text) + self._qualifier
+
+    @property
+    def _qualifier(self) -> str:
+        """The pattern or trigger as a suffix for the symptom, or "" if the symptom is enough."""
+        if self.signature.blame or (names_a_bug(self.signature) and not self.pattern):
+            return ""
         if self.pattern:
-            return f"{signature.text}, by the pattern {self.pattern}"
+            return f", by the pattern {self.pattern}"
         has_trigger = self.is_reduced and self.trigger
-        return signature.text + (f", with {', '.join(sorted(self.trigger))}" if has_trigger else "")
+        return f", with {', '.join(sorted(self.trigger))}" if has_trigger else ""
+
+    def __str__(self) -> str:
+        return wording(self.signature.blame or self.signature.text) + self._qualifier
 
 
 def names_a_bug(signature: Signature) -> bool:
@@ -65,12 +81,16 @@ def names_a_bug(signature: Signature) -> bool:
 
 
 def place_of(pass_name: str) -> str:
-    """Flang runs translation, so a failure of both is that of translation."""
-    return TRANSLATE if pass_name == FLANG else pass_name
+    """Return the pass that a failure is filed under.
+
+    Flang's failures count as those of translate.
+    """
+    return TRANSLATE.name if pass_name == FLANG.name else pass_name
 
 
+@lru_cache(maxsize=1 << 14)
 def symptom_of(signature: Signature) -> Hashable:
-    """Equal where nothing but reduction could tell two failures apart."""
+    """Return a key that is equal for failures which only reduction could tell apart."""
     if names := list(_names_in(signature)):
         return names[0]
     # A use after free crashes wherever the freed memory is next touched.
@@ -93,7 +113,7 @@ def _names_in(signature: Signature) -> Iterator[Hashable]:
 
 
 def share_a_name(first: Signature, second: Signature) -> bool:
-    """If so they are the same bug, and neither needs reducing to tell."""
+    """Whether two signatures alone, with no reduction, show that their failures are one bug."""
     return any(_names_in(first)) and symptom_of(first) == symptom_of(second)
 
 
@@ -111,7 +131,10 @@ def _own_names(cause: Cause) -> Iterator[Hashable]:
 
 
 def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
-    """A pass that mishandles dead code crashes on one program, and gives invalid IR for another."""
+    """Return the symptom key of a failure that has this trigger.
+
+    Crashes and invalid IR that need only dead code share one key, as one bug can cause either.
+    """
     is_corrupt = signature.kind in (Kind.CRASH, Kind.INVALID_IR) and not any(_names_in(signature))
     is_dead = bool(trigger) and trigger <= DEAD_CODE
     return (
@@ -122,7 +145,10 @@ def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
 
 
 def _name_of_variation(cause: Cause, others: Sequence[Cause]) -> Hashable:
-    """Reduction stops anywhere in what comes and goes, so its trigger tells nothing."""
+    """Return the key for a nondeterministic output.
+
+    Flaky cases reduce unreliably, so they are grouped by pass and not by trigger.
+    """
     name = cause.signature.pass_name
     failures = (o.signature for o in others if o.varies and o.signature.pass_name == name)
     named = [signature for signature in failures if any(_names_in(signature))]
@@ -154,7 +180,10 @@ def _trigger_name(cause: Cause, others: Sequence[Cause]) -> Hashable | None:
 
 
 def classes(causes: Sequence[Cause | None], links: Iterable[tuple[int, int]] = ()) -> list[int]:
-    """For each, the position of the first that is the same bug. `links` are a person's word."""
+    """Group causes into bugs: return for each the position of the first cause of the same bug.
+
+    `links` are pairs of positions that a person has marked as duplicates.
+    """
     first = list(range(len(causes)))
 
     def root(position: int) -> int:
@@ -162,11 +191,17 @@ def classes(causes: Sequence[Cause | None], links: Iterable[tuple[int, int]] = (
             position = first[position]
         return position
 
-    known, pairs = list(filter(None, causes)), list(links)
-    bearers: dict[Hashable, int] = {}
+    by_place: dict[str, dict[int, Cause]] = {}
     for position, cause in enumerate(causes):
-        names = [*_own_names(cause), _trigger_name(cause, known)] if cause else []
-        pairs += [(bearers.setdefault(name, position), position) for name in names if name]
+        if cause:
+            by_place.setdefault(place_of(cause.signature.pass_name), {})[position] = cause
+    pairs = list(links)
+    bearers: dict[Hashable, int] = {}
+    for placed in by_place.values():
+        neighbours = list(placed.values())
+        for position, cause in placed.items():
+            names = [*_own_names(cause), _trigger_name(cause, neighbours)]
+            pairs += [(bearers.setdefault(name, position), position) for name in names if name]
     for pair in pairs:
         low, high = sorted(map(root, pair))
         first[high] = low
@@ -174,13 +209,16 @@ def classes(causes: Sequence[Cause | None], links: Iterable[tuple[int, int]] = (
 
 
 def same_bug(cause: Cause, others: Sequence[Cause | None]) -> list[int]:
-    """The positions of those that are."""
+    """Return the positions of those of `others` that are the same bug as `cause`."""
     *theirs, ours = classes([*others, cause])
     return [position for position, number in enumerate(theirs) if number == ours]
 
 
 def may_be(cause: Cause, signature: Signature, shape: frozenset[str]) -> bool:
-    """Whether a failure that has no name, and is not yet reduced, could have this cause."""
+    """Whether an unreduced failure, with this signature and these op kinds, could have `cause`.
+
+    It is false for a signature that identifies a bug by itself.
+    """
     symptoms = (_symptom_with(own, cause.trigger) for own in (cause.signature, *cause.follows))
     is_alike = not any(_names_in(signature)) and _symptom_with(signature, cause.trigger) in symptoms
     # A pass may know the value of a condition that is no constant.
@@ -188,19 +226,20 @@ def may_be(cause: Cause, signature: Signature, shape: frozenset[str]) -> bool:
 
 
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:
-    """Whether a reproducer shows its bug on another build, as baselines, bisect and replay ask.
+    """Whether `other` is the failure that a reproducer is known for, seen on another build.
 
-    The program is the same, and so is the trigger. Frames, messages and the names of patterns
-    change between builds. Only hazards come several to a program, and old ones lack the variant.
+    Stacks and messages change between builds, so only the kind must agree. For a hazard the symptom
+    must agree too, since one program can show several hazards.
     """
-    wordings = (str(other.symptom), other.symptom.cause)
+    wordings = (other.symptom.key, other.symptom.cause)
     return other.kind is kind and (kind is not Kind.HAZARD or symptom in ("", *wordings))
 
 
 def is_described_by(stored: Signature, shape: frozenset[str], cause: Cause) -> bool:
-    """For an old record that no tool here can read, so that it has no cause of its own.
+    """Whether `cause` matches a stored finding whose reproducer no installed tool can parse.
 
-    Today's symptom may say more than the stored one. A wrong value or a hang says too little.
+    `stored` and `shape` are that finding's signature and op kinds. For wrong code and hangs the
+    symptom says too little, so the op kinds must agree as well.
     """
     today = cause.signature
     if (stored.pass_name, stored.kind) != (today.pass_name, today.kind):
@@ -211,7 +250,10 @@ def is_described_by(stored: Signature, shape: frozenset[str], cause: Cause) -> b
 
 
 def id_of(signature: Signature, shape: frozenset[str], more: str = "") -> str:
-    """A reproducer's id, which is the same on any machine. Users' settings and links hold ids."""
+    """Return a finding's id, a hash that is the same on any machine and in any release.
+
+    `more` is extra text that separates two causes whose ids would otherwise collide.
+    """
     parts = [signature.pass_name, signature.kind, signature.text]
     parts += [] if signature.is_specific else sorted(shape)
     return hashlib.sha256(("\n".join(parts) + more).encode()).hexdigest()[:_ID_DIGITS]

@@ -1,4 +1,4 @@
-"""Whether what one target does says anything about a finding of another."""
+"""Decides whether a target is a later build of the tool on which a finding was made."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from scopefuzz.targets.toolchains import RELEASE_NAME
 
 
 def _tool_of(name: str) -> str:
-    """Releases, build folders and programs called mlir-opt are builds of one tool."""
+    """Return the tool that a target name is a build of. All builds of mlir-opt give "mlir-opt"."""
     path = Path(name)
     if (
         RELEASE_NAME.fullmatch(name)
@@ -27,6 +27,9 @@ def is_same_tool(finding: Finding, target: Target) -> bool:
 
 
 def can_have_fixed(finding: Finding, target: Target) -> bool:
-    """Another tool, or an older release, may never have had the bug."""
+    """Whether a pass on `target` shows that the finding is fixed.
+
+    It does not on another tool or an older release, which may never have had the bug.
+    """
     is_older = (target.release or math.inf) < (finding.release or 0)
     return is_same_tool(finding, target) and not is_older

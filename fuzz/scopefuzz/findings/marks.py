@@ -1,4 +1,4 @@
-"""What a person has decided about a finding: by `mark`, by `file`, or in the settings."""
+"""A person's decisions about findings, made with `mark` or `file`, or in the settings."""
 
 from __future__ import annotations
 
@@ -6,19 +6,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from scopecheck.symptoms import wording
 from scopefuzz.findings.finding import Finding, FindingStatus
 
 
 class State(StrEnum):
-    """Whether a finding still needs a person."""
+    """Where a bug stands in a team's work. Only an open one still needs attention."""
 
     OPEN = "open"
     REPORTED = "reported"
     FILED = "filed"
-    """A corpus has a test for it."""
+    """A corpus has a regression test for the bug."""
     IGNORED = "ignored"
     DUPLICATE = "duplicate"
-    """Of a variant. It goes by the finding that it is a duplicate of."""
+    """A person has declared this finding to be the same bug as another."""
     FIXED = "fixed"
 
 
@@ -26,30 +27,39 @@ class State(StrEnum):
 class Mark:
     state: State
     reference: str = ""
-    """The report's address, the test's path, or the other finding's id."""
+    """The URL of the bug report, the path of the test, or the id of the duplicated finding."""
     note: str = ""
     campaign: int = 0
-    """The folder's last when the mark was made."""
+    """The number of the folder's latest campaign when the mark was made."""
 
 
 @dataclass(frozen=True, slots=True)
 class KnownBug:
-    """An entry of the settings. It stands for each finding that agrees with all that it gives."""
+    """A `[[known]]` entry of scopefuzz.toml. It covers each finding that matches all its fields."""
 
     link: str = ""
     id: str = ""
     pass_name: str = ""
     kind: str = ""
     message: str = ""
-    """A part of the finding's."""
+    """Text that the finding's message must contain."""
 
     def covers(self, finding: Finding) -> bool:
         return (
             self.id in ("", *finding.ids)
             and self.pass_name in ("", finding.signature.pass_name)
             and self.kind in ("", finding.signature.kind)
-            and self.message in finding.message
+            and any(self.message in text for text in _wordings(finding))
         )
+
+
+def _wordings(finding: Finding) -> list[str]:
+    """Return the finding's message, and its symptom's key if messages word that differently.
+
+    So an entry that quotes a symptom goes on matching after the symptom has been reworded.
+    """
+    keys = (finding.signature.text, finding.signature.blame)
+    return [finding.message, *(key for key in keys if wording(key) != key)]
 
 
 THE_SETTINGS = "the settings"

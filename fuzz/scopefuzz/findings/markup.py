@@ -1,4 +1,4 @@
-"""Keeping IR and compiler output as text in Markdown."""
+"""Quotes IR and compiler output in Markdown, so that it is never read as markup."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 
 
 def _ticks(text: str, fewest: int) -> str:
-    """More than any run of them within."""
+    """Return at least `fewest` backticks, and more than any run of backticks in `text`."""
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall(r"`+", text))])
 
 

@@ -1,4 +1,4 @@
-"""The steps from each format of the store to the next. They are never edited, only added to."""
+"""The migrations from each format of the store to the next. Released ones are never edited."""
 
 from __future__ import annotations
 
@@ -7,9 +7,20 @@ import re
 import sqlite3
 from collections.abc import Callable
 
+from scopefuzz.errors import UsageError
 from scopefuzz.serial import Json
 
 Migration = Callable[[sqlite3.Connection], None]
+
+
+class _Record(Json):
+    """A JSON object from the store.
+
+    A missing key raises UsageError, as it means a damaged store.
+    """
+
+    def __missing__(self, key: str) -> None:
+        raise UsageError(f"it lacks '{key}'")
 
 
 def _script(text: str) -> Migration:
@@ -21,7 +32,7 @@ def _script(text: str) -> Migration:
 
 
 def _signature(symptom: Json) -> Json:
-    """The frames of a crash were only in its wording."""
+    """Convert a format 2 symptom to a signature, taking a crash's stack frames from its text."""
     place = symptom["text"].rpartition(" in ")[2] if symptom["kind"] == "crash" else ""
     frames = [frame for frame in place.split(", called from ") if "::" in frame]
     return {**symptom, "is_specific": symptom["telling"], "frames": frames}
@@ -48,7 +59,10 @@ def _progress(old: Json) -> Json:
 
 
 def _typed_records(database: sqlite3.Connection) -> None:
-    """Keys that are no longer read stay until the record is next written."""
+    """Migrate the store from format 2 to 3, adding the new keys to each record.
+
+    Keys that are no longer read stay until the record is next written.
+    """
     changes: list[tuple[str, str, Callable[[Json], Json]]] = [
         ("findings", "record", _finding),
         ("waiting_hits", "record", lambda old: {**old, "signature": _signature(old["symptom"])}),
@@ -59,15 +73,21 @@ def _typed_records(database: sqlite3.Connection) -> None:
         rows = database.execute(f"SELECT rowid, {column} FROM {table}").fetchall()
         database.executemany(
             f"UPDATE {table} SET {column} = ? WHERE rowid = ?",
-            [(json.dumps(change(json.loads(text))), row) for row, text in rows],
+            [
+                (json.dumps(change(json.loads(text, object_hook=_Record))), row)
+                for row, text in rows
+            ],
         )
 
 
 def _marks_and_shapes(database: sqlite3.Connection) -> None:
-    """A hit's connections held its shape. A finding gets its cause when a campaign next runs it."""
+    """Migrate the store from format 3 to 4: add the marks table and each waiting hit's shape.
+
+    Findings get their `cause` later, when a campaign next runs them.
+    """
     database.execute("CREATE TABLE marks (id TEXT PRIMARY KEY, record TEXT NOT NULL)")
     for key, text in database.execute("SELECT key, record FROM waiting_hits").fetchall():
-        hit = json.loads(text)
+        hit = json.loads(text, object_hook=_Record)
         hit["shape"] = [part for part in hit["connections"] if not re.search(" [>[] ", part)]
         database.execute("UPDATE waiting_hits SET record = ? WHERE key = ?", [json.dumps(hit), key])
 

@@ -1,4 +1,4 @@
-"""What is left of a program without its names, types and scaffolding: the kinds of its ops."""
+"""The shape of a program: the set of op kinds in it, without names, types and boilerplate."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ DEAD_CODE = frozenset({UNREACHABLE_BLOCK, CONSTANT_CONDITION, UNCALLED_FUNCTION}
 
 
 def _family(op: Op, declared: set[str]) -> str:
-    """Empty for what holds a program together or shows its values, whatever the bug."""
+    """Return the op's kind for comparing programs, or "" for boilerplate that any program has.
+
+    Boilerplate is functions, constants, and calls of the `declared` external functions.
+    """
     opdef = op.opdef
     if opdef.is_scaffolding or opdef.is_constant or (opdef.is_call and callee_name(op) in declared):
         return ""
@@ -47,7 +50,7 @@ def uncalled_functions(module: Module) -> list[Op]:
 
 
 def _dead_code(module: Module) -> Iterator[str]:
-    """Passes find each of these by an analysis of its own, with bugs of its own."""
+    """Yield the kinds of dead code in the module. Passes find each kind by a separate analysis."""
     if any(unreachable_blocks(region) for op in module.op.walk() for region in op.regions):
         yield UNREACHABLE_BLOCK
     if constant_choices(module):
@@ -57,7 +60,7 @@ def _dead_code(module: Module) -> Iterator[str]:
 
 
 def shape_of(module: Module) -> frozenset[str]:
-    """The kinds of op in a program, their clauses and hard parts, and how code is dead."""
+    """Return the program's op kinds, OpenMP clauses, unusual affine forms and dead-code kinds."""
     kinds = families(module)
     clauses = {
         f"{op.name} {name}" for op in kinds if op.opdef.has_clauses for name in openmp.clauses(op)
@@ -67,12 +70,15 @@ def shape_of(module: Module) -> frozenset[str]:
 
 
 def may_reduce_to(larger: frozenset[str], smaller: frozenset[str]) -> bool:
-    """Reduction can leave ops that a bug does not need, but it tries each map and step simpler."""
+    """Whether the trigger `larger` could be `smaller` plus needless ops that reduction left.
+
+    Unusual affine forms are never needless, since reduction always tries simpler maps and steps.
+    """
     return smaller <= larger and (larger - smaller).isdisjoint(affine.HARD_PARTS)
 
 
 def _keepers(module: Module) -> set[Op]:
-    """Unused pure ops that are there only to keep another pure op in use. Any kind would do."""
+    """Return the unused pure ops that only keep another pure op in use, as any op could."""
     ops = module.op.walk()
     used = {operand for op in ops for operand in op.operands}
     pure = {op for op in ops if op.opdef.is_pure and not op.opdef.is_constant}
@@ -81,10 +87,10 @@ def _keepers(module: Module) -> set[Op]:
 
 
 def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
-    """The part of its shape that a bug is about. The rest gives that part values and shows them.
+    """Return the op kinds of a reduced program that matter to its bug.
 
-    Where it takes dead code to corrupt the IR, any op in that code would do as well. A debug op
-    does nothing, so a bug that needs one is about it.
+    Ops that only supply values or show results are left out. If a crash or invalid IR needs dead
+    code, the trigger is the kind of dead code. If debug ops are left, it is those.
     """
     dead = frozenset(_dead_code(reduced))
     if dead and kind in (Kind.CRASH, Kind.INVALID_IR):

@@ -1,4 +1,4 @@
-"""All that is known of a failure before it is reduced."""
+"""Signature, the description of a failure that is known before it is reduced."""
 
 from __future__ import annotations
 
@@ -7,34 +7,40 @@ from dataclasses import dataclass, field
 
 from scopecheck.evidence import Kind, Symptom, Violation
 from scopecheck.ir.opdef import OPDEFS
-from scopefuzz.targets.pipelines import pass_name
+from scopefuzz.catalogue.steps import Step
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Signature:
-    """It has no address, path or line number in it, so it is the same on every machine."""
+    """A failure's pass, kind and symptom.
+
+    It has no address or path, so is the same on any machine.
+    """
 
     pass_name: str
     kind: Kind
     text: str
-    """The symptom, in words."""
+    """The symptom's stable key, which is hashed into ids.
+
+    `symptoms.wording` turns it into prose.
+    """
     is_specific: bool
-    """The symptom is enough to tell this bug from others in the same pass."""
+    """Whether the symptom is enough to tell this bug from others in the same pass."""
     frames: tuple[str, ...] = field(default=(), compare=False)
     blame: str = ""
-    """The cause, if the oracle can tell it."""
+    """The key of the root cause, if the oracle could tell it, and otherwise ""."""
     culprit: str = ""
-    """What goes wrong at which kind of op, if the symptom says."""
+    """The effect and the kind of op that first goes wrong, if the symptom names a pure op."""
     plainly: str = ""
-    """The symptom that this one may only follow from."""
+    """The key of an earlier symptom that this one may be a consequence of, or ""."""
 
     @classmethod
-    def of(cls, step: str, violation: Violation) -> Signature:
+    def of(cls, step: Step, violation: Violation) -> Signature:
         found = violation.symptom
         return cls(
-            pass_name(step),
+            step.name,
             violation.kind,
-            str(found),
+            found.key,
             found.is_specific,
             found.frames,
             found.blame,
@@ -44,7 +50,7 @@ class Signature:
 
 
 def _culprit(symptom: Symptom) -> str:
-    """Ops of one family and dialect, signed or not, are handled by the same code."""
+    """Return a symptom's effect and op, with signed and unsigned variants of the op made equal."""
     opdef = OPDEFS[symptom.culprit.partition(" ")[0]]
     if not opdef.is_pure:
         return ""  # An access or a branch only suffers from what went wrong before.

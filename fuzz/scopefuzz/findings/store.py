@@ -1,4 +1,4 @@
-"""The campaigns and findings of an output folder, in SQLite, so that a kill leaves them whole."""
+"""The SQLite store of an output folder's campaigns, findings and marks, which survives a kill."""
 
 from __future__ import annotations
 
@@ -19,19 +19,36 @@ from scopefuzz.serial import Json, from_json, to_json
 T = TypeVar("T")
 FILE_NAME = "store.sqlite"
 _CAMPAIGNS_WITH_BATCHES = 3
-"""Older ones can no longer be repeated, which keeps the file from growing with the nights."""
+"""How many earlier campaigns keep their batches and can be repeated.
+
+This bounds the file's size.
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class StoredCampaign:
     number: int
     started: str
-    """In UTC."""
+    """The time at which the campaign began, in UTC."""
     settings: Json
     summary: Json
-    """As of its last checkpoint, without the findings. Format 1 kept none."""
+    """The campaign's summary.json at its last checkpoint, without findings. Old stores lack it."""
     progress: Json
-    """What it takes to go on with it, or to repeat it."""
+    """The saved state from which the campaign can be resumed or repeated."""
+
+
+def _encoded(record: object) -> str:
+    return json.dumps(to_json(record))
+
+
+def _write_findings(
+    database: sqlite3.Connection, campaign: int, findings: Iterable[Finding]
+) -> None:
+    database.executemany(
+        "INSERT INTO findings VALUES (?1, ?2, ?2, ?3) ON CONFLICT (id) DO UPDATE"
+        " SET last_campaign = ?2, record = ?3 WHERE record != ?3",
+        [(finding.id, campaign, _encoded(finding)) for finding in findings],
+    )
 
 
 class Store:
@@ -46,7 +63,9 @@ class Store:
             raise UsageError(f"{self._path} has format {format}, which needs a newer scopefuzz")
 
     def _upgrade(self) -> None:
-        """All of it happens, or none. Another process may have done it meanwhile."""
+        """Migrate the store to the current format in one transaction, unless another process just
+        did.
+        """
         with self._database as database:
             database.execute("BEGIN IMMEDIATE")
             (format,) = database.execute("PRAGMA user_version").fetchone()
@@ -60,9 +79,7 @@ class Store:
             yield
         except sqlite3.Error as error:
             raise UsageError(f"cannot {verb} {self._path}: {error}") from error
-        except (AttributeError, KeyError, TypeError, ValueError, UsageError) as error:
-            if verb == "write":
-                raise
+        except (json.JSONDecodeError, UsageError) as error:
             raise UsageError(
                 f"{self._path} holds a damaged record ({error}); it is left as it is"
             ) from error
@@ -92,32 +109,32 @@ class Store:
         summary: Json,
         progress: Json,
         findings: Iterable[Finding],
-        new_batches: Mapping[int, Json],
-        waiting_hits: Mapping[str, Json],
+        new_batches: Mapping[int, object],
+        waiting_hits: Mapping[str, object],
     ) -> None:
-        """All of it is written, or none."""
+        """Save a campaign's state in one transaction, with the findings that have changed."""
         stored = {key for (key,) in self._rows("SELECT key FROM waiting_hits")}
         with self._transaction() as database:
             database.execute(
                 "UPDATE campaigns SET summary = ?, progress = ? WHERE id = ?",
                 [json.dumps(summary), json.dumps(progress), campaign],
             )
-            database.executemany(
-                "INSERT INTO findings VALUES (?1, ?2, ?2, ?3) ON CONFLICT (id) DO UPDATE"
-                " SET last_campaign = ?2, record = ?3 WHERE record != ?3",
-                [(finding.id, campaign, json.dumps(to_json(finding))) for finding in findings],
-            )
+            _write_findings(database, campaign, findings)
             database.executemany(
                 "INSERT OR REPLACE INTO batches VALUES (?, ?, ?)",
-                [(campaign, number, json.dumps(batch)) for number, batch in new_batches.items()],
+                [(campaign, number, _encoded(batch)) for number, batch in new_batches.items()],
             )
             database.executemany(
                 "DELETE FROM waiting_hits WHERE key = ?", zip(stored - waiting_hits.keys())
             )
             database.executemany(
                 "INSERT INTO waiting_hits VALUES (?, ?)",
-                [(key, json.dumps(hit)) for key, hit in waiting_hits.items() if key not in stored],
+                [(key, _encoded(hit)) for key, hit in waiting_hits.items() if key not in stored],
             )
+
+    def save_finding(self, campaign: int, finding: Finding) -> None:
+        with self._transaction() as database:
+            _write_findings(database, campaign, [finding])
 
     def campaigns(self) -> list[StoredCampaign]:
         rows = self._rows(
@@ -136,21 +153,24 @@ class Store:
         return self._decoded(Finding, (record for (record,) in rows))
 
     def marks(self) -> dict[str, Mark]:
-        """By the finding's id. No campaign writes them, so a person may mark while one runs."""
+        """Return the users' marks by finding id.
+
+        Campaigns never write marks, so `mark` is always safe.
+        """
         rows = dict(self._rows("SELECT id, record FROM marks"))
         return dict(zip(rows, self._decoded(Mark, rows.values()), strict=True))
 
     def set_marks(self, marks: Mapping[str, Mark | None]) -> None:
-        """None takes a mark away."""
+        """Set the mark of each given finding id, or remove it where the value is None."""
         with self._transaction() as database:
             database.executemany("DELETE FROM marks WHERE id = ?", zip(marks))
             database.executemany(
                 "INSERT INTO marks VALUES (?, ?)",
-                [(id, json.dumps(to_json(mark))) for id, mark in marks.items() if mark],
+                [(id, _encoded(mark)) for id, mark in marks.items() if mark],
             )
 
     def first_campaigns(self) -> dict[str, int]:
-        """By the finding's id."""
+        """Return the number of the campaign that first made each finding, by finding id."""
         return dict(self._rows("SELECT id, first_campaign FROM findings"))
 
     def batch(self, campaign: int, number: int) -> Json | None:

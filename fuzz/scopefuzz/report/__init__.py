@@ -1,4 +1,4 @@
-"""What people and CI read in the morning. It is all made from the store, so it needs no tool."""
+"""A campaign's reports for people and CI. They are made from the store and need no compiler."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from scopefuzz.findings.marks import KnownBug
 from scopefuzz.findings.store import Store
 from scopefuzz.report import junit, markdown, page, summary
-from scopefuzz.report.results import Night, printable
+from scopefuzz.report.results import Results, printable
 
 PAGE = "report.html"
 _FAILED_START = "failed-start.txt"
@@ -19,21 +19,26 @@ _FAILED_START = "failed-start.txt"
 def write_all(
     folder: Path, store: Store, known: Sequence[KnownBug] = (), *, finished: bool = False
 ) -> list[Path]:
-    """With `finished`, the campaign is taken to have ended, although the store does not say so."""
-    night = Night.read(store, known)
+    """Write the HTML, JUnit, Markdown and JSON reports and the reproducers. Return the reports.
+
+    `finished` reports the last campaign as complete, for when the store is about to say so.
+    """
+    results = Results.read(store, known)
     if finished:
-        night = replace(night, summary={**night.summary, "interrupted": False})
+        results = replace(results, summary={**results.summary, "interrupted": False})
     if (folder / _FAILED_START).exists():
-        night = replace(night, failed_start=(folder / _FAILED_START).read_text(encoding="utf-8"))
+        results = replace(
+            results, failed_start=(folder / _FAILED_START).read_text(encoding="utf-8")
+        )
     files = {
-        PAGE: page.render(night),
-        "junit.xml": junit.render(night),
-        "summary.md": markdown.render(night),
+        PAGE: page.render(results),
+        "junit.xml": junit.render(results),
+        "summary.md": markdown.render(results),
     }
-    if night.summary:  # Otherwise the folder's own summary.json says more than the store can.
-        whole = summary.whole({**night.summary, "error": night.error}, night.bugs)
+    if results.summary:  # Otherwise the folder's own summary.json says more than the store can.
+        whole = summary.whole({**results.summary, "error": results.error}, results.bugs)
         files["summary.json"] = json.dumps(whole, indent=2) + "\n"
-    for bug in night.bugs:
+    for bug in results.bugs:
         for finding in (bug.finding, *bug.variants):
             summary.write_reproducer(folder, finding)
     for name, text in files.items():
@@ -42,7 +47,7 @@ def write_all(
 
 
 def note_failed_start(folder: Path, reason: str) -> None:
-    """The store still ends with an earlier night, which must not be taken for this one."""
+    """Record that a campaign could not start, so that CI does not read an older one's results."""
     summary.replace_file(folder / _FAILED_START, printable(reason))
     summary.replace_file(folder / "junit.xml", junit.render_failure(reason))
     summary.replace_file(folder / "summary.md", markdown.render_failure(reason))
@@ -53,5 +58,5 @@ def has_failed_start(folder: Path) -> bool:
 
 
 def clear_failed_start(folder: Path) -> None:
-    """junit.xml goes on saying that the campaign has not ended, until it has."""
+    """Remove the record of a failed start. junit.xml keeps its error until the campaign ends."""
     (folder / _FAILED_START).unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""JUnit XML: a case for the campaign and each finding. News fails; known bugs are skipped."""
+"""Writes junit.xml, where new and regressed findings are failures and known ones are skipped."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from scopefuzz.findings.finding import FindingStatus
-from scopefuzz.report.results import Night, printable, title
+from scopefuzz.report.results import Results, printable, title
 
 
 def _suite(name: str, error: str, skipped: int = 0, **counts: float) -> tuple[Element, Element]:
-    """JUnit's schema has `skipped` on a suite, but not on the root."""
+    """Return the root element and its one test suite, with a test case for the campaign itself.
+
+    JUnit's schema allows `skipped` on a suite but not on the root.
+    """
     totals = {key: str(value) for key, value in {**counts, "errors": int(bool(error))}.items()}
     root = Element("testsuites", totals)
     suite = SubElement(root, "testsuite", totals, name=name, skipped=str(skipped))
@@ -29,16 +32,16 @@ def render_failure(reason: str) -> str:
     return _text(_suite("scopefuzz", reason, tests=1, failures=0, time=0)[0])
 
 
-def render(night: Night) -> str:
+def render(results: Results) -> str:
     root, suite = _suite(
-        f"scopefuzz on {night.subject}",
-        night.error,
-        len(night.having(FindingStatus.KNOWN)),
-        tests=len(night.findings) + 1,
-        failures=len(night.news),
-        time=night.summary.get("wall_seconds", 0),
+        f"scopefuzz on {results.subject}",
+        results.error,
+        len(results.having(FindingStatus.KNOWN)),
+        tests=len(results.findings) + 1,
+        failures=len(results.news),
+        time=results.summary.get("wall_seconds", 0),
     )
-    for finding in night.findings:
+    for finding in results.findings:
         name, group = f"{finding.id} {title(finding)}", f"scopefuzz.{finding.signature.pass_name}"
         case = SubElement(suite, "testcase", classname=group, name=name)
         message = f"{finding.status}: {finding.message}"

@@ -1,4 +1,4 @@
-"""A summary for a CI job's page or a chat message."""
+"""Writes summary.md, a campaign's summary for a CI job's page or a chat message."""
 
 from __future__ import annotations
 
@@ -6,24 +6,24 @@ from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.marks import State
 from scopefuzz.findings.markup import block, span
-from scopefuzz.report.results import Night, printable, title, web_link
+from scopefuzz.report.results import Results, printable, title, web_link
 
 _SHOWN_IN_FULL = 20
 _LONGEST_REPRODUCER = 8000
-"""With the above, this keeps it far below the 1 MiB that GitHub shows."""
+"""The most characters shown of a reproducer, which keeps the page under GitHub's 1 MiB limit."""
 
 
-def render(night: Night) -> str:
-    parts = [f"# scopefuzz: {night.headline}", span(night.subject)]
-    if night.summary:
+def render(results: Results) -> str:
+    parts = [f"# scopefuzz: {results.headline}", span(results.subject)]
+    if results.summary:
         figures = "{programs:,} programs and {checks:,} checks in {wall_seconds:,.0f} s;"
-        parts.append(f"{figures} {{inconclusive:,}} inconclusive.".format_map(night.summary))
-    parts += [f"> {span(warning)}" for warning in night.warnings]
-    for finding in night.news[:_SHOWN_IN_FULL]:
+        parts.append(f"{figures} {{inconclusive:,}} inconclusive.".format_map(results.summary))
+    parts += [f"> {span(warning)}" for warning in results.warnings]
+    for finding in results.news[:_SHOWN_IN_FULL]:
         parts += [f"## {finding.status.capitalize()}: {_name(finding)}", block(finding.message)]
         parts += [block(finding.command, "sh")]
         parts += [block(finding.reproducer[:_LONGEST_REPRODUCER], "mlir")]
-    rest = [bug for bug in night.bugs if bug.finding not in night.news[:_SHOWN_IN_FULL]]
+    rest = [bug for bug in results.bugs if bug.finding not in results.news[:_SHOWN_IN_FULL]]
     for heading in ("More news", "Still open", "Fixed", "Known"):
         findings = (bug.finding for bug in rest if _heading(bug) == heading)
         rows = [f"- {_name(finding)}, {finding.hits} hits" for finding in findings]

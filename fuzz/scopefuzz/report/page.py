@@ -1,4 +1,4 @@
-"""The HTML report: one file, which loads nothing."""
+"""Writes report.html, a single file that loads nothing from elsewhere."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import jinja2
 
+from scopecheck.symptoms import wording
 from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.generate.core.features import ALL_FEATURES
-from scopefuzz.report.results import Night, printable, title, web_link
+from scopefuzz.report.results import Results, printable, title, web_link
 from scopefuzz.report.svg import lay_out
 
 _SCRIPT = """
@@ -44,7 +45,7 @@ controls.oninput = () => {
 };
 """
 _CHART_WIDTH, _CHART_HEIGHT = 460, 120
-_NIGHTS_SHOWN = 30
+_CAMPAIGNS_SHOWN = 30
 _SHADES = 4
 
 
@@ -59,7 +60,7 @@ class Cell(NamedTuple):
         return f"shade{min(int(math.log10(self.changed)), _SHADES - 1)}"
 
 
-def render(night: Night) -> str:
+def render(results: Results) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -67,25 +68,27 @@ def render(night: Night) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(diff=_diff, lay_out=lay_out, title=title, web_link=web_link)
+    environment.globals.update(
+        diff=_diff, lay_out=lay_out, title=title, web_link=web_link, wording=wording
+    )
     page = environment.get_template("report.html").render(
-        night=night,
-        summary=night.summary,
+        results=results,
+        summary=results.summary,
         statuses=list(FindingStatus),
-        sections=_sections(night),
-        curve=_curve(night),
-        nights=night.campaigns[: -_NIGHTS_SHOWN - 1 : -1],
-        coverage=_coverage(night),
+        sections=_sections(results),
+        curve=_curve(results),
+        campaigns=results.campaigns[: -_CAMPAIGNS_SHOWN - 1 : -1],
+        coverage=_coverage(results),
         script=_SCRIPT,
         script_hash=base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode(),
     )
     return printable(page)
 
 
-def _sections(night: Night) -> dict[str, dict[str, list[Bug]]]:
-    """By pass. The bugs come in order, so open ones are first, and passes with news."""
+def _sections(results: Results) -> dict[str, dict[str, list[Bug]]]:
+    """Return the bugs by section (open, handled, fixed) and then by pass, in report order."""
     sections: dict[str, dict[str, list[Bug]]] = {"open": {}, "handled": {}, "fixed": {}}
-    for bug in night.bugs:
+    for bug in results.bugs:
         section = sections[bug.state if bug.state in sections else "handled"]
         section.setdefault(bug.finding.signature.pass_name, []).append(bug)
     return sections
@@ -98,10 +101,10 @@ def _diff(finding: Finding) -> list[str]:
     return list(lines)[3:] if after else []
 
 
-def _curve(night: Night) -> dict[str, object]:
-    """How many findings had been hit by each moment of the last campaign."""
-    hit = sorted((f for f in night.findings if f.hits), key=lambda finding: finding.first_seen_s)
-    seconds = max([night.summary.get("wall_seconds", 0), 1, *(f.first_seen_s for f in hit)])
+def _curve(results: Results) -> dict[str, object]:
+    """Return the data for the chart of findings over time in the last campaign."""
+    hit = sorted((f for f in results.findings if f.hits), key=lambda finding: finding.first_seen_s)
+    seconds = max([results.summary.get("wall_seconds", 0), 1, *(f.first_seen_s for f in hit)])
     points = [
         (
             round(f.first_seen_s / seconds * _CHART_WIDTH),
@@ -120,10 +123,10 @@ def _curve(night: Night) -> dict[str, object]:
     }
 
 
-def _coverage(night: Night) -> dict[str, object]:
-    """Features with the most gaps come first."""
-    counts = night.summary.get("coverage", {})
-    passes = sorted({*counts, *night.summary.get("planned_passes", ())})
+def _coverage(results: Results) -> dict[str, object]:
+    """Return the table of generator features against passes, least tested features first."""
+    counts = results.summary.get("coverage", {})
+    passes = sorted({*counts, *results.summary.get("planned_passes", ())})
     rows = {
         feature: [Cell(*counts.get(name, {}).get(feature, (0, 0))) for name in passes]
         for feature in sorted(ALL_FEATURES if counts else ())

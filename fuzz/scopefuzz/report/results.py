@@ -1,4 +1,4 @@
-"""The last campaign of a folder, with all its findings and the campaigns before it."""
+"""Results, the data for reports: a folder's findings, its last campaign and the earlier ones."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """XML has no way to write most control characters, and a tool may print any."""
+    """Return `text` with the control characters that XML forbids replaced by U+FFFD."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
@@ -26,7 +26,7 @@ def is_web_link(text: str) -> bool:
 
 
 def web_link(finding: Finding) -> str:
-    """Empty unless it leads to a web page."""
+    """Return the finding's link if it is an http or https URL, and otherwise ""."""
     return finding.link if is_web_link(finding.link) else ""
 
 
@@ -35,16 +35,16 @@ def title(finding: Finding) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Night:
+class Results:
     campaigns: list[StoredCampaign]
     summary: Json
     bugs: list[Bug]
     first_campaigns: dict[str, int]
     failed_start: str = ""
-    """Why a later campaign did not begin."""
+    """The error that kept a campaign after the last stored one from starting, or ""."""
 
     @classmethod
-    def read(cls, store: Store, known: Sequence[KnownBug] = ()) -> Night:
+    def read(cls, store: Store, known: Sequence[KnownBug] = ()) -> Results:
         campaigns = store.campaigns()
         if not campaigns:
             raise UsageError("the store holds no campaign")
@@ -53,7 +53,7 @@ class Night:
 
     @staticmethod
     def bugs_in(store: Store, known: Sequence[KnownBug]) -> list[Bug]:
-        """The settings may have changed since the campaign."""
+        """Return the stored bugs, marked with the settings' current list of `known` bugs."""
         records = store.findings()
         apply_known(known, records)
         return bugs_of(records, store.marks())
@@ -101,7 +101,7 @@ class Night:
 
     @property
     def warnings(self) -> list[str]:
-        """All that makes the night worth less than it looks."""
+        """The reasons why the last campaign tested less than it should have, as sentences."""
         summary = self.summary
         found = [self.error, *summary.get("notes", ()), *summary.get("rejected_files", ())]
         if summary.get("interrupted") and not self.error:

@@ -1,4 +1,4 @@
-"""What a campaign leaves in its folder for scripts: summary.json and the reproducers."""
+"""Writes the files of a campaign that scripts read: summary.json and the reproducers."""
 
 from __future__ import annotations
 
@@ -6,22 +6,24 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from scopefuzz.errors import UsageError
+from scopefuzz.catalogue.steps import spell
+from scopefuzz.errors import Incident, UsageError
 from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.serial import Json
 from scopefuzz.targets import Target
+from scopefuzz.targets.opt import portable
 
 FORMAT = 1
 
 
 def reproducer_path(finding: Finding) -> Path:
-    """Relative to the folder."""
+    """Return the path of a finding's reproducer, relative to the campaign's folder."""
     return Path("findings", f"{finding.id}.mlir")
 
 
 def replace_file(path: Path, text: str) -> None:
-    """A reader sees the old file or the new, never half of one."""
+    """Write a file atomically, so that a reader sees the old text or the new, and never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(path.name + ".partial")
     try:
@@ -33,15 +35,16 @@ def replace_file(path: Path, text: str) -> None:
 
 def command_for(finding: Finding, target: Target, folder: Path) -> str:
     path = str(folder.absolute() / reproducer_path(finding))
+    target = target.lenient if portable(finding.tool_arguments) else target
     try:
         return target.command(finding.pipeline, path, poison_heap=finding.needs_poisoned_heap)
-    except UsageError:  # Tonight's target lacks the pass.
+    except UsageError:  # This target lacks the pass.
         return finding.command
 
 
 def write_reproducer(folder: Path, finding: Finding) -> None:
     header = (
-        f"{finding.signature.kind} in {','.join(finding.pipeline)}, by the {finding.oracle} oracle:"
+        f"{finding.signature.kind} in {spell(finding.pipeline)}, by the {finding.oracle} oracle:"
     )
     header += f"\n(with {shlex.join(finding.tool_arguments)})" if finding.tool_arguments else ""
     comments = "".join(f"// {line}\n" for line in f"{header}\n{finding.message}".splitlines())
@@ -50,13 +53,25 @@ def write_reproducer(folder: Path, finding: Finding) -> None:
         replace_file(folder / reproducer_path(finding).with_suffix(".f90"), fortran)
 
 
+def write_incident(folder: Path, name: str, incident: Incident) -> str:
+    """Write an internal error's traceback and program to a file.
+
+    Return its path within `folder`.
+    """
+    step = f" in the step {incident.step}" if incident.step else ""
+    lines = f"An internal error of scopefuzz{step}:\n{incident.traceback}".splitlines()
+    path = Path("internal-errors", f"{name}.mlir")
+    replace_file(folder / path, "".join(f"// {line}\n" for line in lines) + incident.program)
+    return str(path)
+
+
 def entry(finding: Finding) -> Json:
     return {
         "id": finding.id,
         "oracle": finding.oracle,
         "kind": finding.signature.kind,
         "pass": finding.signature.pass_name,
-        "pipeline": ",".join(finding.pipeline),
+        "pipeline": spell(finding.pipeline),
         "message": finding.message,
         "status": finding.status,
         "hits": finding.hits,

@@ -1,5 +1,8 @@
-"""Laying out a program: blocks as boxes one below the other, regions within their ops' blocks,
-and edges as arcs to the right of the blocks that they join."""
+"""Lays out a program's control-flow graph for an SVG drawing.
+
+Blocks are boxes one below the other, and regions are drawn inside their op's block. Edges run down
+lanes to the right of the blocks.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +33,7 @@ class Drawing:
     boxes: list[Shape] = field(default_factory=list)
     lines: list[Shape] = field(default_factory=list)
     edges: list[tuple[str, bool]] = field(default_factory=list)
-    """SVG paths, and whether each is at fault."""
+    """The SVG path of each edge, and whether that edge is at fault."""
 
 
 def lay_out(lines: Sequence[Line]) -> Drawing:
@@ -57,13 +60,13 @@ def _box_width(region: Sequence[Box]) -> float:
 
 
 def _edges(region: Sequence[Box]) -> list[tuple[int, int, bool]]:
-    """The shortest first, so that they get the inner lanes."""
+    """Return a region's edges as (from, to, at fault), shortest first, for the innermost lanes."""
     edges = [(at, to, marked) for at, box in enumerate(region) for to, marked in box["edges"]]
     return sorted(edges, key=lambda edge: abs(edge[1] - edge[0] - 0.5))
 
 
 def _lanes(region: Sequence[Box]) -> list[int]:
-    """For each edge, the first lane that is free from its block's foot to its successor's head."""
+    """Return for each edge the number of the vertical lane in which it overlaps no other."""
     taken: list[set[int]] = []
     lanes = []
     for source, target, _ in _edges(region):
@@ -76,7 +79,7 @@ def _lanes(region: Sequence[Box]) -> list[int]:
 
 
 def _place(drawing: Drawing, lines: Sequence[Line], x: float, y: float) -> float:
-    """Give the height at which the next thing may stand."""
+    """Add the ops in `lines` to the drawing at (x, y), and return the y just below them."""
     for line in lines:
         text = _shortened(line["text"])
         drawing.lines.append(Shape(x, y, len(text) * _CHARACTER, text, marked=line["marked"]))

@@ -1,1 +1,1 @@
-"""Where programs come from. A campaign takes them from a `Source`, and does not care which."""
+"""Where a campaign's programs come from: the generator, a user's files, or a lit suite."""

@@ -1,4 +1,4 @@
-"""A user's files as a source."""
+"""A user's MLIR and Fortran files as a source of programs."""
 
 from __future__ import annotations
 
@@ -7,36 +7,58 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scopefuzz.errors import UsageError
-from scopefuzz.sources.source import Input, Request, Source, Unreadable
+from scopefuzz.serial import Json
+from scopefuzz.sources.pipelines import Candidates
+from scopefuzz.sources.source import Batch, Input, Programs, Request, Source, Unreadable
 from scopefuzz.sources.text import FORTRAN_SUFFIXES, chunks, is_fortran, read_text
 from scopefuzz.targets import Target
 
+_FILES_PER_BATCH = 8
+"""The programs in one batch: few, since each goes through every pipeline and may be large."""
 
-@dataclass(frozen=True)
+
 class Files(Source):
-    numbers: range
-    texts: Sequence[tuple[str, str]]
-    """For each number, the file's name and the program."""
+    """The source that runs each program in the user's files through every pipeline."""
 
-    @classmethod
-    def under(cls, folder: Path, most: int | None = None) -> Files:
+    def __init__(self, folder: Path, candidates: Candidates, most: int | None = None) -> None:
         suffixes = (".mlir", ".mlirbc", *FORTRAN_SUFFIXES)
         found = (path for path in folder.rglob("*") if path.suffix in suffixes)
         paths = sorted(found) if folder.is_dir() else [folder]
-        texts = [(str(path), text) for path in paths for text in chunks(read_text(path))][:most]
-        if not texts:
+        self._texts = [(str(p), text) for p in paths for text in chunks(read_text(p))][:most]
+        if not self._texts:
             raise UsageError(f"{folder} holds no .mlir file with IR in it, and no .f90 file")
-        return cls(range(len(texts)), texts)
+        self.numbers, self._lost_passes = range(len(self._texts)), candidates.lost_passes
+        self.pipelines = [candidate.steps for candidate in candidates.all]
 
-    def part(self, request: Request) -> Files:
-        start = request.first - self.numbers.start
-        return Files(request.numbers, self.texts[start : start + request.count])
+    def next_batch(self, seconds: float) -> Batch | None:
+        request = self._take(_FILES_PER_BATCH)
+        return Batch(tuple(self.pipelines), request, repeats=1) if request.count else None
 
-    def name_of(self, number: int) -> str:
-        return self.texts[number - self.numbers.start][0]
+    def programs_of(self, batch: Batch) -> Programs:
+        return _Texts(self._texts[batch.request.first : batch.request.numbers.stop])
 
-    def programs(self, target: Target, request: Request) -> Iterator[Input | Unreadable]:
-        for name, text in self.part(request).texts:
+    def left_out(self, checked: int) -> str:
+        total = len(self.numbers)
+        if checked >= total:
+            return ""
+        note = f"{total - checked} of {total} programs were not checked"
+        if self.drawn < total:
+            note += f", {self._texts[self.drawn][0]} and those after it among them"
+        return f"{note}."
+
+    def figures(self) -> Json:
+        return {"lost_passes": self._lost_passes}
+
+
+@dataclass(frozen=True)
+class _Texts(Programs):
+    keeps_to_requirements = False
+
+    texts: Sequence[tuple[str, str]]
+    """For each program, the name of its file and its text."""
+
+    def load(self, target: Target, request: Request) -> Iterator[Input | Unreadable]:
+        for name, text in self.texts:
             try:
                 program = target.from_fortran(text, name) if is_fortran(name) else text
                 yield Input(target.read(program, name), {"file": name})

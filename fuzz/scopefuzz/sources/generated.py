@@ -1,28 +1,40 @@
-"""The generator as a source. A program's number is its seed."""
+"""Makes the generated programs of a batch. A program's number is its seed."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
+from scopefuzz.catalogue.steps import FlangRun, Pipeline
+from scopefuzz.checking.effort import FOR_GENERATED, Effort
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile, can_generate, without
 from scopefuzz.generate.core.tables import OPTIONAL_FEATURES, check_added, check_names
 from scopefuzz.generate.program import Recipe
 from scopefuzz.serial import to_json
-from scopefuzz.sources.source import Input, Request, Source
+from scopefuzz.sources.source import Batch, Input, Programs, Request
 from scopefuzz.targets import Target
 
 SEEDS_PER_CAMPAIGN = 10**9
 INPUTS_PER_PROGRAM = 3
 _AVOIDANCE = 0.93
-"""How often a program is kept off a known bug. Never always: it may hide another."""
+"""The chance that a program is kept from having features that break a pass's preconditions.
+
+It is below one because some programs with those features still meet the preconditions.
+"""
 
 
 @dataclass(frozen=True)
-class Generator(Source):
+class Generator(Programs):
+    """Makes generated programs from consecutive seeds, with only the features that a target
+    accepts.
+    """
+
+    is_generated = True
+    base_effort = FOR_GENERATED
+
     numbers: range
     profiles: Sequence[Profile]
     features: frozenset[str]
@@ -48,22 +60,25 @@ class Generator(Source):
         numbers = range(first, first + (count or SEEDS_PER_CAMPAIGN))
         return cls(numbers, profiles, features, frozenset(added))
 
-    def programs(self, target: Target, request: Request) -> Iterator[Input]:
+    def load(self, target: Target, request: Request) -> Iterator[Input]:
         for seed in request.numbers:
             recipe, first = self._recipe(request, seed), seed * INPUTS_PER_PROGRAM
             inputs = [(first + k) % INPUT_COUNT for k in range(INPUTS_PER_PROGRAM)]
             yield Input(target.generate(recipe), to_json(recipe), inputs)
 
+    def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
+        is_chosen = pipeline == batch.pipelines[0] or isinstance(pipeline[-1], FlangRun)
+        return replace(self.base_effort, repeats=batch.repeats, native=batch.native and is_chosen)
+
     def _recipe(self, request: Request, seed: int) -> Recipe:
         profile = request.profile or self.profiles[0]
-        favoured = request.stressed.union(self.added, request.favoured if seed % 2 else ())
-        features = Recipe.draw(profile, seed, self.features, favoured).features
-        dice = random.Random(seed) if request.avoided else None
+        features = Recipe.draw(profile, seed, self.features, request.stressed | self.added).features
+        rng = random.Random(seed) if request.avoided else None
         for trigger in request.avoided:
-            if dice and trigger <= features and dice.random() < _AVOIDANCE:
+            if rng and trigger <= features and rng.random() < _AVOIDANCE:
                 options = [without(features, name, profile) for name in sorted(trigger)]
                 options = [fewer for fewer in options if fewer >= self.added & features]
-                features = dice.choice([one for one in options if one < features] or [features])
+                features = rng.choice([one for one in options if one < features] or [features])
         return Recipe(profile, seed, features, request.size, request.stressed)
 
 

@@ -1,4 +1,4 @@
-"""What the RUN lines of a lit test would do. They are read and never run."""
+"""Works out the pipeline of a lit test from its RUN lines, without executing them."""
 
 from __future__ import annotations
 
@@ -9,17 +9,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
+from scopefuzz.catalogue.steps import TRANSLATE, Pipeline, parse
 from scopefuzz.errors import UsageError
 from scopefuzz.sources.text import SPLIT_MARKER
-from scopefuzz.targets import pipelines
-from scopefuzz.targets.pipelines import TRANSLATE, Pipeline
 
 _DIRECTIVE = re.compile(r"(?m)^[ \t]*//+[ \t]*(RUN|DEFINE|REDEFINE):[ \t]*(.*?)[ \t]*$")
 _OF_NO_ACCOUNT = re.compile(
     r"(allow-unregistered-dialect|verify-.*|mlir-(print|disable|elide|timing|pass-stat|pretty).*"
     r"|emit-bytecode|print-op-generic|output-split-marker|debug|dump-pass-pipeline)"
 )
-"""Flags that do not change what the passes do."""
+"""Matches the flags of mlir-opt that do not change what the passes do."""
 _WITH_A_VALUE = ("o", "p", "pass-pipeline", "passes", "debug-only")
 _LONGEST_LINE = 1 << 16
 
@@ -28,11 +27,11 @@ _LONGEST_LINE = 1 << 16
 class Run:
     pipeline: Pipeline
     marker: str = ""
-    """Where the file is split, if it is."""
+    """The line at which the test file is split into chunks, or "" if it is not split."""
 
 
 def run_lines(text: str) -> Iterator[str]:
-    """With continued lines joined, and what DEFINE has defined put in."""
+    """Yield the RUN lines of a lit test, with continuations joined and DEFINEs substituted."""
     defined: dict[str, str] = {}
     begun = ""
     for kind, piece in _DIRECTIVE.findall(text):
@@ -50,9 +49,9 @@ def run_lines(text: str) -> Iterator[str]:
 
 
 def run_of(line: str, tool: str = "") -> Run:
-    """Raises UsageError, with the reason, unless the line runs passes on its file.
+    """Return the pipeline that a RUN line runs on its own file. Raises UsageError if there is none.
 
-    A program whose name ends in opt is taken for the target, and so is `tool`.
+    Any program whose name ends in "opt" or is `tool` is taken to be the target.
     """
     steps: list[str] = []
     marker = ""
@@ -68,20 +67,20 @@ def run_of(line: str, tool: str = "") -> Run:
             if flag == "split-input-file":
                 marker = marker if number else value or SPLIT_MARKER
             elif flag in ("p", "pass-pipeline", "passes"):
-                steps += pipelines.parse(value)
+                steps += map(str, parse(value))
             elif flag == "mlir-to-llvmir":
-                steps.append(TRANSLATE)
+                steps.append(TRANSLATE.text)
             elif not (flag in _WITH_A_VALUE or _OF_NO_ACCOUNT.fullmatch(flag)):
                 steps.append(f"{flag}{{{value}}}" if value else flag)
-        if TRANSLATE in steps:
+        if TRANSLATE.text in steps:
             break
     if not steps:
         raise UsageError("it runs no pass")
-    return Run(pipelines.parse(",".join(steps)), marker)
+    return Run(parse(",".join(steps)), marker)
 
 
 def _stages(line: str) -> list[list[str]]:
-    """Of the first command that names the file, less the settings of their environment."""
+    """Return the stages of the shell pipe that reads `%s`, as words, without variable settings."""
     lexer = shlex.shlex(line, posix=True, punctuation_chars="|&;")
     lexer.whitespace_split, lexer.commenters = True, ""
     try:

@@ -1,35 +1,44 @@
-"""What every source of programs offers."""
+"""The interface of a source of programs, such as the generator, files or a lit suite.
+
+A `Source` lives in the coordinator, where it plans batches and learns from their results. For each
+batch it gives a worker a `Programs` object, which makes that batch's programs.
+"""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, NamedTuple
 
 from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopecheck.ir import Module
+from scopefuzz.catalogue.steps import Pass, Pipeline, Step
+from scopefuzz.checking.effort import SCREENING, Effort
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.serial import Json
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import Pipeline
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Which programs a batch holds. A source with no profiles heeds only their numbers."""
+    """The description of which programs a batch holds. Files and suites use only their numbers."""
 
     first: int = 0
     count: int = 0
     profile: Profile | None = None
     avoided: tuple[frozenset[str], ...] = ()
-    """Sets of features that lead to known bugs."""
-    favoured: frozenset[str] = frozenset()
+    """Sets of generator features.
+
+    Most programs of the batch lack at least one feature of each set.
+    """
     size: int = DEFAULT_SIZE
     stressed: frozenset[str] = frozenset()
-    """Features that the passes of the batch act on. Every program has them, and much of them."""
+    """The generator features that the batch's passes rewrite, which every program uses heavily."""
     mutated_for: Pipeline = ()
-    """That of the tests whose mutants it holds."""
+    """If the batch holds mutants of lit tests, the pipeline of those tests, and otherwise empty."""
 
     @property
     def numbers(self) -> range:
@@ -37,23 +46,39 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
+class Batch:
+    """Some programs, and the pipelines that each of them goes through."""
+
+    pipelines: tuple[Pipeline, ...]
+    request: Request = Request()
+    native: bool = False
+    """Whether the outputs of the first pipeline are also compiled and run on real threads."""
+    repeats: int = 0
+    """How many more times each step is run, to catch nondeterministic output."""
+
+
+@dataclass(frozen=True, slots=True)
 class Input:
+    """One program of a batch, with where it came from."""
+
     module: Module
     origin: Json
-    """What it takes to get it again."""
+    """The seed or the file from which the program can be made again."""
     input_numbers: Sequence[int] = ALL_INPUTS
-    """Of the arguments that its functions are called with."""
+    """The numbers of the argument sets that the program's functions are called with."""
 
 
 @dataclass(frozen=True, slots=True)
 class Unreadable:
+    """A user's program that the target rejects."""
+
     text: str
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A file or a test that cannot be used, which is no fault in a suite."""
+    """A file or a test of a suite that cannot be used, which is no error."""
 
     place: str
     reason: str
@@ -61,32 +86,109 @@ class Skipped:
 
 @dataclass(frozen=True, slots=True)
 class Seed:
-    """A program on which a pass did something new."""
+    """A program on which a pass did something new, and which is worth mutating further."""
 
     text: str
     origin: Json
     pipeline: Pipeline
-    marks: frozenset[str]
-    """The kinds of change and the patterns."""
+    novelties: frozenset[str]
+    """The kinds of change and the rewrite patterns that this program was the first to cause."""
+
+
+class Timing(NamedTuple):
+    """The CPU time that one step of a batch took on all of its programs."""
+
+    step: Step
+    programs: int
+    seconds: float
+
+
+class Change(NamedTuple):
+    """The input and output of one pass on one program of a batch."""
+
+    program: Input
+    before: Module
+    after: Module
+
+
+@dataclass(slots=True)
+class Feedback:
+    """The measurements of a batch from which its source plans later batches."""
+
+    seconds: float = 0.0
+    """The CPU time of the whole batch."""
+    timings: list[Timing] = field(default_factory=list)
+    seeds: list[Seed] = field(default_factory=list)
+    patterns: Counter[str] = field(default_factory=Counter)
+    """For each "pass pattern" that was tried, how often it was seen to fire."""
+
+
+class Programs(ABC):
+    """The part of a source that a worker gets, and that makes the programs of one batch."""
+
+    is_generated: ClassVar[bool] = False
+    """Whether the programs are generated, and so may skip passes that have nothing to do on them.
+    """
+    keeps_to_requirements: ClassVar[bool] = True
+    """Whether a program that breaks a pass's preconditions is kept from that pass."""
+    base_effort: ClassVar[Effort] = SCREENING
+
+    @abstractmethod
+    def load(self, target: Target, request: Request) -> Iterable[Input | Unreadable | Skipped]: ...
+
+    def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
+        """Return the check settings for one of the batch's pipelines."""
+        return replace(self.base_effort, repeats=batch.repeats, native=pipeline[-1].gives_llvm)
+
+    def observe(  # noqa: B027
+        self,
+        target: Target,
+        pipeline: Pipeline,
+        step: Pass,
+        changes: Sequence[Change],
+        feedback: Feedback,
+    ) -> None:
+        """Record in `feedback` whatever the source needs to know about the changes that `step`
+        made.
+        """
 
 
 class Source(ABC):
+    """A supply of programs for a campaign, which it hands out in batches."""
+
+    is_generated: ClassVar[bool] = False
+    """Whether the programs are generated, so that a target that rejects many is an error."""
     numbers: range
-    """Of all its programs."""
-    profiles: Sequence[Profile] = ()
-    """Those that a request may name. With none, the programs are given and cannot be steered."""
-    features: frozenset[str] = frozenset()
-    marks: Set[str] | None = None
-    """Those of all seeds so far. None if it takes no seeds."""
-
-    def part(self, request: Request) -> Source:
-        """As little of it as a worker needs for the request."""
-        return self
-
-    def name_of(self, number: int) -> str:
-        return f"program {number}"
+    """The range of numbers that identify the source's programs."""
+    pipelines: Sequence[Pipeline]
+    """The pipelines that the campaign is to run at least once."""
+    drawn = 0
+    """How many programs have been put into batches so far."""
 
     @abstractmethod
-    def programs(
-        self, target: Target, request: Request
-    ) -> Iterable[Input | Unreadable | Skipped]: ...
+    def next_batch(self, seconds: float) -> Batch | None:
+        """Return a batch that takes about `seconds` of CPU time, or None if no program is left."""
+
+    @abstractmethod
+    def programs_of(self, batch: Batch) -> Programs: ...
+
+    def learn(self, batch: Batch, feedback: Feedback) -> None:  # noqa: B027
+        """Use the measurements of a finished batch to plan later ones."""
+
+    def resume(self, drawn: int, ran: Set[Pipeline]) -> None:
+        """Continue a stopped campaign, which used `drawn` programs and the pipelines in `ran`."""
+        self.drawn = drawn
+
+    def left_out(self, checked: int) -> str:
+        """Return a warning if only `checked` of the user's programs were checked, or else ""."""
+        return ""
+
+    def figures(self) -> Json:
+        """Return the source's own entries for summary.json."""
+        return {}
+
+    def _take(self, count: int) -> Request:
+        """Return the request for the next `count` programs, or for as many as are left."""
+        numbers = self.numbers[self.drawn : self.drawn + count]
+        self.drawn += len(numbers)
+        return Request(numbers.start, len(numbers))

@@ -1,27 +1,41 @@
-"""A folder of lit tests as a source: first as they are written, and then their mutants."""
+"""A folder of lit tests as a source of programs: first the tests, and then mutants of them."""
 
 from __future__ import annotations
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
 from scopecheck.ir import Module, print_module, read_module
 from scopecheck.oracles.verifier import ill_formed_ops
+from scopefuzz.catalogue.steps import Pass, Pipeline, Step
+from scopefuzz.checking.effort import FOR_TESTS, SCREENING, Effort
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.choices import SeededChoices
 from scopefuzz.mutate import mutant_of
 from scopefuzz.mutate.runnable import programs_of
 from scopefuzz.mutate.site import MutationContext
+from scopefuzz.serial import Json
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
+from scopefuzz.sources.novelty import novelties
 from scopefuzz.sources.run_lines import Run, run_lines, run_of
-from scopefuzz.sources.source import Input, Request, Seed, Skipped, Source, Unreadable
+from scopefuzz.sources.source import (
+    Batch,
+    Change,
+    Feedback,
+    Input,
+    Programs,
+    Request,
+    Seed,
+    Skipped,
+    Source,
+)
 from scopefuzz.sources.text import chunks, read_text, without_definition_at
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import Pipeline
 from scopefuzz.targets.target import Rejection
 
 _EXPECTED = re.compile(r"//.*\bexpected-(error|warning|remark|note)\b")
@@ -32,13 +46,18 @@ _MUTANTS_PER_BATCH = 96
 _PARENT_TESTS = 5
 _PARENT_SEEDS = 10
 _MOST_SEEDS = 500
-"""For one pipeline. Then the oldest go."""
+"""The most mutants that are kept as parents for one pipeline. The oldest are dropped first."""
 _LARGEST_MUTANT = 250
+_THOROUGH_RATE = 0.1
+"""The share of batches in which every changed mutant is searched for the patterns that fired.
+
+It is small because that search takes many runs of the tool.
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Test:
-    """One chunk of a file."""
+    """One chunk of a lit test file, with the pipelines that its RUN lines give."""
 
     file: str
     line: int
@@ -50,7 +69,9 @@ class Test:
         return f"{self.file}:{self.line}"
 
     def programs(self, target: Target) -> Iterator[Input | Skipped]:
-        """A function that the target cannot read is left out, and the others are kept."""
+        """Yield the test's functions as programs, and a Skipped for each that the target cannot
+        parse.
+        """
         text, origin = "\n" * (self.line - 1) + self.text, {"file": self.file, "line": self.line}
         for _ in range(_MOST_READINGS):
             try:
@@ -69,89 +90,83 @@ class Test:
         yield Skipped(self.place, f"more than {_MOST_READINGS} of its functions cannot be read")
 
 
-@dataclass(frozen=True)
 class Suite(Source):
-    numbers: range
-    """The first are its tests, and the rest mutants."""
-    tests: Sequence[Test]
-    skipped: Sequence[Skipped] = ()
-    seed: int = 0
-    seeds: dict[str, list[Seed]] = field(default_factory=dict)
-    """By the pipeline."""
-    marks: set[str] = field(default_factory=set)
+    """The source that yields the lit tests under a folder, and then their mutants.
 
-    @classmethod
-    def under(
-        cls, folder: Path, target: Target, pipeline: Pipeline | None, seed: int, count: int | None
-    ) -> Suite:
-        """With no `count`, it has no mutants. A `pipeline` takes the place of the tests' own."""
+    `count` is the number of programs in all, and without it there are no mutants. A `pipeline`
+    replaces those of the tests' RUN lines.
+    """
+
+    def __init__(
+        self, folder: Path, target: Target, pipeline: Pipeline | None, seed: int, count: int | None
+    ) -> None:
         reader = _Reader(target, pipeline)
         paths = sorted(folder.rglob("*.mlir")) if folder.is_dir() else [folder]
-        tests = [test for path in paths if not path.is_dir() for test in reader.tests_in(path)]
-        if not tests:
+        self.tests = [test for p in paths if not p.is_dir() for test in reader.tests_in(p)]
+        if not self.tests:
             reasons = "".join(f"\n  {one.place}: {one.reason}" for one in reader.skipped)
             raise UsageError(f"{folder} holds no .mlir test that can be run{reasons}")
-        return cls(range(count or len(tests)), tests, reader.skipped, seed)
+        self.numbers, self._skipped = range(count or len(self.tests)), reader.skipped
+        self._salt = seed * SEEDS_PER_CAMPAIGN
+        self._tests_of: dict[Pipeline, list[Test]] = {}
+        for test in self.tests:
+            for own in test.pipelines:
+                self._tests_of.setdefault(own, []).append(test)
+        self.pipelines = list(self._tests_of)
+        self._seeds = {own: deque[Seed](maxlen=_MOST_SEEDS) for own in self.pipelines}
+        self._seeds_kept = 0
+        self._novelties: set[str] = set()
 
-    @property
-    def pipelines(self) -> list[Pipeline]:
-        return list(dict.fromkeys(one for test in self.tests for one in test.pipelines))
-
-    @property
-    def given(self) -> int:
-        return min(len(self.tests), len(self.numbers))
-
-    def name_of(self, number: int) -> str:
-        return self.tests[number].place
-
-    def next_request(self, first: int) -> tuple[tuple[Pipeline, ...], Request]:
-        if first < len(self.tests):
-            ahead = self.tests[first : min(first + _TESTS_PER_BATCH, len(self.numbers))]
+    def next_batch(self, seconds: float) -> Batch | None:
+        if self.drawn >= len(self.numbers):
+            return None
+        if ahead := self.tests[self.drawn : self.drawn + _TESTS_PER_BATCH]:
             alike = list(takewhile(lambda test: test.pipelines == ahead[0].pipelines, ahead))
-            return ahead[0].pipelines, Request(first, len(alike))
+            return Batch(ahead[0].pipelines, self._take(len(alike)))
         # Half of the time goes by the number of tests, and half to each pipeline alike.
-        dice = self._dice(first)
-        pipeline = dice.choice(dice.choice((self.pipelines, dice.choice(self.tests).pipelines)))
-        count = min(_MUTANTS_PER_BATCH, len(self.numbers) - first)
-        return (pipeline,), Request(first, count, mutated_for=pipeline)
+        rng = random.Random(self._salt + self.drawn)
+        pipeline = rng.choice(rng.choice((self.pipelines, rng.choice(self.tests).pipelines)))
+        return Batch((pipeline,), replace(self._take(_MUTANTS_PER_BATCH), mutated_for=pipeline))
 
-    def part(self, request: Request) -> Source:
+    def programs_of(self, batch: Batch) -> Programs:
+        request, known = batch.request, frozenset(self._novelties)
         if not request.mutated_for:
-            tests = self.tests[request.first : request.first + request.count]
-            return _AsWritten(request.numbers, tests, set(self.marks))
-        dice = self._dice(request.first)
-        tests = [test for test in self.tests if request.mutated_for in test.pipelines]
-        seeds = self.seeds.get(",".join(request.mutated_for), [])
+            return _Written(self.tests[request.first : request.numbers.stop], known, True)
+        rng = random.Random(self._salt + request.first)
+        tests = self._tests_of.get(request.mutated_for, [])
+        seeds = self._seeds.get(request.mutated_for, ())
         return _Mutants(
-            request.numbers,
-            dice.sample(tests, min(len(tests), _PARENT_TESTS)),
-            dice.sample(seeds, min(len(seeds), _PARENT_SEEDS)),
-            self.seed * SEEDS_PER_CAMPAIGN,
-            set(self.marks),
+            rng.sample(tests, min(len(tests), _PARENT_TESTS)),
+            known,
+            rng.random() < _THOROUGH_RATE,
+            rng.sample(seeds, min(len(seeds), _PARENT_SEEDS)),
+            self._salt,
         )
 
-    def programs(self, target: Target, request: Request) -> Iterable[Input | Unreadable | Skipped]:
-        return self.part(request).programs(target, request)
+    def learn(self, batch: Batch, feedback: Feedback) -> None:
+        """Keep the mutants on which a pass did something new, as parents of further mutants."""
+        for seed in feedback.seeds:
+            if batch.request.mutated_for and not seed.novelties <= self._novelties:
+                self._seeds[seed.pipeline].append(seed)
+                self._seeds_kept += 1
+            self._novelties.update(seed.novelties)
 
-    def keep(self, seeds: Iterable[Seed]) -> int:
-        """The mutants among them that are still new. Gives how many those are."""
-        kept = 0
-        for seed in seeds:
-            if not seed.marks <= self.marks and "mutations" in seed.origin:
-                own = self.seeds.setdefault(",".join(seed.pipeline), [])
-                own[:] = [*own[1 - _MOST_SEEDS :], seed]
-                kept += 1
-            self.marks.update(seed.marks)
-        return kept
+    def left_out(self, checked: int) -> str:
+        left = self.tests[self.drawn : len(self.numbers)]
+        if not left:
+            return ""
+        return f"{len(left)} tests were not checked: {left[0].place} and those after it."
 
-    def _dice(self, first: int) -> random.Random:
-        return random.Random(self.seed * SEEDS_PER_CAMPAIGN + first)
+    def figures(self) -> Json:
+        skipped = [f"{one.place}: {one.reason}" for one in self._skipped]
+        own = {"chunks": len(self.tests), "skipped": skipped, "seeds": self._seeds_kept}
+        return {"suite_figures": own}
 
 
 class _Reader:
     def __init__(self, target: Target, pipeline: Pipeline | None) -> None:
         self._target, self._pipeline = target, pipeline
-        self._refusals: dict[str, str] = {}
+        self._refusals: dict[Step, str] = {}
         self.skipped: list[Skipped] = []
 
     def tests_in(self, path: Path) -> Iterator[Test]:
@@ -173,7 +188,10 @@ class _Reader:
                     yield test
 
     def _runs(self, file: str, text: str) -> list[Run]:
-        """A corpus file says what its pipeline is. Its RUN lines also lower and run it."""
+        """Return the usable pipelines of a file, from its RUN lines or its corpus record.
+
+        The record is preferred, since a corpus file's RUN lines also lower and execute the program.
+        """
         recorded = [f"opt %s -p '{found}'" for found in _RECORDED.findall(text)]
         lines, runs, reasons = recorded or list(run_lines(text)), [], []
         for line in lines:
@@ -204,26 +222,50 @@ class _Reader:
 
 
 @dataclass(frozen=True)
-class _AsWritten(Source):
-    numbers: range
-    tests: Sequence[Test]
-    marks: set[str] = field()
+class _Written(Programs):
+    """The programs of a batch of lit tests, unmutated."""
 
-    def programs(self, target: Target, request: Request) -> Iterator[Input | Skipped]:
+    base_effort = FOR_TESTS
+
+    tests: Sequence[Test]
+    known: frozenset[str]
+    """The kinds of change and the fired rewrite patterns that the campaign has already seen."""
+    is_thorough: bool
+    """Whether every program that a pass changes is searched for the patterns that fired."""
+
+    def load(self, target: Target, request: Request) -> Iterator[Input | Skipped]:
         for test in self.tests:
             yield from test.programs(target)
 
+    def observe(
+        self,
+        target: Target,
+        pipeline: Pipeline,
+        step: Pass,
+        changes: Sequence[Change],
+        feedback: Feedback,
+    ) -> None:
+        found = novelties(target, step, changes, self.known, feedback, is_thorough=self.is_thorough)
+        feedback.seeds += [
+            Seed(print_module(program.module), program.origin, pipeline, frozenset(own))
+            for (program, _, _), own in zip(changes, found, strict=True)
+            if own
+        ]
+
 
 @dataclass(frozen=True)
-class _Mutants(Source):
-    numbers: range
-    tests: Sequence[Test]
+class _Mutants(_Written):
+    """The programs of a batch of mutants, made from lit tests and from earlier mutants."""
+
     seeds: Sequence[Seed]
     salt: int
-    marks: set[str] = field()
+    """The campaign's offset, which is added to a mutant's number to seed its random choices."""
 
-    def programs(self, target: Target, request: Request) -> Iterator[Input]:
-        written = _AsWritten(self.numbers, self.tests, self.marks).programs(target, request)
+    def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
+        return SCREENING
+
+    def load(self, target: Target, request: Request) -> Iterator[Input]:
+        written = super().load(target, request)
         parents = [Input(read_module(seed.text), seed.origin) for seed in self.seeds]
         parents += [program for program in written if isinstance(program, Input)]
         donors, features = [one.module for one in parents], target.features

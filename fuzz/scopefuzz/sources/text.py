@@ -1,4 +1,4 @@
-"""Reading users' files."""
+"""Reads users' files, and splits them into programs."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ _BYTECODE = b"ML\xefR"
 
 
 def read_text(path: Path) -> str:
-    """Bytes that are not UTF-8 are kept, and reach the tool as they were. So does bytecode."""
+    """Return a file's text without a BOM and with plain newlines. Raises UsageError if unreadable.
+
+    Bytecode, and any bytes that are not UTF-8, are kept as surrogates and reach the tool unchanged.
+    """
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
             data = file.read(MAX_CHARACTERS + 1)
@@ -39,7 +42,10 @@ def is_bytecode(text: str) -> bool:
 
 
 def chunks(text: str, marker: str = SPLIT_MARKER) -> list[str]:
-    """The programs between lines of the marker, padded so that line numbers are the file's."""
+    """Split `text` into programs at lines that hold `marker`, dropping chunks with only comments.
+
+    Each program is padded with newlines, so that errors give the line numbers of the file.
+    """
     if is_bytecode(text):
         return [text]
     found, line = [], 0
@@ -51,7 +57,10 @@ def chunks(text: str, marker: str = SPLIT_MARKER) -> list[str]:
 
 
 def without_definition_at(text: str, line: int) -> str:
-    """Empty, unless the line is in a symbol that opens and closes at the margin. Lines stay put."""
+    """Return `text` with the top-level symbol around `line` blanked out, or "" if there is none.
+
+    The other lines keep their numbers.
+    """
     for match in re.finditer(r"(?m)^[a-z][\w.]* [^\n]*@.*(?:\n(?:[ \t^/)].*)?$)*\n}.*", text):
         first, count = text.count("\n", 0, match.start()) + 1, match[0].count("\n")
         if first <= line <= first + count:
@@ -64,7 +73,10 @@ def is_fortran(source: str | Path) -> bool:
 
 
 def programs_in(path: Path, target: Target | None = None) -> list[str]:
-    """Fortran goes through the target's Flang."""
+    """Return the programs in a file as MLIR text.
+
+    A Fortran file is compiled by `target`'s Flang.
+    """
     if is_fortran(path) and target:
         return [target.from_fortran(read_text(path), str(path))]
     programs = chunks(read_text(path))

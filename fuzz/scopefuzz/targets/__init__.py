@@ -1,4 +1,4 @@
-"""Targets turn a program and a step of a pipeline into an outcome."""
+"""Targets, the compilers under test. Each runs a step of a pipeline on programs."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import toolchains
 from scopefuzz.targets.target import Target
@@ -22,8 +23,12 @@ def open_target(
     tool_arguments: Sequence[str] = (),
     say: Callable[[str], object] = lambda _: None,
     translator: Path | None = None,
+    catalogue: Catalogue = BUILT_IN,
 ) -> Target:
-    """The target that `--target` names; by default the newest MLIR, or else the reference."""
+    """Return the target that `--target` names.
+
+    With no name, that is the newest installed MLIR, or the reference passes if there is none.
+    """
     if name is None:
         name = next((toolchain.name for toolchain in reversed(toolchains.installed())), None)
     if name is None:
@@ -34,7 +39,7 @@ def open_target(
     if name is None or name.partition("+")[0] == "reference":
         from scopefuzz.targets.reference import ReferenceTarget  # Importing networkx takes a while.
 
-        return ReferenceTarget(name or "reference")
+        return ReferenceTarget(name or "reference", catalogue)
     toolchain: toolchains.Toolchain | None
     if release := toolchains.RELEASE_NAME.fullmatch(name):
         toolchain = toolchains.find(int(release[1])) or toolchains.install(int(release[1]), say)
@@ -52,12 +57,12 @@ def open_target(
         if (found := shutil.which(translator)) is None:
             raise UsageError(f"the translator {translator} is not a program")
         toolchain = replace(toolchain, translator=Path(found).absolute())
-    return ToolTarget(toolchain, tool_arguments)
+    return ToolTarget(toolchain, tool_arguments, catalogue)
 
 
 _opened = cache(open_target)
 
 
 def shared_target(name: str | os.PathLike[str] | None) -> Target:
-    """Opened once for the process, since probing a tool takes a while."""
+    """Return the named target, opening it only once per process, since probing a tool is slow."""
     return _opened(None if name is None else os.fspath(name))

@@ -1,12 +1,12 @@
-"""Many programs in one input for mlir-opt, and which of them each part of its answer is about.
+"""Packs many programs into one input for mlir-opt, and splits its output and errors by program.
 
-Programs are nested modules, which costs next to nothing, but one failure loses the output of all
-that share the outer module. A split file loses nothing, but costs as much for each chunk as for
-a program. So a batch is a split file whose chunks are groups of programs.
+Nesting programs as modules in one outer module costs next to nothing, but then one failure loses
+the output of all. With `--split-input-file` nothing is lost, but each chunk costs as much as a
+program. So a batch is a split file whose chunks are groups of nested programs.
 
-A function stands before each program, and a pass prints a marker for it. So the markers say whose
-each diagnostic is, and who was running when the tool died. On the program itself that pass would
-take a fifth of the tool's time, since it writes each word by itself.
+A small marker function stands before each program, and `print-op-stats` runs on the markers. Its
+output on stderr shows which program each diagnostic belongs to, and which was running when the tool
+died. Running that pass on the programs themselves would take a fifth of the tool's time.
 """
 
 from __future__ import annotations
@@ -38,11 +38,11 @@ _PLACE = re.compile(r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+
 
 @dataclass(slots=True)
 class Answer:
-    """What the tool made of one group."""
+    """The tool's output and diagnostics for one group of programs: one chunk of its input."""
 
     outputs: list[Module] | None = None
     said: list[str] = field(default_factory=list)
-    """The diagnostics of each program that was begun."""
+    """The diagnostics of each program that the tool started on, in order."""
     rejection: str = ""
     begun: bool = False
     ended: bool = False
@@ -66,12 +66,17 @@ def _marker(number: int, returns: int) -> str:
 
 
 def pipeline(passes: str, *, marked: bool) -> str:
-    """A pass manager merges the two, and goes through the ops in their order."""
+    """Return the pipeline that runs `passes` on each nested program, and prints markers if
+    `marked`.
+
+    The pass manager merges the two nestings and visits the ops in order, so markers and passes
+    alternate.
+    """
     return f"{FUNC}({_MARKER_PASS})," * marked + f"{MODULE}({passes})"
 
 
 def trial() -> tuple[str, str]:
-    """A pipeline and an input, from whose diagnostics `markers_work` can tell."""
+    """Return a sample pipeline and input. `markers_work` judges the tool's stderr for them."""
     program = f'"{MODULE}"() ({{ ^bb0: }}) : () -> ()\n'
     return pipeline(_MARKER_PASS, marked=True), chunk(0, "", [program] * 2, marked=True)
 
@@ -82,7 +87,9 @@ def markers_work(diagnostics: str) -> bool:
 
 
 def chunks_with_errors(diagnostics: str, chunks: Sequence[str]) -> set[int]:
-    """Most releases count lines from the start of a split file's chunk, and say where that is."""
+    """Return the positions of the chunks of a split input file that the diagnostics have errors
+    for.
+    """
     return _located(diagnostics, _first_lines(chunks))
 
 
@@ -108,7 +115,7 @@ def answers(chunks: Sequence[str], stdout: str, stderr: str) -> list[Answer]:
 
 
 def _read(text: str, preamble: str) -> Module:
-    """The next step gets the text as it is."""
+    """Parse one output program, and keep its text so that the next step need not print it again."""
     return Module(read_module(text).op, preamble, text)
 
 

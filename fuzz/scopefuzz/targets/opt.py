@@ -1,7 +1,11 @@
-"""Running a program like mlir-opt on batches, so that a failure of one costs the others little."""
+"""Runs mlir-opt, or a tool built on it, on batches of programs.
+
+A crash or hang on one program costs the other programs of its batch little time.
+"""
 
 from __future__ import annotations
 
+import copy
 import re
 import shutil
 import time
@@ -18,21 +22,24 @@ from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.printer import print_op
 from scopecheck.oracles.diagnostics import first_error, generalize
 from scopefuzz.errors import UsageError
-from scopefuzz.targets import batches, outcomes, pipelines
+from scopefuzz.targets import batches, outcomes
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 GENERIC = "--mlir-print-op-generic"
 LOCAL_SCOPE = "--mlir-print-local-scope"
 UNREGISTERED = "--allow-unregistered-dialect"
 POISONED_HEAP = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
-"""glibc then overwrites memory as it is freed, which its per-thread cache would skip."""
+"""The environment that makes glibc overwrite freed memory, so that a use after free crashes.
+
+The per-thread cache is switched off because memory that goes there is not overwritten.
+"""
 QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 
 _UNVERIFIED = "--verify-each=false"
 _PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
 _LARGEST_GROUP = 64
 _UNGROUPED = 4
-"""Up to this many programs, a chunk for each costs less than running the tool again."""
+"""The most programs that each get their own input chunk, as that is cheaper than a rerun."""
 _MIN_START_SECONDS = 0.04
 # Limits, in units of what the tool takes to start. A typical pass takes a thirtieth of that.
 _STARTS_PER_RUN = 8
@@ -40,26 +47,33 @@ _STARTS_PER_PROGRAM = 0.15
 _CHARACTERS_PER_START = 100_000
 _VALGRIND_SLOWDOWN = 60
 _PATIENT_SCALE = 20
-"""For runs that try no pass on a program."""
+"""The factor on time limits for runs that only probe the tool, or parse and print."""
 # How long a tool may sleep. One that works on another machine does so whenever it runs.
 _FIRST_IDLE_SECONDS = 5.0
 _MIN_IDLE_SECONDS = 2.0
 _CONFIRMED_IDLE_SCALE = 4
 
 
+def pipeline_flag(passes: str) -> str:
+    """Return the flag that has a tool run `passes` on a module."""
+    return f"--pass-pipeline={MODULE}({passes})"
+
+
 def portable(arguments: Iterable[str]) -> list[str]:
-    """The flags that any MLIR tool takes. A plugin is for one build of mlir-opt."""
+    """Return those of mlir-opt's `arguments` that other MLIR tools take too, so no plugin flags."""
     return [flag for flag in arguments if flag.lstrip("-") == UNREGISTERED.lstrip("-")]
 
 
 class Opt:
+    """A program that behaves like mlir-opt, with time limits scaled to its start-up time."""
+
     def __init__(self, path: Path, arguments: Sequence[str]) -> None:
         self.command = [str(path), *arguments]
         self.start_seconds, self._idle_seconds = 1.0, _FIRST_IDLE_SECONDS
         fresh = Conditions(_PATIENT_SCALE, poison_heap=False, is_fresh=True)
         try:
             passes, sample = batches.trial()
-            probe = self.run([GENERIC, pipelines.flag(passes)], sample, 1, fresh)
+            probe = self.run([GENERIC, pipeline_flag(passes)], sample, 1, fresh)
             self._has_marker = probe.ok and batches.markers_work(probe.stderr)
             probe = probe if probe.ok or probe.exceeded else self.run([GENERIC], "", 1, fresh)
         except OSError as error:
@@ -78,6 +92,12 @@ class Opt:
         self._from_verifier: dict[str, bool] = {}
         self._failure_rates: dict[str, float] = {}
 
+    def with_flag(self, flag: str) -> Opt:
+        """Return a copy of this tool that adds `flag` to every run, and shares its caches."""
+        other = copy.copy(self)
+        other.command = [*self.command, flag]
+        return other
+
     def limits(self, characters: int, programs: int = 1, time_scale: float = 1) -> process.Limits:
         starts = (
             _STARTS_PER_RUN + programs * _STARTS_PER_PROGRAM + characters / _CHARACTERS_PER_START
@@ -93,7 +113,11 @@ class Opt:
         conditions: Conditions | None = None,
         longest_chunk: int = 0,
     ) -> process.Completed:
-        """Given the size of the `longest_chunk`, a hang is known by the silence of the markers."""
+        """Run the tool with `flags` on `text`, which holds this many `programs`, under limits.
+
+        If `longest_chunk`, a size in characters, is given, the tool is stopped as hanging once it
+        has printed no progress marker for longer than such a chunk should take.
+        """
         conditions = conditions or Conditions(_PATIENT_SCALE, poison_heap=False)
         limits = self.limits(len(text), programs, conditions.time_scale)
         if longest_chunk and self._has_marker:
@@ -110,13 +134,16 @@ class Opt:
         )
 
     def passes_among(self, names: Sequence[str]) -> frozenset[str]:
-        """What its help lists. A library has none, and says which of the names it knows."""
+        """Return the flags that the tool's `--help` lists, which include its pass names.
+
+        A wrapped MLIR library has no such list, and answers with those of `names` that it knows.
+        """
         return frozenset(
             re.findall(r"(?m)^ +--(\S+) ", self.run(["--help"], " ".join(names)).stdout)
         )
 
     def verified(self, modules: Sequence[Module]) -> list[Module]:
-        """One that kills the verifier is not among them."""
+        """Return the modules that pass the tool's verifier, without any that crash it."""
         texts = list(map(print_module, modules))
         done = self.run(["--split-input-file"], batches.SPLIT.join(texts), 2 * len(texts))
         rejected = batches.chunks_with_errors(done.stderr, texts)
@@ -126,12 +153,15 @@ class Opt:
         return self.verified(modules[:half]) + self.verified(modules[half:]) if half else []
 
     def anchored(self, step: str) -> str:
-        """`step` with the nesting that it needs to run on a module."""
+        """Return the pass `step` with the nesting that it needs to run on a module.
+
+        Raises UsageError if the tool cannot run it.
+        """
         if step not in self._anchored:
             error = ""
             anchors = [*(name for name, op in defined_ops().items() if op.is_function), "any"]
             for option in (step, *(f"{anchor}({step})" for anchor in anchors)):
-                probe = self.run([pipelines.flag(option)], "")
+                probe = self.run([pipeline_flag(option)], "")
                 if probe.ok:
                     self._anchored[step] = option
                     break
@@ -143,7 +173,7 @@ class Opt:
         return self._anchored[step]
 
     def anchors(self, step: str) -> list[str]:
-        """The ops that it is nested on, outermost first."""
+        """Return the names of the ops that the pass `step` is nested on, outermost first."""
         return re.findall(r"([\w.]+) ?\(", self.anchored(step).partition("{")[0])
 
     def apply(
@@ -191,7 +221,10 @@ class Opt:
         flags: list[str],
         conditions: Conditions,
     ) -> tuple[dict[Module, Outcome], list[list[Module]]]:
-        """The outcomes that are known, and the groups that failed through no known program."""
+        """Run the passes on all groups of programs in one process.
+
+        Return the outcomes that this settles, and the groups that failed with no program to blame.
+        """
         preamble = groups[0][0].preamble
         marked = self._has_marker
         chunks = [
@@ -200,7 +233,7 @@ class Opt:
         ]
         flags = [*flags, "--split-input-file", *([] if preamble else [LOCAL_SCOPE])]
         completed = self.run(
-            [*flags, pipelines.flag(batches.pipeline(passes, marked=marked))],
+            [*flags, pipeline_flag(batches.pipeline(passes, marked=marked))],
             batches.SPLIT.join(chunks),
             sum(map(len, groups)),
             conditions,
@@ -239,7 +272,7 @@ class Opt:
     ) -> Outcome:
         text = print_module(module)
         no_aliases = [] if module.preamble else [LOCAL_SCOPE]
-        completed = self.run([*flags, *no_aliases, pipelines.flag(passes)], text, 1, conditions)
+        completed = self.run([*flags, *no_aliases, pipeline_flag(passes)], text, 1, conditions)
         if completed.ok:
             try:
                 return _success(read_printed(completed.stdout), completed, completed.stderr)
@@ -255,13 +288,13 @@ class Opt:
     def _attribute(
         self, outcome: Outcome, passes: str, module: Module, conditions: Conditions
     ) -> Outcome:
-        """An error is the verifier's if it goes away when the verifier is off."""
+        """Return the outcome, marked INVALID if its error goes away without the verifier."""
         if outcome.status not in (Status.ERROR, Status.REFUSED):
             return outcome
         error, output = generalize(first_error(outcome.diagnostics)), None
         if conditions.explain or error not in self._from_verifier:
             rerun = self.run(
-                [GENERIC, _UNVERIFIED, pipelines.flag(passes)], print_module(module), 1, conditions
+                [GENERIC, _UNVERIFIED, pipeline_flag(passes)], print_module(module), 1, conditions
             )
             self._from_verifier[error] = bool(error) and error != generalize(
                 first_error(rerun.stderr)
@@ -292,21 +325,27 @@ class Opt:
             *options,
             *self.command,
             "--mlir-disable-threading",
-            pipelines.flag(passes),
+            pipeline_flag(passes),
         ]
         limits = self.limits(0, time_scale=_VALGRIND_SLOWDOWN)
         return process.run(command, print_module(module), limits, QUICK_CRASHES).stderr
 
 
 def read_printed(text: str) -> Module:
-    """A file may be empty, but a tool always prints a module."""
+    """Parse a tool's output.
+
+    Raises ParseError if it is empty, since a tool always prints a module.
+    """
     if f'"{MODULE}"' not in text:
         raise ParseError(text, 0, "it is not MLIR" if text.strip() else "it printed nothing")
     return read_module(text)
 
 
 def _success(output: Module, completed: process.Completed, diagnostics: str) -> Outcome:
-    """A pass may print an error and carry on, which is as good as a refusal."""
+    """Return the outcome of a run that gave output.
+
+    A pass that printed an error counts as failed.
+    """
     if "error: " in diagnostics:
         return outcomes.failure(completed, diagnostics)
     return Outcome(Status.OUTPUT, output)

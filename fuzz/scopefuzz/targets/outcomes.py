@@ -1,4 +1,4 @@
-"""What the end of a compiler's process means."""
+"""Turns the exit status and stderr of a compiler into an Outcome: crash, timeout or error."""
 
 from __future__ import annotations
 
@@ -13,13 +13,16 @@ _MAX_DIAGNOSTICS = 16_000
 
 
 def died(completed: Completed) -> bool:
-    """Whether it ended in another way than by going through all of its input."""
+    """Whether the process crashed or was stopped at a limit before the end of its input."""
     crashed = completed.status and _CRASHES.search(completed.stderr)
     return bool(completed.exceeded or completed.status not in (0, 1) or crashed)
 
 
 def failure(completed: Completed, diagnostics: str) -> Outcome:
-    """For a process that gave no output. An unlisted error may yet prove the verifier's."""
+    """Return the Outcome of a process that gave no output.
+
+    Status.ERROR is provisional: the caller may still find that the verifier rejected the output.
+    """
     diagnostics = diagnostics[:_MAX_DIAGNOSTICS]
     if completed.exceeded:
         limit = (

@@ -1,7 +1,7 @@
-"""Asking a tool which rewrite patterns it tries, and finding out which of them fire.
+"""Asks a tool which rewrite patterns it tries, and finds out which of them fire.
 
-Release builds of 19 and later tell what they try, but not how it went. So a pattern has fired if a
-program comes out differently with it than without.
+Release builds of MLIR 19 and later log each pattern that they try, but not whether it matched. So a
+pattern counts as fired if a program comes out differently with it than without it.
 """
 
 from __future__ import annotations
@@ -12,16 +12,16 @@ from functools import cache
 
 from scopecheck.ir import Module, print_module
 from scopefuzz.catalogue.passes import CANONICALIZER
-from scopefuzz.targets import pipelines
+from scopefuzz.catalogue.steps import Pass
 from scopefuzz.targets.batches import SPLIT
-from scopefuzz.targets.opt import Opt
+from scopefuzz.targets.opt import Opt, pipeline_flag
 from scopefuzz.targets.target import Conditions
 
 _PROFILE = "--profile-actions-to=-"
-"""Unlike the log of actions, it is flushed line by line, so it outlives a crash."""
+"""The flag that logs pattern tries. Unlike `--log-actions-to`, its output survives a crash."""
 _TRY = re.compile(r'"desc": "`apply-pattern pattern: ([^"]*)"')
 _NAMESPACE = re.compile(r"(?:\(anonymous namespace\)|\{anonymous\}|\w+)::")
-"""Each C++ compiler spells them in its own way."""
+"""Matches the C++ namespaces in a pattern's name, which each C++ compiler spells differently."""
 _COUNTED_PROGRAMS = 16
 _MOST_COUNTED_RUNS = 16
 
@@ -30,8 +30,14 @@ def _plain(name: str) -> str:
     return _NAMESPACE.sub("", name).replace(" >", ">")
 
 
+def _with_option(step: str, option: str) -> str:
+    """Return the text of a single pass with one more option."""
+    head, tail = step.rstrip(") "), step[len(step.rstrip(") ")) :]
+    return f"{head[:-1]} {option}}}{tail}" if head.endswith("}") else f"{head}{{{option}}}{tail}"
+
+
 def _tries(opt: Opt, passes: str, texts: Sequence[str]) -> list[str]:
-    flags = [_PROFILE, "--split-input-file", "-o", "/dev/null", pipelines.flag(passes)]
+    flags = [_PROFILE, "--split-input-file", "-o", "/dev/null", pipeline_flag(passes)]
     return _TRY.findall(opt.run(flags, SPLIT.join(texts), len(texts), Conditions(2)).stdout)
 
 
@@ -40,14 +46,17 @@ def tried(opt: Opt, passes: str, module: Module) -> list[str]:
 
 
 def fired(
-    opt: Opt, step: str, modules: Sequence[Module], known: Set[str]
+    opt: Opt, step: Pass, modules: Sequence[Module], known: Set[str]
 ) -> dict[str, Module | None]:
-    """For a pass other than the canonicalizer, only the first few modules are looked into."""
-    passes, texts = opt.anchored(step), {print_module(module): module for module in modules}
+    """Return each pattern that the pass tries, with a module on which it fires, or None.
+
+    Patterns in `known` are left out. Except for the canonicalizer, only a few modules are examined.
+    """
+    passes, texts = opt.anchored(step.text), {print_module(module): module for module in modules}
     names = set(_tries(opt, passes, list(texts)) if texts else ())
     names = {name for name in names if name and _plain(name) not in known}
     found: dict[str, str] = {}
-    if names and pipelines.pass_name(step) == CANONICALIZER:
+    if names and step.name == CANONICALIZER:
         found = _Switching(opt, passes).search(sorted(names), list(texts))
     elif names:
         in_vain = set()
@@ -60,7 +69,7 @@ def fired(
 
 
 def _changed_by_patterns(opt: Opt, passes: str, texts: Sequence[str]) -> list[str]:
-    flags, whole = ["--split-input-file", pipelines.flag(passes)], SPLIT.join(texts)
+    flags, whole = ["--split-input-file", pipeline_flag(passes)], SPLIT.join(texts)
     usual, without = (
         opt.run(flags, whole, len(texts), Conditions(2, most_patterns=most)).stdout.split(SPLIT)
         for most in (None, 0)
@@ -71,12 +80,15 @@ def _changed_by_patterns(opt: Opt, passes: str, texts: Sequence[str]) -> list[st
 def _by_counting(
     opt: Opt, passes: str, text: str, tries: Sequence[str], names: Set[str]
 ) -> set[str]:
-    """A try has fired if stopping before it and after it gives different outputs."""
+    """Return those of `names` that fire on a program, by bisecting the list of pattern `tries`.
+
+    A try has fired if stopping the pass just before it and just after it gives different outputs.
+    """
     found: set[str] = set()
 
     @cache
     def output(count: int) -> tuple[str, str]:
-        done = opt.run([pipelines.flag(passes)], text, 1, Conditions(2, most_patterns=count))
+        done = opt.run([pipeline_flag(passes)], text, 1, Conditions(2, most_patterns=count))
         return done.stdout, done.stderr
 
     spans = [(0, len(tries))]
@@ -90,7 +102,10 @@ def _by_counting(
 
 
 class _Switching:
-    """Patterns are switched off together, then on alone, and halved where that shows."""
+    """Finds the canonicalizer's patterns that fire, using its disable- and enable-patterns options.
+
+    A set of patterns is switched together, and halved as long as that changes some output.
+    """
 
     def __init__(self, opt: Opt, passes: str) -> None:
         self._opt, self._passes = opt, passes
@@ -103,11 +118,11 @@ class _Switching:
         return self._found
 
     def _outputs(self, switch: str, names: Sequence[str], texts: Sequence[str]) -> list[str]:
-        """Empty for one that kills the tool."""
+        """Return the output for each text with `names` switched, or "" where the tool crashes."""
         # MLIR strips the quotes at the ends of an option's whole value.
         listed = ",".join(["None", *(f'"{name}"' for name in names), "None"])
-        passes = pipelines.with_option(self._passes, f"{switch}-patterns={listed}")
-        flags = ["--split-input-file", pipelines.flag(passes)]
+        passes = _with_option(self._passes, f"{switch}-patterns={listed}")
+        flags = ["--split-input-file", pipeline_flag(passes)]
         done = self._opt.run(flags, SPLIT.join(texts), len(texts), Conditions(2, False))
         outputs, half = done.stdout.split(SPLIT), len(texts) // 2
         if done.status in (0, 1) and len(outputs) == len(texts):

@@ -1,7 +1,7 @@
-"""A tool that reads and prints MLIR, but is not built on mlir-opt, such as xdsl-opt.
+"""Runs a tool that reads and prints MLIR but is not built on mlir-opt, such as xdsl-opt.
 
-It is given only the flags that its help lists, under its own names, and its failures are worded as
-mlir-opt's would be.
+The tool gets only flags that its help lists, under its own names for them. Its failures are
+reworded to look like mlir-opt's.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ _OTHER_NAMES = {GENERIC: "--print-op-generic", _PIPELINE: "--passes"}
 _OTHER_NAMES["--verify-each=false"] = "--disable-verify"
 _EXCEPTION = re.compile(r"(?m)^(?:\w+\.)*(\w*(?:Error|Exception))\b:? *(.*)")
 _ON_PURPOSE = ("Parse", "Verify", "Diagnostic", "Argument", "Pass")
-"""Exceptions with which a tool in Python reports an error. Any other is a crash."""
+"""The prefixes of the exceptions with which a Python tool reports errors. Others are crashes."""
 _HELP_SECONDS = 30
 
 
@@ -61,7 +61,9 @@ class PlainOpt(Opt):
         conditions: Conditions | None = None,
         longest_chunk: int = 0,
     ) -> process.Completed:
-        """Such a tool may stop at a chunk that fails, so it is started again after that one."""
+        """Run the tool as `Opt.run` does, restarting it after each chunk of a split input that
+        fails.
+        """
         text = text or print_module(Module.of([]))
         chunks = text.split(SPLIT) if _SPLIT_FLAG in flags else [text]
         outputs, said = list[str](), ""
@@ -93,7 +95,7 @@ class PlainOpt(Opt):
     def _batch(
         self, passes: str, modules: list[Module], flags: list[str], conditions: Conditions
     ) -> list[Outcome]:
-        """Each program is a chunk, since its passes may not look into nested modules."""
+        """Run the passes on each module as its own input chunk, as they may skip nested modules."""
         texts = list(map(print_module, modules))
         together = [*flags, _SPLIT_FLAG, f"{_PIPELINE}={MODULE}({passes})"]
         printed = self.run(together, SPLIT.join(texts), len(texts), conditions).stdout.split(SPLIT)

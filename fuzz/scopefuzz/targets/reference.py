@@ -17,6 +17,8 @@ from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.erase_before_use import dangling_operand
 from scopecheck.process import Completed
+from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
+from scopefuzz.catalogue.steps import TRANSLATE, Pass, Step
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import ALL_FEATURES, FEATURES, MIDDLE, Profile, with_needs
 from scopefuzz.passes import inline, lowering, mem2reg, simplify
@@ -24,12 +26,11 @@ from scopefuzz.passes.decisions import Decisions
 from scopefuzz.passes.faults import decisions_with, fault_named
 from scopefuzz.passes.rewriter import Refusal, Rewriter, Stalled
 from scopefuzz.targets import outcomes, toolchains
-from scopefuzz.targets.pipelines import TRANSLATE, parse, pass_name
 from scopefuzz.targets.target import Conditions, Rejection, Target
 from scopefuzz.targets.tool import ToolTarget
 
 _PASSES = {"mem2reg": mem2reg.run, "inline": inline.run, "simplify": simplify.run}
-_STEPS = ("mem2reg", "inline", TRANSLATE, "simplify")
+_STEPS = ("mem2reg", "inline", TRANSLATE.text, "simplify")
 _NOT_LOWERED = {"omp-simd", "omp-wsloop-simd", "omp-sections", "omp-taskloop", "omp-teams"}
 _NOT_LOWERED |= {"omp-target", "omp-linear", "omp-ordered", "omp-scan", "omp-cancel", "omp-detach"}
 _NOT_LOWERED |= {"omp-atomic-forms", "omp-threadprivate", "omp-copyprivate", "omp-task-reduction"}
@@ -39,7 +40,8 @@ _NOT_LOWERED |= {"affine-for"}
 class ReferenceTarget(Target):
     version = "built in"
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, catalogue: Catalogue = BUILT_IN) -> None:
+        self.catalogue = catalogue
         self.name, self._faults, self._runs = name, re.split("[+,]", name)[1:], 0
         self._decisions()
 
@@ -49,9 +51,7 @@ class ReferenceTarget(Target):
 
     @cached_property
     def _printer(self) -> ToolTarget | None:
-        """An installed mlir-opt for reading and printing custom syntax, or None if
-        there is none.
-        """
+        """An installed mlir-opt that reads and prints custom syntax, or None if there is none."""
         return next(map(ToolTarget, reversed(toolchains.installed())), None)
 
     @property
@@ -65,18 +65,18 @@ class ReferenceTarget(Target):
             feature.name for feature in FEATURES if feature.home in (*MIDDLE, Profile.FORTRAN)
         }
 
-    def offers(self, step: str) -> bool:
-        return step == TRANSLATE or ("{" not in step and pass_name(step) in _PASSES)
+    def offers(self, step: Step) -> bool:
+        return step == TRANSLATE or ("{" not in step.text and step.name in _PASSES)
 
-    def require(self, step: str) -> None:
+    def require(self, step: Step) -> None:
         if not self.offers(step):
             known = ", ".join(_STEPS)
             raise UsageError(f"the reference target cannot run '{step}'; it has: {known}")
 
     def read(self, text: str, source: str) -> Module:
-        """Parse IR.
+        """Parse a user's IR.
 
-        Generic form is checked only for dominance, since this target has no verifier.
+        Generic form is checked only for dominance, as there is no verifier here.
         """
         try:
             module = read_module(text)
@@ -103,7 +103,7 @@ class ReferenceTarget(Target):
     def write(self, module: Module) -> str:
         return self._printer.write(module) if self._printer else print_module(module)
 
-    def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
+    def apply(self, step: Step, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
         self._runs += 1
         decisions = self._decisions()
         results = [_apply(step, module, decisions) for module in modules]
@@ -125,13 +125,13 @@ def _verified(results: list[Outcome]) -> list[Outcome]:
     ]
 
 
-def _apply(step: str, module: Module, decisions: Decisions) -> Outcome:
+def _apply(step: Step, module: Module, decisions: Decisions) -> Outcome:
     try:
-        if step == TRANSLATE:
+        if not isinstance(step, Pass):
             return Outcome(Status.OUTPUT, llvm=LlvmModule(lowering.lower(module, decisions)))
         rewriter = Rewriter(clone_module(module))
-        for name in map(pass_name, parse(step)):
-            _PASSES[name](rewriter, decisions)
+        for member in step.members:
+            _PASSES[member.name](rewriter, decisions)
         return Outcome(Status.OUTPUT, rewriter.module, erasures=rewriter.erasures())
     except Refusal as refusal:
         return Outcome(Status.REFUSED, diagnostics=f"error: {refusal}")

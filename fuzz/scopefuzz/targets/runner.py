@@ -1,4 +1,4 @@
-"""A toolchain's own runner, used as a compiler from lowered MLIR to object code."""
+"""Compiles lowered MLIR to object code with a toolchain's own mlir-runner."""
 
 from __future__ import annotations
 
@@ -15,11 +15,15 @@ from scopefuzz.generate.core.symbols import function_op
 from scopefuzz.targets.opt import QUICK_CRASHES, Opt
 
 _NO_JIT_DUMP = {"JITDUMPDIR": os.devnull}
-"""A build with perf support would leave a folder under ~/.debug or /tmp/.debug at each run."""
+"""The environment that stops a runner with perf support from leaving a .debug folder behind."""
 
 
 def object_code(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:
-    """The runner must link and call something before it writes its object file."""
+    """Return the object file that the runner compiles `module` to, or b"" if it fails.
+
+    The runner writes one only after it has linked and called something, so it gets an empty entry
+    point.
+    """
     module = clone_module(module)
     declared = [
         n for n, op in module.symbols().items() if op.opdef.is_function and is_declaration(op)

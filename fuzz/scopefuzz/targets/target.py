@@ -1,4 +1,4 @@
-"""What every target offers."""
+"""Target, the interface of a compiler under test."""
 
 from __future__ import annotations
 
@@ -9,58 +9,66 @@ from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, Op, ParseError, read_module
+from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
+from scopefuzz.catalogue.steps import Pass, Pipeline, Step, spell
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
 
 HANG_TIME_SCALE = 10
-"""A hang counts only when the program, alone, reaches this many times the usual limit."""
+"""The multiple of the usual time limit that a program must exceed, run alone, to be a hang."""
 
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
+    """The settings for one run of a compiler."""
+
     time_scale: float = 1
-    """Multiplies the limits on time."""
+    """The factor on the run's time limits."""
     poison_heap: bool = True
     explain: bool = False
-    """Take the time to fetch invalid output."""
+    """Whether to rerun a pass without the verifier, to get the invalid output that it made."""
     most_patterns: int | None = None
-    """Rewrite patterns after this many tries are skipped."""
+    """The number of rewrite patterns that are tried before all others are skipped, if limited."""
     until_death: bool = False
-    """A batch may end at the first crash or hang. Its other programs are then UNTRIED."""
+    """Whether a batch ends at its first crash or hang, leaving its other programs UNTRIED."""
     is_fresh: bool = False
-    """The tool starts anew, and is not forked from a waiting copy."""
+    """Whether the tool is started as a new process, and not forked from a copy that is loaded."""
 
 
 class Rejection(UsageError):
-    """A target does not take a user's IR."""
+    """The error for a user's IR that the target cannot parse or verify."""
 
     def __init__(self, place: str, target: str, reason: str, line: int = 0) -> None:
         super().__init__(f"{place}: {target} rejects it: {reason}")
         self.line = line
         self.reason = reason
-        """In the tool's words."""
+        """The tool's own error message."""
 
 
 class Target(ABC):
+    """A compiler under test: a real MLIR toolchain, or scopefuzz's reference passes."""
+
     name: str
-    """As `--target` takes it."""
+    """The target's name, in the form that `--target` accepts."""
     version: str
     libomp: str = ""
+    catalogue: Catalogue = BUILT_IN
+    """The descriptions of the target's passes, including those from the user's settings."""
 
     @property
     def release(self) -> int | None:
-        """LLVM's major version."""
+        """The major version of the target's LLVM, or None if it has none."""
         major = self.version.partition(".")[0]
         return int(major) if major.isdigit() else None
 
     @property
     def fingerprint(self) -> str:
-        """It differs between any two builds, and with the arguments."""
+        """A string that changes whenever the tool is rebuilt or given other arguments."""
         return self.name
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        """Flags that every run of its tool gets."""
+        """The command-line flags that every run of the tool gets."""
         return ()
 
     @property
@@ -70,60 +78,73 @@ class Target(ABC):
     @property
     @abstractmethod
     def features(self) -> frozenset[str]:
-        """The generator's features that it can take."""
+        """The generator features whose programs this target accepts."""
 
     @property
-    def lowering(self) -> tuple[str, ...]:
-        """The steps that make a program fit for `translate`."""
+    def lowering(self) -> tuple[Pass, ...]:
+        """The passes that lower a generated program to the llvm dialect, for `translate`."""
         return ()
 
-    def lowering_for(self, module: Module) -> tuple[str, ...]:
-        """Those of them that this program needs."""
+    def lowering_for(self, module: Module) -> tuple[Pass, ...]:
+        """Return the passes that `module` needs before it can be translated to LLVM IR."""
         return ()
 
     @abstractmethod
-    def offers(self, step: str) -> bool:
-        """A quick answer, for a step of the catalogue."""
+    def offers(self, step: Step) -> bool:
+        """Whether the target has the step. This is cheaper than `require`, and raises nothing."""
 
     @abstractmethod
-    def require(self, step: str) -> None:
+    def require(self, step: Step) -> None:
         """Raise UsageError unless `step` can be run."""
 
-    def anchors(self, step: str) -> list[str]:
-        """The ops that a step of one pass is nested on, outermost first."""
+    def anchors(self, step: Pass) -> list[str]:
+        """Return the names of the ops that a single pass is nested on, outermost first."""
         return []
 
     def generate(self, recipe: Recipe) -> Module:
-        """The program, spelled as this target understands it."""
+        """Return the program that a recipe describes, in the op forms of this target's MLIR
+        version.
+        """
         module = recipe.build()
         self.respell(module.op.walk())
         return module
 
     def respell(self, ops: Iterable[Op]) -> None:  # noqa: B027
-        """From the form that the generator writes."""
+        """Rewrite generated ops in place, from MLIR 22's forms to those this target accepts."""
 
     @abstractmethod
     def read(self, text: str, source: str) -> Module:
-        """A user's IR in any syntax. Raises UsageError if it is not valid."""
+        """Parse a user's IR, in custom or generic syntax. Raises UsageError if it is invalid."""
 
     def read_plainly(self, text: str, source: str) -> Module:
-        """With what its aliases stand for written out, so that its parts can go elsewhere."""
+        """Parse IR as `read` does, with aliases inlined, so that ops can move between modules."""
         return self.read(text, source)
 
     def unregistered(self, names: Set[str]) -> frozenset[str]:
-        """The ops among these that it knows nothing of. From now on it takes them."""
+        """Return the op names among `names` that the tool has no definition of."""
         return frozenset()
+
+    def admitting(self, modules: Iterable[Module]) -> Target:
+        """Return a target that accepts the modules: this one, or one that allows unregistered
+        dialects.
+        """
+        return self
+
+    @property
+    def lenient(self) -> Target:
+        """The same target, with unregistered dialects allowed."""
+        return self
 
     @abstractmethod
     def verified(self, modules: Sequence[Module]) -> list[Module]:
-        """Those that it takes."""
+        """Return those of the modules that pass the target's verifier."""
 
     def from_fortran(self, text: str, source: str) -> str:
-        """The IR that its Flang makes of a program."""
+        """Return the MLIR that the target's Flang emits for `text`, the Fortran file `source`."""
         raise UsageError(f"{source} is Fortran, and {self.name} has no Flang")
 
     def read_output(self, text: str, source: str) -> Outcome:
-        """What some compiler printed. It may be invalid, which is that compiler's bug."""
+        """Parse IR that another compiler printed. If it fails to verify, the outcome is INVALID."""
         try:
             return Outcome(Status.OUTPUT, self.read(text, source))
         except Rejection as rejection:
@@ -137,39 +158,46 @@ class Target(ABC):
 
     @abstractmethod
     def write(self, module: Module) -> str:
-        """In the most readable syntax that is at hand."""
+        """Return the module as text: in custom syntax if a tool can print that, or else generic."""
 
     @abstractmethod
-    def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
-        """One outcome for each module. A failure of one costs the others nothing."""
+    def apply(self, step: Step, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
+        """Run a step on each module, and return their outcomes.
+
+        One's failure does not affect others.
+        """
 
     def lower(self, modules: Sequence[Module]) -> list[Outcome]:
-        """All the steps of lowering at once, where the IR between steps need not be valid."""
+        """Lower each module to the llvm dialect in one run, without verifying between passes."""
         return [Outcome(Status.OUTPUT, module) for module in modules]
 
-    def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
-        """A shell command that runs the steps on a file."""
-        options = ["--target", self.name, "--pipeline", ",".join(steps)]
+    def command(self, steps: Pipeline, file: str, *, poison_heap: bool = False) -> str:
+        """Return a shell command that runs the steps on a file."""
+        options = ["--target", self.name, "--pipeline", spell(steps)]
         return shlex.join(["scopefuzz", "check", file, *options])
 
-    def patterns_tried(self, step: str, module: Module) -> list[str]:
-        """The rewrite patterns that a step tries, in order. Empty if the tool does not say."""
+    def patterns_tried(self, step: Pass, module: Module) -> list[str]:
+        """Return the rewrite patterns that a pass tries, in order, or [] if the tool does not log
+        them.
+        """
         return []
 
     def patterns_fired(
-        self, step: str, modules: Sequence[Module], known: Set[str]
+        self, step: Pass, modules: Sequence[Module], known: Set[str]
     ) -> dict[str, Module | None]:
-        """Each pattern that is tried and not `known`, with a module on which it fires, if any."""
+        """Return each tried pattern that is not `known`, with a module it fires on, or None."""
         return {}
 
     def object_code(self, module: Module) -> bytes:
-        """A lowered module as the target's own LLVM compiles it; empty if it cannot."""
+        """Return a lowered module compiled by the target's own LLVM, or b"" if that is not
+        possible.
+        """
         return b""
 
-    def memcheck(self, step: str, module: Module) -> str:
-        """What valgrind says of the step; empty if it is not installed."""
+    def memcheck(self, step: Pass, module: Module) -> str:
+        """Return valgrind's report on running the pass, or "" if valgrind is not installed."""
         return ""
 
     def has_changed(self) -> bool:
-        """Whether its programs were replaced since it was opened."""
+        """Whether the compiler's binaries changed on disk since this target was opened."""
         return False

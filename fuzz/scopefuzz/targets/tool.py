@@ -1,11 +1,11 @@
-"""A target that is a real toolchain."""
+"""ToolTarget, the target for a real toolchain: mlir-opt and the tools beside it."""
 
 from __future__ import annotations
 
+import copy
 import re
 import shlex
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 
@@ -13,42 +13,61 @@ from scopecheck import process
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, Op, ParseError, print_module
 from scopecheck.ir.editing import without_unreachable_blocks
-from scopecheck.ir.opdef import defined_ops
 from scopecheck.oracles.diagnostics import first_error
+from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
-from scopefuzz.catalogue.passes import STACK_TO_SHARED, all_passes
+from scopefuzz.catalogue.passes import STACK_TO_SHARED
+from scopefuzz.catalogue.steps import (
+    TRANSLATE,
+    FlangRun,
+    Pass,
+    Pipeline,
+    Step,
+    Translation,
+    passes_of,
+)
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import Profile, features_of
-from scopefuzz.targets import patterns, pipelines, probing, runner, toolchains, translate
+from scopefuzz.targets import patterns, probing, runner, toolchains, translate
 from scopefuzz.targets.batches import SPLIT
-from scopefuzz.targets.fortran.flang import Flang, level_of
+from scopefuzz.targets.fortran.flang import Flang
 from scopefuzz.targets.opt import (
     GENERIC,
     LOCAL_SCOPE,
     POISONED_HEAP,
     UNREGISTERED,
+    pipeline_flag,
+    portable,
     read_printed,
 )
-from scopefuzz.targets.pipelines import TRANSLATE, gives_llvm, is_flang
 from scopefuzz.targets.plain_opt import open_tool
 from scopefuzz.targets.spellings import respell_ops
 from scopefuzz.targets.target import Conditions, Rejection, Target
 
-_MOST_STARTS_PER_PROGRAM = 0.1
-_LARGE_BATCH = 32
-_WASTE_WEIGHTS = {Status.TIMEOUT: 15, Status.CRASH: 4, Status.INVALID: 1, Status.REFUSED: 1}
+_DIALECT = re.compile(r'["!#](\w+)[.<]')
+"""Matches the dialect name of an op, a type or an attribute in generic form."""
+
+
+def _needs_leniency(completed: process.Completed) -> bool:
+    return not completed.ok and "unregistered" in completed.stderr
 
 
 class ToolTarget(Target):
-    def __init__(self, toolchain: toolchains.Toolchain, arguments: Sequence[str] = ()) -> None:
-        self.name, self.toolchain = toolchain.name, toolchain
+    def __init__(
+        self,
+        toolchain: toolchains.Toolchain,
+        arguments: Sequence[str] = (),
+        catalogue: Catalogue = BUILT_IN,
+    ) -> None:
+        self.name, self.toolchain, self.catalogue = toolchain.name, toolchain, catalogue
         self.opt = open_tool(toolchain.opt, arguments)
         self.version = toolchains.version_of(toolchain.opt)
         self.libomp = str(toolchain.libomp() or toolchains.any_libomp() or "")
         self._stamps = self._current_stamps()
         self._given_arguments = tuple(arguments)
         self._is_unregistered: dict[str, bool] = {}
-        self._usual_seconds: dict[str, float] = {}
+        self._is_accepted: dict[frozenset[str], bool] = {}
+        """For each set of dialect names, whether the tool accepts them as registered."""
 
     @property
     def fingerprint(self) -> str:
@@ -60,14 +79,22 @@ class ToolTarget(Target):
 
     @cached_property
     def _flags(self) -> frozenset[str]:
-        steps = (step for spec in all_passes() for way in spec.variants for step in way.after)
-        names = {*map(pipelines.pass_name, steps), *(spec.name for spec in all_passes())}
-        return self.opt.passes_among(sorted({*names, STACK_TO_SHARED}))
+        drawn = (spec.pipeline(variant) for spec in self.catalogue for variant in spec.variants)
+        names = {step.name for pipeline in drawn for step in pipeline}
+        names.update(spec.name for spec in self.catalogue)
+        return self.opt.passes_among(sorted({*names, STACK_TO_SHARED.name}))
 
     @property
     def _translator(self) -> translate.Translator | None:
         path = self.toolchain.translator or self.toolchain.tool("mlir-translate")
         return translate.Translator(path, self.opt) if path else None
+
+    def _required_translator(self) -> translate.Translator:
+        if (translator := self._translator) is None:
+            raise UsageError(
+                f"'{TRANSLATE}' needs --translator or an mlir-translate beside {self.toolchain.opt}"
+            )
+        return translator
 
     @property
     def flang(self) -> Flang | None:
@@ -75,9 +102,9 @@ class ToolTarget(Target):
         return Flang(path) if path else None
 
     def _required_flang(self, what: str) -> Flang:
-        if self.flang is None:
+        if (flang := self.flang) is None:
             raise UsageError(f"{what} needs a flang beside {self.toolchain.opt}")
-        return self.flang
+        return flang
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -89,47 +116,39 @@ class ToolTarget(Target):
         return self._capabilities.features.difference(lost)
 
     @cached_property
-    def lowering(self) -> tuple[str, ...]:
+    def lowering(self) -> tuple[Pass, ...]:
         return tuple(filter(self.offers, LOWERING))
 
-    def offers(self, step: str) -> bool:
-        if step == TRANSLATE:
-            return self._translator is not None
-        if is_flang(step):
-            return self.flang is not None
-        if pipelines.pass_name(step) not in self._flags:
-            return False
+    def offers(self, step: Step) -> bool:
+        if isinstance(step, Pass) and (step.name not in self._flags or step.text == step.name):
+            return step.name in self._flags
         try:
-            return "{" not in step or bool(self.opt.anchored(step))
+            self.require(step)
         except UsageError:
             return False
+        return True
 
-    def require(self, step: str) -> None:
-        if is_flang(step):
-            self._required_flang(f"'{step}'")
-            level_of(step)
-        elif step != TRANSLATE:
-            self.opt.anchored(step)
-        elif self._translator is None:
-            raise UsageError(
-                f"'{TRANSLATE}' needs --translator or an mlir-translate beside {self.toolchain.opt}"
-            )
+    def require(self, step: Step) -> None:
+        match step:
+            case Pass():
+                self.anchored(step)
+            case Translation():
+                self._required_translator()
+            case FlangRun():
+                self._required_flang(f"'{step}'")
 
-    def anchors(self, step: str) -> list[str]:
-        return [] if gives_llvm(step) else self.opt.anchors(step)
+    def anchored(self, *passes: Pass) -> str:
+        """Return the passes as the tool takes them, each with the nesting that it needs."""
+        return ",".join(self.opt.anchored(one.text) for step in passes for one in step.members)
+
+    def anchors(self, step: Pass) -> list[str]:
+        return self.opt.anchors(step.text)
 
     def respell(self, ops: Iterable[Op]) -> None:
         respell_ops(ops, self._capabilities.respellings)
 
     def read(self, text: str, source: str, flags: Sequence[str] = ()) -> Module:
-        completed = self.opt.run([GENERIC, *flags], text)
-        if (
-            not completed.ok
-            and "unregistered" in completed.stderr
-            and UNREGISTERED not in self.opt.command
-        ):
-            self.opt.command.append(UNREGISTERED)
-            return self.read(text, source, flags)
+        completed = self._run_on_any_dialect([GENERIC, *flags], text)
         if not completed.ok:
             place = re.search(r"<stdin>(:(\d+):\d+): error", completed.stderr)
             reason = first_error(completed.stderr) or "the tool died reading it"
@@ -143,111 +162,116 @@ class ToolTarget(Target):
             ) from error
 
     def read_plainly(self, text: str, source: str) -> Module:
-        """Resources and distinct attributes cannot be written out."""
+        """Parse IR with its aliases inlined, unless it has resources or distinct attributes."""
         return self.read(text, source, () if re.search(r"\{-#|distinct", text) else [LOCAL_SCOPE])
 
     def unregistered(self, names: Set[str]) -> frozenset[str]:
-        """Only such an op takes a number for its properties."""
+        """Return the op names among `names` that the tool has no definition of.
+
+        The test is that only an unregistered op accepts a bare number as its properties.
+        """
         if new := sorted(names - self._is_unregistered.keys()):
             samples = [f'"{name}"() <42> : () -> ()\n' for name in new]
             flags = [GENERIC, "--split-input-file", *{UNREGISTERED} - {*self.opt.command}]
             printed = self.opt.run(flags, SPLIT.join(samples), len(new)).stdout
             self._is_unregistered |= {name: f'"{name}"() <42' in printed for name in new}
-        found = frozenset(filter(self._is_unregistered.get, names))
-        if found and UNREGISTERED not in self.opt.command:
-            self.opt.command.append(UNREGISTERED)
-        return found
+        return frozenset(filter(self._is_unregistered.get, names))
+
+    def admitting(self, modules: Iterable[Module]) -> ToolTarget:
+        for module in modules:
+            text = module.preamble + module.printed if module.printed else print_module(module)
+            dialects = frozenset(_DIALECT.findall(text))
+            if dialects not in self._is_accepted:
+                completed = self.opt.run([], print_module(module))
+                self._is_accepted[dialects] = not _needs_leniency(completed)
+            if not self._is_accepted[dialects]:
+                return self.lenient
+        return self
+
+    @cached_property
+    def lenient(self) -> ToolTarget:
+        if portable(self.arguments):
+            return self
+        twin = copy.copy(self)
+        twin.opt, twin._is_accepted = self.opt.with_flag(UNREGISTERED), {}
+        return twin
+
+    def _run_on_any_dialect(self, flags: Sequence[str], text: str) -> process.Completed:
+        completed = self.opt.run(flags, text)
+        return self.lenient.opt.run(flags, text) if _needs_leniency(completed) else completed
 
     def verified(self, modules: Sequence[Module]) -> list[Module]:
-        self.unregistered({op.name for m in modules for op in m.op.walk()} - defined_ops().keys())
-        return self.opt.verified(modules)
+        return self.admitting(modules).opt.verified(modules)
 
     def from_fortran(self, text: str, source: str) -> str:
         return self._required_flang(source).to_mlir(text, source)
 
     def write(self, module: Module) -> str:
         text = print_module(module)
-        completed = self.opt.run([], text)
+        completed = self._run_on_any_dialect([], text)
         return completed.stdout.rstrip() + "\n" if completed.ok else text
 
-    def apply(self, step: str, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
-        before = process.children_cpu_seconds()
-        if step == TRANSLATE and self._translator:
-            outcomes = self._translator.apply(modules, conditions)
-        elif is_flang(step):
-            flang = self._required_flang(f"'{step}'")
-            return [flang.apply(step, module, conditions) for module in modules]
-        else:
-            passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
-            outcomes = self.opt.apply(passes, modules, conditions)
-        return self._charged(step, outcomes, process.children_cpu_seconds() - before)
+    def apply(self, step: Step, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
+        match step:
+            case Pass():
+                return self.opt.apply(self.anchored(step), modules, conditions)
+            case FlangRun():
+                flang = self._required_flang(f"'{step}'")
+                return [flang.apply(step, module, conditions) for module in modules]
+            case _:
+                return self._required_translator().apply(modules, conditions)
 
-    def _charged(self, step: str, outcomes: list[Outcome], seconds: float) -> list[Outcome]:
-        """Share among the failures what the batch took beyond the cheapest that was seen."""
-        start = self.opt.start_seconds
-        usual = self._usual_seconds.get(step, start * _MOST_STARTS_PER_PROGRAM)
-        if len(outcomes) >= _LARGE_BATCH:
-            usual = self._usual_seconds[step] = min(usual, max(0, seconds - start) / len(outcomes))
-        weights = [_WASTE_WEIGHTS.get(outcome.status, 0) for outcome in outcomes]
-        share = max(0, seconds - start - usual * len(outcomes)) / (sum(weights) or 1)
-        pairs = zip(outcomes, weights, strict=True)
-        return [replace(o, waste=share * weight) if weight else o for o, weight in pairs]
-
-    def lowering_for(self, module: Module) -> tuple[str, ...]:
+    def lowering_for(self, module: Module) -> tuple[Pass, ...]:
         return tuple(filter(self.offers, usual_steps(module)))
 
     def lower(self, modules: Sequence[Module]) -> list[Outcome]:
-        groups: dict[tuple[str, ...], list[Module]] = {}
+        groups: dict[tuple[Pass, ...], list[Module]] = {}
         for module in modules:
             groups.setdefault(self.lowering_for(module), []).append(module)
         done = {module: Outcome(Status.OUTPUT, module) for module in groups.pop((), ())}
         for steps, group in groups.items():
             # Dialect conversion does not visit unreachable blocks, so they would stay.
             pruned = list(map(without_unreachable_blocks, group))
-            nested = (step if step in LOWERING else self.opt.anchored(step) for step in steps)
+            nested = (step.text if step in LOWERING else self.anchored(step) for step in steps)
             outcomes = self.opt.apply(
                 ",".join(nested), pruned, Conditions(time_scale=2), verify=False
             )
             done.update(zip(group, outcomes, strict=True))
         return [done[module] for module in modules]
 
-    def command(self, steps: Sequence[str], file: str, *, poison_heap: bool = False) -> str:
-        if is_flang(steps[-1]):
+    def command(self, steps: Pipeline, file: str, *, poison_heap: bool = False) -> str:
+        if isinstance(steps[-1], FlangRun):
             return super().command(steps, file)
-        passes = ",".join(self.opt.anchored(step) for step in steps if step != TRANSLATE)
-        stages = [[*self.opt.command, pipelines.flag(passes)]] if passes else []
-        stages += (
-            [list(self._translator.command)] if TRANSLATE in steps and self._translator else []
-        )
+        stages = []
+        if passes := passes_of(steps):
+            stages.append([*self.opt.command, pipeline_flag(self.anchored(*passes))])
+        if TRANSLATE in steps:
+            stages.append(list(self._required_translator().command))
         stages[0].append(file)
-        settings = "".join(f"{name}={value} " for name, value in POISONED_HEAP.items())
-        return " | ".join(settings * poison_heap + shlex.join(stage) for stage in stages)
+        heap = POISONED_HEAP if poison_heap else {}
+        settings = "".join(f"{name}={value} " for name, value in heap.items())
+        return " | ".join(settings + shlex.join(stage) for stage in stages)
 
-    def patterns_tried(self, step: str, module: Module) -> list[str]:
-        if gives_llvm(step):
-            return []
-        passes = ",".join(map(self.opt.anchored, pipelines.parse(step)))
-        return patterns.tried(self.opt, passes, module)
+    def patterns_tried(self, step: Pass, module: Module) -> list[str]:
+        return patterns.tried(self.opt, self.anchored(step), module)
 
     def patterns_fired(
-        self, step: str, modules: Sequence[Module], known: Set[str]
+        self, step: Pass, modules: Sequence[Module], known: Set[str]
     ) -> dict[str, Module | None]:
-        if gives_llvm(step) or not modules:
-            return {}
-        return patterns.fired(self.opt, step, modules, known)
+        return patterns.fired(self.opt, step, modules, known) if modules else {}
 
     def object_code(self, module: Module) -> bytes:
         path = self.toolchain.runner()
         return runner.object_code(path, self.opt, module, self.libomp) if path else b""
 
-    def memcheck(self, step: str, module: Module) -> str:
-        return "" if gives_llvm(step) else self.opt.memcheck(self.opt.anchored(step), module)
+    def memcheck(self, step: Pass, module: Module) -> str:
+        return self.opt.memcheck(self.anchored(step), module)
 
     def has_changed(self) -> bool:
         return self._current_stamps() != self._stamps
 
     def _current_stamps(self) -> list[tuple[str, int, int]]:
-        """A shared build keeps its passes in a library."""
+        """Return the path, size and time of each tool, and of libMLIR, where passes may live."""
         opt = self.toolchain.opt.resolve()
         files = [
             opt,

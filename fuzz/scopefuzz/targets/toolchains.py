@@ -1,4 +1,4 @@
-"""Finding MLIR on this machine, and fetching it from conda-forge."""
+"""Finds the MLIR toolchains on this machine, and fetches others from conda-forge."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from scopefuzz.targets import library
 
 RELEASE_NAME = re.compile(r"mlir-(\d+)")
 SEARCH_VARIABLE = "SCOPEFUZZ_SEARCH"
-"""If set, the folders (with `:` between) that are searched in place of the system's."""
+"""The environment variable that lists, with `:`, the folders to search in place of PATH."""
 MAIN = "mlir-main"
 _LIBRARY_NAME = re.compile(r".*\.so(\.[\w.]+)?")
 _COMPLETE = ".scopefuzz-complete"
@@ -34,10 +34,10 @@ class Toolchain:
     name: str
     opt: Path
     translator: Path | None = None
-    """One that the user named."""
+    """The mlir-translate that the user named, to be used in place of the one beside `opt`."""
 
     def tool(self, *names: str) -> Path | None:
-        """The first of these programs that stands beside an mlir-opt."""
+        """Return the first of the named programs that is installed beside this mlir-opt, if any."""
         opt = self.opt.resolve()
         if not opt.name.startswith("mlir-opt"):
             return None
@@ -59,7 +59,10 @@ def cache_folder() -> Path:
 
 
 def at(path: Path) -> Toolchain | None:
-    """A build or install folder, a library, a program's path, or a program's name on PATH."""
+    """Return the toolchain at `path`, or None if there is none.
+
+    The path may be an LLVM build or install folder, a shared library, a program, or a name on PATH.
+    """
     if path.is_file() and _LIBRARY_NAME.fullmatch(path.name):
         whole = path.absolute()
         prefix = cache_folder().with_name("libraries") / sha256(bytes(whole)).hexdigest()[:16]
@@ -78,7 +81,10 @@ def version_of(opt: Path) -> str:
 
 
 def installed() -> list[Toolchain]:
-    """One for each release, oldest first. The system's comes before a fetched one."""
+    """Return one toolchain for each installed MLIR release, oldest first.
+
+    A system installation is preferred to one that scopefuzz has fetched.
+    """
     if SEARCH_VARIABLE in os.environ:
         folders = [Path(entry) for entry in os.environ[SEARCH_VARIABLE].split(":") if entry]
     else:
@@ -103,13 +109,13 @@ def _main_library() -> Path:
 
 
 def main() -> Toolchain | None:
-    """LLVM's main, if it has been fetched. It is none of the releases."""
+    """Return the fetched build of LLVM's main branch, or None if it has not been fetched."""
     path = _main_library()
     return Toolchain(MAIN, library.wrap(path, path.parents[1])) if path.exists() else None
 
 
 def install_main(say: Callable[[str], object]) -> Toolchain:
-    """Anew each time, since main moves."""
+    """Download a build of LLVM's main branch, replacing any earlier one, and return it."""
     path = _main_library()
     say(f"Fetching the library of {library.PACKAGE}, which follows LLVM's main, into {path.parent}")
     library.fetch(path)
@@ -117,12 +123,12 @@ def install_main(say: Callable[[str], object]) -> Toolchain:
 
 
 def any_libomp() -> Path | None:
-    """For a toolchain that has none: the runtime keeps its interface from release to release."""
+    """Return the newest installed libomp, for a toolchain that has none. Any release will do."""
     return next(filter(None, (toolchain.libomp() for toolchain in reversed(installed()))), None)
 
 
 def another_libomp(first: str) -> Path | None:
-    """Of another release, going by its contents."""
+    """Return an installed libomp whose contents differ from the file `first`, if there is one."""
     found = filter(None, (toolchain.libomp() for toolchain in reversed(installed())))
     return next((path for path in found if not filecmp.cmp(path, first, shallow=False)), None)
 

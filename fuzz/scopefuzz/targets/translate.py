@@ -1,4 +1,4 @@
-"""Running mlir-translate on batches."""
+"""Runs mlir-translate on batches of programs."""
 
 from __future__ import annotations
 
@@ -21,13 +21,16 @@ TO_LLVM_IR = "--mlir-to-llvmir"
 _TAG = re.compile(r"\ndeclare void @__scopefuzz_program_(\d+)\(\)\n")
 _HEADER = re.compile(r"^(?=; ModuleID = )", re.MULTILINE)
 _MARKER = re.compile(r"(?m)^.*: error: .*\n\?scopefuzz (\d+)\n\^\n")
-"""A chunk that does not parse stands before each program. Its error says whose turn it is."""
+"""Matches the parse error of the bad chunk before each program, which says whose errors follow."""
 _STARTS_PER_PROGRAM = 2
-"""Each chunk of a split file loads the dialects again."""
+"""The factor on each program's time allowance, as each chunk loads the dialects again."""
 
 
 def _tagged(module: Module, number: int) -> str:
-    """A chunk that fails prints nothing, so each output must say whose it is."""
+    """Return the module's text with a declaration added that shows its `number` in the LLVM IR.
+
+    A program that fails prints nothing, so outputs cannot be matched to inputs by position.
+    """
     tag = module.body.append(function_op(f"__scopefuzz_program_{number}", True, (), (), Region()))
     text = print_module(module)
     tag.detach()
@@ -68,7 +71,7 @@ class Translator:
         return [done[number] for number in range(len(modules))]
 
     def _together(self, texts: dict[int, str], conditions: Conditions) -> dict[int, Outcome]:
-        """The outcomes that one process gives."""
+        """Translate all texts in one process, and return the outcomes that this run settles."""
         chunks = (chunk for n, text in texts.items() for chunk in (f"?scopefuzz {n}\n", text))
         completed = self._run(["--split-input-file"], SPLIT.join(chunks), len(texts), conditions)
         died, parts = outcomes.died(completed), _MARKER.split(completed.stderr)
@@ -98,7 +101,7 @@ class Translator:
     def _with_rejections(
         self, modules: Sequence[Module], answers: dict[int, Outcome]
     ) -> dict[int, Outcome]:
-        """An error is not translation's if mlir-opt does not take the program either."""
+        """Return the outcomes, with an error marked REJECTED if mlir-opt rejects that input too."""
         doubted = [n for n, outcome in answers.items() if outcome.status is Status.ERROR]
         if not doubted:
             return answers
@@ -109,7 +112,10 @@ class Translator:
 
 
 def _may_be_the_batchs_fault(outcome: Outcome) -> bool:
-    """A batch has one limit on time, and 19 and 20 refuse offloaded regions in a split file."""
+    """Whether a failure in a batch must be retried alone before it is believed.
+
+    A batch has one time limit for all, and MLIR 19 and 20 refuse offloaded regions in a split file.
+    """
     has_error = outcome.status is Status.CRASH and "error: " in outcome.diagnostics
     return has_error or outcome.status in (Status.TIMEOUT, Status.ERROR)
 

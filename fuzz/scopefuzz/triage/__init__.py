@@ -1,1 +1,1 @@
-"""From a failure to a regression test: reduction, bisection, filing and replay."""
+"""Triage turns a failure into a regression test: it confirms, blames, reduces and files it."""

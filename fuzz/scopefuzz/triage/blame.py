@@ -1,8 +1,8 @@
-"""Finding the cause of a failure in a pass that applies rewrite patterns.
+"""Finds the rewrite pattern that causes a pass's failure.
 
 The tool lists the patterns that it tries, and can be told to skip all after the first N. The
-smallest N at which the program fails gives the one rewrite at fault. If it fails with none, the
-fault lies before them, and what shows then is nearer to it than a later crash is.
+smallest N at which the program fails gives the rewrite at fault. If the program fails with N = 0,
+the fault lies in folding or elsewhere in the pass.
 """
 
 from __future__ import annotations
@@ -13,27 +13,29 @@ from functools import cache
 
 from scopecheck.evidence import Kind
 from scopecheck.ir import Module
-from scopefuzz.catalogue.passes import spec_of
-from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.catalogue.steps import Pass, Step
+from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import LARGE_REPRODUCER
 from scopefuzz.findings.identity import Cause, names_a_bug
 from scopefuzz.findings.shape import CONSTANT_CONDITION, shape_of, trigger_of
 from scopefuzz.findings.signature import Signature
-from scopefuzz.targets.pipelines import gives_llvm, pass_name
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.reduce.triggers import with_hidden_conditions
 
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
+    """One application of a rewrite pattern."""
+
     pattern: str
     before: Module
-    """The program as it is just before."""
+    """The whole program as it was just before the pattern was applied."""
 
 
-def _check(case: Case, module: Module, step: str, most: int | None = None) -> Report:
+def _check(case: Case, module: Module, step: Step, most: int | None = None) -> Report:
     effort = Effort(case.fuel, time_scale=2, most_patterns=most)
     return Checker(case.target, effort).check([Subject(module, case.inputs)], (step,))[0]
 
@@ -43,9 +45,13 @@ def _fails(report: Report) -> bool:
 
 
 def origin_of(case: Case) -> Rewrite | Signature | None:
-    """The rewrite at fault, or else the failure that shows with no pattern applied."""
+    """Return the rewrite that causes a failure, found by bisecting the pass's rewrites.
+
+    If the pass fails even with all patterns skipped, return that failure's signature. Return None
+    if the pass has no patterns or the bisection gives no answer.
+    """
     step, module = case.failure.step, case.failure.input
-    if case.violation.kind in (Kind.HANG, Kind.HAZARD) or case.violation.is_native:
+    if not isinstance(step, Pass) or case.violation.kind in (Kind.HANG, Kind.HAZARD):
         return None
     tried = case.target.patterns_tried(step, module)
 
@@ -62,19 +68,17 @@ def origin_of(case: Case) -> Rewrite | Signature | None:
     if count > len(tried) or not after(count - 1).completed:
         return None
     before = after(count - 1).current.module
-    return None if _only_enables(case, before) else Rewrite(tried[count - 1], before)
+    return None if _only_enables(case, step, before) else Rewrite(tried[count - 1], before)
 
 
-def _only_enables(case: Case, before: Module) -> bool:
-    """Folds go on after the last pattern, which may have done no more than set one off."""
-    step = spec_of(pass_name(case.failure.step)).one_rewrite
-    if not step or not case.target.offers(step):
+def _only_enables(case: Case, step: Pass, before: Module) -> bool:
+    """Whether the next rewrite of `before` is right, and only lets a faulty fold run after it."""
+    one_rewrite = case.target.catalogue[step].one_rewrite
+    if not one_rewrite or not case.target.offers(step.in_its_place(one_rewrite)):
         return False
-    once = _check(case, before, step)
+    once = _check(case, before, step.in_its_place(one_rewrite))
     return (
-        once.completed
-        and not _fails(once)
-        and _fails(_check(case, once.current.module, case.failure.step, 0))
+        once.completed and not _fails(once) and _fails(_check(case, once.current.module, step, 0))
     )
 
 
@@ -84,6 +88,7 @@ def rewrite_at_fault(case: Case) -> Rewrite | None:
 
 
 def cause_of(case: Case, origin: Rewrite | Signature | None) -> Cause:
+    """Return the Cause by which a failure is compared with others, given what `origin_of` found."""
     is_reduced = case.module.op_count() <= LARGE_REPRODUCER
     trigger = trigger_of(case.module, case.violation.kind)
     cause = Cause(case.signature, trigger, is_reduced=is_reduced, varies=case.is_flaky)
@@ -95,13 +100,16 @@ def cause_of(case: Case, origin: Rewrite | Signature | None) -> Cause:
 
 
 def find_cause(case: Case) -> Cause:
-    """A verifier's message that names a bug needs no pattern beside it."""
+    """Return the Cause of a failure, which is what decides if two findings are the same bug.
+
+    The pattern at fault is sought unless the verifier's message already identifies the bug.
+    """
     if names_a_bug(case.signature) and case.violation.kind is not Kind.CRASH:
         return cause_of(case, None)
     cause = cause_of(case, origin_of(case))
     kind = case.violation.kind
     is_open = kind is not Kind.WRONG_CODE and not names_a_bug(cause.signature)
-    is_open &= not gives_llvm(case.failure.step)
+    is_open &= not case.failure.step.gives_llvm
     hidden = with_hidden_conditions(case.module) if is_open else None
     if hidden is None:
         return cause

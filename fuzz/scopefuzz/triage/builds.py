@@ -1,53 +1,54 @@
-"""Whether other builds fail on a program in the same way."""
+"""Runs a reproducer on other builds of the compiler, to see whether they fail in the same way."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum
 from typing import NamedTuple
 
 from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopecheck.evidence import Doubt, Inconclusive, Kind, Violation
 from scopecheck.ir import Module, print_module
-from scopefuzz.checking.checker import Checker, Report
-from scopefuzz.checking.effort import THOROUGH, Effort
+from scopecheck.oracles import oracle_named
+from scopefuzz.catalogue.steps import Pipeline
+from scopefuzz.checking.checker import Checker
+from scopefuzz.checking.effort import QUICK, THOROUGH, Effort
 from scopefuzz.checking.judge import Failure
+from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.finding import Finding, Result
 from scopefuzz.findings.identity import is_alike
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import Pipeline
 
 THREADED_ATTEMPTS = 12
-"""For a failure on real threads to show. Each runs every input at four thread counts."""
+"""The number of checks after which a failure on real threads counts as gone.
+
+Each check runs every input at four thread counts, and a race may show in few of those runs.
+"""
 FLAKY_ATTEMPTS = 3
-_REPEATS_OF_A_SURE_FAILURE = 3
+"""The number of thorough checks after which a flaky failure counts as gone.
+
+Together they miss a failure that shows in one run of 25 less than once in a hundred times.
+"""
 _AS_WHEN_FOUND = (
     *(Doubt.UNREACHED, Doubt.OPEN_RESULT, Doubt.UNCALLABLE, Doubt.NESTED),
     *(Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES, Doubt.INPUT_RACES),
 )
-"""Gaps in the reproducer itself. The inputs that once showed its failure were judged again."""
+"""The reasons for an inconclusive check that lie in a reproducer itself, whatever the compiler.
+
+They do not stop a build from passing, since the inputs that once failed were still compared.
+"""
 
 
-class Result(Enum):
-    FAILS = "fails"
-    PASSES = "passes"
-    DIFFERS = "fails differently"
-    REFUSES = "refuses it"
-    UNPARSED = "does not parse"
-    UNJUDGED = "gets no verdict"
-
-
-def may_come_and_go(kind: Kind, oracle: str) -> bool:
+def may_be_flaky(kind: Kind, oracle: str) -> bool:
     """Whether the compiler can fail like this in one run and not in the next."""
-    return kind in (Kind.CRASH, Kind.INVALID_IR) or oracle == "determinism"
+    return kind in (Kind.CRASH, Kind.INVALID_IR) or oracle_named(oracle).compares_repeats
 
 
 class Sought(NamedTuple):
-    """The failure that a reproducer is known for."""
+    """The particular failure that a reproducer is expected to show."""
 
     kind: Kind
     symptom: str = ""
@@ -55,13 +56,17 @@ class Sought(NamedTuple):
 
     @classmethod
     def of(cls, violation: Violation) -> Sought:
-        return cls(violation.kind, str(violation.symptom), violation.oracle)
+        return cls(violation.kind, violation.symptom.key, violation.oracle)
 
 
 def open_doubts(report: Report, sought: Sought | None) -> list[Inconclusive]:
-    """Those that leave open whether the failure, or with None any failure, is there."""
+    """Return the report's inconclusive results that could hide the `sought` failure.
+
+    If `sought` is None, return those that could hide any failure.
+    """
     by_running = sought is None or (
-        sought.kind is Kind.WRONG_CODE and sought.oracle in ("", "execution", "race", "ownership")
+        sought.kind is Kind.WRONG_CODE
+        and (not sought.oracle or oracle_named(sought.oracle).runs_programs)
     )
     harmless = []
     if report.compared:
@@ -69,11 +74,13 @@ def open_doubts(report: Report, sought: Sought | None) -> list[Inconclusive]:
     return [
         doubt
         for doubt in report.inconclusive
-        if doubt.oracle == "verifier" or (by_running and doubt.gap.doubt not in harmless)
+        if oracle_named(doubt.oracle).vouches_for_output
+        or (by_running and doubt.gap.doubt not in harmless)
     ]
 
 
 def result_of(report: Report, sought: Sought | None) -> Result:
+    """Return whether the report shows the `sought` failure, another failure, or none."""
     violations = [violation for failure in report.failures for violation in failure.violations]
     if sought and any(is_alike(sought.kind, sought.symptom, v) for v in violations):
         return Result.FAILS
@@ -97,19 +104,22 @@ def result_on(
     *,
     varies: bool = False,
 ) -> Result:
-    """How `baseline` takes a program that fails on `target`, if it `varies` only in some runs."""
+    """Return whether `baseline` passes or fails a program that shows `violation` on `target`.
+
+    `varies` says that the failure shows only in some runs, so that the baseline is run repeatedly.
+    """
     # Custom syntax travels between releases; the generic form does not.
     if (theirs := readable(baseline, target.write(module), pipeline)) is None:
         return Result.UNPARSED
     subject = Subject(theirs, inputs)
-    repeats = effort.repeats if may_come_and_go(violation.kind, violation.oracle) or varies else 0
+    repeats = effort.repeats if may_be_flaky(violation.kind, violation.oracle) or varies else 0
     effort = replace(effort, native=violation.is_native, repeats=repeats)
-    report = Checker(baseline, effort).check([subject], pipeline)[0]
+    report = Checker(baseline.admitting([theirs]), effort).check([subject], pipeline)[0]
     return result_of(report, Sought.of(violation))
 
 
 def readable(target: Target, text: str, pipeline: Pipeline) -> Module | None:
-    """None if the target cannot read it or lacks a pass."""
+    """Return `text` as the target parses it, or None if it cannot, or lacks one of the passes."""
     try:
         for step in pipeline:
             target.require(step)
@@ -121,36 +131,41 @@ def readable(target: Target, text: str, pipeline: Pipeline) -> Module | None:
 def examine(
     target: Target, text: str, pipeline: Pipeline, repeats: int = THOROUGH.repeats
 ) -> Report | None:
-    """A thorough check of a reproducer, if it is `readable`."""
+    """Check a reproducer thoroughly. Return None if the target cannot parse it or lacks a pass."""
     if (module := readable(target, text, pipeline)) is None:
         return None
     effort = replace(THOROUGH, repeats=repeats, native=False, diagnose=False)
-    return Checker(target, effort).check_alone(Subject(module), pipeline)
+    return Checker(target.admitting([module]), effort).check_alone(Subject(module), pipeline)
 
 
 class Recheck(NamedTuple):
+    """The result of running a stored finding's reproducer on some build."""
+
     result: Result
     signature: Signature | None = None
-    """How it fails now, if that has changed. Frames and messages differ between toolchains."""
+    """The failure's new signature, if this build's message or stack differs from the stored one."""
     generic: str = ""
     shown: Sequence[tuple[Failure, Violation]] = ()
 
 
 def recheck(target: Target, finding: Finding, *, quickly: bool = False) -> Recheck:
-    """It passes only if it does so often enough that a failure which comes and goes would show.
+    """Run a stored finding's reproducer on `target`, and return whether it still fails.
 
-    To go `quickly` is to take one that never failed to show for a sure one.
+    It passes only after enough runs for a flaky failure to show. With `quickly`, a finding that has
+    so far failed in every run is run just a few times.
     """
     kind, text = finding.signature.kind, finding.signature.text
     # Of a pass's outputs, only some may be wrong.
     may_vary = kind is Kind.CRASH or (kind is Kind.WRONG_CODE and not finding.is_native)
-    is_flaky = finding.rate < 1 or finding.oracle in ("determinism", "erase-before-use")
-    repeats = (
-        THOROUGH.repeats if is_flaky or (may_vary and not quickly) else _REPEATS_OF_A_SURE_FAILURE
-    )
+    oracle = oracle_named(finding.oracle)
+    is_flaky = finding.rate < 1 or oracle.compares_repeats or oracle.depends_on_heap
+    repeats = THOROUGH.repeats if is_flaky or (may_vary and not quickly) else QUICK.repeats
     attempts = THREADED_ATTEMPTS if finding.is_native else 1
-    for _ in range(FLAKY_ATTEMPTS if is_flaky else attempts):
-        report = examine(target, finding.text_for(target), finding.pipeline, repeats)
+    plan = [repeats] * (FLAKY_ATTEMPTS if is_flaky else attempts)
+    if quickly:
+        plan.insert(0, 0)  # Most builds that have the bug show it in the first run.
+    for count in plan:
+        report = examine(target, finding.text_for(target), finding.pipeline, count)
         if report is None:
             return Recheck(Result.UNPARSED)
         if (result := result_of(report, Sought(kind, text, finding.oracle))) is not Result.PASSES:
@@ -160,7 +175,7 @@ def recheck(target: Target, finding: Finding, *, quickly: bool = False) -> Reche
                 for violation in failure.violations
                 if is_alike(kind, text, violation)
             ]
-            shown.sort(key=lambda pair: str(pair[1].symptom) != text)
+            shown.sort(key=lambda pair: pair[1].symptom.key != text)
             now = next((Signature.of(failure.step, v) for failure, v in shown), None)
             changed = None if now == finding.signature else now
             return Recheck(result, changed, print_module(report.subject.module), shown)
@@ -169,6 +184,8 @@ def recheck(target: Target, finding: Finding, *, quickly: bool = False) -> Reche
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """One line of the table that `bisect` returns: how one build fares on a reproducer."""
+
     target: Target
     result: Result
     message: str
@@ -177,9 +194,12 @@ class Row:
 def bisect(
     targets: Sequence[Target], text: str, pipeline: Pipeline, sought: Sought | None = None
 ) -> list[Row]:
-    """Unless a failure is `sought`, that of the last target that fails is."""
+    """Run a reproducer on each of `targets`, and return whether each shows the `sought` failure.
+
+    If no failure is given, the one to look for is that of the last target that fails.
+    """
     is_steady = sought is not None and sought.kind is Kind.HANG
-    repeats = _REPEATS_OF_A_SURE_FAILURE if is_steady else THOROUGH.repeats
+    repeats = QUICK.repeats if is_steady else THOROUGH.repeats
     reports = [examine(target, text, pipeline, repeats) for target in targets]
     firsts = [r.failures[0].violations[0] if r and r.failures else None for r in reports]
     sought = sought or next(map(Sought.of, filter(None, reversed(firsts))), None)

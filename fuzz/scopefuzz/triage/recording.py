@@ -1,4 +1,4 @@
-"""The last word on a reduced failure, and the record that is kept of it."""
+"""Checks a reduced failure one last time, and builds the Finding that is stored for it."""
 
 from __future__ import annotations
 
@@ -19,28 +19,30 @@ from scopefuzz.findings.identity import id_of
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.triage.blame import find_cause
-from scopefuzz.triage.case import FIRST_FUEL, Case, confirm, interim_effort
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.confirm import FIRST_FUEL, confirm, interim_effort
 
 
-def as_finding(case: Case, *, memcheck: bool = False) -> Finding | None:
-    """None unless it fails alone with the limits on time at their highest.
+def as_finding(case: Case, *, memcheck: bool = False, quickly: bool = False) -> Finding | None:
+    """Return the Finding for a case, or None if it does not fail again with long time limits.
 
-    The reproducer is in the target's own syntax, provided that it still fails when read back.
+    The reproducer is in custom syntax if it still fails when parsed from that, and otherwise
+    generic. `quickly` keeps the usual time limits and skips the run on real threads, for a bug that
+    is known.
     """
     target, kind = case.target, case.violation.kind
-    effort = interim_effort(kind, comes_and_goes=case.is_flaky or kind is Kind.CRASH)
-    effort = replace(
-        effort, time_scale=THOROUGH.time_scale, diagnose=True, memcheck=memcheck, fresh=True
-    )
+    effort = replace(interim_effort(kind, flaky=case.is_flaky or kind is Kind.CRASH), diagnose=True)
+    if not quickly:
+        effort = replace(effort, time_scale=THOROUGH.time_scale, memcheck=memcheck, fresh=True)
     for text in (target.write(case.module), print_module(case.module)):
         with suppress(UsageError):
             module = target.read(text, "the reproducer")
             if checked := confirm(target, module, case.pipeline, case.is_shown_by, effort):
-                return _finding(checked, text)
+                return _finding(checked, text, _exhibit(checked, on_threads=not quickly))
     return None
 
 
-def _finding(case: Case, text: str) -> Finding:
+def _finding(case: Case, text: str, exhibit: Exhibit) -> Finding:
     target, violation = case.target, case.violation
     signature, shape = Signature.of(case.failure.step, violation), shape_of(case.module)
     return Finding(
@@ -57,7 +59,7 @@ def _finding(case: Case, text: str) -> Finding:
         rate=case.failure.rate,
         needs_poisoned_heap=case.failure.evidence.needs_poisoned_heap,
         checked_on=target.fingerprint,
-        exhibit=_exhibit(case),
+        exhibit=exhibit,
         generic=print_module(case.module),
         release=target.release,
         is_native=violation.is_native,
@@ -65,7 +67,7 @@ def _finding(case: Case, text: str) -> Finding:
     )
 
 
-def _exhibit(case: Case) -> Exhibit:
+def _exhibit(case: Case, *, on_threads: bool) -> Exhibit:
     evidence, before = case.failure.evidence, ""
     outcome = evidence.outcome
     output = outcome.llvm.text if outcome.llvm else ""
@@ -76,9 +78,9 @@ def _exhibit(case: Case) -> Exhibit:
     exhibit = exhibit_of(evidence, case.violation, before, output)
     if evidence.via_fortran:
         exhibit["fortran"] = case.in_fortran()
-    if case.violation.kind is Kind.WRONG_CODE and outcome.module:
+    if on_threads and case.violation.kind is Kind.WRONG_CODE and outcome.module:
         subject = Subject(evidence.before)
-        effort = interim_effort(Kind.WRONG_CODE, comes_and_goes=False)
+        effort = interim_effort(Kind.WRONG_CODE, flaky=False)
         steps = case.execution.expected.steps if case.execution else 0
         fuel = min(max(FIRST_FUEL, 2 * steps * INPUT_COUNT), effort.fuel)
         natively = Checker(case.target, replace(effort, fuel=fuel))

@@ -1,4 +1,6 @@
-"""From a confirmed failure to a small reproducer: what a smaller program must still do."""
+"""Reduces a confirmed failure, by telling the reducer which smaller programs still count as
+failing.
+"""
 
 from __future__ import annotations
 
@@ -14,49 +16,43 @@ from scopecheck.ir import Module
 from scopecheck.ir.symbols import defined_functions, public_scopes, signature, symbol_name
 from scopecheck.oracles.diagnostics import first_error, generalize, read_crash
 from scopecheck.oracles.execution import why_unusable
-from scopefuzz.catalogue.passes import spec_of
+from scopefuzz.catalogue.steps import FlangRun
 from scopefuzz.checking.behaviour import Behaviour
-from scopefuzz.checking.checker import Checker, Report
+from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
+from scopefuzz.findings.finding import Result
+from scopefuzz.sources.generated import INPUTS_PER_PROGRAM
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import is_flang, pass_name
 from scopefuzz.targets.target import Conditions
-from scopefuzz.triage.builds import Result, result_on
-from scopefuzz.triage.case import (
-    DEFINED_FUEL,
-    Case,
-    again,
-    confirm,
-    execution_of,
-    interim_effort,
-    matching,
-    with_simpler_step,
-)
+from scopefuzz.triage.builds import FLAKY_ATTEMPTS, result_on
+from scopefuzz.triage.case import DEFINED_FUEL, Case, execution_of
+from scopefuzz.triage.confirm import again, confirm, interim_effort, matching, with_simpler_step
 from scopefuzz.triage.reduce.search import Search
 
 _BATCH_OPS = 200
-"""As many as take about the time of one run of the tool with none."""
+"""The total ops of the candidates in one run of the tool: about what costs as much as its start."""
 _SMALL_PROGRAM = 40
-"""Up to this many ops, it is worth running a program on every input."""
-_FEW_INPUTS = 3
-"""For a larger one, or one that starts threads."""
+"""The most ops at which a candidate is cheap enough to run on every input, and not just a few."""
 _MAX_REPEATS = 8
-_SEARCHES_OF_A_CRASH = 3
-"""One that seems steady may still miss a run now and then, and with it a step of the search."""
+"""The most further runs of each candidate for a flaky failure, since each costs a whole batch."""
 _LEAST_FUEL = 500
+"""The interpreter steps that a candidate always gets, as an edit can lengthen a tiny run."""
 _RUNS_OF_A_RACE = 24
-"""Of each candidate on real threads. A run costs far less than compiling it does."""
+"""How often each candidate for a race runs natively. A run costs far less than compiling."""
 _HANG_TIME_SCALE = 0.3
-"""The limits on time while a hang is reduced. They shrink with the program, too."""
+"""The factor on time limits while a hang is reduced: low, as each hanging candidate uses all."""
 
 
 def _runs(
     module: Module, fuel: int, most: int = INPUT_COUNT
 ) -> dict[tuple[str, bool], Iterator[Run]]:
-    """Of each function, by its name and whether it is an entry point."""
+    """Return lazily the interpreted runs of each function, keyed by (name, is an entry point)."""
     behaviour, entries = Behaviour(module), entry_points(module)
-    inputs = range(min(most, INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else _FEW_INPUTS))
+    inputs = range(
+        min(most, INPUT_COUNT if module.op_count() <= _SMALL_PROGRAM else INPUTS_PER_PROGRAM)
+    )
     return {
         (name, name in entries): (
             behaviour.expected(c, fuel) for c in calls_for(function, inputs, name)
@@ -68,10 +64,14 @@ def _runs(
 
 
 class _Soundness:
-    """A reproducer must end and keep to what its pass requires. Wrong code stays well defined."""
+    """The test that a reduced program is still a fair input for its pass.
+
+    It must terminate and meet the pass's preconditions. For a miscompile it must also stay free of
+    undefined behaviour.
+    """
 
     def __init__(self, case: Case) -> None:
-        spec = spec_of(pass_name(case.failure.step))
+        spec = case.target.catalogue[case.failure.step]
         self._required = [one for one in spec.requires if one.holds(case.module)]
         self._is_wrong_code = case.violation.kind is Kind.WRONG_CODE
         runs = {key: list(some) for key, some in _runs(case.module, DEFINED_FUEL).items()}
@@ -94,7 +94,7 @@ def _argument_types(module: Module) -> tuple[tuple[str, ...], ...]:
 
 
 class _Test:
-    """Whether programs fail as a case does."""
+    """The reducer's interestingness test: whether candidate programs fail as a given case does."""
 
     def __init__(self, case: Case, baseline: Target | None) -> None:
         self._case, self._baseline = case, baseline
@@ -104,9 +104,13 @@ class _Test:
         repeats = min(round(2 / case.failure.rate), _MAX_REPEATS) if case.is_flaky else 0
         # Each program that kills the tool costs a process, and one is enough to go on from.
         kills = violation.kind in (Kind.CRASH, Kind.HANG)
-        further = _SEARCHES_OF_A_CRASH - 1 if violation.kind is Kind.CRASH else 0
+        # A crash that moves with the heap may miss a run, and with it a step of the search.
+        further = FLAKY_ATTEMPTS - 1 if kills and (case.moves or case.is_flaky) else 0
         self.fruitless_searches = 1 + max(repeats * kills, further)
-        """For such a failure that comes and goes, searching again is cheaper than repeating."""
+        """How many whole searches may find nothing before reduction stops.
+
+        For a flaky crash, searching again is cheaper than running each candidate repeatedly.
+        """
         self._one_schedule = bool(
             execution and execution.expected.is_scheduled and not violation.is_native
         )
@@ -119,7 +123,9 @@ class _Test:
             other_schedules=0 if self._one_schedule else None,
         )
         self._showing = {_argument_types(case.module): case.inputs}
-        """The values of an input depend on the types of the arguments."""
+        """The input numbers that show the failure, by argument types, which decide the input
+        values.
+        """
         self._soundness = _Soundness(case)
 
     def _inputs(self, module: Module) -> Sequence[int]:
@@ -128,7 +134,7 @@ class _Test:
             return known * self._runs
         is_cheap = case.inputs and not case.violation.is_native
         if is_cheap and module.op_count() <= _SMALL_PROGRAM:
-            return [*case.inputs, *range(_FEW_INPUTS if self._one_schedule else INPUT_COUNT)]
+            return [*case.inputs, *range(INPUTS_PER_PROGRAM if self._one_schedule else INPUT_COUNT)]
         return case.inputs * self._runs
 
     def _holds(self, report: Report) -> bool:
@@ -150,10 +156,13 @@ class _Test:
         )
 
     def is_sound(self, module: Module) -> bool:
-        """What is too dear to ask of every program that fails."""
+        """Whether a failing candidate is fair on all inputs and schedules.
+
+        This is costly, so it is asked only of the candidate that the reducer is about to keep.
+        """
         if not self._one_schedule:
             return self._soundness.holds(module)
-        return self._soundness.holds(module, _FEW_INPUTS) and all(
+        return self._soundness.holds(module, INPUTS_PER_PROGRAM) and all(
             self.fail([module], one_schedule=False)
         )
 
@@ -167,7 +176,7 @@ class _Test:
 
 
 def _with_variation(case: Case) -> Case:
-    """A use after free changes with the heap: it moves, or comes and goes."""
+    """Return the case marked with whether its crash or invalid output differs between runs."""
     kind, failure = case.violation.kind, case.failure
     if kind not in (Kind.CRASH, Kind.INVALID_IR) or case.is_flaky:
         return case
@@ -177,7 +186,7 @@ def _with_variation(case: Case) -> Case:
     if second.status is first.status and _said(second) == _said(first):
         return case
     moving = replace(case, moves=True)
-    effort = interim_effort(kind, comes_and_goes=True)
+    effort = interim_effort(kind, flaky=True)
     measured = confirm(case.target, case.module, case.pipeline, moving.resembles, effort)
     return replace(measured or case, moves=True)
 
@@ -188,7 +197,7 @@ def _said(outcome: Outcome) -> object:
 
 
 def prepared(case: Case) -> Case:
-    """With the smallest step that is to blame, and with what is known of how the failure varies."""
+    """Return the case ready for `reduce`: with its simplest failing step and its flakiness."""
     return _with_variation(with_simpler_step(case))
 
 
@@ -199,7 +208,10 @@ def reduce(
     baseline: Target | None = None,
     on_progress: Callable[[Case], object] = lambda case: None,
 ) -> Case:
-    """The smallest program found in time that fails alone. The case should be `prepared`."""
+    """Return the smallest case found within `seconds` that fails as `case` does.
+
+    The case should come from `prepared`. With a `baseline`, every candidate must pass on that.
+    """
     deadline = time.monotonic() + seconds
     milestones: list[Module] = []
 
@@ -208,7 +220,9 @@ def reduce(
         on_progress(replace(case, module=module, source=""))
 
     test = _Test(case, baseline)
-    size = 1 if is_flang(case.failure.step) else _BATCH_OPS  # It takes one program at a time.
+    size = (
+        1 if isinstance(case.failure.step, FlangRun) else _BATCH_OPS
+    )  # It takes one program at a time.
     best, tries = case.module, test.fruitless_searches
     while tries:
         found = Search(best, test.fail, size, deadline, note, test.is_sound).run()

@@ -10,9 +10,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scopefuzz.campaign import budget
+from scopefuzz.campaign import schedule
 from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.settings import Settings
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import open_target, opt
 from support import CASES, FAULTY, ROOT, mlir, run, scopefuzz, statuses_in, summary_in, wrapped_opt
@@ -80,10 +81,13 @@ def test_sigterm_before_any_check_fails(tmp_path):
 
 
 def test_a_tool_that_sleeps_is_left_when_the_time_is_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(budget, "_OVERTIME_SECONDS", 0.5)
+    monkeypatch.setattr(schedule, "_GRACE_SECONDS", 0)
+    monkeypatch.setattr(schedule, "_DEADLINE_SECONDS", 0.5)
     monkeypatch.setattr(opt, "_MIN_IDLE_SECONDS", 900)  # Or the sleep may end as a hang first.
     folder = inputs(tmp_path, a=SUM)[1]
-    settings = Settings(out=tmp_path / "out", inputs=folder, pipeline=("cse",), seconds=1, jobs=1)
+    settings = Settings(
+        out=tmp_path / "out", inputs=folder, pipeline=parse("cse"), seconds=1, jobs=1
+    )
     with pytest.raises(UsageError, match="no check"):
         Campaign(open_target(str(sleeper(tmp_path))), None, settings).run()
     assert any(
@@ -91,11 +95,13 @@ def test_a_tool_that_sleeps_is_left_when_the_time_is_up(tmp_path, monkeypatch):
     )
 
 
-def test_files_that_there_was_no_time_for_are_counted(tmp_path):
-    files = inputs(tmp_path, **{f"f{n}": SUM.replace("marked", f"f{n}") for n in range(2000)})
-    done = run(tmp_path / "out", "--target", mlir().name, *files, "--time", "2s")
-    left = 2000 - summary_in(tmp_path / "out")["programs"]
-    assert f"{left} of 2000 programs were not checked" in done.stdout
+def test_files_that_there_was_no_time_for_are_counted(tmp_path, monkeypatch):
+    """The clock is replaced by one that takes a second for each check."""
+    monkeypatch.setattr(Campaign, "_elapsed", property(lambda campaign: campaign._tally.checks))
+    folder = inputs(tmp_path, **{f"f{n:02}": SUM.replace("marked", f"f{n}") for n in range(40)})[1]
+    settings = Settings(tmp_path / "out", inputs=folder, pipeline=parse("cse"), seconds=12)
+    (note,) = Campaign(mlir(), None, settings).run()["notes"]
+    assert note.startswith("24 of 40 programs were not checked") and "f16.mlir and those" in note
 
 
 def test_a_rejected_file_is_named(tmp_path):

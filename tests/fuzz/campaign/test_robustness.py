@@ -5,14 +5,17 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from functools import partial
+from types import SimpleNamespace
 
 import distributed
 import psutil
 import pytest
 
 from scopefuzz.campaign.campaign import Campaign
-from scopefuzz.campaign.pool import LocalPool, Lost, Task
+from scopefuzz.campaign.pool import LocalPool
 from scopefuzz.campaign.settings import Settings
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.store import Store
 from scopefuzz.targets import open_target
@@ -77,18 +80,29 @@ def test_a_killed_worker_and_a_second_campaign_cost_nothing(tmp_path):
     assert (summary["campaign"], summary["programs"], summary["lost_tasks"]) == (1, 1000, {})
 
 
-@pytest.mark.parametrize(
-    ("method", "argument", "reason"),
-    [("_exit", 3, "its worker failed 4 times"), ("stat", "no such file", "FileNotFoundError")],
-)
-def test_a_task_that_always_fails_is_given_up(method, argument, reason):
-    import_os = b"cbuiltins\n__import__\n(Vos\ntR."
-    with closing(LocalPool(1)) as pool:
-        pool.submit(Task(import_os, method, (argument,)))
-        results = []
-        while pool.running:
-            results += [result for _, result in pool.finished(timeout=1)]
-    assert isinstance(results[0], Lost) and reason in results[0].reason
+def ending_of(function, *arguments):
+    """Of a task whose `run` calls the function. The tools become its last argument."""
+    results, task = [], SimpleNamespace(run=partial(function, *arguments))
+    with closing(LocalPool(tools=3, count=1)) as pool:
+        pool.submit(task, results.append)
+        while pool.busy:
+            pool.wait(timeout=1)
+    (done,) = results
+    return done
+
+
+def test_a_task_that_always_kills_its_worker_is_given_up():
+    assert "its worker failed 4 times" in ending_of(os._exit).lost
+
+
+def test_a_task_that_the_machine_fails_is_lost():
+    done = ending_of(os.mkdir, "/no such folder/a")
+    assert ("No such file" in done.lost, done.incident) == (True, None)
+
+
+def test_any_other_exception_of_a_task_is_an_internal_error():
+    done = ending_of(len)
+    assert (done.lost, done.incident.traceback.count("TypeError")) == ("", 1)
 
 
 def test_a_full_disk_leaves_the_store_whole(tmp_path, monkeypatch):
@@ -97,12 +111,12 @@ def test_a_full_disk_leaves_the_store_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(
         sqlite3, "connect", lambda *a, **k: opened.append(connect(*a, **k)) or opened[-1]
     )
-    settings = Settings(tmp_path, "memory", ("mem2reg",), programs=900, seed=1)
+    settings = Settings(tmp_path, "memory", parse("mem2reg"), programs=900, seed=1)
     campaign = Campaign(open_target("reference+193708"), None, settings)
 
     def fill(finding):
         opened[0].execute("PRAGMA max_page_count = 1")
-        campaign.settings.weights.update({(f"padding{n}",): 1 for n in range(20_000)})
+        campaign.settings.weights.update({parse(f"padding{n}"): 1 for n in range(20_000)})
 
     campaign.on_finding = fill
     with pytest.raises(UsageError, match="disk is full"):

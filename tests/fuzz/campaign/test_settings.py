@@ -2,6 +2,7 @@ import pytest
 
 from scopecheck.evidence import Kind
 from scopefuzz.campaign.settings import KnownBug, SettingsFile
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.signature import Signature
@@ -10,7 +11,9 @@ from support import scopefuzz, summary_in
 
 def test_a_known_bug_covers_only_what_agrees_with_all_of_it():
     signature = Signature("cse", Kind.CRASH, "crash", is_specific=False)
-    finding = Finding("id", "crash", signature, frozenset(), ("cse",), "SIGSEGV in f", "", 1, "")
+    finding = Finding(
+        "id", "crash", signature, frozenset(), parse("cse"), "SIGSEGV in f", "", 1, ""
+    )
     assert KnownBug(pass_name="cse", message="in f").covers(finding)
     assert not KnownBug(pass_name="cse", message="in g").covers(finding)
     assert not KnownBug(id="id", kind="hang").covers(finding)

@@ -1,13 +1,14 @@
 import pytest
 
 from scopefuzz.campaign import own_work
-from scopefuzz.campaign.records import Batch
-from scopefuzz.campaign.work import Searcher
+from scopefuzz.campaign.search import search
 from scopefuzz.catalogue import requirements as needs
-from scopefuzz.catalogue.passes import PASSES, feature_preferences
+from scopefuzz.catalogue.catalogue import BUILT_IN
+from scopefuzz.catalogue.passes import PASSES
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile
 from scopefuzz.sources.generated import Generator
-from scopefuzz.sources.source import Request
+from scopefuzz.sources.source import Batch, Request
 from support import ROOT, ir, mlir, scopefuzz
 
 NEST = """func.func @f(%x: i32) {{
@@ -34,19 +35,21 @@ def test_loops_are_independent_if_each_iteration_keeps_to_its_own_element(read, 
 
 
 def test_the_features_that_passes_name_exist():
-    wanted, unwanted = feature_preferences(spec.name for spec in PASSES)
-    assert wanted and wanted.union(*unwanted) <= ALL_FEATURES
+    steps = [spec.step() for spec in PASSES]
+    wanted, unwanted = BUILT_IN.wanted_features(steps), BUILT_IN.unwanted_features(steps)
+    assert wanted and unwanted and wanted | unwanted <= ALL_FEATURES
 
 
 def searched(step, profile, **request):
-    batch = Batch(((step,),), Request(0, 24, profile, **request))
-    return Searcher(mlir()).check(batch, Generator.of(mlir())).tally
+    batch = Batch((parse(step),), Request(0, 24, profile, **request))
+    return search(mlir(), batch, Generator.of(mlir())).tally
 
 
 def test_a_campaign_gives_a_pass_only_what_it_requires():
     step = "buffer-loop-hoisting"
     freed = searched(step, Profile.BUFFERS, stressed=frozenset({"reallocs", "deallocs"}))
-    suited = searched(step, Profile.BUFFERS, avoided=tuple(feature_preferences([step])[1]))
+    avoided = tuple(frozenset({name}) for name in sorted(BUILT_IN.unwanted_features(parse(step))))
+    suited = searched(step, Profile.BUFFERS, avoided=avoided)
     assert freed.steps[step] == freed.checks < 5 < 18 < suited.steps[step]
 
 

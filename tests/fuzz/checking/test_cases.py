@@ -7,6 +7,7 @@ import pytest
 
 from scopecheck.ir import Module
 from scopecheck.ir.editing import clone_op
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
@@ -36,7 +37,7 @@ def program(row, release):
 
 def kinds(row, release, effort):
     subject = Subject(program(row, release))
-    report = Checker(mlir(release), effort).check_alone(subject, (row["pipeline"],))
+    report = Checker(mlir(release), effort).check_alone(subject, parse(row["pipeline"]))
     return {violation.kind for failure in report.failures for violation in failure.violations}
 
 

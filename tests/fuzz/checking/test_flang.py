@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from scopecheck.evidence import Kind, Status
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
@@ -31,7 +32,7 @@ def test_structural_oracles_give_a_verdict_and_only_hazards(source, tmp_path):
     subject = Subject(target.read(emitted.read_text(), emitted.name), range(4))
     for step in ("mem2reg", "sroa", "inline", "translate"):
         report = Checker(target, replace(THOROUGH, repeats=1, fuel=200_000)).check_alone(
-            subject, (step,)
+            subject, parse(step)
         )
         assert [status for _, status, _ in report.steps] == [Status.OUTPUT]
         assert [

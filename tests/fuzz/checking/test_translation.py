@@ -7,6 +7,7 @@ import pytest
 from mistranslation import Mistranslating
 from scopecheck.evidence import Doubt, Kind
 from scopecheck.ir import print_module
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
@@ -105,7 +106,7 @@ def program(body, device=None):
 
 
 def translated(target, module, effort=Effort(), inputs=range(3)):  # noqa: B008
-    return Checker(target, effort).check([Subject(module, inputs)], ("translate",))[0]
+    return Checker(target, effort).check([Subject(module, inputs)], parse("translate"))[0]
 
 
 def wrong(report):
@@ -126,7 +127,9 @@ def test_a_planted_fault_is_caught_on_each_input(fault, device):
     else:
         assert sound == []
     faulty = Mistranslating(mlir(), fault)
-    reports = Checker(faulty).check([Subject(module, [n % 32]) for n in range(100)], ("translate",))
+    reports = Checker(faulty).check(
+        [Subject(module, [n % 32]) for n in range(100)], parse("translate")
+    )
     assert all(fired(report) & {"race", "execution"} for report in reports)
 
 
@@ -142,7 +145,7 @@ def test_a_misused_address_space_is_caught_on_each_input(fault, words, device):
     module = program(PRIVATE if "copy" in fault else team(READ), device)
     assert wrong(translated(mlir(), module)) == []
     subjects = [Subject(module, [n % 32]) for n in range(100)]
-    reports = Checker(Mistranslating(mlir(), fault)).check(subjects, ("translate",))
+    reports = Checker(Mistranslating(mlir(), fault)).check(subjects, parse("translate"))
     assert all(any(words in v.message for v in wrong(report)) for report in reports)
 
 
@@ -174,7 +177,7 @@ def test_a_scan_gives_each_iteration_its_running_sum(kind, shown):
 @pytest.mark.parametrize("release", [19, 20, 21, 22])
 def test_nearly_all_device_programs_that_translate_are_executed(release):
     subjects = [Subject(module, range(2)) for module in generated(mlir(release), "device", 40)]
-    reports = Checker(mlir(release)).check(subjects, ("translate",))
+    reports = Checker(mlir(release)).check(subjects, parse("translate"))
     ran = [report.device_code_ran for report in reports if report.completed]
     assert len(ran) > 15
     assert ran.count(True) >= 0.9 * len(ran)

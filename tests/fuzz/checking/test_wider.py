@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
-from scopefuzz.targets import pipelines
 from support import ROOT, ir, mlir
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,7 @@ def each(column):
 def checked(row, release):
     subject = Subject(ir((WIDER / f"{row['name']}.mlir").read_text(), release))
     checker = Checker(mlir(release), replace(THOROUGH, repeats=0, native=False, diagnose=False))
-    return checker.check_alone(subject, pipelines.parse(row["pipeline"]))
+    return checker.check_alone(subject, parse(row["pipeline"]))
 
 
 @pytest.mark.parametrize(("row", "release"), each("fails_on"))

@@ -4,12 +4,13 @@ import pytest
 
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Kind
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.identity import same_bug, share_a_name
 from scopefuzz.findings.shape import trigger_of
 from scopefuzz.serial import from_json, to_json
-from scopefuzz.triage import case as cases
 from scopefuzz.triage import recording
+from scopefuzz.triage.confirm import confirm
 from support import CAREFUL, CASES, ir, mlir
 
 pytestmark = pytest.mark.slow
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.slow
 def finding(name, step, release=22, edit=lambda text: text):
     module = ir(edit((CASES / f"{name}.mlir").read_text()), release)
     return recording.as_finding(
-        cases.confirm(mlir(release), module, (step,), lambda violation: True, CAREFUL)
+        confirm(mlir(release), module, parse(step), lambda violation: True, CAREFUL)
     )
 
 
@@ -80,9 +81,7 @@ def test_poison_is_one_bug_whether_it_is_returned_or_decides_a_branch():
       %false = arith.constant false
       return %false : i1 }"""
     first, second = (
-        cases.confirm(
-            mlir(22), ir(start + end), ("arith-emulate-wide-int",), lambda v: True, CAREFUL
-        )
+        confirm(mlir(22), ir(start + end), parse("arith-emulate-wide-int"), lambda v: True, CAREFUL)
         for end in (returned, decides)
     )
     assert (first.violation.symptom.ending, second.violation.symptom.ending) == (

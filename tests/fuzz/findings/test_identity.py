@@ -146,7 +146,7 @@ def test_the_settings_may_name_a_finding_by_an_alias():
     assert (record.status, bugs_of([record], {})[0].state) == ("known", "reported")
 
 
-def test_an_output_that_varies_is_the_bug_of_its_pass_that_comes_and_goes():
+def test_an_output_that_varies_is_the_bug_of_its_pass_that_flaky():
     def varying(*trigger):
         differs = Signature("cse", Kind.HAZARD, "the output differs between runs", False)
         return identity.Cause(differs, frozenset(trigger), varies=True)

@@ -89,7 +89,7 @@ def test_the_page_in_a_browser(night):
         dominance.locator("button").click()
         dominance.get_by_text("Copied").wait_for()
         command = page.evaluate("navigator.clipboard.readText()")
-        assert page.locator("#nights tr").count() == 3
+        assert page.locator("#campaigns tr").count() == 3
         assert page.locator(".grid .unreached").count() and page.locator(".grid .shade0").count()
         assert "pass refused" in page.locator("#inconclusive").inner_text()
         assert {"inline", "mem2reg"} <= {h.split()[0] for h in page.locator("h3").all_inner_texts()}

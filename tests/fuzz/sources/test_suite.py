@@ -4,6 +4,7 @@ import pytest
 
 from scopecheck.ir import print_module
 from scopefuzz import mutate
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.choices import SeededChoices
 from scopefuzz.mutate.runnable import programs_of
@@ -20,23 +21,23 @@ SUITE = ROOT / "tests" / "suite"
     [
         (
             "mlir-opt %s -cse --split-input-file | FileCheck %s --check-prefix=A",
-            Run(("cse",), "// -----"),
+            Run(parse("cse"), "// -----"),
         ),
         (
             'mlir-opt -canonicalize="top-down=0 max-iterations=2" < %s -o %t',
-            Run(("canonicalize{top-down=0 max-iterations=2}",)),
+            Run(parse("canonicalize{top-down=0 max-iterations=2}")),
         ),
         (
             "my-opt %s -pass-pipeline 'builtin.module(func.func(cse,sccp))' -verify-diagnostics",
-            Run(("func.func(cse)", "func.func(sccp)")),
+            Run(parse("func.func(cse),func.func(sccp)")),
         ),
         (
             "env A=1 mlir-opt %s -cse 2>&1 | mlir-opt -sccp | mlir-translate -mlir-to-llvmir | opt -O2",
-            Run(("cse", "sccp", "translate")),
+            Run(parse("cse,sccp,translate")),
         ),
         (
             "rm -f %t && xdsl-opt -p dce %s --split-input-file='// ===' ; touch %t",
-            Run(("dce",), "// ==="),
+            Run(parse("dce"), "// ==="),
         ),
     ],
 )
@@ -62,24 +63,27 @@ def test_a_line_that_is_skipped_says_why(line, reason):
 
 def test_continued_lines_and_definitions():
     text = "// DEFINE: %{a} = -cse\n//DEFINE: %{b} = opt %s \\\n// DEFINE: %{a}\n// RUN: %{b}\n// REDEFINE: %{a} = -sccp\n  // RUN: %{b} \\\n// RUN: -inline"
-    assert [run_of(line).pipeline for line in run_lines(text)] == [("cse",), ("sccp", "inline")]
+    assert [run_of(line).pipeline for line in run_lines(text)] == [
+        parse("cse"),
+        parse("sccp,inline"),
+    ]
 
 
 def test_a_run_line_is_never_run_and_a_file_is_read_as_it_was_saved(tmp_path):
     witness = tmp_path / "ran"
     text = f"// RUN: touch {witness} && mlir-opt %s -cse -split-input-file; touch {witness}\nfunc.func private @a()\n// -----\n\nfunc.func private @b()\n"
     (tmp_path / "my test.mlir").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
-    suite = Suite.under(tmp_path, mlir(), None, 0, None)
+    suite = Suite(tmp_path, mlir(), None, 0, None)
     assert [(test.line, test.pipelines) for test in suite.tests] == [
-        (1, (("cse",),)),
-        (5, (("cse",),)),
+        (1, (parse("cse"),)),
+        (5, (parse("cse"),)),
     ]
     assert not witness.exists()
 
 
 def test_a_folder_with_nothing_to_run_is_an_error_with_the_reasons():
     with pytest.raises(UsageError, match="it has no RUN line"):
-        Suite.under(SUITE / "no-run-line.mlir", mlir(), None, 0, None)
+        Suite(SUITE / "no-run-line.mlir", mlir(), None, 0, None)
 
 
 def test_each_function_becomes_a_public_program_with_what_it_needs():

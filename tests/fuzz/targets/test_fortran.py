@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
@@ -91,7 +92,7 @@ def test_a_load_is_not_moved_past_a_store():
 def test_flang_gives_the_expected_results_in_the_engine_and_on_threads(step):
     target = with_flang()
     subjects = [Subject(module, range(2)) for module in programs(12, target.features - FAULTY)]
-    reports = Checker(target, Effort(native=True, time_scale=10)).check(subjects, (step,))
+    reports = Checker(target, Effort(native=True, time_scale=10)).check(subjects, parse(step))
     assert [v.message for r in reports for f in r.failures for v in f.violations] == []
     assert all(report.compared and report.ran_natively for report in reports)
 
@@ -104,7 +105,7 @@ def test_a_flang_that_forgets_firstprivate_is_caught(monkeypatch):
     )
     target = with_flang()
     subjects = [Subject(module, range(2)) for module in programs(12, target.features - FAULTY)]
-    reports = Checker(target, Effort(time_scale=10)).check(subjects, ("flang",))
+    reports = Checker(target, Effort(time_scale=10)).check(subjects, parse("flang"))
     assert any("execution" in fired(report) for report in reports)
 
 

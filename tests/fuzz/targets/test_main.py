@@ -2,10 +2,11 @@
 
 import pytest
 
-from scopefuzz.campaign.drawing import PipelinePool
+from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.core.features import Profile, features_of
+from scopefuzz.sources.pipelines import Candidates
 from scopefuzz.targets import open_target
 from scopefuzz.triage.filing import lit
 from support import (
@@ -29,8 +30,9 @@ def test_main_is_fetched_only_when_asked(no_mlir):
 
 @pytest.mark.slow
 def test_main_has_the_passes_and_the_profiles_of_22():
-    ours, theirs = (set(PipelinePool(target, {}).passes()) for target in (llvm_main(), mlir()))
-    assert theirs - ours <= {"flang"}
+    ours, theirs = (set(Candidates.of(target, {}).lost_passes) for target in (llvm_main(), mlir()))
+    assert ours - theirs <= {"flang"}
+    assert llvm_main().lowering == mlir().lowering
     assert mlir().features - llvm_main().features <= set(features_of(Profile.FORTRAN))
     modules = [m for profile in Profile for m in generated(llvm_main(), profile, 25)]
     assert llvm_main().verified(modules) == modules
@@ -39,7 +41,7 @@ def test_main_has_the_passes_and_the_profiles_of_22():
 @pytest.mark.slow
 def test_what_main_translates_is_run():
     modules = generated(llvm_main(), "openmp", 60)
-    reports = Checker(llvm_main()).check([Subject(m, [0]) for m in modules], ("translate",))
+    reports = Checker(llvm_main()).check([Subject(m, [0]) for m in modules], parse("translate"))
     agreeing = [r.subject.module for r in reports if r.compared and not r.inconclusive]
     names = {op.name for module in agreeing for op in module.op.walk()}
     assert len(agreeing) > 30 and {"omp.taskloop.context", "omp.task", "omp.target"} <= names
@@ -84,7 +86,7 @@ def test_a_translator_may_stand_anywhere(tmp_path):
     assert "needs --translator" in scopefuzz(*options).stderr
     assert "is not a program" in scopefuzz(*options, "--translator", tmp_path / "none").stderr
     assert open_target(str(tool), translator=mlir().toolchain.tool("mlir-translate")).offers(
-        "translate"
+        Step.of("translate")
     )
 
 
@@ -103,7 +105,7 @@ def test_a_campaign_on_xdsl(tmp_path):
 def test_on_main_the_inputs_own_allocas_are_left_to_the_front_end_to_share(name):
     text = (ROOT / f"tests/main/{name}-seen-by-workers.mlir").read_text()
     subject = Subject(llvm_main().read(text, "the test"), [0])
-    (report,) = Checker(llvm_main()).check([subject], ("translate",))
+    (report,) = Checker(llvm_main()).check([subject], parse("translate"))
     assert report.compared
     assert not [v for f in report.failures for v in f.violations if "private memory" in v.message]
 
@@ -117,5 +119,5 @@ def test_a_library_runs_programs_for_lit():
 def test_what_llvm_rejects_in_an_ill_formed_input_is_not_blamed_on_translation():
     text = (ROOT / "tests/main/value-reduced-by-reference.mlir").read_text()
     subject = Subject(llvm_main().read(text, "the test"), [0])
-    (report,) = Checker(llvm_main()).check([subject], ("translate",))
+    (report,) = Checker(llvm_main()).check([subject], parse("translate"))
     assert report.failures == [] and "no front end" in report.inconclusive[0].reason

@@ -4,10 +4,12 @@ import pytest
 
 from scopecheck.evidence import Status
 from scopecheck.ir import print_module, read_module
+from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
-from scopefuzz.targets import batches, open_target, pipelines
+from scopefuzz.targets import batches, open_target
+from scopefuzz.targets.opt import pipeline_flag
 from scopefuzz.targets.target import Conditions
 from support import RELEASES, case, fired, generated, ir, mlir, program_on_path, wrapped_opt
 
@@ -19,7 +21,7 @@ MALFORMED = read_module(
 
 
 def statuses(target, step, modules):
-    return [outcome.status for outcome in target.apply(step, modules, Conditions())]
+    return [outcome.status for outcome in target.apply(Step.of(step), modules, Conditions())]
 
 
 def fine(release=22):
@@ -55,16 +57,16 @@ def test_each_failure_in_a_batch_is_pinned_on_its_program(release):
 def test_markers_work_on_each_release(release):
     """Without them a batch would still be right, but slow."""
     passes, sample = batches.trial()
-    said = mlir(release).opt.run([pipelines.flag(passes)], sample).stderr
+    said = mlir(release).opt.run([pipeline_flag(passes)], sample).stderr
     assert batches.markers_work(said)
     in_turn = "builtin.module(print-op-stats),cse,func.func(print-op-stats)"
-    assert not batches.markers_work(mlir(release).opt.run([pipelines.flag(in_turn)], sample).stderr)
+    assert not batches.markers_work(mlir(release).opt.run([pipeline_flag(in_turn)], sample).stderr)
 
 
 def test_modules_and_declarations_of_a_program_are_not_taken_for_markers():
     nested = "module @inner { func.func private @f() } func.func private @g()"
     modules = [ir(nested), ir(nested), case("mem2reg-default-value-in-loop"), ir(nested)]
-    outcomes = mlir().apply("mem2reg", modules, Conditions())
+    outcomes = mlir().apply(Step.of("mem2reg"), modules, Conditions())
     assert [one.status is Status.INVALID for one in outcomes] == [False, False, True, False]
     assert print_module(outcomes[-1].module) == print_module(modules[-1])
 
@@ -150,10 +152,10 @@ def test_a_large_batch_gives_what_each_program_gives_alone(release):
     modules = generated(target, "cfg", 70)
     modules[5] = case("canon-dead-counter-loop-hang", release)
     modules[30].body.append(modules[30].body.ops[0])  # A symbol twice, which is rejected.
-    together = target.apply("canonicalize", modules, Conditions())
+    together = target.apply(Step.of("canonicalize"), modules, Conditions())
     assert (together[5].status, together[30].status) == (Status.TIMEOUT, Status.REJECTED)
     for index in (0, 4, 6, 29, 31, 69):
-        (alone,) = target.apply("canonicalize", [modules[index]], Conditions())
+        (alone,) = target.apply(Step.of("canonicalize"), [modules[index]], Conditions())
         assert alone.status is together[index].status
         assert not alone.module or print_module(alone.module) == print_module(
             together[index].module
@@ -170,21 +172,21 @@ def test_output_that_varies_is_caught(tmp_path):
         tmp_path, 'case "$*" in *cse*) input=$(echo "$input" | sed "s/fine/fine$$/");; esac'
     )
     assert "determinism" in fired(
-        Checker(open_target(str(tool)), THOROUGH).check([Subject(fine())], ("cse",))[0]
+        Checker(open_target(str(tool)), THOROUGH).check([Subject(fine())], parse("cse"))[0]
     )
 
 
 def test_valgrind_turns_a_crash_into_a_use_after_free():
     program_on_path("valgrind")
-    assert "free'd" in mlir().memcheck("mem2reg", case("mem2reg-debug-var-stored-reload"))
+    assert "free'd" in mlir().memcheck(Step.of("mem2reg"), case("mem2reg-debug-var-stored-reload"))
 
 
 def test_capabilities_are_probed():
     assert {"overflow-flags", "omp-parallel"}.isdisjoint(mlir(17).features)
     assert "omp-distribute" in mlir(21).features - mlir(20).features
-    assert not mlir(17).offers("lift-cf-to-scf")
-    assert mlir(17).offers("canonicalize{region-simplify=false}") and not mlir(22).offers(
-        "canonicalize{region-simplify=false}"
+    assert not mlir(17).offers(Step.of("lift-cf-to-scf"))
+    assert mlir(17).offers(Step.of("canonicalize{region-simplify=false}")) and not mlir(22).offers(
+        Step.of("canonicalize{region-simplify=false}")
     )
 
 
@@ -196,9 +198,28 @@ def test_a_build_folder_is_a_target():
 def test_downstream_tools_are_targets(name):
     target = open_target(program_on_path(name, mlir().toolchain.opt.parent))
     reports = Checker(target).check(
-        [Subject(m, [0]) for m in generated(target, "calls", 20)], ("cse",)
+        [Subject(m, [0]) for m in generated(target, "calls", 20)], parse("cse")
     )
     assert [(report.completed, report.failures) for report in reports] == [(True, [])] * 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"my.op"() : () -> ()',
+        "func.func private @f(!my.type)",
+        "module attributes {my.a = #my.b} {}",
+    ],
+)
+def test_reading_an_unregistered_dialect_leaves_the_target_as_it_was(text):
+    module = mlir().read(text, "the test")
+    assert (mlir().arguments, statuses(mlir(), "cse", [module])) == ((), [Status.REJECTED])
+    lenient = mlir().admitting([fine(), module])
+    assert (lenient.arguments, statuses(lenient, "cse", [module])) == (
+        ("--allow-unregistered-dialect",),
+        [Status.OUTPUT],
+    )
+    assert mlir().admitting([fine()]) is mlir() and lenient.admitting([module]) is lenient
 
 
 def test_bare_names_nest_implicitly():

@@ -4,10 +4,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from scopecheck.evidence import Kind
-from scopefuzz.triage import listing
-from scopefuzz.triage.builds import Result
-from scopefuzz.triage.corpus import OnMain, Record, State, state_of
+from scopefuzz.catalogue.steps import parse
+from scopefuzz.findings.corpus import OnMain, Record
+from scopefuzz.findings.finding import Result
+from scopefuzz.report import listing
 from scopefuzz.triage.filing import lit
+from scopefuzz.triage.replay import State, state_of
 from support import ROOT, llvm_main, program_on_path, scopefuzz
 
 
@@ -21,7 +23,9 @@ def test_the_corpus_has_the_config_that_file_writes():
 
 def write(path, **fields):
     path.parent.mkdir(exist_ok=True)
-    path.write_text(Record(("cse",), fields.pop("kind", Kind.CRASH), "crash", **fields).comment())
+    path.write_text(
+        Record(parse("cse"), fields.pop("kind", Kind.CRASH), "crash", **fields).comment()
+    )
 
 
 def test_files_with_one_title_are_one_bug_which_main_has_if_one_of_them_fails(tmp_path):
@@ -44,7 +48,7 @@ def test_files_with_one_title_are_one_bug_which_main_has_if_one_of_them_fails(tm
     ],
 )
 def test_a_bug_that_came_in_on_main_has_not_regressed_there(on_main, release, state):
-    record = Record(("cse",), Kind.CRASH, "crash", passes_on=(21, 22), on_main=on_main)
+    record = Record(parse("cse"), Kind.CRASH, "crash", passes_on=(21, 22), on_main=on_main)
     assert state_of(record, Result.FAILS, release) is state
 
 

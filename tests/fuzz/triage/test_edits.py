@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.generator import rejected
@@ -24,7 +24,7 @@ def candidates(module, propose, rng):
     return list(filter(None, (search.edited(module, [edit]) for edit in chosen)))
 
 
-@settings(max_examples=12, phases=[Phase.generate])
+@settings(max_examples=12)
 @given(recipes(), st.randoms(use_true_random=True))
 def test_every_operand_keeps_a_definition_and_the_original_is_untouched(recipe, rng):
     module = recipe.build()
@@ -36,7 +36,7 @@ def test_every_operand_keeps_a_definition_and_the_original_is_untouched(recipe, 
 
 
 @pytest.mark.slow
-@settings(max_examples=40, phases=[Phase.generate])
+@settings(max_examples=40)
 @given(st.data(), st.randoms(use_true_random=True))
 def test_the_verifier_accepts_each_edit(data, rng):
     module = mlir().generate(data.draw(recipes(mlir().features)))

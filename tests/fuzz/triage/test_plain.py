@@ -3,16 +3,17 @@
 import pytest
 
 from scopecheck.ir import print_module
-from scopefuzz.campaign.records import Hit
-from scopefuzz.campaign.sifting import sift
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
+from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import open_target
 from scopefuzz.triage.reduce.plain import use_plain_constructs
 from scopefuzz.triage.reduce.search import edited
+from scopefuzz.triage.sifting import sift
 from support import compare, ir, mlir
 
 FRAME = """func.func private @see(index)
@@ -47,7 +48,7 @@ def test_a_parallel_loop_becomes_plain_loops_that_do_the_same(loop):
 def test_a_hit_in_another_kind_of_loop_is_known_if_it_fails_in_a_plain_one_too():
     target = open_target("reference+loop-runs-once-more")
     module = ir(FRAME.format(LOOPS["forall"]))
-    (report,) = Checker(target).check([Subject(module, [0])], ("translate",))
+    (report,) = Checker(target).check([Subject(module, [0])], parse("translate"))
     signature = Signature.of("translate", report.failures[0].violations[0])
     hit = Hit(signature, "execution", "translate", print_module(module), 9, shape_of(module), {}, 0)
     explained, left = sift(target, [hit], {"loop": Cause(signature, frozenset({"scf.for"}))})

@@ -9,14 +9,15 @@ import pytest
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Kind, Symptom
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import SCREENING
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.identity import symptom_of
 from scopefuzz.targets import open_target
-from scopefuzz.triage import case as cases
 from scopefuzz.triage import recording, reduction
-from support import CAREFUL, case, generated, ir, mlir, scopefuzz, wrapped_opt
+from scopefuzz.triage.confirm import FIRST_FUEL, confirm, interim_effort
+from support import CAREFUL, case, generated, ir, mlir, run, scopefuzz, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
 
@@ -26,15 +27,15 @@ def reduce(found, seconds):
 
 
 def confirmed(target, module, pipeline):
-    return cases.confirm(target, module, pipeline, lambda violation: True, CAREFUL)
+    return confirm(target, module, pipeline, lambda violation: True, CAREFUL)
 
 
 @pytest.mark.parametrize(
     ("fault", "profile", "pipeline", "most"),
     [
-        ("default-beside-alloca", "memory", ("inline", "mem2reg"), 12),
-        ("byval-in-function-entry", "parallel", ("inline",), 12),
-        ("recipe-allocas-in-place", "openmp", ("translate",), 16),
+        ("default-beside-alloca", "memory", parse("inline,mem2reg"), 12),
+        ("byval-in-function-entry", "parallel", parse("inline"), 12),
+        ("recipe-allocas-in-place", "openmp", parse("translate"), 16),
     ],
 )
 def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
@@ -60,10 +61,10 @@ def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
 
 def test_a_wrong_result_stays_well_defined():
     small = reduce(
-        confirmed(mlir(), case("licm-rem-from-empty-loop"), ("loop-invariant-code-motion",)),
+        confirmed(mlir(), case("licm-rem-from-empty-loop"), parse("loop-invariant-code-motion")),
         seconds=120,
     )
-    (report,) = Checker(mlir()).check([Subject(small.module)], ("loop-invariant-code-motion",))
+    (report,) = Checker(mlir()).check([Subject(small.module)], parse("loop-invariant-code-motion"))
     assert {
         execution.expected.ending.name for execution in report.failures[0].evidence.executions
     } == {"RETURNED"}
@@ -72,9 +73,30 @@ def test_a_wrong_result_stays_well_defined():
 
 def test_a_bug_of_the_canonicalizer_is_not_blamed_on_the_inliner():
     small = reduce(
-        confirmed(mlir(), case("canon-index-cast-narrow-roundtrip"), ("inline",)), seconds=120
+        confirmed(mlir(), case("canon-index-cast-narrow-roundtrip"), parse("inline")), seconds=120
     )
-    assert small.pipeline == ("canonicalize",)
+    assert small.pipeline == parse("canonicalize")
+
+
+def test_a_pass_that_runs_only_when_nested_keeps_its_finding(tmp_path):
+    """Like some passes of iree-opt, this one crashes on any module unless it is nested."""
+    tool = wrapped_opt(
+        tmp_path,
+        'case "$*$input" in *"module(sccp"*|*"func.func(sccp"*marked*) kill -SEGV $$;; esac',
+    )
+    (tmp_path / "a.mlir").write_text("func.func @marked() { return }")
+    run(
+        tmp_path, "--target", tool, "--inputs", tmp_path / "a.mlir", "--pipeline", "func.func(sccp)"
+    )
+    summary = summary_in(tmp_path)
+    assert [one["pipeline"] for one in summary["findings"]] == ["func.func(sccp)"]
+    assert summary["lost_tasks"] == {}
+
+
+def test_the_canonicalizer_takes_the_blame_under_the_same_nesting():
+    step = "func.func(canonicalize{top-down=false})"
+    found = confirmed(mlir(), case("canon-index-cast-narrow-roundtrip"), parse(step))
+    assert reduction.prepared(found).pipeline == parse("func.func(canonicalize)")
 
 
 def test_a_slow_run_does_not_become_a_hang(tmp_path):
@@ -83,7 +105,7 @@ def test_a_slow_run_does_not_become_a_hang(tmp_path):
     tool = wrapped_opt(tmp_path, spin)
     target, module = open_target(str(tool)), ir("llvm.func @tardy()")
     (tmp_path / "wrapped-opt.seconds").write_text(str(2.5 * target.opt.limits(0).cpu_seconds))
-    hasty = cases.confirm(target, module, ("cse",), lambda violation: True, SCREENING)
+    hasty = confirm(target, module, parse("cse"), lambda violation: True, SCREENING)
     assert hasty.violation.kind is Kind.HANG
     assert recording.as_finding(hasty) is None
 
@@ -129,7 +151,7 @@ def test_a_mix_of_dialects_and_a_device_go_unless_the_bug_needs_them(tmp_path):
 
 
 def test_a_crash_on_corrupt_output_may_move_from_the_verifier_to_the_printer():
-    crash = confirmed(mlir(), case("mem2reg-debug-var-stored-reload"), ("mem2reg",))
+    crash = confirmed(mlir(), case("mem2reg-debug-var-stored-reload"), parse("mem2reg"))
 
     def in_frame(name):
         return replace(crash.violation, symptom=Symptom("crash", (f"mlir::{name}",)))
@@ -154,7 +176,7 @@ def test_a_program_that_ends_is_not_reduced_to_one_that_does_not(tmp_path):
         END {exit !found}'"""
     crash = f'printf %s "$input" | {has_a_back_edge} && kill -SEGV $$'
     tool = wrapped_opt(tmp_path, f'case "$*" in *cse*) {crash};; esac')
-    small = reduce(confirmed(open_target(str(tool)), loop, ("cse",)), seconds=120).module
+    small = reduce(confirmed(open_target(str(tool)), loop, parse("cse")), seconds=120).module
     assert small.op_count() < loop.op_count()
     endings = {Interpreter(small).run(call, 10**5).ending for call in Subject(small).calls}
     assert Ending.ENDLESS not in endings
@@ -173,7 +195,7 @@ def test_a_bug_that_all_constructs_share_is_shown_on_a_parallel_region(construct
           {loop if construct == "omp.wsloop" else use + " omp.terminator"} }}
         llvm.return }} }}""")
     faulty = open_target("reference+private-without-cast")
-    small = reduce(confirmed(faulty, module, ("translate",)), seconds=120).module
+    small = reduce(confirmed(faulty, module, parse("translate")), seconds=120).module
     assert [op.name for op in small.op.walk() if op.opdef.has_clauses] == ["omp.parallel"]
 
 
@@ -194,6 +216,6 @@ def test_a_failure_that_only_a_long_run_shows_is_confirmed():
       return %sum : i32
     }""")
     target = open_target("reference+loop-forgets-stores")
-    effort = cases.interim_effort(Kind.WRONG_CODE, comes_and_goes=False)
-    found = cases.confirm(target, module, ("mem2reg",), lambda violation: True, effort)
-    assert found.execution.expected.steps > cases.FIRST_FUEL
+    effort = interim_effort(Kind.WRONG_CODE, flaky=False)
+    found = confirm(target, module, parse("mem2reg"), lambda violation: True, effort)
+    assert found.execution.expected.steps > FIRST_FUEL

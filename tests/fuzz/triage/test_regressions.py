@@ -11,10 +11,9 @@ from pathlib import Path
 import pytest
 
 from scopefuzz.targets import open_target
-from scopefuzz.triage import corpus
-from scopefuzz.triage.corpus import State
 from scopefuzz.triage.filing import lit
 from scopefuzz.triage.filing.regression import POISON
+from scopefuzz.triage.replay import State, replay_file
 from support import CASES, RELEASES, ROOT, mlir, program_on_path, scopefuzz, script, with_flang
 
 pytestmark = pytest.mark.slow
@@ -135,7 +134,7 @@ def test_a_test_that_runs_makes_the_call_that_its_record_is_about(tmp_path):
 
 def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):
     kept, _ = filed(tmp_path, "mem2reg-default-value-in-loop", "mem2reg")
-    assert [corpus.replay(kept, mlir(release))[0] for release in (17, 22)] == [
+    assert [replay_file(kept, mlir(release))[0] for release in (17, 22)] == [
         State.FIXED,
         State.STILL_FAILING,
     ]
@@ -170,9 +169,9 @@ def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):
     assert scopefuzz("replay", cwd=tmp_path).returncode == 1
     assert "regressed" in under_pytest()
     kept.write_text(original.replace("kind: invalid-ir", "kind: hang"))
-    assert corpus.replay(kept, mlir())[0] is State.DIFFERENT
+    assert replay_file(kept, mlir())[0] is State.DIFFERENT
     kept.write_text(original.replace("pipeline: mem2reg", "pipeline: no-such-pass"))
-    assert corpus.replay(kept, mlir())[0] is State.NOT_APPLICABLE
+    assert replay_file(kept, mlir())[0] is State.NOT_APPLICABLE
 
 
 def test_filing_never_overwrites(tmp_path):
@@ -263,7 +262,7 @@ def test_what_was_not_judged_is_neither_fixed_nor_passing(tmp_path):
     kept.write_text(
         re.sub(r"(func.func .*\{\n)", r'\1"my.op"() ({}) : () -> ()\n', kept.read_text())
     )
-    assert corpus.replay(kept, mlir())[0] is State.NOT_APPLICABLE
+    assert replay_file(kept, mlir())[0] is State.NOT_APPLICABLE
     build = mlir().toolchain.opt.parent.parent
     done = scopefuzz("bisect", kept, "--pipeline", "canonicalize", "--build", build)
     assert (done.returncode, "gets no verdict" in done.stdout) == (125, True)

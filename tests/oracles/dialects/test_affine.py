@@ -5,6 +5,7 @@ import pytest
 from benchmarks.generator import rejected
 from scopecheck.engine.maps import read_map, simpler_maps
 from scopecheck.ir import print_module
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
@@ -58,7 +59,7 @@ def test_the_interpreter_agrees_with_native_code(release):
 def test_generated_loops_verify_and_keep_their_meaning_when_lowered():
     modules = with_loops(mlir(), 60)
     assert len(modules) > 20 and rejected(mlir(), modules) == []
-    reports = Checker(mlir()).check([Subject(m, range(3)) for m in modules], ("lower-affine",))
+    reports = Checker(mlir()).check([Subject(m, range(3)) for m in modules], parse("lower-affine"))
     assert [(r.failures, r.inconclusive) for r in reports] == [([], [])] * len(modules)
     assert mlir().lowering_for(modules[0])[0] == "lower-affine"
 

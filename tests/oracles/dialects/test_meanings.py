@@ -3,7 +3,7 @@
 from functools import cache
 
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from middle_samples import MAKERS, reports_of, sample_program
@@ -18,6 +18,7 @@ from scopecheck.engine.values.mathematics import INEXACT
 from scopecheck.evidence import Doubt
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.oracles.execution.refinement import difference
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.apply import apply_translation
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
@@ -176,7 +177,7 @@ def integers(width):
     return st.sampled_from([0, 1, 3, half - 1, half, 2 * half - 1]) | st.integers(0, 2 * half - 1)
 
 
-@settings(max_examples=15, phases=[Phase.generate])
+@settings(max_examples=15)
 @given(st.tuples(*map(integers, (8, 8, 64, 64)), *(st.floats(width=w) for w in (32, 32, 64))))
 def test_samples_agree_on_any_arguments(arguments):
     module, llvm = program()
@@ -194,7 +195,7 @@ def test_samples_agree_on_any_arguments(arguments):
 
 def test_samples_with_tensors_agree_with_native_code():
     subject = Subject(sample_program(), range(4))
-    (report,) = Checker(mlir(), CAREFUL).check([subject], ("translate",))
+    (report,) = Checker(mlir(), CAREFUL).check([subject], parse("translate"))
     assert [v.message for failure in report.failures for v in failure.violations] == []
     assert report.ran_natively and {d.gap.doubt for d in report.inconclusive} <= {Doubt.OPEN_RESULT}
 

@@ -1,6 +1,7 @@
 import pytest
 
 from scopecheck.evidence import Doubt
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from support import fired, ir, mlir
@@ -26,6 +27,6 @@ llvm.func @f(%x: i64, %shared: !llvm.ptr) {{
 @pytest.mark.parametrize(("start", "races"), [("%zero", False), ("%original", True)])
 def test_an_init_region_that_reads_the_original_races_in_the_input(start, races):
     subject = Subject(ir(PROGRAM.format(start=start)))
-    (report,) = Checker(mlir()).check([subject], ("translate",))
+    (report,) = Checker(mlir()).check([subject], parse("translate"))
     doubts = {one.gap.doubt for one in report.inconclusive}
     assert (bool(fired(report)), Doubt.INPUT_RACES in doubts) == (False, races)

@@ -7,6 +7,7 @@ from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Doubt, Evidence, Execution, Kind, NativeRuns, Outcome, Status
 from scopecheck.ir.llvm_ir import LlvmModule
+from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import open_target
@@ -65,7 +66,7 @@ def test_a_toolchains_own_runner_can_stand_in_for_llvmlite_and_leaves_no_folder(
     (module,) = generated(target, "calls", 1, start=3)
     lowered = target.lower([module])[0].module
     llvm, calls = (
-        target.apply("translate", [lowered], Conditions(10))[0].llvm,
+        target.apply(Step.of("translate"), [lowered], Conditions(10))[0].llvm,
         Subject(module, [0, 2]).calls,
     )
     code = target.object_code(lowered)
@@ -160,5 +161,5 @@ llvm.func @main(%x: i32) -> i32 {
 
 def test_the_order_of_a_reduction_is_open_even_where_no_thread_is_started():
     checker = Checker(open_target("reference"), CAREFUL)
-    (report,) = checker.check([Subject(ir(ORPHANED_REDUCTION))], ("translate",))
+    (report,) = checker.check([Subject(ir(ORPHANED_REDUCTION))], parse("translate"))
     assert (report.failures, report.compared) == ([], True)

@@ -18,6 +18,7 @@ from scopecheck.engine.runs import Ending
 from scopecheck.engine.threads.runtime import LIBRARY
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.ir.opdef import OPDEFS
+from scopefuzz.catalogue.steps import Step
 from scopefuzz.targets.target import Conditions
 from support import ir, mlir
 
@@ -157,7 +158,7 @@ def test_a_typo_does_not_let_a_miscompile_pass(monkeypatch, half):
 
 @cache
 def translated():
-    (outcome,) = mlir().apply("translate", [parsed(THREADED)], Conditions())
+    (outcome,) = mlir().apply(Step.of("translate"), [parsed(THREADED)], Conditions())
     return outcome.llvm
 
 

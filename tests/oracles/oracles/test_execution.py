@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from scopecheck.engine.native import builtins, harness, jobs
+from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
@@ -110,7 +111,9 @@ def test_a_reduction_whose_order_matters_is_inconclusive():
 
 def native_results(module):
     target, subject = mlir(), Subject(module, [0])
-    llvm = target.apply("translate", [target.lower([module])[0].module], Conditions(10))[0].llvm
+    llvm = target.apply(Step.of("translate"), [target.lower([module])[0].module], Conditions(10))[
+        0
+    ].llvm
     (result,) = jobs.run_jobs(
         [jobs.Job(llvm, [call for call in subject.calls if call.function == "entry"])],
         target.libomp,
@@ -127,7 +130,7 @@ def test_forced_preemption_shows_a_race_on_real_threads(monkeypatch):
     monkeypatch.setitem(builtins.BUILT_IN, name, in_step + "\ndeclare void @GOMP_barrier()")
     monkeypatch.setattr(harness, "YIELDS", 10**6)  # Every thread must reach every barrier.
     before = case("inline-byval-leaves-forall")
-    after = mlir().apply("inline", [before], Conditions(10))[0].module
+    after = mlir().apply(Step.of("inline"), [before], Conditions(10))[0].module
     right, racy = native_results(before), native_results(after)
     assert right == dict.fromkeys(jobs.THREAD_COUNTS, racy[1])
     assert {ending.name for ending, _ in racy.values()} == {"RETURNED"}
@@ -142,7 +145,7 @@ def test_a_bug_in_lowering_is_blamed_on_its_step():
         scf.yield %b : i8 }
       return %r : i8 }"""
     report = Checker(mlir(), replace(THOROUGH, repeats=0)).check(
-        [Subject(ir(narrowed))], ("mem2reg",)
+        [Subject(ir(narrowed))], parse("mem2reg")
     )[0]
     assert [failure.step for failure in report.failures] == ["convert-scf-to-cf"]
 
@@ -162,7 +165,9 @@ def test_other_calling_conventions_raise_no_alarm(step):
       %j = arith.muli %i, %i : index
       return %j, %m : index, memref<2xi8> }""")
     assert (
-        fired(Checker(mlir(), replace(THOROUGH, repeats=0)).check([Subject(module)], (step,))[0])
+        fired(
+            Checker(mlir(), replace(THOROUGH, repeats=0)).check([Subject(module)], parse(step))[0]
+        )
         == set()
     )
 
@@ -171,5 +176,5 @@ def test_a_variadic_call_is_logged_alike_by_both_engines():
     module = ir("""llvm.func @log(i32, ...)
     llvm.func @f(%a: i32, %b: i64) { llvm.call @log(%a, %b) vararg(!llvm.func<void (i32, ...)>) : (i32, i64) -> ()
       llvm.return }""")
-    (report,) = Checker(mlir()).check([Subject(module, [0])], ("translate",))
+    (report,) = Checker(mlir()).check([Subject(module, [0])], parse("translate"))
     assert (report.ran_natively, fired(report)) == (True, set())

@@ -4,6 +4,7 @@ import pytest
 
 from scopecheck.evidence import Freeing
 from scopecheck.oracles import ownership
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from support import CAREFUL, compare, fired, ir, mlir
@@ -60,5 +61,7 @@ def test_what_a_pass_promises_decides_which_leaks_count():
 
 def test_the_real_pass_frees_a_buffer_that_the_input_leaks():
     subject = Subject(ir(function(ALLOC + LOAD)))
-    (report,) = Checker(mlir(), CAREFUL).check([subject], ("ownership-based-buffer-deallocation",))
+    (report,) = Checker(mlir(), CAREFUL).check(
+        [subject], parse("ownership-based-buffer-deallocation")
+    )
     assert (report.failures, report.inconclusive, report.compared) == ([], [], True)

@@ -1,1 +1,1 @@
-"""One module for each command, named for it."""
+"""The subcommands of `scopefuzz`, with one module for each."""

@@ -1,4 +1,4 @@
-"""The `selftest` command."""
+"""The `selftest` command, which shows that scopefuzz catches planted bugs."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Running Flang."""
+"""Runs Flang on a user's Fortran, and on generated programs that are written as Fortran."""
 
 from __future__ import annotations
 
@@ -11,29 +11,21 @@ from scopecheck import process
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module
 from scopecheck.ir.llvm_ir import LlvmModule
+from scopefuzz.catalogue.steps import FlangRun
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import outcomes
 from scopefuzz.targets.fortran import writer
 from scopefuzz.targets.fortran.variables import Inexpressible
 from scopefuzz.targets.opt import POISONED_HEAP, QUICK_CRASHES
-from scopefuzz.targets.pipelines import FLANG
 from scopefuzz.targets.target import Conditions
 
 OPENMP = ("-fopenmp", "-fopenmp-version=51")
-_STEP = re.compile(rf"{FLANG}(?:\{{opt=([0-3])\}})?")
 _CPU_SECONDS = 4
 _INVALID = re.compile(
     r"(?m)^error: (verification of lowering to FIR failed|Lowering to LLVM IR failed"
     r"|failed to create the LLVM module)\n"
 )
-"""What it says last, once a verifier has told what is wrong with its own IR."""
-
-
-def level_of(step: str) -> str:
-    """The flag that says how much a step optimizes."""
-    if not (match := _STEP.fullmatch(step)):
-        raise UsageError(f"'{FLANG}' takes only the option opt=0 to opt=3, as in {FLANG}{{opt=2}}")
-    return f"-O{match[1] or 0}"
+"""Matches Flang's last message after one of its verifiers has rejected its own IR."""
 
 
 @dataclass(frozen=True)
@@ -46,12 +38,12 @@ class Flang:
         variables = QUICK_CRASHES | POISONED_HEAP
         return process.run(command, text, limits, variables, int(not conditions.is_fresh))
 
-    def apply(self, step: str, module: Module, conditions: Conditions) -> Outcome:
+    def apply(self, step: FlangRun, module: Module, conditions: Conditions) -> Outcome:
         try:
             text = writer.subroutine(module)
         except Inexpressible as error:
             return Outcome(Status.REFUSED, diagnostics=f"error: {error}")
-        flags = [level_of(step), "-x", "f95", "-o", "-"]
+        flags = [step.level, "-x", "f95", "-o", "-"]
         completed = self._compile(flags, text, conditions)
         if completed.ok:
             return Outcome(Status.OUTPUT, llvm=LlvmModule(completed.stdout))
@@ -63,7 +55,10 @@ class Flang:
         return replace(outcome, status=Status.INVALID, diagnostics=said) if is_invalid else outcome
 
     def to_mlir(self, text: str, source: str) -> str:
-        """What Flang hands to translation. Modules and includes are sought beside the source."""
+        """Return the MLIR that Flang makes of Fortran `text` just before translating it to LLVM IR.
+
+        Modules and include files are sought in the folder of the file `source`.
+        """
         language = "f95-cpp-input" if source.endswith(".F90") else "f95"
         with tempfile.TemporaryDirectory(prefix="scopefuzz-") as folder:
             flags = ["-x", language, "-save-temps=obj", "-module-dir", folder]

@@ -1,4 +1,4 @@
-"""Turning a confirmed failure into lit tests and the draft of a report. Nothing is ever sent."""
+"""Turns a confirmed failure into lit tests and the draft of a bug report, which is never sent."""
 
 from __future__ import annotations
 
@@ -7,21 +7,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from scopefuzz.catalogue.steps import FLANG, FlangRun
 from scopefuzz.errors import UsageError
+from scopefuzz.findings.corpus import OnMain, Record
+from scopefuzz.findings.finding import Result
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets import Target
-from scopefuzz.targets.pipelines import FLANG, is_flang, pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.blame import rewrite_at_fault
-from scopefuzz.triage.builds import Result, Row, Sought, bisect
+from scopefuzz.triage.builds import Row, Sought, bisect
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.corpus import OnMain, Record
 from scopefuzz.triage.filing import directives, lit, proof
 from scopefuzz.triage.filing.draft import Draft
 from scopefuzz.triage.filing.fortran import FortranTest, fortran_test
 from scopefuzz.triage.filing.regression import Regression
 
 _NAME_WORDS = 7
+"""The most words in a file name that is made from a symptom, so that paths stay readable."""
 _ON_MAIN = {Result.FAILS: OnMain.FAILS, Result.PASSES: OnMain.FIXED, Result.REFUSES: OnMain.FIXED}
 _FILLER = re.compile("an?|the|is|in|of|op|to|from|be|n|mlir|llvm|arith|omp")
 
@@ -33,7 +35,7 @@ class Filing:
     name: str = ""
     upstream: str = ""
     main: Target | None = None
-    """A build of LLVM's main branch, to check on."""
+    """A build of LLVM's main branch, on which the failure is also tried."""
     title: str = ""
 
 
@@ -51,7 +53,7 @@ def descriptive_name(case: Case) -> str:
 @dataclass(frozen=True, slots=True)
 class Filed:
     tests: dict[Path, ToolTarget | None]
-    """Those in the corpus, each with the newest build that it was seen to pass on."""
+    """The corpus tests that were written, each with the newest build that passes it, if any."""
     written: list[Path]
 
 
@@ -62,14 +64,14 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
     name = filing.name or descriptive_name(case)
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise UsageError(f"'{name}' will not do as a name: use letters, digits and dashes")
-    folder = filing.corpus / pass_name(case.failure.step).replace(",", "+")
+    folder = filing.corpus / case.failure.step.name.replace(",", "+")
     if (folder / f"{name}.mlir").exists():
         raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
     known, text = Sought.of(violation), directives.program_text(case)
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
     fortran = fortran_test(case, target)
-    if is_flang(case.failure.step):
+    if isinstance(case.failure.step, FlangRun):
         if fortran is None:
             raise UsageError(f"no test with Flang alone shows this failure: {violation.message}")
         record = _record(case, rows, on_main, filing).comment()
@@ -89,7 +91,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
         files[filing.drafts / path.name] = test.text()
     fixed_on = {path: one.passes_on for path, one in tests.items()}
     if fortran:
-        path = filing.corpus / FLANG / f"{name}.f90"
+        path = filing.corpus / FLANG.name / f"{name}.f90"
         files[path] = fortran.text(_marks(fortran, releases))
         files[filing.drafts / path.name] = fortran.text()
         files[path.with_name(lit.FORTRAN_CONFIG)] = lit.config_text(lit.FORTRAN_CONFIG)
@@ -121,7 +123,7 @@ def _record(case: Case, rows: Sequence[Row], on_main: Row | None, filing: Filing
         case.pipeline,
         violation.kind,
         violation.oracle,
-        directives.defused(str(violation.symptom)),
+        directives.defused(violation.symptom.key),
         fails,
         clean,
         other,
@@ -134,7 +136,11 @@ def _record(case: Case, rows: Sequence[Row], on_main: Row | None, filing: Filing
 def _for_corpus(
     case: Case, test: Regression, rows: Sequence[Row], on_main: Row | None, filing: Filing
 ) -> str:
-    """Expected to fail where it does for this bug, and skipped where it tells nothing of it."""
+    """Return the text of a corpus test, with its record and its marks for each release.
+
+    It is XFAIL on releases where it fails for this bug, and UNSUPPORTED where it cannot show the
+    bug.
+    """
     expected, skipped = [], []
     for row in rows:
         assert isinstance(row.target, ToolTarget)

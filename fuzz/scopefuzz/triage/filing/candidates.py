@@ -1,4 +1,4 @@
-"""The tests that might show a failure. Each states what is right, and not what went wrong."""
+"""Writes the candidate lit tests for a failure. Each checks for the right behaviour."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ from scopecheck.evidence import Execution, Kind, Status
 from scopecheck.ir import Module
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.symbols import is_declaration, is_public
+from scopecheck.oracles import oracle_named
 from scopecheck.oracles.diagnostics import first_error
 from scopecheck.oracles.execution import LEAK
+from scopefuzz.catalogue.steps import TRANSLATE, passes_of
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate import driver
 from scopefuzz.generate.driver.body import Inexpressible
-from scopefuzz.targets.pipelines import TRANSLATE, pass_name
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.targets.translate import TO_LLVM_IR
@@ -62,7 +63,7 @@ def _lines(target: ToolTarget, module: Module) -> list[str]:
 
 
 def _label(module: Module) -> str:
-    """A symbol that any correct output has."""
+    """Return a CHECK line for a symbol that every correct output of the module has."""
     public = (
         name
         for name, op in module.symbols().items()
@@ -72,13 +73,13 @@ def _label(module: Module) -> str:
 
 
 def _transforms(case: Case, target: ToolTarget) -> bool:
-    """If so, leaving the program as it is would be right."""
-    return pass_name(case.failure.step) not in (*target.lowering, TRANSLATE)
+    """Whether the failing pass is an optimization, which may leave a program as it is."""
+    return case.failure.step.name not in [step.name for step in (*target.lowering, TRANSLATE)]
 
 
 def must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
     stages, kind = stages_of(case, target), case.violation.kind
-    if case.violation.oracle == "determinism":
+    if oracle_named(case.violation.oracle).compares_repeats:
         twice = (*(f"{joined(stages)} > %t.{n}" for n in "12"), "diff %t.1 %t.2")
         purpose, program = (
             "The output must be the same on every run.",
@@ -103,7 +104,11 @@ def structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
 
 
 def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
-    """Another call than the failure's own may show a second bug. Only a race may need one."""
+    """Yield a test that executes the miscompiled program with mlir-runner and checks its output.
+
+    It makes the call that failed, since another call might show a second bug. Only a race may use
+    another.
+    """
     llvm, own = case.failure.evidence.outcome.llvm, case.execution
     if not (own and target.toolchain.runner()) or (llvm and llvm.is_for_device):
         return  # The runner would fail on code for a device, fixed or not.
@@ -123,7 +128,7 @@ def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[R
         )
     except Inexpressible:
         return
-    steps = [step for step in case.pipeline if step != TRANSLATE]
+    steps = passes_of(case.pipeline)
     modules = list(filter(None, (module, case.failure.evidence.outcome.module)))
     is_lowered = not (steps or target.lowering_for(module))
     stages = [opt_stage(target, steps)] if steps else []
@@ -170,9 +175,10 @@ def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[R
 
 
 def about_the_culprit(case: Case, target: ToolTarget) -> Iterator[Regression]:
-    """Poison shows in no run, and an unused trap is dropped. But the op at fault is known.
+    """Yield FileCheck tests for the op at fault, where running the program would show nothing.
 
-    Either the pass must not make it, or it must stay inside the op that guards it.
+    That is the case for poison and for a trap whose result is unused. The tests check that the pass
+    does not create the op, or that the op stays inside the op that guards it.
     """
     output, culprit = case.failure.evidence.outcome.module, case.violation.symptom.culprit
     if not (output and culprit):
@@ -211,8 +217,9 @@ def _exactly(case: Case, target: ToolTarget, lines: list[str], why: str) -> Regr
 
 
 def as_fixed(case: Case, target: ToolTarget, fixed: ToolTarget) -> Iterator[Regression]:
-    """What a build with the fix does: it refuses the program, or gives a certain output."""
+    """Yield a test that expects what the build `fixed` does: its exact output, or its refusal."""
     module = fixed.read(directives.program_text(case), "the reproducer")
+    fixed = fixed.admitting([module])
     (report,) = Checker(fixed, Effort(0, time_scale=HANG_TIME_SCALE)).check(
         [Subject(module, [])], case.pipeline
     )
@@ -234,7 +241,10 @@ def as_fixed(case: Case, target: ToolTarget, fixed: ToolTarget) -> Iterator[Regr
 
 
 def unchanged(case: Case, target: ToolTarget) -> Iterator[Regression]:
-    """The last resort. Of a reduced program, little is left but what must not be rewritten."""
+    """Yield the test of last resort, which expects the pass to leave the program unchanged.
+
+    That is usually right, as little is left in a reduced program but what must not be rewritten.
+    """
     if _transforms(case, target):
         why = "The program must stay as it is; a fix that rewrites it rightly needs other checks."
         yield _exactly(case, target, _lines(target, case.module), why)

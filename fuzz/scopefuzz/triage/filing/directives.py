@@ -1,7 +1,6 @@
-"""Keeping users' text from being read as a directive.
+"""Keeps users' text in a filed test from being read as a lit or FileCheck directive.
 
-lit and FileCheck look for their keywords anywhere in a line, and lit hands what follows `RUN:` to a
-shell.
+Both tools look for their keywords anywhere in a line, and lit hands what follows `RUN:` to a shell.
 """
 
 from __future__ import annotations
@@ -28,13 +27,16 @@ def defused(prose: str) -> str:
 
 
 def defused_pattern(check: str) -> str:
-    """A directive of FileCheck's that still matches the same text."""
+    """Return a FileCheck line that matches the same text, with no other directive spelled in it."""
     directive, _, pattern = check.partition(":")
     return f"{directive}:" + re.sub(_COLON.pattern + ":", lambda m: m[0][:-1] + "{{:}}", pattern)
 
 
 def defused_program(text: str) -> str:
-    """The same IR: in a string the colon is escaped, and elsewhere a space may stand before it."""
+    """Return the same IR without comments, and with no lit or FileCheck keyword before a colon.
+
+    In a string the colon is escaped, and elsewhere a space is put before it.
+    """
 
     def escaped(string: re.Match[str]) -> str:
         return re.sub(_COLON.pattern + ":", lambda m: m[0][:-1] + "\\3A", string[0])
@@ -43,7 +45,10 @@ def defused_program(text: str) -> str:
 
 
 def program_text(case: Case) -> str:
-    """What a user wrote may suit more releases than what the target prints."""
+    """Return the case's program for a test, in the user's own text if that is still the program.
+
+    What a user wrote often parses in more releases than what the target prints.
+    """
     bare = without_comments(case.source)
     is_text = (
         bare.strip() and not is_bytecode(case.source) and not re.search("[\udc80-\udcff]", bare)

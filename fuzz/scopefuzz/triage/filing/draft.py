@@ -1,4 +1,4 @@
-"""The text of a report for upstream's tracker, to be sent as it is."""
+"""Writes the Markdown draft of a bug report for LLVM's issue tracker."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from scopecheck.evidence import Kind, Status
 from scopecheck.ir import print_module
 from scopecheck.oracles.diagnostics import stack_of
+from scopefuzz.catalogue.steps import FLANG, TRANSLATE
+from scopefuzz.findings.finding import Result
 from scopefuzz.findings.markup import block, span
 from scopefuzz.findings.shape import shape_of
-from scopefuzz.targets.pipelines import FLANG, TRANSLATE, pass_name
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.blame import Rewrite
-from scopefuzz.triage.builds import Result, Row
+from scopefuzz.triage.builds import Row
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives
 from scopefuzz.triage.filing.fortran import FortranTest
@@ -35,7 +36,9 @@ _SUBSTITUTIONS = {
     "%libomp": '"$LIB/libomp.so"',
 }
 _LINES_SHOWN = 14
+"""The most lines of a stack or a diagnostic in a draft. The first few say what went wrong."""
 _LONGEST_OUTPUT = 120
+"""The most lines of a faulty LLVM function in a draft, so that the report stays readable."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +100,7 @@ class Draft:
 
     def _title(self) -> str:
         case, symptom = self.case, self.case.violation.symptom
-        name = pass_name(case.failure.step)
+        name = case.failure.step.name
         what = symptom.headline or case.violation.kind
         if self.rewrite:
             what += f" in the pattern {self.rewrite.pattern}"
@@ -106,7 +109,7 @@ class Draft:
         elif not (symptom.culprit or symptom.frames or symptom.blame):
             what += f" with {', '.join(sorted(shape_of(case.module))) or 'an empty function'}"
         # An issue's title is plain text, so nothing in it needs escaping.
-        places = {TRANSLATE: "[mlir] mlir-translate:", FLANG: "[flang][OpenMP]"}
+        places = {TRANSLATE.name: "[mlir] mlir-translate:", FLANG.name: "[flang][OpenMP]"}
         return " ".join(f"{places.get(name, f'[mlir] {name}:')} {what}".split())
 
     def _for_a_shell(self, command: str) -> str:

@@ -1,4 +1,4 @@
-"""A failure as a Fortran test that needs only Flang."""
+"""Writes a failure as a Fortran lit test that needs only Flang."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from scopecheck.evidence import Kind
 from scopecheck.ir import attributes
 from scopecheck.ir.types import parse_type
+from scopefuzz.catalogue.steps import FLANG, TRANSLATE, FlangRun
 from scopefuzz.checking.effort import THOROUGH
-from scopefuzz.targets.fortran.flang import OPENMP, level_of
+from scopefuzz.targets.fortran.flang import OPENMP
 from scopefuzz.targets.fortran.plain import as_in_fortran
 from scopefuzz.targets.fortran.variables import Inexpressible
-from scopefuzz.targets.pipelines import FLANG, TRANSLATE, is_flang
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.case import Case, confirm
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.confirm import confirm
 from scopefuzz.triage.filing import lit
 from scopefuzz.triage.filing.regression import POISON
 from scopefuzz.triage.filing.repeats import repeats_for, trials_of_a_run
@@ -31,12 +32,12 @@ _THREADS = (
 class FortranTest:
     program: str
     command: str
-    """For a shell, on the file test.f90."""
+    """The shell command that shows the failure to a reader who has saved the file test.f90."""
     runs: str
     control: str
-    """The part of `runs` that must succeed, bug or no bug."""
+    """A command that must succeed with or without the bug, such as only compiling the test."""
     prints: tuple[str, ...] = ()
-    """In sorted order, since threads may print in any."""
+    """The lines that the program must print, sorted, since threads may print in any order."""
     repeats: int = 1
 
     def text(self, marks: str = "") -> str:
@@ -47,8 +48,8 @@ class FortranTest:
 
 
 def _through_flang(case: Case) -> Case | None:
-    """The failure itself, or one of its kind that Flang shows on a program like it."""
-    if is_flang(case.failure.step):
+    """Return the case as a failure of Flang, if Flang fails alike on the program as Fortran."""
+    if isinstance(case.failure.step, FlangRun):
         return case
     if case.failure.step != TRANSLATE or not case.target.offers(FLANG):
         return None
@@ -58,7 +59,7 @@ def _through_flang(case: Case) -> Case | None:
 
 
 def _printed(case: Case) -> list[str] | None:
-    """The lines that the call that fails must print. None if they are not fixed."""
+    """Return the sorted lines that the failing call should print, or None if they can vary."""
     if case.execution is None:
         return []
     call, lines = case.execution.call, []
@@ -71,7 +72,8 @@ def _printed(case: Case) -> list[str] | None:
 
 
 def _candidates(case: Case) -> Iterator[FortranTest]:
-    flang = " ".join(["flang", *OPENMP, level_of(case.failure.step)])
+    assert isinstance(case.failure.step, FlangRun)
+    flang = " ".join(["flang", *OPENMP, case.failure.step.level])
     lines = _printed(case)
     for is_main in () if lines is None else (True, False):
         program = case.in_fortran(is_main=is_main)
@@ -89,7 +91,10 @@ def _candidates(case: Case) -> Iterator[FortranTest]:
 
 
 def fortran_test(case: Case, target: ToolTarget) -> FortranTest | None:
-    """The first that fails every time, or else the likeliest to, repeated until a miss is rare."""
+    """Return the Fortran test that fails most reliably for a case, or None if none fails.
+
+    If it does not fail every time, its RUN line is repeated until a pass by luck is rare.
+    """
     best, most = None, 0
     with suppress(Inexpressible):
         if not (shown := _through_flang(case)):

@@ -1,4 +1,4 @@
-"""Running tests under lit, to see that they fail where they should."""
+"""Runs tests under lit, to check that they fail and pass where they should."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from scopefuzz.targets.tool import ToolTarget
 CONFIG = "lit.cfg.py"
 FORTRAN_CONFIG = "lit.local.cfg"
 _CPU_SECONDS = 600
+"""The limit on one run of lit, which may compile and run a test some fifty times."""
 
 
 def config_text(name: str = CONFIG) -> str:
@@ -23,7 +24,10 @@ def config_text(name: str = CONFIG) -> str:
 
 
 def run(target: ToolTarget, tests: Sequence[str], *, are_fortran: bool = False) -> list[bool]:
-    """Whether each passes. One that lacks a tool counts as passing, since it shows nothing."""
+    """Run each test's text under lit, and return whether each passes.
+
+    A test that lacks a tool counts as passing, since it shows no bug.
+    """
     with tempfile.TemporaryDirectory(prefix="scopefuzz-") as name:
         folder = Path(name)
         (folder / CONFIG).write_text(config_text(), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Choosing tests: each fails on the build with the bug, and passes on one with the fix."""
+"""Chooses the tests to file: each fails on the faulty build and passes on a fixed one."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from functools import partial
 from itertools import chain
 
 from scopecheck.evidence import Kind
+from scopefuzz.catalogue.steps import TRANSLATE
 from scopefuzz.errors import UsageError
-from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.findings.finding import Result
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.builds import Result, Row
+from scopefuzz.triage.builds import Row
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import candidates, lit
 from scopefuzz.triage.filing.regression import Regression
@@ -25,13 +26,17 @@ class Proven:
 
     test: Regression
     passes_on: ToolTarget | None
-    """The newest build with the fix that has the tools for it."""
+    """The newest build with the fix that can run the test, and passes it, if there is one."""
 
 
 def builds_with_the_fix(
     target: ToolTarget, rows: Sequence[Row], main: Row | None
 ) -> list[ToolTarget]:
-    """Newest first. An older release may never have had the bug, and a clean refusal is a fix."""
+    """Return the builds, newest first, that are later than `target` and no longer have the bug.
+
+    An older release does not count, as it may never have had the bug. A clean refusal counts as a
+    fix.
+    """
     later = [row for row in rows if (row.target.release or 0) > (target.release or math.inf)]
     found = []
     for row in reversed([*later, *filter(None, [main])]):
@@ -49,7 +54,9 @@ def _can_run(build: ToolTarget, test: Regression) -> bool:
         build.read(test.program, "the test")
     except UsageError:
         return False
-    return all(map(build.offers, (*test.steps, *[TRANSLATE] * ("mlir-translate" in test.needs))))
+    if "mlir-translate" in test.needs and not build.offers(TRANSLATE):
+        return False
+    return all(map(build.offers, test.steps))
 
 
 def _first_proven(
@@ -59,7 +66,10 @@ def _first_proven(
     tests: Iterable[Regression],
     trials: int,
 ) -> Proven | None:
-    """The first that fails every time, or else the likeliest to, repeated until a miss is rare."""
+    """Return the one of `tests` that fails most reliably on `target` and passes on a fixed build.
+
+    If it does not fail in all `trials`, its RUN lines are repeated until a pass by luck is rare.
+    """
     best, most = None, 0
     for test in tests:
         failures = lit.run(target, [test.text()] * trials).count(False)
@@ -75,7 +85,10 @@ def _first_proven(
 
 
 def prove(case: Case, target: ToolTarget, fixed: Sequence[ToolTarget]) -> list[Proven]:
-    """One test, or for wrong code a structural one and then one that runs."""
+    """Return the lit tests to file for a case. Raises UsageError if no test shows the failure.
+
+    There is one test, or for a miscompile up to two: one that checks the IR and one that runs it.
+    """
     violation, trials = case.violation, trials_for(case)
     first = partial(_first_proven, case, target, fixed)
     as_fixed = chain.from_iterable(candidates.as_fixed(case, target, build) for build in fixed)

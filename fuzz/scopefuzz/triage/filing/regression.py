@@ -1,4 +1,4 @@
-"""A lit test, and the commands that tests are made of."""
+"""Regression, the text of a lit test, and the shell commands that such tests are made of."""
 
 from __future__ import annotations
 
@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 from scopecheck.ir import Module
 from scopefuzz.catalogue.lowering import fewest_steps
-from scopefuzz.targets import pipelines
-from scopefuzz.targets.opt import POISONED_HEAP, portable
-from scopefuzz.targets.pipelines import TRANSLATE
+from scopefuzz.catalogue.steps import TRANSLATE, Pass, passes_of
+from scopefuzz.targets.opt import POISONED_HEAP, pipeline_flag, portable
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
@@ -28,11 +27,11 @@ class Regression:
     checks: tuple[str, ...]
     program: str
     shows: str
-    """The command that shows the failure to a person: the first, without what checks it."""
-    steps: tuple[str, ...] = ()
-    """The passes that it runs besides those of the failure."""
+    """The test's first command without FileCheck, which shows the failure to a reader."""
+    steps: tuple[Pass, ...] = ()
+    """The lowering passes that the test runs, besides the passes of the failure."""
     prints: tuple[str, ...] = ()
-    """The lines that the program must print, if it is run."""
+    """The lines that the program must print, if the test executes it."""
     repeats: int = 1
 
     @property
@@ -40,7 +39,10 @@ class Regression:
         return [tool for tool in _OPTIONAL_TOOLS if tool in self.commands[0]]
 
     def text(self, record: str = "") -> str:
-        """With a `record` it is the corpus's copy, which also says what it needs."""
+        """Return the test file.
+
+        With a corpus `record`, it also gets a REQUIRES line for its tools.
+        """
         record += f"// REQUIRES: {', '.join(self.needs)}\n" if record and self.needs else ""
         flaky = "The failure may come and go, so the test repeats. " if self.repeats > 1 else ""
         runs = "".join(f"// RUN: {command}\n" for command in self.commands * self.repeats)
@@ -54,12 +56,12 @@ class Regression:
         return "\n".join(filter(None, [record, runs, purpose + "\n", checks + self.program]))
 
 
-def opt_stage(target: ToolTarget, steps: Sequence[str]) -> str:
-    passes = ",".join(map(target.opt.anchored, steps))
-    return shlex.join(["mlir-opt", *target.arguments, pipelines.flag(passes)]).replace("%", "%%")
+def opt_stage(target: ToolTarget, steps: Sequence[Pass]) -> str:
+    passes = target.anchored(*steps)
+    return shlex.join(["mlir-opt", *target.arguments, pipeline_flag(passes)]).replace("%", "%%")
 
 
-def lowering_steps(target: ToolTarget, modules: Sequence[Module]) -> tuple[str, ...]:
+def lowering_steps(target: ToolTarget, modules: Sequence[Module]) -> tuple[Pass, ...]:
     return tuple(filter(target.offers, fewest_steps(modules)))
 
 
@@ -68,8 +70,8 @@ def lowering_stage(target: ToolTarget, modules: Sequence[Module]) -> str:
 
 
 def stages_of(case: Case, target: ToolTarget) -> list[str]:
-    """The programs that its pipeline takes, for a shell to join."""
-    steps = [step for step in case.pipeline if step != TRANSLATE]
+    """Return the mlir-opt and mlir-translate commands that run the case's pipeline, in order."""
+    steps = passes_of(case.pipeline)
     stages = [opt_stage(target, steps)] if steps else []
     if TRANSLATE in case.pipeline:
         needs_lowering = target.lowering_for(case.module)

@@ -1,23 +1,28 @@
-"""How often a test must run its commands so that it does not pass by luck."""
+"""Works out how often a filed test must repeat its commands so as not to pass by luck."""
 
 from __future__ import annotations
 
 import math
 
 from scopecheck.evidence import Kind
+from scopecheck.oracles import oracle_named
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing.regression import POISON
 
 _MISS_CHANCE = 0.01
+"""The accepted chance that a filed test passes on a build that has the bug."""
 _TRIALS = 16
+"""The runs that estimate a test's failure rate. They see a rate of one in four 99% of the time."""
 _TRIALS_OF_A_CRASH = 48
-"""On a clean heap a use after free may crash five times in six, which can look like always."""
+"""The runs that estimate a crash's failure rate. More are needed, as crashes are often flaky."""
 _MAX_REPEATS = 60
+"""The most copies of a RUN line in a test. More would make the test slow and hard to read."""
 _DEVIATIONS = 3
+"""The safety margin, in standard deviations, by which the estimated failure rate is lowered."""
 
 
 def trials_for(case: Case) -> int:
-    """How many runs of a test it takes to tell how often it fails."""
+    """Return how many times to run a test of this case, to estimate how often it fails."""
     violation = case.violation
     if violation.kind is Kind.WRONG_CODE:
         return _TRIALS_OF_A_CRASH if case.is_flaky else 1
@@ -27,15 +32,22 @@ def trials_for(case: Case) -> int:
 
 
 def trials_of_a_run(case: Case) -> int:
-    """The same, for a test that runs the program."""
+    """Return how many times to run a test that executes the case's program, to see its failure
+    rate.
+    """
     runs = filter(None, (violation.execution for violation in case.failure.violations))
     is_threaded = any(run.expected.parallel_depth for run in runs) and not case.violation.stalls
     return max(trials_for(case), _TRIALS if is_threaded else 1)
 
 
 def repeats_for(case: Case, command: str, failures: int, trials: int) -> int:
-    """Trials miss a rare pass, so what depends on freed memory or on a schedule always repeats."""
-    is_race = trials > 1 and any(one.oracle == "race" for one in case.failure.violations)
+    """Return how many times a test must repeat `command`, which had `failures` in `trials` runs.
+
+    A failure that depends on freed memory or thread timing is repeated even if every trial failed.
+    """
+    is_race = trials > 1 and any(
+        oracle_named(one.oracle).depends_on_schedule for one in case.failure.violations
+    )
     if failures == trials and not (case.is_flaky or case.moves or is_race or POISON in command):
         return 1
     # The lower end of Wilson's interval, which is below 1 even if every trial failed.

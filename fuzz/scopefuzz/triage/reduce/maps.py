@@ -13,8 +13,7 @@ from scopefuzz.triage.reduce.edit import Edit, on
 def simplify_maps(module: Module) -> Iterator[Edit]:
     for op in module.op.walk():
         for name, text in affine.maps_of(op, module).items():
-            has_results = not text.endswith("()>")
-            for simpler in simpler_maps(text) if has_results else ():
+            for simpler in simpler_maps(text):
                 yield on(op, lambda draft, copy, *change: copy.set(*change), name, simpler)
         if affine.has_step(op):
             yield on(op, lambda draft, copy: affine.drop_step(copy))

@@ -1,0 +1,130 @@
+"""Tally, the counters of a campaign, and how checks are counted in it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+
+from scopecheck.evidence import Doubt, Status
+from scopefuzz.checking.report import Report
+from scopefuzz.checking.verdict import was_judged
+from scopefuzz.serial import Json
+
+
+@dataclass(slots=True)
+class Tally:
+    """The counts of one batch or of a whole campaign. The store keeps them under these names."""
+
+    programs: int = 0
+    checks: int = 0
+    """The pairs of a program and a pipeline that were run."""
+    judged: int = 0
+    """The checks in which a step gave something for the oracles to look at."""
+    failed: int = 0
+    """The checks in which an oracle found a violation."""
+    useful: int = 0
+    """The number of pass runs that gave a new program, on which every oracle gave a verdict."""
+    inconclusive: int = 0
+    """The checks with no violation in which some oracle gave no verdict."""
+    without_verdict: int = 0
+    """The inconclusive checks in which no run of an output was compared with its input."""
+    rejected: int = 0
+    """The programs that the target did not take."""
+    mutants: int = 0
+    cpu_seconds: float = 0.0
+    """The workers' CPU time on batches."""
+    triage_seconds: float = 0.0
+    """The workers' CPU time on triage."""
+    known_seconds: float = 0.0
+    """The CPU time spent on known bugs: on checks that hit one again, and on triaging those."""
+    tasks: int = 0
+    also_on_baseline: int = 0
+    """The violations that were dropped because the baseline compiler does not pass either."""
+    unconfirmed: int = 0
+    """The failures from a batch that did not happen again when their program ran alone."""
+    untriaged: int = 0
+    """The failures that triage never examined, and that resemble no stored finding."""
+    pipelines: Counter[str] = field(default_factory=Counter)
+    """The checks by pipeline. A check of several steps also counts for its first step alone."""
+    reasons: Counter[str] = field(default_factory=Counter)
+    """The inconclusive checks, by their first reason."""
+    lost_tasks: Counter[str] = field(default_factory=Counter)
+    """The tasks that gave no result, by the error that ended them."""
+    broken: Counter[str] = field(default_factory=Counter)
+    """The checks in which the tool gave neither output nor an error, by a description of its run.
+    """
+    rejected_files: Counter[str] = field(default_factory=Counter)
+    """The user's programs that the target rejected, by the error message with the file's name."""
+    rejected_features: Counter[str] = field(default_factory=Counter)
+    refused_features: Counter[str] = field(default_factory=Counter)
+    steps: Counter[str] = field(default_factory=Counter)
+    """The programs that each pass was given."""
+    changes: Counter[str] = field(default_factory=Counter)
+    """The programs that each pass changed."""
+    sampled: Counter[str] = field(default_factory=Counter)
+    """By pass, the programs that were sampled to see if the pass does more than fold."""
+    own_work: Counter[str] = field(default_factory=Counter)
+    """The sampled programs on which each pass did more than folding."""
+    profile_milliseconds: Counter[str] = field(default_factory=Counter)
+    """The CPU time of batches, by the profile of their programs."""
+    pairs: Counter[str] = field(default_factory=Counter)
+    """By "feature pass", the programs with that feature which the pass was given."""
+    changed_pairs: Counter[str] = field(default_factory=Counter)
+    """By "feature pass", the programs with that feature which the pass changed."""
+    patterns: Counter[str] = field(default_factory=Counter)
+    """For each "pass pattern" that was tried on a suite, how often it was seen to fire."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """The tests of a suite that the target cannot read, each with the reason."""
+    tests_changed: Counter[str] = field(default_factory=Counter)
+    """For each lit test, by file and line, the checks in which a pass changed the unmutated test.
+    """
+    tests_in_doubt: Counter[str] = field(default_factory=Counter)
+    """For each lit test, the checks in which a pass changed it and some oracle gave no verdict."""
+    native: Counter[str] = field(default_factory=Counter)
+    """The programs that were "wanted" on real threads, that "ran", and unrun "device" programs."""
+
+    def add(self, other: Tally) -> None:
+        for name in (item.name for item in fields(other)):
+            if isinstance(theirs := getattr(other, name), Counter):
+                getattr(self, name).update(theirs)
+            else:
+                setattr(self, name, getattr(self, name) + theirs)
+
+    def count_check(self, report: Report, origin: Json) -> None:
+        self.checks += 1
+        self.failed += bool(report.failures)
+        self.useful += report.useful_steps
+        self.judged += was_judged(report)
+        gaps = [doubt.gap for doubt in (*report.inconclusive, *report.notes)]
+        self.native["device"] += report.device_code_ran is False
+        self.broken.update(gap.summary for gap in gaps if gap.doubt is Doubt.BROKEN_TOOL)
+        # A gap in the further native run leaves the pipeline's own verdict standing.
+        if report.inconclusive and not (report.failures or report.compared):
+            self.without_verdict += 1
+        if gaps and not report.failures:
+            self.inconclusive += 1
+            self.reasons[gaps[0].summary] += 1
+        is_written_test = "line" in origin and "mutations" not in origin
+        if is_written_test and any(result.changed for result in report.steps):
+            place = "{file}:{line}".format_map(origin)
+            has_verdict = report.failures or (report.compared and not report.inconclusive)
+            self.tests_changed[place] += 1
+            self.tests_in_doubt[place] += not has_verdict
+        for step, status, changed in report.steps:
+            self.steps[step.name] += 1
+            self.changes[step.name] += changed and status is Status.OUTPUT
+            if status is Status.REFUSED:
+                self.refused_features.update(origin.get("features", ()))
+
+    def count_pairs(self, checks: Iterable[tuple[Report, Sequence[str]]]) -> None:
+        """Count the pairs of feature and pass, given each report with its program's features."""
+        features: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
+        for report, own in checks:
+            for step, status, changed in report.steps:
+                features[step.name, changed and status is Status.OUTPUT] += own
+        for (name, changed), drawn in features.items():
+            counts = {f"{feature} {name}": n for feature, n in Counter(drawn).items()}
+            self.pairs.update(counts)
+            if changed:
+                self.changed_pairs.update(counts)

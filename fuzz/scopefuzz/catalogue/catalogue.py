@@ -1,0 +1,49 @@
+"""The passes that scopefuzz knows of: the built-in ones, and those that a user describes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from scopefuzz.catalogue.own import OwnPass
+from scopefuzz.catalogue.passes import PASSES
+from scopefuzz.catalogue.spec import PassSpec
+from scopefuzz.catalogue.steps import Step
+
+_BUILT_IN = {spec.name: spec for spec in PASSES}
+
+
+class Catalogue:
+    """A PassSpec for each pass. A user's description replaces a built-in one of the same name."""
+
+    def __init__(self, own: Mapping[str, OwnPass] | None = None) -> None:
+        self._own = dict(own or {})
+        self._specs = _BUILT_IN | {name: one.spec(name) for name, one in self._own.items()}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle only the user's descriptions, since a PassSpec holds lambdas."""
+        return Catalogue, (self._own,)
+
+    def __iter__(self) -> Iterator[PassSpec]:
+        return iter(self._specs.values())
+
+    def __getitem__(self, step: Step) -> PassSpec:
+        """Return the PassSpec of a step's pass, or an empty one if the pass is unknown."""
+        return self._specs.get(step.name) or PassSpec(step.name)
+
+    def wanted_features(self, steps: Iterable[Step]) -> frozenset[str]:
+        """Return the features that generated programs need, to give these passes work to do."""
+        return frozenset(name for step in steps for name in self[step].feeds_on.split())
+
+    def unwanted_features(self, steps: Iterable[Step]) -> frozenset[str]:
+        """Return the generator features that tend to break these passes' preconditions."""
+        requirements = (one for step in steps for one in self[step].requires)
+        return frozenset(name for one in requirements for name in one.broken_by)
+
+
+BUILT_IN = Catalogue()
+
+
+def is_built_in(step: Step) -> bool:
+    """Whether the step is an upstream pass that scopefuzz's own catalogue describes."""
+    return step.name in _BUILT_IN

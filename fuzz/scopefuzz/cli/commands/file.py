@@ -1,0 +1,77 @@
+"""The `file` command, which turns a failure into a lit test and a draft report."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scopefuzz.campaign.settings import SettingsFile
+from scopefuzz.cli import common, subjects
+from scopefuzz.cli.commands.mark import set_mark
+from scopefuzz.cli.common import out
+from scopefuzz.errors import UsageError
+from scopefuzz.findings.marks import Mark, State
+from scopefuzz.targets import toolchains
+from scopefuzz.targets.opt import portable
+from scopefuzz.triage import filing
+
+
+def file(
+    what: subjects.Argument,
+    pipeline: common.PipelineOption = None,
+    target: common.TargetOption = None,
+    folder: Annotated[
+        Path, typer.Option("--corpus", metavar="DIR", help="Where the test goes.")
+    ] = Path("corpus"),
+    drafts: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the report and its test go.")
+    ] = Path("reports/drafts"),
+    name: Annotated[
+        str,
+        typer.Option(
+            "--name", metavar="NAME", help="The test's name. Default: made from the symptom."
+        ),
+    ] = "",
+    upstream: Annotated[
+        str, typer.Option(metavar="N", help="The upstream issue or pull request, or 'none'.")
+    ] = "",
+    main: Annotated[
+        str | None,
+        typer.Option(
+            metavar="T", help="A build of LLVM's main. Default: mlir-main, if it is here."
+        ),
+    ] = None,
+    store: subjects.StoreOption = subjects.DEFAULT_STORE,
+    tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
+    title: Annotated[
+        str,
+        typer.Option(
+            metavar="TEXT",
+            help="The bug's root cause in words, as 'bugs' lists it."
+            " Tests with one title are one bug.",
+        ),
+    ] = "",
+) -> None:
+    """Write a lit test for the corpus, and draft a report with a copy for upstream."""
+    if upstream not in ("", "none") and not upstream.isdecimal():
+        raise UsageError(f"--upstream takes a number or 'none', and not '{upstream}'")
+    reproducer, known = subjects.resolve(what, pipeline, store), SettingsFile.at(None).known
+    case = reproducer.confirm(target, tool_arguments, None, translator)
+    arguments = portable(case.target.arguments)
+    newest = common.target_named(main, tool_arguments) if main else common.main_beside(case.target)
+    newest = newest or (case.target if case.target.name == toolchains.MAIN else None)
+    settings = filing.Filing(folder, drafts, name, upstream, newest, " ".join(title.split()))
+    filed = filing.file(case, common.releases(arguments), settings)
+    for path in filed.written:
+        out.print(f"Wrote {path}")
+    for path, fixed in filed.tests.items():
+        rest = (
+            f"passes on {fixed.version}" if fixed else "no build at hand has the fix and can run it"
+        )
+        out.print(f"{path} fails on {case.target.version}, and {rest}.")
+    if reproducer.finding:
+        mark = Mark(State.FILED, str(next(iter(filed.tests))))
+        set_mark(what, mark, store, known, replaces=False)

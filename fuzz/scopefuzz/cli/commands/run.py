@@ -1,0 +1,219 @@
+"""The `run` command, which runs a campaign on each target."""
+
+from __future__ import annotations
+
+import re
+import secrets
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.live import Live
+from rich.text import Text
+
+from scopefuzz import report as reporting
+from scopefuzz.campaign import journal
+from scopefuzz.campaign.campaign import Campaign
+from scopefuzz.campaign.pool import core_count
+from scopefuzz.campaign.settings import Settings, SettingsFile, StoredSettings
+from scopefuzz.catalogue.catalogue import Catalogue
+from scopefuzz.catalogue.steps import parse
+from scopefuzz.cli import common, display
+from scopefuzz.cli.common import out as console
+from scopefuzz.errors import UsageError
+from scopefuzz.findings.finding import FindingStatus
+from scopefuzz.findings.store import StoredCampaign
+from scopefuzz.serial import Json, from_json
+
+_DEFAULT_SECONDS = 60.0
+_DEFAULT_CORPUS = Path("corpus")
+
+
+def run(
+    target: common.TargetOption = None,
+    profile: common.ProfileOption = "all",
+    pipeline: common.PipelineOption = None,
+    time: Annotated[
+        str | None, typer.Option(metavar="60s", help="How long to run, such as 90s or 8h.")
+    ] = None,
+    programs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="How many programs to try.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="The random seed. Default: a new one.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="How many workers. Default: one a core.")
+    ] = None,
+    out: Annotated[
+        Path,
+        typer.Option(metavar="DIR", help="Where findings are kept, from one campaign to the next."),
+    ] = common.DEFAULT_FOLDER,
+    baseline: common.BaselineOption = None,
+    inputs: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Check these .mlir and .f90 files, not generated ones."),
+    ] = None,
+    suite: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Check these lit tests by their RUN lines, and with --time their mutants too.",
+        ),
+    ] = None,
+    without: common.WithoutOption = None,
+    added: common.WithOption = None,
+    reduce: Annotated[bool, typer.Option(help="Reduce each finding.")] = True,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Continue the folder's campaign if it was cut short.")
+    ] = False,
+    scheduler: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+    ] = "",
+    settings_path: common.SettingsOption = None,
+    corpus: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Known bugs, besides those that scopefuzz ships. Default: corpus.",
+        ),
+    ] = None,
+    no_corpus: Annotated[
+        bool, typer.Option("--no-corpus", help="Ignore every corpus: report their bugs as new.")
+    ] = False,
+    tool_arguments: common.ToolArguments = None,
+    translator: common.TranslatorOption = None,
+) -> None:
+    """Run a campaign."""
+    with _reporting_a_failed_start(out) as note_start:
+        file = SettingsFile.at(settings_path)
+        corpus = corpus or file.corpus
+        if suite and inputs:
+            raise UsageError("give --suite or --inputs, and not both")
+        if corpus and not corpus.is_dir():
+            raise UsageError(f"the corpus {corpus} is not a folder")
+        names = [target] if target or not file.targets else list(file.targets)
+        seconds = None if programs or inputs or suite else _DEFAULT_SECONDS
+        seconds = common.seconds_in(time) if time else seconds
+        asked = Settings(
+            out=out,
+            profile=profile,
+            pipeline=parse(pipeline) if pipeline is not None else None,
+            seconds=seconds and seconds / len(names),
+            programs=programs,
+            seed=secrets.randbelow(10**6) if seed is None else seed,
+            jobs=jobs or core_count(),
+            inputs=inputs,
+            suite=suite,
+            without=frozenset(without or ()),
+            added=frozenset(added or ()),
+            reduce=reduce,
+            weights=file.weights,
+            known=file.known,
+            corpus=None if no_corpus else corpus or _DEFAULT_CORPUS,
+            scheduler=scheduler,
+        )
+        # With several targets, each keeps its folder even in a run where one is named.
+        has_folders = len(file.targets) > 1 and (target is None or target in file.targets)
+        for own in filter(None, names if has_folders else ()):
+            note_start(out / _folder_name(own))
+        has_news, errors = False, []
+        for name in names:
+            settings = (
+                replace(asked, out=out / _folder_name(name)) if name and has_folders else asked
+            )
+            tools = (name, baseline, tool_arguments)
+            if resume and (stored := journal.unfinished(settings.out)):
+                given = {"seed": seed, "pipeline": asked.stored().pipeline}
+                _require_same(
+                    stored.settings, {**given, "profile": None if profile == "all" else profile}
+                )
+                settings = _resumed(settings, stored, more_time=bool(time))
+                was = [stored.settings[key] for key in ("target", "baseline", "tool_arguments")]
+                tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
+            elif resume:
+                common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
+            result = _run_one(settings, *tools, translator, file.catalogue)
+            has_news |= any(FindingStatus(entry["status"]).is_news for entry in result["findings"])
+            if result["error"]:
+                errors.append(f"in {settings.out}, {result['error']}")
+            if result["interrupted"]:
+                break
+    if errors:
+        raise UsageError("; ".join(errors))
+    raise typer.Exit(int(has_news))
+
+
+@contextmanager
+def _reporting_a_failed_start(out: Path) -> Iterator[Callable[[Path], None]]:
+    """Make a folder's old CI report say that the campaign failed, until the campaign replaces it.
+
+    Otherwise CI would read the last campaign's green report. The yielded function adds a folder.
+    """
+    folders: list[Path] = []
+
+    def note_start(folder: Path) -> None:
+        if (folder / "junit.xml").exists():
+            with suppress(UsageError), journal.locked(folder):  # Another campaign's is left alone.
+                reporting.note_failed_start(folder, "the campaign did not run to its end")
+                folders.append(folder)
+
+    note_start(out)
+    try:
+        yield note_start
+    except (UsageError, OSError) as error:
+        for folder in filter(reporting.has_failed_start, folders):
+            reporting.note_failed_start(folder, f"the campaign did not start: {error}")
+        raise
+
+
+def _folder_name(target: str) -> str:
+    return re.sub(r"[^\w+-]+", "-", target).strip("-")
+
+
+def _require_same(stored: Json, given: Json) -> None:
+    for key, value in given.items():
+        if value is not None and value != stored[key]:
+            raise UsageError(f"the campaign to resume has the {key} {stored[key]}, and not {value}")
+
+
+def _resumed(asked: Settings, stored: StoredCampaign, *, more_time: bool) -> Settings:
+    settings = asked.resuming(from_json(StoredSettings, stored.settings))
+    if more_time:
+        return replace(settings, seconds=stored.progress["elapsed"] + asked.seconds)
+    return settings
+
+
+def _run_one(
+    settings: Settings,
+    target: str | None,
+    baseline: str | None,
+    arguments: list[str] | None,
+    translator: Path | None,
+    catalogue: Catalogue,
+) -> Json:
+    campaign: Campaign | None = None
+
+    def stop(number: int, frame: object) -> None:
+        if campaign is None:
+            raise KeyboardInterrupt
+        campaign.stop_requested = True
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    tested = common.target_named(target, arguments, translator, catalogue)
+    other = common.target_named(baseline, arguments, None, catalogue) if baseline else None
+    campaign = Campaign(tested, other, replace(settings, main=common.main_beside(tested)))
+    verb = "Going on with" if settings.resume else "Testing"
+    console.print(f"{verb} {tested.name} ({tested.version}) with seed {settings.seed}")
+    with Live(console=console, transient=True, auto_refresh=False) as live:
+        campaign.on_note = console.print
+        campaign.on_finding = lambda finding: display.announce(finding, settings.out)
+        campaign.on_progress = lambda text: live.update(Text(text), refresh=True)
+        result = campaign.run()
+    display.summarize(result, settings.out)
+    return result
