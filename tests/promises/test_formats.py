@@ -1,6 +1,7 @@
 """What users stored opens whole in every later release."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -81,6 +82,36 @@ def test_a_campaign_that_was_cut_short_goes_on_and_has_every_key_of_the_summary(
     assert (new["campaign"], new["programs"], new["interrupted"]) == (1, 200, False)
     assert statuses_in(tmp_path) == {record["id"]: "new"}
     assert old.keys() <= new.keys() and old["findings"][0].keys() <= new["findings"][0].keys()
+
+
+def test_a_store_of_format_4_keeps_its_ids_and_marks(tmp_path, no_mlir):
+    restore(tmp_path, "store-4.sql")
+    listed = json.loads(scopefuzz("findings", tmp_path, "--json", **no_mlir).stdout)
+    assert {f["id"]: (f["state"], [v["id"] for v in f["variants"]]) for f in listed} == {
+        "e8f21e1a34": ("reported", ["3dac6ff245"]),
+        "3503be063a": ("ignored", []),
+        "59ffa83862": ("open", []),
+    }
+    shown = scopefuzz("show", "e8f21e1a34", "--out", tmp_path, **no_mlir).stdout
+    assert "pull/193708" in shown and "in review" in shown
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("case", "pipeline", "released_id"),
+    [
+        ("mem2reg-default-value-in-loop", "mem2reg", "e8f21e1a34"),
+        ("licm-rem-from-empty-loop", "loop-invariant-code-motion", "3503be063a"),
+        ("canon-index-cast-narrow-roundtrip", "canonicalize", "59ffa83862"),
+    ],
+)
+def test_a_bug_gets_the_id_that_it_has_in_that_store(tmp_path, case, pipeline, released_id):
+    inputs = tmp_path / "inputs"
+    inputs.mkdir()
+    shutil.copy(ROOT / "tests" / "cases" / f"{case}.mlir", inputs)
+    options = ("--target", mlir().name, "--inputs", inputs, "--pipeline", pipeline, "--jobs", 1)
+    assert run(tmp_path / "out", *options).returncode == 1
+    assert statuses_in(tmp_path / "out") == {released_id: "new"}
 
 
 def test_a_corpus_file_reads_and_is_written_alike():

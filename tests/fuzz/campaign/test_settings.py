@@ -1,6 +1,7 @@
 import pytest
 
 from scopecheck.evidence import Kind
+from scopecheck.symptoms import Key
 from scopefuzz.campaign.settings import KnownBug, SettingsFile
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.errors import UsageError
@@ -17,6 +18,17 @@ def test_a_known_bug_covers_only_what_agrees_with_all_of_it():
     assert KnownBug(pass_name="cse", message="in f").covers(finding)
     assert not KnownBug(pass_name="cse", message="in g").covers(finding)
     assert not KnownBug(id="id", kind="hang").covers(finding)
+
+
+@pytest.mark.parametrize(
+    ("key", "is_covered"), [(Key.NULL_POINTER, True), (Key.WRONG_VALUE, False)]
+)
+def test_a_known_bug_may_quote_the_former_wording_of_a_symptom(key, is_covered):
+    signature = Signature("cse", Kind.WRONG_CODE, key.text(), is_specific=False)
+    finding = Finding(
+        "id", "execution", signature, frozenset(), parse("cse"), "@f goes wrong", "", 1, ""
+    )
+    assert KnownBug(message=key.text()).covers(finding) is is_covered
 
 
 @pytest.mark.parametrize(

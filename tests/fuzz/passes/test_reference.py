@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from benchmarks.generator import rejected
 from scopecheck.evidence import Oracle, Status
 from scopecheck.oracles import ORACLES
-from scopefuzz.campaign import selftest
+from scopefuzz import selftest
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject

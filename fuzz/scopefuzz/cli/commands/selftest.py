@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from scopefuzz.campaign.pool import core_count
-from scopefuzz.campaign.selftest import MOST_PROGRAMS, Catch, hunt_all
 from scopefuzz.cli.common import out
 from scopefuzz.passes.faults import FAULTS, Fault, fault_named
+from scopefuzz.selftest import MOST_PROGRAMS, Catch, hunt_all
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
 
 

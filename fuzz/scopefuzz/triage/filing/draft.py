@@ -35,10 +35,8 @@ _SUBSTITUTIONS = {
     "%mlir_c_runner_utils": '"$(ls "$LIB"/libmlir_c_runner_utils.so* | head -n 1)"',
     "%libomp": '"$LIB/libomp.so"',
 }
-_LINES_SHOWN = 14
-"""The most lines of a stack or a diagnostic in a draft. The first few say what went wrong."""
-_LONGEST_OUTPUT = 120
-"""The most lines of a faulty LLVM function in a draft, so that the report stays readable."""
+_LINES_SHOWN = 120
+"""The most lines of a stack, a diagnostic or an output in a draft, so that it stays readable."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +134,7 @@ class Draft:
             functions = re.findall(r"(?ms)^define .*?^}$", outcome.llvm.text)
             marked = [getattr(culprit, "text", "") for culprit in violation.culprits]
             for text in [f for f in functions if any(line in f for line in marked)][:1]:
-                yield block("\n".join(text.splitlines()[:_LONGEST_OUTPUT]), "llvm")
+                yield block("\n".join(text.splitlines()[:_LINES_SHOWN]), "llvm")
 
     def _place(self) -> Iterator[str]:
         if rewrite := self.rewrite:
