@@ -14,9 +14,9 @@ from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget
 
 
-def _rewire(module: Module, dice: random.Random) -> None:
+def _rewire(module: Module, rng: random.Random) -> None:
     """Point one operand at another value of its type, from anywhere in the same function."""
-    ops = dice.choice(
+    ops = rng.choice(
         [op.walk() for op in module.body.ops if op.opdef.is_function and op.walk()[1:]]
     )
     blocks = [block for op in ops for region in op.regions for block in region.blocks]
@@ -26,18 +26,18 @@ def _rewire(module: Module, dice: random.Random) -> None:
     if uses := [
         (op, at) for op, at in uses if not op.name.startswith(("omp.", "scf.for", "scf.par"))
     ]:
-        op, at = dice.choice(uses)
-        op.operands[at] = dice.choice([v for v in values if v.type == op.operands[at].type])
+        op, at = rng.choice(uses)
+        op.operands[at] = rng.choice([v for v in values if v.type == op.operands[at].type])
 
 
 def agreement(target: ToolTarget, count: int) -> Counter[str]:
     """Half of the programs get a few operands rewired. The verifier says which that broke."""
-    dice, modules = random.Random(0), []
+    rng, modules = random.Random(0), []
     for seed, profile in zip(range(count), cycle(Profile)):
         module = target.generate(Recipe.draw(profile, seed, target.features))
         if seed // len(Profile) % 2:
-            for _ in range(dice.choice((3, 5, 8))):
-                _rewire(module, dice)
+            for _ in range(rng.choice((3, 5, 8))):
+                _rewire(module, rng)
         modules.append(module)
     invalid = {number for number, _ in rejected(target, modules)}
     return Counter(

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.core.features import Profile
@@ -116,4 +117,4 @@ def reports_of(passes):
     modules = [
         target.generate(Recipe(r.profile, r.seed, r.features, stressed=wanted)) for r in drawn
     ]
-    return Checker(target).check([Subject(m, range(2)) for m in modules], tuple(passes.split(",")))
+    return Checker(target).check([Subject(m, range(2)) for m in modules], parse(passes))

@@ -109,7 +109,12 @@ def result_on(
     `varies` says that the failure shows only in some runs, so that the baseline is run repeatedly.
     """
     # Custom syntax travels between releases; the generic form does not.
-    if (theirs := readable(baseline, target.write(module), pipeline)) is None:
+    text = target.write(module)
+    theirs = readable(baseline, text, pipeline)
+    if theirs is None and readable(target, text, pipeline) is None:
+        # MLIR cannot parse all that it prints, such as a negative case of a 64-bit cf.switch.
+        theirs = readable(baseline, print_module(module), pipeline)
+    if theirs is None:
         return Result.UNPARSED
     subject = Subject(theirs, inputs)
     repeats = effort.repeats if may_be_flaky(violation.kind, violation.oracle) or varies else 0

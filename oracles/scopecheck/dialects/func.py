@@ -43,9 +43,7 @@ def fits_llvm(function: Op) -> bool:
 
 def move_to_llvm(module: Module) -> None:
     """Turn the module's func ops into llvm ops, in place. Each function must pass `fits_llvm`."""
-    ops = module.op.walk()
-    has_segments = any(op.name == llvm.FORM.call_op and op.has(SEGMENTS) for op in ops)
-    for op in ops:
+    for op in module.op.walk():
         if op.name == FUNC:
             types = signature(op)
             op.rename(llvm.FUNC)
@@ -54,9 +52,9 @@ def move_to_llvm(module: Module) -> None:
             op.rename(llvm.FORM.return_op)
         elif op.name == FORM.call_op:
             op.rename(llvm.FORM.call_op)
-            if has_segments:
-                op.set("op_bundle_sizes", "array<i32>")
-                op.set(SEGMENTS, attributes.array([len(op.operands), 0]))
+            # Releases from 20 on need these two properties, and older ones ignore them.
+            op.set("op_bundle_sizes", "array<i32>")
+            op.set(SEGMENTS, attributes.array([len(op.operands), 0]))
 
 
 def widen_for(function: Op, type: str) -> None:

@@ -145,4 +145,5 @@ DIALECT = Dialect(
         _exit("gpu.return"),
         _exit("gpu.module_end"),
     ],
+    has_ordered_regions=True,
 )

@@ -17,8 +17,10 @@ def test_misplaced_allocas_of_one_cause_are_one_finding_with_variants(tmp_path):
     for name in ("task-body-alloca", "teams-body-alloca", "distribute-bounds"):
         shutil.copy(ROOT / f"corpus/translate/{name}-outside-entry-block.mlir", tmp_path / "in")
     run(tmp_path, "--target", mlir().name, "--inputs", tmp_path / "in", "--pipeline", "translate")
-    found = {f["cause"].split()[0]: len(f["variants"]) for f in summary_in(tmp_path)["findings"]}
-    assert found == {"allocas": 1, "distribute": 0}
+    found = {
+        "distribute" in f["cause"]: len(f["variants"]) for f in summary_in(tmp_path)["findings"]
+    }
+    assert found == {False: 1, True: 0}
 
 
 def test_faults_planted_at_once_in_one_pass_give_one_finding_each(tmp_path):

@@ -4,7 +4,9 @@ import subprocess
 
 import pytest
 
-from support import CASES, FAULTY, mlir, run, scopefuzz, summary_in, wrapped_opt
+from scopecheck.ir import print_module, read_module
+from scopefuzz.targets.target import Rejection
+from support import CASES, FAULTY, ir, mlir, run, scopefuzz, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
 
@@ -136,6 +138,24 @@ def test_a_store_from_a_newer_release_is_left_alone(tmp_path):
 def test_a_target_that_does_nothing_useful_is_an_error(tmp_path, first_lines, complaint):
     done = run(tmp_path, "--target", wrapped_opt(tmp_path, first_lines), "--profile", "cfg")
     assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr
+
+
+def test_the_baseline_judges_a_program_whose_custom_syntax_mlir_cannot_parse(tmp_path):
+    module = ir((CASES / "mem2reg-default-value-in-loop.mlir").read_text())
+    switch = """"func.func"() <{function_type = (i64) -> (), sym_name = "switch"}> ({
+    ^entry(%x: i64):
+      "cf.switch"(%x)[^end, ^end] <{case_operand_segments = array<i32: 0>,
+        case_values = dense<-9223372036854775808> : vector<1xi64>,
+        operandSegmentSizes = array<i32: 1, 0, 0>}> : (i64) -> ()
+    ^end:
+      "func.return"() : () -> () }) : () -> ()"""
+    text = print_module(module).replace("({", "({\n" + switch, 1)
+    with pytest.raises(Rejection):
+        mlir().read(mlir().write(read_module(text)), "custom")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "both.mlir").write_text(text)
+    options = ("--inputs", tmp_path / "in", "--pipeline", "mem2reg", "--baseline", "reference")
+    assert run(tmp_path, "--target", mlir().name, *options).returncode == 1
 
 
 def test_a_pipeline_that_never_changes_a_program_is_an_error(tmp_path):

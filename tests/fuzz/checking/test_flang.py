@@ -30,6 +30,7 @@ def test_structural_oracles_give_a_verdict_and_only_hazards(source, tmp_path):
     (emitted,) = tmp_path.glob("*-llvmir.mlir")
     target = open_target("mlir-22")
     subject = Subject(target.read(emitted.read_text(), emitted.name), range(4))
+    target = target.admitting([subject.module])
     for step in ("mem2reg", "sroa", "inline", "translate"):
         report = Checker(target, replace(THOROUGH, repeats=1, fuel=200_000)).check_alone(
             subject, parse(step)

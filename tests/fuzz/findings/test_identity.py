@@ -94,13 +94,13 @@ CAUSES = st.builds(
 
 @settings(max_examples=200)
 @given(st.lists(CAUSES, max_size=8), st.randoms(use_true_random=False))
-def test_the_bugs_do_not_depend_on_the_order_of_arrival(causes, dice):
+def test_the_bugs_do_not_depend_on_the_order_of_arrival(causes, rng):
     def partition(some):
         numbers = identity.classes(some)
         return {frozenset(c for c, n in zip(some, numbers, strict=True) if n == k) for k in numbers}
 
     bugs = partition(causes)
-    assert partition(dice.sample(causes, len(causes))) == bugs
+    assert partition(rng.sample(causes, len(causes))) == bugs
     assert sum(map(len, bugs)) == len(set(causes))
 
 

@@ -58,14 +58,14 @@ def test_a_target_that_cannot_take_a_feature_loses_it():
 
 def features_drawn(profile, name, **request):
     source = Generator.of(REFERENCE, profile, added={name})
-    programs = source.programs(REFERENCE, Request(0, 20, **request))
+    programs = source.load(REFERENCE, Request(0, 20, **request))
     return [set(program.origin["features"]) for program in programs]
 
 
 @pytest.mark.parametrize(
     ("profile", "name"), [("openmp", "omp-relays"), ("cfg", "floats"), ("cfg", LLVM)]
 )
-def test_with_puts_a_feature_in_every_program_even_near_a_known_bug(profile, name):
+def test_with_puts_a_feature_in_every_program_even_if_a_pass_would_avoid_it(profile, name):
     drawn = features_drawn(profile, name, avoided=(frozenset({name}),))
     assert [name in features for features in drawn] == [True] * 20
 

@@ -9,6 +9,7 @@ from benchmarks.generator import rejected
 from scopecheck.evidence import Oracle, Status
 from scopecheck.oracles import ORACLES
 from scopefuzz import selftest
+from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
@@ -24,7 +25,7 @@ REFERENCE = open_target("reference")
 
 
 def apply(step, module):
-    (outcome,) = REFERENCE.apply(step, [module], Conditions())
+    (outcome,) = REFERENCE.apply(Step.of(step), [module], Conditions())
     assert outcome.status is Status.OUTPUT, outcome.diagnostics
     return outcome.module
 
@@ -33,7 +34,7 @@ def apply(step, module):
 def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
     subjects = [Subject(module, range(3)) for module in generated(REFERENCE, profile, 40)]
     reports = Checker(REFERENCE, Effort(native=True)).check(
-        subjects, ("inline", "mem2reg", "translate")
+        subjects, parse("inline,mem2reg,translate")
     )
     assert [report.failures[0].violations[0].message for report in reports if report.failures] == []
     assert [doubt.reason for report in reports for doubt in report.inconclusive] == []
@@ -46,7 +47,7 @@ def test_the_passes_and_real_threads_agree_with_the_interpreter(profile):
 def test_the_passes_preserve_meaning(profile, data):
     recipe = data.draw(recipes(REFERENCE.features, [profile]))
     (report,) = Checker(REFERENCE).check(
-        [Subject(recipe.build(), range(3))], ("inline", "mem2reg", "simplify")
+        [Subject(recipe.build(), range(3))], parse("inline,mem2reg,simplify")
     )
     assert (report.completed, report.failures, report.inconclusive) == (True, [], [])
 

@@ -28,18 +28,8 @@ def night(tmp_path_factory):
     for name in ("mem2reg-default-value-in-loop", "inline-byval-leaves-forall"):
         (folder / "in" / f"{name}.mlir").write_text((CASES / f"{name}.mlir").read_text())
     run(folder, "--inputs", folder / "in", "--pipeline", "mem2reg,inline", "--jobs", 1)
-    run(
-        folder,
-        "--profile",
-        "cfg",
-        "--pipeline",
-        "lift-cf-to-scf",
-        "--programs",
-        12,
-        "--seed",
-        1,
-        "--no-reduce",
-    )
+    options = ("--profile", "cfg", "--pipeline", "lift-cf-to-scf", "--seed", 1, "--no-reduce")
+    run(folder, *options, "--programs", 60)
     with closing(Store(folder)) as store:
         last = store.campaigns()[-1]
         byval = next(f for f in store.findings() if f.signature.pass_name == "inline")

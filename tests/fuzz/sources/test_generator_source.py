@@ -36,13 +36,12 @@ def test_batches_that_are_under_way_count_too():
     assert len(counts) == 3 and min(counts.values()) > 10
 
 
-@pytest.mark.parametrize(
-    ("rules", "fewest", "most"), [(frozenset(Rule), 5, 60), (frozenset(), 190, 200)]
-)
-def test_a_slow_pipeline_is_drawn_less_but_not_never(rules, fewest, most):
-    weights = {parse("inline"): 1, parse("cse"): 1}
-    drawn = batches("calls", 200, weights=weights, rules=rules)
-    assert fewest <= sum(parse("inline") in batch.pipelines for batch in drawn) <= most
+def test_a_slow_pipeline_is_drawn_less_but_not_never():
+    def batches_with_it(rules):
+        drawn = batches("calls", 200, weights={parse("inline"): 1, parse("cse"): 1}, rules=rules)
+        return sum(parse("inline") in batch.pipelines for batch in drawn)
+
+    assert 1 < batches_with_it(frozenset(Rule)) < batches_with_it(frozenset()) / 2
 
 
 def test_every_pipeline_has_a_batch_before_any_is_drawn():

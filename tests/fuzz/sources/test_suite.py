@@ -164,24 +164,11 @@ def test_most_chunks_that_a_pass_changes_get_a_verdict(tmp_path):
 @pytest.mark.slow
 def test_mutants_show_a_fault_that_the_tests_as_written_do_not(tmp_path):
     mlir()
-    options = (
-        "--suite",
-        SUITE / "mem2reg.mlir",
-        "--seed",
-        1,
-        "--jobs",
-        1,
-        "--no-reduce",
-        "--target",
-    )
-    assert run(tmp_path / "written", *options, "reference+markers-outlive-slot").returncode == 0
-    assert run(tmp_path / "sound", *options, "reference", "--programs", 200).returncode == 0
-    assert (
-        run(
-            tmp_path / "mutated", *options, "reference+markers-outlive-slot", "--programs", 200
-        ).returncode
-        == 1
-    )
+    options = ("--suite", SUITE / "mem2reg.mlir", "--seed", 1, "--jobs", 1, "--no-reduce")
+    faulty, mutants = ("--target", "reference+default-beside-alloca"), ("--programs", 200)
+    assert run(tmp_path / "written", *options, *faulty).returncode == 0
+    assert run(tmp_path / "sound", *options, "--target", "reference", *mutants).returncode == 0
+    assert run(tmp_path / "mutated", *options, *faulty, *mutants).returncode == 1
     run(tmp_path / "written", *options, "reference+markers-outlive-slot")
     assert summary_in(tmp_path / "written")["repeats_campaign"] is None
     summary = summary_in(tmp_path / "mutated")

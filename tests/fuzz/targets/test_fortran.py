@@ -15,8 +15,8 @@ from scopefuzz.targets.fortran.variables import Inexpressible
 from scopefuzz.triage.filing import lit
 from support import fired, ir, mlir, run, scopefuzz, summary_in, with_flang
 
-# Release 22 has bugs in these.
-FAULTY = {"fortran-taskloop", "fortran-linear", "fortran-teams"}
+# Release 22 has bugs in these. For one, it writes the private index of a simd loop to the original.
+FAULTY = {"fortran-taskloop", "fortran-linear", "fortran-teams", "fortran-simd"}
 SUM = """subroutine total(n) bind(c)
   integer, value :: n
   integer :: i, s

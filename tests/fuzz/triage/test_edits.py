@@ -12,7 +12,7 @@ from scopecheck.oracles.erase_before_use import dangling_operand
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
-from scopefuzz.triage.reduce import search, symbols, triggers
+from scopefuzz.triage.reduce import rewording, search, symbols, triggers
 from support import ir, mlir, recipes
 
 EDITS_TRIED = 6
@@ -43,6 +43,15 @@ def test_the_verifier_accepts_each_edit(data, rng):
     made = [(p.__name__, c) for p in search.PASSES for c in candidates(module, p, rng)]
     if rejected(mlir(), [candidate for _, candidate in made]):
         assert [(name, said) for name, c in made if (said := rejected(mlir(), [c]))] == []
+
+
+@pytest.mark.parametrize("release", [17, 19, 22])
+def test_calls_can_move_to_the_llvm_dialect_in_a_module_that_has_no_llvm_call(release):
+    text = """llvm.func @other()
+    func.func @f(%x: i32) { func.call @f(%x) : (i32) -> ()  return }"""
+    module = ir(text, release)
+    moved = search.edited(module, list(rewording.unify_dialects(module)))
+    assert "func.call" not in print_module(moved) and not rejected(mlir(release), [moved])
 
 
 def test_no_edit_breaks_a_rule_of_an_openmp_op_that_programs_seldom_have():

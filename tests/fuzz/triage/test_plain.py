@@ -3,7 +3,7 @@
 import pytest
 
 from scopecheck.ir import print_module
-from scopefuzz.catalogue.steps import parse
+from scopefuzz.catalogue.steps import TRANSLATE, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.hit import Hit
@@ -49,7 +49,7 @@ def test_a_hit_in_another_kind_of_loop_is_known_if_it_fails_in_a_plain_one_too()
     target = open_target("reference+loop-runs-once-more")
     module = ir(FRAME.format(LOOPS["forall"]))
     (report,) = Checker(target).check([Subject(module, [0])], parse("translate"))
-    signature = Signature.of("translate", report.failures[0].violations[0])
-    hit = Hit(signature, "execution", "translate", print_module(module), 9, shape_of(module), {}, 0)
+    signature = Signature.of(TRANSLATE, report.failures[0].violations[0])
+    hit = Hit(signature, "execution", TRANSLATE, print_module(module), 9, shape_of(module), {}, 0)
     explained, left = sift(target, [hit], {"loop": Cause(signature, frozenset({"scf.for"}))})
-    assert ([id for _, id in explained], left) == (["loop"], [])
+    assert (explained, left) == ({0: "loop"}, {})

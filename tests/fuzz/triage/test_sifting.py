@@ -16,7 +16,8 @@ WRONG = Signature("canonicalize", Kind.WRONG_CODE, "a wrong value", is_specific=
 CAST = """func.func @cast(%wide: index) -> index {{
   %narrow = arith.index_cast %wide : index to {0}
   %back = arith.index_cast %narrow : {0} to index
-  return %back : index }}"""
+  %twice = arith.maxui %back, %back : index
+  return %twice : index }}"""
 
 
 def test_a_hit_is_a_known_bug_only_if_its_failure_goes_with_the_trigger():

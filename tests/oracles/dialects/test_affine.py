@@ -26,7 +26,7 @@ LOOP = """func.func @f(%n: index, %x: i32) -> i32 {{
 
 def with_loops(target, count):
     source = Generator.of(target, "cfg", added={"affine-for"})
-    modules = [program.module for program in source.programs(target, Request(0, count))]
+    modules = [program.module for program in source.load(target, Request(0, count))]
     return [m for m in modules if any(op.name == "affine.for" for op in m.op.walk())]
 
 
@@ -51,7 +51,7 @@ def test_a_loop_that_ends_early_is_wrong_code(bound, oracles):
 def test_the_interpreter_agrees_with_native_code(release):
     subject = Subject(ir(LOOP.format(3), release))
     (report,) = Checker(mlir(release), Effort(native=True)).check(
-        [subject], ("lower-affine", "translate")
+        [subject], parse("lower-affine,translate")
     )
     assert (report.ran_natively, report.failures, report.inconclusive) == (True, [], [])
 
@@ -61,7 +61,7 @@ def test_generated_loops_verify_and_keep_their_meaning_when_lowered():
     assert len(modules) > 20 and rejected(mlir(), modules) == []
     reports = Checker(mlir()).check([Subject(m, range(3)) for m in modules], parse("lower-affine"))
     assert [(r.failures, r.inconclusive) for r in reports] == [([], [])] * len(modules)
-    assert mlir().lowering_for(modules[0])[0] == "lower-affine"
+    assert mlir().lowering_for(modules[0])[0].name == "lower-affine"
 
 
 def test_the_reducer_drops_its_results_and_unwraps_it():

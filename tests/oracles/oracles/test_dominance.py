@@ -28,6 +28,7 @@ def jump(*labels):
         (f'%x = "scf.if"() ({{ {USE} }}) : () -> i1', "does not dominate"),
         (f'"scf.if"() ({{ {DEFINE} }}) : () -> ()\n{USE}', "is not visible"),
         (f'{DEFINE}"omp.target"() ({{ {USE} }}) : () -> ()', "is not visible"),
+        (f'"gpu.launch"() ({{ {USE} {DEFINE} }}) : () -> ()', "does not dominate"),
         (jump("^b") + "^a:" + USE + "^b:" + DEFINE + jump("^a"), None),
         (jump("^b") + "^dead:" + USE + "^b:" + DEFINE, None),
         (f'"a.graph"() ({{ {USE} {DEFINE} }}) : () -> ()', None),

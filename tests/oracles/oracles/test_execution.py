@@ -147,7 +147,7 @@ def test_a_bug_in_lowering_is_blamed_on_its_step():
     report = Checker(mlir(), replace(THOROUGH, repeats=0)).check(
         [Subject(ir(narrowed))], parse("mem2reg")
     )[0]
-    assert [failure.step for failure in report.failures] == ["convert-scf-to-cf"]
+    assert [failure.step.name for failure in report.failures] == ["convert-scf-to-cf"]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,9 @@ def selftest(
         list[str] | None,
         typer.Argument(metavar="[FAULT]...", help="The faults to plant. Default: all."),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="Another seed hunts with other programs.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Which programs are generated.")
+    ] = 0,
     verbose: Annotated[bool, typer.Option("--verbose", help="Show what each oracle said.")] = False,
 ) -> None:
     """Plant each fault in the reference passes, and say how many programs it takes to catch it.

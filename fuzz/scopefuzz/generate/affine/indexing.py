@@ -24,7 +24,10 @@ def for_loop(g: Builder) -> None:
     # Only what the body of a func.func defines is sure to be a valid symbol.
     if g.place.depth == 0 and not g.function.in_llvm and g.choices.chance(0.5):
         symbols = [values.below(g, "index", MAX_TRIPS + 1)]
-        upper = f"()[s0] -> (s0 * {step} + {first})"
+        # Written as MLIR prints it, or every pass would seem to change the loop.
+        scaled = "s0" if step == 1 else f"s0 * {step}"
+        offset = f" {'-' if first < 0 else '+'} {abs(first)}" if first else ""
+        upper = f"()[s0] -> ({scaled}{offset})"
     else:
         symbols, upper = [], f"() -> ({first + step * g.choices.below(MAX_TRIPS + 1)})"
     initial = values.several(g, types, 0.4)
