@@ -104,6 +104,10 @@ def structured(machine: Machine, op: Op) -> Step:
     return with_results(op, run)
 
 
+def _is_outside_structured_op(op: Op) -> bool:
+    return op.parent_op is None or not op.parent_op.name.startswith("linalg.")
+
+
 def index(machine: Machine, op: Op) -> Step:
     holder, axis = op.parent_op, integer_in(op, "dim")
     if holder is None or holder.opdef.run is not structured:
@@ -118,7 +122,7 @@ DIALECT = Dialect(
     [
         with_cells("linalg.generic", structured),
         *(_named(f"linalg.{name}") for name in (*CONTRACTIONS, *_ELEMENTWISE.split(), *_OTHERS)),
-        OpDef("linalg.index", index),
+        OpDef("linalg.index", index, is_ill_formed=_is_outside_structured_op),
         OpDef("linalg.yield", leave, is_terminator=True, is_scaffolding=True),
     ],
     has_ordered_regions=True,
