@@ -23,9 +23,9 @@ from scopefuzz.sources.generated import INPUTS_PER_PROGRAM
 from scopefuzz.targets import open_target
 
 MOST_PROGRAMS = 4000
-"""The programs after which a fault counts as missed: several times what the rarest fault takes."""
+"""How many programs are tried before a fault counts as missed: far more than any fault needs."""
 _LARGEST_BATCH = 64
-"""The size at which batches stop doubling. A larger one would mostly be work after the catch."""
+"""The most programs in a batch. In a larger one, most would come after the fault is caught."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +105,7 @@ def hunt(fault: Fault, first_seed: int = 0) -> Catch | None:
 
 
 def _message_for(fault: Fault, report: Report) -> str:
-    """Return what the fault's own oracle or doubt says in the report, or "" if it is silent."""
+    """Return the message with which the check reported the planted fault, or "" if it did not."""
     if fault.doubt:
         return next((d.reason for d in report.inconclusive if d.gap.doubt is fault.doubt), "")
     violations = (violation for failure in report.failures for violation in failure.violations)

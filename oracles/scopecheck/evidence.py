@@ -126,7 +126,7 @@ class Doubt(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """Something that a check could not examine: a `Doubt`, with the details for its wording."""
+    """Something that a check could not examine, with the reason and the details for its message."""
 
     doubt: Doubt
     details: tuple[str, ...] = ()
@@ -146,7 +146,7 @@ class Gap:
 
 
 class Freeing(IntEnum):
-    """What a step promises about freeing heap memory. Several passes promise their minimum."""
+    """What a pass promises about freeing heap memory. A pipeline keeps its weakest promise."""
 
     LEFT_TO_OTHERS = 0
     AS_BEFORE = 1
@@ -168,7 +168,7 @@ class Evidence:
     may_erase_symbols: bool = False
     narrows_index: bool = False
     makes_blocks_of: Sequence[str] = ()
-    """The dialects whose regions the step turns into blocks, wherever they stand."""
+    """The dialects, such as scf, whose regions the pass lowers to blocks and branches."""
     via_fortran: bool = False
     """Whether the step wrote the input as Fortran and had Flang compile that."""
     freeing: Freeing = Freeing.AS_BEFORE
@@ -207,9 +207,10 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Symptom:
-    """The part of a violation that is the same for every hit of one bug.
+    """The part of a violation that is the same for every failure of one bug.
 
-    Its texts are keys that ids hash, so they never change. `str` gives the wording for people.
+    Its strings are hashed into the ids of findings, so they never change. `str` gives the wording
+    for people.
     """
 
     cause: str
@@ -269,9 +270,7 @@ class Violation:
 
     @property
     def stalls(self) -> bool:
-        """Whether the compiler or the compiled code does not finish, so each hit costs a
-        timeout.
-        """
+        """Whether the compiler or compiled code hangs, so each reproduction costs a timeout."""
         return self.symptom.ending is Ending.ENDLESS
 
     @property

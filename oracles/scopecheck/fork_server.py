@@ -29,7 +29,7 @@ from pathlib import Path
 import psutil
 
 _RUNS_BEFORE_SERVING = 3
-"""The number of the run at which a program gets a server. Fewer runs would not repay its start."""
+"""The run of a program at which it gets a fork server. Fewer runs would not repay the set-up."""
 _MOST_SERVERS = 8
 _START_SECONDS = 5
 _PID_BYTES = 4

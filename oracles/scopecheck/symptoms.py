@@ -1,7 +1,7 @@
-"""The frozen keys by which findings know their symptoms, and the prose that people read for them.
+"""The permanent keys that identify symptoms, and the wording that users see for each.
 
 Finding ids hash these keys and corpus records store them, so the text of a `Key` never changes. To
-reword a symptom, add or edit its row in `_PROSE`. A key with no row reads as it is written.
+reword a symptom, add or edit its row in `_PROSE`. A key with no row is shown as it is written.
 """
 
 from __future__ import annotations
@@ -152,7 +152,7 @@ _SUFFIX = r"(?:(, )(.*)|((?: in | to | at | \().*))?"
 
 @lru_cache(maxsize=1 << 10)
 def wording(key: str) -> str:
-    """Return today's prose for a stored symptom key, blame or origin of poison.
+    """Return the wording that users see for a stored key, such as that of a symptom.
 
     Text that is no `Key`, such as a verifier's message or a stack frame, comes back unchanged.
     """

@@ -127,9 +127,7 @@ class Campaign:
         return Schedule(self.settings.seconds or math.inf, self.settings.reduce, self._pool.slots)
 
     def _recheck(self) -> None:
-        """Run the stored findings again that were last tried on another toolchain, or have no
-        cause.
-        """
+        """Run stored findings again if the toolchain has changed, or if they lack a `cause`."""
         pool = self._pool
         left = [
             finding

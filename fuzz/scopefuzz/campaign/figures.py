@@ -9,7 +9,7 @@ from scopefuzz.serial import Json, to_json
 from scopefuzz.sources.source import Source
 
 _TIMELINE_POINTS = 120
-"""The timeline's resolution: its points are at least the elapsed time divided by this apart.
+"""The timeline's resolution: two points are at least 1/N of the elapsed time apart.
 
 That keeps the timeline short however long the campaign is.
 """

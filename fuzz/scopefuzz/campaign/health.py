@@ -13,9 +13,9 @@ from scopefuzz.targets import Target
 _TOLERATED_SHARE = 0.1
 """The share of programs rejected, or of tasks lost, above which the set-up counts as wrong."""
 _PROGRAMS_TO_JUDGE_BY = 200
-"""The number of generated programs from which the share of rejected ones is meaningful."""
+"""How many generated programs must be tried before the share of rejected ones is judged."""
 _TASKS_TO_JUDGE_BY = 20
-"""The number of tasks from which the share of lost ones means more than a single restart."""
+"""How many tasks must have run before the share of lost ones is judged, as one loss is no fault."""
 
 
 def check(

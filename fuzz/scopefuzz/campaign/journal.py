@@ -133,7 +133,7 @@ class Journal:
         self._crashed = {met.pass_name for met in self._met if met.kind is Kind.CRASH}
 
     def has_met(self, signature: Signature) -> bool:
-        """Whether this campaign repeats an earlier one that has already triaged the signature.
+        """Whether this campaign repeats an earlier one that already triaged this kind of failure.
 
         A use after free shows in another place each time. So if a pass crashed in the earlier
         campaign, any crash or invalid IR of that pass counts as already triaged.

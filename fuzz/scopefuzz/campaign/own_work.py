@@ -19,7 +19,7 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.target import Conditions
 
 SAMPLE_SIZE = 2
-"""The programs that are sampled for each pass of a batch: few, as each costs as much as a check."""
+"""How many programs of a batch are sampled for each pass: few, as each costs a whole check."""
 
 
 class Sample(NamedTuple):

@@ -97,9 +97,7 @@ class Pool(ABC):
 
     @abstractmethod
     def _start(self, task: Task[Any], key: str, pickled_tools: bytes) -> Future[Any]:
-        """Have some worker call this module's `perform` with these arguments, and return its
-        future.
-        """
+        """Have a worker call this module's `perform` with these arguments. Return its future."""
 
     @abstractmethod
     def close(self) -> None:

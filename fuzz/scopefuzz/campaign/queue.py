@@ -1,8 +1,8 @@
 """The triage queue, which holds hits: failing programs that have not been examined yet.
 
 Hits with the same symptom wait as a group, and triage takes one group at a time. After each attempt
-that finds nothing new, the group waits until twice as many hits have arrived. So a common bug costs
-little more than a rare one.
+that finds nothing new, the group's next attempt waits until its total of hits has doubled. So a
+common bug costs little more than a rare one.
 """
 
 from __future__ import annotations

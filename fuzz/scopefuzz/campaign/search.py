@@ -47,7 +47,7 @@ from scopefuzz.triage.case import execution_of, numbers_for
 from scopefuzz.triage.investigation import is_separate
 
 _RUNS_ON_THREADS = 4
-"""How often triage runs the failing input of a native failure, as one run may miss a race."""
+"""How often triage repeats a run that failed on real threads, as one run may miss a race."""
 
 
 @dataclass(slots=True)
@@ -170,8 +170,9 @@ class _Search:
             self._samples[step] = [own_work.Sample(step, a, b) for _, a, b in some]
 
     def _run_natively(self, checker: Checker, reports: list[Report], pipeline: Pipeline) -> None:
-        """Run each pipeline output on real threads, or the original program if its output cannot
-        run.
+        """Compile each pipeline's output and run it on real threads.
+
+        Where the output cannot be run, the original program is run in its place.
         """
         wanted = [r for r in reports if r.steps or r.inconclusive or r.failures or not r.is_over]
         if not isinstance(pipeline[-1], FlangRun):
@@ -197,7 +198,7 @@ class _Search:
         self._result.feedback.timings.append(Timing(step, programs, seconds))
 
     def _collect_hits(self, subject: Subject, failure: Failure, origin: Json) -> None:
-        """Add a failure's worst violation to the hits, and any other that has a separate cause."""
+        """Pass a failure's worst violation on to triage, and any other with a separate cause."""
         first, *rest = failure.violations
         further = [v for v in rest if v.kind is Kind.HAZARD or v.oracle == first.oracle]
         for violation in (first, *(v for v in further if is_separate(v.kind, v.oracle))):

@@ -11,7 +11,7 @@ from scopefuzz.checking.report import Report
 
 
 def leave_out_unfit(reports: Sequence[Report], spec: PassSpec) -> None:
-    """End the check of each program that does not meet the pass's documented preconditions."""
+    """Stop checking each program that breaks a documented precondition of the pass."""
     for report in reports if spec.requires else ():
         report.is_over = report.is_over or bool(spec.unmet_by(report.current.module))
 
@@ -23,10 +23,10 @@ class Shortcuts:
         self._results: dict[tuple[Behaviour, Step], Behaviour | None] = {}
 
     def take(self, reports: Sequence[Report], step: Step, spec: PassSpec) -> list[Report]:
-        """Return the reports whose program must really be run through `step`.
+        """Return the checks, of `reports`, for which the pass `step` must really be run.
 
-        A report whose result is cached is advanced here. One that has no op for the pass to rewrite
-        skips the step.
+        If the pass has already had the same program in this batch, the cached output is used. If
+        the program has no op that the pass rewrites, the pass is skipped.
         """
         needs, left = spec.needs, []
         for report in reports:
@@ -38,6 +38,9 @@ class Shortcuts:
         return left
 
     def note(self, given: Mapping[Report, Behaviour], step: Step) -> None:
-        """Cache the result of `step` for each report, given the program that it had before."""
+        """Cache the output that the pass `step` has just given for each program.
+
+        `given` maps the report of each check to the program that went into the pass.
+        """
         for report, before in given.items():
             self._results[before, step] = None if report.is_over else report.current

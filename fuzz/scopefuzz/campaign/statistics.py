@@ -20,7 +20,7 @@ class Tally:
     checks: int = 0
     """The pairs of a program and a pipeline that were run."""
     judged: int = 0
-    """The checks in which a step gave something for the oracles to look at."""
+    """The number of checks in which some pass gave an output for the oracles to judge."""
     failed: int = 0
     """The checks in which an oracle found a violation."""
     useful: int = 0
@@ -28,7 +28,7 @@ class Tally:
     inconclusive: int = 0
     """The checks with no violation in which some oracle gave no verdict."""
     without_verdict: int = 0
-    """The inconclusive checks in which no run of an output was compared with its input."""
+    """The number of inconclusive checks in which no output was run and compared with its input."""
     rejected: int = 0
     """The programs that the target did not take."""
     mutants: int = 0
@@ -46,14 +46,13 @@ class Tally:
     untriaged: int = 0
     """The failures that triage never examined, and that resemble no stored finding."""
     pipelines: Counter[str] = field(default_factory=Counter)
-    """The checks by pipeline. A check of several steps also counts for its first step alone."""
+    """The number of checks of each pipeline. A check also counts for its first pass alone."""
     reasons: Counter[str] = field(default_factory=Counter)
     """The inconclusive checks, by their first reason."""
     lost_tasks: Counter[str] = field(default_factory=Counter)
     """The tasks that gave no result, by the error that ended them."""
     broken: Counter[str] = field(default_factory=Counter)
-    """The checks in which the tool gave neither output nor an error, by a description of its run.
-    """
+    """How often the tool gave neither output nor an error, keyed by what it did instead."""
     rejected_files: Counter[str] = field(default_factory=Counter)
     """The user's programs that the target rejected, by the error message with the file's name."""
     rejected_features: Counter[str] = field(default_factory=Counter)
@@ -63,17 +62,17 @@ class Tally:
     changes: Counter[str] = field(default_factory=Counter)
     """The programs that each pass changed."""
     sampled: Counter[str] = field(default_factory=Counter)
-    """By pass, the programs that were sampled to see if the pass does more than fold."""
+    """For each pass, how many of its outputs were examined for changes beyond constant folding."""
     own_work: Counter[str] = field(default_factory=Counter)
-    """The sampled programs on which each pass did more than folding."""
+    """For each pass, how many of the examined outputs had changes beyond constant folding."""
     profile_milliseconds: Counter[str] = field(default_factory=Counter)
     """The CPU time of batches, by the profile of their programs."""
     pairs: Counter[str] = field(default_factory=Counter)
-    """By "feature pass", the programs with that feature which the pass was given."""
+    """For each key "FEATURE PASS", how many programs with that generator feature the pass got."""
     changed_pairs: Counter[str] = field(default_factory=Counter)
-    """By "feature pass", the programs with that feature which the pass changed."""
+    """For each key "FEATURE PASS", how many programs with that feature the pass changed."""
     patterns: Counter[str] = field(default_factory=Counter)
-    """For each "pass pattern" that was tried on a suite, how often it was seen to fire."""
+    """For each key "PASS PATTERN", how often that rewrite pattern fired on the lit tests."""
     skipped: Counter[str] = field(default_factory=Counter)
     """The tests of a suite that the target cannot read, each with the reason."""
     tests_changed: Counter[str] = field(default_factory=Counter)
@@ -82,7 +81,7 @@ class Tally:
     tests_in_doubt: Counter[str] = field(default_factory=Counter)
     """For each lit test, the checks in which a pass changed it and some oracle gave no verdict."""
     native: Counter[str] = field(default_factory=Counter)
-    """The programs that were "wanted" on real threads, that "ran", and unrun "device" programs."""
+    """Counts of programs: "wanted" to run natively, "ran", and "device" code that was not run."""
 
     def add(self, other: Tally) -> None:
         for name in (item.name for item in fields(other)):
@@ -118,7 +117,7 @@ class Tally:
                 self.refused_features.update(origin.get("features", ()))
 
     def count_pairs(self, checks: Iterable[tuple[Report, Sequence[str]]]) -> None:
-        """Count the pairs of feature and pass, given each report with its program's features."""
+        """Count, for each generator feature and pass, the programs tried and those changed."""
         features: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
         for report, own in checks:
             for step, status, changed in report.steps:

@@ -1,1 +1,4 @@
-"""What is known about each pass, as one record. A pass that has none can still be tested."""
+"""The catalogue of passes: their options, their preconditions and the IR that they rewrite.
+
+A pass that is not in the catalogue can still be tested.
+"""

@@ -1,4 +1,4 @@
-"""The passes that make a program fit for `translate`, or for the interpreter."""
+"""Chooses the passes that lower a program for translation to LLVM IR, or for the interpreter."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from scopefuzz.catalogue.steps import Pass
 _PLACES = {spec.name: spec.lowering_order for spec in PASSES if spec.lowering_order is not None}
 _STANDARD = [name for name in sorted(_PLACES, key=_PLACES.__getitem__) if _PLACES[name] > 0]
 LOWERING = tuple(map(Pass, _STANDARD))
-"""From the standard dialects to llvm."""
+"""The passes, in order, that lower the standard dialects to the llvm dialect."""
 
 _TOSA = (
     *("tosa-to-scf", "tosa-to-linalg-named", "tosa-to-linalg"),
@@ -31,7 +31,7 @@ _TO_KNOWN_OPS = {
     "memref": ("memref-expand",),
     "vector": ("convert-vector-to-scf", "convert-vector-to-llvm"),
 }
-"""By dialect, the steps that turn its opaque ops into ones that the interpreter knows."""
+"""For each dialect, the passes that lower its ops to ones that the interpreter can run."""
 
 
 def _needed_by(opdefs: Iterable[OpDef]) -> set[str]:
@@ -39,7 +39,11 @@ def _needed_by(opdefs: Iterable[OpDef]) -> set[str]:
 
 
 def _opdefs(modules: Iterable[Module]) -> list[OpDef]:
-    """An elementwise op or a constant that gives a tensor is lowered as the tensor dialect is."""
+    """Return the definition of each kind of op in the modules.
+
+    Any op that gives a tensor also counts as an op of the tensor dialect, since it needs the same
+    lowering.
+    """
     ops = [op for module in modules for op in module.op.walk()[1:]]
     names = {op.name for op in ops}
     types = {op.results[0].type for op in ops if op.results}
@@ -48,7 +52,11 @@ def _opdefs(modules: Iterable[Module]) -> list[OpDef]:
 
 
 def usual_steps(module: Module) -> tuple[Pass, ...]:
-    """Nearly the same for all programs, so that they share a batch. Empty if it needs none."""
+    """Return the passes that lower a module to the llvm dialect, or none if it needs no lowering.
+
+    The list includes common passes that this module may not need, so that most programs get the
+    same list and can be lowered in one run of the tool.
+    """
     opdefs = _opdefs([module])
     if all(opdef.dialect.is_translatable for opdef in opdefs):
         return ()
@@ -57,13 +65,13 @@ def usual_steps(module: Module) -> tuple[Pass, ...]:
 
 
 def fewest_steps(modules: Iterable[Module]) -> tuple[Pass, ...]:
-    """For a test that a person will read."""
+    """Return only those lowering passes that the modules need, to keep a lit test readable."""
     optional = _needed_by(defined_ops().values())
     return _ordered(_needed_by(_opdefs(modules)) | set(_STANDARD) - optional)
 
 
 def steps_to_known_ops(modules: Iterable[Module]) -> tuple[Pass, ...]:
-    """Empty if they have no opaque op that some pass is known to lower."""
+    """Return the passes that lower the modules' ops which the interpreter cannot run."""
     opaque = {
         d.dialect.name for d in _opdefs(modules) if d.name not in defined_ops() and "." in d.name
     }
@@ -72,7 +80,10 @@ def steps_to_known_ops(modules: Iterable[Module]) -> tuple[Pass, ...]:
 
 
 def _ordered(names: set[str]) -> tuple[Pass, ...]:
-    """A pass that only a dialect names lowers to the standard dialects."""
+    """Return the named lowering passes in the order in which they must run.
+
+    A pass with no stated position lowers to the standard dialects, and so runs before those are.
+    """
     specs = (
         BUILT_IN[Pass(name)]
         for name in sorted(names, key=lambda name: (_PLACES.get(name, 0), name))

@@ -1,4 +1,4 @@
-"""The passes on buffers, affine, scf, arith, math, vector, tensor, linalg, gpu and async."""
+"""The catalogue's entries for passes on the dialects between a front end and LLVM."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ _VECTOR, _TENSOR, _GPU = (Profile.VECTOR,), (Profile.TENSOR,), (Profile.GPU,)
 _PARALLEL = (Profile.PARALLEL,)
 _WHOLE = "bufferize-function-boundaries"
 _PLAINLY = f"{_WHOLE} allow-return-allocs-from-loops buffer-alignment=0"
-"""Aligned allocations would be lowered to arithmetic on addresses, which cannot be interpreted."""
+"""The options of one-shot-bufferize with which the interpreter can run its output.
+
+An aligned allocation would be lowered to arithmetic on addresses, which it cannot follow.
+"""
 _TO_LINALG = ("convert-elementwise-to-linalg",)
 _TO_BUFFERS = (
     *_TO_LINALG,
@@ -40,7 +43,10 @@ def _drawn(
     also: tuple[Variant, ...] = (),
     **facts: Any,
 ) -> PassSpec:
-    """The weight is shared among its options, of which the empty text is one."""
+    """Return the description of a pass that campaigns run on programs of the profiles `acts_on`.
+
+    Each string of `options` is one way to run the pass, and they divide `weight` equally.
+    """
     variants = [
         Variant(weight / (len(options) or 1), acts_on, one, after) for one in options or [""]
     ]

@@ -63,7 +63,7 @@ class OwnPass(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="k
 
 
 def _lacking(names: Iterable[str]) -> Iterable[requirements.Requirement]:
-    """Return a precondition for each op or dialect name, saying that the input has no such op."""
+    """Return a pass precondition for each op or dialect name: that the input has no such op."""
 
     def without(name: str) -> requirements.Requirement:
         return requirements.Requirement(

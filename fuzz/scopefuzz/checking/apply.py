@@ -20,7 +20,7 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 _CLEAN_HEAP_RUNS = 10
-"""The runs without a poisoned heap that must all succeed to show that a failure needs one."""
+"""How many runs without `MALLOC_PERTURB_` must succeed to show that a failure needs it."""
 _FRESH_EVERY = 8
 """One repeated run in this many starts the tool anew, and so gets other addresses."""
 _FLANG_REPEATS = 3
@@ -97,7 +97,7 @@ def _is_ready(target: Target, module: Module) -> bool:
 def lowered_pair(
     target: Target, step: Step, evidence: Evidence
 ) -> tuple[Sequence[Pass], list[Module]]:
-    """Lower the ops that the interpreter does not know, in both the input and the output of `step`.
+    """Lower the ops that the interpreter cannot run, in both the input and the output of `step`.
 
     Return the passes that were used and the two lowered modules, or nothing if lowering fails. The
     pass under test is never used for this, since that would make the two modules the same.

@@ -23,7 +23,10 @@ _FUEL_FACTOR = 50
 _FUEL_MARGIN = 50_000
 """The further interpreter steps that any output may take, however short the input's run."""
 _RANDOM_SCHEDULES = 8
-"""The random thread schedules on which an input is run before a difference is believed."""
+"""How many random thread schedules the original program gets before a pass is blamed.
+
+If one of them gives the same result as the pass's output, the difference is no bug.
+"""
 
 
 class Behaviour:

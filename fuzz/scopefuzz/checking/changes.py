@@ -91,10 +91,10 @@ def live_ops(module: Module) -> list[Op]:
 
 
 def _is_never_entered(op: Op) -> bool:
-    """Whether the interpreter never executes this op, even where control reaches its block.
+    """Whether the interpreter never counts this op as executed, so a check must not wait for it.
 
-    That holds for the direct children of a container such as omp.sections, and for a block that
-    ends in `unreachable`.
+    An op such as omp.section is not run itself; its parent runs its region. And no well-defined run
+    gets to an op in a block that ends in `unreachable`.
     """
     holder, block = op.parent_op, op.parent
     return bool(holder and holder.opdef.is_container) or bool(

@@ -261,10 +261,10 @@ class Checker:
     def _translated(
         self, reports: Sequence[Report], effort: Effort, run: Runner, step: Step = TRANSLATE
     ) -> list[tuple[Report, list[Evidence]]]:
-        """Translate each report's program, and pair the report with the evidence of each distinct
-        output.
+        """Translate each program to LLVM IR, and return its report with the evidence to judge.
 
-        `run` adds the runs of the LLVM IR. A program that cannot be lowered gets an empty list.
+        There is one piece of evidence for each distinct output, and none if the program cannot be
+        lowered. `run` executes the LLVM IR and adds those runs to the evidence.
         """
 
         def translated(some: Sequence[Report]) -> list[list[Evidence]]:

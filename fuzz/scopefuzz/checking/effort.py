@@ -22,7 +22,10 @@ class Effort:
     threads: int = 0
     """The number of threads for native runs. With zero, several numbers are tried in turn."""
     careful: bool = False
-    """Whether to try more schedules, fetch invalid output, and look for a faulty lowering pass."""
+    """Whether to spend more time on a failure, to confirm and explain it.
+
+    More thread schedules are tried, invalid output is printed, and each lowering pass is checked.
+    """
     time_scale: float = 1
     """The factor on all time limits of the compiler and of native runs."""
     diagnose: bool = False
@@ -30,7 +33,7 @@ class Effort:
     memcheck: bool = False
     """Whether a crash is run again under valgrind."""
     most_patterns: int | None = None
-    """The number of rewrite patterns after which the tool skips all others, if there is one."""
+    """How many rewrite patterns the tool may try before it skips the rest. None means no limit."""
     until_death: bool = False
     """Whether the rest of a batch is left untried once a program crashes or hangs the tool."""
     spare_fuel: int = 0
@@ -63,9 +66,10 @@ class Effort:
 
 SCREENING = Effort()
 FOR_GENERATED = Effort(enough_steps=2_500, other_schedules=2)
-"""The effort for generated programs, where a new program shows more than another long run.
+"""The check settings for generated programs, which keep each check short.
 
-Few schedules are tried, since a generated program's result does not depend on the schedule.
+Time is better spent on a new program than on a long run. Few thread schedules are tried, since a
+generated program's result does not depend on the schedule.
 """
 FOR_TESTS = Effort(spare_fuel=1_500_000)
 """The effort for lit tests, which get extra steps because their loops can have any length."""

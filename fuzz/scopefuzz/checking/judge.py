@@ -29,7 +29,7 @@ class Failure:
 
     @property
     def ends_the_check(self) -> bool:
-        """Whether the output is too broken for the next pass. Only a hazard leaves usable IR."""
+        """Whether the pipeline must stop here, as the output is too broken for the next pass."""
         return self.violations[0].kind is not Kind.HAZARD
 
 
@@ -44,7 +44,7 @@ class Judgement:
 
     @property
     def is_whole(self) -> bool:
-        """Whether runs were compared and every oracle gave a verdict."""
+        """Whether the output was run and compared, and every oracle gave a verdict."""
         return self.compared and not self.inconclusive
 
 

@@ -22,7 +22,9 @@ class Subject:
     def __init__(self, module: Module, inputs: Sequence[int] = ALL_INPUTS) -> None:
         self.module, self._inputs = module, inputs
         self.is_thorough = FROM_CONSTANTS in inputs
-        """Whether all inputs are used, in which case every op that a pass changes must be executed.
+        """Whether the program is run with all argument sets, as `scopefuzz check` does.
+
+        A clean verdict then also requires that every op which a pass changed was executed.
         """
         self.opaque_ops = {op.name for op in module.op.walk()} - defined_ops().keys()
         self.unregistered: frozenset[str] = frozenset()
@@ -34,10 +36,10 @@ class Subject:
         self._behaviour_of = {module: self._behaviours[0]}
 
     def call_with(self, unregistered: frozenset[str]) -> None:
-        """Choose the program's calls, taking the `unregistered` ops for calls of external
-        functions.
+        """Choose the calls with which the program's functions are run.
 
-        This must happen before the program's first run.
+        The `unregistered` ops are treated as calls of external functions. This must happen before
+        the program's first run.
         """
         self.unregistered = unregistered
         functions = calls_of(self.module, self._inputs, unregistered)

@@ -170,7 +170,7 @@ def _fails_again(program: Translated, job: jobs.Job, target: Target, effort: Eff
 
 
 def _either_engine(evidence: Evidence, problem: str) -> Evidence:
-    """Return the evidence without the interpreter's unsupported runs that native code made up for.
+    """Return the evidence without the interpreter's failed attempts, where a native run succeeded.
 
     `problem` is the native compiler's error, which is recorded if some call has no run at all.
     """

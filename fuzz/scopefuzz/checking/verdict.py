@@ -29,9 +29,9 @@ def was_judged(report: Report) -> bool:
 def verdict_of(
     reports: Sequence[Report], violations: Sequence[object], doubts: Sequence[Inconclusive]
 ) -> Verdict:
-    """Return the verdict on some reports, given the violations and doubts that are to count.
+    """Return the verdict on some checks, given their violations and inconclusive results.
 
-    The caller passes those separately, since it may drop the ones that a baseline has too.
+    The caller passes those separately, since it may drop the ones that a baseline compiler has too.
     """
     if violations:
         return Verdict.VIOLATED

@@ -88,10 +88,10 @@ def _groups(records: Sequence[Finding], marks: Mapping[str, Mark]) -> list[list[
 
 
 def _bug(records: list[Finding], marks: Mapping[str, Mark]) -> Bug:
-    """Return the Bug for a group of findings.
+    """Return the Bug for a group of findings that have one root cause.
 
-    Its oldest small finding represents it, so that its id stays the same, unless another has
-    regressed.
+    The oldest finding with a small reproducer represents the bug, so that its id stays the same. A
+    finding that has regressed takes precedence.
     """
     own = {r.id: marks[id] for r in records for id in r.ids if id in marks}
     duplicates = {id: mark for id, mark in own.items() if mark.state is State.DUPLICATE}

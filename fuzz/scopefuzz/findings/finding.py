@@ -17,7 +17,7 @@ LARGE_REPRODUCER = 20
 
 
 class Result(Enum):
-    """The result of running a reproducer on some build. Each value completes "it ..."."""
+    """The result of running a reproducer on some build. Each value is a phrase such as "fails"."""
 
     FAILS = "fails"
     PASSES = "passes"
@@ -84,7 +84,7 @@ class Finding:
     is_native: bool = False
     """Whether the failure was seen in compiled code, where thread timing can make it flaky."""
     cause: Cause | None = None
-    """What identifies the bug.
+    """The facts that identify the bug, such as the pattern at fault.
 
     It is None in a finding from an old store until that is run again.
     """

@@ -54,7 +54,7 @@ class Cause:
     def key(self) -> str:
         """The text that is hashed into a finding's id to tell this cause from others.
 
-        It is frozen.
+        Its form must never change, or stored ids would.
         """
         signature = self.signature
         return (signature.blame or signature.text) + self._qualifier
@@ -90,7 +90,7 @@ def place_of(pass_name: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def symptom_of(signature: Signature) -> Hashable:
-    """Return a key that is equal for failures which only reduction could tell apart."""
+    """Return a key that is equal for failures which look alike before they are reduced."""
     if names := list(_names_in(signature)):
         return names[0]
     # A use after free crashes wherever the freed memory is next touched.
@@ -131,7 +131,7 @@ def _own_names(cause: Cause) -> Iterator[Hashable]:
 
 
 def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
-    """Return the symptom key of a failure that has this trigger.
+    """Return the key that groups a failure by symptom, given the op kinds that trigger it.
 
     Crashes and invalid IR that need only dead code share one key, as one bug can cause either.
     """

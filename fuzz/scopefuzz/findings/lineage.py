@@ -27,7 +27,7 @@ def is_same_tool(finding: Finding, target: Target) -> bool:
 
 
 def can_have_fixed(finding: Finding, target: Target) -> bool:
-    """Whether a pass on `target` shows that the finding is fixed.
+    """Whether the finding counts as fixed if its reproducer no longer fails on `target`.
 
     It does not on another tool or an older release, which may never have had the bug.
     """

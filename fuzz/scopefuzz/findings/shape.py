@@ -78,7 +78,7 @@ def may_reduce_to(larger: frozenset[str], smaller: frozenset[str]) -> bool:
 
 
 def _keepers(module: Module) -> set[Op]:
-    """Return the unused pure ops that only keep another pure op in use, as any op could."""
+    """Return the pure ops that are in the program only to give another pure op a user."""
     ops = module.op.walk()
     used = {operand for op in ops for operand in op.operands}
     pure = {op for op in ops if op.opdef.is_pure and not op.opdef.is_constant}

@@ -30,9 +30,9 @@ class Signature:
     blame: str = ""
     """The key of the root cause, if the oracle could tell it, and otherwise ""."""
     culprit: str = ""
-    """The effect and the kind of op that first goes wrong, if the symptom names a pure op."""
+    """The kind of op that first goes wrong and what it does, such as trap, or "" if unknown."""
     plainly: str = ""
-    """The key of an earlier symptom that this one may be a consequence of, or ""."""
+    """The key of a simpler symptom, such as a wrong value, that may have led to this one, or ""."""
 
     @classmethod
     def of(cls, step: Step, violation: Violation) -> Signature:

@@ -63,9 +63,7 @@ class Store:
             raise UsageError(f"{self._path} has format {format}, which needs a newer scopefuzz")
 
     def _upgrade(self) -> None:
-        """Migrate the store to the current format in one transaction, unless another process just
-        did.
-        """
+        """Migrate the store to the current format in one transaction, if it still needs that."""
         with self._database as database:
             database.execute("BEGIN IMMEDIATE")
             (format,) = database.execute("PRAGMA user_version").fetchone()
@@ -153,9 +151,9 @@ class Store:
         return self._decoded(Finding, (record for (record,) in rows))
 
     def marks(self) -> dict[str, Mark]:
-        """Return the users' marks by finding id.
+        """Return the users' marks, such as "reported" or "ignored", by finding id.
 
-        Campaigns never write marks, so `mark` is always safe.
+        Campaigns never write marks, so users can set them while a campaign runs.
         """
         rows = dict(self._rows("SELECT id, record FROM marks"))
         return dict(zip(rows, self._decoded(Mark, rows.values()), strict=True))

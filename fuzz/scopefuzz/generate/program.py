@@ -138,9 +138,7 @@ def build_program(
 
 
 def samples_of(feature: str, count: int) -> list[Module]:
-    """Return up to `count` small OpenMP programs that use the feature and little
-    else, for probing.
-    """
+    """Return up to `count` small OpenMP programs with the feature, to see if a tool takes it."""
     features, samples = with_needs(feature), []
     for seed in range(_SAMPLE_ATTEMPTS):
         g = new_builder(SeededChoices(seed), features)

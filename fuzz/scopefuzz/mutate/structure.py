@@ -82,9 +82,9 @@ def removed(site: Site) -> bool:
 
 
 def _run_from(site: Site) -> tuple[list[Op], list[Value]]:
-    """Draw a run of ops that starts at the site.
+    """Choose some consecutive ops that start at the op being mutated.
 
-    Return the run, and its results used outside it.
+    Return those ops, and those of their results that other ops use.
     """
     ops = site.block.ops
     start = ops.index(site.op)

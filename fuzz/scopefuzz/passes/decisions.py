@@ -1,4 +1,7 @@
-"""The decisions that make the reference passes correct. A planted fault replaces one of them."""
+"""The choices that the reference passes must get right, such as where to put an alloca.
+
+A planted fault replaces one of them with a wrong choice.
+"""
 
 from __future__ import annotations
 

@@ -28,9 +28,7 @@ It is below one because some programs with those features still meet the precond
 
 @dataclass(frozen=True)
 class Generator(Programs):
-    """Makes generated programs from consecutive seeds, with only the features that a target
-    accepts.
-    """
+    """Makes programs from consecutive seeds, using only features that the target accepts."""
 
     is_generated = True
     base_effort = FOR_GENERATED

@@ -43,7 +43,7 @@ _HOME_ADVANTAGE = 4
 _PIPELINES_PER_BATCH = 12
 """The most pipelines in a batch. They share the cost of generating and running its programs."""
 _CHAIN_LENGTHS = (1, 1, 1, 2, 2, 3)
-"""The lengths from which that of a random pipeline is drawn.
+"""The choices for the number of passes in a random pipeline. A repeated one is more likely.
 
 Chains are useful because a later pass sees IR that the generator does not write.
 """
@@ -54,7 +54,7 @@ _OUTPUTS_PER_TRANSLATION = 8
 _FEWEST_PROGRAMS = 24
 """The fewest programs in a batch, below which starting the tool would dominate the cost."""
 _EXTRA_CHECKS_EVERY = 12
-"""One batch in this many also runs natively, and one runs each pass twice, as both are costly."""
+"""The period, in batches, of two costly checks: a native run, and running each pass twice."""
 
 
 class Rule(StrEnum):
@@ -110,10 +110,7 @@ class GeneratorSource(Source):
         return self._batch(profiles[0], self._draw_pipelines(rng, profiles[0]), seconds)
 
     def _take_untried(self, profiles: list[Profile]) -> tuple[Profile, tuple[Pipeline, ...]]:
-        """Take the next pipelines that have not run yet and suit one profile.
-
-        Return it and them.
-        """
+        """Return a profile, and the pipelines for it that have not run yet, marking them as run."""
 
         def home(candidate: Candidate) -> Profile:
             return next((p for p in profiles if p in candidate.homes), profiles[0])
@@ -175,9 +172,10 @@ class GeneratorSource(Source):
         return Batch(pipelines, request, native, repeats)
 
     def _extra_checks(self, profile: Profile) -> tuple[bool, int]:
-        """Return whether the profile's next batch runs natively, and how often it repeats steps.
+        """Return whether the profile's next batch runs natively, and how often passes are rerun.
 
-        Profiles with threads start with a native run. Beside Flang's own time, one costs little.
+        Profiles with threads get a native run in their first batch. Fortran always gets one, as it
+        costs little beside compiling with Flang.
         """
         phase = self._batches[profile] % _EXTRA_CHECKS_EVERY
         has_threads = profile in (Profile.PARALLEL, Profile.OPENMP)

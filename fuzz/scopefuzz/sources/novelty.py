@@ -31,10 +31,11 @@ def novelties(
     *,
     is_thorough: bool,
 ) -> list[set[str]]:
-    """Return for each change the kinds of change and fired patterns that are not in `known`.
+    """Return, for each changed program, what the pass did to it that is not in `known`.
 
-    Each is a string that starts with the pass's name. Finding the fired patterns takes many runs of
-    the tool, so unless `is_thorough` it is done only for programs with a new kind of change.
+    That is a set of strings, each the pass's name followed by a replacement of one op kind by
+    another, or by a rewrite pattern that fired. Finding the fired patterns takes many runs of the
+    tool, so unless `is_thorough` it is done only for programs with a new replacement.
     """
     prefix = f"{step.name} "
     found = {

@@ -39,9 +39,7 @@ class Candidates:
 
     @classmethod
     def of(cls, target: Target, given: Mapping[Pipeline, float]) -> Candidates:
-        """Return the user's `given` pipelines as candidates, or the catalogue's passes if none is
-        given.
-        """
+        """Return the user's `given` pipelines as candidates, or else the catalogue's passes."""
         if given:
             for step in dict.fromkeys(step for steps in given for step in steps):
                 target.require(step)
@@ -64,9 +62,7 @@ class Candidates:
 
 
 def _given(target: Target, steps: Pipeline, weight: float) -> Candidate:
-    """Return a user's pipeline as a candidate that prefers the profiles which its first pass
-    rewrites.
-    """
+    """Return a user's pipeline as a candidate, best suited to what its first pass rewrites."""
     spec = target.catalogue[steps[0]]
     homes = (
         profile

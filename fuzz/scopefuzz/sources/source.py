@@ -120,7 +120,7 @@ class Feedback:
     timings: list[Timing] = field(default_factory=list)
     seeds: list[Seed] = field(default_factory=list)
     patterns: Counter[str] = field(default_factory=Counter)
-    """For each "pass pattern" that was tried, how often it was seen to fire."""
+    """For each key "PASS PATTERN" of a rewrite pattern that was tried, how often it fired."""
 
 
 class Programs(ABC):
@@ -148,9 +148,7 @@ class Programs(ABC):
         changes: Sequence[Change],
         feedback: Feedback,
     ) -> None:
-        """Record in `feedback` whatever the source needs to know about the changes that `step`
-        made.
-        """
+        """Record in `feedback` what the source needs to know of the changes that `step` made."""
 
 
 class Source(ABC):

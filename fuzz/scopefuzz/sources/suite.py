@@ -69,9 +69,7 @@ class Test:
         return f"{self.file}:{self.line}"
 
     def programs(self, target: Target) -> Iterator[Input | Skipped]:
-        """Yield the test's functions as programs, and a Skipped for each that the target cannot
-        parse.
-        """
+        """Yield the test's functions as programs, or as `Skipped` if the target rejects them."""
         text, origin = "\n" * (self.line - 1) + self.text, {"file": self.file, "line": self.line}
         for _ in range(_MOST_READINGS):
             try:
@@ -259,7 +257,7 @@ class _Mutants(_Written):
 
     seeds: Sequence[Seed]
     salt: int
-    """The campaign's offset, which is added to a mutant's number to seed its random choices."""
+    """A number that differs between campaigns, added to a mutant's number to give its seed."""
 
     def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
         return SCREENING

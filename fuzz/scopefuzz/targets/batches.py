@@ -66,17 +66,16 @@ def _marker(number: int, returns: int) -> str:
 
 
 def pipeline(passes: str, *, marked: bool) -> str:
-    """Return the pipeline that runs `passes` on each nested program, and prints markers if
-    `marked`.
+    """Return the pipeline text that runs `passes` on each nested program of a batch.
 
-    The pass manager merges the two nestings and visits the ops in order, so markers and passes
-    alternate.
+    If `marked`, it also prints the marker that stands before each program. The pass manager merges
+    the two nestings and visits the ops in order, so markers and passes alternate.
     """
     return f"{FUNC}({_MARKER_PASS})," * marked + f"{MODULE}({passes})"
 
 
 def trial() -> tuple[str, str]:
-    """Return a sample pipeline and input. `markers_work` judges the tool's stderr for them."""
+    """Return a pipeline and an input that test whether a tool prints our progress markers."""
     program = f'"{MODULE}"() ({{ ^bb0: }}) : () -> ()\n'
     return pipeline(_MARKER_PASS, marked=True), chunk(0, "", [program] * 2, marked=True)
 
@@ -87,9 +86,7 @@ def markers_work(diagnostics: str) -> bool:
 
 
 def chunks_with_errors(diagnostics: str, chunks: Sequence[str]) -> set[int]:
-    """Return the positions of the chunks of a split input file that the diagnostics have errors
-    for.
-    """
+    """Return the positions of the chunks of a split file for which the tool printed errors."""
     return _located(diagnostics, _first_lines(chunks))
 
 

@@ -39,7 +39,10 @@ _UNVERIFIED = "--verify-each=false"
 _PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
 _LARGEST_GROUP = 64
 _UNGROUPED = 4
-"""The most programs that each get their own input chunk, as that is cheaper than a rerun."""
+"""The largest batch in which each program gets its own chunk of the tool's split input file.
+
+Larger batches put several programs in a chunk, and must rerun them if one fails.
+"""
 _MIN_START_SECONDS = 0.04
 # Limits, in units of what the tool takes to start. A typical pass takes a thirtieth of that.
 _STARTS_PER_RUN = 8

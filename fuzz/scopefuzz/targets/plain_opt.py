@@ -61,9 +61,7 @@ class PlainOpt(Opt):
         conditions: Conditions | None = None,
         longest_chunk: int = 0,
     ) -> process.Completed:
-        """Run the tool as `Opt.run` does, restarting it after each chunk of a split input that
-        fails.
-        """
+        """Run the tool like `Opt.run`, restarting it after each chunk of the input that fails."""
         text = text or print_module(Module.of([]))
         chunks = text.split(SPLIT) if _SPLIT_FLAG in flags else [text]
         outputs, said = list[str](), ""

@@ -102,9 +102,7 @@ class Target(ABC):
         return []
 
     def generate(self, recipe: Recipe) -> Module:
-        """Return the program that a recipe describes, in the op forms of this target's MLIR
-        version.
-        """
+        """Generate a recipe's program, in the op forms that this target's MLIR version accepts."""
         module = recipe.build()
         self.respell(module.op.walk())
         return module
@@ -125,9 +123,7 @@ class Target(ABC):
         return frozenset()
 
     def admitting(self, modules: Iterable[Module]) -> Target:
-        """Return a target that accepts the modules: this one, or one that allows unregistered
-        dialects.
-        """
+        """Return this target, or a copy that allows unregistered dialects if the IR needs it."""
         return self
 
     @property
@@ -177,9 +173,7 @@ class Target(ABC):
         return shlex.join(["scopefuzz", "check", file, *options])
 
     def patterns_tried(self, step: Pass, module: Module) -> list[str]:
-        """Return the rewrite patterns that a pass tries, in order, or [] if the tool does not log
-        them.
-        """
+        """Return the rewrite patterns that a pass tries, in order, or [] if the tool has no log."""
         return []
 
     def patterns_fired(
@@ -189,9 +183,7 @@ class Target(ABC):
         return {}
 
     def object_code(self, module: Module) -> bytes:
-        """Return a lowered module compiled by the target's own LLVM, or b"" if that is not
-        possible.
-        """
+        """Return a lowered module compiled by the target's own LLVM, or b"" if it cannot be."""
         return b""
 
     def memcheck(self, step: Pass, module: Module) -> str:

@@ -21,7 +21,10 @@ TO_LLVM_IR = "--mlir-to-llvmir"
 _TAG = re.compile(r"\ndeclare void @__scopefuzz_program_(\d+)\(\)\n")
 _HEADER = re.compile(r"^(?=; ModuleID = )", re.MULTILINE)
 _MARKER = re.compile(r"(?m)^.*: error: .*\n\?scopefuzz (\d+)\n\^\n")
-"""Matches the parse error of the bad chunk before each program, which says whose errors follow."""
+"""Matches the parse error of a marker: a deliberately invalid chunk before each program.
+
+The errors that follow a marker's belong to that program.
+"""
 _STARTS_PER_PROGRAM = 2
 """The factor on each program's time allowance, as each chunk loads the dialects again."""
 

@@ -72,7 +72,7 @@ def origin_of(case: Case) -> Rewrite | Signature | None:
 
 
 def _only_enables(case: Case, step: Pass, before: Module) -> bool:
-    """Whether the next rewrite of `before` is right, and only lets a faulty fold run after it."""
+    """Whether the rewrite that bisection found is itself correct, and a later fold is at fault."""
     one_rewrite = case.target.catalogue[step].one_rewrite
     if not one_rewrite or not case.target.offers(step.in_its_place(one_rewrite)):
         return False
@@ -88,7 +88,7 @@ def rewrite_at_fault(case: Case) -> Rewrite | None:
 
 
 def cause_of(case: Case, origin: Rewrite | Signature | None) -> Cause:
-    """Return the Cause by which a failure is compared with others, given what `origin_of` found."""
+    """Return the facts that identify a failure's bug, given the rewrite at fault, if any."""
     is_reduced = case.module.op_count() <= LARGE_REPRODUCER
     trigger = trigger_of(case.module, case.violation.kind)
     cause = Cause(case.signature, trigger, is_reduced=is_reduced, varies=case.is_flaky)

@@ -36,9 +36,10 @@ _AS_WHEN_FOUND = (
     *(Doubt.UNREACHED, Doubt.OPEN_RESULT, Doubt.UNCALLABLE, Doubt.NESTED),
     *(Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES, Doubt.INPUT_RACES),
 )
-"""The reasons for an inconclusive check that lie in a reproducer itself, whatever the compiler.
+"""The reasons for an inconclusive check that come from the reproducer and not the compiler.
 
-They do not stop a build from passing, since the inputs that once failed were still compared.
+An example is code that no input reaches. A build can pass despite them, since the inputs that once
+failed were still compared.
 """
 
 

@@ -18,7 +18,7 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.fortran import writer
 
 DEFINED_FUEL = 30_000
-"""The interpreter's steps within which a reproducer must end. Generated programs take far fewer."""
+"""The most interpreter steps that a reproducer may take. Generated programs take far fewer."""
 _READERS = re.compile(r"::(verify|print)")
 
 
@@ -54,9 +54,7 @@ class Case:
 
     @property
     def inputs(self) -> list[int]:
-        """The numbers of the argument sets that the program must be called with to show the
-        failure.
-        """
+        """The numbers of the argument sets with which the program shows the failure."""
         return list(numbers_for(self.execution.call, self.module)) if self.execution else []
 
     @property
@@ -122,6 +120,6 @@ def execution_of(failure: Failure) -> Execution | None:
 
 
 def numbers_for(call: Call, module: Module) -> tuple[int, ...]:
-    """Return the input numbers to give a Subject of `module`, so that it makes `call`."""
+    """Return the numbers of the argument sets with which `module` gets the same call as `call`."""
     further = () if call.function in entry_points(module) else (FROM_CONSTANTS,)
     return min(call.number, FROM_CONSTANTS), *further

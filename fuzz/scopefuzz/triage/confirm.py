@@ -21,9 +21,9 @@ from scopefuzz.triage.builds import FLAKY_ATTEMPTS, THREADED_ATTEMPTS, result_on
 from scopefuzz.triage.case import Case
 
 FIRST_FUEL = 400_000
-"""The interpreter's steps for a first try at confirming a failure.
+"""The interpreter's step limit in a first attempt to confirm a failure.
 
-Most failures show on short runs, while some other input may use up all the fuel that it gets.
+It is low because most failures show in short runs, while other arguments may run for very long.
 """
 
 Wanted = Callable[[Violation], bool]

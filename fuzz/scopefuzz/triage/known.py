@@ -119,8 +119,7 @@ class Corpus:
         return self._shown[entry.name]
 
     def _like(self, ours: Signature) -> Iterable[Entry]:
-        """Yield the corpus files that are worth running: those for this pass and family of
-        failures.
+        """Yield the corpus files that have the same pass and a similar kind of failure.
 
         Messages are not compared, since a file's recorded message may come from another build.
         """

@@ -1,6 +1,4 @@
-"""Reduces a confirmed failure, by telling the reducer which smaller programs still count as
-failing.
-"""
+"""Reduces a confirmed failure: decides for the reducer which smaller programs still fail."""
 
 from __future__ import annotations
 
@@ -32,7 +30,10 @@ from scopefuzz.triage.confirm import again, confirm, interim_effort, matching, w
 from scopefuzz.triage.reduce.search import Search
 
 _BATCH_OPS = 200
-"""The total ops of the candidates in one run of the tool: about what costs as much as its start."""
+"""The total ops of the candidates in one run of the tool.
+
+Processing this many takes about as long as starting the tool.
+"""
 _SMALL_PROGRAM = 40
 """The most ops at which a candidate is cheap enough to run on every input, and not just a few."""
 _MAX_REPEATS = 8
@@ -42,7 +43,10 @@ _LEAST_FUEL = 500
 _RUNS_OF_A_RACE = 24
 """How often each candidate for a race runs natively. A run costs far less than compiling."""
 _HANG_TIME_SCALE = 0.3
-"""The factor on time limits while a hang is reduced: low, as each hanging candidate uses all."""
+"""The factor on time limits while a hang is reduced.
+
+It is low because every candidate that still hangs waits out the whole limit.
+"""
 
 
 def _runs(
@@ -123,9 +127,7 @@ class _Test:
             other_schedules=0 if self._one_schedule else None,
         )
         self._showing = {_argument_types(case.module): case.inputs}
-        """The input numbers that show the failure, by argument types, which decide the input
-        values.
-        """
+        """For each list of argument types, the numbers of the argument sets that fail."""
         self._soundness = _Soundness(case)
 
     def _inputs(self, module: Module) -> Sequence[int]:
@@ -156,7 +158,7 @@ class _Test:
         )
 
     def is_sound(self, module: Module) -> bool:
-        """Whether a failing candidate is fair on all inputs and schedules.
+        """Whether a failing candidate is still a valid test on all arguments and thread schedules.
 
         This is costly, so it is asked only of the candidate that the reducer is about to keep.
         """

@@ -1,4 +1,8 @@
-"""Tests cheaply whether a failure is a known bug, by removing the ops that trigger that bug."""
+"""Tests cheaply whether a failure is a known bug.
+
+The ops that trigger the known bug are removed from the program. If the failure then goes away, it
+is taken to be that bug.
+"""
 
 from __future__ import annotations
 

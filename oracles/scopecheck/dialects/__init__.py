@@ -1,1 +1,4 @@
-"""One module a dialect. Each defines `DIALECT`, with an OpDef for each op; `listing` lists them."""
+"""The definitions of ops, with one module for each dialect.
+
+Each module defines `DIALECT`, which has an `OpDef` for each op. `listing` lists the modules.
+"""

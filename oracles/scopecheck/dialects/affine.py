@@ -72,9 +72,7 @@ def for_loop(machine: Machine, op: Op) -> Step:
 
 
 def _grouped(op: Op, end: str, results: Sequence[int]) -> list[int]:
-    """Return the lower or upper bound of each dimension of an `affine.parallel`, from map
-    results.
-    """
+    """Return the lower or upper bound of each `affine.parallel` dimension, given map results."""
     sizes = attributes.integers(op.get(f"{end}BoundsGroups")) if results else ()
     tightest = max if end == "lower" else min
     return [tightest(results[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]

@@ -1,4 +1,4 @@
-"""The async dialect. A region runs on a logical thread, at once or as late as it may."""
+"""The async dialect. Each `async.execute` runs either at once or as late as it may."""
 
 from __future__ import annotations
 

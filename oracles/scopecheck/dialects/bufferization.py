@@ -31,7 +31,7 @@ def clone(machine: Machine, op: Op) -> Step:
 
 
 def to_buffer(machine: Machine, op: Op) -> Step:
-    """Return the step that copies a tensor into new memory, which the program must not free."""
+    """Return the closure that copies a tensor into new memory, which the program must not free."""
 
     def allocate(size: int, alignment: int) -> Pointer:
         return Pointer(machine.allocation(size, op, UNWRITTEN_MEMREF, alignment), 0)
@@ -56,7 +56,7 @@ def materialize(machine: Machine, op: Op) -> Step:
 
 
 def dealloc(machine: Machine, op: Op) -> Step:
-    """Return the step that frees each owned allocation once, unless it is retained."""
+    """Return the closure that frees each owned allocation once, unless it is retained."""
     memrefs, conditions, retained = operand_groups(op)
 
     def run(env: Env) -> list[int]:

@@ -15,7 +15,7 @@ OPAQUE_VALUE = "builtin.unrealized_conversion_cast"
 
 
 def _structure(type: Type) -> object:
-    """Return a key that is equal for two types whose values the interpreter holds alike."""
+    """Return a key that is equal for two types which the interpreter represents in the same way."""
     type = descriptor_type(len(type.shape)) if type.sort is Sort.MEMREF else type
     if type.sort in (Sort.VECTOR, Sort.ARRAY):
         return type.length, _structure(type.member(0))

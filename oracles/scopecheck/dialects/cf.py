@@ -21,9 +21,7 @@ def jump(machine: Machine, op: Op) -> Step:
 
 
 def _edges_by_value(op: Op) -> dict[int, int]:
-    """Return the successor's position for each case value. Other values take the first
-    successor.
-    """
+    """Return the successor's position for each case value. The default successor is first."""
     if op.opdef.branch is Branch.CONDITIONAL:
         return {0: 1}
     span = 1 << parse_type(op.operands[0].type).width

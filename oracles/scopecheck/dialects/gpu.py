@@ -39,7 +39,7 @@ def _sizes(op: Op) -> list[Value]:
 
 
 def _launch(machine: Machine, op: Op, kernel: Op, leading: Callable[[Env], list[Any]]) -> Step:
-    """Return the step that launches `kernel` with the sizes that `op` gives.
+    """Return the closure that launches `kernel` with the sizes that `op` gives.
 
     `leading` gives the arguments of the kernel's body that come before its memory attributions.
     """

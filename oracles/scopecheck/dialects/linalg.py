@@ -1,4 +1,7 @@
-"""The linalg dialect. In generic form every structured op has a body, so one meaning serves all."""
+"""The linalg dialect.
+
+In generic form every structured op has a body, so one function can interpret them all.
+"""
 
 from __future__ import annotations
 
@@ -74,7 +77,10 @@ def _extents(maps: Sequence[AffineMap], operands: Sequence[Cells]) -> list[range
 
 
 def structured(machine: Machine, op: Op) -> Step:
-    """Return the step of a structured op. Its loops run in order, as after lowering to loops."""
+    """Return the closure that runs a structured op.
+
+    Its loops run in order, as after lowering to loops.
+    """
     for value in op.operands:
         if parse_type(value.type).sort is Sort.OTHER:
             raise unsupported(f"the type {value.type}")

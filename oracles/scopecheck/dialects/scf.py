@@ -75,7 +75,10 @@ def forall_bounds(forall: Op) -> list[list[int | Value]]:
 
 
 def forall(machine: Machine, op: Op) -> Step:
-    """Return the step of `scf.forall`. Each iteration sees the shared tensors' initial values."""
+    """Return the closure that runs `scf.forall`.
+
+    Each iteration sees the shared tensors' initial values.
+    """
     bounds, body = forall_bounds(op), op.regions[0].entry
     inserts = [inner for block in body.ops[-1].regions[0].blocks for inner in block.ops]
     if any(one.name != "tensor.parallel_insert_slice" for one in inserts):
@@ -98,7 +101,7 @@ def forall(machine: Machine, op: Op) -> Step:
 
 
 def parallel(machine: Machine, op: Op) -> Step:
-    """Return the step of `scf.parallel`, with one `scf.reduce` or, as in release 17, several."""
+    """Return the closure that runs `scf.parallel`, which in release 17 has several reduce ops."""
     *bounds, initial = operand_groups(op)
     reduces = [inner for inner in op.regions[0].entry.ops if inner.name == "scf.reduce"]
     reduced = [operand for inner in reduces for operand in inner.operands]

@@ -36,7 +36,7 @@ _HEAP_SORTS: dict[str, tuple[list[Sort], list[Sort]]] = {
     "calloc": ([Sort.INTEGER, Sort.INTEGER], [Sort.POINTER]),
     "free": ([Sort.POINTER], []),
 }
-"""The sorts of the arguments and of the results of each heap function."""
+"""For each function like `malloc`, the kinds of type that its arguments and results must have."""
 
 Callee = Callable[[list[Any]], Sequence[Any]]
 
@@ -69,9 +69,7 @@ def invoker(machine: Machine, function: Op, site: Op) -> Callee:
 
 
 def _under_contract(machine: Machine, function: Op, holder: Op, invoke: Callee) -> Callee:
-    """Wrap `invoke` to enforce the argument and result attributes on `holder`, a function
-    or call.
-    """
+    """Wrap `invoke` to enforce attributes like `noundef` on `holder`, a function or a call."""
     if not (holder.has("arg_attrs") or holder.has("res_attrs")):
         return invoke
     form, (inputs, outputs) = form_of(function), signature(function)

@@ -26,7 +26,7 @@ from scopecheck.ir.types import INDEX_WIDTH, parse_type
 
 _CHANGED = "how to call a function whose signature has changed"
 _FRAMES_OF_A_MEANING = 100
-"""A bound on the Python frames that one op takes, apart from the regions that it runs."""
+"""The most Python stack frames that interpreting one op takes, apart from its regions."""
 
 
 def _as_memref(machine: Machine, function: Op, tensor: Tensor, text: str) -> Any:
@@ -53,7 +53,7 @@ def _as_tensors(machine: Machine, function: Op, call: Call, results: Sequence[An
 
 
 def _comes_from_nesting(error: RecursionError) -> bool:
-    """Whether the program's calls and regions used up Python's stack, and not a single meaning."""
+    """Whether a RecursionError comes from the program's own nesting, and not from a bug of ours."""
     codes = [frame.f_code for frame, _ in walk_tb(error.__traceback__)]
     return Machine.run.__code__ in codes[-_FRAMES_OF_A_MEANING:]
 

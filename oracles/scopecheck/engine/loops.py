@@ -26,9 +26,7 @@ def ascending(lower: int, upper: int, step: int) -> range:
 
 
 def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Sequence[Any]:
-    """Run a sequential loop with iter_args and return its results. Indices wrap around at
-    `span`.
-    """
+    """Run a sequential loop with iter_args, and return its results. Indices wrap at `span`."""
     carried: Sequence[Any] = [
         env[value] for value in op.operands[len(op.operands) - len(op.results) :]
     ]

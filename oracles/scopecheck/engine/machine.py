@@ -42,7 +42,10 @@ T = TypeVar("T")
 Env = dict[Any, Any]
 """The environment of a running function: a map from each SSA value to its run-time value."""
 Step = Callable[[Env], Any]
-"""A closure that runs one op. A terminator's returns the next block, or None, and its operands."""
+"""A closure that runs one op.
+
+That of a terminator returns the next block, or None to leave the region, and the values passed.
+"""
 Meaning = Callable[["Machine", Op], Step]
 """The type of `OpDef.run`: a function that turns an op into the closure that runs it."""
 Library = Mapping[str, Callable[["Machine", Op, list[Any]], Any]]
@@ -71,7 +74,7 @@ class Machine:
         self.data_layout = data_layout(module)
         self.declared: Declarations | None = None
         self.stand_ins: Mapping[str, Meaning] = {}
-        """The meanings to use, by op name, for ops whose OpDef has none."""
+        """Implementations to use, by op name, for ops that the interpreter does not know."""
         self.input_number = 0
         self.pure_callees: set[str] = set()
         self.uses_tensors = False
@@ -189,7 +192,8 @@ class Machine:
     def decide(self, value: Any) -> int:
         """Return `value` as a plain integer, for use in control flow or an address.
 
-        Poison is undefined behaviour. An undefined value gives its sample, and sets `guessed`.
+        Using poison is undefined behaviour. For an undef, one possible value is chosen and the run
+        is marked as unreliable.
         """
         if type(value) is int:
             return value
@@ -207,9 +211,7 @@ class Machine:
         return (self.decide(env[value]) ^ half) - half
 
     def signed(self, value: Any) -> int:
-        """Return an `index` value as a signed integer, treating poison and undef as
-        `decide` does.
-        """
+        """Return an `index` value as a signed integer, handling poison and undef like `decide`."""
         return (self.decide(value) ^ _INDEX_SIGN) - _INDEX_SIGN
 
     def number_of(self, pointer: Pointer) -> int:
@@ -223,7 +225,7 @@ class Machine:
         return Pointer(list(self._numbered)[base], offset) if is_known else Pointer(None, number)
 
     def spend(self, fuel: int) -> None:
-        """Charge fuel for work that is not counted by blocks, and stop the run if none is left."""
+        """Charge `fuel` interpreter steps for extra work, and stop the run at its step limit."""
         self.fuel -= fuel
         if self.fuel < 0:
             raise Stop(Ending.ENDLESS, "out of fuel")
@@ -396,7 +398,7 @@ def _on_tensors(op: Op, step: Step) -> Step:
 
 
 def _failing(detail: str) -> Step:
-    """Return a step that stops the run as unsupported, so that an op matters only if reached."""
+    """Return a closure that stops the run as unsupported, so that an op matters only if reached."""
 
     def step(env: Env) -> None:
         raise Stop(Ending.UNSUPPORTED, detail)
@@ -409,7 +411,7 @@ def nothing(machine: Machine, op: Op) -> Step:
 
 
 def forward(machine: Machine, op: Op) -> Step:
-    """Return the step of an op whose result is its first operand."""
+    """Return the closure that runs an op whose result is its first operand."""
     source, result = op.operands[0], op.results[0]
 
     def step(env: Env) -> None:
@@ -419,12 +421,12 @@ def forward(machine: Machine, op: Op) -> Step:
 
 
 def leave(machine: Machine, op: Op) -> Step:
-    """Return the step of a terminator that passes its operands to its parent op."""
+    """Return the closure that runs a terminator that passes its operands to its parent op."""
     return go_to(None, op.operands)
 
 
 def go_to(target: Block | None, operands: Sequence[Value]) -> Step:
-    """Return the step of a terminator that passes `operands` to `target`, or to its parent op."""
+    """Return the closure of a terminator that passes `operands` to `target`, or to its parent."""
     if target and len(target.arguments) != len(operands):
         raise unsupported("a branch that passes another number of values than its target takes")
     if not operands:
@@ -437,7 +439,7 @@ def go_to(target: Block | None, operands: Sequence[Value]) -> Step:
 
 
 def computes(op: Op, function: Callable[..., Any]) -> Step:
-    """Return the step of an op whose one result is `function` applied to its operands."""
+    """Return the closure that runs an op whose one result is `function` applied to its operands."""
     operands, result = op.operands, op.results[0]
     if len(operands) == 1:
         (only,) = operands
@@ -453,7 +455,7 @@ def computes(op: Op, function: Callable[..., Any]) -> Step:
 
 
 def with_results(op: Op, run: Callable[[Env], Sequence[Any]]) -> Step:
-    """Return the step of an op whose results `run` computes from the environment."""
+    """Return the closure that runs an op whose results `run` computes from the environment."""
     results = op.results
     return lambda env: env.update(zip(results, run(env), strict=True))
 

@@ -45,9 +45,7 @@ class AffineMap:
     plain: tuple[int | None, ...]
     """For each result, the position of the input that it equals, or None for other expressions."""
     followed: tuple[int | None, ...]
-    """For each result, the position of the input that it equals up to an added constant,
-    or None.
-    """
+    """For each result, the position of the input that it equals up to a constant, or None."""
 
     def __call__(self, values: Sequence[int]) -> list[int]:
         return [result(values) for result in self.results]

@@ -1,4 +1,7 @@
-"""Reading an op's attributes and types for its meaning. An unknown form stops the run."""
+"""Helpers with which the interpreter reads an op's attributes and types.
+
+Each gives up on the run as unsupported if it meets a form that it does not know.
+"""
 
 from __future__ import annotations
 

@@ -29,9 +29,7 @@ class Undef:
 
 @dataclass(frozen=True, slots=True)
 class Near(Undef):
-    """An inexact float, known to be within `error` of `sample`. Results computed from it
-    are undef.
-    """
+    """An inexact float that is within `error` of `sample`. Results computed from it are undef."""
 
     error: float = 0.0
 
@@ -83,7 +81,7 @@ class Run:
     detail: str = ""
     """Why and where the run ended, for people to read. Empty if the function returned."""
     cause: str = ""
-    """The symptom key of the undefined behaviour that ended the run, if that is how it ended."""
+    """The key that names the undefined behaviour which ended the run, if that is how it ended."""
     culprit: str = ""
     """The name of the op that ended the run, or of the op that made the poison which did."""
     on_stack: bool = False
@@ -116,6 +114,4 @@ class Run:
     entered: Set[Block] = frozenset()
     facts: Set[Fact] = frozenset()
     guessed: bool = False
-    """Whether the run depended on the sample of an undefined value, or on a choice of the
-    target.
-    """
+    """Whether the run depended on an unspecified value, so another result may also be right."""

@@ -1,4 +1,7 @@
-"""`Stop`, the one exception by which a meaning ends a run on purpose, and its usual forms."""
+"""`Stop`, the only exception with which an op may end an interpreted run on purpose.
+
+The functions here make its usual forms: an unsupported op, and undefined behaviour.
+"""
 
 from __future__ import annotations
 

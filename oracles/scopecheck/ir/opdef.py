@@ -23,7 +23,7 @@ FunctionType = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 class Branch(Enum):
-    """The way in which a branch op lays out the operands for its successors. See `ir.operands`."""
+    """The way in which a branch op lays out the operands that it passes to its successors."""
 
     JUMP = auto()
     CONDITIONAL = auto()
@@ -81,7 +81,7 @@ class Dialect:
     is_standard: bool = False
     """Whether a program with this dialect is above the llvm level, so new constants use arith."""
     has_fixed_forms: bool = False
-    """Whether the dialect's ops that have no OpDef count as having `OpDef.has_fixed_form`."""
+    """Whether the bodies and attributes of the dialect's unknown ops must never be edited."""
     lowered_by: tuple[str, ...] = ()
     """The passes that this dialect needs to reach LLVM IR, besides those that all programs get."""
     jump: str = ""
@@ -183,7 +183,7 @@ class OpDef:
     is_heap_allocation: bool = False
     frees: bool = False
     subscripts: Callable[[Op, Module], Sequence[Value | None] | None] | None = None
-    """A function giving each subscript of an affine access as the value that it is offset from."""
+    """For an affine access, a function giving the value that each subscript is an offset from."""
     restores_stack: bool = False
     is_view: bool = False
     """Whether the op's result points into its first operand, at an offset given by the others."""

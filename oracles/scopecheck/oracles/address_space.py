@@ -105,7 +105,10 @@ def _reported_by_llvm(outcome: Outcome) -> Iterator[Violation]:
 
 
 def _runtime_mark(callee: str) -> str:
-    """Return a key suffix that names an OpenMP runtime callee, since each is emitted separately."""
+    """Return a suffix for the symptom that names the OpenMP runtime function being called.
+
+    Translation emits the calls of each such function in separate code, which has separate bugs.
+    """
     return f" to {callee}" if callee.startswith("__kmpc") else ""
 
 

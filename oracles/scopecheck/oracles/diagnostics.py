@@ -80,9 +80,7 @@ def read_crash(diagnostics: str) -> CrashReport:
 
 
 def stack_of(diagnostics: str) -> list[str]:
-    """Return the function names in a stack dump, innermost first, without generic ones
-    like abort.
-    """
+    """Return the function names in a stack dump, innermost first, without ones like `abort`."""
     names = (_function_name(match[1]) for match in _FRAME.finditer(diagnostics))
     return list(dict.fromkeys(name for name in names if name and not _INSIGNIFICANT.search(name)))
 

@@ -56,9 +56,7 @@ def _story(user: Op, index: int, problem: str) -> str:
 
 
 class _Walk:
-    """A walk over the IR that collects, in `problems`, each use that is not dominated or
-    visible.
-    """
+    """A walk over the IR that collects each use that is not dominated or not visible."""
 
     def __init__(self, top: Op) -> None:
         self.problems: list[tuple[Op, int, str]] = []

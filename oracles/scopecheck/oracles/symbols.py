@@ -48,9 +48,7 @@ def _definitions(module: Module) -> Iterator[tuple[str, Op]]:
 
 
 def _moved(symbol: Op, output: Module) -> bool:
-    """Whether the output still has the symbol, in another kind of module or as another
-    kind of op.
-    """
+    """Whether the output still has the symbol, in another module or as another kind of op."""
     name = symbol.get("sym_name")
     known = {op for scope in public_scopes(output).values() for op in scope.body.ops}
     return any(

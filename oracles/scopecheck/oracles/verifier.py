@@ -73,7 +73,10 @@ def ill_formed_ops(module: Module) -> list[Op]:
 
 
 def _lowered_too_late(evidence: Evidence) -> str:
-    """Return the name of a one-block op of another dialect in which the pass made blocks, or ""."""
+    """Return the name of an op that allows only one block but got several from the pass, or "".
+
+    That op should have been lowered first, so the pipeline is at fault and not the pass.
+    """
     error = first_error(evidence.outcome.diagnostics)
     holder = re.match(r"'((\w+)\.[\w.]+)' op", error)
     if not (holder and evidence.makes_blocks_of and _TOO_MANY_BLOCKS.match(generalize(error))):
@@ -82,9 +85,7 @@ def _lowered_too_late(evidence: Evidence) -> str:
 
 
 def is_refusal(diagnostics: str) -> bool:
-    """Whether the diagnostics are a clean refusal, in which a pass says it cannot handle
-    its input.
-    """
+    """Whether the diagnostics say that a pass cannot handle its input, which is no bug."""
     return "error: " in diagnostics and bool(_REFUSALS.search(first_error(diagnostics)))
 
 

@@ -98,7 +98,7 @@ def test_selftest_says_which_faults_the_generator_found_unaided():
     done = scopefuzz("selftest", "alloca-never-erased", "opaque-op-changed")
     unaided, aided, closing = done.stdout.splitlines()
     assert unaided.endswith("found by the generator")
-    assert aided.endswith("oracle only, with written IR")
+    assert aided.endswith("oracle only, with fixed IR")
     assert closing.endswith("s: 1 found by the generator, 1 oracle only")
 
 

@@ -52,7 +52,7 @@ def mark(
     folder: FolderOption = subjects.DEFAULT_STORE,
     settings_path: common.SettingsOption = None,
 ) -> None:
-    """Say what has become of a finding. 'open' takes a mark back."""
+    """Record what became of a finding, such as that it was reported. 'open' removes the mark."""
     if word is _Word.REPORTED and not is_web_link(reference):
         raise UsageError("'reported' takes the report's address, which starts with https://")
     if word is _Word.DUPLICATE and not reference:
@@ -90,10 +90,10 @@ def set_mark(
 
 
 def _changes(store: Store, id: str, new: Mark, *, replaces: bool) -> dict[str, Mark | None]:
-    """Return the marks to set, or with None to remove, by finding id, so that `id` is marked `new`.
+    """Return the changes to the stored marks that give the finding `id` the mark `new`.
 
-    A bug has only one mark, but a mark that makes one of its findings a duplicate stays until
-    undone.
+    The result maps finding ids to marks, where None removes one. A bug has only one mark, but a
+    mark that declares one of its findings a duplicate stays until it is undone.
     """
     records, marks = store.findings(), store.marks()
     is_duplicate = id in marks and marks[id].state is State.DUPLICATE

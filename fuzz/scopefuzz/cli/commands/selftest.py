@@ -27,8 +27,8 @@ def selftest(
 ) -> None:
     """Plant each fault in the reference passes, and say how many programs it takes to catch it.
 
-    "Found by the generator" means with a campaign's default features and inputs.
-    "Oracle only" means that the fault also needs written IR, or more inputs than a campaign tries.
+    "Found by the generator" means with a campaign's default features and inputs. "Oracle only"
+    means that the fault also needs fixed IR, or more inputs than a campaign tries.
     """
     faults, started = [*map(fault_named, names)] if names else FAULTS, time.monotonic()
     caught = []

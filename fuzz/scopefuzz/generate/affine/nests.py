@@ -60,9 +60,7 @@ class _Nest:
         return [index for index in self.g.scope.indices if index.is_affine or not self.is_affine]
 
     def _range(self, axis: int) -> _Range:
-        """Draw the bounds of one loop, with at most as many values as the target array has elements
-        along that axis.
-        """
+        """Draw the bounds of one loop, so that its index stays within the array's `axis`."""
         g, (first, count, step) = self.g, self.usual[axis]
         count = min(count, self.target.shape[axis % len(self.target.shape)])
         lower, upper = [number(first)], [number(first + count)]

@@ -11,9 +11,7 @@ from scopefuzz.generate.core.features import LLVM
 
 
 def when(g: Builder, condition: Value, build: Callable[[], object]) -> None:
-    """Emit an `scf.if` or a branch, so that the code from `build` runs only if
-    `condition` holds.
-    """
+    """Emit an `scf.if` or a branch that runs the code from `build` only if `condition` holds."""
     if not g.place.many_blocks or g.may("scf-if", 0.5):
         with g.region() as region:
             build()

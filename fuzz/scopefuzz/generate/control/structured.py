@@ -13,9 +13,7 @@ from scopefuzz.generate.memory import allocas
 
 
 def finish(g: Builder, terminator: str, types: Sequence[str], *leading: Value) -> None:
-    """Emit a region's terminator, whose operands are `leading` and then random
-    values of `types`.
-    """
+    """Emit a region's terminator, with the operands `leading` and random values of `types`."""
     yielded = values.several(g, types)
     g.used.update(yielded)
     observation.observe_unused(g)

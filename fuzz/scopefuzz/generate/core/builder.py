@@ -21,8 +21,9 @@ MAX_REPEATS = 40
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """A row of a statement table: a function that emits a few ops, its weight, and
-    its conditions.
+    """A kind of statement that the generator can write: a function that emits a few ops.
+
+    It also has the weight with which it is drawn, and the conditions under which it may be.
     """
 
     build: Callable[[Builder], object]
@@ -78,7 +79,8 @@ class Place(NamedTuple):
     variance: int = 0
     """The number of enclosing OpenMP teams in which every thread runs this code.
 
-    Team sizes are not fixed, so above zero it is unknown how often the code runs.
+    A team's size is up to the runtime. So if this is above zero, the generator cannot know how
+    often the code runs.
     """
     binding: str = ""
     """The construct directly around this position, which limits what OpenMP may stand here.
@@ -138,9 +140,7 @@ class Builder:
         return chosen
 
     def wants_llvm(self, *types: str) -> bool:
-        """Draw whether an op on values of these types is in the llvm dialect, not a
-        standard one.
-        """
+        """Choose at random whether an op on these types is written in the llvm dialect."""
         if LLVM not in self.features or "index" in types or "memref" in "".join(types):
             return False
         return STANDARD not in self.features or self.choices.chance(self.llvm_share)

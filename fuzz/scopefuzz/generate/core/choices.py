@@ -37,9 +37,7 @@ class Choices(ABC):
         return options[self.below(len(options))]
 
     def recent(self, options: Sequence[T]) -> T:
-        """Pick an option with a bias towards the last ones, which chains values
-        into expressions.
-        """
+        """Pick an option with a bias towards the last ones, so that new ops use recent values."""
         return options[-1 - self.below(1 + self.below(len(options)))]
 
     def shuffled(self, options: Sequence[T]) -> list[T]:

@@ -45,9 +45,7 @@ def lanes(g: Builder, type: str, numbers: Sequence[float]) -> Value:
 
 
 def counting(g: Builder, type: Type) -> str:
-    """Return a dense attribute for a vector or tensor, with distinct elements if
-    the type allows.
-    """
+    """Return a dense attribute for a vector or tensor, with distinct elements if possible."""
     first, step = g.choices.between(-9, 40), g.choices.pick((1, 3, 7))
     numbers = (first + step * at for at in range(prod(type.shape)))
     return attributes.dense([attributes.literal(n, type.element) for n in numbers], type)

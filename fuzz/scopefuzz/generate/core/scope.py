@@ -12,7 +12,7 @@ from scopecheck.ir import Value
 from scopecheck.ir.types import Sort, parse_type
 
 READ_ONLY = -1
-"""The `level` of a slot that no code may write."""
+"""The value of `Slot.level` that marks memory which no code may write."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +45,9 @@ class Slot:
     type: str
     shape: tuple[int, ...]
     level: int
-    """The depth of parallel nesting at which one thread owns the slot.
+    """The depth of parallel nesting at which the slot belongs to one thread, which may write it.
 
-    Deeper code only reads it.
+    Code in deeper parallel regions may only read it.
     """
     is_alloca: bool = False
     """Whether the pointer comes straight from an alloca, and so aliases no argument or global."""
@@ -99,9 +99,9 @@ class Accumulator:
     operation: str
     guard: Guard
     owner: int
-    """The nesting depth of concurrent OpenMP constructs at which one thread owns the variable."""
+    """The depth of concurrent OpenMP constructs at which the variable belongs to one thread."""
     variance: int
-    """The number of OpenMP teams whose every thread runs the code that made the accumulator."""
+    """How many enclosing OpenMP teams run the variable's declaration on each of their threads."""
     is_reduction_copy: bool = False
 
 
@@ -140,11 +140,14 @@ class Scope:
     accumulators: tuple[Accumulator, ...] = ()
     allocatables: tuple[Allocatable, ...] = ()
     mailbox: Slot | None = None
-    """A slot that the innermost OpenMP team shares, and accesses only between barriers."""
-    new_shared: Callable[[], tuple[Slot, int]] | None = None
-    """A function that allocates a zeroed slot for the innermost OpenMP team to share.
+    """A variable through which the threads of the innermost OpenMP team exchange values.
 
-    It returns the slot, and the `Place.repeats` of the team's body.
+    A barrier always separates a write of it from other threads' accesses.
+    """
+    new_shared: Callable[[], tuple[Slot, int]] | None = None
+    """A function that allocates a zeroed variable for the innermost OpenMP team to share.
+
+    It returns the variable's slot, and the most times that the team's body runs.
     """
     indices: tuple[Index, ...] = ()
     unshown: list[Slot] = field(default_factory=list)

@@ -51,9 +51,7 @@ def call_external(
 def call_library(
     g: Builder, name: str, arguments: Sequence[Value], results: Sequence[str]
 ) -> list[Value]:
-    """Emit a call to a function of the C library or the OpenMP runtime, and declare
-    it if needed.
-    """
+    """Emit a call to the C library or the OpenMP runtime, and declare the callee if needed."""
     if name not in g.symbols:
         declare(g, name, True, [argument.type for argument in arguments], results)
     return call(g, name, True, arguments, results)

@@ -109,9 +109,7 @@ def below(g: Builder, type: str, bound: int) -> Value:
 
 
 def hidden(g: Builder, number: int) -> Value:
-    """Emit an index that equals `number`: half of the time a constant, else
-    computed at run time.
-    """
+    """Emit an index that equals `number`, as a constant or computed at run time."""
     if g.choices.chance(0.5):
         return ops.constant(g, "index", number)
     return ops.binary(g, "minui", ops.binary(g, "ori", variable(g, "index"), 64), number)

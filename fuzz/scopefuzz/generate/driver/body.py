@@ -13,9 +13,7 @@ from scopecheck.ir.types import Sort, Type, parse_type
 
 
 class Inexpressible(Exception):
-    """Raised when the test driver cannot write an argument of the call or print one
-    of its values.
-    """
+    """Raised when the test driver cannot write an argument or print a value."""
 
 
 @dataclass

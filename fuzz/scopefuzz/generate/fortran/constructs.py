@@ -73,7 +73,7 @@ def _sequential_loop(g: Builder, view: View) -> None:
 
 
 def _for_others(view: View) -> View:
-    """Return a view for code that other threads may run.
+    """Return the variables that code may use if other threads may run it.
 
     Such code can only read the variables, and cannot use threadprivate ones.
     """
@@ -131,16 +131,14 @@ def _teams(g: Builder, view: View) -> None:
 
 
 def _shared_out(view: View) -> View:
-    """Return a view for the body of a worksharing construct, which any one thread may run."""
+    """Return the variables that a worksharing construct's body may use, on whichever thread."""
     inner = _for_others(view)
     inner.sums, inner.variance = view.sums.copy(), view.variance - 1
     return inner
 
 
 def _bounds(g: Builder, view: View) -> list[Value]:
-    """Emit the lower bound, inclusive upper bound and step of a loop with one to
-    four iterations.
-    """
+    """Emit the lower bound, inclusive upper bound and step of a loop with few iterations."""
     first, step = g.choices.pick((1, 1, 0, -2, 7)), g.choices.pick((1, 1, 1, 2, -1))
     if step == 1 and g.choices.chance(0.4):
         more = ops.binary(g, "andi", g.choices.pick(view.values), 3)

@@ -82,7 +82,7 @@ class Sharing:
         return [POINTER] * (len(self.privates) + len(self.reductions))
 
     def enter(self, view: View, arguments: Sequence[Value], *, reused: bool) -> list[Variable]:
-        """Put the construct's private copies into `view`, and return the lastprivate ones.
+        """Bring the construct's private copies into scope, and return the lastprivate ones.
 
         The last iteration or section must assign those. `reused` says that one copy serves several
         iterations, in no fixed order.

@@ -162,7 +162,7 @@ def contribute(g: Builder, view: View, total: Sum) -> None:
 
 
 def conclude(g: Builder, view: View) -> None:
-    """Make the work of the current body observable, through reductions or an external call."""
+    """Emit code that makes the current body's results visible, by a reduction or a call."""
     for total in usable_sums(view)[-2:]:
         contribute(g, view, total)
     if not view.variance:

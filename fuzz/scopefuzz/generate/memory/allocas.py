@@ -1,4 +1,7 @@
-"""Allocas, loads and stores. Unwritten memory is loaded and moved about, but never relied on."""
+"""Statements that allocate, load and store stack slots.
+
+They may load uninitialized memory and store it elsewhere, but no result depends on it.
+"""
 
 from __future__ import annotations
 
@@ -48,9 +51,7 @@ def introduce(g: Builder, slot: Slot) -> None:
 
 
 def allocation(g: Builder) -> None:
-    """Emit an alloca, and usually some loads and stores of it, since an unused slot
-    tests little.
-    """
+    """Emit an alloca, usually with some loads and stores, since an unused slot tests little."""
     slot = new_slot(g, g.wants_llvm())
     introduce(g, slot)
     for _ in range(g.choices.pick((0, 1, 2, 2, 3))):

@@ -54,9 +54,7 @@ def allocate(
 
 
 def _some_layout(g: Builder, shape: Shape) -> str:
-    """Draw a layout map under which no elements overlap: flattened, tiled,
-    transposed or shifted.
-    """
+    """Draw a layout map with no overlap: flattened, tiled, transposed or shifted."""
     dims = [f"d{axis}" for axis in range(len(shape))]
     linear = " + ".join(
         d if n == 1 else f"{d} * {n}" for d, n in zip(dims, strides_of(shape), strict=True)
@@ -75,9 +73,7 @@ def has_strides(slot: Slot) -> bool:
 
 
 def fill(g: Builder, slot: Slot, *indices: Value) -> None:
-    """Initialize an array by a copy, by single stores, or by loops that store
-    index-based values.
-    """
+    """Initialize an array by a copy, by single stores, or by loops of stores."""
     is_affine = "affine-loops" in g.features
     if not indices and (not slot.shape or (has_strides(slot) and g.choices.chance(0.5))):
         slots.fill(g, slot)

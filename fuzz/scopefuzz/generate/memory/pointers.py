@@ -1,4 +1,7 @@
-"""What makes a slot hard to promote: aliases, escapes, other types, intrinsics and lifetimes."""
+"""Statements that make a stack slot hard for mem2reg and sroa to promote.
+
+They alias it, let its address escape, access it with another type, or use intrinsics on it.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ _NOT_VOLATILE = {"isVolatile": "false"}
 
 
 def lookalikes(g: Builder, in_llvm: bool) -> list[Slot]:
-    """Return initialized slots of one type that this thread owns, so one pointer may mean any."""
+    """Return initialized slots that have one type, so that a pointer can be selected among them."""
     owned = [s for s in slots.writable(g) if slots.plain(g.scope, s) and s.is_memref != in_llvm]
     first = g.choices.recent(owned) if owned else None
     first = first or slots.full_slot(g, slots.scalar_type(g, in_llvm), in_llvm=in_llvm)

@@ -61,9 +61,7 @@ def cast(g: Builder, pointer: Value, type: str) -> Value:
 
 
 def can_cast(slot: Slot, type: str) -> bool:
-    """Whether one cast op, of the memory space or of the shape, turns the slot's memref into
-    `type`.
-    """
+    """Whether one cast, of memory space or of shape, turns the slot's memref into `type`."""
     ours, theirs = parse_type(slot.pointer.type), parse_type(type)
     is_plain = "?" not in ours.text and not ours.layout
     return is_plain and (ours.space == theirs.space or ours.shape == theirs.shape)
@@ -111,9 +109,7 @@ def full_slot(g: Builder, type: str, shape: tuple[int, ...] = (), *, in_llvm: bo
 
 
 def table(g: Builder, element: str, shape: tuple[int, ...]) -> Value:
-    """Return a new constant global memref with distinct elements, so that a wrong
-    subscript shows.
-    """
+    """Return a new constant global memref with distinct elements, so a wrong index shows."""
     name, type = f"table{len(g.symbols)}{g.suffix}", memref_type(element, shape)
     contents = ops.counting(g, parse_type(shaped("tensor", shape, element)))
     properties = {"constant": "", "initial_value": contents, "sym_name": f'"{name}"', "type": type}
@@ -149,9 +145,7 @@ def gep(g: Builder, base: Value, element: str, indices: Path) -> Value:
 
 
 def address(g: Builder, slot: Slot, path: Path) -> Value:
-    """Return a pointer to a cell of an llvm slot, computed in one of the ways that
-    front ends use.
-    """
+    """Return a pointer to a scalar within an llvm slot, computed as some front end would."""
     indices = path if slot.shape else (0, *path)
     if not any(indices) and g.choices.chance(0.3 if path else 0.97):
         return slot.pointer

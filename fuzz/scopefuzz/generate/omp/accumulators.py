@@ -28,13 +28,16 @@ def create(g: Builder, guard: Guard) -> Accumulator:
 
 
 def publish(g: Builder, accumulator: Accumulator) -> None:
-    """Bring an accumulator's slot into scope and load its result, after its construct has ended."""
+    """Load the final value of a reduction variable, after the construct that adds to it has ended.
+
+    The variable also comes into scope as an ordinary slot.
+    """
     slot = g.scope.add_slot(accumulator.slot, written=True)
     g.scope.define(slots.read(g, slot, (), slot.type))
 
 
 def usable(g: Builder) -> list[Accumulator]:
-    """Return the accumulators that code here may update without a race or a varying result."""
+    """Return the reduction variables that code here can update with no race and a fixed result."""
     place = g.place
     return [
         accumulator

@@ -41,9 +41,7 @@ class Clauses:
             self.operands["if"] = [values.condition(g)]
 
     def count(self, g: Builder, clause: str, feature: str, rate: float = 0.35) -> None:
-        """Perhaps add a clause such as `num_threads`, with a constant or computed
-        value of 1 to 4.
-        """
+        """Perhaps add a clause such as `num_threads`, with a small constant or computed value."""
         if g.may(feature, rate):
             fixed = g.choices.chance(0.6)
             number = g.choices.between(1, 4)

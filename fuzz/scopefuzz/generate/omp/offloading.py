@@ -102,9 +102,7 @@ def _kernel(
 
 
 def _with_data(g: Builder, slot: Slot, build: Callable[[], object]) -> None:
-    """Call `build` to emit a target region, at times with ops that map `slot` in
-    and out around it.
-    """
+    """Emit a target region with `build`, at times between ops that map `slot` in and out."""
     if not g.may("omp-target-data", 0.7):
         build()
         return

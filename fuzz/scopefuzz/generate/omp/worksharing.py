@@ -140,9 +140,7 @@ def in_team(g: Builder) -> bool:
 
 
 def can_start(g: Builder) -> bool:
-    """Whether an OpenMP construct that needs no enclosing team may stand at the
-    builder's position.
-    """
+    """Whether an OpenMP construct that needs no enclosing team may be emitted here."""
     place = g.place
     return not place.leaf and place.binding not in ("teams", "host") and g.can_nest(loops.TRIPS)
 

@@ -21,9 +21,7 @@ _TOKEN = "!async.token"
 
 
 def _without(g: Builder, slot: Slot) -> None:
-    """Drop from scope every slot that may alias `slot`, so that random statements
-    leave it alone.
-    """
+    """Drop each slot that may alias `slot` from scope, so random statements leave it alone."""
     g.scope.slots = tuple(s for s in g.scope.slots if s.root not in (None, slot.root))
 
 
@@ -104,9 +102,7 @@ def launch(g: Builder) -> None:
 
 
 def _round(g: Builder, slot: Slot, base: Value, thread: Value, count: int) -> None:
-    """Emit one exchange of values among GPU threads, at times in a loop that all
-    run equally often.
-    """
+    """Emit an exchange of values among GPU threads, at times inside a uniform loop."""
     g.statements(0, 1)
     if g.choices.chance(0.7):
         _exchange(g, slot, base, thread, count)

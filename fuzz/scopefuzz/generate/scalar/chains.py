@@ -209,9 +209,7 @@ def chain(g: Builder) -> None:
 
 
 def inexact(g: Builder) -> None:
-    """Emit a math op with an inexact result, on operands small enough for the
-    oracle's tolerance.
-    """
+    """Emit a math op with an inexact result, on operands small enough to bound its error."""
     type, name = (
         g.choices.pick(("f32", "f32", "f64", *g.scalar_types[-1:])),
         g.choices.pick([*INEXACT, "powf", "powf"]),

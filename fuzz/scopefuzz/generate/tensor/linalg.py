@@ -63,9 +63,7 @@ def _generic(
 
 
 def generic(g: Builder) -> None:
-    """Emit a `linalg.generic` whose later operands permute, broadcast or reduce the
-    first's axes.
-    """
+    """Emit a `linalg.generic` whose operands permute, broadcast or reduce the first's axes."""
     first = tensors.some(g, 0)
     shape, element, loops = shape_of(g, first), element_of(first), range(len(shape_of(g, first)))
 

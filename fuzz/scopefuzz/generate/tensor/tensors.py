@@ -113,9 +113,7 @@ def stating(g: Builder, tensor: Value, stated: Sequence[int]) -> Value:
 
 
 def some(g: Builder, least_rank: int = 1) -> Value:
-    """Return a tensor with at least `least_rank` dimensions: often the newest, at
-    times a new one.
-    """
+    """Return an existing or a new tensor with at least `least_rank` dimensions."""
     fresh = [t for t in g.scope.fresh if t.type.startswith("tensor")][-1:]
     options = [
         t
@@ -292,9 +290,7 @@ def transfer(g: Builder) -> None:
 
 
 def loop(g: Builder) -> None:
-    """Emit an `scf.for` that carries a tensor and updates a slice, at a fixed or a
-    moving offset.
-    """
+    """Emit an `scf.for` that carries a tensor and updates a slice of it."""
     start = some(g)
     shape = shape_of(g, start)
     window = Window(g, shape, (1, *(g.choices.between(1, n) for n in shape[1:])))

@@ -113,9 +113,7 @@ def transfer(g: Builder) -> None:
 
 
 def access(g: Builder) -> None:
-    """Emit a vector load or store (plain, masked, compressing or gathering) within a contiguous
-    row.
-    """
+    """Emit a vector load or store within one row: plain, masked, compressing or gathering."""
     slot = _array(g)
     if slot is None or views.strides_in(parse_type(slot.pointer.type))[0][-1] != 1:
         return

@@ -29,19 +29,19 @@ class Fault:
     upstream: int | None = None
     """The llvm-project pull request that fixed the same mistake."""
     surround: Callable[[Module], Module] = surroundings.unchanged
-    """A function that adds written IR to a generated program, if the bug shows only in such IR."""
+    """A function that adds fixed IR to a generated program, if the bug needs such IR to show."""
     period: int = 1
     """The bug is active in one of this many runs of the pass. Above one, it is flaky."""
     needs_every_input: bool = False
     """Whether the bug shows only on inputs that `check` tries and a campaign does not."""
     doubt: Doubt | None = None
-    """For a bug that no oracle can prove: the doubt that must keep the check from being clean."""
+    """For a bug that no oracle can prove: the reason for which the check must be inconclusive."""
 
     @property
     def aid(self) -> str:
-        """What `selftest` must supply that a campaign lacks. Empty if the generator suffices."""
+        """What the fault needs beyond a campaign's programs and inputs, or "" if nothing."""
         if self.surround is not surroundings.unchanged:
-            return "written IR"
+            return "fixed IR"
         return "every input" if self.needs_every_input else ""
 
 
@@ -62,10 +62,10 @@ def _always(*_: object) -> bool:
 
 
 def _off_if_rare(number: int) -> int:
-    """Return the number plus one if its bits are irregular, and otherwise the number itself.
+    """Return a wrong value (the number plus one) only for numbers with an irregular bit pattern.
 
-    The usual inputs include boundary values, which are long runs of ones and zeros, so they miss
-    this fault.
+    This plants a fault that the usual inputs miss, since boundary values are long runs of ones and
+    zeros.
     """
     return number + (f"{number:b}".count("01") > 3)
 

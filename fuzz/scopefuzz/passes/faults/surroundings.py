@@ -1,4 +1,4 @@
-"""Written IR that `selftest` adds to a generated program, for faults that need such IR."""
+"""Fixed IR that `selftest` adds to a generated program, for faults that only show beside it."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def in_a_nested_module(module: Module) -> Module:
 
 
 def beside_an_opaque_op(module: Module) -> Module:
-    """Return a module that nests `module`, and whose `@main` may run an op that has no meaning."""
+    """Return a module that nests `module`, and whose `@main` has an op of unknown meaning."""
     return _beside(_OPAQUE_OP, module)
 
 

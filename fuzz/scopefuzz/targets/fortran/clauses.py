@@ -38,7 +38,10 @@ def _bodies(op: Op) -> Module:
 
 
 def _require_plain(recipe: Op, *options: Op) -> int:
-    """Return the index of the option whose regions equal the recipe's, or raise Inexpressible."""
+    """Return which of the given standard forms a privatizer or reduction declaration equals.
+
+    Raises Inexpressible if it equals none, since Fortran can then not write it.
+    """
     for position, option in enumerate(options):
         if equivalent(_bodies(recipe), _bodies(option)):
             return position

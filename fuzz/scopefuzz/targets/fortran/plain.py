@@ -1,4 +1,4 @@
-"""The rewriting of a program that fails in translation into a like one that Fortran can express."""
+"""Simplifies a program that fails in translation, so that it can be written as Fortran."""
 
 from __future__ import annotations
 

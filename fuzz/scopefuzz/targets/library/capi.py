@@ -239,7 +239,7 @@ def _version(library: ctypes.CDLL) -> str:
 
 
 def _served() -> list[str]:
-    """Wait as a server of `scopecheck.fork_server`. Each fork returns its run's arguments."""
+    """Wait as a fork server (see `scopecheck.fork_server`). In each fork, return its arguments."""
     serve = ctypes.CDLL(None).scopefuzz_serve
     serve.restype = ctypes.POINTER(c_char_p)
     return list(map(os.fsdecode, takewhile(lambda word: word is not None, serve())))

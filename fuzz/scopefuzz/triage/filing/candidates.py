@@ -73,7 +73,7 @@ def _label(module: Module) -> str:
 
 
 def _transforms(case: Case, target: ToolTarget) -> bool:
-    """Whether the failing pass is an optimization, which may leave a program as it is."""
+    """Whether the failing pass is an optimization, for which changing nothing is correct."""
     return case.failure.step.name not in [step.name for step in (*target.lowering, TRANSLATE)]
 
 
@@ -243,7 +243,8 @@ def as_fixed(case: Case, target: ToolTarget, fixed: ToolTarget) -> Iterator[Regr
 def unchanged(case: Case, target: ToolTarget) -> Iterator[Regression]:
     """Yield the test of last resort, which expects the pass to leave the program unchanged.
 
-    That is usually right, as little is left in a reduced program but what must not be rewritten.
+    That is usually the right result, since a reduced program holds little besides the ops that the
+    pass wrongly rewrites.
     """
     if _transforms(case, target):
         why = "The program must stay as it is; a fix that rewrites it rightly needs other checks."

@@ -32,9 +32,7 @@ def trials_for(case: Case) -> int:
 
 
 def trials_of_a_run(case: Case) -> int:
-    """Return how many times to run a test that executes the case's program, to see its failure
-    rate.
-    """
+    """Return how often to run a test that executes the program, to estimate its failure rate."""
     runs = filter(None, (violation.execution for violation in case.failure.violations))
     is_threaded = any(run.expected.parallel_depth for run in runs) and not case.violation.stalls
     return max(trials_for(case), _TRIALS if is_threaded else 1)

@@ -20,7 +20,7 @@ from scopecheck.ir.symbols import form_of, signature
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on, pruning
 
 _ITERATIONS_TRIED = 6
-"""The bound on the indices that `keep_one_iteration` tries. Each costs a candidate per loop."""
+"""How many loop indices `keep_one_iteration` tries: few, as each is a candidate for each loop."""
 
 
 def _jump_for(op: Op) -> str:

@@ -173,7 +173,7 @@ def on(original: Op, change: Callable[..., object], *arguments: Any) -> Edit:
 
 
 def name_of(function: Callable[..., object]) -> str:
-    """Return the name of a pass or a change for an error's note, such as `ops.remove_ops`."""
+    """Return a reduction pass's or edit's name for an error message, such as `ops.remove_ops`."""
     return f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
 
 

@@ -62,15 +62,21 @@ _FINE: tuple[Pass, ...] = (
 )
 PASSES = (*_COARSE, *_FINE)
 _SHRINK = 3
-"""The factor by which runs of edits get shorter. A smaller factor gives more runs to try."""
+"""The factor by which the groups of edits that are tried together shrink from round to round.
+
+A smaller factor would give more groups to try.
+"""
 _PLAINER_FORM_OPS = 2
-"""The extra ops that a construct with a plainer form counts as, since that form may need them."""
+"""The penalty, in ops, for a construct that can be rewritten in a more common form.
+
+It lets the reducer accept that rewrite even if the common form takes a few more ops.
+"""
 
 Complexity = tuple[int, ...]
 _Place = tuple[int, ...]
-"""The sort key of a run of edits: long runs first, then by pass, then by first edit.
+"""The sort key of a group of edits: large groups first, then by pass, then by first edit.
 
-The empty tuple comes before every run.
+The empty tuple comes before every group.
 """
 
 
@@ -102,7 +108,7 @@ def _text(module: Module) -> str:
 
 
 class _Run(NamedTuple):
-    """Consecutive edits of one pass, which are made together."""
+    """Consecutive edits of one reduction pass, which are tried together as one candidate."""
 
     place: _Place
     edits: list[Edit]
@@ -118,7 +124,7 @@ def proposals(module: Module, propose: Pass) -> list[Edit]:
 
 
 def _runs(proposed: Sequence[list[Edit]], first: _Place) -> deque[_Run]:
-    """Return all runs of each pass's edits, in order from `first` on and wrapping around."""
+    """Return every group of consecutive edits to try, starting at `first` and wrapping around."""
     found = []
     for number, edits in enumerate(proposed):
         length = len(edits)
@@ -161,14 +167,15 @@ class Search:
         return self.best
 
     def _descend(self, *, coarse: bool) -> None:
-        """Simplify `best` until no run of edits helps.
+        """Simplify the best program until no group of edits gives a simpler one that still fails.
 
-        The coarse stage makes the program small cheaply: it goes once through the coarse passes,
-        leaves single edits for later, and sweeps away the ops that each run leaves unused. The
-        other stage does not sweep, since a bug may need an unused op.
+        With `coarse`, the program is made small cheaply: only the coarse passes run, once each,
+        single edits are left for later, and ops that become unused are removed. Otherwise unused
+        ops stay, since a bug may need one.
 
-        Runs that work alone mostly work together. So the search goes on from all of them at once,
-        and tries that guess in the next batch. After a wrong guess it goes back to `best`.
+        Groups of edits that succeed alone usually succeed together. So the search assumes that they
+        do, goes on from the combined result, and verifies that guess in the next batch. If the
+        guess was wrong, it goes back to the best verified program.
         """
         base, passes = self.best, _COARSE if coarse else PASSES
         first: _Place = ()
@@ -199,9 +206,10 @@ class Search:
                 base, first = self.best, fallback
 
     def _first_successes(self, base: Module, runs: deque[_Run], *, sweep: bool) -> list[_Candidate]:
-        """Return the failing candidates of the first batch that has any, consuming `runs`.
+        """Try groups of edits in batches, and return the first batch's candidates that still fail.
 
-        If `base` is a guess, it is a candidate too, and only one batch is tried.
+        If `base` has not yet been shown to fail, it is a candidate too, and only one batch is
+        tried.
         """
         bar, is_guess = complexity(base), base is not self.best
         batch = [_Candidate(bar, base, _Run(runs[0].place if runs else (), []))] if is_guess else []
@@ -224,7 +232,10 @@ class Search:
     def _candidate(
         self, base: Module, run: _Run, bar: Complexity, *, sweep: bool
     ) -> _Candidate | None:
-        """Return the result of a run of edits, if it is new, valid and simpler than `bar`."""
+        """Apply a group of edits to `base`. Return the result if it is valid, untried and simpler.
+
+        `bar` is the complexity that it must be below.
+        """
         if (module := _drafted(base, run.edits, sweep=sweep)) is None:
             return None
         with _noting(run.edits):

@@ -183,7 +183,10 @@ def element_pointer(machine: Machine, op: Op) -> Step:
 
 
 def _bulk(machine: Machine, op: Op, work: Callable[[Any, Any, int], None]) -> Step:
-    """Return the step of a memcpy, memmove or memset. `work` gets two operands and the length."""
+    """Return the closure that runs a memcpy, memmove or memset.
+
+    `work` gets two operands and the length.
+    """
     contracts = read_contracts(op.get("arg_attrs"))
 
     def step(env: Env) -> None:
@@ -224,8 +227,9 @@ def memset(machine: Machine, op: Op) -> Step:
 
 
 def lifetime(*, starts: bool) -> Meaning:
-    """Return the meaning of a lifetime marker. Outside of it loads give poison and stores
-    are UB.
+    """Return the interpreter's implementation of `lifetime.start` or `lifetime.end`.
+
+    Outside of a lifetime, a load gives poison and a store is undefined behaviour.
     """
 
     def prepare(machine: Machine, op: Op) -> Step:
@@ -289,7 +293,10 @@ def address_of(machine: Machine, op: Op) -> Step:
 
 
 def pointer_to_integer(machine: Machine, op: Op) -> Step:
-    """Return the step of `ptrtoint`: a made-up number in imported LLVM IR, else an `Address`."""
+    """Return the closure that runs `ptrtoint`.
+
+    In imported LLVM IR it gives a made-up number, and otherwise an `Address` with unspecified bits.
+    """
     type = parse_type(op.result.type)
 
     def convert(pointer: Any) -> Any:

@@ -131,7 +131,10 @@ def store(machine: Machine, op: Op) -> Step:
 
 
 def copy(machine: Machine, op: Op) -> Step:
-    """Return the step of `memref.copy`. Overlap is unspecified, so it sets `machine.guessed`."""
+    """Return the closure that runs `memref.copy`.
+
+    The result of an overlapping copy is unspecified, so such a run is marked as unreliable.
+    """
     source, target = op.operands
     read, write = (Elements(machine, op, operand.type) for operand in op.operands)
 
@@ -147,7 +150,7 @@ def copy(machine: Machine, op: Op) -> Step:
 
 
 def _atomically(machine: Machine, op: Op, at: int, update: Callable[[Env, Any], Any]) -> Step:
-    """Return the step that atomically applies `update` to an element of the memref operand `at`."""
+    """Return the closure that atomically applies `update` to an element of the operand `at`."""
     memref, *indices = op.operands[at:]
     elements = Elements(machine, op, memref.type)
 
@@ -169,7 +172,7 @@ def atomic_update(machine: Machine, op: Op) -> Step:
 
 
 def generic_atomic_update(machine: Machine, op: Op) -> Step:
-    """Return the step of `memref.generic_atomic_rmw`.
+    """Return the closure that runs `memref.generic_atomic_rmw`.
 
     Its result is undefined here, because its documentation and its lowering disagree on it.
     """

@@ -60,7 +60,11 @@ def cast(machine: Machine, op: Op, source: View) -> View:
 
 @_viewing
 def subview(machine: Machine, op: Op, source: View, *dynamic: Any) -> View:
-    """Return the subview. Going out of bounds is only noted, since tiling makes such views."""
+    """Compute the view that a `memref.subview` gives.
+
+    A view that reaches out of bounds is recorded but does not end the run, as tiling makes such
+    views.
+    """
     part = Slice.of(machine, op, dynamic)
     for first, size, step, extent in zip(*part, source.sizes, strict=True):
         if size and not (

@@ -75,9 +75,7 @@ def _computes_with_a_host_value(op: Op) -> bool:
 
 
 def _maps_of(op: Op) -> list[Value]:
-    """Return the op's map operands. For a data op without dependences, those are all its
-    pointers.
-    """
+    """Return the op's map operands, which for a data op with no `depend` are all its pointers."""
     if op.name.startswith("omp.target_") and attribute(op, "depend_kinds") is None:
         return [value for value in op.operands if parse_type(value.type).sort is Sort.POINTER]
     return clauses(op).get("map", [])

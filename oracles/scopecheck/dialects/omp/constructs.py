@@ -126,7 +126,10 @@ def barrier(machine: Machine, op: Op) -> Step:
 
 
 def cancel(machine: Machine, op: Op) -> Step:
-    """Return the step of `omp.cancel`. Cancelling a task group ends only the cancelling task."""
+    """Return the closure that runs `omp.cancel`.
+
+    Cancelling a task group ends only the cancelling task.
+    """
     kind, check = openmp.cancelled_kind(op), cancellation_point(machine, op)
 
     def step(env: Env) -> None:

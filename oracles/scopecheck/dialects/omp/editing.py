@@ -76,9 +76,7 @@ def can_be_parallel(op: Op) -> bool:
 
 
 def wrap_in_parallel(op: Op, forward: Forward) -> None:
-    """Put the op inside a new `omp.parallel`, which takes over its private and reduction
-    clauses.
-    """
+    """Put the op inside a new `omp.parallel`, and move its data-sharing clauses there."""
     present, bound, body = openmp.clauses(op), openmp.clause_arguments(op), Block()
     moved = {clause: present[clause] for clause in _RECIPE_CLAUSES if clause in present}
     names = (name for clause in moved for name in _LISTS[clause] if op.has(name))

@@ -103,9 +103,7 @@ def loop_nest(machine: Machine, op: Op) -> Step:
 def _linear_variable(
     machine: Machine, op: Op, env: Env, variable: Value, step: Value
 ) -> tuple[Callable[[int], None], Callable[[int], None]]:
-    """Privatize a linear variable. Return callbacks for before each iteration and after
-    the last.
-    """
+    """Privatize a linear variable. Return hooks for each iteration's start and the loop's end."""
     type, shared = parse_type(step.type), env[variable]
     start, stride = machine.load(shared, type, op), machine.decide(env[step])
     private = env[variable] = machine.push(machine.layout(type).stride, op, UNWRITTEN_LLVM)
@@ -184,7 +182,7 @@ def ordered_region(machine: Machine, op: Op) -> Step:
 
 
 class _Scan:
-    """The state of an `omp.scan`. In order, each iteration adds its input and reads the total."""
+    """The state of an `omp.scan`. Iterations run in order, each adding to and reading the total."""
 
     def __init__(self, machine: Machine, op: Op) -> None:
         if (loop := next((o for o in op.ancestors() if o.has("reduction_mod")), None)) is None:

@@ -1,4 +1,4 @@
-"""Target regions and their data. Host and device share memory, so no map moves anything."""
+"""The interpreter's target regions. Host and device share memory here, so maps copy nothing."""
 
 from __future__ import annotations
 
@@ -129,7 +129,7 @@ def _launcher(machine: Machine, op: Op) -> Step:
 
 
 def map_info(machine: Machine, op: Op) -> Step:
-    """Return the step of `omp.map.info`, which gives its `var_ptr_ptr` if any, else `var_ptr`."""
+    """Return the closure that runs `omp.map.info`: it gives `var_ptr_ptr`, or else `var_ptr`."""
     if not (re.search("ByRef|ByCopy", op.get("map_capture_type")) and op.has(SEGMENTS)):
         raise unsupported("this way to capture a variable")
     variable, holder, *_ = operand_groups(op)
@@ -142,7 +142,7 @@ def map_bounds(machine: Machine, op: Op) -> Step:
 
 
 def target_data(machine: Machine, op: Op) -> Step:
-    """Return the step of `omp.target_data`, whose block arguments get its last operands."""
+    """Return the closure that runs `omp.target_data`, passing its last operands to its body."""
     count = len(op.regions[0].entry.arguments)
     given = op.operands[len(op.operands) - count :]
     return lambda env: machine.run(op.regions[0], env, [env[value] for value in given])

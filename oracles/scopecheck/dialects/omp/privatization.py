@@ -28,9 +28,7 @@ T = TypeVar("T")
 
 
 def _in_recipe(machine: Machine, work: Callable[..., T], *arguments: Any) -> T:
-    """Call `work` without logging volatile accesses, since OpenMP leaves the number of
-    copies open.
-    """
+    """Call `work` without logging volatile accesses, as OpenMP does not fix how often it runs."""
     thread = machine.thread
     was, thread.in_recipe = thread.in_recipe, True
     try:
@@ -52,7 +50,7 @@ def bindings(machine: Machine, op: Op, clause: str) -> list[tuple[Op, Value, Val
 
 
 def _takes(recipe: Op, variable: Value) -> bool:
-    """Whether the recipe's regions take values of the sort that `variable` has."""
+    """Whether a privatizer's or reduction's regions take values of the kind that `variable` is."""
     sort, regions = parse_type(variable.type).sort, openmp.regions_of(recipe)
     named = (regions[name] for name in ("copy", "dealloc", "combiner") if name in regions)
     return all(parse_type(a.type).sort is sort for region in named for a in region.entry.arguments)
@@ -144,9 +142,7 @@ class Privatization:
         return slot
 
     def _reduce(self, recipe: Op, shared: Any, own: Any, by_reference: int) -> None:
-        """Combine a thread's copy into the shared variable. The schedule picks combiner
-        or atomic.
-        """
+        """Combine a thread's copy into the shared variable, by the combiner or atomic region."""
         machine = self.machine
         is_atomic = machine.schedule.contrary and "atomic" in self._regions[recipe]
         if by_reference or is_atomic:

@@ -23,7 +23,7 @@ _CANCELLED_AS |= dict.fromkeys(("omp.task", "omp.taskloop", "omp.taskloop.contex
 
 
 class Cancelled(Stop):
-    """The signal for a thread to leave the innermost construct of a kind, or else end the run."""
+    """Raised on cancellation, to unwind a thread to the innermost construct of the given kind."""
 
     def __init__(self, kind: str) -> None:
         detail = unsupported("a cancellation outside of the construct that it is for").detail
@@ -58,9 +58,7 @@ def until_cancelled(machine: Machine, op: Op, body: Step) -> Step:
 
 
 def privatized(machine: Machine, op: Op, body: Step | None = None) -> Step:
-    """Return a step that runs `body`, by default the op's region, with a thread's private
-    copies.
-    """
+    """Return a closure that runs `body`, or the op's region, with a thread's private copies."""
     privatization = Privatization(machine, op)
     run = until_cancelled(machine, op, body or (lambda env: machine.run(op.regions[0], env)))
 
@@ -90,8 +88,9 @@ def then_barrier(machine: Machine, op: Op, work: Step) -> Step:
 
 
 def if_conforming(prepare: Meaning) -> Meaning:
-    """Wrap a meaning to stop at nestings and counts that OpenMP forbids but the verifier
-    accepts.
+    """Wrap an op's implementation so that it gives up on IR that OpenMP forbids.
+
+    The verifier accepts some such IR, such as a wrong nesting of constructs or a count of zero.
     """
 
     def checked(machine: Machine, op: Op) -> Step:

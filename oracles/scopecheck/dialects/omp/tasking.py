@@ -82,7 +82,10 @@ def taskloop(machine: Machine, op: Op) -> Step:
 
 
 def taskgroup(machine: Machine, op: Op) -> Step:
-    """Return the step of `omp.taskgroup`. Its tasks reduce directly into the original variables."""
+    """Return the closure that runs `omp.taskgroup`.
+
+    Its tasks reduce directly into the original variables.
+    """
     reduced = known_clauses(op).get("task_reduction", ())
     return _in_group(
         machine, lambda env: machine.run(op.regions[0], env, [env[v] for v in reduced])

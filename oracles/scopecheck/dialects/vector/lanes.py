@@ -51,9 +51,7 @@ def _insert(whole: Any, place: Sequence[int], part: Any) -> Any:
 
 
 def _place(machine: Machine, op: Op, dynamic: Sequence[Any]) -> Sequence[int]:
-    """Return the position that an extract or insert accesses. A poison index becomes out
-    of range.
-    """
+    """Return the position that an extract or insert accesses, out of range for a poison index."""
     static = attributes.integers(op.get("static_position") or op.get("position"))
     given = [-1 if isinstance(at, Poison) else machine.decide(at) for at in dynamic]
     return [given.pop(0) if n == DYNAMIC_NUMBER else n for n in static] + given
@@ -90,7 +88,10 @@ def insert(*, part_first: bool) -> Meaning:
 
 
 def _gathering(op: Op, source_of: Callable[[Point], Sequence[int]]) -> Step:
-    """Return the step of an op whose lane at each index is its operand's lane at `source_of` it."""
+    """Return the closure that runs an op which only rearranges the lanes of its operand.
+
+    `source_of` maps the index of a result lane to the index of the operand's lane that it copies.
+    """
     shape = shape_of(op.result)
     return computes(op, lambda source: vector_of(shape, lambda at: lane_at(source, source_of(at))))
 
@@ -131,7 +132,7 @@ def insert_slice(machine: Machine, op: Op) -> Step:
 
 
 def regroup(machine: Machine, op: Op) -> Step:
-    """Return the step that puts the lanes of all operands, in order, into the result's shape."""
+    """Return the closure that puts the lanes of all operands, in order, into the result's shape."""
     shape = shape_of(op.result)
     return computes(op, lambda *operands: nested(flat(operands), shape))
 
@@ -164,9 +165,7 @@ def step(machine: Machine, op: Op) -> Step:
 
 
 def mask(machine: Machine, op: Op) -> Step:
-    """Return the step of a mask op, which sets the lanes whose indices are below the
-    given sizes.
-    """
+    """Return the closure that runs a mask op, which sets the lanes below the given sizes."""
     shape, static = shape_of(op.result) or (1,), attributes.integers(op.get("mask_dim_sizes"))
 
     def apply(*dynamic: Any) -> Any:

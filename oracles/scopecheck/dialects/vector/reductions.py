@@ -94,7 +94,10 @@ def outer_product(machine: Machine, op: Op) -> Step:
 
 
 def masked(machine: Machine, op: Op) -> Step:
-    """Return the step of `vector.mask`. Masked-off lanes come from the pass-through, if given."""
+    """Return the closure that runs `vector.mask`.
+
+    Masked-off lanes come from the pass-through, if given.
+    """
     body = op.regions[0]
 
     def run(env: Env) -> list[Any]:

@@ -20,7 +20,7 @@ from scopecheck.ir.operands import operand_groups
 from scopecheck.ir.types import parse_type
 
 Place = tuple[list[int], int]
-"""The position of a memref element: its indices, and a count of elements further on in memory."""
+"""The position of a memref element: its indices, and a further linear offset in elements."""
 
 
 def _require_whole_bytes(source: Value, vector: Value) -> None:
@@ -53,9 +53,7 @@ def _place(machine: Machine, memref: Any, start: Sequence[Any], lane: Sequence[i
 
 
 def loader(machine: Machine, op: Op, memref: Value) -> Callable[[Any, Sequence[Any]], Any]:
-    """Return a function of a memref and indices that loads the op's result: an element or
-    a vector.
-    """
+    """Return a function that loads the op's element or vector, given a memref and indices."""
     elements = Elements(machine, op, memref.type)
     if memref_type(memref.type).element.text == op.result.type:
         return elements.load
@@ -129,9 +127,7 @@ def by_mask(*, writes: bool, is_indexed: bool = False, is_packed: bool = False) 
 def _transferred(
     machine: Machine, op: Op, env: Env, vector: Value, sizes: Sequence[int]
 ) -> Iterator[tuple[Point, list[int] | None]]:
-    """Yield each lane of a transfer with its indices, or with None if masked off or out
-    of bounds.
-    """
+    """Yield each lane of a transfer with its indices, or None if masked or out of bounds."""
     groups, axes = operand_groups(op), map_in(machine.module, op.get("permutation_map")).plain
     start = [machine.signed(env[index]) for index in groups[2 if op.operands[0] is vector else 1]]
     mask = env[groups[-1][0]] if groups[-1] else env.get(op)
@@ -182,7 +178,7 @@ def _require_elements(source: Value, vector: Value) -> None:
 
 
 def type_cast(machine: Machine, op: Op) -> Step:
-    """Return the step of `vector.type_cast`, for memrefs of vectors whose rows are equally long."""
+    """Return the closure that runs `vector.type_cast`, if both types have equally long rows."""
     old, new = (memref_type(value.type) for value in (op.operands[0], op.result))
     if not old.element.shape or old.element.shape[-1:] != new.element.shape[-1:]:
         raise unsupported("this cast of a memref to one of vectors")

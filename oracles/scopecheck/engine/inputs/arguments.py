@@ -1,4 +1,8 @@
-"""Making an argument of any type from an input number, so that it can be made again."""
+"""Makes the arguments that a function is called with, for any type.
+
+Argument sets are numbered, and the same number always gives the same values, so a failing call can
+be repeated from its number.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +25,10 @@ _LARGEST_BUFFER_BYTES = 1 << 24
 _MOST_CELLS = 1 << 14
 _PERIOD = 251
 _POINTEE = "memref<64xi32>"
-"""The type of the memory that a pointer argument gets. A run past its end is inconclusive."""
+"""The type of the memory that a pointer argument points to.
+
+If a program accesses memory beyond it, the check is inconclusive and not a violation.
+"""
 _NUMBERS = (Sort.INTEGER, Sort.FLOAT)
 _FLOATS = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, 2.0**100, 2.0**-140, 16777216.0)
 
@@ -60,9 +67,9 @@ def suits_native_code(argument: Argument) -> bool:
 def argument_for(
     text: str, position: int, number: int, shape: Shape | None = None
 ) -> Argument | None:
-    """Return the argument of type `text` at `position` for input `number`, or None if impossible.
+    """Return the argument at `position` in argument set `number`, or None if none can be made.
 
-    `shape` gives the sizes for a type with dynamic dimensions.
+    `text` is the argument's type. `shape` gives the sizes for a type with dynamic dimensions.
     """
     type = parse_type(text)
     rng = random.Random(position * INPUT_COUNT + number)
@@ -107,9 +114,10 @@ def filled_with(number: float | None, plain: Argument | None, text: str) -> Argu
 
 
 def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
-    """Return a random scalar: mostly small, a boundary or arbitrary, by input `number` modulo 3.
+    """Return a random scalar for argument set `number`.
 
-    The last input is all zeros.
+    The sets take turns to have mostly small, boundary or arbitrary values, and the last is all
+    zeros.
     """
     if number == INPUT_COUNT - 1:
         return 0.0 if type.sort is Sort.FLOAT else 0

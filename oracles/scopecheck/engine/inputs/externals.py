@@ -24,9 +24,9 @@ from scopecheck.ir.types import Sort, parse_type
 from scopecheck.symptoms import Key
 
 RESULT = "@ result "
-"""The prefix of the keys in `Run.shown` that hold the contents of returned memrefs.
+"""The prefix of the keys under which a run records the contents of returned memrefs.
 
-Like any key that starts with @, it is absent if lowering has changed the types.
+Such a key may be missing from a run of lowered code, whose types differ.
 """
 _MOST_READ = 256
 

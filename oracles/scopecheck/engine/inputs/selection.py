@@ -1,8 +1,8 @@
-"""The arguments that functions are run with.
+"""Chooses the arguments that functions are run with.
 
-Input number N depends only on the types of a function's arguments, so `check` on a reproducer
-tries the same values that the campaign did. Further inputs are made from the program's constants
-and shapes.
+Argument set number N depends only on the types of a function's arguments, so `check` on a
+reproducer tries the same values that the campaign did. Further sets are made from the program's
+constants and shapes.
 """
 
 from __future__ import annotations
@@ -47,14 +47,17 @@ from scopecheck.ir.symbols import (
 from scopecheck.ir.types import DYNAMIC, Type, parse_type
 
 FROM_CONSTANTS = INPUT_COUNT
-"""The input number that stands for all extra inputs made from a program's constants and shapes."""
+"""A special argument-set number that stands for all sets made from the program's constants."""
 ALL_INPUTS = range(FROM_CONSTANTS + 1)
 MAX_ALIGNMENT = 4096
 _MOST_CONSTANTS = 48
 _MIXED = 6
-"""How many constants a mixed input draws from. With few, arguments often hit a tested pair."""
+"""How many of the program's constants one argument set mixes.
+
+With few, two arguments often get a pair of values that the program compares them with.
+"""
 _SMALL_NUMBERS = ((1,), (0, 1), (0, 1), (0, 1, 2), (1, 2), (0, 1, 2, 4), (0, 1, 1, 8), (1, 4, 8))
-"""For each extra input with small indices, the numbers that its indices are drawn from."""
+"""The pools of small numbers that `index` arguments are drawn from, one for each extra call."""
 _MOST_SHAPES = 12
 _USUAL_INDEX = 64
 

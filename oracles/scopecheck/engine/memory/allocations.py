@@ -59,18 +59,18 @@ class Allocation:
         """The alignment in bytes that the allocation's address is guaranteed to have."""
         self.cells: dict[int, Cell] = {}
         self.background = background
-        """The initial contents: the bytes themselves, or the value of every unwritten byte."""
+        """The initial contents: either a string of bytes, or one value that every byte has."""
         self.dead: Key | None = None
-        """The undefined behaviour that any access now is, or None while the memory is live."""
+        """The error that any access gives, such as use after free, or None while it is live."""
         self.locked: Key | None = None
-        """The undefined behaviour that a write now is, or None while the memory is writable."""
+        """None while the memory is writable. Otherwise the error that a write to it gives."""
         self.lifetime = False
         """Whether lifetime markers apply to it, so that it may share an address with another."""
         self.heap = False
         self.history: Any = None
         self.owner: tuple[int, ...] = ()
         self.space = 0
-        """The GPU address space. The module `spaces` describes it together with `owner`."""
+        """The GPU address space that the memory lies in."""
 
     def byte(self, offset: int) -> Scalar:
         cell = self.cells.get(offset)

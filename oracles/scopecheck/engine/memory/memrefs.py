@@ -57,7 +57,7 @@ class Elements:
         self.stride = machine.layout(self.type).stride
 
     def address(self, memref: Any, indices: Sequence[Any], beyond: int = 0) -> Any:
-        """Return a pointer to the element at `indices`, moved on by `beyond` unchecked elements."""
+        """Return a pointer to the element at `indices`, plus `beyond` unchecked elements."""
         if type(memref) is not tuple or type(base := memref[1]) is not Pointer:
             raise undefined(Key.ACCESS_TO_UNDEFINED_MEMREF)
         decide = self._machine.decide

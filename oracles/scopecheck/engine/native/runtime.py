@@ -52,9 +52,7 @@ class Runtime:
                 lock.release()
 
     def _fork(self, body: int, captures: int, requested: int) -> None:
-        """Run `body` on a new team, with the caller as thread 0. The team shrinks if threads run
-        out.
-        """
+        """Run `body` on a new team with the caller as thread 0, or on fewer threads if need be."""
         wanted = min(requested or self.threads, _MAX_THREADS) - 1
         extra = sum(self._spare.acquire(blocking=False) for _ in range(wanted))
         team, member = threading.Barrier(extra + 1), self._member

@@ -30,9 +30,7 @@ class Schedule(NamedTuple):
 
     team_size: int = 3
     contrary: bool = False
-    """Whether threads and iterations run in reverse, tasks run late, and cancellation is
-    enabled.
-    """
+    """Whether threads and iterations run in reverse, tasks run late, and cancellation works."""
     most_threads: int | None = None
     """The most threads that any team gets, even if it asks for more. None means no limit."""
     rotation: int = 0
@@ -110,7 +108,7 @@ class Thread:
 _Access = tuple[int, int, bool, frozenset[str]]
 """A memory access: its start and end offsets, whether it writes, and the locks held."""
 _Made = dict[Thread, tuple[int, Op]]
-"""For one `_Access`, the time and the op at which each thread last made it."""
+"""For one kind of access, the time and the op at which each thread last made it."""
 
 
 class History:
@@ -128,16 +126,12 @@ class History:
         self.epoch, self._first = epoch, first
         self._listed: dict[_Access, tuple[int, Op]] = {}
         self._moment: tuple[Thread, int] | None = None
-        """The thread and time of the last access. None until a second thread accesses the
-        memory.
-        """
+        """The thread and time of the last access, or None while only one thread uses the memory."""
 
     def record(
         self, allocation: Allocation, thread: Thread, start: int, size: int, writes: bool, op: Op
     ) -> int:
-        """Record an access, and return how many earlier ones it was compared with. Stop
-        on a race.
-        """
+        """Record an access, and stop the run if it races. Return the number of comparisons made."""
         end, locks = start + size, thread.locks
         access = (start, end, writes, locks)
         if self._moment is None:
@@ -177,7 +171,10 @@ def _granules_of(access: _Access) -> range:
 
 
 def _add(made: _Made, thread: Thread, op: Op) -> None:
-    """Note an access by `thread`. When `made` doubles, drop the entries that happen before it."""
+    """Record an access by `thread` in `made`, the table of each thread's last such access.
+
+    Each time the table doubles in size, the entries that happen before this access are dropped.
+    """
     if thread not in made and len(made) > 4 and len(made).bit_count() == 1:
         for earlier in [t for t, (time, _) in made.items() if thread.follows(t, time)]:
             del made[earlier]

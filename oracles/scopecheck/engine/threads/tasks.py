@@ -68,9 +68,7 @@ class Task:
         return self.thread.release()
 
     def finish(self) -> None:
-        """Wait until the task is complete, running other tasks that may have to fulfil
-        its event.
-        """
+        """Wait until the task is complete, meanwhile running tasks that may fulfil its event."""
         self.try_to_run()
         if not self.is_complete:
             for task in [*self.thread.context.team.tasks]:

@@ -270,9 +270,7 @@ def next_construct(machine: Machine) -> int:
 
 
 def is_chosen(machine: Machine) -> bool:
-    """Whether the current thread gets the next work that only one thread does, such as a
-    `single`.
-    """
+    """Whether the current thread is the one that runs the next construct like `single`."""
     (number, size), work_item = context_of(machine).member, next_construct(machine)
     return (-1 - work_item if machine.schedule.contrary else work_item) % size == number
 

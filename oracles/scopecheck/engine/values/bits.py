@@ -20,7 +20,7 @@ from scopecheck.ir.floats import pack, round_float, unpack
 from scopecheck.ir.types import Sort, Type, scalars
 
 GARBAGE = 0xA5A5A5A5A5A5A5A5
-"""The bits used as the sample of an undefined value. Zero would hide the most bugs."""
+"""The concrete bits that the interpreter uses for an undef. Zero would hide the most bugs."""
 _MOST_ELEMENTS = 1 << 24
 _LITERAL = re.compile(r"[^][, ]+")
 _FLOAT = re.compile(r"0x[\dA-Fa-f]+|[-+]?(?:\d+\.?\d*(?:[eE][-+]?\d+)?|inf|nan)")

@@ -173,9 +173,7 @@ def compare_floats(machine: Machine, op: Op) -> Step:
 
 
 def _compare_inexact(compare: Callable[[float, float], int], a: Any, b: Any) -> Any:
-    """Compare floats that may be inexact. The result is defined if they differ beyond
-    their errors.
-    """
+    """Compare floats that may be inexact. The result is undef if their error ranges overlap."""
     if {type(a), type(b)} <= {Near, float}:
         (x, _), (y, _) = _parts(a), _parts(b)
         if not abs(x - y) <= sum(v.error for v in (a, b) if isinstance(v, Near)):
@@ -205,9 +203,7 @@ def _choose(condition: Any, a: Any, b: Any) -> Any:
 
 
 def _noting_undef(machine: Machine, function: Callable[..., Any]) -> Callable[..., Any]:
-    """Wrap a function that can give poison, so that an undefined first operand is noted
-    as a fact.
-    """
+    """Wrap an operation that can give poison, so the run records if its operand was undef."""
 
     def noting(first: Any, *rest: Any) -> Any:
         if type(first) is not int and any(isinstance(lane, Undef) for lane in flat(first)):
@@ -296,7 +292,7 @@ def float_to_integer(*, signed: bool) -> Meaning:
 
 
 def resize_float(machine: Machine, op: Op) -> Step:
-    """Return the step of a float extension or truncation.
+    """Return the closure that runs a float extension or truncation.
 
     A pass may drop one that has the flag `contract`, so running it sets `machine.guessed`.
     """
@@ -339,9 +335,7 @@ def bitcast(machine: Machine, op: Op) -> Step:
 
 
 def extended(name: str, *, signed: bool) -> Meaning:
-    """Return the meaning of an addition or multiplication that also gives its carry or
-    high half.
-    """
+    """Return the implementation of an add or multiply that also gives its carry or high half."""
 
     def prepare(machine: Machine, op: Op) -> Step:
         width = scalar_of(op.operands[0]).width

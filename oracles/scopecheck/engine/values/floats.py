@@ -1,4 +1,7 @@
-"""IEEE 754 arithmetic. A double holds enough bits that rounding twice gives the f32 result."""
+"""IEEE 754 arithmetic, done in Python's doubles.
+
+A double has so many more bits than an f32 that rounding its result to f32 gives the exact answer.
+"""
 
 from __future__ import annotations
 

@@ -109,9 +109,7 @@ _RELATIONS = (operator.lt, operator.le, operator.gt, operator.ge)
 
 @cache
 def comparison(predicate: int, width: int) -> Binary:
-    """Return the function for an integer comparison, by its predicate's number in arith
-    and llvm.
-    """
+    """Return the function for an integer comparison, by its predicate number in arith or llvm."""
     if predicate < 2:
         return lambda a, b: int((a != b) == predicate)
     relation = _RELATIONS[(predicate - 2) % 4]

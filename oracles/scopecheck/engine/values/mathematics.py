@@ -39,9 +39,7 @@ def _whole(choose: Callable[[float], int]) -> Function:
 
 
 def _fused(type: Type, a: float, b: float, c: float) -> float | Undef:
-    """Return a * b + c, rounded once. It is undefined where rounding through a double may
-    differ.
-    """
+    """Return a * b + c, rounded once, or undef if computing in a double may round wrongly."""
     if not all(map(math.isfinite, (a, b, c))):
         return c if math.isfinite(a) and math.isfinite(b) else a * b + c
     exact = Fraction(a) * Fraction(b) + Fraction(c)

@@ -50,9 +50,10 @@ def read_lines(text: str) -> list[Op] | None:
 
 @lru_cache(maxsize=1 << 14)
 def _after_operands(line: str) -> tuple[Attributes, Tail | None]:
-    """Return the properties and the tail of an op, from the part of its line after the operands.
+    """Parse the part of an op's line that follows its operands.
 
-    The tail is None if the line ends by opening the op's regions.
+    Return the op's properties, and its attributes, types and location. The second is None if the
+    line ends by opening the op's regions.
     """
     # Constants have too many values for the cache, so their tails are cached separately.
     if plain := _PLAIN_PROPERTY.fullmatch(line):

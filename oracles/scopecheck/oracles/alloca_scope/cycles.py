@@ -41,9 +41,7 @@ def violations(before: Module, allocas: list[Op]) -> Iterator[Violation]:
 
 
 def _checks(alloca: Op) -> tuple[str, ...]:
-    """Return FileCheck directives: after the entry block, no alloca precedes a scope or
-    stacksave.
-    """
+    """Return FileCheck directives that reject an alloca in a loop without a stack scope."""
     function = enclosing_function(alloca)
     cycles = "|".join(name for name, opdef in defined_ops().items() if opdef.is_cycle)
     return (

@@ -143,10 +143,10 @@ def _checks(alloca: Alloca, function: Function) -> tuple[str, ...]:
 def _misplaced(
     alloca: Alloca, function: Function, written: dict[_Shape, list[Op]]
 ) -> tuple[str, list[Op]]:
-    """Return the origin of an alloca outside the entry block, and the input allocas it may be.
+    """Return where a misplaced alloca of the output comes from, and its possible input allocas.
 
-    The origin is empty if the alloca is well placed or exempt, and else that of the first
-    candidate.
+    The origin is empty if the alloca is in the entry block or is exempt. Otherwise it is that of
+    the first possible input alloca.
     """
     if alloca.count is None or alloca.block == function.blocks[0].label:
         return _EXEMPT, []

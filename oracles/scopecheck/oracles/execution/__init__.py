@@ -70,7 +70,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 
 
 def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) -> Iterator[Gap]:
-    """Yield the gaps among the answers that are worth reporting.
+    """Yield the reasons why some calls got no verdict, if they are worth reporting.
 
     A call that is undefined on the input, or whose huge index is too much for the interpreter, is
     reported only if no other call of that function got a verdict.
@@ -121,9 +121,7 @@ def why_unusable(expected: Run) -> Gap | None:
 
 
 def why_unreliable(execution: Execution) -> Gap | None:
-    """Return why the input's runs, under all schedules tried, fix no expected behaviour,
-    or None.
-    """
+    """Return why the input's runs under different schedules give no single result, or None."""
     for run in (execution.expected, *execution.alternatives):
         if gap := why_unusable(run):
             return gap
@@ -190,7 +188,7 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
 
 
 def _with_alternatives(symptom: Symptom, execution: Execution) -> Symptom:
-    """Return the symptom, with a wrong value as its alternative if it may only follow from one.
+    """Return the symptom, noting that a reduced program may show a wrong value in its place.
 
     Poison, a trap or an endless loop may follow from a wrong value. A deadlock does not.
     """

@@ -7,7 +7,7 @@ from scopecheck.evidence import Doubt, Execution, Gap
 
 
 def own_fault(execution: Execution) -> Gap | None:
-    """Return a gap that blames libomp, if this call does something that libomp gets wrong."""
+    """Return a reason to call the check inconclusive, if this call hits a known bug of libomp."""
     facts, actual = execution.expected.facts, execution.actual
     returned = actual is not None and actual.ending is Ending.RETURNED
     if not returned and Fact.TASK_IN_LEAGUE in facts:

@@ -1,4 +1,4 @@
-"""The gaps that remain when all runs agree: results not compared, and changed ops not reached."""
+"""Finds what a check left unexamined though all runs agree, such as changed ops that never ran."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def _allows_anything(value: Scalar, type: Type | None) -> bool:
 
 
 def _open_results(agreeing: Sequence[Execution]) -> Iterator[Gap]:
-    """Yield a gap for each function with a result that is undefined on every input."""
+    """Yield a reason for an inconclusive check for each function whose result is always undef."""
     fixed: dict[tuple[str, int], bool] = {}
     for execution in agreeing:
         call = execution.call

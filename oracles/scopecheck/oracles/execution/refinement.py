@@ -54,16 +54,12 @@ def allows(expected: Scalar, actual: Scalar) -> bool:
 
 
 def _allows_strictly(expected: Scalar, actual: Scalar) -> bool:
-    """Whether `actual` refines `expected` as in `allows`, except that undef may not
-    become poison.
-    """
+    """Whether `actual` refines `expected`, where undef may not become poison."""
     return allows(expected, actual) and not (isinstance(expected, Undef) and type(actual) is Poison)
 
 
 def result_type(call: Call, index: int) -> Type | None:
-    """Return the type of the scalar at `index` in the flattened results, or None if it is
-    unclear.
-    """
+    """Return the type of the scalar at `index` in the flattened results, or None if unclear."""
     types = [leaf for text in call.result_types for leaf in scalars(parse_type(text))]
     is_plain = index < len(types) and all(type.width for type in types[: index + 1])
     return types[index] if is_plain else None
@@ -95,9 +91,7 @@ def _wrong(what: str, expected: Scalar, actual: Scalar, type: Type | None = None
 
 
 def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
-    """Return the first behaviour of `actual` that `expected`, a run that returned, does
-    not allow.
-    """
+    """Return the first thing that the run `actual` does and the run `expected` does not allow."""
     if actual.ending is not Ending.RETURNED:
         story = f"it {actual.ending.value}" + (f": {actual.detail}" if actual.detail else "")
         cause = actual.cause if actual.ending is Ending.UNDEFINED else _KEYS[actual.ending].text()

@@ -81,7 +81,7 @@ def moved(pointer: Any, distance: int) -> Pointer:
 
 @cache
 def _counts(meaning: Callable[..., Any]) -> range:
-    """Return the numbers of arguments that a meaning takes after its `Caller`."""
+    """Return how many arguments the model of a runtime function takes besides its `Caller`."""
     parameters = inspect.signature(meaning).parameters.values()
     named = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
     is_variadic = any(p.kind is p.VAR_POSITIONAL for p in parameters)

@@ -68,9 +68,7 @@ def _free(c: Caller, task: Any) -> None:
 
 
 def _dependences(c: Caller, *lists: Any) -> list[tuple[Any, bool]]:
-    """Return each dependence's address and whether it writes, from pairs of a count and
-    an array.
-    """
+    """Return each dependence's address and whether it writes, from the runtime call's arrays."""
     found = []
     for count, entries in zip(lists[::2], lists[1::2], strict=False):
         for at in range(0, c.number(count) * _DEPENDENCE_BYTES, _DEPENDENCE_BYTES):
