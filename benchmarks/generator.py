@@ -24,6 +24,7 @@ from scopecheck.ir.symbols import (
     symbol_name,
 )
 from scopecheck.oracles.diagnostics import first_error
+from scopefuzz.catalogue.steps import Step
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
@@ -223,7 +224,7 @@ def main(name: str, count: int, profiles: list[Profile]) -> None:
             m for m, recipe in zip(modules, recipes, strict=True) if recipe.profile is profile
         ][:400]
         inputs = [m for m in inputs if step != "translate" or not target.lowering_for(m)]
-        outcomes = target.apply(step, inputs, Conditions()) if step else []
+        outcomes = target.apply(Step.of(step), inputs, Conditions()) if step else []
         pairs = list(zip(inputs, outcomes, strict=False))
         changed = sum(
             o.status is Status.OUTPUT and not (o.module and equivalent(m, o.module))

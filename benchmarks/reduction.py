@@ -9,6 +9,7 @@ from pathlib import Path
 
 from scopecheck import process
 from scopecheck.evidence import Kind
+from scopefuzz.catalogue.steps import Step
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import Finding
@@ -26,7 +27,8 @@ _SECONDS = 20
 def _original(target: ToolTarget, finding: Finding) -> case.Case | None:
     origin = finding.origin
     recipe = from_json(Recipe, origin)
-    report = Checker(target).check([Subject(target.generate(recipe), [0])], origin["pipeline"])[0]
+    steps = tuple(map(Step.of, origin["pipeline"]))
+    report = Checker(target).check([Subject(target.generate(recipe), [0])], steps)[0]
     effort = interim_effort(Kind.CRASH, flaky=False)
     for failure in report.failures:
         return confirm(

@@ -31,7 +31,7 @@ from scopefuzz.targets.target import Conditions
 
 STEP = Step.of("mem2reg")
 PROFILES = [Profile.CFG, Profile.MEMORY, Profile.CALLS]
-SHARED = tuple(parse(step) for step in parse("mem2reg,canonicalize,cse,sccp,inline,sroa"))
+SHARED = tuple((step,) for step in parse("mem2reg,canonicalize,cse,sccp,inline,sroa"))
 PROGRAMS_PER_BATCH = 256
 OPENMP_PER_ROUND = 32
 ROUNDS = 3

@@ -58,7 +58,7 @@ class Checker:
     def check(self, subjects: Sequence[Subject], pipeline: Pipeline) -> list[Report]:
         """Take a batch of programs through the pipeline, and return a report for each."""
         reports = self._through(subjects, pipeline)
-        if self.effort.native and not pipeline[-1].gives_llvm:
+        if self.effort.native and not any(step.gives_llvm for step in pipeline):
             self.run_natively(reports)
         return reports
 
