@@ -13,7 +13,7 @@ from support import ROOT, mlir
     ("command", "said"),
     [
         ("generator mlir-22 8", "0 of 8 rejected"),
-        ("execution mlir-22 4", "agree"),
+        ("execution mlir-22 100", "programs not run': 0"),
         ("quiet mlir-22 4", "cse"),
         ("preemption mlir-22 1", "race"),
         ("patterns mlir-22 13", "fire"),
