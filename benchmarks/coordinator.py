@@ -1,6 +1,6 @@
 """Can one coordinator feed many workers? Usage: [--workers 200] [--findings 1000] [--seconds 90]
 
-A real campaign on MLIR 22 is recorded first. Its findings are copied, each with another trigger,
+A real campaign on MLIR 22 is recorded first. Its findings are copied, each with another cause,
 until the store has enough. Then a campaign on that store runs on a local Dask cluster whose workers
 do no work: each sleeps for as long as a recorded task took, and returns that task's result. The
 scheduler and the workers live in other processes, so the CPU time shown is the coordinator's alone.
@@ -30,6 +30,7 @@ from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.pool import LocalPool
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.tasks import SearchTask
+from scopefuzz.findings.identity import Cause, names_a_bug
 from scopefuzz.findings.store import Store
 from scopefuzz.targets import open_target
 
@@ -60,14 +61,20 @@ def record(target, folder, seconds):
 
 def enlarge(source, folder, count):
     with closing(Store(source)) as store:
-        real = store.findings()
+        real, settings = store.findings(), store.campaigns()[-1].settings
     findings = list(real)
     for number, finding in zip(range(count - len(real)), itertools.cycle(real)):
-        signature = replace(finding.signature, text=f"{finding.signature.text} {number % 4}")
-        cause = replace(finding.cause, signature=signature, trigger=frozenset({f"op{number}"}))
+        old, mark = finding.cause.signature, f"op{number}"
+        signature = replace(
+            old,
+            text=f"{mark} {old.text}" if names_a_bug(old) else old.text,
+            blame=old.blame and mark,
+            culprit=old.culprit and mark,
+        )
+        cause = Cause(signature, frozenset({mark}), finding.cause.pattern and mark)
         findings.append(replace(finding, id=f"{number:010}", signature=signature, cause=cause))
     with closing(Store(folder)) as store:
-        store.checkpoint(store.begin_campaign({}), {}, {}, findings, {}, {})
+        store.checkpoint(store.begin_campaign(settings), {}, {}, findings, {}, {})
 
 
 @cache
@@ -91,7 +98,7 @@ def replay(path, task, key, pickled_tools):
     return done
 
 
-def serve(address, count, folder):
+def serve(address, count, folder, results=None):
     """Run a scheduler, whose address is sent through a pipe, or `count` workers."""
 
     async def scheduler():
@@ -100,6 +107,9 @@ def serve(address, count, folder):
             await one.finished()
 
     async def workers():
+        from benchmarks import coordinator
+
+        coordinator.recorded(results)  # Or every worker's thread would load a copy of its own.
         options = {"nthreads": 1, "memory_limit": 0, "local_directory": folder}
         options |= {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
         started = [await distributed.Worker(address, **options) for _ in range(count)]
@@ -121,9 +131,8 @@ def simulate(target, recording, folder, options):
     servers = [context.Process(target=serve, args=(theirs, 0, folder), daemon=True)]
     servers[0].start()
     address = ours.recv()
-    servers.append(
-        context.Process(target=serve, args=(address, options.workers, folder), daemon=True)
-    )
+    of_workers = (address, options.workers, folder, str(recording / "results.pickle"))
+    servers.append(context.Process(target=serve, args=of_workers, daemon=True))
     servers[1].start()
     try:
         with distributed.Client(address) as client:

@@ -88,37 +88,33 @@ def place_of(pass_name: str) -> str:
     return TRANSLATE.name if pass_name == FLANG.name else pass_name
 
 
-@lru_cache(maxsize=1 << 14)
 def symptom_of(signature: Signature) -> Hashable:
     """Return a key that is equal for failures which look alike before they are reduced."""
-    if names := list(_names_in(signature)):
-        return names[0]
+    if name := _name_in(signature):
+        return name
     # A use after free crashes wherever the freed memory is next touched.
     text = "" if signature.kind is Kind.CRASH else signature.plainly or signature.text
     return place_of(signature.pass_name), signature.kind, text
 
 
-def _names_in(signature: Signature) -> Iterator[Hashable]:
+@lru_cache(maxsize=1 << 14)
+def _name_in(signature: Signature) -> Hashable | None:
+    """Return the key of the bug that this signature alone identifies, if there is one."""
+    place = place_of(signature.pass_name)
     if signature.blame:
-        yield place_of(signature.pass_name), "blame", signature.blame
-    elif names_a_bug(signature):
-        yield (
-            place_of(signature.pass_name),
-            signature.kind,
-            "symptom",
-            _TWINS.sub("_", signature.text),
-        )
-    elif signature.culprit:
-        yield place_of(signature.pass_name), "op", signature.culprit
+        return place, "blame", signature.blame
+    if names_a_bug(signature):
+        return place, signature.kind, "symptom", _TWINS.sub("_", signature.text)
+    return (place, "op", signature.culprit) if signature.culprit else None
 
 
 def share_a_name(first: Signature, second: Signature) -> bool:
     """Whether two signatures alone, with no reduction, show that their failures are one bug."""
-    return any(_names_in(first)) and symptom_of(first) == symptom_of(second)
+    return bool(_name_in(first)) and symptom_of(first) == symptom_of(second)
 
 
-def _own_names(cause: Cause) -> Iterator[Hashable]:
-    yield from _names_in(cause.signature)
+def _own_names(cause: Cause) -> Iterator[Hashable | None]:
+    yield _name_in(cause.signature)
     if cause.pattern:
         yield place_of(cause.signature.pass_name), cause.signature.kind, "pattern", cause.pattern
     if cause.pattern and cause.signature.kind is Kind.INVALID_IR:
@@ -135,7 +131,7 @@ def _symptom_with(signature: Signature, trigger: frozenset[str]) -> Hashable:
 
     Crashes and invalid IR that need only dead code share one key, as one bug can cause either.
     """
-    is_corrupt = signature.kind in (Kind.CRASH, Kind.INVALID_IR) and not any(_names_in(signature))
+    is_corrupt = signature.kind in (Kind.CRASH, Kind.INVALID_IR) and not _name_in(signature)
     is_dead = bool(trigger) and trigger <= DEAD_CODE
     return (
         (place_of(signature.pass_name), "dead code")
@@ -151,12 +147,12 @@ def _name_of_variation(cause: Cause, others: Sequence[Cause]) -> Hashable:
     """
     name = cause.signature.pass_name
     failures = (o.signature for o in others if o.varies and o.signature.pass_name == name)
-    named = [signature for signature in failures if any(_names_in(signature))]
+    named = [signature for signature in failures if _name_in(signature)]
     return symptom_of(min(named)) if named else (name, "varies")
 
 
 def _trigger_name(cause: Cause, others: Sequence[Cause]) -> Hashable | None:
-    if any(_names_in(cause.signature)):
+    if _name_in(cause.signature):
         return None
     if cause.varies and cause.signature.kind is Kind.HAZARD:
         return _name_of_variation(cause, others)
@@ -219,10 +215,12 @@ def may_be(cause: Cause, signature: Signature, shape: frozenset[str]) -> bool:
 
     It is false for a signature that identifies a bug by itself.
     """
+    if _name_in(signature) or not cause.is_reduced:
+        return False
     symptoms = (_symptom_with(own, cause.trigger) for own in (cause.signature, *cause.follows))
-    is_alike = not any(_names_in(signature)) and _symptom_with(signature, cause.trigger) in symptoms
+    is_alike = _symptom_with(signature, cause.trigger) in symptoms
     # A pass may know the value of a condition that is no constant.
-    return is_alike and cause.is_reduced and cause.trigger <= shape | {CONSTANT_CONDITION}
+    return is_alike and cause.trigger <= shape | {CONSTANT_CONDITION}
 
 
 def is_alike(kind: Kind, symptom: str, other: Violation) -> bool:

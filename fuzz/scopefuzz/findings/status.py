@@ -191,7 +191,10 @@ class Findings:
         same = [failing[at] for at in identity.same_bug(found.cause, [f.cause for f in failing])]
         twin = self._twin(found, same)
         finding = self._merged(twin, found) if twin else self._added(found, same)
-        self._put(finding)
+        if finding == twin:  # The usual case, in which cached matches stay good.
+            finding = twin
+        else:
+            self._put(finding)
         self.count(finding.id, hit)
         was_fixed = twin is not None and twin.status is FindingStatus.FIXED
         if was_fixed and finding.status is FindingStatus.REGRESSED:
