@@ -27,6 +27,13 @@ def cause_of(finding):
     return Record.read(path.read_text(), path).title or path.stem.removesuffix("-run")
 
 
+def triage_share_in_time(summary):
+    """Return triage's share of the CPU time up to the time limit. All work after it is triage."""
+    timeline = summary["timeline"]
+    end = next((point for point in timeline if point["s"] >= summary["time_limit"]), timeline[-1])
+    return 1 - (summary["cpu_seconds"] - summary["triage_cpu_seconds"]) / end["cpu_seconds"]
+
+
 def figures(summary):
     findings = summary["findings"]
     small = sum(finding["ops"] <= LARGE_REPRODUCER for finding in findings)
@@ -35,7 +42,8 @@ def figures(summary):
         "findings": len(findings),
         "% small": 100 * small / max(len(findings), 1),
         "useful checks a CPU second": summary["useful_checks"] / summary["cpu_seconds"],
-        "% triage": 100 * summary["triage_cpu_seconds"] / summary["cpu_seconds"],
+        "% triage in time": 100 * triage_share_in_time(summary),
+        "% triage in all": 100 * summary["triage_cpu_seconds"] / summary["cpu_seconds"],
         "CPU seconds": summary["cpu_seconds"],
         "internal errors": sum(error["count"] for error in summary.get("internal_errors", ())),
     }

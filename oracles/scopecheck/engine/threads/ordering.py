@@ -187,7 +187,9 @@ _Party = tuple[Thread, bool, Op]
 
 def _race(allocation: Allocation, first: _Party, second: _Party) -> Stop:
     def tell(party: _Party) -> str:
-        return f"{party[0].name} {'writes' if party[1] else 'reads'}"
+        thread, writes, op = party
+        # A store that leaves the memory as it is was recorded as a read.
+        return f"{thread.name} {'writes' if writes or op.opdef.is_store else 'reads'}"
 
     origin = allocation.origin
     memory = describe(origin) if isinstance(origin, Op) else origin
