@@ -64,6 +64,16 @@ def test_legal_hoisting_is_quiet(before, after):
     assert symptoms(before, after) == []
 
 
+@pytest.mark.parametrize("name", ["memmove", "memcpy"])
+def test_a_write_that_also_reads_its_alloca_is_judged_like_any_other(name):
+    alloca = "%p = llvm.alloca %v x i64 : (i32) -> !llvm.ptr\n"
+    write = f'"llvm.intr.{name}"(%p, %p, %v) <{{isVolatile = false}}>'
+    write += " : (!llvm.ptr, !llvm.ptr, i32) -> ()\n"
+    shared = alloca + TEAM.format(write)
+    assert symptoms(shared, ALLOCA + shared) == []
+    assert symptoms(TEAM.format(alloca + write), shared) == ["threads share an alloca"]
+
+
 @pytest.mark.parametrize(
     "after",
     [

@@ -111,11 +111,13 @@ def _exposed_allocas(module: Module) -> list[Op]:
         for user in users.get(pointer, ()):
             positions = {at for at, operand in enumerate(user.operands) if operand is pointer}
             callee = symbols.get(callee_name(user)) if user.opdef.is_call else None
+            written = user.opdef.written_operand
+            if written in positions and any(op.opdef.is_parallel for op in _between(alloca, user)):
+                return True
+            if positions == {written}:
+                continue
             if user.opdef.is_view:
                 if exposed(alloca, user.result):
-                    return True
-            elif positions == {user.opdef.written_operand}:
-                if any(op.opdef.is_parallel for op in _between(alloca, user)):
                     return True
             elif callee and callee.opdef.is_function:
                 if not is_declaration(callee) and not positions <= byval_types(callee).keys():
