@@ -74,9 +74,10 @@ It lets the reducer accept that rewrite even if the common form takes a few more
 
 Complexity = tuple[int, ...]
 _Place = tuple[int, ...]
-"""The sort key of a group of edits: large groups first, then by pass, then by first edit.
+"""The sort key that says when the reducer tries a group of edits to a program.
 
-The empty tuple comes before every group.
+Large groups come first. Groups of a like size are in the order of the reduction passes that
+proposed them, and then in the order of proposal. The empty tuple comes before every group.
 """
 
 
