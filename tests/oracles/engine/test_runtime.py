@@ -91,6 +91,7 @@ def test_the_atomic_code_of_a_reduction_is_run_and_must_be_atomic():
             "at 'store i32 %c, ptr %to' in @add, and thread 1 reads it at '%a =",
         ),
         ("store i32 0, ptr @total", Ending.RETURNED, ""),
+        ("store i32 4, ptr @total", Ending.RACE, "writes the memory of @total"),
         ("store i32 4, ptr @total", Ending.RACE, "and thread 1 writes it at 'store i32 4"),
         (ENTER, Ending.DEADLOCK, "a lock that is never freed"),
         (LEAVE, Ending.UNDEFINED, "a lock that it does not hold"),
