@@ -30,7 +30,7 @@ from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.pool import LocalPool
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.campaign.tasks import SearchTask
-from scopefuzz.findings.identity import Cause, names_a_bug
+from scopefuzz.findings.identity import Cause, is_distinctive
 from scopefuzz.findings.store import Store
 from scopefuzz.targets import open_target
 
@@ -67,7 +67,7 @@ def enlarge(source, folder, count):
         old, mark = finding.cause.signature, f"op{number}"
         signature = replace(
             old,
-            text=f"{mark} {old.text}" if names_a_bug(old) else old.text,
+            text=f"{mark} {old.text}" if is_distinctive(old) else old.text,
             blame=old.blame and mark,
             culprit=old.culprit and mark,
         )

@@ -14,6 +14,7 @@ from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 from scopefuzz.triage.confirm import confirm, interim_effort
+from scopefuzz.triage.reproduction import Sought
 
 _BATCH = 100
 _INPUTS = 3
@@ -66,7 +67,9 @@ def main(name: str, count: int, first: int, profiles: list[Profile]) -> None:
             tally.update(f"not run: {note.gap.summary[:80]}" for note in report.notes[:1])
             for failure in report.failures:
                 effort = interim_effort(failure.violations[0].kind, flaky=False)
-                blamed = confirm(target, failure.input, parse("translate"), lambda _: True, effort)
+                blamed = confirm(
+                    target, failure.input, parse("translate"), Sought().in_one_run, effort
+                )
                 step = blamed.failure.step if blamed else "nothing, when run alone"
                 tally[f"disagreements blamed on {step}"] += 1
                 print(profile, seed, step, blamed and blamed.violation.message, flush=True)

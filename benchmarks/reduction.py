@@ -20,6 +20,7 @@ from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage import case
 from scopefuzz.triage.confirm import confirm, interim_effort
+from scopefuzz.triage.reproduction import Sought
 
 _SECONDS = 20
 
@@ -32,7 +33,7 @@ def _original(target: ToolTarget, finding: Finding) -> case.Case | None:
     effort = interim_effort(Kind.CRASH, flaky=False)
     for failure in report.failures:
         return confirm(
-            target, failure.input, (failure.step,), lambda v: v.kind is Kind.CRASH, effort
+            target, failure.input, (failure.step,), Sought(Kind.CRASH).in_one_run, effort
         )
     return None
 

@@ -19,6 +19,7 @@ from scopefuzz.findings import identity
 from scopefuzz.targets import open_target
 from scopefuzz.triage import blame, reduction
 from scopefuzz.triage.confirm import confirm, interim_effort
+from scopefuzz.triage.reproduction import Sought
 
 WIDER = Path(__file__).parent.parent / "tests" / "wider"
 SECONDS = 120
@@ -28,13 +29,15 @@ def cause_of(target, row):
     module = target.read((WIDER / f"{row['name']}.mlir").read_text(), row["name"])
     effort = interim_effort(Kind(row["kind"]), flaky=False)
     steps = parse(row["pipeline"])
-    found = confirm(target, module, steps, lambda v: v.kind == row["kind"], effort)
+    found = confirm(target, module, steps, Sought(Kind(row["kind"])), effort)
     return blame.find_cause(reduction.reduce(reduction.prepared(found), seconds=10))
 
 
 def is_same(cause, other):
-    is_named = cause.pattern or identity.names_a_bug(cause.signature)
-    return identity.same_bug(cause, [other]) and (is_named or cause.trigger == other.trigger)
+    """A distinctive symptom will do here, since the target is a release with no new bugs."""
+    looks_alike = identity.look_of(cause.signature) == identity.look_of(other.signature)
+    is_named = looks_alike and identity.is_distinctive(cause.signature)
+    return is_named or identity.key_of(cause) == identity.key_of(other)
 
 
 def hunt(release, pipeline, rows, seed):

@@ -25,6 +25,7 @@ from scopefuzz.targets import open_target, toolchains
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
+NIGHTS = ROOT / "tests" / "nights"
 RELEASES = (17, 19, 20, 21, 22)
 FAULTY = "--target reference+193708 --profile memory --pipeline mem2reg --seed 1 --jobs 1".split()  # noqa: SIM905
 CAREFUL = Effort(fuel=2_000_000, careful=True, time_scale=10)

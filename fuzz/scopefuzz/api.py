@@ -9,11 +9,12 @@ from scopecheck.evidence import Doubt, Outcome, Status
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.checking.functions import by_function
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.errors import UsageError
-from scopefuzz.sources.text import chunks
+from scopefuzz.sources.text import Chunk, chunks
 from scopefuzz.targets import Target, shared_target
 from scopefuzz.targets.target import Rejection
 
@@ -33,7 +34,7 @@ class Violation:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """The result of a check. It is truthy unless there is a violation or nothing was judged."""
+    """The result of a check. It is truthy unless the verdict is violated or unjudged."""
 
     verdict: str
     """The verdict as `scopefuzz check` words it: violated, clean, partial or unjudged."""
@@ -50,11 +51,15 @@ class Result:
 
 
 def check(
-    program: object, *, pipeline: str, target: str | os.PathLike[str] | None = None
+    program: object,
+    *,
+    pipeline: str,
+    target: str | os.PathLike[str] | None = None,
+    structural: bool = False,
 ) -> Result:
     """Run the pipeline on a generated program or on MLIR text, and judge each pass's output.
 
-    `pipeline` and `target` are written as for the command's options of the same names. Raises
+    `pipeline`, `target` and `structural` mean what the command's options of those names do. Raises
     ValueError if the target cannot run the pipeline or rejects the program, and InternalError for a
     bug of scopefuzz or a plugin.
     """
@@ -62,11 +67,13 @@ def check(
         chosen, steps = shared_target(target), parse(pipeline)
         for step in steps:
             chosen.require(step)
-        subjects = [Subject(chosen.read(text, "the program")) for text in _texts(program)]
+        subjects = [Subject(one.read(chosen.read, "the program")) for one in _texts(program)]
     except UsageError as error:
         raise ValueError(str(error)) from None
-    checker = Checker(chosen.admitting(subject.module for subject in subjects), _EFFORT)
-    return _result([checker.check_alone(subject, steps) for subject in subjects])
+    effort = _EFFORT.structural if structural else _EFFORT
+    checker = Checker(chosen.admitting(subject.module for subject in subjects), effort)
+    wholes = (checker.check_alone(subject, steps) for subject in subjects)
+    return _result([r for whole in wholes for r in by_function(checker, whole, steps).values()])
 
 
 def check_pair(
@@ -74,6 +81,7 @@ def check_pair(
     after: object,
     *,
     target: str | os.PathLike[str] | None = None,
+    structural: bool = False,
 ) -> Result:
     """Judge `after` as the output of some pass on `before`. Both must print as MLIR.
 
@@ -85,23 +93,23 @@ def check_pair(
         inputs, outputs = _texts(before), _texts(after)
         if len(inputs) != len(outputs):
             raise UsageError(f"there are {len(inputs)} programs before and {len(outputs)} after")
-        subjects = [Subject(chosen.read(text, "before")) for text in inputs]
-        outcomes = [_outcome(chosen, text) for text in outputs]
+        subjects = [Subject(one.read(chosen.read, "before")) for one in inputs]
+        outcomes = [_outcome(chosen, one) for one in outputs]
     except UsageError as error:
         raise ValueError(str(error)) from None
     modules = [*(one.module for one in subjects), *(one.module for one in outcomes if one.module)]
-    checker = Checker(chosen.admitting(modules), _EFFORT)
+    checker = Checker(chosen.admitting(modules), _EFFORT.structural if structural else _EFFORT)
     return _result([checker.compare(*pair) for pair in zip(subjects, outcomes, strict=True)])
 
 
-def _outcome(target: Target, text: str) -> Outcome:
+def _outcome(target: Target, chunk: Chunk) -> Outcome:
     try:
-        return target.read_output(text, "after")
+        return chunk.read(target.read_output, "after")
     except Rejection as rejection:
         return Outcome(Status.INVALID, diagnostics=f"error: {rejection.reason}")
 
 
-def _texts(program: object) -> list[str]:
+def _texts(program: object) -> list[Chunk]:
     if texts := chunks(str(program).removeprefix("\ufeff").replace("\r\n", "\n")):
         return texts
     raise UsageError("the text holds no IR")
@@ -111,11 +119,12 @@ def _result(reports: list[Report]) -> Result:
     doubts = [doubt for report in reports for doubt in report.inconclusive]
     for broken in (doubt for doubt in doubts if doubt.gap.doubt is Doubt.BROKEN_TOOL):
         raise ValueError(broken.reason)
-    violations = tuple(
+    found = (
         Violation(v.oracle, v.kind.value, failure.step.name, v.message)
         for report in reports
         for failure in report.failures
         for v in failure.violations
     )
+    violations = tuple(dict.fromkeys(found))
     reasons = tuple(dict.fromkeys(doubt.reason for doubt in doubts))
     return Result(verdict_of(reports, violations, doubts).value, violations, reasons)

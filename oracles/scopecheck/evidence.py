@@ -304,8 +304,6 @@ class Oracle:
     """Whether the oracle finds each fault in the IR, so two symptoms in one output are two bugs."""
     compares_repeats: bool = False
     """Whether the oracle compares several runs of the compiler, so one run cannot fail it."""
-    depends_on_heap: bool = False
-    """Whether its violations depend on the compiler's heap layout, so that a run may miss them."""
     depends_on_schedule: bool = False
     """Whether, on real threads, the oracle's violations show only under some schedules."""
     vouches_for_output: bool = False

@@ -81,6 +81,7 @@ class _Server:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
+                cwd=environment["PWD"],
                 env={**environment, **settings},
                 start_new_session=True,
                 pass_fds=[library, theirs.fileno()],
@@ -126,15 +127,15 @@ def fork(
 ) -> int | None:
     """Fork a run of `program` from its server, and return the pid, which leads a new session.
 
-    Returns None if the caller must start the program itself. `mark` is one more environment
-    variable, as NAME=VALUE. The descriptors are the child's three standard streams and one more
-    that it keeps open.
+    Returns None if the caller must start the program itself. It runs in the folder that PWD names.
+    `mark` is one more environment variable, as NAME=VALUE. The descriptors are the child's three
+    standard streams and one more that it keeps open.
     """
     if "LD_PRELOAD" in environment:
         return None
     with _lock, suppress(OSError, psutil.Error):
         built = os.stat(program[0]).st_mtime_ns
-        key = (*program, built, os.getcwd(), *environment.items())
+        key = (*program, built, *environment.items())
         if key not in _servers:
             _fresh_runs[key] += 1
             if _fresh_runs[key] != _RUNS_BEFORE_SERVING:  # A larger count: the server failed.

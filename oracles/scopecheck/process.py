@@ -1,8 +1,8 @@
 """Running a child process, always with limits.
 
 Memory is limited by watching resident size, because a limit on address space kills sanitizer
-builds at start-up. Nothing of a child's streams is left on disk, and its whole process group dies
-with the call or with this process, even on SIGKILL.
+builds at start-up. A child runs in a scratch folder, and leaves nothing on disk. Its whole process
+group dies with the call or with this process, even on SIGKILL.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from pathlib import Path
 
 import psutil
 
-from scopecheck import fork_server
+from scopecheck import fork_server, scratch
 
 STDIN = "/dev/stdin"
 """A path under which a child can open its input as a regular file."""
@@ -103,7 +103,9 @@ def run(
         out, err, mark = _Output(stack), _Output(stack), secrets.token_hex(8)
         lifeline, _ = _pipe(stack)
         streams = (_input(stack, stdin.encode(errors="surrogateescape")), out.inlet, err.inlet)
-        words, variables = [os.fspath(w) for w in command], {**os.environ, **(environment or {})}
+        words, folder = [os.fspath(word) for word in command], str(scratch.folder())
+        variables = {**os.environ, "TMPDIR": folder, "PWD": folder, **(environment or {})}
+        stack.callback(scratch.clear)
         child, pid = None, None
         if fixed_words:
             parts = words[:fixed_words], words[fixed_words:]
@@ -114,6 +116,7 @@ def run(
                 stdin=streams[0],
                 stdout=streams[1],
                 stderr=streams[2],
+                cwd=folder,
                 env={**variables, _MARK: mark},
                 start_new_session=True,
                 pass_fds=[lifeline],

@@ -12,13 +12,13 @@ from scopefuzz.campaign.search import search
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking import checker
 from scopefuzz.findings import store
+from scopefuzz.findings.status import Known
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Batch, Request
 from scopefuzz.targets import open_target
 from scopefuzz.triage import reduction
-from scopefuzz.triage.investigation import Investigation
-from scopefuzz.triage.known import Corpus
+from scopefuzz.triage.investigation import Investigation, Tools
 from support import CASES, mlir, run, scopefuzz, summary_in
 
 WITH_TYPO = """func.func @f(%x: i32) -> i32 {
@@ -107,9 +107,7 @@ def test_an_error_in_a_batch_costs_one_program(monkeypatch, stage, step, needs_a
 def test_an_error_in_the_reducer_leaves_the_finding_unreduced(monkeypatch):
     hit = searched("mem2reg", "reference+193708").hits[0]
     monkeypatch.setattr(reduction.Search, "run", lambda search: search.typo)
-    triaged = Investigation(
-        open_target("reference+193708"), None, None, Corpus(), {}, 20, False
-    ).run([hit])
+    triaged = Investigation(Tools(open_target("reference+193708")), Known(), 20, False).run([hit])
     assert [one.program for one in triaged.incidents] == [hit.text]
     assert triaged.finding.ops == hit.ops
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import TypeVar
 
 from scopecheck.evidence import Kind
@@ -20,21 +21,23 @@ from scopefuzz.campaign.queue import Group, Queue
 from scopefuzz.campaign.schedule import Schedule
 from scopefuzz.campaign.search import BatchResult
 from scopefuzz.campaign.settings import Settings
-from scopefuzz.campaign.tasks import RecheckTask, SearchTask, Tools, TriageTask
+from scopefuzz.campaign.tasks import RecheckTask, RerunTask, SearchTask, TriageTask
 from scopefuzz.catalogue.passes import CANONICALIZER
 from scopefuzz.catalogue.steps import spell
 from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident, UsageError
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
-from scopefuzz.findings.hit import Hit
+from scopefuzz.findings.hit import Hit, Priority
+from scopefuzz.findings.sample import Passed
 from scopefuzz.findings.status import Findings, Gain, Match, Rechecked
 from scopefuzz.findings.store import Store
 from scopefuzz.report import summary
 from scopefuzz.serial import Json, to_json
 from scopefuzz.sources.source import Batch
 from scopefuzz.targets import Target
-from scopefuzz.triage.investigation import Triaged
+from scopefuzz.triage.investigation import Tools, Triaged
 from scopefuzz.triage.known import Corpus
+from scopefuzz.triage.regressions import Rerun
 
 R = TypeVar("R")
 
@@ -43,6 +46,8 @@ _TICK_SECONDS = 0.5
 """
 _CHECKPOINT_SECONDS = 5.0
 """The time between checkpoints, which is all that a kill can lose. Findings are saved at once."""
+_RERUN_BATCH = 100
+"""How many programs of the sample one task runs again: enough to repay starting the tool."""
 
 
 def _nothing(*_: object) -> None:
@@ -65,6 +70,8 @@ class Campaign:
         self._rejection: tuple[str, str] | None = None
         self._resident_bytes = self._announced = 0
         self._started: float | None = None
+        self._shortfalls: list[str] = []
+        self._check_tools()  # From here on, a change of a tool is noticed.
 
     def run(self) -> Json:
         """Run the campaign and return its summary.
@@ -75,11 +82,13 @@ class Campaign:
         corpus = Corpus.read(self.settings.corpus) if self.settings.corpus else Corpus()
         with journal.held(self.settings.out) as store:
             self._notes = startup.check_target(self.target)
-            tools = Tools(self.target, self.baseline, self.settings.main, corpus)
+            settings = self.settings
+            tools = Tools(self.target, self.baseline, settings.main, corpus, settings.stock)
             with closing(self._new_pool(tools)) as self._pool:
                 self._begin(store)
                 try:
                     self._recheck()
+                    self._prove_regressions()
                     self._search()
                     self._check_health(final=True)
                 except Exception as error:
@@ -104,6 +113,7 @@ class Campaign:
         self._cpu_at_start -= progress.own_seconds
         stored = [self._with_command(finding) for finding in self._journal.findings]
         self._findings = Findings(self.target, stored, settings.known, self._journal.number)
+        self._sample = store.sample()
         self._queue = Queue(self._match, self._count_unexamined)
         for hit in self._journal.waiting:
             self._queue.add(hit)
@@ -141,6 +151,23 @@ class Campaign:
                 pool.submit(RecheckTask(finding), partial(self._take_recheck, finding))
             self._wait(f"Trying {len(left) + pool.busy} old findings again")
 
+    def _prove_regressions(self) -> None:
+        """Run the programs that another toolchain passed, and triage those that fail now."""
+        pool, failed = self._pool, list[str]()
+        batches = _by_step(self._store.passed_elsewhere(self.target.fingerprint))
+        while not self.stop_requested:
+            while pool.busy < pool.slots:
+                if programs := next(batches, None):
+                    pool.submit(RerunTask(programs), partial(self._take_rerun, failed))
+                elif not self._start_triage(Priority.REGRESSION):
+                    break
+            if not pool.busy:
+                # Until here a kill would lose the failures, so they stayed in the sample.
+                for key in failed:
+                    self._sample.remove(key)
+                return
+            self._wait(f"Tried {self._tally.sample.total()} programs that passed before")
+
     def _search(self) -> None:
         pool, self._started = self._pool, time.monotonic()
         while not self.stop_requested:
@@ -154,9 +181,11 @@ class Campaign:
             checks = self._tally.checks
             self._wait(f"{self._elapsed:.0f} s, {checks} checks, {self._announced} findings")
         if not self.stop_requested:
+            unseen = self._queue.unseen
             self._queue.close()
-        if note := self._source.left_out(self._tally.programs):
-            self._note(note)
+            self._shortfalls = health.shortfalls(self._source, self._tally, unseen)
+            for text in self._shortfalls:
+                self._note(text)
 
     def _submit_next(self) -> bool:
         """Submit the next triage task or batch of programs, and return whether there was one."""
@@ -180,21 +209,25 @@ class Campaign:
         seconds = self._schedule.batch_seconds(self._elapsed)
         numbered = self._journal.next_batch(self._source, seconds) if seconds > 0 else None
         if numbered:
-            task = SearchTask(numbered[1], self._source.programs_of(numbered[1]))
+            batch = numbered[1]
+            bars = {s.name: self._sample.bar(s.name) for steps in batch.pipelines for s in steps}
+            task = SearchTask(batch, self._source.programs_of(batch), bars)
             self._pool.submit(task, partial(self._take_batch, *numbered))
         return numbered is not None
 
     def _submit_triage(self, *, has_batches: bool) -> bool:
-        schedule, elapsed = self._schedule, self._elapsed
-        worst = schedule.worst_priority(elapsed, self._tally, has_batches=has_batches)
-        if worst is None or (group := self._queue.start(worst)) is None:
+        worst = self._schedule.worst_priority(self._elapsed, self._tally, has_batches=has_batches)
+        return worst is not None and self._start_triage(worst)
+
+    def _start_triage(self, worst: Priority) -> bool:
+        if (group := self._queue.start(worst)) is None:
             return False
         step = group.under_way[0].step
         # Triage may pass the blame on to the canonicalizer, or to a part of the pass.
         parts = (name for part in self.target.catalogue[step].parts for name in part)
-        causes = self._findings.causes([step.name, CANONICALIZER, *parts])
-        seconds = schedule.reduction_seconds(elapsed)
-        task = TriageTask(group.under_way, causes, seconds, schedule.is_ample)
+        known = self._findings.known_in([step.name, CANONICALIZER, *parts])
+        seconds = self._schedule.reduction_seconds(self._elapsed)
+        task = TriageTask(group.under_way, known, seconds, self._schedule.is_ample)
         self._pool.submit(task, partial(self._take_triage, group))
         return True
 
@@ -214,11 +247,27 @@ class Campaign:
         if result and (changed := self._findings.rechecked(finding.id, result)):
             self._announce(changed)
 
+    def _take_rerun(self, failed: list[str], done: Done[Rerun]) -> None:
+        self._cpu_at_start -= done.cpu_seconds
+        if (result := self._result_of(done)) is None:
+            return
+        self._note_incidents(result.incidents)
+        self._tally.sample.update(
+            passed=len(result.passed), failed=len(result.failed), unjudged=len(result.unjudged)
+        )
+        self._sample.add(result.passed)
+        for key in result.unjudged:
+            self._sample.remove(key)
+        failed += result.failed
+        for hit in result.hits:
+            self._queue.add(hit)
+
     def _take_batch(self, number: int, batch: Batch, done: Done[BatchResult]) -> None:
         self._progress.under_way.discard(number)
         if (result := self._result_of(done)) is None:
             return
         self._tally.add(result.tally)
+        self._sample.add(result.passed)
         self._source.learn(batch, result.feedback)
         self._note_incidents(result.incidents)
         self._rejection = self._rejection or result.rejection
@@ -241,13 +290,16 @@ class Campaign:
             self._check_tools()
             finding, gain = self._findings.settle(hits[triaged.examined], triaged.finding)
             self._with_command(finding)
-        elif triaged.examined is not None:
+        elif triaged.on_baseline:
+            self._tally.count_on_baseline(triaged.on_baseline)
+        elif triaged.examined not in (None, *triaged.explained):
             self._tally.unconfirmed += 1
         if gain is Gain.NOTHING_NEW:
             self._tally.known_seconds += done.cpu_seconds
         handled = {triaged.examined, *triaged.explained}
         unexamined = [hit for position, hit in enumerate(hits) if position not in handled]
-        self._queue.finish(group, unexamined, has_added=gain is not Gain.NOTHING_NEW)
+        has_added, only_sifted = gain is not Gain.NOTHING_NEW, triaged.examined is None
+        self._queue.finish(group, unexamined, has_added=has_added, only_sifted=only_sifted)
         if finding:
             self._queue.reconsider(finding.signature.pass_name)
         if finding and gain is Gain.FINDING:
@@ -255,10 +307,11 @@ class Campaign:
 
     def _match(self, hit: Hit) -> Match:
         match = self._findings.match(hit)
-        return match._replace(priority=None) if self._journal.has_met(hit.signature) else match
+        is_old = match.priority is not None and not hit.passed_on
+        return Match(None, None) if is_old and self._journal.has_met(hit.signature) else match
 
     def _count_unexamined(self, hit: Hit, match: Match) -> None:
-        if match.finding:
+        if match.finding and match.priority is None:
             self._findings.count(match.finding.id, hit)
         else:
             self._tally.untriaged += 1
@@ -312,9 +365,12 @@ class Campaign:
             "repeats_campaign": repeated and repeated.number,
             "error": error or figures.internal_error(progress),
             "notes": self._notes,
+            "incomplete": self._shortfalls,
+            "fail_on": self.settings.fail_on,
             "hits_untriaged": self._tally.untriaged + len(waiting),
             **more,
         }
+        self._store.save_sample(self._sample)
         self._journal.checkpoint(result, self._findings.take_unsaved(), waiting)
         self._saved = time.monotonic()
         return result
@@ -341,3 +397,12 @@ class Campaign:
             "baseline_toolchain": self.baseline and self.baseline.fingerprint,
             **to_json(self.settings.stored()),
         }
+
+
+def _by_step(passes: Iterator[list[Passed]]) -> Iterator[list[Passed]]:
+    """Yield the sample's programs in batches that each have one step."""
+    for programs in passes:
+        programs.sort(key=lambda program: program.step.text)
+        for _, group in groupby(programs, lambda program: program.step):
+            same = list(group)
+            yield from (same[at : at + _RERUN_BATCH] for at in range(0, len(same), _RERUN_BATCH))

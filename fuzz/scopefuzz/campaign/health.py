@@ -46,8 +46,27 @@ def check(
             f"{target.name} rejected {tally.rejected} of {tally.programs} programs."
             f" One is in {sample}: {first_error(rejection[1])}"
         )
+    unjudged = tally.unjudged_by_baseline
+    if final and unjudged.total() * 2 > tally.on_baseline.total():
+        raise UsageError(
+            f"the baseline gave no verdict on {unjudged.total()} of {tally.on_baseline.total()}"
+            f" failures, so they may be new. For most, it {unjudged.most_common(1)[0][0]}"
+        )
     if final and not tally.failed and (not tally.judged or tally.without_verdict == tally.checks):
         reason = f": {tally.reasons.most_common(1)[0][0]}" if tally.reasons else ""
         raise UsageError(f"no check reached a verdict{reason}")
     if final and enough and not tally.changes.total() and not tally.failed:
         raise UsageError(f"no pass changed any of {tally.programs} programs, so nothing was tested")
+
+
+def shortfalls(source: Source, tally: Tally, unseen: int) -> list[str]:
+    """Return the reasons why a campaign that ran to its end still cannot say that nothing is new.
+
+    `unseen` is the number of failures that resemble nothing which triage has looked at.
+    """
+    found = source.left_out(tally.programs, tally.tests_checked.keys())
+    if unseen:
+        found.append(f"{unseen} failures were not examined, and may be new bugs.")
+    if count := tally.unjudged_by_baseline.total():
+        found.append(f"The baseline gave no verdict on {count} failures, which may be new bugs.")
+    return found

@@ -19,8 +19,8 @@ from typing import Any, Generic, Protocol, TypeVar
 from uuid import uuid4
 
 from scopecheck import process
-from scopefuzz.campaign.tasks import Tools
 from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident
+from scopefuzz.triage.investigation import Tools
 
 R = TypeVar("R", covariant=True)
 

@@ -1,12 +1,13 @@
 """The triage queue, which holds hits: failing programs that have not been examined yet.
 
 Hits with the same symptom wait as a group, and triage takes one group at a time. After each attempt
-that finds nothing new, the group's next attempt waits until its total of hits has doubled. So a
-common bug costs little more than a rare one.
+that examines a hit in full and finds nothing new, the group waits until its total of hits has
+doubled. So a common bug costs little more than a rare one. The user's own programs never wait.
 """
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 
@@ -28,17 +29,21 @@ class Group:
     under_way: list[Hit] = field(default_factory=list)
     arrivals: int = 0
     """How many failing programs have ever joined the group."""
-    misses: int = 0
+    attempts: int = 0
+    idle: int = 0
     """The number of triage attempts since the last one that added or improved a finding."""
+    misses: int = 0
+    """How many of those examined a hit in full. Sifting alone is cheap, and does not count."""
 
     @property
     def is_due(self) -> bool:
-        return bool(self.waiting) and not self.under_way and self.arrivals >= 2**self.misses
+        has_waited = self.priority is Priority.USERS or self.arrivals >= 2**self.misses
+        return bool(self.waiting) and not self.under_way and has_waited
 
     @property
     def rank(self) -> tuple[int, Priority, int]:
         """The group's sort key: fewest fruitless attempts, best priority, most hits."""
-        return self.misses, self.priority, -self.arrivals
+        return self.idle, self.priority, -self.arrivals
 
 
 class Queue:
@@ -56,14 +61,25 @@ class Queue:
         """The groups of each pass, by priority and symptom."""
         self._due: dict[Group, None] = {}
 
+    def _all(self) -> Iterator[Group]:
+        return (group for groups in self._groups.values() for group in groups.values())
+
     def hits(self) -> Iterator[Hit]:
         """Yield every failing program that waits or is being examined."""
-        for groups in self._groups.values():
-            for group in groups.values():
-                yield from (*group.under_way, *group.waiting)
+        return (hit for group in self._all() for hit in (*group.under_way, *group.waiting))
+
+    @property
+    def unseen(self) -> int:
+        """How many waiting hits are the user's, or like nothing that triage has looked at."""
+        return sum(
+            len(group.under_way) + len(group.waiting)
+            for group in self._all()
+            if group.priority is Priority.USERS
+            or (group.priority <= Priority.UNEXPLAINED and not group.attempts)
+        )
 
     def add(self, hit: Hit) -> None:
-        """Queue a failing program, unless the stored findings already cover it fully."""
+        """Queue a failing program, unless it is certain to repeat a stored finding."""
         self._place(hit, None)
 
     def _place(self, hit: Hit, former: Group | None) -> None:
@@ -71,14 +87,12 @@ class Queue:
         if match.priority is None:
             self._release(hit, match)
             return
-        symptom = (
-            signature if match.priority is Priority.VARIANT else identity.symptom_of(signature)
-        )
+        symptom = signature if match.priority is Priority.VARIANT else identity.look_of(signature)
         groups = self._groups.setdefault(identity.place_of(signature.pass_name), {})
-        group = groups.setdefault((match.priority, symptom), Group(match.priority))
+        group = groups.setdefault((match.priority, symptom, hit.passed_on), Group(match.priority))
         group.arrivals += group is not former
-        group.waiting = sorted([*group.waiting, hit], key=lambda other: other.ops)
-        if len(group.waiting) > _HITS_PER_GROUP:
+        insort(group.waiting, hit, key=lambda other: other.ops)
+        if len(group.waiting) > _HITS_PER_GROUP and group.priority is not Priority.USERS:
             largest = group.waiting.pop()
             self._release(largest, self._match(largest))
         if group.is_due:
@@ -89,15 +103,20 @@ class Queue:
         allowed = (group for group in self._due if group.priority <= worst)
         if group := min(allowed, key=lambda group: group.rank, default=None):
             del self._due[group]
-            group.under_way, group.waiting = group.waiting, []
+            group.under_way = group.waiting[:_HITS_PER_GROUP]
+            del group.waiting[:_HITS_PER_GROUP]
         return group
 
-    def finish(self, group: Group, unexamined: list[Hit], *, has_added: bool) -> None:
+    def finish(
+        self, group: Group, unexamined: list[Hit], *, has_added: bool, only_sifted: bool = False
+    ) -> None:
         """End a triage attempt on a group, and queue its `unexamined` hits again.
 
         `has_added` says whether the attempt added or improved a finding.
         """
-        group.under_way, group.misses = [], 0 if has_added else group.misses + 1
+        group.under_way, group.attempts = [], group.attempts + 1
+        group.idle = 0 if has_added else group.idle + 1
+        group.misses = 0 if has_added else group.misses + (not only_sifted)
         group.waiting += unexamined
         self._sort_again([group])
 

@@ -1,10 +1,11 @@
 """How a campaign's time is divided. This is the whole order of work:
 
-1. Stored findings are tried again if the toolchain has changed. The clock starts after that.
+1. If the toolchain has changed, the stored findings and the sample of programs that passed are
+   run again, and the regressions are triaged. The clock starts after that.
 2. A free worker takes the next group of the triage queue, if triage is within its cap.
 3. Otherwise it takes the next batch of the source.
 4. When the source has no batch left, the queue is worked off with no cap.
-5. When the time is up, only the symptoms that no finding explains are still examined. They are
+5. When the time is up, only the user's programs and what no finding explains are examined. They are
    reduced for a grace period and then only confirmed, and at a deadline the rest is dropped.
 """
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
+import random
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -12,7 +13,7 @@ import psutil
 
 from scopecheck import process
 from scopecheck.engine.inputs.selection import FROM_CONSTANTS
-from scopecheck.evidence import Kind, Violation
+from scopecheck.evidence import Kind, Status
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.printer import print_op
 from scopefuzz.campaign import own_work, skipping
@@ -20,15 +21,15 @@ from scopefuzz.campaign.statistics import Tally
 from scopefuzz.catalogue.steps import TRANSLATE, FlangRun, Pass, Pipeline, Step, spell
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import SCREENING
+from scopefuzz.checking.functions import by_function
 from scopefuzz.checking.incidents import recording_incidents
 from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import Incident
-from scopefuzz.findings.finding import Result
-from scopefuzz.findings.hit import Hit
-from scopefuzz.findings.shape import shape_of
-from scopefuzz.findings.signature import Signature
+from scopefuzz.findings.finding import Build, Result
+from scopefuzz.findings.hit import Hit, hits_in, is_written_by_user
+from scopefuzz.findings.sample import Passed, digest_of, own_version
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.serial import Json
 from scopefuzz.sources.source import (
@@ -43,17 +44,20 @@ from scopefuzz.sources.source import (
 )
 from scopefuzz.targets import Target
 from scopefuzz.triage.builds import result_on
-from scopefuzz.triage.case import execution_of, numbers_for
-from scopefuzz.triage.investigation import is_separate
+from scopefuzz.triage.reproduction import Sought
 
-_RUNS_ON_THREADS = 4
-"""How often triage repeats a run that failed on real threads, as one run may miss a race."""
+_UNCHANGED_RANK = 4
+"""How much less likely a program is to be sampled if the pass left it alone.
+
+Some are needed, since a pass that begins to rewrite too much fails on just those.
+"""
 
 
 @dataclass(slots=True)
 class BatchResult:
     tally: Tally = field(default_factory=Tally)
     hits: list[Hit] = field(default_factory=list)
+    passed: list[Passed] = field(default_factory=list)
     feedback: Feedback = field(default_factory=Feedback)
     incidents: list[Incident] = field(default_factory=list)
     rejection: tuple[str, str] | None = None
@@ -63,13 +67,20 @@ class BatchResult:
 
 
 def search(
-    target: Target, batch: Batch, programs: Programs, baseline: Target | None = None
+    target: Target,
+    batch: Batch,
+    programs: Programs,
+    baseline: Target | None = None,
+    bars: Mapping[str, float] | None = None,
 ) -> BatchResult:
-    """Check each program of a batch with each of its pipelines."""
+    """Check each program of a batch with each of its pipelines.
+
+    `bars` gives for each pass the rank below which a program that passes is returned.
+    """
     began = process.cpu_seconds_used()
     gc.disable()  # IR is full of cycles and dies all at once, so the collector would waste time.
     try:
-        result = _Search(target, batch, programs, baseline).run()
+        result = _Search(target, batch, programs, baseline, bars or {}).run()
     finally:
         gc.collect(0)
         gc.enable()
@@ -82,8 +93,14 @@ def search(
 
 class _Search:
     def __init__(
-        self, target: Target, batch: Batch, programs: Programs, baseline: Target | None
+        self,
+        target: Target,
+        batch: Batch,
+        programs: Programs,
+        baseline: Target | None,
+        bars: Mapping[str, float],
     ) -> None:
+        self._bars, self._rng = bars, random.Random(batch.request.first)
         self._batch, self._programs, self._baseline = batch, programs, baseline
         self._result = BatchResult()
         self._inputs = dict(self._load(target))
@@ -129,13 +146,19 @@ class _Search:
             self._run_step(checker, reports, step, pipeline)
         if effort.native:
             self._run_natively(checker, reports, pipeline)
-        result.incidents += [incident for report in reports for incident in report.incidents]
-        checked = [r for r in reports if r.steps or r.inconclusive or r.failures or r.ran_natively]
+        origins: dict[Report, Json] = {}
+        for whole in reports:
+            origin = self._inputs[whole.subject].origin
+            is_split = is_written_by_user(origin) and "function" not in origin
+            parts = by_function(checker, whole, pipeline) if is_split else {"": whole}
+            for name, report in parts.items():
+                result.incidents += report.incidents
+                if report.steps or report.inconclusive or report.failures or report.ran_natively:
+                    origins[report] = {**origin, "function": name} if name else origin
         # If other pipelines have run all of its steps, it has been tried all the same.
-        count = len(checked) or sum(not report.is_over for report in reports)
+        count = len(origins) or sum(not report.is_over for report in reports)
         tally.pipelines.update(dict.fromkeys({pipeline[0].text, spell(pipeline)}, count))
-        origins = {report: self._inputs[report.subject].origin for report in checked}
-        tally.count_pairs((report, origins[report].get("features", ())) for report in checked)
+        tally.count_pairs((r, origin.get("features", ())) for r, origin in origins.items())
         for report, origin in origins.items():
             tally.count_check(report, origin)
             if report.rejection and pipeline == self._batch.pipelines[0]:
@@ -157,8 +180,11 @@ class _Search:
         if programs.is_generated and len(self._batch.pipelines) > 1:
             going = self._shortcuts.take(going, step, spec)
         given = {report: report.current for report in going}
+        counts = {report: (len(report.failures), len(report.inconclusive)) for report in going}
         with self._timed(step, len(going)):
             checker.advance(going, step)
+        for report, before in given.items():
+            self._sample(report, step, before.module, counts[report])
         self._shortcuts.note(given, step)
         if not isinstance(step, Pass):
             return
@@ -198,37 +224,46 @@ class _Search:
         self._result.feedback.timings.append(Timing(step, programs, seconds))
 
     def _collect_hits(self, subject: Subject, failure: Failure, origin: Json) -> None:
-        """Pass a failure's worst violation on to triage, and any other with a separate cause."""
-        first, *rest = failure.violations
-        further = [v for v in rest if v.kind is Kind.HAZARD or v.oracle == first.oracle]
-        for violation in (first, *(v for v in further if is_separate(v.kind, v.oracle))):
-            if self._passes_on_baseline(subject, failure, violation):
-                self._result.hits.append(_hit(failure.input, failure, violation, origin))
-            else:
-                self._result.tally.also_on_baseline += 1
+        """Pass a failure on to triage, unless there is a baseline that does not pass it."""
+        for violation, hit in hits_in(failure, origin):
+            result = Result.PASSES
+            if self._baseline:
+                inputs = sorted({min(call.number, FROM_CONSTANTS) for call in subject.calls})
+                effort = SCREENING if violation.kind is Kind.WRONG_CODE else SCREENING.structural
+                effort = replace(effort, native=violation.is_native)
+                sought, steps = Sought.of(violation).in_one_run, (failure.step,)
+                arguments = (failure.input, steps, sought, effort, inputs)
+                result = result_on(self._baseline, self._target, *arguments)
+                self._result.tally.count_on_baseline(result)
+            if result is Result.PASSES:
+                self._result.hits.append(hit)
 
-    def _passes_on_baseline(self, subject: Subject, failure: Failure, violation: Violation) -> bool:
-        if self._baseline is None:
-            return True
-        inputs = sorted({min(call.number, FROM_CONSTANTS) for call in subject.calls})
-        effort = SCREENING if violation.kind is Kind.WRONG_CODE else replace(SCREENING, fuel=0)
-        return Result.PASSES is result_on(
-            self._baseline, self._target, failure.input, (failure.step,), violation, effort, inputs
-        )
+    def _sample(self, report: Report, step: Step, before: Module, since: tuple[int, int]) -> None:
+        """Offer the folder's sample a program that `step` has just been given, if it passed.
 
-
-def _hit(module: Module, failure: Failure, violation: Violation, origin: Json) -> Hit:
-    inputs: tuple[int, ...] = ()
-    if execution := violation.execution or execution_of(failure):
-        runs = _RUNS_ON_THREADS if violation.is_native and not violation.stalls else 1
-        inputs = numbers_for(execution.call, module) * runs
-    return Hit(
-        Signature.of(failure.step, violation),
-        violation.oracle,
-        failure.step,
-        print_module(module),
-        module.op_count(),
-        shape_of(module),
-        origin,
-        inputs=inputs,
-    )
+        `since` is how many failures and inconclusive results the report had before the step.
+        """
+        failures, doubts = report.failures[since[0] :], report.inconclusive[since[1] :]
+        if (
+            report.is_over
+            or doubts
+            or step in report.uncompared
+            or any(failure.ends_the_check for failure in failures)
+        ):
+            return
+        origin, result = self._inputs[report.subject].origin, report.steps[-1]
+        rank = self._rng.random() * (1 if result.changed else _UNCHANGED_RANK)
+        rank = -rank if is_written_by_user(origin) else rank
+        if result.status is Status.OUTPUT and rank < self._bars.get(step.name, 0):
+            passed = Passed(
+                step,
+                before.preamble + (before.printed or print_op(before.op)),
+                tuple(report.subject.inputs),
+                origin,
+                "" if step.gives_llvm else digest_of(report.current.module),
+                frozenset(v.symptom.key for failure in failures for v in failure.violations),
+                Build.of(self._target),
+                own_version(),
+                rank,
+            )
+            self._result.passed.append(passed)

@@ -15,6 +15,7 @@ from scopefuzz.catalogue.catalogue import Catalogue
 from scopefuzz.catalogue.own import OwnPass
 from scopefuzz.catalogue.steps import Pipeline, parse, spell
 from scopefuzz.errors import UsageError
+from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.marks import KnownBug
 from scopefuzz.sources.files import Files
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN, Generator
@@ -76,6 +77,10 @@ class Settings:
     """The scheduler's feedback rules that are switched on. Only a benchmark leaves any out."""
     main: Target | None = None
     """A build of LLVM's main branch, on which each finding is also tried."""
+    stock: Target | None = None
+    """The installed release with the target's version, if the target is another build of it."""
+    fail_on: FindingStatus = FindingStatus.NEW
+    """The least serious status that makes the campaign fail."""
 
     def stored(self) -> StoredSettings:
         return StoredSettings(

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, fields
 from scopecheck.evidence import Doubt, Status
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.verdict import was_judged
+from scopefuzz.findings.finding import Result
+from scopefuzz.findings.hit import is_written_by_user
 from scopefuzz.serial import Json
 
 
@@ -40,11 +42,15 @@ class Tally:
     """The CPU time spent on known bugs: on checks that hit one again, and on triaging those."""
     tasks: int = 0
     also_on_baseline: int = 0
-    """The violations that were dropped because the baseline compiler does not pass either."""
+    """The violations that were dropped because the baseline compiler fails too."""
     unconfirmed: int = 0
     """The failures from a batch that did not happen again when their program ran alone."""
     untriaged: int = 0
-    """The failures that triage never examined, and that resemble no stored finding."""
+    """The failures that triage never examined, whatever they resemble."""
+    on_baseline: Counter[str] = field(default_factory=Counter)
+    """The violations that were tried on the baseline compiler, by the value of its `Result`."""
+    sample: Counter[str] = field(default_factory=Counter)
+    """The programs of the sample that were run again, as "passed", "failed" or "unjudged"."""
     pipelines: Counter[str] = field(default_factory=Counter)
     """The number of checks of each pipeline. A check also counts for its first pass alone."""
     reasons: Counter[str] = field(default_factory=Counter)
@@ -80,6 +86,11 @@ class Tally:
     """
     tests_in_doubt: Counter[str] = field(default_factory=Counter)
     """For each lit test, the checks in which a pass changed it and some oracle gave no verdict."""
+    tests_checked: Counter[str] = field(default_factory=Counter)
+    """For each of the user's programs, by file and line, its checks."""
+    doubts: Counter[str] = field(default_factory=Counter)
+    """The inconclusive checks of the user's programs. A key is the place, a newline and the reason.
+    """
     native: Counter[str] = field(default_factory=Counter)
     """Counts of programs: "wanted" to run natively, "ran", and "device" code that was not run."""
 
@@ -104,17 +115,33 @@ class Tally:
         if gaps and not report.failures:
             self.inconclusive += 1
             self.reasons[gaps[0].summary] += 1
-        is_written_test = "line" in origin and "mutations" not in origin
-        if is_written_test and any(result.changed for result in report.steps):
-            place = "{file}:{line}".format_map(origin)
-            has_verdict = report.failures or (report.compared and not report.inconclusive)
-            self.tests_changed[place] += 1
-            self.tests_in_doubt[place] += not has_verdict
+        if is_written_by_user(origin):
+            self._count_test(report, "{file}:{line}".format_map(origin))
         for step, status, changed in report.steps:
             self.steps[step.name] += 1
             self.changes[step.name] += changed and status is Status.OUTPUT
             if status is Status.REFUSED:
                 self.refused_features.update(origin.get("features", ()))
+
+    def _count_test(self, report: Report, place: str) -> None:
+        self.tests_checked[place] += 1
+        if any(result.changed for result in report.steps):
+            has_verdict = report.failures or (report.compared and not report.inconclusive)
+            self.tests_changed[place] += 1
+            self.tests_in_doubt[place] += not has_verdict
+            if not has_verdict:
+                reason = next((doubt.reason for doubt in report.inconclusive), "nothing was run")
+                self.doubts[f"{place}\n{reason}"] += 1
+
+    def count_on_baseline(self, result: Result) -> None:
+        self.on_baseline[result.value] += 1
+        self.also_on_baseline += result.is_verdict and result is not Result.PASSES
+
+    @property
+    def unjudged_by_baseline(self) -> Counter[str]:
+        return Counter(
+            {said: n for said, n in self.on_baseline.items() if not Result(said).is_verdict}
+        )
 
     def count_pairs(self, checks: Iterable[tuple[Report, Sequence[str]]]) -> None:
         """Count, for each generator feature and pass, the programs tried and those changed."""

@@ -1,32 +1,22 @@
-"""The three tasks that a worker runs: search a batch, triage failures, and recheck a finding."""
+"""The tasks that a worker runs: search a batch, triage failures, and try stored programs again."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from scopecheck.ir import print_module
 from scopefuzz.campaign.search import BatchResult, search
-from scopefuzz.findings.finding import Finding, Result
+from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.hit import Hit
-from scopefuzz.findings.identity import Cause
-from scopefuzz.findings.status import Rechecked
+from scopefuzz.findings.sample import Passed
+from scopefuzz.findings.status import Known, Rechecked
 from scopefuzz.sources.source import Batch, Programs
-from scopefuzz.targets import Target
 from scopefuzz.triage import blame, builds
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.investigation import Investigation, Triaged
-from scopefuzz.triage.known import Corpus
-
-
-@dataclass(frozen=True)
-class Tools:
-    """The compilers and the corpus that all tasks of a campaign use. A worker is sent them once."""
-
-    target: Target
-    baseline: Target | None = None
-    main: Target | None = None
-    """A build of LLVM's main, on which findings are tried too."""
-    corpus: Corpus = field(default_factory=Corpus)
+from scopefuzz.triage.investigation import Investigation, Tools, Triaged
+from scopefuzz.triage.regressions import Rerun, rerun
+from scopefuzz.triage.reproduction import Sought, shown_in
 
 
 @dataclass(frozen=True)
@@ -35,9 +25,11 @@ class SearchTask:
 
     batch: Batch
     programs: Programs
+    bars: Mapping[str, float]
+    """For each pass, the rank below which a program that passes goes into the folder's sample."""
 
     def run(self, tools: Tools) -> BatchResult:
-        return search(tools.target, self.batch, self.programs, tools.baseline)
+        return search(tools.target, self.batch, self.programs, tools.baseline, self.bars)
 
 
 @dataclass(frozen=True)
@@ -48,21 +40,14 @@ class TriageTask:
     """
 
     hits: Sequence[Hit]
-    causes: Mapping[str, Cause]
-    """The causes of the stored findings in the failing pass, by finding id."""
+    known: Known
     reduction_seconds: float
     memcheck: bool
 
     def run(self, tools: Tools) -> Triaged:
-        return Investigation(
-            tools.target,
-            tools.baseline,
-            tools.main,
-            tools.corpus,
-            self.causes,
-            self.reduction_seconds,
-            self.memcheck,
-        ).run(self.hits)
+        return Investigation(tools, self.known, self.reduction_seconds, self.memcheck).run(
+            self.hits
+        )
 
 
 @dataclass(frozen=True)
@@ -72,11 +57,21 @@ class RecheckTask:
     finding: Finding
 
     def run(self, tools: Tools) -> Rechecked:
-        recheck, cause = builds.recheck(tools.target, self.finding), None
-        if recheck.result is Result.FAILS and (recheck.signature or not self.finding.cause):
-            failure, violation = recheck.shown[0]
-            target = tools.target.admitting([failure.input])
-            cause = blame.find_cause(
-                Case(target, failure.input, (failure.step,), failure, violation)
-            )
-        return Rechecked(recheck.result, recheck.signature, cause, recheck.generic)
+        result, report = builds.recheck(tools.target, self.finding)
+        generic = print_module(report.subject.module) if report else ""
+        if not (report and (shown := shown_in(report, Sought.of_finding(self.finding)))):
+            return Rechecked(result, generic=generic)
+        failure, violation = shown
+        target = tools.target.admitting([failure.input])
+        case = Case(target, failure.input, (failure.step,), failure, violation)
+        return Rechecked(result, case.signature, blame.find_cause(case, tools.stock), generic)
+
+
+@dataclass(frozen=True)
+class RerunTask:
+    """The task of running programs that an earlier toolchain passed, all with one step."""
+
+    programs: Sequence[Passed]
+
+    def run(self, tools: Tools) -> Rerun:
+        return rerun(tools.target, self.programs)

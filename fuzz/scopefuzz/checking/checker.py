@@ -27,7 +27,7 @@ from scopefuzz.checking.apply import apply_step, apply_translation, by_output, l
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import SCREENING, Effort
 from scopefuzz.checking.execute import with_interpreted_runs
-from scopefuzz.checking.judge import judge_step
+from scopefuzz.checking.judge import Judgement, judge_step
 from scopefuzz.checking.report import Report, StepResult
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.translation import (
@@ -213,6 +213,12 @@ class Checker:
             )
             report.add(judgement := judge_step(step, gathered, before.module))
             report.useful_steps += is_new and judgement.is_whole
+            if after and after is not before:
+                self._note_if_uncompared(report, step, judgement)
+
+    def _note_if_uncompared(self, report: Report, step: Step, judgement: Judgement) -> None:
+        if self.effort.fuel and (judgement.misses_a_function or not judgement.compared):
+            report.uncompared.append(step)
 
     def _gathered(
         self, step: Step, evidence: Evidence, subject: Subject, before: Behaviour
@@ -294,10 +300,14 @@ class Checker:
         if outputs[0].outcome.llvm and outputs[0].outcome.llvm.is_for_device:
             report.device_code_ran = any(e.actual and not is_unsupported(e) for e in executions)
         if isinstance(step, FlangRun):
-            report.add(judge_step(step, outputs, source))
-        elif not (any(map(is_wrong, executions)) and self._blame_lowering(report)):
+            input = source
+        elif any(map(is_wrong, executions)) and self._blame_lowering(report):
+            return
+        else:
             input = source if self.target.lowering_for(source) else outputs[0].before
-            report.add(judge_step(TRANSLATE, outputs, input), is_extra=is_extra)
+        report.add(judgement := judge_step(step, outputs, input), is_extra=is_extra)
+        if outputs[0].outcome.status is Status.OUTPUT and not is_extra:
+            self._note_if_uncompared(report, step, judgement)
 
     def _blame_lowering(self, report: Report) -> bool:
         """Check each lowering pass on the report's program, and return whether one of them fails.

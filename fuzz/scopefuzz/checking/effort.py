@@ -54,6 +54,11 @@ class Effort:
         return 2 * self.fuel
 
     @property
+    def structural(self) -> Effort:
+        """The same settings for a check that runs no program, and only looks at the IR."""
+        return replace(self, fuel=0, native=False)
+
+    @property
     def conditions(self) -> Conditions:
         return Conditions(
             self.time_scale,

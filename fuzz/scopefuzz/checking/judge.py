@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 from scopecheck import oracles
-from scopecheck.evidence import Evidence, Inconclusive, Kind, Violation
+from scopecheck.engine.inputs.selection import entry_points
+from scopecheck.evidence import Evidence, Execution, Inconclusive, Kind, Violation
 from scopecheck.ir import Module
-from scopecheck.oracles.execution import counted
+from scopecheck.ir.symbols import symbol_name, symbols_named_by
+from scopecheck.oracles.execution import counted, was_compared
 from scopefuzz.catalogue.steps import Step
 
 
@@ -28,6 +30,11 @@ class Failure:
         return self.evidence.rate
 
     @property
+    def execution(self) -> Execution | None:
+        """The compared runs that show one of the violations, if any needs a run to show."""
+        return next(filter(None, (violation.execution for violation in self.violations)), None)
+
+    @property
     def ends_the_check(self) -> bool:
         """Whether the pipeline must stop here, as the output is too broken for the next pass."""
         return self.violations[0].kind is not Kind.HAZARD
@@ -41,6 +48,8 @@ class Judgement:
     inconclusive: list[Inconclusive]
     compared: bool
     """Whether at least one run of the step's output was compared with a run of its input."""
+    misses_a_function: bool = False
+    """Whether the step changed a function that no compared run can have entered."""
 
     @property
     def is_whole(self) -> bool:
@@ -53,16 +62,27 @@ def judge_step(step: Step, outputs: Iterable[Evidence], input: Module) -> Judgem
 
     The first output that is invalid or wrong gives the step's failure, and later ones are skipped.
     """
-    failure, doubts, compared = None, [], False
+    failure, doubts, compared, misses = None, [], set[str](), False
     for evidence in outputs:
         results = oracles.judge(evidence)
         violations = [result for result in results if isinstance(result, Violation)]
         doubts += [result for result in results if isinstance(result, Inconclusive)]
-        compared |= any(execution.actual for execution in counted(evidence))
+        compared.update(one.call.function for one in counted(evidence) if was_compared(one))
+        misses |= _misses_a_function(evidence, compared)
         violations.sort(key=lambda violation: list(Kind).index(violation.kind))
         found = Failure(step, evidence, tuple(violations), input) if violations else None
         if found and found.ends_the_check:
             failure = found
             break
         failure = failure or found
-    return Judgement(failure, list(dict.fromkeys(doubts)), compared)
+    return Judgement(failure, list(dict.fromkeys(doubts)), bool(compared), misses)
+
+
+def _misses_a_function(evidence: Evidence, compared: Set[str]) -> bool:
+    if not evidence.must_run:
+        return False
+    holders = (holder for op in evidence.must_run for holder in op.ancestors())
+    changed = {symbol_name(holder) for holder in holders if holder.opdef.is_function}
+    called = {name for op in evidence.before.op.walk() for name in symbols_named_by(op)}
+    entries = entry_points(evidence.before, all_of_them=True)
+    return any(name in changed - called for name in entries.keys() - compared)

@@ -46,6 +46,8 @@ class Report:
     """Whether the interpreter ran the program's GPU code, or None if no such code was made."""
     compared: bool = False
     """Whether at least one run of a step's output was compared with a run of its input."""
+    uncompared: list[Step] = field(default_factory=list)
+    """The steps that changed the program, or a function of it, with no run of that compared."""
     repeats: int = 0
     """The largest number of times that any step was repeated."""
     useful_steps: int = 0

@@ -20,7 +20,7 @@ class Subject:
     """A program under test, the calls that it is run with, and every module made from it."""
 
     def __init__(self, module: Module, inputs: Sequence[int] = ALL_INPUTS) -> None:
-        self.module, self._inputs = module, inputs
+        self.module, self.inputs = module, inputs
         self.is_thorough = FROM_CONSTANTS in inputs
         """Whether the program is run with all argument sets, as `scopefuzz check` does.
 
@@ -42,7 +42,7 @@ class Subject:
         the program's first run.
         """
         self.unregistered = unregistered
-        functions = calls_of(self.module, self._inputs, unregistered)
+        functions = calls_of(self.module, self.inputs, unregistered)
         self.calls = [call for calls in functions.values() for call in calls]
         self.inputs_each = min(max(map(len, functions.values()), default=1) or 1, INPUT_COUNT)
         self.not_executed = [

@@ -16,7 +16,7 @@ class Verdict(StrEnum):
     PARTIAL = "partial"
     """No violation was found, but some oracle could not give a verdict."""
     UNJUDGED = "unjudged"
-    """No pass gave any output that the oracles could judge."""
+    """No pass gave any output, or a pass changed a program whose output could not be run."""
 
 
 def was_judged(report: Report) -> bool:
@@ -35,6 +35,6 @@ def verdict_of(
     """
     if violations:
         return Verdict.VIOLATED
-    if not any(map(was_judged, reports)):
+    if not any(map(was_judged, reports)) or any(report.uncompared for report in reports):
         return Verdict.UNJUDGED
     return Verdict.PARTIAL if doubts else Verdict.CLEAN

@@ -27,7 +27,7 @@ from scopefuzz.cli.commands import (
 app = typer.Typer(
     help="A property-based fuzzer and differential tester for MLIR.\n\n"
     "Exit status: 0 nothing new, 1 a violation or a new finding, "
-    "2 a wrong call or set-up or an internal error, 3 not fully judged (with --strict).",
+    "2 a wrong call or set-up or an internal error, 3 not judged, or stopped early.",
     cls=common.Group,
     no_args_is_help=True,
     add_completion=False,

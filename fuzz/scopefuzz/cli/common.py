@@ -24,6 +24,8 @@ out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 DEFAULT_FOLDER = Path("reports/run")
+NOT_ALL_JUDGED = 3
+"""The exit status of a command that found nothing, but did not judge all that it was to."""
 
 
 def one_of(choices: type[Enum]) -> str:
@@ -95,6 +97,12 @@ SettingsOption = Annotated[
         help="The settings file. Default: scopefuzz.toml, if it is here.",
     ),
 ]
+CorpusOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="Known bugs, besides those that scopefuzz ships. Default: corpus."
+    ),
+]
 WithoutOption = Annotated[
     list[str] | None,
     typer.Option(metavar="FEATURE", help="A feature of the generator to leave out. May repeat."),
@@ -128,6 +136,22 @@ def main_beside(target: Target) -> Target | None:
     if not is_release:
         return None
     return target_named(toolchains.MAIN, portable(target.arguments), None, target.catalogue)
+
+
+def corpus_folder(given: Path | None) -> Path:
+    if given and not given.is_dir():
+        raise UsageError(f"the corpus {given} is not a folder")
+    return given or Path("corpus")
+
+
+def stock_beside(target: Target) -> Target | None:
+    """Return the installed release with the target's version, if the target is another build."""
+    release = toolchains.find(target.release or 0)
+    if release is None or not isinstance(target, ToolTarget):
+        return None
+    arguments = portable(target.arguments)
+    is_same = release.opt == target.toolchain.opt.resolve() and list(target.arguments) == arguments
+    return None if is_same else ToolTarget(release, arguments, target.catalogue)
 
 
 def releases(arguments: Sequence[str] | None) -> list[ToolTarget]:

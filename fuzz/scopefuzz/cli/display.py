@@ -22,9 +22,10 @@ _NOTES = {
     "device_programs_not_executed": "Device programs that the interpreter could not run",
     "rejected": "Programs rejected",
     "lost_tasks": "Tasks lost",
-    "hits_also_on_baseline": "Failures that the baseline has too, or gives no verdict on",
+    "hits_also_on_baseline": "Failures that the baseline has too",
+    "hits_unjudged_by_baseline": "Failures on which the baseline gives no verdict",
     "hits_unconfirmed": "Failures that did not repeat when run alone",
-    "hits_untriaged": "Failures that triage had no time for",
+    "hits_untriaged": "Failures that were not examined",
 }
 _ROW = "  {id}  {status:9}  {kind:10}  {pass:26}  {oracle:16}  {hits:5} hits  {ops:3} ops"
 
@@ -33,6 +34,8 @@ def announce(finding: Finding, folder: Path) -> None:
     path = folder / summary.reproducer_path(finding)
     style = "bold" if finding.status.is_news else "dim"
     out.print(f"{finding.status} {title(finding)}: {path} ({finding.ops} ops)", style=style)
+    if finding.regression:
+        out.print(printable(f"    {finding.regression}"))
     if finding.upstream:
         out.print(printable(f"    {finding.upstream} ({finding.link or finding.known_as})"))
     if finding.on_main:
@@ -81,6 +84,13 @@ def summarize(result: Json, folder: Path) -> None:
             lines.append(f"{label}: {_first_of(value) if isinstance(value, list) else value}")
     lines += [f"  {reason}" for reason in result["rejected_files"]]
     lines += _suite_lines(result["suite_figures"]) if result["suite_figures"] else []
+    if any(result["sample"].values()):
+        lines.append(
+            "Programs that passed on an earlier toolchain:"
+            " {passed} pass, {failed} fail, {unjudged} get no verdict".format_map(result["sample"])
+        )
+    if result["interrupted"] or result["incomplete"]:
+        lines.append(f"Incomplete: {' '.join(result['incomplete']) or 'It was stopped early.'}")
     counts = ", ".join(f"{result['statuses'][status]} {status}" for status in FindingStatus)
     lines.append(f"Findings: {counts}. See {folder / report.PAGE}")
     is_news = {e["id"]: FindingStatus(e["status"]).is_news for e in result["findings"]}

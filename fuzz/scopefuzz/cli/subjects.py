@@ -10,20 +10,19 @@ from typing import Annotated
 
 import typer
 
-from scopecheck.evidence import Kind, Violation
+from scopecheck.evidence import Kind
 from scopefuzz.catalogue.steps import Pipeline, parse, spell
 from scopefuzz.cli import common
 from scopefuzz.errors import UsageError
 from scopefuzz.findings import corpus
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.identity import is_alike
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.generate import driver
-from scopefuzz.sources.text import STANDARD_INPUT, is_fortran, programs_in
+from scopefuzz.sources.text import STANDARD_INPUT, Chunk, is_fortran, programs_in
 from scopefuzz.targets import Target, toolchains
 from scopefuzz.triage import case
-from scopefuzz.triage.builds import FLAKY_ATTEMPTS
 from scopefuzz.triage.confirm import confirm
+from scopefuzz.triage.reproduction import Sought
 
 DEFAULT_STORE = Path("reports")
 Argument = Annotated[str, typer.Argument(metavar="FINDING|FILE", help="A finding's id, or a file.")]
@@ -36,13 +35,13 @@ StoreOption = Annotated[
 @dataclass(frozen=True, slots=True)
 class Reproducer:
     source: str
-    programs: Sequence[str]
+    programs: Sequence[Chunk]
     pipeline: Pipeline
     finding: Finding | None = None
 
-    def programs_for(self, target: Target) -> Sequence[str]:
+    def programs_for(self, target: Target) -> Sequence[Chunk]:
         if self.finding:
-            return [self.finding.text_for(target)]
+            return [Chunk(self.finding.text_for(target))]
         return programs_in(Path(self.source), target) if is_fortran(self.source) else self.programs
 
     def confirm(
@@ -60,30 +59,23 @@ class Reproducer:
         finding = self.finding
         if finding:
             target, arguments = target or finding.target, arguments or finding.tool_arguments
-
-        def wanted(violation: Violation) -> bool:
-            if finding and not kind:
-                return is_alike(finding.signature.kind, finding.signature.text, violation)
-            return kind in (None, violation.kind)
-
+        sought = Sought.of_finding(finding) if finding and not kind else Sought(kind).in_one_run
         # With no target named, the newest release that has the bug will do.
         names = [target] if target else [found.name for found in reversed(toolchains.installed())]
-        # A use after free may show as invalid IR in place of its crash, or not at all.
-        may_vary = finding and (finding.rate < 1 or finding.signature.kind is Kind.CRASH)
-        attempts, problems = range(FLAKY_ATTEMPTS if may_vary else 1), []
+        problems = []
         for name in names or ["reference"]:
             try:
                 chosen = common.target_named(name, arguments, translator)
                 for step in self.pipeline:
                     chosen.require(step)
-                modules = [chosen.read(text, self.source) for text in self.programs_for(chosen)]
+                programs = self.programs_for(chosen)
+                modules = [chunk.read(chosen.read, self.source) for chunk in programs]
             except UsageError as error:
                 problems.append(error)
                 continue
-            for text, module in zip(self.programs_for(chosen), modules, strict=True):
+            for (text, _), module in zip(programs, modules, strict=True):
                 program = driver.without_driver(module) if corpus.has_record(text) else module
-                tries = (confirm(chosen, program, self.pipeline, wanted) for _ in attempts)
-                if found := next(filter(None, tries), None):
+                if found := confirm(chosen, program, self.pipeline, sought):
                     return replace(found, source=text) if found.module is module else found
         if len(problems) == max(len(names), 1):
             raise problems[0]
@@ -109,7 +101,7 @@ def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
     steps = parse(pipeline) if pipeline is not None else None
     if Path(what) != STANDARD_INPUT and not Path(what).exists():
         if found := find(what, folder):
-            return Reproducer(f"finding {what}", [found.reproducer], steps or found.pipeline, found)
+            return Reproducer(f"finding {what}", [], steps or found.pipeline, found)
         raise UsageError(f"'{what}' is neither a file nor a finding under {folder} (see --out)")
     if steps is None:
         raise UsageError("a file needs --pipeline")

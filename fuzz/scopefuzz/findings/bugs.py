@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from scopecheck.evidence import Kind
 from scopecheck.symptoms import wording
-from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.marks import THE_SETTINGS, Mark, State
 
@@ -51,10 +50,11 @@ class Bug:
     def cause(self) -> str:
         return str(self.finding.cause or wording(self.finding.signature.text))
 
-    def rank(self) -> tuple[bool, int, int, float]:
-        """Return the sort key for reports: open bugs first, then new ones, then by severity."""
+    def rank(self) -> tuple[bool, bool, int, int, float]:
+        """Return the sort key for reports: regressions, then open bugs, by status and severity."""
         finding = self.finding
         return (
+            finding.status is not FindingStatus.REGRESSED,
             self.state is not State.OPEN,
             list(FindingStatus).index(finding.status),
             list(Kind).index(finding.signature.kind),
@@ -65,26 +65,22 @@ class Bug:
 def bugs_of(records: Sequence[Finding], marks: Mapping[str, Mark]) -> list[Bug]:
     """Group findings, given oldest first, into bugs in report order.
 
-    Fixed findings are never grouped with ones that still fail.
+    Findings are one bug if their links or a person's marks join them. Fixed findings are never
+    grouped with ones that still fail.
     """
-    fixed = [record for record in records if record.status is FindingStatus.FIXED]
-    failing = [record for record in records if record.status is not FindingStatus.FIXED]
-    groups = [*_groups(failing, marks), *_groups(fixed, marks)]
-    return sorted((_bug(group, marks) for group in groups), key=Bug.rank)
-
-
-def _groups(records: Sequence[Finding], marks: Mapping[str, Mark]) -> list[list[Finding]]:
-    positions = {id: at for at, record in enumerate(records) for id in record.ids}
-    links = [
-        (positions[id], positions[mark.reference])
-        for id, mark in marks.items()
-        if mark.state is State.DUPLICATE and {id, mark.reference} <= positions.keys()
-    ]
-    groups: dict[int, list[Finding]] = {}
-    numbers = identity.classes([record.cause for record in records], links)
-    for number, record in zip(numbers, records, strict=True):
-        groups.setdefault(number, []).append(record)
-    return list(groups.values())
+    owners = {id: record.id for record in records for id in record.ids}
+    links = [(record.id, record.same_as) for record in records]
+    links += [(id, mark.reference) for id, mark in marks.items() if mark.state is State.DUPLICATE]
+    joined = {record.id: {record.id} for record in records}
+    for first, second in links:
+        if first in owners and second in owners:
+            whole = joined[owners[first]] | joined[owners[second]]
+            joined |= dict.fromkeys(whole, whole)
+    groups: dict[tuple[str, bool], list[Finding]] = {}
+    for record in records:
+        is_fixed = record.status is FindingStatus.FIXED
+        groups.setdefault((min(joined[record.id]), is_fixed), []).append(record)
+    return sorted((_bug(group, marks) for group in groups.values()), key=Bug.rank)
 
 
 def _bug(records: list[Finding], marks: Mapping[str, Mark]) -> Bug:

@@ -43,6 +43,8 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
     effect: str = ""
     """The harm that the bug does to a user, if that differs from what `kind` says."""
     upstream_note: str = ""
+    twins: tuple[str, ...] = ()
+    """Other forms of the same bug, from the `twin` lines: each a cause as reports word it."""
 
     @property
     def in_words(self) -> str:
@@ -61,7 +63,9 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
             "pipeline": spell(self.pipeline),
         }
         fields |= {name: " ".join(map(str, fields[name])) for name in _RELEASE_LISTS}
-        return "".join(f"// scopefuzz-{name}: {value}\n" for name, value in fields.items() if value)
+        twins = [("twin", twin) for twin in fields.pop("twins")]
+        lines = [*fields.items(), *twins]
+        return "".join(f"// scopefuzz-{name}: {value}\n" for name, value in lines if value)
 
     @classmethod
     def read(cls, text: str, source: Path) -> Record:
@@ -70,6 +74,7 @@ class Record(msgspec.Struct, frozen=True, rename="kebab"):
             if name not in fields:
                 raise UsageError(f"{source} has no '// scopefuzz-{name}:' line")
         fields |= {name: fields.get(name, "").split() for name in _RELEASE_LISTS}
+        fields["twins"] = [value for name, value in _FIELD.findall(text) if name == "twin"]
         try:
             if int(fields["format"]) > FORMAT:
                 raise UsageError(

@@ -5,9 +5,12 @@ It is stored with the finding, so a report can be written without any compiler.
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import TypedDict
 
+from scopecheck.engine.inputs.arguments import Buffer, literals_of
+from scopecheck.engine.inputs.selection import Call
+from scopecheck.engine.values.arrays import Tensor
 from scopecheck.evidence import Evidence, Execution, Violation
 from scopecheck.ir import Block, Op, Value
 from scopecheck.ir.llvm_ir import Function, LlvmModule
@@ -18,6 +21,7 @@ from scopecheck.oracles.execution import counted, disagreement, why_unreliable
 _MAX_DRAWN = 120
 """The most ops or instructions that are drawn. A larger drawing tells less than the text."""
 _MAX_TEXT = 20_000
+_MAX_ELEMENTS = 256
 
 
 class Line(TypedDict):
@@ -55,15 +59,20 @@ class Exhibit(TypedDict, total=False):
     """A caption that says which IR is drawn: the input, the output or the LLVM IR."""
     drawing: list[Line]
     threads: list[ThreadRow]
+    arguments: list[str]
+    """The values of the failing call's tensor and buffer arguments, one line for each."""
 
 
-def exhibit_of(evidence: Evidence, violation: Violation, before: str, output: str) -> Exhibit:
+def exhibit_of(
+    evidence: Evidence, violation: Violation, execution: Execution | None, before: str, output: str
+) -> Exhibit:
     outcome = evidence.outcome
     exhibit = Exhibit(
         output=output[:_MAX_TEXT],
         before=before[:_MAX_TEXT],
         diagnostics=outcome.diagnostics[:_MAX_TEXT],
         threads=thread_rows(counted(evidence)),
+        arguments=list(_arguments(execution.call)) if execution else [],
     )
     if outcome.llvm and (drawing := _llvm_drawing(outcome.llvm, set(violation.culprits))):
         return {**exhibit, "drawn": "the LLVM IR", "drawing": drawing}
@@ -73,6 +82,25 @@ def exhibit_of(evidence: Evidence, violation: Violation, before: str, output: st
         exhibit["drawn"] = "the output" if outcome.module else "the input"
         exhibit["drawing"] = [drawer.line(op) for op in module.body.ops if not is_declaration(op)]
     return exhibit
+
+
+def _arguments(call: Call) -> Iterator[str]:
+    for position, (argument, text) in enumerate(zip(call.arguments, call.types, strict=True)):
+        if isinstance(argument, Buffer | Tensor):
+            words = literals_of(argument, text, _MAX_ELEMENTS + 1)
+            if len(words) > _MAX_ELEMENTS:
+                shown = _rows([*words[:-1], "..."], ())
+            else:
+                shown = _rows(words, argument.shape or ())
+            sizes = f" of the shape {list(argument.shape or ())}" if "?" in text else ""
+            yield f"argument {position}, {text}{sizes}: {shown}"
+
+
+def _rows(words: list[str], shape: Sequence[int]) -> str:
+    if len(shape) > 1 and words:
+        size = len(words) // shape[0]
+        words = [_rows(words[at : at + size], shape[1:]) for at in range(0, len(words), size)]
+    return f"[{', '.join(words)}]"
 
 
 def thread_rows(executions: Sequence[Execution]) -> list[ThreadRow]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.findings.exhibit import Exhibit
-from scopefuzz.findings.identity import Cause
+from scopefuzz.findings.identity import Basis, Cause, Key, key_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 
@@ -24,15 +24,21 @@ class Result(Enum):
     DIFFERS = "fails differently"
     REFUSES = "refuses it"
     UNPARSED = "does not parse"
+    LACKING = "cannot be tried"
+    """The build lacks a pass, a dialect or a tool that the reproducer needs."""
     UNJUDGED = "gets no verdict"
+
+    @property
+    def is_verdict(self) -> bool:
+        return self in (Result.FAILS, Result.PASSES, Result.DIFFERS)
 
 
 class FindingStatus(StrEnum):
     """How a finding compares with earlier campaigns. Reports list the statuses in this order."""
 
-    NEW = "new"
     REGRESSED = "regressed"
-    """The finding had been fixed, and now fails again."""
+    """A program that passed on an earlier build, such as a fixed reproducer, now fails."""
+    NEW = "new"
     FIXED = "fixed"
     """The finding's reproducer now passes."""
     KNOWN = "known"
@@ -41,6 +47,43 @@ class FindingStatus(StrEnum):
     @property
     def is_news(self) -> bool:
         return self in (FindingStatus.NEW, FindingStatus.REGRESSED)
+
+    def is_at_least(self, other: FindingStatus) -> bool:
+        """Whether this status fails a campaign that is to fail on `other`."""
+        return self in (other, FindingStatus.REGRESSED)
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    """One state of a toolchain. Two are equal if their fingerprints are."""
+
+    name: str = field(compare=False)
+    version: str = field(compare=False)
+    fingerprint: str
+
+    @classmethod
+    def of(cls, target: Target) -> Build:
+        return cls(target.name, target.version, target.fingerprint)
+
+    def __str__(self) -> str:
+        build = "" if self.fingerprint == self.name else f", toolchain {self.fingerprint}"
+        return f"{self.name} ({self.version}{build})"
+
+
+@dataclass(frozen=True, slots=True)
+class FailingInput:
+    """A program as it was when it failed, before any reduction."""
+
+    origin: dict[str, Any]
+    text: str
+
+    @property
+    def place(self) -> str:
+        if "file" not in self.origin:
+            return "a generated program"
+        function = f", @{self.origin['function']}" if self.origin.get("function") else ""
+        mutant = "a mutant of " if "mutations" in self.origin else ""
+        return f"{mutant}{self.origin['file']}:{self.origin['line']}{function}"
 
 
 @dataclass(slots=True)
@@ -95,7 +138,29 @@ class Finding:
     on_main: str = ""
     """The `Result` value of the reproducer on LLVM's main branch, or "" if it was not tried."""
     regressed_in: int = 0
-    """The number of the last campaign in which the bug came back after a fix, or zero."""
+    """The number of the last campaign in which the finding regressed, or zero."""
+    passed_on: Build | None = None
+    """The last build that was seen to lack the bug."""
+    failed_on: Build | None = None
+    """The build on which the finding last regressed."""
+    same_as: str = ""
+    """The id of a stored finding that was shown to be the same bug, or ""."""
+    corpus_title: str = ""
+    """The title of the corpus's bug that this is. Files in several passes can have one title."""
+    inputs: tuple[FailingInput, ...] = ()
+    """The user's own programs that fail for this cause, or the one that proves a regression."""
+
+    @property
+    def keys(self) -> list[Key]:
+        own = [key_of(self.cause)] if self.cause else []
+        return own + ([Key(Basis.CORPUS, self.corpus_title)] if self.corpus_title else [])
+
+    @property
+    def regression(self) -> str:
+        """A phrase that names the builds between which the finding regressed, or ""."""
+        if not (self.passed_on and self.failed_on) or self.status is FindingStatus.FIXED:
+            return ""
+        return f"it passed on {self.passed_on} and fails on {self.failed_on}"
 
     @property
     def ids(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Callable
 
 from scopefuzz.errors import UsageError
+from scopefuzz.findings import format4
 from scopefuzz.serial import Json
 
 Migration = Callable[[sqlite3.Connection], None]
@@ -92,6 +93,26 @@ def _marks_and_shapes(database: sqlite3.Connection) -> None:
         database.execute("UPDATE waiting_hits SET record = ? WHERE key = ?", [json.dumps(hit), key])
 
 
+def _links_and_sample(database: sqlite3.Connection) -> None:
+    """Migrate the store from format 4 to 5: link the findings of each bug, and add the sample."""
+    database.execute(
+        "CREATE TABLE passed (key TEXT PRIMARY KEY, pass TEXT NOT NULL, rank REAL NOT NULL,"
+        " toolchain TEXT NOT NULL, record BLOB NOT NULL)"
+    )
+    rows = database.execute("SELECT record FROM findings ORDER BY rowid").fetchall()
+    records = [json.loads(text, object_hook=_Record) for (text,) in rows]
+    for are_fixed in (False, True):
+        some = [r for r in records if r.get("cause") and (r["status"] == "fixed") == are_fixed]
+        firsts = list(range(len(some)))
+        for pair in format4.shared_names([record["cause"] for record in some]):
+            low, high = sorted(firsts[position] for position in pair)
+            firsts = [low if first == high else first for first in firsts]
+        for record, first in zip(some, firsts, strict=True):
+            record["same_as"] = "" if some[first] is record else some[first]["id"]
+            update = "UPDATE findings SET record = ? WHERE id = ?"
+            database.execute(update, [json.dumps(record), record["id"]])
+
+
 MIGRATIONS: tuple[Migration, ...] = (
     _script("""
     CREATE TABLE campaigns (
@@ -119,5 +140,6 @@ MIGRATIONS: tuple[Migration, ...] = (
     """),
     _typed_records,
     _marks_and_shapes,
+    _links_and_sample,
 )
 FORMAT = len(MIGRATIONS)

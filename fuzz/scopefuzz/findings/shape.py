@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from scopecheck.dialects import affine
 from scopecheck.dialects.omp import clauses as openmp
-from scopecheck.evidence import Kind
+from scopecheck.dialects.omp.nesting import is_for_device
+from scopecheck.evidence import Kind, Violation
 from scopecheck.ir import Module, Op
 from scopecheck.ir.graph import unreachable_blocks
+from scopecheck.ir.opdef import OPDEFS, OpDef
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import callee_name, is_declaration, is_public, symbols_named_by
 
@@ -16,6 +19,7 @@ UNREACHABLE_BLOCK = "unreachable block"
 CONSTANT_CONDITION = "constant condition"
 UNCALLED_FUNCTION = "uncalled function"
 DEAD_CODE = frozenset({UNREACHABLE_BLOCK, CONSTANT_CONDITION, UNCALLED_FUNCTION})
+DEVICE = "device code"
 
 
 def _family(op: Op, declared: set[str]) -> str:
@@ -69,6 +73,17 @@ def shape_of(module: Module) -> frozenset[str]:
     return frozenset({*kinds.values(), *clauses, *hard, *_dead_code(module)})
 
 
+def in_its_dialect(opdef: OpDef) -> str:
+    """Return an op's kind with its dialect, as in "branch of llvm", or else its name."""
+    return f"{opdef.family} of {opdef.dialect.name}" if opdef.family else opdef.name
+
+
+def parts_of(module: Module) -> frozenset[str]:
+    """Return all in the program that can be part of a trigger. Its shape alone goes into ids."""
+    exact = {in_its_dialect(op.opdef) for op in families(module)}
+    return shape_of(module) | exact | ({DEVICE} if is_for_device(module) else set())
+
+
 def may_reduce_to(larger: frozenset[str], smaller: frozenset[str]) -> bool:
     """Whether the trigger `larger` could be `smaller` plus needless ops that reduction left.
 
@@ -86,11 +101,27 @@ def _keepers(module: Module) -> set[Op]:
     return {op for op in unused if any(operand.definer in pure for operand in op.operands)}
 
 
-def trigger_of(reduced: Module, kind: Kind) -> frozenset[str]:
-    """Return the op kinds of a reduced program that matter to its bug.
+def trigger_of(reduced: Module, violation: Violation) -> frozenset[str]:
+    """Return the parts of a reduced program that matter to its bug.
+
+    An op that traps or gives poison in the output is the whole trigger, if the input has it too.
+    If the verifier rejects an op that the input has, its dialect is part of the trigger.
+    """
+    culprit, parts = OPDEFS[violation.symptom.culprit.partition(" ")[0]], parts_of(reduced)
+    needed = _needed_kinds(reduced, violation.kind)
+    if culprit.is_pure and (family := culprit.family or culprit.name) in parts:
+        needed = frozenset({family})
+    rejected = re.match(r"'([\w.]+)' op ", violation.message)
+    if rejected and (opdef := OPDEFS[rejected[1]]).family in needed:
+        needed |= parts & {in_its_dialect(opdef)}
+    return needed | (parts & {DEVICE})
+
+
+def _needed_kinds(reduced: Module, kind: Kind) -> frozenset[str]:
+    """Return the op kinds of a reduced program, without those that any failing program needs.
 
     Ops that only supply values or show results are left out. If a crash or invalid IR needs dead
-    code, the trigger is the kind of dead code. If debug ops are left, it is those.
+    code, only the kind of dead code is returned. If debug ops are left, only those are.
     """
     dead = frozenset(_dead_code(reduced))
     if dead and kind in (Kind.CRASH, Kind.INVALID_IR):

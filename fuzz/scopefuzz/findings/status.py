@@ -1,20 +1,27 @@
-"""Keeps a folder's findings during a campaign: matches failures to them and sets their status."""
+"""Keeps a folder's findings during a campaign: matches failures to them and sets their status.
+
+A new finding is linked to at most one stored finding, and a link is never changed. So a newcomer
+can neither split a bug nor join two, and no mark comes to cover other findings than it did.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from scopefuzz.findings import identity
-from scopefuzz.findings.finding import Finding, FindingStatus, Result
+from scopefuzz.findings.finding import Build, FailingInput, Finding, FindingStatus, Result
 from scopefuzz.findings.hit import Hit, Priority
-from scopefuzz.findings.identity import Cause
+from scopefuzz.findings.identity import Cause, Key
 from scopefuzz.findings.lineage import can_have_fixed, is_same_tool
 from scopefuzz.findings.marks import KnownBug, apply_known
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
+
+_INPUTS_KEPT = 20
+"""The most failing programs of the user's that one finding keeps. The newest are kept."""
 
 
 class Match(NamedTuple):
@@ -23,7 +30,7 @@ class Match(NamedTuple):
     finding: Finding | None
     """The stored finding that the failure certainly or possibly repeats, if there is one."""
     priority: Priority | None
-    """How urgent it is to triage the failure, or None if triage could add nothing."""
+    """How urgent it is to triage the failure, or None if it is certain to repeat `finding`."""
 
 
 class Gain(Enum):
@@ -32,7 +39,7 @@ class Gain(Enum):
     FINDING = auto()
     """A bug that the store did not have, or one that has come back after a fix."""
     SMALL_REPRODUCER = auto()
-    """The first small reproducer for a bug that had only large ones."""
+    """The first small reproducer for a bug that had only a large one."""
     NOTHING_NEW = auto()
     """Nothing, or only another variant of a stored bug."""
 
@@ -43,21 +50,25 @@ class Rechecked:
 
     result: Result
     signature: Signature | None = None
-    """The failure's new signature, if it differs from the stored one."""
+    """The failure's signature on this toolchain, if it fails."""
     cause: Cause | None = None
-    """The cause, if the finding had none or now fails in another way."""
     generic: str = ""
     """The reproducer in generic form, for findings from old stores that lack it."""
 
 
-class _Suspects(NamedTuple):
-    """The stored findings that could explain failures with one signature."""
+@dataclass(frozen=True, slots=True)
+class Known:
+    """What triage is told of the unfixed findings in some passes, each by finding id."""
 
-    named: Finding | None
-    """The finding that the signature alone identifies."""
-    triggers: list[tuple[frozenset[str], Finding]]
-    large: Finding | None
-    """A finding with the same symptom whose reproducer is too large to show which ops matter."""
+    causes: Mapping[str, Cause] = field(default_factory=dict)
+    passed_on: Mapping[str, Build | None] = field(default_factory=dict)
+    unreduced: Mapping[str, Hit] = field(default_factory=dict)
+    """The reproducers that are too large to show a trigger."""
+
+    def that_may_explain(self, hit: Hit) -> Mapping[str, Cause]:
+        """Return the causes that a hit may have: if a build passed it, only bugs that it lacked."""
+        causes = self.causes.items()
+        return {id: c for id, c in causes if hit.passed_on in (None, self.passed_on.get(id))}
 
 
 class Findings:
@@ -73,7 +84,9 @@ class Findings:
         self._target, self._known, self._campaign = target, known, campaign
         self._by_id: dict[str, Finding] = {}
         self._by_place: dict[str, dict[str, Finding]] = {}
-        self._suspects: dict[str, dict[Signature, _Suspects]] = {}
+        self._by_key: dict[Key, dict[str, None]] = {}
+        self._alike: dict[str, dict[Signature, list[Finding]]] = {}
+        """For each pass and signature, the findings that a failure with it may repeat."""
         self._unsaved: set[str] = set()
         for finding in stored:
             self._put(finding)
@@ -93,11 +106,13 @@ class Findings:
         apply_known(self._known, [finding])
         places = {_place(f.signature) for f in (finding, self._by_id.get(finding.id, finding))}
         for place in places:
-            self._suspects.pop(place, None)
+            self._alike.pop(place, None)
             if place != _place(finding.signature):
                 del self._by_place[place][finding.id]
         self._by_id[finding.id] = finding
         self._by_place.setdefault(_place(finding.signature), {})[finding.id] = finding
+        for key in finding.keys:
+            self._by_key.setdefault(key, {})[finding.id] = None
         self._unsaved.add(finding.id)
 
     def _in(self, place: str) -> Iterable[Finding]:
@@ -110,47 +125,51 @@ class Findings:
         """
         return [finding for finding in self._in(place) if finding.status is not FindingStatus.FIXED]
 
-    def causes(self, pass_names: Iterable[str]) -> dict[str, Cause]:
-        """Return the causes of the unfixed findings in these passes, by finding id."""
+    def known_in(self, pass_names: Iterable[str]) -> Known:
         places = dict.fromkeys(map(identity.place_of, pass_names))
-        return {f.id: f.cause for place in places for f in self._failing(place) if f.cause}
+        failing = [finding for place in places for finding in self._failing(place)]
+        return Known(
+            {f.id: f.cause for f in failing if f.cause},
+            {f.id: f.passed_on for f in failing},
+            {f.id: Hit.of_finding(f) for f in failing if f.is_large and f.generic},
+        )
 
     def count(self, id: str, hit: Hit) -> None:
-        """Count a failing program as one more occurrence of the finding with that id."""
+        """Count a failing program that was shown to have the finding with that id as its cause."""
         finding = self._by_id[id]
         finding.first_seen_s = min(finding.first_seen_s, hit.seen) if finding.hits else hit.seen
         finding.hits += 1
+        if hit.is_users or (hit.passed_on and not finding.inputs):
+            others = (kept for kept in finding.inputs if kept.origin != hit.origin)
+            finding.inputs = (*others, FailingInput(hit.origin, hit.text))[-_INPUTS_KEPT:]
         self._unsaved.add(id)
 
     def match(self, hit: Hit) -> Match:
         """Return the stored finding that a failing program may repeat, and its triage priority."""
-        signature = hit.signature
-        cache = self._suspects.setdefault(_place(signature), {})
-        if signature not in cache:
-            cache[signature] = self._suspects_for(signature)
-        named, triggers, large = cache[signature]
-        if named and signature.blame and named.signature != signature:
-            return Match(named, Priority.VARIANT)
-        if named:
-            return Match(named, Priority.SUSPECTED if named.is_large else None)
-        for trigger, finding in triggers:
-            if trigger <= hit.shape:
+        if hit.passed_on or hit.is_users:
+            return Match(None, Priority.REGRESSION if hit.passed_on else Priority.USERS)
+        signature, alike = hit.signature, self._alike_to(hit.signature)
+        if signature.blame and alike:
+            found = min(alike, key=lambda f: (f.signature != signature, f.ops))
+            if found.signature != signature:
+                return Match(found, Priority.VARIANT)
+            return Match(found, Priority.SUSPECTED if found.is_large else None)
+        for finding in alike:
+            if finding.cause and identity.may_be(finding.cause, signature, hit.shape):
                 return Match(finding, Priority.SUSPECTED)
-        return Match(large, Priority.UNEXPLAINED)
+        return Match(None, Priority.UNEXPLAINED)
 
-    def _suspects_for(self, signature: Signature) -> _Suspects:
-        failing, symptom = self._failing(_place(signature)), identity.symptom_of(signature)
-        alike = [f for f in failing if identity.symptom_of(f.signature) == symptom]
-        named = [f for f in alike if identity.share_a_name(f.signature, signature)]
-        return _Suspects(
-            min(named, key=lambda f: (f.signature != signature, f.ops), default=None),
-            [
-                (f.cause.trigger, f)
-                for f in failing
-                if f.cause and identity.may_be(f.cause, signature, f.cause.trigger)
-            ],
-            next((finding for finding in alike if finding.is_large), None),
-        )
+    def _alike_to(self, signature: Signature) -> list[Finding]:
+        cache = self._alike.setdefault(_place(signature), {})
+        if signature not in cache:
+            cache[signature] = [
+                f
+                for f in self._failing(_place(signature))
+                if f.cause
+                if (signature.blame and signature.blame == f.signature.blame)
+                or identity.may_be(f.cause, signature, f.cause.trigger)
+            ]
+        return cache[signature]
 
     def rechecked(self, id: str, rechecked: Rechecked) -> Finding | None:
         """Update a finding from a run on the current toolchain. Return it if its status changed.
@@ -164,8 +183,9 @@ class Findings:
             signature=rechecked.signature or old.signature,
             cause=rechecked.cause or old.cause,
             note="" if result in (Result.PASSES, Result.FAILS) else f"it {result.value}",
-            is_readable=result is not Result.UNPARSED,
+            is_readable=result not in (Result.UNPARSED, Result.LACKING),
             generic=old.generic or rechecked.generic,
+            passed_on=Build.of(target) if result is Result.PASSES else old.passed_on,
         )
         if result is Result.PASSES and can_have_fixed(finding, target):
             finding.status = FindingStatus.FIXED
@@ -173,57 +193,65 @@ class Findings:
             finding.note = f"it passes, but this is no later build of {finding.target}"
         elif result is Result.FAILS and old.status is FindingStatus.FIXED:
             self._bring_back(finding, is_regression=is_same_tool(finding, target))
+        if not old.cause and not old.same_as and (same := self._same_as(finding)):
+            finding.same_as = same.id  # An early release stored it without a cause.
         self._put(finding)
         return finding if finding.status is not old.status else None
 
     def _bring_back(self, finding: Finding, *, is_regression: bool) -> None:
         """Reopen a fixed finding: as regressed, or as known if this tool never had the fix."""
         finding.status = FindingStatus.REGRESSED if is_regression else FindingStatus.KNOWN
-        finding.regressed_in = self._campaign if is_regression else finding.regressed_in
+        if is_regression:
+            finding.regressed_in, finding.failed_on = self._campaign, Build.of(self._target)
 
     def settle(self, hit: Hit, found: Finding) -> tuple[Finding, Gain]:
         """Store `found`, the finding that triage made of `hit`, or merge it into a stored one.
 
         Return the stored finding, and what the store has gained.
         """
-        assert found.cause is not None
-        failing = self._failing(_place(found.signature))
-        same = [failing[at] for at in identity.same_bug(found.cause, [f.cause for f in failing])]
+        same = self._same_as(found)
         twin = self._twin(found, same)
         finding = self._merged(twin, found) if twin else self._added(found, same)
-        if finding == twin:  # The usual case, in which cached matches stay good.
-            finding = twin
-        else:
-            self._put(finding)
+        self._put(finding)
         self.count(finding.id, hit)
         was_fixed = twin is not None and twin.status is FindingStatus.FIXED
         if was_fixed and finding.status is FindingStatus.REGRESSED:
             return finding, Gain.FINDING
         if not same:
             return finding, Gain.FINDING if twin is None or was_fixed else Gain.NOTHING_NEW
-        is_first_small = not found.is_large and all(other.is_large for other in same)
+        is_first_small = same.is_large and not found.is_large
         return finding, Gain.SMALL_REPRODUCER if is_first_small else Gain.NOTHING_NEW
 
-    def _twin(self, found: Finding, same: list[Finding]) -> Finding | None:
-        """Return the stored finding that `found` merely repeats, or None if it is worth keeping.
+    def _same_as(self, found: Finding) -> Finding | None:
+        """Return the unfixed finding that is the same bug as `found`, by a key or as triage showed.
 
-        `same` are the unfixed findings that are the same bug as `found`.
+        A bug that a build had cannot be the cause of a failure which that build lacked.
         """
-        cause, same_ids = found.cause, {finding.id for finding in same}
+        keyed = (self._by_id[id] for key in found.keys for id in self._by_key.get(key, ()))
+        same = [other for other in keyed if not set(other.keys).isdisjoint(found.keys)]
+        same += [self._by_id[found.same_as]] if found.same_as else []
+        failing = (other for other in same if other.status is not FindingStatus.FIXED)
+        possible = (other for other in failing if found.passed_on in (None, other.passed_on))
+        return min(possible, key=lambda other: other.signature != found.signature, default=None)
+
+    def _twin(self, found: Finding, same: Finding | None) -> Finding | None:
+        """Return the stored finding that `found` merely repeats, or None if it is worth keeping."""
+        cause = found.cause
         assert cause is not None
+        is_repeat = same and (same.id == found.same_as or same.keys[0] == found.keys[0])
+        if same and is_repeat and same.signature == found.signature:
+            return same
 
         def is_twin(old: Finding) -> bool:
-            if old.cause and old.cause.pattern and cause.pattern not in ("", old.cause.pattern):
+            if old.status is FindingStatus.FIXED and old.cause:
+                return found.id in old.ids and identity.key_of(old.cause) == identity.key_of(cause)
+            if old.cause or found.passed_on:
                 return False
-            if old.id in same_ids and old.signature == found.signature:
-                return True
-            # Two causes can share an id, which says less than a cause does.
-            if found.id in old.ids:
-                return not old.cause or bool(identity.same_bug(cause, [old.cause]))
-            is_lost = not (old.cause or old.is_readable or old.status is FindingStatus.FIXED)
-            return is_lost and identity.is_described_by(old.signature, old.shape, cause)
+            is_lost = not (old.is_readable or old.status is FindingStatus.FIXED)
+            is_described = identity.is_described_by(old.signature, old.shape, cause)
+            return found.id in old.ids or (is_lost and is_described)
 
-        return next(filter(is_twin, [*same, *self._in(_place(found.signature))]), None)
+        return next(filter(is_twin, self._in(_place(found.signature))), None)
 
     def _merged(self, old: Finding, found: Finding) -> Finding:
         """Return the finding `old`, with the reproducer of `found` if that is the better one."""
@@ -232,31 +260,41 @@ class Findings:
             finding = replace(
                 found,
                 id=old.id,
+                same_as=old.same_as,
                 status=old.status,
                 hits=old.hits,
+                inputs=old.inputs,
                 first_seen_s=old.first_seen_s,
                 regressed_in=old.regressed_in,
+                passed_on=found.passed_on or old.passed_on,
+                failed_on=old.failed_on,
                 known_as=old.known_as or found.known_as,
+                corpus_title=old.corpus_title or found.corpus_title,
                 upstream=old.upstream or found.upstream,
                 link=old.link or found.link,
             )
-        finding.aliases = tuple(dict.fromkeys((*old.ids, found.id)))[1:]
+        finding.aliases = old.aliases + (() if self._is_taken(found) else (found.id,))
         if is_back:
             is_regression = old.id in self._were_fixed and is_same_tool(old, self._target)
-            self._bring_back(finding, is_regression=is_regression)
+            self._bring_back(finding, is_regression=is_regression or bool(found.passed_on))
         return finding
 
-    def _added(self, found: Finding, same: list[Finding]) -> Finding:
+    def _added(self, found: Finding, same: Finding | None) -> Finding:
         assert found.cause is not None
-        finding = replace(found, hits=0)
-        neighbours = self._in(_place(found.signature))
-        if found.id in self._by_id or any(found.id in other.ids for other in neighbours):
-            finding.id = identity.id_of(found.signature, found.shape, found.cause.key)
+        finding, more = replace(found, hits=0, same_as=same.id if same else ""), found.cause.key
+        while self._is_taken(finding):
+            finding.id = identity.id_of(found.signature, found.shape, more)
+            more += finding.id
         if finding.status is FindingStatus.REGRESSED:
-            finding.regressed_in = self._campaign
-        elif any(other.status is not FindingStatus.NEW for other in same):
+            self._bring_back(finding, is_regression=True)
+        elif same and same.status is not FindingStatus.NEW:
             finding.status = FindingStatus.KNOWN
         return finding
+
+    def _is_taken(self, finding: Finding) -> bool:
+        """Whether a stored finding has this one's id, which says less than a cause does."""
+        neighbours = self._in(_place(finding.signature))
+        return finding.id in self._by_id or any(finding.id in other.ids for other in neighbours)
 
 
 def _place(signature: Signature) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.marks import Mark
 from scopefuzz.findings.migrations import FORMAT, MIGRATIONS
+from scopefuzz.findings.sample import Passed, Sample
 from scopefuzz.serial import Json, from_json, to_json
 
 T = TypeVar("T")
@@ -77,7 +79,7 @@ class Store:
             yield
         except sqlite3.Error as error:
             raise UsageError(f"cannot {verb} {self._path}: {error}") from error
-        except (json.JSONDecodeError, UsageError) as error:
+        except (json.JSONDecodeError, zlib.error, UsageError) as error:
             raise UsageError(
                 f"{self._path} holds a damaged record ({error}); it is left as it is"
             ) from error
@@ -133,6 +135,27 @@ class Store:
     def save_finding(self, campaign: int, finding: Finding) -> None:
         with self._transaction() as database:
             _write_findings(database, campaign, [finding])
+
+    def sample(self) -> Sample:
+        return Sample(self._rows("SELECT key, pass, rank FROM passed"))
+
+    def save_sample(self, sample: Sample) -> None:
+        changes = sample.take_unsaved()
+        rows = [
+            (key, p.step.name, p.rank, p.build.fingerprint, zlib.compress(_encoded(p).encode()))
+            for key, p in changes.items()
+            if p
+        ]
+        with self._transaction() as database:
+            database.executemany("DELETE FROM passed WHERE key = ?", zip(changes))
+            database.executemany("INSERT INTO passed VALUES (?, ?, ?, ?, ?)", rows)
+
+    def passed_elsewhere(self, fingerprint: str) -> Iterator[list[Passed]]:
+        """Yield for each pass the sample's programs that were last run on another toolchain."""
+        query = "SELECT {} FROM passed WHERE toolchain != ?"
+        for (name,) in self._rows(query.format("DISTINCT pass"), fingerprint):
+            rows = self._rows(query.format("record") + " AND pass = ?", fingerprint, name)
+            yield self._decoded(Passed, (zlib.decompress(blob).decode() for (blob,) in rows))
 
     def campaigns(self) -> list[StoredCampaign]:
         rows = self._rows(

@@ -1,4 +1,4 @@
-"""Writes junit.xml, where new and regressed findings are failures and known ones are skipped."""
+"""Writes junit.xml, where findings that fail a campaign are failures, and others are skipped."""
 
 from __future__ import annotations
 
@@ -33,21 +33,23 @@ def render_failure(reason: str) -> str:
 
 
 def render(results: Results) -> str:
+    failures = {finding.id for finding in results.failures}
     root, suite = _suite(
         f"scopefuzz on {results.subject}",
-        results.error,
-        len(results.having(FindingStatus.KNOWN)),
+        results.shortfall,
+        len(results.findings) - len(failures) - len(results.having(FindingStatus.FIXED)),
         tests=len(results.findings) + 1,
-        failures=len(results.news),
+        failures=len(failures),
         time=results.summary.get("wall_seconds", 0),
     )
     for finding in results.findings:
         name, group = f"{finding.id} {title(finding)}", f"scopefuzz.{finding.signature.pass_name}"
         case = SubElement(suite, "testcase", classname=group, name=name)
         message = f"{finding.status}: {finding.message}"
-        if finding.status.is_news:
+        message += f"; {finding.regression}" if finding.regression else ""
+        if finding.id in failures:
             failure = SubElement(case, "failure", message=message, type=finding.signature.kind)
             failure.text = f"{finding.command}\n\n{finding.reproducer}"
-        elif finding.status is FindingStatus.KNOWN:
+        elif finding.status is not FindingStatus.FIXED:
             SubElement(case, "skipped", message=f"{message} {finding.link}".strip())
     return _text(root)

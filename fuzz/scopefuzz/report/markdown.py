@@ -18,6 +18,7 @@ def render(results: Results) -> str:
     if results.summary:
         figures = "{programs:,} programs and {checks:,} checks in {wall_seconds:,.0f} s;"
         parts.append(f"{figures} {{inconclusive:,}} inconclusive.".format_map(results.summary))
+    parts += map(span, results.regressions)
     parts += [f"> {span(warning)}" for warning in results.warnings]
     for finding in results.news[:_SHOWN_IN_FULL]:
         parts += [f"## {finding.status.capitalize()}: {_name(finding)}", block(finding.message)]

@@ -15,6 +15,7 @@ from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.generate.core.features import ALL_FEATURES
 from scopefuzz.report.results import Results, printable, title, web_link
+from scopefuzz.report.summary import input_paths
 from scopefuzz.report.svg import lay_out
 
 _SCRIPT = """
@@ -26,6 +27,11 @@ for (const button of document.querySelectorAll("button.copy")) {
     button.textContent = "Copied";
   };
 }
+const reveal = id => document.getElementById(id)?.setAttribute("open", "");
+for (const link of document.querySelectorAll("#overview a")) {
+  link.onclick = () => reveal(link.hash.slice(1));
+}
+reveal(location.hash.slice(1));
 const controls = document.querySelector("#filter");
 controls.hidden = false;
 controls.onsubmit = event => event.preventDefault();
@@ -36,6 +42,9 @@ controls.oninput = () => {
     const text = finding.textContent.toLowerCase();
     finding.hidden = !wanted.every(word => text.includes(word))
       || menus.some(menu => menu.value && finding.dataset[menu.name] !== menu.value);
+  }
+  for (const row of document.querySelectorAll("#overview tbody tr")) {
+    row.hidden = document.getElementById(row.dataset.id).hidden;
   }
   for (const group of document.querySelectorAll(".pass, .findings")) {
     group.hidden = !group.querySelector(".finding:not([hidden])");
@@ -69,7 +78,12 @@ def render(results: Results) -> str:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        diff=_diff, lay_out=lay_out, title=title, web_link=web_link, wording=wording
+        diff=_diff,
+        input_paths=input_paths,
+        lay_out=lay_out,
+        title=title,
+        web_link=web_link,
+        wording=wording,
     )
     page = environment.get_template("report.html").render(
         results=results,

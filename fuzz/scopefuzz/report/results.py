@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from scopefuzz.findings.store import Store, StoredCampaign
 from scopefuzz.serial import Json
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_CUT_SHORT = "The campaign has not run to its end. 'scopefuzz run --resume' goes on."
 
 
 def printable(text: str) -> str:
@@ -81,6 +83,28 @@ class Results:
         is_empty = self.summary.get("checks") == 0 and "no check was done"
         return str(self.failed_start or self.summary.get("error") or is_empty or "")
 
+    @property
+    def shortfall(self) -> str:
+        """The reason why the last campaign cannot say that nothing is new, or "" if it can."""
+        is_cut = self.summary.get("interrupted")
+        return self.error or (
+            _CUT_SHORT if is_cut else " ".join(self.summary.get("incomplete", ()))
+        )
+
+    @property
+    def failures(self) -> list[Finding]:
+        """The findings that make the campaign fail."""
+        least = FindingStatus(self.summary.get("fail_on", FindingStatus.NEW))
+        return [finding for finding in self.findings if finding.status.is_at_least(least)]
+
+    @property
+    def regressions(self) -> list[str]:
+        """For each two builds between which findings have regressed, a sentence that names them."""
+        pairs = Counter(
+            (f.passed_on, f.failed_on) for f in self.having(FindingStatus.REGRESSED) if f.regression
+        )
+        return [f"{n} regressed between {old} and {new}." for (old, new), n in pairs.items()]
+
     def having(self, *statuses: FindingStatus) -> list[Finding]:
         return [finding for finding in self.findings if finding.status in statuses]
 
@@ -97,6 +121,8 @@ class Results:
             counts.append(f"{waiting} still open")
         if self.error:
             return ", ".join(["The campaign failed", *counts])
+        if self.shortfall:
+            return ", ".join(["The campaign is incomplete", *counts])
         return ", ".join(counts if self.news else ["Nothing new", *counts])
 
     @property
@@ -105,7 +131,7 @@ class Results:
         summary = self.summary
         found = [self.error, *summary.get("notes", ()), *summary.get("rejected_files", ())]
         if summary.get("interrupted") and not self.error:
-            found.append("The campaign has not run to its end. 'scopefuzz run --resume' goes on.")
+            found.append(_CUT_SHORT)
         if twin := summary.get("repeats_campaign"):
             found.append(
                 f"It repeats campaign {twin}: the toolchain, seed and settings are the same."

@@ -10,7 +10,7 @@ from scopefuzz.catalogue.steps import spell
 from scopefuzz.errors import Incident, UsageError
 from scopefuzz.findings.bugs import Bug
 from scopefuzz.findings.finding import Finding, FindingStatus
-from scopefuzz.serial import Json
+from scopefuzz.serial import Json, to_json
 from scopefuzz.targets import Target
 from scopefuzz.targets.opt import portable
 
@@ -49,8 +49,16 @@ def write_reproducer(folder: Path, finding: Finding) -> None:
     header += f"\n(with {shlex.join(finding.tool_arguments)})" if finding.tool_arguments else ""
     comments = "".join(f"// {line}\n" for line in f"{header}\n{finding.message}".splitlines())
     replace_file(folder / reproducer_path(finding), comments + finding.reproducer)
+    for path, kept in zip(input_paths(finding), finding.inputs, strict=True):
+        comment = " ".join(f"The input of {finding.pipeline[-1]}, from {kept.place}".splitlines())
+        replace_file(folder / path, f"// {comment}\n{kept.text}")
     if fortran := finding.exhibit.get("fortran"):
         replace_file(folder / reproducer_path(finding).with_suffix(".f90"), fortran)
+
+
+def input_paths(finding: Finding) -> list[Path]:
+    """Return the paths of the unreduced programs that a finding keeps, within the folder."""
+    return [Path("inputs", f"{finding.id}-{n + 1}.mlir") for n in range(len(finding.inputs))]
 
 
 def write_incident(folder: Path, name: str, incident: Incident) -> str:
@@ -88,6 +96,12 @@ def entry(finding: Finding) -> Json:
         "note": finding.note,
         "upstream": finding.upstream,
         "on_main": finding.on_main,
+        "passed_on": to_json(finding.passed_on),
+        "failed_on": to_json(finding.failed_on),
+        "inputs": [
+            {"origin": kept.origin, "program": str(path)}
+            for path, kept in zip(input_paths(finding), finding.inputs, strict=True)
+        ],
         "pattern": finding.cause.pattern if finding.cause else "",
     }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.serial import Json
 from scopefuzz.sources.pipelines import Candidates
 from scopefuzz.sources.source import Batch, Input, Programs, Request, Source, Unreadable
-from scopefuzz.sources.text import FORTRAN_SUFFIXES, chunks, is_fortran, read_text
+from scopefuzz.sources.text import FORTRAN_SUFFIXES, Chunk, chunks, is_fortran, read_text
 from scopefuzz.targets import Target
 
 _FILES_PER_BATCH = 8
@@ -37,14 +37,14 @@ class Files(Source):
     def programs_of(self, batch: Batch) -> Programs:
         return _Texts(self._texts[batch.request.first : batch.request.numbers.stop])
 
-    def left_out(self, checked: int) -> str:
+    def left_out(self, programs: int, checked: Set[str]) -> list[str]:
         total = len(self.numbers)
-        if checked >= total:
-            return ""
-        note = f"{total - checked} of {total} programs were not checked"
+        if programs >= total:
+            return []
+        note = f"{total - programs} of {total} programs were not checked"
         if self.drawn < total:
             note += f", {self._texts[self.drawn][0]} and those after it among them"
-        return f"{note}."
+        return [f"{note}."]
 
     def figures(self) -> Json:
         return {"lost_passes": self._lost_passes}
@@ -54,13 +54,13 @@ class Files(Source):
 class _Texts(Programs):
     keeps_to_requirements = False
 
-    texts: Sequence[tuple[str, str]]
+    texts: Sequence[tuple[str, Chunk]]
     """For each program, the name of its file and its text."""
 
     def load(self, target: Target, request: Request) -> Iterator[Input | Unreadable]:
-        for name, text in self.texts:
+        for name, chunk in self.texts:
             try:
-                program = target.from_fortran(text, name) if is_fortran(name) else text
-                yield Input(target.read(program, name), {"file": name})
+                mlir = Chunk(chunk.read(target.from_fortran, name)) if is_fortran(name) else chunk
+                yield Input(mlir.read(target.read, name), {"file": name, "line": chunk.line})
             except UsageError as error:
-                yield Unreadable(text.lstrip("\n"), str(error))
+                yield Unreadable(chunk.text, str(error))

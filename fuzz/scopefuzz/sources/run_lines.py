@@ -20,6 +20,8 @@ _OF_NO_ACCOUNT = re.compile(
 )
 """Matches the flags of mlir-opt that do not change what the passes do."""
 _WITH_A_VALUE = ("o", "p", "pass-pipeline", "passes", "debug-only")
+_OUTSIDE = re.compile(r"""(?<=[=,{\s"'])[/~]|(?<![^=,{\s"'/])\.\.(?![^/,}\s"'])""")
+"""Matches where an option names a path that is absolute or goes up a folder."""
 _LONGEST_LINE = 1 << 16
 
 
@@ -77,6 +79,14 @@ def run_of(line: str, tool: str = "") -> Run:
     if not steps:
         raise UsageError("it runs no pass")
     return Run(parse(",".join(steps)), marker)
+
+
+def confined(pipeline: Pipeline) -> Pipeline:
+    """Return a test's pipeline. Raises UsageError if it could write outside the scratch folder."""
+    for step in pipeline:
+        if _OUTSIDE.search(step.text):
+            raise UsageError(f"an option of {step.name} names a path outside the scratch folder")
+    return pipeline
 
 
 def _stages(line: str) -> list[list[str]]:

@@ -177,9 +177,12 @@ class Source(ABC):
         """Continue a stopped campaign, which used `drawn` programs and the pipelines in `ran`."""
         self.drawn = drawn
 
-    def left_out(self, checked: int) -> str:
-        """Return a warning if only `checked` of the user's programs were checked, or else ""."""
-        return ""
+    def left_out(self, programs: int, checked: Set[str]) -> list[str]:
+        """Return sentences on what of the user's input was not checked, though it was asked for.
+
+        `programs` is how many were loaded, and `checked` has the file and line of each checked one.
+        """
+        return []
 
     def figures(self) -> Json:
         """Return the source's own entries for summary.json."""

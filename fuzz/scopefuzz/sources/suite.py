@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import random
 import re
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -22,7 +22,7 @@ from scopefuzz.mutate.site import MutationContext
 from scopefuzz.serial import Json
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
 from scopefuzz.sources.novelty import novelties
-from scopefuzz.sources.run_lines import Run, run_lines, run_of
+from scopefuzz.sources.run_lines import Run, confined, run_lines, run_of
 from scopefuzz.sources.source import (
     Batch,
     Change,
@@ -34,7 +34,7 @@ from scopefuzz.sources.source import (
     Skipped,
     Source,
 )
-from scopefuzz.sources.text import chunks, read_text, without_definition_at
+from scopefuzz.sources.text import Chunk, chunks, read_text, without_definition_at
 from scopefuzz.targets import Target
 from scopefuzz.targets.target import Rejection
 
@@ -48,6 +48,8 @@ _PARENT_SEEDS = 10
 _MOST_SEEDS = 500
 """The most mutants that are kept as parents for one pipeline. The oldest are dropped first."""
 _LARGEST_MUTANT = 250
+_LEAST_USABLE = 0.499
+"""The share of a suite that must be checked: half, less what rounding may take."""
 _THOROUGH_RATE = 0.1
 """The share of batches in which every changed mutant is searched for the patterns that fired.
 
@@ -70,14 +72,14 @@ class Test:
 
     def programs(self, target: Target) -> Iterator[Input | Skipped]:
         """Yield the test's functions as programs, or as `Skipped` if the target rejects them."""
-        text, origin = "\n" * (self.line - 1) + self.text, {"file": self.file, "line": self.line}
+        text, origin = self.text, {"file": self.file, "line": self.line}
         for _ in range(_MOST_READINGS):
             try:
-                module = target.read_plainly(text, self.file)
+                module = Chunk(text, self.line).read(target.read_plainly, self.file)
             except UsageError as error:
                 line = error.line if isinstance(error, Rejection) else 0
                 reason = str(error).removeprefix(self.file).lstrip(":0123456789 ")
-                rest = without_definition_at(text, line)
+                rest = without_definition_at(text, line - self.line + 1)
                 yield Skipped(f"{self.file}:{line}" if chunks(rest, "") else self.place, reason)
                 if not chunks(text := rest, ""):
                     return
@@ -105,6 +107,7 @@ class Suite(Source):
             reasons = "".join(f"\n  {one.place}: {one.reason}" for one in reader.skipped)
             raise UsageError(f"{folder} holds no .mlir test that can be run{reasons}")
         self.numbers, self._skipped = range(count or len(self.tests)), reader.skipped
+        self._chunks_in = reader.chunks_in
         self._salt = seed * SEEDS_PER_CAMPAIGN
         self._tests_of: dict[Pipeline, list[Test]] = {}
         for test in self.tests:
@@ -149,11 +152,19 @@ class Suite(Source):
                 self._seeds_kept += 1
             self._novelties.update(seed.novelties)
 
-    def left_out(self, checked: int) -> str:
-        left = self.tests[self.drawn : len(self.numbers)]
-        if not left:
-            return ""
-        return f"{len(left)} tests were not checked: {left[0].place} and those after it."
+    def left_out(self, programs: int, checked: Set[str]) -> list[str]:
+        """Say if tests were left for lack of time, or if most of the suite was skipped.
+
+        Each file counts the same, as one file of expected errors can have hundreds of chunks.
+        """
+        found, left = [], self.tests[self.drawn : len(self.numbers)]
+        if left:
+            found.append(f"{len(left)} tests were not checked: {left[0].place} and those after it.")
+        usable = [t for n, t in enumerate(self.tests) if n >= self.drawn or t.place in checked]
+        share = sum(1 / self._chunks_in[test.file] for test in usable) / len(self._chunks_in)
+        if share < _LEAST_USABLE:
+            found.append(f"Most of the suite was skipped: {1 - share:.0%} of the average file.")
+        return found
 
     def figures(self) -> Json:
         skipped = [f"{one.place}: {one.reason}" for one in self._skipped]
@@ -166,8 +177,11 @@ class _Reader:
         self._target, self._pipeline = target, pipeline
         self._refusals: dict[Step, str] = {}
         self.skipped: list[Skipped] = []
+        self.chunks_in = Counter[str]()
+        """For each file that was met, the number of its chunks that could have been run."""
 
     def tests_in(self, path: Path) -> Iterator[Test]:
+        self.chunks_in[str(path)] = 0
         try:
             text = read_text(path)
         except UsageError as error:
@@ -177,9 +191,9 @@ class _Reader:
         for marker in dict.fromkeys(run.marker for run in runs):
             own = tuple(dict.fromkeys(run.pipeline for run in runs if run.marker == marker))
             for chunk in chunks(text, marker):
-                body = chunk.lstrip("\n")
-                test = Test(str(path), len(chunk) - len(body) + 1, body, own)
-                if expected := _EXPECTED.search(body):
+                self.chunks_in[str(path)] += 1
+                test = Test(str(path), chunk.line, chunk.text, own)
+                if expected := _EXPECTED.search(chunk.text):
                     reason = f"it expects a diagnostic ({expected[1]})"
                     self.skipped.append(Skipped(test.place, reason))
                 else:
@@ -195,7 +209,8 @@ class _Reader:
         for line in lines:
             try:
                 run = run_of(line, Path(self._target.name).name)
-                runs.append(self._usable(replace(run, pipeline=self._pipeline or run.pipeline)))
+                pipeline = self._pipeline or confined(run.pipeline)
+                runs.append(self._usable(replace(run, pipeline=pipeline)))
             except UsageError as error:
                 reasons.append(str(error))
         if not runs:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import re
 import sys
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from scopecheck.ir.reading.reader import MAX_CHARACTERS
+from scopecheck.ir.syntax import is_bytecode
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import Target
 
+T = TypeVar("T")
 SPLIT_MARKER = "// -----"
 FORTRAN_SUFFIXES = (".f90", ".F90")
 STANDARD_INPUT = Path("-")
-_BYTECODE = b"ML\xefR"
 
 
 def read_text(path: Path) -> str:
@@ -37,21 +40,34 @@ def read_text(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def is_bytecode(text: str) -> bool:
-    return text.startswith(_BYTECODE.decode(errors="surrogateescape"))
+class Chunk(NamedTuple):
+    """One program of a file, and the line of the file at which its text begins."""
+
+    text: str
+    line: int = 1
+
+    @property
+    def in_place(self) -> str:
+        """The text with enough newlines before it for errors to give the file's line numbers."""
+        return "\n" * (self.line - 1) + self.text
+
+    def read(self, reader: Callable[[str, str], T], source: str) -> T:
+        """Return what a reader such as `Target.read` makes of the text from the file `source`."""
+        if self.line > 1:
+            with suppress(UsageError):
+                return reader(self.text, source)
+        return reader(self.in_place, source)
 
 
-def chunks(text: str, marker: str = SPLIT_MARKER) -> list[str]:
-    """Split `text` into programs at lines that hold `marker`, dropping chunks with only comments.
-
-    Each program is padded with newlines, so that errors give the line numbers of the file.
-    """
+def chunks(text: str, marker: str = SPLIT_MARKER) -> list[Chunk]:
+    """Split `text` into programs at lines that hold `marker`, dropping any with only comments."""
     if is_bytecode(text):
-        return [text]
-    found, line = [], 0
+        return [Chunk(text)]
+    found, line = [], 1
     for chunk in re.split(rf"(?m)^[ \t]*{re.escape(marker)}[ \t]*$", text) if marker else [text]:
-        if re.search(r"(?m)^\s*(?!//)\S", chunk):
-            found.append("\n" * line + chunk)
+        if re.search(r"(?m)^[^\S\n]*(?!//)\S", chunk):
+            body = chunk.lstrip("\n")
+            found.append(Chunk(body, line + len(chunk) - len(body)))
         line += chunk.count("\n")
     return found
 
@@ -72,13 +88,13 @@ def is_fortran(source: str | Path) -> bool:
     return Path(source).suffix in FORTRAN_SUFFIXES
 
 
-def programs_in(path: Path, target: Target | None = None) -> list[str]:
+def programs_in(path: Path, target: Target | None = None) -> list[Chunk]:
     """Return the programs in a file as MLIR text.
 
     A Fortran file is compiled by `target`'s Flang.
     """
     if is_fortran(path) and target:
-        return [target.from_fortran(read_text(path), str(path))]
+        return [Chunk(target.from_fortran(read_text(path), str(path)))]
     programs = chunks(read_text(path))
     if not programs:
         raise UsageError(f"{path} holds no IR")

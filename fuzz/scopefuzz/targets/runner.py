@@ -39,7 +39,7 @@ def object_code(runner: Path, opt: Opt, module: Module, libomp: str) -> bytes:
     body = Region([Block()])
     body.entry.append(Op(llvm_functions.FORM.return_op))
     module.body.append(function_op("__scopefuzz_nothing", True, (), (), body))
-    text = print_module(module)
+    text = opt.readable(print_module(module))
     with open(os.memfd_create("object"), "rb") as written:
         flags = ["-e", "__scopefuzz_nothing", "--entry-point-result=void", "--dump-object-file"]
         flags += [f"--object-filename=/proc/{os.getpid()}/fd/{written.fileno()}"]

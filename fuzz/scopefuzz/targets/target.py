@@ -44,6 +44,10 @@ class Rejection(UsageError):
         self.reason = reason
         """The tool's own error message."""
 
+    @property
+    def is_for_a_missing_dialect(self) -> bool:
+        return "' not found for custom op" in self.reason
+
 
 class Target(ABC):
     """A compiler under test: a real MLIR toolchain, or scopefuzz's reference passes."""
@@ -63,7 +67,7 @@ class Target(ABC):
 
     @property
     def fingerprint(self) -> str:
-        """A string that changes whenever the tool is rebuilt or given other arguments."""
+        """A string that changes with the tool, its arguments, and all that it runs or loads."""
         return self.name
 
     @property
@@ -191,5 +195,5 @@ class Target(ABC):
         return ""
 
     def has_changed(self) -> bool:
-        """Whether the compiler's binaries changed on disk since this target was opened."""
+        """Whether the compiler's files changed on disk since its fingerprint was first taken."""
         return False

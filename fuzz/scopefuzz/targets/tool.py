@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import copy
+import os
 import re
 import shlex
 from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
-from hashlib import sha256
 
 from scopecheck import process
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, Op, ParseError, print_module
 from scopecheck.ir.editing import without_unreachable_blocks
+from scopecheck.ir.reading.parts import TOO_DEEP, is_nested_too_deeply
+from scopecheck.ir.syntax import is_bytecode
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.catalogue.lowering import LOWERING, usual_steps
@@ -30,6 +32,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import Profile, features_of
 from scopefuzz.targets import patterns, probing, runner, toolchains, translate
 from scopefuzz.targets.batches import SPLIT
+from scopefuzz.targets.fingerprint import Fingerprint
 from scopefuzz.targets.fortran.flang import Flang
 from scopefuzz.targets.opt import (
     GENERIC,
@@ -52,6 +55,12 @@ def _needs_leniency(completed: process.Completed) -> bool:
     return not completed.ok and "unregistered" in completed.stderr
 
 
+def _from_anywhere(flag: str) -> str:
+    """Return a tool's flag with an absolute path for any file that it names, such as a plugin."""
+    name, equals, value = flag.rpartition("=")
+    return name + equals + os.path.abspath(value) if os.path.exists(value) else flag
+
+
 class ToolTarget(Target):
     def __init__(
         self,
@@ -60,18 +69,24 @@ class ToolTarget(Target):
         catalogue: Catalogue = BUILT_IN,
     ) -> None:
         self.name, self.toolchain, self.catalogue = toolchain.name, toolchain, catalogue
-        self.opt = open_tool(toolchain.opt, arguments)
+        self.opt = open_tool(toolchain.opt, list(map(_from_anywhere, arguments)))
         self.version = toolchains.version_of(toolchain.opt)
         self.libomp = str(toolchain.libomp() or toolchains.any_libomp() or "")
-        self._stamps = self._current_stamps()
-        self._given_arguments = tuple(arguments)
+        self._given_command = list(self.opt.command)
         self._is_unregistered: dict[str, bool] = {}
         self._is_accepted: dict[frozenset[str], bool] = {}
         """For each set of dialect names, whether the tool accepts them as registered."""
 
     @property
     def fingerprint(self) -> str:
-        return sha256(repr((self._stamps, self._given_arguments)).encode()).hexdigest()[:16]
+        return self._fingerprint.text
+
+    @cached_property
+    def _fingerprint(self) -> Fingerprint:
+        translator = self.toolchain.translator or self.toolchain.tool("mlir-translate")
+        others = (translator, self.flang and self.flang.path)
+        commands = [[str(path), "--version"] for path in others if path]
+        return Fingerprint.of([self._given_command, *commands])
 
     @cached_property
     def _capabilities(self) -> probing.Capabilities:
@@ -148,6 +163,8 @@ class ToolTarget(Target):
         respell_ops(ops, self._capabilities.respellings)
 
     def read(self, text: str, source: str, flags: Sequence[str] = ()) -> Module:
+        if not is_bytecode(text) and is_nested_too_deeply(text):
+            raise UsageError(f"{source}: {TOO_DEEP}")
         completed = self._run_on_any_dialect([GENERIC, *flags], text)
         if not completed.ok:
             place = re.search(r"<stdin>(:(\d+):\d+): error", completed.stderr)
@@ -268,15 +285,4 @@ class ToolTarget(Target):
         return self.opt.memcheck(self.anchored(step), module)
 
     def has_changed(self) -> bool:
-        return self._current_stamps() != self._stamps
-
-    def _current_stamps(self) -> list[tuple[str, int, int]]:
-        """Return the path, size and time of each tool, and of libMLIR, where passes may live."""
-        opt = self.toolchain.opt.resolve()
-        files = [
-            opt,
-            self.toolchain.translator or self.toolchain.tool("mlir-translate"),
-            *opt.parent.parent.glob("lib/libMLIR.so*"),
-        ]
-        found = [(str(path), path.stat()) for path in files if path and path.exists()]
-        return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in found]
+        return self._fingerprint.has_changed

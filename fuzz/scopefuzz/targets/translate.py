@@ -50,7 +50,7 @@ class Translator:
         # Offloaded regions are named after the input file, and some releases refuse a pipe.
         return process.run(
             [*self.command, *flags, process.STDIN],
-            text,
+            self._opt.readable(text),
             self._opt.limits(len(text), count * _STARTS_PER_PROGRAM, conditions.time_scale),
             {**QUICK_CRASHES, **(POISONED_HEAP if conditions.poison_heap else {})},
             fixed_words=int(not conditions.is_fresh),

@@ -12,17 +12,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from scopecheck.evidence import Kind
-from scopecheck.ir import Module
+from scopecheck.ir import Module, read_module
 from scopefuzz.catalogue.steps import Pass, Step
 from scopefuzz.checking.checker import Checker
-from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.effort import SCREENING, Effort
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import LARGE_REPRODUCER
-from scopefuzz.findings.identity import Cause, names_a_bug
-from scopefuzz.findings.shape import CONSTANT_CONDITION, shape_of, trigger_of
+from scopefuzz.findings.hit import Hit
+from scopefuzz.findings.identity import Cause, is_distinctive
+from scopefuzz.findings.shape import CONSTANT_CONDITION, parts_of, trigger_of
 from scopefuzz.findings.signature import Signature
+from scopefuzz.targets import Target
 from scopefuzz.triage.case import Case
+from scopefuzz.triage.confirm import passes_on
 from scopefuzz.triage.reduce.triggers import with_hidden_conditions
 
 
@@ -51,7 +54,8 @@ def origin_of(case: Case) -> Rewrite | Signature | None:
     if the pass has no patterns or the bisection gives no answer.
     """
     step, module = case.failure.step, case.failure.input
-    if not isinstance(step, Pass) or case.violation.kind in (Kind.HANG, Kind.HAZARD):
+    is_located = bool(case.violation.symptom.blame)
+    if not isinstance(step, Pass) or is_located or case.violation.kind in (Kind.HANG, Kind.HAZARD):
         return None
     tried = case.target.patterns_tried(step, module)
 
@@ -87,11 +91,33 @@ def rewrite_at_fault(case: Case) -> Rewrite | None:
     return origin if isinstance(origin, Rewrite) else None
 
 
-def cause_of(case: Case, origin: Rewrite | Signature | None) -> Cause:
+def may_lie_in(target: Target, hit: Hit, pattern: str) -> bool:
+    """Whether a failure is absent before the pass first tries `pattern`, and there after the last.
+
+    That takes three runs where bisection takes a dozen. It is true if no pattern is given.
+    """
+    if not pattern or not isinstance(hit.step, Pass):
+        return not pattern
+    module = read_module(hit.text)
+    target = target.admitting([module])
+    tries = [
+        at for at, name in enumerate(target.patterns_tried(hit.step, module)) if name == pattern
+    ]
+
+    def fails_after(count: int) -> bool:
+        fuel = SCREENING.fuel if hit.signature.kind is Kind.WRONG_CODE else 0
+        checker = Checker(target, Effort(fuel, most_patterns=count))
+        return _fails(checker.check([Subject(module, hit.inputs)], (hit.step,))[0])
+
+    return bool(tries) and fails_after(tries[-1] + 1) and not fails_after(tries[0])
+
+
+def cause_of(case: Case, origin: Rewrite | Signature | None, stock: Target | None = None) -> Cause:
     """Return the facts that identify a failure's bug, given the rewrite at fault, if any."""
     is_reduced = case.module.op_count() <= LARGE_REPRODUCER
-    trigger = trigger_of(case.module, case.violation.kind)
+    trigger = trigger_of(case.module, case.violation)
     cause = Cause(case.signature, trigger, is_reduced=is_reduced, varies=case.is_flaky)
+    cause = replace(cause, is_local=passes_on(stock, case))
     if isinstance(origin, Rewrite):
         return replace(cause, pattern=origin.pattern)
     if origin and case.violation.kind is Kind.CRASH and origin.kind is not Kind.CRASH:
@@ -99,16 +125,13 @@ def cause_of(case: Case, origin: Rewrite | Signature | None) -> Cause:
     return cause
 
 
-def find_cause(case: Case) -> Cause:
+def find_cause(case: Case, stock: Target | None = None) -> Cause:
     """Return the Cause of a failure, which is what decides if two findings are the same bug.
 
-    The pattern at fault is sought unless the verifier's message already identifies the bug.
+    `stock` is the installed release with the target's version, if the target is another build.
     """
-    if names_a_bug(case.signature) and case.violation.kind is not Kind.CRASH:
-        return cause_of(case, None)
-    cause = cause_of(case, origin_of(case))
-    kind = case.violation.kind
-    is_open = kind is not Kind.WRONG_CODE and not names_a_bug(cause.signature)
+    cause = cause_of(case, origin_of(case), stock)
+    is_open = case.violation.kind is not Kind.WRONG_CODE and not is_distinctive(cause.signature)
     is_open &= not case.failure.step.gives_llvm
     hidden = with_hidden_conditions(case.module) if is_open else None
     if hidden is None:
@@ -116,6 +139,6 @@ def find_cause(case: Case) -> Cause:
     # A condition may be constant only so that the program ends, or be known without being one.
     (report,) = Checker(case.target, Effort(0)).check([Subject(hidden, [])], case.pipeline)
     if _fails(report):
-        return replace(cause, trigger=trigger_of(hidden, kind) & shape_of(case.module))
+        return replace(cause, trigger=trigger_of(hidden, case.violation) & parts_of(case.module))
     needs_one = report.completed and not cause.pattern and not case.is_flaky
     return replace(cause, trigger=frozenset({CONSTANT_CONDITION})) if needs_one else cause

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
-from scopecheck.engine.inputs.selection import FROM_CONSTANTS, Call, entry_points
+from scopecheck.engine.inputs.selection import numbers_for
 from scopecheck.evidence import Execution, Kind, Violation
 from scopecheck.ir import Module
-from scopecheck.oracles import oracle_named
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.checking.effort import SCREENING
 from scopefuzz.checking.judge import Failure
+from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.targets.fortran import writer
+from scopefuzz.triage.reproduction import Flakiness, Likeness, Sought
 
 DEFINED_FUEL = 30_000
 """The most interpreter steps that a reproducer may take. Generated programs take far fewer."""
-_READERS = re.compile(r"::(verify|print)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Case:
 
     @property
     def is_flaky(self) -> bool:
-        return self.failure.rate < 1 or oracle_named(self.violation.oracle).compares_repeats
+        return Sought.of(self.violation, self.failure.rate).flakiness is Flakiness.SEEN
 
     @property
     def signature(self) -> Signature:
@@ -50,7 +50,7 @@ class Case:
 
         A structural violation, such as a shared alloca, borrows the run of the race that it causes.
         """
-        return self.violation.execution or execution_of(self.failure)
+        return self.violation.execution or self.failure.execution
 
     @property
     def inputs(self) -> list[int]:
@@ -76,50 +76,25 @@ class Case:
         arguments = self.execution.call.arguments if self.execution else ()
         return writer.program(self.module, arguments, is_main=is_main)
 
-    def resembles(self, other: Violation) -> bool:
-        """Whether `other` is the same failure as this case's.
-
-        Crashes that vary between runs, as after a use after free, match whatever their stacks are.
-        """
-        ours = self.violation
-        loose = ours.kind is Kind.CRASH and (
+    @property
+    def sought(self) -> Sought:
+        """The failure as a smaller program must show it on the same build."""
+        ours, likeness = self.violation, Likeness.SYMPTOM
+        others = set(ours.symptom.alternatives)
+        if ours.kind is Kind.INVALID_IR:
+            # Without the invalid output at hand, only the verifier's first complaint is seen.
+            others.update(seen.symptom.key for seen in self.failure.violations)
+            likeness = Likeness.FAILURE if self.moves else likeness
+        elif ours.kind is Kind.CRASH and (
             self.is_flaky or self.moves or self.failure.evidence.needs_poisoned_heap
+        ):
+            likeness = Likeness.KIND  # A use after free has another stack each time.
+        sought = Sought.of(ours, self.failure.rate)
+        return replace(
+            sought, likeness=likeness, others=frozenset(others), frames=ours.symptom.frames
         )
-        loose |= _comes_after_the_pass(ours) and _comes_after_the_pass(other)
-        loose |= _is_within(ours, other) or _is_within(other, ours)
-        loose |= other.symptom.cause in ours.symptom.alternatives
-        # Without the invalid output at hand, only the verifier's first complaint is seen.
-        loose |= ours.kind is Kind.INVALID_IR and any(
-            other.symptom == seen.symptom for seen in self.failure.violations
-        )
-        if self.moves and ours.kind is Kind.INVALID_IR and other.kind is Kind.CRASH:
-            return True
-        return other.kind is ours.kind and (loose or other.symptom == ours.symptom)
 
-    def is_shown_by(self, other: Violation) -> bool:
-        """Whether `other` is this case's failure, or a consequence of it such as a later trap."""
-        return self.resembles(other) or self.violation.symptom.cause in other.symptom.alternatives
-
-
-def _is_within(crash: Violation, other: Violation) -> bool:
-    """Whether the stack of `crash` is that of `other` with one more call at its top.
-
-    A wild pointer may survive one more call, depending on where memory happens to lie.
-    """
-    ours, theirs = crash.symptom.frames[1:], other.symptom.frames
-    return bool(ours) and ours == theirs[: len(ours)]
-
-
-def _comes_after_the_pass(violation: Violation) -> bool:
-    """Whether the violation is a crash in the verifier or printer, which corrupt output causes."""
-    return violation.kind is Kind.CRASH and any(map(_READERS.search, violation.symptom.frames))
-
-
-def execution_of(failure: Failure) -> Execution | None:
-    return next(filter(None, (violation.execution for violation in failure.violations)), None)
-
-
-def numbers_for(call: Call, module: Module) -> tuple[int, ...]:
-    """Return the numbers of the argument sets with which `module` gets the same call as `call`."""
-    further = () if call.function in entry_points(module) else (FROM_CONSTANTS,)
-    return min(call.number, FROM_CONSTANTS), *further
+    def as_hit(self, inputs: Sequence[int] = ()) -> Hit:
+        """Return the case as sifting takes it, to be run with its own arguments and `inputs`."""
+        hit = Hit.of(self.failure, self.violation, {})
+        return replace(hit, inputs=(*hit.inputs, *inputs))

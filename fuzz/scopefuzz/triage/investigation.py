@@ -6,23 +6,42 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from scopecheck.evidence import Kind, Violation
+from scopecheck.evidence import Kind
 from scopecheck.ir import read_module
-from scopecheck.oracles import oracle_named
 from scopefuzz.checking.incidents import recording_incidents
 from scopefuzz.errors import Incident
 from scopefuzz.findings import identity
-from scopefuzz.findings.corpus import Record
-from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.hit import Hit
+from scopefuzz.findings.finding import Finding, FindingStatus, Result
+from scopefuzz.findings.hit import Hit, is_separate
 from scopefuzz.findings.identity import Cause
-from scopefuzz.findings.signature import Signature
+from scopefuzz.findings.status import Known
 from scopefuzz.targets import Target
 from scopefuzz.triage import blame, builds, recording, reduction
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.confirm import again, confirm_quickly, is_new
-from scopefuzz.triage.known import Corpus
-from scopefuzz.triage.sifting import sift
+from scopefuzz.triage.confirm import (
+    again,
+    confirm,
+    interim_effort,
+    passes_on,
+    result_elsewhere,
+    with_simpler_step,
+)
+from scopefuzz.triage.known import Corpus, Entry
+from scopefuzz.triage.reproduction import Likeness, Sought
+from scopefuzz.triage.sifting import same_bugs, sift
+
+
+@dataclass(frozen=True)
+class Tools:
+    """The compilers and the corpus that all tasks of a campaign use. A worker is sent them once."""
+
+    target: Target
+    baseline: Target | None = None
+    main: Target | None = None
+    """A build of LLVM's main, on which findings are tried too."""
+    corpus: Corpus = field(default_factory=Corpus)
+    stock: Target | None = None
+    """The installed release with the target's version, if the target is another build of it."""
 
 
 @dataclass(slots=True)
@@ -35,8 +54,10 @@ class Triaged:
     explained: dict[int, str] = field(default_factory=dict)
     """For each hit that a stored finding was shown to explain, by position, that finding's id."""
     examined: int | None = None
-    """The position of the hit that `finding` was made from, or that did not fail when run alone."""
+    """The position of the hit that was run alone."""
     finding: Finding | None = None
+    on_baseline: Result | None = None
+    """The baseline's result on the examined hit, if that is why it gave no finding."""
     incidents: list[Incident] = field(default_factory=list)
 
 
@@ -44,13 +65,8 @@ class Triaged:
 class Investigation:
     """One triage attempt, with the compilers, known bugs and time that it may use."""
 
-    target: Target
-    baseline: Target | None
-    main: Target | None
-    """A build of LLVM's main, on which the finding is tried too."""
-    corpus: Corpus
-    causes: Mapping[str, Cause]
-    """The causes of the stored findings, by finding id."""
+    tools: Tools
+    known: Known
     seconds: float
     """The time limit for reducing. With zero, the failing program is recorded unreduced."""
     memcheck: bool
@@ -64,21 +80,19 @@ class Investigation:
         it.
         """
         result, left, began = self.result, dict(enumerate(hits)), time.monotonic()
+        causes = self.known.that_may_explain(hits[0])
         with recording_incidents(result.incidents, hits[0].text, hits[0].step):
-            result.explained, left = sift(self.target, hits, self.causes)
+            result.explained, left = sift(self.tools.target, hits, causes, self.tools.stock)
         if not left:
             return result
-        position, hit = next(iter(left.items()))
-        found = None
-        with recording_incidents(self.result.incidents, hit.text, hit.step):
+        result.examined, hit = next(iter(left.items()))
+        with recording_incidents(result.incidents, hit.text, hit.step):
             found = self._examine(hit)
-        if isinstance(found, str):
-            result.explained[position] = found
-        else:
-            result.examined, result.finding = position, found
-        if result.finding:
-            result.finding.origin = hit.origin
-            result.finding.reduction_s = round(time.monotonic() - began, 1)
+            if isinstance(found, str):
+                result.explained[result.examined] = found
+            elif found:
+                result.finding, found.origin = found, hit.origin
+                found.reduction_s = round(time.monotonic() - began, 1)
         return result
 
     def _examine(self, hit: Hit) -> Finding | str | None:
@@ -86,133 +100,126 @@ class Investigation:
 
         None means that the program does not fail when run alone, or fails on the baseline too.
         """
-        if not self.baseline and (filed := self.corpus.reproducer_for(hit.signature, self.target)):
-            return self._record(filed)
         if (confirmed := self._confirm(hit)) is None:
             return None
-        reduced = confirmed
+        # A flaky bug may have let the program pass by luck.
+        is_proof = not (confirmed.is_flaky or confirmed.moves or confirmed.violation.is_native)
+        excuse = hit if is_proof else replace(hit, passed_on=None)
+        reduced, causes = confirmed, self.known.that_may_explain(excuse)
         if self.seconds:
             with recording_incidents(self.result.incidents, hit.text, hit.step):
                 reduced = confirmed = reduction.prepared(confirmed)
-                nearer = self._nearer_the_cause(hit, confirmed)
+                nearer = self._nearer_the_cause(hit, confirmed, causes)
                 if isinstance(nearer, str):
                     return nearer
                 reduced = self._reduce(confirmed := nearer)
-        if known := self._known_hang(hit, reduced):
-            return known
-        finding = self._record(reduced)
-        return finding if finding or reduced is confirmed else self._record(confirmed)
+        found = self._record(excuse, reduced, causes)
+        found = found if found or reduced is confirmed else self._record(excuse, confirmed, causes)
+        if isinstance(found, Finding) and hit.passed_on and not (found.same_as or found.known_as):
+            found.status, found.passed_on = FindingStatus.REGRESSED, hit.passed_on
+        return found
 
     def _confirm(self, hit: Hit) -> Case | None:
-        signature = hit.signature
-
-        def wanted(violation: Violation) -> bool:
-            if is_separate(signature.kind, hit.oracle):
-                return violation.symptom.key == signature.text
-            return not is_separate(violation.kind, violation.oracle)
-
-        # Of a pass's outputs, only some may be wrong.
-        may_vary = builds.may_be_flaky(signature.kind, hit.oracle) or (
-            signature.kind is Kind.WRONG_CODE and not hit.step.gives_llvm
-        )
-        confirmed = confirm_quickly(
-            self.target,
-            read_module(hit.text),
-            (hit.step,),
-            wanted,
-            signature.kind,
-            may_vary=may_vary,
-            inputs=hit.inputs,
-        )
-        if confirmed is None or not is_new(confirmed, self.baseline):
+        signature, (target, baseline) = hit.signature, (self.tools.target, self.tools.baseline)
+        sought = Sought.like(signature, hit.oracle)
+        if not is_separate(signature.kind, hit.oracle):
+            sought = sought.loosened(Likeness.FAILURE)
+        effort = interim_effort(signature.kind, flaky=bool(hit.passed_on))
+        case = confirm(target, read_module(hit.text), (hit.step,), sought, effort, hit.inputs)
+        if case and baseline and (result := result_elsewhere(case, baseline)) is not Result.PASSES:
+            self.result.on_baseline = result
             return None
-        is_vague = signature.kind is Kind.CRASH and not identity.names_a_bug(signature)
-        return replace(confirmed, moves=is_vague)
+        is_vague = signature.kind is Kind.CRASH and not identity.is_distinctive(signature)
+        return case and replace(case, moves=is_vague)
 
-    def _nearer_the_cause(self, hit: Hit, found: Case) -> Case | str:
+    def _nearer_the_cause(self, hit: Hit, found: Case, causes: Mapping[str, Cause]) -> Case | str:
         """Return the case with its program advanced to just before the rewrite at fault.
 
         If that shows the cause to be a stored finding's, return that finding's id instead.
         """
-        now = _as_hit(found, hit)
-        if found.moves and found.violation.kind is Kind.INVALID_IR:
-            crash = Signature(now.signature.pass_name, Kind.CRASH, "crash", is_specific=False)
-            now = replace(now, signature=crash)
-        if identity.symptom_of(now.signature) != identity.symptom_of(hit.signature):
-            for id, cause in self.causes.items():
-                if identity.share_a_name(cause.signature, now.signature):
-                    return id
-            if explained := sift(self.target, [now], self.causes, found.signature).explained:
-                return explained[0]
-        if identity.names_a_bug(found.signature) or not (rewrite := blame.rewrite_at_fault(found)):
+        tools, now = self.tools, found.as_hit(hit.inputs)
+        if identity.look_of(now.signature) != identity.look_of(hit.signature):
+            for id in sift(tools.target, [now], causes, tools.stock).explained.values():
+                return id
+        if not (rewrite := blame.rewrite_at_fault(found)):
             return found
-        cause = replace(blame.cause_of(found, rewrite), is_reduced=False)
-        reduced = {id: other for id, other in self.causes.items() if other.is_reduced}
-        if same := identity.same_bug(cause, list(reduced.values())):
-            return list(reduced)[same[0]]
+        key = identity.key_of(blame.cause_of(found, rewrite, tools.stock))
+        for id, other in causes.items():
+            if other.is_reduced and identity.key_of(other) == key:
+                return id
         nearer = again(found, rewrite.before, found.pipeline, found.inputs)
-        return nearer if nearer and is_new(nearer, self.baseline) else found
+        return (
+            nearer
+            if nearer and (not tools.baseline or passes_on(tools.baseline, nearer))
+            else found
+        )
 
     def _reduce(self, confirmed: Case) -> Case:
-        """Return the reduced case, which the baseline compiler, if there is one, must still pass.
+        """Return the reduced case, which a build that passes the whole case must still pass.
 
-        The baseline is asked only about the result. If it fails there, reduction is repeated with
-        the baseline checking every candidate.
+        Otherwise reduction could slip to an old bug. That build is asked only about the result. If
+        it fails there, reduction is repeated with that build checking every candidate.
         """
-        for baseline in dict.fromkeys((None, self.baseline)):
+        tools = self.tools
+        good = tools.baseline or (tools.stock if passes_on(tools.stock, confirmed) else None)
+        for baseline in dict.fromkeys((None, good)):
             reduced = reduction.reduce(confirmed, seconds=self.seconds, baseline=baseline)
-            if is_new(reduced, self.baseline):
+            if good is None or passes_on(good, reduced):
                 return reduced
         return confirmed
 
-    def _known_hang(self, hit: Hit, reduced: Case) -> str:
-        """Return the id of a stored hang that matches `reduced`, or "" if there is none.
+    def _record(self, hit: Hit, case: Case, causes: Mapping[str, Cause]) -> Finding | str | None:
+        """Return the finding for a case, or the id of a stored one that it would add nothing to.
 
-        This saves recording the hang again, which would wait out the longest time limit.
+        None means that it no longer fails in a new process. If the corpus already has the bug, the
+        costly checks, such as a run on LLVM's main, are skipped.
         """
-        if reduced.violation.kind is not Kind.HANG:
-            return ""
-        small = _as_hit(reduced, hit)
-        causes = self.causes.items()
-        return next(
-            (id for id, c in causes if identity.may_be(c, small.signature, small.shape)), ""
-        )
-
-    def _record(self, case: Case) -> Finding | None:
-        """Return the finding for a case, or None if it no longer fails in a new process.
-
-        If the corpus already has the bug, the costly checks, such as a run on LLVM's main, are
-        skipped.
-        """
-        if self.corpus.may_have(case.signature, self.target) and (
-            quick := recording.as_finding(case, quickly=True)
-        ):
-            record = self._recognize(quick, case)
-            if record and record.on_main and not quick.status.is_news:
-                return quick
-        if finding := recording.as_finding(case, memcheck=self.memcheck):
-            self._recognize(finding, case)
-        if finding and self.main and not finding.is_large:
+        tools, cause = self.tools, blame.find_cause(case, self.tools.stock)
+        corpus = Corpus() if hit.passed_on else tools.corpus
+        ids, entry = recognize(replace(tools, corpus=corpus), case, cause, causes)
+        for id in ids:
+            if causes[id].is_reduced and causes[id].signature == cause.signature:
+                return id
+        is_old = entry and entry.record.on_main and not entry.is_back(case.signature, tools.target)
+        finding = recording.as_finding(case, cause, memcheck=self.memcheck, quickly=bool(is_old))
+        if finding is None:
+            return None
+        if entry:
+            entry.mark(finding, tools.target)
+        finding.same_as = next(iter(ids), "") or ("" if hit.passed_on else self._larger_form(cause))
+        if tools.main and not (is_old or finding.is_large):
             with recording_incidents(self.result.incidents, case.module, case.failure.step):
-                finding.on_main = builds.recheck(self.main, finding, quickly=True).result.value
+                finding.on_main = builds.recheck(tools.main, finding).result.value
         return finding
 
-    def _recognize(self, finding: Finding, case: Case) -> Record | None:
-        with recording_incidents(self.result.incidents, case.module, case.failure.step):
-            return self.corpus.recognize(finding, self.target)
+    def _larger_form(self, cause: Cause) -> str:
+        """Return the id of a stored, unreduced finding that `cause` explains, or ""."""
+        tools, large = self.tools, self.known.unreduced
+        ids = [id for id, hit in large.items() if identity.may_be(cause, hit.signature, hit.shape)]
+        explained = sift(
+            tools.target, [large[id] for id in ids], {"": cause}, tools.stock
+        ).explained
+        return next((ids[at] for at in explained), "")
+
+
+def recognize(
+    tools: Tools, case: Case, cause: Cause, stored: Mapping[str, Cause]
+) -> tuple[list[str], Entry | None]:
+    """Return the ids of the stored findings and the corpus file that are the same bug as a case."""
+    suspects = tools.corpus.suspects(cause.signature, tools.target, tools.stock)
+    filed = {f"corpus {at}": suspect for at, suspect in enumerate(suspects)}
+    causes = {**stored, **{name: known for name, (_, known) in filed.items()}}
+    names = same_bugs(tools.target, case.as_hit(), cause, causes)
+    entry = next((filed[name][0] for name in names if name in filed), None)
+    return [name for name in names if name in stored], entry
+
+
+def filed_as(tools: Tools, case: Case) -> Entry | None:
+    """Return the corpus file that shows the same bug as a failure which has not been reduced."""
+    tools = replace(tools, corpus=tools.corpus.with_symptom(case.signature))
+    if not tools.corpus.entries:
         return None
-
-
-def is_separate(kind: Kind, oracle: str) -> bool:
-    """Whether a violation gets its own finding even when the same output has other violations."""
-    return kind is Kind.HAZARD or oracle_named(oracle).locates_faults
-
-
-def _as_hit(case: Case, hit: Hit) -> Hit:
-    """Return `hit` with the program, step and signature that triage has found in `case`."""
-    return replace(
-        hit.with_module(case.module),
-        signature=case.signature,
-        step=case.failure.step,
-        inputs=(*case.inputs, *hit.inputs),
-    )
+    case = with_simpler_step(case)
+    if not tools.corpus.suspects(case.signature, tools.target, tools.stock):
+        return None
+    return recognize(tools, case, blame.find_cause(case, tools.stock), {})[1]

@@ -1,25 +1,26 @@
-"""Looks a finding up in the corpora of known bugs: the user's own, and the one that ships."""
+"""Looks a failure up in the corpora of known bugs: the user's own, and the one that ships."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from scopecheck.evidence import Kind, Violation
+from scopecheck.evidence import Kind
+from scopecheck.symptoms import wording
 from scopefuzz.findings import corpus, identity
 from scopefuzz.findings.corpus import Record
-from scopefuzz.findings.finding import LARGE_REPRODUCER, Finding, FindingStatus, Result
-from scopefuzz.findings.identity import Cause
+from scopefuzz.findings.finding import Finding, FindingStatus, Result
+from scopefuzz.findings.identity import BY_PATTERN, WITH_TRIGGER, Cause
 from scopefuzz.findings.signature import Signature
 from scopefuzz.generate.driver import without_driver
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target
 from scopefuzz.triage import blame
-from scopefuzz.triage.builds import may_be_flaky, readable
-from scopefuzz.triage.case import Case
-from scopefuzz.triage.confirm import confirm_quickly
+from scopefuzz.triage.builds import read_for
+from scopefuzz.triage.confirm import confirm, interim_effort
 from scopefuzz.triage.replay import State, state_of
+from scopefuzz.triage.reproduction import Sought
 
 _FAMILIES = {kind: kind for kind in Kind} | {
     Kind.INVALID_IR: Kind.CRASH,
@@ -40,6 +41,23 @@ class Entry:
     record: Record
     text: str
 
+    @property
+    def in_words(self) -> str:
+        title = f"{self.record.title}; " if self.record.title else ""
+        return f"known: {title}{self.record.in_words} ({self.record.link or self.name})"
+
+    def is_back(self, signature: Signature, target: Target) -> bool:
+        """Whether the record says that the bug was fixed before the target's release."""
+        is_back = state_of(self.record, Result.FAILS, target.release) is State.REGRESSED
+        return is_back and (not signature.blame or self.record.symptom in signature.text)
+
+    def mark(self, finding: Finding, target: Target) -> None:
+        """Record in a finding that it is this file's bug."""
+        is_back = self.is_back(finding.signature, target)
+        finding.status = FindingStatus.REGRESSED if is_back else FindingStatus.KNOWN
+        finding.known_as, finding.link = self.name, self.record.link
+        finding.upstream, finding.corpus_title = self.record.in_words, self.record.title
+
 
 def _entries(folder: Path, shown_as: Path) -> list[Entry]:
     """Return the corpus files under `folder`, skipping lit tests that have no scopefuzz record."""
@@ -56,7 +74,7 @@ class Corpus:
     """The reproducers of known bugs, held in memory so that remote workers need no files."""
 
     entries: tuple[Entry, ...] = ()
-    _shown: dict[str, tuple[Case, Cause] | None] = field(default_factory=dict)
+    _causes: dict[str, Cause | None] = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path) -> Corpus:
@@ -66,83 +84,69 @@ class Corpus:
         shipped = _entries(shipped_folder(), Path("scopefuzz", "corpus"))
         return cls((*own, *(entry for entry in shipped if entry.text not in texts)))
 
-    def may_have(self, signature: Signature, target: Target) -> bool:
-        """Whether some corpus file records a similar kind of failure in the signature's pass."""
-        return bool(target.release and any(self._like(signature)))
-
-    def recognize(self, finding: Finding, target: Target) -> Record | None:
-        """Mark a finding as known if a corpus file fails on the target with the same cause.
-
-        Return that file's record, or None. The reference target has no release, and matches no
-        file.
-        """
-        if not (finding.cause and target.release):
-            return None
-        entries = sorted(
-            self._like(finding.signature),
-            key=lambda entry: (
-                entry.record.symptom != finding.signature.text,
-                sum(part not in entry.text for part in finding.shape),
-            ),
-        )
-        for entry in entries:
-            shown = self._shown_on(target, entry)
-            if shown and identity.same_bug(finding.cause, [shown[1]]):
-                record = entry.record
-                is_back = state_of(record, Result.FAILS, target.release) is State.REGRESSED
-                is_back &= not finding.signature.blame or record.symptom in finding.signature.text
-                finding.status = FindingStatus.REGRESSED if is_back else FindingStatus.KNOWN
-                finding.known_as, finding.link = entry.name, record.link
-                finding.upstream = record.in_words
-                return record
-        return None
-
-    def reproducer_for(self, signature: Signature, target: Target) -> Case | None:
-        """Return a corpus file's small failing case, if the signature alone identifies its bug.
-
-        That spares reducing another program for the same bug.
-        """
-        for entry in self.entries if target.release else ():
-            is_named = identity.share_a_name(signature, signature)
-            if is_named and entry.record.symptom == signature.text and _is_for(entry, signature):
-                found, _ = self._shown_on(target, entry) or (None, None)
-                is_small = found and found.module.op_count() <= LARGE_REPRODUCER
-                if found and is_small and found.signature == signature:
-                    return found
-        return None
-
-    def _shown_on(self, target: Target, entry: Entry) -> tuple[Case, Cause] | None:
-        if entry.name not in self._shown:
-            found = _case_on(target, entry)
-            cause = replace(blame.find_cause(found), is_reduced=True) if found else None
-            self._shown[entry.name] = (found, cause) if found and cause else None
-        return self._shown[entry.name]
-
-    def _like(self, ours: Signature) -> Iterable[Entry]:
-        """Yield the corpus files that have the same pass and a similar kind of failure.
-
-        Messages are not compared, since a file's recorded message may come from another build.
-        """
-        return (
+    def with_symptom(self, signature: Signature) -> Corpus:
+        """Return the files that record this symptom, which are much fewer to run."""
+        symptoms = (signature.text, signature.plainly)
+        entries = (
             entry
             for entry in self.entries
-            if _is_for(entry, ours) and _FAMILIES[entry.record.kind] is _FAMILIES[ours.kind]
+            if entry.record.symptom in symptoms
+            or (signature.blame and signature.text.startswith(entry.record.symptom))
+            or list(_twins_for(entry.record, signature, is_in_place=True))
         )
+        return replace(self, entries=tuple(entries))
+
+    def suspects(
+        self, signature: Signature, target: Target, stock: Target | None
+    ) -> list[tuple[Entry, Cause]]:
+        """Return the causes of the bugs that the target has and that could give this failure.
+
+        Those with the same recorded symptom come first. Others count too, since a record's symptom
+        may be that of another build. The reference target has no release, and has none of them.
+        """
+        found: list[tuple[Entry, Cause]] = []
+        place = identity.place_of(signature.pass_name)
+        entries = sorted(self.entries, key=lambda entry: entry.record.symptom != signature.text)
+        for entry in entries if target.release else ():
+            record = entry.record
+            is_in_place = identity.place_of(record.pipeline[-1].name) == place
+            is_near = is_in_place and _FAMILIES[record.kind] is _FAMILIES[signature.kind]
+            is_near |= record.symptom == signature.text and bool(signature.frames)
+            twins = list(_twins_for(record, signature, is_in_place=is_in_place))
+            if (is_near or twins) and (cause := self._cause_of(entry, target, stock)):
+                found += [
+                    (entry, one) for one in (cause, *(_twin(cause, signature, t) for t in twins))
+                ]
+        return found
+
+    def _cause_of(self, entry: Entry, target: Target, stock: Target | None) -> Cause | None:
+        """Return the cause of a corpus file's failure on the target, or None if it passes there."""
+        if entry.name not in self._causes:
+            record, case = entry.record, None
+            module = read_for(target, entry.text, record.pipeline)
+            if not isinstance(module, Result):
+                sought = Sought(record.kind, record.symptom, record.oracle)
+                program, effort = without_driver(module), interim_effort(record.kind)
+                case = confirm(target, program, record.pipeline, sought, effort)
+            cause = replace(blame.find_cause(case, stock), is_reduced=True) if case else None
+            self._causes[entry.name] = cause
+        return self._causes[entry.name]
 
 
-def _is_for(entry: Entry, signature: Signature) -> bool:
-    name = entry.record.pipeline[-1].name
-    return identity.place_of(name) == identity.place_of(signature.pass_name)
+def _twins_for(record: Record, signature: Signature, *, is_in_place: bool) -> Iterator[str]:
+    """Yield what follows the symptom in each of the record's twins that has this signature."""
+    symptom = wording(signature.text)
+    starts = [f"{identity.place_of(signature.pass_name)}: {symptom}", *[symptom] * is_in_place]
+    for twin in record.twins:
+        for rest in (twin.removeprefix(start) for start in starts if twin.startswith(start)):
+            if not rest or rest.startswith((WITH_TRIGGER, BY_PATTERN)):
+                yield rest
 
 
-def _case_on(target: Target, entry: Entry) -> Case | None:
-    record = entry.record
-
-    def wanted(violation: Violation) -> bool:
-        return identity.is_alike(record.kind, record.symptom, violation)
-
-    if (read := readable(target, entry.text, record.pipeline)) is None:
-        return None
-    module = without_driver(read)
-    may_vary = may_be_flaky(record.kind, record.oracle)
-    return confirm_quickly(target, module, record.pipeline, wanted, record.kind, may_vary=may_vary)
+def _twin(cause: Cause, signature: Signature, qualifier: str) -> Cause:
+    """Return a corpus file's cause with another symptom, and the trigger or pattern of a twin."""
+    twin = replace(cause, signature=signature, follows=())
+    if qualifier.startswith(WITH_TRIGGER):
+        trigger = frozenset(qualifier.removeprefix(WITH_TRIGGER).split(", "))
+        return replace(twin, trigger=trigger, pattern="")
+    return replace(twin, pattern=qualifier.removeprefix(BY_PATTERN) or cause.pattern)

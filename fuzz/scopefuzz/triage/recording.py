@@ -15,15 +15,17 @@ from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.exhibit import Exhibit, exhibit_of, thread_rows
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.identity import id_of
+from scopefuzz.findings.identity import Cause, id_of
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
-from scopefuzz.triage.blame import find_cause
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import FIRST_FUEL, confirm, interim_effort
+from scopefuzz.triage.reproduction import Likeness
 
 
-def as_finding(case: Case, *, memcheck: bool = False, quickly: bool = False) -> Finding | None:
+def as_finding(
+    case: Case, cause: Cause, *, memcheck: bool = False, quickly: bool = False
+) -> Finding | None:
     """Return the Finding for a case, or None if it does not fail again with long time limits.
 
     The reproducer is in custom syntax if it still fails when parsed from that, and otherwise
@@ -34,15 +36,16 @@ def as_finding(case: Case, *, memcheck: bool = False, quickly: bool = False) -> 
     effort = replace(interim_effort(kind, flaky=case.is_flaky or kind is Kind.CRASH), diagnose=True)
     if not quickly:
         effort = replace(effort, time_scale=THOROUGH.time_scale, memcheck=memcheck, fresh=True)
+    sought = case.sought.loosened(Likeness.CONSEQUENCE)
     for text in (target.write(case.module), print_module(case.module)):
         with suppress(UsageError):
             module = target.read(text, "the reproducer")
-            if checked := confirm(target, module, case.pipeline, case.is_shown_by, effort):
-                return _finding(checked, text, _exhibit(checked, on_threads=not quickly))
+            if checked := confirm(target, module, case.pipeline, sought, effort):
+                return _finding(checked, cause, text, _exhibit(checked, on_threads=not quickly))
     return None
 
 
-def _finding(case: Case, text: str, exhibit: Exhibit) -> Finding:
+def _finding(case: Case, cause: Cause, text: str, exhibit: Exhibit) -> Finding:
     target, violation = case.target, case.violation
     signature, shape = Signature.of(case.failure.step, violation), shape_of(case.module)
     return Finding(
@@ -63,7 +66,7 @@ def _finding(case: Case, text: str, exhibit: Exhibit) -> Finding:
         generic=print_module(case.module),
         release=target.release,
         is_native=violation.is_native,
-        cause=find_cause(case),
+        cause=replace(cause, varies=cause.varies or case.is_flaky),
     )
 
 
@@ -75,12 +78,12 @@ def _exhibit(case: Case, *, on_threads: bool) -> Exhibit:
         output = case.target.write(outcome.module)
     elif outcome.module:  # Invalid IR has only the generic form.
         before, output = print_module(evidence.before), print_module(outcome.module)
-    exhibit = exhibit_of(evidence, case.violation, before, output)
+    exhibit = exhibit_of(evidence, case.violation, case.execution, before, output)
     if evidence.via_fortran:
         exhibit["fortran"] = case.in_fortran()
     if on_threads and case.violation.kind is Kind.WRONG_CODE and outcome.module:
         subject = Subject(evidence.before)
-        effort = interim_effort(Kind.WRONG_CODE, flaky=False)
+        effort = interim_effort(Kind.WRONG_CODE)
         steps = case.execution.expected.steps if case.execution else 0
         fuel = min(max(FIRST_FUEL, 2 * steps * INPUT_COUNT), effort.fuel)
         natively = Checker(case.target, replace(effort, fuel=fuel))

@@ -24,10 +24,11 @@ from scopefuzz.findings.finding import Result
 from scopefuzz.sources.generated import INPUTS_PER_PROGRAM
 from scopefuzz.targets import Target
 from scopefuzz.targets.target import Conditions
-from scopefuzz.triage.builds import FLAKY_ATTEMPTS, result_on
-from scopefuzz.triage.case import DEFINED_FUEL, Case, execution_of
-from scopefuzz.triage.confirm import again, confirm, interim_effort, matching, with_simpler_step
+from scopefuzz.triage.builds import result_on
+from scopefuzz.triage.case import DEFINED_FUEL, Case
+from scopefuzz.triage.confirm import again, confirm, interim_effort, with_simpler_step
 from scopefuzz.triage.reduce.search import Search
+from scopefuzz.triage.reproduction import Flakiness, Sought, shown_in
 
 _BATCH_OPS = 200
 """The total ops of the candidates in one run of the tool.
@@ -101,7 +102,7 @@ class _Test:
     """The reducer's interestingness test: whether candidate programs fail as a given case does."""
 
     def __init__(self, case: Case, baseline: Target | None) -> None:
-        self._case, self._baseline = case, baseline
+        self._case, self._baseline, self._sought = case, baseline, case.sought
         violation, execution = case.violation, case.execution
         threads = execution.threads if execution else 0
         self._runs = _RUNS_OF_A_RACE if threads > 1 and not violation.stalls else 1
@@ -109,7 +110,7 @@ class _Test:
         # Each program that kills the tool costs a process, and one is enough to go on from.
         kills = violation.kind in (Kind.CRASH, Kind.HANG)
         # A crash that moves with the heap may miss a run, and with it a step of the search.
-        further = FLAKY_ATTEMPTS - 1 if kills and (case.moves or case.is_flaky) else 0
+        further = len(Flakiness.SEEN.value) - 1 if kills and (case.moves or case.is_flaky) else 0
         self.fruitless_searches = 1 + max(repeats * kills, further)
         """How many whole searches may find nothing before reduction stops.
 
@@ -141,21 +142,22 @@ class _Test:
 
     def _holds(self, report: Report) -> bool:
         case, module = self._case, report.subject.module
-        found = matching(report, case.resembles)
+        found = shown_in(report, self._sought)
         if found is None or found[0].step != case.failure.step:
             return False
         if case.execution:
             # A shared alloca that was seen to race must go on racing, or it would prove less.
-            if (execution := execution_of(found[0])) is None:
+            if (execution := found[0].execution) is None:
                 return False
             number = min(execution.call.number, FROM_CONSTANTS)
             self._showing.setdefault(_argument_types(module), [number, *case.inputs[1:]])
         if not self._soundness.holds(module, inputs=1):
             return False
-        arguments = (case.target, module, case.pipeline, found[1], self._effort)
-        return self._baseline is None or Result.PASSES is result_on(
-            self._baseline, *arguments, self._inputs(module), varies=case.is_flaky
-        )
+        if self._baseline is None:
+            return True
+        sought = Sought.of(found[1]).in_one_run
+        arguments = (module, case.pipeline, sought, self._effort, self._inputs(module))
+        return result_on(self._baseline, case.target, *arguments) is Result.PASSES
 
     def is_sound(self, module: Module) -> bool:
         """Whether a failing candidate is still a valid test on all arguments and thread schedules.
@@ -189,7 +191,7 @@ def _with_variation(case: Case) -> Case:
         return case
     moving = replace(case, moves=True)
     effort = interim_effort(kind, flaky=True)
-    measured = confirm(case.target, case.module, case.pipeline, moving.resembles, effort)
+    measured = confirm(case.target, case.module, case.pipeline, moving.sought, effort)
     return replace(measured or case, moves=True)
 
 

@@ -11,7 +11,8 @@ from scopefuzz.findings.corpus import OnMain, Record, has_record
 from scopefuzz.findings.finding import Result
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target
-from scopefuzz.triage.builds import Row, Sought, bisect
+from scopefuzz.triage.builds import Row, bisect
+from scopefuzz.triage.reproduction import Sought
 
 _HEADER = re.compile(rf"// ({'|'.join(Kind)}) (?:with --pipeline |in .*, by the (\S+) oracle:)")
 
@@ -48,10 +49,9 @@ def replay_file(path: Path, target: Target) -> tuple[State, str]:
 
 
 def _detail(row: Row) -> str:
-    failed = row.result in (Result.FAILS, Result.DIFFERS, Result.PASSES)
-    return (
-        row.message if failed else f"it {row.result.value}" + (row.message and f": {row.message}")
-    )
+    if row.result.is_verdict:
+        return row.message
+    return f"it {row.result.value}" + (row.message and f": {row.message}")
 
 
 def state_of(record: Record, result: Result, release: int | None) -> State:

@@ -1,13 +1,13 @@
-"""Tests cheaply whether a failure is a known bug.
+"""Tests whether a failure is a known bug, by taking that bug's trigger out of the program.
 
-The ops that trigger the known bug are removed from the program. If the failure then goes away, it
-is taken to be that bug.
+Each part of the trigger is taken out alone, and each must cure the failure. If the known bug lies
+in a rewrite pattern, the failure must also begin when the pass applies that pattern.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scopecheck.evidence import Kind
@@ -17,49 +17,107 @@ from scopefuzz.checking.effort import SCREENING
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings import identity
+from scopefuzz.findings.finding import Result
 from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.identity import Cause
-from scopefuzz.findings.shape import shape_of
-from scopefuzz.findings.signature import Signature
+from scopefuzz.findings.shape import may_reduce_to, parts_of
 from scopefuzz.targets import Target
+from scopefuzz.triage import blame
 from scopefuzz.triage.reduce import triggers
 from scopefuzz.triage.reduce.plain import use_plain_constructs
 from scopefuzz.triage.reduce.search import edited
+from scopefuzz.triage.reproduction import Sought, result_of
 
 
 class Sifted(NamedTuple):
     """The failing programs (hits) that known bugs explain, and those that are left."""
 
     explained: dict[int, str]
-    """For each explained hit, by position, the id of the finding whose trigger made it fail."""
+    """For each explained hit, by position, the name of the bug whose trigger made it fail."""
     left: dict[int, Hit]
     """The other hits by position, with known triggers removed so that reduction cannot find those.
     """
 
 
 def sift(
-    target: Target, hits: Sequence[Hit], causes: Mapping[str, Cause], also: Signature | None = None
+    target: Target, hits: Sequence[Hit], causes: Mapping[str, Cause], stock: Target | None = None
 ) -> Sifted:
-    """Split failing programs into those that a known bug explains and the others.
+    """Split unreduced failing programs into those that one of `causes` explains and the others.
 
-    `causes` gives the known bugs by finding id. A bug explains a program if removing its trigger
-    ops makes the failure go away. A failure with the signature `also` counts as the same failure.
+    `stock` is the installed release with the target's version. None of its bugs explains a program
+    that it passes.
     """
     explained, left = {}, dict(enumerate(_in_plain_form(target, hits, causes)))
-    for id, cause in sorted(causes.items(), key=lambda item: len(item[1].trigger)):
-        suspects = {h: at for at, h in left.items() if identity.may_be(cause, h.signature, h.shape)}
-        runs = cause.signature.kind is Kind.WRONG_CODE
-        modules = {
-            hit: triggers.without(read_module(hit.text), cause.trigger, must_run=runs)
-            for hit in suspects
-        }
-        for hit, report in _checked(target, modules, runs=runs):
-            if _still_fails(report, hit.signature, also or hit.signature):
-                left[suspects[hit]] = hit.with_module(report.subject.module)
-            elif report.failures or (report.completed and _was_changed(report)):
-                del left[suspects[hit]]
-                explained[suspects[hit]] = id
+    local = _passing(stock, left) if stock and causes else set()
+    for name, cause in _most_specific_first(causes):
+        near = {at: hit for at, hit in left.items() if cause.is_local == (at in local)}
+        for at, hit in near.items():
+            if hit.signature.blame and cause.is_reduced and hit.signature == cause.signature:
+                explained[at] = name  # The oracle has located the cause.
+                del left[at]
+        suspects = {at: h for at, h in near.items() if identity.may_be(cause, h.signature, h.shape)}
+        for at, trial in _tried_without(target, suspects, cause).items():
+            if trial.survivor:
+                left[at] = left[at].with_module(trial.survivor)
+            elif trial.pass_acts and blame.may_lie_in(target, left[at], cause.pattern):
+                explained[at] = name
+                del left[at]
     return Sifted(explained, left)
+
+
+def same_bugs(target: Target, hit: Hit, cause: Cause, causes: Mapping[str, Cause]) -> list[str]:
+    """Return the names of those of `causes` that a fully examined failure is the same bug as.
+
+    They are all that have its key, or else one whose trigger it needs. `hit` is the failure's
+    program, reduced if that was possible.
+    """
+    key = identity.key_of(cause)
+    if same := [name for name, other in causes.items() if identity.key_of(other) == key]:
+        return same
+    if key.basis is identity.Basis.PASS:
+        alike = {
+            n: replace(c, is_local=False) for n, c in causes.items() if c.is_local == key.is_local
+        }
+        return list(sift(target, [hit], alike).explained.values())
+    for name, other in _most_specific_first(causes) if key.basis is identity.Basis.TRIGGER else ():
+        is_suspect = (other.pattern, other.is_local) == ("", cause.is_local)
+        is_suspect &= identity.may_be(other, cause.signature, hit.shape | cause.trigger)
+        if is_suspect and may_reduce_to(cause.trigger | other.trigger, other.trigger):
+            (trial,) = _tried_without(target, {0: hit}, other).values()
+            if trial.is_cured and not trial.survivor:
+                return [name]
+    return []
+
+
+def _most_specific_first(causes: Mapping[str, Cause]) -> list[tuple[str, Cause]]:
+    return sorted(causes.items(), key=lambda item: -len(item[1].trigger))
+
+
+@dataclass(slots=True)
+class _Trial:
+    """What became of a failing program when the parts of a trigger were taken out in turn."""
+
+    survivor: Module | None = None
+    """The program without one of the parts, if that still fails."""
+    is_cured: bool = False
+    pass_acts: bool = False
+    """Whether the pass still changed a cured program. If not, it has merely been left no work."""
+
+
+def _tried_without(target: Target, hits: Mapping[int, Hit], cause: Cause) -> dict[int, _Trial]:
+    trials, runs = {at: _Trial() for at in hits}, cause.signature.kind is Kind.WRONG_CODE
+    programs = {at: read_module(hit.text) for at, hit in hits.items()}
+    for part in sorted(cause.trigger):
+        going = (at for at in hits if not trials[at].survivor)
+        modules = {at: triggers.without(programs[at], part, must_run=runs) for at in going}
+        for at, result, report in _checked(target, hits, modules):
+            trial = trials[at]
+            if result is Result.FAILS:
+                trial.survivor = report.subject.module
+            elif result in (Result.PASSES, Result.DIFFERS):
+                trial.is_cured = True
+                trial.pass_acts |= any(step.changed for step in report.steps)
+    return trials
 
 
 def _in_plain_form(target: Target, hits: Sequence[Hit], causes: Mapping[str, Cause]) -> list[Hit]:
@@ -68,40 +126,35 @@ def _in_plain_form(target: Target, hits: Sequence[Hit], causes: Mapping[str, Cau
     Triggers come from reduced programs, which use those simpler ops.
     """
 
-    def suspects(hit: Hit, shape: frozenset[str]) -> set[str]:
-        return {id for id, cause in causes.items() if identity.may_be(cause, hit.signature, shape)}
+    def suspects(hit: Hit, parts: frozenset[str]) -> set[str]:
+        return {name for name, c in causes.items() if identity.may_be(c, hit.signature, parts)}
 
     modules = {}
-    for hit in hits:
+    for at, hit in enumerate(hits if causes else ()):
         module = read_module(hit.text)
         edits = list(use_plain_constructs(module))
         plain = edited(module, edits) if edits else None
-        if plain and suspects(hit, shape_of(plain)) - suspects(hit, hit.shape):
-            modules[hit] = plain
-    runs = any(hit.signature.kind is Kind.WRONG_CODE for hit in modules)
-    failing = {h for h, r in _checked(target, modules, runs=runs) if _still_fails(r, h.signature)}
-    return [hit.with_module(modules[hit]) if hit in failing else hit for hit in hits]
+        if plain and suspects(hit, parts_of(plain)) - suspects(hit, hit.shape):
+            modules[at] = plain
+    checked = _checked(target, dict(enumerate(hits)), modules)
+    failing = {at for at, result, _ in checked if result is Result.FAILS}
+    return [hit.with_module(modules[at]) if at in failing else hit for at, hit in enumerate(hits)]
+
+
+def _passing(build: Target, hits: Mapping[int, Hit]) -> set[int]:
+    modules = {at: read_module(hit.text) for at, hit in hits.items() if build.offers(hit.step)}
+    return {at for at, result, _ in _checked(build, hits, modules) if result is Result.PASSES}
 
 
 def _checked(
-    target: Target, modules: Mapping[Hit, Module | None], *, runs: bool
-) -> Iterator[tuple[Hit, Report]]:
-    effort = SCREENING if runs else replace(SCREENING, fuel=0)
-    checker = Checker(target.admitting(filter(None, modules.values())), effort)
-    subjects = {hit: Subject(module, hit.inputs) for hit, module in modules.items() if module}
-    for step in {hit.step for hit in subjects}:
-        batch = [hit for hit in subjects if hit.step == step]
-        yield from zip(batch, checker.check([subjects[h] for h in batch], (step,)), strict=True)
-
-
-def _was_changed(report: Report) -> bool:
-    """Whether any pass changed the program. If none did, a clean result proves nothing."""
-    return any(changed for _, _, changed in report.steps)
-
-
-def _still_fails(report: Report, *signatures: Signature) -> bool:
-    return not set(map(identity.symptom_of, signatures)).isdisjoint(
-        identity.symptom_of(Signature.of(failure.step, violation))
-        for failure in report.failures
-        for violation in failure.violations
-    )
+    target: Target, hits: Mapping[int, Hit], modules: Mapping[int, Module | None]
+) -> Iterator[tuple[int, Result, Report]]:
+    """Run each module as its hit was run, in batches, and yield whether it fails as that did."""
+    subjects = {at: Subject(module, hits[at].inputs) for at, module in modules.items() if module}
+    target = target.admitting(subject.module for subject in subjects.values())
+    for step, kind in {(hits[at].step, hits[at].signature.kind) for at in subjects}:
+        batch = [at for at in subjects if (hits[at].step, hits[at].signature.kind) == (step, kind)]
+        effort = SCREENING if kind is Kind.WRONG_CODE else replace(SCREENING, fuel=0)
+        reports = Checker(target, effort).check([subjects[at] for at in batch], (step,))
+        for at, report in zip(batch, reports, strict=True):
+            yield at, result_of(report, Sought.like(hits[at].signature, hits[at].oracle)), report

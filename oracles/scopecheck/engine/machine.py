@@ -391,7 +391,7 @@ def _on_tensors(op: Op, step: Step) -> Step:
             raise unsupported("elementwise ops on a tensor that has no shape")
         if len(set(shapes)) > 1:
             raise unsupported("elementwise ops on tensors that differ in shape")
-        step(lanes := given | {operand: held.cells for operand, held in tensors.items()})
+        step(lanes := given | {operand: tuple(held.cells) for operand, held in tensors.items()})
         env.update((result, Tensor(shapes[0], lanes[result])) for result in op.results)
 
     return run

@@ -79,7 +79,12 @@ def string(text: str) -> bytes:
 
 def symbol(text: str) -> str:
     """Return the name in `@name`, `@"name"` or `"name"`."""
-    return text.removeprefix("@").strip('"')
+    return text.removeprefix("@").removeprefix('"').removesuffix('"')
+
+
+def reference(name: str) -> str:
+    """Return the text that refers to a symbol: `@name`, or `@"name"` if it needs quotes."""
+    return f"@{name}" if re.fullmatch(r"[A-Za-z_][\w$.]*", name, re.ASCII) else f'@"{name}"'
 
 
 def symbols(text: str) -> list[str]:

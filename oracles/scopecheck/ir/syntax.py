@@ -107,3 +107,8 @@ def read_dictionary(text: str, position: int) -> tuple[dict[str, str], int]:
             raise ParseError(text, position, f"expected 'name = value', found '{item[:40]}'")
         entries[match[1]] = match[2] or ""
     return entries, end
+
+
+def is_bytecode(text: str) -> bool:
+    """Whether `text` is MLIR bytecode, with its bytes that are not UTF-8 kept as surrogates."""
+    return text.startswith(b"ML\xefR".decode(errors="surrogateescape"))

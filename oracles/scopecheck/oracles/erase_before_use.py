@@ -75,4 +75,4 @@ def dangling_operand(ops: Sequence[Op]) -> str:
     return ""
 
 
-ORACLE = Oracle("erase-before-use", judge, depends_on_heap=True)
+ORACLE = Oracle("erase-before-use", judge)

@@ -15,7 +15,9 @@ from scopefuzz.findings.signature import Signature
 from scopefuzz.findings.status import Findings
 from scopefuzz.targets import open_target
 
-NAMED = Signature("mem2reg", Kind.INVALID_IR, "a message", is_specific=True)
+NAMED = Signature(
+    "mem2reg", Kind.INVALID_IR, "a message", is_specific=True, blame="a located cause"
+)
 ANY = max(Priority)
 
 
@@ -25,7 +27,24 @@ def queue_with(*stored):
     return queue, findings, released
 
 
-def test_a_hit_whose_symptom_names_a_finding_is_not_queued():
+def test_a_hit_that_only_has_the_message_of_a_finding_is_examined():
+    message = replace(NAMED, blame="")
+    queue, _, released = queue_with(finding(signature=message))
+    queue.add(hit("xyz", message))
+    assert (released, queue.start(ANY).priority) == ([], Priority.UNEXPLAINED)
+
+
+def test_none_of_the_users_programs_is_dropped_or_made_to_wait():
+    queue, _, released = queue_with(finding())
+    for line in range(40):
+        queue.add(replace(hit("abc"), origin={"file": "a.mlir", "line": line}))
+    assert queue.unseen == 40
+    while group := queue.start(Priority.UNEXPLAINED):
+        queue.finish(group, group.under_way[1:], has_added=False)
+    assert (released, queue.unseen, list(queue.hits())) == ([], 0, [])
+
+
+def test_a_hit_whose_cause_the_oracle_has_located_is_not_queued():
     queue, findings, released = queue_with(finding(signature=NAMED))
     queue.add(one := hit("xyz", NAMED))
     assert (released, queue.start(ANY)) == ([(one, findings.all()[0])], None)
@@ -38,7 +57,7 @@ def test_what_no_finding_can_explain_goes_first_and_variants_last():
         queue.add(one)
     assert queue.start(Priority.UNEXPLAINED).priority is Priority.UNEXPLAINED
     assert queue.start(Priority.UNEXPLAINED) is None
-    assert [queue.start(ANY).priority for _ in range(2)] == list(Priority)[1:]
+    assert [queue.start(ANY).priority for _ in range(2)] == list(Priority)[-2:]
 
 
 def test_a_variant_goes_before_a_symptom_that_has_added_nothing():

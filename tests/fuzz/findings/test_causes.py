@@ -3,14 +3,16 @@ import json
 import pytest
 
 from scopecheck.engine.runs import Ending
-from scopecheck.evidence import Kind
+from scopecheck.evidence import Kind, Symptom, Violation
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.identity import same_bug, share_a_name
+from scopefuzz.findings.identity import key_of, look_of
 from scopefuzz.findings.shape import trigger_of
 from scopefuzz.serial import from_json, to_json
 from scopefuzz.triage import recording
+from scopefuzz.triage.blame import find_cause
 from scopefuzz.triage.confirm import confirm
+from scopefuzz.triage.reproduction import Sought
 from support import CAREFUL, CASES, ir, mlir
 
 pytestmark = pytest.mark.slow
@@ -18,9 +20,8 @@ pytestmark = pytest.mark.slow
 
 def finding(name, step, release=22, edit=lambda text: text):
     module = ir(edit((CASES / f"{name}.mlir").read_text()), release)
-    return recording.as_finding(
-        confirm(mlir(release), module, parse(step), lambda violation: True, CAREFUL)
-    )
+    case = confirm(mlir(release), module, parse(step), Sought().in_one_run, CAREFUL)
+    return recording.as_finding(case, find_cause(case))
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_two_miscompiles_in_one_pass_are_two_findings():
     )
     assert first.signature == second.signature
     assert first.id != second.id
-    assert not same_bug(first.cause, [second.cause])
+    assert first.keys != second.keys
 
 
 def test_a_record_survives_json():
@@ -61,7 +62,7 @@ def test_code_that_is_dead_in_another_way_is_another_finding():
         "rdv-constant-dead-branch", "remove-dead-values", edit=with_branch("cf.br ^live")
     )
     assert constant.signature == island.signature
-    assert not same_bug(constant.cause, [island.cause])
+    assert constant.keys != island.keys
     assert "uncalled function" in finding("rdv-uncalled-private-loop", "remove-dead-values").shape
     assert finding("licm-rem-from-empty-loop", "loop-invariant-code-motion").shape.isdisjoint(
         {"uncalled function", "constant condition", "unreachable block"}
@@ -81,14 +82,17 @@ def test_poison_is_one_bug_whether_it_is_returned_or_decides_a_branch():
       %false = arith.constant false
       return %false : i1 }"""
     first, second = (
-        confirm(mlir(22), ir(start + end), parse("arith-emulate-wide-int"), lambda v: True, CAREFUL)
+        confirm(
+            mlir(22), ir(start + end), parse("arith-emulate-wide-int"), Sought().in_one_run, CAREFUL
+        )
         for end in (returned, decides)
     )
     assert (first.violation.symptom.ending, second.violation.symptom.ending) == (
         None,
         Ending.UNDEFINED,
     )
-    assert share_a_name(first.signature, second.signature)
+    assert look_of(first.signature) == look_of(second.signature)
+    assert key_of(find_cause(first)) == key_of(find_cause(second))
 
 
 @pytest.mark.parametrize(
@@ -101,4 +105,4 @@ def test_an_op_that_only_keeps_another_in_use_is_no_part_of_a_trigger(operand, t
           %unused = arith.xori {operand}, %a : i8
           return }}"""
     )
-    assert trigger_of(module, Kind.WRONG_CODE) == trigger
+    assert trigger_of(module, Violation("", Kind.WRONG_CODE, "", Symptom(""))) == trigger

@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from records import VAGUE, cause, finding
 from scopecheck.evidence import Kind, Symptom, Violation
@@ -13,6 +11,7 @@ from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.marks import KnownBug, Mark, State, apply_known
 from scopefuzz.findings.signature import Signature
+from scopefuzz.triage.reproduction import Sought
 
 
 def crash(*frames):
@@ -29,36 +28,31 @@ def rejected(text):
 
 INVALID = Signature("cse", Kind.INVALID_IR, "null operand found", False)
 TRAP = replace(VAGUE, text="division by zero", culprit="division by zero at rem")
-WRAPPER = "'omp.{}' op loop wrapper does not contain exactly one nested op"
-TWINS = [
-    (WRAPPER.format("simd"), WRAPPER.format("wsloop")),
-    ("'memref.alloc' op lacks a size", "'memref.alloca' op lacks a size"),
-    ("'vector.mask' op expects only one operation to mask", "'vector.mask' op expects a _ mask"),
-    ("branch has N operands for successor #N", "type mismatch for bb argument #N of successor #N"),
-]
 DEAD = ["unreachable block"]
 
 
 @pytest.mark.parametrize(
     ("first", "second", "same"),
     [
-        (cause("ab"), cause("abc"), True),
+        (cause("ab"), cause("ab"), True),
+        (cause("ab"), cause("abc"), False),
+        (cause("ab"), cause("ab", is_local=True), False),
         (cause("ab"), cause("bc"), False),
         (cause("ab"), cause("ab", replace(VAGUE, pass_name="sroa")), False),
         (cause("ab"), cause("ab", replace(VAGUE, text="a leak")), False),
         (cause("ab"), cause("ab", replace(VAGUE, text="poison", plainly=VAGUE.text)), True),
         (cause("a", pattern="P"), cause("b", pattern="P"), True),
         (cause("a", pattern="P"), cause("ab", pattern="Q"), False),
-        (cause("ab"), cause([*"ab", "affine step"]), False),
-        (cause("ab"), cause([*"ab", "affine step"], is_reduced=False), True),
+        (cause("a", pattern="P"), cause("a", replace(VAGUE, pass_name="x"), pattern="P"), True),
         (cause("a", INVALID, pattern="P<A>"), cause("b", INVALID, pattern="P<B>"), True),
         (cause("a", INVALID, pattern="P<A>"), cause("b", INVALID, pattern="Q<A>"), False),
         (cause("a", pattern="P<A>"), cause("b", pattern="P<B>"), False),
-        *((cause("a", rejected(one)), cause("b", rejected(other)), True) for one, other in TWINS),
+        (cause("a", rejected("'a.b' op fails")), cause("b", rejected("'a.b' op fails")), False),
         (cause("a", rejected("'a.b' op fails")), cause("a", rejected("'a.c' op fails")), False),
-        (cause("a", TRAP), cause("b", TRAP), True),
+        (cause("a", TRAP), cause("b", TRAP), False),
         (cause("a", TRAP), cause("a", replace(TRAP, culprit="division by zero at div")), False),
-        (cause("a", crash("mlir::f")), cause("b", crash("mlir::f")), True),
+        (cause("a", crash("mlir::f")), cause("b", crash("mlir::f")), False),
+        (cause("a", crash("mlir::f")), cause("a", replace(crash("mlir::f"), pass_name="x")), True),
         (cause("a", crash("mlir::f")), cause("a", crash("mlir::g")), False),
         (
             cause("a", crash("mlir::Operation::fold")),
@@ -74,34 +68,22 @@ DEAD = ["unreachable block"]
         (cause("abc", is_reduced=False), cause("xy"), False),
     ],
 )
-def test_which_two_failures_are_one_bug(first, second, same):
-    assert bool(identity.same_bug(first, [second])) == same
-    assert bool(identity.same_bug(second, [first])) == same
+def test_which_two_failures_have_one_key(first, second, same):
+    assert (identity.key_of(first) == identity.key_of(second)) == same
 
 
-def test_a_program_with_two_triggers_does_not_join_their_bugs():
-    assert len(set(identity.classes([cause("a"), cause("ab"), cause("b")]))) == 2
-
-
-CAUSES = st.builds(
-    cause,
-    st.sets(st.sampled_from(["a", "b", "c", *DEAD])),
-    st.sampled_from([VAGUE, TRAP, INVALID, crash("mlir::f"), crash("mlir::Block::erase")]),
-    pattern=st.sampled_from(["", "", "P", "Q"]),
-    is_reduced=st.booleans(),
+@pytest.mark.parametrize(
+    ("known", "signature", "parts", "is_suspect"),
+    [
+        (cause("ab"), VAGUE, "abc", True),
+        (cause("ab"), VAGUE, "ac", False),
+        (cause("ab", is_reduced=False), VAGUE, "abc", False),
+        (cause("ab", rejected("one")), rejected("one"), "ac", False),
+        (cause("ab", rejected("one")), rejected("other"), "ab", False),
+    ],
 )
-
-
-@settings(max_examples=200)
-@given(st.lists(CAUSES, max_size=8), st.randoms(use_true_random=False))
-def test_the_bugs_do_not_depend_on_the_order_of_arrival(causes, rng):
-    def partition(some):
-        numbers = identity.classes(some)
-        return {frozenset(c for c, n in zip(some, numbers, strict=True) if n == k) for k in numbers}
-
-    bugs = partition(causes)
-    assert partition(rng.sample(causes, len(causes))) == bugs
-    assert sum(map(len, bugs)) == len(set(causes))
+def test_which_known_bugs_a_failure_may_be(known, signature, parts, is_suspect):
+    assert identity.may_be(known, signature, frozenset(parts)) == is_suspect
 
 
 @pytest.mark.parametrize(
@@ -111,12 +93,12 @@ def test_the_bugs_do_not_depend_on_the_order_of_arrival(causes, rng):
 def test_a_stored_hazard_may_lack_its_construct_but_not_name_another(stored, alike):
     symptom = Symptom("misplaced", variant="on omp.taskloop")
     today = Violation("alloca-scope", Kind.HAZARD, "", symptom)
-    assert identity.is_alike(Kind.HAZARD, stored, today) == alike
+    assert Sought(Kind.HAZARD, stored).is_shown_by(today) == alike
 
 
 def test_records_of_one_cause_are_one_finding_with_all_their_ids_and_hits():
     large = finding("large", "abc", ops=50, hits=2, status=FindingStatus.KNOWN)
-    small = finding("small", "ab", aliases=("gone",), hits=3)
+    small = finding("small", "ab", aliases=("gone",), hits=3, same_as="large")
     (bug,) = bugs_of([large, small], {})
     assert (bug.ids, bug.finding.hits, bug.finding.status) == (
         ["small", "gone", "large"],
@@ -126,7 +108,10 @@ def test_records_of_one_cause_are_one_finding_with_all_their_ids_and_hits():
 
 
 def test_a_variant_that_is_fixed_stands_apart():
-    records = [finding("one", "ab", status=FindingStatus.FIXED), finding("two", "ab")]
+    records = [
+        finding("one", "ab", status=FindingStatus.FIXED),
+        finding("two", "ab", same_as="one"),
+    ]
     assert [(bug.ids, bug.state) for bug in bugs_of(records, {})] == [
         (["two"], "open"),
         (["one"], "fixed"),
@@ -146,33 +131,12 @@ def test_the_settings_may_name_a_finding_by_an_alias():
     assert (record.status, bugs_of([record], {})[0].state) == ("known", "reported")
 
 
-def test_an_output_that_varies_is_the_bug_of_its_pass_that_flaky():
-    def varying(*trigger):
-        differs = Signature("cse", Kind.HAZARD, "the output differs between runs", False)
-        return identity.Cause(differs, frozenset(trigger), varies=True)
-
-    steady = identity.Cause(crash("Steady::run"), frozenset())
-    flaky = identity.Cause(crash("Flaky::run"), frozenset(), varies=True)
-    assert identity.classes([steady, varying("load"), varying("store")]) == [0, 1, 1]
-    assert identity.classes([steady, varying("load"), flaky]) == [0, 1, 1]
+def test_the_outputs_of_one_pass_that_vary_are_one_bug():
+    differs = Signature("cse", Kind.HAZARD, "the output differs between runs", False)
+    assert len({identity.key_of(cause(one, differs, varies=True)) for one in ("a", "b")}) == 1
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "is_same"),
-    [
-        ("'affine.load' op has a bad map", "'affine.store' op has a bad map", True),
-        ("'vector.transfer_read' op is odd", "'vector.transfer_write' op is odd", True),
-        ("expected upper bound map", "expected lower bound map", True),
-        ("'affine.load' op has a bad map", "'affine.apply' op has a bad map", False),
-        ("'affine.load' op has a bad map", "'memref.load' op has a bad map", False),
-    ],
-)
-def test_messages_that_differ_by_load_and_store_name_one_bug(first, second, is_same):
-    signatures = (Signature("cse", Kind.INVALID_IR, text, True) for text in (first, second))
-    assert identity.share_a_name(*signatures) is is_same
-
-
-@pytest.mark.parametrize(("name", "same"), [("translate", [0]), ("cse", [])])
+@pytest.mark.parametrize(("name", "same"), [("translate", True), ("cse", False)])
 def test_what_flang_shows_is_the_bug_of_translation_if_that_has_it_too(name, same):
     in_flang, other = (cause("ab", replace(VAGUE, pass_name=n)) for n in ("flang", name))
-    assert identity.same_bug(in_flang, [other]) == same
+    assert (identity.key_of(in_flang) == identity.key_of(other)) == same

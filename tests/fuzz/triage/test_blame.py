@@ -3,13 +3,14 @@ import pytest
 from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.triage import blame
 from scopefuzz.triage.confirm import confirm
+from scopefuzz.triage.reproduction import Sought
 from support import CAREFUL, case, generated, ir, mlir
 
 pytestmark = pytest.mark.slow
 
 
 def confirmed(module, step="canonicalize", release=22):
-    return confirm(mlir(release), module, parse(step), lambda violation: True, CAREFUL)
+    return confirm(mlir(release), module, parse(step), Sought().in_one_run, CAREFUL)
 
 
 @pytest.mark.parametrize("release", [21, 22])

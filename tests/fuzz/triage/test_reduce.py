@@ -13,10 +13,12 @@ from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import SCREENING
 from scopefuzz.checking.subject import Subject
-from scopefuzz.findings.identity import symptom_of
+from scopefuzz.findings.identity import look_of
 from scopefuzz.targets import open_target
 from scopefuzz.triage import recording, reduction
+from scopefuzz.triage.blame import find_cause
 from scopefuzz.triage.confirm import FIRST_FUEL, confirm, interim_effort
+from scopefuzz.triage.reproduction import Sought
 from support import CAREFUL, case, generated, ir, mlir, run, scopefuzz, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
@@ -27,7 +29,7 @@ def reduce(found, seconds):
 
 
 def confirmed(target, module, pipeline):
-    return confirm(target, module, pipeline, lambda violation: True, CAREFUL)
+    return confirm(target, module, pipeline, Sought().in_one_run, CAREFUL)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,7 @@ def test_a_generated_failure_shrinks_to_the_step_at_fault_and_a_few_ops(
     # Where allocas of two origins share a type, only reduction shows which was misplaced.
     was = large.violation.symptom
     assert (
-        symptom_of(small.signature) == symptom_of(large.signature)
+        look_of(small.signature) == look_of(large.signature)
         or small.violation.symptom.cause in was.alternatives
     )
 
@@ -105,9 +107,9 @@ def test_a_slow_run_does_not_become_a_hang(tmp_path):
     tool = wrapped_opt(tmp_path, spin)
     target, module = open_target(str(tool)), ir("llvm.func @tardy()")
     (tmp_path / "wrapped-opt.seconds").write_text(str(2.5 * target.opt.limits(0).cpu_seconds))
-    hasty = confirm(target, module, parse("cse"), lambda violation: True, SCREENING)
+    hasty = confirm(target, module, parse("cse"), Sought().in_one_run, SCREENING)
     assert hasty.violation.kind is Kind.HANG
-    assert recording.as_finding(hasty) is None
+    assert recording.as_finding(hasty, find_cause(hasty)) is None
 
 
 def test_an_interrupt_keeps_the_best_so_far(tmp_path):
@@ -156,8 +158,8 @@ def test_a_crash_on_corrupt_output_may_move_from_the_verifier_to_the_printer():
     def in_frame(name):
         return replace(crash.violation, symptom=Symptom("crash", (f"mlir::{name}",)))
 
-    assert crash.resembles(in_frame("AsmPrinter::Impl::printType"))
-    assert not crash.resembles(in_frame("Operation::fold"))
+    assert crash.sought.is_shown_by(in_frame("AsmPrinter::Impl::printType"))
+    assert not crash.sought.is_shown_by(in_frame("Operation::fold"))
 
 
 def test_a_program_that_ends_is_not_reduced_to_one_that_does_not(tmp_path):
@@ -217,5 +219,5 @@ def test_a_failure_that_only_a_long_run_shows_is_confirmed():
     }""")
     target = open_target("reference+loop-forgets-stores")
     effort = interim_effort(Kind.WRONG_CODE, flaky=False)
-    found = confirm(target, module, parse("mem2reg"), lambda violation: True, effort)
+    found = confirm(target, module, parse("mem2reg"), Sought().in_one_run, effort)
     assert found.execution.expected.steps > FIRST_FUEL

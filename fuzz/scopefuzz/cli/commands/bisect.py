@@ -16,8 +16,8 @@ from scopefuzz.findings.finding import Result
 from scopefuzz.targets import Target, toolchains
 from scopefuzz.targets.opt import portable
 from scopefuzz.triage import builds
-from scopefuzz.triage.builds import Sought
 from scopefuzz.triage.replay import sought_in
+from scopefuzz.triage.reproduction import Sought
 
 _CANNOT_TELL = 125
 """The exit status that tells `git bisect run` to skip a commit."""
@@ -74,11 +74,11 @@ def bisect(
         raise UsageError(
             f"{what} holds several programs; 'scopefuzz reduce' gives the one that fails"
         )
-    (text,) = reproducer.programs_for(targets[0])
+    ((text, _),) = reproducer.programs_for(targets[0])
     if kind:
         sought: Sought | None = Sought(kind)
     elif finding:
-        sought = Sought(finding.signature.kind, finding.signature.text, finding.oracle)
+        sought = Sought.of_finding(finding)
     else:
         sought = sought_in(text, Path(what))
     rows = builds.bisect(targets, text, reproducer.pipeline, sought)
@@ -91,6 +91,6 @@ def bisect(
         common.say("If the bug is not wrong code, say what it is with --kind.")
     if alone and results.isdisjoint((Result.FAILS, Result.PASSES)):
         raise typer.Exit(_CANNOT_TELL)
-    if results == {Result.UNPARSED}:
+    if results <= {Result.UNPARSED, Result.LACKING}:
         raise UsageError(f"no target can read {what} and run {spell(reproducer.pipeline)}")
     raise typer.Exit(int(Result.FAILS in results))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,23 +10,27 @@ import typer
 
 from scopecheck.evidence import Doubt, Gap, Inconclusive, Violation
 from scopecheck.oracles.diagnostics import first_error
-from scopefuzz.catalogue.steps import TRANSLATE, parse
+from scopefuzz.campaign.settings import SettingsFile
+from scopefuzz.catalogue.steps import TRANSLATE, Pipeline, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import QUICK, THOROUGH
+from scopefuzz.checking.functions import by_function
+from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.cli import common
-from scopefuzz.cli.common import out
+from scopefuzz.cli.verdicts import Answer, Found
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Result
-from scopefuzz.report.results import printable
 from scopefuzz.sources.text import is_fortran, programs_in
 from scopefuzz.targets import Target
-from scopefuzz.triage.builds import result_on
+from scopefuzz.triage.case import Case
+from scopefuzz.triage.confirm import result_elsewhere
+from scopefuzz.triage.investigation import Tools, filed_as
+from scopefuzz.triage.known import Corpus
 
 _DEFAULT_STEPS = parse("mem2reg,sroa,inline,canonicalize")
-_NOT_ALL_JUDGED = 3
 _NATIVE_RUN = "the lowering of the output was not fully checked"
 
 
@@ -50,6 +53,9 @@ def check(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with status 3 unless all of it was judged.")
     ] = False,
+    structural: Annotated[
+        bool, typer.Option("--structural", help="Run no program, and judge only the IR.")
+    ] = False,
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
@@ -61,6 +67,10 @@ def check(
             " to catch flaky failures.",
         ),
     ] = False,
+    corpus: common.CorpusOption = None,
+    no_corpus: Annotated[
+        bool, typer.Option("--no-corpus", help="Do not look up whether a violation is known.")
+    ] = False,
 ) -> None:
     """Judge one file. With no pipeline: mem2reg, sroa, inline and canonicalize, each alone.
 
@@ -69,43 +79,74 @@ def check(
     if against and (pipeline is not None or baseline):
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given = parse(pipeline) if pipeline is not None else None
-    texts = programs_in(file)
+    chunks = programs_in(file)
     chosen = common.target_named(target, tool_arguments, translator)
-    texts = programs_in(file, chosen) if is_fortran(file) else texts
+    chunks = programs_in(file, chosen) if is_fortran(file) else chunks
     for step in given or ():
         chosen.require(step)
-    programs = [Subject(chosen.read(text, str(file))) for text in texts]
+    programs = [Subject(chunk.read(chosen.read, str(file))) for chunk in chunks]
     chosen = chosen.admitting(program.module for program in programs)
-    checker = Checker(chosen, replace(THOROUGH if thorough else QUICK, memcheck=valgrind))
+    effort = replace(THOROUGH if thorough else QUICK, memcheck=valgrind)
+    checker = Checker(chosen, effort.structural if structural else effort)
     if against:
         reports = _compare(checker, programs, against)
     else:
         usual = (TRANSLATE,) if is_fortran(file) else _DEFAULT_STEPS
-        plans = [given] if given else [(step,) for step in usual if chosen.offers(step)]
-        reports = [report for program in programs for report in checker.check_each(program, plans)]
+        plans: list[Pipeline] = (
+            [given] if given else [(step,) for step in usual if chosen.offers(step)]
+        )
+        reports = [report for program in programs for report in _check(checker, program, plans)]
+    _require_answers(reports, chosen, file)
+    other = common.target_named(baseline, tool_arguments) if baseline else None
+    cases, doubts = _cases(reports, chosen, other)
+    tools = Tools(chosen)
+    if cases and not (no_corpus or against):
+        known = common.corpus_folder(corpus or SettingsFile.at(None).corpus)
+        tools = Tools(chosen, corpus=Corpus.read(known), stock=common.stock_beside(chosen))
+    notes = [f"{_NATIVE_RUN}: {note.reason}" for report in reports for note in report.notes]
+    answer = Answer(
+        verdict_of(reports, cases, doubts),
+        [Found(c.failure.step.name, c.violation, filed_as(tools, c)) for c in cases],
+        doubts,
+        list(dict.fromkeys([*_broken_requirements(reports, chosen), *notes])),
+        max((report.repeats for report in reports), default=0),
+        list(dict.fromkeys(step.name for report in reports for step in report.uncompared)),
+    )
+    if as_json:
+        answer.print_json()
+    else:
+        answer.print_text()
+        if answer.repeats and not cases:
+            more = "" if thorough else f"; --thorough makes it {THOROUGH.repeats}"
+            common.say(f"Each step was repeated {answer.repeats} times{more}.")
+    if cases:
+        raise typer.Exit(1)
+    if answer.verdict is Verdict.UNJUDGED or (strict and answer.verdict is Verdict.PARTIAL):
+        raise typer.Exit(common.NOT_ALL_JUDGED)
+
+
+def _check(checker: Checker, program: Subject, plans: list[Pipeline]) -> list[Report]:
+    wholes = zip(checker.check_each(program, plans), plans, strict=True)
+    return [report for pair in wholes for report in by_function(checker, *pair).values()]
+
+
+def _compare(checker: Checker, programs: list[Subject], against: Path) -> list[Report]:
+    outputs = programs_in(against)
+    if len(outputs) != len(programs):
+        raise UsageError(f"{against} holds {len(outputs)} programs, and the input {len(programs)}")
+    outcomes = [chunk.read(checker.target.read_output, str(against)) for chunk in outputs]
+    target = checker.target.admitting(outcome.module for outcome in outcomes if outcome.module)
+    checker = replace(checker, target=target)
+    return [checker.compare(*pair) for pair in zip(programs, outcomes, strict=True)]
+
+
+def _require_answers(reports: list[Report], target: Target, file: Path) -> None:
     for report in reports:
         if report.rejection:
-            raise UsageError(f"{file}: {chosen.name} rejects it: {first_error(report.rejection)}")
+            raise UsageError(f"{file}: {target.name} rejects it: {first_error(report.rejection)}")
         for doubt in report.inconclusive:
             if doubt.gap.doubt is Doubt.BROKEN_TOOL:
-                raise UsageError(f"{chosen.name}: {doubt.reason}")
-    other = common.target_named(baseline, tool_arguments) if baseline else None
-    violations, doubts = _verdicts(reports, chosen, other)
-    notes = [f"{_NATIVE_RUN}: {note.reason}" for report in reports for note in report.notes]
-    notes = list(dict.fromkeys([*_broken_requirements(reports, chosen), *notes]))
-    verdict = verdict_of(reports, violations, doubts)
-    repeats = max((report.repeats for report in reports), default=0)
-    if as_json:
-        _print_json(verdict, violations, doubts, notes, repeats)
-    else:
-        _print_text(verdict, violations, doubts, notes)
-        if repeats and not violations:
-            more = "" if thorough else f"; --thorough makes it {THOROUGH.repeats}"
-            common.say(f"Each step was repeated {repeats} times{more}.")
-    if violations:
-        raise typer.Exit(1)
-    if strict and verdict is not Verdict.CLEAN:
-        raise typer.Exit(_NOT_ALL_JUDGED)
+                raise UsageError(f"{target.name}: {doubt.reason}")
 
 
 def _broken_requirements(reports: list[Report], target: Target) -> list[str]:
@@ -119,68 +160,28 @@ def _broken_requirements(reports: list[Report], target: Target) -> list[str]:
     ]
 
 
-def _compare(checker: Checker, programs: list[Subject], against: Path) -> list[Report]:
-    outputs = programs_in(against)
-    if len(outputs) != len(programs):
-        raise UsageError(f"{against} holds {len(outputs)} programs, and the input {len(programs)}")
-    outcomes = [checker.target.read_output(text, str(against)) for text in outputs]
-    target = checker.target.admitting(outcome.module for outcome in outcomes if outcome.module)
-    checker = replace(checker, target=target)
-    return [checker.compare(*pair) for pair in zip(programs, outcomes, strict=True)]
-
-
-def _verdicts(
+def _cases(
     reports: list[Report], target: Target, baseline: Target | None
-) -> tuple[list[tuple[str, Violation]], list[Inconclusive]]:
-    violations = []
+) -> tuple[list[Case], list[Inconclusive]]:
+    """Return the distinct violations that the baseline lacks, and all inconclusive results."""
+    cases: dict[tuple[str, str, str], Case] = {}
     doubts = [doubt for report in reports for doubt in report.inconclusive]
     for failure in (failure for report in reports for failure in report.failures):
         for violation in failure.violations:
-            result = Result.PASSES
-            if baseline:
-                arguments = (target, failure.input, (failure.step,), violation, THOROUGH)
-                result = result_on(baseline, *arguments, varies=failure.rate < 1)
+            case = Case(target, failure.input, (failure.step,), failure, violation)
+            result = result_elsewhere(case, baseline) if baseline else Result.PASSES
             if result is Result.PASSES:
-                violations.append((failure.step.name, violation))
+                cases.setdefault((failure.step.name, violation.oracle, violation.message), case)
             else:
-                too = " too" * (result is Result.FAILS)
-                gap = Gap.of(Doubt.BASELINE, violation.kind, result.value + too)
-                doubts.append(Inconclusive(violation.oracle, gap))
-    return violations, list(dict.fromkeys(doubts))
+                doubts.append(_on_baseline(failure, violation, result))
+    return list(cases.values()), list(dict.fromkeys(doubts))
 
 
-def _print_json(
-    verdict: Verdict,
-    violations: list[tuple[str, Violation]],
-    doubts: list[Inconclusive],
-    notes: list[str],
-    repeats: int,
-) -> None:
-    result = {
-        "verdict": verdict,
-        "violations": [
-            {"oracle": v.oracle, "kind": v.kind, "pass": name, "message": v.message}
-            for name, v in violations
-        ],
-        "inconclusive": [{"oracle": doubt.oracle, "reason": doubt.reason} for doubt in doubts],
-        "notes": notes,
-        "repeats": repeats,
-    }
-    print(json.dumps(result, indent=2))
-
-
-def _print_text(
-    verdict: Verdict,
-    violations: list[tuple[str, Violation]],
-    doubts: list[Inconclusive],
-    notes: list[str],
-) -> None:
-    lines = [f"{v.kind} in {name}, by {v.oracle}: {v.message}" for name, v in violations]
-    lines += [f"inconclusive for {doubt.oracle}: {doubt.reason}" for doubt in doubts]
-    if verdict is Verdict.CLEAN:
-        lines = ["No violation."]
-    elif verdict is not Verdict.VIOLATED:
-        first = lines[0] if lines else "the target has none of the passes; name one with --pipeline"
-        lines[:1] = [f"{verdict}: {first}"]
-    for line in lines + [f"note: {note}" for note in notes]:
-        out.print(printable(line))
+def _on_baseline(failure: Failure, violation: Violation, result: Result) -> Inconclusive:
+    if not result.is_verdict:
+        raise UsageError(
+            f"the baseline gives no verdict on this failure, as there it {result.value}:"
+            f" {violation.kind} in {failure.step.name}: {violation.message}"
+        )
+    said = result.value + (" too" if result is Result.FAILS else "")
+    return Inconclusive(violation.oracle, Gap.of(Doubt.BASELINE, violation.kind, said))

@@ -8,6 +8,7 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -30,7 +31,11 @@ from scopefuzz.findings.store import StoredCampaign
 from scopefuzz.serial import Json, from_json
 
 _DEFAULT_SECONDS = 60.0
-_DEFAULT_CORPUS = Path("corpus")
+
+
+class _FailOn(StrEnum):
+    NEW = "new"
+    REGRESSED = "regressed"
 
 
 def run(
@@ -75,27 +80,26 @@ def run(
         str, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
     ] = "",
     settings_path: common.SettingsOption = None,
-    corpus: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR",
-            help="Known bugs, besides those that scopefuzz ships. Default: corpus.",
-        ),
-    ] = None,
+    corpus: common.CorpusOption = None,
     no_corpus: Annotated[
         bool, typer.Option("--no-corpus", help="Ignore every corpus: report their bugs as new.")
     ] = False,
+    fail_on: Annotated[
+        _FailOn,
+        typer.Option(
+            metavar="STATUS",
+            help="What gives exit status 1: new, for new and regressed findings, or regressed.",
+        ),
+    ] = _FailOn.NEW,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
 ) -> None:
     """Run a campaign."""
     with _reporting_a_failed_start(out) as note_start:
         file = SettingsFile.at(settings_path)
-        corpus = corpus or file.corpus
+        corpus = common.corpus_folder(corpus or file.corpus)
         if suite and inputs:
             raise UsageError("give --suite or --inputs, and not both")
-        if corpus and not corpus.is_dir():
-            raise UsageError(f"the corpus {corpus} is not a folder")
         names = [target] if target or not file.targets else list(file.targets)
         seconds = None if programs or inputs or suite else _DEFAULT_SECONDS
         seconds = common.seconds_in(time) if time else seconds
@@ -114,14 +118,15 @@ def run(
             reduce=reduce,
             weights=file.weights,
             known=file.known,
-            corpus=None if no_corpus else corpus or _DEFAULT_CORPUS,
+            corpus=None if no_corpus else corpus,
             scheduler=scheduler,
+            fail_on=FindingStatus(fail_on),
         )
         # With several targets, each keeps its folder even in a run where one is named.
         has_folders = len(file.targets) > 1 and (target is None or target in file.targets)
         for own in filter(None, names if has_folders else ()):
             note_start(out / _folder_name(own))
-        has_news, errors = False, []
+        has_failed, is_incomplete, errors = False, False, []
         for name in names:
             settings = (
                 replace(asked, out=out / _folder_name(name)) if name and has_folders else asked
@@ -138,14 +143,16 @@ def run(
             elif resume:
                 common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
             result = _run_one(settings, *tools, translator, file.catalogue)
-            has_news |= any(FindingStatus(entry["status"]).is_news for entry in result["findings"])
+            statuses = (FindingStatus(entry["status"]) for entry in result["findings"])
+            has_failed |= any(status.is_at_least(asked.fail_on) for status in statuses)
+            is_incomplete |= result["interrupted"] or bool(result["incomplete"])
             if result["error"]:
                 errors.append(f"in {settings.out}, {result['error']}")
             if result["interrupted"]:
                 break
     if errors:
         raise UsageError("; ".join(errors))
-    raise typer.Exit(int(has_news))
+    raise typer.Exit(1 if has_failed else common.NOT_ALL_JUDGED if is_incomplete else 0)
 
 
 @contextmanager
@@ -207,7 +214,8 @@ def _run_one(
         signal.signal(number, stop)
     tested = common.target_named(target, arguments, translator, catalogue)
     other = common.target_named(baseline, arguments, None, catalogue) if baseline else None
-    campaign = Campaign(tested, other, replace(settings, main=common.main_beside(tested)))
+    main, stock = common.main_beside(tested), common.stock_beside(tested)
+    campaign = Campaign(tested, other, replace(settings, main=main, stock=stock))
     verb = "Going on with" if settings.resume else "Testing"
     console.print(f"{verb} {tested.name} ({tested.version}) with seed {settings.seed}")
     with Live(console=console, transient=True, auto_refresh=False) as live:

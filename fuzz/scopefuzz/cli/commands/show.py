@@ -41,6 +41,7 @@ def show(
         "state": f"{bug.state} {bug.mark.reference if bug.mark else ''}".strip(),
         "note": bug.mark.note if bug.mark else "",
         "status": f"{first.status}, with {first.hits} hits in the last campaign",
+        "regression": record.regression,
         "on this toolchain": record.note,
         "known from": first.known_as,
         "upstream": " ".join(filter(None, (first.upstream, first.link))),
@@ -53,6 +54,8 @@ def show(
     lines = [f"{first.id}: {title(first)}"]
     lines += [] if id == first.id else [f"{id} is a variant of it, and is the one shown here."]
     lines += [f"  {name}: {value}" for name, value in facts.items() if value]
+    for path, kept in zip(summary.input_paths(record), record.inputs, strict=True):
+        lines.append(f"  fails on {kept.place}, kept as {own / path}")
     for variant in bug.variants:
         mark = bug.duplicates.get(variant.id)
         how = f" (marked a duplicate{': ' + mark.note if mark.note else ''})" if mark else ""

@@ -11,6 +11,7 @@ from scopecheck.engine.inputs.arguments import Argument, Buffer, suits_native_co
 from scopecheck.engine.values.arrays import Tensor
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module, Op, floats
+from scopecheck.ir.attributes import reference
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.symbols import form_of, is_declaration, signature, symbol_name, symbols_named_by
 from scopecheck.ir.types import Sort, parse_type
@@ -97,7 +98,7 @@ def _header(function: Op) -> str:
     inputs, outputs = signature(function)
     parameters = ", ".join(f"%a{at}: {type}" for at, type in enumerate(inputs))
     results = f" -> ({', '.join(outputs)})" if outputs else ""
-    return f"@{symbol_name(function)}({parameters}){results}"
+    return f"{reference(symbol_name(function))}({parameters}){results}"
 
 
 def _argument(body: Body, argument: Argument, type: str, name: str, symbols: list[str]) -> str:
@@ -187,9 +188,8 @@ def with_driver(
         _argument(body, argument, type, f"buffer{at}", parts) for at, (argument, type) in rows
     ]
     results = [f"%r{at}" for at in range(len(outputs))]
-    invocation = (
-        f"{function.name.replace('.func', '.call')} @{call.function}({', '.join(arguments)})"
-    )
+    callee = reference(call.function)
+    invocation = f"{function.name.replace('.func', '.call')} {callee}({', '.join(arguments)})"
     assignment = f"{', '.join(results)} = " if results else ""
     body.lines.append(f"{assignment}{invocation} : ({', '.join(inputs)}) -> ({', '.join(outputs)})")
     leaves = [
@@ -214,7 +214,7 @@ def with_driver(
     parts.append(body.function("llvm.func", f"@{ENTRY}()"))
 
     visibility = "private " if function.name == "func.func" else ""
-    declared = f"{function.name} {visibility}@{call.function}({', '.join(inputs)})"
+    declared = f"{function.name} {visibility}{callee}({', '.join(inputs)})"
     parts.append(declared + (f" -> ({', '.join(outputs)})\n" if outputs else "\n"))
     driver, merged = read("".join(parts)), clone_module(module)
     replaced = {*stubbed, *(stubs.HEAP if counts_heap else ())}

@@ -15,12 +15,13 @@ from scopefuzz.findings.shape import shape_of
 from scopefuzz.targets import Target
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.blame import rewrite_at_fault
-from scopefuzz.triage.builds import Row, Sought, bisect
+from scopefuzz.triage.builds import Row, bisect
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives, lit, proof
 from scopefuzz.triage.filing.draft import Draft
 from scopefuzz.triage.filing.fortran import FortranTest, fortran_test
 from scopefuzz.triage.filing.regression import Regression
+from scopefuzz.triage.reproduction import Sought
 
 _NAME_WORDS = 7
 """The most words in a file name that is made from a symptom, so that paths stay readable."""
@@ -67,7 +68,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
     folder = filing.corpus / case.failure.step.name.replace(",", "+")
     if (folder / f"{name}.mlir").exists():
         raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
-    known, text = Sought.of(violation), directives.program_text(case)
+    known, text = Sought.of(violation, case.failure.rate), directives.program_text(case)
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
     fortran = fortran_test(case, target)

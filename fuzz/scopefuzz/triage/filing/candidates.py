@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from scopecheck.evidence import Execution, Kind, Status
 from scopecheck.ir import Module
+from scopecheck.ir.attributes import reference
 from scopecheck.ir.opdef import OPDEFS
 from scopecheck.ir.symbols import is_declaration, is_public
 from scopecheck.oracles import oracle_named
@@ -69,7 +70,8 @@ def _label(module: Module) -> str:
         for name, op in module.symbols().items()
         if op.opdef.is_function and is_public(op) and not is_declaration(op)
     )
-    return next((f"CHECK: @{name}" for name in public), "CHECK: {{[mM]odule}}")
+    plain = (name for name in public if not re.search(r"\{\{|\[\[", name))  # FileCheck's syntax.
+    return next((f"CHECK: {reference(name)}" for name in plain), "CHECK: {{[mM]odule}}")
 
 
 def _transforms(case: Case, target: ToolTarget) -> bool:

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import re
 
-from scopecheck.ir.syntax import STRING
-from scopefuzz.sources.text import is_bytecode
+from scopecheck.ir.syntax import STRING, is_bytecode
 from scopefuzz.triage.case import Case
 
 _COLON = re.compile(

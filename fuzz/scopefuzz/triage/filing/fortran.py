@@ -20,6 +20,7 @@ from scopefuzz.triage.confirm import confirm
 from scopefuzz.triage.filing import lit
 from scopefuzz.triage.filing.regression import POISON
 from scopefuzz.triage.filing.repeats import repeats_for, trials_of_a_run
+from scopefuzz.triage.reproduction import Sought
 
 _NO_OTHER_LINE = "! CHECK-NOT: {{.+}}\n"
 _CHECK = "FileCheck %s --match-full-lines"
@@ -55,7 +56,7 @@ def _through_flang(case: Case) -> Case | None:
         return None
     module = as_in_fortran(case.module, case.execution.call.arguments if case.execution else ())
     effort = replace(THOROUGH, time_scale=2, diagnose=False)
-    return confirm(case.target, module, (FLANG,), lambda v: v.kind is case.violation.kind, effort)
+    return confirm(case.target, module, (FLANG,), Sought(case.violation.kind).in_one_run, effort)
 
 
 def _printed(case: Case) -> list[str] | None:

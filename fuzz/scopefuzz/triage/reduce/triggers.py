@@ -8,7 +8,7 @@ from scopecheck.dialects.builtin import OPAQUE_VALUE
 from scopecheck.dialects.omp import editing
 from scopecheck.ir import Module, Op
 from scopefuzz.findings import shape
-from scopefuzz.triage.reduce import clauses, control, ops, symbols
+from scopefuzz.triage.reduce import clauses, control, ops, rewording, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, is_terminator, on
 from scopefuzz.triage.reduce.search import edited
 
@@ -45,8 +45,10 @@ def _edits(module: Module, part: str, must_run: bool) -> Iterator[Edit | None]:
         yield from (on(op, control.decide) for op in shape.constant_choices(module))
     elif part == shape.UNCALLED_FUNCTION:
         yield from (on(op, symbols.remove_symbol) for op in shape.uncalled_functions(module))
+    elif part == shape.DEVICE:
+        yield from rewording.leave_device(module)
     for op, family in shape.families(module).items():
-        if family == part:
+        if part in (family, shape.in_its_dialect(op.opdef)):
             yield _removal(op)
         elif op.opdef.has_clauses:
             for clause, position in editing.removable_operands(op):
@@ -54,18 +56,14 @@ def _edits(module: Module, part: str, must_run: bool) -> Iterator[Edit | None]:
                     yield on(op, clauses.drop_operand, clause, position)
 
 
-def without(module: Module, trigger: frozenset[str], *, must_run: bool) -> Module | None:
-    """Return a copy of the module that lacks one part of a known bug's trigger.
+def without(module: Module, part: str, *, must_run: bool) -> Module | None:
+    """Return a copy of the module that lacks one part of a trigger, or None if no edit gives one.
 
-    The part that takes the fewest edits is tried first. Returns None if no part can be taken out.
     With `must_run`, the copy can still be executed.
     """
-    options = {part: list(_edits(module, part, must_run)) for part in sorted(trigger)}
-    for part, edits in sorted(options.items(), key=lambda option: len(option[1])):
-        smaller = edited(module, list(filter(None, edits))) if edits and all(edits) else None
-        if smaller and part not in shape.shape_of(smaller):
-            return smaller
-    return None
+    edits = list(_edits(module, part, must_run))
+    smaller = edited(module, list(filter(None, edits))) if edits and all(edits) else None
+    return smaller if smaller and part not in shape.parts_of(smaller) else None
 
 
 def _hide_condition(draft: Draft, op: Op) -> None:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import prod
 from typing import Any
 
 from scopecheck.engine import calls
+from scopecheck.engine.inputs.arguments import bytes_of
 from scopecheck.engine.machine import Env, Machine, Step, computes, with_results
 from scopecheck.engine.maps import map_in
 from scopecheck.engine.memory.allocations import (
@@ -22,9 +24,10 @@ from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads.ordering import ATOMIC
 from scopecheck.engine.values import combining
 from scopecheck.engine.values.arrays import points
-from scopecheck.engine.values.bits import elements_in, parse_constant, undef
+from scopecheck.engine.values.bits import MOST_LISTED, elements_in, parse_constant, undef
 from scopecheck.engine.values.shaped import sizes_for
 from scopecheck.ir import Op, attributes
+from scopecheck.ir.symbols import is_public
 from scopecheck.ir.types import Type, parse_type, stated_strides, strides_of
 from scopecheck.symptoms import Key
 
@@ -194,13 +197,30 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             stride * count, f"@{name}", UNWRITTEN_MEMREF, machine.alignment(type.element, op)
         )
         allocation.locked = Key.WRITE_TO_CONSTANT if op.has("constant") else None
-        if text := op.get("initial_value"):
+        text = op.get("initial_value")
+        is_huge = count > max(MOST_LISTED, len(text))
+        if text and is_huge and not (is_public(op) or type.element.shape):
+            # A public global needs cells, since those are compared after a run.
+            value = parse_constant(elements_in(text, 1)[0], type.element)
+            allocation.background = _repeated(bytes_of(value, type.element), count)
+        elif text:
+            machine.spend(count if is_huge else 0)
             size = machine.layout(type.element).size
             for index, literal in enumerate(elements_in(text, count)):
                 value = parse_constant(literal, type.element)
                 allocation.write(index * stride, type.element, size, value)
         machine.globals[name] = Pointer(allocation, 0)
     return machine.globals[name]
+
+
+_LARGEST_GLOBAL = 1 << 28
+
+
+@lru_cache(maxsize=2)
+def _repeated(element: bytes, count: int) -> bytes:
+    if len(element) * count > _LARGEST_GLOBAL:
+        raise unsupported(f"globals of more than {_LARGEST_GLOBAL >> 20} MiB")
+    return element * count
 
 
 def get_global(machine: Machine, op: Op) -> Step:

@@ -10,10 +10,13 @@ import math
 import random
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
+from operator import mul
 from typing import Any
 
-from scopecheck.engine.values.arrays import Tensor, flat, nested
-from scopecheck.ir.floats import pack, round_float
+from scopecheck.engine.values.arrays import Tensor, flat, nested, points
+from scopecheck.ir.attributes import literal
+from scopecheck.ir.floats import pack, round_float, unpack
 from scopecheck.ir.layout import Layout, layout_of
 from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type, stated_strides, strides_of
 
@@ -105,12 +108,31 @@ def filled_with(number: float | None, plain: Argument | None, text: str) -> Argu
     is_float = scalar.sort is Sort.FLOAT
     value = round_float(float(number), scalar) if is_float else int(number) % (1 << scalar.width)
     if isinstance(plain, Buffer):
-        element, size = _bytes_of(value, scalar), len(plain.contents)
+        element, size = bytes_of(value, scalar), len(plain.contents)
         is_small = size <= SMALL_BUFFER_BYTES
         return replace(plain, contents=element * (size // len(element))) if is_small else plain
     if isinstance(plain, Tensor):
         return Tensor(plain.shape, (value,) * len(plain.cells))
     return nested([value] * len(flat(plain)), type.shape) if isinstance(plain, tuple) else value
+
+
+def literals_of(argument: Buffer | Tensor, text: str, most: int) -> list[str]:
+    """Return the first `most` numbers of an argument of the type `text`, in row-major order."""
+    type = parse_type(_POINTEE if argument.shape is None else text)
+    numbers = argument.cells[:most] if isinstance(argument, Tensor) else _held(argument, type, most)
+    return [literal(n, type.element.scalar) if isinstance(n, int) else str(n) for n in numbers]
+
+
+def _held(argument: Buffer, type: Type, most: int) -> list[int | float]:
+    shape, scalar = argument.shape or type.shape, type.element.scalar
+    size, lanes = len(bytes_of(0, scalar)), math.prod(type.element.shape)
+    strides = argument.strides or strides_of(shape)
+    starts = (argument.offset + sum(map(mul, point, strides)) for point in points(shape))
+    offsets = ((start * lanes + lane) * size for start in starts for lane in range(lanes))
+    pieces = (argument.contents[at : at + size] for at in islice(offsets, most))
+    if scalar.sort is Sort.FLOAT:
+        return [unpack(piece, scalar) for piece in pieces]
+    return [int.from_bytes(piece, "little") for piece in pieces]
 
 
 def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
@@ -164,7 +186,7 @@ def _buffer(type: Type, shape: Shape, rng: random.Random, number: int) -> Buffer
 
 def _contents(scalar: Type, count: int, rng: random.Random) -> bytes:
     numbers = (rng.randint(1, 7) % (1 << scalar.width) for _ in range(count))
-    return b"".join(_bytes_of(number, scalar) for number in numbers)
+    return b"".join(bytes_of(number, scalar) for number in numbers)
 
 
 @lru_cache(maxsize=4)
@@ -173,7 +195,7 @@ def _repeating(scalar: Type, count: int) -> bytes:
     return (piece * (count // _PERIOD + 1))[: len(piece) // _PERIOD * count]
 
 
-def _bytes_of(number: float, scalar: Type) -> bytes:
+def bytes_of(number: float, scalar: Type) -> bytes:
     if scalar.sort is Sort.FLOAT:
         return pack(number, scalar)
     return int(number).to_bytes((layout_of(scalar) or Layout(1, 1)).stride, "little")

@@ -114,6 +114,12 @@ def entry_points(module: Module, *, all_of_them: bool = False) -> dict[str, Op]:
     return found
 
 
+def numbers_for(call: Call, module: Module) -> tuple[int, ...]:
+    """Return the numbers of the argument sets with which `module` gets the same call as `call`."""
+    further = () if call.function in entry_points(module) else (FROM_CONSTANTS,)
+    return min(call.number, FROM_CONSTANTS), *further
+
+
 def calls_of(
     module: Module, numbers: Sequence[int], unregistered: frozenset[str] = frozenset()
 ) -> dict[str, list[Call]]:
@@ -241,7 +247,7 @@ def _constants_of(module: Module) -> list[float]:
                     width = type.scalar.width
                     (compared if is_test else others).extend(
                         attributes.signed(n, width) if isinstance(n, int) else n
-                        for n in lanes
+                        for n in dict.fromkeys(lanes)
                         if width or isinstance(n, float)
                     )
     near = (number + step for step in (1, -1) for number in compared)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import signal
 import sys
@@ -24,6 +25,7 @@ from scopecheck.ir.types import Sort, Type, parse_type, scalars
 THREAD_COUNTS = (1, 2, 4, 8)
 _COMPILE_CPU_SECONDS = 30
 _ENVIRONMENT = {
+    "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),  # It runs in another folder.
     # With no spinning, short threads never overlap; the default spins for 200 ms after each team.
     "KMP_BLOCKTIME": "200us",
     "OMP_MAX_ACTIVE_LEVELS": "8",

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from scopecheck.engine.stops import unsupported
+
 Point = tuple[int, ...]
 
 
@@ -50,9 +52,29 @@ def lane_at(value: Any, point: Sequence[int]) -> Any:
 
 
 @dataclass(frozen=True, slots=True)
+class Splat(Sequence[Any]):
+    """The elements of a tensor that are too many to list, and all equal.
+
+    A program can read single ones. Work on all of them stops the run.
+    """
+
+    cell: Any
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: int | slice) -> Any:
+        return tuple(self)[index] if isinstance(index, slice) else self.cell
+
+    def __iter__(self) -> Iterator[Any]:
+        raise unsupported(f"work on all {self.length} elements of a constant")
+
+
+@dataclass(frozen=True, slots=True)
 class Tensor:
     shape: tuple[int, ...]
-    cells: tuple[Any, ...]
+    cells: Sequence[Any]
 
     @classmethod
     def of(cls, shape: Sequence[int], cell: Callable[[Point], Any]) -> Tensor:

@@ -8,20 +8,22 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from functools import cache, lru_cache
 from typing import Any
 
 from scopecheck.engine.reading import INTEGER
 from scopecheck.engine.runs import Poison, Undef
 from scopecheck.engine.stops import unsupported
-from scopecheck.engine.values.arrays import Tensor, nested
+from scopecheck.engine.values.arrays import Splat, Tensor, nested
 from scopecheck.ir import attributes
 from scopecheck.ir.floats import pack, round_float, unpack
 from scopecheck.ir.types import Sort, Type, scalars
 
 GARBAGE = 0xA5A5A5A5A5A5A5A5
 """The concrete bits that the interpreter uses for an undef. Zero would hide the most bugs."""
-_MOST_ELEMENTS = 1 << 24
+MOST_LISTED = 1 << 16
+"""The most elements of a constant that are held one by one, if its text does not list them."""
 _LITERAL = re.compile(r"[^][, ]+")
 _FLOAT = re.compile(r"0x[\dA-Fa-f]+|[-+]?(?:\d+\.?\d*(?:[eE][-+]?\d+)?|inf|nan)")
 
@@ -97,11 +99,14 @@ def parse_constant(text: str, type: Type) -> Any:
     if type.sort is Sort.ARRAY and text.startswith('"'):
         return tuple(attributes.string(text))
     if type.sort in (Sort.VECTOR, Sort.ARRAY, Sort.TENSOR) and text.startswith("dense<"):
-        if min(type.shape, default=0) < 0 or math.prod(type.shape) > _MOST_ELEMENTS:
+        count = math.prod(type.shape)
+        is_huge = count > max(MOST_LISTED, len(text))
+        if is_huge and type.sort is Sort.TENSOR and count <= sys.maxsize:
+            cell = parse_constant(elements_in(text, 1)[0], type.element)
+            return Tensor(type.shape, Splat(cell, count))
+        if is_huge or min(type.shape, default=0) < 0:
             raise unsupported(f"constants as large as {type.text}")
-        leaves = (
-            [type.element] * math.prod(type.shape) if type.sort is Sort.TENSOR else scalars(type)
-        )
+        leaves = [type.element] * count if type.sort is Sort.TENSOR else scalars(type)
         cells = list(map(cache(parse_constant), elements_in(text, len(leaves)), leaves))
         if type.sort is Sort.TENSOR:
             return Tensor(type.shape, tuple(cells))

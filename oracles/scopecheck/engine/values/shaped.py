@@ -22,12 +22,12 @@ class Cells:
 
     def __init__(self, machine: Machine, op: Op, type: str, value: Any) -> None:
         self._value, self._elements = value, None
-        self._cells = [value]
+        self._cells: Sequence[Any] = [value]
         self.shape: Sequence[int] = ()
         if type.startswith("memref"):
             self._elements, self.shape = Elements(machine, op, type), view_of(machine, value).sizes
         elif type.startswith("tensor"):
-            self._cells, self.shape = list(tensor_in(value).cells), value.shape
+            self._cells, self.shape = tensor_in(value).cells, value.shape
 
     def __getitem__(self, point: Sequence[int]) -> Any:
         if self._elements:
@@ -38,6 +38,8 @@ class Cells:
         if self._elements:
             self._elements.store(self._value, point, cell)
         else:
+            if not isinstance(self._cells, list):
+                self._cells = list(self._cells)
             self._cells[within(point, self.shape)] = cell
 
     def result(self) -> list[Tensor]:

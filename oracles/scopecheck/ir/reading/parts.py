@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from scopecheck.ir.model import NO_ATTRIBUTES, Attributes, Block, Op, Value
 from scopecheck.ir.syntax import (
+    STRING,
     ParseError,
     bracketed,
     read_dictionary,
@@ -21,6 +23,7 @@ MAX_NESTING = 100
 
 Every walk over the IR recurses, and must stay within Python's recursion limit.
 """
+TOO_DEEP = f"regions are nested more than {MAX_NESTING} deep"
 RAW_PROPERTIES = "<>"
 """The key under which properties that are no dictionary are kept."""
 ID = r"[\w$.-]+"
@@ -141,3 +144,13 @@ class Names:
             value = early
         self.visible[name] = value
         return value
+
+
+def is_nested_too_deeply(text: str) -> bool:
+    """Whether IR in any syntax is far past `MAX_NESTING`, so that reading it may kill a tool.
+
+    Dictionaries have braces too, so IR that is just past the limit is left to the reader.
+    """
+    tokens = re.findall(rf"{STRING}|//.*|([{{}}])", text)
+    depths = accumulate(1 if token == "{" else -1 for token in tokens if token)
+    return max(depths, default=0) > 2 * MAX_NESTING

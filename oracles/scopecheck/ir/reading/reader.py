@@ -11,6 +11,7 @@ from scopecheck.ir.reading.parts import (
     ID,
     MAX_NESTING,
     RESULT,
+    TOO_DEEP,
     Names,
     numbered,
     read_location,
@@ -170,7 +171,7 @@ class _Reader(Names):
             raise self.fail("expected '{'")
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise self.fail(f"regions are nested more than {MAX_NESTING} deep")
+            raise self.fail(TOO_DEEP)
         outer_blocks, self.blocks = self.blocks, {}
         outer_values = len(self.visible)
         region = Region()

@@ -148,6 +148,14 @@ def is_unsupported(execution: Execution) -> bool:
     return (execution.actual or execution.expected).ending is Ending.UNSUPPORTED
 
 
+def was_compared(execution: Execution) -> bool:
+    """Whether the output was run, and the input gave a result to hold that run against."""
+    expected, actual = execution.expected, execution.actual
+    if actual is None or is_unsupported(execution) or why_unreliable(execution):
+        return False
+    return actual.ending is not Ending.RETURNED or len(actual.results) == len(expected.results)
+
+
 def is_wrong(execution: Execution) -> bool:
     return bool(disagreement(execution)) and not why_unreliable(execution)
 

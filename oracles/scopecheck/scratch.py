@@ -1,0 +1,51 @@
+"""The scratch folder in which child processes run, so that what they write harms no file."""
+
+from __future__ import annotations
+
+import atexit
+import shutil
+import subprocess
+import tempfile
+import threading
+from functools import cache
+from pathlib import Path
+
+_JANITOR = 'read -r _; rm -rf -- "$0"'
+"""A shell script that removes a folder once its input is closed, even by a SIGKILL of ours."""
+
+
+@cache
+def _root() -> Path:
+    root = tempfile.mkdtemp(prefix="scopefuzz-")
+    janitor = subprocess.Popen(
+        ["/bin/sh", "-c", _JANITOR, root],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={"PATH": "/bin:/usr/bin"},
+        start_new_session=True,
+    )
+    atexit.register(janitor.communicate)
+    return Path(root)
+
+
+def folder() -> Path:
+    """Return this thread's scratch folder. It stays the same, so that a fork server can use it."""
+    own = _root() / str(threading.get_ident())
+    own.mkdir(parents=True, exist_ok=True)
+    return own
+
+
+def clear() -> None:
+    for path in folder().iterdir():
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def lend(file: Path) -> None:
+    """Give the next child a copy of a file, at the same relative path."""
+    copy = folder() / file
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(file, copy)
