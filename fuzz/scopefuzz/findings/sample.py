@@ -20,7 +20,7 @@ from scopefuzz.findings.finding import Build
 from scopefuzz.serial import Json
 
 _MOST_IN_ALL = 10_000
-"""The size of the sample, which takes about a minute to run again and 15 MB to store."""
+"""The size of the sample, which takes about a minute to run again and 35 MB to store."""
 _MOST_FOR_A_PASS = 2_000
 
 

@@ -52,16 +52,18 @@ def test_a_new_bug_with_the_message_of_a_known_one_is_new(tmp_path, no_mlir, has
     assert (told.returncode, "known" in told.stdout) == (1, False)
 
 
-def test_the_known_bug_in_the_same_folder_does_not_hide_it_either(tmp_path):
-    (tmp_path / "in").mkdir()
-    shutil.copy(ROOT / "corpus/mem2reg/index-is-passed-by-llvm-branch.mlir", tmp_path / "in")
-    shutil.copy(NIGHTS / "same-message/diamond.mlir", tmp_path / "in")
-    options = ("--inputs", "in", "--pipeline", "mem2reg", "--target", NIGHTS / "patched/mlir-opt")
-    _, found = campaign(tmp_path, *options, "--no-reduce", REAL_OPT=str(mlir(21).toolchain.opt))
-    assert {(one["status"], one["origin"]["file"][3:10]) for one in found} == {
-        ("new", "diamond"),
-        ("known", "index-i"),
-    }
+def test_the_known_bug_in_the_same_folder_does_not_hide_it_either(tmp_path, no_mlir):
+    options = ("--pipeline", "mem2reg", "--target", NIGHTS / "patched/mlir-opt", "--no-reduce")
+    variables = {"REAL_OPT": str(mlir(21).toolchain.opt), **no_mlir}
+    for file in (
+        ROOT / "corpus/mem2reg/index-is-passed-by-llvm-branch.mlir",
+        NIGHTS / "same-message",
+    ):
+        status, found = campaign(tmp_path, "--inputs", file, *options, **variables)
+    assert (status, [(one["status"], one["hits"]) for one in found]) == (
+        1,
+        [("new", 1), ("known", 0)],
+    )
 
 
 def test_a_race_on_the_host_is_no_bug_of_gpus(tmp_path):

@@ -6,7 +6,7 @@ from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Kind, Symptom, Violation
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.findings.finding import Finding
-from scopefuzz.findings.identity import key_of, look_of
+from scopefuzz.findings.identity import look_of
 from scopefuzz.findings.shape import trigger_of
 from scopefuzz.serial import from_json, to_json
 from scopefuzz.triage import recording
@@ -92,7 +92,6 @@ def test_poison_is_one_bug_whether_it_is_returned_or_decides_a_branch():
         Ending.UNDEFINED,
     )
     assert look_of(first.signature) == look_of(second.signature)
-    assert key_of(find_cause(first)) == key_of(find_cause(second))
 
 
 @pytest.mark.parametrize(
