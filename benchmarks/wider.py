@@ -37,7 +37,7 @@ def is_same(cause, other):
     """A distinctive symptom will do here, since the target is a release with no new bugs."""
     looks_alike = identity.look_of(cause.signature) == identity.look_of(other.signature)
     is_named = looks_alike and identity.is_distinctive(cause.signature)
-    return is_named or identity.key_of(cause) == identity.key_of(other)
+    return is_named or identity.share_a_key(cause, other)
 
 
 def hunt(release, pipeline, rows, seed):

@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A vector store is not copied back
+// scopefuzz-twin: with affine.vector_store
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

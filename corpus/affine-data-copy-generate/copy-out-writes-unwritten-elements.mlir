@@ -8,6 +8,8 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: The copy back writes elements that the loop never wrote
 // scopefuzz-upstream-note: open; fix 196977
+// scopefuzz-twin: with affine division, affine.for
+// scopefuzz-twin: with affine step, affine.for
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

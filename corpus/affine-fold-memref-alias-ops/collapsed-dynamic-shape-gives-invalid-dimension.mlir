@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: An access to a collapsed dynamic shape gets an index that is no valid dimension
 // scopefuzz-upstream: none
+// scopefuzz-twin: by the pattern AffineLoadOpOfCollapseShapeOpFolder
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: An inner bound still uses the variable of the fused loop
 // scopefuzz-upstream: none
+// scopefuzz-twin: with affine division, affine.for
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(affine-loop-fusion)' %s | FileCheck %s

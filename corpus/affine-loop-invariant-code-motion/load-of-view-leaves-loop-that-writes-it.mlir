@@ -9,6 +9,7 @@
 // scopefuzz-title: A load of a view leaves a loop that writes its buffer
 // scopefuzz-upstream: 116469
 // scopefuzz-upstream-note: named there as a known unsoundness
+// scopefuzz-twin: with affine.for, view
 // XFAIL: mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -9,6 +9,9 @@
 // scopefuzz-title: A reduction with maxsi gives an invalid affine.parallel
 // scopefuzz-upstream: 189480
 // scopefuzz-upstream-note: an open fix
+// scopefuzz-twin: with affine.for, arith.minsi
+// scopefuzz-twin: with affine.for, arith.maxui
+// scopefuzz-twin: with affine.for, arith.minui
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-parallelize{parallel-reductions}))' %s | FileCheck %s

@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
 // scopefuzz-title: An empty set with a product becomes one that always holds
+// scopefuzz-twin: with affine product, affine.if
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp
 

@@ -8,6 +8,7 @@
 // scopefuzz-title: A subscript with ceildiv is taken for contiguous
 // scopefuzz-upstream: 196973
 // scopefuzz-upstream-note: an open fix, whose example has a product
+// scopefuzz-twin: with affine division, affine.for
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

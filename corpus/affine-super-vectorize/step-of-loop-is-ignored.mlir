@@ -8,6 +8,7 @@
 // scopefuzz-title: A loop with step 2 is vectorized as if its step were 1
 // scopefuzz-upstream: 225247
 // scopefuzz-upstream-note: open
+// scopefuzz-twin: with affine step, affine.for
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

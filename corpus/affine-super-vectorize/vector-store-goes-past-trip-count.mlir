@@ -8,6 +8,7 @@
 // scopefuzz-title: A vector store writes past the trip count
 // scopefuzz-upstream: 218120
 // scopefuzz-upstream-note: open
+// scopefuzz-twin: with affine.for
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp
 

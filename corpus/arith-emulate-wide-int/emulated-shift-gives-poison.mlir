@@ -8,6 +8,12 @@
 // scopefuzz-title: An emulated shift shifts a half by its whole width
 // scopefuzz-upstream: 198457
 // scopefuzz-upstream-note: merged, and reverted by 200512
+// scopefuzz-twin: with arith.shli
+// scopefuzz-twin: with arith.shrui
+// scopefuzz-twin: with arith.shrsi
+// scopefuzz-twin: poison from arith.shli, with arith.shli
+// scopefuzz-twin: poison from arith.shli, with arith.shrui
+// scopefuzz-twin: poison from arith.shli, with arith.shrsi
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: An addition is folded into a contraction whose kind is not add
 // scopefuzz-upstream: none
+// scopefuzz-twin: by the pattern CanonicalizeContractAdd<AddFOp>
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

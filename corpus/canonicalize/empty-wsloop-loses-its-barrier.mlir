@@ -8,6 +8,8 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: An empty wsloop is erased with its barrier
 // scopefuzz-upstream: none
+// scopefuzz-twin: with omp.wsloop
+// scopefuzz-twin: cse: with omp.wsloop
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A narrowing round trip of index_cast is folded away
 // scopefuzz-upstream-note: open; fix 189042 merged
+// scopefuzz-twin: by the pattern IndexCastUIOfIndexCastUI
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -9,6 +9,14 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: Merged additions keep their overflow flags
 // scopefuzz-upstream-note: open; fix 189164
+// scopefuzz-twin: by the pattern AddISubConstantRHS
+// scopefuzz-twin: by the pattern AddISubConstantLHS
+// scopefuzz-twin: by the pattern SubIRHSAddConstant
+// scopefuzz-twin: by the pattern SubILHSAddConstant
+// scopefuzz-twin: by the pattern SubIRHSSubConstantRHS
+// scopefuzz-twin: by the pattern SubIRHSSubConstantLHS
+// scopefuzz-twin: by the pattern SubILHSSubConstantRHS
+// scopefuzz-twin: by the pattern SubILHSSubConstantLHS
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

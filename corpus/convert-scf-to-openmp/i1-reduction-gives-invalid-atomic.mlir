@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: An i1 reduction gives an invalid atomic
+// scopefuzz-twin: with parallel loop, scf.reduce
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

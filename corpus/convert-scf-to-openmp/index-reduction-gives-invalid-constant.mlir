@@ -9,6 +9,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: An index reduction gives an invalid constant, or crashes
 // scopefuzz-upstream-note: open; fix 188559 merged
+// scopefuzz-twin: with parallel loop, scf.reduce
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -8,6 +8,8 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The mask of a transfer is computed inside vector.mask
+// scopefuzz-twin: a wrong value, by the pattern MaterializeTransferMask<TransferWriteOp>
+// scopefuzz-twin: crash in mlir::applyPatternsGreedily, by the pattern MaterializeTransferMask<TransferWriteOp>
 // XFAIL: mlir-17, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-llvm)' %s | FileCheck %s

@@ -8,6 +8,10 @@
 // scopefuzz-title: A transfer within vector.mask is rewritten in place
 // scopefuzz-upstream: 221307
 // scopefuzz-upstream-note: an open fix
+// scopefuzz-twin: by the pattern PrepareTransferReadConversion
+// scopefuzz-twin: by the pattern TransferOp1dConversion<TransferWriteOp>
+// scopefuzz-twin: by the pattern UnrollTransferWriteConversion
+// scopefuzz-twin: by the pattern UnrollTransferReadConversion
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-scf)' %s | FileCheck %s

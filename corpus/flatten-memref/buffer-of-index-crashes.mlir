@@ -9,6 +9,9 @@
 // scopefuzz-title: A buffer of index
 // scopefuzz-upstream: 204717
 // scopefuzz-upstream-note: closed
+// scopefuzz-twin: by the pattern MemRefRewritePattern<LoadOp>
+// scopefuzz-twin: by the pattern MemRefRewritePattern<AllocOp>
+// scopefuzz-twin: by the pattern MemRefRewritePattern<AllocaOp>
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

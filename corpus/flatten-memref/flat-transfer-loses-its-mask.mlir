@@ -9,6 +9,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A flattened transfer loses its mask
 // scopefuzz-upstream-note: 198625 may be the fix
+// scopefuzz-twin: by the pattern MemRefRewritePattern<TransferReadOp>
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-runner, mlir_c_runner_utils

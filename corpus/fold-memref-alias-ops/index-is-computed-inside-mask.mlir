@@ -7,6 +7,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A folded index is computed inside vector.mask
 // scopefuzz-upstream: none
+// scopefuzz-twin: by the pattern LoadOpOfSubViewOpFolder<TransferReadOp>
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | FileCheck %s

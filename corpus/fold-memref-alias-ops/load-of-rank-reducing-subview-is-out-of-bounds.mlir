@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A subview that drops one of two unit dimensions is taken to drop the other
+// scopefuzz-twin: by the pattern StoreOpOfSubViewOpFolder<StoreOp>
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -8,6 +8,8 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A byval copy leaves a parallel loop
 // scopefuzz-upstream-note: merged
+// scopefuzz-twin: with call, omp.parallel
+// scopefuzz-twin: with omp.parallel
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A callee's alloca lands in the caller's loop
 // scopefuzz-upstream-note: open
+// scopefuzz-twin: with call
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline{default-pipeline=})' %s | FileCheck %s

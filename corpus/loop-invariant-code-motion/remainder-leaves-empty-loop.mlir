@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A remainder leaves a loop that never runs
 // scopefuzz-upstream-note: merged
+// scopefuzz-twin: with arith.remsi
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

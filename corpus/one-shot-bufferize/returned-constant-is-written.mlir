@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A constant that a function returns is written in place
 // scopefuzz-upstream: none
+// scopefuzz-twin: with call
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -7,6 +7,8 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A buffer in a cycle of blocks becomes an alloca
+// scopefuzz-twin: with branch
+// scopefuzz-twin: with scf.while
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(promote-buffers-to-stack))' %s | FileCheck %s

@@ -9,6 +9,10 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A branch keeps the operand of a removed argument
 // scopefuzz-upstream-note: open
+// scopefuzz-twin: with branch
+// scopefuzz-twin: with omp.parallel
+// scopefuzz-twin: type mismatch for bb argument #N of successor #N, with branch
+// scopefuzz-twin: type mismatch for bb argument #N of successor #N, with omp.parallel
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-20, mlir-21
 

@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: llvm.func keeps a removed result
 // scopefuzz-upstream-note: 185093 may be the fix
+// scopefuzz-twin: with call
+// scopefuzz-twin: 'llvm.call' op expected function call to produce a value, with call
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

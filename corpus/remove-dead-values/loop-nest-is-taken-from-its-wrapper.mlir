@@ -9,6 +9,9 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: A dead loop nest is taken out of its omp.simd
 // scopefuzz-on-main: fails
+// scopefuzz-twin: 'omp.wsloop' op loop wrapper does not contain exactly one nested op, with omp.wsloop
+// scopefuzz-twin: 'omp.taskloop' op loop wrapper does not contain exactly one nested op, with omp.taskloop
+// scopefuzz-twin: 'omp.distribute' op loop wrapper does not contain exactly one nested op, with omp.distribute
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -8,6 +8,8 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A fold to a value goes stale
 // scopefuzz-upstream-note: open; fix 194372 merged
+// scopefuzz-twin: with addition, arith.cmpi, branch
+// scopefuzz-twin: with arith.cmpi, arith.xori
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

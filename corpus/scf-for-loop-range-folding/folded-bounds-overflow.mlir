@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: Folded bounds and steps overflow
+// scopefuzz-twin: with arith.muli, scf.for
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -9,6 +9,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A cancelled parallel region with a privatizer that has a dealloc region
+// scopefuzz-twin: with omp.cancel, omp.parallel reduction
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

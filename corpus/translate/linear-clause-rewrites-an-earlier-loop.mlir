@@ -9,6 +9,8 @@
 // scopefuzz-title: A linear clause rewrites an earlier loop of the same cycle
 // scopefuzz-upstream-note: 194623 may be the fix
 // scopefuzz-on-main: fixed
+// scopefuzz-twin: with omp.wsloop linear
+// scopefuzz-twin: with omp.simd linear
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-translate

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A taskloop, or a task with a firstprivate variable, on a device
+// scopefuzz-twin: with device code, omp.task
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // UNSUPPORTED: mlir-24

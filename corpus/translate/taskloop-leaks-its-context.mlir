@@ -9,6 +9,7 @@
 // scopefuzz-title: A taskloop leaks the context of its private variables
 // scopefuzz-effect: leak
 // scopefuzz-on-main: fails
+// scopefuzz-twin: with omp.taskloop
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // UNSUPPORTED: mlir-24

@@ -9,6 +9,7 @@
 // scopefuzz-title: A teams reduction round distribute deadlocks
 // scopefuzz-upstream-note: merged
 // scopefuzz-on-main: fixed
+// scopefuzz-twin: deadlocks, with omp.distribute, omp.teams reduction
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp

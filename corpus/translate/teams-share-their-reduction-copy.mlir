@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: Teams share the private copy of a reduction
 // scopefuzz-on-main: fails
+// scopefuzz-twin: a race, with omp.teams reduction
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

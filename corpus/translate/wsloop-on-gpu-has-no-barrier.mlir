@@ -9,6 +9,7 @@
 // scopefuzz-title: On a GPU, no barrier follows a wsloop
 // scopefuzz-upstream: 224040
 // scopefuzz-upstream-note: an open fix
+// scopefuzz-twin: with device code, omp.wsloop
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate

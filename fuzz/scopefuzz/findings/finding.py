@@ -8,7 +8,7 @@ from typing import Any
 
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.findings.exhibit import Exhibit
-from scopefuzz.findings.identity import Basis, Cause, Key, key_of
+from scopefuzz.findings.identity import Basis, Cause, Key, keys_of
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 
@@ -151,9 +151,9 @@ class Finding:
     """The user's own programs that fail for this cause, or the one that proves a regression."""
 
     @property
-    def keys(self) -> list[Key]:
-        own = [key_of(self.cause)] if self.cause else []
-        return own + ([Key(Basis.CORPUS, self.corpus_title)] if self.corpus_title else [])
+    def keys(self) -> frozenset[Key]:
+        own = keys_of(self.cause) if self.cause else frozenset()
+        return own | {Key(Basis.CORPUS, self.corpus_title)} if self.corpus_title else own
 
     @property
     def regression(self) -> str:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from scopecheck.evidence import Kind
 from scopecheck.oracles.diagnostics import is_common_frame
+from scopecheck.symptoms import Key as Symptoms
 from scopecheck.symptoms import wording
 from scopefuzz.catalogue.steps import FLANG, TRANSLATE
 from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE
@@ -27,8 +28,8 @@ class Look(NamedTuple):
     """What failures have in common if they look alike before they are reduced."""
 
     place: str
-    kind: Kind
-    symptom: str
+    kind: Kind | None = None
+    symptom: str = ""
 
 
 class Basis(Enum):
@@ -111,13 +112,18 @@ def is_distinctive(signature: Signature) -> bool:
     return bool(signature.blame) or (signature.is_specific and (has_assertion or not is_common))
 
 
+def plain_form(symptom: str) -> str:
+    """Return a symptom's key with a shared alloca as a race, which it is on any other memory."""
+    return Symptoms.RACE.text() if symptom == Symptoms.SHARED_ALLOCA.text() else symptom
+
+
 @lru_cache(maxsize=1 << 14)
 def look_of(signature: Signature) -> Look:
     place, kind = place_of(signature.pass_name), signature.kind
     if is_distinctive(signature):
         return Look(place, kind, signature.blame or signature.text)
     # A use after free crashes wherever the freed memory is next touched.
-    plain = "" if kind is Kind.CRASH else signature.plainly or signature.text
+    plain = "" if kind is Kind.CRASH else plain_form(signature.plainly or signature.text)
     return Look(place, kind, signature.culprit or plain)
 
 
@@ -132,25 +138,32 @@ def _look_with(signature: Signature, trigger: frozenset[str]) -> Look:
     return Look(look.place, Kind.CRASH, "") if is_corrupt and is_dead else look
 
 
-def key_of(cause: Cause) -> Key:
-    """Return the strongest fact that is known of a failure's cause.
+def keys_of(cause: Cause) -> frozenset[Key]:
+    """Return the strongest facts that are known of a failure's cause.
 
     A pattern or a stack lies in code that several passes can run, so those keys name no pass.
     """
     signature, local = cause.signature, cause.is_local
     look = _look_with(signature, cause.trigger)
     if signature.blame:
-        return Key(Basis.BLAME, signature.blame, Look(look.place, Kind.HAZARD, ""), local)
-    if cause.pattern and signature.kind is Kind.INVALID_IR:
-        # The instances of a template that break the IR do so in the code that they share.
-        return Key(Basis.PATTERN, cause.pattern.partition("<")[0], Look("", look.kind, ""), local)
+        return frozenset({Key(Basis.BLAME, signature.blame, Look(look.place), local)})
+    keys = set()
     if cause.pattern:
-        return Key(Basis.PATTERN, cause.pattern, Look("", signature.kind, ""), local)
+        # The instances of a template that break the IR do so in the code that they share.
+        is_invalid = signature.kind is Kind.INVALID_IR
+        pattern = cause.pattern.partition("<")[0] if is_invalid else cause.pattern
+        keys.add(Key(Basis.PATTERN, pattern, Look("", signature.kind), local))
     # An output that varies reduces unreliably, so its trigger tells nothing.
-    if not cause.is_reduced or (cause.varies and signature.kind is Kind.HAZARD):
-        return Key(Basis.PASS, "", look_of(signature), local)
-    is_shared = signature.kind is Kind.CRASH and is_distinctive(signature)
-    return Key(Basis.TRIGGER, cause.trigger, look._replace(place="") if is_shared else look, local)
+    has_trigger = cause.is_reduced and not (cause.varies and signature.kind is Kind.HAZARD)
+    if has_trigger and signature.kind is Kind.CRASH and is_distinctive(signature):
+        keys.add(Key(Basis.TRIGGER, cause.trigger, look._replace(place=""), local))
+    elif has_trigger and not keys:
+        keys.add(Key(Basis.TRIGGER, cause.trigger, look, local))
+    return frozenset(keys or {Key(Basis.PASS, "", look_of(signature), local)})
+
+
+def share_a_key(first: Cause, second: Cause) -> bool:
+    return not keys_of(first).isdisjoint(keys_of(second))
 
 
 def may_be(cause: Cause, signature: Signature, parts: frozenset[str]) -> bool:

@@ -20,6 +20,8 @@ CONSTANT_CONDITION = "constant condition"
 UNCALLED_FUNCTION = "uncalled function"
 DEAD_CODE = frozenset({UNREACHABLE_BLOCK, CONSTANT_CONDITION, UNCALLED_FUNCTION})
 DEVICE = "device code"
+VIEW = "view"
+_ACCESSES = ("load", "store")
 
 
 def _family(op: Op, declared: set[str]) -> str:
@@ -73,6 +75,17 @@ def shape_of(module: Module) -> frozenset[str]:
     return frozenset({*kinds.values(), *clauses, *hard, *_dead_code(module)})
 
 
+def is_view(op: Op) -> bool:
+    """Whether the op gives another name to the buffer that it is given."""
+    values = (*op.operands[:1], *op.results)
+    are_buffers = len(values) == 2 and all(value.type.startswith("memref") for value in values)
+    return (
+        are_buffers
+        and bool(op.operands)
+        and not (op.regions or op.opdef.is_heap_allocation or op.opdef.is_call)
+    )
+
+
 def in_its_dialect(opdef: OpDef) -> str:
     """Return an op's kind with its dialect, as in "branch of llvm", or else its name."""
     return f"{opdef.family} of {opdef.dialect.name}" if opdef.family else opdef.name
@@ -81,6 +94,7 @@ def in_its_dialect(opdef: OpDef) -> str:
 def parts_of(module: Module) -> frozenset[str]:
     """Return all in the program that can be part of a trigger. Its shape alone goes into ids."""
     exact = {in_its_dialect(op.opdef) for op in families(module)}
+    exact.update(VIEW for op in module.op.walk() if is_view(op))
     return shape_of(module) | exact | ({DEVICE} if is_for_device(module) else set())
 
 
@@ -104,17 +118,34 @@ def _keepers(module: Module) -> set[Op]:
 def trigger_of(reduced: Module, violation: Violation) -> frozenset[str]:
     """Return the parts of a reduced program that matter to its bug.
 
+    Plain loads, stores and allocations count only if nothing else is left, since they mostly serve
+    to show a result. For wrong code and hangs, all views of a buffer are one kind.
+
     An op that traps or gives poison in the output is the whole trigger, if the input has it too.
     If the verifier rejects an op that the input has, its dialect is part of the trigger.
     """
     culprit, parts = OPDEFS[violation.symptom.culprit.partition(" ")[0]], parts_of(reduced)
     needed = _needed_kinds(reduced, violation.kind)
+    kinds = families(reduced)
+    if violation.kind in (Kind.WRONG_CODE, Kind.HANG):
+        views = needed & {family for op, family in kinds.items() if is_view(op)}
+        needed = needed - views | ({VIEW} if views else set())
+    storage = {family for op, family in kinds.items() if _is_plain_storage(op)}
+    needed = needed - storage or needed
     if culprit.is_pure and (family := culprit.family or culprit.name) in parts:
         needed = frozenset({family})
     rejected = re.match(r"'([\w.]+)' op ", violation.message)
-    if rejected and (opdef := OPDEFS[rejected[1]]).family in needed:
+    if rejected and (opdef := OPDEFS[rejected[1]]).family:
         needed |= parts & {in_its_dialect(opdef)}
     return needed | (parts & {DEVICE})
+
+
+def _is_plain_storage(op: Op) -> bool:
+    opdef = op.opdef
+    is_fresh = opdef.is_heap_allocation and not any(
+        v.type.startswith("memref") for v in op.operands
+    )
+    return opdef.family in _ACCESSES or opdef.is_alloca or is_fresh
 
 
 def _needed_kinds(reduced: Module, kind: Kind) -> frozenset[str]:

@@ -64,6 +64,8 @@ class Known:
     passed_on: Mapping[str, Build | None] = field(default_factory=dict)
     unreduced: Mapping[str, Hit] = field(default_factory=dict)
     """The reproducers that are too large to show a trigger."""
+    filed: Mapping[str, str] = field(default_factory=dict)
+    """For each corpus file that a finding is known as, that finding's id."""
 
     def that_may_explain(self, hit: Hit) -> Mapping[str, Cause]:
         """Return the causes that a hit may have: if a build passed it, only bugs that it lacked."""
@@ -84,7 +86,7 @@ class Findings:
         self._target, self._known, self._campaign = target, known, campaign
         self._by_id: dict[str, Finding] = {}
         self._by_place: dict[str, dict[str, Finding]] = {}
-        self._by_key: dict[Key, dict[str, None]] = {}
+        self._by_key: dict[Key, set[str]] = {}
         self._alike: dict[str, dict[Signature, list[Finding]]] = {}
         """For each pass and signature, the findings that a failure with it may repeat."""
         self._unsaved: set[str] = set()
@@ -112,7 +114,7 @@ class Findings:
         self._by_id[finding.id] = finding
         self._by_place.setdefault(_place(finding.signature), {})[finding.id] = finding
         for key in finding.keys:
-            self._by_key.setdefault(key, {})[finding.id] = None
+            self._by_key.setdefault(key, set()).add(finding.id)
         self._unsaved.add(finding.id)
 
     def _in(self, place: str) -> Iterable[Finding]:
@@ -132,6 +134,7 @@ class Findings:
             {f.id: f.cause for f in failing if f.cause},
             {f.id: f.passed_on for f in failing},
             {f.id: Hit.of_finding(f) for f in failing if f.is_large and f.generic},
+            {f.known_as: f.id for f in failing if not f.is_large},
         )
 
     def count(self, id: str, hit: Hit) -> None:
@@ -227,8 +230,8 @@ class Findings:
 
         A bug that a build had cannot be the cause of a failure which that build lacked.
         """
-        keyed = (self._by_id[id] for key in found.keys for id in self._by_key.get(key, ()))
-        same = [other for other in keyed if not set(other.keys).isdisjoint(found.keys)]
+        ids = sorted({id for key in found.keys for id in self._by_key.get(key, ())})
+        same = [other for id in ids if (other := self._by_id[id]).keys & found.keys]
         same += [self._by_id[found.same_as]] if found.same_as else []
         failing = (other for other in same if other.status is not FindingStatus.FIXED)
         possible = (other for other in failing if found.passed_on in (None, other.passed_on))
@@ -238,13 +241,13 @@ class Findings:
         """Return the stored finding that `found` merely repeats, or None if it is worth keeping."""
         cause = found.cause
         assert cause is not None
-        is_repeat = same and (same.id == found.same_as or same.keys[0] == found.keys[0])
-        if same and is_repeat and same.signature == found.signature:
-            return same
+        if same and same.cause and same.signature == found.signature:
+            is_repeat = same.id == found.same_as or identity.share_a_key(same.cause, cause)
+            return same if is_repeat else None
 
         def is_twin(old: Finding) -> bool:
             if old.status is FindingStatus.FIXED and old.cause:
-                return found.id in old.ids and identity.key_of(old.cause) == identity.key_of(cause)
+                return found.id in old.ids and identity.share_a_key(old.cause, cause)
             if old.cause or found.passed_on:
                 return False
             is_lost = not (old.is_readable or old.status is FindingStatus.FIXED)

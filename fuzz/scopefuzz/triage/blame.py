@@ -131,7 +131,7 @@ def find_cause(case: Case, stock: Target | None = None) -> Cause:
     `stock` is the installed release with the target's version, if the target is another build.
     """
     cause = cause_of(case, origin_of(case), stock)
-    is_open = case.violation.kind is not Kind.WRONG_CODE and not is_distinctive(cause.signature)
+    is_open = case.violation.kind is not Kind.WRONG_CODE and not cause.signature.blame
     is_open &= not case.failure.step.gives_llvm
     hidden = with_hidden_conditions(case.module) if is_open else None
     if hidden is None:
@@ -141,4 +141,5 @@ def find_cause(case: Case, stock: Target | None = None) -> Cause:
     if _fails(report):
         return replace(cause, trigger=trigger_of(hidden, case.violation) & parts_of(case.module))
     needs_one = report.completed and not cause.pattern and not case.is_flaky
+    needs_one &= not is_distinctive(cause.signature)
     return replace(cause, trigger=frozenset({CONSTANT_CONDITION})) if needs_one else cause

@@ -77,9 +77,15 @@ def examine(target: Target, text: str, pipeline: Pipeline, sought: Sought) -> Ex
     return Examined(*reproduce(target, module, pipeline, sought, _ON_ANOTHER_BUILD))
 
 
-def recheck(target: Target, finding: Finding) -> Examined:
-    """Run a stored finding's reproducer on `target`, and return whether it still fails."""
-    return examine(target, finding.text_for(target), finding.pipeline, Sought.of_finding(finding))
+def recheck(target: Target, finding: Finding, *, quickly: bool = False) -> Examined:
+    """Run a stored finding's reproducer on `target`, and return whether it still fails.
+
+    With `quickly`, one that has so far failed in every run is run only once.
+    """
+    sought = Sought.of_finding(finding)
+    if quickly and sought.flakiness is Flakiness.POSSIBLE:
+        sought = sought.in_one_run
+    return examine(target, finding.text_for(target), finding.pipeline, sought)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from scopecheck.ir import read_module
 from scopefuzz.checking.incidents import recording_incidents
 from scopefuzz.errors import Incident
 from scopefuzz.findings import identity
-from scopefuzz.findings.finding import Finding, FindingStatus, Result
+from scopefuzz.findings.finding import LARGE_REPRODUCER, Finding, FindingStatus, Result
 from scopefuzz.findings.hit import Hit, is_separate
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.status import Known
@@ -26,7 +26,7 @@ from scopefuzz.triage.confirm import (
     result_elsewhere,
     with_simpler_step,
 )
-from scopefuzz.triage.known import Corpus, Entry
+from scopefuzz.triage.known import Corpus, Entry, Filed
 from scopefuzz.triage.reproduction import Likeness, Sought
 from scopefuzz.triage.sifting import same_bugs, sift
 
@@ -80,20 +80,46 @@ class Investigation:
         it.
         """
         result, left, began = self.result, dict(enumerate(hits)), time.monotonic()
-        causes = self.known.that_may_explain(hits[0])
+        filed: dict[int, Filed] = {}
         with recording_incidents(result.incidents, hits[0].text, hits[0].step):
-            result.explained, left = sift(self.tools.target, hits, causes, self.tools.stock)
+            left, filed = self._sift(hits)
         if not left:
             return result
         result.examined, hit = next(iter(left.items()))
         with recording_incidents(result.incidents, hit.text, hit.step):
-            found = self._examine(hit)
+            known = filed.get(result.examined)
+            found = (known and self._record(hit, known.case, self.known.causes)) or self._examine(
+                hit
+            )
             if isinstance(found, str):
                 result.explained[result.examined] = found
             elif found:
                 result.finding, found.origin = found, hit.origin
                 found.reduction_s = round(time.monotonic() - began, 1)
         return result
+
+    def _sift(self, hits: Sequence[Hit]) -> tuple[dict[int, Hit], dict[int, Filed]]:
+        """Note the hits that stored findings explain, and return the others by position.
+
+        The second result has those that a corpus file explains. A generated one need not be
+        reduced, as the file's reproducer will do.
+        """
+        tools, causes, suspects = self.tools, self.known.that_may_explain(hits[0]), {}
+        if not (hits[0].passed_on or tools.baseline):
+            corpus = tools.corpus.with_symptom(hits[0].signature)
+            suspects = corpus.suspects(hits[0].signature, tools.target, tools.stock)
+        stored = set(causes.values())
+        further = {name: one.cause for name, one in suspects.items() if one.cause not in stored}
+        explained, left = sift(tools.target, hits, {**causes, **further}, tools.stock)
+        filed = {}
+        for at, name in explained.items():
+            if id := self.known.filed.get(suspects[name].entry.name) if name in further else name:
+                self.result.explained[at] = id
+                continue
+            left[at] = hits[at]
+            if not hits[at].is_users and suspects[name].case.module.op_count() <= LARGE_REPRODUCER:
+                filed[at] = suspects[name]
+        return dict(sorted(left.items())), filed
 
     def _examine(self, hit: Hit) -> Finding | str | None:
         """Return a new finding for a failing program, or the id of a stored one with its cause.
@@ -143,9 +169,9 @@ class Investigation:
                 return id
         if not (rewrite := blame.rewrite_at_fault(found)):
             return found
-        key = identity.key_of(blame.cause_of(found, rewrite, tools.stock))
+        cause = replace(blame.cause_of(found, rewrite, tools.stock), is_reduced=False)
         for id, other in causes.items():
-            if other.is_reduced and identity.key_of(other) == key:
+            if other.is_reduced and identity.share_a_key(cause, other):
                 return id
         nearer = again(found, rewrite.before, found.pipeline, found.inputs)
         return (
@@ -189,7 +215,7 @@ class Investigation:
         finding.same_as = next(iter(ids), "") or ("" if hit.passed_on else self._larger_form(cause))
         if tools.main and not (is_old or finding.is_large):
             with recording_incidents(self.result.incidents, case.module, case.failure.step):
-                finding.on_main = builds.recheck(tools.main, finding).result.value
+                finding.on_main = builds.recheck(tools.main, finding, quickly=True).result.value
         return finding
 
     def _larger_form(self, cause: Cause) -> str:
@@ -206,11 +232,13 @@ def recognize(
     tools: Tools, case: Case, cause: Cause, stored: Mapping[str, Cause]
 ) -> tuple[list[str], Entry | None]:
     """Return the ids of the stored findings and the corpus file that are the same bug as a case."""
-    suspects = tools.corpus.suspects(cause.signature, tools.target, tools.stock)
-    filed = {f"corpus {at}": suspect for at, suspect in enumerate(suspects)}
-    causes = {**stored, **{name: known for name, (_, known) in filed.items()}}
-    names = same_bugs(tools.target, case.as_hit(), cause, causes)
-    entry = next((filed[name][0] for name in names if name in filed), None)
+    hit = case.as_hit()
+    for corpus in (tools.corpus.with_symptom(cause.signature), tools.corpus):
+        filed = corpus.suspects(cause.signature, tools.target, tools.stock)
+        causes = {**stored, **{name: one.cause for name, one in filed.items()}}
+        if names := same_bugs(tools.target, hit, cause, causes):
+            break
+    entry = next((filed[name].entry for name in names if name in filed), None)
     return [name for name in names if name in stored], entry
 
 

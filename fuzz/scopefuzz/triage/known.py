@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from scopecheck.evidence import Kind
 from scopecheck.symptoms import wording
@@ -18,6 +19,7 @@ from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target
 from scopefuzz.triage import blame
 from scopefuzz.triage.builds import read_for
+from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import confirm, interim_effort
 from scopefuzz.triage.replay import State, state_of
 from scopefuzz.triage.reproduction import Sought
@@ -59,6 +61,15 @@ class Entry:
         finding.upstream, finding.corpus_title = self.record.in_words, self.record.title
 
 
+class Filed(NamedTuple):
+    """A corpus file that fails on the target."""
+
+    entry: Entry
+    case: Case
+    cause: Cause
+    """The cause of `case`, or that of one of the file's twins."""
+
+
 def _entries(folder: Path, shown_as: Path) -> list[Entry]:
     """Return the corpus files under `folder`, skipping lit tests that have no scopefuzz record."""
     texts = {path: read_text(path) for path in sorted(folder.rglob("*.mlir"))}
@@ -74,7 +85,7 @@ class Corpus:
     """The reproducers of known bugs, held in memory so that remote workers need no files."""
 
     entries: tuple[Entry, ...] = ()
-    _causes: dict[str, Cause | None] = field(default_factory=dict)
+    _failures: dict[str, Filed | None] = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path) -> Corpus:
@@ -86,25 +97,22 @@ class Corpus:
 
     def with_symptom(self, signature: Signature) -> Corpus:
         """Return the files that record this symptom, which are much fewer to run."""
-        symptoms = (signature.text, signature.plainly)
         entries = (
             entry
             for entry in self.entries
-            if entry.record.symptom in symptoms
-            or (signature.blame and signature.text.startswith(entry.record.symptom))
-            or list(_twins_for(entry.record, signature, is_in_place=True))
+            if _has_symptom(entry.record, signature) or list(_twins_for(entry.record, signature))
         )
         return replace(self, entries=tuple(entries))
 
     def suspects(
         self, signature: Signature, target: Target, stock: Target | None
-    ) -> list[tuple[Entry, Cause]]:
-        """Return the causes of the bugs that the target has and that could give this failure.
+    ) -> dict[str, Filed]:
+        """Return the bugs that the target has and that could give this failure, under unique names.
 
         Those with the same recorded symptom come first. Others count too, since a record's symptom
         may be that of another build. The reference target has no release, and has none of them.
         """
-        found: list[tuple[Entry, Cause]] = []
+        found: list[Filed] = []
         place = identity.place_of(signature.pass_name)
         entries = sorted(self.entries, key=lambda entry: entry.record.symptom != signature.text)
         for entry in entries if target.release else ():
@@ -112,35 +120,52 @@ class Corpus:
             is_in_place = identity.place_of(record.pipeline[-1].name) == place
             is_near = is_in_place and _FAMILIES[record.kind] is _FAMILIES[signature.kind]
             is_near |= record.symptom == signature.text and bool(signature.frames)
-            twins = list(_twins_for(record, signature, is_in_place=is_in_place))
-            if (is_near or twins) and (cause := self._cause_of(entry, target, stock)):
-                found += [
-                    (entry, one) for one in (cause, *(_twin(cause, signature, t) for t in twins))
-                ]
-        return found
+            twins = list(_twins_for(record, signature))
+            if (is_near or twins) and (filed := self._run(entry, target, stock)):
+                causes = [filed.cause, *(_twin(filed.cause, signature, twin) for twin in twins)]
+                found += [filed._replace(cause=cause) for cause in causes]
+        return {f"corpus {number}": filed for number, filed in enumerate(found)}
 
-    def _cause_of(self, entry: Entry, target: Target, stock: Target | None) -> Cause | None:
-        """Return the cause of a corpus file's failure on the target, or None if it passes there."""
-        if entry.name not in self._causes:
-            record, case = entry.record, None
+    def _run(self, entry: Entry, target: Target, stock: Target | None) -> Filed | None:
+        """Return a corpus file's failure on the target, or None if it has none there."""
+        if entry.name not in self._failures:
+            record, filed = entry.record, None
+            sought = Sought(record.kind, record.symptom, record.oracle)
             module = read_for(target, entry.text, record.pipeline)
             if not isinstance(module, Result):
-                sought = Sought(record.kind, record.symptom, record.oracle)
                 program, effort = without_driver(module), interim_effort(record.kind)
-                case = confirm(target, program, record.pipeline, sought, effort)
-            cause = replace(blame.find_cause(case, stock), is_reduced=True) if case else None
-            self._causes[entry.name] = cause
-        return self._causes[entry.name]
+                if case := confirm(target, program, record.pipeline, sought, effort):
+                    cause = replace(blame.find_cause(case, stock), is_reduced=True)
+                    filed = Filed(entry, case, cause)
+            self._failures[entry.name] = filed
+        return self._failures[entry.name]
 
 
-def _twins_for(record: Record, signature: Signature, *, is_in_place: bool) -> Iterator[str]:
-    """Yield what follows the symptom in each of the record's twins that has this signature."""
-    symptom = wording(signature.text)
-    starts = [f"{identity.place_of(signature.pass_name)}: {symptom}", *[symptom] * is_in_place]
-    for twin in record.twins:
-        for rest in (twin.removeprefix(start) for start in starts if twin.startswith(start)):
-            if not rest or rest.startswith((WITH_TRIGGER, BY_PATTERN)):
-                yield rest
+def _has_symptom(record: Record, signature: Signature) -> bool:
+    # A record may lack the variant of a symptom that its oracle has located.
+    symptoms = map(identity.plain_form, (signature.text, signature.plainly))
+    is_variant = bool(signature.blame) and signature.text.startswith(record.symptom)
+    return identity.plain_form(record.symptom) in symptoms or is_variant
+
+
+def _twins_for(record: Record, signature: Signature) -> Iterator[str]:
+    """Yield what follows the symptom in each of the record's twins that a failure could be."""
+    symptom, place = wording(signature.text), identity.place_of(signature.pass_name)
+    is_in_place = identity.place_of(record.pipeline[-1].name) == place
+    for line in record.twins:
+        twin = line.removeprefix(f"{place}: ")
+        if twin == line and not is_in_place:
+            continue
+        if twin.startswith(symptom):
+            rest = twin.removeprefix(symptom)
+        elif _has_symptom(record, signature) or (
+            f", {twin}".startswith(BY_PATTERN) and record.kind is signature.kind
+        ):
+            rest = f", {twin}"
+        else:
+            continue
+        if not rest or rest.startswith((WITH_TRIGGER, BY_PATTERN)):
+            yield rest
 
 
 def _twin(cause: Cause, signature: Signature, qualifier: str) -> Cause:

@@ -19,7 +19,7 @@ from scopefuzz.checking.judge import Failure
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import Finding, Result
-from scopefuzz.findings.identity import is_distinctive
+from scopefuzz.findings.identity import is_distinctive, plain_form
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 
@@ -109,7 +109,7 @@ class Sought:
             signature.text,
             oracle,
             Likeness.KIND if moves else Likeness.CONSEQUENCE,
-            others=frozenset(filter(None, [signature.plainly])),
+            others=frozenset({plain_form(signature.plainly or signature.text)}),
             frames=signature.frames,
         )
 
@@ -134,7 +134,8 @@ class Sought:
         if other.kind is not self.kind or self.likeness >= Likeness.KIND:
             return other.kind is self.kind or self.likeness is Likeness.FAILURE
         theirs = {other.symptom.key}
-        theirs.update(other.symptom.alternatives if self.likeness is Likeness.CONSEQUENCE else ())
+        if self.likeness is Likeness.CONSEQUENCE:
+            theirs.update(map(plain_form, (other.symptom.key, *other.symptom.alternatives)))
         is_same = not theirs.isdisjoint({self.symptom, *self.others})
         return is_same or _are_alike(self.frames, other.symptom.frames)
 

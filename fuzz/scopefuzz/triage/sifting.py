@@ -68,18 +68,18 @@ def sift(
 def same_bugs(target: Target, hit: Hit, cause: Cause, causes: Mapping[str, Cause]) -> list[str]:
     """Return the names of those of `causes` that a fully examined failure is the same bug as.
 
-    They are all that have its key, or else one whose trigger it needs. `hit` is the failure's
+    They are all that share a key with it, or else one whose trigger it needs. `hit` is its
     program, reduced if that was possible.
     """
-    key = identity.key_of(cause)
-    if same := [name for name, other in causes.items() if identity.key_of(other) == key]:
+    if same := [name for name, other in causes.items() if identity.share_a_key(cause, other)]:
         return same
-    if key.basis is identity.Basis.PASS:
-        alike = {
-            n: replace(c, is_local=False) for n, c in causes.items() if c.is_local == key.is_local
-        }
+    if cause.pattern or cause.signature.blame:
+        return []
+    if not cause.is_reduced:
+        near = (item for item in causes.items() if item[1].is_local == cause.is_local)
+        alike = {name: replace(other, is_local=False) for name, other in near}
         return list(sift(target, [hit], alike).explained.values())
-    for name, other in _most_specific_first(causes) if key.basis is identity.Basis.TRIGGER else ():
+    for name, other in _most_specific_first(causes):
         is_suspect = (other.pattern, other.is_local) == ("", cause.is_local)
         is_suspect &= identity.may_be(other, cause.signature, hit.shape | cause.trigger)
         if is_suspect and may_reduce_to(cause.trigger | other.trigger, other.trigger):

@@ -45,7 +45,7 @@ def test_two_miscompiles_in_one_pass_are_two_findings():
     )
     assert first.signature == second.signature
     assert first.id != second.id
-    assert first.keys != second.keys
+    assert not first.keys & second.keys
 
 
 def test_a_record_survives_json():
@@ -62,7 +62,7 @@ def test_code_that_is_dead_in_another_way_is_another_finding():
         "rdv-constant-dead-branch", "remove-dead-values", edit=with_branch("cf.br ^live")
     )
     assert constant.signature == island.signature
-    assert constant.keys != island.keys
+    assert not constant.keys & island.keys
     assert "uncalled function" in finding("rdv-uncalled-private-loop", "remove-dead-values").shape
     assert finding("licm-rem-from-empty-loop", "loop-invariant-code-motion").shape.isdisjoint(
         {"uncalled function", "constant condition", "unreachable block"}

@@ -69,7 +69,7 @@ DEAD = ["unreachable block"]
     ],
 )
 def test_which_two_failures_have_one_key(first, second, same):
-    assert (identity.key_of(first) == identity.key_of(second)) == same
+    assert (identity.share_a_key(first, second)) == same
 
 
 @pytest.mark.parametrize(
@@ -133,10 +133,10 @@ def test_the_settings_may_name_a_finding_by_an_alias():
 
 def test_the_outputs_of_one_pass_that_vary_are_one_bug():
     differs = Signature("cse", Kind.HAZARD, "the output differs between runs", False)
-    assert len({identity.key_of(cause(one, differs, varies=True)) for one in ("a", "b")}) == 1
+    assert len({identity.keys_of(cause(one, differs, varies=True)) for one in ("a", "b")}) == 1
 
 
 @pytest.mark.parametrize(("name", "same"), [("translate", True), ("cse", False)])
 def test_what_flang_shows_is_the_bug_of_translation_if_that_has_it_too(name, same):
     in_flang, other = (cause("ab", replace(VAGUE, pass_name=n)) for n in ("flang", name))
-    assert (identity.key_of(in_flang) == identity.key_of(other)) == same
+    assert (identity.share_a_key(in_flang, other)) == same

@@ -13,7 +13,7 @@ from scopecheck.evidence import Kind
 from scopefuzz.cli.commands.mark import _changes
 from scopefuzz.findings.bugs import bug_with, bugs_of
 from scopefuzz.findings.finding import FindingStatus, Result
-from scopefuzz.findings.identity import id_of, key_of
+from scopefuzz.findings.identity import id_of, keys_of
 from scopefuzz.findings.marks import Mark, State
 from scopefuzz.findings.signature import Signature
 from scopefuzz.findings.status import Findings, Rechecked
@@ -94,7 +94,7 @@ class Folder(RuleBasedStateMachine):
         assert bool(related) == (not related.isdisjoint(bug.ids))
         assert related or (bug.ids, bug.mark, kept.status) == ([kept.id], None, "new")
         assert (
-            key_of(found) in {key for one in self.store.findings() for key in one.keys} or same_as
+            keys_of(found) & {key for one in self.store.findings() for key in one.keys} or same_as
         )
 
     @precondition(lambda self: self.findings.all())

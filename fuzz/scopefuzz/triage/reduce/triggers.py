@@ -48,7 +48,8 @@ def _edits(module: Module, part: str, must_run: bool) -> Iterator[Edit | None]:
     elif part == shape.DEVICE:
         yield from rewording.leave_device(module)
     for op, family in shape.families(module).items():
-        if part in (family, shape.in_its_dialect(op.opdef)):
+        is_view = part == shape.VIEW and shape.is_view(op)
+        if is_view or part in (family, shape.in_its_dialect(op.opdef)):
             yield _removal(op)
         elif op.opdef.has_clauses:
             for clause, position in editing.removable_operands(op):
