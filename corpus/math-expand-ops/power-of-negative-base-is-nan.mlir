@@ -9,6 +9,7 @@
 // scopefuzz-title: powf of a negative base becomes NaN
 // scopefuzz-upstream: 132202
 // scopefuzz-upstream-note: open; fix 193231; 126338 gave up negative bases on purpose
+// scopefuzz-twin: with math.powf
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-runner, mlir_c_runner_utils

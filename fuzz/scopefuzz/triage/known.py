@@ -127,18 +127,25 @@ class Corpus:
         return {f"corpus {number}": filed for number, filed in enumerate(found)}
 
     def _run(self, entry: Entry, target: Target, stock: Target | None) -> Filed | None:
-        """Return a corpus file's failure on the target, or None if it has none there."""
         if entry.name not in self._failures:
-            record, filed = entry.record, None
-            sought = Sought(record.kind, record.symptom, record.oracle)
-            module = read_for(target, entry.text, record.pipeline)
-            if not isinstance(module, Result):
-                program, effort = without_driver(module), interim_effort(record.kind)
-                if case := confirm(target, program, record.pipeline, sought, effort):
-                    cause = replace(blame.find_cause(case, stock), is_reduced=True)
-                    filed = Filed(entry, case, cause)
-            self._failures[entry.name] = filed
+            case = _failure_of(entry, target)
+            cause = replace(blame.find_cause(case, stock), is_reduced=True) if case else None
+            self._failures[entry.name] = Filed(entry, case, cause) if case and cause else None
         return self._failures[entry.name]
+
+
+def _failure_of(entry: Entry, target: Target) -> Case | None:
+    """Return a corpus file's failure on the target: without the test's driver, if that will do."""
+    record = entry.record
+    module = read_for(target, entry.text, record.pipeline)
+    if isinstance(module, Result):
+        return None
+    sought, effort = Sought(record.kind, record.symptom, record.oracle), interim_effort(record.kind)
+    if target.release in (*record.passes_on, *record.other_on):
+        sought = sought.in_one_run
+    programs = dict.fromkeys((without_driver(module), module))
+    cases = (confirm(target, program, record.pipeline, sought, effort) for program in programs)
+    return next(filter(None, cases), None)
 
 
 def _has_symptom(record: Record, signature: Signature) -> bool:
