@@ -10,6 +10,7 @@ import pytest
 from scopefuzz.campaign.settings import KnownBug, SettingsFile
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.findings import corpus
+from scopefuzz.findings.bugs import bug_with, bugs_of
 from scopefuzz.findings.store import Store
 from scopefuzz.serial import to_json
 from scopefuzz.triage.replay import State, replay_file
@@ -82,6 +83,40 @@ def test_a_campaign_that_was_cut_short_goes_on_and_has_every_key_of_the_summary(
     assert (new["campaign"], new["programs"], new["interrupted"]) == (1, 200, False)
     assert statuses_in(tmp_path) == {record["id"]: "new"}
     assert old.keys() <= new.keys() and old["findings"][0].keys() <= new["findings"][0].keys()
+
+
+def test_a_store_of_format_3_keeps_its_ids_and_takes_marks(tmp_path, no_mlir):
+    records = restore(tmp_path, "store-3.sql")
+    assert scopefuzz("mark", "e8f21e1a34", "ignored", "--out", tmp_path, **no_mlir).returncode == 0
+    states = {f["id"]: f["state"] for f in summary_in(tmp_path)["findings"]}
+    assert states == {"e8f21e1a34": "ignored", "59ffa83862": "open"}
+    for record in records:
+        assert (
+            (tmp_path / f"findings/{record['id']}.mlir").read_text().endswith(record["reproducer"])
+        )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_one_bug"),
+    [
+        ({"trigger": ["a", "b"]}, {"trigger": ["a"]}, True),
+        ({"trigger": ["a", "affine step"]}, {"trigger": ["a"]}, False),
+        ({"trigger": ["a"], "pattern": "P"}, {"trigger": ["b"], "pattern": "P"}, True),
+        ({"text": "'affine.load' op is bad"}, {"text": "'affine.store' op is bad"}, True),
+        ({"text": "'affine.load' op is bad"}, {"text": "'affine.apply' op is bad"}, False),
+    ],
+)
+def test_a_mark_of_format_4_covers_what_that_release_grouped(tmp_path, first, second, is_one_bug):
+    (record,) = (r for r in restore(tmp_path, "store-4.sql") if r["id"] == "3503be063a")
+    with closing(sqlite3.connect(tmp_path / "store.sqlite")) as old, old:
+        for id, fields in ((record["id"], first), ("other", second)):
+            signature = {**record["signature"], "culprit": "", "is_specific": "text" in fields}
+            cause = {**record["cause"], **fields, "signature": {**signature, **fields}}
+            text = json.dumps({**record, "id": id, "cause": cause})
+            old.execute("INSERT OR REPLACE INTO findings VALUES (?, 1, 1, ?)", (id, text))
+    with closing(Store(tmp_path)) as store:
+        bug = bug_with("other", bugs_of(store.findings(), store.marks()))
+    assert bug.state == ("ignored" if is_one_bug else "open")
 
 
 def test_a_store_of_format_4_keeps_its_ids_and_marks(tmp_path, no_mlir):

@@ -83,7 +83,7 @@ class FailingInput:
             return "a generated program"
         function = f", @{self.origin['function']}" if self.origin.get("function") else ""
         mutant = "a mutant of " if "mutations" in self.origin else ""
-        return f"{mutant}{self.origin['file']}:{self.origin['line']}{function}"
+        return f"{mutant}{self.origin['file']}:{self.origin.get('line', 1)}{function}"
 
 
 @dataclass(slots=True)

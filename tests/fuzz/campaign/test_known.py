@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import CASES, NIGHTS, ROOT, mlir, run, scopefuzz, summary_in
+from support import CASES, NIGHTS, ROOT, compare, mlir, run, scopefuzz, summary_in
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +36,12 @@ def test_check_judges_each_function_and_says_which_violations_are_known(tmp_path
     assert (told.returncode, links) == (1, {("for @f", "/90296"), ("for @g", "216042")})
     assert "known: A narrowing round trip" in scopefuzz("check", *options, cwd=tmp_path).stdout
     assert "known" not in scopefuzz("check", *options, "--no-corpus", cwd=tmp_path).stdout
+
+
+def test_so_is_each_function_of_an_output_that_the_user_gives():
+    before = CAST.format(8) + CAST.format(16)
+    report = compare(before, before.replace("return %back", "return %wide"))
+    assert {v.execution.call.function for v in report.failures[0].violations} == {"f8", "f16"}
 
 
 @pytest.mark.parametrize("has_stock", [True, False])

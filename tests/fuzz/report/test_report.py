@@ -1,3 +1,5 @@
+import json
+import re
 import shlex
 import subprocess
 from contextlib import closing
@@ -10,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.store import Store
-from support import CASES, mlir, program_on_path, run, scopefuzz, summary_in
+from support import CASES, mlir, program_on_path, run, scopefuzz, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
 
@@ -63,6 +65,13 @@ def test_the_page_in_a_browser(night):
 
         sections = page.locator("section").evaluate_all("all => all.map(section => section.id)")
         assert sections == ["open", "over-time", "inconclusive", "passes", "coverage"]
+        rows = page.locator("#overview tbody tr")
+        assert rows.count() == len(summary_in(night)["findings"])
+        assert rows.first.inner_text().startswith("regressed")
+        assert max(row.bounding_box()["height"] for row in rows.all()) < 30
+        assert not page.locator("details[open]").count()
+        rows.first.locator("a").click()
+        assert page.locator("details[open]").get_attribute("id") == "0123456789"
         assert "<img src=x onerror=alert(1)>" in page.locator(".regressed .message").inner_text()
         assert page.locator("img, a[href^=javascript]").count() == 0
 
@@ -89,6 +98,7 @@ def test_the_page_in_a_browser(night):
         page.get_by_label("pass", exact=True).select_option("inline")
         assert (dominance.is_visible(), race.is_visible()) == (False, True)
         assert page.locator("h3:visible").count() == 1
+        assert page.locator("#overview tbody tr:visible").count() == 2
         page.set_viewport_size({"width": 400, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") == 400
         assert (len(requests), complaints) == (1, [])
@@ -109,6 +119,23 @@ def test_markdown_keeps_compiler_output_as_text(night):
     rendered = MarkdownIt().render((night / "summary.md").read_text())
     assert "&lt;img src=x" in rendered and "<h2>Still open</h2>" in rendered
     assert "<img" not in rendered and "<a " not in rendered and "\x1b" not in rendered
+
+
+@pytest.mark.parametrize("type", ["tensor<2x2xi8>", "memref<2x2xi8, strided<[4, 2], offset: 1>>"])
+def test_the_page_shows_the_values_that_the_failing_call_was_given(tmp_path, type):
+    read = f"{'tensor.extract' if 'tensor' in type else 'memref.load'} %a[%one, %zero] : {type}"
+    (tmp_path / "a.mlir").write_text(f"""func.func @f(%a: {type}) -> i8 {{
+      %zero = arith.constant 0 : index
+      %one = arith.constant 1 : index
+      %v = {read}
+      %r = arith.maxsi %v, %v : i8
+      return %r : i8 }}""")
+    slip = 'case "$*" in *cse*) input=$(echo "$input" | sed s/arith.maxsi/arith.xori/);; esac'
+    options = ("--target", wrapped_opt(tmp_path, slip), "--inputs", tmp_path / "a.mlir")
+    run(tmp_path, *options, "--pipeline", "cse", "--no-reduce")
+    (finding,) = summary_in(tmp_path)["findings"]
+    shown = re.search(r"argument 0, .*: (\[\[.*\]\])", (tmp_path / "report.html").read_text())
+    assert finding["message"].endswith(f"0 instead of {json.loads(shown[1])[1][0]}")
 
 
 def test_a_folder_without_a_campaign_is_an_error(tmp_path):

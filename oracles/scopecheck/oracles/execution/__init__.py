@@ -46,13 +46,13 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     answers = [_answer(evidence, execution) for execution in executions]
     # Two schedules can agree on one input by luck.
     unstable = {e.call.function for e, a in zip(executions, answers, strict=True) if a == _UNSTABLE}
-    found: dict[bool, Violation] = {}
+    found: dict[tuple[str, bool], Violation] = {}
     gaps = list(evidence.not_executed)
     agreeing = []
     for execution, answer in zip(executions, answers, strict=True):
         answer = _UNSTABLE if execution.call.function in unstable else answer
         if isinstance(answer, Violation):
-            found.setdefault(answer.is_native, answer)
+            found.setdefault((execution.call.function, answer.is_native), answer)
         elif answer is None:
             agreeing.append(execution)
     gaps += _gaps(executions, answers)
