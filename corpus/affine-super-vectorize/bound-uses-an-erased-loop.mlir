@@ -9,6 +9,7 @@
 // scopefuzz-title: A bound that uses the variable of a vectorized loop
 // scopefuzz-upstream-note: fix 184770 merged
 // scopefuzz-twin: with affine.for
+// scopefuzz-twin: operand #N does not dominate this use, with affine.for
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))' %s | FileCheck %s

@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: An unreachable block gives invalid IR, or hangs the pass
 // scopefuzz-upstream-note: merged
+// scopefuzz-twin: 'scf.yield' op expects parent op to be one of _
+// scopefuzz-twin: reference to block defined in another region
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

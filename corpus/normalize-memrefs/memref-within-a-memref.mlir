@@ -8,6 +8,8 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A memref with a layout that is loaded from another
+// scopefuzz-twin: crash in mlir::affine::fullyComposeAffineMapAndOperands, called from mlir::affine::replaceAllMemRefUsesWith, with store
+// scopefuzz-twin: crash in mlir::affine::canonicalizeMapAndOperands, called from mlir::affine::fullyComposeAffineMapAndOperands, with store
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

@@ -13,6 +13,8 @@
 // scopefuzz-twin: with omp.parallel
 // scopefuzz-twin: type mismatch for bb argument #N of successor #N, with branch
 // scopefuzz-twin: type mismatch for bb argument #N of successor #N, with omp.parallel
+// scopefuzz-twin: with constant condition
+// scopefuzz-twin: type mismatch for bb argument #N of successor #N, with constant condition
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-20, mlir-21
 

@@ -10,6 +10,8 @@
 // scopefuzz-upstream-note: open; fix 194372 merged
 // scopefuzz-twin: with addition, arith.cmpi, branch
 // scopefuzz-twin: with arith.cmpi, arith.xori
+// scopefuzz-twin: with addition, scf.if
+// scopefuzz-twin: with addition, arith.cmpi
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -9,6 +9,7 @@
 // scopefuzz-title: A task in a taskloop
 // scopefuzz-upstream-note: 187222 may be the fix
 // scopefuzz-on-main: fixed
+// scopefuzz-twin: with omp.taskloop
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // UNSUPPORTED: mlir-24

@@ -10,8 +10,8 @@ import threading
 from functools import cache
 from pathlib import Path
 
-_JANITOR = 'read -r _; rm -rf -- "$0"'
-"""A shell script that removes a folder once its input is closed, even by a SIGKILL of ours."""
+_JANITOR = 'exec 3<&0; { read -r _ <&3; rm -rf -- "$0"; } &'
+"""A shell script that stays behind to remove a folder once its input is closed, even by a kill."""
 
 
 @cache
@@ -20,12 +20,13 @@ def _root() -> Path:
     janitor = subprocess.Popen(
         ["/bin/sh", "-c", _JANITOR, root],
         stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env={"PATH": "/bin:/usr/bin"},
         start_new_session=True,
     )
-    atexit.register(janitor.communicate)
+    janitor.wait()
+    atexit.register(janitor.communicate)  # Its output ends when the folder is gone.
     return Path(root)
 
 

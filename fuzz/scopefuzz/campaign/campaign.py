@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 from typing import TypeVar
 
 from scopecheck.evidence import Kind
@@ -28,7 +27,7 @@ from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident, UsageError
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.hit import Hit, Priority
-from scopefuzz.findings.sample import Passed
+from scopefuzz.findings.sample import in_batches
 from scopefuzz.findings.status import Findings, Gain, Match, Rechecked
 from scopefuzz.findings.store import Store
 from scopefuzz.report import summary
@@ -46,8 +45,6 @@ _TICK_SECONDS = 0.5
 """
 _CHECKPOINT_SECONDS = 5.0
 """The time between checkpoints, which is all that a kill can lose. Findings are saved at once."""
-_RERUN_BATCH = 100
-"""How many programs of the sample one task runs again: enough to repay starting the tool."""
 
 
 def _nothing(*_: object) -> None:
@@ -154,7 +151,7 @@ class Campaign:
     def _prove_regressions(self) -> None:
         """Run the programs that another toolchain passed, and triage those that fail now."""
         pool, failed = self._pool, list[str]()
-        batches = _by_step(self._store.passed_elsewhere(self.target.fingerprint))
+        batches = in_batches(self._store.passed_elsewhere(self.target.fingerprint))
         while not self.stop_requested:
             while pool.busy < pool.slots:
                 if programs := next(batches, None):
@@ -397,12 +394,3 @@ class Campaign:
             "baseline_toolchain": self.baseline and self.baseline.fingerprint,
             **to_json(self.settings.stored()),
         }
-
-
-def _by_step(passes: Iterator[list[Passed]]) -> Iterator[list[Passed]]:
-    """Yield the sample's programs in batches that each have one step."""
-    for programs in passes:
-        programs.sort(key=lambda program: program.step.text)
-        for _, group in groupby(programs, lambda program: program.step):
-            same = list(group)
-            yield from (same[at : at + _RERUN_BATCH] for at in range(0, len(same), _RERUN_BATCH))

@@ -29,7 +29,7 @@ from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import Incident
 from scopefuzz.findings.finding import Build, Result
 from scopefuzz.findings.hit import Hit, hits_in, is_written_by_user
-from scopefuzz.findings.sample import Passed, digest_of, own_version
+from scopefuzz.findings.sample import Passed, digest_of, draw_rank, own_version
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.serial import Json
 from scopefuzz.sources.source import (
@@ -45,12 +45,6 @@ from scopefuzz.sources.source import (
 from scopefuzz.targets import Target
 from scopefuzz.triage.builds import result_on
 from scopefuzz.triage.reproduction import Sought
-
-_UNCHANGED_RANK = 4
-"""How much less likely a program is to be sampled if the pass left it alone.
-
-Some are needed, since a pass that begins to rewrite too much fails on just those.
-"""
 
 
 @dataclass(slots=True)
@@ -252,8 +246,7 @@ class _Search:
         ):
             return
         origin, result = self._inputs[report.subject].origin, report.steps[-1]
-        rank = self._rng.random() * (1 if result.changed else _UNCHANGED_RANK)
-        rank = -rank if is_written_by_user(origin) else rank
+        rank = draw_rank(self._rng, origin, is_changed=result.changed)
         if result.status is Status.OUTPUT and rank < self._bars.get(step.name, 0):
             passed = Passed(
                 step,

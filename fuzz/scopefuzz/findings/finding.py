@@ -112,6 +112,8 @@ class Finding:
     reduction_s: float = 0.0
     checked_on: str = ""
     """The fingerprint of the toolchain on which `status` was last determined."""
+    made_on: str = ""
+    """The fingerprint of the toolchain on which the reproducer was reduced."""
     note: str = ""
     """The reason why the latest toolchain gives no verdict on the reproducer, or ""."""
     known_as: str = ""

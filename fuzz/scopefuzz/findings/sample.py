@@ -9,19 +9,35 @@ from __future__ import annotations
 import hashlib
 import math
 from bisect import insort
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
+from itertools import groupby
+from random import Random
 
 from scopecheck.ir import Module, print_module
 from scopefuzz.catalogue.steps import Step
 from scopefuzz.findings.finding import Build
+from scopefuzz.findings.hit import is_written_by_user
 from scopefuzz.serial import Json
 
 _MOST_IN_ALL = 10_000
 """The size of the sample, which takes about a minute to run again and 35 MB to store."""
 _MOST_FOR_A_PASS = 2_000
+_UNCHANGED_RANK = 4
+"""How much less likely a program is to be sampled if the pass left it alone.
+
+Some are needed, since a pass that begins to rewrite too much fails on just those.
+"""
+_RERUN_BATCH = 100
+"""How many programs of the sample one task runs again: enough to repay starting the tool."""
+
+
+def draw_rank(rng: Random, origin: Json, *, is_changed: bool) -> float:
+    """Return the rank of a program that has passed. The user's own come before all others."""
+    rank = rng.random() * (1 if is_changed else _UNCHANGED_RANK)
+    return -rank if is_written_by_user(origin) else rank
 
 
 def digest(text: str) -> str:
@@ -104,3 +120,12 @@ class Sample:
         """Return the programs that were added since the last call, and None for those removed."""
         unsaved, self._unsaved = self._unsaved, {}
         return unsaved
+
+
+def in_batches(passes: Iterable[list[Passed]]) -> Iterator[list[Passed]]:
+    """Yield the sample's programs in batches that each have one step."""
+    for programs in passes:
+        programs.sort(key=lambda program: program.step.text)
+        for _, group in groupby(programs, lambda program: program.step):
+            same = list(group)
+            yield from (same[at : at + _RERUN_BATCH] for at in range(0, len(same), _RERUN_BATCH))

@@ -14,6 +14,7 @@ from scopecheck.ir.graph import unreachable_blocks
 from scopecheck.ir.opdef import OPDEFS, OpDef
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import callee_name, is_declaration, is_public, symbols_named_by
+from scopecheck.symptoms import Key
 
 UNREACHABLE_BLOCK = "unreachable block"
 CONSTANT_CONDITION = "constant condition"
@@ -21,6 +22,7 @@ UNCALLED_FUNCTION = "uncalled function"
 DEAD_CODE = frozenset({UNREACHABLE_BLOCK, CONSTANT_CONDITION, UNCALLED_FUNCTION})
 DEVICE = "device code"
 VIEW = "view"
+_OF = " of "
 _ACCESSES = ("load", "store")
 
 
@@ -88,7 +90,7 @@ def is_view(op: Op) -> bool:
 
 def in_its_dialect(opdef: OpDef) -> str:
     """Return an op's kind with its dialect, as in "branch of llvm", or else its name."""
-    return f"{opdef.family} of {opdef.dialect.name}" if opdef.family else opdef.name
+    return opdef.family + _OF + opdef.dialect.name if opdef.family else opdef.name
 
 
 def parts_of(module: Module) -> frozenset[str]:
@@ -101,9 +103,12 @@ def parts_of(module: Module) -> frozenset[str]:
 def may_reduce_to(larger: frozenset[str], smaller: frozenset[str]) -> bool:
     """Whether the trigger `larger` could be `smaller` plus needless ops that reduction left.
 
-    Unusual affine forms are never needless, since reduction always tries simpler maps and steps.
+    Unusual affine forms and a device are never needless, since reduction always tries to do
+    without them. Nor is the dialect of an op that the verifier rejects.
     """
-    return smaller <= larger and (larger - smaller).isdisjoint(affine.HARD_PARTS)
+    extra = larger - smaller
+    is_needed = (part in (DEVICE, *affine.HARD_PARTS) or _OF in part for part in extra)
+    return smaller <= larger and not any(is_needed)
 
 
 def _keepers(module: Module) -> set[Op]:
@@ -132,12 +137,20 @@ def trigger_of(reduced: Module, violation: Violation) -> frozenset[str]:
         needed = needed - views | ({VIEW} if views else set())
     storage = {family for op, family in kinds.items() if _is_plain_storage(op)}
     needed = needed - storage or needed
+    if violation.symptom.cause in (Key.RACE.text(), Key.SHARED_ALLOCA.text()):
+        needed -= {family for op, family in kinds.items() if _only_gives_threads(op)}
     if culprit.is_pure and (family := culprit.family or culprit.name) in parts:
         needed = frozenset({family})
     rejected = re.match(r"'([\w.]+)' op ", violation.message)
     if rejected and (opdef := OPDEFS[rejected[1]]).family:
         needed |= parts & {in_its_dialect(opdef)}
     return needed | (parts & {DEVICE})
+
+
+def _only_gives_threads(op: Op) -> bool:
+    """Whether the op is a plain construct around another, which any race in that one needs."""
+    is_plain = op.opdef.has_clauses and op.opdef.is_outlined and not openmp.clauses(op)
+    return is_plain and any(inner.opdef.has_clauses for inner in op.walk() if inner is not op)
 
 
 def _is_plain_storage(op: Op) -> bool:

@@ -66,6 +66,8 @@ class Known:
     """The reproducers that are too large to show a trigger."""
     filed: Mapping[str, str] = field(default_factory=dict)
     """For each corpus file that a finding is known as, that finding's id."""
+    made_here: frozenset[str] = frozenset()
+    """The ids of the findings that were made on the campaign's own toolchain."""
 
     def that_may_explain(self, hit: Hit) -> Mapping[str, Cause]:
         """Return the causes that a hit may have: if a build passed it, only bugs that it lacked."""
@@ -135,6 +137,7 @@ class Findings:
             {f.id: f.passed_on for f in failing},
             {f.id: Hit.of_finding(f) for f in failing if f.is_large and f.generic},
             {f.known_as: f.id for f in failing if not f.is_large},
+            frozenset(f.id for f in failing if f.made_on == self._target.fingerprint),
         )
 
     def count(self, id: str, hit: Hit) -> None:
@@ -259,7 +262,8 @@ class Findings:
     def _merged(self, old: Finding, found: Finding) -> Finding:
         """Return the finding `old`, with the reproducer of `found` if that is the better one."""
         is_back, finding = old.status is FindingStatus.FIXED, replace(old)
-        if is_back or found.ops < old.ops or not (old.is_readable and old.cause):
+        is_simpler = _size(found) < _size(old)
+        if is_back or is_simpler or not (old.is_readable and old.cause):
             finding = replace(
                 found,
                 id=old.id,
@@ -298,6 +302,10 @@ class Findings:
         """Whether a stored finding has this one's id, which says less than a cause does."""
         neighbours = self._in(_place(finding.signature))
         return finding.id in self._by_id or any(finding.id in other.ids for other in neighbours)
+
+
+def _size(finding: Finding) -> tuple[bool, int, int]:
+    return finding.is_large, len(finding.cause.trigger if finding.cause else ()), finding.ops
 
 
 def _place(signature: Signature) -> str:

@@ -25,6 +25,7 @@ from scopefuzz.triage.reproduction import (
 )
 
 _ON_ANOTHER_BUILD = replace(THOROUGH, repeats=0, native=False, diagnose=False)
+"""The settings for a reproducer on another build. The sought failure says how often it is run."""
 
 
 def read_for(target: Target, text: str, pipeline: Pipeline) -> Module | Result:

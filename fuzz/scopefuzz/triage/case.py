@@ -35,6 +35,8 @@ class Case:
     """The text that `module` was parsed from, or "" once the module has been edited."""
     moves: bool = False
     """Whether two runs of this same program have failed in different ways."""
+    is_minimal: bool = False
+    """Whether the reducer has found that no op of the program can be taken out."""
 
     @property
     def is_flaky(self) -> bool:

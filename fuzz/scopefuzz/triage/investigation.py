@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from scopecheck.evidence import Kind
@@ -16,6 +16,7 @@ from scopefuzz.findings.hit import Hit, is_separate
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.status import Known
 from scopefuzz.targets import Target
+from scopefuzz.targets.toolchains import RELEASE_NAME
 from scopefuzz.triage import blame, builds, recording, reduction
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import (
@@ -28,7 +29,7 @@ from scopefuzz.triage.confirm import (
 )
 from scopefuzz.triage.known import Corpus, Entry, Filed
 from scopefuzz.triage.reproduction import Likeness, Sought
-from scopefuzz.triage.sifting import same_bugs, sift
+from scopefuzz.triage.sifting import more_general_than, same_bugs, sift
 
 
 @dataclass(frozen=True)
@@ -202,9 +203,12 @@ class Investigation:
         """
         tools, cause = self.tools, blame.find_cause(case, self.tools.stock)
         corpus = Corpus() if hit.passed_on else tools.corpus
-        ids, entry = recognize(replace(tools, corpus=corpus), case, cause, causes)
+        ids, entry = recognize(
+            replace(tools, corpus=corpus), case, cause, causes, self.known.made_here
+        )
         for id in ids:
-            if causes[id].is_reduced and causes[id].signature == cause.signature:
+            is_as_simple = causes[id].is_reduced and not cause.trigger < causes[id].trigger
+            if is_as_simple and causes[id].signature == cause.signature:
                 return id
         is_old = entry and entry.record.on_main and not entry.is_back(case.signature, tools.target)
         finding = recording.as_finding(case, cause, memcheck=self.memcheck, quickly=bool(is_old))
@@ -229,15 +233,28 @@ class Investigation:
 
 
 def recognize(
-    tools: Tools, case: Case, cause: Cause, stored: Mapping[str, Cause]
+    tools: Tools,
+    case: Case,
+    cause: Cause,
+    stored: Mapping[str, Cause],
+    made_here: Set[str] = frozenset(),
 ) -> tuple[list[str], Entry | None]:
-    """Return the ids of the stored findings and the corpus file that are the same bug as a case."""
-    hit = case.as_hit()
+    """Return the ids of the stored findings and the corpus file that are the same bug as a case.
+
+    A new bug often needs fewer ops than an old one. So a smaller trigger is taken for a known bug
+    only if the failure is as old: if a release has it, or the toolchain on which the finding was
+    made, as with those in `made_here`.
+    """
     for corpus in (tools.corpus.with_symptom(cause.signature), tools.corpus):
         filed = corpus.suspects(cause.signature, tools.target, tools.stock)
         causes = {**stored, **{name: one.cause for name, one in filed.items()}}
-        if names := same_bugs(tools.target, hit, cause, causes):
+        if names := same_bugs(tools.target, case, cause, causes):
             break
+    else:
+        is_released = tools.stock or RELEASE_NAME.fullmatch(tools.target.name)
+        is_old = is_released and not cause.is_local
+        wider = more_general_than(cause, causes) if case.is_minimal else ()
+        names = [name for name in wider if is_old or name in made_here][:1]
     entry = next((filed[name].entry for name in names if name in filed), None)
     return [name for name in names if name in stored], entry
 

@@ -145,7 +145,10 @@ def _failure_of(entry: Entry, target: Target) -> Case | None:
         sought = sought.in_one_run
     programs = dict.fromkeys((without_driver(module), module))
     cases = (confirm(target, program, record.pipeline, sought, effort) for program in programs)
-    return next(filter(None, cases), None)
+    case = next(filter(None, cases), None)
+    # A campaign sees the interpreter's account of a failure first.
+    is_native = case and case.violation.is_native
+    return replace(case, violation=case.failure.violations[0]) if case and is_native else case
 
 
 def _has_symptom(record: Record, signature: Signature) -> bool:

@@ -62,6 +62,7 @@ def _finding(case: Case, cause: Cause, text: str, exhibit: Exhibit) -> Finding:
         rate=case.failure.rate,
         needs_poisoned_heap=case.failure.evidence.needs_poisoned_heap,
         checked_on=target.fingerprint,
+        made_on=target.fingerprint,
         exhibit=exhibit,
         generic=print_module(case.module),
         release=target.release,

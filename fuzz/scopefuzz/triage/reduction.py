@@ -231,9 +231,10 @@ def reduce(
     while tries:
         found = Search(best, test.fail, size, deadline, note, test.is_sound).run()
         best, tries = found, tries - (found is best or not case.is_flaky)
+    is_done = time.monotonic() < deadline
     # In the search a slow run may have passed for a hang, or luck for a failure.
     # The smallest gets a second try, since a crash may now and then show in another place.
     for module in (*milestones[-1:], *milestones[::-1][:: 1 + len(milestones) // 4]):
         if smaller := again(case, module, case.pipeline):
-            return with_simpler_step(smaller)
-    return case
+            return replace(with_simpler_step(smaller), is_minimal=module is best and is_done)
+    return replace(case, is_minimal=not milestones and is_done)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, IntEnum
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from scopecheck.engine.inputs.selection import ALL_INPUTS
@@ -64,12 +64,13 @@ class Flakiness(Enum):
 class Likeness(IntEnum):
     """How closely a violation must agree with the sought failure. Each includes those before it."""
 
-    SYMPTOM = 0
-    CONSEQUENCE = 1
+    SYMPTOM = auto()
+    """It has the same message, or the same stack."""
+    CONSEQUENCE = auto()
     """It may follow from the sought symptom, as a trap does from a wrong value."""
-    KIND = 2
+    KIND = auto()
     """It may have another message or stack, as it can on another build."""
-    FAILURE = 3
+    FAILURE = auto()
     """It may be of another kind, as a use after free can give a crash or invalid IR."""
 
 

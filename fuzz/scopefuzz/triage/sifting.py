@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from scopecheck.dialects.affine import HARD_PARTS
 from scopecheck.evidence import Kind
 from scopecheck.ir import Module, read_module
 from scopefuzz.checking.checker import Checker
@@ -23,6 +24,7 @@ from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.shape import may_reduce_to, parts_of
 from scopefuzz.targets import Target
 from scopefuzz.triage import blame
+from scopefuzz.triage.case import Case
 from scopefuzz.triage.reduce import triggers
 from scopefuzz.triage.reduce.plain import use_plain_constructs
 from scopefuzz.triage.reduce.search import edited
@@ -49,6 +51,7 @@ def sift(
     """
     explained, left = {}, dict(enumerate(_in_plain_form(target, hits, causes)))
     local = _passing(stock, left) if stock and causes else set()
+    steady: dict[int, bool] = {}
     for name, cause in _most_specific_first(causes):
         near = {at: hit for at, hit in left.items() if cause.is_local == (at in local)}
         for at, hit in near.items():
@@ -56,6 +59,8 @@ def sift(
                 explained[at] = name  # The oracle has located the cause.
                 del left[at]
         suspects = {at: h for at, h in near.items() if identity.may_be(cause, h.signature, h.shape)}
+        steady |= _fail_again(target, {at: suspects[at] for at in suspects.keys() - steady.keys()})
+        suspects = {at: hit for at, hit in suspects.items() if steady[at]}
         for at, trial in _tried_without(target, suspects, cause).items():
             if trial.survivor:
                 left[at] = left[at].with_module(trial.survivor)
@@ -65,12 +70,12 @@ def sift(
     return Sifted(explained, left)
 
 
-def same_bugs(target: Target, hit: Hit, cause: Cause, causes: Mapping[str, Cause]) -> list[str]:
+def same_bugs(target: Target, case: Case, cause: Cause, causes: Mapping[str, Cause]) -> list[str]:
     """Return the names of those of `causes` that a fully examined failure is the same bug as.
 
-    They are all that share a key with it, or else one whose trigger it needs. `hit` is its
-    program, reduced if that was possible.
+    They are all that share a key with it, or else one whose trigger it needs.
     """
+    hit = case.as_hit()
     if same := [name for name, other in causes.items() if identity.share_a_key(cause, other)]:
         return same
     if cause.pattern or cause.signature.blame:
@@ -82,11 +87,31 @@ def same_bugs(target: Target, hit: Hit, cause: Cause, causes: Mapping[str, Cause
     for name, other in _most_specific_first(causes):
         is_suspect = (other.pattern, other.is_local) == ("", cause.is_local)
         is_suspect &= identity.may_be(other, cause.signature, hit.shape | cause.trigger)
-        if is_suspect and may_reduce_to(cause.trigger | other.trigger, other.trigger):
+        if is_suspect and (cause.trigger - other.trigger).isdisjoint(HARD_PARTS):
             (trial,) = _tried_without(target, {0: hit}, other).values()
-            if trial.is_cured and not trial.survivor:
+            is_needed = case.is_minimal or (trial.is_cured and _fail_again(target, {0: hit})[0])
+            if is_needed and not trial.survivor:
                 return [name]
     return []
+
+
+def more_general_than(cause: Cause, causes: Mapping[str, Cause]) -> Iterator[str]:
+    """Yield the names of those of `causes` that are `cause` with needless ops in their trigger.
+
+    One that already has a smaller form among `causes` is left out: it cannot be two bugs.
+    """
+
+    def is_within(smaller: Cause, larger: Cause) -> bool:
+        is_plain = not (smaller.pattern or larger.pattern) and smaller.is_local == larger.is_local
+        is_plain &= (
+            larger.is_reduced and bool(smaller.trigger) and smaller.trigger != larger.trigger
+        )
+        is_alike = identity.may_be(smaller, larger.signature, larger.trigger)
+        return is_plain and is_alike and may_reduce_to(larger.trigger, smaller.trigger)
+
+    for name, other in causes.items():
+        if is_within(cause, other) and not any(is_within(c, other) for c in causes.values()):
+            yield name
 
 
 def _most_specific_first(causes: Mapping[str, Cause]) -> list[tuple[str, Cause]]:
@@ -139,6 +164,12 @@ def _in_plain_form(target: Target, hits: Sequence[Hit], causes: Mapping[str, Cau
     checked = _checked(target, dict(enumerate(hits)), modules)
     failing = {at for at, result, _ in checked if result is Result.FAILS}
     return [hit.with_module(modules[at]) if at in failing else hit for at, hit in enumerate(hits)]
+
+
+def _fail_again(target: Target, hits: Mapping[int, Hit]) -> dict[int, bool]:
+    """Return whether each hit fails in a run of sifting. If not, a cure would mean nothing."""
+    modules = {at: read_module(hit.text) for at, hit in hits.items()}
+    return {at: result is Result.FAILS for at, result, _ in _checked(target, hits, modules)}
 
 
 def _passing(build: Target, hits: Mapping[int, Hit]) -> set[int]:

@@ -97,7 +97,8 @@ def test_a_flaky_finding_is_not_fixed_by_a_few_good_runs(tmp_path):
     )
     assert recheck(open_target(str(tool)), flaky).result is Result.FAILS
     assert recheck(mlir(), replace(flaky, rate=1)).result is Result.PASSES
-    assert recheck(mlir(), replace(flaky, reproducer="no.such_op")).result is Result.UNPARSED
+    assert recheck(mlir(), replace(flaky, reproducer="no.such_op")).result is Result.LACKING
+    assert recheck(mlir(), replace(flaky, reproducer="llvm.func oops")).result is Result.UNPARSED
 
 
 def test_the_corpus_says_what_is_known_and_what_has_regressed(tmp_path):

@@ -21,6 +21,9 @@ TWICE = """func.func @f(%a: {0}) -> {0} {{
 }}
 """
 SUM = TWICE.format("i32", "addi")
+NEVER = """%never = arith.cmpi ne, %x, %x : i32
+  scf.if %never { %dead = arith.muli %x, %x : i32 }
+"""
 COMMAND = [sys.executable, "-m", "scopefuzz"]
 
 
@@ -42,17 +45,21 @@ def saved(folder, text, name="a.mlir"):
         (
             SUM.replace("arith.addi %x, %y : i32", "spirv.IAdd %x, %y : i32"),
             "cse",
-            "partial",
+            "unjudged",
             "spirv.IAdd",
         ),
+        (SUM.replace("  return", NEVER + "  return"), "cse", "partial", "no input reached"),
         (SUM, "llvm.func(cse)", "unjudged", "there is no 'llvm.func'"),
     ],
-    ids=["integers", "half floats", "unknown op", "nested under nothing"],
+    ids=["integers", "half floats", "unknown op", "unreached", "nested under nothing"],
 )
-def test_only_strict_turns_a_gap_into_a_status(tmp_path, text, pipeline, verdict, first_line):
+def test_only_strict_turns_a_partial_verdict_into_a_status(
+    tmp_path, text, pipeline, verdict, first_line
+):
     command = ("check", saved(tmp_path, text), "--pipeline", pipeline)
     plain, strict = scopefuzz(*command), scopefuzz(*command, "--strict", "--json")
-    assert (plain.returncode, strict.returncode) == (0, 0 if verdict == "clean" else 3)
+    statuses = {"clean": (0, 0), "partial": (0, 3), "unjudged": (3, 3)}
+    assert (plain.returncode, strict.returncode) == statuses[verdict]
     assert json.loads(strict.stdout)["verdict"] == verdict
     assert first_line in plain.stdout.splitlines()[0]
     assert ("No violation" in plain.stdout) == (verdict == "clean")

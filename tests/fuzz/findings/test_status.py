@@ -37,7 +37,7 @@ def test_a_finding_that_now_fails_in_another_pass_explains_hits_there():
 
 def test_a_second_reproducer_of_a_bug_adds_an_alias_and_replaces_a_larger_one():
     findings = stored(finding(ops=9, status=FindingStatus.KNOWN))
-    kept, gain = findings.settle(hit("abc"), finding("other", "abc", ops=7, same_as="id"))
+    kept, gain = findings.settle(hit("abc"), finding("other", "ab", ops=7))
     assert (kept.ids, kept.ops, kept.status, gain) == (
         ("id", "other"),
         7,

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Callable
 
 from scopefuzz.errors import UsageError
-from scopefuzz.findings import format4
+from scopefuzz.findings.migrations import format4
 from scopefuzz.serial import Json
 
 Migration = Callable[[sqlite3.Connection], None]
