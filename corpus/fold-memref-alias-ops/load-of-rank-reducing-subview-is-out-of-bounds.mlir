@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A subview that drops one of two unit dimensions is taken to drop the other
 // scopefuzz-twin: by the pattern StoreOpOfSubViewOpFolder<StoreOp>
+// scopefuzz-twin: expand-strided-metadata: expected result type with stride = N instead of N in dim = N, by the pattern SubviewFolder
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -219,10 +219,10 @@ class Campaign:
     def _start_triage(self, worst: Priority) -> bool:
         if (group := self._queue.start(worst)) is None:
             return False
-        step = group.under_way[0].step
+        step, signature = group.under_way[0].step, group.under_way[0].signature
         # Triage may pass the blame on to the canonicalizer, or to a part of the pass.
         parts = (name for part in self.target.catalogue[step].parts for name in part)
-        known = self._findings.known_in([step.name, CANONICALIZER, *parts])
+        known = self._findings.known_in([step.name, CANONICALIZER, *parts], signature)
         seconds = self._schedule.reduction_seconds(self._elapsed)
         task = TriageTask(group.under_way, known, seconds, self._schedule.is_ample)
         self._pool.submit(task, partial(self._take_triage, group))

@@ -28,6 +28,7 @@ class Look(NamedTuple):
     """What failures have in common if they look alike before they are reduced."""
 
     place: str
+    """The pass, or "" if it does not matter."""
     kind: Kind | None = None
     symptom: str = ""
 
@@ -121,7 +122,10 @@ def plain_form(symptom: str) -> str:
 def look_of(signature: Signature) -> Look:
     place, kind = place_of(signature.pass_name), signature.kind
     if is_distinctive(signature):
-        return Look(place, kind, signature.blame or signature.text)
+        # A stack lies in code that several passes can run.
+        return Look(
+            "" if kind is Kind.CRASH else place, kind, signature.blame or plain_form(signature.text)
+        )
     # A use after free crashes wherever the freed memory is next touched.
     plain = "" if kind is Kind.CRASH else plain_form(signature.plainly or signature.text)
     return Look(place, kind, signature.culprit or plain)
@@ -141,7 +145,8 @@ def _look_with(signature: Signature, trigger: frozenset[str]) -> Look:
 def keys_of(cause: Cause) -> frozenset[Key]:
     """Return the strongest facts that are known of a failure's cause.
 
-    A pattern or a stack lies in code that several passes can run, so those keys name no pass.
+    Several passes can run one pattern, so its key names no pass. Several patterns can crash in one
+    function, so a crash with a distinctive stack has the key of its trigger too.
     """
     signature, local = cause.signature, cause.is_local
     look = _look_with(signature, cause.trigger)
@@ -155,9 +160,7 @@ def keys_of(cause: Cause) -> frozenset[Key]:
         keys.add(Key(Basis.PATTERN, pattern, Look("", signature.kind), local))
     # An output that varies reduces unreliably, so its trigger tells nothing.
     has_trigger = cause.is_reduced and not (cause.varies and signature.kind is Kind.HAZARD)
-    if has_trigger and signature.kind is Kind.CRASH and is_distinctive(signature):
-        keys.add(Key(Basis.TRIGGER, cause.trigger, look._replace(place=""), local))
-    elif has_trigger and not keys:
+    if has_trigger and not (keys and look.place):
         keys.add(Key(Basis.TRIGGER, cause.trigger, look, local))
     return frozenset(keys or {Key(Basis.PASS, "", look_of(signature), local)})
 

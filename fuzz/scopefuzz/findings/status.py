@@ -129,9 +129,15 @@ class Findings:
         """
         return [finding for finding in self._in(place) if finding.status is not FindingStatus.FIXED]
 
-    def known_in(self, pass_names: Iterable[str]) -> Known:
-        places = dict.fromkeys(map(identity.place_of, pass_names))
-        failing = [finding for place in places for finding in self._failing(place)]
+    def known_in(self, pass_names: Iterable[str], signature: Signature) -> Known:
+        """Return the unfixed findings of these passes, and any others that look like a failure."""
+        places, look = {*map(identity.place_of, pass_names)}, identity.look_of(signature)
+        failing = [
+            finding
+            for place in (sorted(places) if look.place else self._by_place)
+            for finding in self._failing(place)
+            if place in places or identity.look_of(finding.signature) == look
+        ]
         return Known(
             {f.id: f.cause for f in failing if f.cause},
             {f.id: f.passed_on for f in failing},

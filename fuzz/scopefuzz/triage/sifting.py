@@ -78,14 +78,15 @@ def same_bugs(target: Target, case: Case, cause: Cause, causes: Mapping[str, Cau
     hit = case.as_hit()
     if same := [name for name, other in causes.items() if identity.share_a_key(cause, other)]:
         return same
-    if cause.pattern or cause.signature.blame:
+    is_shared = not identity.look_of(cause.signature).place
+    if (cause.pattern and not is_shared) or cause.signature.blame:
         return []
     if not cause.is_reduced:
         near = (item for item in causes.items() if item[1].is_local == cause.is_local)
         alike = {name: replace(other, is_local=False) for name, other in near}
         return list(sift(target, [hit], alike).explained.values())
     for name, other in _most_specific_first(causes):
-        is_suspect = (other.pattern, other.is_local) == ("", cause.is_local)
+        is_suspect = (is_shared or not other.pattern) and other.is_local == cause.is_local
         is_suspect &= identity.may_be(other, cause.signature, hit.shape | cause.trigger)
         if is_suspect and (cause.trigger - other.trigger).isdisjoint(HARD_PARTS):
             (trial,) = _tried_without(target, {0: hit}, other).values()
@@ -102,7 +103,10 @@ def more_general_than(cause: Cause, causes: Mapping[str, Cause]) -> Iterator[str
     """
 
     def is_within(smaller: Cause, larger: Cause) -> bool:
-        is_plain = not (smaller.pattern or larger.pattern) and smaller.is_local == larger.is_local
+        is_plain = not (
+            (smaller.pattern or larger.pattern) and identity.look_of(larger.signature).place
+        )
+        is_plain &= smaller.is_local == larger.is_local
         is_plain &= (
             larger.is_reduced and bool(smaller.trigger) and smaller.trigger != larger.trigger
         )
