@@ -18,7 +18,8 @@ from scopefuzz.sources.generated import Generator
 from scopefuzz.sources.source import Batch, Request
 from scopefuzz.targets import open_target
 from scopefuzz.triage import reduction
-from scopefuzz.triage.investigation import Investigation, Tools
+from scopefuzz.triage.investigation import Investigation
+from scopefuzz.triage.recognition import Tools
 from support import CASES, mlir, run, scopefuzz, summary_in
 
 WITH_TYPO = """func.func @f(%x: i32) -> i32 {

@@ -34,8 +34,9 @@ from scopefuzz.report import summary
 from scopefuzz.serial import Json, to_json
 from scopefuzz.sources.source import Batch
 from scopefuzz.targets import Target
-from scopefuzz.triage.investigation import Tools, Triaged
+from scopefuzz.triage.investigation import Triaged
 from scopefuzz.triage.known import Corpus
+from scopefuzz.triage.recognition import Tools
 from scopefuzz.triage.regressions import Rerun
 
 R = TypeVar("R")

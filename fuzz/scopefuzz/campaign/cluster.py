@@ -8,7 +8,7 @@ from typing import Any
 
 from scopefuzz.campaign.pool import Pool, Task, perform
 from scopefuzz.errors import UsageError
-from scopefuzz.triage.investigation import Tools
+from scopefuzz.triage.recognition import Tools
 
 _ANSWER_SECONDS = 10
 """How long the scheduler may take to accept a connection, before the address counts as wrong."""

@@ -20,7 +20,7 @@ from uuid import uuid4
 
 from scopecheck import process
 from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident
-from scopefuzz.triage.investigation import Tools
+from scopefuzz.triage.recognition import Tools
 
 R = TypeVar("R", covariant=True)
 

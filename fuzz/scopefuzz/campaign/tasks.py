@@ -14,7 +14,8 @@ from scopefuzz.findings.status import Known, Rechecked
 from scopefuzz.sources.source import Batch, Programs
 from scopefuzz.triage import blame, builds
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.investigation import Investigation, Tools, Triaged
+from scopefuzz.triage.investigation import Investigation, Triaged
+from scopefuzz.triage.recognition import Tools
 from scopefuzz.triage.regressions import Rerun, rerun
 from scopefuzz.triage.reproduction import Sought, shown_in
 

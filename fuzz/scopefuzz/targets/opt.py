@@ -6,7 +6,6 @@ A crash or hang on one program costs the other programs of its batch little time
 from __future__ import annotations
 
 import copy
-import os
 import re
 import shutil
 import time
@@ -16,16 +15,16 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
-from scopecheck import process, scratch
+from scopecheck import process
 from scopecheck.dialects.builtin import MODULE
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.printer import print_op
-from scopecheck.ir.syntax import STRING, is_bytecode
 from scopecheck.oracles.diagnostics import first_error, generalize
 from scopefuzz.errors import UsageError
-from scopefuzz.targets import batches, outcomes
+from scopefuzz.targets import batches, mnemonics, outcomes
+from scopefuzz.targets.paths import lend_files_named_in
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 GENERIC = "--mlir-print-op-generic"
@@ -40,9 +39,6 @@ QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT":
 
 _UNVERIFIED = "--verify-each=false"
 _PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
-_ATTRIBUTE = re.compile(r"#(\w+)\.(\w+)<")
-_SAME_ATTRIBUTES = "module attributes {a.a = #arith.fastmath<none>, a.b = #llvm.fastmath<none>} {}"
-_OPTION_VALUE = re.compile(r"""[^\s=,{}"']+""")
 _LARGEST_GROUP = 64
 _UNGROUPED = 4
 """The largest batch in which each program gets its own chunk of the tool's split input file.
@@ -71,14 +67,6 @@ def pipeline_flag(passes: str) -> str:
 def portable(arguments: Iterable[str]) -> list[str]:
     """Return those of mlir-opt's `arguments` that other MLIR tools take too, so no plugin flags."""
     return [flag for flag in arguments if flag.lstrip("-") == UNREGISTERED.lstrip("-")]
-
-
-def lend_files_named_in(flags: Iterable[str]) -> None:
-    """Copy the files that a pass's options name into the scratch folder, for it to read."""
-    options = " ".join(flag.partition("{")[2] for flag in flags)
-    for path in map(Path, _OPTION_VALUE.findall(options)):
-        if not path.is_absolute() and ".." not in path.parts and os.path.isfile(path):
-            scratch.lend(path)
 
 
 class Opt:
@@ -153,29 +141,15 @@ class Opt:
         )
 
     def readable(self, text: str) -> str:
-        """Return IR in a spelling that the tool can parse.
-
-        MLIR 21 caches attributes by their text without the dialect, and so takes the attribute
-        `fastmath<none>` of llvm for that of arith. Spaces tell them apart.
-        """
-        dialects: dict[str, list[str]] = {}
-        for dialect, mnemonic in dict.fromkeys(_ATTRIBUTE.findall(text)):
-            dialects.setdefault(mnemonic, []).append(dialect)
-        is_ambiguous = any(sharing[1:] for sharing in dialects.values())
-        if not is_ambiguous or is_bytecode(text) or not self._confuses_dialects:
-            return text
-
-        def spaced(match: re.Match[str]) -> str:
-            return match[0] + " " * (dialects[match[2]].index(match[1]) if match[1] else 0)
-
-        return re.sub(f"{STRING}|{_ATTRIBUTE.pattern}", spaced, text)
+        """Return IR in a spelling that the tool can parse."""
+        needs_help = mnemonics.are_ambiguous(text) and self._confuses_attributes
+        return mnemonics.told_apart(text) if needs_help else text
 
     @cached_property
-    def _confuses_dialects(self) -> bool:
-        said = process.run(
-            [*self.command, GENERIC], _SAME_ATTRIBUTES, self.limits(0, 1, _PATIENT_SCALE)
-        )
-        return said.ok and len(set(_ATTRIBUTE.findall(said.stdout))) == 1
+    def _confuses_attributes(self) -> bool:
+        limits = self.limits(0, time_scale=_PATIENT_SCALE)
+        printed = process.run([*self.command, GENERIC], mnemonics.SAMPLE, limits)
+        return printed.ok and not mnemonics.are_ambiguous(printed.stdout)
 
     def passes_among(self, names: Sequence[str]) -> frozenset[str]:
         """Return the flags that the tool's `--help` lists, which include its pass names.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 import re
 import shlex
 from collections.abc import Iterable, Sequence, Set
@@ -43,6 +42,7 @@ from scopefuzz.targets.opt import (
     portable,
     read_printed,
 )
+from scopefuzz.targets.paths import from_anywhere
 from scopefuzz.targets.plain_opt import open_tool
 from scopefuzz.targets.spellings import respell_ops
 from scopefuzz.targets.target import Conditions, Rejection, Target
@@ -55,12 +55,6 @@ def _needs_leniency(completed: process.Completed) -> bool:
     return not completed.ok and "unregistered" in completed.stderr
 
 
-def _from_anywhere(flag: str) -> str:
-    """Return a tool's flag with an absolute path for any file that it names, such as a plugin."""
-    name, equals, value = flag.rpartition("=")
-    return name + equals + os.path.abspath(value) if os.path.exists(value) else flag
-
-
 class ToolTarget(Target):
     def __init__(
         self,
@@ -69,7 +63,7 @@ class ToolTarget(Target):
         catalogue: Catalogue = BUILT_IN,
     ) -> None:
         self.name, self.toolchain, self.catalogue = toolchain.name, toolchain, catalogue
-        self.opt = open_tool(toolchain.opt, list(map(_from_anywhere, arguments)))
+        self.opt = open_tool(toolchain.opt, list(map(from_anywhere, arguments)))
         self.version = toolchains.version_of(toolchain.opt)
         self.libomp = str(toolchain.libomp() or toolchains.any_libomp() or "")
         self._given_command = list(self.opt.command)

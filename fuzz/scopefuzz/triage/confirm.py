@@ -15,6 +15,7 @@ from scopefuzz.checking.effort import THOROUGH, Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import Result
 from scopefuzz.targets import Target
+from scopefuzz.targets.target import Conditions
 from scopefuzz.triage.builds import result_on
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.reproduction import Likeness, Sought, reproduce, shown_in
@@ -99,6 +100,16 @@ def _simpler_pipelines(case: Case) -> list[Pipeline]:
             parts.append((step.name,))
         options = [tuple(map(step.in_its_place, part)) for part in parts]
     return [option for option in dict.fromkeys(options) if option != case.pipeline]
+
+
+def is_steady(case: Case) -> bool:
+    """Whether the case fails in every one of many runs. Confirming stops after a few failures."""
+    if case.is_flaky or case.violation.is_native:
+        return False
+    step, evidence = case.failure.step, case.failure.evidence
+    runs = THOROUGH.repeats if case.violation.kind in (Kind.CRASH, Kind.INVALID_IR) else 0
+    outcomes = (case.target.apply(step, [evidence.before], Conditions(2))[0] for _ in range(runs))
+    return all(outcome.status is evidence.outcome.status for outcome in outcomes)
 
 
 def result_elsewhere(case: Case, build: Target) -> Result:

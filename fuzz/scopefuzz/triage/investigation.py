@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scopecheck.evidence import Kind
@@ -15,34 +15,20 @@ from scopefuzz.findings.finding import LARGE_REPRODUCER, Finding, FindingStatus,
 from scopefuzz.findings.hit import Hit, is_separate
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.status import Known
-from scopefuzz.targets import Target
-from scopefuzz.targets.toolchains import RELEASE_NAME
 from scopefuzz.triage import blame, builds, recording, reduction
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import (
     again,
     confirm,
     interim_effort,
+    is_steady,
     passes_on,
     result_elsewhere,
-    with_simpler_step,
 )
-from scopefuzz.triage.known import Corpus, Entry, Filed
+from scopefuzz.triage.known import Corpus, Filed
+from scopefuzz.triage.recognition import Tools, recognize, unreduced_form
 from scopefuzz.triage.reproduction import Likeness, Sought
-from scopefuzz.triage.sifting import more_general_than, same_bugs, sift
-
-
-@dataclass(frozen=True)
-class Tools:
-    """The compilers and the corpus that all tasks of a campaign use. A worker is sent them once."""
-
-    target: Target
-    baseline: Target | None = None
-    main: Target | None = None
-    """A build of LLVM's main, on which findings are tried too."""
-    corpus: Corpus = field(default_factory=Corpus)
-    stock: Target | None = None
-    """The installed release with the target's version, if the target is another build of it."""
+from scopefuzz.triage.sifting import sift
 
 
 @dataclass(slots=True)
@@ -89,9 +75,8 @@ class Investigation:
         result.examined, hit = next(iter(left.items()))
         with recording_incidents(result.incidents, hit.text, hit.step):
             known = filed.get(result.examined)
-            found = (known and self._record(hit, known.case, self.known.causes)) or self._examine(
-                hit
-            )
+            found = self._record(hit, known.case, self.known.causes) if known else None
+            found = found or self._examine(hit)
             if isinstance(found, str):
                 result.explained[result.examined] = found
             elif found:
@@ -114,7 +99,8 @@ class Investigation:
         explained, left = sift(tools.target, hits, {**causes, **further}, tools.stock)
         filed = {}
         for at, name in explained.items():
-            if id := self.known.filed.get(suspects[name].entry.name) if name in further else name:
+            id = self.known.filed.get(suspects[name].entry.name) if name in further else name
+            if id:
                 self.result.explained[at] = id
                 continue
             left[at] = hits[at]
@@ -129,10 +115,9 @@ class Investigation:
         """
         if (confirmed := self._confirm(hit)) is None:
             return None
-        # A flaky bug may have let the program pass by luck.
-        is_proof = not (confirmed.is_flaky or confirmed.moves or confirmed.violation.is_native)
-        excuse = hit if is_proof else replace(hit, passed_on=None)
-        reduced, causes = confirmed, self.known.that_may_explain(excuse)
+        # A flaky bug may have let the program pass by luck, so then any known bug may explain it.
+        suspect = hit if hit.passed_on and is_steady(confirmed) else replace(hit, passed_on=None)
+        reduced, causes = confirmed, self.known.that_may_explain(suspect)
         if self.seconds:
             with recording_incidents(self.result.incidents, hit.text, hit.step):
                 reduced = confirmed = reduction.prepared(confirmed)
@@ -140,8 +125,8 @@ class Investigation:
                 if isinstance(nearer, str):
                     return nearer
                 reduced = self._reduce(confirmed := nearer)
-        found = self._record(excuse, reduced, causes)
-        found = found if found or reduced is confirmed else self._record(excuse, confirmed, causes)
+        found = self._record(suspect, reduced, causes)
+        found = found if found or reduced is confirmed else self._record(suspect, confirmed, causes)
         if isinstance(found, Finding) and hit.passed_on and not (found.same_as or found.known_as):
             found.status, found.passed_on = FindingStatus.REGRESSED, hit.passed_on
         return found
@@ -175,11 +160,8 @@ class Investigation:
             if other.is_reduced and identity.share_a_key(cause, other):
                 return id
         nearer = again(found, rewrite.before, found.pipeline, found.inputs)
-        return (
-            nearer
-            if nearer and (not tools.baseline or passes_on(tools.baseline, nearer))
-            else found
-        )
+        is_new = nearer and (not tools.baseline or passes_on(tools.baseline, nearer))
+        return nearer if nearer and is_new else found
 
     def _reduce(self, confirmed: Case) -> Case:
         """Return the reduced case, which a build that passes the whole case must still pass.
@@ -203,9 +185,8 @@ class Investigation:
         """
         tools, cause = self.tools, blame.find_cause(case, self.tools.stock)
         corpus = Corpus() if hit.passed_on else tools.corpus
-        ids, entry = recognize(
-            replace(tools, corpus=corpus), case, cause, causes, self.known.made_here
-        )
+        made_here = self.known.made_here
+        ids, entry = recognize(replace(tools, corpus=corpus), case, cause, causes, made_here)
         for id in ids:
             is_as_simple = causes[id].is_reduced and not cause.trigger < causes[id].trigger
             if is_as_simple and causes[id].signature == cause.signature:
@@ -216,55 +197,9 @@ class Investigation:
             return None
         if entry:
             entry.mark(finding, tools.target)
-        finding.same_as = next(iter(ids), "") or ("" if hit.passed_on else self._larger_form(cause))
+        large = {} if hit.passed_on else self.known.unreduced
+        finding.same_as = ids[0] if ids else unreduced_form(tools, cause, large)
         if tools.main and not (is_old or finding.is_large):
             with recording_incidents(self.result.incidents, case.module, case.failure.step):
                 finding.on_main = builds.recheck(tools.main, finding, quickly=True).result.value
         return finding
-
-    def _larger_form(self, cause: Cause) -> str:
-        """Return the id of a stored, unreduced finding that `cause` explains, or ""."""
-        tools, large = self.tools, self.known.unreduced
-        ids = [id for id, hit in large.items() if identity.may_be(cause, hit.signature, hit.shape)]
-        explained = sift(
-            tools.target, [large[id] for id in ids], {"": cause}, tools.stock
-        ).explained
-        return next((ids[at] for at in explained), "")
-
-
-def recognize(
-    tools: Tools,
-    case: Case,
-    cause: Cause,
-    stored: Mapping[str, Cause],
-    made_here: Set[str] = frozenset(),
-) -> tuple[list[str], Entry | None]:
-    """Return the ids of the stored findings and the corpus file that are the same bug as a case.
-
-    A new bug often needs fewer ops than an old one. So a smaller trigger is taken for a known bug
-    only if the failure is as old: if a release has it, or the toolchain on which the finding was
-    made, as with those in `made_here`.
-    """
-    for corpus in (tools.corpus.with_symptom(cause.signature), tools.corpus):
-        filed = corpus.suspects(cause.signature, tools.target, tools.stock)
-        causes = {**stored, **{name: one.cause for name, one in filed.items()}}
-        if names := same_bugs(tools.target, case, cause, causes):
-            break
-    else:
-        is_released = tools.stock or RELEASE_NAME.fullmatch(tools.target.name)
-        is_old = is_released and not cause.is_local
-        wider = more_general_than(cause, causes) if case.is_minimal else ()
-        names = [name for name in wider if is_old or name in made_here][:1]
-    entry = next((filed[name].entry for name in names if name in filed), None)
-    return [name for name in names if name in stored], entry
-
-
-def filed_as(tools: Tools, case: Case) -> Entry | None:
-    """Return the corpus file that shows the same bug as a failure which has not been reduced."""
-    tools = replace(tools, corpus=tools.corpus.with_symptom(case.signature))
-    if not tools.corpus.entries:
-        return None
-    case = with_simpler_step(case)
-    if not tools.corpus.suspects(case.signature, tools.target, tools.stock):
-        return None
-    return recognize(tools, case, blame.find_cause(case, tools.stock), {})[1]

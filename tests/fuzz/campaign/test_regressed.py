@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import NIGHTS, mlir, run, scopefuzz, script, summary_in
+from support import NIGHTS, mlir, run, scopefuzz, script, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
 
@@ -71,6 +71,17 @@ def test_behind_a_wrapper_a_slip_that_resembles_a_known_bug_regresses_and_is_fix
         (1, "1", "regressed", "known", "known"),
         (0, "0", "known", "known", "fixed"),
     ]
+
+
+def test_a_crash_with_no_stack_regresses_though_a_known_one_has_its_trigger(tmp_path, no_mlir):
+    (tmp_path / "in").mkdir()
+    for name in ("old", "new"):
+        (tmp_path / f"in/{name}.mlir").write_text(WIDE_CAST.replace("@wide", f"@{name}"))
+    options = ("--inputs", tmp_path / "in", "--pipeline", "sccp", "--no-reduce", "--jobs", 1)
+    for names in ('*sccp*\\"old*', "*sccp*maxsi*"):
+        tool = wrapped_opt(tmp_path, f'case "$*$input" in {names}) kill -SEGV $$;; esac')
+        done = run(tmp_path / "o", "--target", tool, *options, **no_mlir)
+    assert (done.returncode, statuses(tmp_path / "o")) == (1, ["regressed", "known"])
 
 
 def test_a_rebuild_that_changes_nothing_regresses_nothing(tmp_path, wrapper):

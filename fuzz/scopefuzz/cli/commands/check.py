@@ -27,8 +27,8 @@ from scopefuzz.sources.text import is_fortran, programs_in
 from scopefuzz.targets import Target
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import result_elsewhere
-from scopefuzz.triage.investigation import Tools, filed_as
 from scopefuzz.triage.known import Corpus
+from scopefuzz.triage.recognition import Tools, filed_as
 
 _DEFAULT_STEPS = parse("mem2reg,sroa,inline,canonicalize")
 _NATIVE_RUN = "the lowering of the output was not fully checked"
