@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A loop with a dependence between a buffer and its view is made parallel
 // scopefuzz-upstream: 197081
+// scopefuzz-twin: with affine division, affine.for, view
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

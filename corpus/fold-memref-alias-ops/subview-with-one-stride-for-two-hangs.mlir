@@ -12,6 +12,8 @@
 // scopefuzz-twin: expand-strided-metadata: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, with memref.subview
 // scopefuzz-twin: affine-fold-memref-alias-ops: with view
 // scopefuzz-twin: affine-fold-memref-alias-ops: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, with memref.subview
+// scopefuzz-twin: canonicalize: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::memref::DimOp::fold, with memref.subview
+// scopefuzz-twin: canonicalize: with view
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

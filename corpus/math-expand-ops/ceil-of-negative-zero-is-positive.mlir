@@ -9,6 +9,7 @@
 // scopefuzz-title: ceil of -0.0 becomes 0.0
 // scopefuzz-upstream: 218111
 // scopefuzz-upstream-note: open; fix 218242
+// scopefuzz-twin: a wrong value, with math.ceil
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -9,6 +9,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: Using one result of extract_strided_metadata makes live code look dead
 // scopefuzz-upstream: none
+// scopefuzz-twin: with memref.extract_strided_metadata
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -12,6 +12,7 @@
 // scopefuzz-twin: with arith.cmpi, arith.xori
 // scopefuzz-twin: with addition, scf.if
 // scopefuzz-twin: with addition, arith.cmpi
+// scopefuzz-twin: with addition, branch
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

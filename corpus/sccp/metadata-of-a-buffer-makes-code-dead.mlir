@@ -7,6 +7,8 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: Using one result of extract_strided_metadata makes live code look dead
 // scopefuzz-on-main: fails
+// scopefuzz-twin: with memref.extract_strided_metadata
+// scopefuzz-twin: a wrong value, with memref.extract_strided_metadata
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -218,13 +218,15 @@ class Campaign:
         return worst is not None and self._start_triage(worst)
 
     def _start_triage(self, worst: Priority) -> bool:
-        if (group := self._queue.start(worst)) is None:
+        seconds = self._schedule.reduction_seconds(self._elapsed)
+        # An unreduced hit often cannot be told from a known bug, and would be called new.
+        is_late = self.settings.reduce and not seconds
+        if (group := self._queue.start(worst, only_unseen=is_late)) is None:
             return False
         step, signature = group.under_way[0].step, group.under_way[0].signature
         # Triage may pass the blame on to the canonicalizer, or to a part of the pass.
         parts = (name for part in self.target.catalogue[step].parts for name in part)
         known = self._findings.known_in([step.name, CANONICALIZER, *parts], signature)
-        seconds = self._schedule.reduction_seconds(self._elapsed)
         task = TriageTask(group.under_way, known, seconds, self._schedule.is_ample)
         self._pool.submit(task, partial(self._take_triage, group))
         return True

@@ -41,6 +41,12 @@ class Group:
         return bool(self.waiting) and not self.under_way and has_waited
 
     @property
+    def is_unseen(self) -> bool:
+        """Whether the hits are the user's own, or like nothing that triage has looked at."""
+        is_first = self.priority <= Priority.UNEXPLAINED and not self.attempts
+        return is_first or self.priority is Priority.USERS
+
+    @property
     def rank(self) -> tuple[int, Priority, int]:
         """The group's sort key: fewest fruitless attempts, best priority, most hits."""
         return self.idle, self.priority, -self.arrivals
@@ -70,13 +76,8 @@ class Queue:
 
     @property
     def unseen(self) -> int:
-        """How many waiting hits are the user's, or like nothing that triage has looked at."""
-        return sum(
-            len(group.under_way) + len(group.waiting)
-            for group in self._all()
-            if group.priority is Priority.USERS
-            or (group.priority <= Priority.UNEXPLAINED and not group.attempts)
-        )
+        """How many hits are in groups that a campaign must not end without looking at."""
+        return sum(len(g.under_way) + len(g.waiting) for g in self._all() if g.is_unseen)
 
     def add(self, hit: Hit) -> None:
         """Queue a failing program, unless it is certain to repeat a stored finding."""
@@ -98,9 +99,10 @@ class Queue:
         if group.is_due:
             self._due[group] = None
 
-    def start(self, worst: Priority) -> Group | None:
+    def start(self, worst: Priority, *, only_unseen: bool = False) -> Group | None:
         """Take the next group of priority `worst` or better, and mark its hits as under way."""
-        allowed = (group for group in self._due if group.priority <= worst)
+        due = (group for group in self._due if group.is_unseen or not only_unseen)
+        allowed = (group for group in due if group.priority <= worst)
         if group := min(allowed, key=lambda group: group.rank, default=None):
             del self._due[group]
             group.under_way = group.waiting[:_HITS_PER_GROUP]

@@ -6,7 +6,7 @@
 3. Otherwise it takes the next batch of the source.
 4. When the source has no batch left, the queue is worked off with no cap.
 5. When the time is up, only the user's programs and what no finding explains are examined. They are
-   reduced for a grace period and then only confirmed, and at a deadline the rest is dropped.
+   reduced for a grace period. Then new symptoms are only confirmed, until a deadline.
 """
 
 from __future__ import annotations

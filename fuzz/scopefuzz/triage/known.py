@@ -112,7 +112,7 @@ class Corpus:
         Those with the same recorded symptom come first. Others count too, since a record's symptom
         may be that of another build. The reference target has no release, and has none of them.
         """
-        found: list[Filed] = []
+        found = {}
         place = identity.place_of(signature.pass_name)
         entries = sorted(self.entries, key=lambda entry: entry.record.symptom != signature.text)
         for entry in entries if target.release else ():
@@ -123,8 +123,8 @@ class Corpus:
             twins = list(_twins_for(record, signature))
             if (is_near or twins) and (filed := self._run(entry, target, stock)):
                 causes = [filed.cause, *(_twin(filed.cause, signature, twin) for twin in twins)]
-                found += [filed._replace(cause=cause) for cause in causes]
-        return {f"corpus {number}": filed for number, filed in enumerate(found)}
+                found |= {f"{entry.name}: {one}": filed._replace(cause=one) for one in causes}
+        return found
 
     def _run(self, entry: Entry, target: Target, stock: Target | None) -> Filed | None:
         if entry.name not in self._failures:

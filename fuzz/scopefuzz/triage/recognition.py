@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
 
+from scopefuzz.catalogue.passes import CANONICALIZER
 from scopefuzz.findings import identity
 from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.identity import Cause
@@ -15,7 +16,7 @@ from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import (
     with_simpler_step,
 )
-from scopefuzz.triage.known import Corpus, Entry
+from scopefuzz.triage.known import Corpus, Entry, Filed
 from scopefuzz.triage.sifting import more_general_than, same_bugs, sift
 
 
@@ -45,8 +46,13 @@ def recognize(
     only if the failure is as old: if a release has it, or the toolchain on which the finding was
     made, as with those in `made_here`.
     """
-    for corpus in (tools.corpus.with_symptom(cause.signature), tools.corpus):
-        filed = corpus.suspects(cause.signature, tools.target, tools.stock)
+    own = cause.signature
+    searches = [(tools.corpus.with_symptom(own), own), (tools.corpus, own)]
+    if cause.pattern:  # Many passes run the canonicalizer's patterns.
+        searches.append((tools.corpus, replace(own, pass_name=CANONICALIZER)))
+    filed: dict[str, Filed] = {}
+    for corpus, signature in searches:
+        filed |= corpus.suspects(signature, tools.target, tools.stock)
         causes = {**stored, **{name: one.cause for name, one in filed.items()}}
         if names := same_bugs(tools.target, case, cause, causes):
             break

@@ -34,6 +34,15 @@ def test_a_hit_that_only_has_the_message_of_a_finding_is_examined():
     assert (released, queue.start(ANY).priority) == ([], Priority.UNEXPLAINED)
 
 
+def test_with_no_time_to_reduce_a_symptom_that_has_only_been_a_known_bug_is_left():
+    queue, _, _ = queue_with()
+    queue.add(hit("a"))
+    queue.finish(queue.start(ANY, only_unseen=True), [], has_added=False)
+    queue.add(hit("a"))
+    assert (queue.start(ANY, only_unseen=True), queue.unseen) == (None, 0)
+    assert queue.start(ANY)
+
+
 def test_none_of_the_users_programs_is_dropped_or_made_to_wait():
     queue, _, released = queue_with(finding())
     for line in range(40):

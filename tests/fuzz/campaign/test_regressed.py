@@ -81,7 +81,9 @@ def test_a_crash_with_no_stack_regresses_though_a_known_one_has_its_trigger(tmp_
     for names in ('*sccp*\\"old*', "*sccp*maxsi*"):
         tool = wrapped_opt(tmp_path, f'case "$*$input" in {names}) kill -SEGV $$;; esac')
         done = run(tmp_path / "o", "--target", tool, *options, **no_mlir)
-    assert (done.returncode, statuses(tmp_path / "o")) == (1, ["regressed", "known"])
+    first, *_, last = summary_in(tmp_path / "o")["findings"]
+    assert (done.returncode, first["status"], last["status"]) == (1, "regressed", "known")
+    assert first["origin"]["file"].endswith("new.mlir")
 
 
 def test_a_rebuild_that_changes_nothing_regresses_nothing(tmp_path, wrapper):
