@@ -8,6 +8,8 @@
 // scopefuzz-title: Tiling reverses a dependence
 // scopefuzz-upstream: 191147
 // scopefuzz-upstream-note: fix 192858 is open
+// scopefuzz-twin: with affine step, affine.for
+// scopefuzz-twin: with affine division, affine.for
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

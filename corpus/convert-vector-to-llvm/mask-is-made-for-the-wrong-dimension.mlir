@@ -9,6 +9,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: The mask of a transfer along an outer dimension is made for the last one
 // scopefuzz-on-main: fails
+// scopefuzz-twin: access out of bounds, by the pattern MaterializeTransferMask<TransferWriteOp>
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

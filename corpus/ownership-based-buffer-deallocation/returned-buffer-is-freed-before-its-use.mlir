@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A buffer that a private function returns is freed before its use in a later block
 // scopefuzz-upstream-note: 184118 may be the fix
+// scopefuzz-twin: with branch
+// scopefuzz-twin: crash in mlir::bufferization::DeallocationState::getMemrefsToRetain, called from mlir::bufferization::deallocateBuffersOwnershipBased, with branch
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

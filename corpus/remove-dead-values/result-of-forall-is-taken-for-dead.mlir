@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A loop that carries the result of scf.forall loses it
+// scopefuzz-twin: poison from ub.poison, with parallel loop, tensor.parallel_insert_slice
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 

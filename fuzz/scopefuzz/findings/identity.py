@@ -17,7 +17,7 @@ from scopecheck.oracles.diagnostics import is_common_frame
 from scopecheck.symptoms import Key as Symptoms
 from scopecheck.symptoms import wording
 from scopefuzz.catalogue.steps import FLANG, TRANSLATE
-from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE
+from scopefuzz.findings.shape import CONSTANT_CONDITION, DEAD_CODE, DEVICE, may_reduce_to
 from scopefuzz.findings.signature import Signature
 
 _ID_DIGITS = 10
@@ -77,6 +77,8 @@ class Cause:
 
     The bug is then one of the user's own build, and none that the release has.
     """
+    is_fold: bool = False
+    """Whether the pass fails with all of its patterns skipped, as it does if a fold is wrong."""
 
     @property
     def key(self) -> str:
@@ -145,8 +147,8 @@ def _look_with(signature: Signature, trigger: frozenset[str]) -> Look:
 def keys_of(cause: Cause) -> frozenset[Key]:
     """Return the strongest facts that are known of a failure's cause.
 
-    Several passes can run one pattern, so its key names no pass. Several patterns can crash in one
-    function, so a crash with a distinctive stack has the key of its trigger too.
+    Several passes can run one pattern or fold, so its key names no pass. Several patterns can crash
+    in one function, so a crash with a distinctive stack has the key of its trigger too.
     """
     signature, local = cause.signature, cause.is_local
     look = _look_with(signature, cause.trigger)
@@ -162,11 +164,32 @@ def keys_of(cause: Cause) -> frozenset[Key]:
     has_trigger = cause.is_reduced and not (cause.varies and signature.kind is Kind.HAZARD)
     if has_trigger and not (keys and look.place):
         keys.add(Key(Basis.TRIGGER, cause.trigger, look, local))
+    if has_trigger and cause.is_fold and is_distinctive(signature):
+        keys.add(Key(Basis.TRIGGER, cause.trigger, look._replace(place=""), local))
     return frozenset(keys or {Key(Basis.PASS, "", look_of(signature), local)})
 
 
 def share_a_key(first: Cause, second: Cause) -> bool:
     return not keys_of(first).isdisjoint(keys_of(second))
+
+
+def overlap(first: Cause, second: Cause) -> bool:
+    """Whether two causes have one telling symptom, and an op that both of their triggers need.
+
+    A symptom tells if it is distinctive, or is a certain kind of undefined behaviour.
+    """
+    ours, theirs = first.signature, second.signature
+    is_telling = is_distinctive(ours) or bool(ours.plainly and not ours.culprit)
+    is_alike = is_telling and ours.text == theirs.text and look_of(ours) == look_of(theirs)
+    is_alike &= first.is_reduced and second.is_reduced and first.is_local == second.is_local
+    shared = first.trigger & second.trigger
+    differ_in_little = may_reduce_to(first.trigger | second.trigger, shared)
+    return (
+        is_alike
+        and not (first.pattern or second.pattern)
+        and bool(shared - {DEVICE})
+        and differ_in_little
+    )
 
 
 def may_be(cause: Cause, signature: Signature, parts: frozenset[str]) -> bool:

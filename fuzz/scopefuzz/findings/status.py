@@ -251,7 +251,10 @@ class Findings:
         cause = found.cause
         assert cause is not None
         if same and same.cause and same.signature == found.signature:
-            is_repeat = same.id == found.same_as or identity.share_a_key(same.cause, cause)
+            ours, theirs = cause.trigger, same.cause.trigger
+            is_nested = ours <= theirs or theirs <= ours or same.is_large or found.is_large
+            is_repeat = is_nested and same.id == found.same_as
+            is_repeat |= identity.share_a_key(same.cause, cause)
             return same if is_repeat else None
 
         def is_twin(old: Finding) -> bool:

@@ -121,8 +121,8 @@ def cause_of(case: Case, origin: Rewrite | Signature | None, stock: Target | Non
     if isinstance(origin, Rewrite):
         return replace(cause, pattern=origin.pattern)
     if origin and case.violation.kind is Kind.CRASH and origin.kind is not Kind.CRASH:
-        return replace(cause, signature=origin, follows=(case.signature,))
-    return cause
+        cause = replace(cause, signature=origin, follows=(case.signature,))
+    return replace(cause, is_fold=origin is not None)
 
 
 def find_cause(case: Case, stock: Target | None = None) -> Cause:

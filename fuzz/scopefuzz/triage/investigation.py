@@ -188,7 +188,12 @@ class Investigation:
         made_here = self.known.made_here
         ids, entry = recognize(replace(tools, corpus=corpus), case, cause, causes, made_here)
         for id in ids:
-            is_as_simple = causes[id].is_reduced and not cause.trigger < causes[id].trigger
+            is_covered = causes[id].trigger <= cause.trigger or identity.share_a_key(
+                causes[id], cause
+            )
+            is_as_simple = (
+                causes[id].is_reduced and is_covered and not cause.trigger < causes[id].trigger
+            )
             if is_as_simple and causes[id].signature == cause.signature:
                 return id
         is_old = entry and entry.record.on_main and not entry.is_back(case.signature, tools.target)

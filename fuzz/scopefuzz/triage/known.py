@@ -112,7 +112,7 @@ class Corpus:
         Those with the same recorded symptom come first. Others count too, since a record's symptom
         may be that of another build. The reference target has no release, and has none of them.
         """
-        found = {}
+        found: dict[str, Filed] = {}
         place = identity.place_of(signature.pass_name)
         entries = sorted(self.entries, key=lambda entry: entry.record.symptom != signature.text)
         for entry in entries if target.release else ():

@@ -87,6 +87,28 @@ def test_which_known_bugs_a_failure_may_be(known, signature, parts, is_suspect):
 
 
 @pytest.mark.parametrize(
+    ("first", "second", "overlaps"),
+    [
+        (cause("ab", rejected("one")), cause("bc", rejected("one")), True),
+        (cause("ab", rejected("one")), cause("cd", rejected("one")), False),
+        (cause("ab", rejected("one")), cause("bc", rejected("other")), False),
+        (cause("ab", rejected("one")), cause("bc", rejected("one"), is_local=True), False),
+        (cause("ab", rejected("one")), cause(["b", "branch of llvm"], rejected("one")), False),
+        (cause("ab"), cause("bc"), False),
+    ],
+)
+def test_triggers_overlap_only_under_a_telling_symptom(first, second, overlaps):
+    assert identity.overlap(first, second) == identity.overlap(second, first) == overlaps
+
+
+@pytest.mark.parametrize("is_fold", [True, False])
+def test_a_wrong_fold_is_one_bug_in_every_pass(is_fold):
+    signatures = (replace(rejected("one"), pass_name=name) for name in ("cse", "sccp"))
+    first, second = (cause("ab", signature, is_fold=is_fold) for signature in signatures)
+    assert identity.share_a_key(first, second) == is_fold
+
+
+@pytest.mark.parametrize(
     ("stored", "alike"),
     [("misplaced", True), ("misplaced, on omp.taskloop", True), ("misplaced, on omp.task", False)],
 )
