@@ -88,8 +88,7 @@ def judge(campaign, summary, sound):
     hits = Counter(
         status.get(id, "not examined")
         for hit, id in campaign.hits.items()
-        if examine(sound, hit.text, (hit.step,), Sought(hit.signature.kind).in_one_run).result
-        is Result.PASSES
+        if examine(sound, hit.text, (hit.step,), Sought(hit.signature.kind)).result is Result.PASSES
     )
     own = [bug for bug in bugs if recheck(sound, bug.finding).result is Result.PASSES]
     findings = Counter(bug.finding.status.value for bug in own)

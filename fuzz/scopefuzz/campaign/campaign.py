@@ -191,7 +191,13 @@ class Campaign:
             self._submit_triage(has_batches=True)
             or self._submit_batch()
             or self._submit_triage(has_batches=False)
+            or self._submit_look_alikes()
         )
+
+    def _submit_look_alikes(self) -> bool:
+        """Use the grace period for hits that look like known bugs, if the toolchain has changed."""
+        has_time = self._schedule.reduction_seconds(self._elapsed)
+        return bool(has_time and self._tally.sample) and self._start_triage(Priority.SUSPECTED)
 
     def _wait(self, progress: str) -> None:
         self._pool.wait(_TICK_SECONDS)

@@ -90,7 +90,8 @@ class Queue:
             return
         symptom = signature if match.priority is Priority.VARIANT else identity.look_of(signature)
         groups = self._groups.setdefault(identity.place_of(signature.pass_name), {})
-        group = groups.setdefault((match.priority, symptom, hit.passed_on), Group(match.priority))
+        key = match.priority, symptom, hit.passed_on, hit.is_local
+        group = groups.setdefault(key, Group(match.priority))
         group.arrivals += group is not former
         insort(group.waiting, hit, key=lambda other: other.ops)
         if len(group.waiting) > _HITS_PER_GROUP and group.priority is not Priority.USERS:

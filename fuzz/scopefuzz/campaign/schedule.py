@@ -5,8 +5,9 @@
 2. A free worker takes the next group of the triage queue, if triage is within its cap.
 3. Otherwise it takes the next batch of the source.
 4. When the source has no batch left, the queue is worked off with no cap.
-5. When the time is up, only the user's programs and what no finding explains are examined. They are
-   reduced for a grace period. Then new symptoms are only confirmed, until a deadline.
+5. When the time is up, the user's programs and the symptoms that no finding explains are still
+   reduced for a grace period. If the toolchain has changed, the other hits follow them.
+6. After that, new symptoms are only confirmed, and at a deadline the rest is dropped.
 """
 
 from __future__ import annotations

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scopecheck.ir import print_module
 from scopefuzz.campaign.search import BatchResult, search
@@ -18,6 +18,7 @@ from scopefuzz.triage.investigation import Investigation, Triaged
 from scopefuzz.triage.recognition import Tools
 from scopefuzz.triage.regressions import Rerun, rerun
 from scopefuzz.triage.reproduction import Sought, shown_in
+from scopefuzz.triage.sifting import passing
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,10 @@ class SearchTask:
     """For each pass, the rank below which a program that passes goes into the folder's sample."""
 
     def run(self, tools: Tools) -> BatchResult:
-        return search(tools.target, self.batch, self.programs, tools.baseline, self.bars)
+        result = search(tools.target, self.batch, self.programs, tools.baseline, self.bars)
+        for at in passing(tools.stock, dict(enumerate(result.hits))) if tools.stock else ():
+            result.hits[at] = replace(result.hits[at], is_local=True)
+        return result
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,8 @@ class Hit:
     """The numbers of the argument sets with which the program showed the failure."""
     passed_on: Build | None = None
     """The earlier build that passed this very program, if the folder's sample has it."""
+    is_local: bool = False
+    """Whether the installed release with the target's version passes the program."""
 
     @classmethod
     def of(cls, failure: Failure, violation: Violation, origin: Json) -> Hit:

@@ -23,7 +23,7 @@ from scopefuzz.findings.hit import is_written_by_user
 from scopefuzz.serial import Json
 
 _MOST_IN_ALL = 10_000
-"""The size of the sample, which takes about a minute to run again and 35 MB to store."""
+"""The size of the sample, which takes a few CPU minutes to run again and 35 MB to store."""
 _MOST_FOR_A_PASS = 2_000
 _UNCHANGED_RANK = 4
 """How much less likely a program is to be sampled if the pass left it alone.

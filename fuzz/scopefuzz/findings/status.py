@@ -160,7 +160,10 @@ class Findings:
         """Return the stored finding that a failing program may repeat, and its triage priority."""
         if hit.passed_on or hit.is_users:
             return Match(None, Priority.REGRESSION if hit.passed_on else Priority.USERS)
-        signature, alike = hit.signature, self._alike_to(hit.signature)
+        signature = hit.signature
+        alike = [
+            f for f in self._alike_to(signature) if f.cause and f.cause.is_local == hit.is_local
+        ]
         if signature.blame and alike:
             found = min(alike, key=lambda f: (f.signature != signature, f.ops))
             if found.signature != signature:

@@ -50,7 +50,7 @@ def sift(
     that it passes.
     """
     explained, left = {}, dict(enumerate(_in_plain_form(target, hits, causes)))
-    local = _passing(stock, left) if stock and causes else set()
+    local = passing(stock, left) if stock and causes else set()
     steady: dict[int, bool] = {}
     for name, cause in _most_specific_first(causes):
         near = {at: hit for at, hit in left.items() if cause.is_local == (at in local)}
@@ -176,7 +176,8 @@ def _fail_again(target: Target, hits: Mapping[int, Hit]) -> dict[int, bool]:
     return {at: result is Result.FAILS for at, result, _ in _checked(target, hits, modules)}
 
 
-def _passing(build: Target, hits: Mapping[int, Hit]) -> set[int]:
+def passing(build: Target, hits: Mapping[int, Hit]) -> set[int]:
+    """Return the positions of the hits that another build of the same release passes."""
     modules = {at: read_module(hit.text) for at, hit in hits.items() if build.offers(hit.step)}
     return {at for at, result, _ in _checked(build, hits, modules) if result is Result.PASSES}
 

@@ -34,6 +34,14 @@ def test_a_hit_that_only_has_the_message_of_a_finding_is_examined():
     assert (released, queue.start(ANY).priority) == ([], Priority.UNEXPLAINED)
 
 
+def test_a_hit_that_the_release_passes_does_not_wait_among_the_hits_of_its_bugs():
+    queue, _, released = queue_with(finding())
+    local = replace(hit("abc", ops=99), is_local=True)
+    for one in (*[hit("abc")] * 12, local):
+        queue.add(one)
+    assert (released, queue.start(Priority.UNEXPLAINED).under_way) == ([], [local])
+
+
 def test_with_no_time_to_reduce_a_symptom_that_has_only_been_a_known_bug_is_left():
     queue, _, _ = queue_with()
     queue.add(hit("a"))
