@@ -18,6 +18,9 @@ def main() -> None:
     except ENVIRONMENT_ERRORS as error:
         print(f"scopefuzz: error: {error}", file=sys.stderr)
         sys.exit(2)
+    except MemoryError:  # A traceback would need more memory.
+        print("scopefuzz: error: out of memory", file=sys.stderr)
+        sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except Exception as error:

@@ -11,6 +11,7 @@ import pytest
 
 import scopefuzz as package
 from scopecheck import process
+from scopefuzz import cli
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Result
@@ -221,6 +222,13 @@ def test_work_on_all_of_a_large_splat_is_inconclusive(type, use):
       return {use} : {type} }}"""
     report = compare(text, text.replace("dense<3>", "dense<4>"))
     assert (report.compared, "constant" in reasons(report)[0]) == (False, True)
+
+
+def test_running_out_of_memory_is_an_error_and_no_violation(monkeypatch, capsys):
+    monkeypatch.setattr("scopefuzz.cli.app.app", lambda **_: bytearray(2**62))
+    with pytest.raises(SystemExit) as stopped:
+        cli.main()
+    assert (stopped.value.code, capsys.readouterr().err) == (2, "scopefuzz: error: out of memory\n")
 
 
 def test_splitting_a_file_takes_memory_in_proportion_to_its_size():
