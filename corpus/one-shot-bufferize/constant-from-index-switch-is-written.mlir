@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A constant that an index_switch yields is written in place
 // scopefuzz-twin: with scf.index_switch
+// scopefuzz-twin: with scf.for
+// scopefuzz-twin: with scf.if
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -9,6 +9,8 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The ops of an unreachable omp.atomic.capture are erased
+// scopefuzz-twin: with uncalled function
+// scopefuzz-twin: with constant condition
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

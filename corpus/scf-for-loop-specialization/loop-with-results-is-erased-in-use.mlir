@@ -8,6 +8,7 @@
 // scopefuzz-title: A loop with results is erased while they are in use
 // scopefuzz-upstream: none
 // scopefuzz-upstream-note: 205231 is its twin for scf.parallel
+// scopefuzz-twin: 'func.call' op using value defined outside the region
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(scf-for-loop-specialization)' %s | FileCheck %s

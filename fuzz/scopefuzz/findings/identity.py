@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scopecheck.evidence import Kind
-from scopecheck.oracles.diagnostics import is_common_frame
+from scopecheck.oracles.diagnostics import is_common_frame, is_reader_frame
 from scopecheck.symptoms import Key as Symptoms
 from scopecheck.symptoms import wording
 from scopefuzz.catalogue.steps import FLANG, TRANSLATE
@@ -78,7 +78,9 @@ class Cause:
     The bug is then one of the user's own build, and none that the release has.
     """
     is_fold: bool = False
-    """Whether the pass fails with all of its patterns skipped, as it does if a fold is wrong."""
+    """Whether a fold seems at fault: the pass fails with no patterns, or hangs in folding."""
+    stuck_in: str = ""
+    """For a hang, the function that has the endless loop, unless that is in MLIR's core."""
 
     @property
     def key(self) -> str:
@@ -164,7 +166,7 @@ def keys_of(cause: Cause) -> frozenset[Key]:
     has_trigger = cause.is_reduced and not (cause.varies and signature.kind is Kind.HAZARD)
     if has_trigger and not (keys and look.place):
         keys.add(Key(Basis.TRIGGER, cause.trigger, look, local))
-    if has_trigger and cause.is_fold and is_distinctive(signature):
+    if has_trigger and cause.is_fold and (is_distinctive(signature) or signature.kind is Kind.HANG):
         keys.add(Key(Basis.TRIGGER, cause.trigger, look._replace(place=""), local))
     return frozenset(keys or {Key(Basis.PASS, "", look_of(signature), local)})
 
@@ -192,6 +194,11 @@ def overlap(first: Cause, second: Cause) -> bool:
     )
 
 
+def _is_corrupt_output(signature: Signature) -> bool:
+    """Whether the verifier or the printer crashes, as they do on a value that is gone."""
+    return signature.kind is Kind.CRASH and any(map(is_reader_frame, signature.frames))
+
+
 def may_be(cause: Cause, signature: Signature, parts: frozenset[str]) -> bool:
     """Whether a failure with this signature looks like `cause`, and has all of its trigger.
 
@@ -199,11 +206,13 @@ def may_be(cause: Cause, signature: Signature, parts: frozenset[str]) -> bool:
     """
     if signature.blame or not cause.is_reduced:
         return False
-    looks = (_look_with(own, cause.trigger) for own in (cause.signature, *cause.follows))
+    looks = [_look_with(own, cause.trigger) for own in (cause.signature, *cause.follows)]
+    is_alike = _look_with(signature, cause.trigger) in looks
+    for one, other in ((signature, cause.signature), (cause.signature, signature)):
+        is_vague = other.kind is Kind.INVALID_IR and not is_distinctive(other)
+        is_alike |= is_vague and _is_corrupt_output(one) and one.pass_name == other.pass_name
     # A pass may know the value of a condition that is no constant.
-    return _look_with(signature, cause.trigger) in looks and cause.trigger <= parts | {
-        CONSTANT_CONDITION
-    }
+    return is_alike and cause.trigger <= parts | {CONSTANT_CONDITION}
 
 
 def is_described_by(stored: Signature, shape: frozenset[str], cause: Cause) -> bool:

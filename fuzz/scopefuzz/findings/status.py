@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from scopecheck.evidence import Kind
 from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Build, FailingInput, Finding, FindingStatus, Result
 from scopefuzz.findings.hit import Hit, Priority
@@ -132,11 +133,12 @@ class Findings:
     def known_in(self, pass_names: Iterable[str], signature: Signature) -> Known:
         """Return the unfixed findings of these passes, and any others that look like a failure."""
         places, look = {*map(identity.place_of, pass_names)}, identity.look_of(signature)
+        may_be_shared = not look.place or look.kind is Kind.HANG
         failing = [
             finding
-            for place in (sorted(places) if look.place else self._by_place)
+            for place in (self._by_place if may_be_shared else sorted(places))
             for finding in self._failing(place)
-            if place in places or identity.look_of(finding.signature) == look
+            if place in places or identity.look_of(finding.signature)[1:] == look[1:]
         ]
         return Known(
             {f.id: f.cause for f in failing if f.cause},

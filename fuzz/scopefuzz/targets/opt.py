@@ -6,6 +6,7 @@ A crash or hang on one program costs the other programs of its batch little time
 from __future__ import annotations
 
 import copy
+import math
 import re
 import shutil
 import time
@@ -21,7 +22,7 @@ from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, print_module, read_module
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.printer import print_op
-from scopecheck.oracles.diagnostics import first_error, generalize
+from scopecheck.oracles.diagnostics import first_error, generalize, stack_of
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import batches, mnemonics, outcomes
 from scopefuzz.targets.paths import lend_files_named_in
@@ -37,6 +38,7 @@ The per-thread cache is switched off because memory that goes there is not overw
 """
 QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 
+_ONE_THREAD = "--mlir-disable-threading"
 _UNVERIFIED = "--verify-each=false"
 _PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
 _LARGEST_GROUP = 64
@@ -133,7 +135,7 @@ class Opt:
         text = self.readable(text)
         lend_files_named_in(flags)
         return process.run(
-            [*self.command, "--mlir-disable-threading", *flags],
+            [*self.command, _ONE_THREAD, *flags],
             text,
             limits,
             {**QUICK_CRASHES, **(POISONED_HEAP if conditions.poison_heap else {})},
@@ -327,6 +329,20 @@ class Opt:
             else outcome
         )
 
+    def stuck_in(self, passes: str, module: Module) -> str:
+        """Return the innermost function that two runs of a hanging tool are both in, or "".
+
+        LLVM prints its stack when the kernel ends it for using up its CPU time or its memory.
+        """
+        text = self.readable(print_module(module))
+        limits = self.limits(len(text), time_scale=_PATIENT_SCALE)
+        seconds = math.ceil(self.limits(len(text)).cpu_seconds)
+        script = f'ulimit -S -t {seconds}; ulimit -v {limits.resident_bytes >> 10}; exec "$@"'
+        command = ["/bin/sh", "-c", script, "sh", *self.command, _ONE_THREAD, pipeline_flag(passes)]
+        runs = (process.run(command, text, limits, QUICK_CRASHES | POISONED_HEAP) for _ in range(2))
+        first, second = (stack_of(run.stderr) for run in runs)
+        return next((name for name in first if name in second), "")
+
     def memcheck(self, passes: str, module: Module) -> str:
         valgrind = shutil.which("valgrind")
         if valgrind is None:
@@ -342,7 +358,7 @@ class Opt:
             valgrind,
             *options,
             *self.command,
-            "--mlir-disable-threading",
+            _ONE_THREAD,
             pipeline_flag(passes),
         ]
         limits = self.limits(0, time_scale=_VALGRIND_SLOWDOWN)

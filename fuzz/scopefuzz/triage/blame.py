@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from scopecheck.evidence import Kind
-from scopecheck.ir import Module, read_module
+from scopecheck.ir import Module, print_module, read_module
+from scopecheck.oracles.diagnostics import is_common_frame
 from scopefuzz.catalogue.steps import Pass, Step
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import SCREENING, Effort
@@ -130,7 +131,13 @@ def find_cause(case: Case, stock: Target | None = None) -> Cause:
 
     `stock` is the installed release with the target's version, if the target is another build.
     """
+    # The tool simplifies affine maps as it parses them, which can take a part out of the trigger.
+    case = replace(case, module=case.target.read(print_module(case.module), "the reproducer"))
     cause = cause_of(case, origin_of(case), stock)
+    if case.violation.kind is Kind.HANG and isinstance(step := case.failure.step, Pass):
+        function = case.target.stuck_in(step, case.module)
+        own = "" if is_common_frame(function) else function
+        cause = replace(cause, stuck_in=own, is_fold=function.lower().endswith("fold"))
     is_open = case.violation.kind is not Kind.WRONG_CODE and not cause.signature.blame
     is_open &= not case.failure.step.gives_llvm
     hidden = with_hidden_conditions(case.module) if is_open else None

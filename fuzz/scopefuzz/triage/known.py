@@ -120,6 +120,7 @@ class Corpus:
             is_in_place = identity.place_of(record.pipeline[-1].name) == place
             is_near = is_in_place and _FAMILIES[record.kind] is _FAMILIES[signature.kind]
             is_near |= record.symptom == signature.text and bool(signature.frames)
+            is_near |= record.kind is signature.kind is Kind.HANG
             twins = list(_twins_for(record, signature))
             if (is_near or twins) and (filed := self._run(entry, target, stock)):
                 causes = [filed.cause, *(_twin(filed.cause, signature, twin) for twin in twins)]

@@ -44,7 +44,8 @@ def recognize(
 
     A new bug often needs fewer ops than an old one. So a smaller trigger is taken for a known bug
     only if the failure is as old: if a release has it, or the toolchain on which the finding was
-    made, as with those in `made_here`. One that only overlaps needs the release.
+    made, as with those in `made_here`. So is a hang in the same function. A trigger that only
+    overlaps needs the release.
     """
     own = cause.signature
     searches = [(tools.corpus.with_symptom(own), own), (tools.corpus, own)]
@@ -61,7 +62,11 @@ def recognize(
         is_old = is_released and not cause.is_local
         names = [name for name in more_general_than(cause, causes) if is_old or name in made_here]
         names += [name for name in causes if is_old and identity.overlap(cause, causes[name])]
-        names = names[:1] if case.is_minimal else []
+        names = names if case.is_minimal else []
+        stuck = (
+            name for name in causes if cause.stuck_in and cause.stuck_in == causes[name].stuck_in
+        )
+        names = [*names, *(name for name in stuck if is_old or name in made_here)][:1]
     entry = next((filed[name].entry for name in names if name in filed), None)
     return [name for name in names if name in stored], entry
 

@@ -36,8 +36,13 @@ def as_finding(
     effort = replace(interim_effort(kind, flaky=case.is_flaky or kind is Kind.CRASH), diagnose=True)
     if not quickly:
         effort = replace(effort, time_scale=THOROUGH.time_scale, memcheck=memcheck, fresh=True)
-    sought = case.sought.loosened(Likeness.CONSEQUENCE)
-    for text in (target.write(case.module), print_module(case.module)):
+    sought, generic = case.sought.loosened(Likeness.CONSEQUENCE), print_module(case.module)
+    tries = [(target.write(case.module), sought), (generic, sought)]
+    if kind in (Kind.CRASH, Kind.HANG):  # A wild read can give either, as memory happens to lie.
+        tries.append(
+            (generic, replace(sought, kind=Kind.CRASH, flakiness=None).loosened(Likeness.FAILURE))
+        )
+    for text, sought in tries:
         with suppress(UsageError):
             module = target.read(text, "the reproducer")
             if checked := confirm(target, module, case.pipeline, sought, effort):

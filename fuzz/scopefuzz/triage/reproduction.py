@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
@@ -12,6 +11,7 @@ from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopecheck.evidence import Doubt, Inconclusive, Kind, Violation
 from scopecheck.ir import Module
 from scopecheck.oracles import oracle_named
+from scopecheck.oracles.diagnostics import is_reader_frame
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH, Effort
@@ -23,7 +23,6 @@ from scopefuzz.findings.identity import is_distinctive, plain_form
 from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 
-_READERS = re.compile(r"::(verify|print)")
 _AS_WHEN_FOUND = (
     *(Doubt.UNREACHED, Doubt.OPEN_RESULT, Doubt.UNCALLABLE, Doubt.NESTED),
     *(Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES, Doubt.INPUT_RACES),
@@ -147,7 +146,7 @@ def _are_alike(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     Corrupt output crashes in the verifier or in the printer. A wild pointer may survive one more
     call, depending on where memory happens to lie.
     """
-    if all(any(map(_READERS.search, stack)) for stack in (first, second)):
+    if all(any(map(is_reader_frame, stack)) for stack in (first, second)):
         return True
     pairs = ((first[1:], second), (second[1:], first))
     return any(callers and callers == stack[: len(callers)] for callers, stack in pairs)

@@ -90,6 +90,11 @@ def is_common_frame(function: str) -> bool:
     return bool(_COMMON.search(function))
 
 
+def is_reader_frame(function: str) -> bool:
+    """Whether a function is in the verifier or the printer, which crash on corrupt output."""
+    return "::verify" in function or "::print" in function
+
+
 @lru_cache(maxsize=1 << 12)
 def _function_name(frame: str) -> str:
     """Return the bare function name in a stack frame, without types, offset or source line."""

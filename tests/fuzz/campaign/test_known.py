@@ -124,3 +124,14 @@ def test_a_twin_in_a_corpus_record_makes_another_form_of_its_bug_known(tmp_path)
     _, found = campaign(tmp_path, *options)
     ours = [one["origin"]["function"] for one in found if one["known_as"] == "corpus/a.mlir"]
     assert ours == ["g"]
+
+
+def test_a_hang_in_a_fold_is_one_bug_in_every_pass(tmp_path):
+    (tmp_path / "a.mlir").write_text("""func.func @f() {
+      %none = arith.constant dense<false> : vector<4xi1>
+      vector.mask %none { vector.yield } : vector<4xi1>
+      return }""")
+    options = ("--target", mlir().name, "--inputs", "a.mlir", "--no-reduce", "--pipeline")
+    _, (first,) = campaign(tmp_path, *options, "expand-realloc")
+    status, found = campaign(tmp_path, *options, "buffer-deallocation-pipeline")
+    assert (status, [one["id"] for one in found]) == (0, [first["id"]])

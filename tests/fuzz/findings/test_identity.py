@@ -79,6 +79,9 @@ def test_which_two_failures_have_one_key(first, second, same):
         (cause("ab"), VAGUE, "ac", False),
         (cause("ab", is_reduced=False), VAGUE, "abc", False),
         (cause("ab", rejected("one")), rejected("one"), "ac", False),
+        (cause("ab", INVALID), crash("mlir::Op::print"), "ab", True),
+        (cause("ab", crash("mlir::Op::verify")), INVALID, "ab", True),
+        (cause("ab", INVALID), crash("mlir::Operation::fold"), "ab", False),
         (cause("ab", rejected("one")), rejected("other"), "ab", False),
     ],
 )
