@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from scopecheck.evidence import Doubt, Outcome, Status
+from scopecheck.evidence import Assumption, Doubt, Outcome, Status
+from scopefuzz.catalogue.catalogue import Catalogue
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
@@ -56,12 +59,13 @@ def check(
     pipeline: str,
     target: str | os.PathLike[str] | None = None,
     structural: bool = False,
+    assume: Iterable[str] = (),
 ) -> Result:
     """Run the pipeline on a generated program or on MLIR text, and judge each pass's output.
 
-    `pipeline`, `target` and `structural` mean what the command's options of those names do. Raises
-    ValueError if the target cannot run the pipeline or rejects the program, and InternalError for a
-    bug of scopefuzz or a plugin.
+    `pipeline`, `target`, `structural` and `assume` mean what the command's options of those names
+    do. Raises ValueError if the target cannot run the pipeline or rejects the program, and
+    InternalError for a bug of scopefuzz or a plugin.
     """
     try:
         chosen, steps = shared_target(target), parse(pipeline)
@@ -70,8 +74,7 @@ def check(
         subjects = [Subject(one.read(chosen.read, "the program")) for one in _texts(program)]
     except UsageError as error:
         raise ValueError(str(error)) from None
-    effort = _EFFORT.structural if structural else _EFFORT
-    checker = Checker(chosen.admitting(subject.module for subject in subjects), effort)
+    checker = _checker(chosen.admitting(one.module for one in subjects), structural, assume)
     wholes = (checker.check_alone(subject, steps) for subject in subjects)
     return _result([r for whole in wholes for r in by_function(checker, whole, steps).values()])
 
@@ -82,6 +85,7 @@ def check_pair(
     *,
     target: str | os.PathLike[str] | None = None,
     structural: bool = False,
+    assume: Iterable[str] = (),
 ) -> Result:
     """Judge `after` as the output of some pass on `before`. Both must print as MLIR.
 
@@ -98,8 +102,14 @@ def check_pair(
     except UsageError as error:
         raise ValueError(str(error)) from None
     modules = [*(one.module for one in subjects), *(one.module for one in outcomes if one.module)]
-    checker = Checker(chosen.admitting(modules), _EFFORT.structural if structural else _EFFORT)
+    checker = _checker(chosen.admitting(modules), structural, assume)
     return _result([checker.compare(*pair) for pair in zip(subjects, outcomes, strict=True)])
+
+
+def _checker(target: Target, structural: bool, assume: Iterable[str]) -> Checker:
+    own = copy.copy(target)
+    own.catalogue = Catalogue(assumed=map(Assumption, assume))
+    return Checker(own, _EFFORT.structural if structural else _EFFORT)
 
 
 def _outcome(target: Target, chunk: Chunk) -> Outcome:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum
 from functools import cached_property
+from itertools import compress
 
-from scopecheck.engine.inputs.selection import Call
-from scopecheck.engine.runs import Ending, Run
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.llvm_ir import Instruction, LlvmModule
 from scopecheck.symptoms import wording
@@ -57,6 +58,19 @@ class Outcome:
         return self.module.op.walk() if self.module else ()
 
 
+class Assumption(StrEnum):
+    """Something that a pass may take for granted about how functions are called."""
+
+    DISTINCT_ARGUMENTS = "distinct-arguments"
+    FINITE_FLOATS = "finite-floats"
+
+
+_WITHOUT = {
+    Assumption.DISTINCT_ARGUMENTS: "arguments that overlap",
+    Assumption.FINITE_FLOATS: "floats that are not finite",
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Execution:
     """One call of a function, run on the step's input and on its output.
@@ -72,6 +86,18 @@ class Execution:
     """The thread count of a native run. Zero means that the output was interpreted."""
     alternatives: tuple[Run, ...] = ()
     """Runs of the input under other schedules, made only if `actual` differs from `expected`."""
+
+    @property
+    def breaks(self) -> list[Assumption]:
+        """The assumptions that do not hold in this call."""
+        broken = (self.call.has_overlap, Fact.NOT_FINITE in self.expected.facts)
+        return list(compress(Assumption, broken))
+
+    @property
+    def occasion(self) -> str:
+        """The words that open the message of a violation, if no call that breaks less shows it."""
+        needed = " and ".join(_WITHOUT[one] for one in self.breaks)
+        return f"only with {needed}, for {self.call}" if needed else f"for {self.call}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +127,21 @@ class Doubt(Enum):
     UNREACHED = "no input reached the changed {}"
     OPEN_RESULT = "{} is undefined or an address, so it was not compared"
     OPEN_ROUNDING = "floats were not compared, since a reduction may round them in any order"
+    INEXACT = "floats were not compared, since they come from a function that is not exact"
+    NOT_COMPARED = "{} was not compared"
+    UNKNOWN_ATTRIBUTE = "the interpreter does not know the attribute {} of '{}'"
+    NEW_PROMISE = "the output promises more with the attribute {} of '{}', which is not checked"
+    WEAKER_ORDER = "the output lacks a {}, which other threads may count on"
+    OUTPUT_GUESSES = "only the output depends on an undefined value, or on a choice of the target"
+    COPY_MAY_ALIAS = "the results differ, but the input writes to a buffer whose copy may alias it"
+    UNUSED_STRIDE = "the results differ, but the input reads a stride that no element uses"
+    TEST_PASS = "the results differ, but a test pass need not keep them: {}"
     INDEX_NARROWED = "the results differ, but the pass's options change the width of index"
     OUTPUT_UNSUPPORTED = "in the output, {}"
     CALLS_LOST = "a native run made more calls than its log holds"
     UNSUPPORTED = "{}"
     INPUT_FAILS = "the input {}"
+    NOT_ASSUMED = "no call of @{} keeps to what the pass assumes"
     INPUT_GUESSES = "the input depends on an undefined value, or on a choice of the target"
     INPUT_READS_UNDEFINED = "the input reads an undefined variable, which Fortran forbids"
     INPUT_RACES = "the input has a race"
@@ -167,6 +203,9 @@ class Evidence:
     """Whether the step is several passes that ran in one process."""
     may_erase_symbols: bool = False
     narrows_index: bool = False
+    assumes: Set[Assumption] = frozenset()
+    keeps_meaning: bool = True
+    """Whether the step claims that its output does what its input does."""
     makes_blocks_of: Sequence[str] = ()
     """The dialects, such as scf, whose regions the pass lowers to blocks and branches."""
     via_fortran: bool = False

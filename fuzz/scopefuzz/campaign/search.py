@@ -12,7 +12,6 @@ from itertools import islice
 import psutil
 
 from scopecheck import process
-from scopecheck.engine.inputs.selection import FROM_CONSTANTS
 from scopecheck.evidence import Kind, Status
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.printer import print_op
@@ -222,11 +221,10 @@ class _Search:
         for violation, hit in hits_in(failure, origin):
             result = Result.PASSES
             if self._baseline:
-                inputs = sorted({min(call.number, FROM_CONSTANTS) for call in subject.calls})
                 effort = SCREENING if violation.kind is Kind.WRONG_CODE else SCREENING.structural
                 effort = replace(effort, native=violation.is_native)
                 sought, steps = Sought.of(violation).in_one_run, (failure.step,)
-                arguments = (failure.input, steps, sought, effort, inputs)
+                arguments = (failure.input, steps, sought, effort, subject.inputs)
                 result = result_on(self._baseline, self._target, *arguments)
                 self._result.tally.count_on_baseline(result)
             if result is Result.PASSES:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from scopecheck.evidence import Kind
+from scopecheck.evidence import Assumption, Kind
 from scopefuzz.catalogue.catalogue import Catalogue
 from scopefuzz.catalogue.own import OwnPass
 from scopefuzz.catalogue.steps import Pipeline, parse, spell
@@ -140,10 +141,11 @@ class SettingsFile:
     known: tuple[KnownBug, ...] = ()
     corpus: Path | None = None
     passes: dict[str, OwnPass] = field(default_factory=dict)
+    assume: tuple[Assumption, ...] = ()
 
-    @property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(self.passes)
+    def catalogue(self, assumed: Iterable[Assumption] | None = None) -> Catalogue:
+        """Return the file's passes, with its assumptions and those of the command line."""
+        return Catalogue(self.passes, (*self.assume, *(assumed or ())))
 
     @classmethod
     def at(cls, path: Path | None) -> SettingsFile:
@@ -165,7 +167,18 @@ class SettingsFile:
     def _of(cls, data: dict[str, Any], folder: Path) -> SettingsFile:
         if isinstance(data.get("format"), int) and data["format"] > FORMAT:
             raise UsageError(f"it has format {data['format']}, which needs a newer scopefuzz")
-        _check(data, format=int, targets=list, corpus=str, pipelines=dict, known=list, passes=dict)
+        _check(
+            data,
+            format=int,
+            targets=list,
+            corpus=str,
+            pipelines=dict,
+            known=list,
+            passes=dict,
+            assume=list,
+        )
+        for wrong in (name for name in data.get("assume", ()) if name not in list(Assumption)):
+            raise UsageError(f"no assumption '{wrong}'; there are: {', '.join(Assumption)}")
         if not all(isinstance(name, str) and name for name in data.get("targets", ())):
             raise UsageError("each of 'targets' must be a string")
         weights = {}
@@ -180,6 +193,7 @@ class SettingsFile:
             tuple(map(_known_bug, data.get("known", ()))),
             folder / data["corpus"] if "corpus" in data else None,
             {name: OwnPass.read(name, table) for name, table in data.get("passes", {}).items()},
+            tuple(map(Assumption, data.get("assume", ()))),
         )
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from scopecheck.evidence import Assumption
 from scopefuzz.catalogue.own import OwnPass
-from scopefuzz.catalogue.passes import PASSES
+from scopefuzz.catalogue.passes import PASSES, by_name
 from scopefuzz.catalogue.spec import PassSpec
 from scopefuzz.catalogue.steps import Step
 
@@ -16,20 +17,24 @@ _BUILT_IN = {spec.name: spec for spec in PASSES}
 class Catalogue:
     """A PassSpec for each pass. A user's description replaces a built-in one of the same name."""
 
-    def __init__(self, own: Mapping[str, OwnPass] | None = None) -> None:
+    def __init__(
+        self, own: Mapping[str, OwnPass] | None = None, assumed: Iterable[Assumption] = ()
+    ) -> None:
+        self.assumed = frozenset(assumed)
+        """What every pass may take for granted."""
         self._own = dict(own or {})
         self._specs = _BUILT_IN | {name: one.spec(name) for name, one in self._own.items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the user's descriptions, since a PassSpec holds lambdas."""
-        return Catalogue, (self._own,)
+        return Catalogue, (self._own, self.assumed)
 
     def __iter__(self) -> Iterator[PassSpec]:
         return iter(self._specs.values())
 
     def __getitem__(self, step: Step) -> PassSpec:
-        """Return the PassSpec of a step's pass, or an empty one if the pass is unknown."""
-        return self._specs.get(step.name) or PassSpec(step.name)
+        """Return the PassSpec of a step's pass, or else what its name says about it."""
+        return self._specs.get(step.name) or by_name(step.name)
 
     def wanted_features(self, steps: Iterable[Step]) -> frozenset[str]:
         """Return the features that generated programs need, to give these passes work to do."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from scopecheck.evidence import Freeing
+from scopecheck.evidence import Assumption, Freeing
 from scopefuzz.catalogue import requirements as needs
 from scopefuzz.catalogue.spec import PassSpec, Variant
 from scopefuzz.generate.core.features import Profile
@@ -31,6 +32,8 @@ _DEALLOCATION = (
 )
 _UNOWNED = (needs.NOTHING_FREED, needs.NO_STORED_MEMREFS)
 _FREEABLE = (*_UNOWNED, needs.NO_CYCLES, needs.OWN_RESULTS, needs.STRIDED)
+DISTINCT = frozenset({Assumption.DISTINCT_ARGUMENTS})
+"""What affine dependence analysis takes for granted, since it compares accesses to one value."""
 _ALLOCATES: dict[str, Any] = {"freeing": Freeing.LEFT_TO_OTHERS}
 
 
@@ -51,6 +54,9 @@ def _drawn(
         Variant(weight / (len(options) or 1), acts_on, one, after) for one in options or [""]
     ]
     return PassSpec(name, [*variants, *also], stays_at_home=True, **facts)
+
+
+_by_dependences = partial(_drawn, assumes=DISTINCT)
 
 
 def _on_bufferized(weight: float, after: tuple[str, ...] = _TO_BUFFERS) -> tuple[Variant, ...]:
@@ -121,7 +127,7 @@ PASSES = (
     PassSpec("convert-bufferization-to-memref", lowering_order=-65),
     PassSpec("memref-expand", lowering_order=-35),
     # affine
-    _drawn(
+    _by_dependences(
         "affine-loop-fusion",
         4,
         _AFFINE,
@@ -132,8 +138,10 @@ PASSES = (
         also=_on_bufferized(0.5, _TO_AFFINE),
         **_ALLOCATES,
     ),
-    _drawn("affine-scalrep", 2, _AFFINE, also=_on_bufferized(0.3, _TO_AFFINE)),
-    _drawn("affine-loop-tile", 2, _AFFINE, "tile-size=2", "tile-size=3", "tile-sizes=2,3 separate"),
+    _by_dependences("affine-scalrep", 2, _AFFINE, also=_on_bufferized(0.3, _TO_AFFINE)),
+    _by_dependences(
+        "affine-loop-tile", 2, _AFFINE, "tile-size=2", "tile-size=3", "tile-sizes=2,3 separate"
+    ),
     _drawn(
         "affine-loop-unroll",
         1.5,
@@ -142,7 +150,7 @@ PASSES = (
         "unroll-factor=3 cleanup-unroll",
         "unroll-factor=-1",
     ),
-    _drawn(
+    _by_dependences(
         "affine-loop-unroll-jam",
         1,
         _AFFINE,
@@ -150,7 +158,7 @@ PASSES = (
         "unroll-jam-factor=3",
         requires=[needs.INDEPENDENT_LOOPS],
     ),
-    _drawn(
+    _by_dependences(
         "affine-super-vectorize",
         1,
         _AFFINE,
@@ -160,9 +168,9 @@ PASSES = (
     ),
     _drawn("affine-loop-coalescing", 1, _AFFINE),
     _drawn("affine-loop-normalize", 1, _AFFINE, "", "promote-single-iter"),
-    _drawn("affine-loop-invariant-code-motion", 1.5, _AFFINE),
-    _drawn("affine-parallelize", 2, _AFFINE, "", "parallel-reductions", "max-nested=1"),
-    _drawn(
+    _by_dependences("affine-loop-invariant-code-motion", 1.5, _AFFINE),
+    _by_dependences("affine-parallelize", 2, _AFFINE, "", "parallel-reductions", "max-nested=1"),
+    _by_dependences(
         "affine-data-copy-generate",
         1.5,
         _AFFINE,
@@ -350,7 +358,7 @@ PASSES = (
         after=("gpu-map-parallel-loops",),
         feeds_on="array-parallel",
     ),
-    _drawn(
+    _by_dependences(
         "convert-affine-for-to-gpu",
         0.5,
         _AFFINE,

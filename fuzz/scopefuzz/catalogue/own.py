@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from scopecheck.evidence import Assumption
 from scopefuzz.catalogue import requirements
 from scopefuzz.catalogue.spec import PassSpec, Variant
 from scopefuzz.errors import UsageError
@@ -44,7 +45,7 @@ class OwnPass(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="k
         for word, given, known in (
             ("profile", own.acts_on, set(Profile)),
             ("feature", own.feeds_on, ALL_FEATURES | OPTIONAL_FEATURES),
-            ("requirement", own.requires, REQUIREMENTS.keys()),
+            ("requirement", own.requires, {*REQUIREMENTS, *Assumption}),
         ):
             for wrong in (one for one in given if one not in known):
                 listed = ", ".join(sorted(known))
@@ -58,7 +59,11 @@ class OwnPass(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="k
             [Variant(weight, homes, options, self.after) for options in self.options],
             stays_at_home=bool(homes),
             feeds_on=" ".join(self.feeds_on),
-            requires=[*map(REQUIREMENTS.__getitem__, self.requires), *_lacking(self.without_ops)],
+            requires=[
+                *filter(None, map(REQUIREMENTS.get, self.requires)),
+                *_lacking(self.without_ops),
+            ],
+            assumes=frozenset(one for one in Assumption if one in self.requires),
         )
 
 

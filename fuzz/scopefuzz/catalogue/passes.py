@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from scopecheck.ir import Op
 from scopecheck.ir.operands import allocated_type
 from scopecheck.ir.symbols import callee_name, is_declaration
@@ -20,6 +22,24 @@ FOLDER = Pass(CANONICALIZER + "{enable-patterns=NoPattern region-simplify=aggres
 STACK_TO_SHARED = Pass("omp-stack-to-shared")
 """A pass of newer toolchains. Where it exists, translation expects it to have been run."""
 _BARE_INLINER = "inline{default-pipeline=}"
+
+
+_TESTS_OF_TRANSFORMS = re.compile(
+    "test-(vector-(?!warp)|linalg-|tensor-transform|math-algebraic|expand-math|.*narrow-(int|type)"
+    "|arith-emulate|gpu-rewrite|compose-subview|(parallel-)?loop-unrolling|scf-(parallel|uplift)"
+    "|wrap-scf|affine-loop-unswitch|decompose-affine|.*vector-(transfer|linearize|masks|contract)"
+    "|lower-to-llvm|single-fold)"
+)
+"""The test passes that only apply transformations from MLIR's libraries, which keep meaning."""
+
+
+def by_name(name: str) -> PassSpec:
+    """Return the description of a pass that has none, from the family that its name shows."""
+    is_test = name.startswith("test-") and not _TESTS_OF_TRANSFORMS.match(name)
+    is_affine = name.startswith(("affine-", "test-affine-"))
+    return PassSpec(
+        name, keeps_meaning=not is_test, assumes=middle.DISTINCT if is_affine else frozenset()
+    )
 
 
 def _allocates_parts(op: Op) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from scopecheck.evidence import Freeing
+from scopecheck.evidence import Assumption, Freeing
 from scopecheck.ir import Module, Op
 from scopefuzz.catalogue.requirements import Requirement
 from scopefuzz.catalogue.steps import Pipeline, Step
@@ -40,6 +40,9 @@ class PassSpec:
     """A test for the ops that the pass rewrites. Programs with no such op skip the pass."""
     requires: Sequence[Requirement] = ()
     """The preconditions of the pass. Campaigns give it only programs that meet them."""
+    assumes: frozenset[Assumption] = frozenset()
+    """What the pass takes for granted about calls. It is not judged on calls that break that."""
+    keeps_meaning: bool = True
     freeing: Freeing = Freeing.AS_BEFORE
     parts: Sequence[tuple[str, ...]] = ()
     """Pipelines that each do a part of this pass's work.

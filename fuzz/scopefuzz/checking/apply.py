@@ -55,7 +55,11 @@ def apply_step(
     of_step = partial(
         Evidence,
         spans_passes=len(passes) > 1,
-        may_erase_symbols=any(spec.erases_public_symbols for spec in specs),
+        may_erase_symbols=any(
+            spec.erases_public_symbols or not spec.keeps_meaning for spec in specs
+        ),
+        assumes=target.catalogue.assumed.union(*(spec.assumes for spec in specs)),
+        keeps_meaning=all(spec.keeps_meaning for spec in specs),
         freeing=min(spec.freeing for spec in specs),
         makes_blocks_of=[spec.makes_blocks_of for spec in specs if spec.makes_blocks_of],
         narrows_index=bool(_OTHER_INDEX_WIDTH.search(step.text)),

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from scopecheck.engine.inputs.selection import FROM_CONSTANTS, Call
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.inputs.selection import FROM_CONSTANTS
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.machine import IMPORTED
 from scopecheck.engine.runs import Ending, Run
@@ -15,6 +16,7 @@ from scopecheck.engine.threads.ordering import Schedule
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module
 from scopecheck.oracles.execution import disagreement, why_unreliable, why_unusable
+from scopecheck.oracles.execution.limits import unless_only_long
 from scopefuzz.checking.effort import Effort
 
 # A pass may make a program this much longer before it counts as an endless loop.
@@ -98,6 +100,7 @@ class Behaviour:
                     yield Execution(call, expected, None)
                     break
                 actual = after.run(call, expected.steps * _FUEL_FACTOR + _FUEL_MARGIN, schedule)
+                actual = unless_only_long(self.module, call, actual)
                 budget -= actual.steps
                 judged_steps[call.function] += expected.steps + actual.steps
                 execution = Execution(call, expected, actual)
@@ -114,7 +117,7 @@ class Behaviour:
                     if after._is_translation:
                         alternatives = tuple(map(_without_volatile, alternatives))
                     execution = replace(execution, alternatives=alternatives)
-                    if not why_unreliable(execution):
+                    if not (why_unreliable(execution) or execution.breaks):
                         seen = wrong[call.function] = actual
                 yield execution
                 if not (effort.careful and actual.is_scheduled):

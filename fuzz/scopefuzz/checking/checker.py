@@ -96,7 +96,11 @@ class Checker:
         subject.opaque_ops = {name for name in subject.opaque_ops if name.startswith("test.")}
         (report,) = self.start([subject])
         with self._guarding(report, _UNKNOWN_PASS):
-            self._finish_pass(report, _UNKNOWN_PASS, Evidence(subject.module, after))
+            self._finish_pass(
+                report,
+                _UNKNOWN_PASS,
+                Evidence(subject.module, after, assumes=self.target.catalogue.assumed),
+            )
         self.run_natively([report])
         return report
 

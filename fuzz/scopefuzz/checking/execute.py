@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from scopecheck.engine.runs import Ending
-from scopecheck.evidence import Evidence
+from scopecheck.evidence import Assumption, Doubt, Evidence, Gap
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.changes import touched_ops
 from scopefuzz.checking.effort import Effort
@@ -16,15 +16,22 @@ def with_interpreted_runs(
     evidence: Evidence, subject: Subject, before: Behaviour, after: Behaviour, effort: Effort
 ) -> Evidence:
     """Return the evidence with the runs of `before` and `after` on each of the subject's calls."""
-    executions = list(before.compare(after, subject.calls, subject.fuel_each(effort), effort))
+    is_apart = Assumption.DISTINCT_ARGUMENTS in evidence.assumes
+    calls = [call for call in subject.calls if not (is_apart and call.has_overlap)]
+    executions = list(before.compare(after, calls, subject.fuel_each(effort), effort))
     if effort.spare_fuel and all(one.expected.ending is Ending.ENDLESS for one in executions):
-        firsts = list({call.function: call for call in reversed(subject.calls)}.values())
+        firsts = list({call.function: call for call in reversed(calls)}.values())
         longer = replace(effort, fuel=effort.spare_fuel)
         executions = list(before.compare(after, firsts, longer.fuel, longer))
     after.release()
+    kept = [one for one in executions if evidence.assumes.isdisjoint(one.breaks)]
+    lost = {one.call.function for one in executions} - {one.call.function for one in kept}
     return replace(
         evidence,
-        executions=executions,
-        not_executed=subject.not_executed,
+        executions=kept,
+        not_executed=[
+            *subject.not_executed,
+            *(Gap.of(Doubt.NOT_ASSUMED, name) for name in sorted(lost)),
+        ],
         must_run=touched_ops(before.module, after.module) if subject.is_thorough else (),
     )

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from scopecheck.dialects.llvm.importer import import_llvm
 from scopecheck.dialects.omp.offloading import with_kernels
-from scopecheck.engine.inputs.selection import FROM_CONSTANTS, Call
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.inputs.selection import FROM_CONSTANTS
 from scopecheck.engine.native import jobs
-from scopecheck.engine.runs import Fact
+from scopecheck.engine.runs import Ending, Fact
 from scopecheck.engine.threads.runtime.device import OWN_ALLOCAS_SHARED
 from scopecheck.evidence import Doubt, Evidence, Execution, Gap, NativeRuns, Status
 from scopecheck.ir import Block
@@ -43,7 +44,9 @@ class Translated:
 
     @property
     def calls(self) -> list[Call]:
-        return [call for call in self.subject.calls if NESTING not in call.function]
+        # Translation packs variables together, which changes what a pointer can reach.
+        calls = (call for call in self.subject.calls if not call.reach.value)
+        return [call for call in calls if NESTING not in call.function]
 
 
 Runner = Callable[[Sequence[Translated], Target, Effort], list[Evidence]]
@@ -94,11 +97,12 @@ def _interpreted(program: Translated, target: Target, effort: Effort) -> Evidenc
     executions = program.reference.compare(
         after, calls, subject.fuel_each(effort), effort, sizes_vary=llvm.is_for_device
     )
+    is_nested = any(NESTING in call.function for call in subject.calls)
     evidence = replace(
         evidence,
         executions=list(executions),
         interpreted=module,
-        not_executed=[*subject.not_executed, *[Gap(Doubt.NESTED)] * (calls != subject.calls)],
+        not_executed=[*subject.not_executed, *[Gap(Doubt.NESTED)] * is_nested],
         must_run=live_ops(program.reference.module) if subject.is_thorough else (),
     )
     after.release()
@@ -136,7 +140,7 @@ def _job_for(program: Translated, effort: Effort) -> jobs.Job | None:
         # A native run is dear, so a further input gets one only if it reaches new code.
         is_wanted = call.number < FROM_CONSTANTS or not run.entered <= entered
         is_possible = call.suits_native_code and Fact.MADE_UP_VALUES not in run.facts
-        if is_wanted and is_possible and not why_unusable(run):
+        if is_wanted and is_possible and run.ending is Ending.RETURNED and not why_unusable(run):
             usable.append(call)
             entered |= run.entered
     counts = (effort.threads,) if effort.threads else jobs.THREAD_COUNTS

@@ -12,6 +12,7 @@ import typer
 from rich.console import Console
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
+from scopecheck.evidence import Assumption
 from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import Profile
@@ -66,6 +67,14 @@ TargetOption = Annotated[
 ]
 BaselineOption = Annotated[
     str | None, typer.Option(metavar="T", help="Report only failures that this target lacks.")
+]
+AssumeOption = Annotated[
+    list[Assumption] | None,
+    typer.Option(
+        "--assume",
+        metavar="WHAT",
+        help=f"What passes may take for granted: {' or '.join(Assumption)}. Repeatable.",
+    ),
 ]
 PipelineOption = Annotated[
     str | None,

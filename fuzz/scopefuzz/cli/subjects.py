@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from scopecheck.evidence import Kind
+from scopecheck.evidence import Assumption, Kind
+from scopefuzz.campaign.settings import SettingsFile
 from scopefuzz.catalogue.steps import Pipeline, parse, spell
 from scopefuzz.cli import common
 from scopefuzz.errors import UsageError
@@ -50,6 +51,7 @@ class Reproducer:
         arguments: Sequence[str] | None,
         kind: Kind | None = None,
         translator: Path | None = None,
+        assumed: Sequence[Assumption] | None = None,
     ) -> case.Case:
         """Return the confirmed failure of the first of these programs that fails.
 
@@ -62,10 +64,10 @@ class Reproducer:
         sought = Sought.of_finding(finding) if finding and not kind else Sought(kind).in_one_run
         # With no target named, the newest release that has the bug will do.
         names = [target] if target else [found.name for found in reversed(toolchains.installed())]
-        problems = []
+        problems, catalogue = [], SettingsFile.at(None).catalogue(assumed)
         for name in names or ["reference"]:
             try:
-                chosen = common.target_named(name, arguments, translator)
+                chosen = common.target_named(name, arguments, translator, catalogue)
                 for step in self.pipeline:
                     chosen.require(step)
                 programs = self.programs_for(chosen)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence, Set
 from typing import TypedDict
 
 from scopecheck.engine.inputs.arguments import Buffer, literals_of
-from scopecheck.engine.inputs.selection import Call
+from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.values.arrays import Tensor
 from scopecheck.evidence import Evidence, Execution, Violation
 from scopecheck.ir import Block, Op, Value

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.selection import FIRST_SITUATION
 from scopefuzz.catalogue.steps import FlangRun, Pipeline
 from scopefuzz.checking.effort import FOR_GENERATED, Effort
 from scopefuzz.errors import UsageError
@@ -19,6 +20,8 @@ from scopefuzz.targets import Target
 
 SEEDS_PER_CAMPAIGN = 10**9
 INPUTS_PER_PROGRAM = 3
+_SITUATION_EVERY = 2
+"""One program in this many is also called in a special situation, as with aliased arguments."""
 _AVOIDANCE = 0.93
 """The chance that a program is kept from having features that break a pass's preconditions.
 
@@ -62,6 +65,8 @@ class Generator(Programs):
         for seed in request.numbers:
             recipe, first = self._recipe(request, seed), seed * INPUTS_PER_PROGRAM
             inputs = [(first + k) % INPUT_COUNT for k in range(INPUTS_PER_PROGRAM)]
+            if seed % _SITUATION_EVERY == 0:
+                inputs.append(FIRST_SITUATION + seed // _SITUATION_EVERY)
             yield Input(target.generate(recipe), to_json(recipe), inputs)
 
     def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:

@@ -149,6 +149,8 @@ class _Test:
             # A shared alloca that was seen to race must go on racing, or it would prove less.
             if (execution := found[0].execution) is None:
                 return False
+            if not {*execution.breaks} <= {*case.execution.breaks}:
+                return False
             number = min(execution.call.number, FROM_CONSTANTS)
             self._showing.setdefault(_argument_types(module), [number, *case.inputs[1:]])
         if not self._soundness.holds(module, inputs=1):

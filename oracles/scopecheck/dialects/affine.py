@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import accumulate, pairwise
+from math import prod
 from typing import Any
 
 from scopecheck.dialects.vector import transfers
@@ -25,11 +26,11 @@ from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF
 from scopecheck.engine.memory.memrefs import WORD
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison
-from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.stops import too_large, undefined, unsupported
 from scopecheck.engine.values import combining
 from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Module, Op, Value, attributes
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import mixed, operand_groups
 from scopecheck.ir.types import parse_type, strides_of
 from scopecheck.symptoms import Key
@@ -65,7 +66,7 @@ def for_loop(machine: Machine, op: Op) -> Step:
     def run(env: Env) -> Sequence[Any]:
         indices = ascending(max(lower(env)), min(upper(env)), step)
         if indices and indices[-1] + step >= LIMIT:
-            raise unsupported("loops whose induction variable overflows")
+            raise too_large("loops whose induction variable overflows")
         return in_turn(machine, op, env, indices, WORD)
 
     return with_results(op, run)
@@ -86,7 +87,9 @@ def parallel(machine: Machine, op: Op) -> Step:
     def total(kind: str, at: int, parts: Sequence[Any]) -> Any:
         is_assigned = kind == combining.ASSIGN
         first = UNWRITTEN_MEMREF if is_assigned else combining.neutral(kind, types[at])
-        return reduce(combining.combiner(machine, kind, types[at]), (p[at] for p in parts), first)
+        return reduce(
+            combining.combiner(machine, op, kind, types[at]), (p[at] for p in parts), first
+        )
 
     def run(env: Env) -> Sequence[Any]:
         bounds = [_grouped(op, "lower", lower(env)), _grouped(op, "upper", upper(env)), steps]
@@ -156,9 +159,9 @@ def delinearize(machine: Machine, op: Op) -> Step:
         linear, *dynamic = _signed(operands)
         basis = _basis(op, dynamic, len(op.results))
         quotient = linear // strides_of(basis)[axis]
-        if not 0 <= linear < basis[0] * strides_of(basis)[0]:
-            raise unsupported("an index outside of its basis")
-        return quotient % basis[axis]
+        # The outer bound takes no part in the computation, but passes may count on it.
+        machine.guessed |= basis[0] != LIMIT and not 0 <= linear < prod(basis)
+        return quotient % (basis[axis] if axis else WORD)
 
     def run(env: Env) -> list[Any]:
         return [lift(digit, at, *(env[v] for v in op.operands)) for at in range(len(op.results))]
@@ -172,7 +175,8 @@ def linearize(machine: Machine, op: Op) -> Step:
 
     def apply(*operands: int) -> int | Poison:
         indices, basis = _signed(operands[:count]), _basis(op, _signed(operands[count:]), count)
-        if op.has("disjoint") and not all(0 <= i < n for i, n in zip(indices, basis, strict=True)):
+        digits = zip([max(indices[0], 0), *indices[1:]], basis, strict=True)
+        if op.is_set("disjoint") and not all(0 <= index < size for index, size in digits):
             return Poison(f"{op.name} disjoint")
         return sum(map(int.__mul__, indices, strides_of(basis))) % WORD
 
@@ -267,4 +271,15 @@ DIALECT = Dialect(
     has_ordered_regions=True,
     is_standard=True,
     lowered_by=("lower-affine",),
+    attributes={
+        "for": uses("lowerBoundMap upperBoundMap lower_bound upper_bound step"),
+        "parallel": uses(
+            "reductions lowerBoundsMap lowerBoundsGroups upperBoundsMap upperBoundsGroups steps"
+        ),
+        "if": uses("condition"),
+        "apply min max *load *store": uses("map"),
+        "delinearize_index": uses("static_basis"),
+        "linearize_index": uses("static_basis disjoint"),
+        "prefetch": uses(harmless="isWrite localityHint isDataCache map"),
+    },
 )

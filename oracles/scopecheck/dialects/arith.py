@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from scopecheck.engine.machine import Meaning
 from scopecheck.engine.values import elementwise as each
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 
 CONSTANT = "arith.constant"
 ARITH_TO_LLVM = {
@@ -96,4 +96,12 @@ DIALECT = Dialect(
         ),
     ],
     is_standard=True,
+    attributes={
+        "constant": uses("value"),
+        "addi subi muli shli trunci": uses("overflowFlags"),
+        "shr?i div?i": uses("isExact"),
+        "extui uitofp index_castui": uses("nonNeg"),
+        "addf subf mulf divf remf m*umf negf extf truncf cmpf": uses("fastmath"),
+        "cmp?": uses("predicate"),
+    },
 )

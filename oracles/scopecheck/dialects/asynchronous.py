@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
-from scopecheck.engine.runs import Undef
+from scopecheck.engine.runs import Ending, Undef
+from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.threads.tasks import Task
 from scopecheck.ir import Op
@@ -20,6 +21,8 @@ class Future:
 
     tasks: list[Task]
     values: list[Any] = field(default_factory=list)
+    size: int | None = None
+    """For a group, the number of members that it waits for."""
 
 
 def execute(machine: Machine, op: Op) -> Step:
@@ -49,10 +52,26 @@ def wait(machine: Machine, op: Op) -> Step:
         future: Future = env[op.operands[0]]
         for task in future.tasks:  # A member of a group may add others.
             task.try_to_run()
+        if future.size is not None:
+            _require_members(machine, future.tasks, future.size)
         teams.wait_for(machine, future.tasks.copy())
         return future.values
 
     return with_results(op, run)
+
+
+def _require_members(machine: Machine, members: list[Task], size: int) -> None:
+    """Stop unless a group gets as many members as it was made for."""
+    for task in teams.context_of(machine).team.tasks if len(members) < size else ():
+        task.try_to_run()
+    if len(members) < size and not machine.thread.depth:
+        raise Stop(Ending.DEADLOCK, f"a group waits for {size} members and gets {len(members)}")
+    if len(members) != size:
+        raise unsupported("waiting for a group that does not have its stated size")
+
+
+def create_group(machine: Machine, op: Op) -> Step:
+    return computes(op, lambda size: Future([], size=machine.signed(size)))
 
 
 def add_to_group(machine: Machine, op: Op) -> Step:
@@ -76,7 +95,7 @@ DIALECT = Dialect(
         OpDef("async.yield", leave, is_terminator=True, is_scaffolding=True),
         OpDef("async.await", wait),
         OpDef("async.await_all", wait),
-        OpDef("async.create_group", lambda machine, op: computes(op, lambda size: Future([]))),
+        OpDef("async.create_group", create_group),
         OpDef("async.add_to_group", add_to_group),
     ],
     has_ordered_regions=True,

@@ -1,4 +1,8 @@
-"""The bufferization dialect, which converts between tensors and memrefs."""
+"""The bufferization dialect, which converts between tensors and memrefs.
+
+Its copies are always made here, though a pass may turn each into an alias. So their memory is
+marked as `may_be_shared`, and a run that writes to it proves nothing against a pass.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +15,11 @@ from scopecheck.engine import calls
 from scopecheck.engine.machine import Env, Machine, Step, computes, nothing, with_results
 from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF, Pointer
 from scopecheck.engine.memory.memrefs import Elements, memref_type, view_of
+from scopecheck.engine.runs import Fact, Undef
+from scopecheck.engine.values.arrays import Tensor
 from scopecheck.engine.values.shaped import tensor_in
 from scopecheck.ir import Op
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import operand_groups
 from scopecheck.ir.types import shaped
 
@@ -22,12 +28,20 @@ def _holding(machine: Machine, op: Op, contents: Any, allocate: storage.Allocate
     plain = shaped("memref", contents.shape, memref_type(op.result.type).element.text)
     memref = storage.new_memref(machine, op, plain, contents.shape, allocate)
     Elements(machine, op, plain).fill(memref, contents)
+    return _shared(machine, memref)
+
+
+def _shared(machine: Machine, memref: Any, *, may_be: bool = True) -> Any:
+    if allocation := view_of(machine, memref).aligned.allocation:
+        allocation.may_be_shared = may_be
     return memref
 
 
 def clone(machine: Machine, op: Op) -> Step:
     read, allocate = Elements(machine, op, op.operands[0].type), storage.on_heap(machine, op)
-    return computes(op, lambda memref: _holding(machine, op, read.contents(memref), allocate))
+    return computes(
+        op, lambda memref: _holding(machine, op, read.contents(_shared(machine, memref)), allocate)
+    )
 
 
 def to_buffer(machine: Machine, op: Op) -> Step:
@@ -40,7 +54,22 @@ def to_buffer(machine: Machine, op: Op) -> Step:
 
 
 def to_tensor(machine: Machine, op: Op) -> Step:
-    return computes(op, Elements(machine, op, op.operands[0].type).contents)
+    """Return the closure that reads a memref as a tensor. A writable one spoils the memref."""
+    elements = Elements(machine, op, op.operands[0].type)
+
+    def apply(memref: Any) -> Tensor:
+        contents, memory = elements.contents(memref), view_of(machine, memref).aligned.allocation
+        if memory and memory.may_be_shared and op.is_set("restrict"):
+            machine.facts.add(Fact.COPY_MAY_ALIAS)
+        if op.is_set("writable") and memory and not memory.locked:
+            lost = [
+                Undef(cell) if isinstance(cell, int | float) else cell for cell in contents.cells
+            ]
+            elements.fill(_shared(machine, memref, may_be=False), Tensor(contents.shape, lost))
+        _shared(machine, memref)
+        return contents
+
+    return computes(op, apply)
 
 
 def alloc_tensor(machine: Machine, op: Op) -> Step:
@@ -52,7 +81,8 @@ def materialize(machine: Machine, op: Op) -> Step:
     source, target = op.operands
     if op.results:
         return computes(op, lambda contents, _: contents)
-    return lambda env: Elements(machine, op, target.type).fill(env[target], tensor_in(env[source]))
+    fill = Elements(machine, op, target.type).fill
+    return lambda env: fill(_shared(machine, env[target], may_be=False), tensor_in(env[source]))
 
 
 def dealloc(machine: Machine, op: Op) -> Step:
@@ -88,4 +118,10 @@ DIALECT = Dialect(
         _on_memrefs("bufferization.clone", clone, is_heap_allocation=True),
         _on_memrefs("bufferization.dealloc", dealloc, frees=True),
     ],
+    attributes={
+        "alloc_tensor": uses(harmless="memory_space"),
+        "to_tensor": uses("restrict writable"),
+        "materialize_in_destination": uses(harmless="restrict writable"),
+        "to_buffer to_memref": uses("read_only"),
+    },
 )

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from scopecheck.engine.machine import Env, Machine, Step, go_to
 from scopecheck.engine.reading import integers_in
-from scopecheck.engine.stops import undefined
+from scopecheck.engine.runs import Unset
+from scopecheck.engine.stops import Stop, aborted, undefined
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.opdef import Branch, Dialect, OpDef
+from scopecheck.ir.opdef import Branch, Dialect, OpDef, uses
 from scopecheck.ir.operands import successor_operands
 from scopecheck.ir.types import parse_type
 from scopecheck.symptoms import Key
 
 JUMP = "cf.br"
+BRANCH_ATTRIBUTES = {
+    "br cond_br switch": uses(harmless="branch_weights", promises="loop_annotation"),
+    "switch": uses("case_values case_operand_segments"),
+}
 
 
 def jump(machine: Machine, op: Op) -> Step:
@@ -41,13 +48,19 @@ def multiway(machine: Machine, op: Op) -> Step:
     integers_in(op, "case_values")  # Stop the run if the cases cannot be read.
     edges = [go_to(*edge) for edge in zip(op.successors, successor_operands(op), strict=True)]
     selector, edge_of = op.operands[0], _edges_by_value(op)
-    return lambda env: edges[edge_of.get(machine.decide(env[selector]), 0)](env)
+
+    def step(env: Env) -> Any:
+        if type(value := env[selector]) is Unset:
+            raise undefined(Key.BRANCH_ON_UNDEF)
+        return edges[edge_of.get(machine.decide(value), 0)](env)
+
+    return step
 
 
-def check(machine: Machine, op: Op) -> Step:
+def check(failure: Callable[[], Stop], machine: Machine, op: Op) -> Step:
     def step(env: Env) -> None:
         if not machine.decide(env[op.operands[0]]):
-            raise undefined(Key.FAILED_ASSERTION)
+            raise failure()
 
     return step
 
@@ -63,4 +76,8 @@ def branches(dialect: str) -> list[OpDef]:
     ]
 
 
-DIALECT = Dialect("cf", [*branches("cf"), OpDef("cf.assert", check)])
+DIALECT = Dialect(
+    "cf",
+    [*branches("cf"), OpDef("cf.assert", partial(check, aborted))],
+    attributes={**BRANCH_ATTRIBUTES, "assert": uses(harmless="msg")},
+)

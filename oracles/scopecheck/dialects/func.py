@@ -68,4 +68,10 @@ def widen_for(function: Op, type: str) -> None:
             op.rename(FORM.return_op if op.opdef.is_return else op.name)
 
 
-DIALECT = Dialect("func", llvm.function_ops(FUNC, FORM), has_ordered_regions=True, is_standard=True)
+DIALECT = Dialect(
+    "func",
+    llvm.function_ops(FUNC, FORM),
+    has_ordered_regions=True,
+    is_standard=True,
+    attributes={"func": llvm.FUNCTION_ATTRIBUTES, "call": llvm.CALL_ATTRIBUTES},
+)

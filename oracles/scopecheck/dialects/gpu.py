@@ -12,14 +12,15 @@ from scopecheck.dialects.memref import storage
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, leave
 from scopecheck.engine.memory.memrefs import memref_type
-from scopecheck.engine.reading import enum_in, integer_in
-from scopecheck.engine.stops import unsupported
+from scopecheck.engine.reading import enum_in, integer_in, integers_in
+from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.values.arrays import points
 from scopecheck.ir import Module, Op, Value, attributes
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import constant_integer, operand_groups
 from scopecheck.ir.symbols import NESTING
+from scopecheck.symptoms import Key
 
 _COORDINATES = ("block_id", "thread_id", "grid_dim", "block_dim")
 _SIZE_GROUPS = 7
@@ -69,6 +70,10 @@ def _launch(machine: Machine, op: Op, kernel: Op, leading: Callable[[Env], list[
 
     def step(env: Env) -> None:
         sizes, host = [machine.signed(env[operand]) for operand in operands], machine.thread
+        for name, given in (("known_grid_size", sizes[:3]), ("known_block_size", sizes[3:])):
+            stated = integers_in(kernel, name) or integers_in(kernel, f"gpu.{name}")
+            if stated and list(stated) != given:
+                raise undefined(Key.LAUNCH_AGAINST_KERNEL)
         # A real launch of nothing is an error, which passes leave to the runtime.
         machine.guessed |= min(sizes) < 1
         machine.spend(prod(max(size, 0) for size in sizes))
@@ -106,7 +111,13 @@ def _coordinate(read: Callable[..., int], *names: str) -> Meaning:
         def apply() -> int:
             if not (coordinates := machine.thread.coordinates):
                 raise unsupported(f"'{op.name}' outside of a launch")
-            return read(*(coordinates[name][axis] for name in names))
+            number = read(*(coordinates[name][axis] for name in names))
+            # An id is below its bound, and a size at most its bound.
+            if op.has("upper_bound") and number + op.name.endswith("_id") > integer_in(
+                op, "upper_bound"
+            ):
+                raise undefined(Key.ID_PAST_BOUND)
+            return number
 
         return computes(op, apply)
 
@@ -114,8 +125,6 @@ def _coordinate(read: Callable[..., int], *names: str) -> Meaning:
 
 
 def barrier(machine: Machine, op: Op) -> Step:
-    if op.has("address_spaces"):
-        raise unsupported("barriers for some address spaces only")
     return lambda env: teams.barrier(machine)
 
 
@@ -146,4 +155,18 @@ DIALECT = Dialect(
         _exit("gpu.module_end"),
     ],
     has_ordered_regions=True,
+    attributes={
+        "module": uses("sym_name", "targets offloadingHandler dlti.dl_spec"),
+        "func": uses(
+            "sym_name function_type workgroup_attributions known_block_size known_grid_size"
+            " gpu.known_block_size gpu.known_grid_size",
+            "gpu.kernel kernel",
+            "arg_attrs res_attrs workgroup_attrib_attrs private_attrib_attrs",
+        ),
+        "launch": uses(
+            "workgroup_attributions", "module function kernelFunc kernelModule SCFToGPU_visited"
+        ),
+        "launch_func": uses("kernel"),
+        "*_id *_dim": uses("dimension upper_bound"),
+    },
 )

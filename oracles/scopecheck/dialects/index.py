@@ -10,7 +10,7 @@ from scopecheck.engine.reading import enum_in
 from scopecheck.engine.values import elementwise as each
 from scopecheck.engine.values.integers import INTEGER_PREDICATES
 from scopecheck.ir import Op
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.types import INDEX_WIDTH
 
 
@@ -40,4 +40,5 @@ DIALECT = Dialect(
         _pure("index.bool.constant", boolean),
     ],
     lowered_by=("convert-index-to-llvm",),
+    attributes={"*constant": uses("value"), "cmp": uses("pred")},
 )

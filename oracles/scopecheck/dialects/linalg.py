@@ -5,19 +5,22 @@ In generic form every structured op has a body, so one function can interpret th
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from scopecheck.dialects.tensor import BUFFERIZED_BY, with_cells
-from scopecheck.engine.loops import iteration_space, unless_rounded
+from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
 from scopecheck.engine.maps import AffineMap, maps_in, read_map
 from scopecheck.engine.reading import integer_in
-from scopecheck.engine.stops import undefined, unsupported
+from scopecheck.engine.runs import Ending
+from scopecheck.engine.stops import Stop, undefined, unsupported
+from scopecheck.engine.values.fastmath import unless_rounded
 from scopecheck.engine.values.shaped import Cells
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.types import Sort, parse_type
 from scopecheck.symptoms import Key
 
@@ -76,6 +79,15 @@ def _extents(maps: Sequence[AffineMap], operands: Sequence[Cells]) -> list[range
     return [range(found[loop]) for loop in range(maps[0].input_count)]
 
 
+def _require_own_elements(map: AffineMap, kinds: Sequence[str], last: Sequence[int]) -> None:
+    """Stop if iterations that may run in parallel update the same element of an output."""
+    for loop, kind in enumerate(kinds):
+        neighbour = [index - (at == loop) for at, index in enumerate(last)]
+        if kind == "parallel" and last[loop] and map(neighbour) == map(last):
+            detail = f"the iterations of the parallel loop {loop} update the same element"
+            raise Stop(Ending.RACE, detail)
+
+
 def structured(machine: Machine, op: Op) -> Step:
     """Return the closure that runs a structured op.
 
@@ -94,16 +106,32 @@ def structured(machine: Machine, op: Op) -> Step:
     used = {value for inner in op.walk()[1:] for value in inner.operands}
     read = [at for at, argument in enumerate(body.entry.arguments) if argument in used]
     reduces = any(len(map.results) < map.input_count for map in maps[first:])
+    types = [parse_type(value.type) for value in body.entry.ops[-1].operands]
+    kinds = re.findall("parallel|reduction", op.get("iterator_types"))
 
     def run(env: Env) -> list[Any]:
         operands = [Cells(machine, op, value.type, env[value]) for value in op.operands]
         cells: list[Any] = [None] * len(operands)
-        for point in iteration_space(machine, _extents(maps, operands)):
+        space = iteration_space(machine, _extents(maps, operands))
+        for at in range(first, len(operands)) if space else ():
+            if at in read:
+                _require_own_elements(maps[at], kinds, space[-1])
+            # The order of the iterations is open, and it matters if one writes what another uses.
+            machine.guessed |= any(
+                operands[at].overlaps(operands[other])
+                and (env[op.operands[at]], maps[at]) != (env[op.operands[other]], maps[other])
+                for other in {*read, *range(first, len(operands))} - {at}
+            )
+        for point in space:
             env[op] = point
             for at in read:
                 cells[at] = operands[at][maps[at](point)]
             for at, new in enumerate(machine.run(body, env, cells), first):
-                kept = unless_rounded(machine, cells[at], new, new) if reduces else new
+                kept = (
+                    unless_rounded(machine, types[at - first], new, cells[at])
+                    if reduces and at in read
+                    else new
+                )
                 operands[at][maps[at](point)] = kept
         return [tensor for operand in operands[first:] for tensor in operand.result()]
 
@@ -135,4 +163,13 @@ DIALECT = Dialect(
     is_standard=True,
     has_fixed_forms=True,
     lowered_by=BUFFERIZED_BY,
+    attributes={
+        "*": uses("indexing_maps", "linalg.memoized_indexing_maps"),
+        "generic": uses("iterator_types", "doc library_call"),
+        "transpose": uses("permutation"),
+        "broadcast reduce": uses("dimensions"),
+        "index": uses("dim"),
+        # The body spells out what these choose.
+        "*matmul* contract copy elem*": uses(harmless="cast kind fun"),
+    },
 )

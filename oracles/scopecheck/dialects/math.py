@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from scopecheck.engine.values.mathematics import MEANINGS
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 
 _SAME_NAME = "ceil floor trunc round roundeven sqrt copysign fma ctpop ctlz cttz"
 _SAME_NAME += " exp exp2 log log2 log10 sin cos atan sinh cosh tanh"
@@ -17,4 +17,5 @@ DIALECT = Dialect(
         for name, meaning in MEANINGS.items()
     ],
     lowered_by=("convert-math-to-funcs", "convert-math-to-llvm"),
+    attributes={"*": uses("fastmath")},
 )

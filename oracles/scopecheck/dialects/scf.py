@@ -10,10 +10,10 @@ from typing import Any
 from scopecheck.dialects.tensor import with_slice
 from scopecheck.engine.loops import ascending, combine, in_parallel, in_turn
 from scopecheck.engine.machine import Env, Machine, Step, leave, nothing, with_results
-from scopecheck.engine.stops import unsupported
+from scopecheck.engine.stops import too_large, unsupported
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.editing import Copies, clone_op
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import constant_integer, mixed, operand_groups
 from scopecheck.ir.types import parse_type
 
@@ -42,13 +42,13 @@ def execute_region(machine: Machine, op: Op) -> Step:
 
 def for_loop(machine: Machine, op: Op) -> Step:
     span = 1 << parse_type(op.operands[0].type).width
-    unsigned = op.has("unsignedCmp")
+    unsigned = op.is_set("unsignedCmp")
 
     def run(env: Env) -> Any:
         bounds = [machine.decide_signed(env, bound) for bound in op.operands[:3]]
         indices = ascending(*([bound % span for bound in bounds] if unsigned else bounds))
         if indices and indices[-1] + indices.step >= (span if unsigned else span // 2):
-            raise unsupported("loops whose induction variable overflows")
+            raise too_large("loops whose induction variable overflows")
         return in_turn(machine, op, env, indices, span)
 
     return with_results(op, run)
@@ -211,4 +211,11 @@ DIALECT = Dialect(
     ],
     has_ordered_regions=True,
     is_standard=True,
+    attributes={
+        "index_switch": uses("cases"),
+        "execute_region": uses(harmless="no_inline"),
+        "for": uses("unsignedCmp", "__peeled_loop__ __partial_iteration__"),
+        "forall": uses("staticLowerBound staticUpperBound staticStep"),
+        "forall parallel": uses(harmless="mapping SCFToGPU_visited"),
+    },
 )

@@ -15,7 +15,7 @@ from scopecheck.engine.values import shaped
 from scopecheck.engine.values.arrays import Point, Tensor, points, position
 from scopecheck.engine.values.shaped import Slice, tensor_in, within
 from scopecheck.ir import Op
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import mixed
 from scopecheck.ir.types import Sort, parse_type
 from scopecheck.symptoms import Key
@@ -215,4 +215,10 @@ DIALECT = Dialect(
     has_ordered_regions=True,
     is_standard=True,
     lowered_by=BUFFERIZED_BY,
+    attributes={
+        "*_slice": uses("static_offsets static_sizes static_strides"),
+        "concat": uses("dim"),
+        "*_shape": uses("reassociation static_output_shape"),
+        "pad": uses("static_low static_high", "nofold"),
+    },
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from scopecheck.engine.machine import unreachable
 from scopecheck.engine.values.elementwise import poison
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 
 DIALECT = Dialect(
     "ub",
@@ -13,4 +13,5 @@ DIALECT = Dialect(
         OpDef("ub.unreachable", unreachable, is_terminator=True),
     ],
     lowered_by=("convert-ub-to-llvm",),
+    attributes={"poison": uses(harmless="value")},
 )

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
+from itertools import count
 from math import prod
-from typing import Any
+from typing import Any, NoReturn
 
 from scopecheck.engine.contracts import enforce
 from scopecheck.engine.inputs import externals, stubs
+from scopecheck.engine.inputs.reach import Visit
 from scopecheck.engine.machine import Env, Machine, Step
-from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, ZEROED, Pointer
+from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, ZEROED, Pointer, resolve
 from scopecheck.engine.runs import Poison, Undef
-from scopecheck.engine.stops import misused_heap, undefined, unsupported
-from scopecheck.engine.values.bits import filled
+from scopecheck.engine.stops import aborted, misused_heap, too_large, undefined, unsupported
+from scopecheck.engine.values.bits import filled, to_bits
 from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op, Value
 from scopecheck.ir.symbols import (
@@ -37,6 +39,7 @@ _HEAP_SORTS: dict[str, tuple[list[Sort], list[Sort]]] = {
     "free": ([Sort.POINTER], []),
 }
 """For each function like `malloc`, the kinds of type that its arguments and results must have."""
+_PRINTERS = ("puts", "printString")
 
 Callee = Callable[[list[Any]], Sequence[Any]]
 
@@ -52,7 +55,7 @@ def invoker(machine: Machine, function: Op, site: Op) -> Callee:
 
     def invoke(arguments: list[Any]) -> Sequence[Any]:
         if machine.call_depth >= MAX_CALL_DEPTH:
-            raise unsupported(f"calls more than {MAX_CALL_DEPTH} deep")
+            raise too_large(f"calls more than {MAX_CALL_DEPTH} deep")
         machine.call_depth += 1
         mark = len(machine.thread.stack)
         for position, size, alignment in copied:
@@ -86,7 +89,7 @@ def allocate(
 ) -> Pointer:
     allocation = machine.allocation(size, op, background, max(alignment, _MALLOC_ALIGNMENT))
     allocation.heap = True
-    machine.heap_blocks += 1
+    machine.heap.add(allocation)
     return Pointer(allocation, 0)
 
 
@@ -98,10 +101,11 @@ def free(machine: Machine, pointer: Any, op: Op) -> None:
         raise misused_heap(Key.DOUBLE_FREE)
     if held and (pointer.offset or not held.heap):
         raise misused_heap(Key.INVALID_FREE)
-    allocation, _ = machine.access(pointer, 0, True, op)
+    allocation, _ = resolve(pointer, 0)
+    allocation.may_be_shared = False
     machine.access(pointer, allocation.size, True, op)
     allocation.dead = Key.USE_AFTER_FREE
-    machine.heap_blocks -= 1
+    machine.heap.discard(allocation)
 
 
 def _sorts(values: Sequence[Value]) -> list[Sort]:
@@ -132,6 +136,10 @@ def _are_alike(first: Sequence[str], second: Sequence[str]) -> bool:
     return [parse_type(t).sort for t in first] == [parse_type(t).sort for t in second]
 
 
+def _abort(arguments: list[Any]) -> NoReturn:
+    raise aborted()
+
+
 def _stub(machine: Machine, name: str, op: Op) -> Callee:
     if name in _HEAP_SORTS or name in stubs.DELAYS or name in machine.library:
         _require_library_types(name, op)
@@ -141,7 +149,10 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         return lambda sizes: [allocate(machine, prod(map(machine.decide, sizes)), op, ZEROED)]
     if name == "free":
         return lambda pointer: free(machine, pointer[0], op) or ()  # type: ignore[func-returns-value]
-    if name in stubs.DELAYS:
+    if name == "abort":
+        return _abort
+    # The lowering of an assertion prints its message before it aborts.
+    if name in stubs.DELAYS or (name in _PRINTERS and name not in (machine.declared or {name: ()})):
         return lambda arguments: [0] * len(op.results)
     if meaning := machine.library.get(name):
         span = 1 << (parse_type(op.result.type).width if op.results else 0)
@@ -151,33 +162,50 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
             return [result % span if isinstance(result, int) else result]
 
         return run
-    function, results = machine.symbol(name), [parse_type(result.type) for result in op.results]
+    return _external(machine, machine.symbol(name), op)
+
+
+def _external(machine: Machine, function: Op, op: Op) -> Callee:
+    """Return the stub for a declared function of which nothing is known."""
+    name, results = symbol_name(function), [parse_type(result.type) for result in op.results]
     logged = stubs.logged_positions(name, signature(function)[0], machine.declared)
     if logged is None or name.startswith(stubs.NOT_STUBBED):
         raise unsupported(f"what @{name} does")
     has_no_effect = form_of(function).has_no_effect
-    if has_no_effect(function) or has_no_effect(op):
+    if is_pure := has_no_effect(function) or has_no_effect(op):
         machine.pure_callees.add(name)
     kinds = tuple([operand.type for operand in op.operands])
-    summed = [at for at in logged if parse_type(kinds[at]).sort is Sort.INTEGER] if results else ()
-    is_shown = _has_lanes(kinds) and not machine.is_imported and name not in machine.pure_callees
-    is_plain = all(map(stubs.can_return, results))
+    declared = tuple((machine.declared or {}).get(name, kinds))
+    declared = kinds if "..." in declared else declared
+    is_shown, is_plain = _has_lanes(declared) and not is_pure, all(map(stubs.can_return, results))
+    uses_memory = not any(one.has("memory_effects") or one.has("memory") for one in (function, op))
 
-    def result(arguments: list[Any], type: Type) -> Any:
-        if type.sort is Sort.POINTER:
-            return NULL
-        if type.sort is Sort.FLOAT:
-            return stubs.FLOAT_RESULT
-        numbers = (arguments[at] for at in summed)
-        return lift(lambda *n: stubs.integer_result(n, type.width), 0, *numbers)
+    def word(value: Any, type: str) -> Any:
+        real = value.sample if isinstance(value, Undef) else value
+        return to_bits(value, parse_type(type)) if real == real else lift(lambda _: 0, value)
+
+    def answers(arguments: list[Any]) -> Sequence[Any]:
+        words = [word(arguments[at], kinds[at]) for at in logged]
+        starts = count(stubs.salt(name, machine.input_number))
+
+        def scalar(type: Type) -> Any:
+            if type.sort is Sort.POINTER:
+                return NULL
+            return lift(lambda *given: stubs.result(type, *given), next(starts), *words)
+
+        return [filled(type, scalar) for type in results]
 
     def invoke(arguments: list[Any]) -> Sequence[Any]:
-        machine.calls.append((name, *map(arguments.__getitem__, logged)))
-        if is_shown:
-            externals.show(machine, f"@{name}", op, arguments)
+        machine.log_call((name, *map(arguments.__getitem__, logged)))
+        if is_shown or (uses_memory and machine.reach.value):
+            given = externals.as_declared(machine, op, declared, arguments)
+            if is_shown:
+                externals.show(machine, f"@{name}", declared, given)
+            if uses_memory and machine.reach.value:
+                Visit(machine, function, op).use(declared, given)
         if not is_plain:
             return externals.results_of(machine, f"@{name}", op)
-        return [filled(type, partial(result, arguments)) for type in results] if results else ()
+        return answers(arguments) if results else ()
 
     return _under_contract(machine, function, function, invoke)
 

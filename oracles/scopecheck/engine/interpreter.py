@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from traceback import walk_tb
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 from scopecheck.engine.calls import invoker
 from scopecheck.engine.inputs import externals
 from scopecheck.engine.inputs.arguments import INPUT_COUNT, Buffer, argument_for
-from scopecheck.engine.inputs.selection import Call
+from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory.allocations import Allocation, Pointer
 from scopecheck.engine.memory.memrefs import Elements
+from scopecheck.engine.observing import Observer
 from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.engine.threads import teams
@@ -23,19 +24,25 @@ from scopecheck.engine.values.arrays import Tensor
 from scopecheck.ir import Module, Op
 from scopecheck.ir.symbols import NESTING, is_declaration, is_public, public_scopes, signature
 from scopecheck.ir.types import INDEX_WIDTH, parse_type
+from scopecheck.symptoms import Key
 
 _CHANGED = "how to call a function whose signature has changed"
+_GONE = "no function @{} that can be run is left"
 _FRAMES_OF_A_MEANING = 100
 """The most Python stack frames that interpreting one op takes, apart from its regions."""
 
 
-def _as_memref(machine: Machine, function: Op, tensor: Tensor, text: str) -> Any:
-    """Return a writable memref with a tensor's contents, for an argument that was bufferized."""
+def _as_memref(
+    machine: Machine, function: Op, tensor: Tensor, text: str, *, is_read_only: bool
+) -> Any:
+    """Return a memref with a tensor's contents, for an argument that was bufferized."""
     buffer = argument_for(text, 0, 0, tensor.shape)
     if not isinstance(buffer, Buffer) or buffer.shape != tensor.shape:
         raise unsupported(_CHANGED)
-    _, memref = externals.placed(machine, buffer, "a tensor argument")
+    memory = externals.allocated(machine, buffer, "a tensor argument")
+    memref = externals.memref_at(Pointer(memory, 0), buffer)
     Elements(machine, function, text).fill(memref, tensor)
+    memory.locked = Key.WRITE_TO_CONSTANT if is_read_only else None
     return memref
 
 
@@ -70,21 +77,23 @@ class Interpreter:
             machine.prepared.clear()
 
     def run(self, call: Call, fuel: int, schedule: Schedule = Schedule()) -> Run:  # noqa: B008
-        scope, nesting, name = call.function.rpartition(NESTING)
-        machine = self._machines.get(scope + nesting)
-        function = machine.symbols.get(name) if machine else None
-        if not (machine and function and function.opdef.is_function) or is_declaration(function):
-            return Run(Ending.UNSUPPORTED, f"no function @{call.function} that can be run is left")
+        machine = self._machines.get("".join(call.function.rpartition(NESTING)[:2]))
+        if machine is None:
+            return Run(Ending.UNSUPPORTED, _GONE.format(call.function))
         machine.reset(fuel, schedule)
         machine.declared, machine.input_number = call.declared, call.number % INPUT_COUNT
         machine.stand_ins = dict.fromkeys(call.unregistered, externals.unregistered)
+        machine.reach = call.reach
         try:
-            run = self._call(machine, function, call)
+            run = _observed(machine, call)
         except Stop as stop:
             known = stop.ending is not Ending.UNSUPPORTED
             run = Run(stop.ending, str(stop) if known else stop.detail, stop.cause)
             run.culprit = stop.culprit or (stop.op.name if stop.op else "")
             run.on_stack, run.on_heap = stop.on_stack, stop.on_heap
+            run.is_too_large = stop.is_too_large
+            # How far the other threads have got when one aborts is open.
+            machine.guessed |= stop.ending is Ending.ABORTED and machine.concurrent
         except RecursionError as error:
             if not _comes_from_nesting(error):
                 raise
@@ -93,73 +102,123 @@ class Interpreter:
         run.parallel_depth, run.largest_team = machine.parallel_depth, machine.largest_team
         if machine.uses_tensors:
             machine.facts.add(Fact.USES_TENSORS)
-        run.is_scheduled = machine.is_scheduled
-        run.entered, run.facts = machine.entered, machine.facts
+        run.is_scheduled, run.longest_loop = machine.is_scheduled, machine.longest_loop
+        run.entered, run.facts, run.faults = machine.entered, machine.facts, machine.faults
+        run.unchecked = machine.unchecked
+        if run.ending in (Ending.RETURNED, Ending.ABORTED):
+            run.calls, run.call_order = machine.calls, machine.call_order
+            run.pure_callees, run.shown = machine.pure_callees, machine.shown
+            # Translation leaves no sign of which accesses come from a recipe.
+            run.volatile = None if machine.is_imported else machine.volatile
         return run
 
-    def _call(self, machine: Machine, function: Op, call: Call) -> Run:
-        if machine.data_layout.is_ambiguous:
-            raise unsupported("which byte order a module with two data layouts has")
-        buffers: dict[int | str, Allocation] = {}
-        arguments = self._arguments(machine, call, function, buffers)
-        invoke = invoker(machine, function, function)
-        on_device = machine.module.op.has(device.ALL_ON_DEVICE)
-        results = device.call(machine, invoke, arguments) if on_device else invoke(arguments)
-        if machine.thread.context:
-            teams.barrier(machine)
-        if signature(function)[1] == call.result_types:
-            externals.show_results(machine, function, call.result_types, results)
-        if any(type.startswith("tensor") for type in call.result_types):
-            results = _as_tensors(machine, function, call, results)
-        for name, op in machine.symbols.items():
-            if (memory_of := op.opdef.global_memory) and is_public(op):
-                # No run can have touched a global that cannot be set up.
-                with suppress(Stop):
-                    buffers[name] = memory_of(machine, op).allocation
-        memory = {name: {at: held.byte(at) for at in held.cells} for name, held in buffers.items()}
-        run = Run(Ending.RETURNED, results=list(externals.scalars_in(results)), memory=memory)
-        run.calls, run.pure_callees = machine.calls, machine.pure_callees
-        # Translation leaves no sign of which accesses come from a recipe.
-        run.volatile = None if machine.is_imported else machine.volatile
-        run.shown = machine.shown
-        run.heap_blocks = machine.heap_blocks
-        return run
 
-    @staticmethod
-    def _arguments(
-        machine: Machine, call: Call, function: Op, buffers: dict[int | str, Allocation]
-    ) -> list[Any]:
-        """Return the values to pass for `call`, and add the memory of its buffers to `buffers`.
+def _observed(machine: Machine, call: Call) -> Run:
+    """Make the call, and return all that its caller can see afterwards."""
+    if machine.data_layout.is_ambiguous:
+        raise unsupported("which byte order a module with two data layouts has")
+    for name, op in machine.symbols.items():
+        if (memory_of := op.opdef.global_memory) and is_public(op):
+            # No run can touch a global that cannot be set up.
+            with suppress(Stop):
+                machine.owners[memory_of(machine, machine.symbol(name)).allocation] = name
+    if call.earlier:
+        _results(machine, call.earlier, {})
+    function, given = _results(machine, call, machine.owners)
+    has_tensors = any(type.startswith("tensor") for type in call.result_types)
+    results = _as_tensors(machine, function, call, given) if has_tensors else given
+    run = Run(Ending.RETURNED)
+    Observer(machine, function, run).observe(call.result_types, results, given)
+    return run
 
-        If the function has been lowered, a memref is passed as its descriptor's fields or a
-        pointer.
-        """
-        values: list[Any] = []
-        widths: list[int] = []
-        types = signature(function)[0]
-        if types == call.types and {int, float}.issuperset(map(type, call.arguments)):
-            return list(call.arguments)
-        for position, (argument, text) in enumerate(zip(call.arguments, call.types, strict=True)):
-            now = "".join(types[len(values) : len(values) + 1])
-            if isinstance(argument, Tensor):
-                machine.uses_tensors = True
-                argument = argument if now == text else _as_memref(machine, function, argument, now)
-            elif isinstance(argument, tuple) and now.startswith(("memref", "tensor")):
-                raise unsupported(_CHANGED)
-            if not isinstance(argument, Buffer):
-                values.append(argument)
-                widths.append(parse_type(text).width)
-                continue
-            buffers[position], memref = externals.placed(machine, argument, f"argument {position}")
-            pointer = Pointer(buffers[position], 0)
-            if argument.shape is not None and len(types) > len(call.types):
-                values += [pointer, pointer, *argument.descriptor_integers()]
-            elif now == text and argument.shape is not None:
-                values.append(memref)
-                widths.append(0)
-            elif argument.strides is None:
-                values.append(pointer)
-            widths += [INDEX_WIDTH] * (len(values) - len(widths))
-        if widths != [parse_type(one).width for one in types]:
+
+def _results(
+    machine: Machine, call: Call, owners: dict[Allocation, int | str]
+) -> tuple[Op, Sequence[Any]]:
+    """Make a call, add its buffers to `owners`, and return the function and its results."""
+    function = machine.symbols.get(call.function.rpartition(NESTING)[2])
+    if not (function and function.opdef.is_function) or is_declaration(function):
+        raise Stop(Ending.UNSUPPORTED, _GONE.format(call.function))
+    arguments, invoke = (
+        _arguments(machine, call, function, owners),
+        invoker(machine, function, function),
+    )
+    if machine.module.op.has(device.ALL_ON_DEVICE):
+        results = device.call(machine, invoke, arguments)
+    elif call.in_team:
+        results = _on_each_thread(machine, lambda: invoke(list(arguments)))
+    else:
+        results = invoke(arguments)
+    if machine.thread.context:
+        _finish_tasks(machine, function)
+    return function, results
+
+
+def _on_each_thread(machine: Machine, invoke: Callable[[], Sequence[Any]]) -> Sequence[Any]:
+    """Make a call on each thread of a new team, and return the results of the last thread."""
+    results = {}
+
+    def member() -> None:
+        number = teams.context_of(machine).member[0]
+        results[number] = invoke()
+
+    teams.run_team(machine, teams.size_of(machine, None, league=False), member, league=False)
+    return results[max(results)]
+
+
+def _finish_tasks(machine: Machine, function: Op) -> None:
+    """Run the tasks that are left after the return, and note if the caller would race with them."""
+    caller = machine.thread.fork("the caller") if machine.thread.context.team.tasks else None
+    teams.barrier(machine)
+    for memory in machine.owners if caller else ():
+        if caller and memory.history and memory.history.epoch == machine.epoch:
+            try:
+                memory.history.record(memory, caller, 0, memory.size, True, function)
+            except Stop:
+                machine.note_fault(Key.TASK_OUTLIVES_CALL, function)
+
+
+def _arguments(
+    machine: Machine, call: Call, function: Op, owners: dict[Allocation, int | str]
+) -> list[Any]:
+    """Return the values to pass for `call`, and add the memory of its buffers to `owners`.
+
+    If the function has been lowered, a memref is passed as its descriptor's fields or a pointer.
+    """
+    values: list[Any] = []
+    widths: list[int] = []
+    types = signature(function)[0]
+    if types == call.types and {int, float}.issuperset(map(type, call.arguments)):
+        return list(call.arguments)
+    memories = {
+        at: externals.allocated(machine, one, f"argument {at}")
+        for at, one in enumerate(call.arguments)
+        if isinstance(one, Buffer) and not one.within
+    }
+    owners.update(zip(memories.values(), memories, strict=True))
+    for position, (argument, text) in enumerate(zip(call.arguments, call.types, strict=True)):
+        now = "".join(types[len(values) : len(values) + 1])
+        if isinstance(argument, Tensor):
+            machine.uses_tensors = True
+            if now != text:
+                is_read_only = position in call.read_only
+                argument = _as_memref(machine, function, argument, now, is_read_only=is_read_only)
+        elif isinstance(argument, tuple) and now.startswith(("memref", "tensor")):
             raise unsupported(_CHANGED)
-        return values
+        if not isinstance(argument, Buffer):
+            values.append(argument)
+            widths.append(parse_type(text).width)
+            continue
+        holder, start = argument.within or (position, 0)
+        pointer = Pointer(memories[holder], start)
+        if argument.shape is not None and len(types) > len(call.types):
+            values += [pointer, pointer, *argument.descriptor_integers()]
+        elif now == text and argument.shape is not None:
+            values.append(externals.memref_at(pointer, argument))
+            widths.append(0)
+        elif argument.strides is None:
+            values.append(pointer)
+        widths += [INDEX_WIDTH] * (len(values) - len(widths))
+    if widths != [parse_type(one).width for one in types]:
+        raise unsupported(_CHANGED)
+    return values

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine
-from scopecheck.engine.runs import Fact, Undef
 from scopecheck.engine.stops import undefined
+from scopecheck.engine.values.fastmath import unless_rounded
 from scopecheck.ir import Op, Region, Value
-from scopecheck.ir.types import INDEX_WIDTH
+from scopecheck.ir.types import INDEX_WIDTH, parse_type
 from scopecheck.symptoms import Key
-
-_EXACT_FLOATS = 2**20
-"""The bound below which whole floats are taken to reduce without rounding in any order."""
 
 
 def ascending(lower: int, upper: int, step: int) -> range:
@@ -25,11 +21,16 @@ def ascending(lower: int, upper: int, step: int) -> range:
     return range(lower, upper, step)
 
 
+def _trips(indices: range) -> int:
+    return -((indices.start - indices.stop) // indices.step)  # `len` overflows.
+
+
 def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Sequence[Any]:
     """Run a sequential loop with iter_args, and return its results. Indices wrap at `span`."""
     carried: Sequence[Any] = [
         env[value] for value in op.operands[len(op.operands) - len(op.results) :]
     ]
+    machine.longest_loop = max(machine.longest_loop, _trips(indices))
     for index in indices:
         carried = machine.run_scope(op.regions[0], env, [index % span, *carried])
     return carried
@@ -40,7 +41,8 @@ def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int
 
     An empty nest costs fuel too, since plain loops would still go through its other dimensions.
     """
-    machine.spend(prod(max(1, -((r.start - r.stop) // r.step)) for r in ranges))
+    machine.longest_loop = max(machine.longest_loop, 0, *map(_trips, ranges))
+    machine.spend(prod(max(1, _trips(indices)) for indices in ranges))
     return list(product(*ranges)) if all(ranges) else []
 
 
@@ -79,17 +81,5 @@ def combine(machine: Machine, combiner: Region, env: Env, left: Any, right: Any)
     (result,) = machine.run_scope(
         combiner, env, [right, left] if machine.schedule.contrary else [left, right]
     )
-    return unless_rounded(machine, left, right, result)
-
-
-def unless_rounded(machine: Machine, left: Any, right: Any, result: Any) -> Any:
-    if type(result) is tuple:
-        return tuple(map(partial(unless_rounded, machine), left, right, result))
-    if not isinstance(result, float) or all(map(_is_exact, (left, right, result))):
-        return result
-    machine.facts.add(Fact.ROUNDING_IS_OPEN)
-    return Undef(result)
-
-
-def _is_exact(value: Any) -> bool:
-    return not isinstance(value, float) or (value.is_integer() and abs(value) < _EXACT_FLOATS)
+    type = parse_type(combiner.entry.arguments[0].type)
+    return unless_rounded(machine, type, result, left, right)

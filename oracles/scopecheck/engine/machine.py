@@ -16,11 +16,11 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from scopecheck.engine.inputs.stubs import Declarations
+from scopecheck.engine.inputs.stubs import Declarations, Reach
 from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import ANY_ALIGNMENT, Allocation, Pointer, holds, resolve
-from scopecheck.engine.reading import integer_in
-from scopecheck.engine.runs import Ending, Fact, Poison, Undef
+from scopecheck.engine.reading import integer_in, unchecked_attributes
+from scopecheck.engine.runs import Ending, Fact, Poison, Unchecked, Undef, Unset
 from scopecheck.engine.stops import Stop, poisoned, undefined, unsupported
 from scopecheck.engine.threads.ordering import History, Schedule, Thread
 from scopecheck.engine.values.arrays import Tensor
@@ -75,9 +75,10 @@ class Machine:
         self.declared: Declarations | None = None
         self.stand_ins: Mapping[str, Meaning] = {}
         """Implementations to use, by op name, for ops that the interpreter does not know."""
-        self.input_number = 0
+        self.input_number, self.reach = 0, Reach.NOTHING
         self.pure_callees: set[str] = set()
         self.uses_tensors = False
+        self.unchecked: set[Unchecked] = set()
         self.reset(0, Schedule())
 
     def reset(self, fuel: int, schedule: Schedule) -> None:
@@ -88,12 +89,20 @@ class Machine:
         self.runtime: dict[Any, Any] = {}
         """The OpenMP runtime's state for the whole program, such as which locks are held."""
         self.calls: list[tuple[Any, ...]] = []
+        self.call_order: list[tuple[int, object]] = []
+        self.phase = self.unjoined = 0
+        """How often all threads have met, and how many that the main thread started still run."""
         self.volatile: list[tuple[Any, ...]] = []
         self.shown: dict[str, list[tuple[Any, ...]]] = {}
         self.entered: set[Block] = set()
         self.facts: set[Fact] = set()
+        self.faults: dict[Key, str] = {}
+        self.orderings: set[tuple[str, Allocation | None]] = set()
+        self.heap: set[Allocation] = set()
+        self.owners: dict[Allocation, int | str] = {}
+        """The memory that the caller has: each buffer's argument position, or a global's name."""
         self.rng = random.Random(schedule.seed) if schedule.seed else None
-        self.call_depth = self.heap_blocks = self.parallel_depth = self.largest_team = 0
+        self.call_depth = self.longest_loop = self.parallel_depth = self.largest_team = 0
         self.guessed = False
         self.epoch = 0
         self.concurrent = False
@@ -144,7 +153,12 @@ class Machine:
         """Return the op that defines a symbol at the top of the module, or stop the run."""
         if name not in self.symbols:
             raise unsupported(f"the symbol @{name}, which is not at the top of the module")
+        self._read_attributes(self.symbols[name])
         return self.symbols[name]
+
+    def _read_attributes(self, op: Op | None) -> None:
+        if op and (op.properties or op.attributes) and not self.is_imported:
+            self.unchecked.update(unchecked_attributes(op))
 
     def _op_of(self, step: Step | None) -> Op | None:
         blocks = self.prepared.values()
@@ -159,9 +173,11 @@ class Machine:
 
     def _prepare(self, block: Block) -> _Prepared:
         constants, steps, ops, width = {}, [], [], self.data_layout.index_width
+        self._read_attributes(block.parent.parent if block.parent else None)
         for op in block.ops:
             opdef = op.opdef
             try:
+                self._read_attributes(op)
                 if width != INDEX_WIDTH and any(
                     "index" in v.type for v in op.operands + op.results
                 ):
@@ -224,6 +240,15 @@ class Machine:
         is_known = 0 <= base < len(self._numbered)
         return Pointer(list(self._numbered)[base], offset) if is_known else Pointer(None, number)
 
+    def note_fault(self, key: Key, op: Op) -> None:
+        """Record undefined behaviour after which the run can go on."""
+        self.faults.setdefault(key, describe(op))
+
+    def log_call(self, event: tuple[Any, ...]) -> None:
+        thread = self.thread
+        self.calls.append(event)
+        self.call_order.append((self.phase, object() if thread.in_recipe else thread.strand))
+
     def spend(self, fuel: int) -> None:
         """Charge `fuel` interpreter steps for extra work, and stop the run at its step limit."""
         self.fuel -= fuel
@@ -270,8 +295,13 @@ class Machine:
 
     def access(self, pointer: Any, size: int, writes: bool, op: Op) -> tuple[Allocation, int]:
         allocation, offset = resolve(pointer, size)
-        if writes and allocation.locked:
-            raise undefined(allocation.locked)
+        if writes:
+            if allocation.locked:
+                raise undefined(allocation.locked)
+            if allocation.may_be_shared:
+                self.facts.add(Fact.COPY_MAY_ALIAS)
+        if self.thread.lanes:
+            self.thread.lanes.record(allocation, offset, writes, op)
         if allocation.owner:
             spaces.require_reach(allocation, self.thread.hardware)
         if self.concurrent and size:
@@ -298,7 +328,7 @@ class Machine:
         size = (type.width + 7) >> 3
         allocation, offset = self.access(pointer, size, False, op)
         value = allocation.read(offset, type, size)
-        if value.__class__ is Undef:
+        if value.__class__ in (Undef, Unset):
             self.facts.add(Fact.READS_UNDEFINED)
         return value
 
@@ -325,12 +355,18 @@ class Machine:
     def fork(self, name: str) -> Thread:
         self.concurrent = self.is_scheduled = True
         child = self.thread.fork(name)
+        if self.thread.depth == 0:
+            self.phase += not self.unjoined
+            self.unjoined += 1
         self.fuel -= _FORK_COST + len(child.clock) // _COMPARISONS_PER_STEP
         self.parallel_depth = max(self.parallel_depth, child.depth)
         return child
 
     def join(self, children: Sequence[Thread]) -> None:
         self.thread.join(children)
+        if self.thread.depth == 0:
+            self.unjoined -= len(children)
+            self.phase += not self.unjoined
         if self.thread.depth == 0 and self.thread.context is None:
             self.concurrent, self.thread.clock = False, {}
             self.epoch += 1

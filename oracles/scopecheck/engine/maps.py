@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scopecheck.engine.stops import Stop, undefined, unsupported
+from scopecheck.engine.stops import Stop, too_large, undefined, unsupported
 from scopecheck.ir import Module
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import INDEX_WIDTH
@@ -136,7 +136,7 @@ def _binary(kind: ast.AST, left: Expression, right: Expression) -> Expression:
             raise undefined(Key.AFFINE_DIVISOR)
         value = apply(left(values), second)
         if not -LIMIT <= value < LIMIT:
-            raise unsupported("affine maps that overflow")
+            raise too_large("affine maps that overflow")
         return value
 
     return evaluate

@@ -6,14 +6,19 @@ Each gives up on the run as unsupported if it meets a form that it does not know
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from scopecheck.engine.runs import Unchecked
 from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir.opdef import Use
 from scopecheck.ir.types import Sort, Type, parse_type
 
 INTEGER = re.compile(r"\s*(?:-?\d+|-?0x[\dA-Fa-f]+|true|false)\s*(?::.*)?")
 """The pattern of an integer attribute, with or without its type."""
+_NO_PROMISE = ("<none>", "[]", "false")
+_FOR_TOOLS = ("scopecheck.", "fortran.", "test.")
+"""The prefixes of scopefuzz's own attributes, and of those that mark ops in MLIR's tests."""
 _SCALARS = (Sort.INTEGER, Sort.FLOAT, Sort.POINTER)
 
 
@@ -21,6 +26,22 @@ def _unknown(op: Op, name: str) -> Stop:
     if not op.has(name):
         return unsupported(f"'{op.name}' without the attribute {name}")
     return unsupported(f"this form of the attribute {name} of '{op.name}'")
+
+
+def unchecked_attributes(op: Op) -> Iterator[Unchecked]:
+    """Yield the op's attributes that promise something, or that no meaning knows.
+
+    An unknown property may change what the op does, so it stops the run.
+    """
+    known = op.opdef.attributes
+    for name, text in () if known is None else (*op.properties.items(), *op.attributes.items()):
+        use = known.get(name) if known else None
+        if use is Use.PROMISE and not text.endswith(_NO_PROMISE):
+            yield Unchecked(op.name, name, text, is_promise=True)
+        elif use is None and text != "false" and not name.startswith(_FOR_TOOLS):
+            if name in op.properties:
+                raise unsupported(f"the attribute {name} of '{op.name}'")
+            yield Unchecked(op.name, name, text, is_promise=False)
 
 
 def integer_in(op: Op, name: str, default: int | None = None) -> int:

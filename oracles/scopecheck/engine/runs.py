@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from scopecheck.ir import Block
+from scopecheck.ir.types import Type
+from scopecheck.symptoms import Key
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,11 @@ class Undef:
 
 
 @dataclass(frozen=True, slots=True)
+class Unset(Undef):
+    """LLVM's `undef` itself, on which no branch may depend. Results computed from it are undef."""
+
+
+@dataclass(frozen=True, slots=True)
 class Near(Undef):
     """An inexact float that is within `error` of `sample`. Results computed from it are undef."""
 
@@ -40,11 +47,23 @@ class Address(Undef):
 
 
 Scalar = int | float | Poison | Undef
+ELSEWHERE = Undef(0)
+"""What stands in `Run.results` for a pointer, which `Run.seen` describes, or an unused stride."""
+
+
+class Unchecked(NamedTuple):
+    """An attribute that a run went past without knowing whether it holds, or what it means."""
+
+    op: str
+    name: str
+    text: str
+    is_promise: bool
 
 
 class Ending(Enum):
     RETURNED = "returns"
     UNDEFINED = "has undefined behaviour"
+    ABORTED = "aborts"
     RACE = "has a race"
     STACK_OVERFLOW = "overflows the stack"
     DEADLOCK = "deadlocks"
@@ -59,12 +78,18 @@ class Fact(Enum):
     UNDEF_MAY_BE_POISON = auto()
     """An op that can give poison got an undefined operand, and only its sample was tried."""
     ROUNDING_IS_OPEN = auto()
-    """A reduction rounded floats, in an order that the runtime is free to choose."""
+    """Floats were rounded in an order that a reduction or a fast-math flag leaves open."""
+    INEXACT = auto()
+    """A function such as `exp` gave a result that implementations differ on."""
+    NOT_FINITE = auto()
+    """An op computed with an infinity or a NaN, or gave one."""
+    COPY_MAY_ALIAS = auto()
+    """Memory was written after a copy was made of it, and that copy may be the memory itself."""
+    READS_UNUSED_STRIDE = auto()
+    """The strides of a view were read, though one belongs to a dimension that never uses it."""
     USES_TENSORS = auto()
     """The run used tensors, so bufferization may leave their memory for a later pass to free."""
     READS_UNDEFINED = auto()
-    VIEW_OUT_OF_BOUNDS = auto()
-    """A subview reached out of bounds. MLIR calls that undefined, but its own passes do it."""
     MADE_UP_VALUES = auto()
     """The run got made-up results from external code, which a native run would not get."""
     ALIGNED_BY_LUCK = auto()
@@ -73,6 +98,16 @@ class Fact(Enum):
     """A task was started inside `omp.teams`, with no parallel region in between."""
     LOOP_OF_LONE_THREADS = auto()
     """A composite distribute loop ran in teams that are limited to one thread."""
+
+
+class Seen(NamedTuple):
+    """One thing that a caller sees: values in row-major order, or none if they were not read."""
+
+    values: Sequence[Any]
+    shape: Sequence[int] = ()
+    type: Type | None = None
+    is_identity: bool = False
+    """Whether the value says which memory a pointer or memref refers to."""
 
 
 @dataclass(slots=True)
@@ -92,12 +127,21 @@ class Run:
     """The number of the signal that killed a native run, or zero."""
     results: list[Scalar] = field(default_factory=list)
     memory: dict[int | str, dict[int, Scalar]] = field(default_factory=dict)
-    """The final bytes by offset, at least those written, of each buffer argument and global.
+    """The final bytes by offset, at least those written, of the memory that the caller can reach.
 
-    A buffer's key is its argument position, and a public global's key is its name.
+    The key of a buffer is its argument position, and that of a public global is its name. Other
+    memory is numbered downwards from -1, in the order in which pointers lead to it.
     """
+    unwritten: dict[int | str, bytes | Scalar] = field(default_factory=dict)
+    """For each key of `memory`, the bytes that it does not list, or the value that each has."""
+    inexact: dict[tuple[int | str, int], tuple[Type, Near]] = field(default_factory=dict)
+    """The inexact floats in `memory`, by key and offset."""
+    seen: dict[str, Seen] | None = None
+    """All else that the caller sees, such as "the shape of result 0". None if run natively."""
     calls: list[tuple[Any, ...]] | None = field(default_factory=list)
     """The name and scalar arguments of each call to a declared function. None if the log filled."""
+    call_order: Sequence[tuple[int, object]] = ()
+    """The phase and strand of each call. Phases are in order, and so are the calls of a strand."""
     pure_callees: Set[str] = frozenset()
     """The names of declared functions with no side effects, whose calls a pass may add or drop."""
     volatile: list[tuple[Any, ...]] | None = None
@@ -106,6 +150,17 @@ class Run:
     """The values passed to external code, as `inputs.externals` logs them. None if run natively."""
     heap_blocks: int = 0
     """The number of heap blocks that the run allocated and did not free."""
+    leaked: int = 0
+    """The number of those blocks that neither the caller nor a global has a pointer to."""
+    faults: Mapping[Key, str] = field(default_factory=dict)
+    """The undefined behaviour that did not end the run, with the place of each kind."""
+    unchecked: Set[Unchecked] = frozenset()
+    orderings: Set[str] = frozenset()
+    """The ways in which atomics ordered accesses for other threads, such as "release"."""
+    longest_loop: int = 0
+    """The largest trip count of a counted loop that was begun."""
+    is_too_large: bool = False
+    """Whether the run is unsupported only because a size or a number is too large."""
     steps: int = 0
     is_scheduled: bool = False
     """Whether the run made a choice that is up to the runtime, such as the order of a reduction."""
@@ -115,3 +170,17 @@ class Run:
     facts: Set[Fact] = frozenset()
     guessed: bool = False
     """Whether the run depended on an unspecified value, so another result may also be right."""
+
+    def byte(self, key: int | str, offset: int) -> Scalar | None:
+        """Return a final byte of the memory that `key` names, or None if there is no such byte."""
+        if offset in self.memory[key]:
+            return self.memory[key][offset]
+        rest = self.unwritten.get(key)
+        return next(iter(rest[offset : offset + 1]), None) if isinstance(rest, bytes) else rest
+
+
+def name_of(key: int | str) -> str:
+    """Return the words for a key of `Run.memory`."""
+    if isinstance(key, str):
+        return f"@{key}"
+    return f"argument {key}" if key >= 0 else f"new memory {-key}"

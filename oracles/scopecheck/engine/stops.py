@@ -27,10 +27,12 @@ class Stop(Exception):
         on_stack: bool = False,
         on_heap: bool = False,
         culprit: str = "",
+        is_too_large: bool = False,
     ) -> None:
         super().__init__(detail)
         self.ending, self.detail, self.op = ending, detail, op
         self.cause, self.on_stack, self.on_heap = cause, on_stack, on_heap
+        self.is_too_large = is_too_large
         self.culprit = culprit
         """The name of the op at fault, if `op` only received a bad value from that op."""
 
@@ -56,3 +58,12 @@ def misused_heap(key: Key) -> Stop:
 
 def unsupported(what: str) -> Stop:
     return Stop(Ending.UNSUPPORTED, f"the interpreter does not know {what}")
+
+
+def too_large(what: str) -> Stop:
+    """Return the `Stop` for a size or a number that is past the interpreter's limits."""
+    return Stop(Ending.UNSUPPORTED, unsupported(what).detail, is_too_large=True)
+
+
+def aborted() -> Stop:
+    return Stop(Ending.ABORTED, Key.FAILED_ASSERTION.text())

@@ -105,6 +105,10 @@ class Op:
     def has(self, name: str) -> bool:
         return name in self.properties or name in self.attributes
 
+    def is_set(self, flag: str) -> bool:
+        """Whether the op has a unit attribute. A unit property that is absent prints as `false`."""
+        return self.get(flag, "false") != "false"
+
     def set(self, name: str, text: str | None) -> None:
         """Set an inherent attribute, or remove it if `text` is None."""
         place = "attributes" if name in self.attributes else "properties"

@@ -7,8 +7,9 @@ dialect defines is opaque: it has no trait, and a run that reaches it stops ther
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +50,7 @@ class Contract:
     is_not_null: bool = False
     is_unaliased: bool = False
     is_read_only: bool = False
+    is_write_only: bool = False
     alignment: int = 0
     readable_bytes: int = 0
     unknown: str = ""
@@ -70,10 +72,28 @@ class FunctionForm:
     declarations_are_private: bool
 
 
+class Use(Enum):
+    """What an attribute is to the meaning of its op."""
+
+    READ = auto()
+    HARMLESS = auto()
+    """It cannot change what the op does, as a hint, a name or debug information."""
+    PROMISE = auto()
+    """It promises something that no run checks. A pass may keep or drop it, but not add it."""
+
+
+def uses(read: str = "", harmless: str = "", promises: str = "") -> dict[str, Use]:
+    """Return the use of each attribute, given their names separated by spaces."""
+    listed = zip(Use, (read, harmless, promises), strict=True)
+    return {name: use for use, names in listed for name in names.split()}
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Dialect:
     name: str
     ops: Sequence[OpDef] = ()
+    attributes: Mapping[str, Mapping[str, Use]] = field(default_factory=dict)
+    """The attributes that ops may have, by patterns for their names, such as `load *_shape`."""
     has_ordered_regions: bool = False
     """Whether all regions of the dialect's ops obey SSA dominance, with no graph region."""
     is_translatable: bool = False
@@ -98,6 +118,11 @@ class OpDef:
     """The op's meaning: a function of a `Machine` and the op, returning a closure that runs it."""
     dialect: Dialect = Dialect("")
     """The dialect that the op belongs to. It is filled in when the dialect is loaded."""
+    attributes: Mapping[str, Use] | None = None
+    """The attributes that the op may have, or None if its meaning gets them all.
+
+    They are filled in from the dialect's table. Any other attribute makes a check inconclusive.
+    """
     lowered_by: tuple[str, ...] = ()
     """The passes that this op needs to reach LLVM IR, besides those that its dialect needs."""
     family: str = ""
@@ -170,6 +195,8 @@ class OpDef:
     """A function giving a parallel loop's trip count in each dimension, None if not constant."""
     is_exclusive: bool = False
     """Whether only one thread at a time runs the op's region."""
+    binds_to_team: bool = False
+    """Whether what the op does depends on the other threads of the team that meets it."""
     is_outlined: bool = False
     is_task: bool = False
     starts: Group | None = None
@@ -213,7 +240,22 @@ def dialects() -> dict[str, Dialect]:
 
 @cache
 def defined_ops() -> dict[str, OpDef]:
-    return {op.name: replace(op, dialect=d) for d in dialects().values() for op in d.ops}
+    return {
+        op.name: replace(op, dialect=dialect, attributes=_attributes_of(op, dialect))
+        for dialect in dialects().values()
+        for op in dialect.ops
+    }
+
+
+def _attributes_of(op: OpDef, dialect: Dialect) -> dict[str, Use] | None:
+    prefix, _, name = op.name.partition(".")
+    if prefix != dialect.name:
+        return None  # It is a plugin's op.
+    found = uses("operandSegmentSizes operand_segment_sizes")
+    for patterns, attributes in dialect.attributes.items():
+        if any(fnmatchcase(name, pattern) for pattern in patterns.split()):
+            found |= attributes
+    return found
 
 
 class _Table(dict[str, OpDef]):

@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from scopecheck.evidence import Evidence, Oracle, OracleResult
+from scopecheck.evidence import (
+    Doubt,
+    Evidence,
+    Gap,
+    Inconclusive,
+    Kind,
+    Oracle,
+    OracleResult,
+    Violation,
+)
 from scopecheck.oracles import (
     address_space,
     alloca_scope,
@@ -43,4 +52,11 @@ def oracle_named(name: str) -> Oracle:
 
 
 def judge(evidence: Evidence) -> list[OracleResult]:
-    return [result for oracle in ORACLES.values() for result in oracle.judge(evidence)]
+    results = [result for oracle in ORACLES.values() for result in oracle.judge(evidence)]
+    return results if evidence.keeps_meaning else list(map(_unless_about_meaning, results))
+
+
+def _unless_about_meaning(result: OracleResult) -> OracleResult:
+    if isinstance(result, Violation) and result.kind is Kind.WRONG_CODE:
+        return Inconclusive(result.oracle, Gap.of(Doubt.TEST_PASS, str(result.symptom)))
+    return result

@@ -1,8 +1,8 @@
 """A pass brings no leak, double free or use after free into a program that had none.
 
 It sees the paths that the inputs take. Leaks are exempt where the input has tensors, or the pass
-leaves freeing to a later one; what a function returns is its caller's. A pass that promises to free
-all memory must do so even where the input does not. Natively, `execution` looks for leaks.
+leaves freeing to a later one; what the caller can reach is the caller's. A pass that promises to
+free all memory must do so even where the input does not. Natively, `execution` looks for leaks.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from scopecheck.evidence import (
     Symptom,
     Violation,
 )
-from scopecheck.oracles.execution import LEAK, counted, why_unreliable
+from scopecheck.oracles.execution import LEAK, counted, leaking, why_unreliable
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
@@ -31,12 +31,12 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         if actual.on_heap:
             story, symptom = actual.detail, Symptom(actual.cause)
         elif _leaks(execution, actual, evidence.freeing):
-            story, symptom = f"it leaks {actual.heap_blocks} heap blocks", LEAK
+            story, symptom = leaking(actual.leaked), LEAK
         else:
             continue
         if not why_unreliable(execution):
             right = f"for {call}, it frees each allocation once, after its last use"
-            message = f"for {call}, {story}"
+            message = f"{execution.occasion}, {story}"
             yield Violation(
                 "ownership", Kind.WRONG_CODE, message, symptom, execution, expected=right
             )
@@ -44,12 +44,10 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
 
 
 def _leaks(execution: Execution, actual: Run, freeing: Freeing) -> bool:
-    expected, results = execution.expected, execution.call.result_types
-    if actual.ending is not Ending.RETURNED or actual.heap_blocks <= 0:
+    expected = execution.expected
+    if not (actual.leaked and expected.ending is Ending.RETURNED):
         return False
-    if any(type.startswith(("memref", "tensor")) for type in results):
-        return False
-    was_tidy = expected.heap_blocks == 0 and Fact.USES_TENSORS not in expected.facts
+    was_tidy = expected.leaked == 0 and Fact.USES_TENSORS not in expected.facts
     return freeing is Freeing.ALL or (freeing is Freeing.AS_BEFORE and was_tidy)
 
 

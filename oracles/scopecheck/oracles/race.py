@@ -1,7 +1,8 @@
 """A pass brings no data race into a program that had none.
 
 The interpreter tracks happens-before, so the race needs no luck to show. It sees only the paths
-that the inputs take. An input that orders its threads by locks or atomics alone counts as racy.
+that the inputs take. An input that orders its threads by locks or relaxed atomics alone counts as
+racy.
 """
 
 from __future__ import annotations
@@ -27,13 +28,14 @@ from scopecheck.symptoms import Key
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
     for execution in counted(evidence):
-        if any(run.ending is Ending.RACE for run in (execution.expected, *execution.alternatives)):
+        runs = () if execution.call.is_tentative else (execution.expected, *execution.alternatives)
+        if any(run.ending is Ending.RACE for run in runs):
             yield Inconclusive("race", Gap(Doubt.INPUT_RACES))
             return
     for execution in counted(evidence):
         actual = execution.actual
         if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
-            message = f"for {execution.call}, with no order between them, {actual.detail}"
+            message = f"{execution.occasion}, with no order between them, {actual.detail}"
             symptom = (
                 SHARED_ALLOCA
                 if actual.on_stack and not evidence.interpreted

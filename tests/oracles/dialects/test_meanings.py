@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from middle_samples import MAKERS, reports_of, sample_program
 from scopecheck.dialects import arith
 from scopecheck.dialects.math import MATH_TO_LLVM
-from scopecheck.engine.inputs.selection import Call
+from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending

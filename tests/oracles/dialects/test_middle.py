@@ -2,7 +2,7 @@
 
 import pytest
 
-from scopecheck.engine.inputs.selection import Call
+from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending
 from scopecheck.engine.threads.ordering import Schedule

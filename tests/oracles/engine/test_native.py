@@ -1,7 +1,7 @@
 import pytest
 
 from scopecheck import oracles
-from scopecheck.engine.inputs.selection import Call
+from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending, Run

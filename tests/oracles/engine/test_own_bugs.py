@@ -11,7 +11,8 @@ from greenlet import greenlet
 import scopefuzz
 from scopecheck.dialects.llvm.importer import forms, import_llvm
 from scopecheck.engine.custom import CustomOp, run_custom
-from scopecheck.engine.inputs.selection import Call, calls_for, entry_points
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.inputs.selection import calls_for, entry_points
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.native import jobs
 from scopecheck.engine.runs import Ending

@@ -3,7 +3,8 @@
 import pytest
 
 from scopecheck.dialects.llvm.importer import import_llvm
-from scopecheck.engine.inputs.selection import Call, calls_of
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.inputs.selection import calls_of
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.maps import simpler_maps
 from scopecheck.engine.runs import Ending

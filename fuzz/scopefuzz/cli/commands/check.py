@@ -57,6 +57,7 @@ def check(
         bool, typer.Option("--structural", help="Run no program, and judge only the IR.")
     ] = False,
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
+    assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
     thorough: Annotated[
@@ -80,7 +81,9 @@ def check(
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given = parse(pipeline) if pipeline is not None else None
     chunks = programs_in(file)
-    chosen = common.target_named(target, tool_arguments, translator)
+    settings = SettingsFile.at(None)
+    catalogue = settings.catalogue(assume)
+    chosen = common.target_named(target, tool_arguments, translator, catalogue)
     chunks = programs_in(file, chosen) if is_fortran(file) else chunks
     for step in given or ():
         chosen.require(step)
@@ -97,11 +100,11 @@ def check(
         )
         reports = [report for program in programs for report in _check(checker, program, plans)]
     _require_answers(reports, chosen, file)
-    other = common.target_named(baseline, tool_arguments) if baseline else None
+    other = common.target_named(baseline, tool_arguments, None, catalogue) if baseline else None
     cases, doubts = _cases(reports, chosen, other)
     tools = Tools(chosen)
     if cases and not (no_corpus or against):
-        known = common.corpus_folder(corpus or SettingsFile.at(None).corpus)
+        known = common.corpus_folder(corpus or settings.corpus)
         tools = Tools(chosen, corpus=Corpus.read(known), stock=common.stock_beside(chosen))
     notes = [f"{_NATIVE_RUN}: {note.reason}" for report in reports for note in report.notes]
     answer = Answer(

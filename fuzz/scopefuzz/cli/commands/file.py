@@ -44,6 +44,7 @@ def file(
         ),
     ] = None,
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
+    assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
     title: Annotated[
@@ -59,7 +60,7 @@ def file(
     if upstream not in ("", "none") and not upstream.isdecimal():
         raise UsageError(f"--upstream takes a number or 'none', and not '{upstream}'")
     reproducer, known = subjects.resolve(what, pipeline, store), SettingsFile.at(None).known
-    case = reproducer.confirm(target, tool_arguments, None, translator)
+    case = reproducer.confirm(target, tool_arguments, None, translator, assume)
     arguments = portable(case.target.arguments)
     newest = common.target_named(main, tool_arguments) if main else common.main_beside(case.target)
     newest = newest or (case.target if case.target.name == toolchains.MAIN else None)

@@ -42,6 +42,7 @@ def reduce(
     ] = None,
     time: Annotated[str, typer.Option(metavar="10m", help="The longest time to spend.")] = "10m",
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
+    assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
 ) -> None:
@@ -50,7 +51,7 @@ def reduce(
     if output and not output.absolute().parent.is_dir():
         raise UsageError(f"cannot write {output}: no such folder")
     failing = subjects.resolve(what, pipeline, store).confirm(
-        target, tool_arguments, kind, translator
+        target, tool_arguments, kind, translator, assume
     )
     size, best, incidents = failing.module.op_count(), failing, list[Incident]()
     with Live(console=common.err, transient=True, auto_refresh=False) as live:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from scopefuzz.campaign.settings import SettingsFile
 from scopefuzz.cli import common
 from scopefuzz.cli.common import out
 from scopefuzz.findings import corpus
@@ -24,7 +25,9 @@ def replay(
 ) -> None:
     """Say of each corpus file whether it still fails, is fixed, or has regressed."""
     files = corpus.files_in(folder)
-    chosen = common.target_named(target, tool_arguments, translator)
+    chosen = common.target_named(
+        target, tool_arguments, translator, SettingsFile.at(None).catalogue()
+    )
     states: Counter[State] = Counter()
     for path in files:
         state, message = replay_file(path, chosen)

@@ -91,6 +91,7 @@ def run(
             help="What gives exit status 1: new, for new and regressed findings, or regressed.",
         ),
     ] = _FailOn.NEW,
+    assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
     translator: common.TranslatorOption = None,
 ) -> None:
@@ -142,7 +143,7 @@ def run(
                 tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
             elif resume:
                 common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
-            result = _run_one(settings, *tools, translator, file.catalogue)
+            result = _run_one(settings, *tools, translator, file.catalogue(assume))
             statuses = (FindingStatus(entry["status"]) for entry in result["findings"])
             has_failed |= any(status.is_at_least(asked.fail_on) for status in statuses)
             is_incomplete |= result["interrupted"] or bool(result["incomplete"])

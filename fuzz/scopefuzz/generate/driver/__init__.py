@@ -7,7 +7,8 @@ from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.engine.inputs import stubs
-from scopecheck.engine.inputs.arguments import Argument, Buffer, suits_native_code
+from scopecheck.engine.inputs.arguments import INPUT_COUNT, Argument, Buffer, suits_native_code
+from scopecheck.engine.runs import Ending
 from scopecheck.engine.values.arrays import Tensor
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module, Op, floats
@@ -62,7 +63,7 @@ def _line(value: Any, type: str) -> str:
     return _ANYTHING if bits is None else str(bits)
 
 
-def _stub(declaration: Op, number: int, *, parallel: bool) -> str:
+def _stub(declaration: Op, number: int, input_number: int, *, parallel: bool) -> str:
     """Return the text of a definition for an external function.
 
     The function prints its `number` and its arguments; with `parallel`, it adds them atomically to
@@ -73,24 +74,29 @@ def _stub(declaration: Op, number: int, *, parallel: bool) -> str:
     words = [body.word(*argument) for argument in logged]
     for word in (body.constant(number, "i64"), *words):
         if parallel:
-            total = body.value(f"llvm.mlir.addressof @calls_total : {POINTER}")
-            body.value(f"llvm.atomicrmw add {total}, {word} monotonic : {POINTER}, i64")
+            counter = body.value(f"llvm.mlir.addressof @calls_total : {POINTER}")
+            body.value(f"llvm.atomicrmw add {counter}, {word} monotonic : {POINTER}, i64")
         else:
             body.show(word)
-    results = []
-    for type in outputs:
+    total, results = body.constant(stubs.salt(symbol_name(declaration), input_number), "i64"), []
+    for at, ((value, type), word) in enumerate(zip(logged, words, strict=True) if outputs else ()):
+        scaled = body.value(f"llvm.mul {word}, {body.constant(stubs.weight(at), 'i64')} : i64")
         if parse_type(type).sort is Sort.FLOAT:
-            results.append((body.constant(stubs.FLOAT_RESULT, type), type))
-            continue
-        answer = body.constant(stubs.OFFSET, "i64")
-        for word in (
-            w for w, (_, t) in zip(words, logged, strict=True) if parse_type(t).sort is Sort.INTEGER
-        ):
-            scaled = body.value(f"llvm.mul {word}, {body.constant(stubs.FACTOR, 'i64')} : i64")
-            answer = body.value(f"llvm.add {answer}, {scaled} : i64")
-        narrow = "arith.index_castui" if type == "index" else "llvm.trunc"
-        answer = answer if type == "i64" else body.value(f"{narrow} {answer} : i64 to {type}")
-        results.append((answer, type))
+            is_number, zero = (
+                body.value(f'llvm.fcmp "ord" {value}, {value} : {type}'),
+                body.constant(0, "i64"),
+            )
+            scaled = body.value(f"llvm.select {is_number}, {scaled}, {zero} : i1, i64")
+        total = body.value(f"llvm.add {total}, {scaled} : i64")
+    for at, type in enumerate(outputs):
+        answer = body.value(f"llvm.add {total}, {body.constant(at, 'i64')} : i64") if at else total
+        cast = "arith.index_castui" if type == "index" else "llvm.trunc"
+        if parse_type(type).sort is Sort.FLOAT:
+            modulus, cast = body.constant(stubs.FLOAT_RESULTS, "i64"), "llvm.uitofp"
+            answer = body.value(f"llvm.urem {answer}, {modulus} : i64")
+        results.append(
+            (answer if type == "i64" else body.value(f"{cast} {answer} : i64 to {type}"), type)
+        )
     return body.function(declaration.name, _header(declaration), results)
 
 
@@ -158,7 +164,8 @@ def with_driver(
     """
     call, expected = execution.call, execution.expected
     symbols, parallel = module.symbols(), expected.parallel_depth > 0
-    if call.function not in symbols or ENTRY in symbols:
+    is_usual = call.is_plain and expected.ending is Ending.RETURNED
+    if call.function not in symbols or ENTRY in symbols or not is_usual:
         raise Inexpressible(call.function)
     function, real = symbols[call.function], stubs.HEAP | stubs.DELAYS
     stubbed = [
@@ -169,7 +176,8 @@ def with_driver(
     ]
     parts = [_PRINTING, _TOTAL * parallel, _COUNTING_HEAP * counts_heap]
     parts += [
-        _stub(symbols[name], number, parallel=parallel) for number, name in enumerate(stubbed, 1)
+        _stub(symbols[name], number, call.number % INPUT_COUNT, parallel=parallel)
+        for number, name in enumerate(stubbed, 1)
     ]
 
     logged = [

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from scopecheck.dialects.llvm.memory import require_alignment, stated_alignment, with_attributes
-from scopecheck.engine.loops import unless_rounded
-from scopecheck.engine.machine import Machine, Step, computes, nothing
-from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.dialects.llvm.memory import ordering_of, stated_alignment, with_attributes
+from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.memory.allocations import Pointer, require_alignment
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.stops import unsupported
+from scopecheck.engine.threads.atomics import fence
 from scopecheck.engine.values import floats, integers
 from scopecheck.engine.values.elementwise import lift
+from scopecheck.engine.values.fastmath import unless_rounded
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.types import Sort, Type, parse_type
@@ -45,7 +46,7 @@ def update(machine: Machine, op: Op) -> Step:
         old = machine.load(pointer, type, op)
         new = lift(operation, old, operand) if operation else operand
         if operation and machine.concurrent:
-            new = unless_rounded(machine, old, operand, new)
+            new = unless_rounded(machine, type, new, old, operand)
         machine.store(pointer, type, new, op)
         return old
 
@@ -71,5 +72,5 @@ def compare_and_exchange(machine: Machine, op: Op) -> Step:
 OPS = [
     OpDef("llvm.atomicrmw", update),
     OpDef("llvm.cmpxchg", compare_and_exchange),
-    OpDef("llvm.fence", nothing),
+    OpDef("llvm.fence", lambda machine, op: lambda env: fence(machine, ordering_of(op))),
 ]

@@ -10,7 +10,7 @@ from scopecheck.dialects.llvm.types import nested
 from scopecheck.engine.calls import call
 from scopecheck.engine.machine import leave
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.opdef import Contract, FunctionForm, FunctionType, OpDef
+from scopecheck.ir.opdef import Contract, FunctionForm, FunctionType, OpDef, uses
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import parse_type
 
@@ -22,6 +22,24 @@ _UNDERSTOOD |= {"dereferenceable", "dereferenceable_or_null"}
 # The attributes below concern calling conventions, or promise nothing about the value.
 _UNDERSTOOD |= {"signext", "zeroext", "inreg", "nest", "sret", "alignstack", "elementtype"}
 _UNDERSTOOD |= {"nocapture", "nofree", "writeonly", "writable", "dead_on_unwind", "name"}
+
+ALIASING = "access_groups alias_scopes noalias_scopes tbaa"
+_HINTS = "no_inline always_inline inline_hint convergent no_unwind CConv"
+CALL_ATTRIBUTES = uses(
+    "callee arg_attrs res_attrs memory_effects",
+    f"{_HINTS} var_callee_type callee_type op_bundle_sizes branch_weights",
+    f"{ALIASING} fastmathFlags will_return TailCallKind",
+)
+FUNCTION_ATTRIBUTES = uses(
+    "sym_name sym_visibility function_type arg_attrs res_attrs linkage",
+    f"""{_HINTS} dso_local comdat personality garbageCollector function_entry_count visibility_
+    section unnamed_addr alignment vscale_range frame_pointer target_cpu tune_cpu target_features
+    prefer_vector_width instrument_function_entry instrument_function_exit optimize_none
+    vec_type_hint work_group_size_hint uwtable_kind llvm.emit_c_interface llvm.linkage
+    omp.declare_target omp.outline_parent_name gpu.kernel fir.bindc_name fir.internal_name
+    fir.runtime fir.io fir.proc_attrs fir.host_symbol fir.llvm_memory""",
+    "memory_effects memory will_return passthrough llvm.readnone",
+)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -55,7 +73,9 @@ def _contract(entry: Mapping[str, str]) -> Contract:
         is_defined="noundef" in own,
         is_not_null="nonnull" in own,
         is_unaliased="noalias" in own,
-        is_read_only=not own.keys().isdisjoint(("readonly", "readnone")),
+        is_read_only=not own.keys().isdisjoint(("readonly", "readnone"))
+        or entry.get("bufferization.writable") == "false",
+        is_write_only=not own.keys().isdisjoint(("writeonly", "readnone")),
         alignment=attributes.integer(own.get("align", "0")),
         readable_bytes=max(map(attributes.integer, sizes)),
         unknown=f"llvm.{min(unknown)}" if unknown else "",

@@ -11,7 +11,7 @@ from scopecheck.dialects.llvm.functions import (
     has_hidden_linkage,
     read_contracts,
 )
-from scopecheck.engine.inputs import stubs
+from scopecheck.engine.inputs import externals, stubs
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, forward, nothing
 from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import (
@@ -20,13 +20,12 @@ from scopecheck.engine.memory.allocations import (
     NULL,
     UNWRITTEN_LLVM,
     Pointer,
-    is_aligned,
+    require_alignment,
 )
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Address, Fact, Poison
 from scopecheck.engine.stops import undefined, unsupported
-from scopecheck.engine.threads import teams
-from scopecheck.engine.threads.ordering import ATOMIC
+from scopecheck.engine.threads.atomics import atomically
 from scopecheck.engine.values.bits import elements_in, from_bits, parse_constant, undef
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.layout import Layout, alloca_space, layout_of
@@ -36,18 +35,25 @@ from scopecheck.ir.symbols import is_public
 from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.symptoms import Key
 
+ORDERINGS = ("", "unordered", "monotonic", "consume", "acquire", "release", "acq_rel", "seq_cst")
 DYNAMIC_GEP_INDEX = -(2**31)
 _ADDRESS_WIDTH = 64
 _ADDRESSES = 1 << _ADDRESS_WIDTH
 _HALF = _ADDRESSES // 2
 
 
+def ordering_of(op: Op) -> str:
+    """Return the name of the op's atomic ordering, or "" if it is not atomic."""
+    return ORDERINGS[integer_in(op, "ordering", 0) or integer_in(op, "success_ordering", 0)]
+
+
 def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
-    if not (integer_in(op, "ordering", 0) or integer_in(op, "success_ordering", 0)):
+    if not (order := ordering_of(op)):
         return step
+    pointer, reads, writes = op.operands[op.opdef.is_store], bool(op.results), not op.opdef.is_load
 
     def atomic_step(env: Env) -> None:
-        with teams.holding(machine, ATOMIC):
+        with atomically(machine, op, env[pointer], order, reads=reads, writes=writes):
             step(env)
 
     return atomic_step
@@ -55,9 +61,7 @@ def _with_ordering(machine: Machine, op: Op, step: Step) -> Step:
 
 def with_attributes(machine: Machine, op: Op, type: Type, step: Step) -> Step:
     """Wrap the step of a plain load or store with the op's volatility and atomic ordering."""
-    if op.has("invariant"):
-        raise unsupported("invariant loads")
-    if not op.has("volatile_"):
+    if not op.is_set("volatile_"):
         return _with_ordering(machine, op, step)
     what = f"{'load' if op.opdef.is_load else 'store'} of {machine.layout(type).size} bytes"
     is_shown = op.opdef.is_store and stubs.is_logged(type.text)
@@ -73,11 +77,6 @@ def with_attributes(machine: Machine, op: Op, type: Type, step: Step) -> Step:
 def stated_alignment(op: Op) -> int:
     """Return the op's `alignment` attribute, or zero if it has none."""
     return integer_in(op, "alignment", 0)
-
-
-def require_alignment(pointer: Any, alignment: int) -> None:
-    if alignment and isinstance(pointer, Pointer) and not is_aligned(pointer, alignment):
-        raise undefined(Key.MISALIGNED)
 
 
 def _implied_alignment(machine: Machine, type: Type) -> int:
@@ -155,7 +154,7 @@ def element_pointer(machine: Machine, op: Op) -> Step:
             (dynamic.pop(0), stride) if index == DYNAMIC_GEP_INDEX else (None, index * stride)
         )
     flags = integer_in(op, "noWrapFlags", 0)
-    inbounds, is_unsigned = op.has("inbounds") or flags & 1, flags & 4
+    inbounds, is_unsigned = op.is_set("inbounds") or flags & 1, flags & 4
     terms, result = [term for term in terms if term[1]], op.result
     if not terms:
         return forward(machine, op)
@@ -274,8 +273,10 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             machine.store(pointer, type, parse_constant(literal, type), op)
         elif op.regions and op.regions[0].blocks:
             machine.store(pointer, type, machine.run(op.regions[0], {})[0], op)
+        elif not owner:
+            externals.fill_declared(machine, allocation, name, f"memref<{size}xi8>")
         machine.concurrent = concurrent
-        allocation.locked = Key.WRITE_TO_CONSTANT if op.has("constant") else None
+        allocation.locked = Key.WRITE_TO_CONSTANT if op.is_set("constant") else None
     return machine.globals[key]
 
 
@@ -285,7 +286,7 @@ def address_of(machine: Machine, op: Op) -> Step:
     if symbol.opdef.is_function:
         code = Pointer(machine.allocation(0, symbol, UNWRITTEN_LLVM, 1), 0)
         return computes(op, lambda: machine.globals.setdefault(name, code))
-    if symbol.name != "llvm.mlir.global" or symbol.has("thread_local_"):
+    if symbol.name != "llvm.mlir.global" or symbol.is_set("thread_local_"):
         raise unsupported("addresses of aliases and thread-local globals")
     if integer_in(symbol, "addr_space", 0):
         return computes(op, partial(global_memory, machine, symbol))

@@ -11,7 +11,7 @@ from scopecheck.dialects.vector import lanes
 from scopecheck.engine.machine import Machine, Meaning, Step, computes, forward
 from scopecheck.engine.memory.allocations import NULL
 from scopecheck.engine.reading import scalar_of
-from scopecheck.engine.runs import Poison
+from scopecheck.engine.runs import Poison, Unset
 from scopecheck.engine.values import elementwise as each
 from scopecheck.engine.values import mathematics
 from scopecheck.engine.values.bits import filled, from_bits, undef
@@ -24,6 +24,10 @@ CONSTANT = "llvm.mlir.constant"
 
 def _zero(type: Type) -> Any:
     return filled(type, lambda leaf: NULL if leaf.sort is Sort.POINTER else from_bits(0, leaf))
+
+
+def _unset(type: Type) -> Any:
+    return filled(type, lambda leaf: Unset((value := undef(leaf)).sample, value.mask))
 
 
 def _constant(make: Any) -> Meaning:
@@ -40,7 +44,7 @@ def freeze(machine: Machine, op: Op) -> Step:
     def frozen(value: Any, instead: Any) -> Any:
         if type(value) is tuple:
             return tuple(map(frozen, value, instead))
-        return instead if isinstance(value, Poison) else value
+        return instead if isinstance(value, Poison | Unset) else value
 
     return computes(op, lambda value: frozen(value, anything))
 
@@ -82,7 +86,7 @@ OPS = [
     _pure("llvm.freeze", freeze),
     _pure("llvm.intr.expect", forward),
     _pure("llvm.intr.ssa.copy", forward),
-    _pure("llvm.mlir.undef", _constant(undef)),
+    _pure("llvm.mlir.undef", _constant(_unset)),
     _pure("llvm.mlir.zero", _constant(_zero)),
     _pure("llvm.mlir.null", _constant(_zero)),
     _pure("llvm.mlir.poison", each.poison),

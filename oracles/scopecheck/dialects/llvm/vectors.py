@@ -7,7 +7,8 @@ from itertools import count
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
-from scopecheck.engine.memory.allocations import Pointer, resolve
+from scopecheck.engine.memory.allocations import Pointer, require_alignment, resolve
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values.combining import combiner
@@ -21,7 +22,7 @@ _KINDS |= {name: name for name in ("add", "mul", "and", "or", "xor")}
 
 def _reduction(kind: str) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
-        combine = combiner(machine, kind, parse_type(op.result.type))
+        combine = combiner(machine, op, kind, parse_type(op.result.type))
         return computes(op, lambda lanes: reduce(combine, lanes))
 
     return prepare
@@ -44,6 +45,7 @@ def _masked(*, is_packed: bool) -> Meaning:
             lanes = list(env[given[0]]) if given else [Poison(op.name)] * type.length
             taken = count()
             for at in (at for at, bit in enumerate(env[mask]) if machine.decide(bit)):
+                require_alignment(env[address], integer_in(op, "alignment", 0))
                 allocation, offset = resolve(env[address], 0)
                 place = Pointer(allocation, offset + size * (next(taken) if is_packed else at))
                 if op.results:

@@ -6,7 +6,7 @@ from functools import partial
 
 from scopecheck.dialects.memref import storage, views
 from scopecheck.engine.machine import forward, leave, nothing
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import has_a_zero_operand
 
 _exit = partial(OpDef, is_terminator=True, is_scaffolding=True)
@@ -61,4 +61,15 @@ DIALECT = Dialect(
         _exit("memref.alloca_scope.return", leave, is_yield=True),
     ],
     has_ordered_regions=True,
+    attributes={
+        "alloc alloca realloc load store": uses("alignment"),
+        "load store": uses(harmless="nontemporal"),
+        "atomic_rmw": uses("kind"),
+        "prefetch": uses(harmless="isWrite localityHint isDataCache"),
+        "subview reinterpret_cast": uses("static_offsets static_sizes static_strides"),
+        "*_shape": uses("reassociation static_output_shape"),
+        "transpose": uses("permutation"),
+        "global": uses("sym_name sym_visibility type initial_value constant alignment"),
+        "get_global": uses("name"),
+    },
 )

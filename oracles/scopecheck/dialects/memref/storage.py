@@ -9,6 +9,7 @@ from math import prod
 from typing import Any
 
 from scopecheck.engine import calls
+from scopecheck.engine.inputs import externals
 from scopecheck.engine.inputs.arguments import bytes_of
 from scopecheck.engine.machine import Env, Machine, Step, computes, with_results
 from scopecheck.engine.maps import map_in
@@ -18,7 +19,7 @@ from scopecheck.engine.memory.allocations import (
     Pointer,
     descriptor,
 )
-from scopecheck.engine.memory.memrefs import Elements, View, memref_type, view_of
+from scopecheck.engine.memory.memrefs import Elements, View, memref_type, view_of, with_alignment
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads.ordering import ATOMIC
@@ -117,6 +118,7 @@ def realloc(machine: Machine, op: Op) -> Step:
     return computes(op, apply)
 
 
+@with_alignment
 def load(machine: Machine, op: Op) -> Step:
     (memref, *indices), result = op.operands, op.result
     read = Elements(machine, op, memref.type).load
@@ -127,6 +129,7 @@ def load(machine: Machine, op: Op) -> Step:
     return step
 
 
+@with_alignment
 def store(machine: Machine, op: Op) -> Step:
     value, memref, *indices = op.operands
     write = Elements(machine, op, memref.type).store
@@ -170,7 +173,7 @@ def _atomically(machine: Machine, op: Op, at: int, update: Callable[[Env, Any], 
 def atomic_update(machine: Machine, op: Op) -> Step:
     type = parse_type(op.result.type)
     kind = combining.atomic_kind(integer_in(op, "kind"), type)
-    combine = combining.combiner(machine, kind, type)
+    combine = combining.combiner(machine, op, kind, type)
     return _atomically(machine, op, 1, lambda env, old: combine(old, env[op.operands[0]]))
 
 
@@ -196,7 +199,7 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
         allocation = machine.allocation(
             stride * count, f"@{name}", UNWRITTEN_MEMREF, machine.alignment(type.element, op)
         )
-        allocation.locked = Key.WRITE_TO_CONSTANT if op.has("constant") else None
+        allocation.locked = Key.WRITE_TO_CONSTANT if op.is_set("constant") else None
         text = op.get("initial_value")
         is_huge = count > max(MOST_LISTED, len(text))
         if text and is_huge and not (is_public(op) or type.element.shape):
@@ -209,6 +212,8 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             for index, literal in enumerate(elements_in(text, count)):
                 value = parse_constant(literal, type.element)
                 allocation.write(index * stride, type.element, size, value)
+        elif not op.has("initial_value"):
+            externals.fill_declared(machine, allocation, name, op.get("type"))
         machine.globals[name] = Pointer(allocation, 0)
     return machine.globals[name]
 

@@ -41,12 +41,13 @@ def _viewing(make: Callable[..., View]) -> Meaning:
             made = make(machine, op, view_of(machine, source), *rest)
             shaped.require_shape(made.sizes, type.shape)
             strides, offset = stated_strides(type.layout) or (strides_of(made.sizes), 0)
-            # The stride of a dimension with one element is never used.
-            pairs = zip((*strides, offset), (*made.strides, made.offset), strict=True)
+            # The stride of a dimension with one element is never used, so the type may choose it.
+            pairs = list(zip((*strides, offset), (*made.strides, made.offset), strict=True))
             used = [pair for pair, size in zip(pairs, (*made.sizes, 2), strict=True) if size > 1]
             if all(made.sizes) and any(stated not in (None, real) for stated, real in used):
                 raise undefined(Key.LAYOUT_AGAINST_TYPE)
-            return made.descriptor()
+            chosen = [real if stated is None else stated for stated, real in pairs[:-1]]
+            return made._replace(strides=chosen).descriptor()
 
         return computes(op, apply)
 
@@ -62,15 +63,11 @@ def cast(machine: Machine, op: Op, source: View) -> View:
 def subview(machine: Machine, op: Op, source: View, *dynamic: Any) -> View:
     """Compute the view that a `memref.subview` gives.
 
-    A view that reaches out of bounds is recorded but does not end the run, as tiling makes such
-    views.
+    A view that reaches out of bounds does not end the run, so that what it leads to is reported.
     """
     part = Slice.of(machine, op, dynamic)
-    for first, size, step, extent in zip(*part, source.sizes, strict=True):
-        if size and not (
-            size > 0 and 0 <= first < extent and 0 <= first + (size - 1) * step < extent
-        ):
-            machine.facts.add(Fact.VIEW_OUT_OF_BOUNDS)
+    if not part.is_within(source.sizes):
+        machine.note_fault(Key.VIEW_OUT_OF_BOUNDS, op)
     kept = shaped.kept_axes(op, memref_type(op.result.type).shape)
     return source._replace(
         offset=source.offset + sum(map(int.__mul__, part.offsets, source.strides)),
@@ -125,9 +122,13 @@ def collapse(machine: Machine, op: Op, source: View) -> View:
 
 def metadata(machine: Machine, op: Op) -> Step:
     _require_strides(op)
+    source = op.operands[0].definer
+    is_reshaped = source is not None and source.opdef.run in (subview, expand, collapse)
 
     def parts(memref: Any) -> list[Any]:
         whole = view_of(machine, memref)
+        if is_reshaped and min(whole.sizes, default=2) < 2:
+            machine.facts.add(Fact.READS_UNUSED_STRIDE)
         numbers = (whole.offset, *whole.sizes, *whole.strides)
         return [(whole.allocated, whole.aligned, 0), *(number % WORD for number in numbers)]
 

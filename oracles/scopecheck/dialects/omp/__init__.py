@@ -18,7 +18,7 @@ from scopecheck.dialects.omp import (
 from scopecheck.dialects.omp import constructs as run
 from scopecheck.engine.machine import Meaning, leave, nothing
 from scopecheck.ir import Op, Value
-from scopecheck.ir.opdef import Dialect, Group, OpDef
+from scopecheck.ir.opdef import Dialect, Group, OpDef, uses
 
 
 def _clause_operands(op: Op) -> list[Value]:
@@ -40,7 +40,8 @@ def _op(name: str, meaning: Meaning | None = None, **traits: Any) -> OpDef:
 
 _outlined = partial(_op, is_outlined=True, is_allocation_scope=True)
 _wrapper = partial(_op, is_loop_wrapper=True)
-_exclusive = partial(_op, is_exclusive=True)
+_exclusive = partial(_op, is_exclusive=True, binds_to_team=True)
+_atomic = partial(_op, binds_to_team=True)
 _recipe = partial(_op, is_recipe=True, is_isolated=True, is_scaffolding=True)
 _exit = partial(_op, meaning=leave, is_terminator=True, is_scaffolding=True)
 
@@ -55,7 +56,13 @@ DIALECT = Dialect(
         _outlined("omp.taskloop.context", tasking.taskloop, is_task=True, is_container=True),
         _wrapper("omp.taskloop.wrapper", loops.loop_wrapper),
         # Up to release 17, omp.wsloop is the loop itself and not a wrapper.
-        _wrapper("omp.wsloop", loops.loop_wrapper, divides_among=Group.TEAM, is_loop=True),
+        _wrapper(
+            "omp.wsloop",
+            loops.loop_wrapper,
+            divides_among=Group.TEAM,
+            is_loop=True,
+            binds_to_team=True,
+        ),
         _wrapper("omp.distribute", loops.loop_wrapper, divides_among=Group.LEAGUE),
         _wrapper("omp.simd", loops.loop_wrapper),
         _op(
@@ -67,7 +74,7 @@ DIALECT = Dialect(
             is_allocation_scope=True,
             is_scaffolding=True,
         ),
-        _op("omp.sections", run.sections, is_container=True),
+        _op("omp.sections", run.sections, is_container=True, binds_to_team=True),
         _exclusive("omp.section"),
         _exclusive("omp.single", run.single),
         _exclusive("omp.masked", run.masked),
@@ -78,23 +85,23 @@ DIALECT = Dialect(
         _op("omp.cancel", run.cancel),
         _op("omp.cancellation_point", run.cancellation_point),
         _op("omp.threadprivate", run.threadprivate),
-        _op("omp.flush", nothing),
+        _op("omp.flush", atomics.flush),
         _op("omp.target_data", offloading.target_data, is_inline=True),
         *(
             _op(f"omp.target_{name}", offloading.data_movement)
             for name in ("enter_data", "exit_data", "update")
         ),
         _op("omp.map.bounds", offloading.map_bounds),
-        _op("omp.barrier", run.barrier),
+        _op("omp.barrier", run.barrier, binds_to_team=True),
         _op("omp.reduction", loops.reduction),
         _op("omp.taskgroup", tasking.taskgroup),
         _op("omp.taskwait", tasking.taskwait),
         _op("omp.taskyield", nothing),
         _op("omp.map.info", offloading.map_info, is_scaffolding=True),
-        _op("omp.atomic.read", atomics.atomic(atomics.read)),
-        _op("omp.atomic.write", atomics.atomic(atomics.write)),
-        _op("omp.atomic.update", atomics.atomic(atomics.update)),
-        _op("omp.atomic.capture", atomics.atomic(atomics.capture), is_container=True),
+        _atomic("omp.atomic.read", atomics.atomic(atomics.read)),
+        _atomic("omp.atomic.write", atomics.atomic(atomics.write)),
+        _atomic("omp.atomic.update", atomics.atomic(atomics.update)),
+        _atomic("omp.atomic.capture", atomics.atomic(atomics.capture), is_container=True),
         _recipe("omp.private"),
         _recipe("omp.declare_reduction"),
         _recipe("omp.reduction.declare"),
@@ -105,4 +112,26 @@ DIALECT = Dialect(
     is_translatable=True,
     lowered_by=("convert-openmp-to-llvm",),
     jump=llvm.JUMP,
+    attributes={
+        "*": uses(" ".join(clauses.ATTRIBUTES), "omp.combined"),
+        "parallel": uses(harmless="proc_bind_kind proc_bind_val"),
+        "task taskloop*": uses("nogroup", "mergeable untied grainsize_mod num_tasks_mod"),
+        "wsloop": uses(harmless="schedule_mod schedule_modifier schedule_simd simd_modifier"),
+        "wsloop simd distribute": uses(
+            harmless="linear_var_types dist_schedule_static", promises="order order_mod order_val"
+        ),
+        "simd": uses("safelen", "simdlen", "alignments alignment_values"),
+        "loop_nest": uses(harmless="collapse_num_loops"),
+        "critical": uses("name"),
+        "ordered.region": uses("par_level_simd simd"),
+        "target": uses(harmless="private_maps"),
+        "map.info": uses(
+            "var_type var_ptr_type map_capture_type",
+            "name members_index partial_map",
+            "map_type mapper_id",
+        ),
+        "map.bounds": uses(promises="stride_in_bytes"),
+        "atomic.*": uses("element_type", "hint hint_val atomic_control"),
+        "private *reduction*": uses("sym_name type data_sharing_type", "byref_element_type"),
+    },
 )

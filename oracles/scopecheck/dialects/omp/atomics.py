@@ -1,27 +1,40 @@
-"""OpenMP's atomic accesses. Like all atomics here, they add no happens-before order."""
+"""OpenMP's atomic accesses and flushes."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from scopecheck.engine.loops import unless_rounded
+from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.engine.machine import Env, Machine, Meaning, Step
-from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.atomics import atomically, fence
 from scopecheck.engine.threads.ordering import ATOMIC
+from scopecheck.engine.values.fastmath import unless_rounded
 from scopecheck.ir import Op
 from scopecheck.ir.types import parse_type
 
 
 def atomic(perform: Callable[[Machine, Op, Env], Any]) -> Meaning:
+    reads, writes = perform is not write, perform is not read
+
     def prepare(machine: Machine, op: Op) -> Step:
+        order = (openmp.attribute(op, "memory_order") or "").rpartition(" ")[2].rstrip(">")
+        pointer = (op.operands or op.regions[0].entry.ops[0].operands)[0]
+        if op.parent_op and op.parent_op.name == "omp.atomic.capture":
+            return partial(perform, machine, op)
+
         def step(env: Env) -> None:
-            with teams.holding(machine, ATOMIC):
+            with atomically(machine, op, env[pointer], order, reads=reads, writes=writes):
                 perform(machine, op, env)
 
         return step
 
     return prepare
+
+
+def flush(machine: Machine, op: Op) -> Step:
+    return lambda env: None if op.operands else fence(machine, "acq_rel")
 
 
 def read(machine: Machine, op: Op, env: Env) -> None:
@@ -43,7 +56,10 @@ def update(machine: Machine, op: Op, env: Env) -> None:
     old = machine.load(pointer, type, op)
     (value,) = machine.run(op.regions[0], env, [old])
     machine.store(
-        pointer, type, unless_rounded(machine, old, old, value) if machine.concurrent else value, op
+        pointer,
+        type,
+        unless_rounded(machine, type, value, old) if machine.concurrent else value,
+        op,
     )
 
 

@@ -69,6 +69,12 @@ NAMES_19 = {
     "cancel_directive": "cancellation_construct_type_val",
     "copyprivate_syms": "copyprivate_funcs",
 }
+ATTRIBUTES = (
+    *(*NAMES_19, *NAMES_19.values(), "nowait", "private_needs_barrier", "omp.composite"),
+    *("reduction_mod", "in_reduction_syms", "in_reduction_byref", "in_reductions"),
+    *("task_reduction_syms", "task_reduction_byref", "task_reductions"),
+)
+"""The attributes that belong to a clause, and so mean the same on every op that takes it."""
 _BOUND_TO_ARGUMENTS: Order = ("host_eval", "in_reduction", "map", "private", "reduction")
 _BOUND_TO_ARGUMENTS += ("task_reduction",)
 _BOUND_TO_ARGUMENTS_19 = ("map", "reduction", "private")

@@ -72,7 +72,8 @@ def sections(machine: Machine, op: Op) -> Step:
         after_last = env.pop(AFTER_LAST, ())
         for body in bodies:
             if teams.is_chosen(machine):
-                machine.run(body, env, [env[argument] for argument in entry.arguments])
+                with machine.thread.unordered():
+                    machine.run(body, env, [env[argument] for argument in entry.arguments])
                 for copy_back in after_last if body is bodies[-1] else ():
                     copy_back(True)
 
@@ -88,7 +89,8 @@ def single(machine: Machine, op: Op) -> Step:
 
     def work(env: Env) -> None:
         if is_chosen := teams.is_chosen(machine):
-            body(env)
+            with machine.thread.unordered():
+                body(env)
         if not variables:
             return
         sources = teams.shared(machine, "copyprivate", [])

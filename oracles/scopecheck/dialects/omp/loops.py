@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.privatization import AFTER_LAST, accumulate, bindings, neutral
-from scopecheck.dialects.omp.running import known_clauses, privatized, then_barrier
+from scopecheck.dialects.omp.running import is_enabled, known_clauses, privatized, then_barrier
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.allocations import UNWRITTEN_LLVM
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Fact
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads import teams
+from scopecheck.engine.threads.lanes import Lanes
 from scopecheck.engine.threads.teams import Turns
 from scopecheck.engine.values.bits import undef
 from scopecheck.engine.values.elementwise import lift
@@ -30,6 +34,7 @@ T = TypeVar("T")
 DIVISIONS = "divisions"
 _LINEAR = "linear"
 _TURNS = "turns"
+_LANES = "lanes"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +80,7 @@ def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Valu
     scans = [_Scan(machine, one) for one in op.regions[0].entry.ops if one.name == "omp.scan"]
     if scans and not turns:
         raise unsupported("a scan outside of a loop with an inscan reduction")
+    thread, lanes = machine.thread, env.pop(_LANES, None)
     for ordinal, point in space:
         for begin, _ in linear:
             begin(ordinal)
@@ -83,7 +89,10 @@ def _run_loop(machine: Machine, op: Op, env: Env, bounds: Sequence[Sequence[Valu
         for scan in scans:
             turns.wait(machine, ordinal)
             scan.begin(env)
-        machine.run(op.regions[0], env, [index % span for index in point])
+        if lanes:
+            lanes.iteration = ordinal
+        with thread.unordered(lanes):
+            machine.run(op.regions[0], env, [index % span for index in point])
         for scan in scans:
             scan.end(env)
         if turns:
@@ -142,6 +151,8 @@ def loop_wrapper(machine: Machine, op: Op) -> Step:
         chunk = sum(machine.decide(env[size]) for size in present.get("chunk", ()) if is_static)
         division = Division(number, count, chunk, is_free=bool(kind) and not is_static)
         env[DIVISIONS] = (*env.get(DIVISIONS, ()), division)
+        if op.name == "omp.simd" and is_enabled(machine, present, env):
+            env[_LANES] = Lanes(machine, op, integer_in(op, "safelen", 0) or math.inf)
         if takes_turns:
             env[_TURNS] = teams.shared(machine, _TURNS, Turns()) if group else Turns()
         if linear:
@@ -166,9 +177,14 @@ def reduction(machine: Machine, op: Op) -> Step:
     return lambda env: accumulate(machine, machine.symbol(name), env[shared], env[part], op)
 
 
+def _lane_by_lane(machine: Machine, op: Op, env: Env) -> None:
+    with machine.thread.unordered():
+        machine.run(op.regions[0], env)
+
+
 def ordered_region(machine: Machine, op: Op) -> Step:
-    if op.has("par_level_simd") or op.has("simd"):
-        return lambda env: machine.run(op.regions[0], env)
+    if op.is_set("par_level_simd") or op.is_set("simd"):
+        return partial(_lane_by_lane, machine, op)
 
     def step(env: Env) -> None:
         if _TURNS not in teams.context_of(machine).own:

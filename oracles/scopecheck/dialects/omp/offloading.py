@@ -65,7 +65,7 @@ def _value_of(machine: Machine, entry: Value, env: Env, op: Op) -> tuple[Any, An
 
 def target(machine: Machine, op: Op) -> Step:
     present, arguments = known_clauses(op), openmp.clause_arguments(op)
-    if op.has("nowait") or not present.keys().isdisjoint(("depend", "in_reduction")):
+    if op.is_set("nowait") or not present.keys().isdisjoint(("depend", "in_reduction")):
         raise unsupported("deferred target regions")
     body = privatized(machine, op)
     has_device = is_for_device(machine.module)
@@ -149,6 +149,6 @@ def target_data(machine: Machine, op: Op) -> Step:
 
 
 def data_movement(machine: Machine, op: Op) -> Step:
-    if op.has("nowait") or openmp.attribute(op, "depend_kinds"):
+    if op.is_set("nowait") or openmp.attribute(op, "depend_kinds"):
         raise unsupported("deferred movements of data")
     return lambda env: None

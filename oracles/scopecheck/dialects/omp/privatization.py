@@ -78,7 +78,7 @@ class Privatization:
         used = (recipe for recipe, _, _ in (*self.privates, *self.reductions))
         self._regions = {recipe: openmp.regions_of(recipe) for recipe in used}
         self.last = [row for row in self.privates if row[0].has(LASTPRIVATE)]
-        self.waits = op.has("private_needs_barrier") or any(
+        self.waits = op.is_set("private_needs_barrier") or any(
             openmp.is_firstprivate(recipe) for recipe, _, _ in self.last
         )
         self.waits &= not (op.opdef.is_task or op.name == "omp.simd")

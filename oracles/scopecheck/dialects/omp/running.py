@@ -74,6 +74,11 @@ def privatized(machine: Machine, op: Op, body: Step | None = None) -> Step:
 
 def wait_for_team(machine: Machine) -> None:
     teams.barrier(machine)
+    is_only_team = (
+        machine.thread.depth == 1 and machine.unjoined == teams.context_of(machine).member[1]
+    )
+    if is_only_team and teams.shared(machine, "barrier", machine.thread) is machine.thread:
+        machine.phase += 1
     if "parallel" in teams.context_of(machine).team.cancelled:
         raise Cancelled("parallel")
 
@@ -81,7 +86,7 @@ def wait_for_team(machine: Machine) -> None:
 def then_barrier(machine: Machine, op: Op, work: Step) -> Step:
     def step(env: Env) -> None:
         work(env)
-        if not op.has("nowait"):
+        if not op.is_set("nowait"):
             wait_for_team(machine)
 
     return step

@@ -13,7 +13,7 @@ from scopecheck.dialects.omp.running import Clauses, is_enabled, known_clauses, 
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.runs import Address
 from scopecheck.engine.stops import unsupported
-from scopecheck.engine.threads import tasks, teams
+from scopecheck.engine.threads import tasks
 from scopecheck.ir import Op
 from scopecheck.ir.syntax import bracketed
 from scopecheck.ir.types import parse_type
@@ -47,11 +47,15 @@ def _spawner(machine: Machine, op: Op) -> Callable[[Env], None]:
         for variable in present.get("detach", ()):
             event, handle = tasks.new_event(machine)
             machine.store(env[variable], _HANDLE, Address(machine.number_of(handle)), op)
-        task = tasks.spawn(machine, lambda: privatization.enter(env), body, dependences(env), event)
-        if not is_enabled(machine, present, env):
-            if event:
-                raise unsupported("detached tasks that are not deferred")
-            teams.wait_for(machine, [task])
+        tasks.spawn(
+            machine,
+            lambda: privatization.enter(env),
+            body,
+            dependences(env),
+            event,
+            is_deferred=is_enabled(machine, present, env),
+            is_final=any(machine.decide(env[condition]) for condition in present.get("final", ())),
+        )
 
     return spawn
 
@@ -78,7 +82,7 @@ def taskloop(machine: Machine, op: Op) -> Step:
         for number in range(count):
             spawn({**env, DIVISIONS: (Division(number, count),)})
 
-    return spawn_all if op.has("nogroup") else _in_group(machine, spawn_all)
+    return spawn_all if op.is_set("nogroup") else _in_group(machine, spawn_all)
 
 
 def taskgroup(machine: Machine, op: Op) -> Step:
@@ -93,7 +97,7 @@ def taskgroup(machine: Machine, op: Op) -> Step:
 
 
 def taskwait(machine: Machine, op: Op) -> Step:
-    if op.has("nowait"):
+    if op.is_set("nowait"):
         raise unsupported("a clause of 'omp.taskwait'")
     if not op.operands:
         return lambda env: tasks.wait_for_children(machine)

@@ -8,7 +8,7 @@ from scopecheck.dialects.vector import lanes, reductions, transfers
 from scopecheck.dialects.vector.transfers import by_mask
 from scopecheck.engine.machine import leave
 from scopecheck.engine.values import elementwise, mathematics
-from scopecheck.ir.opdef import Dialect, OpDef
+from scopecheck.ir.opdef import Dialect, OpDef, uses
 
 _pure = partial(OpDef, is_pure=True)
 _UNROLLED = (
@@ -62,4 +62,17 @@ DIALECT = Dialect(
     ],
     has_ordered_regions=True,
     lowered_by=("convert-vector-to-llvm", "convert-ub-to-llvm"),
+    attributes={
+        "extract insert": uses("static_position position"),
+        "shuffle": uses("mask"),
+        "transpose": uses("permutation transp"),
+        "*_strided_slice": uses("offsets sizes", "strides"),  # The verifier allows only ones.
+        "constant_mask": uses("mask_dim_sizes"),
+        "reduction": uses("kind fastmath"),
+        "multi_reduction": uses("kind reduction_dims"),
+        "contract": uses("kind indexing_maps", "iterator_types"),  # The maps decide the types.
+        "outerproduct": uses("kind"),
+        "transfer_*": uses("permutation_map in_bounds"),
+        "*load *store gather scatter": uses("alignment", "nontemporal"),
+    },
 )

@@ -14,15 +14,13 @@ from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values.arrays import Point, lane_at, points, vector_of
 from scopecheck.engine.values.combining import Combiner, combiner
-from scopecheck.engine.values.elementwise import refuse_fast_math
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.types import Sort, parse_type
 
 
 def _combiner(machine: Machine, op: Op, kind: str = "") -> Combiner:
-    refuse_fast_math(op)
     stated = "".join(re.findall(r"(\w+)>$", op.get("kind", "<add>")))
-    return combiner(machine, kind or stated, scalar_of(op.result))
+    return combiner(machine, op, kind or stated, scalar_of(op.result))
 
 
 def is_set(machine: Machine, mask: Any, point: Iterable[int]) -> bool:

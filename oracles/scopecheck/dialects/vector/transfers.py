@@ -11,7 +11,7 @@ from scopecheck.dialects.vector.reductions import is_set
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
 from scopecheck.engine.maps import map_in
 from scopecheck.engine.memory.allocations import descriptor
-from scopecheck.engine.memory.memrefs import Elements, memref_type, view_of
+from scopecheck.engine.memory.memrefs import Elements, memref_type, view_of, with_alignment
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values.arrays import Point, flat, lane_at, nested, points, vector_of
 from scopecheck.engine.values.shaped import Cells
@@ -80,11 +80,13 @@ def storer(
     return write
 
 
+@with_alignment
 def load(machine: Machine, op: Op) -> Step:
     read = loader(machine, op, op.operands[0])
     return computes(op, lambda memref, *at: read(memref, at))
 
 
+@with_alignment
 def store(machine: Machine, op: Op) -> Step:
     value, memref, *indices = op.operands
     write = storer(machine, op, memref, value)
@@ -113,6 +115,9 @@ def by_mask(*, writes: bool, is_indexed: bool = False, is_packed: bool = False) 
                 if offsets:
                     lane = [attributes.signed(machine.decide(lane_at(offsets, at)), width)]
                 indices, beyond = _place(machine, held, start, lane)
+                if op.has("alignment"):
+                    first = (indices, beyond) if offsets else ([*map(machine.signed, start)], 0)
+                    elements.require_alignment(held, *first)
                 if writes:
                     elements.store(held, indices, lanes[number], beyond)
                 else:

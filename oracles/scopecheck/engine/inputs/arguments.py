@@ -21,9 +21,10 @@ from scopecheck.ir.layout import Layout, layout_of
 from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type, stated_strides, strides_of
 
 INPUT_COUNT = 32
+ALL_ZEROS = INPUT_COUNT - 1
 DYNAMIC_EXTENT = 8
 SMALL_BUFFER_BYTES = 1 << 16
-"""The largest buffer that varies between inputs and may be passed to a native run."""
+"""The largest buffer that differs in each argument set, and may be passed to a native run."""
 _LARGEST_BUFFER_BYTES = 1 << 24
 _MOST_CELLS = 1 << 14
 _PERIOD = 251
@@ -48,6 +49,8 @@ class Buffer:
     strides: Shape | None = None
     """The strides of the memref in elements, or None for the identity layout."""
     offset: int = 0
+    within: tuple[int, int] | None = None
+    """If the memory is a part of another argument's: its position, and the distance in bytes."""
 
     def descriptor_integers(self) -> list[int]:
         """Return the offset, the sizes and the strides, as a memref descriptor lists them."""
@@ -60,7 +63,8 @@ Argument = int | float | Buffer | Tensor | tuple[Any, ...]
 
 def suits_native_code(argument: Argument) -> bool:
     if isinstance(argument, Buffer):
-        return argument.strides is None and len(argument.contents) <= SMALL_BUFFER_BYTES
+        is_plain = argument.strides is None and argument.within is None
+        return is_plain and len(argument.contents) <= SMALL_BUFFER_BYTES
     if isinstance(argument, tuple):
         return not isinstance(argument[0], tuple)
     return not isinstance(argument, Tensor)
@@ -75,24 +79,28 @@ def argument_for(
     `text` is the argument's type. `shape` gives the sizes for a type with dynamic dimensions.
     """
     type = parse_type(text)
-    rng = random.Random(position * INPUT_COUNT + number)
+    rng = _rng(position, number)
     if type.sort is Sort.FLOAT and number % 3 == 1 and number < 3 * len(_FLOATS):
         # Each boundary value is used once, in a different order for each argument.
         return round_float(random.Random(position).sample(_FLOATS, len(_FLOATS))[number // 3], type)
     if type.sort in _NUMBERS:
         return _scalar(type, rng, number)
     if type.sort is Sort.POINTER:
-        buffer = _buffer(pointee := parse_type(_POINTEE), pointee.shape, rng, number)
+        buffer = _buffer(pointee := parse_type(_POINTEE), pointee.shape, position, number)
         return buffer and Buffer(buffer.contents, None)
     if type.sort is Sort.MEMREF:
         shapes = filter(None, [shape]), (with_extent(type, n) for n in (DYNAMIC_EXTENT, 4, 2, 1))
-        made = (_buffer(type, one, rng, number) for group in shapes for one in group)
+        made = (_buffer(type, one, position, number) for group in shapes for one in group)
         return next(filter(None, made), None)
     shape = shape or with_extent(type, DYNAMIC_EXTENT)
     if type.scalar.sort not in _NUMBERS or math.prod(shape) > _MOST_CELLS:
         return None
-    cells = [_scalar(type.element, rng, number) for _ in range(math.prod(shape))]
+    cells = [_element(type.element, rng, number) for _ in range(math.prod(shape))]
     return Tensor(shape, tuple(cells)) if type.sort is Sort.TENSOR else nested(cells, shape)
+
+
+def _rng(position: int, number: int) -> random.Random:
+    return random.Random(position * INPUT_COUNT + number)
 
 
 def with_extent(type: Type, extent: int) -> Shape:
@@ -141,7 +149,7 @@ def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
     The sets take turns to have mostly small, boundary or arbitrary values, and the last is all
     zeros.
     """
-    if number == INPUT_COUNT - 1:
+    if number == ALL_ZEROS:
         return 0.0 if type.sort is Sort.FLOAT else 0
     style = number % 3 if rng.random() < 0.8 or number == 0 else rng.randrange(3)
     if type.sort is Sort.FLOAT:
@@ -151,6 +159,17 @@ def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
     boundaries = (0, 0, 1, -1, -half, half - 1, 1 - half, half // 2, 2**32, 2**32 + 1, 2**16, 255)
     options = (rng.randint(1, 7), rng.choice(boundaries), rng.getrandbits(type.width))
     return options[style] % (2 * half)
+
+
+def _element(type: Type, rng: random.Random, number: int) -> int | float:
+    """Return a random element of a buffer or a tensor for argument set `number`.
+
+    A third of the sets have only small whole numbers, which serve as indices and add exactly.
+    """
+    if number % 3:
+        return _scalar(type, rng, number)
+    small = rng.randint(-7 if number % 2 else 1, 7)
+    return float(small) if type.sort is Sort.FLOAT else small % (1 << type.width)
 
 
 def _placement(type: Type, shape: Shape, *, has_gaps: bool) -> tuple[Shape, int] | None:
@@ -169,7 +188,7 @@ def _placement(type: Type, shape: Shape, *, has_gaps: bool) -> tuple[Shape, int]
     return tuple(stride or 0 for stride in strides), offset
 
 
-def _buffer(type: Type, shape: Shape, rng: random.Random, number: int) -> Buffer | None:
+def _buffer(type: Type, shape: Shape, position: int, number: int) -> Buffer | None:
     scalar, placed = type.element.scalar, _placement(type, shape, has_gaps=number % 2 == 1)
     layout = layout_of(scalar) if scalar.sort in _NUMBERS else None
     if layout is None or placed is None or type.element.shape[1:]:
@@ -180,18 +199,22 @@ def _buffer(type: Type, shape: Shape, rng: random.Random, number: int) -> Buffer
     if count * layout.stride > _LARGEST_BUFFER_BYTES:
         return None
     is_small = count * layout.stride <= SMALL_BUFFER_BYTES
-    contents = _contents(scalar, count, rng) if is_small else _repeating(scalar, count)
+    contents = (
+        _contents(scalar, count, position, number)
+        if is_small
+        else _repeating(scalar, count, position, number % 3)
+    )
     return Buffer(contents, shape, strides=strides if type.layout else None, offset=offset)
 
 
-def _contents(scalar: Type, count: int, rng: random.Random) -> bytes:
-    numbers = (rng.randint(1, 7) % (1 << scalar.width) for _ in range(count))
-    return b"".join(bytes_of(number, scalar) for number in numbers)
+def _contents(scalar: Type, count: int, position: int, number: int) -> bytes:
+    rng = _rng(position, number)
+    return b"".join(bytes_of(_element(scalar, rng, number), scalar) for _ in range(count))
 
 
-@lru_cache(maxsize=4)
-def _repeating(scalar: Type, count: int) -> bytes:
-    piece = _contents(scalar, _PERIOD, random.Random(0))
+@lru_cache(maxsize=16)
+def _repeating(scalar: Type, count: int, position: int, number: int) -> bytes:
+    piece = _contents(scalar, _PERIOD, position, number)
     return (piece * (count // _PERIOD + 1))[: len(piece) // _PERIOD * count]
 
 

@@ -1,40 +1,32 @@
 """The values that a program exchanges with external code, other than scalars in calls.
 
-External code is an unregistered op, or a declared function that takes or returns vectors, tensors
-or memrefs. It touches no memory, and its results depend only on its name and the input number.
+External code is an unregistered op, a declared global, or a declared function that takes or returns
+vectors, tensors or memrefs. What it gives depends only on its name and the input number.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
+from itertools import pairwise
 from typing import Any
-from zlib import crc32
 
 from scopecheck.engine.inputs.arguments import Argument, Buffer, argument_for
+from scopecheck.engine.inputs.stubs import code_of, starts_of
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.allocations import Allocation, Pointer
 from scopecheck.engine.memory.memrefs import Elements, View, view_of
-from scopecheck.engine.runs import Fact, Scalar, Undef
-from scopecheck.engine.stops import Stop, unsupported
-from scopecheck.engine.values.arrays import Tensor, points
+from scopecheck.engine.runs import ELSEWHERE, Fact, Scalar
+from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values.arrays import Tensor
 from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, parse_type
 from scopecheck.symptoms import Key
-
-RESULT = "@ result "
-"""The prefix of the keys under which a run records the contents of returned memrefs.
-
-Such a key may be missing from a run of lowered code, whose types differ.
-"""
-_MOST_READ = 256
 
 
 def scalars_in(value: Any) -> Iterator[Scalar]:
     """Yield the scalars within a value, so that results compare alike once packed in a struct."""
     if isinstance(value, Pointer):
-        yield Undef(0)
+        yield ELSEWHERE
     elif isinstance(value, Tensor):
         yield from value.cells
     elif isinstance(value, tuple | list):
@@ -44,14 +36,25 @@ def scalars_in(value: Any) -> Iterator[Scalar]:
         yield value
 
 
-def placed(machine: Machine, buffer: Buffer, origin: Op | str) -> tuple[Allocation, Any]:
-    """Allocate a buffer argument. Return the allocation, and the pointer or memref to pass."""
+def allocated(machine: Machine, buffer: Buffer, origin: Op | str) -> Allocation:
     memory = machine.allocation(len(buffer.contents), origin, buffer.contents, buffer.alignment)
     memory.locked = Key.WRITE_TO_CONSTANT if buffer.is_read_only else None
-    pointer, rank = Pointer(memory, 0), len(buffer.shape or ())
-    offset, *rest = buffer.descriptor_integers()
+    return memory
+
+
+def memref_at(pointer: Pointer, buffer: Buffer) -> Any:
+    """Return the memref that a buffer is passed as, or the pointer itself if it has no shape."""
+    (offset, *rest), rank = buffer.descriptor_integers(), len(buffer.shape or ())
     memref = View(pointer, pointer, offset, rest[:rank], rest[rank:]).descriptor()
-    return memory, pointer if buffer.shape is None else memref
+    return pointer if buffer.shape is None else memref
+
+
+def fill_declared(machine: Machine, memory: Allocation, name: str, type: str) -> None:
+    """Give made-up contents to a global that is defined elsewhere, if its type allows."""
+    buffer = argument_for(type, code_of(name), machine.input_number)
+    if isinstance(buffer, Buffer) and len(buffer.contents) == memory.size:
+        machine.facts.add(Fact.MADE_UP_VALUES)
+        memory.background = buffer.contents
 
 
 def results_of(machine: Machine, name: str, op: Op) -> list[Any]:
@@ -61,41 +64,53 @@ def results_of(machine: Machine, name: str, op: Op) -> list[Any]:
     """
     machine.facts.add(Fact.MADE_UP_VALUES)
     results: list[Argument] = []
-    for position, result in enumerate(op.results, crc32(name.encode())):
-        if (value := argument_for(result.type, position, machine.input_number)) is None:
+    # In even argument sets a memref has no gaps, and so the elements of the tensor that it was.
+    number = machine.input_number // 2 * 2
+    for position, result in enumerate(op.results, code_of(name)):
+        if (value := argument_for(result.type, position, number)) is None:
             raise unsupported(f"what {name} gives, a {result.type}")
         if isinstance(value, Buffer):
-            memory, value = placed(machine, value, op)
-            memory.heap = True
+            memory = allocated(machine, value, op)
+            memory.heap, value = True, memref_at(Pointer(memory, 0), value)
         results.append(value)
     return results
 
 
-def show(machine: Machine, name: str, op: Op, values: Sequence[Any]) -> None:
-    """Log the operand values that `op` passes to external code, for comparison between runs.
-
-    Only the sizes of a memref are logged, since a pass may legally move a store past the op.
-    """
+def show(machine: Machine, name: str, types: Sequence[str], values: Sequence[Any]) -> None:
+    """Log the values that are passed to external code. Of a memref, that is only its sizes."""
     shown: list[Scalar] = []
-    for operand, value in zip(op.operands, values, strict=True):
-        is_memref = parse_type(operand.type).sort is Sort.MEMREF
+    for type, value in zip(types, values, strict=True):
+        if isinstance(value, Tensor):
+            shown += value.shape
+        is_memref = parse_type(type).sort is Sort.MEMREF
         shown += view_of(machine, value).sizes if is_memref else scalars_in(value)
     machine.spend(len(shown))
-    types = ", ".join(operand.type for operand in op.operands)
-    machine.shown.setdefault(f"{name} ({types})", []).append((name, *shown))
+    machine.shown.setdefault(f"{name} ({', '.join(types)})", []).append((name, *shown))
 
 
-def show_results(
-    machine: Machine, function: Op, types: Sequence[str], values: Sequence[Any]
-) -> None:
-    """Log the first elements of each memref that `function` returned, if they can be read."""
-    for position, (type, value) in enumerate(zip(types, values, strict=False)):
-        if parse_type(type).sort is Sort.MEMREF:
-            with suppress(Stop):
-                elements, sizes = Elements(machine, function, type), view_of(machine, value).sizes
-                first = islice(points([min(size, _MOST_READ) for size in sizes]), _MOST_READ)
-                cells = scalars_in([elements.load(value, point) for point in first])
-                machine.shown[f"{RESULT}{position} {type}"] = [("the caller", *cells)]
+def as_declared(
+    machine: Machine, op: Op, declared: Sequence[str], values: Sequence[Any]
+) -> list[Any]:
+    """Return the arguments of the call `op` as they were before any bufferization or lowering."""
+    found = []
+    for type, (start, end) in zip(
+        declared, pairwise(starts_of(declared, len(values))), strict=True
+    ):
+        was, now = parse_type(type), parse_type(op.operands[start].type)
+        value, rank = values[start], len(was.shape)
+        if was.sort is Sort.TENSOR and now.sort is Sort.MEMREF:
+            value = Elements(machine, op, now.text).contents(value)
+        elif was.sort is Sort.MEMREF and end > start + 1:
+            rows = (values[start + 3 : end - rank], values[end - rank : end]) if rank else ()
+            value = (*values[start : start + 3], *map(tuple, rows))
+        elif (was.sort, was.shape, was.members) != (
+            now.sort,
+            now.shape,
+            now.members,
+        ) and was.sort in (Sort.MEMREF, Sort.TENSOR):
+            raise unsupported("a call of a declared function whose signature has changed")
+        found.append(value)
+    return found
 
 
 def unregistered(machine: Machine, op: Op) -> Step:
@@ -104,7 +119,8 @@ def unregistered(machine: Machine, op: Op) -> Step:
         raise unsupported(f"'{op.name}'")
 
     def step(env: Env) -> None:
-        show(machine, f"'{op.name}'", op, [env[operand] for operand in op.operands])
+        types = [operand.type for operand in op.operands]
+        show(machine, f"'{op.name}'", types, [env[operand] for operand in op.operands])
         env.update(zip(op.results, results_of(machine, f"'{op.name}'", op), strict=True))
 
     return step

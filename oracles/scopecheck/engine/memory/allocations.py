@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from scopecheck.engine.runs import Poison, Scalar, Undef
-from scopecheck.engine.stops import misused_heap, undefined, unsupported
+from scopecheck.engine.stops import misused_heap, too_large, undefined, unsupported
 from scopecheck.engine.values.bits import GARBAGE, from_bits, to_bits
 from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, Type, parse_type, strides_of
@@ -39,7 +39,7 @@ class Cell:
 class Allocation:
     __slots__ = (
         *("alignment", "background", "cells", "dead", "heap", "history", "is_big_endian"),
-        *("lifetime", "locked", "origin", "owner", "size", "space"),
+        *("lifetime", "locked", "may_be_shared", "origin", "owner", "size", "space"),
     )
 
     def __init__(
@@ -51,9 +51,9 @@ class Allocation:
         is_big_endian: bool,
     ) -> None:
         if size < 0:
-            raise unsupported("allocations of a negative size")
+            raise too_large("allocations of a negative size")
         if size > MAX_ALLOCATION_BYTES:
-            raise unsupported(f"allocations above {MAX_ALLOCATION_BYTES} bytes")
+            raise too_large(f"allocations above {MAX_ALLOCATION_BYTES} bytes")
         self.size, self.origin, self.is_big_endian = size, origin, is_big_endian
         self.alignment = alignment
         """The alignment in bytes that the allocation's address is guaranteed to have."""
@@ -66,6 +66,8 @@ class Allocation:
         """None while the memory is writable. Otherwise the error that a write to it gives."""
         self.lifetime = False
         """Whether lifetime markers apply to it, so that it may share an address with another."""
+        self.may_be_shared = False
+        """Whether it is a copy, or the source of one, that a pass may turn into an alias."""
         self.heap = False
         self.history: Any = None
         self.owner: tuple[int, ...] = ()
@@ -215,3 +217,8 @@ def is_aligned(pointer: Pointer, alignment: int) -> bool:
     """Whether the pointer has this alignment, wherever its allocation may be placed."""
     allocation, offset = pointer
     return not offset % alignment and (allocation is None or allocation.alignment >= alignment)
+
+
+def require_alignment(pointer: Any, alignment: int) -> None:
+    if alignment and isinstance(pointer, Pointer) and not is_aligned(pointer, alignment):
+        raise undefined(Key.MISALIGNED)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
+from operator import mul
 from typing import Any, NamedTuple
 
-from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory.allocations import Pointer
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
+from scopecheck.engine.memory.allocations import Pointer, require_alignment
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values.arrays import Tensor, points
 from scopecheck.ir import Op
@@ -72,6 +74,12 @@ class Elements:
         element = (element + WORD // 2) % WORD - WORD // 2
         return Pointer(base.allocation, base.offset + element * self.stride) if element else base
 
+    def require_alignment(self, memref: Any, indices: Sequence[int], beyond: int = 0) -> None:
+        """Stop unless an element, which need not exist, has the alignment that the op states."""
+        if alignment := integer_in(self._op, "alignment", 0):
+            beyond += sum(map(mul, indices, view_of(self._machine, memref).strides))
+            require_alignment(self.address(memref, (), beyond), alignment)
+
     def load(self, memref: Any, indices: Sequence[Any], beyond: int = 0) -> Any:
         return self._machine.load(self.address(memref, indices, beyond), self.type, self._op)
 
@@ -88,3 +96,21 @@ class Elements:
             raise undefined(Key.COPY_SHAPES_DIFFER)
         for point, cell in zip(points(contents.shape), contents.cells, strict=True):
             self.store(memref, point, cell)
+
+
+def with_alignment(access: Meaning) -> Meaning:
+    """Wrap the meaning of a load or a store of a memref, so that it checks a stated alignment."""
+
+    def prepare(machine: Machine, op: Op) -> Step:
+        plain, (memref, *indices) = access(machine, op), op.operands[not op.results :]
+        if not op.has("alignment"):
+            return plain
+        elements = Elements(machine, op, memref.type)
+
+        def step(env: Env) -> None:
+            elements.require_alignment(env[memref], [machine.signed(env[at]) for at in indices])
+            plain(env)
+
+        return step
+
+    return prepare

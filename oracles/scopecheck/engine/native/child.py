@@ -47,8 +47,8 @@ class _Host:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.settings = settings
         self.log = (ctypes.c_uint64 * settings["log_words"])()
-        self.heap, self.yields = ctypes.c_int64(), ctypes.c_int64()
-        for name in ("log", "heap", "yields"):
+        self.heap, self.yields, self.input = (ctypes.c_int64() for _ in range(3))
+        for name in ("log", "heap", "yields", "input"):
             llvm.add_symbol(f"__scopefuzz_{name}", ctypes.addressof(getattr(self, name)))
         for library in _SUPPORT_LIBRARIES:
             with suppress(OSError):
@@ -124,6 +124,7 @@ class _Host:
             (ctypes.c_uint64 * len(words))(*words),
             (ctypes.c_uint64 * call["results"])(),
         )
+        self.input.value = call["input"]
         self.log[0] = self.heap.value = 0
         self.yields.value = self.settings["yields"] if threads > 1 else 0
         self.runtime.threads = threads

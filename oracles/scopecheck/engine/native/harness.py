@@ -32,9 +32,10 @@ _PREEMPTED = re.compile(
 )
 _FLOAT_NAMES = {"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double"}
 
-# The child defines the first three globals, and sets them before each run.
+# The child defines the first four globals, and sets them before each run.
 _PRELUDE = f"""
 @__scopefuzz_log = external global [{LOG_WORDS} x i64]
+@__scopefuzz_input = external global i64
 @__scopefuzz_heap = external global i64
 @__scopefuzz_yields = external global i64
 declare i32 @__scopefuzz_libc_sched_yield()
@@ -139,13 +140,13 @@ def _stub(function: Function, name: str, number: int, positions: Sequence[int]) 
         lines.append(f"call i32 @__scopefuzz_libc_usleep(i32 {_MAX_DELAY_MICROSECONDS})")
         answer = "zeroinitializer"
     else:
-        lines += _logging(number, [(at, as_type(types[at])) for at in positions])
-        answer = _answer(result, "%answer", lines, count())
+        lines += _logging(function.name, number, [(at, as_type(types[at])) for at in positions])
+        answer = _answer(result, lines, count(), count())
     lines.append("ret void" if result.text == "void" else f"ret {function.result} {answer}")
     return "\n  ".join(lines) + "\n}"
 
 
-def _logging(number: int, logged: list[tuple[int, Type]]) -> Iterator[str]:
+def _logging(name: str, number: int, logged: list[tuple[int, Type]]) -> Iterator[str]:
     """Yield the instructions with which a stub logs its call and computes `%answer`.
 
     Word 0 of the log counts the words after it. An entry is the stub's number and its arguments.
@@ -155,30 +156,44 @@ def _logging(number: int, logged: list[tuple[int, Type]]) -> Iterator[str]:
     for position, word in enumerate(words, 1):
         yield f"%w{position} = getelementptr i64, ptr %entry, i64 {position}"
         yield f"store {word}, ptr %w{position}"
-    total = "0"
-    for index, type in logged:
-        if type.sort is Sort.INTEGER:
-            widen = "bitcast" if type.width == 64 else "zext"
-            yield f"%z{index} = {widen} {spell(type)} %a{index} to i64"
-            yield f"%s{index} = add i64 {total}, %z{index}"
-            total = f"%s{index}"
-    yield f"%scaled = mul i64 {total}, {stubs.FACTOR}"
-    yield f"%answer = add i64 %scaled, {stubs.OFFSET}"
+    yield "%input = load i64, ptr @__scopefuzz_input"
+    yield f"%shift = urem i64 %input, {stubs.SALT_SHIFTS}"
+    yield f"%code = lshr i64 {stubs.code_of(name)}, %shift"
+    yield f"%s = urem i64 %code, {stubs.SALTS}"
+    total = "%s"
+    for place, (index, type) in enumerate(logged):
+        bits, integer = f"%a{index}", f"i{type.width}"
+        if type.sort is Sort.FLOAT:
+            yield f"%b{index} = bitcast {spell(type)} {bits} to {integer}"
+            yield f"%o{index} = fcmp ord {spell(type)} {bits}, {bits}"
+            yield f"%n{index} = select i1 %o{index}, {integer} %b{index}, {integer} 0"
+            bits = f"%n{index}"
+        yield f"%z{index} = {'bitcast' if type.width == 64 else 'zext'} {integer} {bits} to i64"
+        yield f"%m{index} = mul i64 %z{index}, {stubs.weight(place)}"
+        yield f"%s{index} = add i64 {total}, %m{index}"
+        total = f"%s{index}"
+    yield f"%answer = add i64 {total}, 1"
 
 
-def _answer(type: Type, word: str, lines: list[str], names: Iterator[int]) -> str:
-    if type.sort is Sort.FLOAT:
-        return str(stubs.FLOAT_RESULT)
-    if type.sort is Sort.INTEGER and type.width < 64:
-        name = f"%r{next(names)}"
-        lines.append(f"{name} = trunc i64 {word} to {spell(type)}")
-        return name
+def _answer(type: Type, lines: list[str], names: Iterator[int], scalars: Iterator[int]) -> str:
+    """Add the instructions that compute a stub's result as `stubs.result` does, and return it."""
+
+    def emit(instruction: str) -> str:
+        lines.append(f"%r{next(names)} = {instruction}")
+        return lines[-1].partition(" ")[0]
+
+    if type.sort in (Sort.INTEGER, Sort.FLOAT) and type.width <= 64:
+        word = emit(f"add i64 %answer, {next(scalars)}")
+        if type.sort is Sort.FLOAT:
+            return emit(
+                f"uitofp i64 {emit(f'urem i64 {word}, {stubs.FLOAT_RESULTS}')} to {spell(type)}"
+            )
+        return word if type.width == 64 else emit(f"trunc i64 {word} to {spell(type)}")
     whole = "zeroinitializer"
     for index, member in enumerate(type.members if type.sort is Sort.STRUCT else ()):
-        part, name = _answer(member, word, lines, names), f"%r{next(names)}"
-        lines.append(f"{name} = insertvalue {spell(type)} {whole}, {spell(member)} {part}, {index}")
-        whole = name
-    return word if type.sort is Sort.INTEGER and type.width == 64 else whole
+        part = _answer(member, lines, names, scalars)
+        whole = emit(f"insertvalue {spell(type)} {whole}, {spell(member)} {part}, {index}")
+    return whole
 
 
 def _entry_wrapper(function: Function, number: int) -> str:

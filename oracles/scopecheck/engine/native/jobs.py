@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scopecheck import process
-from scopecheck.engine.inputs.arguments import Buffer
-from scopecheck.engine.inputs.selection import Call
+from scopecheck.engine.inputs.arguments import INPUT_COUNT, Buffer
+from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.native import harness
-from scopecheck.engine.runs import Ending, Run, Scalar, Undef
+from scopecheck.engine.runs import ELSEWHERE, Ending, Run, Scalar, Undef
 from scopecheck.engine.values.bits import from_bits, to_bits
 from scopecheck.ir.layout import layout_of
 from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type
@@ -198,11 +198,17 @@ def _encode_call(call: Call, entries: list[Function]) -> dict[str, Any]:
         or not all(0 < leaf.width <= 64 for leaf in inputs + outputs)
     ):
         raise _Unrunnable("a signature cannot be called")
-    return {"entry": number, "words": words, "buffers": buffers, "results": len(outputs)}
+    return {
+        "entry": number,
+        "words": words,
+        "buffers": buffers,
+        "results": len(outputs),
+        "input": call.number % INPUT_COUNT,
+    }
 
 
 def _scalar(word: int, type: Type) -> Scalar:
-    return Undef(0) if type.sort is Sort.POINTER else from_bits(word, type)
+    return ELSEWHERE if type.sort is Sort.POINTER else from_bits(word, type)
 
 
 def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:
@@ -212,6 +218,7 @@ def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:
     for (position, buffer), text in zip(buffers, reply["buffers"], strict=True):
         pairs = enumerate(zip(buffer.contents, bytes.fromhex(text), strict=True))
         run.memory[position] = {at: new for at, (old, new) in pairs if old != new}
+        run.unwritten[position] = buffer.contents
     for name, text in reply["globals"].items():
         run.memory[name] = dict(enumerate(bytes.fromhex(text)))
     run.heap_blocks, run.parallel_depth = reply["heap"], int(job.is_parallel)

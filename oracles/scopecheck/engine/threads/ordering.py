@@ -2,8 +2,8 @@
 
 Threads run one after another, each with a vector clock. Two accesses race if they overlap, one
 writes, no lock is held at both, and neither happens before the other. So a race shows on the first
-run, whatever the order in which the threads happened to go. Locks and atomics order nothing here:
-the order in which one run took a lock would hide the races of another.
+run, whatever the order in which the threads happened to go. Locks and relaxed atomics order nothing
+here: the order in which one run took a lock would hide the races of another.
 """
 
 from __future__ import annotations
@@ -50,6 +50,12 @@ class Thread:
         self.time = 0
         self.clock: dict[Thread, int] = {}
         """The vector clock: for each other thread, its latest time that happens before now."""
+        self.fenced: dict[Thread, int] = {}
+        """The clock at the thread's last release fence, which its relaxed stores pass on."""
+        self.unacquired: dict[Thread, int] = {}
+        """The clock that its relaxed loads have read, which an acquire fence takes over."""
+        self.polled: object = None
+        """The op, address and value of its last atomic access. If they repeat, it is waiting."""
         self.joined: tuple[Thread, int] | None = None
         self.stack: list[Allocation] = []
         self.stack_bytes = 0
@@ -63,6 +69,10 @@ class Thread:
         """In translated device code, the thread's kernel launch, team and number."""
         self.constructs = 0
         """The number of worksharing constructs that the thread has met since its last barrier."""
+        self.strand = object()
+        """What the thread's calls are ordered within. Each share of divided work has its own."""
+        self.lanes: Any = None
+        """Within a simd loop, the `Lanes` that record its accesses."""
         self.in_recipe = False
         """Whether the thread is running a region of a privatizer or of a reduction declaration."""
 
@@ -95,6 +105,15 @@ class Thread:
         before, self.locks = self.locks, self.locks | {lock}
         yield
         self.locks = before
+
+    @contextmanager
+    def unordered(self, lanes: Any = None) -> Iterator[None]:
+        """Run work that another thread or lane might have got, as a strand of its own."""
+        before, self.strand, self.lanes = (self.strand, self.lanes), object(), lanes
+        try:
+            yield
+        finally:
+            self.strand, self.lanes = before
 
     def join(self, ended: Sequence[Thread]) -> None:
         for other in ended:

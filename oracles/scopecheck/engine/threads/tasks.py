@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from scopecheck.engine.machine import Machine
-from scopecheck.engine.memory.allocations import UNWRITTEN_LLVM, Pointer
+from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, Pointer
 from scopecheck.engine.runs import Fact
 from scopecheck.engine.stops import undefined
 from scopecheck.engine.threads import teams
@@ -62,6 +62,16 @@ class Task:
         machine.pop_stack(0)
         machine.thread, self.has_ended = waiting, True
 
+    def run_undeferred(self) -> None:
+        """Run the task before its creator goes on. A detached task's event is not awaited."""
+        if self.event is None:
+            teams.wait_for(self.machine, [self])
+            return
+        for task in self.predecessors:
+            task.finish()
+        self.try_to_run()
+        self.machine.thread.acquire(self.thread.release())
+
     def _completion(self) -> dict[Thread, int]:
         if self.event and self.event.clock:
             self.thread.acquire(self.event.clock)
@@ -82,8 +92,9 @@ class Task:
             self._completion()
 
 
-def within_task(context: Context) -> Context:
-    return replace(context, children=[], dependences={}, own={}, in_task=True)
+def within_task(context: Context, *, is_final: bool = False) -> Context:
+    is_final |= context.is_final
+    return replace(context, children=[], dependences={}, own={}, in_task=True, is_final=is_final)
 
 
 def spawn(
@@ -92,8 +103,11 @@ def spawn(
     body: Callable[[Any], object],
     dependences: Sequence[tuple[Any, bool]] = (),
     event: Event | None = None,
-) -> Task:
-    """Create a task and return it. The schedule decides whether it runs at once or later.
+    *,
+    is_deferred: bool = True,
+    is_final: bool = False,
+) -> None:
+    """Create a task. If it is deferred, the schedule decides whether it runs at once or later.
 
     `capture` runs now, in the creating thread. The task owns its allocas, and `body` gets its
     result.
@@ -105,13 +119,15 @@ def spawn(
     thread.stack, parent.stack[mark:] = parent.stack[mark:], []
     thread.stack_bytes = sum(allocation.size for allocation in thread.stack)
     parent.stack_bytes -= thread.stack_bytes
-    thread.context = within_task(context)
+    thread.context = within_task(context, is_final=is_final)
     if context.member[1] > 1:
         thread.context = replace(thread.context, identity=teams.new_identity(machine))
     if context.peers:
         machine.facts.add(Fact.TASK_IN_LEAGUE)
     task = Task(machine, thread, partial(body, captured), event)
     for address, writes in dependences:
+        if address in (0, NULL):  # libomp skips such an entry.
+            continue
         writer, readers = context.dependences.setdefault(address, ([], []))
         task.predecessors += [t for t in (writer + readers if writes else writer) if t is not task]
         if writes:
@@ -120,9 +136,10 @@ def spawn(
             readers.append(task)
     for tasks in (context.children, context.team.tasks, *context.groups):
         tasks.append(task)
-    if not machine.schedule.contrary:
+    if context.is_final or not is_deferred:
+        task.run_undeferred()
+    elif not machine.schedule.contrary:
         task.try_to_run()
-    return task
 
 
 def wait_for_children(machine: Machine) -> None:
@@ -132,7 +149,7 @@ def wait_for_children(machine: Machine) -> None:
 
 
 def wait_for_dependences(machine: Machine, dependences: Sequence[tuple[Any, bool]]) -> None:
-    teams.wait_for(machine, [spawn(machine, lambda: None, lambda _: None, dependences)])
+    spawn(machine, lambda: None, lambda _: None, dependences, is_deferred=False)
 
 
 def begin_group(machine: Machine) -> None:

@@ -15,7 +15,7 @@ from greenlet import getcurrent, greenlet
 
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.runs import Ending
-from scopecheck.engine.stops import Stop, undefined, unsupported
+from scopecheck.engine.stops import Stop, too_large, undefined
 from scopecheck.engine.threads.ordering import Thread
 from scopecheck.symptoms import Key
 
@@ -70,6 +70,8 @@ class Context:
     dependences: dict[Any, tuple[list[Any], list[Any]]] = field(default_factory=dict)
     """For each address that child tasks depend on: its last writer, and its readers since then."""
     in_task: bool = False
+    is_final: bool = False
+    """Whether this is a final task or lies within one, so that its tasks are not deferred."""
     thread_limit: int | None = None
 
 
@@ -103,7 +105,7 @@ def size_of(machine: Machine, requested: int | None, *, league: bool) -> int:
     limit = context.thread_limit if context else None
     size = min(size, limit or size, schedule.most_threads or size)
     if size > MAX_SIZE:
-        raise unsupported(f"teams of more than {MAX_SIZE} threads")
+        raise too_large(f"teams of more than {MAX_SIZE} threads")
     return size
 
 
@@ -176,8 +178,13 @@ def _take_turns(
         depths[thread] = machine.call_depth
         if isinstance(answer, _Waiting):
             blocked[thread] = answer
-        elif answer is _PREEMPTED and machine.rng:
-            ready.insert(machine.rng.randint(0, len(ready)), thread)
+        elif answer is _PREEMPTED:
+            ready += [
+                other
+                for other, waiting in blocked.items()
+                if waiting.is_ready() and other not in ready
+            ]
+            ready.insert(machine.rng.randint(0, len(ready)) if machine.rng else len(ready), thread)
 
 
 def wait_for(machine: Machine, tasks: list[Any]) -> None:
@@ -230,16 +237,21 @@ def shared(machine: Machine, kind: str, fresh: Any, team: Team | None = None) ->
     return (team or context.team).shared.setdefault((kind, context.met[kind]), fresh)
 
 
-def holding(machine: Machine, lock: str) -> AbstractContextManager[None]:
-    """Return a context manager that holds `lock` for a few accesses, with no waiting inside it."""
-    _let_others_go_first(machine)
+def holding(
+    machine: Machine, lock: str, *, is_waiting: bool = False
+) -> AbstractContextManager[None]:
+    """Return a context manager that holds `lock` for a few accesses, with no waiting inside it.
+
+    A thread that `is_waiting` for a value to change lets the others of its team run first.
+    """
+    _let_others_go_first(machine, is_waiting=is_waiting)
     return machine.thread.holding(lock)
 
 
-def _let_others_go_first(machine: Machine) -> None:
+def _let_others_go_first(machine: Machine, *, is_waiting: bool = False) -> None:
     context = machine.thread.context
     is_free = context and context.team.scheduler and not (context.in_task or machine.thread.locks)
-    if machine.rng and is_free:
+    if (machine.rng or is_waiting) and is_free:
         context.team.scheduler.switch(_PREEMPTED)
 
 

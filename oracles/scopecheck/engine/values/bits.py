@@ -43,6 +43,21 @@ def float_from_bits(bits: int, type: Type) -> float:
     return exact
 
 
+def is_negative(real: float, type: Type) -> bool:
+    """Whether a float's sign bit is set."""
+    if isinstance(real, ExactNaN):
+        return bool(real.bits >> (type.width - 1))
+    return math.copysign(1, real) < 0
+
+
+def with_sign(real: float, negative: bool, type: Type) -> float:
+    """Return a float with its sign bit set or cleared. The other bits stay, even in a NaN."""
+    if isinstance(real, ExactNaN):
+        sign = 1 << (type.width - 1)
+        return float_from_bits(real.bits | sign if negative else real.bits & ~sign, type)
+    return math.copysign(real, -1 if negative else 1)
+
+
 def to_bits(value: Any, type: Type) -> int | Undef | Poison:
     """Return the bit pattern of an integer or a float. That of a computed NaN is undefined."""
     if isinstance(value, Undef) and type.sort is Sort.FLOAT:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from scopecheck.engine.loops import unless_rounded
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values import floats, integers
 from scopecheck.engine.values.elementwise import lift
+from scopecheck.engine.values.fastmath import under_flags, unless_rounded
+from scopecheck.ir import Op
 from scopecheck.ir.types import Sort, Type
 
 Combiner = Callable[[Any, Any], Any]
@@ -29,7 +30,7 @@ ASSIGN = "assign"
 _NEUTRAL_FLOATS = {"add": 0.0, "mul": 1.0, "maximumf": -float("inf"), "minimumf": float("inf")}
 
 
-def combiner(machine: Machine, kind: str, type: Type, *, in_any_order: bool = True) -> Combiner:
+def combiner(machine: Machine, op: Op, kind: str, type: Type) -> Combiner:
     """Return the function that combines two scalars by `kind`, a name of the vector dialect."""
     if kind == ASSIGN:
         return lambda old, new: new
@@ -38,9 +39,9 @@ def combiner(machine: Machine, kind: str, type: Type, *, in_any_order: bool = Tr
     if type.sort is Sort.INTEGER:
         exact = integers.binary(_ON_INTEGERS[kind], type.width, frozenset(), kind)
         return lambda a, b: exact(a, b) if a.__class__ is int is b.__class__ else lift(exact, a, b)
-    real = floats.binary(_ON_FLOATS[kind], type)
-    if in_any_order and kind in ("add", "mul"):
-        return lambda a, b: unless_rounded(machine, a, b, lift(real, a, b))
+    real = under_flags(machine, op, floats.binary(_ON_FLOATS[kind], type))
+    if kind in ("add", "mul"):
+        return lambda a, b: unless_rounded(machine, type, lift(real, a, b), a, b)
     return lambda a, b: lift(real, a, b)
 
 

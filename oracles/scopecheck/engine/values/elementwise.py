@@ -14,7 +14,8 @@ from scopecheck.engine.runs import Address, Fact, Near, Poison, Undef
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values import floats, integers
 from scopecheck.engine.values.arrays import Tensor, flat
-from scopecheck.engine.values.bits import filled, from_bits, to_bits
+from scopecheck.engine.values.bits import filled, from_bits, is_negative, to_bits, with_sign
+from scopecheck.engine.values.fastmath import under_flags
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
@@ -28,21 +29,15 @@ _NO_FLAGS: frozenset[str] = frozenset()
 def _flags(op: Op) -> frozenset[str]:
     if not op.properties:
         return _NO_FLAGS
-    return _parsed_flags(op.get("overflowFlags"), *op.properties)
+    return _parsed_flags(op.get("overflowFlags"), *filter(op.is_set, _FLAG_ATTRIBUTES))
 
 
 @lru_cache(maxsize=256)
 def _parsed_flags(text: str, *names: str) -> frozenset[str]:
-    found = [flag for name, flag in _FLAG_ATTRIBUTES.items() if name in names]
+    found = [_FLAG_ATTRIBUTES[name] for name in names]
     if text[:1].isdigit():
         return frozenset(found + [f for bit, f in ((1, "nsw"), (2, "nuw")) if int(text[0]) & bit])
     return frozenset(found + [flag for flag in ("nsw", "nuw") if flag in text])
-
-
-def refuse_fast_math(op: Op) -> None:
-    text = op.get("fastmath") or op.get("fastmathFlags")
-    if (text and not text.endswith("<none>")) or op.has("roundingmode"):
-        raise unsupported("fast-math flags and rounding modes")
 
 
 def _parts(value: Any) -> tuple[Any, int]:
@@ -108,15 +103,18 @@ def integer_binary(name: str) -> Meaning:
 
 def float_binary(name: str) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
-        refuse_fast_math(op)
-        return _binary(op, float, floats.binary(name, scalar_of(op.result)), lift)
+        type = scalar_of(op.result)
+        rounds_to = type if name.startswith("f") else None
+        function = under_flags(machine, op, floats.binary(name, type), rounds_to)
+        return _binary(op, float, function, lift)
 
     return prepare
 
 
 def negate(machine: Machine, op: Op) -> Step:
-    refuse_fast_math(op)
-    return computes(op, lambda a: lift(float.__neg__, a))
+    type = scalar_of(op.result)
+    flip = under_flags(machine, op, lambda real: with_sign(real, not is_negative(real, type), type))
+    return computes(op, partial(lift, flip))
 
 
 def compare_integers(machine: Machine, op: Op) -> Step:
@@ -167,8 +165,7 @@ def _are_apart(a: Pointer, b: Pointer) -> bool:
 
 
 def compare_floats(machine: Machine, op: Op) -> Step:
-    refuse_fast_math(op)
-    compare = floats.comparison(integer_in(op, "predicate"))
+    compare = under_flags(machine, op, floats.comparison(integer_in(op, "predicate")))
     return _binary(op, float, compare, _compare_inexact)
 
 
@@ -214,8 +211,13 @@ def _noting_undef(machine: Machine, function: Callable[..., Any]) -> Callable[..
 
 
 def select(machine: Machine, op: Op) -> Step:
-    refuse_fast_math(op)
-    return computes(op, _noting_undef(machine, _choose))
+    choose = _noting_undef(machine, _choose)
+    if op.get("fastmathFlags", "<none>").endswith("<none>"):
+        return computes(op, choose)
+    if scalar_of(op.result).sort is not Sort.FLOAT:
+        return computes(op, choose)
+    checked = under_flags(machine, op, lambda chosen: chosen)
+    return computes(op, lambda *operands: lift(checked, choose(*operands)))
 
 
 def _types(op: Op) -> tuple[Type, Type]:
@@ -292,20 +294,11 @@ def float_to_integer(*, signed: bool) -> Meaning:
 
 
 def resize_float(machine: Machine, op: Op) -> Step:
-    """Return the closure that runs a float extension or truncation.
-
-    A pass may drop one that has the flag `contract`, so running it sets `machine.guessed`.
-    """
-    is_loose = op.get("fastmath").endswith("<contract>") and not op.has("roundingmode")
-    if not is_loose:
-        refuse_fast_math(op)
-    target = _types(op)[1]
-
-    def convert(value: Any) -> Any:
-        machine.guessed |= is_loose
-        return lift(lambda real: round_float(real, target), value)
-
-    return computes(op, convert)
+    """Return the closure that runs a float extension or truncation. Fast math may drop a pair."""
+    source, target = _types(op)
+    rounds_to = target if target.width < source.width else None
+    convert = under_flags(machine, op, lambda real: round_float(real, target), rounds_to)
+    return computes(op, partial(lift, convert))
 
 
 def bitcast(machine: Machine, op: Op) -> Step:

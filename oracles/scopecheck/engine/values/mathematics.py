@@ -16,13 +16,15 @@ from typing import Any
 
 from scopecheck.engine.machine import Machine, Meaning, Step, computes
 from scopecheck.engine.reading import scalar_of
-from scopecheck.engine.runs import Near, Undef
+from scopecheck.engine.runs import Fact, Near, Undef
 from scopecheck.engine.stops import undefined, unsupported
-from scopecheck.engine.values.elementwise import lift, refuse_fast_math
+from scopecheck.engine.values.bits import ExactNaN, is_negative, with_sign
+from scopecheck.engine.values.elementwise import lift
+from scopecheck.engine.values.fastmath import under_flags
 from scopecheck.ir import Op
 from scopecheck.ir.attributes import signed
 from scopecheck.ir.floats import round_float
-from scopecheck.ir.types import Type
+from scopecheck.ir.types import Sort, Type
 from scopecheck.symptoms import Key
 
 _TOLERANCES = {32: 2.0**-12, 64: 2.0**-26}
@@ -35,7 +37,12 @@ Function = Callable[..., Any]
 
 
 def _whole(choose: Callable[[float], int]) -> Function:
-    return lambda type, x: math.copysign(choose(x), x) if math.isfinite(x) else x
+    return lambda type, x: math.copysign(choose(x), x) if math.isfinite(x) else x + 0.0
+
+
+def _copy_sign(type: Type, size: float, sign: float) -> float | Undef:
+    is_known = sign == sign or isinstance(sign, ExactNaN)
+    return with_sign(size, is_negative(sign, type), type) if is_known else Undef(size)
 
 
 def _fused(type: Type, a: float, b: float, c: float) -> float | Undef:
@@ -89,14 +96,14 @@ INEXACT: dict[str, Callable[..., float]] = {
     "powf": math.pow,
 }
 EXACT: dict[str, Function] = {
-    "absf": lambda type, x: abs(x),
+    "absf": lambda type, x: with_sign(x, False, type),
     "ceil": _whole(math.ceil),
     "floor": _whole(math.floor),
     "trunc": _whole(math.trunc),
     "roundeven": _whole(round),
     "round": _whole(lambda x: math.floor(abs(Fraction(x)) + Fraction(1, 2))),
     "sqrt": lambda type, x: round_float(math.sqrt(x), type) if x >= 0 else math.nan,
-    "copysign": lambda type, x, y: math.copysign(x, y) if y == y else Undef(x),
+    "copysign": _copy_sign,
     "fma": _fused,
     "isnan": lambda type, x: int(x != x),
     "isinf": lambda type, x: int(math.isinf(x)),
@@ -109,16 +116,24 @@ EXACT: dict[str, Function] = {
 }
 
 
-def _meaning(function: Function) -> Meaning:
+def _meaning(name: str, function: Function) -> Meaning:
     def prepare(machine: Machine, op: Op) -> Step:
-        refuse_fast_math(op)
-        apply = partial(function, scalar_of(op.operands[0]))
+        type = scalar_of(op.operands[0])
+        apply: Function = partial(function, type)
         if "true" in (op.get("is_zero_poison"), op.get("is_int_min_poison")):
             raise unsupported(f"'{op.name}' where it may give poison")
-        return computes(op, partial(lift, apply))
+        if type.sort is Sort.FLOAT:
+            apply = under_flags(machine, op, apply, type if name in ("sqrt", "fma") else None)
+
+        def run(*operands: Any) -> Any:
+            if name in INEXACT:
+                machine.facts.add(Fact.INEXACT)
+            return lift(apply, *operands)
+
+        return computes(op, run)
 
     return prepare
 
 
-MEANINGS = {name: _meaning(function) for name, function in EXACT.items()}
-MEANINGS |= {name: _meaning(_inexact(true)) for name, true in INEXACT.items()}
+MEANINGS = {name: _meaning(name, function) for name, function in EXACT.items()}
+MEANINGS |= {name: _meaning(name, _inexact(true)) for name, true in INEXACT.items()}

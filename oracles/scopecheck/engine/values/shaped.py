@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory.memrefs import Elements, view_of
-from scopecheck.engine.stops import undefined, unsupported
-from scopecheck.engine.values.arrays import Point, Tensor, position
+from scopecheck.engine.stops import too_large, undefined
+from scopecheck.engine.values.arrays import Point, Tensor, points, position
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.operands import mixed
 from scopecheck.ir.syntax import bracketed
@@ -42,6 +42,15 @@ class Cells:
                 self._cells = list(self._cells)
             self._cells[within(point, self.shape)] = cell
 
+    def overlaps(self, other: Cells) -> bool:
+        """Whether both are memrefs, and have an element in common."""
+        if not (self._elements and other._elements):
+            return False
+        if self._value[1].allocation is not other._value[1].allocation:
+            return False
+        ours = {self._elements.address(self._value, at) for at in points(self.shape)}
+        return any(other._elements.address(other._value, at) in ours for at in points(other.shape))
+
     def result(self) -> list[Tensor]:
         """Return a list of the tensor with all writes applied, or an empty list for a memref."""
         return [] if self._elements else [Tensor(tuple(self.shape), tuple(self._cells))]
@@ -61,7 +70,7 @@ def within(point: Sequence[int], shape: Sequence[int]) -> int:
 
 def size_at(sizes: Sequence[int], axis: int) -> int:
     if axis >= len(sizes):
-        raise unsupported("the size of a dimension beyond the rank")
+        raise too_large("the size of a dimension beyond the rank")
     return sizes[axis]
 
 
@@ -89,11 +98,15 @@ class Slice(NamedTuple):
         given = map(machine.signed, dynamic)
         return cls(*(mixed(op, f"static_{name}", given) for name in cls._fields))
 
+    def is_within(self, shape: Sequence[int]) -> bool:
+        return all(
+            size == 0 or (size > 0 and 0 <= offset < extent > offset + (size - 1) * stride >= 0)
+            for offset, size, stride, extent in zip(*self, shape, strict=True)
+        )
+
     def require_within(self, shape: Sequence[int]) -> None:
-        for offset, size, stride, extent in zip(*self, shape, strict=True):
-            ends = (offset, offset + (size - 1) * stride) if size else ()
-            if size < 0 or not all(0 <= end < extent for end in ends):
-                raise undefined(Key.SLICE_OUT_OF_BOUNDS)
+        if not self.is_within(shape):
+            raise undefined(Key.SLICE_OUT_OF_BOUNDS)
 
     def place(self, point: Point) -> list[int]:
         return [o + at * s for o, at, s in zip(self.offsets, point, self.strides, strict=True)]
@@ -125,7 +138,7 @@ def expanded(
         known = prod(result[axis] for axis in group if result[axis] != DYNAMIC)
         for axis in (axis for axis in group if result[axis] == DYNAMIC):
             if not known:
-                raise unsupported("the dynamic size of an expanded shape that has no elements")
+                raise too_large("the dynamic size of an expanded shape that has no elements")
             result[axis] = size // known
         if prod(result[axis] for axis in group) != size:
             raise undefined(Key.RESHAPE_CHANGES_COUNT)

@@ -12,11 +12,13 @@ import signal
 from collections.abc import Iterator
 from dataclasses import replace
 
+from scopecheck.engine.inputs.stubs import Reach
 from scopecheck.engine.runs import Ending, Fact, Run
 from scopecheck.evidence import (
     Doubt,
     Evidence,
     Execution,
+    Freeing,
     Gap,
     Inconclusive,
     Kind,
@@ -29,13 +31,22 @@ from scopecheck.ir.layout import data_layout
 from scopecheck.oracles.alloca_scope.cycles import held_by_loops
 from scopecheck.oracles.execution import libomp, limits
 from scopecheck.oracles.execution.layout import depends_on_layout
-from scopecheck.oracles.execution.refinement import WRONG_VALUE, Difference, difference
+from scopecheck.oracles.execution.refinement import (
+    WRONG_VALUE,
+    Difference,
+    difference,
+    has_other_results,
+)
 from scopecheck.symptoms import Key
 
 LEAK = Symptom(Key.LEAK.text())
 _ORACLE = "execution"
 _VACUOUS = (Doubt.INPUT_FAILS, Doubt.INPUT_GUESSES)
-_BEYOND_THE_INTERPRETER = (Doubt.OUT_OF_FUEL, Doubt.UNSUPPORTED, Doubt.OUTPUT_UNSUPPORTED)
+_EXCUSES = {
+    Fact.COPY_MAY_ALIAS: Doubt.COPY_MAY_ALIAS,
+    Fact.READS_UNUSED_STRIDE: Doubt.UNUSED_STRIDE,
+}
+"""The facts of the input's run that let a pass change the values which it gives."""
 _UNSTABLE = Gap(Doubt.DEPENDS_ON_SCHEDULE)
 _STEPS_TO_FILL_A_STACK = 10_000
 """The length of a run, in steps, beyond which a native segfault may be a stack overflow."""
@@ -45,14 +56,17 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
     executions = counted(evidence)
     answers = [_answer(evidence, execution) for execution in executions]
     # Two schedules can agree on one input by luck.
-    unstable = {e.call.function for e, a in zip(executions, answers, strict=True) if a == _UNSTABLE}
+    pairs = zip(executions, answers, strict=True)
+    unstable = {(e.call.function, e.call.is_tentative) for e, a in pairs if a == _UNSTABLE}
     found: dict[tuple[str, bool], Violation] = {}
     gaps = list(evidence.not_executed)
     agreeing = []
     for execution, answer in zip(executions, answers, strict=True):
-        answer = _UNSTABLE if execution.call.function in unstable else answer
+        call = execution.call
+        if {(call.function, False), (call.function, call.is_tentative)} & unstable:
+            continue
         if isinstance(answer, Violation):
-            found.setdefault((execution.call.function, answer.is_native), answer)
+            found.setdefault((call.function, answer.is_native), answer)
         elif answer is None:
             agreeing.append(execution)
     gaps += _gaps(executions, answers)
@@ -73,25 +87,36 @@ def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) ->
     """Yield the reasons why some calls got no verdict, if they are worth reporting.
 
     A call that is undefined on the input, or whose huge index is too much for the interpreter, is
-    reported only if no other call of that function got a verdict.
+    reported only if no other call of that function got a verdict. A tentative call that the input
+    has no single result for is not reported.
     """
     pairs = list(zip(executions, answers, strict=True))
     judged = {e.call.function for e, answer in pairs if not isinstance(answer, Gap)}
     for execution, answer in pairs:
         if not isinstance(answer, Gap):
             continue
-        is_too_much = answer.doubt in _BEYOND_THE_INTERPRETER and execution.call.has_a_huge_index
-        if not ((is_too_much or answer.doubt in _VACUOUS) and execution.call.function in judged):
-            is_about_input = answer.doubt is Doubt.OUT_OF_FUEL
-            yield replace(answer, call=execution.call) if is_about_input else answer
+        call, last = execution.call, execution.actual or execution.expected
+        is_long = answer.doubt is Doubt.OUT_OF_FUEL
+        # A run with no steps was never begun, and a callee that only reads changes no path.
+        is_lost = is_long and (call.reach is Reach.READS or not last.steps)
+        if call.is_tentative and why_unreliable(execution) and not is_lost:
+            continue
+        is_too_much = (is_long or last.is_too_large) and call.has_a_huge_index
+        is_vacuous = is_too_much or answer.doubt in _VACUOUS
+        if not (is_vacuous and call.function in judged):
+            yield replace(answer, call=call) if is_long else answer
 
 
 def counted(evidence: Evidence) -> list[Execution]:
     """Return the interpreted and native executions that a verdict may rest on.
 
-    Runs that Fortran forbids are left out, and so are all of an engine's runs if some differ and a
-    change of data layout could explain that.
+    Those that break the fewest assumptions come first. Runs that Fortran forbids are left out, and
+    so are all of an engine's runs if some differ and a change of data layout could explain that.
     """
+    return sorted(_admissible(evidence), key=lambda execution: len(execution.breaks))
+
+
+def _admissible(evidence: Evidence) -> list[Execution]:
     interpreted, native = list(evidence.executions), evidence.native
     if evidence.via_fortran:
         both = (*interpreted, *(native.executions if native else ()))
@@ -113,9 +138,9 @@ def why_unusable(expected: Run) -> Gap | None:
         return Gap(Doubt.OUT_OF_FUEL)
     if expected.ending is Ending.RACE:
         return Gap(Doubt.INPUT_RACES)
-    if expected.ending is not Ending.RETURNED:
+    if expected.ending not in (Ending.RETURNED, Ending.ABORTED):
         return Gap.of(Doubt.INPUT_FAILS, expected.ending.value)
-    if Fact.VIEW_OUT_OF_BOUNDS in expected.facts:
+    if Key.VIEW_OUT_OF_BOUNDS in expected.faults:
         return Gap.of(Doubt.INPUT_FAILS, Ending.UNDEFINED.value)
     return Gap(Doubt.INPUT_GUESSES) if expected.guessed else None
 
@@ -139,9 +164,12 @@ def disagreement(execution: Execution) -> Difference | None:
     # A pass may remove an allocation, but translation must free whatever the program frees.
     is_tidy = expected.heap_blocks == 0 and Fact.USES_TENSORS not in expected.facts
     if not found and execution.threads and is_tidy and actual.heap_blocks > 0:
-        story = f"it leaks {actual.heap_blocks} heap blocks"
-        return Difference(story, LEAK, "it frees all that it allocates")
+        return Difference(leaking(actual.heap_blocks), LEAK, "it frees all that it allocates")
     return found
+
+
+def leaking(blocks: int) -> str:
+    return "it leaks a heap block" if blocks == 1 else f"it leaks {blocks} heap blocks"
 
 
 def is_unsupported(execution: Execution) -> bool:
@@ -153,7 +181,7 @@ def was_compared(execution: Execution) -> bool:
     expected, actual = execution.expected, execution.actual
     if actual is None or is_unsupported(execution) or why_unreliable(execution):
         return False
-    return actual.ending is not Ending.RETURNED or len(actual.results) == len(expected.results)
+    return actual.ending is not expected.ending or not has_other_results(expected, actual)
 
 
 def is_wrong(execution: Execution) -> bool:
@@ -161,18 +189,25 @@ def is_wrong(execution: Execution) -> bool:
 
 
 def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
-    actual = execution.actual
+    expected, actual = execution.expected, execution.actual
     if gap := why_unreliable(execution):
         return gap
     if actual is None or actual.ending is Ending.UNSUPPORTED:
         return Gap.of(Doubt.OUTPUT_UNSUPPORTED, actual.detail if actual else "nothing was run")
-    if actual.ending is Ending.RETURNED and len(actual.results) != len(execution.expected.results):
+    if actual.ending is expected.ending and has_other_results(expected, actual):
         return Gap(Doubt.RESULTS_CHANGED)
     found = disagreement(execution)
     if found is None:
         return Gap(Doubt.CALLS_LOST) if actual.calls is None else None
     if actual.ending is Ending.RACE or actual.on_heap:
         return None
+    if found.is_identity and evidence.freeing is Freeing.ALL:
+        return None  # Such a pass copies what a function may not hand over.
+    if actual.ending is Ending.RETURNED and not found.symptom.ending:
+        if Fact.ROUNDING_IS_OPEN in actual.facts - expected.facts:
+            return Gap(Doubt.OPEN_ROUNDING)
+        for fact in _EXCUSES.keys() & expected.facts:
+            return Gap(_EXCUSES[fact])
     if evidence.narrows_index:
         return Gap(Doubt.INDEX_NARROWED)
     if execution.threads and (fault := libomp.own_fault(execution)):
@@ -189,7 +224,7 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     engine = f"natively on {execution.threads} threads" if execution.threads else "interpreted"
     if evidence.lowered_by:
         engine += f" after both sides went through {', '.join(evidence.lowered_by)}"
-    message = f"for {execution.call}, {engine}, {found.story}"
+    message = f"{execution.occasion}, {engine}, {found.story}"
     right = f"for {execution.call}, {found.expected}"
     symptom = _with_alternatives(found.symptom, execution)
     return Violation(_ORACLE, Kind.WRONG_CODE, message, symptom, execution, expected=right)

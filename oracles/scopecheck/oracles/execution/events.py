@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable
-from itertools import chain, zip_longest
+from collections.abc import Callable, Sequence
+from itertools import chain, groupby, zip_longest
+from operator import itemgetter
 from typing import Any
 
 from scopecheck.engine.runs import Scalar
@@ -33,6 +35,40 @@ def first_mismatch(
             mine and other and _allows(mine, other, test)
         ):
             return mine, other
+    return None, None
+
+
+def first_out_of_order(
+    ours: list[Event], order: Sequence[tuple[int, object]], theirs: list[Event], test: Test
+) -> tuple[Event | None, Event | None]:
+    """Return an expected event that comes at the wrong time in `theirs`, and the one in its place.
+
+    Both lists have the same events. `order` gives the phase and the strand of each of `ours`.
+    """
+    start = 0
+    for _, group in groupby(order, key=itemgetter(0)):
+        strands = [strand for _, strand in group]
+        mine, others = (events[start : start + len(strands)] for events in (ours, theirs))
+        start += len(strands)
+        found = first_mismatch(mine, others, test, ordered=len(set(strands)) == 1)
+        if any(found) or any(found := _out_of_strand(mine, strands, others)):
+            return found
+    return None, None
+
+
+def _out_of_strand(
+    ours: list[Event], strands: Sequence[object], theirs: list[Event]
+) -> tuple[Event | None, Event | None]:
+    """Return two events of one strand that `theirs` has only in the other order, or two Nones."""
+    places: dict[Event, list[int]] = {}
+    for place, event in enumerate(theirs):
+        places.setdefault(event, []).append(place)
+    counts, last = Counter(ours), dict[object, int]()
+    for event, strand in zip(ours, strands, strict=True):
+        if _is_exact(event) and len(own := places.get(event, ())) >= counts[event]:
+            if (index := bisect_right(own, last.get(strand, -1))) == len(own):
+                return theirs[last[strand]], event
+            last[strand] = own[index]
     return None, None
 
 

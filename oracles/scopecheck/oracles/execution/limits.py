@@ -2,28 +2,95 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
-from scopecheck.engine.inputs.externals import RESULT
-from scopecheck.engine.runs import Fact, Near, Poison, Scalar, Undef
+from scopecheck.engine.inputs.arguments import ALL_ZEROS
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.runs import ELSEWHERE, Ending, Fact, Near, Poison, Run, Scalar, Undef
 from scopecheck.evidence import Doubt, Execution, Gap
-from scopecheck.ir import Op
+from scopecheck.ir import Module, Op
+from scopecheck.ir.attributes import signed
+from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import describe
-from scopecheck.ir.types import Type
+from scopecheck.ir.types import Type, parse_type
 from scopecheck.oracles.execution.refinement import result_type
+
+_HUGE_BOUND = 200
+"""The trip count from which a nest of loops can use up the fuel of a run."""
 
 
 def of(agreeing: Sequence[Execution], must_run: Sequence[Op]) -> Iterator[Gap]:
-    if any(Fact.ROUNDING_IS_OPEN in execution.expected.facts for execution in agreeing):
-        yield Gap(Doubt.OPEN_ROUNDING)
-    else:
-        yield from _open_results(agreeing)
+    pairs = [(one.expected, one.actual) for one in agreeing if one.actual and not one.threads]
+    yield from _open_floats(agreeing) or _open_results(agreeing)
+    yield from _unchecked_attributes(pairs)
+    for expected, actual in pairs:
+        yield from _not_compared(expected, actual)
     if must_run and agreeing:
         runs = (run for e in agreeing for run in (e.expected, e.actual) if run)
         entered = {block for run in runs for block in run.entered}
         missed = [op for op in must_run if op.parent not in entered]
         if op := min(missed, key=lambda op: op.opdef.is_terminator, default=None):
             yield Gap.of(Doubt.UNREACHED, describe(op))
+
+
+def _unchecked_attributes(pairs: Sequence[tuple[Run, Run]]) -> Iterator[Gap]:
+    ours, theirs = ({one for pair in pairs for one in pair[side].unchecked} for side in (0, 1))
+    promised = {(one.name, one.text) for one in ours}
+    for one in sorted(ours | theirs):
+        if not one.is_promise:
+            yield Gap.of(Doubt.UNKNOWN_ATTRIBUTE, one.name, one.op)
+        elif (one.name, one.text) not in promised:
+            yield Gap.of(Doubt.NEW_PROMISE, one.name, one.op)
+
+
+def _not_compared(expected: Run, actual: Run) -> Iterator[Gap]:
+    if actual.guessed:
+        yield Gap(Doubt.OUTPUT_GUESSES)
+    if Fact.ROUNDING_IS_OPEN in actual.facts - expected.facts and _has_open_values(actual):
+        yield Gap(Doubt.OPEN_ROUNDING)
+    for order in sorted(expected.orderings - actual.orderings):
+        yield Gap.of(Doubt.WEAKER_ORDER, order)
+    for name, ours in (expected.seen or {}).items():
+        theirs = (actual.seen or {}).get(name)
+        is_open = ours.values and all(isinstance(value, Poison | Undef) for value in ours.values)
+        if not (is_open or (ours.values and theirs and theirs.values)):
+            yield Gap.of(Doubt.NOT_COMPARED, name)
+    for key in sorted((actual.shown or {}).keys() - (expected.shown or {}).keys()):
+        yield Gap.of(Doubt.NOT_COMPARED, f"what {key} gets")
+
+
+def _has_open_values(run: Run) -> bool:
+    """Whether the caller sees a value that is undefined, other than an inexact one with a bound."""
+    bounded = {
+        (key, at + n)
+        for (key, at), (type, _) in run.inexact.items()
+        for n in range(type.width // 8)
+    }
+    stored = (
+        byte
+        for key, held in run.memory.items()
+        for at, byte in held.items()
+        if (key, at) not in bounded
+    )
+    events = chain(run.calls or (), *(run.shown or {}).values())
+    values = chain(run.results, stored, *events, *(s.values for s in (run.seen or {}).values()))
+    return any(type(value) is Undef and value is not ELSEWHERE for value in values)
+
+
+def _open_floats(agreeing: Sequence[Execution]) -> list[Gap]:
+    """Return a gap if some code ran only in calls whose floats could not be compared."""
+    doubts = {Fact.ROUNDING_IS_OPEN: Doubt.OPEN_ROUNDING, Fact.INEXACT: Doubt.INEXACT}
+    runs = [execution.expected for execution in agreeing]
+    uncompared = [run for run in runs if doubts.keys() & run.facts and _has_open_values(run)]
+    # Zeros give the same result under most mistakes.
+    telling = (e.expected for e in agreeing if e.call.number != ALL_ZEROS) if uncompared else ()
+    whole = [run for run in telling if all(run is not other for other in uncompared)]
+    covered = {block for run in whole for block in run.entered}
+    facts = {fact for run in uncompared if not run.entered <= covered for fact in run.facts}
+    return [Gap(doubt) for fact, doubt in doubts.items() if fact in facts][:1]
 
 
 def _allows_anything(value: Scalar, type: Type | None) -> bool:
@@ -37,11 +104,28 @@ def _open_results(agreeing: Sequence[Execution]) -> Iterator[Gap]:
     fixed: dict[tuple[str, int], bool] = {}
     for execution in agreeing:
         call = execution.call
-        runs = (run for run in (execution.expected, execution.actual) if run)
-        was_read = all(any(key.startswith(RESULT) for key in run.shown or ()) for run in runs)
         for index, value in enumerate(execution.expected.results):
-            is_fixed = type(value) is int or (was_read and value == Undef(0))
+            is_fixed = type(value) is int or (value is ELSEWHERE and not execution.threads)
             is_fixed = is_fixed or not _allows_anything(value, result_type(call, index))
             fixed[call.function, index] = fixed.get((call.function, index), False) or is_fixed
     for function in dict.fromkeys(name for (name, _), is_fixed in fixed.items() if not is_fixed):
         yield Gap.of(Doubt.OPEN_RESULT, f"a result of @{function}")
+
+
+def unless_only_long(input: Module, call: Call, actual: Run) -> Run:
+    """Return the output's run, as too large if the fuel ran out in a loop with a given bound.
+
+    An interchange may rightly put a loop with a huge bound around an empty one.
+    """
+    if actual.ending is not Ending.ENDLESS or actual.longest_loop < _HUGE_BOUND:
+        return actual
+    given = zip(call.arguments, map(parse_type, call.types), strict=True)
+    numbers = [signed(n, type.width) for n, type in given if isinstance(n, int)]
+    for loop in (op for op in input.op.walk() if op.opdef.is_loop):
+        numbers += filter(None, map(constant_integer, loop.operands))
+        texts = map(input.attribute, loop.properties.values())
+        numbers += map(int, re.findall(r"\b\d+", " ".join(texts)))
+    if actual.longest_loop > 2 * max(map(abs, numbers), default=0):
+        return actual
+    detail = "a loop with a huge bound does not finish within the interpreter's limit"
+    return replace(actual, ending=Ending.UNSUPPORTED, detail=detail, is_too_large=True)

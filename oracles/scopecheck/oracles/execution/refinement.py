@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import chain, repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scopecheck.engine.inputs import stubs
-from scopecheck.engine.inputs.arguments import Buffer
-from scopecheck.engine.inputs.selection import Call
-from scopecheck.engine.runs import Ending, Fact, Near, Poison, Run, Scalar, Undef
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.runs import Ending, Fact, Near, Poison, Run, Scalar, Seen, Undef, name_of
+from scopecheck.engine.values.arrays import points
 from scopecheck.evidence import Symptom
 from scopecheck.ir import attributes
+from scopecheck.ir.floats import unpack
 from scopecheck.ir.types import Sort, Type, parse_type, scalars
-from scopecheck.oracles.execution.events import Event, Test, first_mismatch
+from scopecheck.oracles.execution.events import Event, Test, first_mismatch, first_out_of_order
 from scopecheck.symptoms import Key, wording
 
 
@@ -21,11 +23,14 @@ class Difference(NamedTuple):
     story: str
     symptom: Symptom
     expected: str
+    is_identity: bool = False
+    """Whether the runs differ only in which memory a result refers to."""
 
 
 WRONG_VALUE = Symptom(Key.WRONG_VALUE.text())
 _MOST_SHOWN = 17
 _KEYS = {
+    Ending.ABORTED: Key.FAILED_ASSERTION,
     Ending.RACE: Key.ENDS_IN_RACE,
     Ending.STACK_OVERFLOW: Key.STACK_OVERFLOW,
     Ending.DEADLOCK: Key.DEADLOCK,
@@ -47,6 +52,8 @@ def allows(expected: Scalar, actual: Scalar) -> bool:
             return True
         return not (expected.sample ^ sample) & ~expected.mask
     value = actual.sample if isinstance(actual, Undef) else actual
+    if isinstance(expected, str) and value is None:
+        return True  # It is a pointer into memory that may be an alias.
     if isinstance(expected, float) and isinstance(value, float):
         same_sign = math.copysign(1, expected) == math.copysign(1, value)
         return (expected == value and same_sign) or (expected != expected and value != value)
@@ -71,6 +78,8 @@ def show(value: Scalar, type: Type | None = None) -> str:
         return f"poison (from {wording(value.origin)})"
     if isinstance(value, Undef):
         return f"about {value.sample:.6g}" if isinstance(value.sample, float) else "undef"
+    if isinstance(value, tuple):
+        return str(list(value))
     return attributes.literal(value, type) if type and type.sort is Sort.INTEGER else str(value)
 
 
@@ -81,61 +90,133 @@ def _symptom_of_value(actual: Scalar | None) -> Symptom:
 
 
 def _returning(call: Call, run: Run) -> str:
+    if run.ending is Ending.ABORTED:
+        return "it aborts"
     shown = (show(value, result_type(call, at)) for at, value in enumerate(run.results))
     return f"it returns {', '.join(shown)}".rstrip()
 
 
-def _wrong(what: str, expected: Scalar, actual: Scalar, type: Type | None = None) -> Difference:
+def _wrong(what: str, expected: Any, actual: Any, type: Type | None = None) -> Difference:
     story = f"{what} is {show(actual, type)} instead of {show(expected, type)}"
     return Difference(story, _symptom_of_value(actual), f"{what} is {show(expected, type)}")
 
 
 def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
     """Return the first thing that the run `actual` does and the run `expected` does not allow."""
-    if actual.ending is not Ending.RETURNED:
-        story = f"it {actual.ending.value}" + (f": {actual.detail}" if actual.detail else "")
-        cause = actual.cause if actual.ending is Ending.UNDEFINED else _KEYS[actual.ending].text()
-        symptom = Symptom(cause, ending=actual.ending, culprit=actual.culprit)
-        return Difference(story, symptom, _returning(call, expected))
-    if len(expected.results) != len(actual.results):
-        return Difference("the number of results differs", WRONG_VALUE, _returning(call, expected))
+    if actual.ending is not expected.ending:
+        return _in_endings(call, expected, actual)
     test = allows if Fact.UNDEF_MAY_BE_POISON in expected.facts else _allows_strictly
-    for index, (ours, theirs) in enumerate(zip(expected.results, actual.results, strict=True)):
-        if not test(ours, theirs):
-            return _wrong(f"result {index}", ours, theirs, result_type(call, index))
     return (
-        _in_memory(call, expected, actual, test)
+        _in_results(call, expected, actual, test)
+        or _in_memory(expected, actual, test)
+        or _in_what_is_seen(expected, actual, test, is_identity=False)
         or _in_calls(call, expected, actual, test)
         or _in_volatile_accesses(expected, actual, test)
         or _in_what_is_shown(expected, actual, test)
+        or _in_faults(call, expected, actual)
+        or _in_what_is_seen(expected, actual, test, is_identity=True)
     )
 
 
-def _in_memory(call: Call, expected: Run, actual: Run, test: Test) -> Difference | None:
-    for name, ours in expected.memory.items():
-        theirs = actual.memory.get(name)
-        if theirs is None or ours == theirs:
-            continue
-        argument = call.arguments[name] if isinstance(name, int) else None
-        place = f"argument {name}" if isinstance(name, int) else f"@{name}"
-        for offset in sorted(ours.keys() | theirs.keys()):
-            initial = argument.contents[offset] if isinstance(argument, Buffer) else None
-            mine, other = ours.get(offset, initial), theirs.get(offset, initial)
-            if mine is not None and other is not None and not test(mine, other):
-                return _wrong(f"byte {offset} of {place}", mine, other)
+def _in_endings(call: Call, expected: Run, actual: Run) -> Difference:
+    right = _returning(call, expected)
+    if actual.ending is Ending.RETURNED:
+        story = f"it returns, though in the input {expected.detail}"
+        return Difference(story, Symptom(Key.NO_ABORT.text()), right)
+    story = f"it {actual.ending.value}" + (f": {actual.detail}" if actual.detail else "")
+    cause = actual.cause if actual.ending is Ending.UNDEFINED else _KEYS[actual.ending].text()
+    return Difference(story, Symptom(cause, ending=actual.ending, culprit=actual.culprit), right)
+
+
+def _in_faults(call: Call, expected: Run, actual: Run) -> Difference | None:
+    for key, place in actual.faults.items():
+        if key not in expected.faults:
+            story = f"it {Ending.UNDEFINED.value}: {wording(key.text())} at {place}"
+            symptom = Symptom(key.text(), ending=Ending.UNDEFINED)
+            return Difference(story, symptom, _returning(call, expected))
     return None
+
+
+def has_other_results(expected: Run, actual: Run) -> bool:
+    """Whether the runs give different numbers of results, and no result's shape explains that."""
+    return len(expected.results) != len(actual.results) and not _in_shapes(expected, actual)
+
+
+def _in_shapes(expected: Run, actual: Run) -> Difference | None:
+    for name, ours, theirs in _seen_by_both(expected, actual):
+        if isinstance(ours.values[0], tuple) and ours.values != theirs.values:
+            return _wrong(name, ours.values[0], theirs.values[0])
+    return None
+
+
+def _in_results(call: Call, expected: Run, actual: Run, test: Test) -> Difference | None:
+    if found := _in_shapes(expected, actual):
+        return found
+    if len(expected.results) != len(actual.results):
+        return Difference("the number of results differs", WRONG_VALUE, _returning(call, expected))
+    for index, (ours, theirs) in enumerate(zip(expected.results, actual.results, strict=True)):
+        if not test(ours, theirs):
+            return _wrong(f"result {index}", ours, theirs, result_type(call, index))
+    return None
+
+
+def _seen_by_both(expected: Run, actual: Run) -> Iterator[tuple[str, Seen, Seen]]:
+    for name, ours in (expected.seen or {}).items():
+        if ours.values and (theirs := (actual.seen or {}).get(name)) and theirs.values:
+            yield name, ours, theirs
+
+
+def _in_what_is_seen(
+    expected: Run, actual: Run, test: Test, *, is_identity: bool
+) -> Difference | None:
+    for name, ours, theirs in _seen_by_both(expected, actual):
+        # Memory that is gone is no matter of identity.
+        if is_identity != (ours.is_identity and not isinstance(theirs.values[0], Poison)):
+            continue
+        for point, mine, other in zip(points(ours.shape), ours.values, theirs.values, strict=False):
+            if not test(mine, other):
+                what = f"element {list(point)} of {name}" if point else name
+                return _wrong(what, mine, other, ours.type)._replace(is_identity=is_identity)
+    return None
+
+
+def _in_memory(expected: Run, actual: Run, test: Test) -> Difference | None:
+    for (key, offset), (type, near) in expected.inexact.items():
+        value = _float_at(actual, key, offset, type) if key in actual.memory else near
+        if not test(near, value):
+            return _wrong(f"the {type.text} at byte {offset} of {name_of(key)}", near, value)
+    for key, ours in expected.memory.items():
+        theirs = actual.memory.get(key)
+        if theirs is None or (ours == theirs and expected.byte(key, 0) == actual.byte(key, 0)):
+            continue
+        for offset in sorted({0, *ours, *theirs}):
+            mine, other = expected.byte(key, offset), actual.byte(key, offset)
+            if mine is not None and other is not None and not test(mine, other):
+                return _wrong(f"byte {offset} of {name_of(key)}", mine, other)
+    return None
+
+
+def _float_at(run: Run, key: int | str, offset: int, type: Type) -> Scalar:
+    """Return the float in a run's memory, which the output may have computed exactly."""
+    if (key, offset) in run.inexact:
+        return run.inexact[key, offset][1]
+    held: list[Any] = [run.byte(key, offset + at) or 0 for at in range(type.width // 8)]
+    if poison := next((byte for byte in held if isinstance(byte, Poison)), None):
+        return poison
+    return unpack(bytes(byte.sample if isinstance(byte, Undef) else byte for byte in held), type)
 
 
 def _in_calls(call: Call, expected: Run, actual: Run, test: Test) -> Difference | None:
     if expected.calls is None or actual.calls is None:
         return None
-    ours, theirs = (
-        [event for event in calls if event[0] not in pure]
-        if (pure := expected.pure_callees)
-        else calls
-        for calls in (expected.calls, actual.calls)
-    )
-    mine, other = first_mismatch(ours, theirs, test, ordered=_is_sequential(expected, actual))
+    ours, theirs, order = expected.calls, actual.calls, expected.call_order
+    if pure := expected.pure_callees:
+        order = [place for place, event in zip(order, ours, strict=False) if event[0] not in pure]
+        ours, theirs = ([e for e in calls if e[0] not in pure] for calls in (ours, theirs))
+    is_in_order = len(set(order)) < 2 and not actual.parallel_depth
+    mine, other = first_mismatch(ours, theirs, test, ordered=is_in_order)
+    if not (mine or other or is_in_order or ours == theirs):
+        mine, other = first_out_of_order(ours, order, theirs, test)
 
     def shown(event: Event) -> str:
         declared = filter(stubs.is_logged, (call.declared or {}).get(event[0], ()))
@@ -161,8 +242,8 @@ def _in_what_is_shown(expected: Run, actual: Run, test: Test) -> Difference | No
     """
     ours, theirs = expected.shown, actual.shown
     if ours is None or theirs is None or not theirs.keys() <= ours.keys():
-        return None  # A pass has changed the types.
-    for key in (key for key in ours if key in theirs or not key.startswith("@")):
+        return None  # A pass has changed the types, and `limits` says so.
+    for key in ours:
         mine, other = first_mismatch(ours[key], theirs.get(key, []), test, ordered=False)
         if mine or other:
             name = (mine or other or ())[0]

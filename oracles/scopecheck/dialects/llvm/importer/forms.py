@@ -18,6 +18,7 @@ from scopecheck.dialects.llvm.importer.operands import (
     type_of,
     typed,
 )
+from scopecheck.dialects.llvm.memory import ORDERINGS
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import ParseError, attributes
 from scopecheck.ir.llvm_ir import NAME, leading_type
@@ -32,7 +33,7 @@ _HEAD = re.compile(
     r") )*)(.*)"
 )
 _ORDERING = re.compile(
-    r'(?: syncscope\("[^"]*"\))?(?: (?:unordered|monotonic|acquire|release|acq_rel|seq_cst))+$'
+    r'(?: syncscope\("[^"]*"\))?((?: (?:unordered|monotonic|acquire|release|acq_rel|seq_cst))+)$'
 )
 _CALLEE = re.compile(rf" ([%@]{NAME})\(")
 _ATTRIBUTES = re.compile(r"(?:(?!(?:ptr|i\d+|half|b?float|double|void)\b)\w+(?:\([^()]*\))? )*")
@@ -146,10 +147,15 @@ def _alloca(opcode: str, rest: str) -> Form:
     return Form("llvm.alloca", [count], type_of(pointer), properties | {"elem_type": type_of(type)})
 
 
+def _ordering_in(text: str) -> str:
+    """Return the number of the first atomic ordering at the end of an instruction, or "0"."""
+    found = _ORDERING.search(text)
+    return str(ORDERINGS.index(found[1].split()[0]) if found else 0)
+
+
 def _access(opcode: str, rest: str) -> Form:
     parts, properties = _aligned(rest)
-    parts[-1], ordered = _ORDERING.subn("", parts[-1])
-    properties["ordering"] = str(ordered)
+    properties["ordering"], parts[-1] = _ordering_in(parts[-1]), _ORDERING.sub("", parts[-1])
     if opcode == "load":
         return Form("llvm.load", [typed(parts[1])], type_of(parts[0]), properties)
     if opcode == "atomicrmw":
@@ -212,7 +218,8 @@ _READERS: dict[str, Callable[[str, str], Form | None]] = {
     **dict.fromkeys(("extractvalue", "insertvalue"), _member),
     **dict.fromkeys(("load", "store", "atomicrmw", "cmpxchg"), _access),
     **dict.fromkeys(("br", "switch"), _branch),
-    **dict.fromkeys(("fence", "unreachable"), lambda opcode, rest: Form(f"llvm.{opcode}")),
+    "unreachable": lambda opcode, rest: Form("llvm.unreachable"),
+    "fence": lambda _, rest: Form("llvm.fence", properties={"ordering": _ordering_in(f" {rest}")}),
     "ret": _return,
     "select": _select,
     "shufflevector": _shuffle,

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from scopecheck.dialects.llvm.importer.forms import form_of, parts_of, unread
 from scopecheck.dialects.llvm.importer.operands import Emitter, Form, Symbols, Unreadable, type_of
+from scopecheck.dialects.llvm.memory import ordering_of
 from scopecheck.engine.values.integers import DIVISIONS
 from scopecheck.ir import Block, Op, Region, llvm_ir
 from scopecheck.ir.llvm_ir import NAME, Function, Instruction, leading_type, operands
@@ -134,5 +135,5 @@ def _drop_unused(region: Region) -> None:
 def _is_idle(op: Op) -> bool:
     opdef = op.opdef
     return (opdef.is_pure and op.name not in _MAY_TRAP) or (
-        opdef.is_load and not op.has("volatile_")
+        opdef.is_load and not op.is_set("volatile_") and not ordering_of(op)
     )

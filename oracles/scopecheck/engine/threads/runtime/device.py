@@ -215,7 +215,10 @@ def _loop(
     if share[1] < 1:
         raise undefined(Key.LOOP_WITHOUT_THREADS)
     whole = range(counter.value(c, count))
-    for index in whole[team * share[1] + share[0] :: team_count * share[1]]:
+    own = whole[team * share[1] + share[0] :: team_count * share[1]]
+    # The last argument, in the releases that have it, promises one iteration for each thread.
+    is_single = c.op.operands[-1].type == "i8" and c.machine.decide(rest[-1])
+    for index in own[:1] if is_single else own:
         c.machine.spend(1)
         c.call(body, index, data)
 

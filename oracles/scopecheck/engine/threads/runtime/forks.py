@@ -7,19 +7,20 @@ from typing import Any
 from scopecheck.engine.memory.allocations import Pointer
 from scopecheck.engine.runs import Ending
 from scopecheck.engine.stops import Stop, undefined, unsupported
-from scopecheck.engine.threads import copies, teams
+from scopecheck.engine.threads import atomics, copies, teams
 from scopecheck.engine.threads.runtime.caller import I64, Caller, Calls
 from scopecheck.symptoms import Key
 
 CALLS = Calls()
 _CANCELLED = {1: "parallel", 2: "loop", 3: "sections", 4: "taskgroup"}
 
-CALLS.ignored("__kmpc_push_proc_bind", "__kmpc_flush", "__kmpc_end_single")
+CALLS.ignored("__kmpc_push_proc_bind", "__kmpc_end_single")
 CALLS.ignored("__kmpc_end_master", "__kmpc_end_masked")
 # With no device, each region falls back on the host, and no data is moved.
 CALLS.plain("__tgt_target_kernel")(lambda *_: 1)
 CALLS.ignored(*(f"__tgt_target_data_{kind}_mapper" for kind in ("begin", "end", "update")))
 
+CALLS.plain("__kmpc_flush")(lambda c, _: atomics.fence(c.machine, "acq_rel"))
 CALLS.plain("__kmpc_global_thread_num")(lambda c, _: c.context.identity)
 CALLS.plain("omp_get_thread_num", "__scopefuzz_thread_number")(lambda c: c.context.member[0])
 CALLS.plain("omp_get_num_threads", "__scopefuzz_team_size")(lambda c: c.context.member[1])
@@ -86,8 +87,10 @@ def _(c: Caller) -> bool:
     # libomp counts the threads that a team may have, though they start only in a parallel region.
     if c.context.peers and c.context.thread_limit != 1 and not c.machine.thread.hardware:
         raise Stop(Ending.DEADLOCK, "a barrier stands in teams with no parallel region between")
+    # In a team of several threads, the barrier clears a loop's cancellation before it is read.
+    is_alone_and_cancelled = c.context.member[1] == 1 and bool(c.context.team.cancelled)
     teams.barrier(c.machine)
-    return "parallel" in c.context.team.cancelled
+    return is_alone_and_cancelled or "parallel" in c.context.team.cancelled
 
 
 def _cancelled(c: Caller, kind: Any) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, ZEROED, Pointer, resolve
 from scopecheck.engine.runs import Address
 from scopecheck.engine.stops import undefined, unsupported
-from scopecheck.engine.threads import tasks, teams
+from scopecheck.engine.threads import tasks
 from scopecheck.engine.threads.runtime.caller import I8, I64, POINTER, Caller, Calls, moved
 from scopecheck.symptoms import Key
 
@@ -17,7 +17,8 @@ CALLS = Calls()
 _CACHE_LINE = 64
 """The alignment of a task's memory. Its shared variables follow with a pointer's alignment."""
 _WORD = 8
-_HAS_DESTRUCTORS, _DESTRUCTORS_OFFSET = 0x8, 24
+_IS_FINAL, _HAS_DESTRUCTORS = 0x2, 0x8
+_ROUTINE_OFFSET, _DESTRUCTORS_OFFSET = 8, 24
 _DEPENDENCE_BYTES, _KIND_OFFSET = 24, 16
 _IN, _OUT = 1, 2
 _BY_GRAINSIZE, _BY_NUMBER = 1, 2
@@ -29,7 +30,6 @@ _REDUCTION_BYTES = 56
 class _Record:
     """The runtime's bookkeeping for one allocated task."""
 
-    entry: Any
     flags: int
     shareds: int | None
     """The offset of the shared variables within the task's memory, or None if it has none."""
@@ -57,7 +57,9 @@ def _new(c: Caller, size: int, record: _Record, pattern: Any = None) -> Pointer:
 @CALLS.kmpc("omp_task_alloc", "omp_target_task_alloc")
 def _(c: Caller, flags: Any, size: Any, shared_size: Any, entry: Any, *_: Any) -> Pointer:
     start, more = -(-c.number(size, I64) // _WORD) * _WORD, c.number(shared_size, I64)
-    return _new(c, start + more, _Record(entry, c.number(flags), start if more else None))
+    task = _new(c, start + more, _Record(c.number(flags), start if more else None))
+    c.write(task, POINTER, entry, _ROUTINE_OFFSET)
+    return task
 
 
 def _free(c: Caller, task: Any) -> None:
@@ -83,13 +85,18 @@ def _start(c: Caller, task: Any, *lists: Any, at_once: bool = False) -> None:
     record = _record(c, task)
 
     def body(_: None) -> None:
-        c.call(record.entry, c.context.identity, task)
+        c.call(c.read(task, POINTER, _ROUTINE_OFFSET), c.context.identity, task)
         _free(c, task)
 
-    started = tasks.spawn(c.machine, lambda: None, body, _dependences(c, *lists), record.event)
-    # A GPU runs each task as it is made.
-    if at_once or c.machine.thread.hardware:
-        teams.wait_for(c.machine, [started])
+    tasks.spawn(
+        c.machine,
+        lambda: None,
+        body,
+        _dependences(c, *lists),
+        record.event,
+        is_deferred=not (at_once or c.machine.thread.hardware),  # A GPU defers no task.
+        is_final=bool(record.flags & _IS_FINAL),
+    )
 
 
 CALLS.kmpc("omp_task", "omp_task_with_deps")(_start)
@@ -105,17 +112,19 @@ def _(c: Caller, *lists: Any) -> None:
 
 @CALLS.kmpc("omp_task_begin_if0")
 def _(c: Caller, task: Any) -> None:
-    outer = c.context
-    c.machine.thread.context = tasks.within_task(outer)
+    outer, is_final = c.context, bool(_record(c, task).flags & _IS_FINAL)
+    c.machine.thread.context = tasks.within_task(outer, is_final=is_final)
     c.context.own["outer"] = outer
 
 
 @CALLS.kmpc("omp_task_complete_if0")
 def _(c: Caller, task: Any) -> None:
-    if _record(c, task).event:
-        raise unsupported("detached tasks that are not deferred")
+    event = _record(c, task).event
     _free(c, task)
     c.machine.thread.context = c.recall("outer")
+    # The runtime never learns the dependences of such a task, so only waits and barriers await it.
+    if event:
+        tasks.spawn(c.machine, lambda: None, lambda _: None, (), event, is_deferred=False)
 
 
 @CALLS.kmpc("task_allow_completion_event")

@@ -1,0 +1,110 @@
+"""Makes further argument lists from a program's own constants and shapes."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from scopecheck.engine.inputs.arguments import (
+    DYNAMIC_EXTENT,
+    INPUT_COUNT,
+    Argument,
+    Shape,
+    argument_for,
+    filled_with,
+    with_extent,
+)
+from scopecheck.engine.reading import integers_in
+from scopecheck.engine.stops import Stop
+from scopecheck.engine.values.arrays import Tensor, flat
+from scopecheck.engine.values.bits import parse_constant
+from scopecheck.ir import Module, attributes
+from scopecheck.ir.types import DYNAMIC, Type, parse_type
+
+_MOST_CONSTANTS = 48
+_MIXED = 6
+"""How many of the program's constants one argument set mixes.
+
+With few, two arguments often get a pair of values that the program compares them with.
+"""
+_SMALL_NUMBERS = ((1,), (0, 1), (0, 1), (0, 1, 2), (1, 2), (0, 1, 2, 4), (0, 1, 1, 8), (1, 4, 8))
+"""The pools of small numbers that `index` arguments are drawn from, one for each extra call."""
+_MOST_SHAPES = 12
+
+
+def from_constants(
+    types: Sequence[str], constants: Sequence[float]
+) -> Iterator[list[Argument | None]]:
+    """Yield argument lists: first with one constant in every argument, then with mixes of them."""
+    for variant in range(len(constants) * min(len(types), 2)):
+        rng = random.Random(variant)
+        mixed: list[float | None] = [*constants[:_MIXED], None]
+        options = constants[variant : variant + 1] or mixed
+        chosen = [rng.choice(options) for _ in types]
+        plain = [argument_for(type, at, variant % INPUT_COUNT) for at, type in enumerate(types)]
+        yield list(map(filled_with, chosen, plain, types))
+
+
+def small(types: Sequence[str], shapes: Sequence[Shape]) -> Iterator[list[Argument | None]]:
+    """Yield argument lists with small indices, and with dynamic sizes taken from `shapes`."""
+    parsed = list(map(parse_type, types))
+    is_open = any(DYNAMIC in type.shape for type in parsed)
+    if not (is_open or any(type.scalar.text == "index" for type in parsed)):
+        return
+    unshaped = [(numbers, None) for numbers in _SMALL_NUMBERS * 2]
+    shaped = [(numbers, shape) for shape in shapes if is_open for numbers in ((0, 1), (*shape, 1))]
+    for variant, (numbers, shape) in enumerate([*unshaped, *shaped]):
+        rng, arguments = random.Random(variant), []
+        for at, type in enumerate(parsed):
+            fitting = shape and _fitting(type, [shape, *rng.sample(shapes, len(shapes))])
+            plain = argument_for(type.text, at, 3 * variant % (INPUT_COUNT - 2), fitting)
+            is_index = type.scalar.text == "index"
+            arguments.append(
+                filled_with(rng.choice(numbers) if is_index else None, plain, type.text)
+            )
+        yield arguments
+
+
+def _fitting(type: Type, shapes: Sequence[Shape]) -> Shape | None:
+    """Return the first of `shapes` that fits a dynamic type, or else a shape made up to fit it."""
+    for shape in shapes if DYNAMIC in type.shape else ():
+        pairs = zip(type.shape, shape, strict=False)
+        if len(shape) == len(type.shape) and all(ours in (DYNAMIC, n) for ours, n in pairs):
+            return shape
+    return with_extent(type, shapes[0][-1]) if DYNAMIC in type.shape else None
+
+
+def shapes_of(module: Module) -> list[Shape]:
+    """Return the shapes of the module's value types, with a default for each dynamic size."""
+    values = (value for op in module.op.walk() for value in (*op.results, *op.operands))
+    types = map(parse_type, dict.fromkeys(value.type for value in values))
+    shapes = (with_extent(type, DYNAMIC_EXTENT) for type in types if type.shape)
+    return list(dict.fromkeys(shapes))[:_MOST_SHAPES]
+
+
+def constants_of(module: Module) -> list[float]:
+    """Return the module's constants to try as arguments, led by those that it compares with."""
+    compared: list[float] = []
+    others: list[float] = []
+    for op in module.op.walk():
+        with suppress(Stop):
+            compared += integers_in(op, "case_values") or integers_in(op, "cases")
+        is_test = op.opdef.is_pure and any(v.type.endswith(("i1", "i1>")) for v in op.results)
+        for definer in (value.definer for value in op.operands):
+            if definer and definer.opdef.is_constant:
+                with suppress(Stop):
+                    value = parse_constant(
+                        definer.get("value"), type := parse_type(definer.result.type)
+                    )
+                    lanes = value.cells if isinstance(value, Tensor) else flat(value)
+                    width = type.scalar.width
+                    (compared if is_test else others).extend(
+                        attributes.signed(n, width) if isinstance(n, int) else n
+                        for n in dict.fromkeys(lanes)
+                        if width or isinstance(n, float)
+                    )
+    near = (number + step for step in (1, -1) for number in compared)
+    unusual = (n for n in (*compared, *near, *others) if math.isfinite(n) and n not in (0, 1))
+    return list(dict.fromkeys(unusual))[:_MOST_CONSTANTS]
