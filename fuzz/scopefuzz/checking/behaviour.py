@@ -37,7 +37,8 @@ class Behaviour:
     def __init__(self, module: Module) -> None:
         self.module = module
         self._is_translation = module.op.has(IMPORTED)
-        self._runs: dict[tuple[str, int, Schedule], Run] = {}
+        self._runs: dict[tuple[str, int, Schedule], tuple[Run, int]] = {}
+        """Each run that was made, with the fuel that it had."""
 
     @cached_property
     def _interpreter(self) -> Interpreter:
@@ -54,10 +55,10 @@ class Behaviour:
 
     def run(self, call: Call, fuel: int, schedule: Schedule) -> Run:
         key = (call.function, call.number, schedule)
-        known = self._runs.get(key)
-        if known is None or (known.ending is Ending.ENDLESS and known.steps < fuel):
-            self._runs[key] = self._interpreter.run(call, fuel, schedule)
-        return self._runs[key]
+        known, had = self._runs.get(key, (None, 0))
+        if known is None or (known.ending is Ending.ENDLESS and had < fuel):
+            self._runs[key] = self._interpreter.run(call, fuel, schedule), fuel
+        return self._runs[key][0]
 
     def expected(self, call: Call, fuel: int) -> Run:
         return self.run(call, fuel, _schedule_of(call))

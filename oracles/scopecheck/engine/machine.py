@@ -251,9 +251,9 @@ class Machine:
 
     def spend(self, fuel: int) -> None:
         """Charge `fuel` interpreter steps for extra work, and stop the run at its step limit."""
-        self.fuel -= fuel
-        if self.fuel < 0:
+        if fuel > self.fuel:
             raise Stop(Ending.ENDLESS, "out of fuel")
+        self.fuel -= fuel
 
     def layout(self, type: Type) -> Layout:
         layout = layout_of(type, self.data_layout)

@@ -153,8 +153,9 @@ def _scalar(type: Type, rng: random.Random, number: int) -> int | float:
         return 0.0 if type.sort is Sort.FLOAT else 0
     style = number % 3 if rng.random() < 0.8 or number == 0 else rng.randrange(3)
     if type.sort is Sort.FLOAT:
-        real = (float(rng.randint(1, 7)), rng.choice(_FLOATS), rng.randint(-999, 999) / 8)[style]
-        return round_float(real, type)
+        # Eighths add exactly and have ties to round. Other fractions show each rounding.
+        fraction = rng.randint(-999, 999) / (8 if number % 2 else rng.uniform(8, 800))
+        return round_float((float(rng.randint(1, 7)), rng.choice(_FLOATS), fraction)[style], type)
     half = 1 << (type.width - 1)
     boundaries = (0, 0, 1, -1, -half, half - 1, 1 - half, half // 2, 2**32, 2**32 + 1, 2**16, 255)
     options = (rng.randint(1, 7), rng.choice(boundaries), rng.getrandbits(type.width))

@@ -1,0 +1,147 @@
+"""Memory orders, fast-math flags, launch sizes and the order of calls, each way round."""
+
+import pytest
+
+from support import compare, fired, reasons
+
+
+def handover(store, load, fences=("", "")):
+    """Return a program in which one thread publishes a value, and another waits and reads it."""
+    return f"""
+    llvm.func @omp_get_thread_num() -> i32
+    llvm.func @f(%x: i32) -> i32 {{
+      %zero = llvm.mlir.constant(0 : i32) : i32
+      %one = llvm.mlir.constant(1 : i32) : i32
+      %two = llvm.mlir.constant(2 : i32) : i32
+      %flag = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+      %data = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+      %copy = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+      llvm.store %zero, %flag : i32, !llvm.ptr
+      omp.parallel num_threads(%two : i32) {{
+        %id = llvm.call @omp_get_thread_num() : () -> i32
+        %first = llvm.icmp "eq" %id, %zero : i32
+        llvm.cond_br %first, ^give, ^wait
+      ^give:
+        llvm.store %x, %data : i32, !llvm.ptr
+        {fences[0]}
+        llvm.store %one, %flag atomic {store} {{alignment = 4 : i64}} : i32, !llvm.ptr
+        omp.terminator
+      ^wait:
+        %seen = llvm.load %flag atomic {load} {{alignment = 4 : i64}} : !llvm.ptr -> i32
+        %set = llvm.icmp "eq" %seen, %one : i32
+        llvm.cond_br %set, ^take, ^wait
+      ^take:
+        {fences[1]}
+        %v = llvm.load %data : !llvm.ptr -> i32
+        llvm.store %v, %copy : i32, !llvm.ptr
+        omp.terminator
+      }}
+      %r = llvm.load %copy : !llvm.ptr -> i32
+      llvm.return %r : i32
+    }}"""
+
+
+FENCES = ("llvm.fence release", "llvm.fence acquire")
+
+
+@pytest.mark.parametrize("orders", [("seq_cst", "seq_cst"), ("monotonic", "monotonic", FENCES)])
+def test_a_handover_is_no_race(orders):
+    report = compare(handover("release", "acquire"), handover(*orders))
+    assert (fired(report), reasons(report)) == (set(), [])
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [("monotonic", "acquire"), ("release", "monotonic"), ("monotonic", "monotonic", FENCES[::-1])],
+)
+def test_a_handover_that_lost_an_order_is_a_race(orders):
+    assert fired(compare(handover("release", "acquire"), handover(*orders))) == {"race"}
+
+
+def floats(body):
+    return f"""func.func @f(%a: f32, %b: f32, %c: f32) -> f32 {{
+      %zero = arith.constant 0.0 : f32
+      {body}
+      return %r : f32
+    }}"""
+
+
+def twice(op, flags, first="%a, %b", second="%c"):
+    return f"%s = arith.{op} {first} {flags} : f32\n%r = arith.{op} %s, {second} {flags} : f32"
+
+
+ITSELF = "%r = arith.select %t, %a, %a : f32"
+FLOAT_REWRITES = [
+    (twice("addf", "{}"), twice("addf", "{}", "%b, %c", "%a"), "reassoc"),
+    ("%r = arith.addf %a, %zero {} : f32", f"%t = arith.constant true\n{ITSELF}", "nsz"),
+    ("%r = arith.subf %a, %a {} : f32", "%r = arith.constant 0.0 : f32", "nnan,ninf"),
+]
+
+
+@pytest.mark.parametrize(("before", "after", "flags"), FLOAT_REWRITES)
+def test_a_rewrite_of_floats_needs_its_flags(before, after, flags):
+    for given, oracles in ((f"fastmath<{flags}>", set()), ("", {"execution"})):
+        pair = (floats(body.replace("{}", given)) for body in (before, after))
+        assert fired(compare(*pair)) == oracles
+
+
+def test_a_flag_that_the_output_gains_can_make_poison():
+    before, after = (floats(f"%r = arith.addf %a, %b {f} : f32") for f in ("", "fastmath<nnan>"))
+    (failure,) = compare(before, after).failures
+    assert failure.violations[0].message.startswith("only with floats that are not finite, for @f(")
+
+
+def launch(stated):
+    return f"""module attributes {{gpu.container_module}} {{
+      gpu.module @m {{
+        gpu.func @k(%m: memref<4xindex>) kernel {stated} {{
+          %i = gpu.thread_id x
+          memref.store %i, %m[%i] : memref<4xindex>
+          gpu.return
+        }}
+      }}
+      func.func @f(%m: memref<4xindex>) {{
+        %c1 = arith.constant 1 : index
+        %c4 = arith.constant 4 : index
+        gpu.launch_func @m::@k blocks in (%c1, %c1, %c1) threads in (%c4, %c1, %c1)
+          args(%m : memref<4xindex>)
+        return
+      }}
+    }}"""
+
+
+@pytest.mark.parametrize(("size", "oracles"), [(4, set()), (2, {"execution"})])
+def test_a_kernel_may_state_only_the_size_that_it_is_launched_with(size, oracles):
+    stated = f"attributes {{known_block_size = array<i32: {size}, 1, 1>}}"
+    assert fired(compare(launch(""), launch(stated))) == oracles
+
+
+def calling(loop, first, second):
+    return f"""func.func private @open(index)
+    func.func private @close(index)
+    func.func @f() {{
+      {loop} {{
+        func.call @{first}(%i) : (index) -> ()
+        func.call @{second}(%i) : (index) -> ()
+      }}
+      return
+    }}"""
+
+
+@pytest.mark.parametrize(
+    ("order", "oracles"), [(("open", "close"), set()), (("close", "open"), {"execution"})]
+)
+def test_the_calls_of_one_thread_keep_their_order(order, oracles):
+    before = calling("scf.forall (%i) in (3)", "open", "close")
+    assert fired(compare(before, calling("affine.for %i = 0 to 3", *order))) == oracles
+
+
+def test_a_huge_parallel_loop_takes_no_fuel_from_later_calls():
+    def loop(step):
+        return f"""func.func @f(%from: index, %to: index, %n: index) {{
+          %c4 = arith.constant 4 : index
+          scf.parallel (%i) = (%from) to (%to) step ({step}) {{ scf.reduce }}
+          return
+        }}"""
+
+    assert fired(compare(loop("%c4"), loop("%n"))) == {"execution"}
