@@ -3,7 +3,8 @@
 Each program gets small changes, one at a time. Both programs of a pair are compiled and run on
 random arguments that `check` does not use. A pair that differs there and that `check --against`
 calls clean is a silent miss. The only arguments excused are those on which the original is
-undefined, and the only results those that it leaves undefined.
+undefined, and the only results those that it leaves undefined. A run that is out of time shows no
+difference, since a loop that does nothing may rightly be long.
 """
 
 import gc
@@ -25,6 +26,7 @@ from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.floats import round_float
+from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
 from scopecheck.oracles.execution import why_unusable
 from scopecheck.oracles.execution.refinement import difference
@@ -47,8 +49,9 @@ from scopefuzz.targets import Target, open_target
 _CHANGES = ("operand", "constant", "number", "predicate", "flag", "op", "order", "removal")
 _PROFILES = [p for p in Profile if p not in (Profile.DEVICE, Profile.GPU, Profile.FORTRAN)]
 _BATCH, _MUTANTS, _INPUTS = 20, 8, 40
+_LONG_RUNS = 4
 _FIRST_NUMBER = 100_000
-_FUEL, _SECONDS = 50_000, 0.1
+_FUEL, _SECONDS = 10_000, 0.05
 
 
 def _number(type: Type, rng: random.Random, style: int) -> float:
@@ -77,7 +80,7 @@ def _redrawn(usual: Argument, text: str, rng: random.Random, style: int, size: i
 
 def _defined_calls(module: Module, rng: random.Random) -> dict[Call, Run]:
     """Return random calls on which the module is not known to be undefined, with their runs."""
-    found, behaviour = {}, Behaviour(module)
+    found, behaviour, long = {}, Behaviour(module), 0
     for usual in (call for calls in calls_of(module, [0]).values() for call in calls):
         for number in range(_INPUTS if usual.suits_native_code else 0):
             given = zip(usual.arguments, usual.types, strict=True)
@@ -87,7 +90,7 @@ def _defined_calls(module: Module, rng: random.Random) -> dict[Call, Run]:
             is_defined = run.ending is Ending.RETURNED and not why_unusable(run)
             if is_defined or run.ending is Ending.UNSUPPORTED:
                 found[call] = run
-            elif run.ending is Ending.ENDLESS and not number:
+            elif run.ending is Ending.ENDLESS and (long := long + 1) > _LONG_RUNS:
                 break
     return found
 
@@ -139,7 +142,7 @@ def _written(target: Target, folder: Path, rng: random.Random) -> Iterator[tuple
         except UsageError:
             continue
         for name, module in rng.sample(programs, min(len(programs), _BATCH)):
-            if target.admitting([module]) is target:
+            if all(op.name in defined_ops() for op in module.op.walk()):
                 yield f"{path}:{chunk.line} @{name}", module
 
 
@@ -164,9 +167,8 @@ def _pairs(
         tally["pairs that ran natively"] += bool(runs)
         for call, run in runs.items():
             allowed = defined[module][call]
-            found = run.ending is not Ending.UNSUPPORTED and difference(
-                call, right[module][call], run
-            )
+            has_ended = run.ending not in (Ending.UNSUPPORTED, Ending.ENDLESS)
+            found = has_ended and difference(call, right[module][call], run)
             if found and (allowed.ending is Ending.UNSUPPORTED or difference(call, allowed, run)):
                 yield module, mutant, f"{batch[module]}, {change}: for {call}, {found.story}"
                 break

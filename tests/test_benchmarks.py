@@ -15,6 +15,7 @@ from support import ROOT, mlir
         ("generator mlir-22 8", "0 of 8 rejected"),
         ("execution mlir-22 100", "programs not run': 0"),
         ("quiet mlir-22 4", "cse"),
+        ("blindness mlir-22 1 0", "clean: 0"),
         ("preemption mlir-22 1", "race"),
         ("patterns mlir-22 13", "fire"),
         ("translation mlir-22 agreement 3 0", "right"),

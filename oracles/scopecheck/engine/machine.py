@@ -13,6 +13,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from math import prod
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -50,14 +51,20 @@ Meaning = Callable[["Machine", Op], Step]
 """The type of `OpDef.run`: a function that turns an op into the closure that runs it."""
 Library = Mapping[str, Callable[["Machine", Op, list[Any]], Any]]
 """Runtime functions by name. Each takes the machine, the call op and the argument values."""
-_Prepared = tuple[Env, list[Step], list[Op]]
-"""A block that is ready to run: its constants, the closures of its other ops, and those ops."""
+_Prepared = tuple[Env, list[Step], list[Op], int]
+"""A block that is ready to run: its constants, its other ops' closures, those ops, and its cost."""
 
 _NOTE = "The interpreter was"
 _INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
 _FORK_COST = 12
 """The fuel charged for starting a thread, which takes about as long as this many ops."""
 _COMPARISONS_PER_STEP = 8
+_LANES_PER_STEP = 4
+
+
+@lru_cache(maxsize=1 << 12)
+def _lanes(type: str) -> int:
+    return prod(parse_type(type).shape) if type.startswith("vector") else 0
 
 
 @lru_cache(maxsize=1 << 12)
@@ -123,8 +130,8 @@ class Machine:
         step = None
         try:
             while block is not None:
-                constants, steps, _ = prepared.get(block) or self._prepare(block)
-                self.fuel -= len(block.ops) + 1
+                constants, steps, _, cost = prepared.get(block) or self._prepare(block)
+                self.fuel -= cost
                 if self.fuel < 0:
                     raise Stop(Ending.ENDLESS, "out of fuel")
                 entered.add(block)
@@ -161,8 +168,8 @@ class Machine:
             self.unchecked.update(unchecked_attributes(op))
 
     def _op_of(self, step: Step | None) -> Op | None:
-        blocks = self.prepared.values()
-        return next((ops[own.index(step)] for _, own, ops in blocks if step and step in own), None)
+        blocks = self.prepared.values() if step else ()
+        return next((ops[own.index(step)] for _, own, ops, _ in blocks if step in own), None)
 
     def run_scope(self, region: Region, env: Env, arguments: Sequence[Any] = ()) -> Sequence[Any]:
         """Run a region like `run`, and then free the allocas that it made."""
@@ -202,7 +209,13 @@ class Machine:
                 raise
             steps.append(step)
             ops.append(op)
-        self.prepared[block] = (constants, steps, ops)
+        lanes = sum(_lanes(v.type) for op in ops for v in (*op.operands[:1], *op.results[:1]))
+        self.prepared[block] = (
+            constants,
+            steps,
+            ops,
+            1 + len(block.ops) + lanes // _LANES_PER_STEP,
+        )
         return self.prepared[block]
 
     def decide(self, value: Any) -> int:

@@ -17,7 +17,7 @@ from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
 from scopecheck.engine.memory.allocations import Pointer
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads import copies, teams
-from scopecheck.ir import Op, attributes
+from scopecheck.ir import Op, Region, attributes
 from scopecheck.ir.opdef import Group
 
 COPYIN = "fortran.copyin"
@@ -103,11 +103,18 @@ def single(machine: Machine, op: Op) -> Step:
     return then_barrier(machine, op, work)
 
 
+def _body(op: Op) -> Region:
+    """Return the region of a construct that gives its block no arguments."""
+    if any(block.arguments for block in op.regions[0].blocks[:1]):
+        raise unsupported(f"block arguments of '{op.name}'")
+    return op.regions[0]
+
+
 def masked(machine: Machine, op: Op) -> Step:
     def step(env: Env) -> None:
         chosen = machine.decide(env[op.operands[0]]) if op.operands else 0
         if teams.context_of(machine).member[0] == chosen:
-            machine.run(op.regions[0], env)
+            machine.run(_body(op), env)
 
     return step
 
@@ -117,7 +124,7 @@ def critical(machine: Machine, op: Op) -> Step:
         # A critical section excludes only the threads of its own team in a league.
         name = f"critical {op.get('name')} {teams.context_of(machine).league}"
         teams.lock(machine, name)
-        machine.run(op.regions[0], env)
+        machine.run(_body(op), env)
         teams.unlock(machine, name)
 
     return step

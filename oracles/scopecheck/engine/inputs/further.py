@@ -31,6 +31,8 @@ With few, two arguments often get a pair of values that the program compares the
 """
 _SMALL_NUMBERS = ((1,), (0, 1), (0, 1), (0, 1, 2), (1, 2), (0, 1, 2, 4), (0, 1, 1, 8), (1, 4, 8))
 """The pools of small numbers that `index` arguments are drawn from, one for each extra call."""
+_RISING = ((0, 1, 2, 3, 4, 5), (1, 2, 3, 5, 6, 7), (-3, -2, -1, 1, 2, 3))
+"""Pools whose numbers are dealt out in order, as lower bounds tend to come before upper ones."""
 _MOST_SHAPES = 12
 
 
@@ -55,15 +57,16 @@ def small(types: Sequence[str], shapes: Sequence[Shape]) -> Iterator[list[Argume
         return
     unshaped = [(numbers, None) for numbers in _SMALL_NUMBERS * 2]
     shaped = [(numbers, shape) for shape in shapes if is_open for numbers in ((0, 1), (*shape, 1))]
-    for variant, (numbers, shape) in enumerate([*unshaped, *shaped]):
+    indices = [at for at, type in enumerate(parsed) if type.scalar.text == "index"]
+    rising = [(numbers, None) for numbers in _RISING * 2 if indices[1:]]
+    for variant, (numbers, shape) in enumerate([*unshaped, *shaped, *rising]):
         rng, arguments = random.Random(variant), []
+        drawn = rng.choices(numbers, k=len(indices))
+        chosen = dict(zip(indices, sorted(drawn) if numbers in _RISING else drawn, strict=True))
         for at, type in enumerate(parsed):
             fitting = shape and _fitting(type, [shape, *rng.sample(shapes, len(shapes))])
             plain = argument_for(type.text, at, 3 * variant % (INPUT_COUNT - 2), fitting)
-            is_index = type.scalar.text == "index"
-            arguments.append(
-                filled_with(rng.choice(numbers) if is_index else None, plain, type.text)
-            )
+            arguments.append(filled_with(chosen.get(at), plain, type.text))
         yield arguments
 
 
