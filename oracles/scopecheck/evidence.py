@@ -75,7 +75,8 @@ _WITHOUT = {
 class Execution:
     """One call of a function, run on the step's input and on its output.
 
-    The input always runs in the interpreter. The output runs there or natively.
+    The input runs in the interpreter, and the output there or natively. Both sides of a kernel, a
+    function that is too much work for the interpreter, run natively.
     """
 
     call: Call
@@ -86,11 +87,19 @@ class Execution:
     """The thread count of a native run. Zero means that the output was interpreted."""
     alternatives: tuple[Run, ...] = ()
     """Runs of the input under other schedules, made only if `actual` differs from `expected`."""
+    conditions: tuple[str, ...] = ()
+    """Words for what else the runs rest on, such as "with vscale 2"."""
+
+    @property
+    def is_of_kernel(self) -> bool:
+        return self.expected.arrays is not None
 
     @property
     def breaks(self) -> list[Assumption]:
         """The assumptions that do not hold in this call."""
-        broken = (self.call.has_overlap, Fact.NOT_FINITE in self.expected.facts)
+        facts = self.expected.facts
+        is_given = Fact.PICKS_NOT_FINITE in facts and not self.call.has_finite_floats
+        broken = (self.call.has_overlap, is_given or Fact.NOT_FINITE in facts)
         return list(compress(Assumption, broken))
 
     @property
@@ -135,8 +144,8 @@ class Doubt(Enum):
     OUTPUT_GUESSES = "only the output depends on an undefined value, or on a choice of the target"
     COPY_MAY_ALIAS = "the results differ, but the input writes to a buffer whose copy may alias it"
     UNUSED_STRIDE = "the results differ, but the input reads a stride that no element uses"
-    TEST_PASS = "the results differ, but a test pass need not keep them: {}"
-    INDEX_NARROWED = "the results differ, but the pass's options change the width of index"
+    TEST_PASS = "the results differ, but a test pass or this schedule need not keep them: {}"
+    INDEX_NARROWED = "the results differ, but index is narrowed, and some index needs its width"
     OUTPUT_UNSUPPORTED = "in the output, {}"
     CALLS_LOST = "a native run made more calls than its log holds"
     UNSUPPORTED = "{}"
@@ -156,7 +165,9 @@ class Doubt(Enum):
     ALIGNED_BY_LUCK = "the input accesses memory with more alignment than its allocation states"
     LAYOUT_DIFFERS = "the module's data layout and the host's give different sizes or offsets"
     LIBOMP_FAULT = "libomp itself {}"
-    LOWERED_FIRST = "both sides ran only after {}, which is trusted"
+    OWN_LOWERING = "the input's ops get their meaning from {}, so its own patterns were not judged"
+    LOWERING_DIFFERS = "compiled code differs, but {}"
+    SKIMMED_OUTPUT_FAILS = "a run of the ends of the output's loops {}"
     BASELINE = "{} here, but the baseline {}"
 
 
@@ -212,7 +223,7 @@ class Evidence:
     """Whether the step wrote the input as Fortran and had Flang compile that."""
     freeing: Freeing = Freeing.AS_BEFORE
     lowered_by: Sequence[str] = ()
-    """The passes that lowered input and output before they ran, to remove ops with no meaning."""
+    """The passes that gave a meaning to ops which have no OpDef."""
     missing_anchor: str = ""
     """The name of the op that the pass is nested on, if the program has no such op."""
     output_share: float = 1.0

@@ -13,6 +13,7 @@ import msgspec
 
 from scopecheck.evidence import Assumption, Kind
 from scopefuzz.catalogue.catalogue import Catalogue
+from scopefuzz.catalogue.foreign import Lowering
 from scopefuzz.catalogue.own import OwnPass
 from scopefuzz.catalogue.steps import Pipeline, parse, spell
 from scopefuzz.errors import UsageError
@@ -142,10 +143,11 @@ class SettingsFile:
     corpus: Path | None = None
     passes: dict[str, OwnPass] = field(default_factory=dict)
     assume: tuple[Assumption, ...] = ()
+    lowerings: tuple[Lowering, ...] = ()
 
     def catalogue(self, assumed: Iterable[Assumption] | None = None) -> Catalogue:
         """Return the file's passes, with its assumptions and those of the command line."""
-        return Catalogue(self.passes, (*self.assume, *(assumed or ())))
+        return Catalogue(self.passes, (*self.assume, *(assumed or ())), self.lowerings)
 
     @classmethod
     def at(cls, path: Path | None) -> SettingsFile:
@@ -176,6 +178,7 @@ class SettingsFile:
             known=list,
             passes=dict,
             assume=list,
+            lowerings=list,
         )
         for wrong in (name for name in data.get("assume", ()) if name not in list(Assumption)):
             raise UsageError(f"no assumption '{wrong}'; there are: {', '.join(Assumption)}")
@@ -194,7 +197,15 @@ class SettingsFile:
             folder / data["corpus"] if "corpus" in data else None,
             {name: OwnPass.read(name, table) for name, table in data.get("passes", {}).items()},
             tuple(map(Assumption, data.get("assume", ()))),
+            tuple(_lowering(table, folder) for table in data.get("lowerings", ())),
         )
+
+
+def _lowering(table: object, folder: Path) -> Lowering:
+    lowering = Lowering.read(table)
+    is_path = "/" in lowering.tool
+    tool = str((folder / lowering.tool).absolute()) if is_path else lowering.tool
+    return msgspec.structs.replace(lowering, tool=tool)
 
 
 def _known_bug(entry: object) -> KnownBug:

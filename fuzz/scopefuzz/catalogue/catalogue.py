@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from scopecheck.evidence import Assumption
+from scopefuzz.catalogue.foreign import SHIPPED, Lowering
 from scopefuzz.catalogue.own import OwnPass
 from scopefuzz.catalogue.passes import PASSES, by_name
 from scopefuzz.catalogue.spec import PassSpec
@@ -18,16 +19,20 @@ class Catalogue:
     """A PassSpec for each pass. A user's description replaces a built-in one of the same name."""
 
     def __init__(
-        self, own: Mapping[str, OwnPass] | None = None, assumed: Iterable[Assumption] = ()
+        self,
+        own: Mapping[str, OwnPass] | None = None,
+        assumed: Iterable[Assumption] = (),
+        lowerings: Iterable[Lowering] = (),
     ) -> None:
         self.assumed = frozenset(assumed)
         """What every pass may take for granted."""
-        self._own = dict(own or {})
+        self._own, self._own_lowerings = dict(own or {}), tuple(lowerings)
+        self.lowerings = (*self._own_lowerings, *SHIPPED)
         self._specs = _BUILT_IN | {name: one.spec(name) for name, one in self._own.items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the user's descriptions, since a PassSpec holds lambdas."""
-        return Catalogue, (self._own, self.assumed)
+        return Catalogue, (self._own, self.assumed, self._own_lowerings)
 
     def __iter__(self) -> Iterator[PassSpec]:
         return iter(self._specs.values())

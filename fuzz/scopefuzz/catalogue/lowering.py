@@ -1,4 +1,4 @@
-"""Chooses the passes that lower a program for translation to LLVM IR, or for the interpreter."""
+"""Chooses the passes that lower a program for translation to LLVM IR."""
 
 from __future__ import annotations
 
@@ -14,24 +14,6 @@ _PLACES = {spec.name: spec.lowering_order for spec in PASSES if spec.lowering_or
 _STANDARD = [name for name in sorted(_PLACES, key=_PLACES.__getitem__) if _PLACES[name] > 0]
 LOWERING = tuple(map(Pass, _STANDARD))
 """The passes, in order, that lower the standard dialects to the llvm dialect."""
-
-_TOSA = (
-    *("tosa-to-scf", "tosa-to-linalg-named", "tosa-to-linalg"),
-    "tosa-to-arith{include-apply-rescale}",
-    "tosa-to-tensor",
-)
-_TO_KNOWN_OPS = {
-    "tosa": _TOSA,
-    "shape": ("remove-shape-constraints", "shape-to-shape-lowering", "convert-shape-to-std"),
-    "linalg": ("linalg-generalize-named-ops",),
-    "complex": ("convert-complex-to-standard", "convert-complex-to-llvm"),
-    "math": ("math-expand-ops", "convert-math-to-funcs"),
-    "arith": ("arith-expand",),
-    "affine": ("affine-expand-index-ops", "lower-affine"),
-    "memref": ("memref-expand",),
-    "vector": ("convert-vector-to-scf", "convert-vector-to-llvm"),
-}
-"""For each dialect, the passes that lower its ops to ones that the interpreter can run."""
 
 
 def _needed_by(opdefs: Iterable[OpDef]) -> set[str]:
@@ -70,13 +52,13 @@ def fewest_steps(modules: Iterable[Module]) -> tuple[Pass, ...]:
     return _ordered(_needed_by(_opdefs(modules)) | set(_STANDARD) - optional)
 
 
-def steps_to_known_ops(modules: Iterable[Module]) -> tuple[Pass, ...]:
-    """Return the passes that lower the modules' ops which the interpreter cannot run."""
-    opaque = {
-        d.dialect.name for d in _opdefs(modules) if d.name not in defined_ops() and "." in d.name
-    }
-    steps = (step for name, listed in _TO_KNOWN_OPS.items() if name in opaque for step in listed)
-    return tuple(map(Pass, steps))
+def with_other_options(steps: Iterable[Pass]) -> tuple[Pass, ...]:
+    """Return a second lowering, which takes other paths through the passes that have several."""
+    specs = ((step, BUILT_IN[step]) for step in steps)
+    return tuple(
+        Pass(spec.step(spec.other_lowering_options).text) if spec.other_lowering_options else step
+        for step, spec in specs
+    )
 
 
 def _ordered(names: set[str]) -> tuple[Pass, ...]:

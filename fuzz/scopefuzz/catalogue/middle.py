@@ -275,6 +275,7 @@ PASSES = (
         "",
         "full-unroll",
         lowering_order=-40,
+        other_lowering_options="full-unroll",
         feeds_on="vector-transfers",
     ),
     _drawn(
@@ -291,6 +292,7 @@ PASSES = (
         "",
         "lowering-strategy=inner-reduction",
         lowering_order=-50,
+        other_lowering_options="lowering-strategy=inner-reduction",
         feeds_on="vector-reductions",
     ),
     _drawn(
@@ -304,6 +306,7 @@ PASSES = (
         "vector-contract-lowering=outerproduct",
         "vector-transpose-lowering=shuffle1d",
         lowering_order=20,
+        other_lowering_options="vector-contract-lowering=outerproduct",
         runs_other_patterns=True,
     ),
     # tensor and linalg
@@ -331,6 +334,7 @@ PASSES = (
         ),
         lowering_order=-90,
         lowering_options=_PLAINLY,
+        other_lowering_options=f"{_PLAINLY} copy-before-write",
         **_ALLOCATES,
     ),
     _drawn("empty-tensor-to-alloc-tensor", 0.2, _TENSOR),

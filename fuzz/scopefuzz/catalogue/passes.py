@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from scopecheck.dialects.transform import INTERPRETER
+from scopecheck.evidence import Freeing
 from scopecheck.ir import Op
 from scopecheck.ir.operands import allocated_type
 from scopecheck.ir.symbols import callee_name, is_declaration
@@ -38,7 +40,10 @@ def by_name(name: str) -> PassSpec:
     is_test = name.startswith("test-") and not _TESTS_OF_TRANSFORMS.match(name)
     is_affine = name.startswith(("affine-", "test-affine-"))
     return PassSpec(
-        name, keeps_meaning=not is_test, assumes=middle.DISTINCT if is_affine else frozenset()
+        name,
+        keeps_meaning=not is_test,
+        assumes=middle.DISTINCT if is_affine else frozenset(),
+        narrows_index=name.endswith("-to-spirv"),
     )
 
 
@@ -118,6 +123,12 @@ PASSES = (
     PassSpec("convert-cf-to-llvm", lowering_order=110),
     PassSpec("convert-openmp-to-llvm", lowering_order=120),
     PassSpec("reconcile-unrealized-casts", lowering_order=130),
+    PassSpec("convert-math-to-libm", lowering_order=-3),
+    PassSpec("convert-complex-to-llvm", lowering_order=65),
+    PassSpec("acc-specialize-for-host", lowering_order=-120),
+    PassSpec(
+        INTERPRETER, assumes=middle.DISTINCT, freeing=Freeing.LEFT_TO_OTHERS, lowering_order=-110
+    ),
     PassSpec("gpu-module-to-binary", erases_public_symbols=True),
     PassSpec("gpu-lower-to-nvvm-pipeline", erases_public_symbols=True),
     PassSpec("gpu-to-llvm", erases_public_symbols=True),

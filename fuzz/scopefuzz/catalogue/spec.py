@@ -57,6 +57,9 @@ class PassSpec:
     Negative positions are for passes that lower to arith, scf and the like, and run only if needed.
     """
     lowering_options: str = ""
+    other_lowering_options: str = ""
+    """The options for a second lowering, which shows whether the first is at fault."""
+    narrows_index: bool = False
     makes_blocks_of: str = ""
     """The dialect whose regions this pass lowers to branches between blocks, such as scf.
 

@@ -9,11 +9,11 @@ from functools import partial
 
 from scopecheck.dialects.omp.constructs import COPYIN
 from scopecheck.dialects.omp.privatization import LASTPRIVATE
+from scopecheck.dialects.transform import INTERPRETER, trusting_op
 from scopecheck.evidence import Evidence, Outcome, Status
 from scopecheck.ir import Module
 from scopecheck.oracles import determinism
 from scopecheck.oracles.execution.layout import with_host_layout
-from scopefuzz.catalogue.lowering import steps_to_known_ops
 from scopefuzz.catalogue.steps import TRANSLATE, FlangRun, Pass, Step
 from scopefuzz.checking.effort import Effort
 from scopefuzz.targets import Target
@@ -62,17 +62,25 @@ def apply_step(
         keeps_meaning=all(spec.keeps_meaning for spec in specs),
         freeing=min(spec.freeing for spec in specs),
         makes_blocks_of=[spec.makes_blocks_of for spec in specs if spec.makes_blocks_of],
-        narrows_index=bool(_OTHER_INDEX_WIDTH.search(step.text)),
+        narrows_index=bool(_OTHER_INDEX_WIDTH.search(step.text))
+        or any(spec.narrows_index for spec in specs),
     )
     for module, seen in zip(modules, runs, strict=True):
         outcome, *repeats = sorted(seen, key=lambda outcome: outcome.status not in _FAILED)
         evidence = of_step(module, outcome, repeats, missing_anchor=_missing(anchors, module))
+        if INTERPRETER in step.name and trusting_op(module):
+            evidence = replace(evidence, keeps_meaning=False)
         found.append(_diagnosed(target, step, evidence, effort) if effort.diagnose else evidence)
     return found
 
 
 def apply_translation(
-    target: Target, modules: Sequence[Module], effort: Effort, step: Step = TRANSLATE
+    target: Target,
+    modules: Sequence[Module],
+    effort: Effort,
+    step: Step = TRANSLATE,
+    *,
+    otherwise: bool = False,
 ) -> list[Evidence | None]:
     """Lower each module to the llvm dialect, translate it to LLVM IR, and return the evidence.
 
@@ -83,7 +91,7 @@ def apply_translation(
         return [replace(one, via_fortran=True) for one in apply_step(target, step, modules, once)]
     lowered = [
         with_host_layout(module) if module and _is_ready(target, module) else None
-        for module in (outcome.module for outcome in target.lower(modules))
+        for module in (outcome.module for outcome in target.lower(modules, otherwise=otherwise))
     ]
     applied = iter(apply_step(target, TRANSLATE, list(filter(None, lowered)), effort))
     return [next(applied) if module else None for module in lowered]
@@ -96,23 +104,6 @@ def _is_ready(target: Target, module: Module) -> bool:
     """
     is_fortran = any(op.has(LASTPRIVATE) or op.has(COPYIN) for op in module.op.walk() if op.regions)
     return not (is_fortran or target.lowering_for(module))
-
-
-def lowered_pair(
-    target: Target, step: Step, evidence: Evidence
-) -> tuple[Sequence[Pass], list[Module]]:
-    """Lower the ops that the interpreter cannot run, in both the input and the output of `step`.
-
-    Return the passes that were used and the two lowered modules, or nothing if lowering fails. The
-    pass under test is never used for this, since that would make the two modules the same.
-    """
-    pair = [evidence.before, *filter(None, [evidence.outcome.module])]
-    steps = [
-        one for one in steps_to_known_ops(pair) if one.name != step.name and target.offers(one)
-    ]
-    outcomes = target.apply(Pass.together(steps), pair, Conditions(time_scale=4)) if steps else []
-    lowered = [o.module for o in outcomes if o.status is Status.OUTPUT and o.module]
-    return (steps, lowered) if len(lowered) == len(pair) else ((), [])
 
 
 def by_output(evidence: Evidence) -> list[Evidence]:

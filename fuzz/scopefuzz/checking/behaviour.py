@@ -11,7 +11,7 @@ from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.inputs.selection import FROM_CONSTANTS
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.machine import IMPORTED
-from scopecheck.engine.runs import Ending, Run
+from scopecheck.engine.runs import Ending, Pace, Run
 from scopecheck.engine.threads.ordering import Schedule
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module
@@ -53,15 +53,19 @@ class Behaviour:
         if self._runs:
             self._interpreter.release()
 
-    def run(self, call: Call, fuel: int, schedule: Schedule) -> Run:
+    def run(self, call: Call, fuel: int, schedule: Schedule, pace: Pace = Pace.WHOLE) -> Run:
         key = (call.function, call.number, schedule)
         known, had = self._runs.get(key, (None, 0))
         if known is None or (known.ending is Ending.ENDLESS and had < fuel):
-            self._runs[key] = self._interpreter.run(call, fuel, schedule), fuel
+            run = self._interpreter.run(call, fuel, schedule, pace)
+            self._runs[key] = run, fuel if pace is Pace.WHOLE else run.steps
         return self._runs[key][0]
 
+    def skimmed(self, call: Call, fuel: int) -> Run:
+        return self._interpreter.run(call, fuel, _schedule_of(call), Pace.SKIMMING)
+
     def expected(self, call: Call, fuel: int) -> Run:
-        return self.run(call, fuel, _schedule_of(call))
+        return self.run(call, fuel, _schedule_of(call), Pace.IMPATIENT)
 
     def compare(
         self,
@@ -78,7 +82,8 @@ class Behaviour:
         steps of all runs. `sizes_vary` says that `after` may use teams with other numbers of
         threads.
         """
-        budget, judged_steps = effort.budget, Counter[str]()
+        budget, judged_steps, all_steps = effort.budget, Counter[str](), Counter[str]()
+        pace = Pace.IMPATIENT if effort.spare_fuel or effort.careful else Pace.WHOLE
         wrong: dict[str, Run] = {}
         for call in calls:
             # A function that is known to be wrong needs no further inputs, nor more endless runs.
@@ -88,21 +93,23 @@ class Behaviour:
                 continue
             if judged_steps[call.function] > effort.enough_steps:
                 continue
-            if budget < 0:
+            if budget < 0 or (call.is_plain and all_steps[call.function] > effort.kernel_steps):
                 yield Execution(call, Run(Ending.ENDLESS), None)
-                return
+                continue
             usual = _schedule_of(call)
             # A third gives reductions the method that the other two leave out.
             third = [Schedule(rotation=1)] if after._is_translation and call.number < 2 else []
             for schedule in (usual, _opposite(usual), *third):
-                expected = self.run(call, fuel, schedule)
+                expected = self.run(call, fuel, schedule, pace)
                 budget -= expected.steps
+                all_steps[call.function] += expected.steps
                 if why_unusable(expected):
                     yield Execution(call, expected, None)
                     break
                 actual = after.run(call, expected.steps * _FUEL_FACTOR + _FUEL_MARGIN, schedule)
                 actual = unless_only_long(self.module, call, actual)
                 budget -= actual.steps
+                all_steps[call.function] += actual.steps
                 judged_steps[call.function] += expected.steps + actual.steps
                 execution = Execution(call, expected, actual)
                 if disagreement(execution):

@@ -78,7 +78,8 @@ def live_ops(module: Module) -> list[Op]:
     found: list[Op] = []
     for scope in public_scopes(module).values():
         symbols = scope.symbols()
-        roots = [op for op in scope.body.ops if is_public(op) and not op.opdef.is_recipe]
+        payload = (op for op in scope.body.ops if not op.opdef.dialect.is_schedule)
+        roots = [op for op in payload if is_public(op) and not op.opdef.is_recipe]
         seen = set(roots)
         for root in roots:
             inner = [] if root.opdef.is_symbol_table else list(_live_within(root))

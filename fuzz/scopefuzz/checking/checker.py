@@ -23,12 +23,12 @@ from scopefuzz.catalogue.steps import (
     Step,
     passes_of,
 )
-from scopefuzz.checking.apply import apply_step, apply_translation, by_output, lowered_pair
+from scopefuzz.checking.apply import apply_step, apply_translation, by_output
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import SCREENING, Effort
-from scopefuzz.checking.execute import with_interpreted_runs
 from scopefuzz.checking.judge import Judgement, judge_step
 from scopefuzz.checking.report import Report, StepResult
+from scopefuzz.checking.running import Runs
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.translation import (
     Runner,
@@ -233,27 +233,11 @@ class Checker:
             return evidence
         if subject.loses_a_call(before.module, after.module) and not is_built_in(step):
             return replace(evidence, not_executed=[Gap(Doubt.CALL_REWRITTEN)])
-        evidence = with_interpreted_runs(evidence, subject, before, after, self.effort)
-        if evidence.executions and all(map(is_unsupported, evidence.executions)):
-            return self._after_lowering(step, evidence, subject)
-        if self.effort.careful and self.effort.native and any(map(is_wrong, evidence.executions)):
+        evidence = Runs(self.target, self.effort).added_to(evidence, step, subject, before, after)
+        wrong = (e for e in evidence.executions if not (e.is_of_kernel or e.conditions))
+        if self.effort.careful and self.effort.native and any(map(is_wrong, wrong)):
             return replace(evidence, native=self.native_witness(subject, before, after.module))
         return evidence
-
-    def _after_lowering(self, step: Step, evidence: Evidence, subject: Subject) -> Evidence:
-        """Return the evidence with runs of the input and output after both have been lowered.
-
-        This is the fallback for programs with ops that the interpreter does not know.
-        """
-        steps, pair = lowered_pair(self.target, step, evidence)
-        if not pair:
-            return evidence
-        subject.modules += pair
-        before, after = map(Behaviour, pair)
-        ran = with_interpreted_runs(evidence, subject, before, after, self.effort)
-        if all(map(is_unsupported, ran.executions)):
-            return evidence
-        return replace(ran, lowered_by=[one.text for one in steps])
 
     def _translate(self, reports: Sequence[Report], step: Step) -> None:
         for report, outputs in self._translated(reports, self.effort, with_runs, step):

@@ -47,6 +47,8 @@ class Effort:
     """
     enough_steps: float = math.inf
     """The interpreter steps after which a function is not run on further inputs."""
+    kernel_steps: float = math.inf
+    """The interpreter steps after which a function is a kernel, whose further calls are native."""
 
     @property
     def budget(self) -> int:
@@ -69,6 +71,8 @@ class Effort:
         )
 
 
+KERNEL_STEPS = 200_000
+"""As many steps as take about as long as compiling a function's two forms."""
 SCREENING = Effort()
 FOR_GENERATED = Effort(enough_steps=2_500, other_schedules=2)
 """The check settings for generated programs, which keep each check short.
@@ -76,10 +80,16 @@ FOR_GENERATED = Effort(enough_steps=2_500, other_schedules=2)
 Time is better spent on a new program than on a long run. Few thread schedules are tried, since a
 generated program's result does not depend on the schedule.
 """
-FOR_TESTS = Effort(spare_fuel=1_500_000)
+FOR_TESTS = Effort(spare_fuel=400_000, kernel_steps=KERNEL_STEPS)
 """The effort for lit tests, which get extra steps because their loops can have any length."""
 QUICK = Effort(
-    fuel=6_000_000, repeats=3, native=True, careful=True, time_scale=HANG_TIME_SCALE, diagnose=True
+    fuel=6_000_000,
+    repeats=3,
+    native=True,
+    careful=True,
+    time_scale=HANG_TIME_SCALE,
+    diagnose=True,
+    kernel_steps=KERNEL_STEPS,
 )
 # A failure that shows in one run of ten is missed by 44 runs with a chance under 1%.
 THOROUGH = replace(QUICK, repeats=43, fresh=True)

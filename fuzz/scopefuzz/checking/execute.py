@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
-from scopecheck.engine.runs import Ending
-from scopecheck.evidence import Assumption, Doubt, Evidence, Gap
+from scopecheck.engine.interpreter import Interpreter
+from scopecheck.engine.runs import Ending, Fact
+from scopecheck.evidence import Assumption, Doubt, Evidence, Execution, Gap
+from scopecheck.oracles.execution import disagreement
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.changes import touched_ops
 from scopefuzz.checking.effort import Effort
@@ -19,10 +22,13 @@ def with_interpreted_runs(
     is_apart = Assumption.DISTINCT_ARGUMENTS in evidence.assumes
     calls = [call for call in subject.calls if not (is_apart and call.has_overlap)]
     executions = list(before.compare(after, calls, subject.fuel_each(effort), effort))
-    if effort.spare_fuel and all(one.expected.ending is Ending.ENDLESS for one in executions):
+    is_long = all(one.expected.ending is Ending.ENDLESS for one in executions)
+    if effort.spare_fuel and is_long and effort.kernel_steps == math.inf:
         firsts = list({call.function: call for call in reversed(calls)}.values())
         longer = replace(effort, fuel=effort.spare_fuel)
         executions = list(before.compare(after, firsts, longer.fuel, longer))
+    if evidence.narrows_index:
+        executions = [_watching_indices(before, one) for one in executions]
     after.release()
     kept = [one for one in executions if evidence.assumes.isdisjoint(one.breaks)]
     lost = {one.call.function for one in executions} - {one.call.function for one in kept}
@@ -35,3 +41,13 @@ def with_interpreted_runs(
         ],
         must_run=touched_ops(before.module, after.module) if subject.is_thorough else (),
     )
+
+
+def _watching_indices(before: Behaviour, execution: Execution) -> Execution:
+    """Return an execution that differs, with a note of whether its input had a wide index."""
+    if not disagreement(execution):
+        return execution
+    expected = execution.expected
+    run = Interpreter(before.module, watches_indices=True).run(execution.call, 2 * expected.steps)
+    facts = {*expected.facts, *({Fact.WIDE_INDEX} & run.facts)}
+    return replace(execution, expected=replace(expected, facts=facts))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from scopecheck import oracles
@@ -50,6 +50,7 @@ class Judgement:
     """Whether at least one run of the step's output was compared with a run of its input."""
     misses_a_function: bool = False
     """Whether the step changed a function that no compared run can have entered."""
+    lowered_by: Sequence[str] = ()
 
     @property
     def is_whole(self) -> bool:
@@ -63,19 +64,21 @@ def judge_step(step: Step, outputs: Iterable[Evidence], input: Module) -> Judgem
     The first output that is invalid or wrong gives the step's failure, and later ones are skipped.
     """
     failure, doubts, compared, misses = None, [], set[str](), False
+    lowered_by: Sequence[str] = ()
     for evidence in outputs:
         results = oracles.judge(evidence)
         violations = [result for result in results if isinstance(result, Violation)]
         doubts += [result for result in results if isinstance(result, Inconclusive)]
         compared.update(one.call.function for one in counted(evidence) if was_compared(one))
         misses |= _misses_a_function(evidence, compared)
+        lowered_by = lowered_by or evidence.lowered_by
         violations.sort(key=lambda violation: list(Kind).index(violation.kind))
         found = Failure(step, evidence, tuple(violations), input) if violations else None
         if found and found.ends_the_check:
             failure = found
             break
         failure = failure or found
-    return Judgement(failure, list(dict.fromkeys(doubts)), bool(compared), misses)
+    return Judgement(failure, list(dict.fromkeys(doubts)), bool(compared), misses, lowered_by)
 
 
 def _misses_a_function(evidence: Evidence, compared: Set[str]) -> bool:

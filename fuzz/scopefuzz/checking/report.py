@@ -48,6 +48,8 @@ class Report:
     """Whether at least one run of a step's output was compared with a run of its input."""
     uncompared: list[Step] = field(default_factory=list)
     """The steps that changed the program, or a function of it, with no run of that compared."""
+    lowered_by: list[str] = field(default_factory=list)
+    """The passes that gave a meaning to ops with no OpDef, and that the verdicts so rest on."""
     repeats: int = 0
     """The largest number of times that any step was repeated."""
     useful_steps: int = 0
@@ -61,6 +63,7 @@ class Report:
     def add(self, judgement: Judgement, *, is_extra: bool = False) -> None:
         (self.notes if is_extra else self.inconclusive).extend(judgement.inconclusive)
         self.compared |= judgement.compared and not is_extra
+        self.lowered_by += judgement.lowered_by
         if failure := judgement.failure:
             self.failures.append(failure)
             self.is_over |= failure.ends_the_check

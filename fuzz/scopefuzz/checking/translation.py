@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -94,6 +95,7 @@ def _interpreted(program: Translated, target: Target, effort: Effort) -> Evidenc
         module.op.set(OWN_ALLOCAS_SHARED, "")
     subject.modules.append(module)
     after, calls = Behaviour(module), program.calls
+    effort = replace(effort, kernel_steps=math.inf)
     executions = program.reference.compare(
         after, calls, subject.fuel_each(effort), effort, sizes_vary=llvm.is_for_device
     )
@@ -130,16 +132,17 @@ def _job_for(program: Translated, effort: Effort) -> jobs.Job | None:
     llvm = program.llvm
     if not effort.fuel or llvm is None or llvm.is_for_device:
         return None
-    usable, budget, fuel = [], effort.budget, program.subject.fuel_each(effort)
+    usable, fuel = [], program.subject.fuel_each(effort)
+    budget = min(effort.budget, 2 * effort.kernel_steps)
     entered: set[Block] = set()
-    for call in program.calls:
+    for call in (call for call in program.calls if call.suits_native_code):
         if budget <= 0:
             break
         run = program.reference.expected(call, fuel)
         budget -= run.steps
         # A native run is dear, so a further input gets one only if it reaches new code.
         is_wanted = call.number < FROM_CONSTANTS or not run.entered <= entered
-        is_possible = call.suits_native_code and Fact.MADE_UP_VALUES not in run.facts
+        is_possible = Fact.MADE_UP_VALUES not in run.facts
         if is_wanted and is_possible and run.ending is Ending.RETURNED and not why_unusable(run):
             usable.append(call)
             entered |= run.entered

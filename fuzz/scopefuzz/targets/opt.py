@@ -41,6 +41,7 @@ QUICK_CRASHES = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT":
 _ONE_THREAD = "--mlir-disable-threading"
 _UNVERIFIED = "--verify-each=false"
 _PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
+_FOUND_FAULT = re.compile(r"(?m)^<stdin>:\d+:\d+: error: ")
 _LARGEST_GROUP = 64
 _UNGROUPED = 4
 """The largest batch in which each program gets its own chunk of the tool's split input file.
@@ -182,11 +183,13 @@ class Opt:
             anchors = [*(name for name, op in defined_ops().items() if op.is_function), "any"]
             for option in (step, *(f"{anchor}({step})" for anchor in anchors)):
                 probe = self.run([pipeline_flag(option)], "")
-                if probe.ok:
+                is_misplaced = re.search("restricted to|unable to schedule", probe.stderr)
+                # A pass that finds fault with the empty module has at least been run.
+                if probe.ok or (_FOUND_FAULT.search(probe.stderr) and not is_misplaced):
                     self._anchored[step] = option
                     break
                 error = error or first_error(probe.stderr).rpartition("error: ")[2]
-                if not re.search("restricted to|unable to schedule", probe.stderr):
+                if not is_misplaced:
                     break
             if step not in self._anchored:
                 raise UsageError(f"{Path(self.command[0]).name} cannot run '{step}': {error}")

@@ -167,8 +167,11 @@ class Target(ABC):
         One's failure does not affect others.
         """
 
-    def lower(self, modules: Sequence[Module]) -> list[Outcome]:
-        """Lower each module to the llvm dialect in one run, without verifying between passes."""
+    def lower(self, modules: Sequence[Module], *, otherwise: bool = False) -> list[Outcome]:
+        """Lower each module to the llvm dialect in one run, without verifying between passes.
+
+        With `otherwise`, passes get other options where they have any.
+        """
         return [Outcome(Status.OUTPUT, module) for module in modules]
 
     def command(self, steps: Pipeline, file: str, *, poison_heap: bool = False) -> str:

@@ -6,9 +6,11 @@ import copy
 import re
 import shlex
 from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
 from functools import cached_property
 
 from scopecheck import process
+from scopecheck.dialects.transform import INTERPRETER, with_expanding_schedule, without_schedule
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, Op, ParseError, print_module
 from scopecheck.ir.editing import without_unreachable_blocks
@@ -16,7 +18,7 @@ from scopecheck.ir.reading.parts import TOO_DEEP, is_nested_too_deeply
 from scopecheck.ir.syntax import is_bytecode
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
-from scopefuzz.catalogue.lowering import LOWERING, usual_steps
+from scopefuzz.catalogue.lowering import LOWERING, usual_steps, with_other_options
 from scopefuzz.catalogue.passes import STACK_TO_SHARED
 from scopefuzz.catalogue.steps import (
     TRANSLATE,
@@ -53,6 +55,11 @@ _DIALECT = re.compile(r'["!#](\w+)[.<]')
 
 def _needs_leniency(completed: process.Completed) -> bool:
     return not completed.ok and "unregistered" in completed.stderr
+
+
+def _as_refusal(outcome: Outcome) -> Outcome:
+    """Return the outcome of a schedule, whose errors only say that it does not apply."""
+    return replace(outcome, status=Status.REFUSED) if outcome.status is Status.ERROR else outcome
 
 
 class ToolTarget(Target):
@@ -225,7 +232,8 @@ class ToolTarget(Target):
     def apply(self, step: Step, modules: Sequence[Module], conditions: Conditions) -> list[Outcome]:
         match step:
             case Pass():
-                return self.opt.apply(self.anchored(step), modules, conditions)
+                found = self.opt.apply(self.anchored(step), modules, conditions)
+                return list(map(_as_refusal, found)) if INTERPRETER in step.name else found
             case FlangRun():
                 flang = self._required_flang(f"'{step}'")
                 return [flang.apply(step, module, conditions) for module in modules]
@@ -233,22 +241,32 @@ class ToolTarget(Target):
                 return self._required_translator().apply(modules, conditions)
 
     def lowering_for(self, module: Module) -> tuple[Pass, ...]:
-        return tuple(filter(self.offers, usual_steps(module)))
+        return tuple(filter(self.offers, usual_steps(without_schedule(module))))
 
-    def lower(self, modules: Sequence[Module]) -> list[Outcome]:
+    def lower(self, modules: Sequence[Module], *, otherwise: bool = False) -> list[Outcome]:
         groups: dict[tuple[Pass, ...], list[Module]] = {}
         for module in modules:
             groups.setdefault(self.lowering_for(module), []).append(module)
-        done = {module: Outcome(Status.OUTPUT, module) for module in groups.pop((), ())}
+        done = {one: Outcome(Status.OUTPUT, without_schedule(one)) for one in groups.pop((), ())}
         for steps, group in groups.items():
             # Dialect conversion does not visit unreachable blocks, so they would stay.
-            pruned = list(map(without_unreachable_blocks, group))
-            nested = (step.text if step in LOWERING else self.anchored(step) for step in steps)
+            pruned = [without_unreachable_blocks(without_schedule(module)) for module in group]
+            rest = with_other_options(steps) if otherwise else steps
+            if rest[0].name == INTERPRETER:
+                pruned, rest = list(map(self._expanded, pruned)), rest[1:]
+            nested = (step.text if step in LOWERING else self.anchored(step) for step in rest)
             outcomes = self.opt.apply(
                 ",".join(nested), pruned, Conditions(time_scale=2), verify=False
             )
             done.update(zip(group, outcomes, strict=True))
         return [done[module] for module in modules]
+
+    def _expanded(self, module: Module) -> Module:
+        """Return the module without the ops that only a schedule lowers, or as it is."""
+        scheduled = [with_expanding_schedule(module)]
+        (outcome,) = self.apply(Pass(INTERPRETER), scheduled, Conditions(time_scale=2))
+        is_done = outcome.status is Status.OUTPUT and outcome.module
+        return without_schedule(outcome.module) if is_done and outcome.module else module
 
     def command(self, steps: Pipeline, file: str, *, poison_heap: bool = False) -> str:
         if isinstance(steps[-1], FlangRun):

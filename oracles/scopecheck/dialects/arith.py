@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scopecheck.engine.machine import Meaning
 from scopecheck.engine.values import elementwise as each
+from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 
 CONSTANT = "arith.constant"
@@ -71,12 +72,25 @@ MEANINGS: dict[str, Meaning] = {
     "mulsi_extended": each.extended("mul", signed=True),
 }
 _FAMILIES = {"addi": "addition", "subi": "addition", "index_castui": "arith.index_cast"}
+_ROUNDING = ("arith.addf", "arith.subf", "arith.mulf", "arith.divf")
 _EXPANDED = ("ceildivui", "ceildivsi", "floordivsi")
 
 
 def family_of(name: str) -> str:
     """Return the `OpDef.family` of the arith op `name` and of its counterpart in llvm."""
     return _FAMILIES.get(name, f"arith.{name}")
+
+
+def allow_other_rounding(root: Op) -> None:
+    """Let the float arithmetic within an op be rounded otherwise, if it has more than one step.
+
+    A lowering's formula is only one way to compute what the lowered op means.
+    """
+    ops = [op for op in root.walk() if op.name in _ROUNDING]
+    has_steps = any(value.definer in ops for op in ops for value in op.operands)
+    for op in ops if has_steps else ():
+        if op.get("fastmath", "<none>").endswith("<none>"):
+            op.set("fastmath", "#arith.fastmath<contract>")
 
 
 DIALECT = Dialect(
@@ -89,6 +103,7 @@ DIALECT = Dialect(
                 meaning,
                 is_pure=True,
                 is_elementwise=True,
+                is_selection=name.startswith(("max", "min", "select")),
                 family=family_of(name),
                 lowered_by=("arith-expand",) if name in _EXPANDED else (),
             )

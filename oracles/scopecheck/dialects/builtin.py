@@ -5,6 +5,7 @@ from __future__ import annotations
 from scopecheck.dialects import dlti
 from scopecheck.engine.machine import Machine, Step, forward
 from scopecheck.engine.stops import unsupported
+from scopecheck.engine.values import elementwise
 from scopecheck.ir import Op
 from scopecheck.ir.opdef import Dialect, OpDef
 from scopecheck.ir.types import Sort, Type, descriptor_type, parse_type
@@ -16,6 +17,8 @@ OPAQUE_VALUE = "builtin.unrealized_conversion_cast"
 
 def _structure(type: Type) -> object:
     """Return a key that is equal for two types which the interpreter represents in the same way."""
+    if type.is_unranked or type.sort is Sort.OTHER:
+        return type.text
     type = descriptor_type(len(type.shape)) if type.sort is Sort.MEMREF else type
     if type.sort in (Sort.VECTOR, Sort.ARRAY):
         return type.length, _structure(type.member(0))
@@ -26,6 +29,11 @@ def conversion_cast(machine: Machine, op: Op) -> Step:
     if len(op.operands) != 1 or len(op.results) != 1:
         raise unsupported("conversion casts of several values")
     source, target = parse_type(op.operands[0].type), parse_type(op.result.type)
+    widths = (source.scalar.width, target.scalar.width)
+    is_index = "index" in (source.scalar.text, target.scalar.text) and source.shape == target.shape
+    if is_index and source.scalar.sort is target.scalar.sort and len(set(widths)) > 1:
+        # A conversion for a target whose index is narrower leaves these.
+        return elementwise.resize(signed=True)(machine, op)
     is_descriptor = {source.sort, target.sort} == {Sort.MEMREF, Sort.STRUCT}
     is_rows = {source.sort, target.sort} == {Sort.VECTOR, Sort.ARRAY}
     if not (is_descriptor or is_rows) and (source.sort, source.scalar.width) != (

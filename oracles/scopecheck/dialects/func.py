@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from scopecheck.dialects.llvm import functions as llvm
 from scopecheck.ir import Module, Op, attributes
-from scopecheck.ir.opdef import Dialect, FunctionForm, FunctionType
+from scopecheck.ir.editing import clone_module
+from scopecheck.ir.opdef import Dialect, FunctionForm, FunctionType, defined_ops
 from scopecheck.ir.operands import SEGMENTS
 from scopecheck.ir.printer import print_function_type
-from scopecheck.ir.symbols import set_signature, signature
+from scopecheck.ir.symbols import is_declaration, set_signature, signature
 from scopecheck.ir.syntax import read_function_type
 
 FUNC = "func.func"
@@ -66,6 +68,40 @@ def widen_for(function: Op, type: str) -> None:
         set_signature(function, *types)
         for op in function.walk():
             op.rename(FORM.return_op if op.opdef.is_return else op.name)
+
+
+def _is_like_a_function(op: Op) -> bool:
+    is_unknown = op.name not in defined_ops() and not op.opdef.dialect.is_schedule
+    has_form = op.has("sym_name") and op.get("function_type").startswith("(")
+    return is_unknown and has_form and len(op.regions) == 1 and op.name.endswith(".func")
+
+
+def with_plain_functions(module: Module) -> Module:
+    """Return the module with func ops for another dialect's functions, calls and returns.
+
+    The module itself is returned if it has none, such as `util.func`.
+    """
+    if not any(map(_is_like_a_function, module.op.walk())):
+        return module
+    copy = clone_module(module)
+    functions = list(filter(_is_like_a_function, copy.op.walk()))
+    dialects = {op.opdef.dialect.name for op in functions}
+    for op in copy.op.walk():
+        dialect, _, name = op.name.partition(".")
+        if op in functions:
+            _adopt(op, FUNC, ("sym_name", "sym_visibility", "function_type"))
+            if is_declaration(op):
+                op.set("sym_visibility", '"private"')
+        elif dialect in dialects and name == "call" and op.get("callee").startswith("@"):
+            _adopt(op, FORM.call_op, ("callee",))
+        elif dialect in dialects and name == "return" and op.parent_op in functions:
+            _adopt(op, FORM.return_op, ())
+    return copy
+
+
+def _adopt(op: Op, name: str, kept: Sequence[str]) -> None:
+    op.properties, op.attributes = {key: op.get(key) for key in kept if op.has(key)}, {}
+    op.rename(name)
 
 
 DIALECT = Dialect(

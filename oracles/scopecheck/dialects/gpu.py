@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from math import prod
+from operator import add, sub, xor
 from typing import Any
 
 from scopecheck.dialects import dlti
 from scopecheck.dialects.memref import storage
-from scopecheck.engine.loops import iteration_space
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, leave
+from scopecheck.engine.loops import combine, iteration_space
+from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, leave, with_results
 from scopecheck.engine.memory.memrefs import memref_type
-from scopecheck.engine.reading import enum_in, integer_in, integers_in
+from scopecheck.engine.reading import enum_in, integer_in, integers_in, scalar_of
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.values.arrays import points
+from scopecheck.engine.values.bits import undef
+from scopecheck.engine.values.combining import combiner
 from scopecheck.ir import Module, Op, Value, attributes
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import constant_integer, operand_groups
 from scopecheck.ir.symbols import NESTING
+from scopecheck.ir.types import parse_type
 from scopecheck.symptoms import Key
 
 _COORDINATES = ("block_id", "thread_id", "grid_dim", "block_dim")
+_SUBGROUP = 32
+_MEET = "the other threads of a collective op"
 _SIZE_GROUPS = 7
 """The operand groups that every launch starts with: its dependences and six sizes."""
 _ARGUMENT_GROUP = 11
@@ -128,6 +135,49 @@ def barrier(machine: Machine, op: Op) -> Step:
     return lambda env: teams.barrier(machine)
 
 
+def _gathered(machine: Machine, value: Any) -> dict[int, Any]:
+    """Return the value that each thread of the block brings, once all have come."""
+    if not machine.thread.coordinates:
+        raise unsupported("a collective op outside of a launch")
+    values = teams.shared(machine, "values", {})
+    values[teams.context_of(machine).member[0]] = value
+    teams.wait_until(machine, lambda: len(values) == teams.context_of(machine).member[1], _MEET)
+    return dict(values)
+
+
+def all_reduce(machine: Machine, op: Op) -> Step:
+    kind = "".join(re.findall(r"(\w+)>$", op.get("op")))
+    named = combiner(machine, op, kind, scalar_of(op.result)) if kind else None
+
+    def run(env: Env) -> list[Any]:
+        values = _gathered(machine, env[op.operands[0]]).values()
+        machine.spend(len(values))
+        return [reduce(named or partial(combine, machine, op.regions[0], env), values)]
+
+    return with_results(op, run)
+
+
+def shuffle(machine: Machine, op: Op) -> Step:
+    """Return the closure that runs `gpu.shuffle`, in subgroups of 32 threads along x."""
+    source_of = (xor, add, sub, lambda lane, offset: offset)[
+        enum_in(op, "mode", ("xor", "down", "up", "idx"))
+    ]
+
+    def run(env: Env) -> list[Any]:
+        if tuple((machine.thread.coordinates or {}).get("block_dim", ())[1:]) != (1, 1):
+            raise unsupported("shuffles in a block with several dimensions")
+        group, lane = divmod(teams.context_of(machine).member[0], _SUBGROUP)
+        offset, width = (machine.decide_signed(env, value) for value in op.operands[1:])
+        values = teams.shared(machine, f"shuffle in {group}", {})
+        values[lane], source = env[op.operands[0]], source_of(lane, offset)
+        if not 0 <= source < width:
+            return [undef(parse_type(op.results[0].type)), 0]
+        teams.wait_until(machine, lambda: source in values, _MEET)
+        return [values[source], 1]
+
+    return with_results(op, run)
+
+
 _exit = partial(OpDef, run=leave, is_terminator=True, is_scaffolding=True)
 _GLOBAL_ID = _coordinate(lambda a, b, c: a * b + c, "block_id", "block_dim", "thread_id")
 
@@ -148,6 +198,9 @@ DIALECT = Dialect(
         ),
         OpDef("gpu.launch_func", launch_function),
         OpDef("gpu.barrier", barrier),
+        OpDef("gpu.all_reduce", all_reduce),
+        OpDef("gpu.shuffle", shuffle),
+        _exit("gpu.yield"),
         *(OpDef(f"gpu.{name}", _coordinate(int, name)) for name in _COORDINATES),
         OpDef("gpu.global_id", _GLOBAL_ID),
         _exit("gpu.terminator"),
@@ -167,6 +220,8 @@ DIALECT = Dialect(
             "workgroup_attributions", "module function kernelFunc kernelModule SCFToGPU_visited"
         ),
         "launch_func": uses("kernel"),
+        "all_reduce": uses("op", "uniform"),
+        "shuffle": uses("mode"),
         "*_id *_dim": uses("dimension upper_bound"),
     },
 )

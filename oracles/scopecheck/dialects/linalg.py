@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from scopecheck.dialects.tensor import BUFFERIZED_BY, with_cells
+from scopecheck.dialects.tensor import BUFFERIZED_BY, packing, with_cells
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
 from scopecheck.engine.maps import AffineMap, maps_in, read_map
@@ -107,6 +107,8 @@ def structured(machine: Machine, op: Op) -> Step:
     read = [at for at, argument in enumerate(body.entry.arguments) if argument in used]
     reduces = any(len(map.results) < map.input_count for map in maps[first:])
     types = [parse_type(value.type) for value in body.entry.ops[-1].operands]
+    makers = (value.definer for value in body.entry.ops[-1].operands)
+    rounds = [maker and not maker.opdef.is_selection for maker in makers]
     kinds = re.findall("parallel|reduction", op.get("iterator_types"))
 
     def run(env: Env) -> list[Any]:
@@ -129,7 +131,7 @@ def structured(machine: Machine, op: Op) -> Step:
             for at, new in enumerate(machine.run(body, env, cells), first):
                 kept = (
                     unless_rounded(machine, types[at - first], new, cells[at])
-                    if reduces and at in read
+                    if reduces and at in read and rounds[at - first]
                     else new
                 )
                 operands[at][maps[at](point)] = kept
@@ -157,11 +159,13 @@ DIALECT = Dialect(
         with_cells("linalg.generic", structured),
         *(_named(f"linalg.{name}") for name in (*CONTRACTIONS, *_ELEMENTWISE.split(), *_OTHERS)),
         OpDef("linalg.index", index, is_ill_formed=_is_outside_structured_op),
+        *packing.ops_of("linalg"),
         OpDef("linalg.yield", leave, is_terminator=True, is_scaffolding=True),
     ],
     has_ordered_regions=True,
     is_standard=True,
     has_fixed_forms=True,
+    rounds_freely=True,
     lowered_by=BUFFERIZED_BY,
     attributes={
         "*": uses("indexing_maps", "linalg.memoized_indexing_maps"),
@@ -169,6 +173,7 @@ DIALECT = Dialect(
         "transpose": uses("permutation"),
         "broadcast reduce": uses("dimensions"),
         "index": uses("dim"),
+        "*pack": packing.ATTRIBUTES,
         # The body spells out what these choose.
         "*matmul* contract copy elem*": uses(harmless="cast kind fun"),
     },

@@ -1,12 +1,14 @@
 """The list of all dialects. A new dialect takes effect when its module is added here."""
 
 from scopecheck.dialects import (
+    acc,
     affine,
     arith,
     asynchronous,
     bufferization,
     builtin,
     cf,
+    complex,
     custom,
     dlti,
     func,
@@ -21,17 +23,20 @@ from scopecheck.dialects import (
     rocdl,
     scf,
     tensor,
+    transform,
     ub,
     vector,
 )
 
 DIALECTS = (
+    acc.DIALECT,
     affine.DIALECT,
     arith.DIALECT,
     asynchronous.DIALECT,
     bufferization.DIALECT,
     builtin.DIALECT,
     cf.DIALECT,
+    complex.DIALECT,
     custom.DIALECT,
     dlti.DIALECT,
     func.DIALECT,
@@ -46,6 +51,7 @@ DIALECTS = (
     rocdl.DIALECT,
     scf.DIALECT,
     tensor.DIALECT,
+    transform.DIALECT,
     ub.DIALECT,
     vector.DIALECT,
 )

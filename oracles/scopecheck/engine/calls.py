@@ -39,7 +39,6 @@ _HEAP_SORTS: dict[str, tuple[list[Sort], list[Sort]]] = {
     "free": ([Sort.POINTER], []),
 }
 """For each function like `malloc`, the kinds of type that its arguments and results must have."""
-_PRINTERS = ("puts", "printString")
 
 Callee = Callable[[list[Any]], Sequence[Any]]
 
@@ -151,9 +150,11 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         return lambda pointer: free(machine, pointer[0], op) or ()  # type: ignore[func-returns-value]
     if name == "abort":
         return _abort
-    # The lowering of an assertion prints its message before it aborts.
-    if name in stubs.DELAYS or (name in _PRINTERS and name not in (machine.declared or {name: ()})):
+    is_new = machine.declared is not None and name not in machine.declared
+    if name in stubs.DELAYS or (is_new and name in stubs.PUNCTUATION):
         return lambda arguments: [0] * len(op.results)
+    if is_new and name in stubs.PRINTERS:
+        return lambda arguments: machine.log_call((stubs.PRINT, *arguments)) or ()  # type: ignore[func-returns-value]
     if meaning := machine.library.get(name):
         span = 1 << (parse_type(op.result.type).width if op.results else 0)
 

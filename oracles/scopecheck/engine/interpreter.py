@@ -15,7 +15,7 @@ from scopecheck.engine.machine import Machine
 from scopecheck.engine.memory.allocations import Allocation, Pointer
 from scopecheck.engine.memory.memrefs import Elements
 from scopecheck.engine.observing import Observer
-from scopecheck.engine.runs import Ending, Fact, Run
+from scopecheck.engine.runs import Ending, Fact, Pace, Run
 from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.engine.threads import teams
 from scopecheck.engine.threads.ordering import Schedule
@@ -28,6 +28,7 @@ from scopecheck.symptoms import Key
 
 _CHANGED = "how to call a function whose signature has changed"
 _GONE = "no function @{} that can be run is left"
+_CELLS_PER_STEP = 4
 _FRAMES_OF_A_MEANING = 100
 """The most Python stack frames that interpreting one op takes, apart from its regions."""
 
@@ -36,6 +37,7 @@ def _as_memref(
     machine: Machine, function: Op, tensor: Tensor, text: str, *, is_read_only: bool
 ) -> Any:
     """Return a memref with a tensor's contents, for an argument that was bufferized."""
+    machine.spend(len(tensor.cells))
     buffer = argument_for(text, 0, 0, tensor.shape)
     if not isinstance(buffer, Buffer) or buffer.shape != tensor.shape:
         raise unsupported(_CHANGED)
@@ -66,24 +68,32 @@ def _comes_from_nesting(error: RecursionError) -> bool:
 
 
 class Interpreter:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, *, watches_indices: bool = False) -> None:
         self._machines = {
             prefix: Machine(scope, LIBRARY) for prefix, scope in public_scopes(module).items()
         }
+        for machine in self._machines.values():
+            machine.watches_indices = watches_indices
 
     def release(self) -> None:
         """Drop the ops' closures, whose reference cycles would otherwise wait for the collector."""
         for machine in self._machines.values():
             machine.prepared.clear()
 
-    def run(self, call: Call, fuel: int, schedule: Schedule = Schedule()) -> Run:  # noqa: B008
+    def run(
+        self,
+        call: Call,
+        fuel: int,
+        schedule: Schedule = Schedule(),  # noqa: B008
+        pace: Pace = Pace.WHOLE,
+    ) -> Run:
         machine = self._machines.get("".join(call.function.rpartition(NESTING)[:2]))
         if machine is None:
             return Run(Ending.UNSUPPORTED, _GONE.format(call.function))
         machine.reset(fuel, schedule)
         machine.declared, machine.input_number = call.declared, call.number % INPUT_COUNT
         machine.stand_ins = dict.fromkeys(call.unregistered, externals.unregistered)
-        machine.reach = call.reach
+        machine.reach, machine.pace = call.reach, pace
         try:
             run = _observed(machine, call)
         except Stop as stop:
@@ -125,6 +135,9 @@ def _observed(machine: Machine, call: Call) -> Run:
     if call.earlier:
         _results(machine, call.earlier, {})
     function, given = _results(machine, call, machine.owners)
+    machine.spend(
+        sum(len(one.cells) for one in given if isinstance(one, Tensor)) // _CELLS_PER_STEP
+    )
     has_tensors = any(type.startswith("tensor") for type in call.result_types)
     results = _as_tensors(machine, function, call, given) if has_tensors else given
     run = Run(Ending.RETURNED)

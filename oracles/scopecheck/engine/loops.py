@@ -8,11 +8,16 @@ from math import prod
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine
+from scopecheck.engine.runs import Pace
 from scopecheck.engine.stops import undefined
 from scopecheck.engine.values.fastmath import unless_rounded
 from scopecheck.ir import Op, Region, Value
 from scopecheck.ir.types import INDEX_WIDTH, parse_type
 from scopecheck.symptoms import Key
+
+_TRIAL_TRIPS = 4
+"""The iterations after which an impatient run estimates what the rest of a loop will cost."""
+_LEAST_TRIP_COST = 3
 
 
 def ascending(lower: int, upper: int, step: int) -> range:
@@ -31,9 +36,18 @@ def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Se
         env[value] for value in op.operands[len(op.operands) - len(op.results) :]
     ]
     machine.longest_loop = max(machine.longest_loop, _trips(indices))
-    for index in indices:
+    fuel = machine.fuel
+    for done, index in enumerate(_walked(machine, indices), 1):
         carried = machine.run_scope(op.regions[0], env, [index % span, *carried])
+        if done == _TRIAL_TRIPS and machine.pace is Pace.IMPATIENT:
+            machine.require_fuel((fuel - machine.fuel) * (_trips(indices) // done - 1) // 2)
     return carried
+
+
+def _walked(machine: Machine, indices: range) -> Sequence[int]:
+    """Return the indices that the run goes through: all, or only those at the loop's ends."""
+    is_cut = machine.pace is Pace.SKIMMING and _trips(indices) > 3
+    return (indices[0], indices[1], indices[-1]) if is_cut else indices
 
 
 def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int, ...]]:
@@ -42,8 +56,12 @@ def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int
     An empty nest costs fuel too, since plain loops would still go through its other dimensions.
     """
     machine.longest_loop = max(machine.longest_loop, 0, *map(_trips, ranges))
-    machine.spend(prod(max(1, _trips(indices)) for indices in ranges))
-    return list(product(*ranges)) if all(ranges) else []
+    walked = [_walked(machine, indices) for indices in ranges]
+    count = prod(max(1, _trips(w) if isinstance(w, range) else len(w)) for w in walked)
+    if machine.pace is Pace.IMPATIENT:
+        machine.require_fuel(count * _LEAST_TRIP_COST)
+    machine.spend(count)
+    return list(product(*walked)) if all(ranges) else []
 
 
 def in_parallel(
@@ -81,5 +99,8 @@ def combine(machine: Machine, combiner: Region, env: Env, left: Any, right: Any)
     (result,) = machine.run_scope(
         combiner, env, [right, left] if machine.schedule.contrary else [left, right]
     )
-    type = parse_type(combiner.entry.arguments[0].type)
-    return unless_rounded(machine, type, result, left, right)
+    (given,) = combiner.blocks[-1].ops[-1].operands
+    is_exact = given.definer and given.definer.opdef.is_selection
+    return (
+        result if is_exact else unless_rounded(machine, parse_type(given.type), result, left, right)
+    )

@@ -21,11 +21,11 @@ from scopecheck.engine.inputs.stubs import Declarations, Reach
 from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import ANY_ALIGNMENT, Allocation, Pointer, holds, resolve
 from scopecheck.engine.reading import integer_in, unchecked_attributes
-from scopecheck.engine.runs import Ending, Fact, Poison, Unchecked, Undef, Unset
+from scopecheck.engine.runs import Ending, Fact, Pace, Poison, Unchecked, Undef, Unset
 from scopecheck.engine.stops import Stop, poisoned, undefined, unsupported
 from scopecheck.engine.threads.ordering import History, Schedule, Thread
-from scopecheck.engine.values.arrays import Tensor
-from scopecheck.engine.values.bits import parse_constant
+from scopecheck.engine.values.arrays import Tensor, flat
+from scopecheck.engine.values.bits import in_full, parse_constant
 from scopecheck.ir import Block, Module, Op, Region, Value, graph
 from scopecheck.ir.layout import Layout, data_layout, layout_of
 from scopecheck.ir.symbols import describe
@@ -82,7 +82,8 @@ class Machine:
         self.declared: Declarations | None = None
         self.stand_ins: Mapping[str, Meaning] = {}
         """Implementations to use, by op name, for ops that the interpreter does not know."""
-        self.input_number, self.reach = 0, Reach.NOTHING
+        self.input_number, self.reach, self.pace = 0, Reach.NOTHING, Pace.WHOLE
+        self.watches_indices = False
         self.pure_callees: set[str] = set()
         self.uses_tensors = False
         self.unchecked: set[Unchecked] = set()
@@ -190,7 +191,8 @@ class Machine:
                 ):
                     raise unsupported(f"an index of {width} bits, as '{op.name}' has")
                 if opdef.is_constant:
-                    constants[op.results[0]] = _constant(op.get("value"), op.results[0].type)
+                    text = in_full(self.module, op.get("value"))
+                    constants[op.results[0]] = _constant(text, op.results[0].type)
                     continue
                 if (meaning := opdef.run or self.stand_ins.get(op.name)) is None:
                     raise unsupported(f"'{op.name}'")
@@ -202,6 +204,8 @@ class Machine:
                 if op.results and op.results[0].type.startswith("tensor"):
                     self.uses_tensors = True
                     step = _on_tensors(op, step) if opdef.is_elementwise else step
+                if self.watches_indices:
+                    step = self._watched(op, step)
             except Stop as stop:
                 step = _failing(stop.detail)
             except Exception as error:
@@ -217,6 +221,20 @@ class Machine:
             1 + len(block.ops) + lanes // _LANES_PER_STEP,
         )
         return self.prepared[block]
+
+    def _watched(self, op: Op, step: Step) -> Step:
+        indices = [
+            v for v in (*op.operands, *op.results) if parse_type(v.type).scalar.text == "index"
+        ]
+
+        def run(env: Env) -> Any:
+            passed = step(env)
+            held = (getattr(one, "cells", None) or flat(one) for one in map(env.get, indices))
+            if any(type(n) is int and n >> 31 for lanes in held for n in lanes):
+                self.facts.add(Fact.WIDE_INDEX)
+            return passed
+
+        return run
 
     def decide(self, value: Any) -> int:
         """Return `value` as a plain integer, for use in control flow or an address.
@@ -264,9 +282,12 @@ class Machine:
 
     def spend(self, fuel: int) -> None:
         """Charge `fuel` interpreter steps for extra work, and stop the run at its step limit."""
+        self.require_fuel(fuel)
+        self.fuel -= fuel
+
+    def require_fuel(self, fuel: int) -> None:
         if fuel > self.fuel:
             raise Stop(Ending.ENDLESS, "out of fuel")
-        self.fuel -= fuel
 
     def layout(self, type: Type) -> Layout:
         layout = layout_of(type, self.data_layout)
@@ -390,7 +411,7 @@ _known_types: set[str] = set()
 
 
 def _require_known(type: str) -> None:
-    """Stop at a type whose values cannot be held, such as a scalable vector or a complex number."""
+    """Stop at a type whose values cannot be held, such as one of an unknown dialect."""
     if parse_type(type).sort is Sort.OTHER:
         raise unsupported(f"the type {type}")
     _known_types.add(type)

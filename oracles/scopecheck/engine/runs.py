@@ -36,9 +36,13 @@ class Unset(Undef):
 
 @dataclass(frozen=True, slots=True)
 class Near(Undef):
-    """An inexact float that is within `error` of `sample`. Results computed from it are undef."""
+    """An inexact float that is within `error` of `sample`, in every run that is allowed."""
 
     error: float = 0.0
+    terms: int = 0
+    """If the float is a sum that may be taken in any order, the number of additions so far."""
+    size: float = 0.0
+    """For such a sum, the sum of the magnitudes of its terms."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +76,17 @@ class Ending(Enum):
     UNSUPPORTED = "cannot be run"
 
 
+class Pace(Enum):
+    """How an interpreted run deals with long loops."""
+
+    WHOLE = auto()
+    IMPATIENT = auto()
+    """It runs out of fuel as soon as a loop is likely to need more than is left."""
+    SKIMMING = auto()
+    """It runs only the first two iterations of each loop and the last, to look for mistakes in
+    indexing. Its results mean nothing."""
+
+
 class Fact(Enum):
     """Something that happened in a run and limits what can be concluded from it."""
 
@@ -83,10 +98,14 @@ class Fact(Enum):
     """A function such as `exp` gave a result that implementations differ on."""
     NOT_FINITE = auto()
     """An op computed with an infinity or a NaN, or gave one."""
+    PICKS_NOT_FINITE = auto()
+    """A minimum or a maximum got such a value, which may be just the start of a reduction."""
     COPY_MAY_ALIAS = auto()
     """Memory was written after a copy was made of it, and that copy may be the memory itself."""
     READS_UNUSED_STRIDE = auto()
     """The strides of a view were read, though one belongs to a dimension that never uses it."""
+    WIDE_INDEX = auto()
+    """An index was negative or needed more than 31 bits. Only a run that watches notes this."""
     USES_TENSORS = auto()
     """The run used tensors, so bufferization may leave their memory for a later pass to free."""
     READS_UNDEFINED = auto()
@@ -108,6 +127,15 @@ class Seen(NamedTuple):
     type: Type | None = None
     is_identity: bool = False
     """Whether the value says which memory a pointer or memref refers to."""
+
+
+class Array(NamedTuple):
+    """The numbers of one result or buffer, as NumPy arrays of one shape."""
+
+    values: Any
+    type: Type
+    slack: Any = None
+    """How far each number may be off in another run that is allowed. Infinite if it is open."""
 
 
 @dataclass(slots=True)
@@ -138,6 +166,8 @@ class Run:
     """The inexact floats in `memory`, by key and offset."""
     seen: dict[str, Seen] | None = None
     """All else that the caller sees, such as "the shape of result 0". None if run natively."""
+    arrays: Mapping[str, Array] | None = None
+    """For a native run of a kernel, its results and buffers, in place of the fields above."""
     calls: list[tuple[Any, ...]] | None = field(default_factory=list)
     """The name and scalar arguments of each call to a declared function. None if the log filled."""
     call_order: Sequence[tuple[int, object]] = ()

@@ -106,9 +106,12 @@ def signed(value: int, width: int) -> int:
 def literal(value: float, type: Type) -> str:
     """Return a scalar as MLIR writes it, without its type."""
     if type.sort is Sort.INTEGER:
-        if type.width == 1:
+        if type.text == "i1":
             return "true" if int(value) & 1 else "false"
-        return str(signed(int(value), type.width))
+        is_unsigned = type.text.startswith("u")
+        return str(
+            int(value) % (1 << type.width) if is_unsigned else signed(int(value), type.width)
+        )
     if math.isfinite(value):
         short = f"{value:e}"
         return short if float(short) == value else f"{value:.17e}"

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from scopecheck.ir.graph import unreachable_blocks
 from scopecheck.ir.model import Block, Module, Op, Region, Value
+from scopecheck.ir.printer import print_op
+from scopecheck.ir.reading.reader import read_module
+
+_ALIAS_OR_STRING = re.compile(r'"(?:[^"\\]|\\.)*"|[#!][\w$.-]+')
 
 Copies = dict[Any, Any]
 """A map from each op, block and value to its copy."""
@@ -124,3 +129,19 @@ def insert_blocks_after(block: Block, blocks: list[Block]) -> None:
     region.blocks[position:position] = blocks
     for inserted in blocks:
         inserted.parent = region
+
+
+def without_aliases(module: Module) -> Module:
+    """Return the module with each alias replaced by its definition, so that ops can be moved."""
+    definitions = re.findall(r"(?m)^([#!][\w$.-]+) = (.*)$", module.preamble)
+    if not definitions:
+        return module
+    known: dict[str, str] = {}
+
+    def spelled_out(text: str) -> str:
+        return _ALIAS_OR_STRING.sub(lambda match: known.get(match[0], match[0]), text)
+
+    for name, text in definitions:
+        known[name] = spelled_out(text)
+    rest = re.sub(r"(?m)^[#!].*\n", "", module.preamble)
+    return read_module(rest + spelled_out(print_op(module.op)))

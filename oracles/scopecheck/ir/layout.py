@@ -83,7 +83,7 @@ def layout_of(type: Type, rules: DataLayout = HOST) -> Layout | None:
     if type.sort in (Sort.INTEGER, Sort.FLOAT, Sort.POINTER):
         return Layout(_round_up(type.width, 8) // 8, rules.alignment_of(type))
     if type.sort is Sort.MEMREF:
-        return layout_of(descriptor_type(len(type.shape)), rules)
+        return None if type.is_unranked else layout_of(descriptor_type(len(type.shape)), rules)
     if type.sort in (Sort.TENSOR, Sort.OTHER):
         return None
     if type.sort is Sort.VECTOR and type.shape[1:]:

@@ -100,6 +100,10 @@ class Dialect:
     """Whether the dialect's ops can be translated to LLVM IR without lowering."""
     is_standard: bool = False
     """Whether a program with this dialect is above the llvm level, so new constants use arith."""
+    is_schedule: bool = False
+    """Whether the dialect's ops tell a pass what to do, and so are no part of the program."""
+    rounds_freely: bool = False
+    """Whether the dialect has ops whose floats may be rounded in more than one way."""
     has_fixed_forms: bool = False
     """Whether the bodies and attributes of the dialect's unknown ops must never be edited."""
     lowered_by: tuple[str, ...] = ()
@@ -140,6 +144,8 @@ class OpDef:
     """Whether the op touches no memory and computes its results from its operands alone."""
     is_elementwise: bool = False
     """Whether the op applies to each element of a tensor, as it does to each lane of a vector."""
+    is_selection: bool = False
+    """Whether the op's result is one of its operands, so that it never rounds."""
     is_debug: bool = False
 
     # Symbols

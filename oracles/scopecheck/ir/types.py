@@ -43,6 +43,8 @@ class Type:
     packed: bool = False
     layout: str = ""
     """The layout of a memref as it is written, or empty for the identity layout."""
+    is_unranked: bool = False
+    """Whether a tensor's or a memref's rank is known only at run time. Its `shape` is then (?,)."""
 
     @property
     def element(self) -> Type:
@@ -79,7 +81,11 @@ _SHAPED_SORTS = {"vector": Sort.VECTOR, "memref": Sort.MEMREF, "tensor": Sort.TE
 _NAMED_SPACES = {"global": 1, "workgroup": 3, "private": 5}
 _SPACE = re.compile(r"(\d+)(?: : i\d+)?|#gpu.address_space<(global|workgroup|private)>")
 _LAYOUT = re.compile(r"strided<.*|affine_map<.*|#\w+")
-_SHAPED = re.compile(r"((?:(?:\d+|\?) ?x ?)*)(.+)")
+_SHAPED = re.compile(r"((?:(?:\d+|[?*]) ?x ?)*)(.+)")
+_SMALL_FLOATS = (
+    *("f8E5M2", "f8E4M3", "f8E4M3FN", "f8E5M2FNUZ", "f8E4M3FNUZ", "f8E4M3B11FNUZ", "f8E3M4"),
+    *("f8E8M0FNU", "f6E2M3FN", "f6E3M2FN", "f4E2M1FN"),
+)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -87,8 +93,12 @@ def parse_type(text: str) -> Type:
     """Return the structure of a type's text. A type that is not understood has the sort OTHER."""
     if text == "index":
         return Type(text, Sort.INTEGER, INDEX_WIDTH)
-    if re.fullmatch(r"i[1-9]\d{0,3}", text):
-        return Type(text, Sort.INTEGER, int(text[1:]))
+    if match := re.fullmatch(r"[su]?i([1-9]\d{0,3})", text):
+        return Type(text, Sort.INTEGER, int(match[1]))
+    if text in _SMALL_FLOATS:
+        return Type(text, Sort.FLOAT, int(text[1]))
+    if match := re.fullmatch(r"complex<(b?f16|f32|f64)>", text):
+        return Type(text, Sort.STRUCT, members=(parse_type(match[1]),) * 2)
     if text in ("f16", "bf16", "f32", "f64"):
         return Type(text, Sort.FLOAT, int(text[-2:]))
     if text.count("<") <= _MAX_BRACKETS:
@@ -108,16 +118,16 @@ def parse_shaped(text: str, sort: Sort) -> Type | None:
     """
     first, *rest = bracketed(text, text.find("<"))[0] or [""]
     match = _SHAPED.fullmatch(first)
-    if match is None or match[2].startswith(("[", "*")) or (rest and sort is not Sort.MEMREF):
+    if match is None or match[2].startswith("[") or (rest and sort is not Sort.MEMREF):
         return None
-    shape = tuple(DYNAMIC if d == "?" else int(d) for d in re.findall(r"\d+|\?", match[1]))
+    shape = tuple(DYNAMIC if d in "?*" else int(d) for d in re.findall(r"\d+|[?*]", match[1]))
     layout = rest.pop(0) if rest and _LAYOUT.fullmatch(rest[0]) else ""
     space = _SPACE.fullmatch(", ".join(rest) or "0")
     if space is None or (sort is Sort.ARRAY and len(shape) != 1):
         return None
     number = int(space[1]) if space[1] else _NAMED_SPACES[space[2]]
     members = (parse_type(match[2]),)
-    return Type(text, sort, shape=shape, members=members, space=number, layout=layout)
+    return Type(text, sort, 0, shape, members, number, layout=layout, is_unranked="*" in match[1])
 
 
 def shaped(name: str, shape: Iterable[int], element: str, *rest: str) -> str:

@@ -107,6 +107,8 @@ def check(
         known = common.corpus_folder(corpus or settings.corpus)
         tools = Tools(chosen, corpus=Corpus.read(known), stock=common.stock_beside(chosen))
     notes = [f"{_NATIVE_RUN}: {note.reason}" for report in reports for note in report.notes]
+    if trusted := dict.fromkeys(name for report in reports for name in report.lowered_by):
+        notes.append(f"some ops got their meaning from {', '.join(trusted)}")
     answer = Answer(
         verdict_of(reports, cases, doubts),
         [Found(c.failure.step.name, c.violation, filed_as(tools, c)) for c in cases],

@@ -26,7 +26,7 @@ from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Address, Fact, Poison
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads.atomics import atomically
-from scopecheck.engine.values.bits import elements_in, from_bits, parse_constant, undef
+from scopecheck.engine.values.bits import elements_in, from_bits, in_full, parse_constant, undef
 from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.layout import Layout, alloca_space, layout_of
 from scopecheck.ir.opdef import OpDef
@@ -263,13 +263,13 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
         allocation.owner, allocation.space = owner, space
         pointer = machine.globals[key] = Pointer(allocation, 0)
         concurrent, machine.concurrent = machine.concurrent, False
-        text = op.get("value")
+        text = in_full(machine.module, op.get("value"))
         # A public global needs cells, since those are compared after a run.
         if text.startswith('"') and not is_public(op):
             allocation.background = attributes.string(text).ljust(size, b"\0")
         elif text:
             scalar = type.sort in (Sort.INTEGER, Sort.FLOAT) and text.startswith("dense<")
-            literal = elements_in(text, 1)[0] if scalar else text
+            literal = elements_in(text, 1, type)[0] if scalar else text
             machine.store(pointer, type, parse_constant(literal, type), op)
         elif op.regions and op.regions[0].blocks:
             machine.store(pointer, type, machine.run(op.regions[0], {})[0], op)

@@ -1,4 +1,4 @@
-"""The memref dialect, for memrefs that have a rank."""
+"""The memref dialect. An unranked memref is held as the ranked one that it was cast from."""
 
 from __future__ import annotations
 

@@ -24,12 +24,12 @@ from scopecheck.engine.reading import integer_in
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads.ordering import ATOMIC
 from scopecheck.engine.values import combining
-from scopecheck.engine.values.arrays import points
-from scopecheck.engine.values.bits import MOST_LISTED, elements_in, parse_constant, undef
+from scopecheck.engine.values.arrays import MOST_LISTED, flat, points
+from scopecheck.engine.values.bits import elements_in, in_full, parse_constant, undef
 from scopecheck.engine.values.shaped import sizes_for
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.symbols import is_public
-from scopecheck.ir.types import Type, parse_type, stated_strides, strides_of
+from scopecheck.ir.types import Type, parse_type, scalars, stated_strides, strides_of
 from scopecheck.symptoms import Key
 
 Allocate = Callable[[int, int], Pointer]
@@ -200,18 +200,19 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             stride * count, f"@{name}", UNWRITTEN_MEMREF, machine.alignment(type.element, op)
         )
         allocation.locked = Key.WRITE_TO_CONSTANT if op.is_set("constant") else None
-        text = op.get("initial_value")
+        text = in_full(machine.module, op.get("initial_value"))
         is_huge = count > max(MOST_LISTED, len(text))
-        if text and is_huge and not (is_public(op) or type.element.shape):
+        if text and is_huge and not (is_public(op) or type.element.members):
             # A public global needs cells, since those are compared after a run.
-            value = parse_constant(elements_in(text, 1)[0], type.element)
+            value = parse_constant(elements_in(text, 1, type.element)[0], type.element)
             allocation.background = _repeated(bytes_of(value, type.element), count)
         elif text:
             machine.spend(count if is_huge else 0)
-            size = machine.layout(type.element).size
-            for index, literal in enumerate(elements_in(text, count)):
-                value = parse_constant(literal, type.element)
-                allocation.write(index * stride, type.element, size, value)
+            parts = scalars(type.element)
+            step, size = stride // len(parts), machine.layout(parts[0]).size
+            for index, literal in enumerate(elements_in(text, count, type.element)):
+                for at, value in enumerate(flat(parse_constant(literal, type.element))):
+                    allocation.write(index * stride + at * step, parts[0], size, value)
         elif not op.has("initial_value"):
             externals.fill_declared(machine, allocation, name, op.get("type"))
         machine.globals[name] = Pointer(allocation, 0)

@@ -39,7 +39,9 @@ def _viewing(make: Callable[..., View]) -> Meaning:
 
         def apply(source: Any, *rest: Any) -> Any:
             made = make(machine, op, view_of(machine, source), *rest)
-            shaped.require_shape(made.sizes, type.shape)
+            shaped.require_shape(made.sizes, type)
+            if type.is_unranked:
+                return made.descriptor()
             strides, offset = stated_strides(type.layout) or (strides_of(made.sizes), 0)
             # The stride of a dimension with one element is never used, so the type may choose it.
             pairs = list(zip((*strides, offset), (*made.strides, made.offset), strict=True))
@@ -153,5 +155,4 @@ def dim(machine: Machine, op: Op) -> Step:
 
 
 def rank(machine: Machine, op: Op) -> Step:
-    count = len(memref_type(op.operands[0].type).shape)
-    return computes(op, lambda _: count)
+    return computes(op, lambda memref: len(view_of(machine, memref).sizes))

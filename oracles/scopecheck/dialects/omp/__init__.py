@@ -112,6 +112,7 @@ DIALECT = Dialect(
     is_translatable=True,
     lowered_by=("convert-openmp-to-llvm",),
     jump=llvm.JUMP,
+    rounds_freely=True,
     attributes={
         "*": uses(" ".join(clauses.ATTRIBUTES), "omp.combined"),
         "parallel": uses(harmless="proc_bind_kind proc_bind_val"),

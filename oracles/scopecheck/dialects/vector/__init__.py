@@ -1,10 +1,10 @@
-"""The vector dialect, for vectors of a fixed size."""
+"""The vector dialect, for vectors of a fixed size. `scalable` gives the others one."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from scopecheck.dialects.vector import lanes, reductions, transfers
+from scopecheck.dialects.vector import lanes, printing, reductions, transfers
 from scopecheck.dialects.vector.transfers import by_mask
 from scopecheck.engine.machine import leave
 from scopecheck.engine.values import elementwise, mathematics
@@ -58,9 +58,11 @@ DIALECT = Dialect(
         OpDef("vector.scatter", by_mask(writes=True, is_indexed=True)),
         OpDef("vector.expandload", by_mask(writes=False, is_packed=True)),
         OpDef("vector.compressstore", by_mask(writes=True, is_packed=True)),
+        _unrolled("vector.print", printing.print_value),
         OpDef("vector.type_cast", transfers.type_cast),
     ],
     has_ordered_regions=True,
+    rounds_freely=True,
     lowered_by=("convert-vector-to-llvm", "convert-ub-to-llvm"),
     attributes={
         "extract insert": uses("static_position position"),
@@ -71,6 +73,7 @@ DIALECT = Dialect(
         "reduction": uses("kind fastmath"),
         "multi_reduction": uses("kind reduction_dims"),
         "contract": uses("kind indexing_maps", "iterator_types"),  # The maps decide the types.
+        "print": uses(harmless="punctuation stringLiteral"),
         "outerproduct": uses("kind"),
         "transfer_*": uses("permutation_map in_bounds"),
         "*load *store gather scatter": uses("alignment", "nontemporal"),

@@ -14,8 +14,11 @@ from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values.arrays import Point, lane_at, points, vector_of
 from scopecheck.engine.values.combining import Combiner, combiner
+from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op, attributes
-from scopecheck.ir.types import Sort, parse_type
+from scopecheck.ir.types import Sort, Type, parse_type
+
+_COST_OF_A_PRODUCT = 3
 
 
 def _combiner(machine: Machine, op: Op, kind: str = "") -> Combiner:
@@ -48,6 +51,7 @@ def reduction(machine: Machine, op: Op) -> Step:
     kept = [axis for axis in range(len(shape)) if axis not in dropped]
 
     def run(env: Env) -> list[Any]:
+        machine.spend(prod(shape))
         live = (at for at in points(shape) if is_set(machine, env.get(op), at))
         terms = ((tuple(at[axis] for axis in kept), lane_at(env[source], at)) for at in live)
         return [_folded(op, combine, env[op.operands[1]] if op.operands[1:] else None, terms)]
@@ -57,8 +61,9 @@ def reduction(machine: Machine, op: Op) -> Step:
 
 def contract(machine: Machine, op: Op) -> Step:
     maps = maps_in(machine.module, op.get("indexing_maps"))
-    if len({scalar_of(value) for value in op.operands}) > 1:
-        raise unsupported("contractions that change the element type")
+    types = [scalar_of(value) for value in op.operands]
+    if len({type.sort for type in types}) > 1 or types[2].width < max(t.width for t in types):
+        raise unsupported("contractions that convert or narrow their operands")
     sizes = {
         loop: size
         for map, operand in zip(maps, op.operands, strict=True)
@@ -68,7 +73,8 @@ def contract(machine: Machine, op: Op) -> Step:
     combine, multiply = _combiner(machine, op), _combiner(machine, op, "mul")
 
     def run(env: Env) -> list[Any]:
-        left, right, start = (env[operand] for operand in op.operands)
+        machine.spend(_COST_OF_A_PRODUCT * prod(space))
+        left, right, start = map(_widened, map(env.get, op.operands), types, [types[2]] * 3)
         terms = (
             (tuple(maps[2](at)), multiply(lane_at(left, maps[0](at)), lane_at(right, maps[1](at))))
             for at in points(space)
@@ -79,10 +85,18 @@ def contract(machine: Machine, op: Op) -> Step:
     return with_results(op, run)
 
 
+def _widened(value: Any, source: Type, target: Type) -> Any:
+    """Return an operand of a contraction in the accumulator's type. Integers are signed there."""
+    if source.sort is Sort.FLOAT or source.width == target.width:
+        return value
+    return lift(lambda n: attributes.signed(n, source.width) % (1 << target.width), value)
+
+
 def outer_product(machine: Machine, op: Op) -> Step:
     combine, multiply = _combiner(machine, op), _combiner(machine, op, "mul")
 
     def run(env: Env) -> list[Any]:
+        machine.spend(_COST_OF_A_PRODUCT * prod(shape_of(op.result)))
         left, right, *start = (env[operand] for operand in op.operands)
         live = (at for at in points(shape_of(op.result)) if is_set(machine, env.get(op), at))
         terms = ((at, multiply(left[at[0]], lane_at(right, at[1:]))) for at in live)

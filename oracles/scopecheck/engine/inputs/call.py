@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 
-from scopecheck.engine.inputs.arguments import Argument, Buffer, suits_native_code
+from scopecheck.engine.inputs.arguments import Argument, Buffer, numbers_of, suits_native_code
 from scopecheck.engine.inputs.stubs import Declarations, Reach
 from scopecheck.engine.values.arrays import Tensor
 from scopecheck.ir import attributes
@@ -45,6 +46,13 @@ class Call:
     @property
     def has_overlap(self) -> bool:
         return any(isinstance(one, Buffer) and one.within for one in self.arguments)
+
+    @property
+    def has_finite_floats(self) -> bool:
+        pairs = zip(self.arguments, self.types, strict=True)
+        return all(
+            math.isfinite(n) for pair in pairs for n in numbers_of(*pair) if type(n) is not int
+        )
 
     @property
     def has_a_huge_index(self) -> bool:

@@ -28,7 +28,8 @@ def scalars_in(value: Any) -> Iterator[Scalar]:
     if isinstance(value, Pointer):
         yield ELSEWHERE
     elif isinstance(value, Tensor):
-        yield from value.cells
+        is_plain = not (value.cells and type(value.cells[0]) is tuple)
+        yield from value.cells if is_plain else scalars_in(list(value.cells))
     elif isinstance(value, tuple | list):
         for part in value:
             yield from scalars_in(part)

@@ -101,12 +101,13 @@ def constants_of(module: Module) -> list[float]:
                     value = parse_constant(
                         definer.get("value"), type := parse_type(definer.result.type)
                     )
-                    lanes = value.cells if isinstance(value, Tensor) else flat(value)
+                    is_tensor = isinstance(value, Tensor)
+                    lanes = value.cells[:_MOST_CONSTANTS] if is_tensor else flat(value)
                     width = type.scalar.width
                     (compared if is_test else others).extend(
                         attributes.signed(n, width) if isinstance(n, int) else n
                         for n in dict.fromkeys(lanes)
-                        if width or isinstance(n, float)
+                        if isinstance(n, float) or (width and isinstance(n, int))
                     )
     near = (number + step for step in (1, -1) for number in compared)
     unusual = (n for n in (*compared, *near, *others) if math.isfinite(n) and n not in (0, 1))

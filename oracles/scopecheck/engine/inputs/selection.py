@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from scopecheck.engine.inputs import further
@@ -19,10 +20,11 @@ from scopecheck.engine.inputs.arguments import (
     Buffer,
     Shape,
     argument_for,
+    bytes_of,
 )
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.inputs.situations import Situations, other_sizes, usual_lists
-from scopecheck.engine.values.arrays import Tensor, flat, nested
+from scopecheck.engine.values.arrays import Tensor, flat, nested, repeated
 from scopecheck.ir import Module, Op
 from scopecheck.ir.layout import layout_of
 from scopecheck.ir.opdef import Contract
@@ -37,7 +39,7 @@ from scopecheck.ir.symbols import (
     symbol_name,
     symbols_named_by,
 )
-from scopecheck.ir.types import Type, parse_type
+from scopecheck.ir.types import Sort, Type, parse_type
 
 FROM_CONSTANTS = INPUT_COUNT
 """A special argument-set number that stands for all further sets and situations."""
@@ -120,6 +122,20 @@ def calls_for(function: Op, numbers: Iterable[int], name: str = "") -> list[Call
     return _calls(function, blank, lists if types else islice(lists, 1))
 
 
+def within_range(call: Call, position: int, least: int, greatest: int) -> Call:
+    """Return the call with the integers of one argument folded into a range."""
+    arguments, type = list(call.arguments), parse_type(call.types[position])
+    argument, bounds = arguments[position], (least, greatest + 1)
+    if isinstance(argument, Buffer) and type.members and type.element.sort is Sort.INTEGER:
+        size, held = len(bytes_of(0, type.element)), argument.contents
+        numbers = (_in_range(bounds, type.element.width, byte) for byte in held[::size])
+        contents = b"".join(bytes_of(number, type.element) for number in numbers)
+        arguments[position] = replace(argument, contents=contents)
+    elif not isinstance(argument, Buffer):
+        arguments[position] = _conforming(argument, Contract(range=bounds), type)
+    return replace(call, arguments=tuple(arguments))
+
+
 def _helpers_of_main(module: Module) -> set[Op]:
     """Return the public functions beside a @main that the program itself refers to."""
     called = {name for op in module.op.walk() for name in symbols_named_by(op)}
@@ -197,15 +213,16 @@ def _conforming(argument: Argument, contract: Contract, type: Type) -> Argument:
             alignment=min(max(contract.alignment, argument.alignment), MAX_ALIGNMENT),
             is_read_only=contract.is_read_only,
         )
-    if isinstance(argument, tuple):
-        return nested(
-            [_in_range(n, contract, type.scalar.width) for n in flat(argument)], type.shape
-        )
-    return argument if isinstance(argument, Tensor) else _in_range(argument, contract, type.width)
+    if contract.range is None or type.scalar.sort is not Sort.INTEGER:
+        return argument
+    fit = partial(_in_range, contract.range, type.scalar.width)
+    if isinstance(argument, Tensor):
+        period = getattr(argument.cells, "period", argument.cells)
+        return Tensor(argument.shape, repeated(tuple(map(fit, period)), len(argument.cells)))
+    lanes = list(map(fit, flat(argument)))
+    return nested(lanes, type.shape) if isinstance(argument, tuple) else lanes[0]
 
 
-def _in_range(value: float, contract: Contract, width: int) -> float:
-    if contract.range is None:
-        return value
-    (first, stop), span = contract.range, 1 << width
+def _in_range(bounds: tuple[int, int], width: int, value: int) -> int:
+    (first, stop), span = bounds, 1 << width
     return (first + (value - first) % span % ((stop - first) % span or span)) % span

@@ -11,10 +11,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice
 
-from scopecheck.engine.inputs.arguments import Argument, Buffer, argument_for, bytes_of, filled_with
+from scopecheck.engine.inputs.arguments import Argument, Buffer, argument_for, filled_with
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.inputs.stubs import Reach
 from scopecheck.ir import Module, Op
+from scopecheck.ir.layout import Layout, layout_of
 from scopecheck.ir.opdef import Group, Use
 from scopecheck.ir.symbols import argument_contracts, is_declaration, is_public, signature
 from scopecheck.ir.types import DYNAMIC, Sort, parse_type
@@ -124,7 +125,7 @@ def _overlapping(call: Call, positions: Sequence[int], shift: int) -> Call:
     first, type = positions[0], parse_type(call.types[positions[0]])
     size = _POINTER_SHIFT
     if type.members:
-        size = len(bytes_of(0, type.element.scalar)) * (type.element.length or 1)
+        size = (layout_of(type.element) or Layout(1, 1)).stride
     starts = {at: index * shift * size for index, at in enumerate(positions)}
     memory = b"".join(one.contents for one in buffers.values())
     memory = memory.ljust(max(starts[at] + len(one.contents) for at, one in buffers.items()), b"\1")

@@ -22,6 +22,13 @@ FLOAT_RESULTS = 251
 """A float result is the integer result modulo this, which every float type holds exactly."""
 SALTS = 8
 SALT_SHIFTS = 29
+PRINT = "print"
+"""The name under which a number that the program prints is logged."""
+PRINTERS = frozenset({"printI64", "printU64", "printF32", "printF64"})
+PUNCTUATION = frozenset(
+    {"puts", "printString", "printOpen", "printClose", "printComma", "printNewline"}
+)
+"""With `PRINTERS`, the functions that printing and a failed assertion are lowered to."""
 HEAP = frozenset({"malloc", "calloc", "free"})
 DELAYS = frozenset({"usleep", "sleep", "sched_yield"})
 """The functions that only wait. They return zero, are not logged, and sleep briefly natively."""
@@ -58,6 +65,8 @@ def logged_positions(
     Returns None for a function that a pass has introduced or changed, such as one of libm's.
     """
     original = types if declared is None else declared.get(name)
+    if original is None and name in PRINTERS | PUNCTUATION:
+        return range(name in PRINTERS)
     return None if original is None else _moved(tuple(original), tuple(types))
 
 

@@ -20,7 +20,28 @@ done:
     "malloc": """ptr @malloc(i64 %size) {
   atomicrmw add ptr @__scopefuzz_heap, i64 1 monotonic
   %block = call ptr @__scopefuzz_libc_malloc(i64 %size)
+  call void @__scopefuzz_fill_with_garbage(ptr %block, i64 %size)
   ret ptr %block
+}""",
+    # Older releases of libgcc lack it. The conversion to an integer raises the inexact flag.
+    "__truncsfbf2": """bfloat @__truncsfbf2(float %real) {
+  %bits = bitcast float %real to i32
+  %high = lshr i32 %bits, 16
+  %odd = and i32 %high, 1
+  %half = add i32 %odd, 32767
+  %raised = add i32 %bits, %half
+  %rounded = lshr i32 %raised, 16
+  %is.nan = fcmp uno float %real, %real
+  %chosen = select i1 %is.nan, i32 32704, i32 %rounded
+  %low = trunc i32 %bits to i16
+  %is.exact = icmp eq i16 %low, 0
+  %probe = select i1 %is.exact, float 0.0, float 0.5
+  %whole = fptosi float %probe to i32
+  %sink = alloca i32
+  store volatile i32 %whole, ptr %sink
+  %short = trunc i32 %chosen to i16
+  %result = bitcast i16 %short to bfloat
+  ret bfloat %result
 }""",
     "calloc": """ptr @calloc(i64 %count, i64 %size) {
   %bytes = mul i64 %count, %size

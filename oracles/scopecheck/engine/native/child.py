@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import ctypes
 import json
+import math
 import mmap
 import os
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -24,6 +26,8 @@ from scopecheck.engine.native.runtime import Runtime
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _ALIGNMENT = 4096
 """The alignment of every buffer argument, which is the most that an input may demand."""
+_LARGEST_RESULT = 1 << 24
+_FE_INEXACT = 0x20 if os.uname().machine == "x86_64" else 0x10
 _SUPPORT_LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libatomic.so.1")
 
 
@@ -47,8 +51,8 @@ class _Host:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.settings = settings
         self.log = (ctypes.c_uint64 * settings["log_words"])()
-        self.heap, self.yields, self.input = (ctypes.c_int64() for _ in range(3))
-        for name in ("log", "heap", "yields", "input"):
+        self.heap, self.yields, self.input, self.fill = (ctypes.c_int64() for _ in range(4))
+        for name in ("log", "heap", "yields", "input", "fill"):
             llvm.add_symbol(f"__scopefuzz_{name}", ctypes.addressof(getattr(self, name)))
         for library in _SUPPORT_LIBRARIES:
             with suppress(OSError):
@@ -102,7 +106,11 @@ class _Host:
         places = {name: engine.get_global_value_address(name) for name in job["globals"]}
         sizes = {name: size for name, size in job["globals"].items() if places[name]}
         initial = {name: ctypes.string_at(places[name], size) for name, size in sizes.items()}
+        deadline = time.process_time() + self.settings["seconds"]
         for threads, call in job["runs"]:
+            if call["fill"] and time.process_time() > deadline:
+                _say(is_out_of_time=True)
+                return
             for name, contents in initial.items():
                 ctypes.memmove(places[name], contents, len(contents))
             entry = _ENTRY(engine.get_function_address(f"__scopefuzz_call_{call['entry']}"))
@@ -118,13 +126,13 @@ class _Host:
         addresses = [-(-ctypes.addressof(block) // _ALIGNMENT) * _ALIGNMENT for block in storage]
         for address, data in zip(addresses, contents, strict=True):
             ctypes.memmove(address, data, len(data))
-        # A negative word stands for the address of a buffer.
-        words = [addresses[~word] if word < 0 else word for word in call["words"]]
+        # A pair stands for an address: a buffer's number, and a distance in bytes.
+        words = [addresses[w[0]] + w[1] if isinstance(w, list) else w for w in call["words"]]
         arguments, results = (
             (ctypes.c_uint64 * len(words))(*words),
             (ctypes.c_uint64 * call["results"])(),
         )
-        self.input.value = call["input"]
+        self.input.value, self.fill.value = call["input"], call["fill"]
         self.log[0] = self.heap.value = 0
         self.yields.value = self.settings["yields"] if threads > 1 else 0
         self.runtime.threads = threads
@@ -133,7 +141,9 @@ class _Host:
             self.libomp.omp_set_num_teams(min(threads, 4))
             self.libomp.omp_set_teams_thread_limit(threads)
         signal.setitimer(signal.ITIMER_REAL, self.settings["seconds"])
+        self.process.feclearexcept(_FE_INEXACT)
         entry(arguments, results)
+        has_rounded = bool(self.process.fetestexcept(_FE_INEXACT))
         signal.setitimer(signal.ITIMER_REAL, 0)
         used = self.log[0]
         return {
@@ -143,7 +153,22 @@ class _Host:
             ],
             "log": self.log[1 : used + 1] if used < len(self.log) - 512 else None,
             "heap": self.heap.value,
+            "has_rounded": has_rounded,
+            "memrefs": [_memref(results[at:], *rest) for at, *rest in call["memrefs"]],
         }
+
+
+def _memref(words: Any, rank: int, element_size: int) -> list[Any] | None:
+    """Return a memref's memory, sizes, strides and first element's place. None if it is huge."""
+    _, aligned, offset, *rest = (ctypes.c_int64(word).value for word in words[: 3 + 2 * rank])
+    sizes, strides = rest[:rank], rest[rank:]
+    reaches = [(size - 1) * stride for size, stride in zip(sizes, strides, strict=True)]
+    before, after = -sum(min(n, 0) for n in reaches), sum(max(n, 0) for n in reaches)
+    size = (before + after + 1) * element_size * all(sizes)
+    if min(sizes, default=0) < 0 or max(size, math.prod(sizes)) > _LARGEST_RESULT:
+        return None
+    data = ctypes.string_at(aligned + (offset - before) * element_size, size) if size else b""
+    return [data.hex(), sizes, strides, before]
 
 
 def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:

@@ -22,7 +22,7 @@ YIELDS = 96
 RUNTIME_PREFIXES = ("llvm.", "__kmpc_", "omp_", "__scopefuzz_", "__atomic_")
 _MAX_DELAY_MICROSECONDS = 20_000
 _SPARE_NAMES = (
-    "acosh asinh atanh cbrt erf erfc expm1 fdim hypot ilogb j0 j1 jn lgamma log1p logb nextafter"
+    "cacosh casinh catanh ccosh csinh ctanh cexp fdim hypot ilogb j0 j1 jn lgamma logb nextafter"
     " remquo scalbln significand tgamma y0 y1 yn cabs carg cacos casin catan ccos csin ctan"
 )
 # A store, or a load whose address is stored to a few lines further down.
@@ -32,10 +32,11 @@ _PREEMPTED = re.compile(
 )
 _FLOAT_NAMES = {"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double"}
 
-# The child defines the first four globals, and sets them before each run.
+# The child defines the first five globals, and sets them before each run.
 _PRELUDE = f"""
 @__scopefuzz_log = external global [{LOG_WORDS} x i64]
 @__scopefuzz_input = external global i64
+@__scopefuzz_fill = external global i8
 @__scopefuzz_heap = external global i64
 @__scopefuzz_yields = external global i64
 declare i32 @__scopefuzz_libc_sched_yield()
@@ -52,6 +53,25 @@ define internal ptr @__scopefuzz_reserve(i64 %words) {{
   ret ptr %entry
 }}
 """
+_FILLING = """
+define internal void @__scopefuzz_fill_with_garbage(ptr %block, i64 %size) {
+  %byte = load i8, ptr @__scopefuzz_fill
+  %is.wanted = icmp ne i8 %byte, 0
+  %length = select i1 %is.wanted, i64 %size, i64 0
+  call void @llvm.memset.p0.i64(ptr %block, i8 %byte, i64 %length, i1 true)
+  ret void
+}
+define internal void @__scopefuzz_fill_stack() {
+  %block = alloca [262144 x i8]
+  call void @__scopefuzz_fill_with_garbage(ptr %block, i64 262144)
+  ret void
+}
+"""
+_LIBM = re.compile(
+    "(a?(sin|cos|tan)h?|atan2|cbrt|erfc?|exp(2|m1)?|log(2|10|1p)?|pow|sqrt|fma|fabs|ceil|floor"
+    "|trunc|round|roundeven)f?"
+)
+"""Matches the functions of libm that the math dialect is lowered to."""
 
 
 def spell(type: Type) -> str:
@@ -71,9 +91,10 @@ def is_stubbed(declared: str) -> bool:
     return not declared.startswith(RUNTIME_PREFIXES) and declared not in BUILT_IN
 
 
-def stubbed(module: LlvmModule) -> list[Function]:
+def stubbed(module: LlvmModule, declared: Declarations | None) -> list[Function]:
     """Return the declared functions that get stubs. The log names a callee by its index here."""
-    return [f for f in module.functions.values() if not f.blocks and is_stubbed(f.name)]
+    external = (f for f in module.functions.values() if not f.blocks and is_stubbed(f.name))
+    return [f for f in external if f.name in (declared or ()) or not _LIBM.fullmatch(f.name)]
 
 
 def stand_ins(declared: Iterable[str]) -> dict[str, str]:
@@ -83,7 +104,8 @@ def stand_ins(declared: Iterable[str]) -> dict[str, str]:
     these names, which belong to functions of libm that no back end calls of its own accord.
     """
     spare = (stem + suffix for suffix in ("", "f", "l") for stem in _SPARE_NAMES.split())
-    return dict(zip(sorted(filter(is_stubbed, declared)), spare, strict=False))
+    missing = (name for name in declared if is_stubbed(name) and not _LIBM.fullmatch(name))
+    return dict(zip(sorted(missing), spare, strict=False))
 
 
 def with_preemption(module: LlvmModule) -> str:
@@ -112,11 +134,12 @@ def build(
 
     Entry number N is called through `@__scopefuzz_call_N(ptr arguments, ptr results)`.
     """
-    parts = [_PRELUDE, _LOG]
+    parts = [_PRELUDE, _LOG, _FILLING]
     wanted = {*module.functions, *(("__scopefuzz_yield", "__scopefuzz_delay") if parallel else ())}
+    wanted.update(["__truncsfbf2"] if "bfloat" in module.text else ())
     defined = {name for name, function in module.functions.items() if function.blocks}
     parts += [f"define {body}" for name, body in BUILT_IN.items() if name in wanted - defined]
-    functions = stubbed(module)
+    functions = stubbed(module, declared)
     names = stand_ins(function.name for function in functions) if renamed else {}
     parts += [
         _stub(f, names.get(f.name, f.name), number, logged_by(f, declared) or [])
@@ -205,6 +228,12 @@ def _entry_wrapper(function: Function, number: int) -> str:
         return lines[-1].partition(" ")[0]
 
     def read(type: Type) -> str:
+        if type.sort in (Sort.STRUCT, Sort.ARRAY):
+            whole = "undef"
+            for index in range(type.shape[0] if type.shape else len(type.members)):
+                part = f"{spell(type.member(index))} {read(type.member(index))}"
+                whole = emit(f"insertvalue {spell(type)} {whole}, {part}, {index}")
+            return whole
         if type.sort is not Sort.VECTOR:
             word = emit(f"getelementptr i64, ptr %in, i64 {next(inputs)}")
             return emit(f"load {spell(type)}, ptr {word}")
@@ -228,6 +257,7 @@ def _entry_wrapper(function: Function, number: int) -> str:
 
     pairs = zip(function.parameters, function.parameter_types(), strict=True)
     arguments = ", ".join(f"{parameter} {read(type)}" for parameter, type in pairs)
+    lines.append("call void @__scopefuzz_fill_stack()")
     call = f'call {function.result} @"{function.name}"({arguments})'
     if function.result == "void":
         lines.append(call)

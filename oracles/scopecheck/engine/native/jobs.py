@@ -10,13 +10,16 @@ import sys
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Any
 
 from scopecheck import process
+from scopecheck.engine.inputs import stubs
 from scopecheck.engine.inputs.arguments import INPUT_COUNT, Buffer
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.native import harness
-from scopecheck.engine.runs import ELSEWHERE, Ending, Run, Scalar, Undef
+from scopecheck.engine.runs import ELSEWHERE, Ending, Fact, Run, Scalar, Undef
+from scopecheck.engine.values.arrays import flat
 from scopecheck.engine.values.bits import from_bits, to_bits
 from scopecheck.ir.layout import layout_of
 from scopecheck.ir.llvm_ir import Function, LlvmModule, as_type
@@ -47,6 +50,8 @@ class Job:
     object_code: bytes = b""
     """The module as its own toolchain compiled it. If given, it is run instead of the IR."""
     thread_counts: Sequence[int] = THREAD_COUNTS
+    fills: Sequence[int] = ()
+    """For a kernel, the byte that fills fresh memory in each call. Its runs then have `arrays`."""
 
     @property
     def is_parallel(self) -> bool:
@@ -80,8 +85,8 @@ class ChildError(Exception):
 def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
     """Compile and run the jobs in one child process, and return a result for each.
 
-    `seconds` limits each run. A job with no calls is only verified. Raises `ChildError` if our own
-    code fails in the child.
+    `seconds` limits each run, and also the time after which a kernel starts no more. A job with no
+    calls is only verified. Raises `ChildError` if our own code fails in the child.
     """
     results = [Result() for _ in jobs]
     pending = []
@@ -126,6 +131,8 @@ def _collect(job: Job, result: Result, replies: deque[Any]) -> None:
     result.problem = reply["error"].strip()
     for threads, call in () if result.problem else job.plan():
         reply = replies.popleft() if replies else {"died": -signal.SIGKILL, "said": ""}
+        if "is_out_of_time" in reply:
+            return
         if "died" in reply:
             result.runs.append((threads, call, _death(reply["died"], reply["said"])))
             return
@@ -170,40 +177,48 @@ def _encode(job: Job) -> dict[str, Any]:
             renamed=bool(job.object_code),
         ),
         "globals": {name: size.size for name, size in sizes.items() if size and name[0] != "."},
-        "runs": [(threads, _encode_call(call, entries)) for threads, call in job.plan()],
+        "runs": [
+            (threads, _encode_call(call, entries, fill))
+            for (threads, call), fill in zip(job.plan(), chain(job.fills, repeat(0)), strict=False)
+        ],
     }
 
 
-def _encode_call(call: Call, entries: list[Function]) -> dict[str, Any]:
+def _encode_call(call: Call, entries: list[Function], fill: int) -> dict[str, Any]:
     words: list[Any] = []
-    buffers: list[str] = []
+    holders = [
+        at for at, one in enumerate(call.arguments) if isinstance(one, Buffer) and not one.within
+    ]
     number, function = next((n, f) for n, f in enumerate(entries) if f.name == call.function)
     bare_memrefs = len(function.parameters) == len(call.arguments)
-    for argument, text in zip(call.arguments, call.types, strict=True):
+    for at, (argument, text) in enumerate(zip(call.arguments, call.types, strict=True)):
         if isinstance(argument, Buffer):
-            words.append(~len(buffers))
+            holder, start = argument.within or (at, 0)
+            words.append([holders.index(holder), start])
             if argument.shape is not None and not bare_memrefs:
                 words += [words[-1], *argument.descriptor_integers()]
-            buffers.append(argument.contents.hex())
             continue
-        for lane in argument if isinstance(argument, tuple) else (argument,):
-            bits = to_bits(lane, parse_type(text).scalar)
+        for bits in map(to_bits, flat(argument), scalars(parse_type(text))):
             words.append(bits.sample if isinstance(bits, Undef) else bits)
     inputs = [leaf for type in function.parameter_types() for leaf in scalars(type)]
-    outputs = scalars(as_type(function.result))
-    has_tensors = any(type.startswith("tensor") for type in call.result_types)
-    if (
-        has_tensors
-        or len(inputs) != len(words)
-        or not all(0 < leaf.width <= 64 for leaf in inputs + outputs)
-    ):
+    outputs, memrefs = scalars(as_type(function.result)), []
+    is_readable = not any(type.startswith("tensor") for type in call.result_types)
+    if fill:
+        from scopecheck.engine.native import arrays  # NumPy is slow to load.
+
+        is_readable = sum(map(arrays.result_words, call.result_types)) == len(outputs)
+        memrefs = list(arrays.returned_memrefs(call))
+    fits = all(0 < leaf.width <= 64 for leaf in inputs + outputs)
+    if not (is_readable and fits and len(inputs) == len(words)):
         raise _Unrunnable("a signature cannot be called")
     return {
         "entry": number,
         "words": words,
-        "buffers": buffers,
+        "buffers": [getattr(call.arguments[at], "contents", b"").hex() for at in holders],
         "results": len(outputs),
+        "memrefs": memrefs,
         "input": call.number % INPUT_COUNT,
+        "fill": fill,
     }
 
 
@@ -212,6 +227,25 @@ def _scalar(word: int, type: Type) -> Scalar:
 
 
 def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:
+    run = _with_arrays(call, reply) if job.fills else _with_bytes(job, call, reply)
+    run.heap_blocks, run.parallel_depth = reply["heap"], int(job.is_parallel)
+    if reply["log"] is None:
+        run.calls = None
+        return run
+    callees, log, run.calls = harness.stubbed(job.module, call.declared), iter(reply["log"]), []
+    for callee in map(callees.__getitem__, log):
+        positions, types = harness.logged_by(callee, call.declared), callee.parameter_types()
+        if positions is None:
+            return Run(Ending.UNSUPPORTED, f"native runs do not know what @{callee.name} does")
+        values = [_scalar(next(log), types[at]) for at in positions]
+        if call.declared is None or callee.name in call.declared:
+            run.calls.append((callee.name, *values))
+        elif values:
+            run.calls.append((stubs.PRINT, *values))
+    return run
+
+
+def _with_bytes(job: Job, call: Call, reply: dict[str, Any]) -> Run:
     outputs = scalars(as_type(job.module.functions[call.function].result))
     run = Run(Ending.RETURNED, results=list(map(_scalar, reply["results"], outputs)))
     buffers = [(at, a) for at, a in enumerate(call.arguments) if isinstance(a, Buffer)]
@@ -221,14 +255,14 @@ def _decode(job: Job, call: Call, reply: dict[str, Any]) -> Run:
         run.unwritten[position] = buffer.contents
     for name, text in reply["globals"].items():
         run.memory[name] = dict(enumerate(bytes.fromhex(text)))
-    run.heap_blocks, run.parallel_depth = reply["heap"], int(job.is_parallel)
-    if reply["log"] is None:
-        run.calls = None
-        return run
-    callees, log, run.calls = harness.stubbed(job.module), iter(reply["log"]), []
-    for callee in map(callees.__getitem__, log):
-        positions, types = harness.logged_by(callee, call.declared), callee.parameter_types()
-        if positions is None:
-            return Run(Ending.UNSUPPORTED, f"native runs do not know what @{callee.name} does")
-        run.calls.append((callee.name, *[_scalar(next(log), types[at]) for at in positions]))
     return run
+
+
+def _with_arrays(call: Call, reply: dict[str, Any]) -> Run:
+    from scopecheck.engine.native import arrays
+
+    if None in reply["memrefs"]:
+        return Run(Ending.UNSUPPORTED, "a result is too large to read")
+    facts = {Fact.INEXACT} if reply["has_rounded"] else set()
+    leaked = max(reply["heap"] - len(reply["memrefs"]), 0)
+    return Run(Ending.RETURNED, arrays=arrays.arrays_in(call, reply), facts=facts, leaked=leaked)

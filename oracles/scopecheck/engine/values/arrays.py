@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, islice, product
 from typing import Any
 
-from scopecheck.engine.stops import unsupported
+from scopecheck.engine.stops import too_large
 
 Point = tuple[int, ...]
+MOST_LISTED = 1 << 16
+"""The most elements of a tensor that are held one by one, if no text lists them."""
 
 
 def points(shape: Sequence[int]) -> Iterator[Point]:
@@ -52,23 +54,32 @@ def lane_at(value: Any, point: Sequence[int]) -> Any:
 
 
 @dataclass(frozen=True, slots=True)
-class Splat(Sequence[Any]):
-    """The elements of a tensor that are too many to list, and all equal.
+class Repeating(Sequence[Any]):
+    """The elements of a tensor that are too many to list, and repeat a period.
 
-    A program can read single ones. Work on all of them stops the run.
+    A program can read single ones. Work on all of a huge tensor stops the run.
     """
 
-    cell: Any
+    period: tuple[Any, ...]
     length: int
 
     def __len__(self) -> int:
         return self.length
 
     def __getitem__(self, index: int | slice) -> Any:
-        return tuple(self)[index] if isinstance(index, slice) else self.cell
+        if isinstance(index, slice):
+            return tuple(Repeating(self.period, index.indices(self.length)[1]))[index]
+        return self.period[index % len(self.period)]
 
     def __iter__(self) -> Iterator[Any]:
-        raise unsupported(f"work on all {self.length} elements of a constant")
+        if self.length > MOST_LISTED:
+            raise too_large(f"work on all {self.length} elements of a tensor")
+        return islice(cycle(self.period), self.length)
+
+
+def repeated(period: tuple[Any, ...], length: int) -> Sequence[Any]:
+    cells = Repeating(period, length)
+    return cells if length > len(period) + 1024 else tuple(cells)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,16 +15,14 @@ from typing import Any
 from scopecheck.engine.reading import INTEGER
 from scopecheck.engine.runs import Poison, Undef
 from scopecheck.engine.stops import unsupported
-from scopecheck.engine.values.arrays import Splat, Tensor, nested
-from scopecheck.ir import attributes
+from scopecheck.engine.values.arrays import MOST_LISTED, Repeating, Tensor, nested
+from scopecheck.ir import Module, attributes
 from scopecheck.ir.floats import pack, round_float, unpack
 from scopecheck.ir.types import Sort, Type, scalars
 
 GARBAGE = 0xA5A5A5A5A5A5A5A5
 """The concrete bits that the interpreter uses for an undef. Zero would hide the most bugs."""
-MOST_LISTED = 1 << 16
-"""The most elements of a constant that are held one by one, if its text does not list them."""
-_LITERAL = re.compile(r"[^][, ]+")
+_LITERAL = re.compile(r"\(.*?\)|[^][, ]+")
 _FLOAT = re.compile(r"0x[\dA-Fa-f]+|[-+]?(?:\d+\.?\d*(?:[eE][-+]?\d+)?|inf|nan)")
 
 
@@ -35,7 +33,7 @@ class ExactNaN(float):
 
 
 def float_from_bits(bits: int, type: Type) -> float:
-    value = unpack(bits.to_bytes(type.width // 8, "little"), type)
+    value = unpack(bits.to_bytes(-(-type.width // 8), "little"), type)
     if value == value:
         return value
     exact = ExactNaN(value)
@@ -100,13 +98,36 @@ def undef(type: Type) -> Any:
     return filled(type, scalar)
 
 
-def elements_in(text: str, count: int) -> list[str]:
+def in_full(module: Module, text: str) -> str:
+    """Return a constant's attribute with the data of an alias or a resource put in its place."""
+    if match := re.match(r"dense_resource<(.*?)>", text):
+        # A resource begins with four bytes that give its alignment.
+        held = re.search(rf'[\s{{,]{re.escape(match[1])}: "0x\w{{8}}(\w*)"', module.preamble)
+        return f'dense<"0x{held[1]}">' if held else text
+    return module.attribute(text) if text.startswith("#") else text
+
+
+def elements_in(text: str, count: int, element: Type) -> list[str]:
     """Return the literals of the `count` elements of a `dense<...>` attribute, or stop the run."""
-    if not text.startswith("dense<") or text.startswith(('dense<"', "dense<(")):
+    if not text.startswith("dense<"):
         raise unsupported("constants whose elements are not listed as numbers")
-    if len(_LITERAL.findall(text, len("dense<"), text.index(">"))) not in (1, count):
+    body = text[len("dense<") : text.index(">")]
+    literals = _from_bytes(body, element) if body.startswith('"') else _LITERAL.findall(body)
+    if len(literals) not in (1, count):
         raise unsupported("constants that list another number of elements than their type has")
-    return attributes.dense_literals(text, count)
+    return literals * count if len(literals) == 1 else literals
+
+
+def _from_bytes(body: str, element: Type) -> list[str]:
+    """Return the literals of elements that are printed as one string of little-endian bytes."""
+    parts = scalars(element)
+    size = -(-parts[0].width // 8) if parts else 0
+    # How single bits are packed depends on the release.
+    if not (size and parts[0].width > 1 and re.fullmatch(r'"0x(?:[\dA-Fa-f]{2})*"', body)):
+        raise unsupported("constants whose elements are not listed as numbers")
+    data = bytes.fromhex(body[3:-1])
+    words = [f"0x{data[at : at + size][::-1].hex()}" for at in range(0, len(data), size)]
+    return [",".join(words[at : at + len(parts)]) for at in range(0, len(words), len(parts))]
 
 
 def parse_constant(text: str, type: Type) -> Any:
@@ -117,18 +138,21 @@ def parse_constant(text: str, type: Type) -> Any:
         count = math.prod(type.shape)
         is_huge = count > max(MOST_LISTED, len(text))
         if is_huge and type.sort is Sort.TENSOR and count <= sys.maxsize:
-            cell = parse_constant(elements_in(text, 1)[0], type.element)
-            return Tensor(type.shape, Splat(cell, count))
+            cell = parse_constant(elements_in(text, 1, type.element)[0], type.element)
+            return Tensor(type.shape, Repeating((cell,), count))
         if is_huge or min(type.shape, default=0) < 0:
             raise unsupported(f"constants as large as {type.text}")
         leaves = [type.element] * count if type.sort is Sort.TENSOR else scalars(type)
-        cells = list(map(cache(parse_constant), elements_in(text, len(leaves)), leaves))
+        inner = leaves[0] if leaves else type.element
+        cells = list(map(cache(parse_constant), elements_in(text, len(leaves), inner), leaves))
         if type.sort is Sort.TENSOR:
             return Tensor(type.shape, tuple(cells))
         shape, inner = type.shape, type.element
         while inner.shape:
             shape, inner = shape + inner.shape, inner.element
         return nested(cells, shape)
+    if type.text.startswith("complex") and len(parts := text.strip("[]()").split(",")) == 2:
+        return tuple(map(parse_constant, parts, type.members))
     if type.sort is Sort.INTEGER:
         if not INTEGER.fullmatch(text):
             raise unsupported(f"this form of a constant of type {type.text}")

@@ -41,7 +41,8 @@ def combiner(machine: Machine, op: Op, kind: str, type: Type) -> Combiner:
         return lambda a, b: exact(a, b) if a.__class__ is int is b.__class__ else lift(exact, a, b)
     real = under_flags(machine, op, floats.binary(_ON_FLOATS[kind], type))
     if kind in ("add", "mul"):
-        return lambda a, b: unless_rounded(machine, type, lift(real, a, b), a, b)
+        is_sum = kind == "add"
+        return lambda a, b: unless_rounded(machine, type, lift(real, a, b), a, b, is_sum=is_sum)
     return lambda a, b: lift(real, a, b)
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import product
 from typing import Any
 
 from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
@@ -24,6 +25,7 @@ from scopecheck.symptoms import Key
 _FLAG_ATTRIBUTES = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
 _ADDRESSES = 1 << 64
 _NO_FLAGS: frozenset[str] = frozenset()
+_INEXACT_OR_PLAIN = frozenset({Near, float, int})
 
 
 def _flags(op: Op) -> frozenset[str]:
@@ -53,7 +55,33 @@ def lift(function: Callable[..., Any], *operands: Any) -> Any:
             return operand
     result = function(*[_parts(operand)[0] for operand in operands])
     certain = not any(isinstance(operand, Undef) for operand in operands)
-    return result if certain or isinstance(result, Poison) else Undef(_parts(result)[0])
+    if certain or isinstance(result, Poison):
+        return result
+    return _bounded(function, operands, result) or Undef(_parts(result)[0])
+
+
+def _bounded(function: Callable[..., Any], operands: Sequence[Any], result: Any) -> Near | None:
+    """Return a float result with its error, from the function's values at its operands' limits.
+
+    That holds for a function that is monotonic there, as rounding is. One whose result lies
+    outside those values has a peak or a pole, and gets no bound.
+    """
+    if not _INEXACT_OR_PLAIN.issuperset(map(type, operands)):
+        return None
+    ends = [_ends(one) if type(one) is Near else (one,) for one in operands]
+    corners = [function(*corner) for corner in product(*ends)]
+    if not {float, Near}.issuperset(map(type, (result, *corners))):
+        return None
+    sample = _parts(result)[0]
+    limits = [end for one in corners for end in (_ends(one) if type(one) is Near else (one,))]
+    low, high = min(limits), max(limits)
+    if not (low <= sample <= high and math.isfinite(sum(limits))):
+        return None
+    return Near(sample, error=max(sample - low, high - sample))
+
+
+def _ends(near: Near) -> tuple[float, float]:
+    return (near.sample - near.error) or -0.0, near.sample + near.error + 0.0
 
 
 def _binary(op: Op, plain: type, fast: Callable[[Any, Any], Any], slow: Callable[..., Any]) -> Step:
@@ -297,7 +325,13 @@ def resize_float(machine: Machine, op: Op) -> Step:
     """Return the closure that runs a float extension or truncation. Fast math may drop a pair."""
     source, target = _types(op)
     rounds_to = target if target.width < source.width else None
-    convert = under_flags(machine, op, lambda real: round_float(real, target), rounds_to)
+
+    def rounded(real: float) -> float | Undef:
+        result = round_float(real, target)
+        # Folders, expansions and hardware differ on how a value is cut to a bare exponent.
+        return Undef(result) if target.text == "f8E8M0FNU" and result != real else result
+
+    convert = under_flags(machine, op, rounded, rounds_to)
     return computes(op, partial(lift, convert))
 
 

@@ -10,29 +10,57 @@ from typing import Any
 from scopecheck.engine.machine import Machine
 from scopecheck.engine.runs import Fact, Near, Poison, Undef
 from scopecheck.ir import Op
+from scopecheck.ir.floats import epsilon, least_float
 from scopecheck.ir.types import Type
 
 _REORDERING = frozenset({"reassoc", "contract", "arcp", "afn"})
 _FAST = _REORDERING | {"nnan", "ninf", "nsz"}
-_EXACT_BELOW = {"f16": 2**7, "bf16": 2**4, "f32": 2**20, "f64": 2**49}
-"""The bound below which whole floats are taken to combine without rounding in any order.
+_HEADROOM = 16
+"""How far below its type's gaps a sum must stay, since another order has other partial sums."""
+_APPROXIMATION = 2.0**-10
+"""The relative error that a flag lets a quotient or a root have."""
 
-It is a sixteenth of where the type's gaps begin, since another order has other partial results.
-"""
 
+def unless_rounded(
+    machine: Machine, type: Type, result: Any, *operands: Any, is_sum: bool = True
+) -> Any:
+    """Return the result of a step of a reduction, with the error that another order may give.
 
-def unless_rounded(machine: Machine, type: Type, result: Any, *operands: Any) -> Any:
-    """Return a result that any order of the operations gives, or else an undefined float."""
+    Whole numbers combine exactly. Otherwise a sum of n terms is off by at most n roundings of the
+    sum of their magnitudes, in any order, and a product by n roundings of itself.
+    """
     if result.__class__ is tuple:
-        rows = zip(result, *operands, strict=True)
-        return tuple(unless_rounded(machine, type.member(at), *row) for at, row in enumerate(rows))
-    if not isinstance(result, float):
+        rows = enumerate(zip(result, *operands, strict=True))
+        return tuple(unless_rounded(machine, type.member(at), *row) for at, row in rows)
+    if not isinstance(result, float | Near):
         return result
-    floats = (value for value in (result, *operands) if isinstance(value, float))
-    if all(n.is_integer() and abs(n) < _EXACT_BELOW.get(type.text, 0) for n in floats):
+    unit = epsilon(type)
+    largest = 2 / unit / _HEADROOM
+    if result and all(
+        n.__class__ is float and n.is_integer() and abs(n) < largest for n in (result, *operands)
+    ):
+        return result
+    values = [one for one in (result, *operands) if isinstance(one, float | Near)]
+    samples = [one.sample if isinstance(one, Near) else one for one in values]
+    sample = samples[0]
+    if not all(abs(n) < largest and (is_sum or not 0 < abs(n) < 1 / largest) for n in samples):
+        return _open(machine, sample)
+    if all(map(float.is_integer, samples)) and not any(getattr(v, "error", 0) for v in values):
         # Whether a sum of negative zeros is negative depends on the zero that it starts from.
-        return _either_zero(machine, result) if str(result) == "-0.0" else result
-    return _open(machine, result)
+        if sample or (result.__class__ is float and str(sample) != "-0.0"):
+            return sample
+        return _either_zero(machine, sample)
+    sums = [one for one in values[1:] if isinstance(one, Near) and one.terms and is_sum]
+    terms, size = 1 + sum(one.terms for one in sums), abs(sample)
+    if is_sum:
+        size = abs(sample - sum(samples[1:])) + sum(map(abs, samples[1:]))
+        size += sum(one.size - abs(one.sample) for one in sums)
+    if terms * unit * _HEADROOM > 1:
+        return _open(machine, sample)
+    machine.facts.add(Fact.ROUNDING_IS_OPEN)
+    added = 2 * unit * (terms * size - sum(one.terms * one.size for one in sums))
+    error = getattr(result, "error", 0.0) + added + least_float(type)
+    return Near(sample, error=error, terms=terms * is_sum, size=size)
 
 
 def _open(machine: Machine, sample: float) -> Undef:
@@ -62,16 +90,17 @@ def under_flags(
         if isinstance(total := sum(operands, sample), float) and not math.isfinite(total):
             values = (*operands, sample)
             if not all(map(math.isfinite, values)):
-                machine.facts.add(Fact.NOT_FINITE)
+                machine.facts.add(
+                    Fact.PICKS_NOT_FINITE if op.opdef.is_selection else Fact.NOT_FINITE
+                )
             for flag, test in (("nnan", math.isnan), ("ninf", math.isinf)):
                 if flag in flags and any(map(test, values)):
                     return Poison(f"{op.name} {flag}")
         return result
 
     # A quotient or a root that is a whole number can still be computed with rounding.
-    never_exact = op.name.endswith(("divf", "fdiv", "remf", "frem", "sqrt")) and flags - {
-        "contract"
-    }
+    never_exact = op.name.endswith(("divf", "fdiv", "sqrt")) and flags - {"contract"}
+    is_sum = op.name.endswith(("addf", "subf", "fadd", "fsub", "fma"))
 
     def flagged(*operands: Any) -> Any:
         machine.facts.add(Fact.UNDEF_MAY_BE_POISON)
@@ -79,9 +108,13 @@ def under_flags(
         if not isinstance(result, float):
             return result
         if rounds_to and flags & _REORDERING:
-            if never_exact:
+            if op.name.endswith(("remf", "frem")):
                 return _open(machine, result)
-            result = unless_rounded(machine, rounds_to, result, *operands)
+            result = unless_rounded(machine, rounds_to, result, *operands, is_sum=is_sum)
+            if never_exact and isinstance(result, float | Near):
+                machine.facts.add(Fact.ROUNDING_IS_OPEN)
+                near = result if isinstance(result, Near) else Near(result)
+                result = Near(near.sample, error=near.error + abs(near.sample) * _APPROXIMATION)
         if "nsz" in flags and isinstance(result, float):
             if result == 0:
                 return _either_zero(machine, result)

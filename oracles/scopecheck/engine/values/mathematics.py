@@ -79,7 +79,9 @@ def _inexact(true: Callable[..., float]) -> Function:
             result = -math.inf if operands == (0,) and true in _LOGARITHMS else math.nan
         except OverflowError:
             result = math.inf
-        is_tame = all(_LEAST_OPERAND <= abs(x) <= _LARGEST_OPERAND for x in operands)
+        least = _LEAST_OPERAND * (true in _STEEP_AT_ZERO)
+        is_tame = all(least <= abs(x) <= _LARGEST_OPERAND for x in operands)
+        is_tame |= true in _FLAT_BELOW and -math.inf < operands[0] < 0
         sample = round_float(result, type)
         if not (is_tame and abs(result) < _LARGEST_RESULT and type.width in _TOLERANCES):
             return Undef(sample)
@@ -90,11 +92,14 @@ def _inexact(true: Callable[..., float]) -> Function:
 
 _LOGARITHMS = (math.log, math.log2, math.log10)
 _NAMED = "exp exp2 expm1 log log2 log10 log1p sin cos atan sinh cosh tanh asinh acosh atanh cbrt"
+_NAMED += " tan asin acos atan2 erf erfc"
 INEXACT: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in _NAMED.split()},
     "rsqrt": lambda x: 1 / math.sqrt(x),
     "powf": math.pow,
 }
+_STEEP_AT_ZERO = (*_LOGARITHMS, *map(INEXACT.get, ("rsqrt", "powf", "cbrt", "atan2")))
+_FLAT_BELOW = (math.exp, math.exp2)
 EXACT: dict[str, Function] = {
     "absf": lambda type, x: with_sign(x, False, type),
     "ceil": _whole(math.ceil),

@@ -13,15 +13,17 @@ from scopecheck.engine.values.arrays import Point, Tensor, points, position
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.operands import mixed
 from scopecheck.ir.syntax import bracketed
-from scopecheck.ir.types import DYNAMIC
+from scopecheck.ir.types import DYNAMIC, Type
 from scopecheck.symptoms import Key
+
+CELLS_COPIED_PER_STEP = 256
 
 
 class Cells:
     """Indexed access to a tensor, memref or scalar operand. Writes to a tensor go to a copy."""
 
     def __init__(self, machine: Machine, op: Op, type: str, value: Any) -> None:
-        self._value, self._elements = value, None
+        self._machine, self._value, self._elements = machine, value, None
         self._cells: Sequence[Any] = [value]
         self.shape: Sequence[int] = ()
         if type.startswith("memref"):
@@ -39,6 +41,7 @@ class Cells:
             self._elements.store(self._value, point, cell)
         else:
             if not isinstance(self._cells, list):
+                self._machine.spend(len(self._cells) // CELLS_COPIED_PER_STEP)
                 self._cells = list(self._cells)
             self._cells[within(point, self.shape)] = cell
 
@@ -83,8 +86,10 @@ def sizes_for(machine: Machine, shape: Sequence[int], dynamic: Sequence[Any]) ->
     return sizes
 
 
-def require_shape(sizes: Sequence[int], stated: Sequence[int]) -> None:
-    if any(extent not in (DYNAMIC, size) for size, extent in zip(sizes, stated, strict=True)):
+def require_shape(sizes: Sequence[int], type: Type) -> None:
+    pairs = zip(sizes, type.shape, strict=False)
+    fits = len(sizes) == len(type.shape) and all(n in (DYNAMIC, size) for size, n in pairs)
+    if not (fits or type.is_unranked):
         raise undefined(Key.SHAPE_AGAINST_TYPE)
 
 

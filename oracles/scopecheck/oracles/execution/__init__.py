@@ -77,8 +77,6 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         )
     if not found:
         gaps += limits.of(agreeing, evidence.must_run)
-    if evidence.lowered_by and not found:
-        gaps.append(Gap.of(Doubt.LOWERED_FIRST, ", ".join(evidence.lowered_by)))
     yield from found.values()
     yield from (Inconclusive(_ORACLE, gap) for gap in dict.fromkeys(gaps))
 
@@ -97,8 +95,9 @@ def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) ->
             continue
         call, last = execution.call, execution.actual or execution.expected
         is_long = answer.doubt is Doubt.OUT_OF_FUEL
-        # A run with no steps was never begun, and a callee that only reads changes no path.
-        is_lost = is_long and (call.reach is Reach.READS or not last.steps)
+        # A run with no steps was never begun.
+        is_same_path = call.reach is Reach.READS or call.earlier or call.in_team
+        is_lost = is_long and (is_same_path or not last.steps)
         if call.is_tentative and why_unreliable(execution) and not is_lost:
             continue
         is_too_much = (is_long or last.is_too_large) and call.has_a_huge_index and last.steps
@@ -205,10 +204,12 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
         return None  # Such a pass copies what a function may not hand over.
     if actual.ending is Ending.RETURNED and not found.symptom.ending:
         if Fact.ROUNDING_IS_OPEN in actual.facts - expected.facts:
-            return Gap(Doubt.OPEN_ROUNDING)
+            reverse = difference(execution.call, actual, expected)
+            if not (reverse and found.place and reverse.place == found.place):
+                return Gap(Doubt.OPEN_ROUNDING)
         for fact in _EXCUSES.keys() & expected.facts:
             return Gap(_EXCUSES[fact])
-    if evidence.narrows_index:
+    if evidence.narrows_index and Fact.WIDE_INDEX in expected.facts:
         return Gap(Doubt.INDEX_NARROWED)
     if execution.threads and (fault := libomp.own_fault(execution)):
         return fault
@@ -221,10 +222,10 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     )
     if out_of_stack and held_by_loops(evidence.before):
         return Gap(Doubt.LOOP_HOLDS_ALLOCA)
-    engine = f"natively on {execution.threads} threads" if execution.threads else "interpreted"
-    if evidence.lowered_by:
-        engine += f" after both sides went through {', '.join(evidence.lowered_by)}"
-    message = f"{execution.occasion}, {engine}, {found.story}"
+    engine = "compiled" if execution.is_of_kernel else "interpreted"
+    engine = f"natively on {execution.threads} threads" if execution.threads else engine
+    how = " ".join([engine, *execution.conditions])
+    message = f"{execution.occasion}, {how}, {found.story}"
     right = f"for {execution.call}, {found.expected}"
     symptom = _with_alternatives(found.symptom, execution)
     return Violation(_ORACLE, Kind.WRONG_CODE, message, symptom, execution, expected=right)

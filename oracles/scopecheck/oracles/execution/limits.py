@@ -67,7 +67,7 @@ def _has_open_values(run: Run) -> bool:
     bounded = {
         (key, at + n)
         for (key, at), (type, _) in run.inexact.items()
-        for n in range(type.width // 8)
+        for n in range(-(-type.width // 8))
     }
     stored = (
         byte

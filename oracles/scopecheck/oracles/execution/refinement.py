@@ -25,6 +25,8 @@ class Difference(NamedTuple):
     expected: str
     is_identity: bool = False
     """Whether the runs differ only in which memory a result refers to."""
+    place: str = ""
+    """The words for the value that differs, if a single one does."""
 
 
 WRONG_VALUE = Symptom(Key.WRONG_VALUE.text())
@@ -98,7 +100,8 @@ def _returning(call: Call, run: Run) -> str:
 
 def _wrong(what: str, expected: Any, actual: Any, type: Type | None = None) -> Difference:
     story = f"{what} is {show(actual, type)} instead of {show(expected, type)}"
-    return Difference(story, _symptom_of_value(actual), f"{what} is {show(expected, type)}")
+    right = f"{what} is {show(expected, type)}"
+    return Difference(story, _symptom_of_value(actual), right, place=what)
 
 
 def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
@@ -108,6 +111,7 @@ def difference(call: Call, expected: Run, actual: Run) -> Difference | None:
     test = allows if Fact.UNDEF_MAY_BE_POISON in expected.facts else _allows_strictly
     return (
         _in_results(call, expected, actual, test)
+        or _in_arrays(expected, actual)
         or _in_memory(expected, actual, test)
         or _in_what_is_seen(expected, actual, test, is_identity=False)
         or _in_calls(call, expected, actual, test)
@@ -180,6 +184,21 @@ def _in_what_is_seen(
     return None
 
 
+def _in_arrays(expected: Run, actual: Run) -> Difference | None:
+    if not (expected.arrays and actual.arrays):
+        return None
+    from scopecheck.oracles.execution import arrays  # NumPy is slow to load.
+
+    for name, ours in expected.arrays.items():
+        theirs = actual.arrays.get(name, ours)
+        if ours.values.shape != theirs.values.shape:
+            return _wrong(f"the shape of {name}", ours.values.shape, theirs.values.shape)
+        if found := arrays.first_mismatch(ours, theirs):
+            point, right, wrong = found
+            return _wrong(f"element {point} of {name}" if point else name, right, wrong, ours.type)
+    return None
+
+
 def _in_memory(expected: Run, actual: Run, test: Test) -> Difference | None:
     for (key, offset), (type, near) in expected.inexact.items():
         value = _float_at(actual, key, offset, type) if key in actual.memory else near
@@ -200,7 +219,7 @@ def _float_at(run: Run, key: int | str, offset: int, type: Type) -> Scalar:
     """Return the float in a run's memory, which the output may have computed exactly."""
     if (key, offset) in run.inexact:
         return run.inexact[key, offset][1]
-    held: list[Any] = [run.byte(key, offset + at) or 0 for at in range(type.width // 8)]
+    held: list[Any] = [run.byte(key, offset + at) or 0 for at in range(-(-type.width // 8))]
     if poison := next((byte for byte in held if isinstance(byte, Poison)), None):
         return poison
     return unpack(bytes(byte.sample if isinstance(byte, Undef) else byte for byte in held), type)

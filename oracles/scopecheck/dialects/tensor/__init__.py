@@ -1,4 +1,4 @@
-"""The tensor dialect, for tensors that have a rank."""
+"""The tensor dialect."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from functools import partial
 from math import prod
 from typing import Any
 
+from scopecheck.dialects.tensor import packing
 from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import undefined, unsupported
-from scopecheck.engine.values import shaped
+from scopecheck.engine.values import elementwise, shaped
 from scopecheck.engine.values.arrays import Point, Tensor, points, position
 from scopecheck.engine.values.shaped import Slice, tensor_in, within
 from scopecheck.ir import Op
@@ -75,6 +76,7 @@ def extract(machine: Machine, op: Op) -> Step:
 def insert(machine: Machine, op: Op) -> Step:
     def apply(cell: Any, tensor: Any, *at: Any) -> Tensor:
         index = within(list(map(machine.signed, at)), tensor_in(tensor).shape)
+        machine.spend(len(tensor.cells) // shaped.CELLS_COPIED_PER_STEP)
         return Tensor(tensor.shape, (*tensor.cells[:index], cell, *tensor.cells[index + 1 :]))
 
     return computes(op, apply)
@@ -97,7 +99,7 @@ def with_slice(machine: Machine, op: Op, source: Any, tensor: Any, *dynamic: Any
     part.require_within(tensor.shape)
     if [n for n in tensor_in(source).shape if n != 1] != [n for n in part.sizes if n != 1]:
         raise undefined(Key.SLICE_SIZES_DIFFER)
-    machine.spend(len(source.cells))
+    machine.spend(len(source.cells) + len(cells) // shaped.CELLS_COPIED_PER_STEP)
     for point, cell in zip(points(part.sizes), source.cells, strict=True):
         cells[within(part.place(point), tensor.shape)] = cell
     return Tensor(tensor.shape, tuple(cells))
@@ -118,7 +120,7 @@ def pad(machine: Machine, op: Op) -> Step:
             )
 
         sizes = [sum(parts) for parts in zip(low, source.shape, high, strict=True)]
-        shaped.require_shape(sizes, _stated(op))
+        shaped.require_shape(sizes, parse_type(op.result.type))
         return [_made(machine, sizes, cell)]
 
     return with_results(op, run)
@@ -141,7 +143,7 @@ def concat(machine: Machine, op: Op) -> Step:
 
 
 def _reshaped(op: Op, tensor: Any, sizes: Sequence[int]) -> Tensor:
-    shaped.require_shape(sizes, _stated(op))
+    shaped.require_shape(sizes, parse_type(op.result.type))
     if prod(sizes) != len(tensor_in(tensor).cells):
         raise undefined(Key.RESHAPE_CHANGES_COUNT)
     return Tensor(tuple(sizes), tensor.cells)
@@ -210,6 +212,8 @@ DIALECT = Dialect(
         _pure("tensor.rank", lambda m, op: computes(op, lambda t: len(tensor_in(t).shape))),
         with_cells("tensor.generate", generate),
         with_cells("tensor.pad", pad),
+        *packing.ops_of("tensor"),
+        _pure("tensor.bitcast", elementwise.bitcast, is_elementwise=True),
         OpDef("tensor.yield", leave, is_terminator=True, is_scaffolding=True),
     ],
     has_ordered_regions=True,
@@ -218,6 +222,7 @@ DIALECT = Dialect(
     attributes={
         "*_slice": uses("static_offsets static_sizes static_strides"),
         "concat": uses("dim"),
+        "*pack": packing.ATTRIBUTES,
         "*_shape": uses("reassociation static_output_shape"),
         "pad": uses("static_low static_high", "nofold"),
     },

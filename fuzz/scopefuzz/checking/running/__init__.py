@@ -1,0 +1,110 @@
+"""The second stage of a check for a pass: runs its input and its output, on whichever engine can.
+
+The interpreter goes first. Calls that are too much work for it run natively. If the programs have
+something that it does not know, equivalent programs without that are run in their place.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from scopecheck.dialects.func import with_plain_functions
+from scopecheck.dialects.transform import without_schedule
+from scopecheck.dialects.vector.scalable import is_scalable, with_vscale
+from scopecheck.engine.inputs.selection import within_range
+from scopecheck.engine.runs import Ending
+from scopecheck.evidence import Doubt, Evidence, Execution, Gap
+from scopecheck.ir.symbols import enclosing_function
+from scopecheck.oracles.execution import is_unsupported, is_wrong
+from scopefuzz.catalogue.steps import Step
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.execute import with_interpreted_runs
+from scopefuzz.checking.running.lowered import Lowered, lowered
+from scopefuzz.checking.running.outlining import is_outlined
+from scopefuzz.checking.subject import Subject
+from scopefuzz.targets import Target
+
+_VSCALES = (1, 2)
+
+
+@dataclass(frozen=True)
+class Runs:
+    target: Target
+    effort: Effort
+
+    def added_to(
+        self, evidence: Evidence, step: Step, subject: Subject, before: Behaviour, after: Behaviour
+    ) -> Evidence:
+        """Return the evidence with the runs of `before` and `after` on the subject's calls."""
+        ran = self._on_either_engine(evidence, subject, before, after)
+        if not (subject.not_executed or any(map(is_unsupported, ran.executions))):
+            return ran
+        modules = [with_plain_functions(without_schedule(one.module)) for one in (before, after)]
+        pair = [lowered(self.target, module, subject.unregistered) for module in modules]
+        scales = _VSCALES if any(is_scalable(one.module) for one in pair) else ()
+        is_adopted = any(with_plain_functions(b.module) is not b.module for b in (before, after))
+        if not (scales or is_adopted or any(one.passes for one in pair)):
+            return ran
+        parts = [self._in_place_of(evidence, subject, pair, scale) for scale in scales or (0,)]
+        own = sorted({name for name in step.name.split(",") if name in pair[0].untrusted})
+        gaps = [gap for part in parts for gap in part.not_executed]
+        return replace(
+            parts[-1],
+            executions=[one for part in parts for one in part.executions],
+            not_executed=[*gaps, *(Gap.of(Doubt.OWN_LOWERING, name) for name in own)],
+            lowered_by=list(dict.fromkeys(name for one in pair for name in one.passes)),
+        )
+
+    def _in_place_of(
+        self, evidence: Evidence, subject: Subject, pair: list[Lowered], vscale: int
+    ) -> Evidence:
+        """Return the evidence with the runs of the lowered pair, at one vscale unless that is 0."""
+        first, second = (with_vscale(one.module, vscale) if vscale else one.module for one in pair)
+        stand_in = Subject(first, subject.inputs)
+        stand_in.call_with(subject.unregistered)
+        for (name, position), bounds in pair[0].ranges.items():
+            stand_in.calls = [
+                within_range(call, position, *bounds) if call.function == name else call
+                for call in stand_in.calls
+            ]
+        ran = self._on_either_engine(evidence, stand_in, Behaviour(first), Behaviour(second))
+        passes = ", ".join(dict.fromkeys(name for one in pair for name in one.passes))
+        conditions = [f"with vscale {vscale}"] if vscale else []
+        conditions += [f"with ops as {passes} lowers them"] if passes else []
+        return replace(
+            ran,
+            executions=[
+                replace(e, conditions=(*conditions, *e.conditions)) for e in ran.executions
+            ],
+            must_run=[op for op in ran.must_run if not is_outlined(enclosing_function(op))],
+        )
+
+    def _on_either_engine(
+        self, evidence: Evidence, subject: Subject, before: Behaviour, after: Behaviour
+    ) -> Evidence:
+        effort = self.effort
+        ran = with_interpreted_runs(evidence, subject, before, after, effort)
+        wrong = {one.call.function for one in ran.executions if is_wrong(one) and not one.breaks}
+        left = [one for one in ran.executions if _is_left(one) and one.call.function not in wrong]
+        if not left or effort.kernel_steps == math.inf:
+            return ran
+        from scopefuzz.checking.running.kernels import Kernels  # NumPy is slow to load.
+
+        native = Kernels(self.target, effort, before, after).run([one.call for one in left])
+        done = {one.call.function for one in native.executions}
+        if any(one.call.function not in done for one in left):
+            patient = replace(effort, kernel_steps=math.inf)
+            ran = with_interpreted_runs(evidence, subject, before, after, patient)
+        kept = [one for one in ran.executions if not (_is_left(one) and one.call.function in done)]
+        added = [one for one in native.executions if evidence.assumes.isdisjoint(one.breaks)]
+        gaps = native.gaps + native.problems * any(map(_is_left, kept))
+        return replace(ran, executions=[*kept, *added], not_executed=[*ran.not_executed, *gaps])
+
+
+def _is_left(execution: Execution) -> bool:
+    """Whether a call was too much for the interpreter, and native code can make it."""
+    call, last = execution.call, execution.actual or execution.expected
+    is_long = execution.expected.ending is Ending.ENDLESS or last.is_too_large
+    return is_long and call.is_plain and not (call.has_a_huge_index and last.steps)

@@ -1,0 +1,333 @@
+"""Runs both sides of a pass natively, for the calls that are too much work for the interpreter.
+
+Compiled code says nothing of undefined behaviour or of what may be rounded otherwise. So the
+interpreter first skims each call, the processor's flag tells whether anything was rounded, and a
+difference is then tested against garbage in fresh memory, rounding errors and the lowering's bugs.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from scopecheck.dialects.transform import without_schedule
+from scopecheck.engine.inputs import stubs
+from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.native import arrays, jobs
+from scopecheck.engine.runs import Ending, Fact, Poison, Run
+from scopecheck.evidence import Doubt, Execution, Gap, Status
+from scopecheck.ir import Block, Module, print_module
+from scopecheck.ir.editing import clone_module
+from scopecheck.ir.llvm_ir import LlvmModule
+from scopecheck.ir.symbols import NESTING, public_scopes, signature
+from scopecheck.ir.types import Sort, parse_type
+from scopecheck.oracles.execution import disagreement, is_unsupported, why_unusable
+from scopecheck.oracles.execution.arrays import with_slack
+from scopecheck.symptoms import Key
+from scopefuzz.catalogue.steps import TRANSLATE
+from scopefuzz.checking.apply import apply_translation
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.effort import Effort
+from scopefuzz.targets import Target
+
+_SECONDS = 1.0
+"""The time limit of one run, and for starting further ones, before `Effort.time_scale`."""
+_SKIM_FUEL = 20_000
+_CONFIRMING_FUEL = 400_000
+_MOST_ELEMENTS = 1 << 18
+"""The size of all arguments together, from which a function gets only the first few calls."""
+_ELEMENTS_PER_STEP = 4
+"""How many elements of an argument cost as much time as a step of the interpreter."""
+_FIRST_FEW = 4
+_MOST_CALLS = 48
+_THREADS = 4
+_GARBAGE, _OTHER_GARBAGE = 0x4B, 0xFF
+"""Bytes for fresh memory. In each float type the first makes a large number, the second a NaN."""
+_ULPS, _ULPS_OF_APPROXIMATIONS = 16, 2048
+_UNSET = (Key.UNWRITTEN_MEMORY.text(), Key.EMPTY_TENSOR.text())
+_FAST_MATH = re.compile(r"fastmath<(?!none)")
+_UNGUARDED = "(repeatedly, but with no run in the interpreter to rule out undefined behaviour)"
+_PASSED_FLOATS = "the floats that are printed or passed to declared functions"
+
+
+@dataclass
+class Answer:
+    executions: list[Execution] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    problems: list[Gap] = field(default_factory=list)
+    """The reasons why functions could not be run natively."""
+
+
+class _Unusable(Exception):
+    """A function cannot be judged natively, for the reason in the message."""
+
+
+@dataclass(frozen=True)
+class Kernels:
+    target: Target
+    effort: Effort
+    before: Behaviour
+    after: Behaviour
+
+    def run(self, calls: Sequence[Call]) -> Answer:
+        answer, pairs = Answer(), dict[str, _Pair]()
+        for name, group in groupby(calls, lambda call: call.function):
+            prefix = "".join(name.rpartition(NESTING)[:2])
+            try:
+                pair = pairs[prefix] = pairs.get(prefix) or _Pair(self, prefix)
+                _Function(self, pair, answer).judge(list(group))
+            except _Unusable as error:
+                answer.problems.append(Gap.of(Doubt.NOT_COMPILED, str(error)))
+        return answer
+
+
+class _Pair:
+    """One module of a pass's input and of its output, which can be compiled and run."""
+
+    def __init__(self, kernels: Kernels, prefix: str) -> None:
+        self._target, self._effort = kernels.target, kernels.effort
+        self.scopes = [public_scopes(b.module).get(prefix) for b in (kernels.before, kernels.after)]
+        self._modules = [without_schedule(_alone(one)) for one in self.scopes if one]
+        self._compiled: dict[bool, list[LlvmModule]] = {}
+        if len(self._modules) < 2 or not self._target.offers(TRANSLATE):
+            raise _Unusable(
+                "the target has no mlir-translate" if self._modules[1:] else "it is gone"
+            )
+        text, ops = print_module(self._modules[0]), self._modules[0].op.walk()
+        maths = [{op.name for op in m.op.walk() if "math" in op.name} for m in self._modules]
+        self.takes_any_float = not (maths[0] or _FAST_MATH.search(text))
+        self.rounds_freely = not self.takes_any_float or any(
+            op.opdef.dialect.rounds_freely or op.opdef.is_parallel for op in ops
+        )
+        self.has_half_floats = "f16" in text
+        self.has_tensors = "tensor<" in text
+        self.ulps = _ULPS_OF_APPROXIMATIONS if maths[0] - maths[1] else _ULPS
+
+    def runs(
+        self, work: Sequence[tuple[int, Sequence[Call], Sequence[int]]], *, otherwise: bool = False
+    ) -> list[list[Run]]:
+        """Return the runs for each (side, calls, fills). They stop at a crash or a time limit."""
+        llvm, planned = self._llvm(otherwise), []
+        for side, calls, fills in work:
+            plain = [replace(c, function=c.function.rpartition(NESTING)[2]) for c in calls]
+            planned.append(jobs.Job(llvm[side], plain, thread_counts=(_THREADS,), fills=fills))
+        seconds = _SECONDS * max(self._effort.time_scale / 2, 1)
+        results = jobs.run_jobs(planned, self._target.libomp, seconds)
+        for problem in filter(None, (result.problem for result in results)):
+            raise _Unusable(problem.splitlines()[0])
+        return [[_with_floats_apart(run) for _, _, run in result.runs] for result in results]
+
+    def _llvm(self, otherwise: bool) -> list[LlvmModule]:
+        if otherwise not in self._compiled:
+            once = Effort(time_scale=max(self._effort.time_scale, 4))
+            applied = apply_translation(self._target, self._modules, once, otherwise=otherwise)
+            outcomes = (one.outcome for one in applied if one)
+            found = [one.llvm for one in outcomes if one.status is Status.OUTPUT and one.llvm]
+            self._compiled[otherwise] = found
+        if len(self._compiled[otherwise]) < 2:
+            raise _Unusable(Doubt.NOT_LOWERED.value)
+        return self._compiled[otherwise]
+
+
+def _alone(scope: Module) -> Module:
+    """Return a copy of a module without the modules that are nested in it."""
+    copy = clone_module(scope)
+    for op in [op for op in copy.body.ops if op.opdef.is_module]:
+        op.detach()
+    return copy
+
+
+def _with_floats_apart(run: Run) -> Run:
+    """Return the run with the floats of its calls in an array, where they can have slack."""
+    floats = [value for event in run.calls or () for value in event if isinstance(value, float)]
+    if not floats or run.arrays is None or run.parallel_depth:
+        return run
+    calls = [tuple(0.0 if isinstance(v, float) else v for v in event) for event in run.calls or ()]
+    passed = arrays.floats_as_array(floats, parse_type("f32"))
+    return replace(run, calls=calls, arrays={**run.arrays, _PASSED_FLOATS: passed})
+
+
+def _is_bufferized(old: str, new: str) -> bool:
+    was, now = parse_type(old), parse_type(new)
+    is_alike = (was.shape, was.members) == (now.shape, now.members)
+    return was.sort is Sort.TENSOR and now.sort is Sort.MEMREF and is_alike
+
+
+def _unconditional(module: Module) -> Iterator[Block]:
+    """Yield the blocks that no branch guards, which are taken to run in a kernel."""
+    for op in module.op.walk():
+        if not any(holder.opdef.is_choice for holder in (op, *op.ancestors())):
+            yield from (region.entry for region in op.regions if region.blocks)
+
+
+class _Function:
+    """The native check of one function."""
+
+    def __init__(self, kernels: Kernels, pair: _Pair, answer: Answer) -> None:
+        self._kernels, self._pair, self._answer = kernels, pair, answer
+        self._skims: dict[int, tuple[Run, Run]] = {}
+        """By a call's number, the skimming runs of both sides, if the input's has finished."""
+        self._buffers: dict[int, Call] = {}
+
+    def judge(self, calls: Sequence[Call]) -> None:
+        self._require_signature(calls[0])
+        chosen = self._chosen(calls)
+        executions = self._executions(chosen, otherwise=False)
+        agreeing = [one for one in executions if not disagreement(one)]
+        differing = sorted(filter(disagreement, executions), key=self._has_rounded)[:_FIRST_FEW]
+        allowed = self._with_slack(differing)
+        wrong = list(filter(disagreement, allowed))
+        agreeing += [one for one in allowed if not disagreement(one)]
+        if self._pair.has_half_floats:
+            # A long sum of them stalls, so another order may rightly give quite another result.
+            wrong = [one for one in wrong if not self._has_rounded(one)]
+        if differing and not wrong and len(allowed) < len(differing) == len(executions):
+            self._answer.gaps.append(Gap(Doubt.OPEN_ROUNDING))
+        if not (agreeing or wrong):
+            raise _Unusable("no call gave a result that could be compared")
+        self._answer.executions += agreeing + self._confirmed(wrong, len(executions))
+        self._answer.gaps += self._gaps(calls[0])
+
+    def _require_signature(self, call: Call) -> None:
+        scope = self._pair.scopes[1]
+        function = scope.symbols().get(call.function.rpartition(NESTING)[2]) if scope else None
+        if function is None or not function.opdef.is_function:
+            raise _Unusable("the function that was called is gone")
+        old, new = [*call.types, *call.result_types], [t for ts in signature(function) for t in ts]
+        is_same = len(old) == len(new) and all(
+            a == b or _is_bufferized(a, b) for a, b in zip(old, new, strict=True)
+        )
+        if not (is_same or function.opdef.dialect.is_translatable):
+            raise _Unusable("the function's signature has changed")
+        pointers = [text for text in call.types if parse_type(text).sort is Sort.POINTER]
+        if not all(arrays.can_pass(text) for text in old if text not in pointers):
+            raise _Unusable("a signature cannot be called")
+
+    def _chosen(self, calls: Sequence[Call]) -> list[Call]:
+        """Return the calls to make: those that are not seen to be undefined, up to a size."""
+        kernels, chosen, size = self._kernels, list[Call](), 0
+        # Calls in special situations come last, so one is moved up among the first few.
+        special = [call for call in calls if call.has_overlap][1:2]
+        for call in dict.fromkeys([*calls[:_FIRST_FEW], *special, *calls]):
+            is_due = len(chosen) < _FIRST_FEW or call in special
+            if len(chosen) >= _MOST_CALLS or (size > _MOST_ELEMENTS and not is_due):
+                break
+            size += arrays.size_of(call)
+            buffers = self._buffers[call.number] = arrays.with_buffers(call)
+            if call.has_a_huge_index or not arrays.is_tame(
+                buffers, takes_any_float=self._pair.takes_any_float
+            ):
+                continue
+            skim = kernels.before.skimmed(call, _SKIM_FUEL)
+            size += _ELEMENTS_PER_STEP * skim.steps
+            if skim.ending is Ending.RETURNED and not why_unusable(skim):
+                if _has_poison(skim):
+                    continue
+                self._skims[call.number] = skim, kernels.after.skimmed(call, _SKIM_FUEL)
+                size += _ELEMENTS_PER_STEP * self._skims[call.number][1].steps
+            elif not _says_nothing(skim):
+                continue
+            chosen.append(call)
+        if not chosen:
+            raise _Unusable(f"the input {Ending.UNDEFINED.value}")
+        return chosen
+
+    def _executions(self, calls: Sequence[Call], *, otherwise: bool) -> list[Execution]:
+        given = [self._buffers[call.number] for call in calls]
+        work = [(side, given, [_GARBAGE] * len(given)) for side in (0, 1)]
+        found = []
+        for call, *runs in zip(calls, *self._pair.runs(work, otherwise=otherwise), strict=False):
+            has_ended = runs[1].ending not in (Ending.ENDLESS, Ending.UNSUPPORTED)
+            if runs[0].ending is Ending.RETURNED and has_ended:
+                found.append(Execution(call, *self._with_skims(call, runs)))
+        return found
+
+    def _with_skims(self, call: Call, runs: Sequence[Run]) -> tuple[Run, Run]:
+        """Return the two runs, with what only the interpreter can tell."""
+        skims, pair = self._skims.get(call.number, (runs[0], runs[1])), self._pair
+        for run, skim, scope in zip(runs, skims, pair.scopes, strict=True):
+            run.entered = {*skim.entered, *(_unconditional(scope) if scope else ())}
+            run.unchecked, run.pure_callees = skim.unchecked, skim.pure_callees
+            run.facts = {*run.facts, *([Fact.USES_TENSORS] if pair.has_tensors else ())}
+        if not arrays.is_tame(self._buffers[call.number], takes_any_float=False):
+            runs[0].facts = {*runs[0].facts, Fact.NOT_FINITE}
+        return runs[0], runs[1]
+
+    def _has_rounded(self, execution: Execution) -> bool:
+        """Whether the runs may differ by rounding. Each thread has a flag of its own for that."""
+        runs = filter(None, (execution.expected, execution.actual))
+        is_inexact = any(Fact.INEXACT in run.facts or run.parallel_depth for run in runs)
+        return self._pair.rounds_freely and is_inexact
+
+    def _with_slack(self, differing: Sequence[Execution]) -> list[Execution]:
+        """Return the executions with what is open in their inputs' runs, where that can be told."""
+        ulps, work = self._pair.ulps, []
+        for one in differing:
+            call, moves = self._buffers[one.call.number], (ulps, -ulps) * self._has_rounded(one)
+            moved = [arrays.perturbed(call, move, seed) for seed in (1, 2) for move in moves]
+            work.append([call, *moved])
+        calls = [call for group in work for call in group]
+        fills = [_GARBAGE if at else _OTHER_GARBAGE for group in work for at in range(len(group))]
+        runs, found = self._pair.runs([(0, calls, fills)])[0] if work else [], []
+        for one, group in zip(differing, work, strict=True):
+            own, runs, expected = runs[: len(group)], runs[len(group) :], one.expected
+            alike = (r for r in own if r.calls == expected.calls or expected.parallel_depth)
+            held = [run.arrays for run in alike if run.arrays is not None]
+            if len(held) == len(group):
+                slack = with_slack(expected.arrays or {}, held[0], held[1:], ulps)
+                if slack is not None:
+                    found.append(replace(one, expected=replace(expected, arrays=slack)))
+        return found
+
+    def _confirmed(self, wrong: Sequence[Execution], made: int) -> list[Execution]:
+        """Return the first of the executions, if the pass is to blame for it. Else note a gap."""
+        if not wrong:
+            return []
+        kernels = self._kernels
+        first = min(wrong, key=lambda one: (len(one.breaks), one.call.number not in self._skims))
+        patient = Effort(_CONFIRMING_FUEL, careful=True)
+        exact = list(kernels.before.compare(kernels.after, [first.call], patient.fuel, patient))
+        if not (exact[0].expected.ending is Ending.ENDLESS or is_unsupported(exact[0])):
+            if not any(map(disagreement, exact)) and exact[0].actual:
+                self._doubt("the interpreter gives the same for both, so the lowering is at fault")
+            return exact
+        if first.call.number not in self._skims:
+            if len(wrong) < min(2, made):
+                return self._doubt("only for one call, which may be undefined")
+            first = replace(first, conditions=(_UNGUARDED,))
+        try:
+            again = self._executions([first.call], otherwise=True)
+        except _Unusable:
+            return self._doubt("there is no second lowering to confirm it")
+        for one in again:
+            is_alike = not disagreement(replace(first, actual=one.expected))
+            if is_alike and disagreement(replace(first, actual=one.actual)):
+                return [first]
+        return self._doubt("not with a second lowering, so the first may be at fault")
+
+    def _doubt(self, why: str) -> list[Execution]:
+        self._answer.gaps.append(Gap.of(Doubt.LOWERING_DIFFERS, why))
+        return []
+
+    def _gaps(self, call: Call) -> Iterator[Gap]:
+        for name, types in (call.declared or {}).items():
+            if not all(map(stubs.is_logged, types)) and name not in stubs.HEAP:
+                yield Gap.of(Doubt.NOT_COMPARED, f"what @{name} gets")
+        for _, skim in self._skims.values():
+            if skim.ending in (Ending.RACE, Ending.UNDEFINED) and not _says_nothing(skim):
+                yield Gap.of(Doubt.SKIMMED_OUTPUT_FAILS, f"{skim.ending.value}: {skim.detail}")
+                return
+
+
+def _says_nothing(skim: Run) -> bool:
+    """Whether a skimming run did not finish, or ended at a value that a skipped iteration sets."""
+    return skim.ending in (Ending.ENDLESS, Ending.UNSUPPORTED) or skim.culprit in _UNSET
+
+
+def _has_poison(skim: Run) -> bool:
+    stored = (byte for held in skim.memory.values() for byte in held.values())
+    seen = (value for one in (skim.seen or {}).values() for value in one.values)
+    values = (*skim.results, *stored, *seen)
+    return any(type(value) is Poison and value.origin not in _UNSET for value in values)

@@ -1,0 +1,99 @@
+"""The transform dialect, whose ops are a schedule for a pass and no part of the program."""
+
+from __future__ import annotations
+
+from scopecheck.ir import Block, Module, Op, Region
+from scopecheck.ir.editing import clone_module, clone_op
+from scopecheck.ir.opdef import Dialect
+from scopecheck.ir.symbols import is_declaration, symbol_name
+
+INTERPRETER = "transform-interpreter"
+PRELOADER = "transform-preload-library"
+ERASER = "test-transform-dialect-erase-schedule"
+_HAS_SEQUENCES = "transform.with_named_sequence"
+_HANDLE = "!transform.any_op"
+_TRUSTING = (
+    *("transform.test", "transform.structured.replace", "transform.loop.fuse_sibling"),
+    *("transform.loop.unroll_and_jam", "transform.loop.pipeline", "transform.memref.multibuffer"),
+    *("transform.scf.take_assumed_branch", "transform.func.", "transform.gpu.map_"),
+    *("transform.structured.hoist_redundant_vector_transfers", "transform.apply_registered_pass"),
+)
+"""The prefixes of the ops that leave it to the schedule's author whether meaning is kept."""
+_EXPANDERS = {
+    "pack": ("transform.structured.lower_pack", "tensor.pad tensor.expand_shape linalg.transpose"),
+    "unpack": (
+        "transform.structured.lower_unpack",
+        "tensor.empty linalg.transpose tensor.collapse_shape tensor.extract_slice",
+    ),
+    "softmax": ("transform.structured.decompose_interface", ""),
+}
+"""For each op that only a schedule can lower: the op that does so, and the ops that it makes."""
+
+
+def schedule_of(module: Module) -> list[Op]:
+    """Return the outermost ops of the module's schedule."""
+    found = (op for op in module.op.walk() if op.opdef.dialect.is_schedule)
+    return [op for op in found if not any(o.opdef.dialect.is_schedule for o in op.ancestors())]
+
+
+def without_schedule(module: Module) -> Module:
+    """Return a copy of the module with only its payload, or the module if it has no schedule."""
+    if not schedule_of(module):
+        return module
+    payload = clone_module(module)
+    for op in schedule_of(payload):
+        holder = op.parent_op
+        op.detach()
+        if holder and holder.opdef.is_module:
+            holder.set(_HAS_SEQUENCES, None)
+            if not Module(holder).body.ops:
+                holder.detach()
+    return payload
+
+
+def trusting_op(module: Module) -> str:
+    """Return the name of an op of the schedule that need not keep meaning, or "" if none."""
+    return next((op.name for op in module.op.walk() if op.name.startswith(_TRUSTING)), "")
+
+
+def with_library(module: Module, library: Module) -> Module:
+    """Return a copy of the module that also has the library's schedule, as if it were preloaded."""
+    merged = clone_module(module)
+    own = {symbol_name(op): op for op in schedule_of(merged)}
+    homes = (op.parent_op for op in own.values() if op.has("sym_name"))
+    home = Module(next(filter(None, homes), merged.op))
+    home.op.attributes = {**home.op.attributes, _HAS_SEQUENCES: ""}
+    for op in schedule_of(library):
+        if (present := own.get(symbol_name(op))) and is_declaration(present):
+            present.insert_before(clone_op(op))
+            present.detach()
+        elif not present:
+            home.body.append(clone_op(op))
+    return merged
+
+
+def with_expanding_schedule(module: Module) -> Module:
+    """Return a copy of a payload with a schedule that lowers its packs, unpacks and softmaxes."""
+    merged, body = clone_module(module), Block([_HANDLE])
+    for name in sorted({op.name for op in module.op.walk()}):
+        if row := _EXPANDERS.get(name.removeprefix("linalg.").removeprefix("tensor.")):
+            made = [f'!transform.op<"{one}">' for one in row[1].split()]
+            handle = f'!transform.op<"{name}">' if made else _HANDLE
+            wanted = {"ops": f'["{name}"]'}
+            found = body.append(Op("transform.structured.match", body.arguments, [handle], wanted))
+            each = Block([handle])
+            each.append(Op(row[0], each.arguments, made or [_HANDLE]))
+            each.append(Op("transform.yield"))
+            body.append(Op("transform.foreach", found.results, regions=[Region([each])]))
+    body.append(Op("transform.yield"))
+    properties = {
+        "sym_name": '"__transform_main"',
+        "function_type": f"({_HANDLE}) -> ()",
+        "arg_attrs": "[{transform.readonly}]",
+    }
+    merged.body.append(Op("transform.named_sequence", (), (), properties, [Region([body])]))
+    merged.op.attributes = {**merged.op.attributes, _HAS_SEQUENCES: ""}
+    return merged
+
+
+DIALECT = Dialect("transform", is_schedule=True)
