@@ -17,6 +17,7 @@ from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import Verdict, verdict_of
 from scopefuzz.errors import UsageError
+from scopefuzz.sources.libraries import with_libraries, without_preloading
 from scopefuzz.sources.text import Chunk, chunks
 from scopefuzz.targets import Target, shared_target
 from scopefuzz.targets.target import Rejection
@@ -68,10 +69,11 @@ def check(
     InternalError for a bug of scopefuzz or a plugin.
     """
     try:
-        chosen, steps = shared_target(target), parse(pipeline)
+        chosen, (steps, libraries) = shared_target(target), without_preloading(parse(pipeline))
         for step in steps:
             chosen.require(step)
-        subjects = [Subject(one.read(chosen.read, "the program")) for one in _texts(program)]
+        modules = (one.read(chosen.read, "the program") for one in _texts(program))
+        subjects = [Subject(with_libraries(module, libraries, chosen)) for module in modules]
     except UsageError as error:
         raise ValueError(str(error)) from None
     checker = _checker(chosen.admitting(one.module for one in subjects), structural, assume)

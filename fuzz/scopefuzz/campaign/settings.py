@@ -83,6 +83,7 @@ class Settings:
     """The installed release with the target's version, if the target is another build of it."""
     fail_on: FindingStatus = FindingStatus.NEW
     """The least serious status that makes the campaign fail."""
+    lit_features: frozenset[str] = frozenset()
 
     def stored(self) -> StoredSettings:
         return StoredSettings(
@@ -123,7 +124,7 @@ class Settings:
     def source(self, target: Target) -> Source:
         if self.suite:
             count = self.programs or (SEEDS_PER_CAMPAIGN if self.seconds else None)
-            return Suite(self.suite, target, self.pipeline, self.seed, count)
+            return Suite(self.suite, target, self.pipeline, self.seed, count, self.lit_features)
         candidates = Candidates.of(target, {self.pipeline: 1.0} if self.pipeline else self.weights)
         if self.inputs:
             return Files(self.inputs, candidates, self.programs)
@@ -144,6 +145,7 @@ class SettingsFile:
     passes: dict[str, OwnPass] = field(default_factory=dict)
     assume: tuple[Assumption, ...] = ()
     lowerings: tuple[Lowering, ...] = ()
+    lit_features: frozenset[str] = frozenset()
 
     def catalogue(self, assumed: Iterable[Assumption] | None = None) -> Catalogue:
         """Return the file's passes, with its assumptions and those of the command line."""
@@ -179,6 +181,7 @@ class SettingsFile:
             passes=dict,
             assume=list,
             lowerings=list,
+            **{"lit-features": list},
         )
         for wrong in (name for name in data.get("assume", ()) if name not in list(Assumption)):
             raise UsageError(f"no assumption '{wrong}'; there are: {', '.join(Assumption)}")
@@ -198,6 +201,7 @@ class SettingsFile:
             {name: OwnPass.read(name, table) for name, table in data.get("passes", {}).items()},
             tuple(map(Assumption, data.get("assume", ()))),
             tuple(_lowering(table, folder) for table in data.get("lowerings", ())),
+            frozenset(map(str, data.get("lit-features", ()))),
         )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from scopecheck.dialects.transform import INTERPRETER
+from scopecheck.dialects.transform import ERASER, INTERPRETER
 from scopecheck.evidence import Freeing
 from scopecheck.ir import Op
 from scopecheck.ir.operands import allocated_type
@@ -129,6 +129,7 @@ PASSES = (
     PassSpec(
         INTERPRETER, assumes=middle.DISTINCT, freeing=Freeing.LEFT_TO_OTHERS, lowering_order=-110
     ),
+    PassSpec(ERASER),
     PassSpec("gpu-module-to-binary", erases_public_symbols=True),
     PassSpec("gpu-lower-to-nvvm-pipeline", erases_public_symbols=True),
     PassSpec("gpu-to-llvm", erases_public_symbols=True),

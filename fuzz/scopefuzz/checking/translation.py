@@ -142,7 +142,7 @@ def _job_for(program: Translated, effort: Effort) -> jobs.Job | None:
         budget -= run.steps
         # A native run is dear, so a further input gets one only if it reaches new code.
         is_wanted = call.number < FROM_CONSTANTS or not run.entered <= entered
-        is_possible = Fact.MADE_UP_VALUES not in run.facts
+        is_possible = run.facts.isdisjoint((Fact.MADE_UP_VALUES, Fact.PACKED_LANES))
         if is_wanted and is_possible and run.ending is Ending.RETURNED and not why_unusable(run):
             usable.append(call)
             entered |= run.entered

@@ -19,6 +19,7 @@ from scopefuzz.findings import corpus
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.generate import driver
+from scopefuzz.sources.libraries import with_libraries, without_preloading
 from scopefuzz.sources.text import STANDARD_INPUT, Chunk, is_fortran, programs_in
 from scopefuzz.targets import Target, toolchains
 from scopefuzz.triage import case
@@ -39,10 +40,14 @@ class Reproducer:
     programs: Sequence[Chunk]
     pipeline: Pipeline
     finding: Finding | None = None
+    libraries: Sequence[Path] = ()
 
     def programs_for(self, target: Target) -> Sequence[Chunk]:
         if self.finding:
             return [Chunk(self.finding.text_for(target))]
+        if self.libraries:
+            modules = (chunk.read(target.read, self.source) for chunk in self.programs)
+            return [Chunk(target.write(with_libraries(m, self.libraries, target))) for m in modules]
         return programs_in(Path(self.source), target) if is_fortran(self.source) else self.programs
 
     def confirm(
@@ -107,4 +112,5 @@ def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
         raise UsageError(f"'{what}' is neither a file nor a finding under {folder} (see --out)")
     if steps is None:
         raise UsageError("a file needs --pipeline")
-    return Reproducer(what, programs_in(Path(what)), steps)
+    steps, libraries = without_preloading(steps)
+    return Reproducer(what, programs_in(Path(what)), steps, libraries=libraries)

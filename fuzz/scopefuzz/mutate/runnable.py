@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scopecheck.dialects.transform import schedule_of
 from scopecheck.ir import Block, Module, Op, Region
 from scopecheck.ir.editing import clone_op
 from scopecheck.ir.symbols import defined_functions, is_public, symbol_name, symbols_named_by
@@ -14,8 +15,14 @@ def programs_of(test: Module) -> dict[str, Module]:
 
     An entry function is public, or is referenced by no other symbol. Its program has it as a public
     function, with every symbol that it needs. Top-level code is first put into a function of its
-    own.
+    own. A test with a schedule stays whole, since the schedule may count on each function.
     """
+    if schedule_of(test):
+        whole = Module.of(
+            _shown(op) if op in defined_functions(test) else clone_op(op) for op in test.body.ops
+        )
+        whole.op.attributes, whole.preamble = test.op.attributes, test.preamble
+        return {"": whole}
     test = _with_code_in_a_function(test)
     symbols, functions = test.symbols(), defined_functions(test)
     named = {

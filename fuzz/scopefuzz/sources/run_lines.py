@@ -2,24 +2,42 @@
 
 from __future__ import annotations
 
+import platform
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import PurePath
+from pathlib import Path, PurePath
+
+from lit.BooleanExpression import BooleanExpression
 
 from scopefuzz.catalogue.steps import TRANSLATE, Pipeline, parse
 from scopefuzz.errors import UsageError
 from scopefuzz.sources.text import SPLIT_MARKER
 
 _DIRECTIVE = re.compile(r"(?m)^[ \t]*//+[ \t]*(RUN|DEFINE|REDEFINE):[ \t]*(.*?)[ \t]*$")
+_CONDITION = re.compile(r"(?m)^[ \t]*//+[ \t]*(REQUIRES|UNSUPPORTED|XFAIL):(.*)")
+_END = re.compile(r"(?m)^[ \t]*//+[ \t]*END\.[ \t]*$")
+_BRANCH = r"\s*%\{((?:(?!%if |%\}).)*)%\}"
+_INNERMOST_IF = re.compile(rf"%if ((?:(?!%\{{).)*){_BRANCH}(?:\s*%else{_BRANCH}|(?!\s*%else))")
+HOST_FEATURES = frozenset(
+    {
+        "system-linux",
+        "shell",
+        "native",
+        "host-supports-jit",
+        f"target={platform.machine()}-linux-gnu",
+    }
+)
+"""The features of lit that hold wherever scopefuzz runs."""
 _OF_NO_ACCOUNT = re.compile(
     r"(allow-unregistered-dialect|verify-.*|mlir-(print|disable|elide|timing|pass-stat|pretty).*"
     r"|emit-bytecode|print-op-generic|output-split-marker|debug|dump-pass-pipeline)"
 )
 """Matches the flags of mlir-opt that do not change what the passes do."""
-_WITH_A_VALUE = ("o", "p", "pass-pipeline", "passes", "debug-only")
+_PLUGIN_FLAGS = ("load-pass-plugin", "load-dialect-plugin")
+_WITH_A_VALUE = ("o", "p", "pass-pipeline", "passes", "debug-only", *_PLUGIN_FLAGS)
 _OUTSIDE = re.compile(r"""(?<=[=,{\s"'])[/~]|(?<![^=,{\s"'/])\.\.(?![^/,}\s"'])""")
 """Matches where an option names a path that is absolute or goes up a folder."""
 _LONGEST_LINE = 1 << 16
@@ -30,13 +48,40 @@ class Run:
     pipeline: Pipeline
     marker: str = ""
     """The line at which the test file is split into chunks, or "" if it is not split."""
+    plugins: tuple[str, ...] = ()
+    """The flags with which the line loads plugins."""
+    libraries: tuple[Path, ...] = ()
+    """The files of schedules that the line preloads."""
 
 
-def run_lines(text: str) -> Iterator[str]:
-    """Yield the RUN lines of a lit test, with continuations joined and DEFINEs substituted."""
+def _holds(condition: str, features: Set[str]) -> bool:
+    try:
+        return condition.strip() == "*" or bool(BooleanExpression.evaluate(condition, features))
+    except ValueError:
+        raise UsageError(f"its condition '{condition.strip()}' cannot be read") from None
+
+
+def require_features(text: str, features: Set[str]) -> None:
+    """Raise UsageError if lit, with these features, would skip the test or expect it to fail."""
+    for kind, listed in _CONDITION.findall(_END.split(text)[0]):
+        for condition in filter(None, map(str.strip, listed.split(","))):
+            if _holds(condition, features) is not (kind == "REQUIRES"):
+                advice = "; lit-features in the settings can grant that" * (kind == "REQUIRES")
+                raise UsageError(f"it has '{kind}: {condition}'{advice}")
+
+
+def _with_conditions(line: str, features: Set[str]) -> str:
+    while match := _INNERMOST_IF.search(line):
+        chosen = match[2] if _holds(match[1], features) else match[3] or ""
+        line = line[: match.start()] + chosen + line[match.end() :]
+    return line
+
+
+def run_lines(text: str, features: Set[str] = HOST_FEATURES) -> Iterator[str]:
+    """Yield the RUN lines of a lit test, with continuations, DEFINEs and %if resolved."""
     defined: dict[str, str] = {}
     begun = ""
-    for kind, piece in _DIRECTIVE.findall(text):
+    for kind, piece in _DIRECTIVE.findall(_END.split(text)[0]):
         line, begun = begun + piece, ""
         if line.endswith("\\"):
             begun = line[:-1] + " "
@@ -44,7 +89,8 @@ def run_lines(text: str) -> Iterator[str]:
             # As lit does, once each, and the latest first.
             for name, value in reversed(defined.items()):
                 line = line.replace(name, value)[:_LONGEST_LINE]
-            yield line
+            if line := _with_conditions(line, features).replace("%/s", "%s").strip():
+                yield line
         else:
             name, _, value = line.partition("=")
             defined[name.strip()] = value.strip()
@@ -56,8 +102,10 @@ def run_of(line: str, tool: str = "") -> Run:
     Any program whose name ends in "opt" or is `tool` is taken to be the target.
     """
     steps: list[str] = []
-    marker = ""
-    for number, (program, *words) in enumerate(_stages(line)):
+    marker, plugins, stages = "", [], _stages(line)
+    if stages[1:] and stages[0] == ["cat", "%s"]:
+        stages = [[*stages[1], "%s"], *stages[2:]]
+    for number, (program, *words) in enumerate(stages):
         name = PurePath(program).name
         if not (name == tool or re.search(r"(opt|translate)\W?$", name)):
             if number:
@@ -70,6 +118,8 @@ def run_of(line: str, tool: str = "") -> Run:
                 marker = marker if number else value or SPLIT_MARKER
             elif flag in ("p", "pass-pipeline", "passes"):
                 steps += map(str, parse(value))
+            elif flag in _PLUGIN_FLAGS:
+                plugins.append(f"--{flag}={value}")
             elif flag == "mlir-to-llvmir":
                 steps.append(TRANSLATE.text)
             elif not (flag in _WITH_A_VALUE or _OF_NO_ACCOUNT.fullmatch(flag)):
@@ -78,7 +128,7 @@ def run_of(line: str, tool: str = "") -> Run:
             break
     if not steps:
         raise UsageError("it runs no pass")
-    return Run(parse(",".join(steps)), marker)
+    return Run(parse(",".join(steps)), marker, tuple(plugins))
 
 
 def confined(pipeline: Pipeline) -> Pipeline:
@@ -91,7 +141,7 @@ def confined(pipeline: Pipeline) -> Pipeline:
 
 def _stages(line: str) -> list[list[str]]:
     """Return the stages of the shell pipe that reads `%s`, as words, without variable settings."""
-    lexer = shlex.shlex(line, posix=True, punctuation_chars="|&;")
+    lexer = shlex.shlex(line, posix=True, punctuation_chars="|&;<")
     lexer.whitespace_split, lexer.commenters = True, ""
     try:
         commands = _split(list(lexer), ("&&", "||", ";"))

@@ -21,8 +21,16 @@ from scopefuzz.mutate.runnable import programs_of
 from scopefuzz.mutate.site import MutationContext
 from scopefuzz.serial import Json
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
+from scopefuzz.sources.libraries import with_libraries, without_preloading
 from scopefuzz.sources.novelty import novelties
-from scopefuzz.sources.run_lines import Run, confined, run_lines, run_of
+from scopefuzz.sources.run_lines import (
+    HOST_FEATURES,
+    Run,
+    confined,
+    require_features,
+    run_lines,
+    run_of,
+)
 from scopefuzz.sources.source import (
     Batch,
     Change,
@@ -65,6 +73,7 @@ class Test:
     line: int
     text: str
     pipelines: tuple[Pipeline, ...]
+    libraries: tuple[Path, ...] = ()
 
     @property
     def place(self) -> str:
@@ -76,6 +85,7 @@ class Test:
         for _ in range(_MOST_READINGS):
             try:
                 module = Chunk(text, self.line).read(target.read_plainly, self.file)
+                module = with_libraries(module, self.libraries, target)
             except UsageError as error:
                 line = error.line if isinstance(error, Rejection) else 0
                 reason = str(error).removeprefix(self.file).lstrip(":0123456789 ")
@@ -98,13 +108,20 @@ class Suite(Source):
     """
 
     def __init__(
-        self, folder: Path, target: Target, pipeline: Pipeline | None, seed: int, count: int | None
+        self,
+        folder: Path,
+        target: Target,
+        pipeline: Pipeline | None,
+        seed: int,
+        count: int | None,
+        features: Set[str] = frozenset(),
     ) -> None:
-        reader = _Reader(target, pipeline)
+        reader = _Reader(target, pipeline, HOST_FEATURES | features)
         paths = sorted(folder.rglob("*.mlir")) if folder.is_dir() else [folder]
         self.tests = [test for p in paths if not p.is_dir() for test in reader.tests_in(p)]
         if not self.tests:
-            reasons = "".join(f"\n  {one.place}: {one.reason}" for one in reader.skipped)
+            firsts = {one.reason: one.place for one in reversed(reader.skipped)}
+            reasons = "".join(f"\n  {place}: {why}" for why, place in reversed(firsts.items()))
             raise UsageError(f"{folder} holds no .mlir test that can be run{reasons}")
         self.numbers, self._skipped = range(count or len(self.tests)), reader.skipped
         self._chunks_in = reader.chunks_in
@@ -173,8 +190,8 @@ class Suite(Source):
 
 
 class _Reader:
-    def __init__(self, target: Target, pipeline: Pipeline | None) -> None:
-        self._target, self._pipeline = target, pipeline
+    def __init__(self, target: Target, pipeline: Pipeline | None, features: Set[str]) -> None:
+        self._target, self._pipeline, self._features = target, pipeline, features
         self._refusals: dict[Step, str] = {}
         self.skipped: list[Skipped] = []
         self.chunks_in = Counter[str]()
@@ -184,33 +201,39 @@ class _Reader:
         self.chunks_in[str(path)] = 0
         try:
             text = read_text(path)
+            runs = self._runs(path, text)
         except UsageError as error:
             self.skipped.append(Skipped(str(path), str(error)))
             return
-        runs = self._runs(str(path), text)
-        for marker in dict.fromkeys(run.marker for run in runs):
-            own = tuple(dict.fromkeys(run.pipeline for run in runs if run.marker == marker))
-            for chunk in chunks(text, marker):
+        for marker, libraries in dict.fromkeys((run.marker, run.libraries) for run in runs):
+            alike = (run for run in runs if (run.marker, run.libraries) == (marker, libraries))
+            own = tuple(dict.fromkeys(run.pipeline for run in alike))
+            for chunk in chunks(text, marker, is_asked_for=True):
                 self.chunks_in[str(path)] += 1
-                test = Test(str(path), chunk.line, chunk.text, own)
+                test = Test(str(path), chunk.line, chunk.text, own, libraries)
                 if expected := _EXPECTED.search(chunk.text):
                     reason = f"it expects a diagnostic ({expected[1]})"
                     self.skipped.append(Skipped(test.place, reason))
                 else:
                     yield test
 
-    def _runs(self, file: str, text: str) -> list[Run]:
+    def _runs(self, path: Path, text: str) -> list[Run]:
         """Return the usable pipelines of a file, from its RUN lines or its corpus record.
 
         The record is preferred, since a corpus file's RUN lines also lower and execute the program.
         """
         recorded = [f"opt %s -p '{found}'" for found in _RECORDED.findall(text)]
-        lines, runs, reasons = recorded or list(run_lines(text)), [], []
+        if not recorded:
+            require_features(text, self._features)
+        lines, runs, reasons = recorded or list(run_lines(text, self._features)), [], []
+        file = str(path)
         for line in lines:
             try:
                 run = run_of(line, Path(self._target.name).name)
-                pipeline = self._pipeline or confined(run.pipeline)
-                runs.append(self._usable(replace(run, pipeline=pipeline)))
+                steps = self._pipeline or self._without_tool_flags(run.pipeline)
+                steps, libraries = without_preloading(steps, path.parent)
+                pipeline = steps if self._pipeline else confined(steps)
+                runs.append(self._usable(replace(run, pipeline=pipeline, libraries=libraries)))
             except UsageError as error:
                 reasons.append(str(error))
         if not runs:
@@ -221,6 +244,13 @@ class _Reader:
             ]
         return runs
 
+    def _without_tool_flags(self, pipeline: Pipeline) -> Pipeline:
+        """Return the steps that are not options of the tool itself, such as its log level."""
+        steps = tuple(step for step in pipeline if step.name not in self._target.own_options)
+        if not steps:
+            raise UsageError("it runs no pass")
+        return steps
+
     def _usable(self, run: Run) -> Run:
         for step in run.pipeline:
             if step not in self._refusals:
@@ -229,6 +259,10 @@ class _Reader:
                     self._target.require(step)
                 except UsageError as error:
                     self._refusals[step] = str(error)
+            if self._refusals[step] and run.plugins:
+                flags = (f"--tool-arg={flag.partition('=')[0]}=PATH" for flag in run.plugins)
+                name = Path(run.plugins[0].partition("=")[2]).name
+                raise UsageError(f"it loads {name}; give its path once, with {' '.join(flags)}")
             if self._refusals[step]:
                 raise UsageError(self._refusals[step])
         return run

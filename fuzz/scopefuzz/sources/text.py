@@ -59,12 +59,16 @@ class Chunk(NamedTuple):
         return reader(self.in_place, source)
 
 
-def chunks(text: str, marker: str = SPLIT_MARKER) -> list[Chunk]:
-    """Split `text` into programs at lines that hold `marker`, dropping any with only comments."""
+def chunks(text: str, marker: str = SPLIT_MARKER, *, is_asked_for: bool = False) -> list[Chunk]:
+    """Split `text` into programs at lines that hold `marker`, dropping any with only comments.
+
+    A comment may follow the marker. If splitting `is_asked_for`, so may any text but more dashes.
+    """
     if is_bytecode(text):
         return [Chunk(text)]
     found, line = [], 1
-    for chunk in re.split(rf"(?m)^[ \t]*{re.escape(marker)}[ \t]*$", text) if marker else [text]:
+    rest = r"(?![-0]).*" if is_asked_for else r"[ \t]*(?://.*)?"
+    for chunk in re.split(rf"(?m)^[ \t]*{re.escape(marker)}{rest}$", text) if marker else [text]:
         if re.search(r"(?m)^[^\S\n]*(?!//)\S", chunk):
             body = chunk.lstrip("\n")
             found.append(Chunk(body, line + len(chunk) - len(body)))

@@ -76,6 +76,11 @@ class Target(ABC):
         return ()
 
     @property
+    def own_options(self) -> frozenset[str]:
+        """The names of the tool's flags that are not passes."""
+        return frozenset()
+
+    @property
     def reads_custom_syntax(self) -> bool:
         return True
 

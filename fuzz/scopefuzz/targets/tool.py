@@ -126,6 +126,13 @@ class ToolTarget(Target):
     def arguments(self) -> tuple[str, ...]:
         return tuple(self.opt.command[1:])
 
+    @cached_property
+    def own_options(self) -> frozenset[str]:
+        # Passes are indented further.
+        return frozenset(
+            re.findall(r"(?m)^  --?([\w-]+)", self.opt.run(["--help-hidden"], "").stdout)
+        )
+
     @property
     def features(self) -> frozenset[str]:
         lost = () if self.flang else features_of(Profile.FORTRAN)

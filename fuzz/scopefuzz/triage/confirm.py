@@ -11,7 +11,7 @@ from scopecheck.ir import Module
 from scopefuzz.catalogue.passes import CANONICALIZER
 from scopefuzz.catalogue.steps import Pass, Pipeline, Step
 from scopefuzz.checking.checker import Checker
-from scopefuzz.checking.effort import THOROUGH, Effort
+from scopefuzz.checking.effort import KERNEL_STEPS, THOROUGH, Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import Result
 from scopefuzz.targets import Target
@@ -61,7 +61,8 @@ def interim_effort(kind: Kind, *, flaky: bool = False) -> Effort:
     """
     fuel = THOROUGH.fuel if kind is Kind.WRONG_CODE else 0
     time_scale = 1 if kind is Kind.HANG else 2
-    return Effort(fuel, THOROUGH.repeats * flaky, careful=True, time_scale=time_scale)
+    repeats = THOROUGH.repeats * flaky
+    return Effort(fuel, repeats, careful=True, time_scale=time_scale, kernel_steps=KERNEL_STEPS)
 
 
 def again(

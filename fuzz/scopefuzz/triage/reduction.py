@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +18,7 @@ from scopecheck.oracles.execution import why_unusable
 from scopefuzz.catalogue.steps import FlangRun
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.checker import Checker
-from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.effort import KERNEL_STEPS, Effort
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import Result
@@ -126,6 +127,7 @@ class _Test:
             time_scale=_HANG_TIME_SCALE if violation.stalls else 1,
             until_death=kills,
             other_schedules=0 if self._one_schedule else None,
+            kernel_steps=KERNEL_STEPS if execution and execution.is_of_kernel else math.inf,
         )
         self._showing = {_argument_types(case.module): case.inputs}
         """For each list of argument types, the numbers of the argument sets that fail."""

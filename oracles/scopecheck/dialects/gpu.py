@@ -139,9 +139,9 @@ def _gathered(machine: Machine, value: Any) -> dict[int, Any]:
     """Return the value that each thread of the block brings, once all have come."""
     if not machine.thread.coordinates:
         raise unsupported("a collective op outside of a launch")
-    values = teams.shared(machine, "values", {})
-    values[teams.context_of(machine).member[0]] = value
-    teams.wait_until(machine, lambda: len(values) == teams.context_of(machine).member[1], _MEET)
+    values, (number, size) = teams.shared(machine, "values", {}), teams.context_of(machine).member
+    values[number] = value
+    teams.wait_until(machine, lambda: len(values) == size, _MEET)
     return dict(values)
 
 

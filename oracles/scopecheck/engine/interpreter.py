@@ -112,6 +112,8 @@ class Interpreter:
         run.parallel_depth, run.largest_team = machine.parallel_depth, machine.largest_team
         if machine.uses_tensors:
             machine.facts.add(Fact.USES_TENSORS)
+        if machine.packs_lanes:
+            machine.facts.add(Fact.PACKED_LANES)
         run.is_scheduled, run.longest_loop = machine.is_scheduled, machine.longest_loop
         run.entered, run.facts, run.faults = machine.entered, machine.facts, machine.faults
         run.unchecked = machine.unchecked

@@ -85,7 +85,7 @@ class Machine:
         self.input_number, self.reach, self.pace = 0, Reach.NOTHING, Pace.WHOLE
         self.watches_indices = False
         self.pure_callees: set[str] = set()
-        self.uses_tensors = False
+        self.uses_tensors = self.packs_lanes = False
         self.unchecked: set[Unchecked] = set()
         self.reset(0, Schedule())
 

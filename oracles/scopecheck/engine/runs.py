@@ -108,6 +108,9 @@ class Fact(Enum):
     """An index was negative or needed more than 31 bits. Only a run that watches notes this."""
     USES_TENSORS = auto()
     """The run used tensors, so bufferization may leave their memory for a later pass to free."""
+    PACKED_LANES = auto()
+    """Vectors of a type such as i4 went to memory. LLVM packs those but pads a memref's elements,
+    so only code that has been through an emulation pass runs natively."""
     READS_UNDEFINED = auto()
     MADE_UP_VALUES = auto()
     """The run got made-up results from external code, which a native run would not get."""

@@ -72,7 +72,7 @@ class Runs:
         ran = self._on_either_engine(evidence, stand_in, Behaviour(first), Behaviour(second))
         passes = ", ".join(dict.fromkeys(name for one in pair for name in one.passes))
         conditions = [f"with vscale {vscale}"] if vscale else []
-        conditions += [f"with ops as {passes} lowers them"] if passes else []
+        conditions += [f"with ops lowered by {passes}"] if passes else []
         return replace(
             ran,
             executions=[

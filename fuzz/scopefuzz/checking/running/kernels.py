@@ -222,6 +222,8 @@ class _Function:
                 continue
             skim = kernels.before.skimmed(call, _SKIM_FUEL)
             size += _ELEMENTS_PER_STEP * skim.steps
+            if Fact.PACKED_LANES in skim.facts:
+                raise _Unusable("LLVM lays out its vectors in another way than its memrefs")
             if skim.ending is Ending.RETURNED and not why_unusable(skim):
                 if _has_poison(skim):
                     continue

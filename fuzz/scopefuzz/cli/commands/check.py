@@ -23,6 +23,7 @@ from scopefuzz.cli import common
 from scopefuzz.cli.verdicts import Answer, Found
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Result
+from scopefuzz.sources.libraries import with_libraries, without_preloading
 from scopefuzz.sources.text import is_fortran, programs_in
 from scopefuzz.targets import Target
 from scopefuzz.triage.case import Case
@@ -79,7 +80,7 @@ def check(
     """
     if against and (pipeline is not None or baseline):
         raise UsageError("--against goes with neither --pipeline nor --baseline")
-    given = parse(pipeline) if pipeline is not None else None
+    given, libraries = (None, ()) if pipeline is None else without_preloading(parse(pipeline))
     chunks = programs_in(file)
     settings = SettingsFile.at(None)
     catalogue = settings.catalogue(assume)
@@ -87,7 +88,8 @@ def check(
     chunks = programs_in(file, chosen) if is_fortran(file) else chunks
     for step in given or ():
         chosen.require(step)
-    programs = [Subject(chunk.read(chosen.read, str(file))) for chunk in chunks]
+    modules = (chunk.read(chosen.read, str(file)) for chunk in chunks)
+    programs = [Subject(with_libraries(module, libraries, chosen)) for module in modules]
     chosen = chosen.admitting(program.module for program in programs)
     effort = replace(THOROUGH if thorough else QUICK, memcheck=valgrind)
     checker = Checker(chosen, effort.structural if structural else effort)

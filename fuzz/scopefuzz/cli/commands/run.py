@@ -122,6 +122,7 @@ def run(
             corpus=None if no_corpus else corpus,
             scheduler=scheduler,
             fail_on=FindingStatus(fail_on),
+            lit_features=file.lit_features,
         )
         # With several targets, each keeps its folder even in a run where one is named.
         has_folders = len(file.targets) > 1 and (target is None or target in file.targets)

@@ -8,7 +8,7 @@ from typing import Any
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.engine.inputs import stubs
 from scopecheck.engine.inputs.arguments import INPUT_COUNT, Argument, Buffer, suits_native_code
-from scopecheck.engine.runs import Ending
+from scopecheck.engine.runs import Ending, Near
 from scopecheck.engine.values.arrays import Tensor
 from scopecheck.evidence import Execution
 from scopecheck.ir import Module, Op, floats
@@ -17,6 +17,7 @@ from scopecheck.ir.editing import clone_module
 from scopecheck.ir.symbols import form_of, is_declaration, signature, symbol_name, symbols_named_by
 from scopecheck.ir.types import Sort, parse_type
 from scopecheck.oracles.execution.refinement import allows
+from scopefuzz.generate.driver import tensors
 from scopefuzz.generate.driver.body import Body, Inexpressible
 
 ENTRY = "test_main"
@@ -108,7 +109,9 @@ def _header(function: Op) -> str:
 
 
 def _argument(body: Body, argument: Argument, type: str, name: str, symbols: list[str]) -> str:
-    if isinstance(argument, Tensor) or not suits_native_code(argument):
+    if isinstance(argument, Tensor):
+        return tensors.constant(body, argument, type)
+    if not suits_native_code(argument) or type.startswith("complex"):
         raise Inexpressible
     if not isinstance(argument, Buffer):
         return body.constant(argument, type)
@@ -168,6 +171,9 @@ def with_driver(
     if call.function not in symbols or ENTRY in symbols or not is_usual:
         raise Inexpressible(call.function)
     function, real = symbols[call.function], stubs.HEAP | stubs.DELAYS
+    is_own = function.opdef.is_function and signature(function) == (call.types, call.result_types)
+    if not is_own or any(event[0] not in symbols for event in expected.calls or ()):
+        raise Inexpressible(call.function)
     stubbed = [
         n
         for n, op in symbols.items()
@@ -200,12 +206,9 @@ def with_driver(
     invocation = f"{function.name.replace('.func', '.call')} {callee}({', '.join(arguments)})"
     assignment = f"{', '.join(results)} = " if results else ""
     body.lines.append(f"{assignment}{invocation} : ({', '.join(inputs)}) -> ({', '.join(outputs)})")
-    leaves = [
-        leaf
-        for r, t in zip(results, outputs, strict=True)
-        for leaf in body.scalars(r, parse_type(t))
-    ]
-    for (result, type), value in zip(leaves, expected.results, strict=False):
+    for result, type, value in tensors.to_show(body, results, outputs, expected, execution.actual):
+        if isinstance(value, Near):
+            result, type, value = body.is_near(result, type, value), "i1", 1
         body.show(body.word(result, type))
         lines.append(_line(value, type))
     for position, offset, value in list(_wrong_bytes(execution))[:_BYTES_SHOWN]:

@@ -8,7 +8,9 @@ from itertools import count, product
 
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.engine.inputs import stubs
+from scopecheck.engine.runs import Near
 from scopecheck.ir import attributes
+from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import Sort, Type, parse_type
 
 
@@ -60,6 +62,14 @@ class Body:
                 yield from self.scalars(member, type.member(at))
         else:
             yield value, type.text
+
+    def is_near(self, value: str, type: str, right: Near) -> str:
+        """Emit ops that test whether a float is within the error of an inexact one."""
+        tests = []
+        for predicate, end in (("oge", -right.error), ("ole", right.error)):
+            limit = self.constant(round_float(right.sample + end, parse_type(type)), type)
+            tests.append(self.value(f'llvm.fcmp "{predicate}" {value}, {limit} : {type}'))
+        return self.value(f"llvm.and {tests[0]}, {tests[1]} : i1")
 
     def show_global(self, name: str) -> None:
         address = self.value(f"llvm.mlir.addressof @{name} : {POINTER}")

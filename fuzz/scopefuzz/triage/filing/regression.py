@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scopecheck.dialects.transform import ERASER, INTERPRETER, schedule_of, without_schedule
 from scopecheck.ir import Module
 from scopefuzz.catalogue.lowering import fewest_steps
 from scopefuzz.catalogue.steps import TRANSLATE, Pass, passes_of
@@ -62,7 +63,11 @@ def opt_stage(target: ToolTarget, steps: Sequence[Pass]) -> str:
 
 
 def lowering_steps(target: ToolTarget, modules: Sequence[Module]) -> tuple[Pass, ...]:
-    return tuple(filter(target.offers, fewest_steps(modules)))
+    steps = [
+        step for step in fewest_steps(map(without_schedule, modules)) if step.name != INTERPRETER
+    ]
+    erasing = [Pass(ERASER)] if any(map(schedule_of, modules)) else []
+    return tuple(filter(target.offers, (*erasing, *steps)))
 
 
 def lowering_stage(target: ToolTarget, modules: Sequence[Module]) -> str:

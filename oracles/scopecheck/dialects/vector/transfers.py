@@ -23,14 +23,12 @@ Place = tuple[list[int], int]
 """The position of a memref element: its indices, and a further linear offset in elements."""
 
 
-def _require_whole_bytes(source: Value, vector: Value) -> None:
-    """Stop unless the vector has the memref's element type, and that is 8, 16, 32 or 64 bits wide.
-
-    LLVM packs the lanes of other vectors but pads the elements of memrefs.
-    """
+def _require_same_elements(machine: Machine, source: Value, vector: Value) -> None:
+    """Stop unless the vector has the memref's element type, and that is a number."""
     element = parse_type(source.type).element
-    if element is not parse_type(vector.type).scalar or element.width not in (8, 16, 32, 64):
+    if element.text != parse_type(vector.type).scalar.text or not element.width:
         raise unsupported(f"vector accesses to {source.type}")
+    machine.packs_lanes |= element.width not in (8, 16, 32, 64)
 
 
 def _place(machine: Machine, memref: Any, start: Sequence[Any], lane: Sequence[int]) -> Place:
@@ -57,7 +55,7 @@ def loader(machine: Machine, op: Op, memref: Value) -> Callable[[Any, Sequence[A
     elements = Elements(machine, op, memref.type)
     if memref_type(memref.type).element.text == op.result.type:
         return elements.load
-    _require_whole_bytes(memref, op.result)
+    _require_same_elements(machine, memref, op.result)
     shape = shape_of(op.result)
     return lambda held, start: vector_of(
         shape, lambda at: elements.load(held, *_place(machine, held, start, at))
@@ -70,7 +68,7 @@ def storer(
     elements = Elements(machine, op, memref.type)
     if memref_type(memref.type).element.text == value.type:
         return elements.store
-    _require_whole_bytes(memref, value)
+    _require_same_elements(machine, memref, value)
 
     def write(held: Any, start: Sequence[Any], vector: Any) -> None:
         for at, lane in zip(points(shape_of(value)), flat(vector), strict=True):
@@ -102,7 +100,7 @@ def by_mask(*, writes: bool, is_indexed: bool = False, is_packed: bool = False) 
     def prepare(machine: Machine, op: Op) -> Step:
         memref, vector = op.operands[0], op.operands[-1]
         elements, shape = Elements(machine, op, memref.type), shape_of(vector)
-        _require_whole_bytes(memref, vector)
+        _require_same_elements(machine, memref, vector)
         width = parse_type(op.operands[-3].type).scalar.width
 
         def run(env: Env) -> list[Any]:

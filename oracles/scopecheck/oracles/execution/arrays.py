@@ -31,7 +31,7 @@ def first_mismatch(expected: Array, actual: Array) -> tuple[list[int], Any, Any]
     if not is_wrong.any():
         return None
     at = numpy.unravel_index(is_wrong.argmax(), ours.shape)
-    right = Near(ours[at].item()) if slack[at] else ours[at].item()
+    right = Near(ours[at].item(), error=float(slack[at])) if slack[at] else ours[at].item()
     return list(map(int, at)), right, theirs[at].item()
 
 

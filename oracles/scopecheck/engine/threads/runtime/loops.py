@@ -113,6 +113,8 @@ def _dispatch_init(
     counter: Counter, c: Caller, schedule: Any, lower: Any, upper: Any, step: Any, chunk: Any
 ) -> None:
     whole, kind = counter.iterations(c, lower, upper, step), c.number(schedule) & _KIND_BITS
+    if kind in _ORDERED and c.machine.thread.hardware:
+        raise unsupported("ordered dispatch on a GPU")
     turns = teams.shared(c.machine, "ordered", Turns()) if kind in _ORDERED else None
     kind -= _ORDERED_OFFSET * (kind in _ORDERED)
     (number, size), positions = c.context.member, range(len(whole))
@@ -155,9 +157,8 @@ def _end_iteration(c: Caller) -> None:
 
 def _turns(c: Caller) -> Turns:
     """Return the state that orders the current loop's iterations. A team of one never waits."""
-    if c.machine.thread.hardware:
-        raise unsupported("ordered regions on a GPU")
-    if c.context.member[1] == 1:
+    # On a GPU the calls around an ordered region do nothing. Only a dispatched loop keeps order.
+    if c.context.member[1] == 1 or c.machine.thread.hardware:
         return Turns(turn=1 << 64)
     if (turns := _loop(c).turns) is None:
         raise undefined(Key.LOOP_NOT_ORDERED)
