@@ -84,14 +84,15 @@ class Behaviour:
         """
         budget, judged_steps, all_steps = effort.budget, Counter[str](), Counter[str]()
         pace = Pace.IMPATIENT if effort.spare_fuel or effort.careful else Pace.WHOLE
-        wrong: dict[str, Run] = {}
+        wrong, tried = dict[str, Run](), Counter[object]()
         for call in calls:
             # A function that is known to be wrong needs no further inputs, nor more endless runs.
             if (seen := wrong.get(call.function)) and (
                 call.number >= FROM_CONSTANTS or seen.ending is Ending.ENDLESS
             ):
                 continue
-            if judged_steps[call.function] > effort.enough_steps:
+            is_enough = judged_steps[call.function] > effort.enough_steps
+            if is_enough and tried[call.function, call.kind] >= effort.calls_of_a_kind:
                 continue
             if budget < 0 or (call.is_plain and all_steps[call.function] > effort.kernel_steps):
                 yield Execution(call, Run(Ending.ENDLESS), None)
@@ -110,6 +111,7 @@ class Behaviour:
                 actual = unless_only_long(self.module, call, actual)
                 budget -= actual.steps
                 all_steps[call.function] += actual.steps
+                tried[call.function, call.kind] += 1
                 judged_steps[call.function] += expected.steps + actual.steps
                 execution = Execution(call, expected, actual)
                 if disagreement(execution):

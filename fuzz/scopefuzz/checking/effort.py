@@ -47,6 +47,8 @@ class Effort:
     """
     enough_steps: float = math.inf
     """The interpreter steps after which a function is not run on further inputs."""
+    calls_of_a_kind: int = 0
+    """How many calls a function gets in each kind of situation, even after `enough_steps`."""
     kernel_steps: float = math.inf
     """The interpreter steps after which a function is a kernel, whose further calls are native."""
 
@@ -80,8 +82,14 @@ FOR_GENERATED = Effort(enough_steps=2_500, other_schedules=2)
 Time is better spent on a new program than on a long run. Few thread schedules are tried, since a
 generated program's result does not depend on the schedule.
 """
-FOR_TESTS = Effort(spare_fuel=400_000, kernel_steps=KERNEL_STEPS)
-"""The effort for lit tests, which get extra steps because their loops can have any length."""
+FOR_TESTS = Effort(
+    fuel=600_000,
+    spare_fuel=300_000,
+    enough_steps=20_000,
+    calls_of_a_kind=2,
+    kernel_steps=KERNEL_STEPS,
+)
+"""The effort for lit tests. A function with long loops gets fewer calls, and may run natively."""
 QUICK = Effort(
     fuel=6_000_000,
     repeats=3,

@@ -172,7 +172,9 @@ class Target(ABC):
         One's failure does not affect others.
         """
 
-    def lower(self, modules: Sequence[Module], *, otherwise: bool = False) -> list[Outcome]:
+    def lower(
+        self, modules: Sequence[Module], time_scale: float = 2, *, otherwise: bool = False
+    ) -> list[Outcome]:
         """Lower each module to the llvm dialect in one run, without verifying between passes.
 
         With `otherwise`, passes get other options where they have any.

@@ -250,7 +250,9 @@ class ToolTarget(Target):
     def lowering_for(self, module: Module) -> tuple[Pass, ...]:
         return tuple(filter(self.offers, usual_steps(without_schedule(module))))
 
-    def lower(self, modules: Sequence[Module], *, otherwise: bool = False) -> list[Outcome]:
+    def lower(
+        self, modules: Sequence[Module], time_scale: float = 2, *, otherwise: bool = False
+    ) -> list[Outcome]:
         groups: dict[tuple[Pass, ...], list[Module]] = {}
         for module in modules:
             groups.setdefault(self.lowering_for(module), []).append(module)
@@ -263,7 +265,7 @@ class ToolTarget(Target):
                 pruned, rest = list(map(self._expanded, pruned)), rest[1:]
             nested = (step.text if step in LOWERING else self.anchored(step) for step in rest)
             outcomes = self.opt.apply(
-                ",".join(nested), pruned, Conditions(time_scale=2), verify=False
+                ",".join(nested), pruned, Conditions(time_scale), verify=False
             )
             done.update(zip(group, outcomes, strict=True))
         return [done[module] for module in modules]

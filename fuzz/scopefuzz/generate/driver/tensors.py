@@ -36,7 +36,8 @@ def constant(body: Body, tensor: Tensor, text: str) -> str:
 
 def _results(run: Run, types: Sequence[str]) -> list[tuple[Sequence[int], Sequence[Any]]]:
     """Return the shape and the scalars of each result of an interpreted run."""
-    found, rest = [], run.results
+    found: list[tuple[Sequence[int], Sequence[Any]]] = []
+    rest = run.results
     for at, type in enumerate(map(parse_type, types)):
         seen = (run.seen or {}).get(f"the shape of result {at}")
         shape = seen.values[0] if seen and type.sort is Sort.TENSOR else ()
@@ -56,12 +57,12 @@ def to_show(
     if expected.arrays is not None and actual and actual.arrays:
         from scopecheck.oracles.execution.arrays import first_mismatch  # NumPy is slow to load.
 
-        for at, (name, type) in enumerate(zip(names, types, strict=True)):
+        for at, (name, text) in enumerate(zip(names, types, strict=True)):
             ours, theirs = expected.arrays[f"result {at}"], actual.arrays[f"result {at}"]
-            if type.startswith("tensor") and ours.values.shape == theirs.values.shape:
+            if text.startswith("tensor") and ours.values.shape == theirs.values.shape:
                 for point, value, _ in filter(None, [first_mismatch(ours, theirs)]):
                     right = value % (1 << ours.type.width) if isinstance(value, int) else value
-                    yield *_element(body, name, type, point), right
+                    yield *_element(body, name, text, point), right
         return
     others = _results(actual, types) if actual and actual.seen is not None else []
     for at, (shape, values) in enumerate(_results(expected, types)):

@@ -256,7 +256,7 @@ def _contents(scalar: Type, count: int, position: int, number: int) -> bytes:
     return drawn if count <= _MOST_DRAWN else _tiled(drawn[: _PERIOD * size], count * size)
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=64)
 def _repeating(scalar: Type, count: int, position: int, number: int) -> bytes:
     piece = _contents(scalar, _PERIOD, position, number)
     return _tiled(piece, len(piece) // _PERIOD * count)

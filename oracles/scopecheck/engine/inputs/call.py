@@ -40,6 +40,11 @@ class Call:
         return not (self.earlier or self.in_team or self.reach.value)
 
     @property
+    def kind(self) -> tuple[object, ...]:
+        """What sets the call's situation apart from others, whatever the arguments' values are."""
+        return self.reach, bool(self.earlier), self.in_team, self.has_overlap, self.is_tentative
+
+    @property
     def suits_native_code(self) -> bool:
         return self.is_plain and all(map(suits_native_code, self.arguments))
 

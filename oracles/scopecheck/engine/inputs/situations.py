@@ -25,6 +25,8 @@ _SIZES = (*((size,) for size in (3, 1, 0, 5)), (1, 3), (0, 2), *[(2, 3)] * 10, (
 """The pools that dynamic sizes are drawn from, one for each call. Sizes must often agree."""
 _MOST_PAIRS = 10
 _MOST_EARLIER = 8
+_MOST_BYTES = 1 << 18
+"""The size of a call's buffers from which they overlap in only a few ways, as each is a copy."""
 _POINTER_SHIFT = 8
 
 
@@ -95,9 +97,13 @@ class Situations:
             if self._has_orphans:
                 yield replace(call, in_team=True)
         for call in () if self._promises else bases:
-            for group in _groups(function, call):
+            size = sum(len(one.contents) for one in call.arguments if isinstance(one, Buffer))
+            is_large = size > _MOST_BYTES
+            for group in _groups(function, call)[: 1 if is_large else None]:
                 for shift, order in ((0, group), (1, group), (1, group[::-1])):
                     yield _overlapping(call, order, shift)
+            if is_large:
+                break
 
 
 def _promises_accesses(op: Op) -> bool:

@@ -108,7 +108,9 @@ def _open_results(agreeing: Sequence[Execution]) -> Iterator[Gap]:
             is_fixed = type(value) is int or (value is ELSEWHERE and not execution.threads)
             is_fixed = is_fixed or not _allows_anything(value, result_type(call, index))
             fixed[call.function, index] = fixed.get((call.function, index), False) or is_fixed
-    for function in dict.fromkeys(name for (name, _), is_fixed in fixed.items() if not is_fixed):
+    kernels = {execution.call.function for execution in agreeing if execution.is_of_kernel}
+    unfixed = (name for (name, _), is_fixed in fixed.items() if not (is_fixed or name in kernels))
+    for function in dict.fromkeys(unfixed):
         yield Gap.of(Doubt.OPEN_RESULT, f"a result of @{function}")
 
 
