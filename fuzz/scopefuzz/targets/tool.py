@@ -49,7 +49,7 @@ from scopefuzz.targets.plain_opt import open_tool
 from scopefuzz.targets.spellings import respell_ops
 from scopefuzz.targets.target import Conditions, Rejection, Target
 
-_DIALECT = re.compile(r'["!#](\w+)[.<]')
+_DIALECT = re.compile(r'["!#](\w+)(?:[.<]|"\()')
 """Matches the dialect name of an op, a type or an attribute in generic form."""
 
 

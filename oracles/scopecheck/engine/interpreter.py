@@ -116,7 +116,7 @@ class Interpreter:
             machine.facts.add(Fact.PACKED_LANES)
         run.is_scheduled, run.longest_loop = machine.is_scheduled, machine.longest_loop
         run.entered, run.facts, run.faults = machine.entered, machine.facts, machine.faults
-        run.unchecked = machine.unchecked
+        run.unchecked, run.skipped_steps = machine.unchecked, machine.skipped
         if run.ending in (Ending.RETURNED, Ending.ABORTED):
             run.calls, run.call_order = machine.calls, machine.call_order
             run.pure_callees, run.shown = machine.pure_callees, machine.shown

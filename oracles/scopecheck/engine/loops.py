@@ -36,11 +36,14 @@ def in_turn(machine: Machine, op: Op, env: Env, indices: range, span: int) -> Se
         env[value] for value in op.operands[len(op.operands) - len(op.results) :]
     ]
     machine.longest_loop = max(machine.longest_loop, _trips(indices))
-    fuel = machine.fuel
-    for done, index in enumerate(_walked(machine, indices), 1):
+    fuel, skipped, walked = machine.fuel, machine.skipped, _walked(machine, indices)
+    for done, index in enumerate(walked, 1):
         carried = machine.run_scope(op.regions[0], env, [index % span, *carried])
         if done == _TRIAL_TRIPS and machine.pace is Pace.IMPATIENT:
             machine.require_fuel((fuel - machine.fuel) * (_trips(indices) // done - 1) // 2)
+    if walked is not indices:
+        each = (fuel - machine.fuel + machine.skipped - skipped) // len(walked)
+        machine.skipped += each * (_trips(indices) - len(walked))
     return carried
 
 
@@ -61,6 +64,7 @@ def iteration_space(machine: Machine, ranges: Sequence[range]) -> list[tuple[int
     if machine.pace is Pace.IMPATIENT:
         machine.require_fuel(count * _LEAST_TRIP_COST)
     machine.spend(count)
+    machine.skipped += _LEAST_TRIP_COST * max(prod(map(_trips, ranges)) - count, 0) * all(ranges)
     return list(product(*walked)) if all(ranges) else []
 
 

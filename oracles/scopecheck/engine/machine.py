@@ -111,6 +111,8 @@ class Machine:
         """The memory that the caller has: each buffer's argument position, or a global's name."""
         self.rng = random.Random(schedule.seed) if schedule.seed else None
         self.call_depth = self.longest_loop = self.parallel_depth = self.largest_team = 0
+        self.skipped = 0
+        """The steps that a skimming run has left out, roughly."""
         self.guessed = False
         self.epoch = 0
         self.concurrent = False

@@ -195,6 +195,7 @@ class Run:
     is_too_large: bool = False
     """Whether the run is unsupported only because a size or a number is too large."""
     steps: int = 0
+    skipped_steps: int = 0
     is_scheduled: bool = False
     """Whether the run made a choice that is up to the runtime, such as the order of a reduction."""
     parallel_depth: int = 0

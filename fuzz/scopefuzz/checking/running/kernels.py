@@ -33,7 +33,9 @@ from scopefuzz.checking.effort import Effort
 from scopefuzz.targets import Target
 
 _SECONDS = 1.0
-"""The time limit of one run, and for starting further ones, before `Effort.time_scale`."""
+"""The time limit of one run, before `Effort.time_scale`."""
+_STEPS_A_SECOND = 10**9
+"""More than native code does of what the interpreter counts as steps."""
 _SKIM_FUEL = 20_000
 _CONFIRMING_FUEL = 400_000
 _MOST_ELEMENTS = 1 << 18
@@ -41,6 +43,8 @@ _MOST_ELEMENTS = 1 << 18
 _ELEMENTS_PER_STEP = 4
 """How many elements of an argument cost as much time as a step of the interpreter."""
 _FIRST_FEW = 4
+_MOST_OF_ALL = 1 << 24
+"""The size from which it gets no further call at all."""
 _MOST_CALLS = 48
 _THREADS = 4
 _GARBAGE, _OTHER_GARBAGE = 0x4B, 0xFF
@@ -101,6 +105,7 @@ class _Pair:
         self.rounds_freely = not self.takes_any_float or any(
             op.opdef.dialect.rounds_freely or op.opdef.is_parallel for op in ops
         )
+        self.seconds = _SECONDS * max(self._effort.time_scale / 2, 1)
         self.has_half_floats = "f16" in text
         self.has_tensors = "tensor<" in text
         self.ulps = _ULPS_OF_APPROXIMATIONS if maths[0] - maths[1] else _ULPS
@@ -112,9 +117,9 @@ class _Pair:
         llvm, planned = self._llvm(otherwise), []
         for side, calls, fills in work:
             plain = [replace(c, function=c.function.rpartition(NESTING)[2]) for c in calls]
-            planned.append(jobs.Job(llvm[side], plain, thread_counts=(_THREADS,), fills=fills))
-        seconds = _SECONDS * max(self._effort.time_scale / 2, 1)
-        results = jobs.run_jobs(planned, self._target.libomp, seconds)
+            required = _FIRST_FEW - 1 if work[1:] else len(calls)
+            planned.append(jobs.Job(llvm[side], plain, b"", (_THREADS,), fills, required))
+        results = jobs.run_jobs(planned, self._target.libomp, self.seconds)
         for problem in filter(None, (result.problem for result in results)):
             raise _Unusable(problem.splitlines()[0])
         return [[_with_floats_apart(run) for _, _, run in result.runs] for result in results]
@@ -211,7 +216,7 @@ class _Function:
         # Calls in special situations come last, so one is moved up among the first few.
         special = [call for call in calls if call.has_overlap][1:2]
         for call in dict.fromkeys([*calls[:_FIRST_FEW], *special, *calls]):
-            is_due = len(chosen) < _FIRST_FEW or call in special
+            is_due = (len(chosen) < _FIRST_FEW or call in special) and size < _MOST_OF_ALL
             if len(chosen) >= _MOST_CALLS or (size > _MOST_ELEMENTS and not is_due):
                 break
             size += arrays.size_of(call)
@@ -222,6 +227,8 @@ class _Function:
                 continue
             skim = kernels.before.skimmed(call, _SKIM_FUEL)
             size += _ELEMENTS_PER_STEP * skim.steps
+            if skim.skipped_steps > _STEPS_A_SECOND * self._pair.seconds and not chosen:
+                raise _Unusable("it would take too long even there")
             if Fact.PACKED_LANES in skim.facts:
                 raise _Unusable("LLVM lays out its vectors in another way than its memrefs")
             if skim.ending is Ending.RETURNED and not why_unusable(skim):

@@ -58,6 +58,16 @@ def fill_declared(machine: Machine, memory: Allocation, name: str, type: str) ->
         memory.background = buffer.contents
 
 
+def value_for(machine: Machine, name: str, type: str, position: int) -> Any:
+    """Return a made-up value, which the external code called `name` gives at this position."""
+    machine.facts.add(Fact.MADE_UP_VALUES)
+    # In even argument sets a memref has no gaps, and so the elements of the tensor that it was.
+    value = argument_for(type, code_of(name) + position, machine.input_number // 2 * 2)
+    if value is None:
+        raise unsupported(f"what {name} gives, a {type}")
+    return value
+
+
 def results_of(machine: Machine, name: str, op: Op) -> list[Any]:
     """Return made-up results for `op`, which stands for the external code called `name`.
 
@@ -65,11 +75,8 @@ def results_of(machine: Machine, name: str, op: Op) -> list[Any]:
     """
     machine.facts.add(Fact.MADE_UP_VALUES)
     results: list[Argument] = []
-    # In even argument sets a memref has no gaps, and so the elements of the tensor that it was.
-    number = machine.input_number // 2 * 2
-    for position, result in enumerate(op.results, code_of(name)):
-        if (value := argument_for(result.type, position, number)) is None:
-            raise unsupported(f"what {name} gives, a {result.type}")
+    for position, result in enumerate(op.results):
+        value = value_for(machine, name, result.type, position)
         if isinstance(value, Buffer):
             memory = allocated(machine, value, op)
             memory.heap, value = True, memref_at(Pointer(memory, 0), value)

@@ -15,6 +15,7 @@ import numpy
 
 from scopecheck.engine.inputs.arguments import Argument, Buffer, bytes_of, number_in
 from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.native.transport import unpacked
 from scopecheck.engine.runs import Array, name_of
 from scopecheck.engine.values.arrays import Tensor, flat, nested
 from scopecheck.ir.floats import epsilon, round_float, small_type
@@ -154,7 +155,7 @@ def arrays_in(call: Call, reply: Mapping[str, Any]) -> dict[str, Array]:
         own, words = words[: result_words(type.text)], words[result_words(type.text) :]
         if type.sort in (Sort.MEMREF, Sort.TENSOR):
             data, *placement = next(memrefs)
-            found[f"result {at}"] = _strided(bytes.fromhex(data), type.text, *placement)
+            found[f"result {at}"] = _strided(unpacked(data), type.text, *placement)
         else:
             scalar = _scalar_in(type.text)
             data = b"".join(word.to_bytes(8, "little")[: _dtype(scalar).itemsize] for word in own)
@@ -166,7 +167,7 @@ def arrays_in(call: Call, reply: Mapping[str, Any]) -> dict[str, Array]:
     for at, (one, text) in enumerate(zip(call.arguments, call.types, strict=True)):
         if not isinstance(one, Buffer) or one.within:
             continue
-        data, (offset, *rest) = bytes.fromhex(next(held)), one.descriptor_integers()
+        data, (offset, *rest) = unpacked(next(held)), one.descriptor_integers()
         is_shared = any(
             isinstance(o, Buffer) and (o.within or (-1,))[0] == at for o in call.arguments
         )

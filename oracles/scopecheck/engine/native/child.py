@@ -22,10 +22,12 @@ from llvmlite import binding as llvm
 
 from scopecheck.engine.native.elf import undefined_symbols
 from scopecheck.engine.native.runtime import Runtime
+from scopecheck.engine.native.transport import packed, unpacked
 
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _ALIGNMENT = 4096
 """The alignment of every buffer argument, which is the most that an input may demand."""
+_SHARE_FOR_OPTIONAL_RUNS = 0.1
 _LARGEST_RESULT = 1 << 24
 _FE_INEXACT = 0x20 if os.uname().machine == "x86_64" else 0x10
 _SUPPORT_LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libatomic.so.1")
@@ -106,9 +108,9 @@ class _Host:
         places = {name: engine.get_global_value_address(name) for name in job["globals"]}
         sizes = {name: size for name, size in job["globals"].items() if places[name]}
         initial = {name: ctypes.string_at(places[name], size) for name, size in sizes.items()}
-        deadline = time.process_time() + self.settings["seconds"]
-        for threads, call in job["runs"]:
-            if call["fill"] and time.process_time() > deadline:
+        deadline = time.process_time() + self.settings["seconds"] * _SHARE_FOR_OPTIONAL_RUNS
+        for number, (threads, call) in enumerate(job["runs"]):
+            if number >= job["required"] and time.process_time() > deadline:
                 _say(is_out_of_time=True)
                 return
             for name, contents in initial.items():
@@ -121,7 +123,7 @@ class _Host:
             _say(**report, globals=final)
 
     def run_call(self, entry: Any, call: dict[str, Any], threads: int) -> dict[str, Any]:
-        contents = [bytes.fromhex(text) for text in call["buffers"]]
+        contents = list(map(unpacked, call["buffers"]))
         storage = [ctypes.create_string_buffer(len(data) + _ALIGNMENT) for data in contents]
         addresses = [-(-ctypes.addressof(block) // _ALIGNMENT) * _ALIGNMENT for block in storage]
         for address, data in zip(addresses, contents, strict=True):
@@ -149,7 +151,8 @@ class _Host:
         return {
             "results": list(results),
             "buffers": [
-                ctypes.string_at(a, len(d)).hex() for a, d in zip(addresses, contents, strict=True)
+                packed(ctypes.string_at(a, len(d)))
+                for a, d in zip(addresses, contents, strict=True)
             ],
             "log": self.log[1 : used + 1] if used < len(self.log) - 512 else None,
             "heap": self.heap.value,
@@ -168,7 +171,7 @@ def _memref(words: Any, rank: int, element_size: int) -> list[Any] | None:
     if min(sizes, default=0) < 0 or max(size, math.prod(sizes)) > _LARGEST_RESULT:
         return None
     data = ctypes.string_at(aligned + (offset - before) * element_size, size) if size else b""
-    return [data.hex(), sizes, strides, before]
+    return [packed(data), sizes, strides, before]
 
 
 def _serve(settings: dict[str, Any], jobs: list[dict[str, Any]]) -> None:

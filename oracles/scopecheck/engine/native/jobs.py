@@ -18,6 +18,7 @@ from scopecheck.engine.inputs import stubs
 from scopecheck.engine.inputs.arguments import INPUT_COUNT, Buffer
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.native import harness
+from scopecheck.engine.native.transport import packed, unpacked
 from scopecheck.engine.runs import ELSEWHERE, Ending, Fact, Run, Scalar, Undef
 from scopecheck.engine.values.arrays import flat
 from scopecheck.engine.values.bits import from_bits, to_bits
@@ -52,6 +53,8 @@ class Job:
     thread_counts: Sequence[int] = THREAD_COUNTS
     fills: Sequence[int] = ()
     """For a kernel, the byte that fills fresh memory in each call. Its runs then have `arrays`."""
+    required: int = sys.maxsize
+    """How many of the calls are made even if they are slow."""
 
     @property
     def is_parallel(self) -> bool:
@@ -85,8 +88,8 @@ class ChildError(Exception):
 def run_jobs(jobs: Sequence[Job], libomp: str, seconds: float) -> list[Result]:
     """Compile and run the jobs in one child process, and return a result for each.
 
-    `seconds` limits each run, and also the time after which a kernel starts no more. A job with no
-    calls is only verified. Raises `ChildError` if our own code fails in the child.
+    `seconds` limits each run. A job with no calls is only verified. Raises `ChildError` if our own
+    code fails in the child.
     """
     results = [Result() for _ in jobs]
     pending = []
@@ -167,6 +170,7 @@ def _encode(job: Job) -> dict[str, Any]:
     sizes = {name: layout_of(type) for name, type in module.variables().items()}
     return {
         "task": "run",
+        "required": job.required,
         "program": "" if job.object_code else text,
         "object": job.object_code.hex(),
         "harness": harness.build(
@@ -214,7 +218,7 @@ def _encode_call(call: Call, entries: list[Function], fill: int) -> dict[str, An
     return {
         "entry": number,
         "words": words,
-        "buffers": [getattr(call.arguments[at], "contents", b"").hex() for at in holders],
+        "buffers": [packed(getattr(call.arguments[at], "contents", b"")) for at in holders],
         "results": len(outputs),
         "memrefs": memrefs,
         "input": call.number % INPUT_COUNT,
@@ -250,7 +254,7 @@ def _with_bytes(job: Job, call: Call, reply: dict[str, Any]) -> Run:
     run = Run(Ending.RETURNED, results=list(map(_scalar, reply["results"], outputs)))
     buffers = [(at, a) for at, a in enumerate(call.arguments) if isinstance(a, Buffer)]
     for (position, buffer), text in zip(buffers, reply["buffers"], strict=True):
-        pairs = enumerate(zip(buffer.contents, bytes.fromhex(text), strict=True))
+        pairs = enumerate(zip(buffer.contents, unpacked(text), strict=True))
         run.memory[position] = {at: new for at, (old, new) in pairs if old != new}
         run.unwritten[position] = buffer.contents
     for name, text in reply["globals"].items():

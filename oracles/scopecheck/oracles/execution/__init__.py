@@ -109,10 +109,12 @@ def _gaps(executions: list[Execution], answers: list[Violation | Gap | None]) ->
 def counted(evidence: Evidence) -> list[Execution]:
     """Return the interpreted and native executions that a verdict may rest on.
 
-    Those that break the fewest assumptions come first. Runs that Fortran forbids are left out, and
-    so are all of an engine's runs if some differ and a change of data layout could explain that.
+    The most ordinary calls come first. Runs that Fortran forbids are left out, and so are all of
+    an engine's runs if some differ and a change of data layout could explain that.
     """
-    return sorted(_admissible(evidence), key=lambda execution: len(execution.breaks))
+    return sorted(
+        _admissible(evidence), key=lambda one: (len(one.breaks), one.call.has_a_huge_index)
+    )
 
 
 def _admissible(evidence: Evidence) -> list[Execution]:
