@@ -113,7 +113,14 @@ PASSES = (
         freeing=Freeing.ALL,
     ),
     _drawn("optimize-allocation-liveness", 1, _BUFFERS, feeds_on="deallocs"),
-    _drawn("expand-realloc", 0.4, _BUFFERS, lowering_order=-75, feeds_on="reallocs"),
+    _drawn(
+        "expand-realloc",
+        0.4,
+        _BUFFERS,
+        lowering_order=-75,
+        feeds_on="reallocs",
+        leaks_with="emit-deallocs=(false|0)",
+    ),
     _drawn(
         "fold-memref-alias-ops",
         3,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -44,6 +45,8 @@ class PassSpec:
     """What the pass takes for granted about calls. It is not judged on calls that break that."""
     keeps_meaning: bool = True
     freeing: Freeing = Freeing.AS_BEFORE
+    leaks_with: str = ""
+    """A pattern for the options with which the pass leaves freeing to a later one."""
     parts: Sequence[tuple[str, ...]] = ()
     """Pipelines that each do a part of this pass's work.
 
@@ -77,6 +80,10 @@ class PassSpec:
 
     def unmet_by(self, module: Module) -> list[Requirement]:
         return [requirement for requirement in self.requires if not requirement.holds(module)]
+
+    def freeing_of(self, step: Step) -> Freeing:
+        is_left = self.leaks_with and re.search(self.leaks_with, step.text)
+        return Freeing.LEFT_TO_OTHERS if is_left else self.freeing
 
     def step(self, options: str = "") -> Step:
         return Step.of(f"{self.name}{{{options}}}" if options else self.name)

@@ -14,6 +14,7 @@ from scopecheck.evidence import Evidence, Outcome, Status
 from scopecheck.ir import Module
 from scopecheck.oracles import determinism
 from scopecheck.oracles.execution.layout import with_host_layout
+from scopefuzz.catalogue.spec import PassSpec
 from scopefuzz.catalogue.steps import TRANSLATE, FlangRun, Pass, Step
 from scopefuzz.checking.effort import Effort
 from scopefuzz.targets import Target
@@ -60,7 +61,7 @@ def apply_step(
         ),
         assumes=target.catalogue.assumed.union(*(spec.assumes for spec in specs)),
         keeps_meaning=all(spec.keeps_meaning for spec in specs),
-        freeing=min(spec.freeing for spec in specs),
+        freeing=min(map(PassSpec.freeing_of, specs, passes or [step])),
         makes_blocks_of=[spec.makes_blocks_of for spec in specs if spec.makes_blocks_of],
         narrows_index=bool(_OTHER_INDEX_WIDTH.search(step.text))
         or any(spec.narrows_index for spec in specs),

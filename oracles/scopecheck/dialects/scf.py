@@ -10,7 +10,10 @@ from typing import Any
 from scopecheck.dialects.tensor import with_slice
 from scopecheck.engine.loops import ascending, combine, in_parallel, in_turn
 from scopecheck.engine.machine import Env, Machine, Step, leave, nothing, with_results
-from scopecheck.engine.stops import too_large, unsupported
+from scopecheck.engine.runs import Ending
+from scopecheck.engine.stops import Stop, too_large, unsupported
+from scopecheck.engine.values.arrays import points
+from scopecheck.engine.values.shaped import Slice
 from scopecheck.ir import Block, Op, Region, Value, attributes
 from scopecheck.ir.editing import Copies, clone_op
 from scopecheck.ir.opdef import Dialect, OpDef, uses
@@ -88,13 +91,19 @@ def forall(machine: Machine, op: Op) -> Step:
     def run(env: Env) -> list[Any]:
         shared = [env[value] for value in operand_groups(op)[3]]
         tensors = dict(zip(body.arguments[len(bounds[0]) :], shared, strict=True))
-        for held in map(iter, in_parallel(machine, op, env, bounds, collected, shared)):
+        writers: dict[tuple[object, ...], int] = {}
+        for number, row in enumerate(in_parallel(machine, op, env, bounds, collected, shared)):
+            held = iter(row)
             for insert in inserts:
                 (source, _, *dynamic), target = (
                     islice(held, len(insert.operands)),
                     insert.operands[1],
                 )
                 tensors[target] = with_slice(machine, insert, source, tensors[target], *dynamic)
+                part = Slice.of(machine, insert, dynamic)
+                for place in map(part.place, points(part.sizes)):
+                    if writers.setdefault((target, *place), number) != number:
+                        raise Stop(Ending.RACE, "two iterations insert the same element", insert)
         return list(tensors.values())
 
     return with_results(op, run)

@@ -173,7 +173,8 @@ def _external(machine: Machine, function: Op, op: Op) -> Callee:
     if logged is None or name.startswith(stubs.NOT_STUBBED):
         raise unsupported(f"what @{name} does")
     has_no_effect = form_of(function).has_no_effect
-    if is_pure := has_no_effect(function) or has_no_effect(op):
+    is_in_pure_body = any(holder.opdef.has_pure_body for holder in op.ancestors())
+    if is_pure := has_no_effect(function) or has_no_effect(op) or is_in_pure_body:
         machine.pure_callees.add(name)
     kinds = tuple([operand.type for operand in op.operands])
     declared = tuple((machine.declared or {}).get(name, kinds))

@@ -102,6 +102,9 @@ class Interpreter:
             run.culprit = stop.culprit or (stop.op.name if stop.op else "")
             run.on_stack, run.on_heap = stop.on_stack, stop.on_heap
             run.is_too_large = stop.is_too_large
+            if stop.op and stop.op.parent and stop.ending is Ending.UNDEFINED:
+                ops = stop.op.parent.ops
+                run.progress = len(machine.entered) + ops.index(stop.op) / len(ops)
             # How far the other threads have got when one aborts is open.
             machine.guessed |= stop.ending is Ending.ABORTED and machine.concurrent
         except RecursionError as error:
@@ -140,6 +143,9 @@ def _observed(machine: Machine, call: Call) -> Run:
     machine.spend(
         sum(len(one.cells) for one in given if isinstance(one, Tensor)) // _CELLS_PER_STEP
     )
+    for was, now in zip(call.result_types, signature(function)[1], strict=False):
+        if was != now and parse_type(was).layout.startswith(("affine_map", "#")):
+            raise unsupported("how to read a result whose layout map has been applied")
     has_tensors = any(type.startswith("tensor") for type in call.result_types)
     results = _as_tensors(machine, function, call, given) if has_tensors else given
     run = Run(Ending.RETURNED)

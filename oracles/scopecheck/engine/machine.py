@@ -59,7 +59,7 @@ _INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
 _FORK_COST = 12
 """The fuel charged for starting a thread, which takes about as long as this many ops."""
 _COMPARISONS_PER_STEP = 8
-_LANES_PER_STEP = 4
+_LANES_PER_STEP = 2
 
 
 @lru_cache(maxsize=1 << 12)

@@ -196,6 +196,8 @@ class Run:
     """Whether the run is unsupported only because a size or a number is too large."""
     steps: int = 0
     skipped_steps: int = 0
+    progress: float = 0
+    """For a run that was stopped, how far it got: the blocks entered, and a share for the op."""
     is_scheduled: bool = False
     """Whether the run made a choice that is up to the runtime, such as the order of a reduction."""
     parallel_depth: int = 0

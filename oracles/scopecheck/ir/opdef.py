@@ -192,6 +192,8 @@ class OpDef:
     """A function giving the values of an op's block arguments on entry. None means its operands."""
     bounds: Callable[[Op], Sequence[Sequence[int | Value]] | None] | None = None
     """A function giving a loop's lower bounds, upper bounds and steps, if scf.for could run it."""
+    has_pure_body: bool = False
+    """Whether passes take the op's body to have no effect, so that its calls may come or go."""
     is_container: bool = False
     """Whether the op's regions may hold only ops of a fixed kind or number, as omp.sections."""
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from scopecheck.dialects.func import with_plain_functions
 from scopecheck.dialects.transform import without_schedule
@@ -38,15 +39,16 @@ class Runs:
         self, evidence: Evidence, step: Step, subject: Subject, before: Behaviour, after: Behaviour
     ) -> Evidence:
         """Return the evidence with the runs of `before` and `after` on the subject's calls."""
-        ran = self._on_either_engine(evidence, subject, before, after)
-        if not (subject.not_executed or any(map(is_unsupported, ran.executions))):
-            return ran
+        plainly = cache(partial(self._on_either_engine, evidence, subject, before, after))
+        is_usual = subject.opaque_ops <= subject.unregistered and not subject.not_executed
+        if is_usual and not any(map(is_unsupported, plainly().executions)):
+            return plainly()
         modules = [with_plain_functions(without_schedule(one.module)) for one in (before, after)]
         pair = [lowered(self.target, module, subject.unregistered) for module in modules]
         scales = _VSCALES if any(is_scalable(one.module) for one in pair) else ()
         is_adopted = any(with_plain_functions(b.module) is not b.module for b in (before, after))
         if not (scales or is_adopted or any(one.passes for one in pair)):
-            return ran
+            return plainly()
         parts = [self._in_place_of(evidence, subject, pair, scale) for scale in scales or (0,)]
         own = sorted({name for name in step.name.split(",") if name in pair[0].untrusted})
         gaps = [gap for part in parts for gap in part.not_executed]

@@ -8,9 +8,10 @@ difference is then tested against garbage in fresh memory, rounding errors and t
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from math import prod
 
 from scopecheck.dialects.transform import without_schedule
 from scopecheck.engine.inputs import stubs
@@ -30,6 +31,7 @@ from scopefuzz.catalogue.steps import TRANSLATE
 from scopefuzz.checking.apply import apply_translation
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.running import outlining
 from scopefuzz.targets import Target
 
 _SECONDS = 1.0
@@ -46,6 +48,7 @@ _FIRST_FEW = 4
 _MOST_OF_ALL = 1 << 24
 """The size from which it gets no further call at all."""
 _MOST_CALLS = 48
+_MOST_LANES = 1 << 13
 _THREADS = 4
 _GARBAGE, _OTHER_GARBAGE = 0x4B, 0xFF
 """Bytes for fresh memory. In each float type the first makes a large number, the second a NaN."""
@@ -80,7 +83,9 @@ class Kernels:
         for name, group in groupby(calls, lambda call: call.function):
             prefix = "".join(name.rpartition(NESTING)[:2])
             try:
-                pair = pairs[prefix] = pairs.get(prefix) or _Pair(self, prefix)
+                pair = pairs[prefix] = pairs.get(prefix) or _Pair(
+                    self, prefix, calls[0].unregistered
+                )
                 _Function(self, pair, answer).judge(list(group))
             except _Unusable as error:
                 answer.problems.append(Gap.of(Doubt.NOT_COMPILED, str(error)))
@@ -90,15 +95,24 @@ class Kernels:
 class _Pair:
     """One module of a pass's input and of its output, which can be compiled and run."""
 
-    def __init__(self, kernels: Kernels, prefix: str) -> None:
+    def __init__(self, kernels: Kernels, prefix: str, unregistered: Set[str]) -> None:
         self._target, self._effort = kernels.target, kernels.effort
         self.scopes = [public_scopes(b.module).get(prefix) for b in (kernels.before, kernels.after)]
         self._modules = [without_schedule(_alone(one)) for one in self.scopes if one]
+        self._stubs = {
+            name: types
+            for module in self._modules
+            for name, types in outlining.call_in_place_of(unregistered, module).items()
+        }
         self._compiled: dict[bool, list[LlvmModule]] = {}
         if len(self._modules) < 2 or not self._target.offers(TRANSLATE):
             raise _Unusable(
                 "the target has no mlir-translate" if self._modules[1:] else "it is gone"
             )
+        if any(
+            _is_huge_vector(v.type) for m in self._modules for op in m.op.walk() for v in op.results
+        ):
+            raise _Unusable(f"vectors of more than {_MOST_LANES} lanes take too long to compile")
         text, ops = print_module(self._modules[0]), self._modules[0].op.walk()
         maths = [{op.name for op in m.op.walk() if "math" in op.name} for m in self._modules]
         self.takes_any_float = not (maths[0] or _FAST_MATH.search(text))
@@ -116,13 +130,25 @@ class _Pair:
         """Return the runs for each (side, calls, fills). They stop at a crash or a time limit."""
         llvm, planned = self._llvm(otherwise), []
         for side, calls, fills in work:
-            plain = [replace(c, function=c.function.rpartition(NESTING)[2]) for c in calls]
+            name, declared = calls[0].function, {**(calls[0].declared or {}), **self._stubs}
+            name = name.rpartition(NESTING)[2]
+            plain = [replace(call, function=name, declared=declared) for call in calls]
             required = _FIRST_FEW - 1 if work[1:] else len(calls)
             planned.append(jobs.Job(llvm[side], plain, b"", (_THREADS,), fills, required))
         results = jobs.run_jobs(planned, self._target.libomp, self.seconds)
         for problem in filter(None, (result.problem for result in results)):
             raise _Unusable(problem.splitlines()[0])
-        return [[_with_floats_apart(run) for _, _, run in result.runs] for result in results]
+        found = [[run for _, _, run in result.runs] for result in results]
+        return [[_with_floats_apart(self._in_any_order(run)) for run in runs] for runs in found]
+
+    def _in_any_order(self, run: Run) -> Run:
+        """Return the run with what unregistered ops got in `shown`, where order does not count."""
+        if not self._stubs or run.calls is None:
+            return run
+        shown: dict[str, list[tuple[object, ...]]] = {name: [] for name in self._stubs}
+        for event in (event for event in run.calls if event[0] in shown):
+            shown[event[0]].append(event)
+        return replace(run, calls=[e for e in run.calls if e[0] not in shown], shown=shown)
 
     def _llvm(self, otherwise: bool) -> list[LlvmModule]:
         if otherwise not in self._compiled:
@@ -134,6 +160,10 @@ class _Pair:
         if len(self._compiled[otherwise]) < 2:
             raise _Unusable(Doubt.NOT_LOWERED.value)
         return self._compiled[otherwise]
+
+
+def _is_huge_vector(text: str) -> bool:
+    return text.startswith("vector") and prod(parse_type(text).shape) > _MOST_LANES
 
 
 def _alone(scope: Module) -> Module:
@@ -231,6 +261,8 @@ class _Function:
                 raise _Unusable("it would take too long even there")
             if Fact.PACKED_LANES in skim.facts:
                 raise _Unusable("LLVM lays out its vectors in another way than its memrefs")
+            if skim.guessed or Fact.READS_UNDEFINED in skim.facts:
+                continue
             if skim.ending is Ending.RETURNED and not why_unusable(skim):
                 if _has_poison(skim):
                     continue
@@ -282,7 +314,7 @@ class _Function:
         runs, found = self._pair.runs([(0, calls, fills)])[0] if work else [], []
         for one, group in zip(differing, work, strict=True):
             own, runs, expected = runs[: len(group)], runs[len(group) :], one.expected
-            alike = (r for r in own if r.calls == expected.calls or expected.parallel_depth)
+            alike = (r for r in own if _has_same_calls(r, expected))
             held = [run.arrays for run in alike if run.arrays is not None]
             if len(held) == len(group):
                 slack = with_slack(expected.arrays or {}, held[0], held[1:], ulps)
@@ -328,6 +360,11 @@ class _Function:
             if skim.ending in (Ending.RACE, Ending.UNDEFINED) and not _says_nothing(skim):
                 yield Gap.of(Doubt.SKIMMED_OUTPUT_FAILS, f"{skim.ending.value}: {skim.detail}")
                 return
+
+
+def _has_same_calls(run: Run, other: Run) -> bool:
+    is_same = (run.calls, run.shown) == (other.calls, other.shown)
+    return is_same or bool(other.parallel_depth and not (other.calls or other.shown))
 
 
 def _says_nothing(skim: Run) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Set
 from hashlib import sha1
 from typing import NamedTuple
 
 from scopecheck.dialects.func import FORM, FUNC
-from scopecheck.ir import Block, Op, Region, Value
+from scopecheck.engine.inputs.stubs import is_logged
+from scopecheck.ir import Block, Module, Op, Region, Value
 from scopecheck.ir.editing import Copies, clone_op
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.printer import print_op
@@ -78,3 +80,23 @@ def _function(op: Op, used: list[Value], arguments: list[Value]) -> Op:
     digest = sha1(print_op(function).encode(errors="replace")).hexdigest()[:12]
     function.set("sym_name", f'"{_PREFIX}{digest}"')
     return function
+
+
+def call_in_place_of(unregistered: Set[str], module: Module) -> dict[str, list[str]]:
+    """Turn the unregistered ops on scalars into calls of declared functions, in place.
+
+    Return the argument types of those functions, by their names.
+    """
+    declared: dict[str, list[str]] = {}
+    for op in module.op.walk():
+        inputs, results = ([value.type for value in group] for group in (op.operands, op.results))
+        is_plain = not op.regions and all(map(is_logged, (*inputs, *results)))
+        if op.name in unregistered and is_plain and can_outline(op):
+            name = re.sub(r"\W", "_", "_".join([op.name, *inputs, "to", *results]))
+            properties = {"sym_name": f'"{name}"', "sym_visibility": '"private"'}
+            properties["function_type"] = FORM.write_type(inputs, results)
+            function = Op(FUNC, (), (), properties, [Region()])
+            if declared.setdefault(name, inputs) is inputs:
+                module.body.append(function)
+            Outline(function, op.operands).replace(op)
+    return declared

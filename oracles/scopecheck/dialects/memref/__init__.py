@@ -43,6 +43,8 @@ DIALECT = Dialect(
         _expanded("memref.expand_shape", views.expand),
         _expanded("memref.collapse_shape", views.collapse),
         OpDef("memref.reinterpret_cast", views.reinterpret),
+        OpDef("memref.reshape", views.reshape),
+        OpDef("memref.assume_alignment", views.assume_alignment),
         OpDef("memref.view", views.view),
         OpDef("memref.transpose", views.transpose),
         OpDef("memref.extract_strided_metadata", views.metadata),
@@ -62,7 +64,7 @@ DIALECT = Dialect(
     ],
     has_ordered_regions=True,
     attributes={
-        "alloc alloca realloc load store": uses("alignment"),
+        "alloc alloca realloc load store assume_alignment": uses("alignment"),
         "load store": uses(harmless="nontemporal"),
         "atomic_rmw": uses("kind"),
         "prefetch": uses(harmless="isWrite localityHint isDataCache"),

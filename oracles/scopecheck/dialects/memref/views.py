@@ -6,10 +6,11 @@ from collections.abc import Callable
 from math import prod
 from typing import Any
 
-from scopecheck.engine.machine import Machine, Meaning, Step, computes, with_results
+from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
 from scopecheck.engine.maps import map_in
-from scopecheck.engine.memory.allocations import Pointer
-from scopecheck.engine.memory.memrefs import WORD, View, memref_type, view_of
+from scopecheck.engine.memory.allocations import Pointer, require_alignment
+from scopecheck.engine.memory.memrefs import WORD, Elements, View, memref_type, view_of
+from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Address, Fact
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values import shaped
@@ -120,6 +121,24 @@ def collapse(machine: Machine, op: Op, source: View) -> View:
         sizes.append(prod(source.sizes[axis] for axis in group))
         strides.append(unit)
     return source._replace(sizes=sizes, strides=strides)
+
+
+@_viewing
+def reshape(machine: Machine, op: Op, source: View, shape: Any) -> View:
+    given = Elements(machine, op, op.operands[1].type).contents(shape).cells
+    sizes = list(map(machine.decide, given))
+    if prod(sizes) != prod(source.sizes):
+        raise undefined(Key.RESHAPE_CHANGES_COUNT)
+    return source._replace(sizes=sizes, strides=strides_of(sizes))
+
+
+def assume_alignment(machine: Machine, op: Op) -> Step:
+    def run(env: Env) -> list[Any]:
+        memref = env[op.operands[0]]
+        require_alignment(view_of(machine, memref).aligned, integer_in(op, "alignment"))
+        return [memref] * len(op.results)
+
+    return with_results(op, run)
 
 
 def metadata(machine: Machine, op: Op) -> Step:

@@ -189,7 +189,11 @@ def holds_a_call(op: Op) -> bool:
 
 _pure = partial(OpDef, is_pure=True)
 with_cells = partial(
-    OpDef, is_single_block=True, first_arguments=lambda op: (), is_ill_formed=holds_a_call
+    OpDef,
+    is_single_block=True,
+    has_pure_body=True,
+    first_arguments=lambda op: (),
+    is_ill_formed=holds_a_call,
 )
 
 DIALECT = Dialect(

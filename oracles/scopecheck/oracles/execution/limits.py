@@ -100,12 +100,18 @@ def _allows_anything(value: Scalar, type: Type | None) -> bool:
 
 
 def _open_results(agreeing: Sequence[Execution]) -> Iterator[Gap]:
-    """Yield a reason for an inconclusive check for each function whose result is always undef."""
+    """Yield a reason for an inconclusive check for each function with a result that is never fixed.
+
+    Elements of a tensor that the input never sets do not count, if it sets any.
+    """
     fixed: dict[tuple[str, int], bool] = {}
     for execution in agreeing:
-        call = execution.call
-        for index, value in enumerate(execution.expected.results):
+        call, results = execution.call, execution.expected.results
+        has_tensors = any(type.startswith(("tensor", "vector")) for type in call.result_types)
+        is_partly_set = has_tensors and not all(type(value) is Poison for value in results)
+        for index, value in enumerate(results):
             is_fixed = type(value) is int or (value is ELSEWHERE and not execution.threads)
+            is_fixed = is_fixed or (is_partly_set and type(value) is Poison)
             is_fixed = is_fixed or not _allows_anything(value, result_type(call, index))
             fixed[call.function, index] = fixed.get((call.function, index), False) or is_fixed
     kernels = {execution.call.function for execution in agreeing if execution.is_of_kernel}

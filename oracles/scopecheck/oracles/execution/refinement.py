@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import chain, repeat
+from functools import lru_cache
+from itertools import chain, repeat, takewhile
 from typing import Any, NamedTuple
 
 from scopecheck.engine.inputs import stubs
@@ -69,9 +70,14 @@ def _allows_strictly(expected: Scalar, actual: Scalar) -> bool:
 
 def result_type(call: Call, index: int) -> Type | None:
     """Return the type of the scalar at `index` in the flattened results, or None if unclear."""
-    types = [leaf for text in call.result_types for leaf in scalars(parse_type(text))]
-    is_plain = index < len(types) and all(type.width for type in types[: index + 1])
-    return types[index] if is_plain else None
+    types = _leading_scalars(call.result_types)
+    return types[index] if index < len(types) else None
+
+
+@lru_cache(maxsize=64)
+def _leading_scalars(result_types: tuple[str, ...]) -> list[Type]:
+    leaves = (leaf for text in result_types for leaf in scalars(parse_type(text)))
+    return list(takewhile(lambda type: type.width, leaves))
 
 
 def show(value: Scalar, type: Type | None = None) -> str:
