@@ -57,7 +57,33 @@ def samples():
     yield _cell(f"bufferization.alloc_tensor() copy(%t) : {T}")
     yield _cell(f"bufferization.to_tensor %m restrict : {M} to {T}")
     yield from (f"i1|%r = math.{name} %x : f32" for name in ("isnan", "isfinite"))
+    tame = "%y = arith.sitofp %small : i32 to f32\n%e = arith.constant 8.0 : f32\n%z = arith.divf %y, %e : f32"
+    for name in ("tan %z", "asin %z", "acos %z", "atan2 %z, %e", "erf %z", "erfc %z"):
+        yield f"f32|{tame}\n%r = math.{name} : f32"
+    tiles = "outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2]"
+    yield f"""i32|%e = tensor.empty() : tensor<1x2x2xi32>
+    %p = linalg.pack %t {tiles} into %e : {T} -> tensor<1x2x2xi32>
+    %n = linalg.unpack %p inner_dims_pos = [0] inner_tiles = [2] into %u : tensor<1x2x2xi32> -> {T}
+    %r = tensor.extract %n[%c1, %c0] : {T}"""
     yield from [
+        """f32|%k = complex.constant [1.0 : f32, 2.0 : f32] : complex<f32>
+        %y = complex.im %k : complex<f32>
+        %z = complex.create %x, %y : complex<f32>
+        %w = complex.re %z : complex<f32>
+        %r = arith.subf %w, %y : f32""",
+        f"""i32|%shape = memref.alloca() : memref<1xindex>
+        %four = arith.constant 4 : index
+        memref.store %four, %shape[%c0] : memref<1xindex>
+        %k = memref.assume_alignment %m, 4 : {M}
+        %n = memref.reshape %k(%shape) : ({M}, memref<1xindex>) -> memref<4xi32>
+        %r = memref.load %n[%c1] : memref<4xi32>""",
+        f"""i32|%up = arith.constant 1 : i32
+        acc.loop control(%i : i32) = (%small : i32) to (%five : i32) step (%up : i32) {{
+          memref.store %i, %m[%c0, %c0] : {M}
+          acc.yield
+        }} attributes {{inclusiveUpperbound = array<i1: true>, seq = [#acc.device_type<none>]}}
+        %r = memref.load %m[%c0, %c0] : {M}""",
+        "i32|vector.print %a : i32\n%r = arith.addi %a, %b : i32",
         "index|%r = index.sizeof",
         f"index|%r = memref.rank %m : {M}",
         f"index|%r = tensor.rank %t : {T}",

@@ -16,6 +16,7 @@ from support import ROOT, mlir
         ("execution mlir-22 100", "programs not run': 0"),
         ("quiet mlir-22 4", "cse"),
         ("blindness mlir-22 1 0", "clean: 0"),
+        ("kernels mlir-22 1 0", "wrong outputs: 1 violated"),
         ("preemption mlir-22 1", "race"),
         ("patterns mlir-22 13", "fire"),
         ("translation mlir-22 agreement 3 0", "right"),

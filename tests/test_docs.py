@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, mlir, program_on_path, summary_in
+from support import ROOT, mlir, program_on_path, scopefuzz, summary_in
 
 _BLOCK = re.compile(r"(?s)(?:`([\w./-]+\.\w+)`[^`]*)?```(\w+)\n(.*?)```")
 
@@ -57,3 +57,19 @@ def test_the_page_on_dialects(tmp_path):
 @pytest.mark.slow
 def test_the_page_on_python(tmp_path):
     assert "2 passed" in follow("python.md", tmp_path)
+
+
+@pytest.mark.slow
+def test_the_page_on_kernels(tmp_path):
+    assert "No violation" in follow("kernels.md", tmp_path)
+
+
+@pytest.mark.slow
+def test_the_page_on_a_downstream_project_and_a_miscompile_there(tmp_path):
+    tool = program_on_path("heir-opt")
+    said = follow("downstream.md", tmp_path)
+    assert "1 of those got a full verdict" in said and "from mod-arith-to-arith" in said
+    test = tmp_path / "tests/fold.mlir"
+    (tmp_path / "wrong.mlir").write_text(test.read_text().replace("constant 5", "constant 6"))
+    done = scopefuzz("check", test, "--against", "wrong.mlir", "--target", tool, cwd=tmp_path)
+    assert done.returncode == 1 and "with ops lowered by mod-arith-to-arith" in done.stdout

@@ -166,6 +166,7 @@ class Doubt(Enum):
     LAYOUT_DIFFERS = "the module's data layout and the host's give different sizes or offsets"
     LIBOMP_FAULT = "libomp itself {}"
     OWN_LOWERING = "the input's ops get their meaning from {}, so its own patterns were not judged"
+    RETYPED = "the pass changed a type in the signature of @{}, so its values cannot be compared"
     LOWERING_DIFFERS = "compiled code differs, but {}"
     SKIMMED_OUTPUT_FAILS = "a run of the ends of the output's loops {}"
     BASELINE = "{} here, but the baseline {}"

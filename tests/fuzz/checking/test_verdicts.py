@@ -29,8 +29,10 @@ def test_the_verdict_is_right(row):
             break
     if right == "quiet":
         assert result["violations"] == []
+    elif right == "clean":
+        assert result["verdict"] == "clean", result
     elif right == "not-clean":
-        assert result["verdict"] in ("partial", "violated")
+        assert result["verdict"] != "clean"
     else:
         first = result["violations"][0]
         assert (result["verdict"], first["kind"]) == ("violated", right)

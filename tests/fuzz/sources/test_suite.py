@@ -11,6 +11,7 @@ from scopefuzz.mutate.runnable import programs_of
 from scopefuzz.mutate.site import MutationContext
 from scopefuzz.sources.run_lines import Run, run_lines, run_of
 from scopefuzz.sources.suite import Suite
+from scopefuzz.sources.text import chunks
 from support import ROOT, ir, mlir, run, summary_in
 
 SUITE = ROOT / "tests" / "suite"
@@ -196,3 +197,40 @@ func.func @long(%m: memref<100x100xi32>, %a: i32) {
     figures = summary_in(tmp_path / "out")["suite_figures"]
     assert (figures["functions_changed"], figures["functions_with_verdict"]) == (1, 1)
     assert [entry.partition(": ")[0] for entry in figures["skipped"]] == [f"{tmp_path}/a.mlir:5"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("RUN: mlir-opt -cse <%s", ["cse"]),
+        ("RUN: cat %s | mlir-opt -cse", ["cse"]),
+        ("RUN: mlir-opt %/s -cse --mlir-use-nameloc-as-prefix --no-implicit-module", ["cse"]),
+        ("RUN: mlir-opt %s %if system-linux %{ -cse %} %else %{ -sccp %}", ["cse"]),
+        ("RUN: mlir-opt %s %if a %{ %if shell %{-cse%} %} %else %{ -sccp %}", ["sccp"]),
+        ("RUN: %if gpu %{ mlir-opt %s -sccp %}\nRUN: mlir-opt %s -cse", ["cse"]),
+        ("RUN: mlir-opt %s -cse\nEND.\nRUN: mlir-opt %s -sccp\nXFAIL: *", ["cse"]),
+        ("RUN: mlir-opt %s -cse\nREQUIRES: mine && !gpu\nUNSUPPORTED: system-windows", ["cse"]),
+        ("RUN: mlir-opt %s --load-pass-plugin=%libs/My%shlibext -cse", ["cse"]),
+        ("RUN: mlir-opt %s -cse\nXFAIL: *", "it has 'XFAIL: *'"),
+        ("RUN: mlir-opt %s -cse\nREQUIRES: gpu", "lit-features in the settings"),
+        ("RUN: mlir-opt %s -cse\nREQUIRES: a b", "cannot be read"),
+        ("RUN: mlir-opt %s --load-pass-plugin %libs/My.so -my", "give its path once"),
+    ],
+)
+def test_a_test_is_read_as_lit_reads_it(tmp_path, lines, expected):
+    header = "".join(f"// {line}\n" for line in lines.splitlines())
+    (tmp_path / "t.mlir").write_text(header + "func.func @f() { return }\n")
+    try:
+        found = [
+            step.text for (step,) in Suite(tmp_path, mlir(), None, 0, None, {"mine"}).pipelines
+        ]
+    except UsageError as error:
+        assert isinstance(expected, str) and expected in str(error)
+    else:
+        assert found == expected
+
+
+def test_text_may_follow_a_split_marker_where_splitting_is_asked_for():
+    text = "a\n// ----- second\nb\n// -----// third\nc\n// ----------\nd"
+    assert [chunk.line for chunk in chunks(text, is_asked_for=True)] == [1, 3, 5]
+    assert [chunk.line for chunk in chunks(text)] == [1, 5]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from middle_samples import MAKERS, reports_of, sample_program
 from scopecheck.dialects import arith
+from scopecheck.dialects.linalg import windows
 from scopecheck.dialects.math import MATH_TO_LLVM
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.interpreter import Interpreter
@@ -149,6 +150,10 @@ NOT_RUN = {
         ("bufferization.to_memref", "gpu.module_end", "linalg.elemwise_binary", "linalg.elemwise_unary", "linalg.matmul_transpose_a", "linalg.matmul_transpose_b"),
         "release 22 has dropped it",
     ),
+    **{f"linalg.{name}": "test_windows.py compares it with its generic form" for name in windows.NAMES},
+    **dict.fromkeys(("tensor.pack", "tensor.unpack"), "release 22 has them in linalg"),
+    **dict.fromkeys(("test.copy", "test.buffer_based", "test.reify_bound"), "it has no lowering"),
+    **dict.fromkeys(("gpu.all_reduce", "gpu.shuffle", "gpu.yield"), "only devices run it"),
     "omp.scan": "no version translates it",
     **dict.fromkeys(("omp.taskloop.context", "omp.taskloop.wrapper"), "only main translates it, as test_main.py has it do"),
     "memref.memory_space_cast": "only devices have other spaces",

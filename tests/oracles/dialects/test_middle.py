@@ -112,8 +112,8 @@ def test_ops_with_no_meaning_are_judged_after_both_sides_are_lowered():
         function(start + body.format(n), "i32") for n in ("maximum", "minimum", "sub")
     )
     alike, wrong = compare(most, least), compare(most, none)
-    assert fired(alike) == set() and "both sides ran only after tosa" in reasons(alike)[0]
-    assert "after both sides went through tosa" in wrong.failures[0].violations[0].message
+    assert (fired(alike), reasons(alike)) == (set(), []) and "tosa-to-linalg" in alike.lowered_by
+    assert "with ops lowered by tosa" in wrong.failures[0].violations[0].message
 
 
 @pytest.mark.parametrize(("lane", "value"), [(0, 7), (1, 4)])

@@ -145,3 +145,50 @@ def test_a_huge_parallel_loop_takes_no_fuel_from_later_calls():
         }}"""
 
     assert fired(compare(loop("%c4"), loop("%n"))) == {"execution"}
+
+
+def summing(order, last="arith.addf"):
+    return f"""func.func @f(%v: vector<4xf32>) -> f32 {{
+      %e = math.exp %v : vector<4xf32>
+      %w = vector.shuffle %e, %e {order} : vector<4xf32>, vector<4xf32>
+      %s = vector.reduction <add>, %w : vector<4xf32> into f32
+      %x = vector.extract %v[0] : f32 from vector<4xf32>
+      %r = {last} %s, %x : f32
+      return %r : f32
+    }}"""
+
+
+def test_the_error_of_an_inexact_float_is_carried_through_later_ops():
+    before = summing([0, 1, 2, 3])
+    report = compare(before, summing([3, 1, 0, 2]))
+    assert (fired(report), reasons(report)) == (set(), [])
+    for after in (summing([0, 1, 2, 2]), summing([0, 1, 2, 3], "arith.subf")):
+        assert fired(compare(before, after)) == {"execution"}
+
+
+def test_arguments_are_searched_for_if_no_usual_ones_are_defined():
+    def slicing(first):
+        return f"""func.func @f(%a: tensor<?x?xi32>, %b: tensor<?x?xi32>) -> tensor<13x1xi32> {{
+          %x = tensor.cast %a : tensor<?x?xi32> to tensor<13x?xi32>
+          %y = tensor.cast %b : tensor<?x?xi32> to tensor<?x11xi32>
+          %z = tensor.cast %a : tensor<?x?xi32> to tensor<?x3xi32>
+          %r = tensor.extract_slice %x[0, {first}][13, 1][1, 1] : tensor<13x?xi32> to tensor<13x1xi32>
+          return %r : tensor<13x1xi32>
+        }}"""
+
+    assert fired(compare(slicing(0), slicing(1))) == {"execution"}
+
+
+def test_iterations_that_insert_the_same_element_are_a_race_of_the_input():
+    def inserting(name):
+        return f"""func.func @f(%t: tensor<2xi32>, %a: tensor<1xi32>, %b: tensor<1xi32>) -> tensor<2xi32> {{
+          %r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<2xi32> {{
+            scf.forall.in_parallel {{
+              tensor.parallel_insert_slice {name} into %o[0][1][1] : tensor<1xi32> into tensor<2xi32>
+            }}
+          }}
+          return %r : tensor<2xi32>
+        }}"""
+
+    report = compare(inserting("%a"), inserting("%b"))
+    assert not fired(report) and "the input has a race" in reasons(report)

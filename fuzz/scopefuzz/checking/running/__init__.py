@@ -7,6 +7,7 @@ something that it does not know, equivalent programs without that are run in the
 from __future__ import annotations
 
 import math
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -22,7 +23,7 @@ from scopefuzz.catalogue.steps import Step
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.execute import with_interpreted_runs
-from scopefuzz.checking.running.lowered import Lowered, lowered
+from scopefuzz.checking.running.lowered import Lowered, lowered, retyped
 from scopefuzz.checking.running.outlining import is_outlined
 from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import Target
@@ -43,44 +44,36 @@ class Runs:
         is_usual = subject.opaque_ops <= subject.unregistered and not subject.not_executed
         if is_usual and not any(map(is_unsupported, plainly().executions)):
             return plainly()
-        modules = [with_plain_functions(without_schedule(one.module)) for one in (before, after)]
-        pair = [lowered(self.target, module, subject.unregistered) for module in modules]
-        scales = _VSCALES if any(is_scalable(one.module) for one in pair) else ()
-        is_adopted = any(with_plain_functions(b.module) is not b.module for b in (before, after))
-        if not (scales or is_adopted or any(one.passes for one in pair)):
-            return plainly()
-        parts = [self._in_place_of(evidence, subject, pair, scale) for scale in scales or (0,)]
-        own = sorted({name for name in step.name.split(",") if name in pair[0].untrusted})
-        gaps = [gap for part in parts for gap in part.not_executed]
-        return replace(
-            parts[-1],
-            executions=[one for part in parts for one in part.executions],
-            not_executed=[*gaps, *(Gap.of(Doubt.OWN_LOWERING, name) for name in own)],
-            lowered_by=list(dict.fromkeys(name for one in pair for name in one.passes)),
+        payloads = [without_schedule(one.module) for one in (before, after)]
+        modules = list(map(with_plain_functions, payloads))
+        scales = _VSCALES if any(map(is_scalable, modules)) else ()
+        forms = {n: [with_vscale(module, n) for module in modules] for n in scales} or {0: modules}
+        pairs = {
+            vscale: [lowered(self.target, module, subject.unregistered) for module in form]
+            for vscale, form in forms.items()
+        }
+        passes = list(
+            dict.fromkeys(p for pair in pairs.values() for one in pair for p in one.passes)
         )
-
-    def _in_place_of(
-        self, evidence: Evidence, subject: Subject, pair: list[Lowered], vscale: int
-    ) -> Evidence:
-        """Return the evidence with the runs of the lowered pair, at one vscale unless that is 0."""
-        first, second = (with_vscale(one.module, vscale) if vscale else one.module for one in pair)
-        stand_in = Subject(first, subject.inputs)
-        stand_in.call_with(subject.unregistered)
-        for (name, position), bounds in pair[0].ranges.items():
-            stand_in.calls = [
-                within_range(call, position, *bounds) if call.function == name else call
-                for call in stand_in.calls
-            ]
-        ran = self._on_either_engine(evidence, stand_in, Behaviour(first), Behaviour(second))
-        passes = ", ".join(dict.fromkeys(name for one in pair for name in one.passes))
-        conditions = [f"with vscale {vscale}"] if vscale else []
-        conditions += [f"with ops lowered by {passes}"] if passes else []
+        if not (scales or passes or modules != payloads):
+            return plainly()
+        unlike, parts = retyped(*modules), []
+        gaps = [Gap.of(Doubt.RETYPED, name) for name in sorted(unlike)]
+        for vscale, (first, second) in pairs.items():
+            stand_in = _subject_for(first, subject, unlike)
+            sides = Behaviour(first.module), Behaviour(second.module)
+            ran = self._on_either_engine(evidence, stand_in, *sides)
+            said = [f"with vscale {vscale}"] if vscale else []
+            said += [f"with ops lowered by {', '.join(passes)}"] if passes else []
+            parts += [replace(one, conditions=(*said, *one.conditions)) for one in ran.executions]
+            gaps += ran.not_executed
+        own = sorted(first.untrusted.intersection(step.name.split(",")))
         return replace(
             ran,
-            executions=[
-                replace(e, conditions=(*conditions, *e.conditions)) for e in ran.executions
-            ],
+            executions=parts,
             must_run=[op for op in ran.must_run if not is_outlined(enclosing_function(op))],
+            not_executed=[*gaps, *(Gap.of(Doubt.OWN_LOWERING, name) for name in own)],
+            lowered_by=passes,
         )
 
     def _on_either_engine(
@@ -103,6 +96,19 @@ class Runs:
         added = [one for one in native.executions if evidence.assumes.isdisjoint(one.breaks)]
         gaps = native.gaps + native.problems * any(map(_is_left, kept))
         return replace(ran, executions=[*kept, *added], not_executed=[*ran.not_executed, *gaps])
+
+
+def _subject_for(input: Lowered, original: Subject, left_out: Set[str]) -> Subject:
+    """Return the lowered input with its calls, whose arguments are valid for their old types."""
+    subject = Subject(input.module, original.inputs)
+    subject.call_with(original.unregistered)
+    subject.calls = [call for call in subject.calls if call.function not in left_out]
+    for (name, position), bounds in input.ranges.items():
+        subject.calls = [
+            within_range(call, position, *bounds) if call.function == name else call
+            for call in subject.calls
+        ]
+    return subject
 
 
 def _is_left(execution: Execution) -> bool:

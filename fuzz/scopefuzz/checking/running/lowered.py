@@ -11,9 +11,11 @@ import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 from scopecheck.dialects.arith import allow_other_rounding
 from scopecheck.dialects.transform import INTERPRETER, with_expanding_schedule, without_schedule
+from scopecheck.engine.inputs.selection import entry_points
 from scopecheck.evidence import Status
 from scopecheck.ir import Module, Op, Region, read_module
 from scopecheck.ir.editing import clone_module, clone_op, users_of, without_aliases
@@ -34,7 +36,7 @@ from scopefuzz.targets import Target, shared_target
 from scopefuzz.targets.target import Conditions
 
 _CONDITIONS = Conditions(time_scale=4, poison_heap=False)
-_TYPE = re.compile(r"!(\w+)\.")
+_TYPE = re.compile(r"!(?!llvm\.)(\w+)\.")
 _MOST_KEPT = 1 << 12
 
 
@@ -62,6 +64,30 @@ def lowered(target: Target, module: Module, unregistered: Set[str]) -> Lowered:
     own = (one for one in result.used if lowerer.tool_of(one).fingerprint == target.fingerprint)
     result.untrusted = {step.name for one in own for step in one.passes} - {INTERPRETER}
     return result
+
+
+def retyped(before: Module, after: Module) -> set[str]:
+    """Return the functions in whose signature a foreign type has changed, other than by lowering.
+
+    Two such types may be lowered to the same one, and yet hold their values in other ways.
+    """
+    old, new = (
+        {
+            name: signature(op)
+            for name, op in entry_points(without_aliases(m), all_of_them=True).items()
+        }
+        for m in (before, after)
+    )
+
+    def is_kept(was: str, now: str) -> bool:
+        ours, theirs = _TYPE.findall(was), _TYPE.findall(now)
+        return was == now or (ours[0] not in theirs if ours else not theirs)
+
+    return {
+        name
+        for name in old.keys() & new.keys()
+        if not all(map(is_kept, chain(*old[name]), chain(*new[name])))
+    }
 
 
 @lru_cache(maxsize=8)

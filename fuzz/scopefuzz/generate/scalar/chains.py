@@ -16,6 +16,9 @@ from scopefuzz.generate.core import ops, values
 from scopefuzz.generate.core.builder import Builder, Statement
 from scopefuzz.generate.scalar import arithmetic
 
+_NOT_DRAWN = ("tan", "asin", "acos", "atan2", "erf", "erfc")
+"""The inexact functions that need other operands, or that older releases lack."""
+_INEXACT = (*(name for name in INEXACT if name not in _NOT_DRAWN), "powf", "powf")
 _EXTREMA = ("maxsi", "minsi", "maxui", "minui")
 _TOTAL = ("addi", "addi", "subi", "subi", "muli", "andi", "ori", "xori", *_EXTREMA)
 _DIVISIONS = ("divui", "divsi", "remui", "remsi", "ceildivui", "ceildivsi", "floordivsi")
@@ -212,7 +215,7 @@ def inexact(g: Builder) -> None:
     """Emit a math op with an inexact result, on operands small enough to bound its error."""
     type, name = (
         g.choices.pick(("f32", "f32", "f64", *g.scalar_types[-1:])),
-        g.choices.pick([*INEXACT, "powf", "powf"]),
+        g.choices.pick(_INEXACT),
     )
     type = "f32" if values.is_integer(type) else type
 

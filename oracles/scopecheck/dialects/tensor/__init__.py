@@ -12,7 +12,7 @@ from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import undefined, unsupported
-from scopecheck.engine.values import elementwise, shaped
+from scopecheck.engine.values import shaped
 from scopecheck.engine.values.arrays import Point, Tensor, points, position
 from scopecheck.engine.values.shaped import Slice, tensor_in, within
 from scopecheck.ir import Op
@@ -217,7 +217,6 @@ DIALECT = Dialect(
         with_cells("tensor.generate", generate),
         with_cells("tensor.pad", pad),
         *packing.ops_of("tensor"),
-        _pure("tensor.bitcast", elementwise.bitcast, is_elementwise=True),
         OpDef("tensor.yield", leave, is_terminator=True, is_scaffolding=True),
     ],
     has_ordered_regions=True,

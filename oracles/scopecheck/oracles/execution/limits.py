@@ -49,7 +49,8 @@ def _unchecked_attributes(pairs: Sequence[tuple[Run, Run]]) -> Iterator[Gap]:
 def _not_compared(expected: Run, actual: Run) -> Iterator[Gap]:
     if actual.guessed:
         yield Gap(Doubt.OUTPUT_GUESSES)
-    if Fact.ROUNDING_IS_OPEN in actual.facts - expected.facts and _has_open_values(actual):
+    is_new = Fact.ROUNDING_IS_OPEN in actual.facts - expected.facts
+    if is_new and _has_open_values(actual) and not _has_open_values(expected):
         yield Gap(Doubt.OPEN_ROUNDING)
     for order in sorted(expected.orderings - actual.orderings):
         yield Gap.of(Doubt.WEAKER_ORDER, order)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from scopecheck.dialects.linalg import windows
 from scopecheck.dialects.tensor import BUFFERIZED_BY, packing, with_cells
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
@@ -57,6 +58,8 @@ def _rank(type: str) -> int:
 def _maps(machine: Machine, op: Op) -> list[AffineMap]:
     if text := op.get("indexing_maps"):
         return maps_in(machine.module, text)
+    if op.name.partition(".")[2] in windows.NAMES:
+        return windows.maps_of(op)
     ranks, name = [_rank(value.type) for value in op.operands], op.name.partition(".")[2]
     loops, listed = max(ranks), attributes.integers(op.get("dimensions") or op.get("permutation"))
     if name in CONTRACTIONS:
@@ -158,6 +161,7 @@ DIALECT = Dialect(
     [
         with_cells("linalg.generic", structured),
         *(_named(f"linalg.{name}") for name in (*CONTRACTIONS, *_ELEMENTWISE.split(), *_OTHERS)),
+        *(_named(f"linalg.{name}") for name in windows.NAMES),
         OpDef("linalg.index", index, is_ill_formed=_is_outside_structured_op),
         *packing.ops_of("linalg"),
         OpDef("linalg.yield", leave, is_terminator=True, is_scaffolding=True),
@@ -173,6 +177,7 @@ DIALECT = Dialect(
         "transpose": uses("permutation"),
         "broadcast reduce": uses("dimensions"),
         "index": uses("dim"),
+        "*conv_* pooling_*": uses("strides dilations"),
         "*pack": packing.ATTRIBUTES,
         # The body spells out what these choose.
         "*matmul* contract copy elem*": uses(harmless="cast kind fun"),
