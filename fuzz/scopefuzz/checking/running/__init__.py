@@ -89,7 +89,8 @@ class Runs:
 
         native = Kernels(self.target, effort, before, after).run([one.call for one in left])
         done = {one.call.function for one in native.executions}
-        if any(one.call.function not in done for one in left):
+        settled = done if effort.careful else done | native.hopeless
+        if any(one.call.function not in settled for one in left):
             patient = replace(effort, kernel_steps=math.inf)
             ran = with_interpreted_runs(evidence, subject, before, after, patient)
         kept = [one for one in ran.executions if not (_is_left(one) and one.call.function in done)]

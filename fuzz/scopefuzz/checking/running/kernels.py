@@ -65,10 +65,16 @@ class Answer:
     gaps: list[Gap] = field(default_factory=list)
     problems: list[Gap] = field(default_factory=list)
     """The reasons why functions could not be run natively."""
+    hopeless: set[str] = field(default_factory=set)
+    """The functions that are too long or undefined, so that more fuel would not help either."""
 
 
 class _Unusable(Exception):
     """A function cannot be judged natively, for the reason in the message."""
+
+
+class _Hopeless(_Unusable):
+    """The interpreter cannot judge the function either."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +95,7 @@ class Kernels:
                 _Function(self, pair, answer).judge(list(group))
             except _Unusable as error:
                 answer.problems.append(Gap.of(Doubt.NOT_COMPILED, str(error)))
+                answer.hopeless.update([name] if isinstance(error, _Hopeless) else ())
         return answer
 
 
@@ -221,7 +228,7 @@ class _Function:
         if differing and not wrong and len(allowed) < len(differing) == len(executions):
             self._answer.gaps.append(Gap(Doubt.OPEN_ROUNDING))
         if not (agreeing or wrong):
-            raise _Unusable("no call gave a result that could be compared")
+            raise _Hopeless("no call gave a result that could be compared")
         self._answer.executions += agreeing + self._confirmed(wrong, len(executions))
         self._answer.gaps += self._gaps(calls[0])
 
@@ -258,7 +265,7 @@ class _Function:
             skim = kernels.before.skimmed(call, _SKIM_FUEL)
             size += _ELEMENTS_PER_STEP * skim.steps
             if skim.skipped_steps > _STEPS_A_SECOND * self._pair.seconds and not chosen:
-                raise _Unusable("it would take too long even there")
+                raise _Hopeless("it would take too long even there")
             if Fact.PACKED_LANES in skim.facts:
                 raise _Unusable("LLVM lays out its vectors in another way than its memrefs")
             if skim.guessed or Fact.READS_UNDEFINED in skim.facts:
@@ -272,7 +279,7 @@ class _Function:
                 continue
             chosen.append(call)
         if not chosen:
-            raise _Unusable(f"the input {Ending.UNDEFINED.value}")
+            raise _Hopeless(f"the input {Ending.UNDEFINED.value}")
         return chosen
 
     def _executions(self, calls: Sequence[Call], *, otherwise: bool) -> list[Execution]:

@@ -54,7 +54,7 @@ def maps_of(op: Op) -> list[AffineMap]:
         letter: f"{loops[letter]} * {stride} + {loops[letter.upper()]} * {dilation}"
         for letter, stride, dilation in zip(spatial, *steps, strict=True)
     }
-    rows = [[moved.get(letter) or loops[letter] for letter in image], list(map(loops.get, inner))]
-    rows += [[]] * (len(op.operands) - 3) + [list(map(loops.get, output))]
-    texts = (", ".join(map(str, row)) for row in rows)
+    rows = [[moved.get(letter) or loops[letter] for letter in image], [loops[n] for n in inner]]
+    rows += [[] for _ in op.operands[3:]] + [[loops[letter] for letter in output]]
+    texts = map(", ".join, rows)
     return [read_map(f"affine_map<({', '.join(loops.values())}) -> ({text})>") for text in texts]

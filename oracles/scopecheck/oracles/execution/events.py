@@ -77,7 +77,8 @@ def _allows(expected: Event, actual: Event, test: Test) -> bool:
 
 
 def _is_exact(event: Event) -> bool:
-    return _EXACT_TYPES.issuperset(map(type, event))
+    """Whether the event allows only those equal to it. Python's == is wrong on zeros and NaNs."""
+    return all(type(v) in _EXACT_TYPES or (type(v) is float and abs(v) > 0) for v in event)
 
 
 def _unmatched(
