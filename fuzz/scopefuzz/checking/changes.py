@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from scopecheck.engine.machine import unreachable
+from scopecheck.engine.closures import unreachable
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import is_public, public_scopes, symbols_named_by

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from scopecheck.engine.closures import leave
 from scopecheck.engine.loops import iteration_space
-from scopecheck.engine.machine import Env, Machine, Step, leave
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.reading import integers_in
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.ir import Op

@@ -10,17 +10,9 @@ from math import prod
 from typing import Any
 
 from scopecheck.dialects.vector import transfers
+from scopecheck.engine.closures import computes, leave, nothing, with_results
 from scopecheck.engine.loops import ascending, in_parallel, in_turn
-from scopecheck.engine.machine import (
-    Env,
-    Machine,
-    Meaning,
-    Step,
-    computes,
-    leave,
-    nothing,
-    with_results,
-)
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.maps import LIMIT, AffineMap, map_in
 from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF
 from scopecheck.engine.memory.memrefs import WORD

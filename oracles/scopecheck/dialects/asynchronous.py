@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
+from scopecheck.engine.closures import computes, leave, with_results
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.runs import Ending, Undef
 from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.engine.threads import teams

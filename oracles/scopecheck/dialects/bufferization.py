@@ -12,7 +12,8 @@ from typing import Any
 from scopecheck.dialects import tensor
 from scopecheck.dialects.memref import storage
 from scopecheck.engine import calls
-from scopecheck.engine.machine import Env, Machine, Step, computes, nothing, with_results
+from scopecheck.engine.closures import computes, nothing, with_results
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.allocations import UNWRITTEN_MEMREF, Pointer
 from scopecheck.engine.memory.memrefs import Elements, memref_type, view_of
 from scopecheck.engine.runs import Fact, Undef

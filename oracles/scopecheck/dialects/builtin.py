@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from scopecheck.dialects import dlti
-from scopecheck.engine.machine import Machine, Step, forward
+from scopecheck.engine.closures import forward
+from scopecheck.engine.machine import Machine, Step
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values import elementwise
 from scopecheck.ir import Op

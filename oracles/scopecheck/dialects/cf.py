@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from scopecheck.engine.machine import Env, Machine, Step, go_to
+from scopecheck.engine.closures import go_to
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.reading import integers_in
 from scopecheck.engine.runs import Unset
 from scopecheck.engine.stops import Stop, aborted, undefined

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from operator import itemgetter
 
-from scopecheck.engine.machine import computes
+from scopecheck.engine.closures import computes
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 
 DIALECT = Dialect(

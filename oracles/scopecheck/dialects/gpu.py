@@ -11,8 +11,9 @@ from typing import Any
 
 from scopecheck.dialects import dlti
 from scopecheck.dialects.memref import storage
+from scopecheck.engine.closures import computes, leave, with_results
 from scopecheck.engine.loops import combine, iteration_space
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, leave, with_results
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.memory.memrefs import memref_type
 from scopecheck.engine.reading import enum_in, integer_in, integers_in, scalar_of
 from scopecheck.engine.stops import undefined, unsupported

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from scopecheck.dialects.arith import INTEGER_OPERATIONS
-from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Machine, Step
 from scopecheck.engine.reading import enum_in
 from scopecheck.engine.values import elementwise as each
 from scopecheck.engine.values.integers import INTEGER_PREDICATES

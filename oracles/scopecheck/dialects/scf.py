@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Any
 
 from scopecheck.dialects.tensor import with_slice
+from scopecheck.engine.closures import leave, nothing, with_results
 from scopecheck.engine.loops import ascending, combine, in_parallel, in_turn
-from scopecheck.engine.machine import Env, Machine, Step, leave, nothing, with_results
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.runs import Ending
 from scopecheck.engine.stops import Stop, too_large, unsupported
 from scopecheck.engine.values.arrays import points

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from scopecheck.dialects.memref import storage
+from scopecheck.engine.closures import computes, forward
 from scopecheck.engine.inputs import externals
-from scopecheck.engine.machine import Env, Machine, Step, computes, forward
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.memrefs import Elements
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.stops import unsupported

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scopecheck.engine.machine import unreachable
+from scopecheck.engine.closures import unreachable
 from scopecheck.engine.values.elementwise import poison
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 

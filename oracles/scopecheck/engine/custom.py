@@ -10,7 +10,8 @@ from importlib import metadata
 from numbers import Integral, Real
 from typing import Any, cast
 
-from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Machine, Step
 from scopecheck.engine.runs import Ending
 from scopecheck.engine.stops import Stop, unsupported
 from scopecheck.engine.values.elementwise import lift

@@ -7,35 +7,26 @@ difference is then tested against garbage in fresh memory, rounding errors and t
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from math import prod
 
-from scopecheck.dialects.transform import without_schedule
 from scopecheck.engine.inputs import stubs
 from scopecheck.engine.inputs.call import Call
-from scopecheck.engine.native import arrays, jobs
+from scopecheck.engine.native import arrays
 from scopecheck.engine.runs import Ending, Fact, Poison, Run
-from scopecheck.evidence import Doubt, Execution, Gap, Status
-from scopecheck.ir import Block, Module, print_module
-from scopecheck.ir.editing import clone_module
-from scopecheck.ir.llvm_ir import LlvmModule
+from scopecheck.evidence import Doubt, Execution, Gap
+from scopecheck.ir import Block, Module
 from scopecheck.ir.symbols import NESTING, public_scopes, signature
 from scopecheck.ir.types import Sort, parse_type
 from scopecheck.oracles.execution import disagreement, is_unsupported, why_unusable
 from scopecheck.oracles.execution.arrays import with_slack
 from scopecheck.symptoms import Key
-from scopefuzz.catalogue.steps import TRANSLATE
-from scopefuzz.checking.apply import apply_translation
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import Effort
-from scopefuzz.checking.running import outlining
+from scopefuzz.checking.running.compiled import Pair, Unusable
 from scopefuzz.targets import Target
 
-_SECONDS = 1.0
-"""The time limit of one run, before `Effort.time_scale`."""
 _STEPS_A_SECOND = 10**9
 """More than native code does of what the interpreter counts as steps."""
 _SKIM_FUEL = 20_000
@@ -48,15 +39,10 @@ _FIRST_FEW = 4
 _MOST_OF_ALL = 1 << 24
 """The size from which it gets no further call at all."""
 _MOST_CALLS = 48
-_MOST_LANES = 1 << 13
-_THREADS = 4
 _GARBAGE, _OTHER_GARBAGE = 0x4B, 0xFF
 """Bytes for fresh memory. In each float type the first makes a large number, the second a NaN."""
-_ULPS, _ULPS_OF_APPROXIMATIONS = 16, 2048
 _UNSET = (Key.UNWRITTEN_MEMORY.text(), Key.EMPTY_TENSOR.text())
-_FAST_MATH = re.compile(r"fastmath<(?!none)")
 _UNGUARDED = "(repeatedly, but with no run in the interpreter to rule out undefined behaviour)"
-_PASSED_FLOATS = "the floats that are printed or passed to declared functions"
 
 
 @dataclass
@@ -69,11 +55,7 @@ class Answer:
     """The functions that are too long or undefined, so that more fuel would not help either."""
 
 
-class _Unusable(Exception):
-    """A function cannot be judged natively, for the reason in the message."""
-
-
-class _Hopeless(_Unusable):
+class _Hopeless(Unusable):
     """The interpreter cannot judge the function either."""
 
 
@@ -85,110 +67,19 @@ class Kernels:
     after: Behaviour
 
     def run(self, calls: Sequence[Call]) -> Answer:
-        answer, pairs = Answer(), dict[str, _Pair]()
+        answer, pairs = Answer(), dict[str, Pair]()
         for name, group in groupby(calls, lambda call: call.function):
             prefix = "".join(name.rpartition(NESTING)[:2])
+            scopes = [public_scopes(one.module).get(prefix) for one in (self.before, self.after)]
             try:
-                pair = pairs[prefix] = pairs.get(prefix) or _Pair(
-                    self, prefix, calls[0].unregistered
+                pair = pairs[prefix] = pairs.get(prefix) or Pair(
+                    self.target, self.effort, scopes, calls[0].unregistered
                 )
                 _Function(self, pair, answer).judge(list(group))
-            except _Unusable as error:
+            except Unusable as error:
                 answer.problems.append(Gap.of(Doubt.NOT_COMPILED, str(error)))
                 answer.hopeless.update([name] if isinstance(error, _Hopeless) else ())
         return answer
-
-
-class _Pair:
-    """One module of a pass's input and of its output, which can be compiled and run."""
-
-    def __init__(self, kernels: Kernels, prefix: str, unregistered: Set[str]) -> None:
-        self._target, self._effort = kernels.target, kernels.effort
-        self.scopes = [public_scopes(b.module).get(prefix) for b in (kernels.before, kernels.after)]
-        self._modules = [without_schedule(_alone(one)) for one in self.scopes if one]
-        self._stubs = {
-            name: types
-            for module in self._modules
-            for name, types in outlining.call_in_place_of(unregistered, module).items()
-        }
-        self._compiled: dict[bool, list[LlvmModule]] = {}
-        if len(self._modules) < 2 or not self._target.offers(TRANSLATE):
-            raise _Unusable(
-                "the target has no mlir-translate" if self._modules[1:] else "it is gone"
-            )
-        if any(
-            _is_huge_vector(v.type) for m in self._modules for op in m.op.walk() for v in op.results
-        ):
-            raise _Unusable(f"vectors of more than {_MOST_LANES} lanes take too long to compile")
-        text, ops = print_module(self._modules[0]), self._modules[0].op.walk()
-        maths = [{op.name for op in m.op.walk() if "math" in op.name} for m in self._modules]
-        self.takes_any_float = not (maths[0] or _FAST_MATH.search(text))
-        self.rounds_freely = not self.takes_any_float or any(
-            op.opdef.dialect.rounds_freely or op.opdef.is_parallel for op in ops
-        )
-        self.seconds = _SECONDS * max(self._effort.time_scale / 2, 1)
-        self.has_half_floats = "f16" in text
-        self.has_tensors = "tensor<" in text
-        self.ulps = _ULPS_OF_APPROXIMATIONS if maths[0] - maths[1] else _ULPS
-
-    def runs(
-        self, work: Sequence[tuple[int, Sequence[Call], Sequence[int]]], *, otherwise: bool = False
-    ) -> list[list[Run]]:
-        """Return the runs for each (side, calls, fills). They stop at a crash or a time limit."""
-        llvm, planned = self._llvm(otherwise), []
-        for side, calls, fills in work:
-            name, declared = calls[0].function, {**(calls[0].declared or {}), **self._stubs}
-            name = name.rpartition(NESTING)[2]
-            plain = [replace(call, function=name, declared=declared) for call in calls]
-            required = _FIRST_FEW - 1 if work[1:] else len(calls)
-            planned.append(jobs.Job(llvm[side], plain, b"", (_THREADS,), fills, required))
-        results = jobs.run_jobs(planned, self._target.libomp, self.seconds)
-        for problem in filter(None, (result.problem for result in results)):
-            raise _Unusable(problem.splitlines()[0])
-        found = [[run for _, _, run in result.runs] for result in results]
-        return [[_with_floats_apart(self._in_any_order(run)) for run in runs] for runs in found]
-
-    def _in_any_order(self, run: Run) -> Run:
-        """Return the run with what unregistered ops got in `shown`, where order does not count."""
-        if not self._stubs or run.calls is None:
-            return run
-        shown: dict[str, list[tuple[object, ...]]] = {name: [] for name in self._stubs}
-        for event in (event for event in run.calls if event[0] in shown):
-            shown[event[0]].append(event)
-        return replace(run, calls=[e for e in run.calls if e[0] not in shown], shown=shown)
-
-    def _llvm(self, otherwise: bool) -> list[LlvmModule]:
-        if otherwise not in self._compiled:
-            once = Effort(time_scale=max(self._effort.time_scale, 4))
-            applied = apply_translation(self._target, self._modules, once, otherwise=otherwise)
-            outcomes = (one.outcome for one in applied if one)
-            found = [one.llvm for one in outcomes if one.status is Status.OUTPUT and one.llvm]
-            self._compiled[otherwise] = found
-        if len(self._compiled[otherwise]) < 2:
-            raise _Unusable(Doubt.NOT_LOWERED.value)
-        return self._compiled[otherwise]
-
-
-def _is_huge_vector(text: str) -> bool:
-    return text.startswith("vector") and prod(parse_type(text).shape) > _MOST_LANES
-
-
-def _alone(scope: Module) -> Module:
-    """Return a copy of a module without the modules that are nested in it."""
-    copy = clone_module(scope)
-    for op in [op for op in copy.body.ops if op.opdef.is_module]:
-        op.detach()
-    return copy
-
-
-def _with_floats_apart(run: Run) -> Run:
-    """Return the run with the floats of its calls in an array, where they can have slack."""
-    floats = [value for event in run.calls or () for value in event if isinstance(value, float)]
-    if not floats or run.arrays is None or run.parallel_depth:
-        return run
-    calls = [tuple(0.0 if isinstance(v, float) else v for v in event) for event in run.calls or ()]
-    passed = arrays.floats_as_array(floats, parse_type("f32"))
-    return replace(run, calls=calls, arrays={**run.arrays, _PASSED_FLOATS: passed})
 
 
 def _is_bufferized(old: str, new: str) -> bool:
@@ -207,7 +98,7 @@ def _unconditional(module: Module) -> Iterator[Block]:
 class _Function:
     """The native check of one function."""
 
-    def __init__(self, kernels: Kernels, pair: _Pair, answer: Answer) -> None:
+    def __init__(self, kernels: Kernels, pair: Pair, answer: Answer) -> None:
         self._kernels, self._pair, self._answer = kernels, pair, answer
         self._skims: dict[int, tuple[Run, Run]] = {}
         """By a call's number, the skimming runs of both sides, if the input's has finished."""
@@ -236,16 +127,16 @@ class _Function:
         scope = self._pair.scopes[1]
         function = scope.symbols().get(call.function.rpartition(NESTING)[2]) if scope else None
         if function is None or not function.opdef.is_function:
-            raise _Unusable("the function that was called is gone")
+            raise Unusable("the function that was called is gone")
         old, new = [*call.types, *call.result_types], [t for ts in signature(function) for t in ts]
         is_same = len(old) == len(new) and all(
             a == b or _is_bufferized(a, b) for a, b in zip(old, new, strict=True)
         )
         if not (is_same or function.opdef.dialect.is_translatable):
-            raise _Unusable("the function's signature has changed")
+            raise Unusable("the function's signature has changed")
         pointers = [text for text in call.types if parse_type(text).sort is Sort.POINTER]
         if not all(arrays.can_pass(text) for text in old if text not in pointers):
-            raise _Unusable("a signature cannot be called")
+            raise Unusable("a signature cannot be called")
 
     def _chosen(self, calls: Sequence[Call]) -> list[Call]:
         """Return the calls to make: those that are not seen to be undefined, up to a size."""
@@ -267,7 +158,7 @@ class _Function:
             if skim.skipped_steps > _STEPS_A_SECOND * self._pair.seconds and not chosen:
                 raise _Hopeless("it would take too long even there")
             if Fact.PACKED_LANES in skim.facts:
-                raise _Unusable("LLVM lays out its vectors in another way than its memrefs")
+                raise Unusable("LLVM lays out its vectors in another way than its memrefs")
             if skim.guessed or Fact.READS_UNDEFINED in skim.facts:
                 continue
             if skim.ending is Ending.RETURNED and not why_unusable(skim):
@@ -286,7 +177,9 @@ class _Function:
         given = [self._buffers[call.number] for call in calls]
         work = [(side, given, [_GARBAGE] * len(given)) for side in (0, 1)]
         found = []
-        for call, *runs in zip(calls, *self._pair.runs(work, otherwise=otherwise), strict=False):
+        for call, *runs in zip(
+            calls, *self._pair.runs(work, _FIRST_FEW - 1, otherwise=otherwise), strict=False
+        ):
             has_ended = runs[1].ending not in (Ending.ENDLESS, Ending.UNSUPPORTED)
             if runs[0].ending is Ending.RETURNED and has_ended:
                 found.append(Execution(call, *self._with_skims(call, runs)))
@@ -318,7 +211,7 @@ class _Function:
             work.append([call, *moved])
         calls = [call for group in work for call in group]
         fills = [_GARBAGE if at else _OTHER_GARBAGE for group in work for at in range(len(group))]
-        runs, found = self._pair.runs([(0, calls, fills)])[0] if work else [], []
+        runs, found = self._pair.runs([(0, calls, fills)], len(calls))[0] if work else [], []
         for one, group in zip(differing, work, strict=True):
             own, runs, expected = runs[: len(group)], runs[len(group) :], one.expected
             alike = (r for r in own if _has_same_calls(r, expected))
@@ -347,7 +240,7 @@ class _Function:
             first = replace(first, conditions=(_UNGUARDED,))
         try:
             again = self._executions([first.call], otherwise=True)
-        except _Unusable:
+        except Unusable:
             return self._doubt("there is no second lowering to confirm it")
         for one in again:
             is_alike = not disagreement(replace(first, actual=one.expected))

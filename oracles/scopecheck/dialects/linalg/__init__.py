@@ -12,8 +12,9 @@ from typing import Any
 
 from scopecheck.dialects.linalg import windows
 from scopecheck.dialects.tensor import BUFFERIZED_BY, packing, with_cells
+from scopecheck.engine.closures import leave, with_results
 from scopecheck.engine.loops import iteration_space
-from scopecheck.engine.machine import Env, Machine, Step, leave, with_results
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.maps import AffineMap, maps_in, read_map
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Ending

@@ -6,7 +6,7 @@ from functools import partial
 
 from scopecheck.dialects import cf
 from scopecheck.dialects.llvm import atomics, functions, memory, types, values, vectors
-from scopecheck.engine.machine import unreachable
+from scopecheck.engine.closures import unreachable
 from scopecheck.engine.stops import undefined
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.symptoms import Key

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from scopecheck.dialects.llvm.memory import ordering_of, stated_alignment, with_attributes
-from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Machine, Step
 from scopecheck.engine.memory.allocations import Pointer, require_alignment
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.stops import unsupported

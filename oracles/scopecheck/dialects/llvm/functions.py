@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from scopecheck.dialects.llvm.types import nested
 from scopecheck.engine.calls import call
-from scopecheck.engine.machine import leave
+from scopecheck.engine.closures import leave
 from scopecheck.ir import Op, attributes
 from scopecheck.ir.opdef import Contract, FunctionForm, FunctionType, OpDef, uses
 from scopecheck.ir.syntax import bracketed

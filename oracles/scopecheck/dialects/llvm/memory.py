@@ -11,8 +11,9 @@ from scopecheck.dialects.llvm.functions import (
     has_hidden_linkage,
     read_contracts,
 )
+from scopecheck.engine.closures import computes, forward, nothing
 from scopecheck.engine.inputs import externals, stubs
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, forward, nothing
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import (
     BYTE,

@@ -8,7 +8,8 @@ from typing import Any
 from scopecheck.dialects import arith
 from scopecheck.dialects.math import MATH_TO_LLVM
 from scopecheck.dialects.vector import lanes
-from scopecheck.engine.machine import Machine, Meaning, Step, computes, forward
+from scopecheck.engine.closures import computes, forward
+from scopecheck.engine.machine import Machine, Meaning, Step
 from scopecheck.engine.memory.allocations import NULL
 from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.runs import Poison, Unset

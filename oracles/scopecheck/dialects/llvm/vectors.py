@@ -6,7 +6,8 @@ from functools import reduce
 from itertools import count
 from typing import Any
 
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
+from scopecheck.engine.closures import computes, with_results
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.memory.allocations import Pointer, require_alignment, resolve
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from scopecheck.dialects.memref import storage, views
-from scopecheck.engine.machine import forward, leave, nothing
+from scopecheck.engine.closures import forward, leave, nothing
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 from scopecheck.ir.operands import has_a_zero_operand
 

@@ -9,9 +9,10 @@ from math import prod
 from typing import Any
 
 from scopecheck.engine import calls
+from scopecheck.engine.closures import computes, with_results
 from scopecheck.engine.inputs import externals
 from scopecheck.engine.inputs.arguments import bytes_of
-from scopecheck.engine.machine import Env, Machine, Step, computes, with_results
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.maps import map_in
 from scopecheck.engine.memory.allocations import (
     NULL,

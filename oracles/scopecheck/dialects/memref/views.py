@@ -6,7 +6,8 @@ from collections.abc import Callable
 from math import prod
 from typing import Any
 
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
+from scopecheck.engine.closures import computes, with_results
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.maps import map_in
 from scopecheck.engine.memory.allocations import Pointer, require_alignment
 from scopecheck.engine.memory.memrefs import WORD, Elements, View, memref_type, view_of

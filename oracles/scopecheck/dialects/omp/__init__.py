@@ -16,7 +16,8 @@ from scopecheck.dialects.omp import (
     tasking,
 )
 from scopecheck.dialects.omp import constructs as run
-from scopecheck.engine.machine import Meaning, leave, nothing
+from scopecheck.engine.closures import leave, nothing
+from scopecheck.engine.machine import Meaning
 from scopecheck.ir import Op, Value
 from scopecheck.ir.opdef import Dialect, Group, OpDef, uses
 

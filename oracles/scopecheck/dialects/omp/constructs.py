@@ -13,7 +13,8 @@ from scopecheck.dialects.omp.running import (
     wait_for_team,
 )
 from scopecheck.engine import calls
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.memory.allocations import Pointer
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads import copies, teams

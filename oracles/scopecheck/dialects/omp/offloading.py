@@ -9,7 +9,8 @@ from scopecheck.dialects.llvm.importer import import_llvm
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.nesting import is_for_device
 from scopecheck.dialects.omp.running import is_enabled, known_clauses, privatized
-from scopecheck.engine.machine import Env, Machine, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads import teams

@@ -8,7 +8,8 @@ from math import prod
 from typing import Any
 
 from scopecheck.dialects.tensor import packing
-from scopecheck.engine.machine import Env, Machine, Step, computes, leave, with_results
+from scopecheck.engine.closures import computes, leave, with_results
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.reading import integer_in
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import undefined, unsupported

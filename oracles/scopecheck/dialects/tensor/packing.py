@@ -7,7 +7,8 @@ from math import prod
 from typing import Any
 
 from scopecheck.dialects.transform import INTERPRETER
-from scopecheck.engine.machine import Machine, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Machine, Step
 from scopecheck.engine.reading import integers_in
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.values.arrays import Point, Tensor, points, position

@@ -6,7 +6,7 @@ from functools import partial
 
 from scopecheck.dialects.vector import lanes, printing, reductions, transfers
 from scopecheck.dialects.vector.transfers import by_mask
-from scopecheck.engine.machine import leave
+from scopecheck.engine.closures import leave
 from scopecheck.engine.values import elementwise, mathematics
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 

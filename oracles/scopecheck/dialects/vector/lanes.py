@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from scopecheck.engine.machine import Machine, Meaning, Step, computes, with_results
+from scopecheck.engine.closures import computes, with_results
+from scopecheck.engine.machine import Machine, Meaning, Step
 from scopecheck.engine.runs import Poison
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.values.arrays import Point, flat, lane_at, nested, position, vector_of

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from scopecheck.engine.closures import nothing
 from scopecheck.engine.inputs.stubs import PRINT
-from scopecheck.engine.machine import Env, Machine, Step, nothing
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.values.arrays import flat
 from scopecheck.engine.values.elementwise import lift

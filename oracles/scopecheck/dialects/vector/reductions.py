@@ -8,7 +8,8 @@ from math import prod
 from typing import Any
 
 from scopecheck.dialects.vector.lanes import shape_of
-from scopecheck.engine.machine import Env, Machine, Step, with_results
+from scopecheck.engine.closures import with_results
+from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.maps import maps_in
 from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.stops import unsupported

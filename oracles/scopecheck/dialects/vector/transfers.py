@@ -8,7 +8,8 @@ from typing import Any
 
 from scopecheck.dialects.vector.lanes import LARGEST_MASK_BOUND, shape_of
 from scopecheck.dialects.vector.reductions import is_set
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes, with_results
+from scopecheck.engine.closures import computes, with_results
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.maps import map_in
 from scopecheck.engine.memory.allocations import descriptor
 from scopecheck.engine.memory.memrefs import Elements, memref_type, view_of, with_alignment

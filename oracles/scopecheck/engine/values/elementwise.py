@@ -8,7 +8,8 @@ from functools import lru_cache, partial
 from itertools import product
 from typing import Any
 
-from scopecheck.engine.machine import Env, Machine, Meaning, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Env, Machine, Meaning, Step
 from scopecheck.engine.memory.allocations import NULL, Pointer
 from scopecheck.engine.reading import integer_in, scalar_of
 from scopecheck.engine.runs import Address, Fact, Near, Poison, Undef

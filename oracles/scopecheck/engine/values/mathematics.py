@@ -14,7 +14,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from scopecheck.engine.machine import Machine, Meaning, Step, computes
+from scopecheck.engine.closures import computes
+from scopecheck.engine.machine import Machine, Meaning, Step
 from scopecheck.engine.reading import scalar_of
 from scopecheck.engine.runs import Fact, Near, Undef
 from scopecheck.engine.stops import undefined, unsupported
