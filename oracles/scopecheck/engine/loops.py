@@ -103,8 +103,7 @@ def combine(machine: Machine, combiner: Region, env: Env, left: Any, right: Any)
     (result,) = machine.run_scope(
         combiner, env, [right, left] if machine.schedule.contrary else [left, right]
     )
-    (given,) = combiner.blocks[-1].ops[-1].operands
-    is_exact = given.definer and given.definer.opdef.is_selection
-    return (
-        result if is_exact else unless_rounded(machine, parse_type(given.type), result, left, right)
-    )
+    makers = [value.definer for value in combiner.entry.ops[-1].operands]
+    is_exact = not combiner.blocks[1:] and all(op and op.opdef.is_selection for op in makers)
+    type = parse_type(combiner.entry.arguments[0].type)
+    return result if is_exact else unless_rounded(machine, type, result, left, right)
