@@ -261,8 +261,9 @@ class ToolTarget(Target):
             # Dialect conversion does not visit unreachable blocks, so they would stay.
             pruned = [without_unreachable_blocks(without_schedule(module)) for module in group]
             rest = with_other_options(steps) if otherwise else steps
-            if rest[0].name == INTERPRETER:
-                pruned, rest = list(map(self._expanded, pruned)), rest[1:]
+            if Pass(INTERPRETER) in rest:
+                pruned = list(map(self._expanded, pruned))
+                rest = tuple(step for step in rest if step.name != INTERPRETER)
             nested = (step.text if step in LOWERING else self.anchored(step) for step in rest)
             outcomes = self.opt.apply(
                 ",".join(nested), pruned, Conditions(time_scale), verify=False

@@ -133,6 +133,8 @@ def _coordinate(read: Callable[..., int], *names: str) -> Meaning:
 
 
 def barrier(machine: Machine, op: Op) -> Step:
+    if not op.get("scope", "<workgroup>").endswith("<workgroup>"):
+        raise unsupported("a barrier for other threads than those of a block")
     return lambda env: teams.barrier(machine)
 
 
@@ -222,6 +224,7 @@ DIALECT = Dialect(
         ),
         "launch_func": uses("kernel"),
         "all_reduce": uses("op", "uniform"),
+        "barrier": uses("scope"),
         "shuffle": uses("mode"),
         "*_id *_dim": uses("dimension upper_bound"),
     },

@@ -63,7 +63,7 @@ def test_a_dense_layer_that_lost_its_relu_is_not_green(tmp_path):
     for name, result in (("before", "%relu"), ("after", "%y")):
         (tmp_path / name).write_text(DENSE.format(result))
     options = ("check", "before", "--against", "after", "--target", mlir().name)
-    assert scopefuzz(*options, cwd=tmp_path).returncode == 3
+    assert scopefuzz(*options, cwd=tmp_path).returncode == 1
 
 
 @slow

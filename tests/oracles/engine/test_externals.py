@@ -50,7 +50,7 @@ def test_another_compiler_may_know_what_an_unregistered_op_means(name):
 def test_a_registered_op_with_no_meaning_is_no_call():
     text = "func.func @f(%a: i32) -> i32 {{ %r = {} %a : i32\nreturn %r : i32 }}"
     report = compare(text.format("spirv.BitReverse"), text.format("spirv.BitCount"))
-    assert fired(report) == set() and "spirv.BitReverse" in reasons(report)[0]
+    assert fired(report) == set() and "llvm.intr.bitreverse" in reasons(report)[0]
 
 
 def test_an_input_with_a_view_out_of_bounds_asks_nothing():

@@ -125,9 +125,9 @@ def test_undefined_behaviour_is_noticed(body, detail):
 
 
 def test_an_unknown_op_matters_only_where_it_is_reached():
-    body = "%c = arith.constant {}\n%r = arith.constant 4 : i32\nscf.if %c {{ %x = arith.constant 1.0 : f32\n%y = math.erf %x : f32 }}"
+    body = "%c = arith.constant {}\n%r = arith.constant 4 : i32\nscf.if %c {{ %x = arith.constant 1.0 : f32\n%y = math.isnormal %x : f32 }}"
     assert run(body.format("false")).results == [4]
-    assert run(body.format("true")).detail == "the interpreter does not know 'math.erf'"
+    assert run(body.format("true")).detail == "the interpreter does not know 'math.isnormal'"
 
 
 def test_an_endless_loop_runs_out_of_fuel():

@@ -64,7 +64,7 @@ DIALECT = Dialect(
         "intr.assume": uses(harmless="op_bundle_sizes", promises="op_bundle_tags"),
         "mlir.addressof": uses("global_name"),
         "mlir.global": uses(
-            "sym_name sym_visibility global_type constant linkage thread_local_"
+            "sym_name sym_visibility global_type constant linkage thread_local_ tls_mode"
             " value alignment addr_space",
             "dso_local unnamed_addr section comdat dbg_expr dbg_exprs"
             " visibility_ target_specific_attrs omp.declare_target",

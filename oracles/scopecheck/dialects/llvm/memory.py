@@ -274,7 +274,7 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             machine.store(pointer, type, parse_constant(literal, type), op)
         elif op.regions and op.regions[0].blocks:
             machine.store(pointer, type, machine.run(op.regions[0], {})[0], op)
-        elif not owner:
+        elif is_public(op) and not owner:
             externals.fill_declared(machine, allocation, name, f"memref<{size}xi8>")
         machine.concurrent = concurrent
         allocation.locked = Key.WRITE_TO_CONSTANT if op.is_set("constant") else None
@@ -287,7 +287,8 @@ def address_of(machine: Machine, op: Op) -> Step:
     if symbol.opdef.is_function:
         code = Pointer(machine.allocation(0, symbol, UNWRITTEN_LLVM, 1), 0)
         return computes(op, lambda: machine.globals.setdefault(name, code))
-    if symbol.name != "llvm.mlir.global" or symbol.is_set("thread_local_"):
+    is_local = symbol.is_set("thread_local_") or integer_in(symbol, "tls_mode", 0)
+    if symbol.name != "llvm.mlir.global" or is_local:
         raise unsupported("addresses of aliases and thread-local globals")
     if integer_in(symbol, "addr_space", 0):
         return computes(op, partial(global_memory, machine, symbol))

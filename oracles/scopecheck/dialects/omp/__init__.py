@@ -126,7 +126,7 @@ DIALECT = Dialect(
         "loop_nest": uses(harmless="collapse_num_loops"),
         "critical": uses("name"),
         "ordered.region": uses("par_level_simd simd"),
-        "target": uses(harmless="private_maps"),
+        "target": uses(harmless="private_maps", promises="kernel_type"),
         "map.info": uses(
             "var_type var_ptr_type map_capture_type",
             "name members_index partial_map",

@@ -72,7 +72,9 @@ DIALECT = Dialect(
         "constant_mask": uses("mask_dim_sizes"),
         "reduction": uses("kind fastmath"),
         "multi_reduction": uses("kind reduction_dims"),
-        "contract": uses("kind indexing_maps", "iterator_types"),  # The maps decide the types.
+        "contract": uses(
+            "kind indexing_maps fastmath", "iterator_types"
+        ),  # The maps decide the types.
         "print": uses(harmless="punctuation stringLiteral"),
         "outerproduct": uses("kind"),
         "transfer_*": uses("permutation_map in_bounds"),
