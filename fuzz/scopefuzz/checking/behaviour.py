@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from scopecheck.engine.inputs.call import Call
-from scopecheck.engine.inputs.selection import FROM_CONSTANTS
+from scopecheck.engine.inputs.selection import FROM_CONSTANTS, MIXES
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.machine import IMPORTED
 from scopecheck.engine.runs import Ending, Pace, Run
@@ -24,6 +24,7 @@ _FUEL_FACTOR = 50
 """The factor by which a pass may lengthen a run before its output counts as never ending."""
 _FUEL_MARGIN = 50_000
 """The further interpreter steps that any output may take, however short the input's run."""
+_SHARE_FOR_MIXES = 1 / 40
 _RANDOM_SCHEDULES = 8
 """How many random thread schedules the original program gets before a pass is blamed.
 
@@ -93,6 +94,8 @@ class Behaviour:
                 continue
             is_enough = judged_steps[call.function] > effort.enough_steps
             if is_enough and tried[call.function, call.kind] >= effort.calls_of_a_kind:
+                continue
+            if call.number in MIXES and all_steps[call.function] > effort.fuel * _SHARE_FOR_MIXES:
                 continue
             if budget < 0 or (call.is_plain and all_steps[call.function] > effort.kernel_steps):
                 yield Execution(call, Run(Ending.ENDLESS), None)

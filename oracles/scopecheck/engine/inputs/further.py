@@ -21,7 +21,7 @@ from scopecheck.engine.stops import Stop
 from scopecheck.engine.values.arrays import Tensor, flat
 from scopecheck.engine.values.bits import parse_constant
 from scopecheck.ir import Module, attributes
-from scopecheck.ir.types import DYNAMIC, Type, parse_type
+from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
 
 _MOST_CONSTANTS = 48
 _MIXED = 6
@@ -45,6 +45,20 @@ def from_constants(
         mixed: list[float | None] = [*constants[:_MIXED], None]
         options = constants[variant : variant + 1] or mixed
         chosen = [rng.choice(options) for _ in types]
+        plain = [argument_for(type, at, variant % INPUT_COUNT) for at, type in enumerate(types)]
+        yield list(map(filled_with, chosen, plain, types))
+
+
+def mixes(types: Sequence[str], constants: Sequence[float]) -> Iterator[list[Argument | None]]:
+    """Yield many argument lists of small numbers and constants, if there are integer arguments.
+
+    A change often shows only where one argument picks the path and another has a certain value.
+    """
+    are_drawn = [parse_type(type).sort is Sort.INTEGER for type in types]
+    pool = [*range(-2, 9), *range(6), *constants[: 2 * _MIXED]]
+    for variant in range(12 ** sum(are_drawn) * any(are_drawn)):
+        rng = random.Random(variant)
+        chosen = [rng.choice(pool) if is_drawn else None for is_drawn in are_drawn]
         plain = [argument_for(type, at, variant % INPUT_COUNT) for at, type in enumerate(types)]
         yield list(map(filled_with, chosen, plain, types))
 

@@ -46,6 +46,8 @@ FROM_CONSTANTS = INPUT_COUNT
 ALL_INPUTS = range(FROM_CONSTANTS + 1)
 MAX_ALIGNMENT = 4096
 Numbered = tuple[int, Sequence[Argument | None]]
+MIXES = range(500, 700)
+"""The numbers of the many calls with small integers, which are made only while they are cheap."""
 FIRST_SITUATION = 1000
 """The number of the first call in a special situation, such as with arguments that overlap.
 
@@ -200,6 +202,7 @@ def _argument_lists(
         elif number == FROM_CONSTANTS:
             lists = chain(further.from_constants(types, constants), further.small(types, shapes))
             yield from enumerate(lists, FROM_CONSTANTS)
+            yield from zip(MIXES, further.mixes(types, constants), strict=False)
 
 
 def _conforming(argument: Argument, contract: Contract, type: Type) -> Argument:

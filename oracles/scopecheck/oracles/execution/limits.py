@@ -121,12 +121,16 @@ def _open_results(agreeing: Sequence[Execution]) -> Iterator[Gap]:
         yield Gap.of(Doubt.OPEN_RESULT, f"a result of @{function}")
 
 
+def has_a_huge_loop(run: Run) -> bool:
+    return run.longest_loop >= _HUGE_BOUND
+
+
 def unless_only_long(input: Module, call: Call, actual: Run) -> Run:
     """Return the output's run, as too large if the fuel ran out in a loop with a given bound.
 
     An interchange may rightly put a loop with a huge bound around an empty one.
     """
-    if actual.ending is not Ending.ENDLESS or actual.longest_loop < _HUGE_BOUND:
+    if actual.ending is not Ending.ENDLESS or not has_a_huge_loop(actual):
         return actual
     given = zip(call.arguments, map(parse_type, call.types), strict=True)
     numbers = [signed(n, type.width) for n, type in given if isinstance(n, int)]
