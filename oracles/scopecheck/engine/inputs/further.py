@@ -55,7 +55,7 @@ def mixes(types: Sequence[str], constants: Sequence[float]) -> Iterator[list[Arg
     A change often shows only where one argument picks the path and another has a certain value.
     """
     are_drawn = [parse_type(type).sort is Sort.INTEGER for type in types]
-    pool = [*range(-2, 9), *range(6), *constants[: 2 * _MIXED]]
+    pool = [*range(-8, 9), *range(-1, 6), *range(2), *constants[: 2 * _MIXED]]
     for variant in range(12 ** sum(are_drawn) * any(are_drawn)):
         rng = random.Random(variant)
         chosen = [rng.choice(pool) if is_drawn else None for is_drawn in are_drawn]
