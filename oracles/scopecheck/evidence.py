@@ -167,6 +167,7 @@ class Doubt(Enum):
     LIBOMP_FAULT = "libomp itself {}"
     OWN_LOWERING = "the input's ops get their meaning from {}, so its own patterns were not judged"
     RETYPED = "the pass changed a type in the signature of @{}, so its values cannot be compared"
+    KERNEL_NOT_RUN = "a call is too much for the interpreter, and was not run natively: {}"
     LOWERING_DIFFERS = "compiled code differs, but {}"
     SKIMMED_OUTPUT_FAILS = "a run of the ends of the output's loops {}"
     BASELINE = "{} here, but the baseline {}"

@@ -165,7 +165,11 @@ def open_doubts(report: Report, sought: Sought) -> list[Inconclusive]:
     )
     harmless = []
     if report.compared:
-        harmless += [Doubt.OUT_OF_FUEL, *(_AS_WHEN_FOUND if sought.oracle else ())]
+        harmless += [
+            Doubt.OUT_OF_FUEL,
+            Doubt.KERNEL_NOT_RUN,
+            *(_AS_WHEN_FOUND if sought.oracle else ()),
+        ]
     return [
         doubt
         for doubt in report.inconclusive

@@ -208,20 +208,20 @@ def test_so_is_one_of_a_large_global():
 
 
 @pytest.mark.parametrize(
-    ("type", "use"),
+    ("type", "use", "reason"),
     [
-        ("tensor<4096x4096xi32>", "%t"),
-        ("tensor<4096x4096xi32>", "%sum"),
-        ("vector<4096x4096xi32>", "%t"),
+        ("tensor<4096x4096xi32>", "%t", "the interpreter's limit"),
+        ("tensor<4096x4096xi32>", "%sum", "all 16777216 elements"),
+        ("vector<4096x4096xi32>", "%t", "the interpreter's limit"),
     ],
 )
-def test_work_on_all_of_a_large_splat_is_inconclusive(type, use):
+def test_work_on_all_of_a_large_splat_is_inconclusive(type, use, reason):
     text = f"""func.func @f() -> {type} {{
       %t = arith.constant dense<3> : {type}
       {f"%sum = arith.addi %t, %t : {type}" if use == "%sum" else ""}
       return {use} : {type} }}"""
     report = compare(text, text.replace("dense<3>", "dense<4>"))
-    assert (report.compared, "constant" in reasons(report)[0]) == (False, True)
+    assert (report.compared, reason in reasons(report)[0]) == (False, True)
 
 
 def test_running_out_of_memory_is_an_error_and_no_violation(monkeypatch, capsys):
@@ -293,6 +293,6 @@ def test_a_chunk_with_no_verdict_has_its_reason_beside_it(tmp_path):
     (tmp_path / "a.mlir").write_text(f"{TWICE}// -----\n{UNKNOWN}")
     run(tmp_path, "--target", mlir().name, "--inputs", tmp_path / "a.mlir", "--pipeline", "cse")
     ((place, reason),) = summary_in(tmp_path)["unjudged_chunks"].items()
-    assert place.endswith("a.mlir:9") and "spirv.BitReverse" in reason
+    assert place.endswith("a.mlir:9") and "llvm.intr.bitreverse" in reason
     assert f"{place}</td><td>" in (tmp_path / "report.html").read_text()
     assert json.loads(scopefuzz("findings", tmp_path, "--json").stdout) == []

@@ -43,10 +43,10 @@ def saved(folder, text, name="a.mlir"):
         (SUM, "cse", "clean", "No violation."),
         (TWICE.format("f16", "mulf"), "cse", "clean", "No violation."),
         (
-            SUM.replace("arith.addi %x, %y : i32", "spirv.IAdd %x, %y : i32"),
+            SUM.replace("arith.addi %x, %y : i32", "spirv.BitReverse %x : i32"),
             "cse",
             "unjudged",
-            "spirv.IAdd",
+            "llvm.intr.bitreverse",
         ),
         (SUM.replace("  return", NEVER + "  return"), "cse", "partial", "no input reached"),
         (SUM, "llvm.func(cse)", "unjudged", "there is no 'llvm.func'"),

@@ -1,3 +1,4 @@
+import math
 import os
 import signal
 import subprocess
@@ -220,4 +221,7 @@ def test_a_failure_that_only_a_long_run_shows_is_confirmed():
     target = open_target("reference+loop-forgets-stores")
     effort = interim_effort(Kind.WRONG_CODE, flaky=False)
     found = confirm(target, module, parse("mem2reg"), Sought().in_one_run, effort)
+    assert found.execution.is_of_kernel
+    interpreted = replace(effort, kernel_steps=math.inf)
+    found = confirm(target, module, parse("mem2reg"), Sought().in_one_run, interpreted)
     assert found.execution.expected.steps > FIRST_FUEL

@@ -122,14 +122,14 @@ def test_an_output_that_cannot_run_here_gets_no_test_that_runs_it(tmp_path):
 
 
 def test_a_test_that_runs_makes_the_call_that_its_record_is_about(tmp_path):
-    """On -0.0, which native code is wrong on first, ceil has another bug."""
+    """ceil has two bugs: it gives a wrong value for -0.0, and poison for huge numbers."""
     (tmp_path / "ceil.mlir").write_text(
         "func.func @f(%x: f32) -> f32 { %y = math.ceil %x : f32\n return %y : f32 }"
     )
     options = ("--pipeline", "math-expand-ops", "--name", "it")
     scopefuzz("file", "ceil.mlir", *options, cwd=tmp_path, **only(tmp_path, 22))
     test = (tmp_path / "corpus/math-expand-ops/it.mlir").read_text()
-    assert "scopefuzz-symptom: poison" in test and "-0.0" not in test
+    assert "scopefuzz-symptom: a wrong value" in test and "constant(-0.000000e+00" in test
 
 
 def test_replay_lit_and_pytest_tell_the_same_story(tmp_path):

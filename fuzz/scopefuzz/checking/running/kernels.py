@@ -77,7 +77,7 @@ class Kernels:
                 )
                 _Function(self, pair, answer).judge(list(group))
             except Unusable as error:
-                answer.problems.append(Gap.of(Doubt.NOT_COMPILED, str(error)))
+                answer.problems.append(Gap.of(Doubt.KERNEL_NOT_RUN, str(error)))
                 answer.hopeless.update([name] if isinstance(error, _Hopeless) else ())
         return answer
 
