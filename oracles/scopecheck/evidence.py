@@ -10,6 +10,7 @@ from itertools import compress
 
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.runs import Ending, Fact, Run
+from scopecheck.fortran.transcripts import Linked
 from scopecheck.ir import Module, Op, Value
 from scopecheck.ir.llvm_ir import Instruction, LlvmModule
 from scopecheck.symptoms import wording
@@ -170,6 +171,14 @@ class Doubt(Enum):
     KERNEL_NOT_RUN = "a call is too much for the interpreter, and was not run natively: {}"
     LOWERING_DIFFERS = "compiled code differs, but {}"
     SKIMMED_OUTPUT_FAILS = "a run of the ends of the output's loops {}"
+    SOURCE_RACES = "the source has a race: {}"
+    RACES_UNJUDGED = "races were not judged: {}"
+    MODEL_FAULT = "the executables agree, but in the model {}"
+    NO_SECOND_COMPILER = "the front end was not judged: {}"
+    REFERENCE_FAILS = "with {}, the program {}"
+    NO_SINGLE_RESULT = "{}, but {}"
+    NO_MAIN_PROGRAM = "there is no main program, and no procedure that a driver can call"
+    NOT_DRIVEN = "a procedure cannot be called: no value can be made for an argument of {}"
     BASELINE = "{} here, but the baseline {}"
 
 
@@ -221,8 +230,10 @@ class Evidence:
     """Whether the step claims that its output does what its input does."""
     makes_blocks_of: Sequence[str] = ()
     """The dialects, such as scf, whose regions the pass lowers to blocks and branches."""
-    via_fortran: bool = False
-    """Whether the step wrote the input as Fortran and had Flang compile that."""
+    via_fortran: str = ""
+    """If Flang compiled the input as Fortran, its flag for the level of optimization."""
+    linked: Linked | None = None
+    """For a listing, the runs of its executables."""
     freeing: Freeing = Freeing.AS_BEFORE
     lowered_by: Sequence[str] = ()
     """The passes that gave a meaning to ops which have no OpDef."""
@@ -319,6 +330,8 @@ class Violation:
     """The ops, values and instructions that a drawing of the output should highlight."""
     expected: str = ""
     """A description, for people, of what a correct output would do."""
+    blamed: str = ""
+    """The pass at fault, if the step is a whole compiler and that is known."""
 
     @property
     def stalls(self) -> bool:

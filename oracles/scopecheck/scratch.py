@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -35,6 +37,13 @@ def folder() -> Path:
     own = _root() / str(threading.get_ident())
     own.mkdir(parents=True, exist_ok=True)
     return own
+
+
+@contextmanager
+def kept() -> Iterator[Path]:
+    """Yield a folder for files that outlive the child which writes them, such as an executable."""
+    with tempfile.TemporaryDirectory(dir=_root()) as name:
+        yield Path(name)
 
 
 def clear() -> None:

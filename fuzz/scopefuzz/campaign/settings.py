@@ -47,6 +47,7 @@ class StoredSettings(msgspec.Struct, frozen=True, omit_defaults=True):
     weights: dict[str, float]
     added: frozenset[str] = msgspec.field(default=frozenset(), name="with")
     suite: str | None = None
+    flang_arguments: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +85,7 @@ class Settings:
     fail_on: FindingStatus = FindingStatus.NEW
     """The least serious status that makes the campaign fail."""
     lit_features: frozenset[str] = frozenset()
+    flang_arguments: tuple[str, ...] = ()
 
     def stored(self) -> StoredSettings:
         return StoredSettings(
@@ -98,6 +100,7 @@ class Settings:
             {spell(pipeline): weight for pipeline, weight in self.weights.items()},
             self.added,
             str(self.suite.absolute()) if self.suite else None,
+            self.flang_arguments,
         )
 
     def resuming(self, stored: StoredSettings) -> Settings:
@@ -118,6 +121,7 @@ class Settings:
             weights={parse(text): weight for text, weight in stored.weights.items()},
             added=stored.added,
             suite=Path(stored.suite) if stored.suite else None,
+            flang_arguments=stored.flang_arguments,
             resume=True,
         )
 
@@ -127,7 +131,7 @@ class Settings:
             return Suite(self.suite, target, self.pipeline, self.seed, count, self.lit_features)
         candidates = Candidates.of(target, {self.pipeline: 1.0} if self.pipeline else self.weights)
         if self.inputs:
-            return Files(self.inputs, candidates, self.programs)
+            return Files(self.inputs, candidates, self.programs, self.flang_arguments)
         generator = Generator.of(
             target, self.profile, self.seed, self.programs, self.without, self.added
         )

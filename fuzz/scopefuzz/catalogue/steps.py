@@ -63,7 +63,7 @@ class Translation(Step):
 
 
 class FlangRun(Step):
-    """The step that writes a program as Fortran and has Flang compile that to LLVM IR."""
+    """The step that has Flang compile a listing, or an MLIR program that is written as Fortran."""
 
     gives_llvm = True
 
@@ -73,6 +73,8 @@ class FlangRun(Step):
             raise UsageError("'flang' takes only the option opt=0 to opt=3, as in flang{opt=2}")
         self.level = f"-O{match[1] or 0}"
         """Flang's flag for the optimization level."""
+        self.levels = tuple(dict.fromkeys(("-O0", f"-O{match[1] or 2}")))
+        """The levels at which a listing is built."""
 
 
 Pipeline = tuple[Step, ...]

@@ -89,7 +89,9 @@ def apply_translation(
     """
     if isinstance(step, FlangRun):
         once = replace(effort, repeats=min(effort.repeats, _FLANG_REPEATS))
-        return [replace(one, via_fortran=True) for one in apply_step(target, step, modules, once)]
+        return [
+            replace(one, via_fortran=step.level) for one in apply_step(target, step, modules, once)
+        ]
     outcomes = target.lower(modules, max(effort.time_scale, 2), otherwise=otherwise)
     lowered = [
         with_host_layout(module) if module and _is_ready(target, module) else None

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from scopecheck.evidence import Doubt, Evidence, Gap, Inconclusive, NativeRuns, Outcome, Status
+from scopecheck.fortran import listing
 from scopecheck.ir import Module, print_module
 from scopecheck.oracles.execution import counted, is_unsupported, is_wrong
 from scopefuzz.catalogue.catalogue import is_built_in
@@ -23,6 +24,7 @@ from scopefuzz.catalogue.steps import (
     Step,
     passes_of,
 )
+from scopefuzz.checking import linking
 from scopefuzz.checking.apply import apply_step, apply_translation, by_output
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import SCREENING, Effort
@@ -115,7 +117,11 @@ class Checker:
         """Run one step on each report's current program, and add the verdicts to the report."""
         going = [report for report in reports if not report.is_over]
         if step.gives_llvm:
-            self._translate(going, step)
+            listings = [report for report in going if listing.is_listing(report.current.module)]
+            for report in listings:
+                with self._guarding(report, step):
+                    self._link(report, step)
+            self._translate([report for report in going if report not in listings], step)
             return
 
         def applied(some: Sequence[Report]) -> list[Evidence]:
@@ -238,6 +244,21 @@ class Checker:
         if self.effort.careful and self.effort.native and any(map(is_wrong, wrong)):
             return replace(evidence, native=self.native_witness(subject, before, after.module))
         return evidence
+
+    def _link(self, report: Report, step: Step) -> None:
+        program = report.current.module
+        assert isinstance(step, FlangRun)
+        evidence = linking.evidence_of(self.target, step, program, self.effort)
+        status = evidence.outcome.status
+        report.steps.append(StepResult(step, status, True))
+        report.rejection = evidence.outcome.diagnostics if status is Status.REJECTED else ""
+        report.is_over, report.ran_natively = status is not Status.OUTPUT, bool(evidence.linked)
+        report.add(judgement := judge_step(step, [evidence], program))
+        report.useful_steps += judgement.is_whole
+        if evidence.linked and evidence.linked.model.is_skimmed:
+            report.remarks.append("races were sought only in the first iterations of long loops")
+        if status is Status.OUTPUT:
+            self._note_if_uncompared(report, step, judgement)
 
     def _translate(self, reports: Sequence[Report], step: Step) -> None:
         for report, outputs in self._translated(reports, self.effort, with_runs, step):

@@ -10,6 +10,7 @@ from scopecheck.engine.inputs.selection import entry_points
 from scopecheck.evidence import Evidence, Execution, Inconclusive, Kind, Violation
 from scopecheck.ir import Module
 from scopecheck.ir.symbols import symbol_name, symbols_named_by
+from scopecheck.oracles import executable
 from scopecheck.oracles.execution import counted, was_compared
 from scopefuzz.catalogue.steps import Step
 
@@ -70,6 +71,8 @@ def judge_step(step: Step, outputs: Iterable[Evidence], input: Module) -> Judgem
         violations = [result for result in results if isinstance(result, Violation)]
         doubts += [result for result in results if isinstance(result, Inconclusive)]
         compared.update(one.call.function for one in counted(evidence) if was_compared(one))
+        if evidence.linked and executable.was_compared(evidence.linked):
+            compared.add("main")
         misses |= _misses_a_function(evidence, compared)
         lowered_by = lowered_by or evidence.lowered_by
         violations.sort(key=lambda violation: list(Kind).index(violation.kind))

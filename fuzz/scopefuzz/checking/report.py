@@ -36,6 +36,8 @@ class Report:
 
     Unlike `inconclusive`, they do not weaken the verdict on any pass.
     """
+    remarks: list[str] = field(default_factory=list)
+    """What else a reader should know of how the verdict was reached."""
     steps: list[StepResult] = field(default_factory=list)
     incidents: list[Incident] = field(default_factory=list)
     """The internal errors that ended this check, if the checker went on after them."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,6 +19,7 @@ from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.targets import Target, open_target, toolchains
+from scopefuzz.targets.fortran.compilers import Compiler
 from scopefuzz.targets.opt import portable
 from scopefuzz.targets.tool import ToolTarget
 
@@ -61,7 +64,7 @@ TargetOption = Annotated[
         "--target",
         metavar="T",
         help="The compiler to test: reference, reference+FAULT, mlir-N, mlir-main, an LLVM folder,"
-        " a program like mlir-opt, or a library with MLIR's C API."
+        " a program like mlir-opt, fir-opt, flang, or a library with MLIR's C API."
         " By default the newest MLIR on this machine.",
     ),
 ]
@@ -93,6 +96,14 @@ ProfileOption = Annotated[
 ToolArguments = Annotated[
     list[str] | None,
     typer.Option("--tool-arg", metavar="FLAG", help="A flag for the tool. May repeat."),
+]
+FlangArguments = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--flang-arg",
+        metavar="FLAG",
+        help="A flag for compiling Fortran files, such as -I, -D or -fopenmp-version. May repeat.",
+    ),
 ]
 TranslatorOption = Annotated[
     Path | None,
@@ -137,6 +148,25 @@ def target_named(
     catalogue: Catalogue = BUILT_IN,
 ) -> Target:
     return open_target(name, arguments or (), say, translator, catalogue)
+
+
+def baseline_for(
+    target: Target, name: str | None, arguments: Sequence[str] | None
+) -> Target | None:
+    """Return the target that --baseline names, and let Flang be compared with its Flang.
+
+    The name may also be that of a gfortran, which then serves only as the second compiler.
+    """
+    if name is None:
+        return None
+    if "gfortran" in Path(name).name and (path := shutil.which(name)):
+        if isinstance(target, ToolTarget):
+            target.rival = Compiler(Path(path).absolute())
+        return None
+    baseline = target_named(name, arguments, None, target.catalogue)
+    if isinstance(target, ToolTarget) and isinstance(baseline, ToolTarget) and baseline.flang:
+        target.rival = baseline.rival = replace(baseline.flang, title="the baseline")
+    return baseline
 
 
 def main_beside(target: Target) -> Target | None:

@@ -12,15 +12,16 @@ import typer
 
 from scopecheck.evidence import Assumption, Kind
 from scopefuzz.campaign.settings import SettingsFile
-from scopefuzz.catalogue.steps import Pipeline, parse, spell
+from scopefuzz.catalogue.steps import FLANG, Pipeline, parse, spell
 from scopefuzz.cli import common
 from scopefuzz.errors import UsageError
 from scopefuzz.findings import corpus
 from scopefuzz.findings.finding import Finding
 from scopefuzz.findings.store import FILE_NAME, Store
 from scopefuzz.generate import driver
+from scopefuzz.sources import fortran
 from scopefuzz.sources.libraries import with_libraries, without_preloading
-from scopefuzz.sources.text import STANDARD_INPUT, Chunk, is_fortran, programs_in
+from scopefuzz.sources.text import STANDARD_INPUT, Chunk, programs_in
 from scopefuzz.targets import Target, toolchains
 from scopefuzz.triage import case
 from scopefuzz.triage.confirm import confirm
@@ -41,6 +42,7 @@ class Reproducer:
     pipeline: Pipeline
     finding: Finding | None = None
     libraries: Sequence[Path] = ()
+    flang_flags: Sequence[str] = ()
 
     def programs_for(self, target: Target) -> Sequence[Chunk]:
         if self.finding:
@@ -48,7 +50,10 @@ class Reproducer:
         if self.libraries:
             modules = (chunk.read(target.read, self.source) for chunk in self.programs)
             return [Chunk(target.write(with_libraries(m, self.libraries, target))) for m in modules]
-        return programs_in(Path(self.source), target) if is_fortran(self.source) else self.programs
+        if not fortran.is_fortran(self.source):
+            return self.programs
+        whole = fortran.listing_of(Path(self.source), target, self.flang_flags)
+        return [fortran.program_for(self.pipeline, whole, target, self.source)]
 
     def confirm(
         self,
@@ -104,12 +109,17 @@ def find(id: str, folder: Path) -> Finding | None:
     return None
 
 
-def resolve(what: str, pipeline: str | None, folder: Path) -> Reproducer:
+def resolve(
+    what: str, pipeline: str | None, folder: Path, flang_arguments: Sequence[str] | None = None
+) -> Reproducer:
     steps = parse(pipeline) if pipeline is not None else None
     if Path(what) != STANDARD_INPUT and not Path(what).exists():
         if found := find(what, folder):
             return Reproducer(f"finding {what}", [], steps or found.pipeline, found)
         raise UsageError(f"'{what}' is neither a file nor a finding under {folder} (see --out)")
+    if fortran.is_fortran(what):
+        flags = fortran.flags_in(flang_arguments)
+        return Reproducer(what, [], steps or (FLANG,), flang_flags=flags)
     if steps is None:
         raise UsageError("a file needs --pipeline")
     steps, libraries = without_preloading(steps)

@@ -12,11 +12,9 @@ from typing import NamedTuple, TypeVar
 from scopecheck.ir.reading.reader import MAX_CHARACTERS
 from scopecheck.ir.syntax import is_bytecode
 from scopefuzz.errors import UsageError
-from scopefuzz.targets import Target
 
 T = TypeVar("T")
 SPLIT_MARKER = "// -----"
-FORTRAN_SUFFIXES = (".f90", ".F90")
 STANDARD_INPUT = Path("-")
 
 
@@ -88,17 +86,8 @@ def without_definition_at(text: str, line: int) -> str:
     return ""
 
 
-def is_fortran(source: str | Path) -> bool:
-    return Path(source).suffix in FORTRAN_SUFFIXES
-
-
-def programs_in(path: Path, target: Target | None = None) -> list[Chunk]:
-    """Return the programs in a file as MLIR text.
-
-    A Fortran file is compiled by `target`'s Flang.
-    """
-    if is_fortran(path) and target:
-        return [Chunk(target.from_fortran(read_text(path), str(path)))]
+def programs_in(path: Path) -> list[Chunk]:
+    """Return the programs in a file of MLIR."""
     programs = chunks(read_text(path))
     if not programs:
         raise UsageError(f"{path} holds no IR")

@@ -6,6 +6,7 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, Op, ParseError, read_module
@@ -13,6 +14,10 @@ from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.catalogue.steps import Pass, Pipeline, Step, spell
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.program import Recipe
+
+if TYPE_CHECKING:
+    from scopefuzz.targets.fortran.compilers import Compiler
+    from scopefuzz.targets.fortran.flang import Flang
 
 HANG_TIME_SCALE = 10
 """The multiple of the usual time limit that a program must exceed, run alone, to be a hang."""
@@ -144,8 +149,16 @@ class Target(ABC):
     def verified(self, modules: Sequence[Module]) -> list[Module]:
         """Return those of the modules that pass the target's verifier."""
 
-    def from_fortran(self, text: str, source: str) -> str:
-        """Return the MLIR that the target's Flang emits for `text`, the Fortran file `source`."""
+    def required_flang(self, what: str) -> Flang:
+        raise UsageError(f"{what} is Fortran, and {self.name} has no Flang")
+
+    @property
+    def second_compilers(self) -> Sequence[Compiler]:
+        """The compilers that Flang may be compared with. The first that takes a program is used."""
+        return ()
+
+    def from_fortran(self, program: Module, pipeline: Pipeline, source: str) -> str:
+        """Return the MLIR that Flang makes of a listing, for a pipeline of this target's passes."""
         raise UsageError(f"{source} is Fortran, and {self.name} has no Flang")
 
     def read_output(self, text: str, source: str) -> Outcome:

@@ -8,11 +8,13 @@ import shlex
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse
 
 from scopecheck import process
 from scopecheck.dialects.transform import INTERPRETER, with_expanding_schedule, without_schedule
 from scopecheck.evidence import Outcome, Status
-from scopecheck.ir import Module, Op, ParseError, print_module
+from scopecheck.fortran import listing
+from scopecheck.ir import Module, Op, ParseError, print_module, read_module
 from scopecheck.ir.editing import without_unreachable_blocks
 from scopecheck.ir.reading.parts import TOO_DEEP, is_nested_too_deeply
 from scopecheck.ir.syntax import is_bytecode
@@ -34,7 +36,8 @@ from scopefuzz.generate.core.features import Profile, features_of
 from scopefuzz.targets import patterns, probing, runner, toolchains, translate
 from scopefuzz.targets.batches import SPLIT
 from scopefuzz.targets.fingerprint import Fingerprint
-from scopefuzz.targets.fortran.flang import Flang
+from scopefuzz.targets.fortran.compilers import Compiler
+from scopefuzz.targets.fortran.flang import Flang, rejected, rejection
 from scopefuzz.targets.opt import (
     GENERIC,
     LOCAL_SCOPE,
@@ -73,6 +76,8 @@ class ToolTarget(Target):
         self.opt = open_tool(toolchain.opt, list(map(from_anywhere, arguments)))
         self.version = toolchains.version_of(toolchain.opt)
         self.libomp = str(toolchain.libomp() or toolchains.any_libomp() or "")
+        self.rival: Compiler | None = None
+        """The Fortran compiler of --baseline. A Flang is used only if gfortran will not do."""
         self._given_command = list(self.opt.command)
         self._is_unregistered: dict[str, bool] = {}
         self._is_accepted: dict[frozenset[str], bool] = {}
@@ -114,10 +119,17 @@ class ToolTarget(Target):
 
     @property
     def flang(self) -> Flang | None:
-        path = self.toolchain.tool("flang", "flang-new")
+        path = self.toolchain.flang or self.toolchain.tool("flang", "flang-new")
         return Flang(path) if path else None
 
-    def _required_flang(self, what: str) -> Flang:
+    @property
+    def second_compilers(self) -> Sequence[Compiler]:
+        gfortran = toolchains.gfortran()
+        usual = [Compiler(gfortran)] if gfortran else []
+        is_named = self.rival and not isinstance(self.rival, Flang)
+        return [*(() if is_named else usual), *filter(None, [self.rival])]
+
+    def required_flang(self, what: str) -> Flang:
         if (flang := self.flang) is None:
             raise UsageError(f"{what} needs a flang beside {self.toolchain.opt}")
         return flang
@@ -158,7 +170,7 @@ class ToolTarget(Target):
             case Translation():
                 self._required_translator()
             case FlangRun():
-                self._required_flang(f"'{step}'")
+                self.required_flang(f"'{step}'")
 
     def anchored(self, *passes: Pass) -> str:
         """Return the passes as the tool takes them, each with the nesting that it needs."""
@@ -171,6 +183,8 @@ class ToolTarget(Target):
         respell_ops(ops, self._capabilities.respellings)
 
     def read(self, text: str, source: str, flags: Sequence[str] = ()) -> Module:
+        if listing.is_in(text):
+            return read_module(text)
         if not is_bytecode(text) and is_nested_too_deeply(text):
             raise UsageError(f"{source}: {TOO_DEEP}")
         completed = self._run_on_any_dialect([GENERIC, *flags], text)
@@ -203,7 +217,7 @@ class ToolTarget(Target):
         return frozenset(filter(self._is_unregistered.get, names))
 
     def admitting(self, modules: Iterable[Module]) -> ToolTarget:
-        for module in modules:
+        for module in filterfalse(listing.is_listing, modules):
             text = module.preamble + module.printed if module.printed else print_module(module)
             dialects = frozenset(_DIALECT.findall(text))
             if dialects not in self._is_accepted:
@@ -228,11 +242,16 @@ class ToolTarget(Target):
     def verified(self, modules: Sequence[Module]) -> list[Module]:
         return self.admitting(modules).opt.verified(modules)
 
-    def from_fortran(self, text: str, source: str) -> str:
-        return self._required_flang(source).to_mlir(text, source)
+    def from_fortran(self, program: Module, pipeline: Pipeline, source: str) -> str:
+        emitted = self.required_flang(source).to_mlir(listing.source_of(program))
+        if isinstance(emitted, str):
+            return emitted
+        raise rejected(source, rejection(program, emitted))
 
     def write(self, module: Module) -> str:
         text = print_module(module)
+        if listing.is_listing(module):
+            return text
         completed = self._run_on_any_dialect([], text)
         return completed.stdout.rstrip() + "\n" if completed.ok else text
 
@@ -242,7 +261,7 @@ class ToolTarget(Target):
                 found = self.opt.apply(self.anchored(step), modules, conditions)
                 return list(map(_as_refusal, found)) if INTERPRETER in step.name else found
             case FlangRun():
-                flang = self._required_flang(f"'{step}'")
+                flang = self.required_flang(f"'{step}'")
                 return [flang.apply(step, module, conditions) for module in modules]
             case _:
                 return self._required_translator().apply(modules, conditions)

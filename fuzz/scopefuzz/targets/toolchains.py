@@ -24,6 +24,7 @@ SEARCH_VARIABLE = "SCOPEFUZZ_SEARCH"
 """The environment variable that lists, with `:`, the folders to search in place of PATH."""
 MAIN = "mlir-main"
 _LIBRARY_NAME = re.compile(r".*\.so(\.[\w.]+)?")
+_WITH_SIBLINGS = re.compile("mlir-opt|fir-opt")
 _COMPLETE = ".scopefuzz-complete"
 # mlir depends on these, but its tools do not, and they are most of the download.
 _UNNEEDED = ("llvmdev", "llvm-tools")
@@ -35,13 +36,15 @@ class Toolchain:
     opt: Path
     translator: Path | None = None
     """The mlir-translate that the user named, to be used in place of the one beside `opt`."""
+    flang: Path | None = None
+    """The Flang that the user named as the target."""
 
     def tool(self, *names: str) -> Path | None:
         """Return the first of the named programs that is installed beside this mlir-opt, if any."""
         opt = self.opt.resolve()
-        if not opt.name.startswith("mlir-opt"):
+        if not (match := _WITH_SIBLINGS.match(opt.name)):
             return None
-        siblings = (opt.with_name(opt.name.replace("mlir-opt", name)) for name in names)
+        siblings = (opt.with_name(opt.name.replace(match[0], name)) for name in names)
         return next((path for path in siblings if path.is_file()), None)
 
     def runner(self) -> Path | None:
@@ -68,11 +71,29 @@ def at(path: Path) -> Toolchain | None:
         prefix = cache_folder().with_name("libraries") / sha256(bytes(whole)).hexdigest()[:16]
         return Toolchain(str(whole), library.wrap(whole, prefix))
     options = [path / "bin" / "mlir-opt", path / "mlir-opt", path] if path.is_dir() else [path]
+    # Debian puts only names with a version on PATH.
+    beside = (release.opt.with_name(str(path)) for release in reversed(installed()))
     found = next(filter(None, map(shutil.which, options)), None)
+    if found is None and str(path) in ("fir-opt", "flang"):
+        found = next(filter(None, map(shutil.which, beside)), None)
     if found is None:
         return None
     opt = Path(found).absolute()
+    if "flang" in opt.name:
+        return _around(opt)
     return Toolchain(str(path.absolute() if path.is_dir() else opt), opt)
+
+
+def _around(flang: Path) -> Toolchain | None:
+    """Return the toolchain of a Flang, with the mlir-opt beside it, or else with the newest."""
+    options = [flang.resolve().with_name(name) for name in ("mlir-opt", "fir-opt")]
+    options += [release.opt for release in reversed(installed())]
+    return next((Toolchain(str(flang), opt, flang=flang) for opt in options if opt.is_file()), None)
+
+
+def gfortran() -> Path | None:
+    found = shutil.which("gfortran", path=os.environ.get(SEARCH_VARIABLE))
+    return Path(found).absolute() if found else None
 
 
 def version_of(opt: Path) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
@@ -13,7 +14,7 @@ from scopecheck.engine.inputs import externals, stubs
 from scopecheck.engine.inputs.reach import Visit
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.allocations import NULL, UNWRITTEN_LLVM, ZEROED, Pointer, resolve
-from scopecheck.engine.runs import Poison, Undef
+from scopecheck.engine.runs import Fact, Poison, Undef
 from scopecheck.engine.stops import aborted, misused_heap, too_large, undefined, unsupported
 from scopecheck.engine.values.bits import filled, to_bits
 from scopecheck.engine.values.elementwise import lift
@@ -39,6 +40,8 @@ _HEAP_SORTS: dict[str, tuple[list[Sort], list[Sort]]] = {
     "free": ([Sort.POINTER], []),
 }
 """For each function like `malloc`, the kinds of type that its arguments and results must have."""
+_TAKES_FLOATS = re.compile("fork|^_Fortran|^omp_get_wti")
+"""Matches the functions of the runtimes that take or give more than integers and pointers."""
 
 Callee = Callable[[list[Any]], Sequence[Any]]
 
@@ -115,8 +118,7 @@ def _require_library_types(name: str, op: Op) -> None:
     """Stop at a call of a C or OpenMP function that the program declares with another type."""
     given = _sorts(op.operands), _sorts(op.results)
     is_plain = len(op.results) < 2 and {*given[0], *given[1]} <= {Sort.INTEGER, Sort.POINTER}
-    # A fork passes its further arguments on, whatever their types.
-    if given != _HEAP_SORTS.get(name, given) or not (is_plain or "fork" in name):
+    if given != _HEAP_SORTS.get(name, given) or not (is_plain or _TAKES_FLOATS.search(name)):
         raise unsupported(f"what @{name} does when it has this type")
 
 
@@ -159,8 +161,10 @@ def _stub(machine: Machine, name: str, op: Op) -> Callee:
         span = 1 << (parse_type(op.result.type).width if op.results else 0)
 
         def run(arguments: list[Any]) -> Sequence[Any]:
-            result = meaning(machine, op, arguments) or 0
-            return [result % span if isinstance(result, int) else result]
+            if name.startswith(stubs.FORTRAN):
+                machine.facts.add(Fact.MADE_UP_VALUES)
+            result = meaning(machine, op, arguments)
+            return [(result or 0) % span if isinstance(result, int | None) else result]
 
         return run
     return _external(machine, machine.symbol(name), op)

@@ -82,7 +82,7 @@ class Machine:
         self.stand_ins: Mapping[str, Meaning] = {}
         """Implementations to use, by op name, for ops that the interpreter does not know."""
         self.input_number, self.reach, self.pace = 0, Reach.NOTHING, Pace.WHOLE
-        self.watches_indices = False
+        self.watches_indices = self.is_whole_program = False
         self.pure_callees: set[str] = set()
         self.uses_tensors = self.packs_lanes = False
         self.unchecked: set[Unchecked] = set()

@@ -114,6 +114,8 @@ class Fact(Enum):
     READS_UNDEFINED = auto()
     MADE_UP_VALUES = auto()
     """The run got made-up results from external code, which a native run would not get."""
+    UNORDERED_OUTPUT = auto()
+    """Two threads or tasks printed, with no order between them."""
     ALIGNED_BY_LUCK = auto()
     """An access with no stated alignment went to memory that need not be aligned for its type."""
     TASK_IN_LEAGUE = auto()

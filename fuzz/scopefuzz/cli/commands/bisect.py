@@ -48,13 +48,14 @@ def bisect(
     ] = None,
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     tool_arguments: common.ToolArguments = None,
+    flang_arguments: common.FlangArguments = None,
     translator: common.TranslatorOption = None,
 ) -> None:
     """Say on which releases and builds a reproducer fails.
 
     With one build: exit status 0 if it passes, 1 if it fails, 125 if the build cannot tell.
     """
-    reproducer = subjects.resolve(what, pipeline, store)
+    reproducer = subjects.resolve(what, pipeline, store, flang_arguments)
     finding, names = reproducer.finding, build_names or []
     arguments = tool_arguments or (finding.tool_arguments if finding else ())
     alone = len(names) == 1 and not releases

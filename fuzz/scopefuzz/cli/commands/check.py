@@ -8,14 +8,16 @@ from typing import Annotated
 
 import typer
 
-from scopecheck.evidence import Doubt, Gap, Inconclusive, Violation
+from scopecheck.evidence import Doubt, Gap, Inconclusive, Kind, Violation
+from scopecheck.fortran import listing
 from scopecheck.oracles.diagnostics import first_error
 from scopefuzz.campaign.settings import SettingsFile
-from scopefuzz.catalogue.steps import TRANSLATE, Pipeline, parse
+from scopefuzz.catalogue.steps import FLANG, TRANSLATE, Pipeline, parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import QUICK, THOROUGH
 from scopefuzz.checking.functions import by_function
 from scopefuzz.checking.judge import Failure
+from scopefuzz.checking.opinions import with_second_opinion
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.checking.verdict import Verdict, verdict_of
@@ -23,9 +25,12 @@ from scopefuzz.cli import common
 from scopefuzz.cli.verdicts import Answer, Found
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import Result
+from scopefuzz.sources import fortran
+from scopefuzz.sources.fortran import is_fortran
 from scopefuzz.sources.libraries import with_libraries, without_preloading
-from scopefuzz.sources.text import is_fortran, programs_in
+from scopefuzz.sources.text import programs_in
 from scopefuzz.targets import Target
+from scopefuzz.targets.fortran.flang import rejected
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import result_elsewhere
 from scopefuzz.triage.known import Corpus
@@ -40,8 +45,7 @@ def check(
         Path,
         typer.Argument(
             metavar="FILE",
-            help="MLIR in any syntax, bytecode, or a .f90 file; '// -----' splits it; "
-            "'-' is stdin.",
+            help="MLIR in any syntax, bytecode, or Fortran; '// -----' splits it; '-' is stdin.",
         ),
     ],
     target: common.TargetOption = None,
@@ -60,6 +64,7 @@ def check(
     valgrind: Annotated[bool, typer.Option(help="Ask valgrind about a crash.")] = False,
     assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
+    flang_arguments: common.FlangArguments = None,
     translator: common.TranslatorOption = None,
     thorough: Annotated[
         bool,
@@ -76,18 +81,25 @@ def check(
 ) -> None:
     """Judge one file. With no pipeline: mem2reg, sroa, inline and canonicalize, each alone.
 
-    For Fortran, the pipeline is by default translate.
+    Fortran is built with Flang and a second compiler, and run.
     """
     if against and (pipeline is not None or baseline):
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given, libraries = (None, ()) if pipeline is None else without_preloading(parse(pipeline))
     chunks = programs_in(file)
+    flags = fortran.flags_in(flang_arguments)
+    if flags and not is_fortran(file):
+        raise UsageError(f"--flang-arg is for Fortran, which {file} is not")
     settings = SettingsFile.at(None)
     catalogue = settings.catalogue(assume)
     chosen = common.target_named(target, tool_arguments, translator, catalogue)
-    chunks = programs_in(file, chosen) if is_fortran(file) else chunks
+    other = common.baseline_for(chosen, baseline, tool_arguments)
+    whole = fortran.listing_of(file, chosen, flags) if is_fortran(file) else None
     for step in given or ():
         chosen.require(step)
+    if whole:
+        given = given or ((TRANSLATE,) if against else (FLANG,))
+        chunks = [fortran.program_for(given, whole, chosen, str(file))]
     modules = (chunk.read(chosen.read, str(file)) for chunk in chunks)
     programs = [Subject(with_libraries(module, libraries, chosen)) for module in modules]
     chosen = chosen.admitting(program.module for program in programs)
@@ -96,13 +108,13 @@ def check(
     if against:
         reports = _compare(checker, programs, against)
     else:
-        usual = (TRANSLATE,) if is_fortran(file) else _DEFAULT_STEPS
         plans: list[Pipeline] = (
-            [given] if given else [(step,) for step in usual if chosen.offers(step)]
+            [given] if given else [(step,) for step in _DEFAULT_STEPS if chosen.offers(step)]
         )
         reports = [report for program in programs for report in _check(checker, program, plans)]
     _require_answers(reports, chosen, file)
-    other = common.target_named(baseline, tool_arguments, None, catalogue) if baseline else None
+    if whole and not against:
+        reports = with_second_opinion(checker, whole, reports)
     cases, doubts = _cases(reports, chosen, other)
     tools = Tools(chosen)
     if cases and not (no_corpus or against):
@@ -111,9 +123,18 @@ def check(
     notes = [f"{_NATIVE_RUN}: {note.reason}" for report in reports for note in report.notes]
     if trusted := dict.fromkeys(name for report in reports for name in report.lowered_by):
         notes.append(f"some ops got their meaning from {', '.join(trusted)}")
+    notes += [remark for report in reports for remark in report.remarks]
+    found = [
+        Found(c.violation.blamed or c.failure.step.name, c.violation, filed_as(tools, c))
+        for c in cases
+    ]
+    # Flang's correct output for a correct program often has a hazard that is known.
+    for one in [one for one in found if whole and one.known and one.violation.kind is Kind.HAZARD]:
+        found.remove(one)
+        notes.append(f"a known hazard in {one.pass_name}: {one.violation.message}")
     answer = Answer(
-        verdict_of(reports, cases, doubts),
-        [Found(c.failure.step.name, c.violation, filed_as(tools, c)) for c in cases],
+        verdict_of(reports, found, doubts),
+        found,
         doubts,
         list(dict.fromkeys([*_broken_requirements(reports, chosen), *notes])),
         max((report.repeats for report in reports), default=0),
@@ -123,10 +144,10 @@ def check(
         answer.print_json()
     else:
         answer.print_text()
-        if answer.repeats and not cases:
+        if answer.repeats and not found:
             more = "" if thorough else f"; --thorough makes it {THOROUGH.repeats}"
             common.say(f"Each step was repeated {answer.repeats} times{more}.")
-    if cases:
+    if found:
         raise typer.Exit(1)
     if answer.verdict is Verdict.UNJUDGED or (strict and answer.verdict is Verdict.PARTIAL):
         raise typer.Exit(common.NOT_ALL_JUDGED)
@@ -149,6 +170,8 @@ def _compare(checker: Checker, programs: list[Subject], against: Path) -> list[R
 
 def _require_answers(reports: list[Report], target: Target, file: Path) -> None:
     for report in reports:
+        if report.rejection and listing.is_listing(report.subject.module):
+            raise rejected(str(file), report.rejection)
         if report.rejection:
             raise UsageError(f"{file}: {target.name} rejects it: {first_error(report.rejection)}")
         for doubt in report.inconclusive:

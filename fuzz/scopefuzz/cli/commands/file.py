@@ -46,6 +46,7 @@ def file(
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
+    flang_arguments: common.FlangArguments = None,
     translator: common.TranslatorOption = None,
     title: Annotated[
         str,
@@ -59,7 +60,10 @@ def file(
     """Write a lit test for the corpus, and draft a report with a copy for upstream."""
     if upstream not in ("", "none") and not upstream.isdecimal():
         raise UsageError(f"--upstream takes a number or 'none', and not '{upstream}'")
-    reproducer, known = subjects.resolve(what, pipeline, store), SettingsFile.at(None).known
+    reproducer, known = (
+        subjects.resolve(what, pipeline, store, flang_arguments),
+        SettingsFile.at(None).known,
+    )
     case = reproducer.confirm(target, tool_arguments, None, translator, assume)
     arguments = portable(case.target.arguments)
     newest = common.target_named(main, tool_arguments) if main else common.main_beside(case.target)

@@ -15,7 +15,7 @@ from scopefuzz.catalogue.steps import spell
 from scopefuzz.checking.incidents import recording_incidents
 from scopefuzz.cli import common, subjects
 from scopefuzz.errors import Incident, InternalError, UsageError
-from scopefuzz.sources.text import is_fortran
+from scopefuzz.sources.fortran import is_fortran
 from scopefuzz.triage import case, reduction
 
 
@@ -44,13 +44,14 @@ def reduce(
     store: subjects.StoreOption = subjects.DEFAULT_STORE,
     assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
+    flang_arguments: common.FlangArguments = None,
     translator: common.TranslatorOption = None,
 ) -> None:
     """Make a failing program as small as it will go. Ctrl-C keeps the best so far."""
     seconds = common.seconds_in(time)
     if output and not output.absolute().parent.is_dir():
         raise UsageError(f"cannot write {output}: no such folder")
-    failing = subjects.resolve(what, pipeline, store).confirm(
+    failing = subjects.resolve(what, pipeline, store, flang_arguments).confirm(
         target, tool_arguments, kind, translator, assume
     )
     size, best, incidents = failing.module.op_count(), failing, list[Incident]()

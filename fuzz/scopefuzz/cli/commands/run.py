@@ -29,6 +29,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.store import StoredCampaign
 from scopefuzz.serial import Json, from_json
+from scopefuzz.sources.fortran import flags_in
 
 _DEFAULT_SECONDS = 60.0
 
@@ -61,7 +62,7 @@ def run(
     baseline: common.BaselineOption = None,
     inputs: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Check these .mlir and .f90 files, not generated ones."),
+        typer.Option(metavar="DIR", help="Check these MLIR and Fortran files, not generated ones."),
     ] = None,
     suite: Annotated[
         Path | None,
@@ -93,6 +94,7 @@ def run(
     ] = _FailOn.NEW,
     assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
+    flang_arguments: common.FlangArguments = None,
     translator: common.TranslatorOption = None,
 ) -> None:
     """Run a campaign."""
@@ -101,6 +103,8 @@ def run(
         corpus = common.corpus_folder(corpus or file.corpus)
         if suite and inputs:
             raise UsageError("give --suite or --inputs, and not both")
+        if flang_arguments and not inputs:
+            raise UsageError("--flang-arg is for the Fortran files of --inputs")
         names = [target] if target or not file.targets else list(file.targets)
         seconds = None if programs or inputs or suite else _DEFAULT_SECONDS
         seconds = common.seconds_in(time) if time else seconds
@@ -123,6 +127,7 @@ def run(
             scheduler=scheduler,
             fail_on=FindingStatus(fail_on),
             lit_features=file.lit_features,
+            flang_arguments=flags_in(flang_arguments),
         )
         # With several targets, each keeps its folder even in a run where one is named.
         has_folders = len(file.targets) > 1 and (target is None or target in file.targets)
@@ -215,7 +220,7 @@ def _run_one(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     tested = common.target_named(target, arguments, translator, catalogue)
-    other = common.target_named(baseline, arguments, None, catalogue) if baseline else None
+    other = common.baseline_for(tested, baseline, arguments)
     main, stock = common.main_beside(tested), common.stock_beside(tested)
     campaign = Campaign(tested, other, replace(settings, main=main, stock=stock))
     verb = "Going on with" if settings.resume else "Testing"

@@ -20,6 +20,7 @@ from scopecheck.engine.memory.allocations import (
     DEAD,
     NULL,
     UNWRITTEN_LLVM,
+    ZEROED,
     Pointer,
     require_alignment,
 )
@@ -28,7 +29,7 @@ from scopecheck.engine.runs import Address, Fact, Poison
 from scopecheck.engine.stops import undefined, unsupported
 from scopecheck.engine.threads.atomics import atomically
 from scopecheck.engine.values.bits import elements_in, from_bits, in_full, parse_constant, undef
-from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir import Op, Region, Value, attributes
 from scopecheck.ir.layout import Layout, alloca_space, layout_of
 from scopecheck.ir.opdef import OpDef
 from scopecheck.ir.operands import allocated_type, has_a_zero_operand
@@ -252,6 +253,11 @@ def lifetime(*, starts: bool) -> Meaning:
     return prepare
 
 
+def _is_zero(initializer: Region) -> bool:
+    names = [op.name for block in initializer.blocks for op in block.ops]
+    return names == ["llvm.mlir.zero", "llvm.return"]
+
+
 def global_memory(machine: Machine, op: Op) -> Pointer:
     space = integer_in(op, "addr_space", 0)
     owner = spaces.owner_of(machine.thread.hardware, space)
@@ -272,6 +278,9 @@ def global_memory(machine: Machine, op: Op) -> Pointer:
             scalar = type.sort in (Sort.INTEGER, Sort.FLOAT) and text.startswith("dense<")
             literal = elements_in(text, 1, type)[0] if scalar else text
             machine.store(pointer, type, parse_constant(literal, type), op)
+        elif op.regions and _is_zero(op.regions[0]) and not is_public(op):
+            allocation.background = ZEROED
+            machine.entered.add(op.regions[0].entry)
         elif op.regions and op.regions[0].blocks:
             machine.store(pointer, type, machine.run(op.regions[0], {})[0], op)
         elif is_public(op) and not owner:

@@ -76,6 +76,7 @@ OPS = [
         _pure(f"llvm.intr.{name}", mathematics.MEANINGS[twin])
         for twin, name in MATH_TO_LLVM.items()
     ),
+    *(_pure(f"llvm.intr.{n}", mathematics.MEANINGS[n]) for n in ("tan", "asin", "acos", "atan2")),
     _pure("llvm.intr.maxnum", arith.MEANINGS["maxnumf"]),
     _pure("llvm.intr.minnum", arith.MEANINGS["minnumf"]),
     _pure("llvm.frem", arith.MEANINGS["remf"]),

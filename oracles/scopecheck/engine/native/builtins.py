@@ -50,44 +50,6 @@ done:
   call void @llvm.memset.p0.i64(ptr %block, i8 0, i64 %bytes, i1 false)
   ret ptr %block
 }""",
-    # Like the interpreter's model, this assigns only to a contiguous array, from one or a scalar.
-    "_FortranAAssign": """void @_FortranAAssign(ptr %to, ptr %from, ptr %file, i32 %line) {
-entry:
-  %target = load {ptr, i64, i32, i8}, ptr %to
-  %source = load {ptr, i64, i32, i8}, ptr %from
-  %a = extractvalue {ptr, i64, i32, i8} %target, 0
-  %b = extractvalue {ptr, i64, i32, i8} %source, 0
-  %element = extractvalue {ptr, i64, i32, i8} %target, 1
-  %rank = extractvalue {ptr, i64, i32, i8} %target, 3
-  %source.rank = extractvalue {ptr, i64, i32, i8} %source, 3
-  br label %axis
-axis:
-  %at = phi i8 [0, %entry], [%next, %measure]
-  %bytes = phi i64 [%element, %entry], [%more, %measure]
-  %measured = icmp eq i8 %at, %rank
-  br i1 %measured, label %start, label %measure
-measure:
-  %next = add i8 %at, 1
-  %place = getelementptr [3 x i64], ptr %to, i8 %next, i64 1
-  %extent = load i64, ptr %place
-  %more = mul i64 %bytes, %extent
-  br label %axis
-start:
-  %is.scalar = icmp eq i8 %source.rank, 0
-  %step = select i1 %is.scalar, i64 %element, i64 %bytes
-  br label %test
-test:
-  %done = phi i64 [0, %start], [%further, %copy]
-  %goes.on = icmp slt i64 %done, %bytes
-  br i1 %goes.on, label %copy, label %end
-copy:
-  %into = getelementptr i8, ptr %a, i64 %done
-  call void @llvm.memmove.p0.p0.i64(ptr %into, ptr %b, i64 %step, i1 false)
-  %further = add i64 %done, %step
-  br label %test
-end:
-  ret void
-}""",
     # An unranked memref is a rank and the address of a descriptor.
     "memrefCopy": """void @memrefCopy(i64 %size, ptr %from, ptr %to) {
 entry:

@@ -177,7 +177,9 @@ class History:
                 compared += len(made)
                 for other, (time, where) in made.items():
                     if other is not thread and not thread.follows(other, time):
-                        raise _race(allocation, (other, wrote, where), (thread, writes, op))
+                        raise _race(
+                            allocation, Party(other, wrote, where), Party(thread, writes, op)
+                        )
                 # Any access that would race with these earlier ones also races with this write.
                 if writes and not locks and start <= low and high <= end:
                     made.clear()
@@ -200,18 +202,32 @@ def _add(made: _Made, thread: Thread, op: Op) -> None:
     made[thread] = (thread.time, op)
 
 
-_Party = tuple[Thread, bool, Op]
-"""One side of a race: the thread, whether it writes, and the op that makes the access."""
+class Party(NamedTuple):
+    """One side of a race."""
 
+    thread: Thread
+    writes: bool
+    op: Op
 
-def _race(allocation: Allocation, first: _Party, second: _Party) -> Stop:
-    def tell(party: _Party) -> str:
-        thread, writes, op = party
+    @property
+    def verb(self) -> str:
         # A store that leaves the memory as it is was recorded as a read.
-        return f"{thread.name} {'writes' if writes or op.opdef.is_store else 'reads'}"
+        return "writes" if self.writes or self.op.opdef.is_store else "reads"
 
+
+class Race(Stop):
+    """The end of a run at a race, with the memory and the two accesses."""
+
+    memory: Allocation
+    parties: tuple[Party, Party]
+
+
+def _race(allocation: Allocation, first: Party, second: Party) -> Race:
     origin = allocation.origin
     memory = describe(origin) if isinstance(origin, Op) else origin
-    detail = f"{tell(first)} the memory of {memory} at {describe(first[2])}, and {tell(second)} it"
+    detail = f"{first.thread.name} {first.verb} the memory of {memory} at {describe(first.op)}"
+    detail += f", and {second.thread.name} {second.verb} it"
     on_stack = isinstance(origin, Op) and origin.opdef.is_alloca
-    return Stop(Ending.RACE, detail, second[2], on_stack=on_stack)
+    race = Race(Ending.RACE, detail, second.op, on_stack=on_stack)
+    race.memory, race.parties = allocation, (first, second)
+    return race

@@ -73,6 +73,8 @@ class Context:
     is_final: bool = False
     """Whether this is a final task or lies within one, so that its tasks are not deferred."""
     thread_limit: int | None = None
+    wanted_threads: int | None = None
+    """The size of later teams, if `omp_set_num_threads` has set it."""
 
 
 def context_of(machine: Machine) -> Context:
@@ -261,6 +263,15 @@ def lock(machine: Machine, name: str) -> None:
     wait_until(machine, lambda: name not in held, "a thread waits for a lock that is never freed")
     held.add(name)
     machine.thread.locks |= {name}
+
+
+def try_lock(machine: Machine, name: str) -> bool:
+    """Take a lock if it is free. Otherwise let other threads run, as the caller may be spinning."""
+    if is_free := name not in machine.runtime.get("locks", ()):
+        lock(machine, name)
+    else:
+        _let_others_go_first(machine, is_waiting=True)
+    return is_free
 
 
 def unlock(machine: Machine, name: str) -> None:

@@ -86,7 +86,8 @@ def _variable(symbols: Symbols, name: str, qualifiers: str, kind: str, rest: str
     if space := re.search(r"addrspace\((\d+)", qualifiers):
         properties["addr_space"] = space[1]
     properties |= alignment_in(options)
-    if re.search("private|internal|weak|common|appending", qualifiers):
+    # Flang's own names begin with _Q, and no caller knows them.
+    if re.search("private|internal|weak|common|appending", qualifiers) or name.startswith("_Q"):
         properties["linkage"] = "#llvm.linkage<internal>"
     if (initial := definition[len(type) + 1 :]).startswith('c"'):
         properties["value"] = initial[1:]

@@ -189,6 +189,8 @@ def _call(opcode: str, rest: str) -> Form | None:
 
 def _intrinsic(name: str, values: list[Operand], type: str) -> Form:
     name = "llvm.intr" + re.sub(r"(\.(v\d+)?(b?f|[ip])\d+)+$", "", name.removeprefix("llvm"))
+    if name.endswith(".fptosi.sat"):  # Only Flang emits it, and Fortran forbids the overflow.
+        return Form("llvm.fptosi", values, type)
     if "lifetime" in name:
         return Form(name, values[-1:])
     if OPDEFS[name].written_operand is not None:

@@ -6,10 +6,18 @@ not here stops a run as unsupported.
 """
 
 from scopecheck.engine.machine import Library
-from scopecheck.engine.threads.runtime import device, forks, fortran, loops, reductions, tasking
+from scopecheck.engine.threads.runtime import (
+    device,
+    forks,
+    fortran,
+    loops,
+    reductions,
+    routines,
+    tasking,
+)
 
 LIBRARY: Library = {
     name: meaning
-    for module in (forks, loops, reductions, tasking, device, fortran)
+    for module in (forks, loops, reductions, tasking, routines, device, fortran)
     for name, meaning in module.CALLS.items()
 }

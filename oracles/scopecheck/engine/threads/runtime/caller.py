@@ -105,12 +105,15 @@ def _plain(
 class Calls(dict[str, Callable[[Machine, Op, list[Any]], Any]]):
     """A table of modelled runtime functions by name, with decorators that add to it."""
 
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+
     def plain(self, *names: str) -> Callable[[Callable[..., Any]], None]:
         """Return a decorator that registers a function of a `Caller` and the call's arguments."""
 
         def add(meaning: Callable[..., Any]) -> None:
             for name in names:
-                self[name] = partial(_plain, name, meaning)
+                self[self._prefix + name] = partial(_plain, self._prefix + name, meaning)
 
         return add
 

@@ -38,7 +38,8 @@ def _(c: Caller, first: Any, second: Any, *rest: Any) -> None:
 
 
 def _fork(c: Caller, function: Any, arguments: Any, *, is_enabled: bool = True) -> None:
-    size = teams.size_of(c.machine, c.context.own.pop("threads", None), league=False)
+    asked = c.context.own.pop("threads", c.context.wanted_threads)
+    size = teams.size_of(c.machine, asked, league=False)
 
     def member() -> None:
         c.call_outlined(function, arguments, c.context.member[0])

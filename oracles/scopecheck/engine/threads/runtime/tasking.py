@@ -174,8 +174,11 @@ def _(
     starts = (n * (trips // count) + min(n, trips % count) for n in range(count + 1) if count)
     for start, end in pairwise(starts):
         task = _new(c, pattern.allocation.size, record, pattern)
-        c.write(task, I64, first + start * step, lower.offset)
-        c.write(task, I64, first + (end - 1) * step, upper.offset)
+        # libomp cuts a task's bound at the loop's without regard to signs, or to the direction.
+        final = min((first + (end - start - 1) * step) % (1 << 64), last)
+        c.write(task, I64, first, lower.offset)
+        c.write(task, I64, final, upper.offset)
+        first = final + step
         if duplicate != NULL:
             c.call(duplicate, task, pattern, int(end == trips))
         _start(c, task, at_once=not c.number(is_deferred))
