@@ -13,6 +13,7 @@ import psutil
 
 from scopecheck import process
 from scopecheck.evidence import Kind, Status
+from scopecheck.fortran import listing
 from scopecheck.ir import Module, print_module
 from scopecheck.ir.printer import print_op
 from scopefuzz.campaign import own_work, skipping
@@ -154,7 +155,9 @@ class _Search:
         tally.count_pairs((r, origin.get("features", ())) for r, origin in origins.items())
         for report, origin in origins.items():
             tally.count_check(report, origin)
-            if report.rejection and pipeline == self._batch.pipelines[0]:
+            # A suite of Fortran has programs that Flang does not take yet.
+            is_fortran = listing.is_listing(report.subject.module)
+            if report.rejection and pipeline == self._batch.pipelines[0] and not is_fortran:
                 tally.rejected += 1
                 tally.rejected_features.update(origin.get("features", ()))
                 result.rejection = (print_module(report.subject.module), report.rejection)

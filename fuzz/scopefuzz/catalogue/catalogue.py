@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from scopecheck.evidence import Assumption
+from scopefuzz.catalogue import fir
 from scopefuzz.catalogue.foreign import SHIPPED, Lowering
 from scopefuzz.catalogue.own import OwnPass
 from scopefuzz.catalogue.passes import PASSES, by_name
@@ -13,6 +14,7 @@ from scopefuzz.catalogue.spec import PassSpec
 from scopefuzz.catalogue.steps import Step
 
 _BUILT_IN = {spec.name: spec for spec in PASSES}
+_OF_FIR = {spec.name: spec for spec in fir.PASSES}
 
 
 class Catalogue:
@@ -23,16 +25,23 @@ class Catalogue:
         own: Mapping[str, OwnPass] | None = None,
         assumed: Iterable[Assumption] = (),
         lowerings: Iterable[Lowering] = (),
+        is_for_fir: bool = False,
     ) -> None:
+        self._is_for_fir = is_for_fir
         self.assumed = frozenset(assumed)
         """What every pass may take for granted."""
         self._own, self._own_lowerings = dict(own or {}), tuple(lowerings)
         self.lowerings = (*self._own_lowerings, *SHIPPED)
-        self._specs = _BUILT_IN | {name: one.spec(name) for name, one in self._own.items()}
+        built_in = _OF_FIR if is_for_fir else _BUILT_IN
+        self._specs = built_in | {name: one.spec(name) for name, one in self._own.items()}
+
+    def for_fir(self) -> Catalogue:
+        """Return the same descriptions, with Flang's passes in place of MLIR's."""
+        return Catalogue(self._own, self.assumed, self._own_lowerings, is_for_fir=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the user's descriptions, since a PassSpec holds lambdas."""
-        return Catalogue, (self._own, self.assumed, self._own_lowerings)
+        return Catalogue, (self._own, self.assumed, self._own_lowerings, self._is_for_fir)
 
     def __iter__(self) -> Iterator[PassSpec]:
         return iter(self._specs.values())

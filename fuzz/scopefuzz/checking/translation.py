@@ -24,6 +24,7 @@ from scopefuzz.checking.changes import live_ops
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.targets import Target, toolchains
+from scopefuzz.targets.fortran.native import linked_runs
 
 _NATIVE_SECONDS = 0.5
 """The time limit of one native run, before `Effort.time_scale` is applied."""
@@ -47,6 +48,8 @@ class Translated:
     def calls(self) -> list[Call]:
         # Translation packs variables together, which changes what a pointer can reach.
         calls = (call for call in self.subject.calls if not call.reach.value)
+        # Fortran may keep a variable in static memory, which the threads of a team would share.
+        calls = (call for call in calls if not (call.in_team and self.evidence.via_fortran))
         return [call for call in calls if NESTING not in call.function]
 
 
@@ -116,7 +119,11 @@ def with_native_runs(
 ) -> list[Evidence]:
     """Compile and run all programs in one child process. Return their evidence with the runs."""
     planned = [_job_for(program, effort) for program in programs]
-    results = iter(_run(list(filter(None, planned)), target.libomp, effort))
+    pairs = [(program, job) for program, job in zip(programs, planned, strict=True) if job]
+    if any(program.evidence.via_fortran for program in programs):
+        results = iter([_linked(program, job, target, effort) for program, job in pairs])
+    else:
+        results = iter(_run([job for _, job in pairs], target.libomp, effort))
     return [
         _with_result(program, job, next(results), target, effort) if job else program.evidence
         for program, job in zip(programs, planned, strict=True)
@@ -125,6 +132,13 @@ def with_native_runs(
 
 def _run(batch: Sequence[jobs.Job], libomp: str, effort: Effort) -> list[jobs.Result]:
     return jobs.run_jobs(batch, libomp, _NATIVE_SECONDS * effort.time_scale)
+
+
+def _linked(program: Translated, job: jobs.Job, target: Target, effort: Effort) -> jobs.Result:
+    """Run a program that was written as Fortran, which needs Flang's runtime library."""
+    flang, evidence = target.required_flang("a Fortran program"), program.evidence
+    seconds = _NATIVE_SECONDS * max(effort.time_scale, 2)
+    return linked_runs(flang, evidence.via_fortran, evidence.before, job.plan(), seconds)
 
 
 def _job_for(program: Translated, effort: Effort) -> jobs.Job | None:
@@ -163,7 +177,8 @@ def _with_result(
         (result,) = _run([job], target.libomp, effort)
         executions = program.reference.compare_native(result.runs, fuel)
     is_alone = any(map(is_wrong, executions)) and not any(map(is_wrong, evidence.executions))
-    is_doubted = is_alone and job.needs_libomp and not _fails_again(program, job, target, effort)
+    is_doubted = is_alone and job.needs_libomp and not evidence.via_fortran
+    is_doubted = is_doubted and not _fails_again(program, job, target, effort)
     evidence = replace(evidence, native=NativeRuns(evidence.before, executions, is_doubted))
     return _either_engine(evidence, result.problem)
 

@@ -12,6 +12,7 @@ from scopecheck.engine.inputs.arguments import Buffer, literals_of
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.values.arrays import Tensor
 from scopecheck.evidence import Evidence, Execution, Violation
+from scopecheck.fortran import listing
 from scopecheck.ir import Block, Op, Value
 from scopecheck.ir.llvm_ir import Function, LlvmModule
 from scopecheck.ir.operands import successor_operands
@@ -77,7 +78,7 @@ def exhibit_of(
     if outcome.llvm and (drawing := _llvm_drawing(outcome.llvm, set(violation.culprits))):
         return {**exhibit, "drawn": "the LLVM IR", "drawing": drawing}
     module = outcome.module or evidence.before
-    if module.op_count() <= _MAX_DRAWN:
+    if module.op_count() <= _MAX_DRAWN and not listing.is_listing(module):
         drawer = _Drawer(set(violation.culprits))
         exhibit["drawn"] = "the output" if outcome.module else "the input"
         exhibit["drawing"] = [drawer.line(op) for op in module.body.ops if not is_declaration(op)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any
 
+from scopecheck.fortran import listing
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.findings.exhibit import Exhibit
 from scopefuzz.findings.identity import Basis, Cause, Key, keys_of
@@ -172,9 +173,15 @@ class Finding:
     def is_large(self) -> bool:
         return self.ops > LARGE_REPRODUCER
 
+    @property
+    def is_fortran(self) -> bool:
+        """Whether the reproducer is Fortran, and `generic` is its listing."""
+        return listing.is_in(self.generic)
+
     def text_for(self, target: Target) -> str:
         """Return the reproducer to give `target`: in custom syntax, unless it reads only generic.
 
         Custom syntax changes less between releases than the generic form does.
         """
-        return self.reproducer if target.reads_custom_syntax else self.generic or self.reproducer
+        is_readable = target.reads_custom_syntax and not self.is_fortran
+        return self.reproducer if is_readable else self.generic or self.reproducer

@@ -7,14 +7,17 @@ from collections.abc import Iterator
 
 from scopecheck.dialects import affine
 from scopecheck.dialects.omp import clauses as openmp
+from scopecheck.dialects.omp.constructs import COPYIN
 from scopecheck.dialects.omp.nesting import is_for_device
 from scopecheck.evidence import Kind, Violation
+from scopecheck.fortran import listing, reading
 from scopecheck.ir import Module, Op
 from scopecheck.ir.graph import unreachable_blocks
 from scopecheck.ir.opdef import OPDEFS, OpDef
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import callee_name, is_declaration, is_public, symbols_named_by
 from scopecheck.symptoms import Key
+from scopefuzz.generate.fortran.spellings import Spelling
 
 UNREACHABLE_BLOCK = "unreachable block"
 CONSTANT_CONDITION = "constant condition"
@@ -23,6 +26,7 @@ DEAD_CODE = frozenset({UNREACHABLE_BLOCK, CONSTANT_CONDITION, UNCALLED_FUNCTION}
 DEVICE = "device code"
 VIEW = "view"
 _OF = " of "
+_SPELLINGS = frozenset({*Spelling, COPYIN})
 _ACCESSES = ("load", "store")
 
 
@@ -38,6 +42,8 @@ def _family(op: Op, declared: set[str]) -> str:
 
 
 def families(module: Module) -> dict[Op, str]:
+    if listing.is_listing(module):
+        return {}
     symbols = module.symbols().items()
     declared = {name for name, op in symbols if op.opdef.is_function and is_declaration(op)}
     return {op: family for op in module.op.walk() if (family := _family(op, declared))}
@@ -68,13 +74,22 @@ def _dead_code(module: Module) -> Iterator[str]:
 
 
 def shape_of(module: Module) -> frozenset[str]:
-    """Return the program's op kinds, OpenMP clauses, unusual affine forms and dead-code kinds."""
+    """Return the program's op kinds, OpenMP clauses, unusual affine forms and dead-code kinds.
+
+    For Fortran, it has the spellings of a generated program, or the keywords of a listing.
+    """
+    if listing.is_listing(module):
+        return reading.features(module)
     kinds = families(module)
     clauses = {
         f"{op.name} {name}" for op in kinds if op.opdef.has_clauses for name in openmp.clauses(op)
     }
     hard = {part for op in kinds for part in affine.hard_parts(op, module)}
-    return frozenset({*kinds.values(), *clauses, *hard, *_dead_code(module)})
+    return frozenset({*kinds.values(), *clauses, *hard, *_dead_code(module), *spellings_in(module)})
+
+
+def spellings_in(module: Module) -> set[str]:
+    return {name for op in module.op.walk() for name in op.attributes if name in _SPELLINGS}
 
 
 def is_view(op: Op) -> bool:

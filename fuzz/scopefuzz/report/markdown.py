@@ -23,7 +23,12 @@ def render(results: Results) -> str:
     for finding in results.news[:_SHOWN_IN_FULL]:
         parts += [f"## {finding.status.capitalize()}: {_name(finding)}", block(finding.message)]
         parts += [block(finding.command, "sh")]
-        parts += [block(finding.reproducer[:_LONGEST_REPRODUCER], "mlir")]
+        parts += [
+            block(
+                finding.reproducer[:_LONGEST_REPRODUCER],
+                "fortran" if finding.is_fortran else "mlir",
+            )
+        ]
     rest = [bug for bug in results.bugs if bug.finding not in results.news[:_SHOWN_IN_FULL]]
     for heading in ("More news", "Still open", "Fixed", "Known"):
         findings = (bug.finding for bug in rest if _heading(bug) == heading)

@@ -6,6 +6,9 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from scopecheck.fortran import listing
+from scopecheck.fortran.listing import Source
+from scopecheck.ir import read_module
 from scopefuzz.catalogue.steps import spell
 from scopefuzz.errors import Incident, UsageError
 from scopefuzz.findings.bugs import Bug
@@ -19,7 +22,17 @@ FORMAT = 1
 
 def reproducer_path(finding: Finding) -> Path:
     """Return the path of a finding's reproducer, relative to the campaign's folder."""
-    return Path("findings", f"{finding.id}.mlir")
+    return Path("findings", finding.id + _as_file(finding.generic).suffix)
+
+
+def _as_file(text: str) -> Source:
+    """Return a stored program as a user would save it: a listing as Fortran."""
+    return listing.source_of(read_module(text)) if listing.is_in(text) else Source(text, ".mlir")
+
+
+def _commented(words: str, path: Path) -> str:
+    mark = "//" if path.suffix == ".mlir" else "!"
+    return "".join(f"{mark} {line}\n" for line in words.splitlines())
 
 
 def replace_file(path: Path, text: str) -> None:
@@ -36,8 +49,11 @@ def replace_file(path: Path, text: str) -> None:
 def command_for(finding: Finding, target: Target, folder: Path) -> str:
     path = str(folder.absolute() / reproducer_path(finding))
     target = target.lenient if portable(finding.tool_arguments) else target
+    flags = "".join(f" {shlex.quote(f'--flang-arg={f}')}" for f in _as_file(finding.generic).flags)
     try:
-        return target.command(finding.pipeline, path, poison_heap=finding.needs_poisoned_heap)
+        return (
+            target.command(finding.pipeline, path, poison_heap=finding.needs_poisoned_heap) + flags
+        )
     except UsageError:  # This target lacks the pass.
         return finding.command
 
@@ -47,18 +63,21 @@ def write_reproducer(folder: Path, finding: Finding) -> None:
         f"{finding.signature.kind} in {spell(finding.pipeline)}, by the {finding.oracle} oracle:"
     )
     header += f"\n(with {shlex.join(finding.tool_arguments)})" if finding.tool_arguments else ""
-    comments = "".join(f"// {line}\n" for line in f"{header}\n{finding.message}".splitlines())
-    replace_file(folder / reproducer_path(finding), comments + finding.reproducer)
+    comments = _commented(f"{header}\n{finding.message}", reproducer_path(finding))
+    # The message counts the lines of Fortran from the top of the file.
+    parts = (finding.reproducer, comments) if finding.is_fortran else (comments, finding.reproducer)
+    replace_file(folder / reproducer_path(finding), "".join(parts))
     for path, kept in zip(input_paths(finding), finding.inputs, strict=True):
         comment = " ".join(f"The input of {finding.pipeline[-1]}, from {kept.place}".splitlines())
-        replace_file(folder / path, f"// {comment}\n{kept.text}")
+        replace_file(folder / path, _commented(comment, path) + _as_file(kept.text).text)
     if fortran := finding.exhibit.get("fortran"):
         replace_file(folder / reproducer_path(finding).with_suffix(".f90"), fortran)
 
 
 def input_paths(finding: Finding) -> list[Path]:
     """Return the paths of the unreduced programs that a finding keeps, within the folder."""
-    return [Path("inputs", f"{finding.id}-{n + 1}.mlir") for n in range(len(finding.inputs))]
+    suffixes = (_as_file(kept.text).suffix for kept in finding.inputs)
+    return [Path("inputs", f"{finding.id}-{n}{suffix}") for n, suffix in enumerate(suffixes, 1)]
 
 
 def write_incident(folder: Path, name: str, incident: Incident) -> str:

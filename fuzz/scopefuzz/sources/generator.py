@@ -174,12 +174,11 @@ class GeneratorSource(Source):
     def _extra_checks(self, profile: Profile) -> tuple[bool, int]:
         """Return whether the profile's next batch runs natively, and how often passes are rerun.
 
-        Profiles with threads get a native run in their first batch. Fortran always gets one, as it
-        costs little beside compiling with Flang.
+        Profiles with threads get a native run in their first batch.
         """
         phase = self._batches[profile] % _EXTRA_CHECKS_EVERY
-        has_threads = profile in (Profile.PARALLEL, Profile.OPENMP)
-        is_due = profile is Profile.FORTRAN or phase == (0 if has_threads else 6)
+        has_threads = profile in (Profile.PARALLEL, Profile.OPENMP, Profile.FORTRAN)
+        is_due = phase == (0 if has_threads else 6)
         can_run = self._translates and profile not in (Profile.DEVICE, Profile.GPU)
         return is_due and can_run, int(phase == 2)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import toolchains
+from scopefuzz.targets.fortran.fir import FirTarget
 from scopefuzz.targets.target import Target
 from scopefuzz.targets.tool import ToolTarget
 
@@ -57,7 +58,8 @@ def open_target(
         if (found := shutil.which(translator)) is None:
             raise UsageError(f"the translator {translator} is not a program")
         toolchain = replace(toolchain, translator=Path(found).absolute())
-    return ToolTarget(toolchain, tool_arguments, catalogue)
+    kind = FirTarget if "fir-opt" in toolchain.opt.name else ToolTarget
+    return kind(toolchain, tool_arguments, catalogue)
 
 
 _opened = cache(open_target)

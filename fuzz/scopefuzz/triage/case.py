@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.engine.inputs.selection import numbers_for
 from scopecheck.evidence import Execution, Kind, Violation
+from scopecheck.fortran import listing
 from scopecheck.ir import Module
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.checking.effort import SCREENING
@@ -66,7 +67,7 @@ class Case:
         It is kept near what the failing run needs, since many reduced versions never end.
         """
         if self.execution is None:
-            return 0
+            return DEFINED_FUEL if self.failure.evidence.linked else 0
         needed = 4 * self.execution.expected.steps
         return max(min(needed * INPUT_COUNT, SCREENING.fuel), needed, DEFINED_FUEL)
 
@@ -75,6 +76,8 @@ class Case:
 
         Raises Inexpressible if the program has ops that cannot be written in Fortran.
         """
+        if listing.is_listing(self.module):
+            return listing.source_of(self.module).text
         arguments = self.execution.call.arguments if self.execution else ()
         return writer.program(self.module, arguments, is_main=is_main)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.evidence import Kind, Status
+from scopecheck.fortran import listing
 from scopecheck.ir import print_module
 from scopecheck.oracles.execution import counted
 from scopefuzz.checking.checker import Checker
@@ -60,7 +61,7 @@ def _finding(case: Case, cause: Cause, text: str, exhibit: Exhibit) -> Finding:
         shape=shape,
         pipeline=case.pipeline,
         message=violation.message,
-        reproducer=text,
+        reproducer=case.in_fortran() if listing.is_listing(case.module) else text,
         ops=case.module.op_count(),
         target=target.name,
         tool_arguments=target.arguments,
@@ -85,7 +86,7 @@ def _exhibit(case: Case, *, on_threads: bool) -> Exhibit:
     elif outcome.module:  # Invalid IR has only the generic form.
         before, output = print_module(evidence.before), print_module(outcome.module)
     exhibit = exhibit_of(evidence, case.violation, case.execution, before, output)
-    if evidence.via_fortran:
+    if evidence.via_fortran and not listing.is_listing(case.module):
         exhibit["fortran"] = case.in_fortran()
     if on_threads and case.violation.kind is Kind.WRONG_CODE and outcome.module:
         subject = Subject(evidence.before)

@@ -11,6 +11,7 @@ from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.engine.inputs.selection import FROM_CONSTANTS, calls_for, entry_points
 from scopecheck.engine.runs import Ending, Run
 from scopecheck.evidence import Kind, Outcome, Status
+from scopecheck.fortran import listing
 from scopecheck.ir import Module
 from scopecheck.ir.symbols import defined_functions, public_scopes, signature, symbol_name
 from scopecheck.oracles.diagnostics import first_error, generalize, read_crash
@@ -19,6 +20,7 @@ from scopefuzz.catalogue.steps import FlangRun
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import KERNEL_STEPS, Effort
+from scopefuzz.checking.linking import is_accepted
 from scopefuzz.checking.report import Report
 from scopefuzz.checking.subject import Subject
 from scopefuzz.findings.finding import Result
@@ -73,12 +75,15 @@ class _Soundness:
     """The test that a reduced program is still a fair input for its pass.
 
     It must terminate and meet the pass's preconditions. For a miscompile it must also stay free of
-    undefined behaviour.
+    undefined behaviour. Fortran must stay such that the second compiler takes it.
     """
 
     def __init__(self, case: Case) -> None:
         spec = case.target.catalogue[case.failure.step]
         self._required = [one for one in spec.requires if one.holds(case.module)]
+        is_listing = listing.is_listing(case.module)
+        others = case.target.second_compilers if is_listing else ()
+        self._compilers = [one for one in others if is_accepted(one, case.module)][:1]
         self._is_wrong_code = case.violation.kind is Kind.WRONG_CODE
         runs = {key: list(some) for key, some in _runs(case.module, DEFINED_FUEL).items()}
         self._excused = {key for key in runs if any(map(self._is_bad, runs[key]))}
@@ -90,6 +95,8 @@ class _Soundness:
 
     def holds(self, module: Module, inputs: int = INPUT_COUNT) -> bool:
         if not all(requirement.holds(module) for requirement in self._required):
+            return False
+        if not all(is_accepted(compiler, module) for compiler in self._compilers):
             return False
         runs = _runs(module, self._fuel, inputs)
         return not any(any(map(self._is_bad, runs[key])) for key in runs.keys() - self._excused)
@@ -175,6 +182,8 @@ class _Test:
         )
 
     def fail(self, modules: Sequence[Module], *, one_schedule: bool = True) -> list[bool]:
+        if listing.is_listing(modules[0]) and not self._soundness.holds(modules[0]):
+            return [False]  # That is much quicker to tell.
         subjects = [Subject(module, self._inputs(module)) for module in modules]
         effort = self._effort if one_schedule else replace(self._effort, other_schedules=None)
         reports = Checker(self._case.target, effort).check(subjects, self._case.pipeline)
@@ -236,6 +245,8 @@ def reduce(
         found = Search(best, test.fail, size, deadline, note, test.is_sound).run()
         best, tries = found, tries - (found is best or not case.is_flaky)
     is_done = time.monotonic() < deadline
+    if milestones and listing.is_listing(best):
+        milestones.append(best := listing.reindented(best))
     # In the search a slow run may have passed for a hang, or luck for a failure.
     # The smallest gets a second try, since a crash may now and then show in another place.
     for module in (*milestones[-1:], *milestones[::-1][:: 1 + len(milestones) // 4]):

@@ -14,9 +14,11 @@ from typing import NamedTuple
 from scopecheck.fortran import statements
 from scopecheck.fortran.statements import DIRECTIVE, Statement
 from scopecheck.ir import Block, Module, Op, Region, attributes
+from scopecheck.ir.editing import clone_module
 
 _FILE, _STATEMENT = "source.file", "source.statement"
 TEXT, CODE, END, ORIGIN = "text", "code", "end", "origin"
+_OUTDENTED = ("else", "contains", "elsewhere")
 _DEEPEST = 50
 """The most blocks within each other. Deeper statements are kept side by side."""
 
@@ -117,7 +119,10 @@ def _pieces(holder: Op) -> Iterator[tuple[Op, str]]:
 
 def source_of(module: Module) -> Source:
     (file,) = module.body.ops
-    text = "".join(text for _, text in _pieces(file))
+    return _source("".join(text for _, text in _pieces(file)), file)
+
+
+def _source(text: str, file: Op) -> Source:
     return Source(text, field(file, "suffix"), tuple(shlex.split(field(file, "flags"))))
 
 
@@ -164,3 +169,27 @@ def has_main_program(module: Module) -> bool:
         statements.opens(code) not in ("function", "subroutine", "module", "submodule", "block")
         for code in codes
     )
+
+
+def rewrite(op: Op, code: str, indent: str | None = None) -> None:
+    """Give a statement other code, and drop the comments before it and before its end."""
+    is_fixed = _source("", op.top().body.ops[0]).is_fixed
+    if indent is None:
+        indent = "".join(re.findall(r"(?m)^ *(?=\S)", field(op, TEXT))[-1:])
+    ends = statements.split(field(op, END), is_fixed=is_fixed)
+    set_field(op, CODE, code)
+    for name, one in ((TEXT, code), (END, ends[0].code if ends else "")):
+        set_field(op, name, statements.written(one, indent, is_fixed=is_fixed))
+
+
+def reindented(module: Module) -> Module:
+    """Return a copy of a reduced listing as one file, with the blocks of plain lines indented."""
+    copy = clone_module(module)
+    for op in statements_in(copy):
+        set_field(op, ORIGIN, "")
+        if (field(op, TEXT) + field(op, END)).count("\n") <= 1 + bool(op.regions):
+            depth = (
+                len(list(op.ancestors())) - 2 - (statements.plain(field(op, CODE)) in _OUTDENTED)
+            )
+            rewrite(op, field(op, CODE), "  " * depth)
+    return copy

@@ -74,6 +74,18 @@ def split(source: str, *, is_fixed: bool) -> list[Statement]:
     return found + [Statement(waiting, "")] * bool(waiting)
 
 
+def written(code: str, indent: str, *, is_fixed: bool) -> str:
+    """Return a statement as the lines of a file. Nothing gives no line."""
+    if not (code and is_fixed):
+        return f"{indent}{code}\n" if code else ""
+    label = re.match(r"\d+ |!\$omp |", code)
+    assert label is not None
+    rest, room = code[label.end() :], _FIXED_COLUMNS - 6
+    goes_on = "!$omp&" if code.startswith(DIRECTIVE) else "     &"
+    parts = (rest[at : at + room] for at in range(0, len(rest), room))
+    return label[0].ljust(6) + f"\n{goes_on}".join(parts) + "\n"
+
+
 def plain(code: str) -> str:
     """Return a statement in lower case, with single spaces and with empty strings."""
     return " ".join(_STRING.sub("''", code).lower().split())

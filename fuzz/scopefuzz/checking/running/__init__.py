@@ -15,6 +15,7 @@ from scopecheck.dialects.func import with_plain_functions
 from scopecheck.dialects.transform import without_schedule
 from scopecheck.dialects.vector.scalable import is_scalable, with_vscale
 from scopecheck.engine.inputs.selection import within_range
+from scopecheck.engine.machine import IMPORTED
 from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Doubt, Evidence, Execution, Gap
 from scopecheck.ir.symbols import enclosing_function
@@ -83,7 +84,7 @@ class Runs:
         ran = with_interpreted_runs(evidence, subject, before, after, effort)
         wrong = {one.call.function for one in ran.executions if is_wrong(one) and not one.breaks}
         left = [one for one in ran.executions if _is_left(one) and one.call.function not in wrong]
-        if not left or effort.kernel_steps == math.inf:
+        if not left or effort.kernel_steps == math.inf or before.module.op.has(IMPORTED):
             return ran
         from scopefuzz.checking.running.kernels import Kernels  # NumPy is slow to load.
 
@@ -104,6 +105,11 @@ def _subject_for(input: Lowered, original: Subject, left_out: Set[str]) -> Subje
     subject = Subject(input.module, original.inputs)
     subject.call_with(original.unregistered)
     subject.calls = [call for call in subject.calls if call.function not in left_out]
+    if input.module.op.has(IMPORTED) and (
+        mains := [c for c in subject.calls if c.function == "main"]
+    ):
+        # A Fortran program is run from its start, once on each of the usual schedules.
+        subject.calls, subject.not_executed, subject.inputs_each = mains[:2], [], 2
     for (name, position), bounds in input.ranges.items():
         subject.calls = [
             within_range(call, position, *bounds) if call.function == name else call

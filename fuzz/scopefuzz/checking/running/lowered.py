@@ -14,10 +14,11 @@ from functools import lru_cache
 from itertools import chain
 
 from scopecheck.dialects.arith import allow_other_rounding
+from scopecheck.dialects.llvm.importer import import_llvm
 from scopecheck.dialects.transform import INTERPRETER, with_expanding_schedule, without_schedule
 from scopecheck.engine.inputs.selection import entry_points
 from scopecheck.evidence import Status
-from scopecheck.ir import Module, Op, Region, read_module
+from scopecheck.ir import Module, Op, Region, print_module, read_module
 from scopecheck.ir.editing import clone_module, clone_op, users_of, without_aliases
 from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.printer import print_op
@@ -28,11 +29,13 @@ from scopecheck.ir.symbols import (
     signature,
     symbol_name,
 )
+from scopefuzz.catalogue import fir
 from scopefuzz.catalogue.foreign import Lowering
-from scopefuzz.catalogue.steps import Pass
+from scopefuzz.catalogue.steps import FLANG, Pass
 from scopefuzz.checking.running import outlining
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import Target, shared_target
+from scopefuzz.targets.fortran.flang import passes_of
 from scopefuzz.targets.target import Conditions
 
 _CONDITIONS = Conditions(time_scale=4, poison_heap=False)
@@ -54,6 +57,8 @@ class Lowered:
 
 def lowered(target: Target, module: Module, unregistered: Set[str]) -> Lowered:
     """Return the module with as few foreign ops and types as the target's Lowerings leave."""
+    if any(op.name.partition(".")[0] in fir.DIALECTS for op in module.op.walk()):
+        return _by_flang(target, module)
     lowerer = _Lowerer(target.lenient if unregistered else target)
     if not lowerer.needed_by(module.op):
         return Lowered(module)
@@ -64,6 +69,16 @@ def lowered(target: Target, module: Module, unregistered: Set[str]) -> Lowered:
     own = (one for one in result.used if lowerer.tool_of(one).fingerprint == target.fingerprint)
     result.untrusted = {step.name for one in own for step in one.passes} - {INTERPRETER}
     return result
+
+
+def _by_flang(target: Target, module: Module) -> Lowered:
+    """Return FIR as the LLVM IR that Flang makes of it without optimizing, or else as it is."""
+    flang = target.required_flang("FIR")
+    if (llvm := flang.lower(print_module(module), _CONDITIONS).llvm) is None:
+        return Lowered(module)
+    imported = import_llvm(llvm)
+    allow_other_rounding(imported.op)
+    return Lowered(imported, [FLANG.name], set(passes_of(flang)))
 
 
 def retyped(before: Module, after: Module) -> set[str]:

@@ -77,6 +77,8 @@ def file(
             f"passes on {fixed.version}" if fixed else "no build at hand has the fix and can run it"
         )
         out.print(f"{path} fails on {case.target.version}, and {rest}.")
+    if not filed.tests:
+        out.print("There is no lit test, since no run of the program alone showed the failure.")
     if reproducer.finding:
-        mark = Mark(State.FILED, str(next(iter(filed.tests))))
+        mark = Mark(State.FILED, str(next(iter(filed.tests or filed.written))))
         set_mark(what, mark, store, known, replaces=False)

@@ -11,6 +11,7 @@ from rich.live import Live
 from rich.text import Text
 
 from scopecheck.evidence import Kind
+from scopecheck.fortran import listing
 from scopefuzz.catalogue.steps import spell
 from scopefuzz.checking.incidents import recording_incidents
 from scopefuzz.cli import common, subjects
@@ -71,12 +72,16 @@ def reduce(
     steps = spell(best.pipeline)
     options = ["--pipeline", steps, *(f"--tool-arg={flag}" for flag in best.target.arguments)]
     text = f"// {best.violation.kind} with {shlex.join(options)}\n{best.target.write(best.module)}"
-    if output and is_fortran(output):
+    is_listing = listing.is_listing(best.module)
+    if is_listing or (output and is_fortran(output)):
         text = best.in_fortran()
     if output:
         output.write_text(text, encoding="utf-8")
     else:
         print(text, end="")
-    common.say(f"From {size} ops to {best.module.op_count()}, in {steps}: {best.violation.message}")
+    unit, left = "ops", best.module.op_count()
+    if is_listing:
+        unit, size, left = "lines", failing.in_fortran().count("\n"), text.count("\n")
+    common.say(f"From {size} {unit} to {left}, in {steps}: {best.violation.message}")
     for incident in incidents:  # The best so far has been written.
         raise InternalError(incident)

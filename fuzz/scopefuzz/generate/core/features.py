@@ -168,7 +168,10 @@ FEATURES = (
     *_fortran("fortran", private=0.8, reduction=0.6, arrays=0.5, allocatables=0.35, default=0.4),
     *_fortran("fortran", do=0.8, sections=0.35, single=0.5, simd=0.25, task=0.4, taskloop=0.15),
     *_fortran("fortran", teams=0.12, threadprivate=0.25, lastprivate=0.6, linear=0.25, nested=0.6),
-    *_fortran("fortran-do", ordered=0.3, collapse=0.35),
+    *_fortran("fortran", storage=0.6, types=0.45, logicals=0.25, scopes=0.3, indices=0.35),
+    *_fortran("fortran-do", ordered=0.3, collapse=0.35, combined=0.5),
+    *_fortran("fortran-arrays", bounds=0.6, array_syntax=0.4, workshare=0.3),
+    *_fortran("fortran-reduction", declared=0.2),
 )
 ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES)})
 

@@ -17,7 +17,7 @@ def program(g: Builder, size: int) -> Module:
     g.block, g.budget, g.llvm_share = Block([INTEGER] * 2), size * 2, 1.0
     g.function, g.place, body = Function("main", True, [], []), Place(), Region([g.block])
     view = View([statements.small(g, argument) for argument in g.block.arguments])
-    for _ in range(g.choices.between(2, 4)):
+    for _ in range(g.choices.between(2, 5)):
         statements.declare(g, view)
     constructs.parallel(g, view)
     while g.budget > 0 and g.choices.optional(lambda: constructs.fill(g, view, 1, 1)):

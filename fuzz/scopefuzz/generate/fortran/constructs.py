@@ -11,6 +11,7 @@ from scopefuzz.generate.core import ops
 from scopefuzz.generate.core.builder import Builder
 from scopefuzz.generate.fortran import recipes, statements
 from scopefuzz.generate.fortran.sharing import Sharing
+from scopefuzz.generate.fortran.spellings import Spelling, spell
 from scopefuzz.generate.fortran.statements import INTEGER, Variable, View, address
 
 Form = Callable[[Builder, View], object]
@@ -23,13 +24,15 @@ def fill(g: Builder, view: View, low: int, high: int) -> None:
 
 def _forms(g: Builder, view: View) -> list[Form]:
     forms: list[Form] = [statements.conclude, *[statements.assign_some] * 3 * bool(view.writable)]
+    forms += [statements.use_scratch] * 3 * bool(view.scratch)
     place = g.place
     if not g.can_nest(3) or place.binding == "teams":
         return forms
-    forms += [_condition, _sequential_loop]
+    forms += [_condition, _sequential_loop, *[_counting_loop] * 4 * bool(view.scratch)]
     nests = place.concurrency == 0 or "fortran-nested" in g.features
     optional: list[tuple[str, Form, int]] = [
         ("fortran", parallel, (5 if place.concurrency == 0 else 2) * nests),
+        ("fortran-combined", _combined, (8 if place.concurrency == 0 else 2) * nests),
         ("fortran-simd", _simd, 2),
         ("fortran-task", _task, 2),
         ("fortran-taskloop", _taskloop, 2),
@@ -37,7 +40,7 @@ def _forms(g: Builder, view: View) -> list[Form]:
     ]
     if place.binding == "parallel":
         optional += [("fortran-do", _do, 8), ("fortran-sections", _sections, 4)]
-        optional += [("fortran-single", _single, 5)]
+        optional += [("fortran-single", _single, 5), ("fortran-workshare", _workshare, 5)]
     for feature, form, weight in () if place.leaf else optional:
         forms += [form] * weight * (feature in g.features)
     return forms
@@ -51,13 +54,8 @@ def _finish(g: Builder, view: View, terminator: str, last: Sequence[Variable] = 
     g.emit(terminator)
 
 
-def _test(g: Builder, view: View) -> Value:
-    predicate = g.choices.pick(("slt", "sgt", "ne"))
-    return ops.compare(g, predicate, statements.expression(g, view), statements.expression(g, view))
-
-
 def _condition(g: Builder, view: View) -> None:
-    condition = _test(g, view)
+    condition = statements.test(g, view)
     with g.region() as region:
         _finish(g, view.copy(), "scf.yield")
     g.emit("scf.if", [condition], regions=[region, Region()])
@@ -70,6 +68,20 @@ def _sequential_loop(g: Builder, view: View) -> None:
         inner.values += region.entry.arguments
         _finish(g, inner, "scf.yield")
     g.emit("scf.for", bounds, regions=[region])
+
+
+def _counting_loop(g: Builder, view: View) -> None:
+    """Emit a loop that keeps its index in a private variable, as a do loop does."""
+    variable, inner = g.choices.pick(view.scratch), view.copy()
+    inner.scratch.remove(variable)
+    pointer, bounds = address(g, variable), [ops.constant(g, INTEGER, n) for n in (1, 3, 1)]
+    with g.region([INTEGER], trips=2, leaf=True) as region:
+        g.emit("llvm.store", [*region.entry.arguments, pointer])
+        inner.values += region.entry.arguments
+        _finish(g, inner, "scf.yield")
+    spell(g.emit("scf.for", bounds, regions=[region]), Spelling.INDEX)
+    g.emit("llvm.store", [bounds[1], pointer])
+    view.values.append(g.compute("llvm.load", [pointer], INTEGER))
 
 
 def _for_others(view: View) -> View:
@@ -86,7 +98,10 @@ def _own(view: View) -> list[Variable]:
 
 
 def _team(g: Builder, view: View, clauses: Sharing, binding: str, body: Form) -> None:
-    clauses.draw(g, view, copied=view.readable, reduced=_own(view))
+    if Spelling.COMBINED not in clauses.attributes:
+        if binding == "parallel":
+            clauses.may_have_scratch(g, view)
+        clauses.draw(g, view, copied=view.readable, reduced=_own(view))
     clauses.may_have_default(g)
     inner, concurrency = _for_others(view), g.place.concurrency + 1
     inner.shared = inner.readable.copy()
@@ -106,17 +121,33 @@ def _team(g: Builder, view: View, clauses: Sharing, binding: str, body: Form) ->
     clauses.emit(g, region)
 
 
-def parallel(g: Builder, view: View) -> None:
+def _of_parallel(g: Builder, view: View) -> Sharing:
     clauses = Sharing("omp.parallel")
     if g.choices.chance(0.15):
-        clauses.operands["if"] = [_test(g, view)]
+        clauses.operands["if"] = [statements.test(g, view)]
     if g.choices.chance(0.2):
         clauses.operands["num_threads"] = [ops.constant(g, INTEGER, g.choices.between(1, 4))]
+    return clauses
 
+
+def parallel(g: Builder, view: View) -> None:
     def body(g: Builder, inner: View) -> None:
         g.budget = max(g.budget, 20 * (g.place.concurrency == 1))
         _finish(g, inner, "omp.terminator")
 
+    _team(g, view, _of_parallel(g, view), "parallel", body)
+
+
+def _combined(g: Builder, view: View) -> None:
+    """Emit a parallel region that holds only one worksharing construct."""
+
+    def body(g: Builder, inner: View) -> None:
+        forms = {"fortran-sections": _sections, "fortran-workshare": _workshare}
+        g.choices.pick([_do, _do, *(forms[name] for name in forms if name in g.features)])(g, inner)
+        g.emit("omp.terminator")
+
+    clauses = _of_parallel(g, view)
+    clauses.attributes[Spelling.COMBINED.value] = ""
     _team(g, view, clauses, "parallel", body)
 
 
@@ -127,13 +158,15 @@ def _teams(g: Builder, view: View) -> None:
         _loop(g, inner, clauses, _shared_out(inner))
         g.emit("omp.terminator")
 
-    _team(g, view, Sharing("omp.teams"), "teams", body)
+    combined = {Spelling.COMBINED.value: ""} if g.may("fortran-combined", 0.5) else {}
+    _team(g, view, Sharing("omp.teams", attributes=combined), "teams", body)
 
 
 def _shared_out(view: View) -> View:
     """Return the variables that a worksharing construct's body may use, on whichever thread."""
     inner = _for_others(view)
     inner.sums, inner.variance = view.sums.copy(), view.variance - 1
+    inner.scratch = view.scratch.copy()
     return inner
 
 
@@ -268,6 +301,17 @@ def _single(g: Builder, view: View) -> None:
         view.readable.append(written)
 
 
+def _workshare(g: Builder, view: View) -> None:
+    clauses = Sharing("omp.single", attributes={Spelling.WORKSHARE.value: ""})
+    inner = _shared_out(view)
+    _synchronize(g, clauses, writes=bool(view.of_team))
+    with g.region(binding="") as region:
+        for _ in range(g.choices.between(1, 3) * bool(view.of_team)):
+            statements.assign(g, inner, g.choices.pick(view.of_team))
+        g.emit("omp.terminator")
+    clauses.emit(g, region)
+
+
 def _simd(g: Builder, view: View) -> None:
     clauses, own = Sharing("omp.simd"), _own(view)
     opening = _linear(g, clauses, own)
@@ -282,10 +326,11 @@ def _simd(g: Builder, view: View) -> None:
 def _task(g: Builder, view: View) -> None:
     clauses, inner = Sharing("omp.task"), _for_others(view)
     result = clauses.take(g, _own(view))
+    clauses.may_have_scratch(g, view)
     clauses.draw(g, view, copied=view.readable)
     clauses.may_have_default(g)
     if g.choices.chance(0.2):
-        clauses.operands["if"] = [_test(g, view)]
+        clauses.operands["if"] = [statements.test(g, view)]
     concurrency = g.place.concurrency + 1
     with g.region(clauses.argument_types, binding="", concurrency=concurrency) as region:
         clauses.enter(inner, region.entry.arguments, reused=False)

@@ -7,11 +7,9 @@ from collections.abc import Sequence
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.dialects.omp.privatization import LASTPRIVATE
 from scopecheck.ir import Block, Op, Region, Value, attributes
-from scopecheck.ir.types import parse_type
+from scopecheck.ir.types import Type, parse_type
 from scopefuzz.generate.core.symbols import function_op
 
-ALLOCATABLE = "fortran.allocatable"
-"""The attribute that marks an alloca as a Fortran allocatable variable."""
 DEFAULT = "fortran.default"
 """The attribute that holds a construct's `default(...)` clause.
 
@@ -47,10 +45,14 @@ def privatizer(name: str, type: str, *, first: bool, last: bool = False) -> Op:
     return op
 
 
+def neutral(operator: str, type: Type) -> int:
+    lowest = 1 << (type.scalar.width - 1)
+    return {"*": 1, "iand": -1, "max": lowest, "min": lowest - 1}.get(operator, 0)
+
+
 def reduction(name: str, type: str, operation: str) -> Op:
-    lowest = 1 << (parse_type(type).scalar.width - 1)
-    neutral = {"*": 1, "iand": -1, "max": lowest, "min": lowest - 1}.get(OPERATORS[operation], 0)
-    value = {"value": attributes.typed_literal(neutral, parse_type(type))}
+    start = neutral(OPERATORS[operation], parse_type(type))
+    value = {"value": attributes.typed_literal(start, parse_type(type))}
 
     def yielding(types: Sequence[str], op_name: str) -> Region:
         block = Block(types)

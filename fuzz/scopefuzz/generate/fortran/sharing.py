@@ -10,8 +10,17 @@ from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.ir import Op, Region, Value
 from scopefuzz.generate.core.builder import Builder
-from scopefuzz.generate.fortran import recipes
-from scopefuzz.generate.fortran.statements import COUNTING, IDEMPOTENT, Sum, Variable, View
+from scopefuzz.generate.fortran import recipes, spellings
+from scopefuzz.generate.fortran.statements import (
+    COUNTING,
+    IDEMPOTENT,
+    INTEGER,
+    LOGICAL,
+    OF_LOGICALS,
+    Sum,
+    Variable,
+    View,
+)
 
 _DEFAULTS = ("none", "shared", "private", "firstprivate")
 
@@ -21,6 +30,7 @@ class _Private:
     variable: Variable
     first: bool
     last: bool
+    is_scratch: bool = False
 
 
 @dataclass
@@ -62,12 +72,18 @@ class Sharing:
                 first = variable in copied and self.name != "omp.taskloop" and g.choices.chance(0.3)
                 self.privates.append(_Private(variable, first, last=True))
             if g.may("fortran-reduction", 0.45) and (variable := self.take(g, reduced)):
-                operation = g.choices.pick(g.choices.pick((IDEMPOTENT, COUNTING)))
+                kinds = (OF_LOGICALS,) if variable.type == LOGICAL else (IDEMPOTENT, COUNTING)
+                operation = g.choices.pick(g.choices.pick(kinds))
                 self.reductions.append(Sum(variable, operation, view.variance))
             if g.may("fortran-private", 0.6):
                 first = g.choices.chance(0.55)
                 if variable := self.take(g, copied if first else view.readable + view.writable):
                     self.privates.append(_Private(variable, first, last=False))
+
+    def may_have_scratch(self, g: Builder, view: View) -> None:
+        integers = [v for v in view.readable if v.type == INTEGER and not v.is_allocatable]
+        if g.may("fortran-indices", 0.7) and (variable := self.take(g, integers)):
+            self.privates.append(_Private(variable, first=False, last=False, is_scratch=True))
 
     def may_have_default(self, g: Builder) -> None:
         if g.may("fortran-default", 0.5):
@@ -92,6 +108,9 @@ class Sharing:
         pointers, last = iter(arguments), []
         for private in self.privates:
             copy = replace(private.variable, pointer=next(pointers))
+            if private.is_scratch:
+                view.scratch.append(copy)
+                continue
             if private.first:
                 view.readable.append(copy)
             if not (private.first and reused):
@@ -118,6 +137,8 @@ class Sharing:
             )
             for n, s in enumerate(self.reductions)
         ]
+        for recipe in reductions:
+            spellings.of_reduction(g, recipe)
         self._list(g, "reduction", reductions, [total.variable for total in self.reductions])
         op = g.emit(self.name, properties=self.properties, regions=[region])
         openmp.set_clauses(op, self.operands, openmp.LAYOUTS[self.name])

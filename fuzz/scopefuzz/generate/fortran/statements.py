@@ -8,13 +8,15 @@ from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Op, Region, Value, attributes
 from scopefuzz.generate.core import ops, symbols
 from scopefuzz.generate.core.builder import Builder
-from scopefuzz.generate.fortran.recipes import ALLOCATABLE
+from scopefuzz.generate.fortran import spellings
+from scopefuzz.generate.fortran.spellings import Spelling
 
-INTEGER = "i32"
+INTEGER, LOGICAL = "i32", "i1"
 _LENGTH = 4
 ARRAY = f"vector<{_LENGTH}x{INTEGER}>"
 IDEMPOTENT = ("andi", "ori", "maxsi", "minsi")
 COUNTING = ("addi", "addi", "xori")
+OF_LOGICALS = ("andi", "ori", "xori")
 _MASK = 1023
 
 
@@ -52,9 +54,11 @@ class View:
     """The shared variables that no other team reads, which may be written between barriers."""
     variance: int = 0
     """The number of enclosing OpenMP teams in which every thread runs this code."""
+    scratch: list[Variable] = field(default_factory=list)
+    """The private variables that are assigned before each use, as the index of a loop is."""
 
     def copy(self) -> View:
-        lists = ("values", "readable", "writable", "sums", "shared", "of_team")
+        lists = ("values", "readable", "writable", "sums", "shared", "of_team", "scratch")
         return replace(self, **{name: getattr(self, name).copy() for name in lists})
 
     def hide(self, variable: Variable) -> None:
@@ -74,15 +78,18 @@ def address(g: Builder, variable: Variable) -> Value:
 
 def declare(g: Builder, view: View) -> Variable:
     type = ARRAY if g.may("fortran-arrays", 0.4) else INTEGER
-    if g.place.depth == 0 and g.may("fortran-threadprivate", 0.3):
+    type = LOGICAL if g.may("fortran-logicals", 0.3) else type
+    if g.place.depth == 0 and g.may("fortran-threadprivate", 0.4):
         variable = Variable(f"own{len(g.symbols)}", type)
         properties = {"sym_name": f'"{variable.pointer}"', "global_type": type}
         properties |= {"linkage": "#llvm.linkage<internal>", "addr_space": "0 : i32"}
-        g.symbols[str(variable.pointer)] = Op("llvm.mlir.global", (), (), properties, [Region()])
+        op = Op("llvm.mlir.global", (), (), properties, [Region()])
+        g.symbols[str(variable.pointer)] = op
     else:
-        alloca = g.emit("llvm.alloca", [ops.constant(g, "i64", 1)], [POINTER], {"elem_type": type})
-        variable = Variable(alloca.result, type, g.may("fortran-allocatables", 0.5))
-        alloca.attributes = {ALLOCATABLE: ""} if variable.is_allocatable else {}
+        op = g.emit("llvm.alloca", [ops.constant(g, "i64", 1)], [POINTER], {"elem_type": type})
+        variable = Variable(op.result, type, g.may("fortran-allocatables", 0.5))
+        op.attributes = {Spelling.ALLOCATABLE.value: ""} if variable.is_allocatable else {}
+    spellings.of_variable(g, op, is_threadprivate=isinstance(variable.pointer, str))
     view.writable.append(variable)
     assign(g, view, variable)
     return variable
@@ -90,7 +97,7 @@ def declare(g: Builder, view: View) -> Variable:
 
 def small(g: Builder, value: Value) -> Value:
     op = value.definer
-    is_small = op and (op.opdef.is_constant or op.name == "llvm.and")
+    is_small = value.type == LOGICAL or (op and (op.opdef.is_constant or op.name == "llvm.and"))
     return value if is_small else ops.binary(g, "andi", value, _MASK)
 
 
@@ -99,10 +106,19 @@ def _element(g: Builder, variable: Variable, index: int) -> Value:
     return g.compute("llvm.getelementptr", [address(g, variable)], POINTER, place)
 
 
+def _as_integer(g: Builder, logical: Variable) -> Value:
+    truth = g.compute("llvm.load", [address(g, logical)], LOGICAL)
+    return g.compute(
+        "llvm.select", [truth, *(ops.constant(g, INTEGER, n) for n in (21, 8))], INTEGER
+    )
+
+
 def _operand(g: Builder, view: View, type: str) -> Value:
     options = [v for v in view.readable if type == INTEGER or v.type == ARRAY]
     if options and g.choices.chance(0.65):
         variable = g.choices.recent(options)
+        if variable.type == LOGICAL:
+            return _as_integer(g, variable)
         is_whole = variable.type == type
         pointer = (
             address(g, variable) if is_whole else _element(g, variable, g.choices.below(_LENGTH))
@@ -116,7 +132,14 @@ def _operand(g: Builder, view: View, type: str) -> Value:
     )
 
 
+def test(g: Builder, view: View) -> Value:
+    predicate = g.choices.pick(("slt", "sgt", "ne"))
+    return ops.compare(g, predicate, expression(g, view), expression(g, view))
+
+
 def expression(g: Builder, view: View, type: str = INTEGER) -> Value:
+    if type == LOGICAL:
+        return test(g, view)
     value = _operand(g, view, type)
     if g.choices.chance(0.3):
         return value
@@ -129,7 +152,9 @@ def expression(g: Builder, view: View, type: str = INTEGER) -> Value:
 
 def assign(g: Builder, view: View, variable: Variable) -> None:
     """Emit an assignment to the whole variable, after which the variable may be read."""
-    g.emit("llvm.store", [small(g, expression(g, view, variable.type)), address(g, variable)])
+    value = small(g, expression(g, view, variable.type))
+    store = g.emit("llvm.store", [value, address(g, variable)])
+    spellings.of_assignment(g, store, is_array=variable.type == ARRAY)
     if variable not in view.readable:
         view.readable.append(variable)
 
@@ -138,12 +163,22 @@ def assign_some(g: Builder, view: View) -> None:
     variable = g.choices.recent(view.writable)
     if variable.type == ARRAY and variable in view.readable and g.choices.chance(0.5):
         value = small(g, expression(g, view))
-        g.emit("llvm.store", [value, _element(g, variable, g.choices.below(_LENGTH))])
+        store = g.emit("llvm.store", [value, _element(g, variable, g.choices.below(_LENGTH))])
+        spellings.of_assignment(g, store, is_array=False)
     else:
         assign(g, view, variable)
 
 
+def use_scratch(g: Builder, view: View) -> None:
+    pointer = address(g, g.choices.pick(view.scratch))
+    g.emit("llvm.store", [small(g, expression(g, view)), pointer])
+    view.values.append(g.compute("llvm.load", [pointer], INTEGER))
+
+
 def show(g: Builder, variable: Variable) -> None:
+    if variable.type == LOGICAL:
+        symbols.call_external(g, "observe", [_as_integer(g, variable)])
+        return
     is_array = variable.type == ARRAY
     places = [_element(g, variable, at) for at in (0, _LENGTH - 1)] if is_array else []
     loaded = [g.compute("llvm.load", [at], INTEGER) for at in places or [address(g, variable)]]

@@ -15,8 +15,10 @@ from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.symbols import symbol_name
 from scopecheck.ir.syntax import bracketed
 from scopefuzz.generate.fortran import recipes
-from scopefuzz.targets.fortran.expressions import Expressions, bare
-from scopefuzz.targets.fortran.variables import Frame, Inexpressible, Name
+from scopefuzz.generate.fortran.spellings import TYPES, Spelling
+from scopefuzz.targets.fortran.declarations import common_block, derived_type
+from scopefuzz.targets.fortran.expressions import Expressions, bare, combination, literal
+from scopefuzz.targets.fortran.variables import Frame, Inexpressible, Name, kind_of
 
 _WITH_A_VALUE = (
     "if",
@@ -28,6 +30,7 @@ _WITH_A_VALUE = (
     "num_tasks",
 )
 _OF_VARIABLES = ("private", "reduction", "linear", "linear_step", "depend", "copyprivate", "chunk")
+_LOGICAL = {"iand": ".and.", "ior": ".or.", "ieor": ".neqv."}
 _FLAGS = ("nogroup", "untied", "mergeable")
 
 
@@ -69,7 +72,7 @@ class Clauses:
         for clause in ("private", "reduction"):
             for recipe, operand, argument in openmp.bindings(op, clause, self._symbols):
                 name = values.bound[argument] = values.variable(operand, recipe.get("type"))
-                for word in self._words(recipe):
+                for word in self._words(recipe, name):
                     self._lists[word].append(name)
         self._others += [
             f"{c}({bare(values.of(v))})" for c in _WITH_A_VALUE for v in present.get(c, ())
@@ -82,9 +85,9 @@ class Clauses:
         for pointer, step in zip(
             present.get("linear", ()), present.get("linear_step", ()), strict=True
         ):
-            self._lists[f"linear {bare(values.of(step))}"].append(
-                values.variable(pointer, step.type)
-            )
+            name = values.variable(pointer, step.type)
+            name.forbid(Spelling.POINTER, *TYPES)
+            self._lists[f"linear {bare(values.of(step))}"].append(name)
         kinds = bracketed(openmp.attribute(op, "depend_kinds") or "[]", 0)[0]
         for pointer, kind in zip(present.get("depend", ()), kinds, strict=True):
             word = kind.rpartition("taskdepend")[2].rstrip(")>")
@@ -93,16 +96,54 @@ class Clauses:
         functions = (self._symbols[name] for name in openmp.recipe_names(op, "copyprivate"))
         for pointer, function in zip(present.get("copyprivate", ()), functions, strict=True):
             name = values.variable(pointer)
+            name.forbid(Spelling.POINTER)
             _require_plain(function, recipes.copier("", name.type.text))
             self.closing.append(f"copyprivate({name.text})")
-        self.closing += ["nowait"] * op.has("nowait")
+        # A combined construct ends with its team.
+        self.closing += ["nowait"] * (op.has("nowait") and not self._ops[0].opdef.starts)
 
-    def _words(self, recipe: Op) -> Iterator[str]:
+    @property
+    def listed(self) -> dict[Name, str]:
+        return {name: word for word, names in reversed(self._lists.items()) for name in names}
+
+    def _reduction(self, recipe: Op, name: Name, operator: str) -> str:
+        """Return the identifier of a reduction, and declare it if it is to be the user's own."""
+        names, is_component = self._values.names, Spelling.COMPONENT in name.spellings
+        if name.encoding and operator not in name.encoding.operators:
+            name.forbid(*TYPES)
+        spelled = operator if kind_of(name.type) else _LOGICAL.get(operator)
+        if spelled is None:
+            raise Inexpressible("this reduction")
+        if Spelling.DECLARED not in names.spellings_of(recipe):
+            name.forbid(Spelling.COMPONENT)
+            return spelled
+        if is_component:
+            name.forbid(Spelling.ALLOCATABLE)
+        type = derived_type(name) if is_component else name.element_type
+        total, part = (f"omp_{side}{'%x' * is_component}" for side in ("out", "in"))
+        start = bare(literal(recipes.neutral(operator, name.type), name.type))
+        start = name.encoding.stored.format(start) if name.encoding else start
+        start = f"{type}(0, {start})" if is_component else start
+        rest = f"{total} = {combination(spelled, total, part)}) initializer(omp_priv = {start})"
+        # An operator or an intrinsic may be given a meaning only for a type on which it has none.
+        wanted, is_logical = (
+            attributes.symbol(recipe.get(Spelling.DECLARED)),
+            not kind_of(name.type),
+        )
+        is_free = is_component or wanted == "own" or is_logical != (wanted == ".and.")
+        if not is_free or names.reductions.setdefault((wanted, type), rest) != rest:
+            wanted = f"own{len(names.reductions)}"
+            names.reductions[wanted, type] = rest
+        return wanted
+
+    def _words(self, recipe: Op, name: Name) -> Iterator[str]:
         type = recipe.get("type")
         if not openmp.is_privatizer(recipe):
             options = [recipes.reduction("", type, operation) for operation in recipes.OPERATORS]
-            yield "reduction " + list(recipes.OPERATORS.values())[_require_plain(recipe, *options)]
+            operator = list(recipes.OPERATORS.values())[_require_plain(recipe, *options)]
+            yield f"reduction {self._reduction(recipe, name, operator)}"
             return
+        name.forbid(Spelling.POINTER)  # Its copies would share their target.
         first, last = openmp.is_firstprivate(recipe), recipe.has(LASTPRIVATE)
         _require_plain(recipe, recipes.privatizer("", type, first=first))
         yield from ["firstprivate"] * first + ["lastprivate"] * last or ["private"]
@@ -123,11 +164,13 @@ class Clauses:
             outer = [name for name in outer if not name.is_value]
         if op.opdef.is_task or default:
             lists["shared"] += outer
-        lists["private"] += frame.own
+        lists["private"] = [
+            n for n in (*lists["private"], *frame.own) if n not in frame.predetermined
+        ]
         words = [f"default({default})"] * bool(default)
         for word, listed in lists.items():
             clause, _, detail = word.partition(" ")
-            text = ", ".join(name.text for name in listed)
+            text = ", ".join(common_block(n) if clause == "copyin" else n.text for n in listed)
             if listed and word != default:
                 inside = {"linear": f"{text}: {detail}", "reduction": f"{detail}: {text}"}
                 words.append(f"{clause}({inside.get(clause, text)})")

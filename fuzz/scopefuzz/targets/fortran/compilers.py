@@ -21,7 +21,7 @@ THREADS = {"OMP_NUM_TEAMS": "2", "KMP_TEAMS_THREAD_LIMIT": "32"}
 _ENVIRONMENT = {
     **THREADS,
     "OMP_DYNAMIC": "false",
-    "OMP_THREAD_LIMIT": "64",
+    "OMP_THREAD_LIMIT": "32",
     "KMP_BLOCKTIME": "200us",
     "KMP_AFFINITY": "disabled",
     "KMP_WARNINGS": "0",
@@ -46,11 +46,14 @@ class Executable:
     path: Path
     compiler: str
     has_large_stack: bool = False
+    nests: bool = False
+    """Whether a parallel region within another gets threads of its own."""
 
     def _start(self, words: Sequence[str], threads: int, limits: Limits, stdin: str) -> Completed:
         script = f'ulimit -S -s {_STACKS[self.has_large_stack]}; exec "$@"'
         variables = _ENVIRONMENT | on_threads(threads)
         variables["OMP_STACKSIZE"] = "128M" if self.has_large_stack else "8M"
+        variables["OMP_MAX_ACTIVE_LEVELS"] = "8" if self.nests else "1"
         return process.run(["/bin/sh", "-c", script, "sh", *words], stdin, limits, variables)
 
     def run(self, threads: int, limits: Limits, stdin: str = "") -> Transcript:

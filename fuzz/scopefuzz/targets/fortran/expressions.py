@@ -10,6 +10,7 @@ from scopecheck.ir import Op, Value, attributes
 from scopecheck.ir.editing import users_of
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.types import Sort, Type, parse_type
+from scopefuzz.generate.fortran.spellings import TYPES, Spelling
 from scopefuzz.targets.fortran.variables import Inexpressible, Name, Names, kind_of
 
 _INFIX = {"add": "+", "sub": "-", "mul": "*", "sdiv": "/"}
@@ -39,6 +40,11 @@ def bare(text: str) -> str:
         if depth == 0:
             return text[1:-1] if at == len(text) - 1 > 0 and text[0] == "(" else text
     return text
+
+
+def combination(operator: str, left: str, right: str) -> str:
+    """Return the expression that applies a reduction's operator or intrinsic function."""
+    return f"{operator}({left}, {right})" if operator.isalpha() else f"{left} {operator} {right}"
 
 
 def _has_effect(op: Op) -> bool:
@@ -89,7 +95,7 @@ class Expressions:
         if op.opdef.is_constant:
             return _constant(op, type)
         if op.opdef.is_load:
-            return self.place(op.operands[0], type)
+            return self._loaded(op.operands[0], type)
         dialect, _, name = op.name.partition(".")
         name = ARITH_TO_LLVM.get(name, name) if dialect == "arith" else name
         parts, is_logical = list(map(self.of, op.operands)), not kind_of(type)
@@ -131,14 +137,24 @@ class Expressions:
             op = self._symbols.get(symbol)
             if op is None or op.has("value") or op.regions[0].blocks:
                 raise Inexpressible("this threadprivate variable")
-            self._globals[symbol] = self.names.new("g", parse_type(op.get("global_type")), "save")
+            self._globals[symbol] = self.names.new("g", parse_type(op.get("global_type")), op)
         return self._globals[symbol]
 
-    def place(self, pointer: Value, type: Type) -> str:
-        """Return the Fortran text of the variable or array element that a pointer points to."""
+    def _loaded(self, pointer: Value, type: Type) -> str:
+        name, place = self.place(pointer, type)
+        if name.encoding is None:
+            return place
+        if self.names.is_reducing(name):  # The copy starts with a value that is no small integer.
+            name.forbid(*TYPES)
+        is_of_strings = type.shape and Spelling.CHARACTER in name.spellings
+        return name.encoding.loaded.format(place + "(:)" * bool(is_of_strings))
+
+    def place(self, pointer: Value, type: Type) -> tuple[Name, str]:
+        """Return the variable that a pointer points into, and the designator of that place."""
         op = pointer.definer
         if op is None or op.name != "llvm.getelementptr":
-            return self.variable(pointer, type.text).text
+            name = self.variable(pointer, type.text)
+            return name, name.data
         array, indices = (
             self.variable(op.operands[0]),
             attributes.integers(op.get("rawConstantIndices")),
@@ -146,7 +162,7 @@ class Expressions:
         is_element = array.type.sort is Sort.VECTOR and array.type.element is type
         if not is_element or op.get("elem_type") != type.text or indices[1:] or op.operands[1:]:
             raise Inexpressible("this address")
-        return f"{array.text}({indices[0] + 1})"
+        return array, f"{array.data}({array.bounds.start + indices[0]})"
 
     def one_less(self, value: Value, step: Value) -> str:
         """Return the inclusive bound of a `do` loop, given the exclusive bound and the step."""
@@ -159,13 +175,15 @@ class Expressions:
         return f"({self.of(value)} {'-' if move < 0 else '+'} {literal(1, type)})"
 
 
-def _constant(op: Op, type: Type) -> str:
-    kind_of(type)
+def lanes_of(constant: Op) -> tuple[int, ...]:
     try:
-        value = parse_constant(op.get("value"), type)
+        value = parse_constant(constant.get("value"), parse_type(constant.result.type))
     except (Stop, attributes.UnreadableAttribute) as error:
         raise Inexpressible("this constant") from error
-    if not isinstance(value, tuple):
-        return literal(value, type)
-    lanes = [literal(lane, type) for lane in value]
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _constant(op: Op, type: Type) -> str:
+    kind_of(type)
+    lanes = [literal(lane, type) for lane in lanes_of(op)]
     return lanes[0] if len(set(lanes)) == 1 else f"[{', '.join(map(bare, lanes))}]"

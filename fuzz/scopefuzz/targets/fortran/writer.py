@@ -6,7 +6,6 @@ private to it. Anything whose meaning Fortran would change is refused with `Inex
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, repeat
@@ -18,12 +17,21 @@ from scopecheck.ir import Block, Module, Op, Region, Value, graph
 from scopecheck.ir.operands import allocated_type, constant_integer, successor_operands
 from scopecheck.ir.symbols import callee_name, defined_functions, is_declaration, symbol_name
 from scopecheck.ir.types import parse_type
-from scopefuzz.generate.fortran.recipes import ALLOCATABLE
+from scopefuzz.generate.fortran.spellings import Spelling
+from scopefuzz.targets.fortran import spelled
+from scopefuzz.targets.fortran.assignments import Assignments
 from scopefuzz.targets.fortran.clauses import Clauses
+from scopefuzz.targets.fortran.declarations import Unit
 from scopefuzz.targets.fortran.expressions import Expressions, bare, literal
-from scopefuzz.targets.fortran.variables import Frame, Inexpressible, Names, kind_of, type_name
+from scopefuzz.targets.fortran.variables import (
+    Frame,
+    Inexpressible,
+    Misspelled,
+    Names,
+    kind_of,
+    type_name,
+)
 
-_WIDTH = 100
 _PLAIN = {"omp.barrier": "barrier", "omp.taskwait": "taskwait", "omp.taskyield": "taskyield"}
 _BLOCKS = {"omp.critical": "critical", "omp.ordered.region": "ordered", "omp.masked": "masked"}
 _BLOCKS |= {"omp.master": "master", "omp.taskgroup": "taskgroup"}
@@ -37,28 +45,43 @@ def subroutine(module: Module) -> str:
 
     The subroutine and the functions that it calls have C's calling convention.
     """
-    writer = _Writer(module, prints=False)
+    writer = _written(module, prints=False)
     arguments = ", ".join(name.text for name in writer.arguments)
     header = f"subroutine {symbol_name(writer.function)}({arguments}) bind(c)"
-    return writer.text(header, "end")
+    return writer.text(
+        header, [f"{type_name(a.type)}, value :: {a.text}" for a in writer.arguments]
+    )
 
 
-def program(module: Module, arguments: Sequence[Any], *, is_main: bool = True) -> str:
+def program(module: Module, arguments: Sequence[Any] | None, *, is_main: bool = True) -> str:
     """Return a whole Fortran program that runs the module's function once on `arguments`.
 
-    The program prints a line for each call of an external function. Unless `is_main`, the code
-    stands in a subroutine: the variables of a main program are static, which may hide a bug.
+    With None, it reads them. The program prints a line for each call of an external function.
+    Unless `is_main`, the code stands in a subroutine: the variables of a main program are static,
+    which may hide a bug.
     """
-    writer = _Writer(module, prints=True)
-    for name, value in zip(writer.arguments, chain(arguments, repeat(1)), strict=False):
-        name.attribute, name.initial = "volatile", bare(literal(value, name.type))
-    if is_main:
-        return writer.text("program test", "end")
-    return writer.text("subroutine run", "end\n\ncall run\nend")
+    writer = _written(module, prints=True)
+    declared = [
+        f"{type_name(name.type)}, volatile :: {name.text} = {bare(literal(value, name.type))}"
+        for name, value in zip(writer.arguments, chain(arguments or (), repeat(1)), strict=False)
+    ]
+    read = ", ".join(name.text for name in writer.arguments) if arguments is None else ""
+    header, footer = ("program test", "") if is_main else ("subroutine run", "\ncall run\nend")
+    return writer.text(header, declared, [f"read *, {read}"] * bool(read), footer)
+
+
+def _written(module: Module, *, prints: bool) -> _Writer:
+    """Write the module's statements, without those spellings that the program does not allow."""
+    ignored: set[tuple[Op, Spelling]] = set()
+    while True:
+        try:
+            return _Writer(module, Names(ignored), prints=prints)
+        except Misspelled as error:
+            ignored.add((error.args[0], error.args[1]))
 
 
 class _Writer:
-    def __init__(self, module: Module, *, prints: bool) -> None:
+    def __init__(self, module: Module, names: Names, *, prints: bool) -> None:
         self._symbols, self._prints = module.symbols(), prints
         copiers = {
             name for op in module.op.walk() for name in openmp.recipe_names(op, "copyprivate")
@@ -70,29 +93,29 @@ class _Writer:
             or not symbol_name(functions[0]).isalnum()
         ):
             raise Inexpressible("its functions: there must be one, for the host")
-        self.function, self._names = functions[0], Names()
+        self.function, self._names = functions[0], names
         self._values = Expressions(self.function, self._names, self._symbols)
+        self._assignments = Assignments(self._values)
         self._lines: list[str] = []
         self._callees: dict[str, list[str]] = {}
-        self._depth, self._labels = 1, 0
+        self._implied: set[Op] = set()
+        """The ops that need no statement, since another one has their effect."""
+        self._depth = self._labels = 0
         given = self.function.regions[0].entry.arguments
-        self.arguments = [self._names.new("a", parse_type(one.type), "value") for one in given]
+        self.arguments = [self._names.new("a", parse_type(one.type)) for one in given]
         if any(name.extent or not kind_of(name.type) for name in self.arguments):
             raise Inexpressible("arguments other than integers")
         self._values.bound.update(zip(given, self.arguments, strict=True))
         self._region(self.function.regions[0])
 
-    def text(self, header: str, footer: str) -> str:
-        groups: dict[str, list[str]] = {}
-        for kind, entity in (name.declared() for name in self._names.all):
-            groups.setdefault(kind, []).append(entity)
-        top = [f"{kind} :: {', '.join(entities)}" for kind, entities in groups.items()]
-        top += [f"!$omp threadprivate({n.text})" for n in self._names.all if n.is_threadprivate]
-        top += self._interfaces()
-        allocated = [n.text + n.extent for n in self._names.all if n.attribute == "allocatable"]
-        top += [f"allocate({', '.join(allocated)})"] * bool(allocated)
-        lines = [header, *(f"  {line}" for line in top), *self._lines, footer]
-        return "".join(f"{part}\n" for line in lines for part in _wrapped(line))
+    def text(
+        self, header: str, declared: Sequence[str], opening: Sequence[str] = (), footer: str = ""
+    ) -> str:
+        procedures = [*chain(*self._assignments.procedures.values())]
+        specification = [*declared, *self._interfaces()]
+        return Unit(header, specification, opening, self._lines, procedures, footer).text(
+            self._names
+        )
 
     def _interfaces(self) -> Iterator[str]:
         for name, types in self._callees.items():
@@ -149,15 +172,17 @@ class _Writer:
 
     def _op(self, op: Op) -> None:
         values, opdef = self._values, op.opdef
-        if values.is_written_at_its_use(op):
+        if values.is_written_at_its_use(op) or op in self._implied:
             return
         if op.name.startswith("omp.") and is_ill_formed(op):
             raise Inexpressible(f"'{op.name}' where it stands")
         if op.name == "llvm.alloca":
             self._alloca(op)
         elif op.name == "llvm.store" and not op.has("volatile_"):
-            value, pointer = op.operands
-            self._say(f"{values.place(pointer, parse_type(value.type))} = {bare(values.of(value))}")
+            holder = op.parent_op
+            is_divided = holder is not None and spelled.is_workshare(holder, values)
+            for line in self._assignments.lines(op, plainly=is_divided):
+                self._say(line)
         elif opdef.is_pure or (op.name == "llvm.load" and not op.has("volatile_")):
             expression = bare(values.computed(op))
             values.bound[op.result] = self._names.new("t", parse_type(op.result.type))
@@ -172,11 +197,19 @@ class _Writer:
             )
         elif op.name in _LOOPS or op.has("omp.composite"):
             self._loop(op)
+        elif inner := spelled.combined_with(op, values):
+            for before in inner.parent.ops[: inner.parent.ops.index(inner)] if inner.parent else ():
+                if before.opdef.is_pure:
+                    self._op(before)
+            (self._with_data if inner.name in _WITH_DATA else self._loop)(inner, op)
         elif op.name in _WITH_DATA:
-            self._construct([op], op.name.removeprefix("omp."), lambda: self._body(op))
+            self._with_data(op)
         elif op.name == "scf.if" and not (op.results or op.regions[1].blocks):
             self._between(f"if ({bare(values.of(op.operands[0]))}) then", op.regions[0], "end if")
         elif op.name == "scf.for" and not op.results:
+            if found := spelled.index_of(op, values):
+                values.bound[op.regions[0].entry.arguments[0]] = found.variable
+                self._implied.update(found.stores)
             (header,) = self._headers(op, [[bound] for bound in op.operands], listed=True)
             self._between(header, op.regions[0], "end do")
         else:
@@ -194,8 +227,7 @@ class _Writer:
         )
         if repeats or constant_integer(op.operands[0]) != 1:
             raise Inexpressible("this alloca")
-        attribute = "allocatable" * op.has(ALLOCATABLE)
-        self._values.bound[op.result] = self._names.new("v", allocated_type(op), attribute)
+        self._values.bound[op.result] = self._names.new("v", allocated_type(op), op)
 
     def _call(self, op: Op) -> None:
         name, types = callee_name(op), [parse_type(operand.type) for operand in op.operands]
@@ -227,10 +259,16 @@ class _Writer:
             self._say("!$omp section")
             self._body(section)
 
+    def _with_data(self, op: Op, *outer: Op) -> None:
+        name = "workshare" if spelled.is_workshare(op, self._values) else op.name[len("omp.") :]
+        words = [*(one.name.removeprefix("omp.") for one in outer), name]
+        self._construct([*outer, op], " ".join(words), lambda: self._body(op))
+
     def _construct(
         self, ops: Sequence[Op], name: str, body: Callable[[], object], *more: str
     ) -> None:
-        clauses, frame, start = Clauses(ops, self._values, self._symbols), Frame(), len(self._lines)
+        clauses, start = Clauses(ops, self._values, self._symbols), len(self._lines)
+        frame = Frame(list(ops), clauses.listed)
         self._say("")
         self._names.frames.append(frame)
         body()
@@ -239,8 +277,8 @@ class _Writer:
         if clauses.closing or not ops[-1].opdef.is_loop_wrapper:
             self._say(" ".join(["!$omp end", name, *clauses.closing]))
 
-    def _loop(self, op: Op) -> None:
-        """Write an OpenMP loop. Nested loop wrappers become one composite directive."""
+    def _loop(self, op: Op, *outer: Op) -> None:
+        """Write an OpenMP loop. Its wrappers become one directive, with any `outer` construct."""
         ops = [op]
         while not ops[-1].opdef.is_loop_nest:
             inner = ops[-1].regions[0].entry.ops if ops[-1].regions else []
@@ -263,7 +301,8 @@ class _Writer:
                 self._say("end do")
 
         collapse = [f"collapse({len(bounds[0])})"] if bounds[0][1:] else []
-        self._construct(wrappers, " ".join(words), body, *collapse)
+        words[:0] = (one.name.removeprefix("omp.") for one in outer)
+        self._construct([*outer, *wrappers], " ".join(words), body, *collapse)
 
     def _headers(self, loop: Op, bounds: Sequence[Sequence[Value]], *, listed: bool) -> list[str]:
         values, headers = self._values, []
@@ -271,7 +310,8 @@ class _Writer:
         for index, lower, upper, step in zip(loop.regions[0].entry.arguments, *bounds, strict=True):
             last = values.of(upper) if is_inclusive else values.one_less(upper, step)
             parts = [values.of(lower), last, *[values.of(step)] * (constant_integer(step) != 1)]
-            values.bound[index] = self._names.new("i", parse_type(index.type), listed=listed)
+            if index not in values.bound:
+                values.bound[index] = self._names.new("i", parse_type(index.type), listed=listed)
             headers.append(f"do {values.of(index)} = {', '.join(map(bare, parts))}")
         return headers
 
@@ -282,13 +322,3 @@ def _in_dominance_order(blocks: list[Block]) -> list[Block]:
     for block in order:
         order += [other for other in dict.fromkeys(block.successors) if other not in order]
     return order
-
-
-def _wrapped(line: str) -> list[str]:
-    if len(line) <= _WIDTH:
-        return [line]
-    indent = line[: len(line) - len(line.lstrip())] + ("!$omp& " if "!$omp" in line else "  ")
-    parts = textwrap.wrap(
-        line, _WIDTH - 2, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
-    return [*(f"{part} &" for part in parts[:-1]), parts[-1]]

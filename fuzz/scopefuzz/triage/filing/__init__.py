@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from scopecheck.fortran import listing
 from scopefuzz.catalogue.steps import FLANG, FlangRun
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.corpus import OnMain, Record
@@ -19,7 +20,8 @@ from scopefuzz.triage.builds import Row, bisect
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives, lit, proof
 from scopefuzz.triage.filing.draft import Draft
-from scopefuzz.triage.filing.fortran import FortranTest, fortran_test
+from scopefuzz.triage.filing.fortran import fortran_test
+from scopefuzz.triage.filing.fortran_test import FortranTest
 from scopefuzz.triage.filing.regression import Regression
 from scopefuzz.triage.reproduction import Sought
 
@@ -73,7 +75,7 @@ def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
     on_main = rows.pop() if filing.main else None
     fortran = fortran_test(case, target)
     if isinstance(case.failure.step, FlangRun):
-        if fortran is None:
+        if fortran is None and not listing.is_listing(case.module):
             raise UsageError(f"no test with Flang alone shows this failure: {violation.message}")
         record = _record(case, rows, on_main, filing).comment()
         proven, files = [], {folder / f"{name}.mlir": f"{record}\n{text}"}

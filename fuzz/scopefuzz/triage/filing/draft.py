@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scopecheck.evidence import Kind, Status
+from scopecheck.fortran import listing
 from scopecheck.ir import print_module
 from scopecheck.oracles.diagnostics import stack_of
 from scopefuzz.catalogue.steps import FLANG, TRANSLATE
@@ -17,8 +18,8 @@ from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.blame import Rewrite
 from scopefuzz.triage.builds import Row
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import directives
-from scopefuzz.triage.filing.fortran import FortranTest
+from scopefuzz.triage.filing import directives, listings
+from scopefuzz.triage.filing.fortran_test import FortranTest
 from scopefuzz.triage.filing.regression import Regression, joined, stages_of
 
 _INPUT = "input.mlir"
@@ -51,12 +52,17 @@ class Draft:
     fortran: FortranTest | None = None
 
     def text(self) -> str:
+        is_listing = listing.is_listing(self.case.module)
+        seen = (
+            f"Seen with MLIR {self.target.version}. The input is fuzzer-generated (by scopefuzz)."
+        )
         parts = [
             f"# {self._title()}",
-            f"Seen with MLIR {self.target.version}. The input is fuzzer-generated (by scopefuzz)."
+            (f"Seen with Flang {self.target.version}, by scopefuzz." if is_listing else seen)
             + (f" Related: #{self.upstream}." if self.upstream.isdecimal() else ""),
             *(self._in_mlir(self.tests[-1]) if self.tests else ()),
-            *(self._in_fortran(self.fortran) if self.fortran else ()),
+            *(listings.shown(self.case) if is_listing else ()),
+            *(self._in_fortran(self.fortran) if self.fortran and not is_listing else ()),
             "## Actual",
             *self._actual(),
             *self._place(),

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from scopecheck.evidence import Kind
+from scopecheck.fortran import listing
 from scopecheck.ir import attributes
 from scopecheck.ir.types import parse_type
 from scopefuzz.catalogue.steps import FLANG, TRANSLATE, FlangRun
@@ -17,35 +18,16 @@ from scopefuzz.targets.fortran.variables import Inexpressible
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import confirm
-from scopefuzz.triage.filing import lit
+from scopefuzz.triage.filing import listings, lit
+from scopefuzz.triage.filing.fortran_test import FortranTest
 from scopefuzz.triage.filing.regression import POISON
 from scopefuzz.triage.filing.repeats import repeats_for, trials_of_a_run
 from scopefuzz.triage.reproduction import Sought
 
-_NO_OTHER_LINE = "! CHECK-NOT: {{.+}}\n"
 _CHECK = "FileCheck %s --match-full-lines"
 _THREADS = (
     "OMP_NUM_THREADS={0} OMP_NUM_TEAMS=2 OMP_TEAMS_THREAD_LIMIT={0} KMP_TEAMS_THREAD_LIMIT=32"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class FortranTest:
-    program: str
-    command: str
-    """The shell command that shows the failure to a reader who has saved the file test.f90."""
-    runs: str
-    control: str
-    """A command that must succeed with or without the bug, such as only compiling the test."""
-    prints: tuple[str, ...] = ()
-    """The lines that the program must print, sorted, since threads may print in any order."""
-    repeats: int = 1
-
-    def text(self, marks: str = "") -> str:
-        checks = [f"! CHECK{'-NEXT' * bool(n)}: {line}\n" for n, line in enumerate(self.prints)]
-        if checks:
-            checks = [_NO_OTHER_LINE, *checks, _NO_OTHER_LINE]
-        return "".join([marks, f"! RUN: {self.runs}\n" * self.repeats, *checks, self.program])
 
 
 def _through_flang(case: Case) -> Case | None:
@@ -101,9 +83,11 @@ def fortran_test(case: Case, target: ToolTarget) -> FortranTest | None:
         if not (shown := _through_flang(case)):
             return None
         trials = trials_of_a_run(shown)
-        for test in _candidates(shown):
+        for test in (listings.candidates if listing.is_listing(case.module) else _candidates)(
+            shown
+        ):
             # It must not fail for want of a linker, or because the program is not Fortran.
-            control = replace(test, runs=test.control, prints=()).text()
+            control = replace(test, runs=test.control, prints=(), checks=()).text()
             is_sound, *passes = lit.run(
                 target, [control, *[test.text()] * trials], are_fortran=True
             )

@@ -34,7 +34,9 @@ def trials_for(case: Case) -> int:
 def trials_of_a_run(case: Case) -> int:
     """Return how often to run a test that executes the program, to estimate its failure rate."""
     runs = filter(None, (violation.execution for violation in case.failure.violations))
-    is_threaded = any(run.expected.parallel_depth for run in runs) and not case.violation.stalls
+    is_threaded = any(run.expected.parallel_depth for run in runs)
+    is_threaded |= oracle_named(case.violation.oracle).depends_on_schedule and not case.execution
+    is_threaded &= not case.violation.stalls
     return max(trials_for(case), _TRIALS if is_threaded else 1)
 
 

@@ -15,13 +15,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scopecheck.dialects.affine import has_step
+from scopecheck.fortran import listing
 from scopecheck.ir import Module, Value
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.printer import print_op
 from scopecheck.ir.types import parse_type
 from scopecheck.oracles.dominance import undominated_uses
 from scopecheck.oracles.verifier import ill_formed_ops
-from scopefuzz.triage.reduce import clauses, control, maps, ops, plain, rewording, symbols
+from scopefuzz.triage.reduce import clauses, control, fortran, maps, ops, plain, rewording, symbols
 from scopefuzz.triage.reduce.edit import Draft, Edit, Inapplicable, Pass, name_of
 
 # Coarse first. The fine passes have many edits, so they wait until the program is small.
@@ -179,6 +180,8 @@ class Search:
         guess was wrong, it goes back to the best verified program.
         """
         base, passes = self.best, _COARSE if coarse else PASSES
+        if listing.is_listing(base):
+            passes = fortran.COARSE if coarse else fortran.PASSES
         first: _Place = ()
         fallback = first
         while time.monotonic() < self.deadline:

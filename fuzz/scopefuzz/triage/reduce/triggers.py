@@ -47,6 +47,8 @@ def _edits(module: Module, part: str, must_run: bool) -> Iterator[Edit | None]:
         yield from (on(op, symbols.remove_symbol) for op in shape.uncalled_functions(module))
     elif part == shape.DEVICE:
         yield from rewording.leave_device(module)
+    for op in (op for op in module.op.walk() if part in op.attributes):
+        yield on(op, lambda draft, spelled: spelled.set(part, None))
     for op, family in shape.families(module).items():
         is_view = part == shape.VIEW and shape.is_view(op)
         if is_view or part in (family, shape.in_its_dialect(op.opdef)):

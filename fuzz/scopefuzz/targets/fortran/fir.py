@@ -1,0 +1,59 @@
+"""FirTarget, the target for fir-opt, which runs Flang's own passes on FIR and HLFIR."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scopecheck.fortran import listing
+from scopecheck.fortran.listing import Source
+from scopecheck.ir import Module
+from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
+from scopefuzz.catalogue.fir import ENABLING, ENTERS_BEFORE, FIRST_OF_HLFIR
+from scopefuzz.catalogue.steps import TRANSLATE, Pipeline, Step
+from scopefuzz.errors import UsageError
+from scopefuzz.generate.core.features import LLVM, STANDARD, Profile, features_of
+from scopefuzz.generate.program import Recipe
+from scopefuzz.targets import toolchains
+from scopefuzz.targets.fortran import writer
+from scopefuzz.targets.fortran.flang import for_mlir, rejected, rejection
+from scopefuzz.targets.tool import ToolTarget
+
+
+class FirTarget(ToolTarget):
+    def __init__(
+        self,
+        toolchain: toolchains.Toolchain,
+        arguments: Sequence[str] = (),
+        catalogue: Catalogue = BUILT_IN,
+    ) -> None:
+        super().__init__(toolchain, arguments, catalogue.for_fir())
+
+    @property
+    def features(self) -> frozenset[str]:
+        return frozenset({STANDARD, LLVM, *features_of(Profile.FORTRAN)} if self.flang else ())
+
+    def require(self, step: Step) -> None:
+        if step == TRANSLATE:
+            raise UsageError(f"'{TRANSLATE}' needs mlir-opt as the target, and not fir-opt")
+        super().require(step)
+
+    def generate(self, recipe: Recipe) -> Module:
+        """Return the HLFIR of a generated program, or an empty module if Flang gives none."""
+        text = writer.program(recipe.build(), (recipe.seed % 97, recipe.seed % 5), is_main=False)
+        try:
+            return self.read(self.from_fortran(listing.of(Source(text, ".f90")), (), ""), "")
+        except UsageError:
+            return Module.of([])
+
+    def from_fortran(self, program: Module, pipeline: Pipeline, source: str) -> str:
+        """Return the IR that Flang has just before it would run the pipeline's first pass.
+
+        For a pass that Flang does not run, that is its HLFIR.
+        """
+        flang, first = self.required_flang(source), pipeline[0].name if pipeline else ""
+        for name in filter(None, (ENTERS_BEFORE.get(first, first), FIRST_OF_HLFIR)):
+            options = ["-O2", *ENABLING.get(name, ()), *for_mlir(f"-mlir-print-ir-before={name}")]
+            dumps, done = flang.dumps(listing.source_of(program), *options)
+            if dumps:
+                return dumps[0][1]
+        raise rejected(source, rejection(program, done))
