@@ -66,7 +66,7 @@ def _redrawn(usual: Argument, text: str, rng: random.Random, style: int, size: i
     """Return a random argument of the same kind as `usual`."""
     type = parse_type(text)
     if isinstance(usual, tuple):
-        return tuple(_number(type.scalar, rng, style) for _ in usual)
+        return tuple(_redrawn(lane, type.scalar.text, rng, style, size) for lane in usual)
     if not isinstance(usual, Buffer):
         return _number(type, rng, style)
     scalar = type.element.scalar if type.members else parse_type("i32")

@@ -6,9 +6,10 @@ from scopefuzz.catalogue.spec import PassSpec, Variant
 from scopefuzz.generate.core.features import Profile
 
 DIALECTS = ("fir", "hlfir")
+MAIN_PROGRAM = "_QQmain"
 FIRST_OF_HLFIR = "canonicalize"
 """The first pass that Flang runs at -O2 on the HLFIR that `-emit-hlfir` would give."""
-ENTERS_BEFORE = {"mem2reg": "cg-rewrite"}
+ENTERS_BEFORE = {"mem2reg": "convert-complex-pow"}
 """For a pass that Flang does not run, the pass whose input suits it."""
 ENABLING = {
     "stack-arrays": ("-fstack-arrays",),
@@ -17,8 +18,13 @@ ENABLING = {
 }
 """The flags without which Flang does not run a pass."""
 
-_BUFFERIZED = ("lower-hlfir-ordered-assignments", "lower-hlfir-intrinsics", "bufferize-hlfir")
-_TO_FIR = (*_BUFFERIZED, "convert-hlfir-to-fir", "lower-workshare")
+HLFIR_TO_FIR = (
+    "lower-hlfir-ordered-assignments",
+    "lower-hlfir-intrinsics",
+    "bufferize-hlfir",
+    "convert-hlfir-to-fir",
+)
+_TO_FIR = (*HLFIR_TO_FIR, "lower-workshare")
 
 
 def _spec(name: str, *after: str, options: str = "") -> PassSpec:

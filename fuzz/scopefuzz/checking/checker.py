@@ -139,7 +139,7 @@ class Checker:
         """
         fresh = [r for r in reports if not (r.is_over or r.current in r.subject.ran_natively)]
         if not self.target.offers(TRANSLATE):
-            for report in fresh:
+            for report in () if self.target.catalogue.is_for_fir else fresh:
                 report.note(Doubt.NO_TRANSLATOR)
             return
         for report, outputs in self._translated(fresh, self._once, with_runs_on_threads):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scopefuzz.catalogue import fir
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.report import Report
@@ -12,10 +13,11 @@ from scopefuzz.mutate.runnable import programs_of
 def by_function(checker: Checker, whole: Report, pipeline: Pipeline) -> dict[str, Report]:
     """Return the reports that replace that of a whole program, by function name.
 
-    A program is split if a pass has failed on it or refused it. Its own report is kept under the
-    name "" if it is not split, or shows a failure that no function shows alone.
+    A program is split if a pass has failed on it or refused it, unless it is whole Fortran. Its own
+    report is kept under the name "" if it is not split, or has a failure that no function has.
     """
     is_stopped = (whole.failures or whole.is_over) and not (whole.rejection or whole.incidents)
+    is_stopped = is_stopped and fir.MAIN_PROGRAM not in whole.subject.module.symbols()
     programs = programs_of(whole.subject.module) if is_stopped else {}
     if len(programs) < 2:
         return {"": whole}

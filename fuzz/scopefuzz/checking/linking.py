@@ -39,8 +39,7 @@ def evidence_of(target: Target, step: FlangRun, program: Module, effort: Effort)
 
 
 def is_accepted(compiler: Compiler, program: Module) -> bool:
-    with scratch.kept() as folder:
-        return compiler.compile(listing.source_of(program), ["-fsyntax-only"], folder).ok
+    return compiler.compile(listing.source_of(program), ["-fsyntax-only"]).ok
 
 
 @dataclass
@@ -139,7 +138,7 @@ class _Trial:
             if second[-1].ending is Ending.ENDLESS:
                 counts = counts[: len(second)]
                 break
-        llvm = self._flang.to_llvm(self._source, self.folder, self.effort.time_scale)
+        llvm = self._flang.to_llvm(self._source, self.effort.time_scale)
         tested = [run for one in built.values() for run in self._runs(one, counts, llvm)]
         model = Model(self.program, llvm) if llvm else None
         linked = Linked(tested, second, Modelled("Flang gives no LLVM IR"))

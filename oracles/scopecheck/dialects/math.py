@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from scopecheck.engine.values.mathematics import MEANINGS
+from scopecheck.ir import Module
 from scopecheck.ir.opdef import Dialect, OpDef, uses
 
 _SAME_NAME = "ceil floor trunc round roundeven sqrt copysign fma ctpop ctlz cttz"
@@ -27,3 +28,7 @@ DIALECT = Dialect(
     lowered_by=("convert-math-to-funcs", "convert-math-to-llvm"),
     attributes={"*": uses("fastmath")},
 )
+
+
+def maths_in(module: Module) -> set[str]:
+    return {op.name for op in module.op.walk() if op.name.startswith("math.")}

@@ -83,6 +83,8 @@ class Machine:
         """Implementations to use, by op name, for ops that the interpreter does not know."""
         self.input_number, self.reach, self.pace = 0, Reach.NOTHING, Pace.WHOLE
         self.watches_indices = self.is_whole_program = False
+        self.orders_by_locks = False
+        """Whether all that a thread did before it freed a lock happens before the next holder."""
         self.pure_callees: set[str] = set()
         self.uses_tensors = self.packs_lanes = False
         self.unchecked: set[Unchecked] = set()

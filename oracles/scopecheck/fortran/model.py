@@ -30,6 +30,7 @@ _FUEL = 2_000_000
 _TRIPS = 8
 """The iterations of each counted loop in a skimming run."""
 _MOST_THREADS = 8
+_ORDERS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,8 @@ class Modelled:
     """The undefined behaviour or the deadlock at which a run ended, or ""."""
     is_skimmed: bool = False
     """Whether only the first iterations of long loops were run."""
+    rests_on_locks: bool = False
+    """Whether the program is free of races only by the order in which threads took locks."""
     race: str = ""
     is_flangs_race: bool = False
     is_suspect: bool = False
@@ -51,7 +54,7 @@ class Modelled:
 
     @property
     def is_complete(self) -> bool:
-        return not (self.gap or self.is_skimmed or self.race)
+        return not (self.gap or self.is_skimmed or self.rests_on_locks or self.race)
 
 
 class Model:
@@ -62,27 +65,41 @@ class Model:
 
     def examine(self) -> Modelled:
         """Run the program in full if it is short enough, and otherwise skim it."""
-        skimmed = self._run(with_short_loops(self._module, _TRIPS), Schedule())
+        skimmed = self._racing(with_short_loops(self._module, _TRIPS))
         if not skimmed.is_skimmed or skimmed.is_flangs_race:
             return skimmed
-        whole = self._run(self._module, Schedule())
+        whole = self._racing(self._module)
         if not whole.gap:
             return whole
         # Iterations that were left out may be why a later one goes wrong.
         gap = skimmed.gap or (whole.gap if skimmed.fault else "")
         return replace(skimmed, gap=gap, fault="", is_suspect=whole.is_suspect)
 
+    def _racing(self, module: Module) -> Modelled:
+        """Run the program, and again in random orders if a lock may be what prevents its race."""
+        first = self._run(module, Schedule())
+        if not (first.race and re.search("_critical|_lock", self._llvm.text)):
+            return first
+        for seed in range(1, _ORDERS + 1):
+            other = self._run(module, Schedule(seed=seed), orders_by_locks=True)
+            if other.race or other.gap:
+                return first
+        return replace(other, rests_on_locks=True)
+
     def other_prints(self, threads: int) -> list[str]:
         """Return what the program prints under several schedules that the runtime may choose."""
         schedules = Schedule(threads), Schedule(threads, contrary=True), Schedule(threads, seed=1)
         return [self._run(self._module, schedule).prints for schedule in schedules]
 
-    def _run(self, module: Module, schedule: Schedule) -> Modelled:
+    def _run(
+        self, module: Module, schedule: Schedule, *, orders_by_locks: bool = False
+    ) -> Modelled:
         machine, main = Machine(module, LIBRARY), module.symbols().get("main")
         if main is None:
             return Modelled("there is no main program")
         machine.reset(_FUEL, schedule._replace(most_threads=_MOST_THREADS))
         machine.is_whole_program, machine.declared, found = True, {}, Modelled()
+        machine.orders_by_locks = orders_by_locks
         try:
             invoker(machine, main, main)([1, *[NULL] * (len(signature(main)[0]) - 1)])
             teams.barrier(machine)

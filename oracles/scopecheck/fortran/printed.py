@@ -8,7 +8,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import chain, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 _TOKEN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?|[-+]?Inf(?:inity)?|[^\W\d]+|\S")
@@ -63,33 +65,37 @@ def _of_tokens(ours: str, theirs: str) -> Likeness:
     return Likeness.CLOSE if is_close else Likeness.OTHER
 
 
-def _of_lines(ours: Sequence[tuple[int, str]], theirs: Sequence[tuple[int, str]]) -> Difference:
-    worst = Difference(Likeness.SAME)
-    for (number, mine), (_, other) in zip_longest(ours, theirs, fillvalue=(len(ours) + 1, "")):
-        pairs = zip_longest(tokens(mine), tokens(other), fillvalue="") if mine != other else ()
-        likeness = max((_of_tokens(*pair) for pair in pairs), default=Likeness.SAME)
-        if likeness > worst.likeness:
-            worst = Difference(likeness, number, " ".join(mine.split()), " ".join(other.split()))
-    return worst
+@lru_cache(maxsize=1 << 12)
+def _of_lines(ours: str, theirs: str) -> Likeness:
+    pairs = zip_longest(tokens(ours), tokens(theirs), fillvalue="") if ours != theirs else ()
+    return max((_of_tokens(*pair) for pair in pairs), default=Likeness.SAME)
 
 
-def _order(line: tuple[int, str]) -> list[tuple[float, str]]:
-    return [(float(f"{_value(t):.3e}"), "") if is_real(t) else (0, t) for t in tokens(line[1])]
+def _worst(ours: Sequence[str], theirs: Sequence[str]) -> tuple[Likeness, str, str]:
+    pairs = dict.fromkeys(zip_longest(ours, theirs, fillvalue=""))
+    judged = ((_of_lines(*pair), *pair) for pair in pairs)
+    return max(judged, key=itemgetter(0), default=(Likeness.SAME, "", ""))
 
 
+@lru_cache(maxsize=1 << 12)
+def _order(line: str) -> list[tuple[float, str]]:
+    return [(float(f"{_value(t):.3e}"), "") if is_real(t) else (0, t) for t in tokens(line)]
+
+
+@lru_cache(maxsize=8)
 def difference(ours: str, theirs: str) -> Difference:
     """Return the first of the worst differences between two outputs. Empty lines do not count."""
-    lines = [
-        [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-        for text in (ours, theirs)
-    ]
-    in_order = _of_lines(*lines)
-    if in_order.likeness is Likeness.SAME:
-        return in_order
-    in_any_order = _of_lines(*(sorted(some, key=_order) for some in lines))
-    if in_any_order.likeness is Likeness.SAME:
-        return in_order._replace(likeness=Likeness.REORDERED)
-    return in_any_order if in_any_order.likeness < in_order.likeness else in_order
+    first, second = (list(filter(str.strip, text.splitlines())) for text in (ours, theirs))
+    likeness, mine, other = _worst(first, second)
+    if likeness is not Likeness.SAME:
+        in_any_order = _worst(sorted(first, key=_order), sorted(second, key=_order))
+        if in_any_order[0] is Likeness.SAME:
+            likeness = Likeness.REORDERED
+        elif in_any_order[0] < likeness:
+            likeness, mine, other = in_any_order
+    pairs = [*zip_longest(first, second, fillvalue="")] if likeness else []
+    number = pairs.index((mine, other)) if (mine, other) in pairs else [*first, mine].index(mine)
+    return Difference(likeness, number + 1, " ".join(mine.split()), " ".join(other.split()))
 
 
 def has_the_same_tokens(ours: str, theirs: str) -> bool:

@@ -132,7 +132,7 @@ def excuse_for(mismatch: Mismatch, program: Module, linked: Linked) -> str:
         return "the result depends on the schedule"
     is_sequential = actual.threads == 1 and reading.can_run_alone(program)
     if not (model.is_complete or is_sequential or not reading.constructs(program)):
-        return f"the source may race: {model.gap or 'it is too long for the model'}"
+        return f"the source may race: {model.gap or 'the model did not try all of it'}"
     is_mixed = model.prints_in_any_order and printed.has_the_same_tokens(
         actual.output, expected.output
     )

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from scopecheck.dialects.func import with_plain_functions
+from scopecheck.dialects.math import maths_in
 from scopecheck.dialects.transform import without_schedule
 from scopecheck.dialects.vector.scalable import is_scalable, with_vscale
 from scopecheck.engine.inputs.selection import within_range
@@ -20,6 +21,7 @@ from scopecheck.engine.runs import Ending
 from scopecheck.evidence import Doubt, Evidence, Execution, Gap
 from scopecheck.ir.symbols import enclosing_function
 from scopecheck.oracles.execution import is_unsupported, is_wrong
+from scopecheck.oracles.execution.limits import has_open_floats, open_floats
 from scopefuzz.catalogue.steps import Step
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import Effort
@@ -83,7 +85,9 @@ class Runs:
         effort = self.effort
         ran = with_interpreted_runs(evidence, subject, before, after, effort)
         wrong = {one.call.function for one in ran.executions if is_wrong(one) and not one.breaks}
-        left = [one for one in ran.executions if _is_left(one) and one.call.function not in wrong]
+        has_same_maths = effort.careful and maths_in(before.module) == maths_in(after.module)
+        is_left = partial(_is_left, is_open=has_same_maths and bool(open_floats(ran.executions)))
+        left = [one for one in ran.executions if is_left(one) and one.call.function not in wrong]
         if not left or effort.kernel_steps == math.inf or before.module.op.has(IMPORTED):
             return ran
         from scopefuzz.checking.running.kernels import Kernels  # NumPy is slow to load.
@@ -91,10 +95,10 @@ class Runs:
         native = Kernels(self.target, effort, before, after).run([one.call for one in left])
         done = {one.call.function for one in native.executions}
         settled = done if effort.careful else done | native.hopeless
-        if any(one.call.function not in settled for one in left):
+        if any(one.call.function not in settled for one in filter(_is_left, left)):
             patient = replace(effort, kernel_steps=math.inf)
             ran = with_interpreted_runs(evidence, subject, before, after, patient)
-        kept = [one for one in ran.executions if not (_is_left(one) and one.call.function in done)]
+        kept = [one for one in ran.executions if not (is_left(one) and one.call.function in done)]
         added = [one for one in native.executions if evidence.assumes.isdisjoint(one.breaks)]
         gaps = native.gaps + native.problems * any(map(_is_left, kept))
         return replace(ran, executions=[*kept, *added], not_executed=[*ran.not_executed, *gaps])
@@ -118,8 +122,12 @@ def _subject_for(input: Lowered, original: Subject, left_out: Set[str]) -> Subje
     return subject
 
 
-def _is_left(execution: Execution) -> bool:
-    """Whether a call was too much for the interpreter, and native code can make it."""
+def _is_left(execution: Execution, *, is_open: bool = False) -> bool:
+    """Whether a call was too much for the interpreter, and native code can make it.
+
+    With `is_open`, so is one whose floats the interpreter could not compare.
+    """
     call, last = execution.call, execution.actual or execution.expected
     is_long = execution.expected.ending is Ending.ENDLESS or last.is_too_large
+    is_long = is_long or (is_open and has_open_floats(execution.expected))
     return is_long and call.is_plain and not (call.has_a_huge_index and last.steps)

@@ -7,12 +7,13 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from math import prod
 
+from scopecheck.dialects.math import maths_in
 from scopecheck.dialects.transform import without_schedule
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.native import arrays, jobs
 from scopecheck.engine.runs import Run
 from scopecheck.evidence import Doubt, Status
-from scopecheck.ir import Module, print_module
+from scopecheck.ir import Module, print_module, read_module
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.ir.symbols import NESTING
@@ -63,7 +64,8 @@ class Pair:
         ):
             raise Unusable(f"vectors of more than {_MOST_LANES} lanes take too long to compile")
         text, ops = print_module(self._modules[0]), self._modules[0].op.walk()
-        maths = [{op.name for op in m.op.walk() if "math" in op.name} for m in self._modules]
+        maths = list(map(maths_in, self._modules))
+        self.has_same_maths = maths[0] == maths[1]
         self.takes_any_float = not (maths[0] or _FAST_MATH.search(text))
         self.rounds_freely = not self.takes_any_float or any(
             op.opdef.dialect.rounds_freely or op.opdef.is_parallel for op in ops
@@ -115,6 +117,13 @@ class Pair:
         if len(self._compiled[otherwise]) < 2:
             raise Unusable(Doubt.NOT_LOWERED.value)
         return self._compiled[otherwise]
+
+
+def widened(module: Module) -> Module | None:
+    """Return the module with f32 for each half float, unless it has such floats as bits."""
+    text = print_module(module)
+    has_bits = re.search(r"0x|bitcast|dense_resource", text)
+    return None if has_bits else read_module(re.sub(r"(?<![a-wyz_])b?f16\b", "f32", text))
 
 
 def _is_huge_vector(text: str) -> bool:

@@ -12,7 +12,9 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from scopecheck.engine.inputs import stubs
+from scopecheck.engine.inputs.arguments import ALL_ZEROS, INPUT_COUNT
 from scopecheck.engine.inputs.call import Call
+from scopecheck.engine.inputs.selection import calls_of
 from scopecheck.engine.native import arrays
 from scopecheck.engine.runs import Ending, Fact, Poison, Run
 from scopecheck.evidence import Doubt, Execution, Gap
@@ -21,10 +23,11 @@ from scopecheck.ir.symbols import NESTING, public_scopes, signature
 from scopecheck.ir.types import Sort, parse_type
 from scopecheck.oracles.execution import disagreement, is_unsupported, why_unusable
 from scopecheck.oracles.execution.arrays import with_slack
+from scopecheck.oracles.execution.limits import has_open_floats
 from scopecheck.symptoms import Key
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import Effort
-from scopefuzz.checking.running.compiled import Pair, Unusable
+from scopefuzz.checking.running.compiled import Pair, Unusable, widened
 from scopefuzz.targets import Target
 
 _STEPS_A_SECOND = 10**9
@@ -39,6 +42,7 @@ _FIRST_FEW = 4
 _MOST_OF_ALL = 1 << 24
 """The size from which it gets no further call at all."""
 _MOST_CALLS = 48
+_ULPS_IN_A_HALF = 1 << 13
 _GARBAGE, _OTHER_GARBAGE = 0x4B, 0xFF
 """Bytes for fresh memory. In each float type the first makes a large number, the second a NaN."""
 _UNSET = (Key.UNWRITTEN_MEMORY.text(), Key.EMPTY_TENSOR.text())
@@ -65,6 +69,8 @@ class Kernels:
     effort: Effort
     before: Behaviour
     after: Behaviour
+    has_been_widened: bool = False
+    """Whether half floats were replaced by f32. A constant may still have the error of a half."""
 
     def run(self, calls: Sequence[Call]) -> Answer:
         answer, pairs = Answer(), dict[str, Pair]()
@@ -109,12 +115,16 @@ class _Function:
         chosen = self._chosen(calls)
         executions = self._executions(chosen, otherwise=False)
         agreeing = [one for one in executions if not disagreement(one)]
-        differing = sorted(filter(disagreement, executions), key=self._has_rounded)[:_FIRST_FEW]
+        # On zeros, no large term hides a small one that is wrong.
+        zeros_first = sorted(executions, key=lambda one: one.call.number != ALL_ZEROS)
+        differing = sorted(filter(disagreement, zeros_first), key=self._has_rounded)[:_FIRST_FEW]
         allowed = self._with_slack(differing)
         wrong = list(filter(disagreement, allowed))
         agreeing += [one for one in allowed if not disagreement(one)]
-        if self._pair.has_half_floats:
+        if self._pair.has_half_floats and wrong and all(map(self._has_rounded, wrong)):
             # A long sum of them stalls, so another order may rightly give quite another result.
+            wrong = wrong if self._differs_when_wider(calls[0].function) else []
+        elif self._pair.has_half_floats:
             wrong = [one for one in wrong if not self._has_rounded(one)]
         if differing and not wrong and len(allowed) < len(differing) == len(executions):
             self._answer.gaps.append(Gap(Doubt.OPEN_ROUNDING))
@@ -122,6 +132,21 @@ class _Function:
             raise _Hopeless("no call gave a result that could be compared")
         self._answer.executions += agreeing + self._confirmed(wrong, len(executions))
         self._answer.gaps += self._gaps(calls[0])
+
+    def _differs_when_wider(self, name: str) -> bool:
+        """Whether the two sides also differ with f32 in place of their half floats."""
+        kernels = self._kernels
+        before, after = (widened(one.module) for one in (kernels.before, kernels.after))
+        calls = calls_of(before, range(INPUT_COUNT)).get(name) if before else None
+        if before and after and calls:
+            wider = replace(
+                kernels, before=Behaviour(before), after=Behaviour(after), has_been_widened=True
+            )
+            answer = wider.run(calls)
+            if answer.executions and not answer.gaps:
+                return any(map(disagreement, answer.executions))
+        self._answer.gaps.append(Gap(Doubt.OPEN_ROUNDING))
+        return False
 
     def _require_signature(self, call: Call) -> None:
         scope = self._pair.scopes[1]
@@ -143,6 +168,9 @@ class _Function:
         kernels, chosen, size = self._kernels, list[Call](), 0
         # Calls in special situations come last, so one is moved up among the first few.
         special = [call for call in calls if call.has_overlap][1:2]
+        special += [
+            call for call in calls if call.number == ALL_ZEROS and self._pair.has_half_floats
+        ]
         for call in dict.fromkeys([*calls[:_FIRST_FEW], *special, *calls]):
             is_due = (len(chosen) < _FIRST_FEW or call in special) and size < _MOST_OF_ALL
             if len(chosen) >= _MOST_CALLS or (size > _MOST_ELEMENTS and not is_due):
@@ -205,6 +233,7 @@ class _Function:
     def _with_slack(self, differing: Sequence[Execution]) -> list[Execution]:
         """Return the executions with what is open in their inputs' runs, where that can be told."""
         ulps, work = self._pair.ulps, []
+        ulps = max(ulps, _ULPS_IN_A_HALF * self._kernels.has_been_widened)
         for one in differing:
             call, moves = self._buffers[one.call.number], (ulps, -ulps) * self._has_rounded(one)
             moved = [arrays.perturbed(call, move, seed) for seed in (1, 2) for move in moves]
@@ -230,7 +259,12 @@ class _Function:
         first = min(wrong, key=lambda one: (len(one.breaks), one.call.number not in self._skims))
         patient = Effort(_CONFIRMING_FUEL, careful=True)
         exact = list(kernels.before.compare(kernels.after, [first.call], patient.fuel, patient))
-        if not (exact[0].expected.ending is Ending.ENDLESS or is_unsupported(exact[0])):
+        # The interpreter allows any implementation of exp, but here both sides have the same.
+        is_lax = self._pair.has_same_maths and Fact.INEXACT in exact[0].expected.facts
+        is_lax = (is_lax or has_open_floats(exact[0].expected)) and not any(
+            map(disagreement, exact)
+        )
+        if not (exact[0].expected.ending is Ending.ENDLESS or is_unsupported(exact[0]) or is_lax):
             if not any(map(disagreement, exact)) and exact[0].actual:
                 self._doubt("the interpreter gives the same for both, so the lowering is at fault")
             return exact

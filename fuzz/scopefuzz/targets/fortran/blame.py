@@ -33,7 +33,9 @@ def pass_at_fault(
         llvm = flang.lower(fir, Conditions(time_scale=4)).llvm
         return llvm is not None and fails(Source(llvm.text, ".ll", source.flags), "-O0")
 
-    printing = for_mlir("-mlir-print-ir-after-all", "-mlir-print-ir-after-change")
+    printing = for_mlir(
+        "-mlir-print-ir-after-all", "-mlir-print-ir-after-change", "-mlir-print-ir-module-scope"
+    )
     dumps, _ = flang.dumps(source, level, *printing)
     names = [name for name, _ in dumps]
     dumps = dumps[: names.index(_CODE_GENERATION)] if _CODE_GENERATION in names else dumps
@@ -43,7 +45,7 @@ def pass_at_fault(
     def limited(count: int) -> list[str]:
         return [level, "-mllvm", f"-opt-bisect-limit={count}"]
 
-    log = flang.compile(source, [*limited(-1), "-c"], folder).stderr
+    log = flang.compile(source, [*limited(-1), "-c"]).stderr
     passes = re.findall(r"BISECT: running pass \(\d+\) (.*?) on ", log)
     count = bisect_left(range(len(passes) + 1), True, key=lambda n: fails(source, *limited(n)))
     return f"LLVM's {passes[count - 1]}" if 0 < count <= len(passes) else ""

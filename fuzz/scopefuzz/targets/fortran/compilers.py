@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from scopecheck import process
+from scopecheck import process, scratch
 from scopecheck.engine.runs import Ending
 from scopecheck.fortran.listing import Source
 from scopecheck.fortran.transcripts import Transcript
@@ -67,7 +67,6 @@ class Executable:
             ending = Ending.ABORTED
         elif done.status < 0 or (said and done.status):
             ending, said = Ending.SIGNAL, said or process.signal_name(done.status)
-        said = said.replace(f"{self.path.parent}/", "")
         return Transcript(self.compiler, threads, done.stdout, ending, done.status, said)
 
     def memcheck(self, threads: int, limits: Limits) -> str | None:
@@ -83,10 +82,11 @@ class Executable:
         return found[1] if found else "" if done.status >= 0 and not done.exceeded else None
 
 
-def saved(source: Source, folder: Path) -> str:
-    file = folder / f"test{source.suffix}"
+def saved(source: Source) -> str:
+    """Put a program into the folder in which the next child runs, and return its name there."""
+    file = scratch.folder() / f"test{source.suffix}"
     file.write_text(source.text, encoding="utf-8", errors="surrogateescape")
-    return str(file)
+    return file.name
 
 
 def ends_by_stack(transcript: Transcript) -> bool:
@@ -122,13 +122,10 @@ class Compiler:
             ("-O2", "-ffast-math", "-fno-finite-math-only"),
         ]
 
-    def compile(
-        self, source: Source, options: Sequence[str], folder: Path, time_scale: float = 1
-    ) -> Completed:
-        command = [str(self.path), *self.flags_for(source), "-w", *options, saved(source, folder)]
+    def compile(self, source: Source, options: Sequence[str], time_scale: float = 1) -> Completed:
+        command = [str(self.path), *self.flags_for(source), "-w", *options, saved(source)]
         limits = replace(COMPILING, cpu_seconds=COMPILING.cpu_seconds * time_scale)
-        done = process.run(command, "", limits, self._variables)
-        return replace(done, stderr=done.stderr.replace(f"{folder}/", ""))
+        return process.run(command, "", limits, self._variables)
 
     @property
     def _variables(self) -> dict[str, str]:
@@ -139,7 +136,7 @@ class Compiler:
     ) -> Executable | Completed:
         """Return the executable that the compiler makes in `folder`, or else its failed run."""
         path = folder / secrets.token_hex(4)
-        done = self.compile(source, [*options, "-o", str(path)], folder, time_scale)
+        done = self.compile(source, [*options, "-o", str(path)], time_scale)
         return Executable(path, self.name) if done.ok and path.exists() else done
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
+from scopecheck.dialects.builtin import MODULE
 from scopecheck.fortran import listing
 from scopecheck.fortran.listing import Source
 from scopecheck.ir import Module
@@ -17,6 +19,8 @@ from scopefuzz.targets import toolchains
 from scopefuzz.targets.fortran import writer
 from scopefuzz.targets.fortran.flang import for_mlir, rejected, rejection
 from scopefuzz.targets.tool import ToolTarget
+
+_WHOLE = re.compile(rf'(?m)^"{re.escape(MODULE)}"')
 
 
 class FirTarget(ToolTarget):
@@ -51,9 +55,14 @@ class FirTarget(ToolTarget):
         For a pass that Flang does not run, that is its HLFIR.
         """
         flang, first = self.required_flang(source), pipeline[0].name if pipeline else ""
-        for name in filter(None, (ENTERS_BEFORE.get(first, first), FIRST_OF_HLFIR)):
-            options = ["-O2", *ENABLING.get(name, ()), *for_mlir(f"-mlir-print-ir-before={name}")]
-            dumps, done = flang.dumps(listing.source_of(program), *options)
-            if dumps:
-                return dumps[0][1]
+        options = ["-O2", *ENABLING.get(first, ()), *for_mlir("-mlir-print-ir-before-all")]
+        dumps, done = flang.dumps(listing.source_of(program), *options)
+        names = [name for name, _ in dumps]
+        for name in (
+            name
+            for name in (ENTERS_BEFORE.get(first, first), FIRST_OF_HLFIR)
+            if name and name in names
+        ):
+            # Before a pass on functions, Flang prints only one function.
+            return [text for _, text in dumps[: names.index(name) + 1] if _WHOLE.search(text)][-1]
         raise rejected(source, rejection(program, done))

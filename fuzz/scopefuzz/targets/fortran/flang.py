@@ -7,7 +7,6 @@ import signal
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from scopecheck import process, scratch
 from scopecheck.evidence import Outcome, Status
@@ -15,6 +14,7 @@ from scopecheck.fortran import listing
 from scopecheck.fortran.listing import Source
 from scopecheck.ir import Module
 from scopecheck.ir.llvm_ir import LlvmModule
+from scopefuzz.catalogue.fir import HLFIR_TO_FIR
 from scopefuzz.catalogue.steps import FlangRun
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import outcomes
@@ -32,7 +32,7 @@ _INVALID = re.compile(
 )
 """Matches Flang's last message after one of its verifiers has rejected its own IR."""
 _DUMP = re.compile(r"(?m)^// -----// IR Dump \w+ \S+ \(([\w-]*)\).*\n")
-_DUMPING = ("-mlir-disable-threading", "-mlir-print-ir-module-scope", "-mlir-print-op-generic")
+_DUMPING = ("-mlir-disable-threading", "-mlir-print-op-generic")
 
 
 def outcome_of(completed: process.Completed) -> Outcome:
@@ -87,14 +87,24 @@ class Flang(Compiler):
         return self._front_end([step.level, "-x", "f95"], text, conditions)
 
     def lower(self, fir: str, conditions: Conditions) -> Outcome:
-        """Return the LLVM IR that Flang makes of HLFIR or FIR, with no optimization."""
+        """Return the LLVM IR that Flang makes of HLFIR or FIR, with no optimization.
+
+        Flang would begin by inlining elementals, which is sound only on HLFIR that no pass has
+        touched. So the fir-opt beside it first turns HLFIR into FIR.
+        """
+        if "hlfir." in fir:
+            opt = self.path.resolve().with_name("fir-opt")
+            command = [str(opt), "--mlir-print-op-generic", *(f"--{name}" for name in HLFIR_TO_FIR)]
+            if not (opt.is_file() and (done := process.run(command, fir, COMPILING)).ok):
+                return Outcome(Status.REFUSED, diagnostics="error: fir-opt gives no FIR")
+            fir = done.stdout
         return self._front_end(["-x", "mlir"], fir, conditions)
 
-    def to_llvm(self, source: Source, folder: Path, time_scale: float) -> LlvmModule | None:
+    def to_llvm(self, source: Source, time_scale: float) -> LlvmModule | None:
         """Return the unoptimized LLVM IR of a program, with debug information if that works."""
         for debugging in (["-g"], []):
             options = [*debugging, "-O0", "-S", "-emit-llvm", "-o", "-"]
-            if (done := self.compile(source, options, folder, time_scale)).ok:
+            if (done := self.compile(source, options, time_scale)).ok:
                 return LlvmModule(done.stdout)
         return None
 
@@ -102,7 +112,7 @@ class Flang(Compiler):
         """Return the MLIR that Flang would translate to LLVM IR, or else its failed run."""
         with scratch.kept() as folder:
             options = ["-S", "-emit-llvm", "-save-temps=obj", "-o", f"{folder}/output.ll"]
-            done = self.compile(source, options, folder)
+            done = self.compile(source, options)
             # It is there also if translation then fails, which is for a check to show.
             for emitted in folder.glob("*-llvmir.mlir"):
                 return emitted.read_text(encoding="utf-8")
@@ -112,9 +122,7 @@ class Flang(Compiler):
         self, source: Source, *options: str
     ) -> tuple[list[tuple[str, str]], process.Completed]:
         """Return each pass's name with the MLIR that `options` have Flang print around it."""
-        with scratch.kept() as folder:
-            emitting = ["-S", "-emit-llvm", "-o", "/dev/null", *for_mlir(*_DUMPING)]
-            done = self.compile(source, [*emitting, *options], folder)
+        done = self.compile(source, ["-S", "-emit-llvm", *for_mlir(*_DUMPING), *options])
         _, *parts = _DUMP.split(done.stderr)
         texts = (
             re.split(r"(?m)^(?:error|warning|loc\(|PLEASE|LLVM ERROR)", t)[0] for t in parts[1::2]
@@ -124,9 +132,8 @@ class Flang(Compiler):
     def symbols(self, source: Source) -> str:
         """Return Flang's table of a program's symbols, or "" if it rejects the program."""
         flags = [flag for flag in source.flags if re.match("-[IDUf]|-cpp", flag)]
-        with scratch.kept() as folder:
-            command = [str(self.path), "-fc1", *OPENMP, *flags, "-w", "-fdebug-dump-symbols"]
-            done = process.run([*command, saved(source, folder)], limits=COMPILING)
+        command = [str(self.path), "-fc1", *OPENMP, *flags, "-w", "-fdebug-dump-symbols"]
+        done = process.run([*command, saved(source)], limits=COMPILING)
         return done.stdout if done.ok else ""
 
 
@@ -136,7 +143,7 @@ def passes_of(flang: Flang) -> frozenset[str]:
     command = [str(flang.path), "-fc1", *OPENMP, "-emit-llvm", "-x", "mlir", "-o", "-", "-"]
     options = for_mlir("-mlir-disable-threading", "-mlir-print-ir-before-all")
     said = process.run([*command, *options], "func.func @f() { return }").stderr
-    return frozenset(_DUMP.findall(said))
+    return frozenset(_DUMP.findall(said)) - {"inline-elementals"}
 
 
 def rejection(program: Module, completed: process.Completed) -> str:

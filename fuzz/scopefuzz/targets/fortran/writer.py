@@ -6,6 +6,7 @@ private to it. Anything whose meaning Fortran would change is refused with `Inex
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, repeat
@@ -181,7 +182,10 @@ class _Writer:
         elif op.name == "llvm.store" and not op.has("volatile_"):
             holder = op.parent_op
             is_divided = holder is not None and spelled.is_workshare(holder, values)
-            for line in self._assignments.lines(op, plainly=is_divided):
+            lines = self._assignments.lines(op, plainly=is_divided)
+            # A construct that begins with a block would end with it.
+            opens_construct = re.match(r" *(!\$omp (?!end)|$)", "".join(self._lines[-1:]))
+            for line in ["continue"] * bool(opens_construct and lines[0] == "block") + lines:
                 self._say(line)
         elif opdef.is_pure or (op.name == "llvm.load" and not op.has("volatile_")):
             expression = bare(values.computed(op))

@@ -122,6 +122,10 @@ def spawn(
     thread.context = within_task(context, is_final=is_final)
     if context.member[1] > 1:
         thread.context = replace(thread.context, identity=teams.new_identity(machine))
+    elif machine.is_whole_program:
+        # One thread runs them all, so they cannot race, though their order may matter.
+        own = frozenset({f"thread {context.identity}"})
+        thread.locks, parent.locks = own, parent.locks | own
     if context.peers:
         machine.facts.add(Fact.TASK_IN_LEAGUE)
     task = Task(machine, thread, partial(body, captured), event)

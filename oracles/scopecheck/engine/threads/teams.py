@@ -262,6 +262,7 @@ def lock(machine: Machine, name: str) -> None:
     held = machine.runtime.setdefault("locks", set())
     wait_until(machine, lambda: name not in held, "a thread waits for a lock that is never freed")
     held.add(name)
+    machine.thread.acquire(machine.runtime.get(("unlocked", name), {}))
     machine.thread.locks |= {name}
 
 
@@ -278,6 +279,8 @@ def unlock(machine: Machine, name: str) -> None:
     if name not in machine.thread.locks:
         raise undefined(Key.LOCK_NOT_HELD)
     machine.runtime["locks"].remove(name)
+    if machine.orders_by_locks:
+        machine.runtime["unlocked", name] = machine.thread.release()
     machine.thread.locks -= {name}
 
 

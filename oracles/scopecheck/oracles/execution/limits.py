@@ -18,13 +18,14 @@ from scopecheck.ir.symbols import describe
 from scopecheck.ir.types import Type, parse_type
 from scopecheck.oracles.execution.refinement import result_type
 
+_ROUNDING = {Fact.ROUNDING_IS_OPEN: Doubt.OPEN_ROUNDING, Fact.INEXACT: Doubt.INEXACT}
 _HUGE_BOUND = 200
 """The trip count from which a nest of loops can use up the fuel of a run."""
 
 
 def of(agreeing: Sequence[Execution], must_run: Sequence[Op]) -> Iterator[Gap]:
     pairs = [(one.expected, one.actual) for one in agreeing if one.actual and not one.threads]
-    yield from _open_floats(agreeing) or _open_results(agreeing)
+    yield from open_floats(agreeing) or _open_results(agreeing)
     yield from _unchecked_attributes(pairs)
     for expected, actual in pairs:
         yield from _not_compared(expected, actual)
@@ -81,17 +82,21 @@ def _has_open_values(run: Run) -> bool:
     return any(type(value) is Undef and value is not ELSEWHERE for value in values)
 
 
-def _open_floats(agreeing: Sequence[Execution]) -> list[Gap]:
+def has_open_floats(run: Run) -> bool:
+    """Whether the caller sees floats that were rounded so freely that they cannot be compared."""
+    return not run.facts.isdisjoint(_ROUNDING) and _has_open_values(run)
+
+
+def open_floats(agreeing: Sequence[Execution]) -> list[Gap]:
     """Return a gap if some code ran only in calls whose floats could not be compared."""
-    doubts = {Fact.ROUNDING_IS_OPEN: Doubt.OPEN_ROUNDING, Fact.INEXACT: Doubt.INEXACT}
     runs = [execution.expected for execution in agreeing]
-    uncompared = [run for run in runs if doubts.keys() & run.facts and _has_open_values(run)]
+    uncompared = [run for run in runs if has_open_floats(run)]
     # Zeros give the same result under most mistakes.
     telling = (e.expected for e in agreeing if e.call.number != ALL_ZEROS) if uncompared else ()
     whole = [run for run in telling if all(run is not other for other in uncompared)]
     covered = {block for run in whole for block in run.entered}
     facts = {fact for run in uncompared if not run.entered <= covered for fact in run.facts}
-    return [Gap(doubt) for fact, doubt in doubts.items() if fact in facts][:1]
+    return [Gap(doubt) for fact, doubt in _ROUNDING.items() if fact in facts][:1]
 
 
 def _allows_anything(value: Scalar, type: Type | None) -> bool:

@@ -20,7 +20,7 @@ _WORD = 8
 _IS_FINAL, _HAS_DESTRUCTORS = 0x2, 0x8
 _ROUTINE_OFFSET, _DESTRUCTORS_OFFSET = 8, 24
 _DEPENDENCE_BYTES, _KIND_OFFSET = 24, 16
-_IN, _OUT = 1, 2
+_IN, _OUT, _EXCLUSIVE = 1, 2, 4
 _BY_GRAINSIZE, _BY_NUMBER = 1, 2
 _TASKS_PER_THREAD = 10
 _REDUCTION_BYTES = 56
@@ -75,6 +75,8 @@ def _dependences(c: Caller, *lists: Any) -> list[tuple[Any, bool]]:
     for count, entries in zip(lists[::2], lists[1::2], strict=False):
         for at in range(0, c.number(count) * _DEPENDENCE_BYTES, _DEPENDENCE_BYTES):
             kind = c.machine.decide(c.read(entries, I8, at + _KIND_OFFSET))
+            # One order of exclusive tasks will do where only races are sought.
+            kind = _OUT if kind == _EXCLUSIVE and c.machine.is_whole_program else kind
             if kind & ~(_IN | _OUT):
                 raise unsupported("dependences on sets")
             found.append((c.machine.decide(c.read(entries, I64, at)), bool(kind & _OUT)))

@@ -43,7 +43,7 @@ def _(c: Caller, *_: Any) -> Pointer:
     return _begin(c, is_output=True)
 
 
-@CALLS.plain("ioBeginOpenUnit", "ioBeginClose", "ioBeginFlush")
+@CALLS.plain("ioBeginOpenUnit", "ioBeginClose", "ioBeginFlush", "ioBeginInquireFile")
 def _(c: Caller, *_: Any) -> Pointer:
     return _begin(c, is_output=False)
 
@@ -53,6 +53,12 @@ def _(c: Caller, text: Any, length: Any, *_: Any) -> Pointer:
     for at in range(c.number(length, I64)):
         c.write(text, I8, Undef(ord("0")), at)
     return _begin(c, is_output=False)
+
+
+@CALLS.plain("ioInquireLogical")
+def _(c: Caller, cookie: Any, question: Any, answer: Any) -> bool:
+    c.write(answer, I8, 0)  # A program runs in an empty folder.
+    return True
 
 
 _NUMBERS = [f"Integer{bits}" for bits in (8, 16, 32, 64)]

@@ -1,0 +1,55 @@
+"""Whether a second compiler gives the expected result of generated Fortran programs.
+
+    python -m benchmarks.spellings gfortran 1000 SEED [FOLDER]
+
+Each program is built at -O0 and run on 1 and 3 threads. One that is rejected or gives another
+result is a fault of the generator, or else of that compiler. It is saved in FOLDER.
+"""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+from scopecheck.ir import Module
+from scopecheck.oracles.execution import disagreement, why_unreliable
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.subject import Subject
+from scopefuzz.generate.core.features import ALL_FEATURES, Profile
+from scopefuzz.generate.program import Recipe
+from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
+from scopefuzz.targets.fortran import writer
+from scopefuzz.targets.fortran.compilers import Compiler
+from scopefuzz.targets.fortran.native import linked_runs
+
+_FUEL = 200_000
+
+
+def complaint(compiler: Compiler, module: Module) -> tuple[str, str]:
+    """Return what is wrong with a program's run, and the program's text with its arguments."""
+    call = Subject(module, [2]).calls[0]
+    result = linked_runs(compiler, "-O0", module, [(1, call), (3, call)], 5)
+    text, said = writer.program(module, call.arguments, is_main=False), result.problem
+    for execution in Behaviour(module).compare_native(result.runs, _FUEL):
+        found = why_unreliable(execution) or disagreement(execution)
+        said = said or (str(getattr(found, "story", found)) if found else "")
+    return said, text
+
+
+def main(name: str, count: str, seed: str, folder: str = "") -> None:
+    compiler, tally = Compiler(Path(shutil.which(name) or name)), Counter[str]()
+    for number in range(int(count)):
+        recipe = Recipe.draw(Profile.FORTRAN, int(seed) * SEEDS_PER_CAMPAIGN + number, ALL_FEATURES)
+        said, text = complaint(compiler, recipe.build())
+        tally["rejected" if "no executable" in said else "wrong" if said else "right"] += 1
+        if said:
+            print(f"{recipe.seed}: {said}", flush=True)
+        if said and folder:
+            Path(folder, f"{recipe.seed}.f90").write_text(text)
+    print(dict(tally))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
