@@ -48,8 +48,9 @@ class Translated:
     def calls(self) -> list[Call]:
         # Translation packs variables together, which changes what a pointer can reach.
         calls = (call for call in self.subject.calls if not call.reach.value)
-        # Fortran may keep a variable in static memory, which the threads of a team would share.
-        calls = (call for call in calls if not (call.in_team and self.evidence.via_fortran))
+        if self.evidence.via_fortran:
+            # Only one function is written, and threads that called it would share its statics.
+            calls = (c for c in calls if not c.in_team and {int} >= set(map(type, c.arguments)))
         return [call for call in calls if NESTING not in call.function]
 
 

@@ -86,7 +86,7 @@ class Clauses:
             present.get("linear", ()), present.get("linear_step", ()), strict=True
         ):
             name = values.variable(pointer, step.type)
-            name.forbid(Spelling.POINTER, *TYPES)
+            name.forbid(Spelling.POINTER, Spelling.COMMON, *TYPES)
             self._lists[f"linear {bare(values.of(step))}"].append(name)
         kinds = bracketed(openmp.attribute(op, "depend_kinds") or "[]", 0)[0]
         for pointer, kind in zip(present.get("depend", ()), kinds, strict=True):

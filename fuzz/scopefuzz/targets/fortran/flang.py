@@ -44,7 +44,7 @@ def outcome_of(completed: process.Completed) -> Outcome:
     killed = re.search(r"unable to execute command: (.*?)(?: \(core dumped\))?\n", said)
     for number in (n for n in signal.Signals if killed and signal.strsignal(n) == killed[1]):
         completed = replace(completed, status=-number)
-    outcome = outcomes.failure(completed, said)
+    outcome = outcomes.failure(completed, re.sub("error: Semantic errors in .*\n", "", said))
     rest, closings = _INVALID.subn("", outcome.diagnostics)
     is_invalid = outcome.status is Status.ERROR and closings
     return replace(outcome, status=Status.INVALID, diagnostics=rest) if is_invalid else outcome

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from scopecheck.evidence import Kind, Status
 from scopecheck.fortran import listing
+from scopecheck.fortran.statements import DIRECTIVE
 from scopecheck.ir import print_module
 from scopecheck.oracles.diagnostics import stack_of
 from scopefuzz.catalogue.steps import FLANG, TRANSLATE
@@ -111,7 +112,8 @@ class Draft:
         elif symptom.culprit and not symptom.cause_names_culprit:
             what += f" at {symptom.culprit}"
         elif not (symptom.culprit or symptom.frames or symptom.blame):
-            what += f" with {', '.join(sorted(shape_of(case.module))) or 'an empty function'}"
+            parts = sorted(part.removeprefix(DIRECTIVE) for part in shape_of(case.module))
+            what += f" with {', '.join(parts) or 'an empty function'}"
         # An issue's title is plain text, so nothing in it needs escaping.
         places = {TRANSLATE.name: "[mlir] mlir-translate:", FLANG.name: "[flang][OpenMP]"}
         return " ".join(f"{places.get(name, f'[mlir] {name}:')} {what}".split())

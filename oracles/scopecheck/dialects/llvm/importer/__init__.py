@@ -29,6 +29,7 @@ _GLOBAL = re.compile(rf"\n@({NAME}) = ((?:\w+(?:\([\w:]+\))? )*?)(global|constan
 _FUNCTIONS = re.compile(r"(?s)\n(?:define|declare) .*")
 _INTEGER_ALIGNMENTS = {"1": "8", "8": "8", "16": "16", "32": "32", "64": "32"}
 """LLVM's default alignment of each integer width, both in bits."""
+_PREFERRED_ALIGNMENT = "16"
 _DEEPEST_TYPE = 16
 
 
@@ -85,7 +86,8 @@ def _variable(symbols: Symbols, name: str, qualifiers: str, kind: str, rest: str
     properties |= {"thread_local_": ""} if "thread_local" in qualifiers else {}
     if space := re.search(r"addrspace\((\d+)", qualifiers):
         properties["addr_space"] = space[1]
-    properties |= alignment_in(options)
+    # A definition that states no alignment gets the preferred one, which passes then rely on.
+    properties |= alignment_in(options) or {"alignment": _PREFERRED_ALIGNMENT}
     # Flang's own names begin with _Q, and no caller knows them.
     if re.search("private|internal|weak|common|appending", qualifiers) or name.startswith("_Q"):
         properties["linkage"] = "#llvm.linkage<internal>"

@@ -118,18 +118,31 @@ def _followers(function: Function) -> dict[str, llvm_ir.Block]:
 def _drop_unused(region: Region) -> None:
     """Erase loads and pure ops whose results are unused, so that they are not taken for races.
 
-    In LLVM a load that races only gives undef, and translation makes some that nothing uses.
+    In LLVM a load that races only gives undef, and translation makes some that nothing uses, or
+    that are only copied to an alloca which nothing reads.
     """
-    uses = Counter([value for block in region.blocks for op in block.ops for value in op.operands])
+    ops = [op for block in region.blocks for op in block.ops]
+    uses = Counter([value for op in ops for value in op.operands])
+    copies = [op for op in ops if _copies_to_an_alloca(op)]
+    written = Counter([op.operands[1] for op in copies])
+    dead = {op for op in copies if written[op.operands[1]] == uses[op.operands[1]]}
+    uses.subtract([value for op in dead for value in op.operands])
     for block in reversed(region.blocks):
         kept = []
         for op in reversed(block.ops):
             if op.results and not uses.get(op.results[0]) and _is_idle(op):
                 uses.subtract(op.operands)
                 op.results.clear()  # Break the reference cycle between the op and its result.
-            else:
+            elif op not in dead:
                 kept.append(op)
         block.ops = kept[::-1]
+
+
+def _copies_to_an_alloca(op: Op) -> bool:
+    if op.name != "llvm.store" or op.is_set("volatile_"):
+        return False
+    source, target = (value.definer for value in op.operands[:2])
+    return bool(source and target and source.opdef.is_load and target.opdef.is_alloca)
 
 
 def _is_idle(op: Op) -> bool:
