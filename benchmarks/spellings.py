@@ -17,7 +17,9 @@ from scopecheck.ir import Module
 from scopecheck.oracles.execution import disagreement, why_unreliable
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.subject import Subject
+from scopefuzz.findings.shape import shape_of
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile
+from scopefuzz.generate.fortran.spellings import Spelling
 from scopefuzz.generate.program import Recipe
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
 from scopefuzz.targets.fortran import writer
@@ -25,6 +27,7 @@ from scopefuzz.targets.fortran.compilers import Compiler
 from scopefuzz.targets.fortran.native import linked_runs
 
 _FUEL = 200_000
+_SUSPECTS = dict.fromkeys([Spelling.SECTION, Spelling.POINTER, *Spelling])
 
 
 def complaint(compiler: Compiler, module: Module) -> tuple[str, str]:
@@ -38,17 +41,30 @@ def complaint(compiler: Compiler, module: Module) -> tuple[str, str]:
     return said, text
 
 
+def _cure(compiler: Compiler, recipe: Recipe) -> str:
+    """Return the first spelling without which the program gives the expected result."""
+    for spelling in filter(shape_of(recipe.build()).__contains__, _SUSPECTS):
+        module = recipe.build()
+        for op in module.op.walk():
+            op.set(spelling, None)
+        if not complaint(compiler, module)[0]:
+            return spelling
+    return f"one spelling ({recipe.seed})"
+
+
 def main(name: str, count: str, seed: str, folder: str = "") -> None:
     compiler, tally = Compiler(Path(shutil.which(name) or name)), Counter[str]()
     for number in range(int(count)):
         recipe = Recipe.draw(Profile.FORTRAN, int(seed) * SEEDS_PER_CAMPAIGN + number, ALL_FEATURES)
         said, text = complaint(compiler, recipe.build())
-        tally["rejected" if "no executable" in said else "wrong" if said else "right"] += 1
+        verdict = "rejected" if "no executable" in said else "wrong"
+        tally[f"{verdict}, but not without {_cure(compiler, recipe)}" if said else "right"] += 1
         if said:
             print(f"{recipe.seed}: {said}", flush=True)
         if said and folder:
             Path(folder, f"{recipe.seed}.f90").write_text(text)
-    print(dict(tally))
+    for verdict, number in tally.most_common():
+        print(number, verdict)
 
 
 if __name__ == "__main__":

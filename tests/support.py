@@ -121,7 +121,14 @@ def reasons(report):
 
 
 def with_flang():
+    program_on_path("gfortran")
     return mlir() if mlir().flang else missing("flang beside MLIR 22")
+
+
+def flang_that(folder, edit):
+    """Return a Flang whose front end misreads each program as the sed script `edit` says."""
+    lines = f"for file in test.*; do [ -f $file ] && sed -i '{edit}' $file; done"
+    return script(folder / "flang", f'#!/bin/sh\n{lines}\nexec {with_flang().flang.path} "$@"\n')
 
 
 def scopefuzz(*arguments, cwd=None, **environment):

@@ -17,6 +17,8 @@ from support import ROOT, mlir
         ("quiet mlir-22 4", "cse"),
         ("blindness mlir-22 1 0", "clean: 0"),
         ("kernels mlir-22 1 0", "wrong outputs: 1 violated"),
+        ("fortran_suite mlir-22 tests/fortran real-sum.f90", "1 of 1 that Flang compiles"),
+        ("spellings gfortran 2 0", "2 right"),
         ("preemption mlir-22 1", "race"),
         ("patterns mlir-22 13", "fire"),
         ("translation mlir-22 agreement 3 0", "right"),

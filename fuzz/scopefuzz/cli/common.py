@@ -190,7 +190,11 @@ def stock_beside(target: Target) -> Target | None:
         return None
     arguments = portable(target.arguments)
     is_same = release.opt == target.toolchain.opt.resolve() and list(target.arguments) == arguments
-    return None if is_same else ToolTarget(release, arguments, target.catalogue)
+    return (
+        None
+        if is_same and not target.toolchain.flang
+        else ToolTarget(release, arguments, target.catalogue)
+    )
 
 
 def releases(arguments: Sequence[str] | None) -> list[ToolTarget]:

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from scopecheck.evidence import Assumption, Kind
+from scopecheck.evidence import Assumption, Kind, Status
+from scopecheck.fortran import listing
 from scopefuzz.campaign.settings import SettingsFile
 from scopefuzz.catalogue.steps import FLANG, Pipeline, parse, spell
 from scopefuzz.cli import common
@@ -23,6 +24,7 @@ from scopefuzz.sources import fortran
 from scopefuzz.sources.libraries import with_libraries, without_preloading
 from scopefuzz.sources.text import STANDARD_INPUT, Chunk, programs_in
 from scopefuzz.targets import Target, toolchains
+from scopefuzz.targets.fortran.flang import outcome_of, rejected, rejection
 from scopefuzz.triage import case
 from scopefuzz.triage.confirm import confirm
 from scopefuzz.triage.reproduction import Sought
@@ -53,6 +55,11 @@ class Reproducer:
         if not fortran.is_fortran(self.source):
             return self.programs
         whole = fortran.listing_of(Path(self.source), target, self.flang_flags)
+        done = target.required_flang(self.source).compile(
+            listing.source_of(whole), ["-fsyntax-only"]
+        )
+        if not done.ok and outcome_of(done).status is Status.ERROR:
+            raise rejected(self.source, rejection(whole, done))
         return [fortran.program_for(self.pipeline, whole, target, self.source)]
 
     def confirm(

@@ -8,8 +8,11 @@ from dataclasses import replace
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.evidence import Kind, Status
 from scopecheck.fortran import listing
+from scopecheck.fortran.listing import Source
 from scopecheck.ir import print_module
 from scopecheck.oracles.execution import counted
+from scopefuzz.catalogue.steps import FLANG, FlangRun
+from scopefuzz.checking import linking
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import THOROUGH
 from scopefuzz.checking.subject import Subject
@@ -60,7 +63,7 @@ def _finding(case: Case, cause: Cause, text: str, exhibit: Exhibit) -> Finding:
         signature=signature,
         shape=shape,
         pipeline=case.pipeline,
-        message=violation.message,
+        message=violation.message + _pass_of_flang(case),
         reproducer=case.in_fortran() if listing.is_listing(case.module) else text,
         ops=case.module.op_count(),
         target=target.name,
@@ -75,6 +78,16 @@ def _finding(case: Case, cause: Cause, text: str, exhibit: Exhibit) -> Finding:
         is_native=violation.is_native,
         cause=replace(cause, varies=cause.varies or case.is_flaky),
     )
+
+
+def _pass_of_flang(case: Case) -> str:
+    """Return words for the pass at fault, if a generated program is right until it is optimized."""
+    step = case.failure.step
+    if not (isinstance(step, FlangRun) and step.level != FLANG.level and case.execution):
+        return ""
+    program = listing.of(Source(case.in_fortran(is_main=False), ".f90"))
+    linked = linking.evidence_of(case.target, step, program, interim_effort(Kind.WRONG_CODE)).linked
+    return f"; it goes wrong in {linked.blamed}" if linked and linked.blamed else ""
 
 
 def _exhibit(case: Case, *, on_threads: bool) -> Exhibit:

@@ -125,13 +125,19 @@ def excuse_for(mismatch: Mismatch, program: Module, linked: Linked) -> str:
         found = mismatch_of(repeat, expected)
         if found is None or (in_output and found.likeness >= in_output.likeness):
             return f"another run with {repeat.compiler} differs too"
+    # A race of the source need not be in Flang's code, and may always go one way in the other's.
+    for other in linked.second:
+        found = mismatch_of(actual, other)
+        if found and found.likeness is Likeness.SAME and other is not expected:
+            return f"{other.compiler} gives the same with OMP_NUM_THREADS={other.threads}"
     if in_output and (choice := reading.left_to_the_compiler(program)):
         return f"each compiler may choose what '{choice}' gives"
     pairs = (printed.difference(one, vetting.model_prints[0]) for one in vetting.model_prints)
     if any(found.likeness is Likeness.OTHER for found in pairs):
         return "the result depends on the schedule"
     is_sequential = actual.threads == 1 and reading.can_run_alone(program)
-    if not (model.is_complete or is_sequential or not reading.constructs(program)):
+    can_race = reading.constructs(program) and actual.ending is not Ending.STACK_OVERFLOW
+    if can_race and not (model.is_complete or is_sequential):
         return f"the source may race: {model.gap or 'the model did not try all of it'}"
     is_mixed = model.prints_in_any_order and printed.has_the_same_tokens(
         actual.output, expected.output

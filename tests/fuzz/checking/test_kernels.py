@@ -50,9 +50,19 @@ def test_a_sum_in_another_order_is_clean_and_a_lost_term_is_not(type):
     assert verdict == "violated" and "compiled" in said and "of result 0 is" in said
 
 
-@pytest.mark.parametrize("term", ["%off", "%floor"])
-def test_an_error_that_whole_numbers_hide_or_that_is_small_shows(term):
-    assert judged(rows_summed(), rows_summed(term=term, index="%back"))[0] == "violated"
+@pytest.mark.parametrize(("type", "term"), [("f32", "%off"), ("f32", "%floor"), ("f16", "%floor")])
+def test_an_error_that_whole_numbers_hide_or_that_is_small_shows(type, term):
+    wrong = rows_summed(type, term=term, index="%back")
+    assert judged(rows_summed(type), wrong)[0] == "violated"
+
+
+def test_a_small_sum_of_inexact_terms_is_judged_where_both_sides_have_the_same_maths():
+    def exponentials(**changes):
+        text = rows_summed(term="%floor", size=8, **{"end": 8, **changes})
+        return text.replace("math.floor", "math.exp").replace("2047", "7").replace("128", "2")
+
+    assert judged(exponentials(), exponentials(index="%back")) == ("clean", "")
+    assert judged(exponentials(), exponentials(end=7))[0] == "violated"
 
 
 def test_a_lost_initial_value_shows_and_one_that_the_input_lacks_may_be_anything():

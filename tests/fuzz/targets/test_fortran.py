@@ -1,22 +1,27 @@
 """Fortran, in and out."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from benchmarks.spellings import complaint
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile
+from scopefuzz.generate.fortran.spellings import Spelling
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets.fortran import writer
+from scopefuzz.targets.fortran.compilers import Compiler
 from scopefuzz.targets.fortran.variables import Inexpressible
 from scopefuzz.triage.filing import lit
-from support import fired, ir, mlir, run, scopefuzz, summary_in, with_flang
+from support import fired, ir, mlir, program_on_path, run, scopefuzz, summary_in, with_flang
 
 # Release 22 has bugs in these. For one, it writes the private index of a simd loop to the original.
 FAULTY = {"fortran-taskloop", "fortran-linear", "fortran-teams", "fortran-simd"}
+FAULTY |= {"fortran-declared", "fortran-indices", "fortran-storage", "fortran-workshare"}
 SUM = """subroutine total(n) bind(c)
   integer, value :: n
   integer :: i, s
@@ -43,7 +48,7 @@ def programs(count, allowed=ALL_FEATURES):
 
 
 def test_every_generated_program_can_be_written_and_every_clause_turns_up():
-    text = "".join(map(writer.subroutine, programs(150)))
+    text = "".join(map(writer.subroutine, programs(400)))
     clauses = "private( firstprivate( lastprivate( shared( reduction( linear( copyin( copyprivate("
     wanted = [
         *clauses.split(),
@@ -51,6 +56,10 @@ def test_every_generated_program_can_be_written_and_every_clause_turns_up():
         "default(private)",
         "threadprivate(",
         "allocatable",
+        *("parallel do", "parallel sections", "parallel workshare", "teams distribute", "common /"),
+        *("real(8)", "complex", "logical", "character(3)", "type(", "pointer", "use data", "save"),
+        *("declare reduction(", "associate (", "block", "where (", "forall (", "do concurrent"),
+        *("call body(", "call set_", "do v", "copyin(/", "reduction(.neqv."),
     ]
     assert [word for word in wanted if f" {word}" not in text] == []
     assert max(map(len, text.splitlines())) <= 132
@@ -95,6 +104,29 @@ def test_flang_gives_the_expected_results_in_the_engine_and_on_threads(step):
     reports = Checker(target, Effort(native=True, time_scale=10)).check(subjects, parse(step))
     assert [v.message for r in reports for f in r.failures for v in f.violations] == []
     assert all(report.compared and report.ran_natively for report in reports)
+
+
+@pytest.mark.slow
+def test_gfortran_gives_the_expected_result_of_every_spelling_that_it_gets_right():
+    gfortran = Compiler(Path(program_on_path("gfortran")))
+    stressed = {"fortran-storage", "fortran-types", "fortran-scopes", "fortran-array-syntax"}
+    for seed in range(30):
+        module = Recipe.draw(Profile.FORTRAN, seed, ALL_FEATURES, stressed).build()
+        for op in module.op.walk():  # Release 12 privatizes neither of these rightly.
+            op.set(Spelling.SECTION, None)
+            op.set(Spelling.POINTER, None)
+        assert complaint(gfortran, module)[0] == "", seed
+
+
+def test_a_spelling_that_would_change_the_meaning_is_left_out():
+    text = """llvm.func @main(%n: i32) {{
+      %one = llvm.mlir.constant(1 : i32) : i32
+      %p = llvm.alloca %one x i32 {{fortran.real}} : (i32) -> !llvm.ptr
+      llvm.store {}, %p : i32, !llvm.ptr
+      llvm.return
+    }}"""
+    small, any_number = (writer.subroutine(ir(text.format(value))) for value in ("%one", "%n"))
+    assert ("v1 = real(1)" in small, "real" in any_number) == (True, False)
 
 
 @pytest.mark.slow

@@ -126,6 +126,18 @@ def test_an_access_needs_the_alignment_that_it_states(access, made, offset, endi
     assert run(f"{body}; {access}, align 8; ret i32 0").ending is ending
 
 
+def test_a_global_has_the_alignment_that_it_states_or_else_the_preferred_one():
+    assert run("%v = load volatile i8, ptr @table, align 16; ret i32 0").ending is Ending.RETURNED
+    assert run("%v = load volatile i8, ptr @text, align 2; ret i32 0").ending is Ending.UNDEFINED
+
+
+@pytest.mark.parametrize(("result", "ending"), [("0", Ending.RETURNED), ("%r", Ending.UNDEFINED)])
+def test_a_load_that_is_only_copied_to_an_alloca_which_nothing_reads_is_not_run(result, ending):
+    copy = "%p = alloca i32; %v = load i32, ptr null; store i32 %v, ptr %p"
+    read = "; %r = load i32, ptr %p" * (result != "0")
+    assert run(f"{copy}{read}; ret i32 {result}").ending is ending
+
+
 def test_a_public_string_is_among_what_a_run_shows():
     assert run("ret i32 0").memory == {"name": {0: 104, 1: 105}}
 
