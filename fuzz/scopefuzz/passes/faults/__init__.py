@@ -224,7 +224,7 @@ FAULTS = (
         "simplify",
         "cfg",
         "execution",
-        Decisions(spelling=_spelling("erf", "erfc")),
+        Decisions(spelling=_spelling("GL.Sin", "GL.Cos")),
         surround=surroundings.beside_an_opaque_op,
         doubt=Doubt.UNSUPPORTED,
     ),

@@ -9,7 +9,7 @@ _OPAQUE_OP = """
 ^entry(%c: i1, %x: f32):
   "cf.cond_br"(%c)[^opaque, ^plain] <{operandSegmentSizes = array<i32: 1, 0, 0>}> : (i1) -> ()
 ^opaque:
-  %y = "math.erf"(%x) : (f32) -> f32
+  %y = "spirv.GL.Sin"(%x) : (f32) -> f32
   "func.return"(%y) : (f32) -> ()
 ^plain:
   "func.return"(%x) : (f32) -> ()

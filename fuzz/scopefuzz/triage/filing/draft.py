@@ -19,9 +19,9 @@ from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.blame import Rewrite
 from scopefuzz.triage.builds import Row
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import directives, listings
+from scopefuzz.triage.filing import directives, fortran_test, listings
 from scopefuzz.triage.filing.fortran_test import FortranTest
-from scopefuzz.triage.filing.regression import Regression, joined, stages_of
+from scopefuzz.triage.filing.regression import LINES_SHOWN, Regression, joined, stages_of
 
 _INPUT = "input.mlir"
 _EXPECTED = {
@@ -37,8 +37,6 @@ _SUBSTITUTIONS = {
     "%mlir_c_runner_utils": '"$(ls "$LIB"/libmlir_c_runner_utils.so* | head -n 1)"',
     "%libomp": '"$LIB/libomp.so"',
 }
-_LINES_SHOWN = 120
-"""The most lines of a stack, a diagnostic or an output in a draft, so that it stays readable."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +95,7 @@ class Draft:
         printing = ["It should print these lines, in any order:", block("\n".join(test.prints))]
         return [
             "## From Fortran",
-            "Save this as `test.f90`.",
+            f"Save this as `{fortran_test.INPUT}`.",
             block(test.program, "fortran"),
             block(test.command, "sh"),
             *(printing if test.prints else ["It should end without an error, and print nothing."]),
@@ -133,7 +131,7 @@ class Draft:
             said = outcome.diagnostics.replace("/dev/stdin", _INPUT).replace("<stdin>", _INPUT)
             # The tool was given the generic form, whose lines are not those of the input.
             lines = re.sub(rf"{_INPUT}:\d+:\d+: ", "", said).splitlines()
-            yield block("\n".join(lines[:_LINES_SHOWN]))
+            yield block("\n".join(lines[:LINES_SHOWN]))
         if outcome.module:
             is_valid = outcome.status is Status.OUTPUT
             yield "The output is:"
@@ -142,7 +140,7 @@ class Draft:
             functions = re.findall(r"(?ms)^define .*?^}$", outcome.llvm.text)
             marked = [getattr(culprit, "text", "") for culprit in violation.culprits]
             for text in [f for f in functions if any(line in f for line in marked)][:1]:
-                yield block("\n".join(text.splitlines()[:_LINES_SHOWN]), "llvm")
+                yield block("\n".join(text.splitlines()[:LINES_SHOWN]), "llvm")
 
     def _place(self) -> Iterator[str]:
         if rewrite := self.rewrite:
@@ -151,7 +149,7 @@ class Draft:
             yield block(self.target.write(rewrite.before), "mlir")
         if stack := stack_of(self.case.failure.evidence.outcome.diagnostics):
             yield "## Stack"
-            yield block("\n".join(stack[:_LINES_SHOWN]))
+            yield block("\n".join(stack[:LINES_SHOWN]))
 
     def _main(self) -> str:
         if self.on_main is None:

@@ -19,7 +19,7 @@ from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.confirm import confirm
 from scopefuzz.triage.filing import listings, lit
-from scopefuzz.triage.filing.fortran_test import FortranTest
+from scopefuzz.triage.filing.fortran_test import INPUT, FortranTest
 from scopefuzz.triage.filing.regression import POISON
 from scopefuzz.triage.filing.repeats import repeats_for, trials_of_a_run
 from scopefuzz.triage.reproduction import Sought
@@ -62,12 +62,12 @@ def _candidates(case: Case) -> Iterator[FortranTest]:
         program = case.in_fortran(is_main=is_main)
         if case.violation.kind is not Kind.WRONG_CODE:
             for prefix in ("timeout 60", f"{POISON} timeout 60"):
-                command, runs = (f"{prefix} {flang} -c {file}" for file in ("test.f90", "%s -o %t"))
+                command, runs = (f"{prefix} {flang} -c {file}" for file in (INPUT, "%s -o %t"))
                 yield FortranTest(program, command, runs, f"{flang} -fsyntax-only %s")
             continue
         for threads in dict.fromkeys(((case.execution and case.execution.threads) or 4, 1)):
             run = f"env {_THREADS.format(threads)} timeout 10"
-            command = f"{flang} test.f90 -o test && {run} ./test"
+            command = f"{flang} {INPUT} -o test && {run} ./test"
             runs = f"{flang} %s -o %t && {run} %t > %t.out && "
             runs += f"env LC_ALL=C sort %t.out | {_CHECK}" if lines else "test ! -s %t.out"
             yield FortranTest(program, command, runs, f"{flang} %s -o %t", tuple(lines or ()))

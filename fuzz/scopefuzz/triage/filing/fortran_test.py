@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
+INPUT = PurePath("input.f90")
+"""The name under which the reader of a draft saves the program."""
 _NO_OTHER_LINE = "! CHECK-NOT: {{.+}}\n"
 
 
@@ -11,7 +14,7 @@ _NO_OTHER_LINE = "! CHECK-NOT: {{.+}}\n"
 class FortranTest:
     program: str
     command: str
-    """The shell command that shows the failure to a reader who has saved the file test.f90."""
+    """The shell command that shows the failure to a reader who has saved the program."""
     runs: str
     control: str
     """A command that must succeed with or without the bug, such as only compiling the test."""

@@ -16,11 +16,8 @@ from scopefuzz.targets.fortran import compilers
 from scopefuzz.targets.fortran.flang import OPENMP
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives
-from scopefuzz.triage.filing.fortran_test import FortranTest
-from scopefuzz.triage.filing.regression import POISON
-
-_MOST_LINES = 30
-"""The most lines of output that a test checks or a draft shows, so that both stay readable."""
+from scopefuzz.triage.filing.fortran_test import INPUT, FortranTest
+from scopefuzz.triage.filing.regression import LINES_SHOWN, POISON
 
 
 def _settings(case: Case, threads: int) -> str:
@@ -51,7 +48,7 @@ def _checks(mismatch: executable.Mismatch, *, in_any_order: bool) -> Sequence[st
     has_reals = any(printed.is_real(token) for line in lines for token in printed.tokens(line))
     if mismatch.in_output is None:
         return []
-    if has_reals or len(lines) > _MOST_LINES:
+    if has_reals or len(lines) > LINES_SHOWN:
         return [f"CHECK-NOT: {_pattern(mismatch.in_output.ours)}"]
     checks = [f"CHECK{'-DAG' * in_any_order}: {_pattern(line)}" for line in lines]
     return ["CHECK-NOT: {{[^[:space:]]}}", *checks, "CHECK-NOT: {{[^[:space:]]}}"][not checks :]
@@ -77,7 +74,7 @@ def candidates(case: Case) -> Iterator[FortranTest]:
 def _session(case: Case, command: str, run: Transcript) -> Iterator[str]:
     yield f"$ {command} && {_settings(case, run.threads)} ./a.out"
     lines = run.output.splitlines()
-    yield from lines[:_MOST_LINES] + ["..."] * (len(lines) > _MOST_LINES)
+    yield from lines[:LINES_SHOWN] + ["..."] * (len(lines) > LINES_SHOWN)
     if run.ending is not Ending.RETURNED or run.status:
         yield f"(it {run.how_it_ends})"
 
@@ -85,7 +82,7 @@ def _session(case: Case, command: str, run: Transcript) -> Iterator[str]:
 def shown(case: Case) -> list[str]:
     """Return the Markdown with the program, and with what each compiler makes it print."""
     source, evidence = listing.source_of(case.module), case.failure.evidence
-    file, linked = f"test{source.suffix}", evidence.linked
+    file, linked = INPUT.with_suffix(source.suffix).name, evidence.linked
     lines = [f"$ {_flang(case, evidence.via_fortran)} -c {file}"]
     if linked:
         mismatch = executable.first_mismatch(case.module, linked)

@@ -17,6 +17,8 @@ from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives
 
+LINES_SHOWN = 120
+"""The most lines of a stack or an output in a draft or a test, so that both stay readable."""
 POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
 _OPTIONAL_TOOLS = ("mlir-translate", "mlir-runner", "mlir_c_runner_utils", "libomp")
 
