@@ -60,6 +60,9 @@ def samples():
     tame = "%y = arith.sitofp %small : i32 to f32\n%e = arith.constant 8.0 : f32\n%z = arith.divf %y, %e : f32"
     for name in ("tan %z", "asin %z", "acos %z", "atan2 %z, %e", "erf %z", "erfc %z"):
         yield f"f32|{tame}\n%r = math.{name} : f32"
+    for name in ("tan", "asin", "acos"):
+        yield f"f32|{tame}\n%r = llvm.intr.{name}(%z) : (f32) -> f32"
+    yield f"f32|{tame}\n%r = llvm.intr.atan2(%z, %e) : (f32, f32) -> f32"
     tiles = "outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2]"
     yield f"""i32|%e = tensor.empty() : tensor<1x2x2xi32>
     %p = linalg.pack %t {tiles} into %e : {T} -> tensor<1x2x2xi32>

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from scopecheck.evidence import Assumption
@@ -11,10 +12,19 @@ from scopefuzz.catalogue.foreign import SHIPPED, Lowering
 from scopefuzz.catalogue.own import OwnPass
 from scopefuzz.catalogue.passes import PASSES, by_name
 from scopefuzz.catalogue.spec import PassSpec
-from scopefuzz.catalogue.steps import Step
+from scopefuzz.catalogue.steps import FLANG, Step
 
 _BUILT_IN = {spec.name: spec for spec in PASSES}
-_OF_FIR = {spec.name: spec for spec in fir.PASSES}
+
+
+def _for_fir(spec: PassSpec) -> PassSpec:
+    """Return one of Flang's passes, with MLIR's description of it too if it has one."""
+    usual = _BUILT_IN.get(spec.name)
+    return replace(usual, variants=[*usual.variants, *spec.variants]) if usual else spec
+
+
+_OF_FIR = {name: spec for name, spec in _BUILT_IN.items() if name != FLANG.name}
+_OF_FIR |= {spec.name: _for_fir(spec) for spec in fir.PASSES}
 
 
 class Catalogue:
@@ -36,7 +46,7 @@ class Catalogue:
         self._specs = built_in | {name: one.spec(name) for name, one in self._own.items()}
 
     def for_fir(self) -> Catalogue:
-        """Return the same descriptions, with Flang's passes in place of MLIR's."""
+        """Return the same descriptions, with Flang's passes beside MLIR's."""
         return Catalogue(self._own, self.assumed, self._own_lowerings, is_for_fir=True)
 
     def __reduce__(self) -> tuple[Any, ...]:

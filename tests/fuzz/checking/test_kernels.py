@@ -65,6 +65,21 @@ def test_a_small_sum_of_inexact_terms_is_judged_where_both_sides_have_the_same_m
     assert judged(exponentials(), exponentials(end=7))[0] == "violated"
 
 
+@pytest.mark.parametrize(("type", "large"), [("f16", 4096.0), ("f32", 1e8), ("f64", 1e17)])
+def test_constants_that_cancel_may_be_summed_in_any_order(type, large):
+    def summed(*terms):
+        return f"""func.func @f(%x: {type}) -> {type} {{
+          %a = arith.constant dense<[{", ".join(f"{term:e}" for term in terms)}]> : vector<4x{type}>
+          %s = vector.reduction <add>, %a fastmath<reassoc> : vector<4x{type}> into {type}
+          %r = arith.addf %s, %x : {type}
+          return %r : {type}
+        }}"""
+
+    first = summed(large, 1, -large, 1)
+    assert judged(first, summed(1, 1, -large, large))[0] != "violated"
+    assert judged(summed(0.1, 1, 3, 1), summed(0.1, 1, 3, 0))[0] == "violated"
+
+
 def test_a_lost_initial_value_shows_and_one_that_the_input_lacks_may_be_anything():
     assert judged(rows_summed(), rows_summed(start="%unset"))[0] == "violated"
     assert judged(rows_summed(start="%unset"), rows_summed())[0] != "violated"

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import random
 import re
 from collections.abc import Sequence, Set
 from dataclasses import replace
+from functools import partial
 from math import prod
 
 from scopecheck.dialects.math import maths_in
@@ -15,9 +17,10 @@ from scopecheck.engine.runs import Run
 from scopecheck.evidence import Doubt, Status
 from scopecheck.ir import Module, print_module, read_module
 from scopecheck.ir.editing import clone_module
+from scopecheck.ir.floats import epsilon
 from scopecheck.ir.llvm_ir import LlvmModule
 from scopecheck.ir.symbols import NESTING
-from scopecheck.ir.types import parse_type
+from scopecheck.ir.types import Sort, parse_type
 from scopefuzz.catalogue.steps import TRANSLATE
 from scopefuzz.checking.apply import apply_translation
 from scopefuzz.checking.effort import Effort
@@ -30,6 +33,7 @@ _MOST_LANES = 1 << 13
 _THREADS = 4
 _ULPS, _ULPS_OF_APPROXIMATIONS = 16, 2048
 _FAST_MATH = re.compile(r"fastmath<(?!none)")
+_NONZERO_LITERAL = re.compile(r"(?<![\w.])(?=[0.]*[1-9])\d+\.\d*(?:[eE][-+]?\d+)?")
 _PASSED_FLOATS = "the floats that are printed or passed to declared functions"
 
 
@@ -124,6 +128,25 @@ def widened(module: Module) -> Module | None:
     text = print_module(module)
     has_bits = re.search(r"0x|bitcast|dense_resource", text)
     return None if has_bits else read_module(re.sub(r"(?<![a-wyz_])b?f16\b", "f32", text))
+
+
+def with_moved_constants(module: Module, ulps: float) -> Module | None:
+    """Return a copy with each float literal moved up or down, or None if it has none to move."""
+    copy, rng, has_moved = clone_module(module), random.Random(0), False
+
+    def moved(step: float, literal: re.Match[str]) -> str:
+        return f"{float(literal[0]) * (1 + step * rng.uniform(-2, 2)):.17e}"
+
+    for op in copy.op.walk():
+        scalar = parse_type(op.result.type).scalar if op.opdef.is_constant else None
+        if (
+            scalar
+            and scalar.sort is Sort.FLOAT
+            and _NONZERO_LITERAL.search(text := op.get("value"))
+        ):
+            op.set("value", _NONZERO_LITERAL.sub(partial(moved, ulps * epsilon(scalar)), text))
+            has_moved = True
+    return copy if has_moved else None
 
 
 def _is_huge_vector(text: str) -> bool:

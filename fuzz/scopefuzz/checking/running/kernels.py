@@ -27,7 +27,7 @@ from scopecheck.oracles.execution.limits import has_open_floats
 from scopecheck.symptoms import Key
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import Effort
-from scopefuzz.checking.running.compiled import Pair, Unusable, widened
+from scopefuzz.checking.running.compiled import Pair, Unusable, widened, with_moved_constants
 from scopefuzz.targets import Target
 
 _STEPS_A_SECOND = 10**9
@@ -119,7 +119,7 @@ class _Function:
         zeros_first = sorted(executions, key=lambda one: one.call.number != ALL_ZEROS)
         differing = sorted(filter(disagreement, zeros_first), key=self._has_rounded)[:_FIRST_FEW]
         allowed = self._with_slack(differing)
-        wrong = list(filter(disagreement, allowed))
+        wrong = self._unexplained_by_constants(list(filter(disagreement, allowed)))
         agreeing += [one for one in allowed if not disagreement(one)]
         if self._pair.has_half_floats and wrong and all(map(self._has_rounded, wrong)):
             # A long sum of them stalls, so another order may rightly give quite another result.
@@ -132,6 +132,25 @@ class _Function:
             raise _Hopeless("no call gave a result that could be compared")
         self._answer.executions += agreeing + self._confirmed(wrong, len(executions))
         self._answer.gaps += self._gaps(calls[0])
+
+    def _unexplained_by_constants(self, wrong: list[Execution]) -> list[Execution]:
+        """Leave out the runs in which constants cancel, since moving the arguments misses that."""
+        kernels, scope = self._kernels, self._pair.scopes[0]
+        rounded = list(filter(self._has_rounded, wrong))
+        moved = with_moved_constants(scope, self._pair.ulps) if scope and rounded else None
+        if moved is None:
+            return wrong
+        pair = Pair(kernels.target, kernels.effort, [scope, moved], wrong[0].call.unregistered)
+        calls = [self._buffers[one.call.number] for one in rounded]
+        (runs,) = pair.runs([(1, calls, [_GARBAGE] * len(calls))], len(calls))
+        steady = {
+            one.call.number
+            for one, run in zip(rounded, runs, strict=False)
+            if not disagreement(Execution(one.call, one.expected, run))
+        }
+        left = [one for one in wrong if one.call.number in steady or not self._has_rounded(one)]
+        self._answer.gaps += [] if left else [Gap(Doubt.OPEN_ROUNDING)]
+        return left
 
     def _differs_when_wider(self, name: str) -> bool:
         """Whether the two sides also differ with f32 in place of their half floats."""
@@ -228,7 +247,9 @@ class _Function:
         """Whether the runs may differ by rounding. Each thread has a flag of its own for that."""
         runs = filter(None, (execution.expected, execution.actual))
         is_inexact = any(Fact.INEXACT in run.facts or run.parallel_depth for run in runs)
-        return self._pair.rounds_freely and is_inexact
+        # What the compiler folds does not set the flag.
+        skims = self._skims.get(execution.call.number, ())
+        return self._pair.rounds_freely and (is_inexact or any(map(has_open_floats, skims[:1])))
 
     def _with_slack(self, differing: Sequence[Execution]) -> list[Execution]:
         """Return the executions with what is open in their inputs' runs, where that can be told."""

@@ -217,7 +217,6 @@ FAULTS = (
         "execution",
         Decisions(spelling=_spelling("addf", "mulf")),
         surround=surroundings.beside_a_rounded_sum,
-        doubt=Doubt.OPEN_ROUNDING,
     ),
     Fault(
         "opaque-op-changed",

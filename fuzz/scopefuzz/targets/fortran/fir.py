@@ -11,9 +11,9 @@ from scopecheck.fortran.listing import Source
 from scopecheck.ir import Module
 from scopefuzz.catalogue.catalogue import BUILT_IN, Catalogue
 from scopefuzz.catalogue.fir import ENABLING, ENTERS_BEFORE, FIRST_OF_HLFIR
-from scopefuzz.catalogue.steps import TRANSLATE, Pipeline, Step
+from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.core.features import LLVM, STANDARD, Profile, features_of
+from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import toolchains
 from scopefuzz.targets.fortran import writer
@@ -32,17 +32,10 @@ class FirTarget(ToolTarget):
     ) -> None:
         super().__init__(toolchain, arguments, catalogue.for_fir())
 
-    @property
-    def features(self) -> frozenset[str]:
-        return frozenset({STANDARD, LLVM, *features_of(Profile.FORTRAN)} if self.flang else ())
-
-    def require(self, step: Step) -> None:
-        if step == TRANSLATE:
-            raise UsageError(f"'{TRANSLATE}' needs mlir-opt as the target, and not fir-opt")
-        super().require(step)
-
     def generate(self, recipe: Recipe) -> Module:
-        """Return the HLFIR of a generated program, or an empty module if Flang gives none."""
+        """Return a program. One in Fortran is its HLFIR, or empty if Flang gives none."""
+        if recipe.profile is not Profile.FORTRAN:
+            return super().generate(recipe)
         text = writer.program(recipe.build(), (recipe.seed % 97, recipe.seed % 5), is_main=False)
         try:
             return self.read(self.from_fortran(listing.of(Source(text, ".f90")), (), ""), "")
