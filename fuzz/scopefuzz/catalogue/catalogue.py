@@ -37,7 +37,7 @@ class Catalogue:
         lowerings: Iterable[Lowering] = (),
         is_for_fir: bool = False,
     ) -> None:
-        self.is_for_fir = is_for_fir
+        self._is_for_fir = is_for_fir
         self.assumed = frozenset(assumed)
         """What every pass may take for granted."""
         self._own, self._own_lowerings = dict(own or {}), tuple(lowerings)
@@ -51,7 +51,7 @@ class Catalogue:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the user's descriptions, since a PassSpec holds lambdas."""
-        return Catalogue, (self._own, self.assumed, self._own_lowerings, self.is_for_fir)
+        return Catalogue, (self._own, self.assumed, self._own_lowerings, self._is_for_fir)
 
     def __iter__(self) -> Iterator[PassSpec]:
         return iter(self._specs.values())

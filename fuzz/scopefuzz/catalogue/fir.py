@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from scopecheck.ir import Module
 from scopefuzz.catalogue.spec import PassSpec, Variant
 from scopefuzz.generate.core.features import Profile
 
-DIALECTS = ("fir", "hlfir")
+_DIALECTS = ("fir", "hlfir")
 MAIN_PROGRAM = "_QQmain"
 FIRST_OF_HLFIR = "canonicalize"
 """The first pass that Flang runs at -O2 on the HLFIR that `-emit-hlfir` would give."""
@@ -25,6 +26,11 @@ HLFIR_TO_FIR = (
     "convert-hlfir-to-fir",
 )
 _TO_FIR = (*HLFIR_TO_FIR, "lower-workshare")
+
+
+def is_in(module: Module) -> bool:
+    """Whether a module has ops of FIR or HLFIR."""
+    return any(op.name.partition(".")[0] in _DIALECTS for op in module.op.walk())
 
 
 def _spec(name: str, *after: str, options: str = "") -> PassSpec:

@@ -15,6 +15,7 @@ from scopecheck.evidence import Doubt, Evidence, Gap, Inconclusive, NativeRuns, 
 from scopecheck.fortran import listing
 from scopecheck.ir import Module, print_module
 from scopecheck.oracles.execution import counted, is_unsupported, is_wrong
+from scopefuzz.catalogue import fir
 from scopefuzz.catalogue.catalogue import is_built_in
 from scopefuzz.catalogue.steps import (
     TRANSLATE,
@@ -138,8 +139,9 @@ class Checker:
         judged, and not the LLVM IR itself.
         """
         fresh = [r for r in reports if not (r.is_over or r.current in r.subject.ran_natively)]
+        fresh = [report for report in fresh if not fir.is_in(report.current.module)]
         if not self.target.offers(TRANSLATE):
-            for report in () if self.target.catalogue.is_for_fir else fresh:
+            for report in fresh:
                 report.note(Doubt.NO_TRANSLATOR)
             return
         for report, outputs in self._translated(fresh, self._once, with_runs_on_threads):

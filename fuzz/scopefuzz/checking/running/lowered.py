@@ -57,7 +57,7 @@ class Lowered:
 
 def lowered(target: Target, module: Module, unregistered: Set[str]) -> Lowered:
     """Return the module with as few foreign ops and types as the target's Lowerings leave."""
-    if any(op.name.partition(".")[0] in fir.DIALECTS for op in module.op.walk()):
+    if fir.is_in(module):
         return _by_flang(target, module)
     lowerer = _Lowerer(target.lenient if unregistered else target)
     if not lowerer.needed_by(module.op):
