@@ -9,13 +9,13 @@ or a finding is the slip's if its program passes without the slip. It needs g++ 
 import argparse
 import random
 import shutil
-import subprocess
 import tempfile
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
 from benchmarks.campaigns import ROOT
+from benchmarks.faults import FAULTS, build_plugin
 from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.settings import Settings
 from scopefuzz.catalogue.steps import parse
@@ -26,18 +26,11 @@ from scopefuzz.targets import open_target
 from scopefuzz.triage.builds import examine, recheck
 from scopefuzz.triage.reproduction import Sought
 
-FAULTS = ROOT / "tests" / "faults"
 PASSES = ("my-forward", "my-hoist", "my-unroll", "my-peephole")
 WRAPPER = """#!/bin/bash
 read -r passes < {folder}/passes
 exec {opt} --load-pass-plugin={folder}/faults.so "${{@//(canonicalize/($passes,canonicalize}}"
 """
-
-
-def build_plugin(folder):
-    said = subprocess.check_output(["llvm-config-22", "--cxxflags"], text=True)
-    command = ["g++", "-O1", "-fPIC", "-shared", *said.split(), FAULTS / "passes.cpp"]
-    subprocess.run([*command, "-o", folder / "faults.so"], check=True)
 
 
 def wrapper_in(folder, plugin, opt):
@@ -117,7 +110,8 @@ def main():
         )
         first = (tool, top / "first", stock, options, seed)
         night(*first, seconds=2 * options.seconds)
-        night(*first, seconds=options.seconds, suite=FAULTS / "test")
+        tests = tuple(FAULTS / "test" / f"{name}.mlir" for name in PASSES)
+        night(*first, seconds=options.seconds, tests=tests)
         for number, slip in enumerate(["no change", "rebuilt", *slips], 1):
             if slip == "rebuilt":
                 (top / "a" / "faults.so").touch()

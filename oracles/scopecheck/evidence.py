@@ -52,6 +52,8 @@ class Outcome:
     diagnostics: str = ""
     exit_status: int = 0
     erasures: tuple[Erasure, ...] = ()
+    text: str = ""
+    """The output as the tool printed it, in place of `module`, if it was not to be parsed."""
 
     @cached_property
     def ops(self) -> Sequence[Op]:

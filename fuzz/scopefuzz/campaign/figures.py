@@ -71,6 +71,8 @@ def totals(progress: Progress) -> Json:
         "rejected_by_feature": dict(tally.rejected_features.most_common()),
         "refused_by_feature": dict(tally.refused_features.most_common()),
         "hits_unconfirmed": tally.unconfirmed,
+        "compared_with_baseline": tally.compared,
+        "differing_from_baseline": tally.differing,
         "hits_also_on_baseline": tally.also_on_baseline,
         "hits_unjudged_by_baseline": tally.unjudged_by_baseline.total(),
         "sample": {name: tally.sample[name] for name in ("passed", "failed", "unjudged")},

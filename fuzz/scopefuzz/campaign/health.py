@@ -52,11 +52,19 @@ def check(
             f"the baseline gave no verdict on {unjudged.total()} of {tally.on_baseline.total()}"
             f" failures, so they may be new. For most, it {unjudged.most_common(1)[0][0]}"
         )
-    if final and not tally.failed and (not tally.judged or tally.without_verdict == tally.checks):
-        reason = f": {tally.reasons.most_common(1)[0][0]}" if tally.reasons else ""
-        raise UsageError(f"no check reached a verdict{reason}")
-    if final and enough and not tally.changes.total() and not tally.failed:
+    if not final or tally.compared:
+        return
+    if (why := _lack_of_verdicts(tally)) is not None:
+        raise UsageError(f"no check reached a verdict{why}")
+    if enough and not tally.changes.total() and not tally.failed:
         raise UsageError(f"no pass changed any of {tally.programs} programs, so nothing was tested")
+
+
+def _lack_of_verdicts(tally: Tally) -> str | None:
+    """Return None if a check reached a verdict, or else the end of a sentence that says why not."""
+    if tally.failed or (tally.judged and tally.without_verdict < tally.checks):
+        return None
+    return f": {tally.reasons.most_common(1)[0][0]}" if tally.reasons else ""
 
 
 def shortfalls(source: Source, tally: Tally, unseen: int) -> list[str]:
@@ -65,6 +73,13 @@ def shortfalls(source: Source, tally: Tally, unseen: int) -> list[str]:
     `unseen` is the number of failures that resemble nothing which triage has looked at.
     """
     found = source.left_out(tally.programs, tally.tests_checked.keys())
+    if tally.compared and not tally.differing:
+        found.append(
+            f"The baseline gave the same output on all {tally.compared:,} programs,"
+            " so nothing was tested."
+        )
+    elif tally.compared and (reason := _lack_of_verdicts(tally)) is not None:
+        found.append(f"No program on which the baseline differs got a verdict{reason}.")
     if unseen:
         found.append(f"{unseen} failures were not examined, and may be new bugs.")
     if count := tally.unjudged_by_baseline.total():

@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import compress, islice
 
 import psutil
 
@@ -15,8 +15,10 @@ from scopecheck import process
 from scopecheck.evidence import Kind, Status
 from scopecheck.fortran import listing
 from scopecheck.ir import Module, print_module
+from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.printer import print_op
 from scopefuzz.campaign import own_work, skipping
+from scopefuzz.campaign.differing import differ
 from scopefuzz.campaign.statistics import Tally
 from scopefuzz.catalogue.steps import TRANSLATE, FlangRun, Pass, Pipeline, Step, spell
 from scopefuzz.checking.checker import Checker
@@ -43,8 +45,12 @@ from scopefuzz.sources.source import (
     Unreadable,
 )
 from scopefuzz.targets import Target
+from scopefuzz.targets.target import Conditions
 from scopefuzz.triage.builds import result_on
 from scopefuzz.triage.reproduction import Sought
+
+_OBSERVED = 48
+"""How many programs of a batch that the baseline agrees on are looked at, to breed from."""
 
 
 @dataclass(slots=True)
@@ -127,7 +133,7 @@ class _Search:
                 result.tally.rejected_files[program.reason] += 1
                 result.rejection = (program.text, program.reason)
                 continue
-            program.module.printed = print_op(program.module.op)
+            program.module.printed = program.module.printed or print_op(program.module.op)
             with recording_incidents(result.incidents, program.module):
                 yield Subject(program.module, program.input_numbers), program
 
@@ -136,6 +142,8 @@ class _Search:
         effort = self._programs.effort(self._batch, pipeline)
         checker = Checker(self._target, effort, keeps_going=True)
         reports = checker.start(list(self._inputs))
+        if self._baseline:
+            reports = self._differing(self._baseline, reports, pipeline)
         for step in pipeline:
             self._run_step(checker, reports, step, pipeline)
         if effort.native:
@@ -151,6 +159,7 @@ class _Search:
                     origins[report] = {**origin, "function": name} if name else origin
         # If other pipelines have run all of its steps, it has been tried all the same.
         count = len(origins) or sum(not report.is_over for report in reports)
+        count = count or len(self._inputs) * bool(self._baseline)
         tally.pipelines.update(dict.fromkeys({pipeline[0].text, spell(pipeline)}, count))
         tally.count_pairs((r, origin.get("features", ())) for r, origin in origins.items())
         for report, origin in origins.items():
@@ -166,6 +175,39 @@ class _Search:
                     steps = [step.text for step in pipeline]
                     self._collect_hits(report.subject, failure, {**origin, "pipeline": steps})
 
+    def _differing(
+        self, baseline: Target, reports: list[Report], pipeline: Pipeline
+    ) -> list[Report]:
+        """Return the reports of the programs for which the baseline gives another output."""
+        tally, first = self._result.tally, pipeline[0]
+        if self._programs.keeps_to_requirements:
+            skipping.leave_out_unfit(reports, self._target.catalogue[first])
+        fit = [report for report in reports if not report.is_over]
+        modules = [report.subject.module for report in fit]
+        other = baseline if self._programs.is_generated else baseline.admitting(modules)
+        with self._timed(pipeline[-1], len(fit)):
+            flags = differ(self._target, other, modules, pipeline)
+        kept = list(compress(fit, flags))
+        alike = [self._inputs[r.subject] for r, flag in zip(fit, flags, strict=True) if not flag]
+        for program in alike:
+            tally.count_agreement(program.origin)
+        tally.compared += len(kept)
+        tally.differing += len(kept)
+        if len(self._batch.pipelines) == 1 and isinstance(first, Pass):
+            self._observe_unjudged(alike[:_OBSERVED], pipeline, first)
+        return kept
+
+    def _observe_unjudged(self, programs: list[Input], pipeline: Pipeline, step: Pass) -> None:
+        """Let the source learn what the pass does to programs that need no verdict."""
+        outcomes = self._target.apply(step, [one.module for one in programs], Conditions())
+        changes = [
+            Change(one, one.module, outcome.module)
+            for one, outcome in zip(programs, outcomes, strict=True)
+            if outcome.module and not equivalent(one.module, outcome.module)
+        ]
+        feedback = self._result.feedback
+        self._programs.observe(self._target, pipeline, step, programs, changes, feedback)
+
     def _run_step(
         self, checker: Checker, reports: list[Report], step: Step, pipeline: Pipeline
     ) -> None:
@@ -177,7 +219,7 @@ class _Search:
             going = self._shortcuts.take(going, step, spec)
         given = {report: report.current for report in going}
         counts = {report: (len(report.failures), len(report.inconclusive)) for report in going}
-        with self._timed(step, len(going)):
+        with self._timed(step, 0 if self._baseline else len(going)):
             checker.advance(going, step)
         for report, before in given.items():
             self._sample(report, step, before.module, counts[report])
@@ -185,8 +227,11 @@ class _Search:
         if not isinstance(step, Pass):
             return
         pairs = [(r, before.module, r.current.module) for r, before in given.items()]
-        changes = [Change(self._inputs[r.subject], a, b) for r, a, b in pairs if a is not b]
-        programs.observe(self._target, pipeline, step, changes, self._result.feedback)
+        inputs, differs = [self._inputs[r.subject] for r in given], bool(self._baseline)
+        changes = [
+            Change(self._inputs[r.subject], a, b, differs) for r, a, b in pairs if a is not b
+        ]
+        programs.observe(self._target, pipeline, step, inputs, changes, self._result.feedback)
         if not self._samples.get(step):
             some = islice(pairs, own_work.SAMPLE_SIZE)
             self._samples[step] = [own_work.Sample(step, a, b) for _, a, b in some]

@@ -15,10 +15,13 @@ from scopecheck.evidence import Assumption, Kind
 from scopefuzz.catalogue.catalogue import Catalogue
 from scopefuzz.catalogue.foreign import Lowering
 from scopefuzz.catalogue.own import OwnPass
-from scopefuzz.catalogue.steps import Pipeline, parse, spell
+from scopefuzz.catalogue.steps import FlangRun, Pipeline, parse, passes_of, spell
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.marks import KnownBug
+from scopefuzz.generate.core.features import Profile
+from scopefuzz.sources.appetite import Learner
+from scopefuzz.sources.breeder import Breeder
 from scopefuzz.sources.files import Files
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN, Generator
 from scopefuzz.sources.generator import GeneratorSource, Rule
@@ -76,6 +79,8 @@ class Settings:
     added: frozenset[str] = frozenset()
     """The features, named by `--with`, that every generated program gets if it can have them."""
     suite: Path | None = None
+    tests: tuple[Path, ...] = ()
+    """The lit tests that a patch concerns. They take the place of `suite`."""
     rules: frozenset[Rule] = frozenset(Rule)
     """The scheduler's feedback rules that are switched on. Only a benchmark leaves any out."""
     main: Target | None = None
@@ -125,17 +130,26 @@ class Settings:
             resume=True,
         )
 
-    def source(self, target: Target) -> Source:
-        if self.suite:
+    def source(self, target: Target, *, has_baseline: bool = False) -> Source:
+        if paths := self.tests or list(filter(None, [self.suite])):
             count = self.programs or (SEEDS_PER_CAMPAIGN if self.seconds else None)
-            return Suite(self.suite, target, self.pipeline, self.seed, count, self.lit_features)
+            what = (paths, target, self.pipeline, self.seed, count, self.lit_features)
+            return Suite(*what, has_baseline=has_baseline)
         candidates = Candidates.of(target, {self.pipeline: 1.0} if self.pipeline else self.weights)
         if self.inputs:
             return Files(self.inputs, candidates, self.programs, self.flang_arguments)
         generator = Generator.of(
             target, self.profile, self.seed, self.programs, self.without, self.added
         )
-        return GeneratorSource(target, generator, candidates, self.rules)
+        fresh: Source = GeneratorSource(target, generator, candidates, self.rules)
+        steps = self.pipeline or ()
+        if any(isinstance(step, FlangRun) for step in steps) or self.profile == Profile.FORTRAN:
+            return fresh
+        if any(map(target.catalogue.is_users, passes_of(steps))):
+            fresh = Learner(target, generator, [steps], has_baseline=has_baseline)
+        elif not has_baseline:
+            return fresh
+        return Breeder.on(fresh, has_baseline=has_baseline)
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,10 @@ class Tally:
     known_seconds: float = 0.0
     """The CPU time spent on known bugs: on checks that hit one again, and on triaging those."""
     tasks: int = 0
+    compared: int = 0
+    """The pairs of a program and a pipeline that both the target and the baseline ran."""
+    differing: int = 0
+    """Those of them on which the two gave different outputs. Only these are checked."""
     also_on_baseline: int = 0
     """The violations that were dropped because the baseline compiler fails too."""
     unconfirmed: int = 0
@@ -132,6 +136,12 @@ class Tally:
             if not has_verdict:
                 reason = next((doubt.reason for doubt in report.inconclusive), "nothing was run")
                 self.doubts[f"{place}\n{reason}"] += 1
+
+    def count_agreement(self, origin: Json) -> None:
+        """Count a program for which the baseline's output is the target's."""
+        self.compared += 1
+        if is_written_by_user(origin):
+            self.tests_checked["{file}:{line}".format_map(origin)] += 1
 
     def count_on_baseline(self, result: Result) -> None:
         self.on_baseline[result.value] += 1

@@ -60,6 +60,10 @@ class Catalogue:
         """Return the PassSpec of a step's pass, or else what its name says about it."""
         return self._specs.get(step.name) or by_name(step.name)
 
+    def is_users(self, step: Step) -> bool:
+        """Whether the step is a pass that scopefuzz has no description of its own for."""
+        return step.name in self._own or step.name not in self._specs
+
     def wanted_features(self, steps: Iterable[Step]) -> frozenset[str]:
         """Return the features that generated programs need, to give these passes work to do."""
         return frozenset(name for step in steps for name in self[step].feeds_on.split())

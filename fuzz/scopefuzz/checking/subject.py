@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.inputs.selection import ALL_INPUTS, FROM_CONSTANTS, calls_of
 from scopecheck.evidence import Doubt, Gap
 from scopecheck.ir import Module
@@ -28,7 +30,6 @@ class Subject:
         """
         self.opaque_ops = {op.name for op in module.op.walk()} - defined_ops().keys()
         self.unregistered: frozenset[str] = frozenset()
-        self.call_with(self.unregistered)
         self.ran_natively: set[Behaviour] = set()
         self.modules = [module]
         """The original module and all modules made from it, which `release` frees."""
@@ -42,13 +43,25 @@ class Subject:
         the program's first run.
         """
         self.unregistered = unregistered
-        functions = calls_of(self.module, self.inputs, unregistered)
-        self.calls = [call for calls in functions.values() for call in calls]
-        self.inputs_each = min(max(map(len, functions.values()), default=1) or 1, INPUT_COUNT)
-        self.not_executed = [
-            Gap.of(Doubt.UNCALLABLE, name) for name in functions if not functions[name]
-        ]
-        self.not_executed += [] if functions else [Gap(Doubt.NO_ENTRY_POINT)]
+
+    @cached_property
+    def _calls_by_function(self) -> dict[str, list[Call]]:
+        """The calls are made when first needed, as a pass leaves most programs as they are."""
+        return calls_of(self.module, self.inputs, self.unregistered)
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [call for calls in self._calls_by_function.values() for call in calls]
+
+    @cached_property
+    def inputs_each(self) -> int:
+        return min(max(map(len, self._calls_by_function.values()), default=1) or 1, INPUT_COUNT)
+
+    @cached_property
+    def not_executed(self) -> list[Gap]:
+        functions = self._calls_by_function
+        gaps = [Gap.of(Doubt.UNCALLABLE, name) for name in functions if not functions[name]]
+        return gaps if functions else [Gap(Doubt.NO_ENTRY_POINT)]
 
     def loses_a_call(self, before: Module, after: Module) -> bool:
         """Whether `after` has fewer unregistered ops of some name than `before`.

@@ -22,6 +22,7 @@ from scopefuzz.cli.commands import (
     selftest,
     show,
     toolchain,
+    vet,
 )
 
 app = typer.Typer(
@@ -57,6 +58,7 @@ def _options(
 
 for command in (
     run.run,
+    vet.vet,
     report.report,
     findings.findings,
     show.show,

@@ -97,6 +97,20 @@ ToolArguments = Annotated[
     list[str] | None,
     typer.Option("--tool-arg", metavar="FLAG", help="A flag for the tool. May repeat."),
 ]
+BaselineArguments = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--baseline-arg",
+        metavar="FLAG",
+        help="A flag for the baseline, which then gets none of --tool-arg. May repeat.",
+    ),
+]
+SeedOption = Annotated[
+    int | None, typer.Option(metavar="N", min=0, help="The random seed. Default: a new one.")
+]
+JobsOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="How many workers. Default: one a core.")
+]
 FlangArguments = Annotated[
     list[str] | None,
     typer.Option(
@@ -151,14 +165,19 @@ def target_named(
 
 
 def baseline_for(
-    target: Target, name: str | None, arguments: Sequence[str] | None
+    target: Target,
+    name: str | None,
+    tool_arguments: Sequence[str] | None,
+    own_arguments: Sequence[str] | None,
 ) -> Target | None:
     """Return the target that --baseline names, and let Flang be compared with its Flang.
 
-    The name may also be that of a gfortran, which then serves only as the second compiler.
+    The name may also be that of a gfortran, which then serves only as the second compiler. With
+    only its own arguments, the baseline is the target's tool.
     """
-    if name is None:
+    if name is None and not own_arguments:
         return None
+    name, arguments = name or target.name, list(filter(None, own_arguments or tool_arguments or ()))
     if "gfortran" in Path(name).name and (path := shutil.which(name)):
         if isinstance(target, ToolTarget):
             target.rival = Compiler(Path(path).absolute())

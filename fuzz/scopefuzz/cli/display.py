@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import signal
 from pathlib import Path
 
+from rich.live import Live
+from rich.text import Text
+
 from scopefuzz import report
+from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.cli.common import out
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.marks import State
@@ -19,6 +24,7 @@ _NOTES = {
     "lost_passes": "Passes that the target lacks",
     "pipelines_not_run": "Pipelines that never ran",
     "baseline": "Baseline",
+    "differing_from_baseline": "Checks on which the baseline's output differs",
     "device_programs_not_executed": "Device programs that the interpreter could not run",
     "rejected": "Programs rejected",
     "lost_tasks": "Tasks lost",
@@ -28,6 +34,24 @@ _NOTES = {
     "hits_untriaged": "Failures that were not examined",
 }
 _ROW = "  {id}  {status:9}  {kind:10}  {pass:26}  {oracle:16}  {hits:5} hits  {ops:3} ops"
+
+
+def watch(campaign: Campaign) -> Json:
+    """Run a campaign, printing its progress and its findings, and return its summary.
+
+    Ctrl-C and SIGTERM make it stop and write its report.
+    """
+
+    def stop(number: int, frame: object) -> None:
+        campaign.stop_requested = True
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    with Live(console=out, transient=True, auto_refresh=False) as live:
+        campaign.on_note = out.print
+        campaign.on_finding = lambda finding: announce(finding, campaign.settings.out)
+        campaign.on_progress = lambda text: live.update(Text(text), refresh=True)
+        return campaign.run()
 
 
 def announce(finding: Finding, folder: Path) -> None:
@@ -44,7 +68,7 @@ def announce(finding: Finding, folder: Path) -> None:
         out.print(printable(f"    {finding.oracle}: {finding.message}"))
 
 
-def _first_of(names: list[str]) -> str:
+def first_of(names: list[str]) -> str:
     rest = len(names) - _MOST_SHOWN
     return ", ".join(names[:_MOST_SHOWN]) + (f" and {rest} more" if rest > 0 else "")
 
@@ -72,7 +96,7 @@ def summarize(result: Json, folder: Path) -> None:
         name: n["own_work"] / n["sampled"] for name, n in result["passes"].items() if n["sampled"]
     }
     if rates:
-        listed = _first_of([f"{name} {rate:.0%}" for name, rate in rates.items()])
+        listed = first_of([f"{name} {rate:.0%}" for name, rate in rates.items()])
         lines.append(f"Programs rewritten, beyond folding: {listed}")
     if native := result["native_runs"]["wanted"]:
         lines.append(f"Run natively: {result['native_runs']['ran']} of {native} chosen")
@@ -81,7 +105,7 @@ def summarize(result: Json, folder: Path) -> None:
         lines.append(f"  {count / checks:6.2%}  {reason}")
     for key, label in _NOTES.items():
         if value := result[key]:
-            lines.append(f"{label}: {_first_of(value) if isinstance(value, list) else value}")
+            lines.append(f"{label}: {first_of(value) if isinstance(value, list) else value}")
     lines += [f"  {reason}" for reason in result["rejected_files"]]
     lines += _suite_lines(result["suite_figures"]) if result["suite_figures"] else []
     if any(result["sample"].values()):

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from scopecheck.ir import Module
-from scopecheck.ir.editing import clone_module
-from scopefuzz.mutate import ops, structure
+from scopecheck.ir import Module, Op
+from scopecheck.ir.editing import Copies, clone_module
+from scopecheck.ir.symbols import defined_functions
+from scopefuzz.mutate import loops, obstacles, ops, structure, values
 from scopefuzz.mutate.site import MutationContext, Site
+from scopefuzz.mutate.visibility import show_unused
 
 Mutator = Callable[[Site], bool]
 """A function that tries one kind of change at an op, and returns whether it changed the IR."""
@@ -30,10 +33,29 @@ MUTATORS: dict[str, tuple[Mutator, int]] = {
     "branching": (structure.branched, 3),
     "statements": (structure.with_statements, 3),
     "splice": (structure.spliced, 2),
+    "computed-operand": (values.computed_operand, 6),
+    "swap": (values.swapped, 2),
+    "use": (values.used_again, 1),
+    "range": (loops.other_range, 6),
+    "guard": (loops.guarded, 3),
+    "delay": (loops.delayed, 2),
+    "parallel": (loops.made_parallel, 2),
+    "obstacle": (obstacles.obstructed, 36),
 }
 """Each mutator by name, with the weight with which it is drawn."""
 _WEIGHTED_NAMES = [name for name, (_, weight) in MUTATORS.items() for _ in range(weight)]
 _ATTEMPTS = 12
+_MOSTLY = 0.8
+
+
+def focus_on(touched: Iterable[Op]) -> set[Op]:
+    """Return the ops that a pass touched, those around them, and those that give their operands."""
+    return {
+        near
+        for op in touched
+        for near in (op, *op.ancestors(), *(value.definer for value in op.operands))
+        if near
+    }
 
 
 def mutant_of(module: Module, context: MutationContext) -> tuple[Module, list[str]]:
@@ -41,23 +63,29 @@ def mutant_of(module: Module, context: MutationContext) -> tuple[Module, list[st
 
     A module with no code gets no change.
     """
-    mutant, applied = clone_module(module), list[str]()
-    wanted = context.choices.pick((1, 1, 1, 2, 2, 3))
+    copies: Copies = {}
+    mutant, applied = clone_module(module, copies), list[str]()
+    context = replace(context, focus={copies[op] for op in context.focus})
+    wanted = context.choices.pick((1, 1, 1, 1, 2, 2, 3))
     for _ in range(_ATTEMPTS):
         name = context.choices.pick(_WEIGHTED_NAMES)
         if len(applied) < wanted and apply(name, mutant, context):
             applied.append(name)
+    if applied and context.choices.chance(_MOSTLY):
+        for function in defined_functions(mutant):
+            show_unused(Site(mutant, function, function, context))
     return mutant, applied
 
 
 def apply(name: str, module: Module, context: MutationContext) -> bool:
-    """Try the named mutator on the module's ops in random order, and return whether one changed."""
+    """Try the named mutator on the module's ops in random order, and return whether one changed.
+
+    Mostly, the ops of the context's focus come first.
+    """
     functions = [op for op in module.op.walk() if op.opdef.is_function]
-    places = [
-        (function, op)
-        for function in functions
-        for op in function.walk()[1:]
-        if not op.is_in_fixed_form
-    ]
-    sites = (Site(module, *place, context) for place in context.choices.shuffled(places))
-    return any(map(MUTATORS[name][0], sites))
+    places = context.choices.shuffled(
+        [(f, op) for f in functions for op in f.walk()[1:] if not op.is_in_fixed_form]
+    )
+    if context.focus and context.choices.chance(_MOSTLY):
+        places.sort(key=lambda place: place[1] not in context.focus)
+    return any(MUTATORS[name][0](Site(module, *place, context)) for place in places)

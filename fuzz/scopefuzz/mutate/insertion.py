@@ -124,7 +124,7 @@ def visible_at(point: Op) -> list[Value]:
     block, holder = point.parent, point.parent_op
     assert block is not None and block.parent is not None and holder is not None
     blocks = block.parent.blocks
-    mask = graph.dominators(graph.graph_of(block.parent))[blocks.index(block)]
+    mask = graph.dominators(graph.graph_of(block.parent))[blocks.index(block)] if blocks[1:] else 0
     above = [b for at, b in enumerate(blocks) if mask != -1 and mask >> at & 1 and b is not block]
     earlier = [*(op for b in above for op in b.ops), *block.ops[: block.ops.index(point)]]
     return [

@@ -111,10 +111,15 @@ def other_flag(site: Site) -> bool:
     return bool(options)
 
 
+def siblings_of(name: str) -> list[str]:
+    """Return the ops that have the same form as the named one, itself included."""
+    group = next((group for group in _GROUPS if name in group), [name])
+    return [sibling for sibling in group if sibling in defined_ops()]
+
+
 def other_op(site: Site) -> bool:
     op = site.op
-    group = next((group for group in _GROUPS if op.name in group), ())
-    if options := [name for name in group if name != op.name and name in defined_ops()]:
+    if options := [name for name in siblings_of(op.name) if name != op.name]:
         op.rename(site.choices.pick(options))
         op.properties = {k: text for k, text in op.properties.items() if k != "overflowFlags"}
     return bool(options)

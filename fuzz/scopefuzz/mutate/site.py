@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import count
 
-from scopecheck.ir import Block, Module, Op, Value, attributes
+from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.floats import round_float
-from scopecheck.ir.symbols import signature, symbol_name, symbols_named_by
+from scopecheck.ir.symbols import enclosing_function, signature, symbol_name, symbols_named_by
 from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
 from scopefuzz.generate.core.choices import Choices
 from scopefuzz.mutate.insertion import visible_at
 
 _FLOATS = (0.0, -0.0, 1.0, -1.0, 0.5, 2.0, math.inf, -math.inf, math.nan, 2.0**-140, 2.0**24)
+
+
+def block_of(terminator: str, *operands: Value, arguments: Sequence[str] = ()) -> Block:
+    """Return a new block that holds only its terminator."""
+    block = Block(arguments)
+    block.append(Op(terminator, operands))
+    return block
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +35,8 @@ class MutationContext:
     """Other tests, whose function bodies may be spliced into the mutant."""
     respell: Callable[[Iterable[Op]], None] = lambda ops: None
     """A function that rewrites new ops, in place, into the form that the target reads."""
+    focus: Set[Op] = frozenset()
+    """The ops that the pass rewrites and those next to them, at which most changes are made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +60,54 @@ class Site:
     @property
     def is_in_llvm(self) -> bool:
         return self.function.name == "llvm.func"
+
+    def at(self, op: Op) -> Site:
+        """Return the site of another op, which may be in another function."""
+        return replace(self, function=enclosing_function(op) or self.function, op=op)
+
+    @property
+    def start(self) -> Site:
+        """The site of the function's first op."""
+        return self.at(self.function.regions[0].entry.ops[0])
+
+    @property
+    def next(self) -> Site:
+        """The site of the following op, or this one if the block ends here."""
+        ops = self.block.ops
+        return self.at(ops[min(ops.index(self.op) + 1, len(ops) - 1)])
+
+    def add(
+        self,
+        name: str,
+        operands: Iterable[Value] = (),
+        types: Sequence[str] = (),
+        blocks: Sequence[Block] = (),
+        /,
+        **properties: str,
+    ) -> Op:
+        """Insert a new op before this one. It has a region for each of the blocks."""
+        regions = [Region([block]) for block in blocks]
+        return self.op.insert_before(Op(name, operands, types, properties, regions))
+
+    def integer(self, number: int, type: str = "index") -> Value:
+        constant = self.constant(type, number)
+        assert constant is not None
+        return constant
+
+    def condition(self) -> Value:
+        """Return an `i1` that a pass cannot know, or true if the function cannot be given one."""
+        return self.new_argument("i1") or self.integer(1, "i1")
+
+    def select(self, condition: Value, first: Value, second: Value) -> Value:
+        name = "llvm.select" if self.is_in_llvm and first.type != "index" else "arith.select"
+        return self.add(name, [condition, first, second], [first.type]).result
+
+    def new_symbol(self, stem: str) -> str:
+        taken = self.module.symbols()
+        return next(name for n in count() if (name := f"{stem}{n}") not in taken)
+
+    def sees(self, value: Value) -> bool:
+        return value in visible_at(self.op)
 
     def visible(self, type: str) -> list[Value]:
         return [value for value in visible_at(self.op) if value.type == type]

@@ -18,7 +18,6 @@ _LONGEST_RUN = 6
 _PROFILES = {"affine": Profile.AFFINE, "vector": Profile.VECTOR, "arith": Profile.ARITH}
 """For each dialect, the generator profile whose statements are inserted beside its ops."""
 _PROFILES |= {"memref": Profile.MEMORY, "omp": Profile.OPENMP, "llvm": Profile.MEMORY}
-"""Whose statements go well with an op of the dialect."""
 
 
 def _is_movable(op: Op) -> bool:

@@ -38,7 +38,7 @@ class Request:
     stressed: frozenset[str] = frozenset()
     """The generator features that the batch's passes rewrite, which every program uses heavily."""
     mutated_for: Pipeline = ()
-    """If the batch holds mutants of lit tests, the pipeline of those tests, and otherwise empty."""
+    """If the batch holds mutants, the pipeline of their parents, and otherwise empty."""
 
     @property
     def numbers(self) -> range:
@@ -93,6 +93,8 @@ class Seed:
     pipeline: Pipeline
     novelties: frozenset[str]
     """The kinds of change and the rewrite patterns that this program was the first to cause."""
+    differs: bool = False
+    """Whether the baseline gives another output for it."""
 
 
 class Timing(NamedTuple):
@@ -109,6 +111,8 @@ class Change(NamedTuple):
     program: Input
     before: Module
     after: Module
+    differs: bool = False
+    """Whether the baseline gives another output."""
 
 
 @dataclass(slots=True)
@@ -121,6 +125,10 @@ class Feedback:
     seeds: list[Seed] = field(default_factory=list)
     patterns: Counter[str] = field(default_factory=Counter)
     """For each key "PASS PATTERN" of a rewrite pattern that was tried, how often it fired."""
+    rewritten: set[str] = field(default_factory=set)
+    """The names of the ops that the pass changed in lit tests."""
+    ratings: list[tuple[Sequence[str], float]] = field(default_factory=list)
+    """For each generated program, its features, and from 0 to 1 how well it suited the pass."""
 
 
 class Programs(ABC):
@@ -145,16 +153,17 @@ class Programs(ABC):
         target: Target,
         pipeline: Pipeline,
         step: Pass,
+        programs: Sequence[Input],
         changes: Sequence[Change],
         feedback: Feedback,
     ) -> None:
-        """Record in `feedback` what the source needs to know of the changes that `step` made."""
+        """Record in `feedback` what the source needs to know of what `step` did to the programs."""
 
 
 class Source(ABC):
     """A supply of programs for a campaign, which it hands out in batches."""
 
-    is_generated: ClassVar[bool] = False
+    is_generated = False
     """Whether the programs are generated, so that a target that rejects many is an error."""
     numbers: range
     """The range of numbers that identify the source's programs."""

@@ -20,6 +20,7 @@ from itertools import accumulate, chain
 
 from scopecheck.dialects.builtin import MODULE
 from scopecheck.dialects.func import FORM, FUNC
+from scopecheck.evidence import Outcome, Status
 from scopecheck.ir import Module, ParseError, read_module
 
 SPLIT = "// -----\n"
@@ -40,7 +41,7 @@ _PLACE = re.compile(r"(?m)^(?:within split at \S+?:(\d+) offset )?\S*?:(\d+):\d+
 class Answer:
     """The tool's output and diagnostics for one group of programs: one chunk of its input."""
 
-    outputs: list[Module] | None = None
+    outputs: list[Outcome] | None = None
     said: list[str] = field(default_factory=list)
     """The diagnostics of each program that the tool started on, in order."""
     rejection: str = ""
@@ -99,7 +100,7 @@ def _located(diagnostics: str, first_lines: list[int]) -> set[int]:
     return {min(bisect_right(first_lines, line), len(first_lines) - 1) - 1 for line in lines}
 
 
-def answers(chunks: Sequence[str], stdout: str, stderr: str) -> list[Answer]:
+def answers(chunks: Sequence[str], stdout: str, stderr: str, *, as_text: bool) -> list[Answer]:
     found = [Answer() for _ in chunks]
     _read_diagnostics(found, _first_lines(chunks), stderr)
     for text in stdout.split(_END)[:-1]:
@@ -107,13 +108,18 @@ def answers(chunks: Sequence[str], stdout: str, stderr: str) -> list[Answer]:
             with suppress(ParseError):
                 programs = [one for one in _MEMBER.split(text) if one.startswith(f'  "{MODULE}"(')]
                 preamble = read_module(text[: name.start()]).preamble
-                found[int(name[1])].outputs = [_read(one + "\n", preamble) for one in programs]
+                read = _unread if as_text else _read
+                found[int(name[1])].outputs = [read(one + "\n", preamble) for one in programs]
     return found
 
 
-def _read(text: str, preamble: str) -> Module:
+def _unread(text: str, preamble: str) -> Outcome:
+    return Outcome(Status.OUTPUT, text=preamble + text)
+
+
+def _read(text: str, preamble: str) -> Outcome:
     """Parse one output program, and keep its text so that the next step need not print it again."""
-    return Module(read_module(text).op, preamble, text)
+    return Outcome(Status.OUTPUT, Module(read_module(text).op, preamble, text))
 
 
 def _read_diagnostics(found: list[Answer], first_lines: list[int], stderr: str) -> None:

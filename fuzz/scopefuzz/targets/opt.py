@@ -262,7 +262,9 @@ class Opt:
             conditions,
             max(map(len, chunks)),
         )
-        answers = batches.answers(chunks, completed.stdout, completed.stderr)
+        answers = batches.answers(
+            chunks, completed.stdout, completed.stderr, as_text=conditions.as_text
+        )
         died = outcomes.died(completed)
         gentle = replace(completed, status=1, exceeded=None)
         last = max((n for n, a in enumerate(answers) if a.begun or a.outputs), default=-1)
@@ -276,8 +278,7 @@ class Opt:
                 failed[said[-1][0]] = outcomes.failure(completed, said[-1][1])
             if answer.outputs and len(answer.outputs) == len(group) and not unheard:
                 # A pass may print an error and carry on, which is as good as a refusal.
-                pairs = zip(group, answer.outputs, strict=True)
-                found |= {m: Outcome(Status.OUTPUT, output) for m, output in pairs} | failed
+                found |= dict(zip(group, answer.outputs, strict=True)) | failed
             elif failed:
                 found |= {m: self._attribute(o, passes, m, conditions) for m, o in failed.items()}
             elif answer.rejection and self._has_marker and len(group) == 1:

@@ -38,6 +38,8 @@ class Conditions:
     """Whether a batch ends at its first crash or hang, leaving its other programs UNTRIED."""
     is_fresh: bool = False
     """Whether the tool is started as a new process, and not forked from a copy that is loaded."""
+    as_text: bool = False
+    """Whether outputs may be left unparsed. Parsing takes several times as long as most passes."""
 
 
 class Rejection(UsageError):
@@ -110,6 +112,17 @@ class Target(ABC):
     @abstractmethod
     def require(self, step: Step) -> None:
         """Raise UsageError unless `step` can be run."""
+
+    def lacks(self, step: Pass) -> bool:
+        """Whether the target has no pass of this name, whatever the step's options."""
+        return not self.offers(Pass(step.name))
+
+    def skipping_unknown_passes(self) -> Target:
+        """Return this target, changed so that a pass which it lacks leaves a program as it is.
+
+        That is how a build without a patch compares with one to which the patch adds a pass.
+        """
+        return self
 
     def anchors(self, step: Pass) -> list[str]:
         """Return the names of the ops that a single pass is nested on, outermost first."""

@@ -79,6 +79,8 @@ class ToolTarget(Target):
         self.rival: Compiler | None = None
         """The Fortran compiler of --baseline. A Flang is used only if gfortran will not do."""
         self._given_command = list(self.opt.command)
+        self._skips_unknown = False
+        self._is_unknown: dict[str, bool] = {}
         self._is_unregistered: dict[str, bool] = {}
         self._is_accepted: dict[frozenset[str], bool] = {}
         """For each set of dialect names, whether the tool accepts them as registered."""
@@ -174,10 +176,25 @@ class ToolTarget(Target):
 
     def anchored(self, *passes: Pass) -> str:
         """Return the passes as the tool takes them, each with the nesting that it needs."""
-        return ",".join(self.opt.anchored(one.text) for step in passes for one in step.members)
+        members = (one for step in passes for one in step.members)
+        return ",".join(self.opt.anchored(one.text) for one in members if not self._skips(one))
 
     def anchors(self, step: Pass) -> list[str]:
-        return self.opt.anchors(step.text)
+        return [] if self._skips(step) else self.opt.anchors(step.text)
+
+    def lacks(self, step: Pass) -> bool:
+        if step.name not in self._is_unknown:
+            said = self.opt.run([pipeline_flag(step.name)], "").stderr
+            self._is_unknown[step.name] = "does not refer to a registered pass" in said
+        return self._is_unknown[step.name]
+
+    def skipping_unknown_passes(self) -> ToolTarget:
+        twin = copy.copy(self)
+        twin._skips_unknown = True
+        return twin
+
+    def _skips(self, step: Pass) -> bool:
+        return self._skips_unknown and self.lacks(step)
 
     def respell(self, ops: Iterable[Op]) -> None:
         respell_ops(ops, self._capabilities.respellings)

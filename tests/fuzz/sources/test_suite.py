@@ -74,7 +74,7 @@ def test_a_run_line_is_never_run_and_a_file_is_read_as_it_was_saved(tmp_path):
     witness = tmp_path / "ran"
     text = f"// RUN: touch {witness} && mlir-opt %s -cse -split-input-file; touch {witness}\nfunc.func private @a()\n// -----\n\nfunc.func private @b()\n"
     (tmp_path / "my test.mlir").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
-    suite = Suite(tmp_path, mlir(), None, 0, None)
+    suite = Suite([tmp_path], mlir(), None, 0, None)
     assert [(test.line, test.pipelines) for test in suite.tests] == [
         (1, (parse("cse"),)),
         (5, (parse("cse"),)),
@@ -84,7 +84,7 @@ def test_a_run_line_is_never_run_and_a_file_is_read_as_it_was_saved(tmp_path):
 
 def test_a_folder_with_nothing_to_run_is_an_error_with_the_reasons():
     with pytest.raises(UsageError, match="it has no RUN line"):
-        Suite(SUITE / "no-run-line.mlir", mlir(), None, 0, None)
+        Suite([SUITE / "no-run-line.mlir"], mlir(), None, 0, None)
 
 
 def test_each_function_becomes_a_public_program_with_what_it_needs():
@@ -222,7 +222,7 @@ def test_a_test_is_read_as_lit_reads_it(tmp_path, lines, expected):
     (tmp_path / "t.mlir").write_text(header + "func.func @f() { return }\n")
     try:
         found = [
-            step.text for (step,) in Suite(tmp_path, mlir(), None, 0, None, {"mine"}).pipelines
+            step.text for (step,) in Suite([tmp_path], mlir(), None, 0, None, {"mine"}).pipelines
         ]
     except UsageError as error:
         assert isinstance(expected, str) and expected in str(error)

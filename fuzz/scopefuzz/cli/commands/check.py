@@ -54,6 +54,7 @@ def check(
         Path | None, typer.Option(metavar="AFTER", help="Judge what some compiler made of FILE.")
     ] = None,
     baseline: common.BaselineOption = None,
+    baseline_arguments: common.BaselineArguments = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with status 3 unless all of it was judged.")
@@ -83,7 +84,7 @@ def check(
 
     Fortran is built with Flang and a second compiler, and run.
     """
-    if against and (pipeline is not None or baseline):
+    if against and (pipeline is not None or baseline or baseline_arguments):
         raise UsageError("--against goes with neither --pipeline nor --baseline")
     given, libraries = (None, ()) if pipeline is None else without_preloading(parse(pipeline))
     chunks = programs_in(file)
@@ -93,7 +94,7 @@ def check(
     settings = SettingsFile.at(None)
     catalogue = settings.catalogue(assume)
     chosen = common.target_named(target, tool_arguments, translator, catalogue)
-    other = common.baseline_for(chosen, baseline, tool_arguments)
+    other = common.baseline_for(chosen, baseline, tool_arguments, baseline_arguments)
     whole = fortran.listing_of(file, chosen, flags) if is_fortran(file) else None
     for step in given or ():
         chosen.require(step)

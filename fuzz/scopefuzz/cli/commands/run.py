@@ -10,11 +10,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
-from rich.live import Live
-from rich.text import Text
 
 from scopefuzz import report as reporting
 from scopefuzz.campaign import journal
@@ -39,6 +37,15 @@ class _FailOn(StrEnum):
     REGRESSED = "regressed"
 
 
+class _Tools(NamedTuple):
+    """The options that name the builds, under the keys with which summary.json stores them."""
+
+    target: str | None
+    baseline: str | None
+    tool_arguments: list[str] | None
+    baseline_arguments: list[str] | None
+
+
 def run(
     target: common.TargetOption = None,
     profile: common.ProfileOption = "all",
@@ -49,12 +56,8 @@ def run(
     programs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How many programs to try.")
     ] = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="The random seed. Default: a new one.")
-    ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many workers. Default: one a core.")
-    ] = None,
+    seed: common.SeedOption = None,
+    jobs: common.JobsOption = None,
     out: Annotated[
         Path,
         typer.Option(metavar="DIR", help="Where findings are kept, from one campaign to the next."),
@@ -94,6 +97,7 @@ def run(
     ] = _FailOn.NEW,
     assume: common.AssumeOption = None,
     tool_arguments: common.ToolArguments = None,
+    baseline_arguments: common.BaselineArguments = None,
     flang_arguments: common.FlangArguments = None,
     translator: common.TranslatorOption = None,
 ) -> None:
@@ -138,18 +142,18 @@ def run(
             settings = (
                 replace(asked, out=out / _folder_name(name)) if name and has_folders else asked
             )
-            tools = (name, baseline, tool_arguments)
+            tools = _Tools(name, baseline, tool_arguments, baseline_arguments)
             if resume and (stored := journal.unfinished(settings.out)):
                 given = {"seed": seed, "pipeline": asked.stored().pipeline}
                 _require_same(
                     stored.settings, {**given, "profile": None if profile == "all" else profile}
                 )
                 settings = _resumed(settings, stored, more_time=bool(time))
-                was = [stored.settings[key] for key in ("target", "baseline", "tool_arguments")]
-                tools = (name or was[0], baseline or was[1], tool_arguments or was[2])
+                now = tools._asdict().items()
+                tools = _Tools(*(value or stored.settings.get(key) for key, value in now))
             elif resume:
                 common.say(f"No campaign in {settings.out} was cut short, so a new one starts.")
-            result = _run_one(settings, *tools, translator, file.catalogue(assume))
+            result = _run_one(settings, tools, translator, file.catalogue(assume))
             statuses = (FindingStatus(entry["status"]) for entry in result["findings"])
             has_failed |= any(status.is_at_least(asked.fail_on) for status in statuses)
             is_incomplete |= result["interrupted"] or bool(result["incomplete"])
@@ -203,32 +207,18 @@ def _resumed(asked: Settings, stored: StoredCampaign, *, more_time: bool) -> Set
 
 
 def _run_one(
-    settings: Settings,
-    target: str | None,
-    baseline: str | None,
-    arguments: list[str] | None,
-    translator: Path | None,
-    catalogue: Catalogue,
+    settings: Settings, tools: _Tools, translator: Path | None, catalogue: Catalogue
 ) -> Json:
-    campaign: Campaign | None = None
-
-    def stop(number: int, frame: object) -> None:
-        if campaign is None:
-            raise KeyboardInterrupt
-        campaign.stop_requested = True
-
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
-    tested = common.target_named(target, arguments, translator, catalogue)
-    other = common.baseline_for(tested, baseline, arguments)
+        signal.signal(number, signal.default_int_handler)
+    tested = common.target_named(tools.target, tools.tool_arguments, translator, catalogue)
+    other = common.baseline_for(
+        tested, tools.baseline, tools.tool_arguments, tools.baseline_arguments
+    )
     main, stock = common.main_beside(tested), common.stock_beside(tested)
     campaign = Campaign(tested, other, replace(settings, main=main, stock=stock))
     verb = "Going on with" if settings.resume else "Testing"
     console.print(f"{verb} {tested.name} ({tested.version}) with seed {settings.seed}")
-    with Live(console=console, transient=True, auto_refresh=False) as live:
-        campaign.on_note = console.print
-        campaign.on_finding = lambda finding: display.announce(finding, settings.out)
-        campaign.on_progress = lambda text: live.update(Text(text), refresh=True)
-        result = campaign.run()
+    result = display.watch(campaign)
     display.summarize(result, settings.out)
     return result

@@ -1,0 +1,140 @@
+"""The `vet` command, which looks for a program that a patch breaks."""
+
+from __future__ import annotations
+
+import secrets
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scopefuzz.campaign.campaign import Campaign
+from scopefuzz.campaign.pool import core_count
+from scopefuzz.campaign.settings import Settings, SettingsFile
+from scopefuzz.catalogue.steps import Pass, parse
+from scopefuzz.cli import common, display
+from scopefuzz.errors import UsageError
+from scopefuzz.findings.bugs import bugs_of
+from scopefuzz.findings.finding import Finding, Result
+from scopefuzz.findings.marks import State
+from scopefuzz.findings.store import Store
+from scopefuzz.report import comment
+from scopefuzz.report.results import printable
+from scopefuzz.sources.patch import concerns_of
+from scopefuzz.sources.text import read_text
+from scopefuzz.targets import Target
+from scopefuzz.triage.builds import recheck
+
+
+def vet(
+    target: common.TargetOption = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(metavar="T", help="The build without the patch. Default: the same tool."),
+    ] = None,
+    tool_arguments: common.ToolArguments = None,
+    baseline_arguments: common.BaselineArguments = None,
+    diff: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The patch, or - to read it. Its tests and passes are vetted."
+        ),
+    ] = None,
+    suite: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The lit tests to start from, or for --diff to search."),
+    ] = None,
+    pipeline: common.PipelineOption = None,
+    profile: common.ProfileOption = "all",
+    time: Annotated[str, typer.Option(metavar="2m", help="How long to search.")] = "2m",
+    seed: common.SeedOption = None,
+    jobs: common.JobsOption = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where comment.md and the findings are written.")
+    ] = Path("reports/vet"),
+    settings_path: common.SettingsOption = None,
+    assume: common.AssumeOption = None,
+    translator: common.TranslatorOption = None,
+) -> None:
+    """Look for a program that the baseline gets right and the target does not.
+
+    Exit status: 1 if there is one, 0 if not, and 3 if the two builds never differed.
+    """
+    if not (baseline or baseline_arguments):
+        raise UsageError("give --baseline, or --baseline-arg if only a plugin differs")
+    (out / comment.FILE_NAME).unlink(missing_ok=True)
+    file, seconds = SettingsFile.at(settings_path), common.seconds_in(time)
+    new = common.target_named(target, tool_arguments, translator, file.catalogue(assume))
+    old = common.baseline_for(new, baseline, tool_arguments, baseline_arguments)
+    if old is None:
+        raise UsageError(f"the baseline must be another build of {new.name}")
+    settings = Settings(
+        out,
+        profile,
+        parse(pipeline) if pipeline is not None else None,
+        seconds,
+        seed=secrets.randbelow(10**6) if seed is None else seed,
+        jobs=jobs or core_count(),
+        suite=suite,
+        weights=file.weights,
+        known=file.known,
+        corpus=common.corpus_folder(file.corpus),
+        lit_features=file.lit_features,
+    )
+    settings = _for_patch(settings, diff, new) if diff else settings
+    old = old.skipping_unknown_passes()
+    campaign = Campaign(new, old, settings)
+    if new.fingerprint == old.fingerprint:
+        reason = "The target and the baseline are the same build, with the same flags."
+        _write_comment(out, comment.render_without_a_run(reason))
+        common.out.print(f"Nothing was tested. {reason}")
+        raise typer.Exit(common.NOT_ALL_JUDGED)
+    common.out.print(f"Vetting {new.name} against {old.name} with seed {settings.seed}")
+    summary = display.watch(campaign)
+    blamed = _blamed(out, new, old)
+    added = [name for name in summary["passes"] if old.lacks(Pass(name))]
+    notes = [f"The baseline has no pass {name}, so all that it does is new." for name in added]
+    _write_comment(out, comment.render(blamed, summary, notes))
+    lines = ["", comment.figures(summary), *notes, f"{comment.headline(blamed, summary)}."]
+    common.out.print(printable("\n".join(lines)))
+    for finding in blamed:
+        common.out.print(printable(f"  {finding.id}  {finding.command}"))
+    common.out.print(f"See {out / comment.FILE_NAME}")
+    if summary["error"] and not blamed:
+        raise UsageError(summary["error"])
+    is_incomplete = summary["interrupted"] or summary["incomplete"]
+    raise typer.Exit(1 if blamed else common.NOT_ALL_JUDGED if is_incomplete else 0)
+
+
+def _for_patch(settings: Settings, diff: Path, target: Target) -> Settings:
+    """Return the settings with the patch's tests, or else with its passes, if it has either."""
+    concerns = concerns_of(read_text(diff), str(diff), settings.suite)
+    if concerns.tests:
+        common.out.print(f"Tests of the patch: {display.first_of(list(map(str, concerns.tests)))}")
+        return replace(settings, tests=tuple(concerns.tests))
+    if concerns.passes and not (settings.pipeline or settings.suite):
+        common.out.print(f"Passes of the patch: {display.first_of(concerns.passes)}")
+        return replace(settings, weights={parse(name): 1.0 for name in concerns.passes})
+    common.out.print("No test and no pass belongs to the patch, so the search is not narrowed.")
+    return settings
+
+
+def _blamed(folder: Path, new: Target, old: Target) -> list[Finding]:
+    """Return the folder's bugs that the new build has and the old one lacks, earlier ones too."""
+    with closing(Store(folder)) as store:
+        bugs = bugs_of(store.findings(), store.marks())
+    findings = (bug.finding for bug in bugs if bug.state not in (State.FIXED, State.IGNORED))
+    return [
+        finding
+        for finding in findings
+        if finding.checked_on == new.fingerprint
+        and not finding.note
+        and recheck(old, finding, quickly=True).result is Result.PASSES
+    ]
+
+
+def _write_comment(folder: Path, text: str) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / comment.FILE_NAME).write_text(text, encoding="utf-8")

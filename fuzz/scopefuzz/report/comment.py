@@ -1,0 +1,58 @@
+"""Writes comment.md, the verdict of `vet` as a comment on a pull request."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from scopefuzz.catalogue.steps import spell
+from scopefuzz.findings.finding import Finding
+from scopefuzz.findings.markup import block, span
+from scopefuzz.report.results import printable, title
+from scopefuzz.serial import Json
+
+FILE_NAME = "comment.md"
+_SHOWN_IN_FULL = 3
+_MOST_LISTED = 20
+_LONGEST_TEXT = 4000
+"""The most characters shown of a reproducer or a message. A comment may have 65,536 in all."""
+
+
+def headline(blamed: Sequence[Finding], summary: Json) -> str:
+    """Return the verdict in one sentence."""
+    if blamed:
+        programs = f"{len(blamed)} programs" if blamed[1:] else "a program"
+        return f"This patch breaks {programs} that the baseline gets right"
+    if not summary["differing_from_baseline"]:
+        return "Nothing was tested: this patch changed no program"
+    if summary["incomplete"] or summary["interrupted"] or summary["error"]:
+        return "No bug found, but not all was judged"
+    return "No bug found"
+
+
+def figures(summary: Json) -> str:
+    return (
+        "The patch changed the output for {differing_from_baseline:,} of"
+        " {compared_with_baseline:,} programs, and {inconclusive:,} of those got no full verdict."
+    ).format_map(summary)
+
+
+def render(blamed: Sequence[Finding], summary: Json, notes: Sequence[str] = ()) -> str:
+    parts = [f"### scopefuzz: {headline(blamed, summary)}", figures(summary)]
+    for finding in blamed[:_SHOWN_IN_FULL]:
+        language = "fortran" if finding.is_fortran else "mlir"
+        parts += [
+            f"**{span(title(finding))}**, with {span(spell(finding.pipeline))}",
+            block(finding.message[:_LONGEST_TEXT]),
+            block(finding.reproducer[:_LONGEST_TEXT], language),
+        ]
+    rest = blamed[_SHOWN_IN_FULL:_MOST_LISTED]
+    parts += ["\n".join(f"- {span(f'{one.id} {title(one)}')}" for one in rest)] if rest else []
+    parts += [
+        f"> {span(note)}" for note in [*notes, *summary["incomplete"], summary["error"]] if note
+    ]
+    parts.append("Seed {seed}, {wall_seconds:.0f} s.".format_map(summary))
+    return printable("\n\n".join(parts)) + "\n"
+
+
+def render_without_a_run(reason: str) -> str:
+    return printable(f"### scopefuzz: Nothing was tested\n\n> {span(reason)}\n")

@@ -1,0 +1,169 @@
+"""The programs of a breeder's batches: lit tests, mutants and generated programs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from scopecheck.evidence import Status
+from scopecheck.ir import Module, Op, print_module, read_module
+from scopecheck.ir.printer import print_op
+from scopecheck.oracles.verifier import ill_formed_ops
+from scopefuzz.catalogue.steps import Pass, Pipeline, passes_of
+from scopefuzz.checking.changes import touched_ops
+from scopefuzz.checking.effort import FOR_MUTANTS, FOR_TESTS, Effort
+from scopefuzz.generate.core.choices import SeededChoices
+from scopefuzz.generate.core.features import Profile
+from scopefuzz.mutate import focus_on, mutant_of
+from scopefuzz.mutate.site import MutationContext
+from scopefuzz.sources.lit import Test
+from scopefuzz.sources.novelty import Watch
+from scopefuzz.sources.source import (
+    Batch,
+    Change,
+    Feedback,
+    Input,
+    Programs,
+    Request,
+    Seed,
+    Skipped,
+    Unreadable,
+)
+from scopefuzz.targets import Target
+from scopefuzz.targets.target import Conditions
+
+_LARGEST_MUTANT = 250
+
+
+@dataclass(frozen=True)
+class _Watched(Programs):
+    """Programs that become seeds if a pass does something new to them."""
+
+    watch: Watch
+
+    def observe(
+        self,
+        target: Target,
+        pipeline: Pipeline,
+        step: Pass,
+        programs: Sequence[Input],
+        changes: Sequence[Change],
+        feedback: Feedback,
+    ) -> None:
+        found = self.watch.novelties(target, step, changes, feedback)
+        for change, own in zip(changes, found, strict=True):
+            program = change.program
+            is_fit = program.origin.get("profile") != Profile.FORTRAN
+            if is_fit and (own or change.differs) and program.module.op_count() <= _LARGEST_MUTANT:
+                text = print_module(program.module)
+                feedback.seeds.append(
+                    Seed(text, program.origin, pipeline, frozenset(own), change.differs)
+                )
+
+
+@dataclass(frozen=True)
+class Generated(_Watched):
+    """The programs of a generator."""
+
+    is_generated = True
+
+    inner: Programs
+
+    def load(self, target: Target, request: Request) -> Iterable[Input | Unreadable | Skipped]:
+        return self.inner.load(target, request)
+
+    def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
+        return self.inner.effort(batch, pipeline)
+
+    def observe(
+        self,
+        target: Target,
+        pipeline: Pipeline,
+        step: Pass,
+        programs: Sequence[Input],
+        changes: Sequence[Change],
+        feedback: Feedback,
+    ) -> None:
+        self.inner.observe(target, pipeline, step, programs, changes, feedback)
+        super().observe(target, pipeline, step, programs, changes, feedback)
+
+
+@dataclass(frozen=True)
+class Written(_Watched):
+    """The programs of a batch of lit tests, unmutated."""
+
+    base_effort = FOR_TESTS
+
+    tests: Sequence[Test]
+
+    def load(self, target: Target, request: Request) -> Iterator[Input | Skipped]:
+        for test in self.tests:
+            yield from test.programs(target)
+
+    def observe(
+        self,
+        target: Target,
+        pipeline: Pipeline,
+        step: Pass,
+        programs: Sequence[Input],
+        changes: Sequence[Change],
+        feedback: Feedback,
+    ) -> None:
+        for change in changes:
+            feedback.rewritten.update(op.name for op in _rewritten(change.before, change.after))
+        super().observe(target, pipeline, step, programs, changes, feedback)
+
+
+@dataclass(frozen=True)
+class Mutants(_Watched):
+    """The programs of a batch of mutants, made from lit tests and from seeds."""
+
+    tests: Sequence[Test]
+    seeds: Sequence[Seed]
+    salt: int
+    """A number that differs between campaigns, added to a mutant's number to give its seed."""
+
+    def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
+        return FOR_MUTANTS
+
+    def load(self, target: Target, request: Request) -> Iterator[Input]:
+        written = (program for test in self.tests for program in test.programs(target))
+        parents = [Input(read_module(seed.text), seed.origin) for seed in self.seeds]
+        parents += [program for program in written if isinstance(program, Input)]
+        donors = [one.module for one in parents]
+        context = MutationContext(SeededChoices(0), target.features, donors, target.respell)
+        foci = dict(zip(donors, _foci(target, request.mutated_for, donors), strict=True))
+        sizes = {module: module.op_count() for module in donors}
+        faults = {module: len(ill_formed_ops(module)) for module in donors}
+        made: dict[str, Input] = {}
+        for number in request.numbers if parents else ():
+            choices = SeededChoices(self.salt + number)
+            # A small parent's mutants are quicker to judge, and a change in it counts for more.
+            parent = min((choices.pick(parents) for _ in range(2)), key=lambda p: sizes[p.module])
+            old = parent.module
+            module, names = mutant_of(old, replace(context, choices=choices, focus=foci[old]))
+            is_small = module.op_count() <= max(_LARGEST_MUTANT, sizes[old])
+            if names and is_small and len(ill_formed_ops(module)) <= faults[old]:
+                history = [*parent.origin.get("mutations", ()), *names]
+                module.printed = print_op(module.op)
+                made[module.printed] = Input(module, {**parent.origin, "mutations": history})
+        valid = set(target.verified([one.module for one in made.values()]) if made else ())
+        return (one for one in made.values() if one.module in valid)
+
+
+def _rewritten(before: Module, after: Module) -> list[Op]:
+    own = set(before.op.walk())
+    return [op for op in touched_ops(before, after) if op in own]
+
+
+def _foci(target: Target, pipeline: Pipeline, modules: Sequence[Module]) -> list[set[Op]]:
+    """Return, for each module, the ops that the pipeline's passes rewrite and those near them."""
+    if not (modules and (passes := passes_of(pipeline))):
+        return [set() for _ in modules]
+    outcomes = target.admitting(modules).apply(Pass.together(passes), modules, Conditions())
+    return [
+        focus_on(_rewritten(module, outcome.module))
+        if outcome.status is Status.OUTPUT and outcome.module
+        else set()
+        for module, outcome in zip(modules, outcomes, strict=True)
+    ]
