@@ -149,7 +149,7 @@ class Settings:
             fresh = Learner(target, generator, [steps], has_baseline=has_baseline)
         elif not has_baseline:
             return fresh
-        return Breeder.on(fresh, has_baseline=has_baseline)
+        return Breeder.on(fresh, generator.features, has_baseline=has_baseline)
 
 
 @dataclass(frozen=True, slots=True)

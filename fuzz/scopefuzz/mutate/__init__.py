@@ -18,9 +18,9 @@ Mutator = Callable[[Site], bool]
 MUTATORS: dict[str, tuple[Mutator, int]] = {
     "constant": (ops.other_constant, 4),
     "number": (ops.other_number, 2),
-    "predicate": (ops.other_predicate, 2),
-    "flag": (ops.other_flag, 3),
-    "op": (ops.other_op, 2),
+    "predicate": (ops.other_predicate, 8),
+    "flag": (ops.other_flag, 4),
+    "op": (ops.other_op, 5),
     "type": (ops.other_type, 2),
     "operand": (ops.other_operand, 4),
     "fixed-operand": (ops.constant_operand, 2),
@@ -29,22 +29,21 @@ MUTATORS: dict[str, tuple[Mutator, int]] = {
     "copy": (structure.copied, 1),
     "store": (structure.overwritten, 2),
     "removal": (structure.removed, 1),
-    "wrapping": (structure.wrapped, 4),
-    "branching": (structure.branched, 3),
-    "statements": (structure.with_statements, 3),
-    "splice": (structure.spliced, 2),
-    "computed-operand": (values.computed_operand, 6),
+    "wrapping": (structure.wrapped, 3),
+    "branching": (structure.branched, 2),
+    "statements": (structure.with_statements, 2),
+    "splice": (structure.spliced, 1),
+    "computed-operand": (values.computed_operand, 10),
     "swap": (values.swapped, 2),
     "use": (values.used_again, 1),
     "range": (loops.other_range, 6),
-    "guard": (loops.guarded, 3),
+    "guard": (loops.guarded, 4),
     "delay": (loops.delayed, 2),
-    "parallel": (loops.made_parallel, 2),
-    "obstacle": (obstacles.obstructed, 36),
+    "parallel": (loops.made_parallel, 4),
+    "obstacle": (obstacles.obstructed, 60),
 }
 """Each mutator by name, with the weight with which it is drawn."""
 _WEIGHTED_NAMES = [name for name, (_, weight) in MUTATORS.items() for _ in range(weight)]
-_ATTEMPTS = 12
 _MOSTLY = 0.8
 
 
@@ -67,10 +66,12 @@ def mutant_of(module: Module, context: MutationContext) -> tuple[Module, list[st
     mutant, applied = clone_module(module, copies), list[str]()
     context = replace(context, focus={copies[op] for op in context.focus})
     wanted = context.choices.pick((1, 1, 1, 1, 2, 2, 3))
-    for _ in range(_ATTEMPTS):
-        name = context.choices.pick(_WEIGHTED_NAMES)
-        if len(applied) < wanted and apply(name, mutant, context):
+    names = _WEIGHTED_NAMES
+    while names and len(applied) < wanted:
+        if apply(name := context.choices.pick(names), mutant, context):
             applied.append(name)
+        else:
+            names = [other for other in names if other != name]
     if applied and context.choices.chance(_MOSTLY):
         for function in defined_functions(mutant):
             show_unused(Site(mutant, function, function, context))

@@ -1,7 +1,7 @@
 """Puts an access to memory among the ops that a pass rewrites, where it may forbid the rewrite.
 
-An obstacle is a read, a write or a free of what an op of the program touches, reached by up to
-three detours. A right pass sees through each or gives up. A wrong one rewrites all the same.
+An obstacle is a read, a write or a free of what an op of the program touches, reached by some
+detours. A right pass sees through each or gives up. A wrong one rewrites all the same.
 """
 
 from __future__ import annotations
@@ -18,6 +18,9 @@ from scopefuzz.mutate.places import Place
 from scopefuzz.mutate.site import Site, block_of
 from scopefuzz.mutate.visibility import show
 
+_WAY = ((NAMES, 0.6), (NESTINGS, 0.55), (NAMES, 0.12), (NESTINGS, 0.12))
+"""The kinds of detour in the order in which they are taken, each with its chance."""
+
 
 def obstructed(site: Site) -> bool:
     choices = site.choices
@@ -32,8 +35,9 @@ def obstructed(site: Site) -> bool:
         effect = _write if effect is _free else effect
         place = places.moved(place) if choices.chance(0.4) else place
         place = place.at(_point_near(place))
-    for _ in range(choices.pick((0, 1, 1, 1, 2, 2, 2, 3))):
-        place = choices.pick(choices.pick((NAMES, NESTINGS)))(place) or place
+    for detours, rate in _WAY:
+        if choices.chance(rate):
+            place = choices.pick(detours)(place) or place
     effect(places.global_again(place) if place.is_global else place)
     site.context.respell([op for op in site.module.op.walk() if op not in old])
     return True

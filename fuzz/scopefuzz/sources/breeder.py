@@ -23,7 +23,7 @@ _MUTANTS_PER_BATCH = 128
 _WITH_A_BASELINE = 4
 """The factor on the size of a batch with a baseline, since few of its programs are then judged."""
 _PARENT_TESTS = 5
-_PARENT_SEEDS = 10
+_PARENT_SEEDS = 16
 _MOST_SEEDS = 500
 """The most seeds that are kept for one pipeline. The oldest are dropped first."""
 _FRESH_RATES = {True: 0.25, False: 0.6}
@@ -45,12 +45,14 @@ class Breeder(Source):
         pipelines: Sequence[Pipeline],
         tests: Sequence[Test],
         fresh: Source | None,
+        features: frozenset[str],
         *,
         has_baseline: bool,
     ) -> None:
         self.numbers, self.pipelines, self.tests = numbers, pipelines, tests
         self.is_generated = not tests
         self._salt, self._fresh, self._has_baseline = salt, fresh, has_baseline
+        self._features = features
         self._tests_of = defaultdict[Pipeline, list[Test]](list)
         for test in tests:
             for own in test.pipelines:
@@ -62,10 +64,10 @@ class Breeder(Source):
         self._novelties: set[str] = set()
 
     @classmethod
-    def on(cls, fresh: Source, *, has_baseline: bool) -> Breeder:
+    def on(cls, fresh: Source, features: frozenset[str], *, has_baseline: bool) -> Breeder:
         """Return the breeder that has no lit tests, and starts from generated programs."""
         numbers, salt = range(len(fresh.numbers)), fresh.numbers.start
-        return cls(numbers, salt, fresh.pipelines, (), fresh, has_baseline=has_baseline)
+        return cls(numbers, salt, fresh.pipelines, (), fresh, features, has_baseline=has_baseline)
 
     def next_batch(self, seconds: float) -> Batch | None:
         if self.drawn >= len(self.numbers):
@@ -96,6 +98,7 @@ class Breeder(Source):
             rng.sample(tests, min(len(tests), _PARENT_TESTS)),
             [seed for some in kinds for seed in rng.sample(some, min(len(some), _PARENT_SEEDS))],
             self._salt,
+            self._features,
         )
 
     def _watch(self, *, traces: bool = True, traces_all: bool = False) -> Watch:

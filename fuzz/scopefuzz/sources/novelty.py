@@ -24,9 +24,8 @@ def kinds_of_change(before: Module, after: Module) -> set[str]:
 
 
 def _near_misses(change: Change) -> set[str]:
-    """Return, for a mutant, the ops and the last mutators in spite of which it was rewritten."""
-    if not (history := change.program.origin.get("mutations")):
-        return set()
+    """Return the ops of a program and its last mutators, in spite of which it was rewritten."""
+    history = change.program.origin.get("mutations", [])
     ops = {f"beside {op.name} {sorted(op.properties)}" for op in change.before.op.walk()}
     return {f"after {history[-2:]}", *ops}
 

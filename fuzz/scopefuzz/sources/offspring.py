@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from scopecheck.engine.inputs.arguments import INPUT_COUNT
+from scopecheck.engine.inputs.selection import FIRST_SITUATION, PICKS
 from scopecheck.evidence import Status
 from scopecheck.ir import Module, Op, print_module, read_module
 from scopecheck.ir.printer import print_op
@@ -12,7 +14,7 @@ from scopecheck.oracles.verifier import ill_formed_ops
 from scopefuzz.catalogue.steps import Pass, Pipeline, passes_of
 from scopefuzz.checking.changes import touched_ops
 from scopefuzz.checking.effort import FOR_MUTANTS, FOR_TESTS, Effort
-from scopefuzz.generate.core.choices import SeededChoices
+from scopefuzz.generate.core.choices import Choices, SeededChoices
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.mutate import focus_on, mutant_of
 from scopefuzz.mutate.site import MutationContext
@@ -33,6 +35,8 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.target import Conditions
 
 _LARGEST_MUTANT = 250
+_CALLS_TIMES_OPS = 200
+_FEWEST_CALLS = 5
 
 
 @dataclass(frozen=True)
@@ -122,33 +126,47 @@ class Mutants(_Watched):
     seeds: Sequence[Seed]
     salt: int
     """A number that differs between campaigns, added to a mutant's number to give its seed."""
+    features: frozenset[str]
+    """The generator features that inserted code may use."""
 
     def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
         return FOR_MUTANTS
 
     def load(self, target: Target, request: Request) -> Iterator[Input]:
         written = (program for test in self.tests for program in test.programs(target))
-        parents = [Input(read_module(seed.text), seed.origin) for seed in self.seeds]
-        parents += [program for program in written if isinstance(program, Input)]
-        donors = [one.module for one in parents]
-        context = MutationContext(SeededChoices(0), target.features, donors, target.respell)
+        seeds = [Input(read_module(seed.text), seed.origin) for seed in self.seeds]
+        tests = [program for program in written if isinstance(program, Input)]
+        donors = [one.module for one in (*tests, *seeds)]
+        context = MutationContext(SeededChoices(0), self.features, donors, target.respell)
         foci = dict(zip(donors, _foci(target, request.mutated_for, donors), strict=True))
         sizes = {module: module.op_count() for module in donors}
         faults = {module: len(ill_formed_ops(module)) for module in donors}
         made: dict[str, Input] = {}
-        for number in request.numbers if parents else ():
+        for number in request.numbers if donors else ():
             choices = SeededChoices(self.salt + number)
-            # A small parent's mutants are quicker to judge, and a change in it counts for more.
-            parent = min((choices.pick(parents) for _ in range(2)), key=lambda p: sizes[p.module])
+            # A small seed's mutants are quicker to judge, and a change in it counts for more.
+            is_test = tests and (not seeds or choices.chance(0.5))
+            drawn = [choices.pick(tests)] if is_test else [choices.pick(seeds) for _ in range(3)]
+            parent = min(drawn, key=lambda one: sizes[one.module])
             old = parent.module
             module, names = mutant_of(old, replace(context, choices=choices, focus=foci[old]))
-            is_small = module.op_count() <= max(_LARGEST_MUTANT, sizes[old])
+            is_small = (size := module.op_count()) <= max(_LARGEST_MUTANT, sizes[old])
             if names and is_small and len(ill_formed_ops(module)) <= faults[old]:
                 history = [*parent.origin.get("mutations", ()), *names]
                 module.printed = print_op(module.op)
-                made[module.printed] = Input(module, {**parent.origin, "mutations": history})
+                origin = {**parent.origin, "mutations": history}
+                made[module.printed] = Input(module, origin, _inputs(choices, size))
         valid = set(target.verified([one.module for one in made.values()]) if made else ())
         return (one for one in made.values() if one.module in valid)
+
+
+def _inputs(choices: Choices, size: int) -> list[int]:
+    """Return some argument sets of each kind for a mutant of `size` ops, fewer if it is large."""
+    count = min(max(_CALLS_TIMES_OPS // size, _FEWEST_CALLS), INPUT_COUNT)
+    first = choices.below(INPUT_COUNT)
+    usual = [(first + k) % INPUT_COUNT for k in range(count)]
+    picks = [choices.pick(PICKS) for _ in range(_FEWEST_CALLS)]
+    return [*usual, *picks, *(FIRST_SITUATION + first + k for k in range(count // 4))]
 
 
 def _rewritten(before: Module, after: Module) -> list[Op]:

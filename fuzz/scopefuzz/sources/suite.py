@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence, Set
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.errors import UsageError
+from scopefuzz.generate.core.features import Profile, can_generate
 from scopefuzz.serial import Json
 from scopefuzz.sources.appetite import Learner
 from scopefuzz.sources.breeder import Breeder
@@ -19,6 +20,7 @@ from scopefuzz.sources.run_lines import HOST_FEATURES
 from scopefuzz.sources.source import Batch, Programs
 from scopefuzz.targets import Target
 
+_OPENMP = re.compile(r"\b(omp|openmp)\b")
 _TESTS_PER_BATCH = 12
 _LEAST_USABLE = 0.499
 """The share of a suite that must be checked: half, less what rounding may take."""
@@ -50,12 +52,16 @@ class Suite(Breeder):
             reasons = "".join(f"\n  {place}: {why}" for why, place in reversed(firsts.items()))
             raise UsageError(f"{paths[0]} holds no .mlir test that can be run{reasons}")
         pipelines, fresh = list(dict.fromkeys(p for test in tests for p in test.pipelines)), None
-        with suppress(UsageError):  # A downstream tool may take nothing that the generator writes.
-            if count:
-                generator = Generator.of(target, seed=seed, count=count)
-                fresh = Learner(target, generator, pipelines, has_baseline=has_baseline)
+        usable = frozenset[str]()
+        if count:
+            has_openmp = any(_OPENMP.search(test.text) for test in tests)
+            usable = target.features if has_openmp else target.features_without_openmp
         numbers, salt = range(count or len(tests)), seed * SEEDS_PER_CAMPAIGN
-        super().__init__(numbers, salt, pipelines, tests, fresh, has_baseline=has_baseline)
+        # A downstream tool may take nothing that the generator writes.
+        if profiles := [profile for profile in Profile if can_generate(profile, usable)]:
+            generator = Generator(range(salt, salt + len(numbers)), profiles, usable)
+            fresh = Learner(target, generator, pipelines, has_baseline=has_baseline)
+        super().__init__(numbers, salt, pipelines, tests, fresh, usable, has_baseline=has_baseline)
         self._skipped, self._chunks_in = reader.skipped, reader.chunks_in
 
     def next_batch(self, seconds: float) -> Batch | None:

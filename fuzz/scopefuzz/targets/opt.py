@@ -43,6 +43,8 @@ _UNVERIFIED = "--verify-each=false"
 _PATTERN_COUNTER = "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={}"
 _FOUND_FAULT = re.compile(r"(?m)^<stdin>:\d+:\d+: error: ")
 _LARGEST_GROUP = 64
+_VERIFIED_TOGETHER = 8
+"""How many programs share a chunk when they are only verified. If it fails, each gets its own."""
 _UNGROUPED = 4
 """The largest batch in which each program gets its own chunk of the tool's split input file.
 
@@ -165,13 +167,27 @@ class Opt:
 
     def verified(self, modules: Sequence[Module]) -> list[Module]:
         """Return the modules that pass the tool's verifier, without any that crash it."""
-        texts = list(map(print_module, modules))
-        done = self.run(["--split-input-file"], batches.SPLIT.join(texts), 2 * len(texts))
+        plain = [module for module in modules if not module.preamble]
+        step = _VERIFIED_TOGETHER
+        groups = [plain[start : start + step] for start in range(0, len(plain) - 1, step)]
+        texts = ["".join(m.printed or print_op(m.op) for m in group) for group in groups]
+        valid = {module for at in self._accepted(texts, step) for module in groups[at]}
+        rest = [module for module in modules if module not in valid]
+        valid.update(rest[at] for at in self._accepted(list(map(print_module, rest)), 1))
+        return [module for module in modules if module in valid]
+
+    def _accepted(self, texts: Sequence[str], programs_each: int) -> list[int]:
+        """Return the positions of the texts that the tool parses and verifies."""
+        if not texts:
+            return []
+        count = 2 * len(texts) * programs_each
+        done = self.run(["--split-input-file"], batches.SPLIT.join(texts), count)
         rejected = batches.chunks_with_errors(done.stderr, texts)
         if done.ok or (done.status == 1 and rejected):
-            return [module for number, module in enumerate(modules) if number not in rejected]
-        half = len(modules) // 2
-        return self.verified(modules[:half]) + self.verified(modules[half:]) if half else []
+            return [at for at in range(len(texts)) if at not in rejected]
+        half = len(texts) // 2
+        later = self._accepted(texts[half:], programs_each) if half else []
+        return self._accepted(texts[:half], programs_each) + [half + at for at in later]
 
     def anchored(self, step: str) -> str:
         """Return the pass `step` with the nesting that it needs to run on a module.

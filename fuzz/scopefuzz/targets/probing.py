@@ -79,7 +79,7 @@ def _untranslated(
     return lost
 
 
-def probe(opt: Opt, translator: Translator | None) -> Capabilities:
+def probe(opt: Opt) -> Capabilities:
     trials = [(c, respelling) for c in CONSTRUCTS for respelling in (None, *c.older)]
     kept = _printed_back(opt, [sample_of(*trial, number) for number, trial in enumerate(trials)])
     features = set(ALL_FEATURES)
@@ -91,8 +91,16 @@ def probe(opt: Opt, translator: Translator | None) -> Capabilities:
         elif working[0]:
             for name in construct.ops:
                 respellings.setdefault(name, []).append(working[0])
-    features -= _untranslated(opt, translator, features, respellings)
-    for feature in FEATURES:
-        if not features.issuperset(feature.needs):
-            features.discard(feature.name)
-    return Capabilities(frozenset(features), respellings)
+    return Capabilities(_with_their_needs(features), respellings)
+
+
+def translated_features(
+    opt: Opt, translator: Translator | None, read: Capabilities
+) -> frozenset[str]:
+    """Return the features that the tool reads, less those of OpenMP that it cannot translate."""
+    features = set(read.features)
+    return _with_their_needs(features - _untranslated(opt, translator, features, read.respellings))
+
+
+def _with_their_needs(features: set[str]) -> frozenset[str]:
+    return frozenset(name for name in features if with_needs(name) <= features)

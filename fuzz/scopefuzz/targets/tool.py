@@ -32,7 +32,7 @@ from scopefuzz.catalogue.steps import (
     passes_of,
 )
 from scopefuzz.errors import UsageError
-from scopefuzz.generate.core.features import Profile, features_of
+from scopefuzz.generate.core.features import OF_OPENMP, Profile, features_of
 from scopefuzz.targets import patterns, probing, runner, toolchains, translate
 from scopefuzz.targets.batches import SPLIT
 from scopefuzz.targets.fingerprint import Fingerprint
@@ -98,7 +98,7 @@ class ToolTarget(Target):
 
     @cached_property
     def _capabilities(self) -> probing.Capabilities:
-        return probing.probe(self.opt, self._translator)
+        return probing.probe(self.opt)
 
     @cached_property
     def _flags(self) -> frozenset[str]:
@@ -147,10 +147,18 @@ class ToolTarget(Target):
             re.findall(r"(?m)^  --?([\w-]+)", self.opt.run(["--help-hidden"], "").stdout)
         )
 
+    @cached_property
+    def _with_openmp(self) -> frozenset[str]:
+        return probing.translated_features(self.opt, self._translator, self._capabilities)
+
     @property
     def features(self) -> frozenset[str]:
+        return self.features_without_openmp | (self._with_openmp & OF_OPENMP)
+
+    @property
+    def features_without_openmp(self) -> frozenset[str]:
         lost = () if self.flang else features_of(Profile.FORTRAN)
-        return self._capabilities.features.difference(lost)
+        return self._capabilities.features.difference(lost, OF_OPENMP)
 
     @cached_property
     def lowering(self) -> tuple[Pass, ...]:

@@ -114,7 +114,7 @@ class Machine:
         self.call_depth = self.longest_loop = self.parallel_depth = self.largest_team = 0
         self.skipped = 0
         """The steps that a skimming run has left out, roughly."""
-        self.guessed = False
+        self.guessed = self.misstates_layout = False
         self.epoch = 0
         self.concurrent = False
         """Whether any two threads are unordered, so that accesses must be recorded."""

@@ -174,6 +174,7 @@ FEATURES = (
     *_fortran("fortran-reduction", declared=0.2),
 )
 ALL_FEATURES = frozenset({STANDARD, LLVM, *(feature.name for feature in FEATURES)})
+OF_OPENMP = frozenset(feature.name for feature in FEATURES if feature.home in TRANSLATED)
 
 # How likely a profile is to borrow the features of another.
 _BORROWING = {

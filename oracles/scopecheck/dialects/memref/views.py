@@ -48,8 +48,11 @@ def _viewing(make: Callable[..., View]) -> Meaning:
             # The stride of a dimension with one element is never used, so the type may choose it.
             pairs = list(zip((*strides, offset), (*made.strides, made.offset), strict=True))
             used = [pair for pair, size in zip(pairs, (*made.sizes, 2), strict=True) if size > 1]
-            if all(made.sizes) and any(stated not in (None, real) for stated, real in used):
-                raise undefined(Key.LAYOUT_AGAINST_TYPE)
+            if any(stated not in (None, real) for stated, real in used):
+                if all(made.sizes):
+                    raise undefined(Key.LAYOUT_AGAINST_TYPE)
+                # No element shows an empty view's layout, so either may be taken for the true one.
+                machine.misstates_layout = True
             chosen = [real if stated is None else stated for stated, real in pairs[:-1]]
             return made._replace(strides=chosen).descriptor()
 
@@ -149,7 +152,7 @@ def metadata(machine: Machine, op: Op) -> Step:
 
     def parts(memref: Any) -> list[Any]:
         whole = view_of(machine, memref)
-        if is_reshaped and min(whole.sizes, default=2) < 2:
+        if machine.misstates_layout or (is_reshaped and min(whole.sizes, default=2) < 2):
             machine.facts.add(Fact.READS_UNUSED_STRIDE)
         numbers = (whole.offset, *whole.sizes, *whole.strides)
         return [(whole.allocated, whole.aligned, 0), *(number % WORD for number in numbers)]

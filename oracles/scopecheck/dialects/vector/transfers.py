@@ -140,6 +140,9 @@ def _transferred(
     unsure = [axis for axis, dim in moving if not promised[dim]]
     # Lowering checks an index only against the upper bound.
     machine.guessed |= any(not 0 <= start[axis] <= LARGEST_MASK_BOUND for axis in unsure)
+    # The other indices must be in bounds, though they do no harm if no lane is transferred.
+    fixed = (axis for axis in range(len(start)) if axis not in axes)
+    is_astray = any(not 0 <= start[axis] < sizes[axis] for axis in fixed)
     for lane in points(shape_of(vector)):
         place = start.copy()
         for axis, dim in moving:
@@ -147,6 +150,7 @@ def _transferred(
         is_inside = all(place[axis] < sizes[axis] for axis in unsure)
         is_live = is_inside and is_set(machine, mask, (lane[dim] for _, dim in moving))
         yield lane, place if is_live else None
+    machine.guessed |= is_astray
 
 
 def transfer_read(machine: Machine, op: Op) -> Step:

@@ -44,6 +44,9 @@ from scopecheck.ir.types import Sort, Type, parse_type
 FROM_CONSTANTS = INPUT_COUNT
 """A special argument-set number that stands for all further sets and situations."""
 ALL_INPUTS = range(FROM_CONSTANTS + 1)
+PICKS = range(FROM_CONSTANTS + 1, 500)
+"""Argument-set numbers that each pick one of the further sets."""
+_MIXES_TO_PICK_FROM = 12
 MAX_ALIGNMENT = 4096
 Numbered = tuple[int, Sequence[Argument | None]]
 MIXES = range(500, 700)
@@ -93,8 +96,9 @@ def calls_of(
     gets_values = bool(unregistered) or any(signature(op)[1] for op in declarations)
     goes_further = FROM_CONSTANTS in numbers
     entries = entry_points(module, all_of_them=goes_further)
-    constants = further.constants_of(module) if goes_further else ()
-    shapes = further.shapes_of(module) if goes_further else ()
+    is_read = goes_further or any(number in PICKS for number in numbers)
+    constants = further.constants_of(module) if is_read else ()
+    shapes = further.shapes_of(module) if is_read else ()
     helpers = _helpers_of_main(module) if goes_further else set()
     blanks = {
         name: Call(name, 0, (), (), (), declared, unregistered, is_tentative=op in helpers)
@@ -196,13 +200,19 @@ def _argument_lists(
     constants: Sequence[float],
     shapes: Sequence[Shape],
 ) -> Iterator[Numbered]:
+    def from_the_program(most_mixes: int) -> Iterator[Numbered]:
+        lists = chain(further.from_constants(types, constants), further.small(types, shapes))
+        yield from enumerate(lists, FROM_CONSTANTS)
+        yield from zip(MIXES[:most_mixes], further.mixes(types, constants), strict=False)
+
+    options: list[Numbered] = []
     for number in numbers:
         if number < FROM_CONSTANTS:
             yield number, [argument_for(type, at, number) for at, type in enumerate(types)]
         elif number == FROM_CONSTANTS:
-            lists = chain(further.from_constants(types, constants), further.small(types, shapes))
-            yield from enumerate(lists, FROM_CONSTANTS)
-            yield from zip(MIXES, further.mixes(types, constants), strict=False)
+            yield from from_the_program(len(MIXES))
+        elif number in PICKS and (options := options or [*from_the_program(_MIXES_TO_PICK_FROM)]):
+            yield options[number % len(options)]
 
 
 def _conforming(argument: Argument, contract: Contract, type: Type) -> Argument:
