@@ -33,13 +33,16 @@ MUTATORS: dict[str, tuple[Mutator, int]] = {
     "branching": (structure.branched, 2),
     "statements": (structure.with_statements, 2),
     "splice": (structure.spliced, 1),
-    "computed-operand": (values.computed_operand, 10),
+    "computed-operand": (values.computed_operand, 16),
+    "loaded-operand": (values.loaded_operand, 2),
+    "merge": (values.merged, 4),
     "swap": (values.swapped, 2),
     "use": (values.used_again, 1),
     "range": (loops.other_range, 6),
     "guard": (loops.guarded, 4),
     "delay": (loops.delayed, 2),
     "parallel": (loops.made_parallel, 4),
+    "home": (obstacles.rehomed, 4),
     "obstacle": (obstacles.obstructed, 60),
 }
 """Each mutator by name, with the weight with which it is drawn."""

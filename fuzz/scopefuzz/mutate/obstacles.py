@@ -18,7 +18,7 @@ from scopefuzz.mutate.places import Place
 from scopefuzz.mutate.site import Site, block_of
 from scopefuzz.mutate.visibility import show
 
-_WAY = ((NAMES, 0.6), (NESTINGS, 0.55), (NAMES, 0.12), (NESTINGS, 0.12))
+_WAY = ((NAMES, 0.7), (NESTINGS, 0.6), (NAMES, 0.12), (NESTINGS, 0.12))
 """The kinds of detour in the order in which they are taken, each with its chance."""
 
 
@@ -33,14 +33,21 @@ def obstructed(site: Site) -> bool:
         place = last
     else:
         effect = _write if effect is _free else effect
-        place = places.moved(place) if choices.chance(0.4) else place
+        place = places.moved(place) if choices.chance(0.35) else place
         place = place.at(_point_near(place))
-    for detours, rate in _WAY:
+    # A global's address, taken anew, is already another name.
+    for detours, rate in _WAY[place.is_global :]:
         if choices.chance(rate):
             place = choices.pick(detours)(place) or place
     effect(places.global_again(place) if place.is_global else place)
     site.context.respell([op for op in site.module.op.walk() if op not in old])
     return True
+
+
+def rehomed(site: Site) -> bool:
+    """Move what the op touches to a global or a local buffer."""
+    place = Place.accessed_at(site) if site.function in site.module.body.ops else None
+    return place is not None and place.root is not places.moved(place).root
 
 
 def _point_near(place: Place) -> Site:
@@ -81,17 +88,13 @@ def _update(place: Place) -> None:
 
 def _copy(place: Place) -> None:
     """Copy the memory to or from other memory, so that no index tells which element is meant."""
-    site, other = place.site, place.named(place.other_buffer())
+    site, other = place.site, place.named(place.other_buffer(is_filled=True))
     source, target = site.choices.shuffled([place, other])
-    if source is other:
-        _write(other)
     if place.is_raw:
         size = site.integer((parse_type(place.element).width + 7) // 8, "i64")
         site.add("llvm.intr.memmove", [target.memory, source.memory, size], isVolatile="false")
     elif source.memory is not target.memory:
         site.add("memref.copy", [source.memory, target.memory])
-    if target is other:
-        _read(other)
 
 
 def _as_another_type(place: Place) -> None:
@@ -135,5 +138,5 @@ def _after_the_last_use(place: Place) -> Place | None:
 
 _EFFECTS: tuple[Callable[[Place], None], ...] = (
     *(_write, _write, _write, _write, _write, _read, _read, _read),
-    *(_update, _copy, _as_another_type, _free),
+    *(_update, _copy, _copy, _as_another_type, _free),
 )

@@ -96,12 +96,13 @@ class Place:
         name = "llvm.store" if self.is_raw else "memref.store"
         self.site.add(name, [value, self.memory, *self.indices])
 
-    def other_buffer(self) -> Value:
+    def other_buffer(self, *, is_filled: bool = False) -> Value:
         """Return other memory of the same type, or this memory if no other can be made."""
         start, type = self.site.start, self.memory.type
         if not _can_be_made(type):
             return start.new_argument(type) or self.memory
-        return local_buffer(start, type) if start.choices.chance(0.7) else new_global(start, type)
+        is_local = not is_filled and start.choices.chance(0.7)
+        return local_buffer(start, type) if is_local else new_global(start, type)
 
 
 def _names(op: Op) -> bool:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
-from scopecheck.ir import Value
+from scopecheck.ir import Op, Value
 from scopecheck.ir.editing import replace_uses
 from scopecheck.ir.opdef import Branch
 from scopecheck.ir.operands import constant_integer, set_successor_operands, successor_operands
 from scopecheck.ir.types import Sort, parse_type
+from scopefuzz.mutate.insertion import is_open
 from scopefuzz.mutate.ops import siblings_of
+from scopefuzz.mutate.places import Place
 from scopefuzz.mutate.site import Site
-from scopefuzz.mutate.visibility import pass_out
+from scopefuzz.mutate.visibility import pass_out, show
 
 
 def computed_operand(site: Site) -> bool:
@@ -46,6 +48,49 @@ def computed_operand(site: Site) -> bool:
     sums = ("llvm.add", "llvm.fadd") if is_llvm else ("arith.addi", "arith.addf")
     name = choices.pick(siblings_of(sums[sorts[at] is Sort.FLOAT]))
     op.operands[at] = site.add(name, both, [old.type]).result
+    return True
+
+
+def loaded_operand(site: Site) -> bool:
+    """Take an operand from the memory of a new argument, which gives obstacles a place."""
+    op = site.op
+    sorts = [parse_type(value.type).sort for value in op.operands]
+    options = [at for at, sort in enumerate(sorts) if sort in (Sort.INTEGER, Sort.FLOAT)]
+    if not (options and is_open(op)):
+        return False
+    type = op.operands[at := site.choices.pick(options)].type
+    if not (memory := site.new_argument("!llvm.ptr" if site.is_in_llvm else f"memref<4x{type}>")):
+        return False
+    indices = [] if site.is_in_llvm else [site.some_value("index") or site.integer(0)]
+    op.operands[at] = Place(site, memory, indices, type).load()
+    return True
+
+
+def merged(site: Site) -> bool:
+    """Give a branch's blocks one more argument, or a conditional one more result, and show it.
+
+    Each edge or region passes a value of its own.
+    """
+    op, type = site.op, site.choices.pick(("i32", "i32", "i64"))
+
+    def some_number(end: Op) -> Value:
+        return site.at(end).integer(site.choices.below(100), type)
+
+    if op.opdef.is_choice and op.opdef.yields_results and op.results:
+        for region in op.regions:
+            region.entry.ops[-1].operands.append(some_number(region.entry.ops[-1]))
+        show(site.next, op.add_result(type))
+        return True
+    blocks = site.block.parent.blocks if site.block.parent else []
+    ends = [block.ops[-1] for block in blocks if block.successors]
+    if not (op.successors and all(end.opdef.branch for end in ends)):
+        return False
+    for block in dict.fromkeys(op.successors):
+        for end in (end for end in ends if block in end.successors):
+            pairs = zip(end.successors, successor_operands(end), strict=True)
+            more = [[*old, some_number(end)] if to is block else old for to, old in pairs]
+            set_successor_operands(end, more)
+        show(site.at(block.ops[0]), block.add_argument(type))
     return True
 
 

@@ -89,6 +89,20 @@ def test_a_program_with_no_single_result_blames_no_compiler(tmp_path, body, reas
     assert reason in " ".join(reasons(report)), reasons(report)
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "complex, save :: g = 1\n!$omp threadprivate(g)\n!$omp parallel copyin(g)\n!$omp end parallel",
+        "integer :: v(4), i\nblock\ninteger :: k\nforall (k = 1:4) v(k) = k\nend block\n"
+        "!$omp simd private(i)\ndo i = 1, 4\nv(i) = v(i) + 1\nend do\nprint *, v",
+    ],
+    ids=["a float that is copied onto itself", "an alloca of the frame after a stack save"],
+)
+def test_what_flang_emits_and_llvm_keeps_harmless_is_clean(tmp_path, body):
+    report = report_on(tmp_path, f"program p\n{body}\nend\n")
+    assert (fired(report), reasons(report)) == (set(), [])
+
+
 def test_a_loop_that_breaks_the_promise_of_simd_blames_no_optimizer(tmp_path):
     loop = "!$omp simd\ndo i = 1, 99\na(i + 1) = a(i) + b(i)\nend do\nprint *, sum(a)"
     head = "integer, allocatable :: a(:), b(:)\nallocate(a(100), b(100))\na = 1\nb = 2"

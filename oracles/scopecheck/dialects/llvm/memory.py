@@ -32,7 +32,7 @@ from scopecheck.engine.values.bits import elements_in, from_bits, in_full, parse
 from scopecheck.ir import Op, Region, Value, attributes
 from scopecheck.ir.layout import Layout, alloca_space, layout_of
 from scopecheck.ir.opdef import OpDef
-from scopecheck.ir.operands import allocated_type, has_a_zero_operand
+from scopecheck.ir.operands import allocated_type, constant_integer, has_a_zero_operand
 from scopecheck.ir.symbols import is_public
 from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.symptoms import Key
@@ -346,9 +346,22 @@ def stack_restore(machine: Machine, op: Op) -> Step:
         mark = env[op.operands[0]]
         if not isinstance(mark, Pointer) or mark.allocation or mark.offset < 0:
             raise unsupported("restoring the stack to a pointer that no stack save gave")
-        machine.pop_stack(mark.offset)
+        stack = machine.thread.stack
+        kept = [
+            one for one in stack[mark.offset :] if machine.is_imported and _is_in_frame(one.origin)
+        ]
+        stack[mark.offset :] = [*kept, *(one for one in stack[mark.offset :] if one not in kept)]
+        machine.pop_stack(mark.offset + len(kept))
 
     return step
+
+
+def _is_in_frame(alloca: Op | str) -> bool:
+    """Whether LLVM gives an alloca a fixed place in the frame, which no stack restore frees."""
+    if not (isinstance(alloca, Op) and (function := alloca.parent_op)):
+        return False
+    is_static = all(constant_integer(size) is not None for size in alloca.operands)
+    return is_static and function.opdef.is_function and alloca.parent is function.regions[0].entry
 
 
 def _is_odd_alloca(op: Op) -> bool:

@@ -195,7 +195,7 @@ def resolve(pointer: Any, size: int) -> tuple[Allocation, int]:
 
 
 def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
-    """Whether the memory at `pointer` already contains `value`. Always false for floats."""
+    """Whether the memory at `pointer` already contains `value`, bit for bit."""
     allocation, offset = resolve(pointer, size)
     if (
         offset not in allocation.cells
@@ -203,7 +203,10 @@ def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
         and not isinstance(value, Undef)
     ):
         return False
-    return type.sort is not Sort.FLOAT and bool(allocation.read(offset, type, size) == value)
+    held = allocation.read(offset, type, size)
+    if type.sort is Sort.FLOAT:
+        held, value = to_bits(held, type), to_bits(value, type)
+    return bool(held == value)
 
 
 def descriptor(pointer: Pointer, shape: Sequence[int]) -> tuple[Any, ...]:
