@@ -88,7 +88,9 @@ class _Host:
             program.verify()
             module.data_layout, module.triple = program.data_layout, program.triple
             module.link_in(program)
-        machine = llvm.Target.from_default_triple().create_target_machine(opt=0, jit=True)
+        # At level 0, LLVM 22 passes a bfloat that one call returns to the next as a float.
+        level = int("bfloat" in job["program"] + job["harness"])
+        machine = llvm.Target.from_default_triple().create_target_machine(opt=level, jit=True)
         module.data_layout, module.triple = str(machine.target_data), machine.triple
         engine = llvm.create_mcjit_compiler(module, machine)
         self.engines.append(engine)
