@@ -62,6 +62,7 @@ def main(name: str, count: str, seed: str, folder: str = "") -> None:
         if said:
             print(f"{recipe.seed}: {said}", flush=True)
         if said and folder:
+            Path(folder).mkdir(parents=True, exist_ok=True)
             Path(folder, f"{recipe.seed}.f90").write_text(text)
     for verdict, number in tally.most_common():
         print(number, verdict)

@@ -33,6 +33,7 @@ def obstructed(site: Site) -> bool:
         place = last
     else:
         effect = _write if effect is _free else effect
+        place = places.shifted(place) if choices.chance(0.5) else place
         place = places.moved(place) if choices.chance(0.35) else place
         place = place.at(_point_near(place))
     # A global's address, taken anew, is already another name.

@@ -149,6 +149,23 @@ def global_again(place: Place) -> Place:
     return place.named(place.site.op.insert_before(clone_op(place.memory.definer)).result)
 
 
+def shifted(place: Place) -> Place:
+    """Move the element away from index 0, in all ops that name it as the place does.
+
+    Tests like index 0, at which an offset that is lost or added twice makes no difference.
+    """
+    site, indices = place.site, list(place.indices)
+    users = [op for op in site.function.walk() if place.memory in op.operands and not op.regions]
+    for axis, (old, extent) in enumerate(zip(place.indices, place.type.shape, strict=True)):
+        if extent > 1 and constant_integer(old) == 0:
+            indices[axis] = new = site.start.integer(site.choices.between(1, extent - 1))
+            for op in users:
+                start = op.operands.index(place.memory) + 1 + axis
+                if op.operands[start : start + 1] == [old]:
+                    op.operands[start] = new
+    return replace(place, indices=indices)
+
+
 def moved(place: Place) -> Place:
     """Move an argument's or an allocation's contents to a global or a local buffer, if it can be.
 
