@@ -79,7 +79,7 @@ class Campaign:
         """
         corpus = Corpus.read(self.settings.corpus) if self.settings.corpus else Corpus()
         with journal.held(self.settings.out) as store:
-            self._notes = startup.check_target(self.target)
+            self._notes = startup.check_target(self.target, natively=self._source.runs_natively)
             settings = self.settings
             tools = Tools(self.target, self.baseline, settings.main, corpus, settings.stock)
             with closing(self._new_pool(tools)) as self._pool:

@@ -20,7 +20,7 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 
 
-def check_target(target: Target) -> list[str]:
+def check_target(target: Target, *, natively: bool = True) -> list[str]:
     """Try the target on a small program, and return warnings about checks that cannot run.
 
     Raises UsageError if the target fails, changes nothing, or if an oracle misses a planted bug.
@@ -51,6 +51,8 @@ def check_target(target: Target) -> list[str]:
             raise UsageError(f"the {oracle} oracle misses a planted failure; scopefuzz is broken")
     if not target.offers(TRANSLATE):
         return ["No native runs, since there is no mlir-translate beside the tool."]
+    if not natively:
+        return []
     (report,) = checker.start([Subject(program, range(INPUTS_PER_PROGRAM))])
     checker.run_natively([report])
     return [] if report.ran_natively else [f"No native runs: {report.notes[0].reason}."]

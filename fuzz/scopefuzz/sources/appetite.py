@@ -51,7 +51,7 @@ class _Appetite:
 class Learner(Source):
     """The generator as a source for given pipelines, each of which gets what it acts on."""
 
-    is_generated = True
+    is_generated, runs_natively = True, False
 
     def __init__(
         self,

@@ -20,8 +20,8 @@ from scopefuzz.sources.offspring import Generated, Mutants
 from scopefuzz.sources.source import Batch, Feedback, Programs, Seed, Source
 
 _MUTANTS_PER_BATCH = 128
-_WITH_A_BASELINE = 4
-"""The factor on the size of a batch with a baseline, since few of its programs are then judged."""
+_WITH_A_BASELINE = 512
+"""The size that batches grow to with a baseline, since few of their programs are then judged."""
 _PARENT_TESTS = 5
 _PARENT_SEEDS = 16
 _MOST_SEEDS = 500
@@ -51,6 +51,9 @@ class Breeder(Source):
     ) -> None:
         self.numbers, self.pipelines, self.tests = numbers, pipelines, tests
         self.is_generated = not tests
+        self.runs_natively = any(p[-1].gives_llvm for p in pipelines) or bool(
+            fresh and fresh.runs_natively
+        )
         self._salt, self._fresh, self._has_baseline = salt, fresh, has_baseline
         self._features = features
         self._tests_of = defaultdict[Pipeline, list[Test]](list)
@@ -84,7 +87,8 @@ class Breeder(Source):
             return batch
         # The time goes to each pipeline alike, by the number of its tests, and to what differs.
         pipeline = rng.choice(rng.choice(pools))
-        count = _MUTANTS_PER_BATCH * (_WITH_A_BASELINE if self._has_baseline else 1)
+        most = _WITH_A_BASELINE if self._has_baseline else _MUTANTS_PER_BATCH
+        count = min(max(self.drawn, _MUTANTS_PER_BATCH), most)
         return Batch((pipeline,), replace(self._take(count), mutated_for=pipeline))
 
     def programs_of(self, batch: Batch) -> Programs:

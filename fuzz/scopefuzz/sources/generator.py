@@ -79,7 +79,7 @@ class GeneratorSource(Source):
         self._adds_translation = target.offers(TRANSLATE) and not candidates.are_given
         # A native run tests the lowering and the translation, which the user may not have named.
         is_named = any(one.steps[-1].gives_llvm for one in candidates.all)
-        self._runs_natively = self._adds_translation or (is_named and target.offers(TRANSLATE))
+        self.runs_natively = self._adds_translation or (is_named and target.offers(TRANSLATE))
         drawn = list(candidates.all)
         if target.lowering and not candidates.are_given:
             steps = (*target.lowering, *filter(target.offers, [TRANSLATE]))
@@ -181,7 +181,7 @@ class GeneratorSource(Source):
         phase = self._batches[profile] % _EXTRA_CHECKS_EVERY
         has_threads = profile in (Profile.PARALLEL, Profile.OPENMP, Profile.FORTRAN)
         is_due = phase == (0 if has_threads else 6)
-        can_run = self._runs_natively and profile not in (Profile.DEVICE, Profile.GPU)
+        can_run = self.runs_natively and profile not in (Profile.DEVICE, Profile.GPU)
         return is_due and can_run, int(phase == 2)
 
     def programs_of(self, batch: Batch) -> Programs:

@@ -165,6 +165,8 @@ class Source(ABC):
 
     is_generated = False
     """Whether the programs are generated, so that a target that rejects many is an error."""
+    runs_natively = True
+    """Whether batches may be compiled and run on real threads."""
     numbers: range
     """The range of numbers that identify the source's programs."""
     pipelines: Sequence[Pipeline]

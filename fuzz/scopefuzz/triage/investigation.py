@@ -125,24 +125,34 @@ class Investigation:
                 if isinstance(nearer, str):
                     return nearer
                 reduced = self._reduce(confirmed := nearer)
-        found = self._record(suspect, reduced, causes)
-        found = found if found or reduced is confirmed else self._record(suspect, confirmed, causes)
+        found = None if reduced is confirmed else self._record(suspect, reduced, causes)
+        if not found and self._baseline_passes(confirmed):
+            found = self._record(suspect, confirmed, causes)
         if isinstance(found, Finding) and hit.passed_on and not (found.same_as or found.known_as):
             found.status, found.passed_on = FindingStatus.REGRESSED, hit.passed_on
         return found
 
     def _confirm(self, hit: Hit) -> Case | None:
-        signature, (target, baseline) = hit.signature, (self.tools.target, self.tools.baseline)
+        signature, target = hit.signature, self.tools.target
         sought = Sought.like(signature, hit.oracle)
         if not is_separate(signature.kind, hit.oracle):
             sought = sought.loosened(Likeness.FAILURE)
         effort = interim_effort(signature.kind, flaky=bool(hit.passed_on))
         case = confirm(target, read_module(hit.text), (hit.step,), sought, effort, hit.inputs)
-        if case and baseline and (result := result_elsewhere(case, baseline)) is not Result.PASSES:
-            self.result.on_baseline = result
+        # The search has run the baseline once. A wrong result is seldom flaky, so the many runs
+        # that show that it is not are left for the reduced program.
+        is_left = self.seconds and signature.kind is Kind.WRONG_CODE and not hit.passed_on
+        if case and not (is_left or self._baseline_passes(case)):
             return None
         is_vague = signature.kind is Kind.CRASH and not identity.is_distinctive(signature)
         return case and replace(case, moves=is_vague)
+
+    def _baseline_passes(self, case: Case) -> bool:
+        """Whether the baseline passes the case, if there is one. If not, its result is noted."""
+        baseline = self.tools.baseline
+        if baseline and (result := result_elsewhere(case, baseline)) is not Result.PASSES:
+            self.result.on_baseline = result
+        return self.result.on_baseline is None
 
     def _nearer_the_cause(self, hit: Hit, found: Case, causes: Mapping[str, Cause]) -> Case | str:
         """Return the case with its program advanced to just before the rewrite at fault.
