@@ -142,11 +142,12 @@ class Settings:
             target, self.profile, self.seed, self.programs, self.without, self.added
         )
         fresh: Source = GeneratorSource(target, generator, candidates, self.rules)
-        steps = self.pipeline or ()
+        given = [self.pipeline] if self.pipeline else list(self.weights)
+        steps = [step for pipeline in given for step in pipeline]
         if any(isinstance(step, FlangRun) for step in steps) or self.profile == Profile.FORTRAN:
             return fresh
-        if any(map(target.catalogue.is_users, passes_of(steps))):
-            fresh = Learner(target, generator, [steps], has_baseline=has_baseline)
+        if len(given) == 1 and any(map(target.catalogue.is_users, passes_of(steps))):
+            fresh = Learner(target, generator, given, has_baseline=has_baseline)
         elif not has_baseline:
             return fresh
         return Breeder.on(fresh, generator.features, has_baseline=has_baseline)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.sources.run_lines import run_lines
 from scopefuzz.sources.text import read_text
 
-_NEW_NAME = re.compile(r'(?m)^--- .*\n\+\+\+ "?(.*?)"?(?:\t.*)?$')
+_NEW_NAME = re.compile(r"(?m)^--- .*\n\+\+\+ (.*?)(?:\t.*)?$")
 _SOURCES = (".cpp", ".cc", ".h", ".hpp", ".td", ".pdll", ".py")
 _SOURCE_FOLDERS = ("lib", "include", "src")
 _TEST_FOLDERS = ("test", "tests")
@@ -38,7 +39,7 @@ def concerns_of(diff: str, name: str, suite: Path | None = None) -> Concerns:
     folder that mirrors its own, as test/Dialect/SCF does lib/Dialect/SCF/IR. They are sought in
     `suite`, or else in the nearest folder named test or tests.
     """
-    names = [found for found in _NEW_NAME.findall(diff) if found != "/dev/null"]
+    names = [_unquoted(found) for found in _NEW_NAME.findall(diff) if found != "/dev/null"]
     if diff.strip() and not re.search(r"(?m)^(diff |\+\+\+ )", diff):
         raise UsageError(f"{name} is not a unified diff, such as git diff writes")
     relevant = [found for found in names if found.endswith((".mlir", *_SOURCES))]
@@ -49,9 +50,17 @@ def concerns_of(diff: str, name: str, suite: Path | None = None) -> Concerns:
         passes = _passes_in(source, project)
         concerns.passes += [own for own in passes if own not in concerns.passes]
         if folder := suite or folder:
-            running = list(_running(passes, folder)) if passes else []
-            concerns.tests += running or _mirror(source, project, folder)
+            concerns.tests += (
+                _running(passes, folder) if passes else _mirror(source, project, folder)
+            )
     return concerns
+
+
+def _unquoted(name: str) -> str:
+    """Return a file's name. Git quotes an unusual one, with the escapes of a C string."""
+    if not name.startswith('"'):
+        return name
+    return os.fsdecode(os.fsencode(name[1:-1]).decode("unicode_escape").encode("latin-1"))
 
 
 def _found(name: str, suite: Path | None) -> Path:

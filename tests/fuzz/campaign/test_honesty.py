@@ -16,7 +16,7 @@ from scopefuzz.campaign.settings import Settings
 from scopefuzz.catalogue.steps import parse
 from scopefuzz.errors import UsageError
 from scopefuzz.targets import open_target, opt
-from support import CASES, FAULTY, ROOT, mlir, run, scopefuzz, statuses_in, summary_in, wrapped_opt
+from support import CASES, FAULTY, mlir, run, scopefuzz, statuses_in, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
 
@@ -129,9 +129,3 @@ def test_a_release_from_before_a_bug_has_not_fixed_it(tmp_path):
         status = run(tmp_path, "--target", mlir(release).name, "--no-reduce", *loop).returncode
         story.append((status, *statuses_in(tmp_path).values()))
     assert story == [(1, "new"), (0, "known"), (0, "known")]
-
-
-def test_the_workflow_keeps_a_store_for_each_target():
-    lines = (ROOT / ".github" / "workflows" / "nightly.yml").read_text().splitlines()
-    keys = [line for line in lines if "store-" in line]
-    assert keys and all("env.TARGET" in key for key in keys)

@@ -50,11 +50,11 @@ def test_many_hits_are_one_reduced_finding_that_is_known_the_next_time(tmp_path)
     assert "dominate" in scopefuzz("reduce", finding["id"], "--out", tmp_path).stderr
 
 
-@pytest.mark.parametrize(("baseline", "status"), [("reference", 1), ("reference+193708", 0)])
+@pytest.mark.parametrize(("baseline", "status"), [("reference", 1), ("reference+193708", 3)])
 def test_only_what_the_baseline_lacks_is_new(tmp_path, baseline, status):
     mlir()
     assert run(tmp_path, *FAULTY, "--programs", 40, "--baseline", baseline).returncode == status
-    assert bool(summary_in(tmp_path)["hits_also_on_baseline"]) == (status == 0)
+    assert bool(summary_in(tmp_path)["differing_from_baseline"]) == (status == 1)
 
 
 def test_a_users_files_and_a_command_that_needs_only_upstream_tools(tmp_path):

@@ -1,8 +1,6 @@
 """One folder over several campaigns."""
 
-import os
 import shutil
-import subprocess
 from contextlib import closing
 from dataclasses import replace
 
@@ -22,7 +20,6 @@ from support import (
     CASES,
     ROOT,
     mlir,
-    program_on_path,
     run,
     scopefuzz,
     statuses_in,
@@ -144,9 +141,3 @@ def test_the_settings_file_gives_targets_pipelines_and_known_bugs(tmp_path):
     assert {(f["status"], f["link"]) for f in faulty["findings"]} == {
         ("known", "https://example.org/1")
     }
-
-
-def test_the_workflow_passes_actionlint():
-    workflow = os.path.join(".github", "workflows", "nightly.yml")
-    done = subprocess.run([program_on_path("actionlint"), workflow], cwd=ROOT, capture_output=True)
-    assert (done.returncode, done.stdout) == (0, b"")

@@ -109,7 +109,10 @@ def test_each_mutator_gives_new_programs_that_verify(name):
       %x = arith.addi %a, %c : i32
       %y = affine.load %m[3] : memref<8xi32>
       affine.store %x, %m[2] : memref<8xi32>
+      affine.for %i = 0 to 8 { affine.store %x, %m[%i] : memref<8xi32> }
       %r = arith.cmpi slt, %y, %b : i32
+      cf.cond_br %r, ^end, ^end
+    ^end:
       return %r : i1 }"""
     original = print_module(parent := mlir().read_plainly(text, "the test"))
     mutants = [mutate.clone_module(parent) for _ in range(12)]

@@ -114,9 +114,10 @@ def _for_patch(settings: Settings, diff: Path, target: Target) -> Settings:
     if concerns.tests:
         common.out.print(f"Tests of the patch: {display.first_of(list(map(str, concerns.tests)))}")
         return replace(settings, tests=tuple(concerns.tests))
-    if concerns.passes and not (settings.pipeline or settings.suite):
-        common.out.print(f"Passes of the patch: {display.first_of(concerns.passes)}")
-        return replace(settings, weights={parse(name): 1.0 for name in concerns.passes})
+    passes = [name for name in concerns.passes if not target.lacks(Pass(name))]
+    if passes and not settings.pipeline:
+        common.out.print(f"Passes of the patch: {display.first_of(passes)}")
+        return replace(settings, suite=None, weights={parse(name): 1.0 for name in passes})
     common.out.print("No test and no pass belongs to the patch, so the search is not narrowed.")
     return settings
 
