@@ -13,7 +13,7 @@ from support import CASES, ROOT, mlir, program_on_path
 
 ACTIONS = ROOT / ".github" / "actions"
 BUILD = """mkdir -p build
-printf '#!/bin/sh\\nexec %s "$@"\\n' "$(cat release)" > build/my-opt
+cp my-opt.sh build/my-opt
 chmod +x build/my-opt"""
 
 
@@ -36,10 +36,15 @@ def act(name, tree, **inputs):
     (summary := tree.parent / "summary").write_text("")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     job = {"PATH": path, "RUNNER_TEMP": str(tree.parent), "GITHUB_STEP_SUMMARY": str(summary)}
-    given = {"BUILD": BUILD, "TARGET": "build/my-opt", "LENGTH": "3s", **inputs}
+    given = {"BUILD": BUILD, "TARGET": "build/my-opt", "LENGTH": "1s", **inputs}
     script = ACTIONS / name / f"{name}.sh"
     done = subprocess.run(script, cwd=tree, env=os.environ | job | given, capture_output=True)
     return done.returncode, summary.read_text() + done.stdout.decode() + done.stderr.decode()
+
+
+def tool(mem2reg):
+    """Return the source of a tool whose mem2reg is this pass of MLIR 22."""
+    return f'#!/bin/bash\nexec {mlir().toolchain.opt} "${{@//mem2reg/{mem2reg}}}"\n'
 
 
 def lit_test():
@@ -69,9 +74,9 @@ def test_each_target_has_a_store_of_its_own():
 @pytest.mark.slow
 def test_a_pull_request_fails_for_a_bug_and_not_for_changing_nothing(tmp_path):
     tree = tmp_path / "my tree"
-    commit(tree, {"release": str(mlir(17).toolchain.opt)})
+    commit(tree, {"my-opt.sh": tool("canonicalize")})
     assert act("vet", tree)[0] == 2
-    commit(tree, {"release": str(mlir(22).toolchain.opt), "test/loop.mlir": lit_test()})
+    commit(tree, {"my-opt.sh": tool("mem2reg"), "test/loop.mlir": lit_test()})
     status, said = act("vet", tree)
     assert status == 1 and "### scopefuzz: This patch breaks" in said, said
     commit(tree, {"test/loop.mlir": lit_test() + "// A comment.\n"})
@@ -82,9 +87,9 @@ def test_a_pull_request_fails_for_a_bug_and_not_for_changing_nothing(tmp_path):
 @pytest.mark.slow
 def test_a_night_builds_the_tree_and_sees_what_the_day_broke(tmp_path):
     tree, inputs = tmp_path / "my tree", {"SUITE": "test", "FAIL_ON": "regressed"}
-    commit(tree, {"release": str(mlir(17).toolchain.opt), "test/loop.mlir": lit_test()})
+    commit(tree, {"my-opt.sh": tool("canonicalize"), "test/loop.mlir": lit_test()})
     status, said = act("nightly", tree, **inputs)
     assert status == 0, said
-    commit(tree, {"release": str(mlir(22).toolchain.opt)})
+    commit(tree, {"my-opt.sh": tool("mem2reg")})
     status, said = act("nightly", tree, **inputs)
     assert status == 1 and "## Regressed" in said, said

@@ -105,6 +105,9 @@ BaselineArguments = Annotated[
         help="A flag for the baseline, which then gets none of --tool-arg. May repeat.",
     ),
 ]
+ProgramsOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="How many programs to try.")
+]
 SeedOption = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="The random seed. Default: a new one.")
 ]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import prod
 
-from scopecheck.ir import Block, Op, Region, Value, attributes
+from scopecheck.ir import Block, Op, Value, attributes
 from scopecheck.ir.editing import split_block
 from scopecheck.ir.operands import DYNAMIC_NUMBER, SEGMENTS, constant_integer
 from scopecheck.ir.symbols import form_of
@@ -141,17 +141,9 @@ def stored(place: Place) -> Place | None:
 
 def _call(site: Site, arguments: Sequence[Value], results: Sequence[str]) -> tuple[Op, Block]:
     """Add a call of a new function that only returns, and return the call and that body."""
-    form, name = form_of(site.function), site.new_symbol("helper")
     types = [value.type for value in arguments]
-    body = block_of(form.return_op, arguments=types)
-    properties = {"function_type": form.write_type(types, results), "sym_name": f'"{name}"'}
-    properties["sym_visibility"] = '"private"'
-    site.module.body.append(Op(site.function.name, (), (), properties, [Region([body])]))
-    call = site.add(form.call_op, arguments, results, callee=attributes.reference(name))
-    if site.is_in_llvm:
-        call.properties = {**call.properties, **_sizes(len(arguments), 0)}
-        call.set("op_bundle_sizes", attributes.array([]))
-    return call, body
+    body = block_of(form_of(site.function).return_op, arguments=types)
+    return site.call("helper", arguments, results, body), body
 
 
 def returned(place: Place) -> Place | None:

@@ -9,7 +9,14 @@ from itertools import count
 
 from scopecheck.ir import Block, Module, Op, Region, Value, attributes
 from scopecheck.ir.floats import round_float
-from scopecheck.ir.symbols import enclosing_function, signature, symbol_name, symbols_named_by
+from scopecheck.ir.operands import SEGMENTS
+from scopecheck.ir.symbols import (
+    enclosing_function,
+    form_of,
+    signature,
+    symbol_name,
+    symbols_named_by,
+)
 from scopecheck.ir.types import DYNAMIC, Sort, Type, parse_type
 from scopefuzz.generate.core.choices import Choices
 from scopefuzz.mutate.insertion import visible_at
@@ -101,6 +108,25 @@ class Site:
     def select(self, condition: Value, first: Value, second: Value) -> Value:
         name = "llvm.select" if self.is_in_llvm and first.type != "index" else "arith.select"
         return self.add(name, [condition, first, second], [first.type]).result
+
+    def call(
+        self,
+        stem: str,
+        arguments: Sequence[Value],
+        results: Sequence[str] = (),
+        body: Block | None = None,
+    ) -> Op:
+        """Insert a call of a new private function. Without a body, that is only declared."""
+        form, name = form_of(self.function), self.new_symbol(stem)
+        type = form.write_type([value.type for value in arguments], results)
+        properties = {"function_type": type, "sym_name": f'"{name}"', "sym_visibility": '"private"'}
+        region = Region(filter(None, [body]))
+        self.module.body.append(Op(self.function.name, (), (), properties, [region]))
+        call = self.add(form.call_op, arguments, results, callee=attributes.reference(name))
+        if self.is_in_llvm:
+            call.set(SEGMENTS, attributes.array([len(arguments), 0]))
+            call.set("op_bundle_sizes", attributes.array([]))
+        return call
 
     def new_symbol(self, stem: str) -> str:
         taken = self.module.symbols()

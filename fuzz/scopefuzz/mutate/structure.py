@@ -13,6 +13,7 @@ from scopefuzz.generate.core.features import LLVM, STANDARD, Profile, draw_featu
 from scopefuzz.generate.core.tables import OPTIONAL_FEATURES
 from scopefuzz.mutate.insertion import add_statements, is_open
 from scopefuzz.mutate.site import Site
+from scopefuzz.mutate.visibility import show
 
 _LONGEST_RUN = 6
 _PROFILES = {"affine": Profile.AFFINE, "vector": Profile.VECTOR, "arith": Profile.ARITH}
@@ -218,13 +219,10 @@ def spliced(site: Site) -> bool:
         site.op.insert_before(clone_op(op, copies))
     for op in needed:
         site.module.body.append(clone_op(op))
-    unused = []
     for result in (copies.get(value, value) for value in body.ops[-1].operands):
         places = [at for at, value in enumerate(site.op.operands) if value.type == result.type]
         if places:
             site.op.operands[site.choices.pick(places)] = result
         else:
-            unused.append(result)
-    if unused:
-        site.op.insert_before(Op("scopefuzz.use", unused))
+            show(site, result)
     return True

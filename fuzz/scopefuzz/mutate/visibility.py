@@ -21,9 +21,9 @@ from scopefuzz.mutate.site import Site, block_of
 
 
 def show(site: Site, value: Value) -> None:
-    """Make a value that the site can use visible, in the last resort to an unregistered op."""
+    """Make a value that the site can use visible, in the last resort to a declared function."""
     if not pass_out(site, value):
-        site.add("scopefuzz.use", [value])
+        site.call("observe", [value])
 
 
 def show_unused(site: Site) -> None:
@@ -82,10 +82,11 @@ def carry(loop: Op, first: Value, position: int) -> tuple[Value, Value]:
 def _mixed(site: Site, total: Value, value: Value) -> Value:
     """Return a value that depends on both, and on which of them is which."""
     is_float = parse_type(value.type).scalar.sort is Sort.FLOAT
-    name = "arith.subf" if is_float else "arith.subi"
+    name = "arith.addf" if is_float else "arith.addi"
     if site.is_in_llvm and value.type != "index":
-        name = "llvm.fsub" if is_float else "llvm.sub"
-    return site.add(name, [value, total], [value.type]).result
+        name = "llvm.fadd" if is_float else "llvm.add"
+    twice = site.add(name, [total, total], [value.type]).result
+    return site.add(name, [twice, value], [value.type]).result
 
 
 def _return(site: Site, value: Value) -> bool:

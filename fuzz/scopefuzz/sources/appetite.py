@@ -21,7 +21,7 @@ from scopefuzz.targets import Target
 
 _PROGRAMS_PER_BATCH = {False: 24, True: 64}
 """The size of a batch, by whether there is a baseline."""
-_SIZES = (8, 20, 20, 50)
+_SIZES = (4, 8, 16, 40)
 """The choices for the size of programs. Small ones make better parents for mutants."""
 _STRESSED = 2
 _REPEATS_RATE = 0.1

@@ -35,6 +35,8 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.target import Conditions
 
 _LARGEST_MUTANT = 250
+_LARGEST_SEED = 60
+"""The most ops of a seed. In a larger one, a change seldom meets what the pass rewrites."""
 _CALLS_TIMES_OPS = 200
 _FEWEST_CALLS = 5
 
@@ -58,7 +60,8 @@ class _Watched(Programs):
         for change, own in zip(changes, found, strict=True):
             program = change.program
             is_fit = program.origin.get("profile") != Profile.FORTRAN
-            if is_fit and (own or change.differs) and program.module.op_count() <= _LARGEST_MUTANT:
+            most = _LARGEST_MUTANT if change.differs else _LARGEST_SEED
+            if is_fit and (own or change.differs) and program.module.op_count() <= most:
                 text = print_module(program.module)
                 feedback.seeds.append(
                     Seed(text, program.origin, pipeline, frozenset(own), change.differs)

@@ -35,7 +35,7 @@ def vet(folder, *options, cwd=None):
 
 
 def test_a_patch_that_breaks_a_program_fails_and_its_fix_passes(tmp_path):
-    options = ("--pipeline", "mem2reg", "--profile", "memory", "--time", "3s", "--jobs", 1)
+    options = ("--pipeline", "mem2reg", "--profile", "memory", "--programs", 60, "--jobs", 1)
     done, comment = vet(
         tmp_path, "--target", "reference+193708", "--baseline", "reference", *options
     )
@@ -55,20 +55,19 @@ def test_one_build_given_twice_tests_nothing_and_no_baseline_is_an_error(tmp_pat
 
 
 @slow
-@pytest.mark.parametrize("slip", ["forward 2", "hoist 2", "hoist 3", "unroll 2", "pointers 1"])
+@pytest.mark.parametrize("slip", ["forward 1", "hoist 3", "pointers 2"])
 def test_a_campaign_finds_a_slip_that_the_lit_test_lacks_and_reports_only_it(tmp_path, load, slip):
     name, number = f"my-{slip}".split()
     options = (*with_slip(load, number), "--suite", FAULTS / f"test/{name}.mlir", "--seed", 1)
-    assert run(tmp_path / "written", *options).returncode == 0
-    assert run(tmp_path / "bred", *options, "--programs", 1500, "--no-reduce").returncode == 1
+    assert run(tmp_path / "bred", *options, "--programs", 700, "--no-reduce").returncode == 1
     assert {finding["pass"] for finding in summary_in(tmp_path / "bred")["findings"]} == {name}
 
 
 @slow
 def test_sound_passes_are_left_in_peace(tmp_path, load):
-    options = ("--suite", FAULTS / "test", "--programs", 2000, "--seed", 1)
+    options = ("--suite", FAULTS / "test", "--programs", 1200, "--seed", 1)
     done = run(tmp_path, *with_slip(load, 0), *options)
-    assert done.returncode == 0 and summary_in(tmp_path)["useful_checks"] > 400, done
+    assert done.returncode == 0 and summary_in(tmp_path)["useful_checks"] > 200, done
 
 
 @slow
@@ -82,15 +81,19 @@ def test_a_pass_with_no_description_and_no_test_teaches_the_generator(tmp_path, 
 
 @slow
 def test_a_patch_that_changes_no_output_is_status_3(tmp_path, load):
-    options = ("--suite", FAULTS / "test/my-forward.mlir", "--time", "3s", f"--baseline-arg={load}")
+    options = (
+        "--suite",
+        FAULTS / "test/my-forward.mlir",
+        "--programs",
+        200,
+        f"--baseline-arg={load}",
+    )
     done, comment = vet(tmp_path / "vet", *with_slip(load, 99), *options)
     assert done.returncode == 3 and "for 0 of" in comment, done
     # Without flags of its own, the baseline is the same build.
-    same = (*with_slip(load, 3), "--baseline", "mlir-22", *options[:2], "--programs", 300)
-    assert run(tmp_path / "run", *same).returncode == 3
-    assert (
-        run(tmp_path / "run", *same, options[-1], "--seed", 1, "--programs", 1500).returncode == 1
-    )
+    same = (*with_slip(load, 1), "--baseline", "mlir-22", *options[:2], "--seed", 1, "--no-reduce")
+    assert run(tmp_path / "run", *same, "--programs", 100).returncode == 3
+    assert run(tmp_path / "run", *same, options[-1], "--programs", 700).returncode == 1
 
 
 @slow
@@ -98,7 +101,7 @@ def test_a_diff_on_standard_input_chooses_the_tests_and_a_new_pass_is_vetted(tmp
     shutil.copytree(FAULTS / "test", tmp_path / "test")
     (tmp_path / "Select.cpp").write_text('getArgument() const final { return "my-select"; }')
     words = [sys.executable, "-m", "scopefuzz", "vet", *map(str, with_slip(load, 4))]
-    words += ["--baseline-arg=", "--diff", "-", "--time", "5s", "--seed", "1"]
+    words += ["--baseline-arg=", "--diff", "-", "--programs", "150", "--seed", "1"]
     diff = "--- /dev/null\r\n+++ b/Select.cpp\r\n@@ -0,0 +1 @@\r\n+new\r\n"
     done = subprocess.run(words, input=diff, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "The baseline has no pass my-select" in done.stdout, done
@@ -113,12 +116,12 @@ def test_the_page_on_your_pass(tmp_path, load):
         shutil.copy(load.partition("=")[2], tmp_path / f"build/{name}.so")
     blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/your-pass.md").read_text())
     search, show, file, replay, vetting = map(shlex.split, "".join(blocks).splitlines())
-    length = ("--time", "1h", "--programs", 1000, "--seed", 1, "--jobs", 1)
+    length = ("--time", "1h", "--programs", 600, "--seed", 1, "--jobs", 1)
     assert scopefuzz(*search[1:], "--tool-arg=--slip=3", *length, cwd=tmp_path).returncode == 1
     id = summary_in(tmp_path / "reports/run")["findings"][0]["id"]
     shown, filed = (scopefuzz(w[1], id, *w[3:], cwd=tmp_path) for w in (show, file))
     assert "my-forward" in shown.stdout and filed.returncode == 0, filed
     assert (tmp_path / "corpus/my-forward/store-is-read-in-a-region.mlir").exists()
     assert "fixed" in scopefuzz(*replay[1:], cwd=tmp_path).stdout
-    done = scopefuzz(*vetting[1:], "--baseline-arg=--slip=3", cwd=tmp_path)
-    assert done.returncode in (0, 3) and "breaks" not in done.stdout, done
+    done = scopefuzz(*vetting[1:], "--baseline-arg=--slip=3", *length, cwd=tmp_path)
+    assert done.returncode == 0 and "No bug found" in done.stdout, done

@@ -53,9 +53,7 @@ def run(
     time: Annotated[
         str | None, typer.Option(metavar="60s", help="How long to run, such as 90s or 8h.")
     ] = None,
-    programs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many programs to try.")
-    ] = None,
+    programs: common.ProgramsOption = None,
     seed: common.SeedOption = None,
     jobs: common.JobsOption = None,
     out: Annotated[

@@ -27,6 +27,8 @@ from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target
 from scopefuzz.triage.builds import recheck
 
+_DEFAULT_SECONDS = 120.0
+
 
 def vet(
     target: common.TargetOption = None,
@@ -48,7 +50,10 @@ def vet(
     ] = None,
     pipeline: common.PipelineOption = None,
     profile: common.ProfileOption = "all",
-    time: Annotated[str, typer.Option(metavar="2m", help="How long to search.")] = "2m",
+    time: Annotated[
+        str | None, typer.Option(metavar="2m", help="How long to search. Default: 2m.")
+    ] = None,
+    programs: common.ProgramsOption = None,
     seed: common.SeedOption = None,
     jobs: common.JobsOption = None,
     out: Annotated[
@@ -65,7 +70,8 @@ def vet(
     if not (baseline or baseline_arguments):
         raise UsageError("give --baseline, or --baseline-arg if only a plugin differs")
     (out / comment.FILE_NAME).unlink(missing_ok=True)
-    file, seconds = SettingsFile.at(settings_path), common.seconds_in(time)
+    file = SettingsFile.at(settings_path)
+    seconds = common.seconds_in(time) if time else None if programs else _DEFAULT_SECONDS
     new = common.target_named(target, tool_arguments, translator, file.catalogue(assume))
     old = common.baseline_for(new, baseline, tool_arguments, baseline_arguments)
     if old is None:
@@ -75,6 +81,7 @@ def vet(
         profile,
         parse(pipeline) if pipeline is not None else None,
         seconds,
+        programs,
         seed=secrets.randbelow(10**6) if seed is None else seed,
         jobs=jobs or core_count(),
         suite=suite,
