@@ -62,7 +62,8 @@ def window(place: Place) -> Place | None:
     dynamic = [index for index, number in zip(place.indices, known, strict=True) if number is None]
     offset = "?" if dynamic else sum((n or 0) * s for n, s in zip(known, strides, strict=True))
     ones, starts = [1] * len(shape), [DYNAMIC_NUMBER if n is None else n for n in known]
-    type = shaped("memref", ones, place.element, f"strided<{list(strides)}, offset: {offset}>")
+    layout = f"strided<{list(strides)}, offset: {offset}>".replace(", offset: 0>", ">")
+    type = shaped("memref", ones, place.element, layout)
     view = _view(place, "memref.subview", type, dynamic, starts, ones, ones)
     return replace(view, indices=[site.integer(0)] * len(shape))
 
