@@ -101,8 +101,11 @@ class Place:
         start, type = self.site.start, self.memory.type
         if not _can_be_made(type):
             return start.new_argument(type) or self.memory
-        is_local = not is_filled and start.choices.chance(0.7)
-        return local_buffer(start, type) if is_local else new_global(start, type)
+        if is_filled or start.choices.chance(0.3):
+            return new_global(start, type)
+        local = self.named(local_buffer(start, type)).at(start)
+        local.store(start.integer(5, self.element))
+        return local.memory
 
 
 def _names(op: Op) -> bool:
