@@ -64,7 +64,7 @@ class Campaign:
         """A callback for each finding that is new or has changed its status, once it is saved."""
         self.on_progress: Callable[[str], object] = _nothing
         self._cpu_at_start = time.process_time()
-        self._source = settings.source(target, has_baseline=baseline is not None)
+        self._source = settings.source(target, baseline)
         self._rejection: tuple[str, str] | None = None
         self._resident_bytes = self._announced = 0
         self._started: float | None = None

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from scopecheck.evidence import Outcome, Status
 from scopecheck.fortran import listing
-from scopecheck.ir import Module, ParseError, print_module, read_module
+from scopecheck.ir import Module, ParseError, read_module
+from scopecheck.ir.equivalence import equivalent
 from scopecheck.oracles.determinism import text_of
 from scopefuzz.catalogue.steps import Pass, Pipeline, passes_of
 from scopefuzz.checking.apply import apply_translation
@@ -59,9 +60,15 @@ def _are_alike(ours: Outcome, theirs: Outcome) -> bool:
     if Status.OUTPUT is not ours.status or Status.OUTPUT is not theirs.status:
         # A tool that gives no answer at all must be reported, and checking it does that.
         return ours.status is theirs.status and ours.status not in (Status.BROKEN, Status.REJECTED)
-    if ours.text and theirs.text:
-        return ours.text == theirs.text or _renumbered(ours.text) == _renumbered(theirs.text)
-    return _plain_text(ours) == _plain_text(theirs)
+    if ours.llvm or theirs.llvm:
+        return text_of(ours) == text_of(theirs)
+    if ours.text and (
+        ours.text == theirs.text or _renumbered(ours.text) == _renumbered(theirs.text)
+    ):
+        return True
+    # Releases differ in which default attributes they print.
+    first, second = _module_of(ours), _module_of(theirs)
+    return bool(first and second and equivalent(first, second))
 
 
 def _renumbered(text: str) -> str:
@@ -70,11 +77,8 @@ def _renumbered(text: str) -> str:
     return _VALUE.sub(lambda match: numbers.setdefault(match[0], f"%{len(numbers)}"), text)
 
 
-def _plain_text(outcome: Outcome) -> str:
-    """Return an output in one spelling, whether it was printed alone or within a batch."""
-    if not outcome.text:
-        return text_of(outcome)
+def _module_of(outcome: Outcome) -> Module | None:
     try:
-        return print_module(read_module(outcome.text))
+        return outcome.module or read_module(outcome.text)
     except ParseError:
-        return outcome.text
+        return None

@@ -130,24 +130,28 @@ class Settings:
             resume=True,
         )
 
-    def source(self, target: Target, *, has_baseline: bool = False) -> Source:
+    def source(self, target: Target, baseline: Target | None = None) -> Source:
+        has_baseline = baseline is not None
         if paths := self.tests or list(filter(None, [self.suite])):
             count = self.programs or (SEEDS_PER_CAMPAIGN if self.seconds else None)
             what = (paths, target, self.pipeline, self.seed, count, self.lit_features)
             return Suite(*what, has_baseline=has_baseline)
-        candidates = Candidates.of(target, {self.pipeline: 1.0} if self.pipeline else self.weights)
+        given = {self.pipeline: 1.0} if self.pipeline else self.weights
+        candidates = Candidates.of(target, given, baseline)
         if self.inputs:
             return Files(self.inputs, candidates, self.programs, self.flang_arguments)
+        without = self.without
+        if baseline and baseline.release != target.release:
+            without |= target.features - baseline.features - self.added
         generator = Generator.of(
-            target, self.profile, self.seed, self.programs, self.without, self.added
+            target, self.profile, self.seed, self.programs, without, self.added
         )
         fresh: Source = GeneratorSource(target, generator, candidates, self.rules)
-        given = [self.pipeline] if self.pipeline else list(self.weights)
         steps = [step for pipeline in given for step in pipeline]
         if any(isinstance(step, FlangRun) for step in steps) or self.profile == Profile.FORTRAN:
             return fresh
         if len(given) == 1 and any(map(target.catalogue.is_users, passes_of(steps))):
-            fresh = Learner(target, generator, given, has_baseline=has_baseline)
+            fresh = Learner(target, generator, list(given), has_baseline=has_baseline)
         elif not has_baseline:
             return fresh
         return Breeder.on(fresh, generator.features, has_baseline=has_baseline)

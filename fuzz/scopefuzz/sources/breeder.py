@@ -21,7 +21,7 @@ from scopefuzz.sources.source import Batch, Feedback, Programs, Seed, Source
 
 _MUTANTS_PER_BATCH = 128
 _WITH_A_BASELINE = 512
-"""The size that batches grow to with a baseline, since few of their programs are then judged."""
+"""The size that batches grow to while a baseline leaves few of their programs to be judged."""
 _PARENT_TESTS = 5
 _PARENT_SEEDS = 16
 _MOST_SEEDS = 500
@@ -87,7 +87,10 @@ class Breeder(Source):
             return batch
         # The time goes to each pipeline alike, by the number of its tests, and to what differs.
         pipeline = rng.choice(rng.choice(pools))
-        most = _WITH_A_BASELINE if self._has_baseline else _MUTANTS_PER_BATCH
+        few_differ = (
+            self._has_baseline and len(self._differing.get(pipeline, ())) < _MUTANTS_PER_BATCH
+        )
+        most = _WITH_A_BASELINE if few_differ else _MUTANTS_PER_BATCH
         count = min(max(self.drawn, _MUTANTS_PER_BATCH), most)
         return Batch((pipeline,), replace(self._take(count), mutated_for=pipeline))
 

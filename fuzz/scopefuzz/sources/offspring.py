@@ -37,6 +37,8 @@ from scopefuzz.targets.target import Conditions
 _LARGEST_MUTANT = 250
 _LARGEST_SEED = 60
 """The most ops of a seed. In a larger one, a change seldom meets what the pass rewrites."""
+_OPS_PER_MUTANT = 30
+"""The mean size of the mutants that a batch has time for. Of larger ones, it makes fewer."""
 _CALLS_TIMES_OPS = 200
 _FEWEST_CALLS = 5
 
@@ -145,6 +147,7 @@ class Mutants(_Watched):
         sizes = {module: module.op_count() for module in donors}
         faults = {module: len(ill_formed_ops(module)) for module in donors}
         made: dict[str, Input] = {}
+        ops_left = _OPS_PER_MUTANT * request.count
         for number in request.numbers if donors else ():
             choices = SeededChoices(self.salt + number)
             # A small seed's mutants are quicker to judge, and a change in it counts for more.
@@ -159,6 +162,8 @@ class Mutants(_Watched):
                 module.printed = print_op(module.op)
                 origin = {**parent.origin, "mutations": history}
                 made[module.printed] = Input(module, origin, _inputs(choices, size))
+            if (ops_left := ops_left - size) < 0:
+                break
         valid = set(target.verified([one.module for one in made.values()]) if made else ())
         return (one for one in made.values() if one.module in valid)
 

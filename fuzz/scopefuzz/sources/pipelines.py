@@ -35,11 +35,16 @@ class Candidates:
     are_given: bool
     """Whether the user named the pipelines, so that no others may be added."""
     lost_passes: list[str]
-    """The passes of the catalogue that the target lacks."""
+    """The passes of the catalogue that the target or the baseline lacks."""
 
     @classmethod
-    def of(cls, target: Target, given: Mapping[Pipeline, float]) -> Candidates:
-        """Return the user's `given` pipelines as candidates, or else the catalogue's passes."""
+    def of(
+        cls, target: Target, given: Mapping[Pipeline, float], baseline: Target | None = None
+    ) -> Candidates:
+        """Return the user's `given` pipelines as candidates, or else the catalogue's passes.
+
+        Of the latter, those that the baseline lacks are left out, as nothing would compare.
+        """
         if given:
             for step in dict.fromkeys(step for steps in given for step in steps):
                 target.require(step)
@@ -52,7 +57,8 @@ class Candidates:
             for variant in spec.variants
             if (steps := spec.pipeline(variant))
         ]
-        offered = [candidate for candidate in wanted if all(map(target.offers, candidate.steps))]
+        builds = list(filter(None, (target, baseline)))
+        offered = [one for one in wanted if all(b.offers(s) for b in builds for s in one.steps)]
         if not offered:
             raise UsageError(
                 f"{target.name} has none of the passes that are drawn; name some with --pipeline"

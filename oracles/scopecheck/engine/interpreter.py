@@ -197,6 +197,8 @@ def _finish_tasks(machine: Machine, function: Op) -> None:
                 memory.history.record(memory, caller, 0, memory.size, True, function)
             except Stop:
                 machine.note_fault(Key.TASK_OUTLIVES_CALL, function)
+    if caller:  # A later call comes after all that the caller did.
+        machine.thread.join([caller])
 
 
 def _arguments(

@@ -60,6 +60,6 @@ def test_a_campaign_checks_the_programs_of_any_source_and_gives_it_feedback(tmp_
     text = "// RUN: opt %s -cse\n" + print_module(canary.program())
     (tmp_path / "a.mlir").write_text(text)
     suite, source = Suite([tmp_path], REFERENCE, parse("inline"), 0, None), OneTest()
-    monkeypatch.setattr(Settings, "source", lambda settings, target, **_: source)
+    monkeypatch.setattr(Settings, "source", lambda settings, target, baseline: source)
     summary = Campaign(REFERENCE, None, Settings(tmp_path / "out")).run()
     assert (summary["passes"]["mem2reg"]["changed"], source.learned) == (1, [("mem2reg", 1)])

@@ -13,7 +13,7 @@ import typer
 from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.pool import core_count
 from scopefuzz.campaign.settings import Settings, SettingsFile
-from scopefuzz.catalogue.steps import Pass, parse
+from scopefuzz.catalogue.steps import Pass, Step, parse
 from scopefuzz.cli import common, display
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.bugs import bugs_of
@@ -101,8 +101,11 @@ def vet(
     common.out.print(f"Vetting {new.name} against {old.name} with seed {settings.seed}")
     summary = display.watch(campaign)
     blamed = _blamed(out, new, old)
-    added = [name for name in summary["passes"] if old.lacks(Pass(name))]
+    steps = map(Step.of, summary["passes"])
+    added = [step.name for step in steps if isinstance(step, Pass) and old.lacks(step)]
     notes = [f"The baseline has no pass {name}, so all that it does is new." for name in added]
+    if lost := summary["lost_passes"]:
+        notes.append(f"Not tried, as one of the builds lacks them: {display.first_of(lost)}.")
     _write_comment(out, comment.render(blamed, summary, notes))
     lines = ["", comment.figures(summary), *notes, f"{comment.headline(blamed, summary)}."]
     common.out.print(printable("\n".join(lines)))
