@@ -18,7 +18,7 @@ from scopecheck.ir import Module, print_module
 from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.printer import print_op
 from scopefuzz.campaign import own_work, skipping
-from scopefuzz.campaign.differing import differ
+from scopefuzz.campaign.baseline.differing import differ
 from scopefuzz.campaign.statistics import Tally
 from scopefuzz.catalogue.steps import TRANSLATE, FlangRun, Pass, Pipeline, Step, spell
 from scopefuzz.checking.checker import Checker
@@ -193,6 +193,8 @@ class _Search:
             tally.count_agreement(program.origin)
         tally.compared += len(kept)
         tally.differing += len(kept)
+        if not kept:
+            self._result.feedback.agreeing.add(pipeline)
         if len(self._batch.pipelines) == 1 and isinstance(first, Pass):
             self._observe_unjudged(alike[:_OBSERVED], pipeline, first)
         return kept

@@ -20,8 +20,8 @@ from scopefuzz.errors import UsageError
 from scopefuzz.findings.finding import FindingStatus
 from scopefuzz.findings.marks import KnownBug
 from scopefuzz.generate.core.features import Profile
-from scopefuzz.sources.appetite import Learner
-from scopefuzz.sources.breeder import Breeder
+from scopefuzz.sources.breeding import Breeder
+from scopefuzz.sources.breeding.appetite import Learner
 from scopefuzz.sources.files import Files
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN, Generator
 from scopefuzz.sources.generator import GeneratorSource, Rule

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from scopefuzz.catalogue.steps import spell
 from scopefuzz.findings.finding import Finding
@@ -17,7 +18,20 @@ _LONGEST_TEXT = 4000
 """The most characters shown of a reproducer or a message. A comment may have 65,536 in all."""
 
 
-def headline(blamed: Sequence[Finding], summary: Json) -> str:
+class Broken(NamedTuple):
+    """A program that the patch breaks."""
+
+    finding: Finding
+    is_exposed: bool
+    """Whether the cause is a bug of the corpus that the baseline has too, on other programs."""
+
+    @property
+    def remark(self) -> str:
+        where = self.finding.link or self.finding.known_as
+        return f" (the patch exposes an older bug, {where})" if self.is_exposed else ""
+
+
+def headline(blamed: Sequence[Broken], summary: Json) -> str:
     """Return the verdict in one sentence."""
     if blamed:
         programs = f"{len(blamed)} programs" if blamed[1:] else "a program"
@@ -36,17 +50,18 @@ def figures(summary: Json) -> str:
     ).format_map(summary)
 
 
-def render(blamed: Sequence[Finding], summary: Json, notes: Sequence[str] = ()) -> str:
+def render(blamed: Sequence[Broken], summary: Json, notes: Sequence[str] = ()) -> str:
     parts = [f"### scopefuzz: {headline(blamed, summary)}", figures(summary)]
-    for finding in blamed[:_SHOWN_IN_FULL]:
+    for broken in blamed[:_SHOWN_IN_FULL]:
+        finding = broken.finding
         language = "fortran" if finding.is_fortran else "mlir"
         parts += [
-            f"**{span(title(finding))}**, with {span(spell(finding.pipeline))}",
+            f"**{span(title(finding) + broken.remark)}**, with {span(spell(finding.pipeline))}",
             block(finding.message[:_LONGEST_TEXT]),
             block(finding.reproducer[:_LONGEST_TEXT], language),
         ]
-    rest = blamed[_SHOWN_IN_FULL:_MOST_LISTED]
-    parts += ["\n".join(f"- {span(f'{one.id} {title(one)}')}" for one in rest)] if rest else []
+    rest = [f"{b.finding.id} {title(b.finding)}{b.remark}" for b in blamed[_SHOWN_IN_FULL:]]
+    parts += ["\n".join(f"- {span(row)}" for row in rest[:_MOST_LISTED])] if rest else []
     parts += [
         f"> {span(note)}" for note in [*notes, *summary["incomplete"], summary["error"]] if note
     ]

@@ -40,6 +40,8 @@ _PROFILE_SHARES = {
 """Each profile's relative share of the CPU time. Over half is for memory and parallel code."""
 _HOME_ADVANTAGE = 4
 """The factor on the weight of a pass in a profile whose programs it is known to rewrite."""
+_WHILE_AGREEING = 0.05
+"""The factor on the weight of a pass for which the baseline has never given another output."""
 _PIPELINES_PER_BATCH = 12
 """The most pipelines in a batch. They share the cost of generating and running its programs."""
 _CHAIN_LENGTHS = (1, 1, 1, 2, 2, 3)
@@ -96,6 +98,8 @@ class GeneratorSource(Source):
             profile: _PROFILE_SHARES[profile] * (_HOME_ADVANTAGE if profile in homes else 1)
             for profile in self._candidates
         }
+        self._agreeing, self._differing = set[Pipeline](), set[Pipeline]()
+        """The pipelines for which a baseline has agreed on a whole batch, and has not."""
         self._batches: Counter[Profile] = Counter()
         self._spent = dict.fromkeys(self._candidates, 0.0)
         """The CPU seconds of each profile. A batch that is under way counts with its estimate."""
@@ -142,6 +146,8 @@ class GeneratorSource(Source):
 
     def _weight(self, candidate: Candidate, profile: Profile) -> float:
         weight = candidate.weight * (_HOME_ADVANTAGE if profile in candidate.homes else 1)
+        if candidate.steps in self._agreeing and candidate.steps not in self._differing:
+            weight *= _WHILE_AGREEING
         if Rule.COST in self._rules:
             own_steps = candidate.steps if candidate.is_whole else candidate.steps[-1:]
             weight /= sum(map(self._costs[profile].of, own_steps))
@@ -192,6 +198,8 @@ class GeneratorSource(Source):
             return  # A resumed campaign's batch, on a target that has since lost the profile.
         assert profile is not None
         self._spent[profile] += feedback.seconds - self._estimates.pop(batch.request.first, 0)
+        self._agreeing |= feedback.agreeing
+        self._differing |= {*batch.pipelines} - feedback.agreeing
         for timing in feedback.timings:
             self._costs[profile].add(*timing)
 

@@ -125,6 +125,8 @@ class Feedback:
     seeds: list[Seed] = field(default_factory=list)
     patterns: Counter[str] = field(default_factory=Counter)
     """For each key "PASS PATTERN" of a rewrite pattern that was tried, how often it fired."""
+    agreeing: set[Pipeline] = field(default_factory=set)
+    """The pipelines for which the baseline gave the target's output on every program."""
     rewritten: set[str] = field(default_factory=set)
     """The names of the ops that the pass changed in lit tests."""
     ratings: list[tuple[Sequence[str], float]] = field(default_factory=list)

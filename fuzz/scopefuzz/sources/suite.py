@@ -11,11 +11,11 @@ from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core.features import Profile, can_generate
 from scopefuzz.serial import Json
-from scopefuzz.sources.appetite import Learner
-from scopefuzz.sources.breeder import Breeder
+from scopefuzz.sources.breeding import Breeder
+from scopefuzz.sources.breeding.appetite import Learner
+from scopefuzz.sources.breeding.offspring import Written
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN, Generator
 from scopefuzz.sources.lit import Reader
-from scopefuzz.sources.offspring import Written
 from scopefuzz.sources.run_lines import HOST_FEATURES
 from scopefuzz.sources.source import Batch, Programs
 from scopefuzz.targets import Target

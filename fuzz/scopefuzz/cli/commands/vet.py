@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 import secrets
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from scopefuzz.campaign.baseline.vetting import broken_by_patch
 from scopefuzz.campaign.campaign import Campaign
 from scopefuzz.campaign.pool import core_count
 from scopefuzz.campaign.settings import Settings, SettingsFile
 from scopefuzz.catalogue.steps import Pass, Step, parse
 from scopefuzz.cli import common, display
 from scopefuzz.errors import UsageError
-from scopefuzz.findings.bugs import bugs_of
-from scopefuzz.findings.finding import Finding, Result
-from scopefuzz.findings.marks import State
-from scopefuzz.findings.store import Store
 from scopefuzz.report import comment
-from scopefuzz.report.results import printable
+from scopefuzz.report.results import printable, title
 from scopefuzz.sources.patch import concerns_of
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target
-from scopefuzz.triage.builds import recheck
 
 _DEFAULT_SECONDS = 120.0
 
@@ -100,7 +95,7 @@ def vet(
         raise typer.Exit(common.NOT_ALL_JUDGED)
     common.out.print(f"Vetting {new.name} against {old.name} with seed {settings.seed}")
     summary = display.watch(campaign)
-    blamed = _blamed(out, new, old)
+    blamed = broken_by_patch(settings, new, old)
     steps = map(Step.of, summary["passes"])
     added = [step.name for step in steps if isinstance(step, Pass) and old.lacks(step)]
     notes = [f"The baseline has no pass {name}, so all that it does is new." for name in added]
@@ -109,8 +104,10 @@ def vet(
     _write_comment(out, comment.render(blamed, summary, notes))
     lines = ["", comment.figures(summary), *notes, f"{comment.headline(blamed, summary)}."]
     common.out.print(printable("\n".join(lines)))
-    for finding in blamed:
-        common.out.print(printable(f"  {finding.id}  {finding.command}"))
+    for broken in blamed:
+        finding = broken.finding
+        common.out.print(printable(f"  {finding.id}  {title(finding)}{broken.remark}"))
+        common.out.print(printable(f"    {finding.command}"))
     common.out.print(f"See {out / comment.FILE_NAME}")
     if summary["error"] and not blamed:
         raise UsageError(summary["error"])
@@ -130,20 +127,6 @@ def _for_patch(settings: Settings, diff: Path, target: Target) -> Settings:
         return replace(settings, suite=None, weights={parse(name): 1.0 for name in passes})
     common.out.print("No test and no pass belongs to the patch, so the search is not narrowed.")
     return settings
-
-
-def _blamed(folder: Path, new: Target, old: Target) -> list[Finding]:
-    """Return the folder's bugs that the new build has and the old one lacks, earlier ones too."""
-    with closing(Store(folder)) as store:
-        bugs = bugs_of(store.findings(), store.marks())
-    findings = (bug.finding for bug in bugs if bug.state not in (State.FIXED, State.IGNORED))
-    return [
-        finding
-        for finding in findings
-        if finding.checked_on == new.fingerprint
-        and not finding.note
-        and recheck(old, finding, quickly=True).result is Result.PASSES
-    ]
 
 
 def _write_comment(folder: Path, text: str) -> None:

@@ -18,8 +18,8 @@ from scopefuzz.generate.core.choices import Choices, SeededChoices
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.mutate import focus_on, mutant_of
 from scopefuzz.mutate.site import MutationContext
+from scopefuzz.sources.breeding.novelty import Watch
 from scopefuzz.sources.lit import Test
-from scopefuzz.sources.novelty import Watch
 from scopefuzz.sources.source import (
     Batch,
     Change,

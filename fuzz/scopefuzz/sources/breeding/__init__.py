@@ -14,9 +14,9 @@ from functools import partial
 
 from scopefuzz.catalogue.steps import Pipeline
 from scopefuzz.serial import Json
+from scopefuzz.sources.breeding.novelty import Watch
+from scopefuzz.sources.breeding.offspring import Generated, Mutants
 from scopefuzz.sources.lit import Test
-from scopefuzz.sources.novelty import Watch
-from scopefuzz.sources.offspring import Generated, Mutants
 from scopefuzz.sources.source import Batch, Feedback, Programs, Seed, Source
 
 _MUTANTS_PER_BATCH = 128
