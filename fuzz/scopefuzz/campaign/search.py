@@ -231,7 +231,9 @@ class _Search:
         pairs = [(r, before.module, r.current.module) for r, before in given.items()]
         inputs, differs = [self._inputs[r.subject] for r in given], bool(self._baseline)
         changes = [
-            Change(self._inputs[r.subject], a, b, differs) for r, a, b in pairs if a is not b
+            Change(self._inputs[r.subject], a, b, differs, bool(r.inconclusive))
+            for r, a, b in pairs
+            if a is not b
         ]
         programs.observe(self._target, pipeline, step, inputs, changes, self._result.feedback)
         if not self._samples.get(step):

@@ -82,8 +82,8 @@ FOR_GENERATED = Effort(enough_steps=2_500, other_schedules=2)
 Time is better spent on a new program than on a long run. Few thread schedules are tried, since a
 generated program's result does not depend on the schedule.
 """
-FOR_MUTANTS = Effort(fuel=40_000, enough_steps=4_000, calls_of_a_kind=2)
-"""The effort for mutants, many of which loop for ever on some arguments."""
+FOR_MUTANTS = Effort(fuel=40_000, spare_fuel=20_000, enough_steps=2_500, calls_of_a_kind=2)
+"""The effort for mutants, many of which loop for very long on some arguments."""
 FOR_TESTS = Effort(
     fuel=600_000,
     spare_fuel=300_000,

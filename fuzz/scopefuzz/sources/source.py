@@ -113,6 +113,8 @@ class Change(NamedTuple):
     after: Module
     differs: bool = False
     """Whether the baseline gives another output."""
+    is_in_doubt: bool = False
+    """Whether an oracle gave no verdict, as when the program has undefined behaviour."""
 
 
 @dataclass(slots=True)

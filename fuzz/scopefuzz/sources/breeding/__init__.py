@@ -22,6 +22,7 @@ from scopefuzz.sources.source import Batch, Feedback, Programs, Seed, Source
 _MUTANTS_PER_BATCH = 128
 _WITH_A_BASELINE = 512
 """The size that batches grow to while a baseline leaves few of their programs to be judged."""
+_FIRST_MUTANTS = 512
 _PARENT_TESTS = 5
 _PARENT_SEEDS = 16
 _MOST_SEEDS = 500
@@ -81,7 +82,9 @@ class Breeder(Source):
         pools: list[Sequence[Pipeline]] = [list(usual), *[list(self._differing)] * 3]
         pools += [rng.choice(self.tests).pipelines] if self.tests else []
         pools = list(filter(None, pools))
-        if fresh and (not pools or rng.random() < _FRESH_RATES[bool(self.tests)]):
+        # The mutants of tests come first, as they are the likeliest to show a slip.
+        is_early = self.tests and self.drawn < len(self.tests) + _FIRST_MUTANTS
+        if fresh and not is_early and (not pools or rng.random() < _FRESH_RATES[bool(self.tests)]):
             fresh.drawn = self.drawn
             batch, self.drawn = fresh.next_batch(seconds), fresh.drawn
             return batch

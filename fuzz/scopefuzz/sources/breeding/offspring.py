@@ -49,6 +49,12 @@ class _Watched(Programs):
 
     watch: Watch
 
+    def _may_be_a_seed(self, change: Change) -> bool:
+        """What keeps a program from a verdict would keep its mutants from one too."""
+        is_fortran = change.program.origin.get("profile") == Profile.FORTRAN
+        most = _LARGEST_MUTANT if change.differs else _LARGEST_SEED
+        return not (change.is_in_doubt or is_fortran) and change.program.module.op_count() <= most
+
     def observe(
         self,
         target: Target,
@@ -58,12 +64,11 @@ class _Watched(Programs):
         changes: Sequence[Change],
         feedback: Feedback,
     ) -> None:
+        changes = [change for change in changes if self._may_be_a_seed(change)]
         found = self.watch.novelties(target, step, changes, feedback)
         for change, own in zip(changes, found, strict=True):
             program = change.program
-            is_fit = program.origin.get("profile") != Profile.FORTRAN
-            most = _LARGEST_MUTANT if change.differs else _LARGEST_SEED
-            if is_fit and (own or change.differs) and program.module.op_count() <= most:
+            if own or change.differs:
                 text = print_module(program.module)
                 feedback.seeds.append(
                     Seed(text, program.origin, pipeline, frozenset(own), change.differs)
@@ -108,6 +113,10 @@ class Written(_Watched):
     def load(self, target: Target, request: Request) -> Iterator[Input | Skipped]:
         for test in self.tests:
             yield from test.programs(target)
+
+    def _may_be_a_seed(self, change: Change) -> bool:
+        """Every test is a parent, and the report counts the patterns that fire on each."""
+        return True
 
     def observe(
         self,
