@@ -400,7 +400,7 @@ class Campaign:
             "toolchain": self.target.fingerprint,
             "tool_arguments": list(self.target.arguments),
             "baseline": self.baseline and self.baseline.name,
-            "baseline_arguments": self.baseline and (list(self.baseline.arguments) or [""]),
+            "baseline_arguments": self.baseline and list(self.baseline.arguments),
             "baseline_toolchain": self.baseline and self.baseline.fingerprint,
             **to_json(self.settings.stored()),
         }

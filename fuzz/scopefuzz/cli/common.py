@@ -180,7 +180,9 @@ def baseline_for(
     """
     if name is None and not own_arguments:
         return None
-    name, arguments = name or target.name, list(filter(None, own_arguments or tool_arguments or ()))
+    name = name or target.name
+    given = tool_arguments if own_arguments is None else own_arguments
+    arguments = list(filter(None, given or ()))
     if "gfortran" in Path(name).name and (path := shutil.which(name)):
         if isinstance(target, ToolTarget):
             target.rival = Compiler(Path(path).absolute())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from scopefuzz.errors import UsageError
 from scopefuzz.mutate.runnable import programs_of
 from scopefuzz.sources.libraries import with_libraries, without_preloading
 from scopefuzz.sources.run_lines import (
+    HOST_FEATURES,
     Run,
     confined,
     require_features,
@@ -67,11 +68,17 @@ class Test:
         yield Skipped(self.place, f"more than {_MOST_READINGS} of its functions cannot be read")
 
 
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """Return the files among `paths`, and the .mlir files under the folders among them."""
+    files = (f for p in paths for f in (sorted(p.rglob("*.mlir")) if p.is_dir() else [p]))
+    return [path for path in dict.fromkeys(files) if not path.is_dir()]
+
+
 class Reader:
     """Finds the tests in files, and keeps the reasons for those that it skips."""
 
     def __init__(self, target: Target, pipeline: Pipeline | None, features: Set[str]) -> None:
-        self._target, self._pipeline, self._features = target, pipeline, features
+        self._target, self._pipeline, self._features = target, pipeline, HOST_FEATURES | features
         self._refusals: dict[Step, str] = {}
         self.skipped: list[Skipped] = []
         self.chunks_in = Counter[str]()

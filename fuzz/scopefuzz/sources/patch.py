@@ -27,7 +27,7 @@ class Concerns:
     """What a patch concerns."""
 
     tests: list[Path] = field(default_factory=list)
-    """Files and folders of tests, those that the patch touches first."""
+    """Files and folders of tests, those closest to the patch first."""
     passes: list[str] = field(default_factory=list)
     """The passes that its sources define."""
 
@@ -53,6 +53,7 @@ def concerns_of(diff: str, name: str, suite: Path | None = None) -> Concerns:
             concerns.tests += (
                 _running(passes, folder) if passes else _mirror(source, project, folder)
             )
+    concerns.tests.sort(key=lambda path: (path.is_dir(), -len(path.parts) * path.is_dir()))
     return concerns
 
 

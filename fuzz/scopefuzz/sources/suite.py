@@ -15,8 +15,7 @@ from scopefuzz.sources.breeding import Breeder
 from scopefuzz.sources.breeding.appetite import Learner
 from scopefuzz.sources.breeding.offspring import Written
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN, Generator
-from scopefuzz.sources.lit import Reader
-from scopefuzz.sources.run_lines import HOST_FEATURES
+from scopefuzz.sources.lit import Reader, files_in
 from scopefuzz.sources.source import Batch, Programs
 from scopefuzz.targets import Target
 
@@ -44,9 +43,8 @@ class Suite(Breeder):
         *,
         has_baseline: bool = False,
     ) -> None:
-        reader = Reader(target, pipeline, HOST_FEATURES | features)
-        files = (f for p in paths for f in (sorted(p.rglob("*.mlir")) if p.is_dir() else [p]))
-        tests = [t for f in dict.fromkeys(files) if not f.is_dir() for t in reader.tests_in(f)]
+        reader = Reader(target, pipeline, features)
+        tests = [test for path in files_in(paths) for test in reader.tests_in(path)]
         if not tests:
             firsts = {one.reason: one.place for one in reversed(reader.skipped)}
             reasons = "".join(f"\n  {place}: {why}" for why, place in reversed(firsts.items()))

@@ -18,6 +18,7 @@ from scopefuzz.cli import common, display
 from scopefuzz.errors import UsageError
 from scopefuzz.report import comment
 from scopefuzz.report.results import printable, title
+from scopefuzz.sources.lit import Reader, files_in
 from scopefuzz.sources.patch import concerns_of
 from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target
@@ -118,14 +119,19 @@ def vet(
 def _for_patch(settings: Settings, diff: Path, target: Target) -> Settings:
     """Return the settings with the patch's tests, or else with its passes, if it has either."""
     concerns = concerns_of(read_text(diff), str(diff), settings.suite)
-    if concerns.tests:
-        common.out.print(f"Tests of the patch: {display.first_of(list(map(str, concerns.tests)))}")
-        return replace(settings, tests=tuple(concerns.tests))
+    reader = Reader(target, settings.pipeline, settings.lit_features)
+    if tests := [path for path in files_in(concerns.tests) if any(reader.tests_in(path))]:
+        common.out.print(f"Tests of the patch: {display.first_of(list(map(str, tests)))}")
+        return replace(settings, tests=tuple(tests))
+    for skipped in reader.skipped[:1]:
+        common.out.print(printable(f"Skipped {skipped.place}: {skipped.reason}"))
     passes = [name for name in concerns.passes if not target.lacks(Pass(name))]
     if passes and not settings.pipeline:
         common.out.print(f"Passes of the patch: {display.first_of(passes)}")
         return replace(settings, suite=None, weights={parse(name): 1.0 for name in passes})
-    common.out.print("No test and no pass belongs to the patch, so the search is not narrowed.")
+    common.out.print(
+        "No usable test and no pass belongs to the patch, so the search is not narrowed."
+    )
     return settings
 
 
