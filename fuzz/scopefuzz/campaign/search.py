@@ -39,6 +39,7 @@ from scopefuzz.sources.source import (
     Change,
     Feedback,
     Input,
+    Observation,
     Programs,
     Skipped,
     Timing,
@@ -48,9 +49,6 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.target import Conditions
 from scopefuzz.triage.builds import result_on
 from scopefuzz.triage.reproduction import Sought
-
-_OBSERVED = 48
-"""How many programs of a batch that the baseline agrees on are looked at, to breed from."""
 
 
 @dataclass(slots=True)
@@ -196,7 +194,7 @@ class _Search:
         if not kept:
             self._result.feedback.agreeing.add(pipeline)
         if len(self._batch.pipelines) == 1 and isinstance(first, Pass):
-            self._observe_unjudged(alike[:_OBSERVED], pipeline, first)
+            self._observe_unjudged(alike[: self._programs.observes_unjudged], pipeline, first)
         return kept
 
     def _observe_unjudged(self, programs: list[Input], pipeline: Pipeline, step: Pass) -> None:
@@ -207,8 +205,8 @@ class _Search:
             for one, outcome in zip(programs, outcomes, strict=True)
             if outcome.module and not equivalent(one.module, outcome.module)
         ]
-        feedback = self._result.feedback
-        self._programs.observe(self._target, pipeline, step, programs, changes, feedback)
+        seen = Observation(pipeline, step, programs, changes)
+        self._programs.observe(self._target, seen, self._result.feedback)
 
     def _run_step(
         self, checker: Checker, reports: list[Report], step: Step, pipeline: Pipeline
@@ -235,7 +233,9 @@ class _Search:
             for r, a, b in pairs
             if a is not b
         ]
-        programs.observe(self._target, pipeline, step, inputs, changes, self._result.feedback)
+        programs.observe(
+            self._target, Observation(pipeline, step, inputs, changes), self._result.feedback
+        )
         if not self._samples.get(step):
             some = islice(pairs, own_work.SAMPLE_SIZE)
             self._samples[step] = [own_work.Sample(step, a, b) for _, a, b in some]

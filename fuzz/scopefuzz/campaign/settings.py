@@ -148,7 +148,9 @@ class Settings:
         )
         fresh: Source = GeneratorSource(target, generator, candidates, self.rules)
         steps = [step for pipeline in given for step in pipeline]
-        if any(isinstance(step, FlangRun) for step in steps) or self.profile == Profile.FORTRAN:
+        is_fortran = self.profile == Profile.FORTRAN or any(isinstance(s, FlangRun) for s in steps)
+        # Mutants need a verifier, which the reference passes have only if an MLIR is installed.
+        if is_fortran or not target.reads_custom_syntax:
             return fresh
         if len(given) == 1 and any(map(target.catalogue.is_users, passes_of(steps))):
             fresh = Learner(target, generator, list(given), has_baseline=has_baseline)

@@ -48,7 +48,7 @@ def concerns_of(diff: str, name: str, suite: Path | None = None) -> Concerns:
     for source in (path for path in paths if path.suffix != ".mlir"):
         project, folder = _project_of(source)
         passes = _passes_in(source, project)
-        concerns.passes += [own for own in passes if own not in concerns.passes]
+        concerns.passes = list(dict.fromkeys([*concerns.passes, *passes]))
         if folder := suite or folder:
             concerns.tests += (
                 _running(passes, folder) if passes else _mirror(source, project, folder)

@@ -117,6 +117,15 @@ class Change(NamedTuple):
     """Whether an oracle gave no verdict, as when the program has undefined behaviour."""
 
 
+class Observation(NamedTuple):
+    """The programs that one pass of a pipeline was given, and its changes to them."""
+
+    pipeline: Pipeline
+    step: Pass
+    programs: Sequence[Input]
+    changes: Sequence[Change]
+
+
 @dataclass(slots=True)
 class Feedback:
     """The measurements of a batch from which its source plans later batches."""
@@ -143,6 +152,8 @@ class Programs(ABC):
     """
     keeps_to_requirements: ClassVar[bool] = True
     """Whether a program that breaks a pass's preconditions is kept from that pass."""
+    observes_unjudged: ClassVar[int] = 0
+    """How many programs of a batch `observe` gets, of those on which a baseline agrees."""
     base_effort: ClassVar[Effort] = SCREENING
 
     @abstractmethod
@@ -152,16 +163,8 @@ class Programs(ABC):
         """Return the check settings for one of the batch's pipelines."""
         return replace(self.base_effort, repeats=batch.repeats, native=pipeline[-1].gives_llvm)
 
-    def observe(  # noqa: B027
-        self,
-        target: Target,
-        pipeline: Pipeline,
-        step: Pass,
-        programs: Sequence[Input],
-        changes: Sequence[Change],
-        feedback: Feedback,
-    ) -> None:
-        """Record in `feedback` what the source needs to know of what `step` did to the programs."""
+    def observe(self, target: Target, seen: Observation, feedback: Feedback) -> None:  # noqa: B027
+        """Record in `feedback` what the source needs to know of what a pass did."""
 
 
 class Source(ABC):

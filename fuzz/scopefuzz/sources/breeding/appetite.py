@@ -16,7 +16,15 @@ from scopefuzz.checking.effort import Effort
 from scopefuzz.generate.core.features import ALL_FEATURES, Profile, features_of
 from scopefuzz.serial import Json
 from scopefuzz.sources.generated import Generator
-from scopefuzz.sources.source import Batch, Change, Feedback, Input, Programs, Request, Source
+from scopefuzz.sources.source import (
+    Batch,
+    Feedback,
+    Input,
+    Observation,
+    Programs,
+    Request,
+    Source,
+)
 from scopefuzz.targets import Target
 
 _PROGRAMS_PER_BATCH = {False: 24, True: 64}
@@ -126,17 +134,9 @@ class _Rated(Programs):
     def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
         return self.generator.effort(batch, pipeline)
 
-    def observe(
-        self,
-        target: Target,
-        pipeline: Pipeline,
-        step: Pass,
-        programs: Sequence[Input],
-        changes: Sequence[Change],
-        feedback: Feedback,
-    ) -> None:
-        changed = {change.program.module for change in changes}
-        for program in programs if step == self.step else ():
+    def observe(self, target: Target, seen: Observation, feedback: Feedback) -> None:
+        changed = {change.program.module for change in seen.changes}
+        for program in seen.programs if seen.step == self.step else ():
             shared = self.ops.intersection(op.name for op in program.module.op.walk())
             likeness = _UNCHANGED * len(shared) / max(len(self.ops), 1)
             rating = 1 if program.module in changed else likeness

@@ -25,6 +25,7 @@ from scopefuzz.sources.source import (
     Change,
     Feedback,
     Input,
+    Observation,
     Programs,
     Request,
     Seed,
@@ -47,6 +48,8 @@ _FEWEST_CALLS = 5
 class _Watched(Programs):
     """Programs that become seeds if a pass does something new to them."""
 
+    observes_unjudged = 48
+
     watch: Watch
 
     def _may_be_a_seed(self, change: Change) -> bool:
@@ -55,23 +58,15 @@ class _Watched(Programs):
         most = _LARGEST_MUTANT if change.differs else _LARGEST_SEED
         return not (change.is_in_doubt or is_fortran) and change.program.module.op_count() <= most
 
-    def observe(
-        self,
-        target: Target,
-        pipeline: Pipeline,
-        step: Pass,
-        programs: Sequence[Input],
-        changes: Sequence[Change],
-        feedback: Feedback,
-    ) -> None:
-        changes = [change for change in changes if self._may_be_a_seed(change)]
-        found = self.watch.novelties(target, step, changes, feedback)
+    def observe(self, target: Target, seen: Observation, feedback: Feedback) -> None:
+        changes = [change for change in seen.changes if self._may_be_a_seed(change)]
+        found = self.watch.novelties(target, seen.step, changes, feedback)
         for change, own in zip(changes, found, strict=True):
             program = change.program
             if own or change.differs:
                 text = print_module(program.module)
                 feedback.seeds.append(
-                    Seed(text, program.origin, pipeline, frozenset(own), change.differs)
+                    Seed(text, program.origin, seen.pipeline, frozenset(own), change.differs)
                 )
 
 
@@ -89,17 +84,9 @@ class Generated(_Watched):
     def effort(self, batch: Batch, pipeline: Pipeline) -> Effort:
         return self.inner.effort(batch, pipeline)
 
-    def observe(
-        self,
-        target: Target,
-        pipeline: Pipeline,
-        step: Pass,
-        programs: Sequence[Input],
-        changes: Sequence[Change],
-        feedback: Feedback,
-    ) -> None:
-        self.inner.observe(target, pipeline, step, programs, changes, feedback)
-        super().observe(target, pipeline, step, programs, changes, feedback)
+    def observe(self, target: Target, seen: Observation, feedback: Feedback) -> None:
+        self.inner.observe(target, seen, feedback)
+        super().observe(target, seen, feedback)
 
 
 @dataclass(frozen=True)
@@ -118,18 +105,10 @@ class Written(_Watched):
         """Every test is a parent, and the report counts the patterns that fire on each."""
         return True
 
-    def observe(
-        self,
-        target: Target,
-        pipeline: Pipeline,
-        step: Pass,
-        programs: Sequence[Input],
-        changes: Sequence[Change],
-        feedback: Feedback,
-    ) -> None:
-        for change in changes:
+    def observe(self, target: Target, seen: Observation, feedback: Feedback) -> None:
+        for change in seen.changes:
             feedback.rewritten.update(op.name for op in _rewritten(change.before, change.after))
-        super().observe(target, pipeline, step, programs, changes, feedback)
+        super().observe(target, seen, feedback)
 
 
 @dataclass(frozen=True)
