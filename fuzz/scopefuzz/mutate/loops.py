@@ -171,12 +171,21 @@ def made_parallel(site: Site) -> bool:
     bounds = _Range.of(site) if loop.opdef.carries_results and not loop.results else None
     if not bounds or bounds.type != "index" or loop.is_set("unsignedCmp"):
         return False
-    values, body = list(map(bounds.value, range(3))), loop.regions[0].entry
-    body.ops[-1].detach()
-    if site.choices.chance(0.5):
-        body.append(Op("scf.reduce"))
+    body = loop.regions[0].entry
+    values = list(map(bounds.value, range(3))) if bounds.positions else loop.operands
+    if not bounds.positions:
+        name, properties = (
+            "affine.parallel",
+            {"steps": f"[{bounds.number(_STEP)}]", "reductions": "[]"},
+        )
+        for side, map_name in zip(("lower", "upper"), _MAPS, strict=True):
+            properties[f"{side}BoundsMap"] = loop.get(map_name)
+            properties[f"{side}BoundsGroups"] = "dense<1> : tensor<1xi32>"
+    elif site.choices.chance(0.5):
+        body.ops[-1].rename("scf.reduce")
         name, properties = "scf.parallel", {SEGMENTS: attributes.array([1, 1, 1, 0])}
     else:
+        body.ops[-1].detach()
         body.append(Op("scf.forall.in_parallel", regions=[Region([Block()])]))
         numbers = list(map(constant_integer, values))
         values = [value for value, number in zip(values, numbers, strict=True) if number is None]

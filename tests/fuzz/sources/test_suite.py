@@ -110,14 +110,17 @@ def test_each_mutator_gives_new_programs_that_verify(name):
       %y = affine.load %m[3] : memref<8xi32>
       affine.store %x, %m[2] : memref<8xi32>
       affine.for %i = 0 to 8 { affine.store %x, %m[%i] : memref<8xi32> }
+      scf.for %j = %a to %b step %c iter_args(%s = %a) -> i32 : i32 { scf.yield %j : i32 }
+      affine.for %i = 0 to 2 { affine.store %y, %m[%i] : memref<8xi32> }
       %r = arith.cmpi slt, %y, %b : i32
       cf.cond_br %r, ^end, ^end
     ^end:
       return %r : i1 }"""
     original = print_module(parent := mlir().read_plainly(text, "the test"))
+    donors = [ir("func.func @g(%a: i32) -> i32 { return %a : i32 }")]
     mutants = [mutate.clone_module(parent) for _ in range(12)]
     for seed, mutant in enumerate(mutants):
-        mutate.apply(name, mutant, MutationContext(SeededChoices(seed), mlir().features, [parent]))
+        mutate.apply(name, mutant, MutationContext(SeededChoices(seed), mlir().features, donors))
     texts = set(map(print_module, mlir().verified(mutants))) - {original}
     assert len(texts) >= 2 and print_module(parent) == original
 
