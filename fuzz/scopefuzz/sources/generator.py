@@ -106,6 +106,10 @@ class GeneratorSource(Source):
         self._estimates: dict[int, float] = {}
         self._costs = {profile: _Costs() for profile in self._candidates}
 
+    @property
+    def has_untried(self) -> bool:
+        return bool(self._untried)
+
     def next_batch(self, seconds: float) -> Batch | None:
         if self.drawn >= len(self.numbers):
             return None

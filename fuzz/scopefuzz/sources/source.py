@@ -181,6 +181,11 @@ class Source(ABC):
     drawn = 0
     """How many programs have been put into batches so far."""
 
+    @property
+    def has_untried(self) -> bool:
+        """Whether the next batch is owed to pipelines that have had none."""
+        return False
+
     @abstractmethod
     def next_batch(self, seconds: float) -> Batch | None:
         """Return a batch that takes about `seconds` of CPU time, or None if no program is left."""

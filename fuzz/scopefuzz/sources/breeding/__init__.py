@@ -84,7 +84,8 @@ class Breeder(Source):
         pools = list(filter(None, pools))
         # The mutants of tests come first, as they are the likeliest to show a slip.
         is_early = self.tests and self.drawn < len(self.tests) + _FIRST_MUTANTS
-        if fresh and not is_early and (not pools or rng.random() < _FRESH_RATES[bool(self.tests)]):
+        is_drawn = not is_early and rng.random() < _FRESH_RATES[bool(self.tests)]
+        if fresh and (is_drawn or fresh.has_untried or not pools):
             fresh.drawn = self.drawn
             batch, self.drawn = fresh.next_batch(seconds), fresh.drawn
             return batch
