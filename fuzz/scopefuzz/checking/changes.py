@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from scopecheck.engine.closures import unreachable
 from scopecheck.ir import Module, Op, Value
+from scopecheck.ir.equivalence import stated_entries
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import is_public, public_scopes, symbols_named_by
 
@@ -65,7 +66,7 @@ def _content(op: Op, values: dict[Value, int]) -> int:
     """
     operands = tuple(values.get(value, value.type) for value in op.operands)
     successors = tuple((len(block.ops), len(block.arguments)) for block in op.successors)
-    entries = frozenset({**op.properties, **op.attributes}.items())
+    entries = stated_entries(op)
     return hash((op.name, operands, successors, entries, *(value.type for value in op.results)))
 
 

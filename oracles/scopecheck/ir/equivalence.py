@@ -55,6 +55,16 @@ def equivalent(first: Module, second: Module) -> bool:
     return [*map(twin.get, uses)] == twin_uses and _types(defined) == _types(twins)
 
 
+def stated_entries(op: Op) -> frozenset[tuple[str, str]]:
+    """Return an op's properties and attributes, but for those that have a default's value."""
+    return _without_defaults((*op.properties.items(), *op.attributes.items()))
+
+
+@lru_cache(maxsize=1 << 13)
+def _without_defaults(items: _Items) -> frozenset[tuple[str, str]]:
+    return frozenset((k, text) for k, text in items if k == "value" or not _DEFAULT.fullmatch(text))
+
+
 def _outline(op: Op) -> list[list[tuple[int, int]]]:
     return [[(len(b.ops), len(b.arguments)) for b in region.blocks] for region in op.regions]
 

@@ -84,7 +84,8 @@ def test_the_byval_copy_is_made_inside_the_parallel_loop():
 def test_selftest_catches_every_planted_fault_with_its_own_oracle():
     done = scopefuzz("selftest")
     assert (done.returncode, done.stdout.count("caught ")) == (0, len(FAULTS)), done.stdout
-    assert len(FAULTS) >= 25 and {fault.oracle for fault in FAULTS} == set(ORACLES)
+    # The reference passes have no Flang. test_fortran_programs.py plants faults in a real one.
+    assert len(FAULTS) >= 25 and {fault.oracle for fault in FAULTS} == {*ORACLES} - {"executable"}
 
 
 def test_each_fault_replaces_exactly_one_decision():

@@ -14,6 +14,7 @@ from scopefuzz.generate.core.choices import SeededChoices
 from scopefuzz.mutate import detours
 from scopefuzz.mutate.places import Place
 from scopefuzz.mutate.site import MutationContext, Site
+from scopefuzz.mutate.slicing import slice_around
 from scopefuzz.mutate.visibility import show
 from support import RELEASES, ROOT, fired, ir, mlir
 
@@ -100,3 +101,17 @@ def test_most_changes_are_made_at_the_focus():
         )
         at_the_focus += chosen.name != "arith.addi"
     assert 25 < at_the_focus < 40
+
+
+def test_a_slice_keeps_what_an_op_computes_from_and_the_stores_to_its_memory():
+    module = ir("""func.func @main(%m: memref<i32>, %n: memref<i32>, %v: i32, %c: i1) {
+      %sum = arith.addi %v, %v : i32
+      %product = arith.muli %v, %v : i32
+      memref.store %sum, %m[] : memref<i32>
+      memref.store %product, %n[] : memref<i32>
+      scf.if %c { %r = memref.load %m[] : memref<i32> }
+      return }""")
+    part = slice_around(module, next(op for op in module.op.walk() if op.opdef.is_load))
+    names = [op.name.partition(".")[2] for op in part.op.walk()[2:]]
+    assert names == ["addi", "store", "if", "load", "yield", "return"]
+    assert mlir().verified([part]) == [part]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.engine.inputs.selection import FIRST_SITUATION, PICKS
 from scopecheck.evidence import Status
 from scopecheck.ir import Module, Op, print_module, read_module
+from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.printer import print_op
 from scopecheck.oracles.verifier import ill_formed_ops
 from scopefuzz.catalogue.steps import Pass, Pipeline, passes_of
@@ -18,6 +19,7 @@ from scopefuzz.generate.core.choices import Choices, SeededChoices
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.mutate import focus_on, mutant_of
 from scopefuzz.mutate.site import MutationContext
+from scopefuzz.mutate.slicing import slice_around
 from scopefuzz.sources.breeding.novelty import Watch
 from scopefuzz.sources.lit import Test
 from scopefuzz.sources.source import (
@@ -40,6 +42,7 @@ _LARGEST_SEED = 60
 """The most ops of a seed. In a larger one, a change seldom meets what the pass rewrites."""
 _OPS_PER_MUTANT = 30
 """The mean size of the mutants that a batch has time for. Of larger ones, it makes fewer."""
+_SLICES = 4
 _CALLS_TIMES_OPS = 200
 _FEWEST_CALLS = 5
 
@@ -129,6 +132,7 @@ class Mutants(_Watched):
         written = (program for test in self.tests for program in test.programs(target))
         seeds = [Input(read_module(seed.text), seed.origin) for seed in self.seeds]
         tests = [program for program in written if isinstance(program, Input)]
+        seeds += _slices(target, request, seeds)
         donors = [one.module for one in (*tests, *seeds)]
         context = MutationContext(SeededChoices(0), self.features, donors, target.respell)
         foci = dict(zip(donors, _foci(target, request.mutated_for, donors), strict=True))
@@ -170,6 +174,28 @@ def _rewritten(before: Module, after: Module) -> list[Op]:
     return [op for op in touched_ops(before, after) if op in own]
 
 
+def _slices(target: Target, request: Request, seeds: Sequence[Input]) -> list[Input]:
+    """Return small parts of the seeds that are generated programs, which are still rewritten."""
+    pipeline, choices = request.mutated_for, SeededChoices(request.first)
+    generated = [seed for seed in seeds if "profile" in seed.origin]
+    foci = _foci(target, pipeline, [seed.module for seed in generated])
+    parts = {
+        slice_around(seed.module, op): {
+            **seed.origin,
+            "mutations": [*seed.origin.get("mutations", ()), "slice"],
+        }
+        for seed, focus in zip(generated, foci, strict=True)
+        for op in choices.shuffled(_code_among(seed.module, focus))[:_SLICES]
+    }
+    small = target.verified([part for part in parts if part.op_count() <= _OPS_PER_MUTANT])
+    pairs = zip(small, _foci(target, pipeline, small), strict=True)
+    return [Input(part, parts[part]) for part, focus in pairs if focus]
+
+
+def _code_among(module: Module, ops: Set[Op]) -> list[Op]:
+    return [op for op in module.op.walk()[1:] if op in ops and not op.has("sym_name")]
+
+
 def _foci(target: Target, pipeline: Pipeline, modules: Sequence[Module]) -> list[set[Op]]:
     """Return, for each module, the ops that the pipeline's passes rewrite and those near them."""
     if not (modules and (passes := passes_of(pipeline))):
@@ -177,7 +203,9 @@ def _foci(target: Target, pipeline: Pipeline, modules: Sequence[Module]) -> list
     outcomes = target.admitting(modules).apply(Pass.together(passes), modules, Conditions())
     return [
         focus_on(_rewritten(module, outcome.module))
-        if outcome.status is Status.OUTPUT and outcome.module
+        if outcome.status is Status.OUTPUT
+        and outcome.module
+        and not equivalent(module, outcome.module)
         else set()
         for module, outcome in zip(modules, outcomes, strict=True)
     ]
