@@ -15,7 +15,6 @@ from scopecheck import process
 from scopecheck.evidence import Kind, Status
 from scopecheck.fortran import listing
 from scopecheck.ir import Module, print_module
-from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.printer import print_op
 from scopefuzz.campaign import own_work, skipping
 from scopefuzz.campaign.baseline.differing import differ
@@ -44,9 +43,9 @@ from scopefuzz.sources.source import (
     Skipped,
     Timing,
     Unreadable,
+    changes_by,
 )
 from scopefuzz.targets import Target
-from scopefuzz.targets.target import Conditions
 from scopefuzz.triage.builds import result_on
 from scopefuzz.triage.reproduction import Sought
 
@@ -194,19 +193,10 @@ class _Search:
         if not kept:
             self._result.feedback.agreeing.add(pipeline)
         if len(self._batch.pipelines) == 1 and isinstance(first, Pass):
-            self._observe_unjudged(alike[: self._programs.observes_unjudged], pipeline, first)
+            some = alike[: self._programs.observes_unjudged]
+            seen = Observation(pipeline, first, some, changes_by(self._target, first, some))
+            self._programs.observe(self._target, seen, self._result.feedback)
         return kept
-
-    def _observe_unjudged(self, programs: list[Input], pipeline: Pipeline, step: Pass) -> None:
-        """Let the source learn what the pass does to programs that need no verdict."""
-        outcomes = self._target.apply(step, [one.module for one in programs], Conditions())
-        changes = [
-            Change(one, one.module, outcome.module)
-            for one, outcome in zip(programs, outcomes, strict=True)
-            if outcome.module and not equivalent(one.module, outcome.module)
-        ]
-        seen = Observation(pipeline, step, programs, changes)
-        self._programs.observe(self._target, seen, self._result.feedback)
 
     def _run_step(
         self, checker: Checker, reports: list[Report], step: Step, pipeline: Pipeline

@@ -146,16 +146,17 @@ class Settings:
         generator = Generator.of(
             target, self.profile, self.seed, self.programs, without, self.added
         )
-        fresh: Source = GeneratorSource(target, generator, candidates, self.rules)
         steps = [step for pipeline in given for step in pipeline]
         is_fortran = self.profile == Profile.FORTRAN or any(isinstance(s, FlangRun) for s in steps)
         # Mutants need a verifier, which the reference passes have only if an MLIR is installed.
-        if is_fortran or not target.reads_custom_syntax:
-            return fresh
-        if len(given) == 1 and any(map(target.catalogue.is_users, passes_of(steps))):
+        can_breed = target.reads_custom_syntax and not is_fortran
+        fresh: Source
+        if can_breed and len(given) == 1 and any(map(target.catalogue.is_users, passes_of(steps))):
             fresh = Learner(target, generator, list(given), has_baseline=has_baseline)
-        elif not has_baseline:
-            return fresh
+        else:
+            fresh = GeneratorSource(target, generator, candidates, self.rules)
+            if not (can_breed and has_baseline):
+                return fresh
         return Breeder.on(fresh, generator.features, has_baseline=has_baseline)
 
 

@@ -106,7 +106,7 @@ BaselineArguments = Annotated[
     ),
 ]
 ProgramsOption = Annotated[
-    int | None, typer.Option(metavar="N", min=1, help="How many programs to try.")
+    int | None, typer.Option(metavar="N", min=1, help="The most programs to try.")
 ]
 SeedOption = Annotated[
     int | None, typer.Option(metavar="N", min=0, help="The random seed. Default: a new one.")

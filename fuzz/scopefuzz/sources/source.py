@@ -13,13 +13,16 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
 from scopecheck.engine.inputs.selection import ALL_INPUTS
+from scopecheck.evidence import Status
 from scopecheck.ir import Module
+from scopecheck.ir.equivalence import equivalent
 from scopefuzz.catalogue.steps import Pass, Pipeline, Step
 from scopefuzz.checking.effort import SCREENING, Effort
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import DEFAULT_SIZE
 from scopefuzz.serial import Json
 from scopefuzz.targets import Target
+from scopefuzz.targets.target import Conditions
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,7 @@ class Batch:
     """How many more times each step is run, to catch nondeterministic output."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Input:
     """One program of a batch, with where it came from."""
 
@@ -115,6 +118,19 @@ class Change(NamedTuple):
     """Whether the baseline gives another output."""
     is_in_doubt: bool = False
     """Whether an oracle gave no verdict, as when the program has undefined behaviour."""
+
+
+def changes_by(target: Target, step: Pass, programs: Sequence[Input]) -> list[Change]:
+    """Run a pass on programs, with no oracle, and return its changes to those that it rewrites."""
+    modules = [one.module for one in programs]
+    outcomes = target.admitting(modules).apply(step, modules, Conditions()) if modules else []
+    return [
+        Change(one, one.module, outcome.module)
+        for one, outcome in zip(programs, outcomes, strict=True)
+        if outcome.status is Status.OUTPUT
+        and outcome.module
+        and not equivalent(one.module, outcome.module)
+    ]
 
 
 class Observation(NamedTuple):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import scopefuzz as api
-from support import ROOT, mlir, run, scopefuzz, summary_in
+from support import ROOT, mlir, program_on_path, run, scopefuzz, summary_in
 
 REPORTED = ROOT / "tests" / "reported"
 
@@ -105,6 +105,22 @@ def test_a_bad_lowering_is_a_clear_error(tmp_path, table, said):
     text = binary("complex<f32>", "%s = complex.mul %a, %b : T\n%r = complex.mul %a, %b : T")
     error = checked(tmp_path, text, "--pipeline", "cse", settings=f"[[lowerings]]\n{table}")
     assert "[[lowerings]]" in error and said in error and "Traceback" not in error
+
+
+@pytest.mark.slow
+def test_a_function_that_cannot_be_lowered_does_not_hide_a_bug_in_another(tmp_path):
+    field = "!mod_arith.int<17 : i32>"
+    residues = f"!rns.rns<{field}>"
+    constant = f"%r = rns.constant <[#mod_arith.value<1 : {field}>]> : {residues}"
+    stubborn = function("", residues, constant).replace("@f", "@g")
+    for op in ("add", "sub"):
+        text = binary(field, f"%r = mod_arith.{op} %a, %b : T")
+        (tmp_path / f"{op}.mlir").write_text(f"{stubborn}\n{text}")
+    settings = '[[lowerings]]\nops = ["mod_arith", "rns"]\npipeline = "mod-arith-to-arith"'
+    (tmp_path / "scopefuzz.toml").write_text(settings)
+    options = ("--against", "sub.mlir", "--target", program_on_path("heir-opt"))
+    done = scopefuzz("check", "add.mlir", *options, cwd=tmp_path)
+    assert done.returncode == 1 and "for @f(" in done.stdout, done
 
 
 def split_apart(folder):

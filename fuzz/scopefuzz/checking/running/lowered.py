@@ -116,6 +116,15 @@ def _declared(function: Op) -> Op:
     return Op(function.name, (), (), properties, [Region()])
 
 
+def _showing(scope: Module, functions: Sequence[Op]) -> Module:
+    """Return a copy of a module in which all but these functions are only declared."""
+    hidden = set(defined_functions(scope)).difference(functions)
+    ops = (op for op in scope.body.ops if not op.opdef.is_symbol_table)
+    shown = Module.of(_declared(op) if op in hidden else clone_op(op) for op in ops)
+    shown.op.attributes, shown.preamble = scope.op.attributes, scope.preamble
+    return shown
+
+
 def _foreign_names(root: Op) -> set[str]:
     """Return the names of the foreign ops within an op, and the dialects of its types."""
     ops = root.walk()
@@ -207,14 +216,20 @@ class _Lowerer:
         return bool(names - self._target.unregistered(names))
 
     def _lower_the_rest(self, scope: Module, result: Lowered) -> None:
-        """Lower the functions that still have something foreign. The others are kept from view."""
-        kept = {symbol_name(op): op for op in defined_functions(scope) if not self.needed_by(op)}
-        kept |= {str(id(op)): op for op in scope.body.ops if op.opdef.is_symbol_table}
-        shown = (op for op in scope.body.ops if not op.opdef.is_symbol_table)
-        whole = Module.of(_declared(op) if op in kept.values() else clone_op(op) for op in shown)
-        whole.op.attributes, whole.preamble = scope.op.attributes, scope.preamble
-        (one,) = self._through_lowerings([whole])
+        """Lower the functions that still have something foreign. The others are kept from view.
+
+        So is one that cannot be lowered, since it would make a Lowering fail for all.
+        """
+        wanted = [op for op in defined_functions(scope) if self.needed_by(op)]
+        (one,) = self._through_lowerings([_showing(scope, wanted)])
+        if wanted[1:] and self.needed_by(one.module.op):
+            alone = self._through_lowerings([_showing(scope, [op]) for op in wanted])
+            pairs = zip(wanted, alone, strict=True)
+            wanted = [op for op, own in pairs if not self.needed_by(own.module.op)]
+            (one,) = self._through_lowerings([_showing(scope, wanted)])
         result.used += one.used
+        kept = {symbol_name(op): op for op in defined_functions(scope) if op not in wanted}
+        kept |= {str(id(op)): op for op in scope.body.ops if op.opdef.is_symbol_table}
         scope.body.ops.clear()
         for op in (*(o for o in one.module.body.ops if symbol_name(o) not in kept), *kept.values()):
             scope.body.append(op)

@@ -15,7 +15,7 @@ from scopecheck.ir.opdef import defined_ops
 from scopecheck.ir.printer import print_op
 from scopecheck.ir.symbols import symbol_name, symbols_named_by
 
-_PREFIX = "__meaning_"
+_PREFIX = "__meaning_of_"
 _MOST_DATA_OPERANDS = 3
 """Ops tend to list their data first, and then the operands that must be constants."""
 
@@ -78,7 +78,8 @@ def _function(op: Op, used: list[Value], arguments: list[Value]) -> Op:
     for one in function.walk():
         one.location = ""
     digest = sha1(print_op(function).encode(errors="replace")).hexdigest()[:12]
-    function.set("sym_name", f'"{_PREFIX}{digest}"')
+    readable = re.sub(r"\W", "_", op.name)
+    function.set("sym_name", f'"{_PREFIX}{readable}_{digest}"')
     return function
 
 

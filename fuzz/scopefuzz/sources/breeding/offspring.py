@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.engine.inputs.selection import FIRST_SITUATION, PICKS
-from scopecheck.evidence import Status
 from scopecheck.ir import Module, Op, print_module, read_module
-from scopecheck.ir.equivalence import equivalent
 from scopecheck.ir.printer import print_op
 from scopecheck.oracles.verifier import ill_formed_ops
 from scopefuzz.catalogue.steps import Pass, Pipeline, passes_of
@@ -33,9 +31,9 @@ from scopefuzz.sources.source import (
     Seed,
     Skipped,
     Unreadable,
+    changes_by,
 )
 from scopefuzz.targets import Target
-from scopefuzz.targets.target import Conditions
 
 _LARGEST_MUTANT = 250
 _LARGEST_SEED = 60
@@ -132,10 +130,11 @@ class Mutants(_Watched):
         written = (program for test in self.tests for program in test.programs(target))
         seeds = [Input(read_module(seed.text), seed.origin) for seed in self.seeds]
         tests = [program for program in written if isinstance(program, Input)]
-        seeds += _slices(target, request, seeds)
+        foci = _foci(target, request.mutated_for, [*tests, *seeds])
+        slices = _foci(target, request.mutated_for, _slices(target, request, foci))
+        seeds, foci = [*seeds, *slices], foci | slices
         donors = [one.module for one in (*tests, *seeds)]
         context = MutationContext(SeededChoices(0), self.features, donors, target.respell)
-        foci = dict(zip(donors, _foci(target, request.mutated_for, donors), strict=True))
         sizes = {module: module.op_count() for module in donors}
         faults = {module: len(ill_formed_ops(module)) for module in donors}
         made: dict[str, Input] = {}
@@ -146,8 +145,8 @@ class Mutants(_Watched):
             is_test = tests and (not seeds or choices.chance(0.5))
             drawn = [choices.pick(tests)] if is_test else [choices.pick(seeds) for _ in range(3)]
             parent = min(drawn, key=lambda one: sizes[one.module])
-            old = parent.module
-            module, names = mutant_of(old, replace(context, choices=choices, focus=foci[old]))
+            old, focus = parent.module, foci.get(parent, set())
+            module, names = mutant_of(old, replace(context, choices=choices, focus=focus))
             is_small = (size := module.op_count()) <= max(_LARGEST_MUTANT, sizes[old])
             if names and is_small and len(ill_formed_ops(module)) <= faults[old]:
                 history = [*parent.origin.get("mutations", ()), *names]
@@ -174,38 +173,28 @@ def _rewritten(before: Module, after: Module) -> list[Op]:
     return [op for op in touched_ops(before, after) if op in own]
 
 
-def _slices(target: Target, request: Request, seeds: Sequence[Input]) -> list[Input]:
-    """Return small parts of the seeds that are generated programs, which are still rewritten."""
-    pipeline, choices = request.mutated_for, SeededChoices(request.first)
-    generated = [seed for seed in seeds if "profile" in seed.origin]
-    foci = _foci(target, pipeline, [seed.module for seed in generated])
+def _slices(target: Target, request: Request, foci: Mapping[Input, Set[Op]]) -> list[Input]:
+    """Return small valid parts of the generated programs, each around an op that is rewritten."""
+    choices = SeededChoices(request.first)
     parts = {
         slice_around(seed.module, op): {
             **seed.origin,
             "mutations": [*seed.origin.get("mutations", ()), "slice"],
         }
-        for seed, focus in zip(generated, foci, strict=True)
+        for seed, focus in foci.items()
+        if "profile" in seed.origin
         for op in choices.shuffled(_code_among(seed.module, focus))[:_SLICES]
     }
     small = target.verified([part for part in parts if part.op_count() <= _OPS_PER_MUTANT])
-    pairs = zip(small, _foci(target, pipeline, small), strict=True)
-    return [Input(part, parts[part]) for part, focus in pairs if focus]
+    return [Input(part, parts[part]) for part in small]
 
 
 def _code_among(module: Module, ops: Set[Op]) -> list[Op]:
     return [op for op in module.op.walk()[1:] if op in ops and not op.has("sym_name")]
 
 
-def _foci(target: Target, pipeline: Pipeline, modules: Sequence[Module]) -> list[set[Op]]:
-    """Return, for each module, the ops that the pipeline's passes rewrite and those near them."""
-    if not (modules and (passes := passes_of(pipeline))):
-        return [set() for _ in modules]
-    outcomes = target.admitting(modules).apply(Pass.together(passes), modules, Conditions())
-    return [
-        focus_on(_rewritten(module, outcome.module))
-        if outcome.status is Status.OUTPUT
-        and outcome.module
-        and not equivalent(module, outcome.module)
-        else set()
-        for module, outcome in zip(modules, outcomes, strict=True)
-    ]
+def _foci(target: Target, pipeline: Pipeline, programs: Sequence[Input]) -> dict[Input, set[Op]]:
+    """Return, for each program that the pipeline rewrites, the ops at stake and those near them."""
+    passes = passes_of(pipeline)
+    changes = changes_by(target, Pass.together(passes), programs) if passes else []
+    return {one.program: focus_on(_rewritten(one.before, one.after)) for one in changes}
