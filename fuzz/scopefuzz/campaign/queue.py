@@ -90,7 +90,7 @@ class Queue:
             return
         symptom = signature if match.priority is Priority.VARIANT else identity.look_of(signature)
         groups = self._groups.setdefault(identity.place_of(signature.pass_name), {})
-        key = match.priority, symptom, hit.passed_on, hit.is_local
+        key = match.priority, symptom, hit.passed_on, hit.is_local, hit.is_masked
         group = groups.setdefault(key, Group(match.priority))
         group.arrivals += group is not former
         insort(group.waiting, hit, key=lambda other: other.ops)

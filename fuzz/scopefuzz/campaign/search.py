@@ -259,18 +259,19 @@ class _Search:
         self._result.feedback.timings.append(Timing(step, programs, seconds))
 
     def _collect_hits(self, subject: Subject, failure: Failure, origin: Json) -> None:
-        """Pass a failure on to triage, unless there is a baseline that does not pass it."""
+        """Pass a failure on to triage, unless there is a baseline that has its symptom too."""
         for violation, hit in hits_in(failure, origin):
             result = Result.PASSES
             if self._baseline:
                 effort = SCREENING if violation.kind is Kind.WRONG_CODE else SCREENING.structural
                 effort = replace(effort, native=violation.is_native)
-                sought, steps = Sought.of(violation).in_one_run, (failure.step,)
-                arguments = (failure.input, steps, sought, effort, subject.inputs)
+                sought = Sought.like(hit.signature, hit.oracle).in_one_run
+                arguments = (failure.input, (failure.step,), sought, effort, subject.inputs)
                 result = result_on(self._baseline, self._target, *arguments)
-                self._result.tally.count_on_baseline(result)
-            if result is Result.PASSES:
-                self._result.hits.append(hit)
+                if result in (Result.PASSES, Result.FAILS):
+                    self._result.tally.count_on_baseline(result)
+            if result is not Result.FAILS:
+                self._result.hits.append(replace(hit, is_masked=result is not Result.PASSES))
 
     def _sample(self, report: Report, step: Step, before: Module, since: tuple[int, int]) -> None:
         """Offer the folder's sample a program that `step` has just been given, if it passed.

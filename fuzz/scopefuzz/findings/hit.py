@@ -43,6 +43,8 @@ class Hit:
     """The earlier build that passed this very program, if the folder's sample has it."""
     is_local: bool = False
     """Whether the installed release with the target's version passes the program."""
+    is_masked: bool = False
+    """Whether the baseline fails in another way, or gives no verdict. It may pass a smaller one."""
 
     @classmethod
     def of(cls, failure: Failure, violation: Violation, origin: Json) -> Hit:

@@ -33,14 +33,24 @@ class Broken(NamedTuple):
 
 def headline(blamed: Sequence[Broken], summary: Json) -> str:
     """Return the verdict in one sentence."""
-    if blamed:
-        programs = f"{len(blamed)} programs" if blamed[1:] else "a program"
-        return f"This patch breaks {programs} that the baseline gets right"
+    exposed = sum(one.is_exposed for one in blamed)
+    if own := len(blamed) - exposed:
+        programs = f"{own} programs" if own > 1 else "a program"
+        more = f", and exposes {_older_bugs(exposed)}" if exposed else ""
+        return f"This patch breaks {programs} that the baseline gets right{more}"
+    if exposed:
+        return (
+            f"This patch exposes {_older_bugs(exposed)}, on programs that the baseline gets right"
+        )
     if not summary["differing_from_baseline"]:
         return "Nothing was tested: this patch changed no program"
     if summary["incomplete"] or summary["interrupted"] or summary["error"]:
         return "No bug found, but not all was judged"
     return "No bug found"
+
+
+def _older_bugs(count: int) -> str:
+    return f"{count} older bugs" if count > 1 else "an older bug"
 
 
 def figures(summary: Json) -> str:

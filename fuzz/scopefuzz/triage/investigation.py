@@ -125,6 +125,8 @@ class Investigation:
                 if isinstance(nearer, str):
                     return nearer
                 reduced = self._reduce(confirmed := nearer)
+        if self.result.on_baseline:
+            return None
         found = None if reduced is confirmed else self._record(suspect, reduced, causes)
         if not found and self._baseline_passes(confirmed):
             found = self._record(suspect, confirmed, causes)
@@ -141,7 +143,8 @@ class Investigation:
         case = confirm(target, read_module(hit.text), (hit.step,), sought, effort, hit.inputs)
         # The search has run the baseline once. A wrong result is seldom flaky, so the many runs
         # that show that it is not are left for the reduced program.
-        is_left = self.seconds and signature.kind is Kind.WRONG_CODE and not hit.passed_on
+        is_wrong = signature.kind is Kind.WRONG_CODE and not hit.passed_on
+        is_left = self.seconds and (is_wrong or hit.is_masked)
         if case and not (is_left or self._baseline_passes(case)):
             return None
         is_vague = signature.kind is Kind.CRASH and not identity.is_distinctive(signature)
@@ -177,15 +180,19 @@ class Investigation:
         """Return the reduced case, which a build that passes the whole case must still pass.
 
         Otherwise reduction could slip to an old bug. That build is asked only about the result. If
-        it fails there, reduction is repeated with that build checking every candidate.
+        it fails there, reduction is repeated with that build checking every candidate. A baseline
+        that passes neither program is noted.
         """
         tools = self.tools
         good = tools.baseline or (tools.stock if passes_on(tools.stock, confirmed) else None)
-        for baseline in dict.fromkeys((None, good)):
-            reduced = reduction.reduce(confirmed, seconds=self.seconds, baseline=baseline)
-            if good is None or passes_on(good, reduced):
-                return reduced
-        return confirmed
+        reduced = reduction.reduce(confirmed, seconds=self.seconds)
+        if good is None or (result := result_elsewhere(reduced, good)) is Result.PASSES:
+            return reduced
+        if tools.baseline and not passes_on(good, confirmed):
+            self.result.on_baseline = result
+            return confirmed
+        reduced = reduction.reduce(confirmed, seconds=self.seconds, baseline=good)
+        return reduced if passes_on(good, reduced) else confirmed
 
     def _record(self, hit: Hit, case: Case, causes: Mapping[str, Cause]) -> Finding | str | None:
         """Return the finding for a case, or the id of a stored one that it would add nothing to.
