@@ -1,9 +1,10 @@
 """Whether a second compiler gives the expected result of generated Fortran programs.
 
-    python -m benchmarks.spellings gfortran 1000 SEED [FOLDER]
+    python -m benchmarks.spellings gfortran[,WITNESS...] 1000 SEED [FOLDER]
 
 Each program is built at -O0 and run on 1 and 3 threads. One that is rejected or gives another
-result is a fault of the generator, or else of that compiler. It is saved in FOLDER.
+result is a fault of the generator, or else of that compiler. It is saved in FOLDER, and given to
+the witnesses: other compilers, any of which clears the generator by giving the expected result.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ from scopefuzz.generate.program import Recipe
 from scopefuzz.sources.generated import SEEDS_PER_CAMPAIGN
 from scopefuzz.targets.fortran import writer
 from scopefuzz.targets.fortran.compilers import Compiler
+from scopefuzz.targets.fortran.flang import Flang
 from scopefuzz.targets.fortran.native import linked_runs
 
 _FUEL = 200_000
@@ -52,16 +54,26 @@ def _cure(compiler: Compiler, recipe: Recipe) -> str:
     return f"one spelling ({recipe.seed})"
 
 
-def main(name: str, count: str, seed: str, folder: str = "") -> None:
-    compiler, tally = Compiler(Path(shutil.which(name) or name)), Counter[str]()
+def _compiler(name: str) -> Compiler:
+    path = Path(shutil.which(name) or name)
+    return Flang(path) if "flang" in path.name else Compiler(path)
+
+
+def main(names: str, count: str, seed: str, folder: str = "") -> None:
+    (compiler, *witnesses), tally = map(_compiler, names.split(",")), Counter[str]()
     for number in range(int(count)):
         recipe = Recipe.draw(Profile.FORTRAN, int(seed) * SEEDS_PER_CAMPAIGN + number, ALL_FEATURES)
         said, text = complaint(compiler, recipe.build())
         verdict = "rejected" if "no executable" in said else "wrong"
-        tally[f"{verdict}, but not without {_cure(compiler, recipe)}" if said else "right"] += 1
-        if said:
-            print(f"{recipe.seed}: {said}", flush=True)
-        if said and folder:
+        if not said:
+            tally["right"] += 1
+            continue
+        right = [str(one.path) for one in witnesses if not complaint(one, recipe.build())[0]]
+        verdict += f", but not without {_cure(compiler, recipe)}"
+        verdict += f"; right with {' and '.join(right) or 'no witness'}"
+        tally[verdict] += 1
+        print(f"{recipe.seed}: {verdict}: {said}", flush=True)
+        if folder:
             Path(folder).mkdir(parents=True, exist_ok=True)
             Path(folder, f"{recipe.seed}.f90").write_text(text)
     for verdict, number in tally.most_common():
