@@ -12,7 +12,7 @@ from scopecheck import oracles
 from scopecheck.evidence import Evidence, Status, Violation
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import SCREENING
-from scopefuzz.checking.execute import with_interpreted_runs
+from scopefuzz.checking.running.interpreted import with_interpreted_runs
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe

@@ -54,6 +54,42 @@ def test_one_build_given_twice_tests_nothing_and_no_baseline_is_an_error(tmp_pat
     assert done.returncode == 2 and "--baseline" in done.stderr
 
 
+def vet_of_22(folder, step, body):
+    """Vet release 22 against 21, on one test with this body."""
+    function = f"func.func @main(%x: i64) {{\n{body}\nreturn\n}}"
+    (folder / "test.mlir").write_text(f"// RUN: mlir-opt %s -{step}\n{function}")
+    builds = ("--target", mlir().name, "--baseline", mlir(21).name)
+    return vet(folder / "out", *builds, "--suite", folder / "test.mlir", "--programs", 1)
+
+
+@slow
+def test_a_failure_is_reduced_to_what_the_baseline_can_judge(tmp_path):
+    """Release 21 spells lifetime markers in another way, and so cannot parse the whole test."""
+    body = """%slot = llvm.alloca %x x i32 : (i64) -> !llvm.ptr
+    llvm.intr.lifetime.start %slot : !llvm.ptr
+    %all = arith.constant dense<1> : tensor<2xi32>
+    %r = scf.forall (%i) in (2) shared_outs(%out = %all) -> tensor<2xi32> {
+      %one = arith.constant dense<0> : tensor<1xi32>
+      scf.forall.in_parallel {
+        tensor.parallel_insert_slice %one into %out[%i] [1] [1] : tensor<1xi32> into tensor<2xi32>
+      }
+    }"""
+    done, comment = vet_of_22(tmp_path, "sccp", body)
+    assert done.returncode == 1 and "This patch breaks a program" in comment, done
+    assert "lifetime" not in comment and "older bug" not in comment
+
+
+@slow
+def test_a_bug_that_the_baseline_has_on_other_programs_is_not_called_the_patchs(tmp_path):
+    body = """%float = arith.uitofp %x : i64 to f32
+    %zero = arith.constant 0.0 : f32
+    %never = arith.cmpf false, %float, %zero : f32
+    %true = arith.constant true
+    %always = arith.xori %never, %true : i1"""
+    done, comment = vet_of_22(tmp_path, "canonicalize", body)
+    assert done.returncode == 1 and "This patch exposes an older bug" in comment, done
+
+
 @slow
 @pytest.mark.parametrize("slip", ["forward 1", "hoist 3", "pointers 2"])
 def test_a_campaign_finds_a_slip_that_the_lit_test_lacks_and_reports_only_it(tmp_path, load, slip):

@@ -44,6 +44,19 @@ def test_a_slow_pipeline_is_drawn_less_but_not_never():
     assert 1 < batches_with_it(frozenset(Rule)) < batches_with_it(frozenset()) / 2
 
 
+def test_a_pipeline_on_which_a_baseline_always_agrees_is_drawn_less():
+    def batches_with_it(agreeing):
+        weights = {parse("inline"): 1, parse("cse"): 20}
+        source, count = Settings(ROOT, "calls", weights=weights).source(mlir()), 0
+        for _ in range(200):
+            batch = source.next_batch(1)
+            source.learn(batch, Feedback(1, agreeing=agreeing & {*batch.pipelines}))
+            count += parse("inline") in batch.pipelines
+        return count
+
+    assert 1 < batches_with_it({parse("inline")}) < batches_with_it(set()) / 2
+
+
 def test_every_pipeline_has_a_batch_before_any_is_drawn():
     source = Settings(ROOT).source(mlir())
     first = [steps for _ in range(16) for steps in source.next_batch(1).pipelines]

@@ -1,6 +1,7 @@
 """Fortran, in and out."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,20 @@ def test_every_generated_program_can_be_written_and_every_clause_turns_up():
     ]
     assert [word for word in wanted if f" {word}" not in text] == []
     assert max(map(len, text.splitlines())) <= 132
+
+
+def test_a_default_is_not_relied_on_for_a_variable_that_another_clause_names():
+    stressed = {"fortran-combined", "fortran-default", "fortran-lastprivate"}
+    seen = 0
+    for seed in range(150):
+        text = writer.subroutine(Recipe.draw(Profile.FORTRAN, seed, ALL_FEATURES, stressed).build())
+        for line in re.sub(r" &\n *!\$omp&", "", text).splitlines():
+            if "default(firstprivate)" in line and (
+                both := re.search(r" firstprivate\((.*?)\)", line)
+            ):
+                last = re.search(r"lastprivate\((.*?)\)", line)
+                seen += bool(last) and set(both[1].split(", ")) <= set(last[1].split(", "))
+    assert seen
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,12 @@
 """Memory orders, fast-math flags, launch sizes and the order of calls, each way round."""
 
+import math
+
 import pytest
 
-from support import compare, fired, reasons
+from scopecheck.engine.inputs.search import searched_calls
+from scopefuzz.checking.subject import Subject
+from support import compare, fired, ir, reasons
 
 
 def handover(store, load, fences=("", "")):
@@ -177,6 +181,59 @@ def test_arguments_are_searched_for_if_no_usual_ones_are_defined():
         }}"""
 
     assert fired(compare(slicing(0), slicing(1))) == {"execution"}
+
+
+def test_a_size_is_searched_for_that_holds_the_programs_offsets():
+    def inserting(column):
+        return f"""func.func @f(%a: tensor<?xi32>, %b: tensor<?x?xi32>, %n: index) -> tensor<?x?xi32> {{
+          %r = tensor.insert_slice %a into %b[%n, {column}][%n, 1][1, 1] : tensor<?xi32> into tensor<?x?xi32>
+          return %r : tensor<?x?xi32>
+        }}"""
+
+    assert fired(compare(inserting(100), inserting(101))) == {"execution"}
+
+
+def test_sizes_are_searched_for_that_reach_the_changed_code():
+    def guarded(op):
+        return f"""func.func @f(%a: memref<?xi32>, %x: i32) {{
+          %zero = arith.constant 0 : index
+          %n = memref.dim %a, %zero : memref<?xi32>
+          affine.if affine_set<()[s] : (s - 200 >= 0)>()[%n] {{
+            %y = arith.{op} : i32
+            memref.store %y, %a[%zero] : memref<?xi32>
+          }}
+          return
+        }}"""
+
+    right = guarded("addi %x, %x")
+    assert fired(compare(right, guarded("muli %x, %x"))) == {"execution"}
+    report = compare(
+        right, guarded("addi %x, %x").replace("%y = ", "%z = arith.subi %x, %x : i32\n%y = ")
+    )
+    assert (fired(report), reasons(report)) == (set(), [])
+
+
+def test_two_searches_never_give_one_number_to_different_arguments():
+    """Runs are cached by number, and each step of a pipeline has its own search."""
+    arguments = {}
+    for size in (20, 30):
+        module = ir(f"func.func @f(%n: index) {{ %c = arith.constant {size} : index return }}")
+        usual = Subject(module).calls
+        for call in searched_calls(
+            module, usual, lambda call: math.inf if call.arguments[0] > 4 else 0
+        ):
+            assert arguments.setdefault(call.number, call.arguments) == call.arguments
+    assert len(arguments) > 2
+
+
+def test_an_atomic_op_takes_a_memref_too():
+    def writing(name):
+        return f"""func.func @f(%m: memref<i32>, %a: i32, %b: i32) {{
+          omp.atomic.write %m = %{name} : memref<i32>, i32
+          return
+        }}"""
+
+    assert fired(compare(writing("a"), writing("b"))) == {"execution"}
 
 
 def test_iterations_that_insert_the_same_element_are_a_race_of_the_input():

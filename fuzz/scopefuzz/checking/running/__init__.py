@@ -25,7 +25,7 @@ from scopecheck.oracles.execution.limits import has_open_floats, open_floats
 from scopefuzz.catalogue.steps import Step
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.effort import Effort
-from scopefuzz.checking.execute import with_interpreted_runs
+from scopefuzz.checking.running.interpreted import with_interpreted_runs
 from scopefuzz.checking.running.lowered import Lowered, lowered, retyped
 from scopefuzz.checking.running.outlining import is_outlined
 from scopefuzz.checking.subject import Subject

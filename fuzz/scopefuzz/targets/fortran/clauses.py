@@ -168,10 +168,13 @@ class Clauses:
             n for n in (*lists["private"], *frame.own) if n not in frame.predetermined
         ]
         words = [f"default({default})"] * bool(default)
-        for word, listed in lists.items():
+        # The default holds only for a variable that no clause names.
+        others = {name for word, listed in lists.items() if word != default for name in listed}
+        for word, wanted in lists.items():
             clause, _, detail = word.partition(" ")
+            listed = [name for name in wanted if name in others]
             text = ", ".join(common_block(n) if clause == "copyin" else n.text for n in listed)
-            if listed and word != default:
+            if listed:
                 inside = {"linear": f"{text}: {detail}", "reduction": f"{detail}: {text}"}
                 words.append(f"{clause}({inside.get(clause, text)})")
         return words + self._others

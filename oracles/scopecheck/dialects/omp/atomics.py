@@ -8,11 +8,19 @@ from typing import Any
 
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.engine.machine import Env, Machine, Meaning, Step
+from scopecheck.engine.memory.memrefs import Elements
 from scopecheck.engine.threads.atomics import atomically, fence
 from scopecheck.engine.threads.ordering import ATOMIC
 from scopecheck.engine.values.fastmath import unless_rounded
-from scopecheck.ir import Op
-from scopecheck.ir.types import parse_type
+from scopecheck.ir import Op, Value
+from scopecheck.ir.types import Sort, parse_type
+
+
+def _address(machine: Machine, op: Op, env: Env, variable: Value) -> Any:
+    """Return the address of an atomic op's variable, which is a pointer or a memref."""
+    if parse_type(variable.type).sort is Sort.MEMREF:
+        return Elements(machine, op, variable.type).address(env[variable], ())
+    return env[variable]
 
 
 def atomic(perform: Callable[[Machine, Op, Env], Any]) -> Meaning:
@@ -20,12 +28,13 @@ def atomic(perform: Callable[[Machine, Op, Env], Any]) -> Meaning:
 
     def prepare(machine: Machine, op: Op) -> Step:
         order = (openmp.attribute(op, "memory_order") or "").rpartition(" ")[2].rstrip(">")
-        pointer = (op.operands or op.regions[0].entry.ops[0].operands)[0]
+        variable = (op.operands or op.regions[0].entry.ops[0].operands)[0]
         if op.parent_op and op.parent_op.name == "omp.atomic.capture":
             return partial(perform, machine, op)
 
         def step(env: Env) -> None:
-            with atomically(machine, op, env[pointer], order, reads=reads, writes=writes):
+            pointer = _address(machine, op, env, variable)
+            with atomically(machine, op, pointer, order, reads=reads, writes=writes):
                 perform(machine, op, env)
 
         return step
@@ -39,20 +48,22 @@ def flush(machine: Machine, op: Op) -> Step:
 
 def read(machine: Machine, op: Op, env: Env) -> None:
     type = parse_type(op.get("element_type"))
-    value, thread = machine.load(env[op.operands[0]], type, op), machine.thread
+    source, target = (_address(machine, op, env, variable) for variable in op.operands)
+    value, thread = machine.load(source, type, op), machine.thread
     # Only the access to the first variable is atomic.
     held, thread.locks = thread.locks, thread.locks - {ATOMIC}
-    machine.store(env[op.operands[1]], type, value, op)
+    machine.store(target, type, value, op)
     thread.locks = held
 
 
 def write(machine: Machine, op: Op, env: Env) -> None:
-    pointer, value = op.operands
-    machine.store(env[pointer], parse_type(value.type), env[value], op)
+    variable, value = op.operands
+    machine.store(_address(machine, op, env, variable), parse_type(value.type), env[value], op)
 
 
 def update(machine: Machine, op: Op, env: Env) -> None:
-    pointer, type = env[op.operands[0]], parse_type(op.regions[0].entry.arguments[0].type)
+    pointer = _address(machine, op, env, op.operands[0])
+    type = parse_type(op.regions[0].entry.arguments[0].type)
     old = machine.load(pointer, type, op)
     (value,) = machine.run(op.regions[0], env, [old])
     machine.store(

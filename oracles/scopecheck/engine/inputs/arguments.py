@@ -131,6 +131,22 @@ def with_extent(type: Type, extent: int) -> Shape:
     return tuple(extent if stated == DYNAMIC else stated for stated in type.shape)
 
 
+def resized(argument: Argument, text: str, shape: Shape) -> Argument | None:
+    """Return a buffer or a tensor with another shape. It repeats its elements, which stay valid."""
+    if isinstance(argument, Tensor) and len(argument.cells):
+        return Tensor(shape, repeated(tuple(argument.cells[:_PERIOD]), math.prod(shape)))
+    if isinstance(argument, Buffer) and argument.contents:
+        other = _buffer(parse_type(text), shape, 0, 0)
+        return other and replace(
+            argument,
+            contents=_tiled(argument.contents, len(other.contents)),
+            shape=shape,
+            strides=other.strides,
+            offset=other.offset,
+        )
+    return None
+
+
 def filled_with(number: float | None, plain: Argument | None, text: str) -> Argument | None:
     """Return the argument `plain` with `number` in every element, or unchanged if that is None."""
     if number is None or plain is None:

@@ -1,64 +1,109 @@
-"""Searches for arguments on which a function is defined, where the usual ones all fail.
+"""Searches for sizes and indices on which a function is defined, or runs code that no call has.
 
-Sizes and indices are drawn from the program's own numbers. A try is changed in one place at a time,
-and a change is kept if the run gets at least as far.
+They are drawn from the program's own numbers. A try is changed in a few places at a time, and a
+change is kept if the run gets at least as far.
 """
 
 from __future__ import annotations
 
+import math
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from hashlib import sha1
+from itertools import compress
 
-from scopecheck.engine.inputs.arguments import argument_for, filled_with
+from scopecheck.engine.inputs.arguments import filled_with, resized
 from scopecheck.engine.inputs.call import Call
-from scopecheck.engine.inputs.further import constants_of, shapes_of
+from scopecheck.engine.inputs.further import shapes_of
 from scopecheck.ir import Module
 from scopecheck.ir.types import DYNAMIC, parse_type
 
 _FIRST_NUMBER = 1 << 20
-_TRIES = 150
-_MOST_FOUND = 4
+_TRIES = 600
+_DRIFT = 4
+_ENOUGH = 5
 _SMALL = (0, 0, 1, 1, 1, 2, 2, 3, 4)
-_LARGEST = 64
-_ORDINARY_SETS = (0, 2, 9)
+_LARGEST = 1 << 10
+_MOST_CELLS = 1 << 12
+"""The most elements of an argument with sizes from the search, which a short run can still use."""
+_NUMBER = re.compile(r"(?<![\w.#])\d+\b")
+_ORDINARY_SETS = (0, 1, 2, 9)
 
-Progress = Callable[[Call], float]
-"""A function that says how far a call gets. It gives infinity for one that is fully defined."""
+Progress = Callable[[Call], float | None]
+"""A function that says how far a call gets: infinity for one that is sought, or None to give up."""
 
 
-def searched_calls(module: Module, usual: Call, progress: Progress) -> Iterator[Call]:
-    """Yield a few defined calls of the function that `usual` calls, if any are found."""
-    types, rng = list(map(parse_type, usual.types)), random.Random(0)
-    own = [*constants_of(module), *(size for shape in shapes_of(module) for size in shape)]
-    pool = [*_SMALL, *(n for n in own if isinstance(n, int) and 0 < n <= _LARGEST)]
+def searched_calls(module: Module, usual: Sequence[Call], progress: Progress) -> Iterator[Call]:
+    """Yield calls with a few sets of sizes and indices for which `progress` is infinite.
+
+    `usual` are the calls of one function. Each set is given the other arguments of several of them.
+    """
+    bases = list({c.number: c for c in usual if c.number in _ORDINARY_SETS}.values() or usual[:1])
+    types, rng = list(map(parse_type, bases[0].types)), random.Random(0)
     counts = [(t.shape.count(DYNAMIC) or t.text == "index") * (not t.is_unranked) for t in types]
-    numbers, best, found = [1] * sum(counts), -1.0, 0
-    for number in range(_TRIES if numbers else 0):
-        tried, value = list(numbers), rng.choice(pool)
-        # Sizes must often agree, so all places that hold one number may change together.
-        old, first = rng.choice(numbers), rng.randrange(len(numbers))
-        for at in range(len(numbers)) if number else ():
-            if at == first or (numbers[at] == old and rng.random() < number % 3 / 2):
-                tried[at] = value
-        call = _call(usual, tried, counts, number, _ORDINARY_SETS[found % len(_ORDINARY_SETS)])
-        if call and (reached := progress(call)) >= best:
-            numbers, best = tried, reached
-            if reached == float("inf") and (all(tried) or number % 2):
-                yield call
-                if (found := found + 1) == _MOST_FOUND:
-                    return
+    if not any(counts):
+        return
+    own = _numbers_in(module)
+    # A size that holds any offset and any length of the program.
+    ample = 2 * max(own, default=max(_SMALL))
+    owners = [at for at, count in enumerate(counts) for _ in range(count)]
+    sorts = [types[owner].sort for owner in owners]
+    numbers = anchor = [1] * len(owners)
+    best, found, seen = -1.0, 0, []
+    for turn in range(_TRIES):
+        # Changes that gain nothing are kept only for a while, or they would drift ever further.
+        numbers = numbers if turn % _DRIFT else anchor
+        first = rng.randrange(len(owners))
+        value = rng.choice(rng.choice([_SMALL, own or _SMALL, [ample]]))
+        # Sizes must often agree: those of one argument, of all, or those that are equal already.
+        groups = (
+            [first],
+            [at for at, owner in enumerate(owners) if owner == owners[first]],
+            [at for at, sort in enumerate(sorts) if sort is sorts[first]],
+            [at for at, old in enumerate(numbers) if old == numbers[first] and rng.random() < 0.5],
+        )
+        changed = rng.choice(groups) if turn else ()
+        tried = [value if at in changed else old for at, old in enumerate(numbers)]
+        if tried in seen or not (call := _call(bases[0], tried, counts)):
+            continue
+        seen.append(tried)
+        if (reached := progress(call)) is None:
+            return
+        if reached == math.inf:
+            yield from filter(None, (_call(base, tried, counts) for base in bases))
+            # A call with a size of zero shows little, so it counts for less.
+            if (found := found + 1 + all(tried)) >= _ENOUGH:
+                return
+        if reached >= best:
+            numbers, anchor, best = tried, tried if reached > best else anchor, reached
 
 
-def _call(
-    usual: Call, numbers: Sequence[int], counts: Sequence[int], number: int, data: int
-) -> Call | None:
+def _numbers_in(module: Module) -> list[int]:
+    """Return the modest numbers of the module's constants, bounds, offsets and shapes."""
+    entries = (
+        text for op in module.op.walk() for text in {**op.properties, **op.attributes}.values()
+    )
+    texts = map(module.attribute, entries)
+    stated = (int(digits) for text in texts for digits in _NUMBER.findall(text[:_LARGEST]))
+    numbers = (*stated, *(size for shape in shapes_of(module) for size in shape))
+    return sorted({n for n in numbers if 1 < n <= _LARGEST})
+
+
+def _call(usual: Call, numbers: Sequence[int], counts: Sequence[int]) -> Call | None:
     given, arguments = iter(numbers), list(usual.arguments)
-    for at, text in enumerate(usual.types):
-        if counts[at]:
-            shape = tuple(next(given) if n == DYNAMIC else n for n in parse_type(text).shape)
-            plain = argument_for(text, at, data, shape or None)
-            if (made := plain if shape else filled_with(next(given), plain, text)) is None:
-                return None
-            arguments[at] = made
-    return replace(usual, number=_FIRST_NUMBER + number, arguments=tuple(arguments))
+    for at in compress(range(len(counts)), counts):
+        old, text = arguments[at], usual.types[at]
+        if shape := tuple(next(given) if n == DYNAMIC else n for n in parse_type(text).shape):
+            made = resized(old, text, shape) if math.prod(shape) <= _MOST_CELLS else None
+        else:
+            made = filled_with(next(given), old, text)
+        if made is None:
+            return None
+        arguments[at] = made
+    # Runs are cached by the number of their call, so it must follow from the arguments.
+    digest = sha1(repr((usual.number, numbers)).encode()).digest()
+    return replace(
+        usual, number=_FIRST_NUMBER + int.from_bytes(digest[:7]), arguments=tuple(arguments)
+    )

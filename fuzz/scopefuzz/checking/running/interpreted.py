@@ -1,22 +1,20 @@
-"""The second stage of a check: runs a pass's input and output in the interpreter."""
+"""Runs a pass's input and output in the interpreter."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import partial
 
-from scopecheck.engine.inputs.call import Call
-from scopecheck.engine.inputs.search import searched_calls
 from scopecheck.engine.interpreter import Interpreter
 from scopecheck.engine.runs import Ending, Fact
 from scopecheck.evidence import Assumption, Doubt, Evidence, Execution, Gap
-from scopecheck.oracles.execution import disagreement, why_unusable
+from scopecheck.oracles.execution import disagreement
 from scopefuzz.checking.behaviour import Behaviour
 from scopefuzz.checking.changes import touched_ops
 from scopefuzz.checking.effort import Effort
+from scopefuzz.checking.running.searching import defined_calls, reaching_calls
 from scopefuzz.checking.subject import Subject
-
-_SEARCH_FUEL = 2_000
 
 
 def with_interpreted_runs(
@@ -26,8 +24,10 @@ def with_interpreted_runs(
     is_apart = Assumption.DISTINCT_ARGUMENTS in evidence.assumes
     calls = [call for call in subject.calls if not (is_apart and call.has_overlap)]
     executions = list(before.compare(after, calls, subject.fuel_each(effort), effort))
-    if subject.is_thorough and (found := _searched(before, executions)):
-        executions += before.compare(after, found, subject.fuel_each(effort), effort)
+    must_run = touched_ops(before.module, after.module) if subject.is_thorough else ()
+    for search in (defined_calls, partial(reaching_calls, must_run, after)):
+        if subject.is_thorough and (found := search(before, executions)):
+            executions += before.compare(after, found, subject.fuel_each(effort), effort)
     is_long = all(one.expected.ending is Ending.ENDLESS for one in executions)
     if effort.spare_fuel and is_long and effort.kernel_steps == math.inf:
         firsts = list({call.function: call for call in reversed(calls)}.values())
@@ -45,7 +45,7 @@ def with_interpreted_runs(
             *subject.not_executed,
             *(Gap.of(Doubt.NOT_ASSUMED, name) for name in sorted(lost)),
         ],
-        must_run=touched_ops(before.module, after.module) if subject.is_thorough else (),
+        must_run=must_run,
     )
 
 
@@ -57,25 +57,3 @@ def _watching_indices(before: Behaviour, execution: Execution) -> Execution:
     run = Interpreter(before.module, watches_indices=True).run(execution.call, 2 * expected.steps)
     facts = {*expected.facts, *({Fact.WIDE_INDEX} & run.facts)}
     return replace(execution, expected=replace(expected, facts=facts))
-
-
-def _searched(before: Behaviour, executions: list[Execution]) -> list[Call]:
-    """Return calls for the functions that were undefined on all of their usual ones."""
-    usual = {one.call.function: one.call for one in reversed(executions)}
-    for one in executions:
-        if one.expected.ending is not Ending.UNDEFINED and one.actual:
-            usual.pop(one.call.function, None)
-    failing = {e.call.function for e in executions if why_unusable(e.expected) and not _is_open(e)}
-
-    def progress(call: Call) -> float:
-        run = before.expected(call, _SEARCH_FUEL)
-        return run.progress if why_unusable(run) else math.inf
-
-    searches = (
-        searched_calls(before.module, usual[name], progress) for name in usual.keys() & failing
-    )
-    return sorted((call for search in searches for call in search), key=lambda call: call.function)
-
-
-def _is_open(execution: Execution) -> bool:
-    return execution.expected.ending in (Ending.UNSUPPORTED, Ending.ENDLESS)
