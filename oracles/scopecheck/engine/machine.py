@@ -18,7 +18,15 @@ from typing import Any, TypeVar
 
 from scopecheck.engine.inputs.stubs import Declarations, Reach
 from scopecheck.engine.memory import spaces
-from scopecheck.engine.memory.allocations import ANY_ALIGNMENT, Allocation, Pointer, holds, resolve
+from scopecheck.engine.memory.allocations import (
+    ANY_ALIGNMENT,
+    OTHER_GARBAGE,
+    UNWRITTEN_LLVM,
+    Allocation,
+    Pointer,
+    holds,
+    resolve,
+)
 from scopecheck.engine.reading import integer_in, unchecked_attributes
 from scopecheck.engine.runs import Ending, Fact, Pace, Poison, Unchecked, Undef, Unset
 from scopecheck.engine.stops import Stop, poisoned, undefined, unsupported
@@ -305,9 +313,15 @@ class Machine:
         # LLVM IR always states an alignment, even where its source left that to the target.
         return max(stated, usual) if self.is_imported else stated or usual
 
+    @property
+    def garbage(self) -> Undef:
+        """What unwritten memory of the llvm dialect holds in this call."""
+        return OTHER_GARBAGE if self.input_number % 2 else UNWRITTEN_LLVM
+
     def allocation(
         self, size: int, origin: Op | str, background: bytes | Undef | Poison, alignment: int
     ) -> Allocation:
+        background = self.garbage if background is UNWRITTEN_LLVM else background
         return Allocation(size, origin, background, alignment, self.data_layout.is_big_endian)
 
     def push(
@@ -317,7 +331,7 @@ class Machine:
         thread.stack_bytes += size
         if thread.stack_bytes > STACK_BYTES:
             raise Stop(Ending.STACK_OVERFLOW, f"more than {STACK_BYTES >> 20} MiB of allocas live")
-        allocation = Allocation(size, origin, background, alignment, self.data_layout.is_big_endian)
+        allocation = self.allocation(size, origin, background, alignment)
         if thread.hardware:
             allocation.owner, allocation.space = thread.hardware, spaces.PRIVATE
         thread.stack.append(allocation)

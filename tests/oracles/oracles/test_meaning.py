@@ -186,7 +186,7 @@ def test_arguments_are_searched_for_if_no_usual_ones_are_defined():
 def test_a_size_is_searched_for_that_holds_the_programs_offsets():
     def inserting(column):
         return f"""func.func @f(%a: tensor<?xi32>, %b: tensor<?x?xi32>, %n: index) -> tensor<?x?xi32> {{
-          %r = tensor.insert_slice %a into %b[%n, {column}][%n, 1][1, 1] : tensor<?xi32> into tensor<?x?xi32>
+          %r = tensor.insert_slice %a into %b[0, {column}][%n, 1][1, 1] : tensor<?xi32> into tensor<?x?xi32>
           return %r : tensor<?x?xi32>
         }}"""
 
@@ -224,6 +224,22 @@ def test_two_searches_never_give_one_number_to_different_arguments():
         ):
             assert arguments.setdefault(call.number, call.arguments) == call.arguments
     assert len(arguments) > 2
+
+
+@pytest.mark.parametrize("value", ["true", "false"])
+def test_a_lost_store_is_seen_whatever_the_garbage_that_takes_its_place(value):
+    def storing(store):
+        return f"""llvm.func @f(%unused: i32) -> i1 {{
+          %one = llvm.mlir.constant(1 : i32) : i32
+          %slot = llvm.alloca %one x i1 : (i32) -> !llvm.ptr
+          %value = llvm.mlir.constant({value}) : i1
+          {store}
+          %r = llvm.load %slot : !llvm.ptr -> i1
+          llvm.return %r : i1
+        }}"""
+
+    report = compare(storing("llvm.store %value, %slot : i1, !llvm.ptr"), storing(""))
+    assert fired(report) == {"execution"}
 
 
 def test_an_atomic_op_takes_a_memref_too():

@@ -245,7 +245,7 @@ def lifetime(*, starts: bool) -> Meaning:
             if starts and allocation.cells and not allocation.lifetime:
                 raise undefined(Key.WRITE_OUTSIDE_LIFETIME)
             allocation.cells, allocation.lifetime = {}, True
-            allocation.background = UNWRITTEN_LLVM if starts else DEAD
+            allocation.background = machine.garbage if starts else DEAD
             allocation.locked = None if starts else Key.WRITE_OUTSIDE_LIFETIME
 
         return step

@@ -14,6 +14,8 @@ from scopecheck.symptoms import Key
 
 MAX_ALLOCATION_BYTES = 1 << 24
 UNWRITTEN_LLVM = Undef(GARBAGE & 0xFF)
+OTHER_GARBAGE = Undef(~GARBAGE & 0xFF)
+"""What every other call finds in unwritten memory, since the usual bits may happen to be right."""
 ZEROED = Undef(0, mask=0)
 UNWRITTEN_MEMREF = Poison(Key.UNWRITTEN_MEMORY.text())
 PIECED_TOGETHER = Undef(None)
@@ -199,7 +201,7 @@ def holds(pointer: Any, type: Type, size: int, value: Any) -> bool:
     allocation, offset = resolve(pointer, size)
     if (
         offset not in allocation.cells
-        and allocation.background is UNWRITTEN_LLVM
+        and allocation.background in (UNWRITTEN_LLVM, OTHER_GARBAGE)
         and not isinstance(value, Undef)
     ):
         return False
