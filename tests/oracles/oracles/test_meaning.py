@@ -242,6 +242,30 @@ def test_a_lost_store_is_seen_whatever_the_garbage_that_takes_its_place(value):
     assert fired(report) == {"execution"}
 
 
+def test_a_reduction_by_value_with_a_recipe_for_references_gets_no_verdict():
+    def reducing(mode):
+        return f"""omp.declare_reduction @sum : !llvm.ptr alloc {{
+          %one = llvm.mlir.constant(1 : i32) : i32
+          %copy = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+          omp.yield(%copy : !llvm.ptr)
+        }} init {{
+        ^bb0(%original: !llvm.ptr, %copy: !llvm.ptr):
+          %zero = llvm.mlir.constant(0 : i32) : i32
+          llvm.store %zero, %copy : i32, !llvm.ptr
+          omp.yield(%copy : !llvm.ptr)
+        }} combiner {{
+        ^bb0(%total: !llvm.ptr, %part: !llvm.ptr):
+          omp.yield(%total : !llvm.ptr)
+        }}
+        llvm.func @f(%p: !llvm.ptr) {{
+          omp.parallel reduction({mode} @sum %p -> %own : !llvm.ptr) {{ omp.terminator }}
+          llvm.return
+        }}"""
+
+    report = compare(reducing("byref"), reducing(""))
+    assert not fired(report) and "do not fit the clause" in reasons(report)[0]
+
+
 def test_an_atomic_op_takes_a_memref_too():
     def writing(name):
         return f"""func.func @f(%m: memref<i32>, %a: i32, %b: i32) {{

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
 from typing import Any, TypeVar
@@ -35,6 +35,12 @@ def _in_recipe(machine: Machine, work: Callable[..., T], *arguments: Any) -> T:
         return work(*arguments)
     finally:
         thread.in_recipe = was
+
+
+def _run_region(machine: Machine, region: Region, arguments: Sequence[Any]) -> Sequence[Any]:
+    if len(arguments) < len(region.entry.arguments):
+        raise unsupported("a recipe whose regions do not fit the clause that names it")
+    return _in_recipe(machine, machine.run, region, {}, arguments)
 
 
 def bindings(machine: Machine, op: Op, clause: str) -> list[tuple[Op, Value, Value]]:
@@ -114,7 +120,7 @@ class Privatization:
         The region's allocas stay live afterwards.
         """
         machine, region = self.machine, self._regions[recipe].get(name)
-        yielded = _in_recipe(machine, machine.run, region, {}, arguments) if region else ()
+        yielded = _run_region(machine, region, arguments) if region else ()
         return yielded[0] if yielded else arguments[-1] if arguments else None
 
     def _slot(self, recipe: Op) -> Any:
@@ -168,7 +174,7 @@ def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
     type, init = parse_type(recipe.get("type")), _region_of(recipe, "init")
     is_read = any(init.entry.arguments[0] in inner.operands for inner in init.collect([]))
     original = machine.load(shared, type, op) if is_read else undef(type)
-    return _in_recipe(machine, machine.run, init, {}, [original])[0]
+    return _run_region(machine, init, [original])[0]
 
 
 def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> Any:
