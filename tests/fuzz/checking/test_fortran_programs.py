@@ -185,6 +185,17 @@ def test_a_loop_that_uses_up_the_stack_is_a_violation_and_a_large_array_is_none(
     assert (messages(report), reasons(report)) == ("", [])
 
 
+def test_invalid_ir_from_the_front_end_is_reported_without_a_scratch_path(tmp_path):
+    (path := tmp_path / "p.f90").write_text("""logical :: v
+!$omp declare reduction(own : logical : omp_out = omp_out .and. omp_in) initializer(omp_priv = .true.)
+!$omp parallel reduction(own: v)
+!$omp end parallel
+end
+""")
+    (violation,) = check(path, "--target", with_flang().name)["violations"]
+    assert violation["message"].startswith("'omp.declare_reduction' op expects")
+
+
 def test_a_wrong_result_at_o2_is_blamed_on_a_pass(tmp_path):
     real = shlex.quote(str(with_flang().flang.path))
     flang = script(

@@ -31,6 +31,8 @@ _INVALID = re.compile(
     r"|failed to create the LLVM module)\n"
 )
 """Matches Flang's last message after one of its verifiers has rejected its own IR."""
+_LOCATION = re.compile(r'(?<=error: )loc\(".*?":\d+:\d+\): ')
+"""Matches the place in the scratch folder that Flang puts before a verifier's message."""
 _DUMP = re.compile(r"(?m)^// -----// IR Dump \w+ \S+ \(([\w-]*)\).*\n")
 _DUMPING = ("-mlir-disable-threading", "-mlir-print-op-generic")
 
@@ -46,6 +48,7 @@ def outcome_of(completed: process.Completed) -> Outcome:
         completed = replace(completed, status=-number)
     outcome = outcomes.failure(completed, re.sub("error: Semantic errors in .*\n", "", said))
     rest, closings = _INVALID.subn("", outcome.diagnostics)
+    rest = _LOCATION.sub("", rest)
     is_invalid = outcome.status is Status.ERROR and closings
     return replace(outcome, status=Status.INVALID, diagnostics=rest) if is_invalid else outcome
 
