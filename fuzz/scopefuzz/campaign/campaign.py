@@ -83,7 +83,7 @@ class Campaign:
             settings = self.settings
             tools = Tools(self.target, self.baseline, settings.main, corpus, settings.stock)
             with closing(self._new_pool(tools)) as self._pool:
-                self._begin(store)
+                self._begin(store, corpus)
                 try:
                     self._recheck()
                     self._prove_regressions()
@@ -101,7 +101,7 @@ class Campaign:
         address = self.settings.scheduler
         return ClusterPool(tools, address) if address else LocalPool(tools, self.settings.jobs)
 
-    def _begin(self, store: Store) -> None:
+    def _begin(self, store: Store, corpus: Corpus) -> None:
         settings = self.settings
         self._journal = Journal(store, self._description(), resume=settings.resume)
         self._progress = progress = self._journal.progress
@@ -112,7 +112,7 @@ class Campaign:
         stored = [self._with_command(finding) for finding in self._journal.findings]
         self._findings = Findings(self.target, stored, settings.known, self._journal.number)
         self._sample = store.sample()
-        self._queue = Queue(self._match, self._count_unexamined)
+        self._queue = Queue(self._match, self._count_unexamined, corpus.has_telling_symptom)
         for hit in self._journal.waiting:
             self._queue.add(hit)
         self._checkpoint()

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 
 from scopefuzz.findings import identity
 from scopefuzz.findings.hit import Hit, Priority
+from scopefuzz.findings.signature import Signature
 from scopefuzz.findings.status import Match
 
 _HITS_PER_GROUP = 12
@@ -24,6 +25,8 @@ class Group:
     """The failing programs that have the same symptom and priority, and are triaged together."""
 
     priority: Priority
+    is_filed: bool = False
+    """Whether the corpus has a bug with this very symptom."""
     waiting: list[Hit] = field(default_factory=list)
     """The failing programs that no worker is examining, the smallest first."""
     under_way: list[Hit] = field(default_factory=list)
@@ -47,22 +50,28 @@ class Group:
         return is_first or self.priority is Priority.USERS
 
     @property
-    def rank(self) -> tuple[int, Priority, int]:
-        """The group's sort key: fewest fruitless attempts, best priority, most hits."""
-        return self.idle, self.priority, -self.arrivals
+    def rank(self) -> tuple[int, Priority, bool, int]:
+        """The group's sort key: fewest fruitless attempts, best priority, unfiled, most hits.
+
+        A filed bug can wait until there is no time to reduce, as the corpus has its reproducer.
+        """
+        return self.idle, self.priority, self.is_filed, -self.arrivals
 
 
 class Queue:
     """The failing programs that wait for triage, in groups by symptom.
 
     `match` compares a hit with the stored findings. `release` is called for each hit that leaves
-    the queue without being examined.
+    the queue without being examined. `is_filed` says whether the corpus has a symptom.
     """
 
     def __init__(
-        self, match: Callable[[Hit], Match], release: Callable[[Hit, Match], object]
+        self,
+        match: Callable[[Hit], Match],
+        release: Callable[[Hit, Match], object],
+        is_filed: Callable[[Signature], bool],
     ) -> None:
-        self._match, self._release = match, release
+        self._match, self._release, self._is_filed = match, release, is_filed
         self._groups: dict[str, dict[Hashable, Group]] = {}
         """The groups of each pass, by priority and symptom."""
         self._due: dict[Group, None] = {}
@@ -91,7 +100,7 @@ class Queue:
         symptom = signature if match.priority is Priority.VARIANT else identity.look_of(signature)
         groups = self._groups.setdefault(identity.place_of(signature.pass_name), {})
         key = match.priority, symptom, hit.passed_on, hit.is_local, hit.is_masked
-        group = groups.setdefault(key, Group(match.priority))
+        group = groups[key] = groups.get(key) or Group(match.priority, self._is_filed(signature))
         group.arrivals += group is not former
         insort(group.waiting, hit, key=lambda other: other.ops)
         if len(group.waiting) > _HITS_PER_GROUP and group.priority is not Priority.USERS:

@@ -104,6 +104,10 @@ class Corpus:
         )
         return replace(self, entries=tuple(entries))
 
+    def has_telling_symptom(self, signature: Signature) -> bool:
+        """Whether a file records this symptom, and it says where the compiler went wrong."""
+        return identity.is_distinctive(signature) and bool(self.with_symptom(signature).entries)
+
     def suspects(
         self, signature: Signature, target: Target, stock: Target | None
     ) -> dict[str, Filed]:

@@ -21,9 +21,11 @@ NAMED = Signature(
 ANY = max(Priority)
 
 
-def queue_with(*stored):
+def queue_with(*stored, filed=()):
     findings, released = Findings(open_target("reference"), stored), []
-    queue = Queue(findings.match, lambda one, match: released.append((one, match.finding)))
+    queue = Queue(
+        findings.match, lambda one, match: released.append((one, match.finding)), filed.__contains__
+    )
     return queue, findings, released
 
 
@@ -49,6 +51,13 @@ def test_with_no_time_to_reduce_a_symptom_that_has_only_been_a_known_bug_is_left
     queue.add(hit("a"))
     assert (queue.start(ANY, only_unseen=True), queue.unseen) == (None, 0)
     assert queue.start(ANY)
+
+
+def test_a_symptom_that_the_corpus_lacks_goes_before_a_more_common_one_that_it_has():
+    queue, _, _ = queue_with(filed=[NAMED])
+    for one in (*[hit("a", NAMED)] * 5, rare := hit("b")):
+        queue.add(one)
+    assert queue.start(ANY).under_way == [rare]
 
 
 def test_none_of_the_users_programs_is_dropped_or_made_to_wait():

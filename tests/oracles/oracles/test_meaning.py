@@ -266,6 +266,21 @@ def test_a_reduction_by_value_with_a_recipe_for_references_gets_no_verdict():
     assert not fired(report) and "do not fit the clause" in reasons(report)[0]
 
 
+def test_a_source_with_its_unit_dimension_elsewhere_does_not_fit_a_slice():
+    def inserting(value):
+        return f"""func.func @f(%t: tensor<2x2xi32>) -> tensor<2x2xi32> {{
+          %one = arith.constant 1 : index
+          %two = arith.constant 2 : index
+          %column = arith.constant dense<{value}> : tensor<2x1xi32>
+          %open = tensor.cast %column : tensor<2x1xi32> to tensor<?x?xi32>
+          %r = tensor.insert_slice %open into %t[0, 0][%one, %two][1, 1] : tensor<?x?xi32> into tensor<2x2xi32>
+          return %r : tensor<2x2xi32>
+        }}"""
+
+    report = compare(inserting(1), inserting(2))
+    assert (fired(report), reasons(report)) == (set(), ["the input has undefined behaviour"])
+
+
 def test_an_atomic_op_takes_a_memref_too():
     def writing(name):
         return f"""func.func @f(%m: memref<i32>, %a: i32, %b: i32) {{

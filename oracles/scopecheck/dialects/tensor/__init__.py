@@ -98,7 +98,8 @@ def extract_slice(machine: Machine, op: Op) -> Step:
 def with_slice(machine: Machine, op: Op, source: Any, tensor: Any, *dynamic: Any) -> Tensor:
     part, cells = Slice.of(machine, op, dynamic), list(tensor_in(tensor).cells)
     part.require_within(tensor.shape)
-    if [n for n in tensor_in(source).shape if n != 1] != [n for n in part.sizes if n != 1]:
+    kept = shaped.kept_axes(op, parse_type(op.operands[0].type).shape)
+    if list(tensor_in(source).shape) != [part.sizes[axis] for axis in kept]:
         raise undefined(Key.SLICE_SIZES_DIFFER)
     machine.spend(len(source.cells) + len(cells) // shaped.CELLS_COPIED_PER_STEP)
     for point, cell in zip(points(part.sizes), source.cells, strict=True):
