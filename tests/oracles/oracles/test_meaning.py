@@ -281,6 +281,17 @@ def test_a_source_with_its_unit_dimension_elsewhere_does_not_fit_a_slice():
     assert (fired(report), reasons(report)) == (set(), ["the input has undefined behaviour"])
 
 
+@pytest.mark.parametrize("nan", ["0x7E00", "0xFE00"])
+def test_the_sign_of_a_nan_may_be_copied_in_a_wider_type(nan):
+    head = f"func.func @f(%x: f16) -> f16 {{ %nan = arith.constant {nan} : f16"
+    narrow = "%r = math.copysign %x, %nan : f16"
+    wide = """%size = arith.extf %x : f16 to f32
+      %sign = arith.extf %nan : f16 to f32
+      %both = math.copysign %size, %sign : f32
+      %r = arith.truncf %both : f32 to f16"""
+    assert not fired(compare(*(f"{head}\n{body}\nreturn %r : f16 }}" for body in (narrow, wide))))
+
+
 def test_an_atomic_op_takes_a_memref_too():
     def writing(name):
         return f"""func.func @f(%m: memref<i32>, %a: i32, %b: i32) {{

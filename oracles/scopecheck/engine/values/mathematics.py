@@ -42,8 +42,9 @@ def _whole(choose: Callable[[float], int]) -> Function:
 
 
 def _copy_sign(type: Type, size: float, sign: float) -> float | Undef:
-    is_known = sign == sign or isinstance(sign, ExactNaN)
-    return with_sign(size, is_negative(sign, type), type) if is_known else Undef(size)
+    """The sign of a computed NaN is open. The sample has the one that hardware passes on."""
+    result = with_sign(size, is_negative(sign, type), type)
+    return result if sign == sign or isinstance(sign, ExactNaN) else Undef(result)
 
 
 def _fused(type: Type, a: float, b: float, c: float) -> float | Undef:
