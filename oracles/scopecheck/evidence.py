@@ -138,7 +138,7 @@ class Doubt(Enum):
     OUT_OF_FUEL = "the input does not finish within the interpreter's limit"
     UNREACHED = "no input reached the changed {}"
     OPEN_RESULT = "{} is undefined or an address, so it was not compared"
-    OPEN_ROUNDING = "floats were not compared, since a reduction may round them in any order"
+    OPEN_ROUNDING = "floats were not compared, since the program leaves their rounding open"
     INEXACT = "floats were not compared, since they come from a function that is not exact"
     NOT_COMPARED = "{} was not compared"
     UNKNOWN_ATTRIBUTE = "the interpreter does not know the attribute {} of '{}'"
