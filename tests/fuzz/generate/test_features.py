@@ -2,6 +2,10 @@
 
 import pytest
 
+from scopecheck.engine.runs import Fact
+from scopecheck.oracles.execution.limits import has_open_floats
+from scopefuzz.checking.behaviour import Behaviour
+from scopefuzz.checking.subject import Subject
 from scopefuzz.errors import UsageError
 from scopefuzz.generate.core import tables
 from scopefuzz.generate.core.features import (
@@ -99,3 +103,13 @@ def test_gen_honours_with(tmp_path):
     options = ["--target", "reference", "--count", 12, "--with", "rare-values", "--out", tmp_path]
     scopefuzz("gen", *options)
     assert ["rare-values" in path.read_text() for path in tmp_path.iterdir()] == [True] * 12
+
+
+def test_inexact_functions_get_operands_on_which_their_results_can_be_compared():
+    allowed, left_open, compared = ALL_FEATURES - {"half-floats"}, 0, 0
+    for seed in range(60):
+        module = Recipe.draw(Profile.ARITH, seed, allowed, {"inexact-math"}).build()
+        run = Behaviour(module).expected(Subject(module, [2]).calls[0], 50_000)
+        left_open += has_open_floats(run)
+        compared += Fact.INEXACT in run.facts
+    assert compared > 20 and left_open < compared / 10

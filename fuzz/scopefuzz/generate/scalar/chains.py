@@ -211,6 +211,16 @@ def chain(g: Builder) -> None:
         g.scope.define(links.compare(result))
 
 
+def _within_domain(g: Builder, name: str, x: Value) -> Value:
+    """Return an operand for which a function has a real result, since a NaN is not compared."""
+    if name in ("asin", "acos", "atanh"):
+        return ops.binary(g, "mulf", x, 0.0625)
+    if name.startswith("log") or name in ("rsqrt", "acosh"):
+        square = ops.binary(g, "mulf", ops.binary(g, "mulf", x, 0.125), x)
+        return ops.binary(g, "addf", square, 1.0 if name == "acosh" else 0.25)
+    return x
+
+
 def inexact(g: Builder) -> None:
     """Emit a math op with an inexact result, on operands small enough to bound its error."""
     type, name = (
@@ -228,7 +238,7 @@ def inexact(g: Builder) -> None:
         real = ops.convert(g, whole, type, signed=True)
         return ops.binary(g, "mulf", real, 0.125) if g.choices.chance(0.5) else real
 
-    operands = [moderate() for _ in range(1 + (name == "powf"))]
+    operands = [_within_domain(g, name, moderate()) for _ in range(1 + (name == "powf"))]
     g.scope.define_fragile(g.compute(f"math.{name}", operands, type))
 
 
