@@ -353,7 +353,13 @@ PASSES = (
         )
     ),
     # The only pass of every build that runs the patterns which flatten vectors.
-    drawn("xegpu-vector-linearize", 0.6, _VECTOR, requires=[needs.LINEARIZABLE]),
+    drawn(
+        "xegpu-vector-linearize",
+        0.6,
+        _VECTOR,
+        requires=[needs.LINEARIZABLE],
+        feeds_on="vector-rows",
+    ),
     drawn(
         "test-emulate-narrow-int",
         0.5,

@@ -54,6 +54,8 @@ class _Nest:
     Neighbouring nests often share these, so that passes can fuse them.
     """
     own: list[Index] = field(default_factory=list)
+    last_places: dict[Value, list[Expression]] = field(default_factory=dict)
+    """The subscripts of the latest access to each array, which the next one often repeats."""
 
     @property
     def indices(self) -> list[Index]:
@@ -166,7 +168,13 @@ class _Nest:
         extents = (*slot.shape[:-1], slot.shape[-1] - lanes + 1)
         usual = [*[None] * len(extents), *self.own][-len(extents) :]
         pairs = zip(extents, usual, strict=True)
-        return [subscripts.within(self.g, extent, self.indices, index) for extent, index in pairs]
+        place = [subscripts.within(self.g, extent, self.indices, index) for extent, index in pairs]
+        for axis, last in enumerate(self.last_places.get(slot.pointer, ())):
+            fits = last.high < extents[axis] and all(i in self.indices for i in last.indices())
+            if fits and self.g.choices.chance(0.4):
+                place[axis] = last
+        self.last_places[slot.pointer] = place
+        return place
 
     def _lanes(self, slot: Slot) -> int:
         """Draw the number of elements that an access takes as a vector. Zero means a scalar."""

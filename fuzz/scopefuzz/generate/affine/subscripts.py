@@ -98,7 +98,9 @@ def any_of(g: Builder, indices: Sequence[Index], depth: int) -> Expression:
         )
     symbols = [i for i in indices if i.is_symbol and (operator == "*" or i.low > 0)]
     if symbols and g.may("semi-affine", 0.5):
-        return combined(left, operator, of(g.choices.pick(symbols)))
+        # Simplifications look for a symbol that stands on both sides.
+        again = [symbol for symbol in symbols if symbol in left.indices()]
+        return combined(left, operator, of(g.choices.pick(symbols + again * 3)))
     return combined(left, operator, g.choices.pick((2, 3, 4, 8, *[-1, -1, 9] * (operator == "*"))))
 
 

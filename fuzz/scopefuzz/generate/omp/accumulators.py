@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from scopecheck.ir import Value
+from scopecheck.ir import Op, Value
 from scopefuzz.generate.core import ops, values
 from scopefuzz.generate.core.builder import Builder
 from scopefuzz.generate.core.scope import Accumulator, Guard
@@ -13,6 +13,8 @@ from scopefuzz.generate.omp import atomics
 
 IDEMPOTENT = ("ori", "andi", "maxsi", "minui")
 _COUNTING = ("addi", "addi", "xori")
+_LOCK_HINTS = (0, 1, 2)
+"""OpenMP's omp_sync_hint_none, uncontended and contended."""
 
 
 def create(g: Builder, guard: Guard) -> Accumulator:
@@ -48,6 +50,16 @@ def usable(g: Builder) -> list[Accumulator]:
     ]
 
 
+def _lock(g: Builder) -> dict[str, str]:
+    """Return the properties of an `omp.critical`. All those of a program have one name, or none."""
+    if not g.may("omp-named-locks", 1):
+        return {}
+    name = f"lock{g.suffix}"
+    properties = {"sym_name": f'"{name}"', "hint": f"{g.choices.pick(_LOCK_HINTS)} : i64"}
+    g.symbols.setdefault(name, Op("omp.critical.declare", properties=properties))
+    return {"name": f"@{name}"}
+
+
 def contribute(g: Builder, value: Value, meanwhile: Callable[[], object] = lambda: None) -> None:
     """Emit an update of a usable accumulator with `value`: plain, atomic, or in `omp.critical`.
 
@@ -77,4 +89,4 @@ def contribute(g: Builder, value: Value, meanwhile: Callable[[], object] = lambd
             meanwhile()
             slots.write(g, slot, (), update(old))
             g.emit("omp.terminator")
-        g.emit("omp.critical", regions=[region])
+        g.emit("omp.critical", properties=_lock(g), regions=[region])

@@ -92,13 +92,14 @@ def relay(g: Builder) -> None:
 
 
 def _linear(g: Builder, name: str, variable: Slot, **place: Any) -> None:
-    clauses, step = Clauses(name), ops.constant(g, variable.type, g.choices.between(1, 3))
+    clauses, amount = Clauses(name), g.choices.between(1, 3)
+    step = ops.constant(g, "i32", amount)
     clauses.operands |= {"linear": [variable.pointer], "linear_step": [step]}
     clauses.properties["linear_var_types"] = f"[{variable.type}]"
 
     def advance() -> None:
         current = g.scope.define(g.compute("llvm.load", [variable.pointer], variable.type))
-        g.emit("llvm.store", [ops.binary(g, "addi", current, step), variable.pointer])
+        g.emit("llvm.store", [ops.binary(g, "addi", current, amount), variable.pointer])
 
     loops.emit_loop(g, [clauses], loops.draw_bounds(g), advance, **place)
 
@@ -114,7 +115,8 @@ def _own_variable(g: Builder, type: str) -> Slot:
 
 
 def linear_simd(g: Builder) -> None:
-    _linear(g, "omp.simd", _own_variable(g, "i32"), leaf=True, concurrency=g.place.concurrency + 1)
+    variable = _own_variable(g, g.choices.pick(("i32", "i64")))
+    _linear(g, "omp.simd", variable, leaf=True, concurrency=g.place.concurrency + 1)
 
 
 def ordered_loop(g: Builder) -> None:

@@ -15,10 +15,12 @@ def draw(g: Builder, construct: str) -> Hints:
     pick, kind = g.choices.pick, construct.removeprefix("omp.")
     if kind == "parallel" and g.may("omp-proc-bind", 0.5):
         return {}, {"proc_bind_kind": f"#omp<procbindkind {pick(('primary', 'close', 'spread'))}>"}
-    if kind == "task" and g.may("omp-priority", 0.5):
+    if kind in ("task", "taskloop") and g.may("omp-priority", 0.5):
         # A final task may not create a detached one.
         final = [] if "omp-detach" in g.features else [values.condition(g)]
         return {"priority": [values.below(g, "i32", 4)], "final": final}, {}
+    if kind == "wsloop" and g.may("omp-schedule-modifiers", 0.5):
+        return {}, pick(({"schedule_mod": "#omp<sched_mod monotonic>"}, {"schedule_simd": ""}))
     if kind == "simd" and g.may("omp-simdlen", 0.7):
         lengths = {"simdlen": f"{pick((1, 2, 4))} : i64", "safelen": f"{pick((4, 8))} : i64"}
         return {}, pick([lengths, *({name: text} for name, text in lengths.items())])

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from scopecheck.dialects.llvm.types import POINTER
-from scopecheck.ir import Op, Value, attributes
+from scopecheck.ir import Op, Region, Value, attributes
 from scopecheck.ir.operands import set_operand_groups
 from scopecheck.ir.types import parse_type
 from scopefuzz.generate.core import observation, ops, values
@@ -23,7 +23,8 @@ from scopefuzz.generate.omp.clauses import Clauses
 from scopefuzz.generate.omp.offloading import bounds_of, entry_for
 
 Path = tuple[int, ...]
-_LENGTH = 4
+_ROW = 2
+_LENGTH = _ROW * _ROW
 _ARRAY = f"!llvm.array<{_LENGTH} x i32>"
 _RECORD = "!llvm.struct<(i32, array<2 x i32>, struct<(i32, i32)>, i32)>"
 _MEMBERS = ((0,), (1,), (2, 0), (2, 1), (3,))
@@ -56,7 +57,16 @@ class _Variable:
 
 
 def _filled(g: Builder, type: str) -> Value:
-    slot = slots.allocate(g, type, in_llvm=True)
+    """Emit a variable with random contents, on the stack or as a global, and return its address."""
+    if g.may("omp-mapped-globals", 0.5):
+        name = f"mapped{len(g.symbols)}{g.suffix}"
+        properties = {"sym_name": f'"{name}"', "global_type": type}
+        properties["linkage"] = "#llvm.linkage<internal>"
+        g.symbols[name] = Op("llvm.mlir.global", properties=properties, regions=[Region()])
+        address = g.compute("llvm.mlir.addressof", (), POINTER, {"global_name": f"@{name}"})
+        slot = Slot(address, type, (), 0)
+    else:
+        slot = slots.allocate(g, type, in_llvm=True)
     slots.fill(g, slot)
     return slot.pointer
 
@@ -75,10 +85,24 @@ def _variable(g: Builder, *, may_point: bool = True) -> _Variable:
     return _Variable(_filled(g, _RECORD), _RECORD, None, members, g.choices.chance(0.75))
 
 
+def _variables(g: Builder) -> list[_Variable]:
+    return [_variable(g) for _ in range(g.choices.pick((1, 1, 1, 2, 2, 2, 5)))]
+
+
+def _bounds(g: Builder, variable: _Variable) -> list[Value]:
+    """Emit the bounds of a variable's section. A descriptor's array may have two dimensions."""
+    if not (section := variable.section):
+        return []
+    (top, left), (bottom, right) = divmod(section[0], _ROW), divmod(section[-1], _ROW)
+    columns, rows = range(left, right + 1), range(top, bottom + 1)
+    if variable.data and len(rows) * len(columns) == len(section) and g.choices.chance(0.5):
+        return [bounds_of(g, columns, _ROW), bounds_of(g, rows, _ROW)]
+    return [bounds_of(g, section, _LENGTH)]
+
+
 def _entries(g: Builder, variable: _Variable, flags: str) -> list[Value]:
     """Emit the variable's `omp.map.info` ops, and return its own entry before its members'."""
-    pointer, type = variable.pointer, variable.type
-    bounds = [bounds_of(g, variable.section, _LENGTH)] if variable.section else []
+    pointer, type, bounds = variable.pointer, variable.type, _bounds(g, variable)
     if variable.data:
         holder = slots.gep(g, pointer, type, (0, 0))
         data = entry_for(g, pointer, "i32", flags, bounds=bounds, holder=[holder])
@@ -144,8 +168,7 @@ def _kernel(
         clauses.operands["depend"] = [variables[0].pointer]
         clauses.properties["depend_kinds"] = "[#omp<clause_task_depend(taskdependinout)>]"
         clauses.properties |= {"nowait": ""} if g.choices.chance(0.7) else {}
-    if g.may("omp-device-numbers", 0.5):
-        clauses.operands["device"] = [ops.constant(g, g.choices.pick(("i32", "i64")), 0)]
+    clauses.operands["device"] = _device(g)
     if clause == "map":
         clauses.condition(g)
     clauses.count(g, "thread_limit", "omp-num-threads", 0.2)
@@ -180,7 +203,7 @@ def _some(g: Builder, variables: Sequence[_Variable]) -> list[_Variable]:
 
 
 def single_kernel(g: Builder) -> None:
-    variables = [_variable(g) for _ in range(g.choices.between(1, 2))]
+    variables = _variables(g)
     options = ("to|from", "to|from", "to", "from", "to|from|always", "to|from|implicit", "to|close")
     _mapped_kernel(g, variables, options)
     _show(g, variables)
@@ -214,9 +237,15 @@ def through_mapper(g: Builder) -> None:
     _show(g, [variable])
 
 
+def _device(g: Builder) -> list[Value]:
+    """Emit the operand of a `device` clause, or none."""
+    is_stated = g.may("omp-device-numbers", 0.5)
+    return [ops.constant(g, g.choices.pick(("i32", "i64")), 0)] if is_stated else []
+
+
 def _move(g: Builder, name: str, variables: Sequence[_Variable], *options: str) -> None:
     entries = _all_entries(g, variables, [g.choices.pick(options) for _ in variables])
-    device = [ops.constant(g, g.choices.pick(("i32", "i64")), 0)] if g.choices.chance(0.2) else []
+    device = _device(g)
     condition = [values.condition(g)] if name == "update" and g.choices.chance(0.2) else []
     set_operand_groups(g.emit(f"omp.target_{name}"), [[], device, condition, entries])
 
@@ -225,10 +254,12 @@ def _data_region(
     g: Builder, groups: Sequence[list[Value]], body: Callable[[Sequence[Value]], object]
 ) -> None:
     """Emit an `omp.target_data` with these maps, device addresses and device pointers."""
+    device = _device(g)
+    condition = [ops.constant(g, "i1", 1)] if g.may("omp-if", 0.3) else []
     with g.region([POINTER] * sum(map(len, groups[1:])), depth=g.place.depth) as region:
         body(region.entry.arguments)
         g.emit("omp.terminator")
-    set_operand_groups(g.emit("omp.target_data", regions=[region]), [[], [], *groups])
+    set_operand_groups(g.emit("omp.target_data", regions=[region]), [device, condition, *groups])
 
 
 def _by_device_address(g: Builder, variable: _Variable) -> None:
@@ -261,7 +292,7 @@ def _in_turn(g: Builder, variables: Sequence[_Variable]) -> None:
 
 
 def mapped_data(g: Builder) -> None:
-    variables = [_variable(g) for _ in range(g.choices.between(1, 2))]
+    variables = _variables(g)
     if g.choices.chance(0.5):
         flags = [g.choices.pick(("to|from", "to|from", "to")) for _ in variables]
         entries = _all_entries(g, variables, flags)

@@ -158,9 +158,11 @@ def kernel_loop(g: Builder) -> None:
     total = accumulators.create(g, Guard.REDUCTION if is_reduced else Guard.ATOMIC)
     teams, bounds = Clauses("omp.teams"), [] if g.device else loops.draw_bounds(g)
     teams.count(g, "num_teams", "" if g.device else "omp-num-threads")
+    teams.count(g, "thread_limit", "" if g.device else "omp-teams-sizes")
     evaluated = [v for values in (*bounds, *teams.operands.values()) for v in values]
     with _kernel(g, [_variable(g), total.slot], evaluated, visible=1) as (given, (_, slot)):
-        teams.operands["num_teams"] = given[3 * len(bounds) :]
+        sizes = zip(teams.operands, given[3 * len(bounds) :], strict=True)
+        teams.operands = {clause: [size] for clause, size in sizes}
         bounds = [given[at : at + 3] for at in range(0, 3 * len(bounds), 3)]
         if g.device:
             allocas.load(g)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from scopefuzz.generate.core import observation, ops, symbols
+from scopefuzz.generate.core import observation, ops, symbols, values
 from scopefuzz.generate.core.builder import Builder, Statement
 from scopefuzz.generate.core.scope import Guard, Scope, Slot
 from scopefuzz.generate.memory import slots
@@ -15,24 +16,34 @@ from scopefuzz.generate.omp.worksharing import can_start
 from scopefuzz.generate.scalar import arithmetic
 
 
-def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
-    """Emit an `omp.task` that writes `result`.
+def _depend(clauses: Clauses, variable: Slot, kind: str) -> None:
+    clauses.operands["depend"] = [variable.pointer]
+    clauses.properties["depend_kinds"] = f"[#omp<clause_task_depend(taskdepend{kind})>]"
+
+
+def _detach(g: Builder, clauses: Clauses) -> Callable[[], object]:
+    """Give a task an event, and return a function that emits the call which fulfils it."""
+    event = slots.allocate(g, "i64", in_llvm=True)
+    clauses.operands["detach"] = [event.pointer]
+    return lambda: symbols.call_library(
+        g, "omp_fulfill_event", [slots.read(g, event, (), "i64")], []
+    )
+
+
+def _task(g: Builder, result: Slot, dependence: str = "", *, is_deferred: bool = False) -> None:
+    """Emit an `omp.task` that writes `result`. With the dependence inout, it also reads it.
 
     The task cannot use its creator's other slots, which the creator may go on writing.
     """
-    clauses, event = Clauses("omp.task").hint(g), None
-    if g.may("omp-detach", 0.6):
-        event = slots.allocate(g, "i64", in_llvm=True)
-        clauses.operands["detach"] = [event.pointer]
-    else:
+    clauses = Clauses("omp.task").hint(g)
+    fulfil = _detach(g, clauses) if g.may("omp-detach", 0.6) else None
+    if not is_deferred:
         clauses.condition(g)
     if g.may("omp-task-private", 0.6):
         slots.full_slot(g, g.integer_types[0], in_llvm=True)
     clauses.privatize(g, "omp-task-private")
-    if depends:
-        kind = "inout" if follows else "out"
-        clauses.operands["depend"] = [result.pointer]
-        clauses.properties["depend_kinds"] = f"[#omp<clause_task_depend(taskdepend{kind})>]"
+    if dependence:
+        _depend(clauses, result, dependence)
     level = g.place.level
     inside: dict[str, Any] = {"concurrency": g.place.concurrency + 1, "binding": ""}
     with g.region(clauses.argument_types, many_blocks=True, parallel=True, **inside) as region:
@@ -43,14 +54,14 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
         clauses.enter(g, region.entry.arguments)
         g.statements(1, 2)
         value = observation.digest(g, result.type, always=True)
-        if follows:
+        if dependence == "inout":
             scaled = ops.binary(g, "muli", slots.read(g, result, (), result.type), 3)
             value = ops.binary(g, "addi", scaled, value)
         slots.write(g, result, (), value)
         finish_body(g, 0, 0)
     clauses.emit(g, region)
-    if event:
-        symbols.call_library(g, "omp_fulfill_event", [slots.read(g, event, (), "i64")], [])
+    if fulfil:
+        fulfil()
     # A firstprivate copy must have been made by now, however late the task runs.
     for private in clauses.privates:
         mold = private.mold
@@ -64,9 +75,8 @@ def _task(g: Builder, result: Slot, *, depends: bool, follows: bool) -> None:
     arithmetic.expression(g)
 
 
-def _self_contained_task(g: Builder) -> None:
+def _self_contained_task(g: Builder, clauses: Clauses) -> None:
     """Emit an `omp.task` that uses only its private variables, and so captures nothing."""
-    clauses = Clauses("omp.task")
     clauses.privatize(g, "omp-task-private")
     inside: dict[str, Any] = {"concurrency": g.place.concurrency + 1, "binding": ""}
     with g.region(clauses.argument_types, many_blocks=True, parallel=True, **inside) as region:
@@ -76,14 +86,34 @@ def _self_contained_task(g: Builder) -> None:
     clauses.emit(g, region)
 
 
+def _awaited_write(g: Builder, result: Slot) -> None:
+    """Emit a detached task that stands for a write by its creator, and a task that depends on it.
+
+    That is how programs make tasks wait for work outside OpenMP, such as a message.
+    """
+    clauses = Clauses("omp.task")
+    fulfil = _detach(g, clauses)
+    _depend(clauses, result, "out")
+    clauses.condition(g)
+    _self_contained_task(g, clauses)
+    _task(g, result, "inout", is_deferred=True)
+    slots.write(g, result, (), values.value(g, result.type))
+    fulfil()
+
+
 def _spawn(g: Builder, results: list[Slot]) -> None:
     if not results:
-        _self_contained_task(g)
+        _self_contained_task(g, Clauses("omp.task"))
     for result in results:
-        chained = g.may("omp-depend", 0.5)
-        _task(g, result, depends=chained, follows=False)
-        if chained:
-            _task(g, result, depends=True, follows=True)
+        if not g.may("omp-depend", 0.5):
+            _task(g, result)
+        elif g.may("omp-detach", 0.6):
+            _awaited_write(g, result)
+        else:
+            _task(g, result, "out")
+            _task(g, result, "inout")
+    if g.may("omp-taskyield", 0.5):
+        g.emit("omp.taskyield")
 
 
 def tasks(g: Builder) -> None:
@@ -122,7 +152,7 @@ def task_reduction(g: Builder) -> None:
 
 
 def task_loop(g: Builder) -> None:
-    clauses = Clauses("omp.taskloop")
+    clauses = Clauses("omp.taskloop").hint(g)
     clauses.condition(g)
     clauses.privatize(g, "omp-task-private")
     clauses.count(g, g.choices.pick(("grainsize", "num_tasks")), "omp-schedules")

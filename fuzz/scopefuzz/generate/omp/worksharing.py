@@ -28,6 +28,8 @@ def _team_clauses(g: Builder, name: str, private: str, reduction: str = "") -> C
     """
     clauses = Clauses(name)
     clauses.privatize(g, private, worksharing=True)
+    if clauses.privates and g.may("omp-private-barriers", 0.6):
+        clauses.properties["private_needs_barrier"] = ""
     shared = [
         a
         for a in g.scope.accumulators
@@ -78,6 +80,8 @@ def _cancelling(g: Builder, clauses: Clauses, kind: str) -> Callable[[], None]:
 def worksharing_loop(g: Builder) -> None:
     wrappers = [_team_clauses(g, "omp.wsloop", "omp-wsloop-private", "omp-wsloop-reduction")]
     schedule(g, wrappers[0])
+    if "schedule_kind" in wrappers[0].properties:
+        wrappers[0].hint(g)
     is_simd = not wrappers[0].reductions and g.may("omp-wsloop-simd", 0.25)
     wrappers += [Clauses("omp.simd")] * is_simd
     lanes: dict[str, Any] = (
@@ -102,7 +106,7 @@ def sections(g: Builder) -> None:
     clauses = _team_clauses(g, "omp.sections", "omp-sections-private", "omp-sections-reduction")
     opening = _cancelling(g, clauses, "sections")
     with g.region(clauses.argument_types, depth=g.place.depth) as region:
-        for _ in range(g.choices.between(1, 3)):
+        for _ in range(g.choices.pick((1, 1, 2, 2, 3, 5))):
             inside: dict[str, Any] = {"variance": g.place.variance - 1, "binding": ""}
             with g.region(
                 clauses.argument_types, many_blocks=True, parallel=True, **inside
@@ -132,7 +136,8 @@ def masked(g: Builder) -> None:
         many_blocks=True, parallel=True, variance=g.place.variance - 1, binding=""
     ) as region:
         finish_body(g, 1, 3)
-    g.emit("omp.masked", primary, regions=[region])
+    is_master = not primary and g.choices.chance(0.5)
+    g.emit("omp.master" if is_master else "omp.masked", primary, regions=[region])
 
 
 def in_team(g: Builder) -> bool:

@@ -36,7 +36,8 @@ class _Chain:
 
     def constant(self, type: str) -> Value:
         g = self.g
-        number = g.choices.pick((0, 0, 1, -1)) if g.choices.chance(0.5) else values.number(g, type)
+        is_plain = g.choices.chance(0.6)
+        number = g.choices.pick((0, 0, 0, 1, -1)) if is_plain else values.number(g, type)
         if type == "index" and self.in_index_dialect:
             return g.compute(
                 "index.constant",
@@ -116,7 +117,7 @@ class _Chain:
 
     def compare(self, x: Value) -> Value:
         g = self.g
-        left, right = (x, self.constant(x.type)) if g.choices.chance(0.4) else self.pair(x)
+        left, right = (x, self.constant(x.type)) if g.choices.chance(0.6) else self.pair(x)
         if not values.is_integer(x.type):
             return ops.compare(g, g.choices.below(ops.FLOAT_PREDICATES), left, right)
         predicate = g.choices.pick(INTEGER_PREDICATES)
@@ -194,21 +195,23 @@ class _Chain:
 def chain(g: Builder) -> None:
     types = [
         *g.scalar_types,
-        *["index"] * ("index-dialect" in g.features),
+        *["index"] * 3 * ("index-dialect" in g.features),
         *["f32"] * ("exact-math" in g.features),
     ]
     links = _Chain(g, values.variable(g, g.choices.pick(types)))
-    result = links.seen[0]
+    result, results = links.seen[0], []
     for _ in range(g.choices.between(2, 5)):
         result = g.choices.pick(links.options(result.type))(result)
         links.seen.append(result)
+        results.append(result)
         if links.is_fragile:
             g.scope.define_fragile(result)
             return
     g.scope.define(result)
     # Range analyses mostly show their results by folding a comparison.
-    if result.type != "i1" and g.choices.chance(0.4):
-        g.scope.define(links.compare(result))
+    for link in results:
+        if link.type != "i1" and g.choices.chance(0.35):
+            g.scope.define(links.compare(link))
 
 
 def _within_domain(g: Builder, name: str, x: Value) -> Value:

@@ -13,6 +13,8 @@ _EXACT = {"add": 2, "sub": 2, "neg": 1, "conj": 1}
 _ARITHMETIC = {"mul": 2, "div": 2, "abs": 1}
 _FUNCTIONS = "exp log sqrt rsqrt sin cos tan tanh expm1 log1p sign angle"
 _PARTS = (0.0, 0.0, 1.0, -1.0, -0.0, 2.0, 0.5, -3.25)
+_NEUTRAL = ((0.0, 0.0), (0.0, 0.0), (1.0, 0.0))
+"""Zero and one, the constants that folds look for."""
 
 
 def _element(g: Builder) -> str:
@@ -26,7 +28,9 @@ def _create(g: Builder, parts: Sequence[Value]) -> Value:
 def _any_number(g: Builder, element: str) -> Value:
     if g.choices.chance(0.6):
         return _create(g, [values.value(g, element) for _ in "ri"])
-    parts = (attributes.typed_literal(g.choices.pick(_PARTS), parse_type(element)) for _ in "ri")
+    is_neutral = g.choices.chance(0.5)
+    numbers = g.choices.pick(_NEUTRAL) if is_neutral else [g.choices.pick(_PARTS) for _ in "ri"]
+    parts = (attributes.typed_literal(number, parse_type(element)) for number in numbers)
     value = f"[{', '.join(parts)}]".replace(" : f64", "")  # As MLIR prints it.
     return g.compute("complex.constant", (), f"complex<{element}>", {"value": value})
 

@@ -68,6 +68,9 @@ def binary(g: Builder) -> None:
         options = (1, 1, 2, -3, 7) if name == "intdiv" else (0, 1, 2, 3, most)
         numbers = [g.choices.pick(options) for _ in range(g.choices.pick((1, prod(shape))))]
         pair = [left, operands.constant(g, shape, element, numbers)]
+    elif g.may("tosa-constants", 0.35):  # Folds look for zeros and ones.
+        neutral = operands.constant(g, shape, element, [g.choices.pick((0, 0, 1))])
+        pair = g.choices.shuffled([left, neutral])
     else:
         pair = g.choices.shuffled([left, operands.of_shape(g, shape, element)])
     pair = [operands.opened(g, tensor) for tensor in pair]

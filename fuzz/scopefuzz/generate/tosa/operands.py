@@ -77,8 +77,12 @@ def some(g: Builder, elements: Sequence[str], ranks: range = range(1, 5)) -> Val
 
 
 def opened(g: Builder, tensor: Value) -> Value:
-    """Return the tensor, sometimes through a cast that hides some of its sizes."""
-    if not g.may("tosa-open-shapes", 0.4):
+    """Return the tensor, sometimes through a cast that hides some of its sizes.
+
+    A constant keeps its sizes, as it does in real graphs.
+    """
+    is_constant = tensor.definer is not None and tensor.definer.name == "tosa.const"
+    if is_constant or not g.may("tosa-open-shapes", 0.7):
         return tensor
     return tensors.stating(g, tensor, [g.choices.pick((n, DYNAMIC)) for n in shape_of(g, tensor)])
 

@@ -249,9 +249,19 @@ def reduction(g: Builder, x: Value, shape: Shape) -> Value:
         start = [values.value(g, element)] * (g.choices.chance(0.5) or "vector-masks" in g.features)
         return masked(g, shape, "vector.reduction", [x, *start], [element], _kind(g))[0]
     axes = sorted(g.choices.shuffled(range(len(shape)))[: g.choices.between(1, len(shape))])
+    axes = [] if g.choices.chance(0.1) else axes
     start = [_other(g, x, [n for axis, n in enumerate(shape) if axis not in axes])]
     properties = {**_kind(g), "reduction_dims": attributes.array(axes, 64)}
     return masked(g, shape, "vector.multi_reduction", [x, *start], [start[0].type], properties)[0]
+
+
+def scan(g: Builder) -> None:
+    shape = (*some_shape(g, 2), g.choices.between(1, 3))
+    axis = g.choices.below(len(shape))
+    operands = [of_shape(g, shape), of_shape(g, shape[:axis] + shape[axis + 1 :])]
+    properties = {"reduction_dim": f"{axis} : i64", "inclusive": g.choices.pick(("true", "false"))}
+    made = g.emit("vector.scan", operands, [v.type for v in operands], properties | _kind(g))
+    g.scope.define(g.choices.pick(made.results))
 
 
 def contraction(g: Builder) -> None:
@@ -367,6 +377,8 @@ STATEMENTS = (
     Statement(chain, 40, ("vector-shapes",)),
     Statement(contraction, 8, ("vector-reductions",)),
     Statement(outer_product, 3, ("vector-reductions",)),
+    # No pass lowers a scan; only a set of patterns does.
+    Statement(scan, 8, ("vector-shapes", "transform-patterns")),
     Statement(narrow_lanes, 10, ("narrow-lanes",)),
     Statement(elements, 8, ("vector-elements",)),
 )

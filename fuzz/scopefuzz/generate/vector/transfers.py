@@ -113,7 +113,10 @@ def transfer(g: Builder) -> None:
 
 
 def access(g: Builder) -> None:
-    """Emit a vector load or store within one row: plain, masked, compressing or gathering."""
+    """Emit a vector load or store: plain, masked, compressing or gathering.
+
+    Only a plain one may span several rows.
+    """
     slot = _array(g)
     if slot is None or views.strides_in(parse_type(slot.pointer.type))[0][-1] != 1:
         return
@@ -129,6 +132,9 @@ def access(g: Builder) -> None:
             ("scatter", "gather"),
         )
     )
+    if names[1] == "load" and place[1:] and g.may("vector-rows", 0.7):
+        shape = (g.choices.between(1, min(slot.shape[-2], 3)), count)
+        place[-2] = _index(g, slot.shape[-2] - shape[0] + 1)
     operands = [slot.pointer, *place]
     if names[1] == "gather":
         order = range(count) if g.choices.chance(0.4) else g.choices.shuffled(range(count))

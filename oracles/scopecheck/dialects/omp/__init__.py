@@ -86,6 +86,7 @@ DIALECT = Dialect(
         _exclusive("omp.masked", run.masked),
         _exclusive("omp.master", run.masked),
         _exclusive("omp.critical", run.critical),
+        _op("omp.critical.declare", is_scaffolding=True),
         _exclusive("omp.ordered.region", loops.ordered_region),
         _op("omp.scan", loops.scan),
         _op("omp.cancel", run.cancel),
@@ -127,11 +128,12 @@ DIALECT = Dialect(
         "task taskloop*": uses("nogroup", "mergeable untied grainsize_mod num_tasks_mod"),
         "wsloop": uses(harmless="schedule_mod schedule_modifier schedule_simd simd_modifier"),
         "wsloop simd distribute": uses(
-            harmless="linear_var_types dist_schedule_static", promises="order order_mod order_val"
+            "linear_var_types", "dist_schedule_static", "order order_mod order_val"
         ),
         "simd": uses("safelen", "simdlen", "alignments alignment_values"),
         "loop_nest": uses(harmless="collapse_num_loops"),
         "critical": uses("name"),
+        "critical.declare": uses("sym_name", "hint hint_val"),
         "ordered.region": uses("par_level_simd simd"),
         "target": uses(harmless="private_maps", promises="kernel_type"),
         "map.info": uses(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,13 @@ from typing import Any, TypeVar
 
 from scopecheck.dialects.omp import clauses as openmp
 from scopecheck.dialects.omp.privatization import AFTER_LAST, accumulate, bindings, neutral
-from scopecheck.dialects.omp.running import is_enabled, known_clauses, privatized, then_barrier
+from scopecheck.dialects.omp.running import (
+    Clauses,
+    is_enabled,
+    known_clauses,
+    privatized,
+    then_barrier,
+)
 from scopecheck.engine.loops import iteration_space
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.reading import integer_in
@@ -25,7 +32,7 @@ from scopecheck.engine.values.elementwise import lift
 from scopecheck.ir import Op, Value
 from scopecheck.ir.opdef import Group
 from scopecheck.ir.operands import operand_groups
-from scopecheck.ir.types import parse_type
+from scopecheck.ir.types import Sort, Type, parse_type
 from scopecheck.symptoms import Key
 
 T = TypeVar("T")
@@ -109,11 +116,11 @@ def loop_nest(machine: Machine, op: Op) -> Step:
 
 
 def _linear_variable(
-    machine: Machine, op: Op, env: Env, variable: Value, step: Value
+    machine: Machine, op: Op, env: Env, variable: Value, step: Value, type: Type
 ) -> tuple[Callable[[int], None], Callable[[int], None]]:
     """Privatize a linear variable. Return hooks for each iteration's start and the loop's end."""
-    type, shared = parse_type(step.type), env[variable]
-    start, stride = machine.load(shared, type, op), machine.decide(env[step])
+    shared = env[variable]
+    start, stride = machine.load(shared, type, op), machine.decide_signed(env, step)
     private = env[variable] = machine.push(machine.layout(type).stride, op, machine.garbage)
 
     def value_at(ordinal: int) -> Any:
@@ -127,11 +134,21 @@ def _linear_variable(
     return lambda ordinal: machine.store(private, type, value_at(ordinal), op), finish
 
 
+def _linear_clause(op: Op, present: Clauses) -> list[tuple[Value, Value, Type]]:
+    """Return each linear variable with its step and its type. Before 22 that is the step's type."""
+    variables, steps = present.get("linear", []), present.get("linear_step", [])
+    stated = re.findall(r"[^][, ]+", op.get("linear_var_types")) or [step.type for step in steps]
+    types = list(map(parse_type, stated))
+    if not len(variables) == len(steps) == len(types):
+        raise unsupported("a linear clause without a step and a type for each variable")
+    if any(type.sort is not Sort.INTEGER for type in types):
+        raise unsupported("linear variables that are not integers")
+    return list(zip(variables, steps, types, strict=True))
+
+
 def loop_wrapper(machine: Machine, op: Op) -> Step:
     present, group = known_clauses(op), op.opdef.divides_among
-    if len(present.get("linear", ())) != len(present.get("linear_step", ())):
-        raise unsupported("a linear clause without a step for each variable")
-    linear = list(zip(present.get("linear", ()), present.get("linear_step", ()), strict=True))
+    linear = _linear_clause(op, present)
     kind = openmp.attribute(op, "schedule_kind") or ""
     is_static = "static" in kind or group is Group.LEAGUE
     is_composite = op.parent_op is not None and op.parent_op.opdef.is_loop_wrapper
@@ -155,7 +172,7 @@ def loop_wrapper(machine: Machine, op: Op) -> Step:
         if takes_turns:
             env[_TURNS] = teams.shared(machine, _TURNS, Turns()) if group else Turns()
         if linear:
-            env[_LINEAR] = [_linear_variable(machine, op, env, *pair) for pair in linear]
+            env[_LINEAR] = [_linear_variable(machine, op, env, *item) for item in linear]
             if group is Group.TEAM:
                 teams.barrier(machine)
         if "lower" in present:

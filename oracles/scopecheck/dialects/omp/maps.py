@@ -135,10 +135,25 @@ class Maps:
         return Item(base, Pointer(host, start), size, flags)
 
     def _section(self, bounds: list[Value], element: Type) -> tuple[int, int]:
-        """Return the first and the last element of a section with one dimension and no gaps."""
-        maker = bounds[0].definer
-        groups = operand_groups(maker) if maker and not bounds[1:] else []
-        if not (groups and all(groups[:4])) or element.sort is Sort.ARRAY:
+        """Return the first and the last element of a section with no gaps.
+
+        The first of the `bounds` is that of the dimension whose elements are adjacent.
+        """
+        if element.sort is Sort.ARRAY:
+            raise unsupported("these bounds of a map")
+        first, last, count = 0, 0, 1
+        for low, high, extent in map(self._dimension, reversed(bounds)):
+            first, last = first * extent + low, last * extent + high
+            count *= high - low + 1
+        if count != last - first + 1:
+            raise unsupported("a section with gaps")
+        return first, last
+
+    def _dimension(self, bounds: Value) -> tuple[int, int, int]:
+        """Return the first index, the last index and the extent that an `omp.map.bounds` states."""
+        maker = bounds.definer
+        groups = operand_groups(maker) if maker else []
+        if not (groups and all(groups[:4])):
             raise unsupported("these bounds of a map")
         first, last, extent, step = (
             self._machine.decide_signed(self._env, g[0]) for g in groups[:4]
@@ -147,7 +162,7 @@ class Maps:
             raise unsupported("a section with gaps")
         if not 0 <= first <= last < extent:
             raise undefined(Key.OUT_OF_BOUNDS)
-        return first, last
+        return first, last, extent
 
     def _by_mapper(self, info: Op, own: Item) -> Iterator[Item]:
         """Yield the items that a mapper lists. Each moves only where the variable's does."""

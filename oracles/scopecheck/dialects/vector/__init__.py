@@ -44,6 +44,7 @@ DIALECT = Dialect(
         _pure("vector.fma", mathematics.MEANINGS["fma"]),
         _pure("vector.reduction", reductions.reduction),
         _unrolled("vector.multi_reduction", reductions.reduction, is_pure=True),
+        _pure("vector.scan", reductions.scan),
         _pure("vector.contract", reductions.contract),
         _pure("vector.outerproduct", reductions.outer_product),
         _unrolled("vector.mask", reductions.masked, is_single_block=True, has_fixed_form=True),
@@ -75,6 +76,7 @@ DIALECT = Dialect(
         "contract": uses(
             "kind indexing_maps fastmath", "iterator_types"
         ),  # The maps decide the types.
+        "scan": uses("kind reduction_dim inclusive"),
         "print": uses(harmless="punctuation stringLiteral"),
         "outerproduct": uses("kind"),
         "transfer_*": uses("permutation_map in_bounds"),

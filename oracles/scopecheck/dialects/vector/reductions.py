@@ -24,7 +24,7 @@ _COST_OF_A_PRODUCT = 3
 
 def _combiner(machine: Machine, op: Op, kind: str = "") -> Combiner:
     stated = "".join(re.findall(r"(\w+)>$", op.get("kind", "<add>")))
-    return combiner(machine, op, kind or stated, scalar_of(op.result))
+    return combiner(machine, op, kind or stated, scalar_of(op.results[0]))
 
 
 def is_set(machine: Machine, mask: Any, point: Iterable[int]) -> bool:
@@ -56,6 +56,36 @@ def reduction(machine: Machine, op: Op) -> Step:
         live = (at for at in points(shape) if is_set(machine, env.get(op), at))
         terms = ((tuple(at[axis] for axis in kept), lane_at(env[source], at)) for at in live)
         return [_folded(op, combine, env[op.operands[1]] if op.operands[1:] else None, terms)]
+
+    return with_results(op, run)
+
+
+def scan(machine: Machine, op: Op) -> Step:
+    """Return the closure that runs `vector.scan`.
+
+    Only an exclusive scan uses its initial value. The second result is the last slice of the first.
+    """
+    shape, axis = shape_of(op.operands[0]), attributes.integer(op.get("reduction_dim"))
+    combine, is_inclusive = _combiner(machine, op), op.is_set("inclusive")
+
+    def run(env: Env) -> list[Any]:
+        machine.spend(prod(shape))
+        source, start = (env[operand] for operand in op.operands)
+        totals: dict[Point, Any] = {}
+        for at in points(shape):
+            before = (*at[:axis], at[axis] - 1, *at[axis + 1 :])
+            if at[axis]:
+                totals[at] = combine(
+                    totals[before], lane_at(source, at if is_inclusive else before)
+                )
+            elif is_inclusive:
+                totals[at] = lane_at(source, at)
+            else:
+                totals[at] = lane_at(start, at[:axis] + at[axis + 1 :])
+        last = vector_of(
+            shape_of(op.results[1]), lambda at: totals[(*at[:axis], shape[axis] - 1, *at[axis:])]
+        )
+        return [vector_of(shape, totals.__getitem__), last]
 
     return with_results(op, run)
 
