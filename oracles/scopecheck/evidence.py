@@ -100,6 +100,13 @@ class Execution:
         return self.expected.arrays is not None
 
     @property
+    def engine(self) -> str:
+        """The words for how the output was run."""
+        if self.threads:
+            return f"natively on {self.threads} threads"
+        return "compiled" if self.is_of_kernel else "interpreted"
+
+    @property
     def breaks(self) -> list[Assumption]:
         """The assumptions that do not hold in this call."""
         facts = self.expected.facts

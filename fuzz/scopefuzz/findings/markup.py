@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 
+_QUOTES = "'`"
+_CODE = re.compile(r"((?<!\w)'[^'`]+'|`[^`]+`|[@%^#][\w.]*\w(?:\([^()`]*\))?)")
+
 
 def _ticks(text: str, fewest: int) -> str:
     """Return at least `fewest` backticks, and more than any run of backticks in `text`."""
@@ -18,3 +21,15 @@ def block(text: str, language: str = "") -> str:
 def span(text: str) -> str:
     ticks = _ticks(text, 1)
     return f"{ticks} {' '.join(text.split())} {ticks}"
+
+
+def plain(text: str) -> str:
+    return re.sub(r"[][\\|<>*`&]|\b_|_\b", r"\\\g<0>", text)
+
+
+def prose(text: str) -> str:
+    """Return sentences about IR as Markdown. Quotes and names such as @main become code."""
+    parts = _CODE.split(" ".join(text.split()))
+    return "".join(
+        f"`{part.strip(_QUOTES)}`" if at % 2 else plain(part) for at, part in enumerate(parts)
+    )

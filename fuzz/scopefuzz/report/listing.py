@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from urllib.parse import quote
 from scopecheck.evidence import Kind
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.corpus import OnMain, Record, files_in, has_record
+from scopefuzz.findings.markup import plain
 from scopefuzz.sources.text import read_text
 
 _PREFACE = "README.md"
@@ -88,12 +88,8 @@ def _counts(bugs: Sequence[Bug]) -> str:
     return f"{causes} in {passes} pass{'es' * (passes != 1)}, {wrong} of them wrong code"
 
 
-def _plain(text: str) -> str:
-    return re.sub(r"[][\\|<>*`&]|\b_|_\b", r"\\\g<0>", text)
-
-
 def _listed(words: Iterable[object], between: str = ", ") -> str:
-    return _plain(between.join(map(str, dict.fromkeys(filter(None, words)))))
+    return plain(between.join(map(str, dict.fromkeys(filter(None, words)))))
 
 
 def _cells(bug: Bug, shown_in: Path) -> Iterator[str]:
@@ -101,7 +97,7 @@ def _cells(bug: Bug, shown_in: Path) -> Iterator[str]:
     first, *others = (quote(os.path.relpath(path, shown_in)) for path in bug.records)
     more = ", ".join(f"[{number}]({link})" for number, link in enumerate(others, 2))
     yield _listed(bug.passes)
-    yield f"[{_plain(bug.title)}]({first})" + f" ({more})" * bool(others)
+    yield f"[{plain(bug.title)}]({first})" + f" ({more})" * bool(others)
     yield _listed(bug.effects)
     yield _listed(sorted(release for record in records for release in record.fails_on))
     yield _ON_MAIN[bug.on_main]

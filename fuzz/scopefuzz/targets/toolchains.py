@@ -50,6 +50,12 @@ class Toolchain:
     def runner(self) -> Path | None:
         return self.tool("mlir-runner", "mlir-cpu-runner")
 
+    def commit(self) -> str:
+        """Return the commit of LLVM that the build's headers record, or ""."""
+        header = self.opt.resolve().parent.parent / "include/llvm/Support/VCSRevision.h"
+        text = header.read_text(encoding="utf-8") if header.is_file() else ""
+        return "".join(re.findall(r"#define LLVM_REVISION\W+R?\W*([0-9a-f]{7,})", text))
+
     def libomp(self) -> Path | None:
         folder = self.opt.resolve().parent.parent / "lib"
         return next(

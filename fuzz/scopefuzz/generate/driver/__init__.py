@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from scopecheck.dialects.llvm.types import POINTER
@@ -16,8 +16,7 @@ from scopecheck.ir.attributes import reference
 from scopecheck.ir.editing import clone_module
 from scopecheck.ir.symbols import form_of, is_declaration, signature, symbol_name, symbols_named_by
 from scopecheck.ir.types import Sort, parse_type
-from scopecheck.oracles.execution.refinement import allows
-from scopefuzz.generate.driver import tensors
+from scopefuzz.generate.driver import buffers, tensors
 from scopefuzz.generate.driver.body import Body, Inexpressible
 
 ENTRY = "test_main"
@@ -48,7 +47,6 @@ They replace the C library's for all calls in the translated module.
 """
 _OWN_SYMBOLS = ("printU64", "printNewline", "calls_total", "heap_blocks", "calloc")
 _ANYTHING = "{{.*}}"
-_BYTES_SHOWN = 4
 _WORD = 2**64
 
 
@@ -131,29 +129,6 @@ def _argument(body: Body, argument: Argument, type: str, name: str, symbols: lis
     return body.value(f"memref.get_global @{name} : {type}")
 
 
-def _show_byte(body: Body, pointer: str, type: str, offset: int) -> None:
-    if type.startswith("memref"):
-        address = body.value(f"memref.extract_aligned_pointer_as_index {pointer} : {type} -> index")
-        pointer = body.value(f"llvm.inttoptr {body.word(address, 'index')} : i64 to {POINTER}")
-    at = body.value(f"llvm.getelementptr {pointer}[{offset}] : ({POINTER}) -> {POINTER}, i8")
-    body.show(body.word(body.value(f"llvm.load {at} : {POINTER} -> i8"), "i8"))
-
-
-def _wrong_bytes(execution: Execution) -> Iterator[tuple[int, int, Any]]:
-    """Yield the argument position, offset and expected value of each buffer byte that is wrong."""
-    for position, argument in enumerate(execution.call.arguments):
-        if isinstance(argument, Buffer) and execution.actual:
-            ours, theirs = (
-                run.memory.get(position, {}) for run in (execution.expected, execution.actual)
-            )
-            for offset in sorted(ours.keys() | theirs.keys()):
-                expected, actual = (
-                    bytes.get(offset, argument.contents[offset]) for bytes in (ours, theirs)
-                )
-                if not allows(expected, actual):
-                    yield position, offset, expected
-
-
 def with_driver(
     module: Module,
     execution: Execution,
@@ -211,9 +186,9 @@ def with_driver(
             result, type, value = body.is_near(result, type, value), "i1", 1
         body.show(body.word(result, type))
         lines.append(_line(value, type))
-    for position, offset, value in list(_wrong_bytes(execution))[:_BYTES_SHOWN]:
-        _show_byte(body, arguments[position], call.types[position], offset)
-        lines.append(_line(value, "i8"))
+    for element, type, value in buffers.to_show(body, arguments, execution):
+        body.show(body.word(element, type))
+        lines.append(_line(value, type))
     if parallel:
         body.show_global("calls_total")
         words = [_bits(*entry) for entry in logged]

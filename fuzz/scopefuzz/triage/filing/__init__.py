@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopecheck.fortran import listing
 from scopefuzz.catalogue.steps import FLANG, FlangRun
 from scopefuzz.errors import UsageError
 from scopefuzz.findings.corpus import OnMain, Record
 from scopefuzz.findings.finding import Result
 from scopefuzz.findings.shape import shape_of
+from scopefuzz.sources.text import read_text
 from scopefuzz.targets import Target
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.blame import rewrite_at_fault
 from scopefuzz.triage.builds import Row, bisect
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import directives, lit, proof
+from scopefuzz.triage.confirm import again
+from scopefuzz.triage.filing import account, directives, lit, proof
 from scopefuzz.triage.filing.draft import Draft
-from scopefuzz.triage.filing.fortran import fortran_test
+from scopefuzz.triage.filing.fortran import failing_listing, fortran_test
 from scopefuzz.triage.filing.fortran_test import FortranTest
-from scopefuzz.triage.filing.regression import Regression
+from scopefuzz.triage.filing.regression import Regression, comment, for_upstream, purpose_in
 from scopefuzz.triage.reproduction import Sought
 
 _NAME_WORDS = 7
@@ -40,6 +42,10 @@ class Filing:
     main: Target | None = None
     """A build of LLVM's main branch, on which the failure is also tried."""
     title: str = ""
+    about: str = ""
+    """The user's own account of what goes wrong."""
+    fortran: Case | None = None
+    """A failing Fortran program that shows the same bug."""
 
 
 def descriptive_name(case: Case) -> str:
@@ -61,50 +67,98 @@ class Filed:
 
 
 def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
-    target, violation = case.target, case.violation
-    if not isinstance(target, ToolTarget):
-        raise UsageError("a lit test needs a real tool, and this failure is the reference target's")
+    case, target = _on_telling_data(case), _real_tool(case)
     name = filing.name or descriptive_name(case)
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise UsageError(f"'{name}' will not do as a name: use letters, digits and dashes")
-    folder = filing.corpus / case.failure.step.name.replace(",", "+")
-    if (folder / f"{name}.mlir").exists():
-        raise UsageError(f"{folder / name}.mlir exists already; remove it or choose another --name")
-    known, text = Sought.of(violation, case.failure.rate), directives.program_text(case)
+    first = filing.corpus / case.failure.step.name.replace(",", "+") / f"{name}.mlir"
+    if first.exists():
+        raise UsageError(f"{first} exists already; remove it or choose another --name")
+    known, text = Sought.of(case.violation, case.failure.rate), directives.program_text(case)
     rows = bisect([*releases, *([filing.main] if filing.main else [])], text, case.pipeline, known)
     on_main = rows.pop() if filing.main else None
-    fortran = fortran_test(case, target)
+    record = _record(case, rows, on_main, filing)
+    purpose = filing.about or account.what_happens(case)
+    in_fortran = filing.fortran or case
+    fortran = fortran_test(in_fortran, target)
     if isinstance(case.failure.step, FlangRun):
         if fortran is None and not listing.is_listing(case.module):
-            raise UsageError(f"no test with Flang alone shows this failure: {violation.message}")
-        record = _record(case, rows, on_main, filing).comment()
-        proven, files = [], {folder / f"{name}.mlir": f"{record}\n{text}"}
+            message = case.violation.message
+            raise UsageError(f"no test with Flang alone shows this failure: {message}")
+        proven, files = [], {first: f"{record.comment()}\n{comment(purpose)}\n{text}"}
     else:
-        proven, files = (
-            proof.prove(case, target, proof.builds_with_the_fix(target, rows, on_main)),
-            {},
-        )
-    tests = dict(zip((folder / f"{name}.mlir", folder / f"{name}-run.mlir"), proven, strict=False))
-
-    rewrite, shown = rewrite_at_fault(case), [one.test for one in proven]
-    draft = Draft(case, target, shown, rewrite, rows, on_main, filing.upstream, fortran)
-    files[filing.drafts / f"{name}.md"] = draft.text()
-    for path, test in zip(tests, shown, strict=True):
-        files[path] = _for_corpus(case, test, rows, on_main, filing)
-        files[filing.drafts / path.name] = test.text()
-    fixed_on = {path: one.passes_on for path, one in tests.items()}
+        proven = proof.prove(case, target, proof.builds_with_the_fix(target, rows, on_main))
+        files = {}
+    tests = [replace(one.test, purpose=filing.about or one.test.purpose) for one in proven]
+    paths = (first, _running_twin(first))
+    files |= {p: _for_corpus(test, rows, record) for p, test in zip(paths, tests, strict=False)}
+    fixed_on = {path: one.passes_on for path, one in zip(paths, proven, strict=False)}
     if fortran:
-        path = filing.corpus / FLANG.name / f"{name}.f90"
-        files[path] = fortran.text(_marks(fortran, releases))
-        files[filing.drafts / path.name] = fortran.text()
+        path = _fortran_twin(first)
+        files[path], fixed_on[path] = fortran.text(_marks(fortran, releases)), None
+    files |= {filing.drafts / path.name: for_upstream(files[path]) for path in fixed_on}
+
+    shown = in_fortran if listing.is_listing(in_fortran.module) else fortran
+    last = tests[-1] if tests else None
+    draft = Draft(case, target, record, last.purpose if last else purpose, last, shown, filing.main)
+    files[filing.drafts / f"{name}.md"] = draft.text()
+    if fortran:
         files[path.with_name(lit.FORTRAN_CONFIG)] = lit.config_text(lit.FORTRAN_CONFIG)
-        fixed_on[path] = None
     if not (filing.corpus / lit.CONFIG).exists():
         files[filing.corpus / lit.CONFIG] = lit.config_text()
+    return Filed(fixed_on, _written(files))
+
+
+def draft_again(case: Case, path: Path, filing: Filing) -> list[Path]:
+    """Write the draft for a test of a corpus, from the test as it now is and from its record."""
+    target, twin = _real_tool(case), _fortran_twin(path)
+    texts = {one: read_text(one) for one in (path, _running_twin(path), twin) if one.exists()}
+    record, purpose = Record.read(texts[path], path), purpose_in(texts[path])
+    test = Regression.read(texts.get(_running_twin(path), texts[path]))
+    shown = filing.fortran or (case if listing.is_listing(case.module) else None)
+    if not shown and twin in texts:
+        shown = failing_listing(twin, texts[twin], target)
+    purpose = purpose or account.what_happens(case)
+    draft = Draft(
+        case, target, record, purpose, test if test.commands else None, shown, filing.main
+    )
+    files = {
+        filing.drafts / p.name: for_upstream(text) for p, text in texts.items() if "RUN:" in text
+    }
+    return _written(files | {filing.drafts / f"{path.stem}.md": draft.text()})
+
+
+def _real_tool(case: Case) -> ToolTarget:
+    if not isinstance(case.target, ToolTarget):
+        raise UsageError("a lit test needs a real tool, and this failure is the reference target's")
+    return case.target
+
+
+def _running_twin(test: Path) -> Path:
+    return test.with_stem(f"{test.stem}-run")
+
+
+def _fortran_twin(test: Path) -> Path:
+    return test.parent.parent / FLANG.name / f"{test.stem}.f90"
+
+
+def _written(files: dict[Path, str]) -> list[Path]:
     for path, contents in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(contents, encoding="utf-8")
-    return Filed(fixed_on, list(files))
+    return list(files)
+
+
+def _on_telling_data(case: Case) -> Case:
+    """Return the case with another call if its own has only zeros, and another fails too.
+
+    Zeros hide which value went where, and a wrong program often gives them by luck.
+    """
+    if not (case.execution and case.execution.call.has_only_zeros):
+        return case
+    others = [number for number in ALL_INPUTS if number not in case.inputs]
+    found = again(case, case.module, case.pipeline, others)
+    return replace(found, source=case.source) if found else case
 
 
 def _marks(test: FortranTest, releases: Sequence[ToolTarget]) -> str:
@@ -136,9 +190,7 @@ def _record(case: Case, rows: Sequence[Row], on_main: Row | None, filing: Filing
     )
 
 
-def _for_corpus(
-    case: Case, test: Regression, rows: Sequence[Row], on_main: Row | None, filing: Filing
-) -> str:
+def _for_corpus(test: Regression, rows: Sequence[Row], record: Record) -> str:
     """Return the text of a corpus test, with its record and its marks for each release.
 
     It is XFAIL on releases where it fails for this bug, and UNSUPPORTED where it cannot show the
@@ -154,4 +206,4 @@ def _for_corpus(
             skipped.append(f"mlir-{release}")
     marks = {"XFAIL": expected, "UNSUPPORTED": skipped}
     lines = (f"// {mark}: {', '.join(releases)}\n" for mark, releases in marks.items() if releases)
-    return test.text(_record(case, rows, on_main, filing).comment() + "".join(lines))
+    return test.text(record.comment() + "".join(lines))

@@ -26,6 +26,7 @@ from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
 from scopefuzz.triage.filing import directives, lit
+from scopefuzz.triage.filing.account import what_happens
 from scopefuzz.triage.filing.regression import (
     POISON,
     Regression,
@@ -37,21 +38,12 @@ from scopefuzz.triage.filing.regression import (
 )
 
 _TIMEOUT = "timeout 10"
+_OUTLINE = r"^define|alloca |@__kmpc_[a-z0-9_]+|@__tgt_[a-z0-9_]+|@free|@malloc"
 
 
 def _checked(case: Case, command: str, purpose: str, checks: Iterable[str]) -> Regression:
     program = directives.program_text(case)
-    return Regression(purpose, (f"{command} | FileCheck %s",), tuple(checks), program, command)
-
-
-def _purpose(case: Case) -> str:
-    violation = case.violation
-    right = (
-        f"Expected: {violation.expected}. "
-        if violation.expected and not violation.execution
-        else ""
-    )
-    return f"{right}The failure: {violation.message}"
+    return Regression(purpose, (f"{command} | FileCheck %s",), tuple(checks), program)
 
 
 def _literal(text: str) -> str:
@@ -87,22 +79,21 @@ def must_succeed(case: Case, target: ToolTarget) -> Iterator[Regression]:
             "The output must be the same on every run.",
             directives.program_text(case),
         )
-        yield Regression(purpose, twice, (), program, "\n".join(twice))
+        yield Regression(purpose, twice, (), program)
         return
     # A device module keeps none of the host's functions.
     label = "CHECK: ModuleID" if TRANSLATE in case.pipeline else _label(case.module)
-    goal = {Kind.HANG: "finish", Kind.CRASH: "not crash"}.get(kind, "give valid IR")
     commands = [joined(stages, p) for p in ((_TIMEOUT,) if kind is Kind.HANG else ("", POISON))]
     if kind is Kind.INVALID_IR and TRANSLATE not in case.pipeline:
         # The verifier skips unreachable blocks, but the parser does not.
         commands.append(joined([*stages, shlex.join(["mlir-opt", *target.arguments])]))
     for command in commands:
-        yield _checked(case, command, f"This must {goal}. {_purpose(case)}", [label])
+        yield _checked(case, command, what_happens(case), [label])
 
 
 def structural(case: Case, target: ToolTarget) -> Iterator[Regression]:
     if checks := case.violation.checks:
-        yield _checked(case, joined(stages_of(case, target)), _purpose(case), checks)
+        yield _checked(case, joined(stages_of(case, target)), what_happens(case), checks)
 
 
 def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
@@ -156,13 +147,11 @@ def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[R
     def test(before_running: list[str]) -> Regression:
         command = joined([*before_running, runner])
         return Regression(
-            _purpose(case),
+            what_happens(case),
             (f"{command} | FileCheck %s --match-full-lines",),
             checks,
             directives.defused_program(target.write(module)),
-            command,
             () if is_lowered else lowering_steps(target, modules),
-            tuple(lines),
         )
 
     # Without the step at fault the test must pass, and with it there must be a program to run.
@@ -210,12 +199,12 @@ def about_the_culprit(case: Case, target: ToolTarget) -> Iterator[Regression]:
     for checks in options:
         control = _checked(case, untouched, "", checks)
         if not _transforms(case, target) or lit.run(target, [control.text()])[0]:
-            yield _checked(case, joined(stages_of(case, target)), _purpose(case), checks)
+            yield _checked(case, joined(stages_of(case, target)), what_happens(case), checks)
 
 
 def _exactly(case: Case, target: ToolTarget, lines: list[str], why: str) -> Regression:
     checks = [f"CHECK: {_literal(lines[0])}", *(f"CHECK-NEXT: {_literal(x)}" for x in lines[1:])]
-    return _checked(case, joined(stages_of(case, target)), f"{why} {_purpose(case)}", checks)
+    return _checked(case, joined(stages_of(case, target)), f"{what_happens(case)} {why}", checks)
 
 
 def as_fixed(case: Case, target: ToolTarget, fixed: ToolTarget) -> Iterator[Regression]:
@@ -226,7 +215,7 @@ def as_fixed(case: Case, target: ToolTarget, fixed: ToolTarget) -> Iterator[Regr
         [Subject(module, [])], case.pipeline
     )
     if report.completed and TRANSLATE not in case.pipeline:
-        why = f"This is the output of {fixed.version}, which has the fix."
+        why = f"The test expects the output of {fixed.version}, which has the fix."
         yield _exactly(case, target, _lines(fixed, report.current.module), why)
     elif len(case.pipeline) == len(stages := stages_of(case, target)) == 1:
         (outcome,) = fixed.apply(case.pipeline[0], [module], Conditions(HANG_TIME_SCALE))
@@ -234,11 +223,10 @@ def as_fixed(case: Case, target: ToolTarget, fixed: ToolTarget) -> Iterator[Regr
         if error and outcome.status in (Status.REFUSED, Status.ERROR):
             command = joined(stages, _TIMEOUT if case.violation.stalls else "")
             yield Regression(
-                f"This must be refused, as {fixed.version} does. {_purpose(case)}",
+                f"{what_happens(case)} {fixed.version} refuses the input.",
                 (f"not {command} 2>&1 | FileCheck %s",),
                 (f"CHECK: error: {_literal(error)}", "CHECK-NOT: Stack dump"),
                 directives.program_text(case),
-                command,
             )
 
 
@@ -249,5 +237,18 @@ def unchanged(case: Case, target: ToolTarget) -> Iterator[Regression]:
     pass wrongly rewrites.
     """
     if _transforms(case, target):
-        why = "The program must stay as it is; a fix that rewrites it rightly needs other checks."
+        why = "The pass should leave this program as it is."
         yield _exactly(case, target, _lines(target, case.module), why)
+
+
+def translated_otherwise(case: Case, target: ToolTarget) -> Iterator[Regression]:
+    """Yield the last resort for translated code that cannot be run, or not run so as to fail.
+
+    That is device code and most races. Their fixes move an alloca or change the calls of the
+    runtime, so the test expects the order of those to differ from today's.
+    """
+    if llvm := case.failure.evidence.outcome.llvm:
+        outline = " ".join(" ".join(re.findall(_OUTLINE, llvm.text, re.MULTILINE)).split())
+        command = f"{joined(stages_of(case, target))} | grep -oE '{_OUTLINE}' | paste -s -d ' '"
+        purpose = f"{what_happens(case)} A fix changes the allocas or the calls of the runtime."
+        yield _checked(case, command, purpose, [f"CHECK-NOT: {outline}{{{{$}}}}"])

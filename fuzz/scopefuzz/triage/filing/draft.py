@@ -1,163 +1,153 @@
-"""Writes the Markdown draft of a bug report for LLVM's issue tracker."""
+"""Writes the Markdown draft of a bug report for LLVM's issue tracker.
+
+A draft says what its test says. Every output in it is what its own commands printed.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scopecheck.evidence import Kind, Status
+from scopecheck import process
+from scopecheck.evidence import Kind
 from scopecheck.fortran import listing
-from scopecheck.fortran.statements import DIRECTIVE
-from scopecheck.ir import print_module
-from scopecheck.oracles.diagnostics import stack_of
-from scopefuzz.catalogue.steps import FLANG, TRANSLATE
-from scopefuzz.findings.finding import Result
-from scopefuzz.findings.markup import block, span
-from scopefuzz.findings.shape import shape_of
+from scopecheck.oracles import oracle_named
+from scopefuzz.catalogue.steps import TRANSLATE
+from scopefuzz.findings.corpus import Record
+from scopefuzz.findings.markup import block, prose
+from scopefuzz.generate import driver
+from scopefuzz.targets import Target
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.blame import Rewrite
-from scopefuzz.triage.builds import Row
+from scopefuzz.triage.blame import rewrite_at_fault
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import directives, fortran_test, listings
+from scopefuzz.triage.filing import account, fortran_test, listings, pasting
 from scopefuzz.triage.filing.fortran_test import FortranTest
-from scopefuzz.triage.filing.regression import LINES_SHOWN, Regression, joined, stages_of
+from scopefuzz.triage.filing.regression import LINES_SHOWN, Regression
+from scopefuzz.triage.filing.repeats import trials_of_a_run
 
-_INPUT = "input.mlir"
+_VALID = "Valid output, or a diagnostic that refuses the input."
 _EXPECTED = {
-    Kind.WRONG_CODE: "the output behaves as the input does",
-    Kind.HANG: "it finishes, with valid IR or a diagnostic",
-    Kind.HAZARD: "the output keeps to the conventions that back ends rely on",
+    Kind.WRONG_CODE: "The output behaves as the input does.",
+    Kind.HAZARD: "Every alloca of a fixed size is in the entry block of its function.",
 }
-_VALID = "valid IR, or a diagnostic that refuses the input"
-_SUBSTITUTIONS = {
-    "%%": "%",
-    "%s": _INPUT,
-    "%t": "output",
-    "%mlir_c_runner_utils": '"$(ls "$LIB"/libmlir_c_runner_utils.so* | head -n 1)"',
-    "%libomp": '"$LIB/libomp.so"',
-}
+_DRIVER = (
+    f"`@{driver.ENTRY}` makes one call. It prints the bits of each number as an unsigned integer,"
+    " and then 0."
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
     case: Case
     target: ToolTarget
-    tests: Sequence[Regression]
-    rewrite: Rewrite | None
-    rows: Sequence[Row]
-    on_main: Row | None
-    upstream: str
-    fortran: FortranTest | None = None
+    record: Record
+    purpose: str
+    """The test's own account of what goes wrong."""
+    test: Regression | None
+    """The test in MLIR, which a failure of Flang does not have."""
+    fortran: Case | FortranTest | None
+    """A Fortran program that shows the bug: a listing's case, or a test written from the MLIR."""
+    main: Target | None
 
     def text(self) -> str:
-        is_listing = listing.is_listing(self.case.module)
-        seen = (
-            f"Seen with MLIR {self.target.version}. The input is fuzzer-generated (by scopefuzz)."
-        )
+        case, rewrite = self.case, rewrite_at_fault(self.case)
+        is_own = listing.is_listing(case.module)
         parts = [
-            f"# {self._title()}",
-            (f"Seen with Flang {self.target.version}, by scopefuzz." if is_listing else seen)
-            + (f" Related: #{self.upstream}." if self.upstream.isdecimal() else ""),
-            *(self._in_mlir(self.tests[-1]) if self.tests else ()),
-            *(listings.shown(self.case) if is_listing else ()),
-            *(self._in_fortran(self.fortran) if self.fortran and not is_listing else ()),
-            "## Actual",
-            *self._actual(),
-            *self._place(),
-            "## Releases",
-            "\n".join(["| Release | Result |", "|---|---|", *map(_row, self.rows)]),
-            self._main(),
+            f"# {account.title(case, self.record.title, rewrite)}",
+            f"{prose(self.purpose)} {account.harm(case, self.record)}",
         ]
+        if rewrite:
+            parts.append(
+                f"All is well until the pattern {prose(repr(rewrite.pattern))} is applied."
+            )
+        if self.fortran:
+            parts += ["## From Fortran", *self._in_fortran(self.fortran)]
+        parts += self._in_mlir(self.test) if self.test else ()
+        parts += ["## Versions", account.versions(self.target, self.record, self.main)]
+        parts.append(
+            "Found by scopefuzz." if is_own else "The input is fuzzer-generated (by scopefuzz)."
+        )
         return "\n\n".join(parts) + "\n"
 
-    def _in_mlir(self, test: Regression) -> list[str]:
-        case, violation = self.case, self.case.violation
-        program, command = test.program, test.shows
-        # What a pass does wrong is plainest in its output, with no code to run it.
-        is_run = bool(test.prints) and case.failure.step == TRANSLATE
-        if test.prints and not is_run:
-            program, command = directives.program_text(case), joined(stages_of(case, self.target))
-        expected = violation.expected or _EXPECTED.get(violation.kind, _VALID)
-        printed = "\n".join(test.prints).replace("{{.*}}", "(any number)")
-        return [
+    def _in_fortran(self, test: Case | FortranTest) -> Iterator[str]:
+        if isinstance(test, Case):
+            yield from listings.shown(test, self.target)
+            return
+        yield f"Save this as `{fortran_test.INPUT}`."
+        yield from (block(test.program, "fortran"), block(test.command, "sh"))
+        if test.prints:
+            yield from ("It should print these lines, in any order:", block("\n".join(test.prints)))
+        else:
+            yield "It should end without an error, and print nothing."
+        for _ in range(test.repeats):
+            done = pasting.run(test.command, self.target, fortran_test.INPUT.name, test.program)
+            if not done.ok or sorted(done.stdout.splitlines()) != list(test.prints):
+                yield from ("What happens:", *(list(pasting.shown(done)) or ["It prints nothing."]))
+                return
+
+    def _run(self, test: Regression, command: str) -> process.Completed:
+        pasted = pasting.for_a_shell(command, self.target)
+        return pasting.run(pasted, self.target, pasting.INPUT, test.program)
+
+    def _in_mlir(self, test: Regression) -> Iterator[str]:
+        has_driver = test.prints and "printU64" in test.program
+        yield from (
             "## Input",
-            f"Save this as `{_INPUT}`.",
-            block(program, "mlir"),
-            "## Command",
-            block(self._for_a_shell(command), "sh"),
-            "## Expected",
-            block(expected),
-            *(["The command prints:", block(printed)] if is_run else []),
+            f"Save this as `{pasting.INPUT}`. {_DRIVER if has_driver else ''}".strip(),
+        )
+        yield block(test.program, "mlir")
+        yield from ("## Command", block(pasting.for_a_shell(test.shows, self.target), "sh"))
+        yield from ("## Expected", *self._expected(test), "## Actual", *self._actual(test))
+
+    def _expected(self, test: Regression) -> Iterator[str]:
+        violation = self.case.violation
+        if test.prints:
+            yield block("\n".join(test.prints).replace("{{.*}}", "(any number)"))
+            control = test.without_the_pass
+            if control and test.is_met_by(self._run(test, control)):
+                yield f"That is what it prints without {prose(repr(self.case.failure.step.name))}."
+        elif oracle_named(violation.oracle).compares_repeats:
+            yield "The same output on every run."
+        else:
+            yield _EXPECTED.get(violation.kind, _VALID)
+
+    def _actual(self, test: Regression) -> Iterator[str]:
+        is_translation = self.case.failure.step == TRANSLATE
+        done, tries = self._failing_run(test)
+        if tries > 1 or test.repeats > 1:
+            yield "The failure need not show in every run. One run gave this:"
+        if done.stdout.startswith("; ModuleID"):
+            yield from self._excerpt(done.stdout)
+        else:
+            is_ir = "module" in done.stdout and "diff" not in test.shows
+            yield from list(pasting.shown(done, "mlir" if is_ir else "")) or ["It prints nothing."]
+        if test.prints and not is_translation:
+            yield f"The output of the pass, without `@{driver.ENTRY}`, is:"
+            output = self.case.failure.evidence.outcome.module
+            yield block(self.target.write(output or self.case.module), "mlir")
+
+    def _failing_run(self, test: Regression) -> tuple[process.Completed, int]:
+        """Return a run of the test's command that shows the failure, and its number from 1."""
+        is_silent = not test.prints and self.case.violation.kind in _EXPECTED and test.repeats == 1
+        most = 1 if is_silent else max(test.repeats, trials_of_a_run(self.case))
+        runs = (self._run(test, test.shows) for _ in range(most))
+        for tries, done in enumerate(runs, 1):
+            if tries == most or not test.is_met_by(done):
+                break
+        return done, tries
+
+    def _excerpt(self, llvm_ir: str) -> Iterator[str]:
+        """Yield the functions of translated code that the violation names, without empty blocks."""
+        message = f"{self.case.violation.message} {self.purpose}"
+        functions = re.finditer(r"(?ms)^define [^@\n]*(@[^(\n]+)\(.*?^}$", llvm_ir)
+        named = set(re.findall(r"@[\w.]*\w", message))
+        lines = [
+            line.partition(" ; preds")[0].rstrip()
+            for function in functions
+            if function[1] in named or not named
+            for line in function[0].splitlines()
+            if line
         ]
-
-    def _in_fortran(self, test: FortranTest) -> list[str]:
-        printing = ["It should print these lines, in any order:", block("\n".join(test.prints))]
-        return [
-            "## From Fortran",
-            f"Save this as `{fortran_test.INPUT}`.",
-            block(test.program, "fortran"),
-            block(test.command, "sh"),
-            *(printing if test.prints else ["It should end without an error, and print nothing."]),
-        ]
-
-    def _title(self) -> str:
-        case, symptom = self.case, self.case.violation.symptom
-        name = case.failure.step.name
-        what = symptom.headline or case.violation.kind
-        if self.rewrite:
-            what += f" in the pattern {self.rewrite.pattern}"
-        elif symptom.culprit and not symptom.cause_names_culprit:
-            what += f" at {symptom.culprit}"
-        elif not (symptom.culprit or symptom.frames or symptom.blame):
-            parts = sorted(part.removeprefix(DIRECTIVE) for part in shape_of(case.module))
-            what += f" with {', '.join(parts) or 'an empty function'}"
-        # An issue's title is plain text, so nothing in it needs escaping.
-        places = {TRANSLATE.name: "[mlir] mlir-translate:", FLANG.name: "[flang][OpenMP]"}
-        return " ".join(f"{places.get(name, f'[mlir] {name}:')} {what}".split())
-
-    def _for_a_shell(self, command: str) -> str:
-        pattern = "|".join(_SUBSTITUTIONS)
-        plain = re.sub(pattern, lambda match: _SUBSTITUTIONS[match[0]], command)
-        if "$LIB" not in plain or not (runner := self.target.toolchain.runner()):
-            return plain
-        libraries = f'LIB=$(dirname "$(realpath "$(command -v {runner.name})")")/../lib\n'
-        return libraries + plain.replace(" mlir-runner ", f" {runner.name} ")
-
-    def _actual(self) -> Iterator[str]:
-        violation, outcome = self.case.violation, self.case.failure.evidence.outcome
-        yield block(violation.message)
-        if outcome.status is Status.INVALID:
-            said = outcome.diagnostics.replace("/dev/stdin", _INPUT).replace("<stdin>", _INPUT)
-            # The tool was given the generic form, whose lines are not those of the input.
-            lines = re.sub(rf"{_INPUT}:\d+:\d+: ", "", said).splitlines()
-            yield block("\n".join(lines[:LINES_SHOWN]))
-        if outcome.module:
-            is_valid = outcome.status is Status.OUTPUT
-            yield "The output is:"
-            yield block((self.target.write if is_valid else print_module)(outcome.module), "mlir")
-        elif outcome.llvm and not violation.is_native:
-            functions = re.findall(r"(?ms)^define .*?^}$", outcome.llvm.text)
-            marked = [getattr(culprit, "text", "") for culprit in violation.culprits]
-            for text in [f for f in functions if any(line in f for line in marked)][:1]:
-                yield block("\n".join(text.splitlines()[:LINES_SHOWN]), "llvm")
-
-    def _place(self) -> Iterator[str]:
-        if rewrite := self.rewrite:
-            yield "## The rewrite at fault"
-            yield f"All is well until the pattern {span(rewrite.pattern)} is applied to:"
-            yield block(self.target.write(rewrite.before), "mlir")
-        if stack := stack_of(self.case.failure.evidence.outcome.diagnostics):
-            yield "## Stack"
-            yield block("\n".join(stack[:LINES_SHOWN]))
-
-    def _main(self) -> str:
-        if self.on_main is None:
-            return "It was not checked on main."
-        result, version = self.on_main.result, self.on_main.target.version
-        verdicts = {Result.FAILS: "Main has it too", Result.PASSES: "Main does not have it"}
-        return f"{verdicts.get(result, f'On main it {result.value}')} ({version})."
-
-
-def _row(row: Row) -> str:
-    return f"| {row.target.version} | {row.result.value} |"
+        yield "The output has:"
+        yield block("\n".join(lines[:LINES_SHOWN] + ["..."] * (len(lines) > LINES_SHOWN)), "llvm")

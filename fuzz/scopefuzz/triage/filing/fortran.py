@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from scopecheck.evidence import Kind
 from scopecheck.fortran import listing
@@ -12,6 +15,7 @@ from scopecheck.ir import attributes
 from scopecheck.ir.types import parse_type
 from scopefuzz.catalogue.steps import FLANG, TRANSLATE, FlangRun
 from scopefuzz.checking.effort import THOROUGH
+from scopefuzz.sources.fortran import listing_of
 from scopefuzz.targets.fortran.flang import OPENMP
 from scopefuzz.targets.fortran.plain import as_in_fortran
 from scopefuzz.targets.fortran.variables import Inexpressible
@@ -39,6 +43,16 @@ def _through_flang(case: Case) -> Case | None:
     module = as_in_fortran(case.module, case.execution.call.arguments if case.execution else ())
     effort = replace(THOROUGH, time_scale=2, diagnose=False)
     return confirm(case.target, module, (FLANG,), Sought(case.violation.kind).in_one_run, effort)
+
+
+def failing_listing(path: Path, text: str, target: ToolTarget) -> Case | None:
+    """Return the failure of Flang on the program of a Fortran test, without the test's comments."""
+    if not target.offers(FLANG):
+        return None
+    with tempfile.TemporaryDirectory(prefix="scopefuzz-") as folder:
+        bare = Path(folder, path.name)
+        bare.write_text(re.sub(r"(?m)^! .*\n", "", text), encoding="utf-8")
+        return confirm(target, listing_of(bare, target), (FLANG,), Sought())
 
 
 def _printed(case: Case) -> list[str] | None:

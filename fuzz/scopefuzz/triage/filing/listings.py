@@ -11,11 +11,12 @@ from scopecheck.evidence import Kind
 from scopecheck.fortran import listing, printed
 from scopecheck.fortran.transcripts import Transcript
 from scopecheck.oracles import executable
-from scopefuzz.findings.markup import block
+from scopefuzz.findings.markup import block, prose
 from scopefuzz.targets.fortran import compilers
 from scopefuzz.targets.fortran.flang import OPENMP
+from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import directives
+from scopefuzz.triage.filing import directives, pasting
 from scopefuzz.triage.filing.fortran_test import INPUT, FortranTest
 from scopefuzz.triage.filing.regression import LINES_SHOWN, POISON
 
@@ -72,25 +73,28 @@ def candidates(case: Case) -> Iterator[FortranTest]:
 
 
 def _session(case: Case, command: str, run: Transcript) -> Iterator[str]:
-    yield f"$ {command} && {_settings(case, run.threads)} ./a.out"
+    yield block(f"{command} && {_settings(case, run.threads)} ./a.out", "sh")
     lines = run.output.splitlines()
-    yield from lines[:LINES_SHOWN] + ["..."] * (len(lines) > LINES_SHOWN)
-    if run.ending is not Ending.RETURNED or run.status:
-        yield f"(it {run.how_it_ends})"
+    if lines:
+        yield block("\n".join(lines[:LINES_SHOWN] + ["..."] * (len(lines) > LINES_SHOWN)))
+    if run.ending is not Ending.RETURNED or run.status or not lines:
+        yield prose(f"It {run.how_it_ends}.")
 
 
-def shown(case: Case) -> list[str]:
-    """Return the Markdown with the program, and with what each compiler makes it print."""
+def shown(case: Case, target: ToolTarget) -> Iterator[str]:
+    """Yield the Markdown with the program, and with the wrong and the right output."""
     source, evidence = listing.source_of(case.module), case.failure.evidence
-    file, linked = INPUT.with_suffix(source.suffix).name, evidence.linked
-    lines = [f"$ {_flang(case, evidence.via_fortran)} -c {file}"]
-    if linked:
-        mismatch = executable.first_mismatch(case.module, linked)
-        threads, lines = mismatch.actual.threads if mismatch else linked.tested[-1].threads, []
-        for run in (run for run in linked.tested if run.threads == threads):
-            lines += _session(case, f"{_flang(case, _level_of(run))} {file}", run)
-        flags = [flag for flag in source.flags if flag.startswith(("-I", "-D", "-U"))]
-        for run in (run for run in linked.second if run.threads == threads):
-            lines += _session(case, shlex.join([run.compiler, "-fopenmp", *flags, file]), run)
-    program = block(source.text, "fortran")
-    return ["## Program", f"Save this as `{file}`.", program, block("\n".join(lines), "console")]
+    file = INPUT.with_suffix(source.suffix).name
+    yield from (f"Save this as `{file}`.", block(source.text, "fortran"))
+    mismatch = evidence.linked and executable.first_mismatch(case.module, evidence.linked)
+    if not mismatch:
+        command = f"{_flang(case, evidence.via_fortran)} -c {file}"
+        yield block(command, "sh")
+        yield from pasting.shown(pasting.run(command, target, file, source.text))
+        return
+    flags = [flag for flag in source.flags if flag.startswith(("-I", "-D", "-U"))]
+    for words, run in (("wrong", mismatch.actual), ("right", mismatch.expected)):
+        yield f"With {run.compiler}, the result is {words}:"
+        second = shlex.join([run.compiler, "-fopenmp", *flags])
+        compiler = _flang(case, _level_of(run)) if "Flang" in run.compiler else second
+        yield from _session(case, f"{compiler} {file}", run)

@@ -99,7 +99,11 @@ def prove(case: Case, target: ToolTarget, fixed: Sequence[ToolTarget]) -> list[P
         ]
         if not any(found):
             others = (candidates.about_the_culprit(case, target), as_fixed)
-            found = [first(chain(*others, candidates.unchanged(case, target)), trials)]
+            last = (
+                candidates.unchanged(case, target),
+                candidates.translated_otherwise(case, target),
+            )
+            found = [first(chain(*others, *last), trials)]
     else:
         usual = candidates.structural if violation.checks else candidates.must_succeed
         found = [first(usual(case, target), trials) or first(as_fixed, trials)]

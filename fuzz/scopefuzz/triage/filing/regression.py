@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
+from scopecheck import process
 from scopecheck.dialects.transform import ERASER, INTERPRETER, schedule_of, without_schedule
 from scopecheck.ir import Module
 from scopefuzz.catalogue.lowering import fewest_steps
@@ -21,6 +24,10 @@ LINES_SHOWN = 120
 """The most lines of a stack or an output in a draft or a test, so that both stay readable."""
 POISON = "env " + " ".join(f"{name}={value}" for name, value in POISONED_HEAP.items())
 _OPTIONAL_TOOLS = ("mlir-translate", "mlir-runner", "mlir_c_runner_utils", "libomp")
+_FLAKY = "The failure may come and go, so the test repeats."
+_CHECKING = re.compile(r"^not |( 2>&1)? \| (grep|FileCheck) .*")
+_DIRECTIVE = re.compile(r"// *(scopefuzz-[\w-]+|[A-Z][-A-Z\d]+):")
+_OF_THE_CORPUS = re.compile(r"(?m)^(//|!) *(scopefuzz-[\w-]+|XFAIL|UNSUPPORTED|REQUIRES):.*\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +36,42 @@ class Regression:
     commands: tuple[str, ...]
     checks: tuple[str, ...]
     program: str
-    shows: str
-    """The test's first command without FileCheck, which shows the failure to a reader."""
     steps: tuple[Pass, ...] = ()
     """The lowering passes that the test runs, besides the passes of the failure."""
-    prints: tuple[str, ...] = ()
-    """The lines that the program must print, if the test executes it."""
     repeats: int = 1
+
+    @classmethod
+    def read(cls, text: str) -> Regression:
+        """Return the test that a file of a corpus holds."""
+        runs = re.findall(r"(?m)^\s*// RUN: (.*)", text)
+        commands = tuple(dict.fromkeys(runs))
+        checks = tuple(re.findall(r"(?m)^\s*// (CHECK.*)", text))
+        program = directives.without_comments(text).strip() + "\n"
+        repeats = len(runs) // len(commands) if runs else 1
+        return cls(purpose_in(text), commands, checks, program, repeats=repeats)
+
+    @property
+    def shows(self) -> str:
+        """The test's commands without FileCheck, which show the failure to a reader."""
+        return "\n".join(_CHECKING.sub("", command) for command in self.commands)
+
+    @property
+    def prints(self) -> list[str]:
+        """The lines that the program must print, if the test executes it."""
+        checks = (check.partition(": ") for check in self.checks if "mlir-runner" in self.needs)
+        return [line for directive, _, line in checks if directive != "CHECK-NOT"]
+
+    @property
+    def without_the_pass(self) -> str:
+        """The command that only lowers and runs the program, or "" if there is no other stage."""
+        stages = self.shows.split(" | ")
+        return joined(stages[1:]) if stages[2:] else ""
+
+    def is_met_by(self, done: process.Completed) -> bool:
+        """Whether a run of `shows` succeeded, and printed the right lines if those are known."""
+        patterns = (re.escape(line).replace(re.escape("{{.*}}"), ".*") for line in self.prints)
+        is_right = not self.prints or re.fullmatch("\n".join(patterns), done.stdout.strip())
+        return done.ok and bool(is_right)
 
     @property
     def needs(self) -> list[str]:
@@ -47,16 +83,27 @@ class Regression:
         With a corpus `record`, it also gets a REQUIRES line for its tools.
         """
         record += f"// REQUIRES: {', '.join(self.needs)}\n" if record and self.needs else ""
-        flaky = "The failure may come and go, so the test repeats. " if self.repeats > 1 else ""
         runs = "".join(f"// RUN: {command}\n" for command in self.commands * self.repeats)
-        purpose = textwrap.fill(
-            directives.defused(flaky + self.purpose),
-            100,
-            initial_indent="// ",
-            subsequent_indent="// ",
-        )
+        purpose = comment(f"{_FLAKY} {self.purpose}" if self.repeats > 1 else self.purpose)
         checks = "".join(f"// {directives.defused_pattern(check)}\n" for check in self.checks)
-        return "\n".join(filter(None, [record, runs, purpose + "\n", checks + self.program]))
+        return "\n".join(filter(None, [record, runs, purpose, checks + self.program]))
+
+
+def comment(purpose: str) -> str:
+    words = directives.defused(purpose)
+    return textwrap.fill(words, 100, initial_indent="// ", subsequent_indent="// ") + "\n"
+
+
+def purpose_in(text: str) -> str:
+    """Return the prose of the comments that a test starts with."""
+    head = takewhile(lambda line: not line or line.startswith("//"), text.splitlines())
+    lines = (line.removeprefix("//") for line in head if not _DIRECTIVE.match(line))
+    return " ".join(" ".join(lines).split()).replace(_FLAKY, "").strip()
+
+
+def for_upstream(text: str) -> str:
+    """Return a test of a corpus as it would be added to LLVM, with no record and no marks."""
+    return _OF_THE_CORPUS.sub("", text).lstrip()
 
 
 def opt_stage(target: ToolTarget, steps: Sequence[Pass]) -> str:

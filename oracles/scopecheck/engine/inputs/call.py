@@ -64,6 +64,11 @@ class Call:
         )
 
     @property
+    def has_only_zeros(self) -> bool:
+        """Whether the call has arguments, and every number in them is zero."""
+        return bool(self.types) and not any(map(any, map(numbers_of, self.arguments, self.types)))
+
+    @property
     def has_a_huge_index(self) -> bool:
         """Whether an `index` argument is negative or too large for a usual loop bound or size."""
         pairs = zip(self.types, self.arguments, strict=True)

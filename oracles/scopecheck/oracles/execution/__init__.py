@@ -224,9 +224,7 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     )
     if out_of_stack and held_by_loops(evidence.before):
         return Gap(Doubt.LOOP_HOLDS_ALLOCA)
-    engine = "compiled" if execution.is_of_kernel else "interpreted"
-    engine = f"natively on {execution.threads} threads" if execution.threads else engine
-    how = " ".join([engine, *execution.conditions])
+    how = " ".join([execution.engine, *execution.conditions])
     message = f"{execution.occasion}, {how}, {found.story}"
     right = f"for {execution.call}, {found.expected}"
     symptom = _with_alternatives(found.symptom, execution)
