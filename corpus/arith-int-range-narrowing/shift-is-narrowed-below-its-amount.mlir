@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(arith-int-range-narrowing{int-bitwidths-supported=32})' %s | FileCheck %s
 
-// The failure: for @main(), interpreted, it calls @observe_i32_i32_i32(poison (from arith.shrui))
-// instead of @observe_i32_i32_i32(0)
+// For @main(), the output calls @observe_i32_i32_i32(poison (from arith.shrui)) instead of
+// @observe_i32_i32_i32(0).
 
 // CHECK: @main
 // CHECK-NOT: arith.shrui %{{[^ ,]+}}, %c32_i32 : i32

@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(arith-int-range-narrowing{int-bitwidths-supported=32})' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), interpreted, it calls @observe_f32_index(2) instead of
-// @observe_f32_index(0)
+// For @main(), the output calls @observe_f32_index(2) instead of @observe_f32_index(0).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'vector.extract' op expected position attribute #2 to be a
-// non-negative integer smaller than the corresponding vector dimension or poison (-1)
+// The output is invalid: 'vector.extract' op expected position attribute #2 to be a non-negative
+// integer smaller than the corresponding vector dimension or poison (-1).
 
 // CHECK: @main
 module {

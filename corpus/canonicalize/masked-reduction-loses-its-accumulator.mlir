@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), interpreted, it calls @observe_i32_i32_i8(0) instead of
-// @observe_i32_i32_i8(2)
+// For @main(), the output calls @observe_i32_i32_i8(0) instead of @observe_i32_i32_i8(2).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -22,8 +22,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The failure: for @main(-5710247810770547145), interpreted, it calls @observe_i1_index(poison
-// (from arith.addi nsw)) instead of @observe_i1_index(3513124226084228663)
+// For @main(-5710247810770547145), the output calls @observe_i1_index(poison (from arith.addi nsw))
+// instead of @observe_i1_index(3513124226084228663).
 
 // CHECK: @main
 // CHECK-NOT: arith.addi %{{[^ ,]+}}, %c-9223372036854775808 overflow<nsw> : index

@@ -12,8 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The failure: for @main(), interpreted, it has undefined behaviour: a shape that its type rules
-// out at 'tensor.cast' in @main
+// For @main(), the output has undefined behaviour: a value's sizes contradict the static shape of
+// its type at 'tensor.cast' in @main.
 
 // CHECK: @main
 // CHECK-NOT: tensor.cast %{{[^ ,]+}} : tensor<1x?xi32> to tensor<?x1xi32>

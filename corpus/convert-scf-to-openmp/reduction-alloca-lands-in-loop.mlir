@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | FileCheck %s
 
-// The failure: 'llvm.alloca' in 'scf.while' in @main is in a cycle, and takes fresh stack on every
-// turn
+// 'llvm.alloca' in 'scf.while' in @main is in a cycle, and takes fresh stack on every turn.
 
 // CHECK-LABEL: func {{.*}}@main(
 // CHECK: {{bb[0-9]+|scf.while}}

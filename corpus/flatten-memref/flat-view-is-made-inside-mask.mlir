@@ -13,7 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(flatten-memref)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'vector.mask' op expects only one operation to mask
+// The output is invalid: 'vector.mask' op expects only one operation to mask.
 
 // CHECK: @main
 module {

@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(0, buffer), natively on 1 threads, it calls @observe_i32_i32_i32(7)
-// instead of @observe_i32_i32_i32(6)
+// For @main(1, buffer), the output calls @observe_i32_i32_i32(-960451470) instead of
+// @observe_i32_i32_i32(1331468739).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -14,8 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s
 
-// The failure: 'llvm.alloca' in @main is outside 'scf.forall', whose threads share it and write it
-// at 'llvm.intr.memcpy' in 'scf.forall' in @main
+// 'llvm.alloca' in @main is outside 'scf.forall', whose threads share it and write it at
+// 'llvm.intr.memcpy' in 'scf.forall' in @main.
 
 // CHECK-LABEL: func {{.*}}@main(
 // CHECK-NOT: llvm.alloca{{.*}}i32

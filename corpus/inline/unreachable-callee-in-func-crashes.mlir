@@ -11,8 +11,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::Operation::fold, called from
-// mlir::applyPatternsGreedily
+// The compiler crashes in mlir::Operation::fold, called from mlir::applyPatternsGreedily.
 
 // CHECK: @main
 module {

@@ -12,7 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-fuse-elementwise-ops)' %s | mlir-opt '--pass-pipeline=builtin.module(convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops buffer-alignment=0},convert-linalg-to-loops,convert-bufferization-to-memref,expand-strided-metadata,lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7), interpreted, it calls @observe_i8(14) instead of @observe_i8(7)
+// For @main(7), with no order between them, the iterations of the parallel loop 0 update the same
+// element at 'linalg.generic' in @main.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

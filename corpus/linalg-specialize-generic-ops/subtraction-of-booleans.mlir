@@ -12,7 +12,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-specialize-generic-ops)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV
+// The compiler crashes.
 
 // CHECK: @main
 #map = affine_map<(d0, d1, d2) -> (d0, d1, d2)>

@@ -12,8 +12,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-specialize-generic-ops)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'linalg.batch_matmul' op Invalid output map result
-// dimension.
+// The output is invalid: 'linalg.batch_matmul' op Invalid output map result dimension.
 
 // CHECK: @main
 #map = affine_map<(d0, d1, d2, d3) -> (d0, d1, d3)>

@@ -15,8 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(normalize-memrefs)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in NormalizeMemRefs::runOnOperation, called from
-// mlirPassManagerRunOnOp
+// The compiler crashes.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (d0 + 2)>

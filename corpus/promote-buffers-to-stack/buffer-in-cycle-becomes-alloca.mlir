@@ -13,8 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(promote-buffers-to-stack))' %s | FileCheck %s
 
-// Expected: the alloca stands before the cycle, or in a scope that each turn leaves. The failure:
-// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every turn
+// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every turn.
 
 // CHECK-LABEL: func {{.*}}@main(
 // CHECK: {{bb[0-9]+|scf.while}}

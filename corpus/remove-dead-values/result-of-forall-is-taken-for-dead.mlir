@@ -14,8 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This is the output of 24.0.0, which has the fix. The failure: for @main(), interpreted, it has
-// undefined behaviour: use of an undefined tensor at 'tensor.extract' in @main
+// For @main(), the output has undefined behaviour: use of an undefined tensor at 'tensor.extract'
+// in @main.
 
 // CHECK: module {
 // CHECK-NEXT: func.func private @observe_i64(i64)

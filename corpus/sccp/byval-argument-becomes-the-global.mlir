@@ -13,8 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sccp)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), natively on 1 threads, it calls @observe_i32(1) instead of
-// @observe_i32(131071)
+// For @main(), the output calls @observe_i32(1) instead of @observe_i32(131071).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sccp)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, it does not finish: out of fuel at 'cf.cond_br' in
-// ^bb2 of @main
+// For @main(buffer), the output does not finish: out of fuel at 'cf.cond_br' in ^bb2 of @main.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 0

@@ -13,7 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(scf-for-loop-range-folding)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), interpreted, it does not call @observe_i1()
+// For @main(), the output does not call @observe_i1().
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
 
-// The failure: an alloca is not in the data layout's address space: 'llvm.alloca' in @main is in
-// space 0 and not in space 5
+// The output is invalid: an alloca is not in the data layout's address space: 'llvm.alloca' in
+// @main is in space 0 and not in space 5.
 
 // CHECK: module
 // CHECK-NOT: llvm.alloca{{.*}}-> !llvm.ptr{{$}}

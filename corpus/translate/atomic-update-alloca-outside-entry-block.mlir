@@ -14,8 +14,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%x.new.val = alloca i32, align 4', from lowering (%x.new.val), stands in block
-// omp.region.after_alloca of @main..omp_par and not in its entry block
+// '%x.new.val = alloca i32, align 4', from lowering (%x.new.val), stands in block
+// omp.region.after_alloca of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -14,9 +14,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// Expected: '%3 = alloca i32, align 4' stands in the entry block of @main..omp_par. The failure:
 // '%3 = alloca i32, align 4', from lowering, stands in block omp.par.region2 of @main..omp_par and
-// not in its entry block
+// not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

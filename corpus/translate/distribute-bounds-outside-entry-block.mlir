@@ -16,8 +16,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%p.lastiter = alloca i32, align 4', from lowering (%p.lastiter), stands in block
-// distribute.alloca of @main..omp_par and not in its entry block
+// '%p.lastiter = alloca i32, align 4', from lowering (%p.lastiter), stands in block
+// distribute.alloca of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -12,11 +12,9 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// Expected: '%.omp.reduction.red_list = alloca [1 x ptr], align 8' stands in the entry block of
-// @__omp_offloading_deadf17e_2cf783bb_main_l16..omp_par1. The failure: '%.omp.reduction.red_list =
-// alloca [1 x ptr], align 8', from lowering (%.omp.reduction.red_list), stands in block
-// omp.region.after_alloca5 of @__omp_offloading_deadf17e_2cf783bb_main_l16..omp_par1 and not in its
-// entry block
+// '%.omp.reduction.red_list = alloca [1 x ptr], align 8', from lowering (%.omp.reduction.red_list),
+// stands in block omp.region.after_alloca5 of
+// @__omp_offloading_deadf17e_2cf783bb_main_l16..omp_par1 and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@__omp_offloading_{{[0-9a-zA-Z_]+}}..omp_par1(
 // CHECK: {{^ *(br|switch|ret) }}

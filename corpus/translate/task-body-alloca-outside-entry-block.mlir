@@ -12,8 +12,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%0 = alloca i1, align 1', from the body of omp.task, stands in block
-// omp.task.region of @main..omp_par and not in its entry block
+// '%0 = alloca i1, align 1', from the body of omp.task, stands in block omp.task.region of
+// @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -12,7 +12,8 @@
 
 // RUN: env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), natively on 1 threads, it is killed: SIGSEGV
+// For @main(7, buffer), the output has undefined behaviour: an access that may be misaligned at
+// '%loadgep_ = load <2 x i64>, ptr %gep_, align 16' in @main..omp_par.
 
 // CHECK: 7
 // CHECK-NEXT: 0

@@ -15,7 +15,7 @@
 
 // RUN: env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines
 
-// The failure: for @main(), natively on 1 threads, it also calls @observe_i64_f64_i32()
+// For @main(), the output also calls @observe_i64_f64_i32().
 
 // CHECK: 3
 // CHECK-NEXT: 0

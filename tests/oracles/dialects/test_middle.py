@@ -49,10 +49,35 @@ memref.store %x, %m[%c3] : memref<4xindex>
 %v = memref.subview %m[1] [2] [2] : memref<4xindex> to memref<2xindex, strided<[2], offset: 1>>
 %r = memref.load %v[{}] : memref<2xindex, strided<[2], offset: 1>>"""
 
+SCAN = """%v = vector.from_elements %x, %c1, %c2 : vector<3xindex>
+%start = vector.broadcast %c4 : index to vector<index>
+%all, %last = vector.scan <add>, %v, %start {{inclusive = {}, reduction_dim = 0}}
+  : vector<3xindex>, vector<index>
+%r = vector.extract %all[2] : index from vector<3xindex>"""
+LINEAR = """%one = llvm.mlir.constant(1 : i32) : i32
+%four = llvm.mlir.constant(4 : i32) : i32
+%back = llvm.mlir.constant(-3 : i32) : i32
+%big = llvm.mlir.constant(4294967300 : i64) : i64
+%p = llvm.alloca %one x i64 : (i32) -> !llvm.ptr
+llvm.store %big, %p : i64, !llvm.ptr
+omp.simd linear(%p = %back : !llvm.ptr) {
+  omp.loop_nest (%i) : i32 = (%one) to (%four) step (%one) {
+    %old = llvm.load %p : !llvm.ptr -> i64
+    %step = llvm.sext %back : i32 to i64
+    %new = llvm.add %old, %step : i64
+    llvm.store %new, %p : i64, !llvm.ptr
+    omp.yield }
+} {linear_var_types = [i64]}
+%v = llvm.load %p : !llvm.ptr -> i64
+%r = arith.index_cast %v : i64 to index"""
+
 
 @pytest.mark.parametrize(
     ("body", "result"),
     [
+        (SCAN.format("true"), 7 + 1 + 2),
+        (SCAN.format("false"), 4 + 7 + 1),
+        (LINEAR, 4294967300 - 3 * 3),
         (LAUNCH.format("gpu.barrier"), 8),
         (TASK.format("async.await %token : !async.token"), 7),
         (VIEW.format("%c1"), 7),

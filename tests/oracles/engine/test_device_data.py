@@ -4,7 +4,7 @@ import pytest
 
 from scopecheck.engine.inputs.call import Call
 from scopecheck.engine.interpreter import Interpreter
-from scopecheck.engine.runs import Ending
+from scopecheck.engine.runs import Ending, Fact
 from scopefuzz.catalogue.steps import TRANSLATE
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
@@ -69,6 +69,34 @@ def test_data_moves_only_when_its_count_of_references_or_always_says_so(body, re
 def test_the_calls_of_the_runtime_move_the_same(body):
     (report,) = Checker(mlir(), CAREFUL).check([Subject(ir(program(body)))], (TRANSLATE,))
     assert (fired(report), reasons(report)) == (set(), [])
+
+
+def section(rows, columns):
+    """Map part of a 3 by 2 array to the device, and return what the device reads at [1][1]."""
+    numbers = "".join(f"%c{n} = llvm.mlir.constant({n} : i64) : i64\n" for n in range(7))
+    bounds = "".join(
+        f"%{name} = omp.map.bounds lower_bound(%c{low} : i64) upper_bound(%c{high} : i64)"
+        f" extent(%c{extent} : i64) stride(%c1 : i64) start_idx(%c0 : i64)\n"
+        for name, (low, high), extent in (("rows", rows, 3), ("columns", columns, 2))
+    )
+    return f"""{numbers}{bounds}
+      %a = llvm.alloca %c6 x i32 : (i64) -> !llvm.ptr
+      %at = llvm.getelementptr %a[3] : (!llvm.ptr) -> !llvm.ptr, i32
+      %nine = llvm.mlir.constant(9 : i32) : i32
+      llvm.store %nine, %at : i32, !llvm.ptr
+      %s = omp.map.info var_ptr(%a : !llvm.ptr, i32) map_clauses(to) capture(ByRef)
+        bounds(%columns, %rows) -> !llvm.ptr
+      {entry("%m", "from")} omp.target map_entries(%s -> %b, %m -> %q : !llvm.ptr, !llvm.ptr) {{
+        %there = llvm.getelementptr %b[3] : (!llvm.ptr) -> !llvm.ptr, i32
+        %v = llvm.load %there : !llvm.ptr -> i32
+        llvm.store %v, %q : i32, !llvm.ptr
+        omp.terminator }}"""
+
+
+def test_a_section_of_two_dimensions_holds_its_rows_and_no_others():
+    assert list(run_of(section((1, 2), (0, 1))).results) == [9]
+    assert Fact.READS_UNDEFINED in run_of(section((2, 2), (0, 1))).facts
+    assert run_of(section((1, 2), (1, 1))).ending is Ending.UNSUPPORTED
 
 
 def test_a_deferred_region_that_loses_its_wait_is_blamed():

@@ -46,6 +46,7 @@ llvm.func @free(%block: !llvm.ptr) {
 They replace the C library's for all calls in the translated module.
 """
 _OWN_SYMBOLS = ("printU64", "printNewline", "calls_total", "heap_blocks", "calloc")
+_BUFFER = "buffer"
 _ANYTHING = "{{.*}}"
 _WORD = 2**64
 
@@ -174,7 +175,7 @@ def with_driver(
     body, (inputs, outputs) = Body(), signature(function)
     rows = enumerate(zip(call.arguments, call.types, strict=True))
     arguments = [
-        _argument(body, argument, type, f"buffer{at}", parts) for at, (argument, type) in rows
+        _argument(body, argument, type, f"{_BUFFER}{at}", parts) for at, (argument, type) in rows
     ]
     results = [f"%r{at}" for at in range(len(outputs))]
     callee = reference(call.function)
@@ -216,9 +217,11 @@ def without_driver(module: Module) -> Module:
     if ENTRY not in module.symbols():
         return module
     bare = clone_module(module)
+    used = {name for op in bare.symbols()[ENTRY].walk() for name in symbols_named_by(op)}
+    arguments = {name for name in used if name.startswith(_BUFFER)}
     for name, op in bare.symbols().items():
         named = {name for inner in op.walk() for name in symbols_named_by(inner)}
-        if name in (ENTRY, *_OWN_SYMBOLS):
+        if name in (ENTRY, *_OWN_SYMBOLS) or name in arguments:
             op.detach()
         elif not named.isdisjoint(_OWN_SYMBOLS):
             op.regions[0].blocks = []

@@ -128,7 +128,7 @@ DIALECT = Dialect(
         "task taskloop*": uses("nogroup", "mergeable untied grainsize_mod num_tasks_mod"),
         "wsloop": uses(harmless="schedule_mod schedule_modifier schedule_simd simd_modifier"),
         "wsloop simd distribute": uses(
-            "linear_var_types", "dist_schedule_static", "order order_mod order_val"
+            "linear_var_types linear_modifiers", "dist_schedule_static", "order order_mod order_val"
         ),
         "simd": uses("safelen", "simdlen", "alignments alignment_values"),
         "loop_nest": uses(harmless="collapse_num_loops"),

@@ -18,7 +18,7 @@ _LISTS = {
     "task_reduction": ("task_reduction_syms", "task_reduction_byref"),
     "copyprivate": ("copyprivate_syms",),
     "depend": ("depend_kinds",),
-    "linear": ("linear_var_types",),
+    "linear": ("linear_var_types", "linear_modifiers"),
 }
 _RECIPE_CLAUSES = ("private", "reduction")
 _OPTIONAL_REGIONS = ("copy", "dealloc", "atomic", "cleanup")

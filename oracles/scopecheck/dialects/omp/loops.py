@@ -141,6 +141,8 @@ def _linear_clause(op: Op, present: Clauses) -> list[tuple[Value, Value, Type]]:
     types = list(map(parse_type, stated))
     if not len(variables) == len(steps) == len(types):
         raise unsupported("a linear clause without a step and a type for each variable")
+    if re.search("ref|uval", op.get("linear_modifiers")):
+        raise unsupported("a linear clause for references")
     if any(type.sort is not Sort.INTEGER for type in types):
         raise unsupported("linear variables that are not integers")
     return list(zip(variables, steps, types, strict=True))
