@@ -12,8 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-data-copy-generate))' %s | FileCheck %s
 
-// This must give valid IR. The failure: operand #0 of 'affine.load' in @main is 'memref.alloc' in
-// @main, which does not dominate it
+// The output is invalid: operand #0 of 'affine.load' in @main is 'memref.alloc' in @main, which
+// does not dominate it.
 
 // CHECK: @main
 #map = affine_map<(d0, d1) -> (d0, d1 floordiv 2, d1 mod 2)>

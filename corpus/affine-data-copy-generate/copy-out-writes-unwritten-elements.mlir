@@ -15,8 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-data-copy-generate{fast-mem-space=0 generate-dma=false}))' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, byte 40 of argument 1 is poison (from unwritten
-// memory) instead of 2
+// For @main(7, buffer), byte 40 of argument 1 is poison (from unwritten memory) instead of 2.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 2

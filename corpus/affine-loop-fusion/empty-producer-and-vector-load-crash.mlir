@@ -11,8 +11,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(affine-loop-fusion)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::affine::AffineWriteOpInterface::getMemRef,
-// called from getMemRef
+// The compiler crashes in mlir::affine::AffineWriteOpInterface::getMemRef, called from getMemRef.
 
 // CHECK: @main
 #map = affine_map<() -> (-2, -2)>

@@ -14,21 +14,22 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(affine-loop-fusion)' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// For @main(buffer), byte 4 of argument 0 is 4 instead of 0.
+// The first nest fills all of %arg0, which the caller can read. The second reads only the diagonal.
+// After fusion the first nest is gone, and only the diagonal is written.
 
 // CHECK-NOT: {{[0-9]+}}
-// CHECK: 0
-// CHECK-NEXT: 0
-// CHECK-NEXT: 0
-// CHECK-NEXT: 0
+// CHECK: 2
+// CHECK-NEXT: 2
+// CHECK-NEXT: 2
+// CHECK-NEXT: 2
 // CHECK-NEXT: 0
 // CHECK-NOT: {{[0-9]+}}
 module {
   func.func @main(%arg0: memref<3x3xi32>) {
-    %c0_i32 = arith.constant 0 : i32
+    %c2_i32 = arith.constant 2 : i32
     affine.for %arg1 = 0 to 3 {
       affine.for %arg2 = 0 to 3 {
-        affine.store %c0_i32, %arg0[%arg1, %arg2] : memref<3x3xi32>
+        affine.store %c2_i32, %arg0[%arg1, %arg2] : memref<3x3xi32>
       }
     }
     affine.for %arg1 = 0 to 3 {

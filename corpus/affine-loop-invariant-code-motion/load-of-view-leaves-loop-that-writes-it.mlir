@@ -15,8 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-invariant-code-motion))' %s | mlir-opt '--pass-pipeline=builtin.module(expand-strided-metadata,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, it calls @observe_i32_i32(2) instead of
-// @observe_i32_i32(0)
+// For @main(7, buffer), the output calls @observe(2) instead of @observe(0).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -34,12 +33,12 @@ module {
       %2 = affine.load %subview[0] : memref<1xi32, strided<[2], offset: 1>>
       affine.yield %2 : i32
     }
-    call @observe_i32_i32(%0) : (i32) -> ()
+    call @observe(%0) : (i32) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i32_i32(%arg0: i32) {
+  func.func @observe(%arg0: i32) {
     %0 = llvm.zext %arg0 : i32 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

@@ -12,7 +12,9 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-tile{tile-size=2}))' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// For @main(buffer), byte 72 of argument 0 is 5 instead of 4.
+// Each iteration copies an element to the next row and the column before, a dependence of (1, -1)
+// that forbids tiling. The check of dependences looks only at affine accesses, and so misses the
+// memref.store.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 4

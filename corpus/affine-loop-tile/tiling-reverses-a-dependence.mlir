@@ -15,7 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-tile{tile-sizes=2,3 separate}))' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, byte 144 of argument 0 is 7 instead of 2
+// For @main(buffer), byte 144 of argument 0 is 7 instead of 2.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 2

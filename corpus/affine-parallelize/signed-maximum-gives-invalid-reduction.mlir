@@ -16,8 +16,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-parallelize{parallel-reductions}))' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'affine.parallel' op result type cannot match reduction
-// attribute
+// The output is invalid: 'affine.parallel' op result type cannot match reduction attribute.
 
 // CHECK: @main
 module {

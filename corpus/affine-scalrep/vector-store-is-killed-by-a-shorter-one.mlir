@@ -13,7 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-scalrep))' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, byte 4 of argument 0 is 4 instead of 0
+// For @main(buffer), byte 4 of argument 0 is 4 instead of 0.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 0

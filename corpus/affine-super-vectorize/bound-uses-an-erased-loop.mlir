@@ -14,8 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::affine::AffineForOp::verifyInvariantsImpl,
-// called from mlir::verify
+// The compiler crashes in mlir::affine::AffineForOp::verifyInvariantsImpl, called from
+// mlir::verify.
 
 // CHECK: @main
 #map = affine_map<()[s0] -> (2)>

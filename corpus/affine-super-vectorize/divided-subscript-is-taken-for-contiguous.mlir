@@ -14,7 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, it calls @observe_i32(7) instead of @observe_i32(4)
+// For @main(buffer), the output calls @observe(7) instead of @observe(4).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -32,12 +32,12 @@ module {
     }
     %c2 = arith.constant 2 : index
     %0 = memref.load %alloc_0[%c2] : memref<5xi32>
-    call @observe_i32(%0) : (i32) -> ()
+    call @observe(%0) : (i32) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i32(%arg0: i32) {
+  func.func @observe(%arg0: i32) {
     %0 = llvm.zext %arg0 : i32 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, it calls @observe_i64(7) instead of
-// @observe_i64(2)
+// For @main(7, buffer), the output calls @observe(7) instead of @observe(2).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -32,12 +31,12 @@ module {
       affine.store %arg0, %alloca[%c1 - 1, %arg2] : memref<5x5xi64>
     }
     %0 = memref.load %alloca[%c0, %c1] : memref<5x5xi64>
-    call @observe_i64(%0) : (i64) -> ()
+    call @observe(%0) : (i64) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i64(%arg0: i64) {
+  func.func @observe(%arg0: i64) {
     %0 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%0) : (i64) -> ()
     llvm.call @printNewline() : () -> ()

@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,lower-affine,convert-vector-to-llvm,convert-scf-to-openmp,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,convert-openmp-to-llvm,reconcile-unrealized-casts)' --verify-each=false | env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, it calls @observe_i32(7) instead of
-// @observe_i32(5)
+// For @main(7, buffer), the output calls @observe(7) instead of @observe(5).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 6
@@ -39,13 +38,13 @@ module {
     }
     %c2 = arith.constant 2 : index
     %0 = memref.load %alloc_0[%c2, %c0] : memref<4x4xi32>
-    call @observe_i32(%0) : (i32) -> ()
+    call @observe(%0) : (i32) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
   llvm.mlir.global internal @calls_total(0 : i64) {addr_space = 0 : i32} : i64
-  func.func @observe_i32(%arg0: i32) {
+  func.func @observe(%arg0: i32) {
     %0 = llvm.zext %arg0 : i32 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     %2 = llvm.mlir.addressof @calls_total : !llvm.ptr

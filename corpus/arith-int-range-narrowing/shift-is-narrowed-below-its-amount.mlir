@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(arith-int-range-narrowing{int-bitwidths-supported=32})' %s | FileCheck %s
 
-// For @main(), the output calls @observe_i32_i32_i32(poison (from arith.shrui)) instead of
-// @observe_i32_i32_i32(0).
+// For @main(), the output calls @observe(poison (from arith.shrui)) instead of
+// @observe(0).
 
 // CHECK: @main
 // CHECK-NOT: arith.shrui %{{[^ ,]+}}, %c32_i32 : i32
@@ -23,10 +23,10 @@ module {
     %c32_i64 = arith.constant 32 : i64
     %0 = call @f0() : () -> i64
     %1 = arith.shrui %0, %c32_i64 : i64
-    call @observe_i32_i32_i32(%1) : (i64) -> ()
+    call @observe(%1) : (i64) -> ()
     return
   }
-  func.func private @observe_i32_i32_i32(i64)
+  func.func private @observe(i64)
   func.func @f0() -> i64 {
     %c0_i64 = arith.constant 0 : i64
     return %c0_i64 : i64

@@ -14,7 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(arith-int-range-narrowing{int-bitwidths-supported=32})' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// For @main(), the output calls @observe_f32_index(2) instead of @observe_f32_index(0).
+// The dividend is -2, which arith.remui reads as 18446744073709551614, with the remainder 0.
+// Narrowed to 32 bits it is 4294967294, whose remainder is 2.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -26,7 +27,7 @@ module {
     %0 = arith.index_cast %arg0 : i64 to index
     %c7 = arith.constant 7 : index
     %1 = arith.remui %0, %c7 : index
-    call @observe_f32_index(%1) : (index) -> ()
+    call @observe(%1) : (index) -> ()
     return
   }
   func.func @main() {
@@ -38,7 +39,7 @@ module {
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_f32_index(%arg0: index) {
+  func.func @observe(%arg0: index) {
     %0 = arith.index_castui %arg0 : index to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

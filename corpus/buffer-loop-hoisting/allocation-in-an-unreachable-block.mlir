@@ -12,7 +12,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(buffer-loop-hoisting))' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::bufferization::hoistBuffersFromLoops
+// The compiler crashes in mlir::bufferization::hoistBuffersFromLoops.
 
 // CHECK: @main
 module {

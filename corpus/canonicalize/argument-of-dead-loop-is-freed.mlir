@@ -14,12 +14,12 @@
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The failure may come and go, so the test repeats. This must not crash. The failure: SIGSEGV in
-// mlir::Operation::fold, called from mlir::applyPatternsGreedily
+// The failure may come and go, so the test repeats. The compiler crashes in mlir::Operation::fold,
+// called from mlir::applyPatternsGreedily.
 
 // CHECK: @main
 module {
-  func.func private @observe_i16_index_index(index)
+  func.func private @observe(index)
   func.func @main(%arg0: i16, %arg1: index) {
     %c0_i64 = arith.constant 0 : i64
     %c1 = arith.constant 1 : index
@@ -32,7 +32,7 @@ module {
     %c0_i16 = arith.constant 0 : i16
     %c0 = arith.constant 0 : index
     %c2 = arith.constant 2 : index
-    call @observe_i16_index_index(%0) : (index) -> ()
+    call @observe(%0) : (index) -> ()
     %c0_i64_1 = arith.constant 0 : i64
     cf.br ^bb1(%0 : index)
   ^bb3:  // 2 preds: ^bb0, ^bb1

@@ -15,8 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @f1(7), interpreted, it calls @observe_i32_i1_i32(true) instead of
-// @observe_i32_i1_i32(false)
+// For @f1(7), the output calls @observe(true) instead of @observe(false).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -28,12 +27,12 @@ module {
     %0 = arith.sitofp %arg0 : i32 to f64
     %cst = arith.constant 0xFFF0000000000000 : f64
     %1 = arith.cmpf false, %0, %cst : f64
-    call @observe_i32_i1_i32(%1) : (i1) -> ()
+    call @observe(%1) : (i1) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i32_i1_i32(%arg0: i1) {
+  func.func @observe(%arg0: i1) {
     %0 = llvm.zext %arg0 : i1 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

@@ -12,7 +12,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV
+// The compiler crashes.
 
 // CHECK: @f1
 module {

@@ -11,7 +11,7 @@
 
 // RUN: timeout 10 mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must finish. The failure: does not finish: stopped after 3.8 s of CPU time
+// The compiler does not finish.
 
 // CHECK: @main
 module {

@@ -14,9 +14,9 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'cf.br' op created with unregistered dialect. If this is
-// intended, please call allowUnregisteredDialects() on the MLIRContext, or use -allow-unregistered-
-// dialect with the MLIR opt tool used
+// The output is invalid: 'cf.br' op created with unregistered dialect. If this is intended, please
+// call allowUnregisteredDialects() on the MLIRContext, or use -allow-unregistered- dialect with the
+// MLIR opt tool used.
 
 // CHECK: @main
 module {

@@ -14,7 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(255), interpreted, result 0 is 255 instead of 18446744073709551615
+// For @main(255), result 0 is 255 instead of 18446744073709551615.
 
 // CHECK: 18446744073709551615
 // CHECK-NEXT: 0

@@ -6,13 +6,14 @@
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: An affine loop of at most one turn is taken for one of exactly one
+// scopefuzz-title: An affine loop of at most one iteration is taken for one of exactly one
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// For @main(buffer), byte 16 of argument 0 is 0 instead of 1.
+// The inner loop runs min(1, %arg1 mod 2) times, so once or never. It is replaced by its body,
+// which then also runs where %arg1 is even.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -26,7 +27,7 @@ module {
   func.func @main(%arg0: memref<4x4xi32>) {
     affine.for %arg1 = 1 to 5 {
       affine.for %arg2 = 0 to min #map(%arg1) {
-        %cst = arith.constant dense<0> : vector<2xi32>
+        %cst = arith.constant dense<2> : vector<2xi32>
         affine.vector_store %cst, %arg0[%arg1 - 1, %arg2] : memref<4x4xi32>, vector<2xi32>
       }
     }

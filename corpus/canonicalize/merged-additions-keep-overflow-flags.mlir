@@ -22,19 +22,19 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// For @main(-5710247810770547145), the output calls @observe_i1_index(poison (from arith.addi nsw))
-// instead of @observe_i1_index(3513124226084228663).
+// For @main(-5710247810770547145), the output calls @observe(poison (from arith.addi nsw))
+// instead of @observe(3513124226084228663).
 
 // CHECK: @main
 // CHECK-NOT: arith.addi %{{[^ ,]+}}, %c-9223372036854775808 overflow<nsw> : index
 module {
-  func.func private @observe_i1_index(index)
+  func.func private @observe(index)
   func.func @main(%arg0: index) {
     %c1 = arith.constant 1 : index
     %0 = arith.addi %c1, %arg0 overflow<nsw> : index
     %c9223372036854775807 = arith.constant 9223372036854775807 : index
     %1 = arith.addi %0, %c9223372036854775807 overflow<nsw> : index
-    call @observe_i1_index(%1) : (index) -> ()
+    call @observe(%1) : (index) -> ()
     return
   }
 }

@@ -14,8 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize{region-simplify=aggressive})' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'llvm.cond_br' op operand #1 must be variadic of LLVM
-// dialect-compatible type, but got 'index'
+// The output is invalid: 'llvm.cond_br' op operand #1 must be variadic of LLVM dialect-compatible
+// type, but got 'index'.
 
 // CHECK: @main
 module {

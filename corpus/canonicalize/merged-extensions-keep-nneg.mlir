@@ -12,8 +12,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The failure: for @fill(-13423, buffer), interpreted, byte 0 of argument 1 is poison (from
-// arith.extui) instead of 145
+// For @fill(-13423, buffer), byte 0 of argument 1 is poison (from arith.extui) instead of 145.
 
 // CHECK: @fill
 // CHECK-NOT: arith.extui %{{[^ ,]+}} nneg : i16 to i64

@@ -18,7 +18,7 @@
 // CHECK: @main
 // CHECK-NOT: tensor.cast %{{[^ ,]+}} : tensor<1x?xi32> to tensor<?x1xi32>
 module {
-  func.func private @observe_i32(i32)
+  func.func private @observe(i32)
   func.func @main() {
     %c0 = arith.constant 0 : index
     %cst = arith.constant dense<0> : tensor<1x4x1xi32>
@@ -26,7 +26,7 @@ module {
     %extracted_slice = tensor.extract_slice %cst[0, 0, %c0] [1, %c4, 1] [2, 1, 1] : tensor<1x4x1xi32> to tensor<1x?xi32>
     %inserted_slice = tensor.insert_slice %extracted_slice into %cst[0, 0, %c0] [1, %c4, 1] [2, 1, 1] : tensor<1x?xi32> into tensor<1x4x1xi32>
     %extracted = tensor.extract %inserted_slice[%c0, %c0, %c0] : tensor<1x4x1xi32>
-    call @observe_i32(%extracted) : (i32) -> ()
+    call @observe(%extracted) : (i32) -> ()
     return
   }
 }

@@ -14,7 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must give valid IR. The failure: slice along dimension 2 runs out-of-bounds: 3 >= 1
+// The output is invalid: slice along dimension 2 runs out-of-bounds: 3 >= 1.
 
 // CHECK: @main
 module {
@@ -22,8 +22,8 @@ module {
     %c0 = arith.constant 0 : index
     %extracted_slice = tensor.extract_slice %arg1[0, 0, 0] [1, 4, 1] [%c0, 1, 1] : tensor<1x4x1xi64> to tensor<1x4xi64>
     %extracted = tensor.extract %extracted_slice[%arg0, %arg0] : tensor<1x4xi64>
-    call @observe_i64(%extracted) : (i64) -> ()
+    call @observe(%extracted) : (i64) -> ()
     return
   }
-  func.func private @observe_i64(i64)
+  func.func private @observe(i64)
 }

@@ -13,8 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-index-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(0), interpreted, it calls @observe_i1_i16_index(true) instead of
-// @observe_i1_i16_index(false)
+// For @main(0), the output calls @observe(true) instead of @observe(false).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -27,12 +26,12 @@ module {
     %idx1 = index.constant 1
     %0 = index.sub %arg0, %idx1
     %1 = index.cmp ult(%0, %c0)
-    call @observe_i1_i16_index(%1) : (i1) -> ()
+    call @observe(%1) : (i1) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i1_i16_index(%arg0: i1) {
+  func.func @observe(%arg0: i1) {
     %0 = llvm.zext %arg0 : i1 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

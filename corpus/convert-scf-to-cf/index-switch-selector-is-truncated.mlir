@@ -15,7 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-cf)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(4611686018427387904), interpreted, it also calls @ask_i64_i64()
+// For @main(4611686018427387904), the output also calls @ask_i64_i64().
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 0

@@ -13,8 +13,8 @@
 
 // RUN: not mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s 2>&1 | FileCheck %s
 
-// This must be refused, as 24.0.0 does. The failure: SIGSEGV in mlir::FloatType::getWidth, called
-// from mlir::PatternApplicator::matchAndRewrite
+// This must be refused, as 24.0.0 does. SIGSEGV in mlir::FloatType::getWidth, called from
+// mlir::PatternApplicator::matchAndRewrite.
 
 // CHECK: error: unconverted operation found
 // CHECK-NOT: Stack dump

@@ -15,8 +15,8 @@
 
 // RUN: not mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s 2>&1 | FileCheck %s
 
-// This must be refused, as 24.0.0 does. The failure: 'llvm.mlir.constant' op result #0 must be LLVM
-// dialect-compatible type, but got 'index'
+// This must be refused, as 24.0.0 does. 'llvm.mlir.constant' op result #0 must be LLVM dialect-
+// compatible type, but got 'index'.
 
 // CHECK: error: unconverted operation found
 // CHECK-NOT: Stack dump

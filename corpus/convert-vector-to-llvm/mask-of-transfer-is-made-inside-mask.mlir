@@ -7,7 +7,7 @@
 // scopefuzz-passes-on: 19
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: The mask of a transfer is computed inside vector.mask
+// scopefuzz-title: A rewrite puts ops inside vector.mask, which may hold only one
 // scopefuzz-twin: a wrong value, by the pattern MaterializeTransferMask<TransferWriteOp>
 // scopefuzz-twin: crash in mlir::applyPatternsGreedily, by the pattern MaterializeTransferMask<TransferWriteOp>
 // XFAIL: mlir-17, mlir-20, mlir-21, mlir-22

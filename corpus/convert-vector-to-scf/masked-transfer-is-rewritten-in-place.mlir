@@ -5,7 +5,7 @@
 // scopefuzz-symptom: 'vector.mask' op expects only one operation to mask
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-on-main: fails
-// scopefuzz-title: A transfer within vector.mask is rewritten in place
+// scopefuzz-title: A rewrite puts ops inside vector.mask, which may hold only one
 // scopefuzz-upstream: 221307
 // scopefuzz-upstream-note: an open fix
 // scopefuzz-twin: by the pattern PrepareTransferReadConversion
@@ -16,7 +16,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-scf)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'vector.mask' op expects only one operation to mask
+// The output is invalid: 'vector.mask' op expects only one operation to mask.
 
 // CHECK: @main
 #map = affine_map<(d0, d1) -> (d1, d0)>

@@ -23,8 +23,8 @@
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(duplicate-function-elimination)' %s | FileCheck %s
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(duplicate-function-elimination)' %s | FileCheck %s
 
-// The failure comes and goes, so the test repeats. This must not crash. The failure: SIGSEGV in
-// mlir::Block::getParentOp, called from mlir::SymbolTable::replaceAllSymbolUses (3 of 7 runs)
+// The failure comes and goes, so the test repeats. The compiler crashes in
+// mlir::Block::getParentOp, called from mlir::SymbolTable::replaceAllSymbolUses (3 of 7 runs).
 
 // CHECK: @f1
 module {

@@ -13,8 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(expand-strided-metadata)' %s | FileCheck %s
 
-// This must give valid IR. The failure: expected result type with stride = 1 instead of 12 in dim =
-// 0
+// The output is invalid: expected result type with stride = 1 instead of 12 in dim = 0.
 
 // CHECK: @main
 module {
@@ -22,8 +21,8 @@ module {
     %c0 = arith.constant 0 : index
     %subview = memref.subview %arg0[%c0, 0] [1, 1] [1, 2] : memref<3x1xi32, strided<[1, 6], offset: 3>> to memref<1xi32, strided<[12], offset: ?>>
     %0 = memref.load %subview[%c0] : memref<1xi32, strided<[12], offset: ?>>
-    call @observe_i32_i32_i32(%0) : (i32) -> ()
+    call @observe(%0) : (i32) -> ()
     return
   }
-  func.func private @observe_i32_i32_i32(i32)
+  func.func private @observe(i32)
 }

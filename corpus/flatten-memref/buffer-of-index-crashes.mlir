@@ -17,8 +17,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(flatten-memref)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::FloatType::getWidth, called from
-// mlir::PatternApplicator::matchAndRewrite
+// The compiler crashes in mlir::FloatType::getWidth, called from
+// mlir::PatternApplicator::matchAndRewrite.
 
 // CHECK: @main
 module {

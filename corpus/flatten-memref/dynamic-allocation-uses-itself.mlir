@@ -14,8 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(flatten-memref)' %s | FileCheck %s
 
-// This must give valid IR. The failure: operand #0 of 'memref.extract_strided_metadata' in @main is
-// 'memref.reinterpret_cast' in @main, which does not dominate it
+// The output is invalid: operand #0 of 'memref.extract_strided_metadata' in @main is
+// 'memref.reinterpret_cast' in @main, which does not dominate it.
 
 // CHECK: @main
 module {

@@ -14,8 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(flatten-memref)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'vector.transfer_write' op requires a permutation_map with
-// result dims of the same rank as the vector type
+// The output is invalid: 'vector.transfer_write' op requires a permutation_map with result dims of
+// the same rank as the vector type.
 
 // CHECK: @main
 module {

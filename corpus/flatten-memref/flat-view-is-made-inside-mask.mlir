@@ -7,7 +7,7 @@
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: A flat view is made inside vector.mask
+// scopefuzz-title: A rewrite puts ops inside vector.mask, which may hold only one
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

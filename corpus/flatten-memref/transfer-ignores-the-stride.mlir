@@ -15,7 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(flatten-memref)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, byte 4 of argument 0 is 9 instead of 4
+// For @main(buffer), byte 4 of argument 0 is 9 instead of 4.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 4

@@ -5,7 +5,7 @@
 // scopefuzz-symptom: 'vector.mask' op expects only one operation to mask
 // scopefuzz-fails-on: 17 19 20 21 22
 // scopefuzz-on-main: fails
-// scopefuzz-title: A folded index is computed inside vector.mask
+// scopefuzz-title: A rewrite puts ops inside vector.mask, which may hold only one
 // scopefuzz-upstream: none
 // scopefuzz-twin: by the pattern LoadOpOfSubViewOpFolder<TransferReadOp>
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22

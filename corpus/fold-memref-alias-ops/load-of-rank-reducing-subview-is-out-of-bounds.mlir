@@ -14,7 +14,9 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// For @main(buffer), byte 4 of argument 0 is 0 instead of 4.
+// The subview has the sizes [1, 2, 1], and its result's strides say that it drops the first
+// dimension. The pass takes it to drop another, so the load of %subview[1, 0] becomes one outside
+// of %arg0.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 4

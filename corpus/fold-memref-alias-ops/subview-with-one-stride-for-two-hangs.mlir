@@ -19,7 +19,7 @@
 
 // RUN: timeout 10 mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | FileCheck %s
 
-// This must finish. The failure: does not finish: stopped after 3.5 s of CPU time
+// The compiler does not finish.
 
 // CHECK: @main
 module {
@@ -27,8 +27,8 @@ module {
     %c0 = arith.constant 0 : index
     %subview = memref.subview %arg0[%c0, 0] [1, 1] [2, 2] : memref<?x1xi32, strided<[4, 2]>> to memref<1xi32, strided<[8], offset: ?>>
     %0 = memref.load %subview[%c0] : memref<1xi32, strided<[8], offset: ?>>
-    call @observe_i32_i32_i32(%0) : (i32) -> ()
+    call @observe(%0) : (i32) -> ()
     return
   }
-  func.func private @observe_i32_i32_i32(i32)
+  func.func private @observe(i32)
 }

@@ -15,8 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, it calls @observe_i64_i64_i64(2) instead of
-// @observe_i64_i64_i64(7)
+// For @main(7, buffer), the output calls @observe(2) instead of @observe(7).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -29,12 +28,12 @@ module {
     %expand_shape = memref.expand_shape %arg1 [[0, 1, 2]] output_shape [5, 1, 1] : memref<5xi64> into memref<5x1x1xi64>
     %0 = vector.transfer_read %expand_shape[%c0, %c0, %c0], %arg0 : memref<5x1x1xi64>, vector<3xi64>
     %1 = vector.extract %0[2] : i64 from vector<3xi64>
-    call @observe_i64_i64_i64(%1) : (i64) -> ()
+    call @observe(%1) : (i64) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i64_i64_i64(%arg0: i64) {
+  func.func @observe(%arg0: i64) {
     %0 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%0) : (i64) -> ()
     llvm.call @printNewline() : () -> ()

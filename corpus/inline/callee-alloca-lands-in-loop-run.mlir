@@ -12,8 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline{default-pipeline=})' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// Expected: the alloca stands before the cycle, or in a scope that each turn leaves. The failure:
-// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every turn
+// Expected: the alloca stands before the cycle, or in a scope that each iteration leaves.
+// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every iteration.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1000

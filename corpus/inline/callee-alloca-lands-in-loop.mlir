@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline{default-pipeline=})' %s | FileCheck %s
 
-// Expected: the alloca stands before the cycle, or in a scope that each turn leaves. The failure:
-// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every turn
+// Expected: the alloca stands before the cycle, or in a scope that each iteration leaves.
+// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every iteration.
 
 // CHECK-LABEL: func {{.*}}@main(
 // CHECK: {{bb[0-9]+|scf.while}}

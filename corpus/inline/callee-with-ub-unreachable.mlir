@@ -13,7 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline{default-pipeline=})' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV
+// The compiler crashes.
 
 // CHECK: @main
 module {

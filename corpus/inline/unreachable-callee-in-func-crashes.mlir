@@ -17,11 +17,11 @@
 module {
   func.func @main() {
     %0 = llvm.call @f0() : () -> i16
-    llvm.call @observe_i16(%0) : (i16) -> ()
+    llvm.call @observe(%0) : (i16) -> ()
     return
   }
   llvm.func @f0() -> i16 {
     llvm.unreachable
   }
-  llvm.func @observe_i16(i16)
+  llvm.func @observe(i16)
 }

@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(int-range-optimizations)' %s | mlir-opt '--pass-pipeline=builtin.module(arith-expand,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), interpreted, it calls @observe_i8_f32_i16(42) instead of
-// @observe_i8_f32_i16(-42)
+// For @main(), the output calls @observe(42) instead of @observe(-42).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -27,12 +26,12 @@ module {
     %c3_i8 = arith.constant 3 : i8
     %c-128_i8 = arith.constant -128 : i8
     %0 = arith.ceildivsi %c-128_i8, %c3_i8 : i8
-    call @observe_i8_f32_i16(%0) : (i8) -> ()
+    call @observe(%0) : (i8) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i8_f32_i16(%arg0: i8) {
+  func.func @observe(%arg0: i8) {
     %0 = llvm.zext %arg0 : i8 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

@@ -14,8 +14,8 @@
 
 // RUN: not mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s 2>&1 | FileCheck %s
 
-// This must be refused, as 24.0.0 does. The failure: SIGABRT in
-// mlir::PassNameCLParser::~PassNameCLParser, called from llvm::llvm_shutdown
+// This must be refused, as 24.0.0 does. SIGABRT in mlir::PassNameCLParser::~PassNameCLParser,
+// called from llvm::llvm_shutdown.
 
 // CHECK: error: 'llvm.cond_br' op cannot convert unknown control flow op to structured control flow
 // CHECK-NOT: Stack dump

@@ -16,8 +16,8 @@
 
 // RUN: not mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s 2>&1 | FileCheck %s
 
-// This must be refused, as 24.0.0 does. The failure: operand #0 of 'arith.andi' in ^bb1 of @main is
-// 'scf.while' in 'scf.if' in ^bb0 of @main, which is not visible there
+// This must be refused, as 24.0.0 does. Operand #0 of 'arith.andi' in ^bb1 of @main is 'scf.while'
+// in 'scf.if' in ^bb0 of @main, which is not visible there.
 
 // CHECK: error: 'arith.andi' op transformation does not support unreachable blocks
 // CHECK-NOT: Stack dump

@@ -13,8 +13,7 @@
 
 // RUN: not timeout 10 mlir-opt '--pass-pipeline=builtin.module(lift-cf-to-scf)' %s 2>&1 | FileCheck %s
 
-// This must be refused, as 24.0.0 does. The failure: does not finish: stopped after 3.3 s of CPU
-// time
+// This must be refused, as 24.0.0 does. Does not finish: stopped after 3.3 s of CPU time.
 
 // CHECK: error: 'cf.cond_br' op transformation does not support unreachable blocks
 // CHECK-NOT: Stack dump

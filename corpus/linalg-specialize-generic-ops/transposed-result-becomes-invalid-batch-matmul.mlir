@@ -30,8 +30,8 @@ module {
     } -> tensor<3x2x2xi32>
     %collapsed = tensor.collapse_shape %0 [[0], [1, 2]] : tensor<3x2x2xi32> into tensor<3x4xi32>
     %extracted = tensor.extract %collapsed[%c0, %c0] : tensor<3x4xi32>
-    call @observe_i32(%extracted) : (i32) -> ()
+    call @observe(%extracted) : (i32) -> ()
     return
   }
-  func.func private @observe_i32(i32)
+  func.func private @observe(i32)
 }

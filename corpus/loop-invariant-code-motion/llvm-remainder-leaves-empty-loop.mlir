@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(loop-invariant-code-motion)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(255, -2147483648), interpreted, it has undefined behaviour: division by
-// zero at 'llvm.urem' in @main
+// For @main(255, -2147483648), the output has undefined behaviour: division by zero at 'llvm.urem'
+// in @main.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 0

@@ -12,8 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(lower-affine)' %s | FileCheck %s
 
-// This must not crash. The failure: LLVM ERROR: Failed to infer result type(s): in
-// mlir::arith::ConstantOp::build, called from mlir::arith::getIdentityValue
+// The compiler crashes: LLVM ERROR: Failed to infer result type(s): in
+// mlir::arith::ConstantOp::build, called from mlir::arith::getIdentityValue.
 
 // CHECK: @main
 module {

@@ -16,8 +16,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(math-expand-ops)' %s | mlir-opt '--pass-pipeline=builtin.module(convert-math-to-funcs,convert-math-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(-0.0), interpreted, it calls @observe_f32_index_f32(0.0) instead of
-// @observe_f32_index_f32(-0.0)
+// For @main(-0.0), the output calls @observe(0.0) instead of @observe(-0.0).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -27,12 +26,12 @@
 module {
   func.func @main(%arg0: f32) {
     %0 = math.ceil %arg0 : f32
-    call @observe_f32_index_f32(%0) : (f32) -> ()
+    call @observe(%0) : (f32) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_f32_index_f32(%arg0: f32) {
+  func.func @observe(%arg0: f32) {
     %0 = llvm.bitcast %arg0 : f32 to i32
     %1 = llvm.zext %0 : i32 to i64
     %2 = llvm.mlir.constant(1 : i64) : i64

@@ -12,8 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// This must give valid IR. The failure: operand #0 of 'llvm.intr.dbg.value' in @main is
-// 'llvm.bitcast' in @main, which does not dominate it
+// The output is invalid: operand #0 of 'llvm.intr.dbg.value' in @main is 'llvm.bitcast' in @main,
+// which does not dominate it.
 
 // CHECK: @main
 #di_file = #llvm.di_file<"fuzz.c" in "/">

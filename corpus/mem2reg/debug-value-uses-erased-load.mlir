@@ -15,8 +15,8 @@
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// The failure may come and go, so the test repeats. This must not crash. The failure: SIGSEGV in
-// mlir::LLVM::isCompatibleOuterType, called from mlir::LLVM::DbgValueOp::verifyInvariantsImpl
+// The failure may come and go, so the test repeats. The compiler crashes in
+// mlir::LLVM::isCompatibleOuterType, called from mlir::LLVM::DbgValueOp::verifyInvariantsImpl.
 
 // CHECK: @main
 "builtin.module"() ({

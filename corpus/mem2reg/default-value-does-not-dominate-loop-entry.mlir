@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// This must give valid IR. The failure: operand #0 of 'cf.br' in ^bb0 of @main is 'ub.poison' in
-// ^bb1 of @main, which does not dominate it
+// The output is invalid: operand #0 of 'cf.br' in ^bb0 of @main is 'ub.poison' in ^bb1 of @main,
+// which does not dominate it.
 
 // CHECK: @main
 module {

@@ -34,8 +34,8 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::Operation::fold, called from
-// mlir::OperationFolder::tryToFold (3 of 8 runs) The failure comes and goes, so the test repeats.
+// The compiler crashes in mlir::Operation::fold, called from mlir::OperationFolder::tryToFold (3 of
+// 8 runs) The failure comes and goes, so the test repeats.
 
 // CHECK: @main
 module {

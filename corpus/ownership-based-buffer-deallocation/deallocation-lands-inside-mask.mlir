@@ -6,7 +6,7 @@
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
 // scopefuzz-on-main: fails
-// scopefuzz-title: Deallocation puts ops inside vector.mask
+// scopefuzz-title: A rewrite puts ops inside vector.mask, which may hold only one
 // scopefuzz-upstream: 99662
 // scopefuzz-upstream-note: open
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
@@ -14,7 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(ownership-based-buffer-deallocation)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'vector.mask' op expects only one operation to mask
+// The output is invalid: 'vector.mask' op expects only one operation to mask.
 
 // CHECK: @main
 module {

@@ -12,8 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(promote-buffers-to-stack))' %s | FileCheck %s
 
-// This must not crash. The failure: LLVM ERROR: neither the scoping op nor the type class provide
-// data layout information for memref<8xi64> in mlir::DataLayout::getTypeSizeInBits
+// The compiler crashes: LLVM ERROR: neither the scoping op nor the type class provide data layout
+// information for memref<8xi64> in mlir::DataLayout::getTypeSizeInBits.
 
 // CHECK: @main
 module {

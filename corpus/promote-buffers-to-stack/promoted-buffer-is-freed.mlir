@@ -13,7 +13,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(promote-buffers-to-stack))' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @f0(), free of memory that is not from the heap at 'memref.dealloc' in @f0
+// For @f0(), free of memory that is not from the heap at 'memref.dealloc' in @f0.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 0

@@ -14,7 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must give valid IR. The failure: null operand found; a value is gone while it has a use
+// The output is invalid: null operand found; a value is gone while it has a use.
 
 // CHECK: @f0
 module {

@@ -20,8 +20,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must give valid IR. The failure: branch has 1 operands for successor #0, but target block
-// has 0
+// The output is invalid: branch has 1 operands for successor #0, but target block has 0.
 
 // CHECK: @main
 module {

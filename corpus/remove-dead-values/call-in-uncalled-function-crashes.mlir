@@ -14,8 +14,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::Operation::create, called from
-// mlir::OpBuilder::create
+// The compiler crashes in mlir::Operation::create, called from mlir::OpBuilder::create.
 
 // CHECK: @main
 module {

@@ -14,16 +14,16 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::PatternApplicator::matchAndRewrite, called
-// from mlir::applyOpPatternsGreedily
+// The compiler crashes in mlir::PatternApplicator::matchAndRewrite, called from
+// mlir::applyOpPatternsGreedily.
 
 // CHECK: {{[mM]odule}}
 module {
   func.func private @f0(%arg0: i1) {
     scf.if %arg0 {
-      func.call @observe_i32() : () -> ()
+      func.call @observe() : () -> ()
     }
     return
   }
-  func.func private @observe_i32()
+  func.func private @observe()
 }

@@ -15,7 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must give valid IR. The failure: null operand found; a value is gone while it has a use
+// The output is invalid: null operand found; a value is gone while it has a use.
 
 // CHECK: @main
 module {
@@ -27,10 +27,10 @@ module {
     ]
   ^bb1:  // pred: ^bb0
     %c0_i8_0 = arith.constant 0 : i8
-    call @observe_i8(%c0_i8_0) : (i8) -> ()
+    call @observe(%c0_i8_0) : (i8) -> ()
     return
   ^bb2:  // pred: ^bb0
     return
   }
-  func.func private @observe_i8(i8)
+  func.func private @observe(i8)
 }

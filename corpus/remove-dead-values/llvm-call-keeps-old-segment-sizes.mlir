@@ -14,8 +14,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'llvm.call' op operand count (0) does not match with the
-// total size (1) specified in attribute 'operandSegmentSizes'
+// The output is invalid: 'llvm.call' op operand count (0) does not match with the total size (1)
+// specified in attribute 'operandSegmentSizes'.
 
 // CHECK: @main
 module {
@@ -23,11 +23,11 @@ module {
     %c0_i8 = arith.constant 0 : i8
     llvm.return %c0_i8 : i8
   }
-  llvm.func @observe_i8(i8)
+  llvm.func @observe(i8)
   llvm.func @main() {
     %0 = llvm.mlir.constant(0 : i8) : i8
     %1 = llvm.call @f1(%0) : (i8) -> i8
-    llvm.call @observe_i8(%1) : (i8) -> ()
+    llvm.call @observe(%1) : (i8) -> ()
     llvm.return
   }
 }

@@ -16,7 +16,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'llvm.return' op expected 1 operand
+// The output is invalid: 'llvm.return' op expected 1 operand.
 
 // CHECK: {{[mM]odule}}
 module {

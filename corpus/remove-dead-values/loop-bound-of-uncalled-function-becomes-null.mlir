@@ -14,17 +14,17 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::constantTripCount, called from
-// mlir::PatternApplicator::matchAndRewrite
+// The compiler crashes in mlir::constantTripCount, called from
+// mlir::PatternApplicator::matchAndRewrite.
 
 // CHECK: {{[mM]odule}}
 module {
-  func.func private @observe_i8_i32()
+  func.func private @observe()
   func.func private @f0() {
     %c0_i8 = arith.constant 0 : i8
     %c3_i8 = arith.constant 3 : i8
     scf.for %arg0 = %c0_i8 to %c0_i8 step %c3_i8  : i8 {
-      func.call @observe_i8_i32() : () -> ()
+      func.call @observe() : () -> ()
     }
     return
   }

@@ -18,7 +18,7 @@
 // in @main.
 
 // CHECK: module {
-// CHECK-NEXT: func.func private @observe_i64(i64)
+// CHECK-NEXT: func.func private @observe(i64)
 // CHECK-NEXT: func.func @main() {
 // CHECK-NEXT: %c0 = arith.constant 0 : index
 // CHECK-NEXT: %c1 = arith.constant 1 : index
@@ -33,12 +33,12 @@
 // CHECK-NEXT: %cast = tensor.cast %0 : tensor<4xi64> to tensor<?xi64>
 // CHECK-NEXT: %expanded = tensor.expand_shape %cast {{\[\[}}0, 1]] output_shape [%c1, 4] : tensor<?xi64> into tensor<?x4xi64>
 // CHECK-NEXT: %extracted = tensor.extract %expanded[%c0, %c0] : tensor<?x4xi64>
-// CHECK-NEXT: call @observe_i64(%extracted) : (i64) -> ()
+// CHECK-NEXT: call @observe(%extracted) : (i64) -> ()
 // CHECK-NEXT: return
 // CHECK-NEXT: }
 // CHECK-NEXT: }
 module {
-  func.func private @observe_i64(i64)
+  func.func private @observe(i64)
   func.func @main() {
     %c0 = arith.constant 0 : index
     %c1 = arith.constant 1 : index
@@ -55,7 +55,7 @@ module {
       scf.yield %arg1 : tensor<?x4xi64>
     }
     %extracted = tensor.extract %1[%c0, %c0] : tensor<?x4xi64>
-    call @observe_i64(%extracted) : (i64) -> ()
+    call @observe(%extracted) : (i64) -> ()
     return
   }
 }

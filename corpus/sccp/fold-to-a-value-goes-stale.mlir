@@ -18,8 +18,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sccp)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7), interpreted, it calls @observe_i32_i32_i1(0) instead of
-// @observe_i32_i32_i1(1)
+// For @main(7), the output calls @observe(0) instead of @observe(1).
 
 // CHECK: 1
 // CHECK-NEXT: 0
@@ -40,7 +39,7 @@ module {
   ^bb2:  // pred: ^bb1
     %2 = arith.xori %0, %arg0 : i32
     %3 = arith.xori %2, %arg0 : i32
-    call @observe_i32_i32_i1(%3) : (i32) -> ()
+    call @observe(%3) : (i32) -> ()
     %c1_i32 = arith.constant 1 : i32
     %4 = arith.addi %0, %c1_i32 : i32
     cf.br ^bb1(%4 : i32)
@@ -49,7 +48,7 @@ module {
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i32_i32_i1(%arg0: i32) {
+  func.func @observe(%arg0: i32) {
     %0 = llvm.zext %arg0 : i32 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

@@ -14,7 +14,9 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sccp)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// For @main(buffer), the output does not finish: out of fuel at 'cf.cond_br' in ^bb2 of @main.
+// The loop should run twice. One of its branches depends on a size from
+// memref.extract_strided_metadata, and the pass then takes the counter for the constant 0, so the
+// loop never ends.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 0

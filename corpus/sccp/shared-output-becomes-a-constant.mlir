@@ -13,8 +13,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sccp)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'tensor.parallel_insert_slice' op may only insert into an
-// output block argument
+// The output is invalid: 'tensor.parallel_insert_slice' op may only insert into an output block
+// argument.
 
 // CHECK: @main
 module {

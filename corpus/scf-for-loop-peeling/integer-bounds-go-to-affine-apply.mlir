@@ -11,16 +11,15 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(scf-for-loop-peeling)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'affine.apply' op operand #0 must be variadic of index, but
-// got 'i32'
+// The output is invalid: 'affine.apply' op operand #0 must be variadic of index, but got 'i32'.
 
 // CHECK: @main
 module {
   func.func @main(%arg0: i32) {
     scf.for %arg1 = %arg0 to %arg0 step %arg0  : i32 {
-      func.call @observe_i32() : () -> ()
+      func.call @observe() : () -> ()
     }
     return
   }
-  func.func private @observe_i32()
+  func.func private @observe()
 }

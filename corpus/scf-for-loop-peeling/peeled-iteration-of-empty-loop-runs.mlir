@@ -12,8 +12,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(scf-for-loop-peeling)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), interpreted, it calls @observe_i1_index(-2) instead of
-// @observe_i1_index(0)
+// For @main(), the output calls @observe(-2) instead of @observe(0).
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -28,12 +27,12 @@ module {
     %0 = scf.for %arg0 = %c1 to %c0 step %c3 iter_args(%arg1 = %c0) -> (index) {
       scf.yield %arg0 : index
     }
-    call @observe_i1_index(%0) : (index) -> ()
+    call @observe(%0) : (index) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i1_index(%arg0: index) {
+  func.func @observe(%arg0: index) {
     %0 = arith.index_castui %arg0 : index to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

@@ -15,7 +15,7 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(scf-parallel-loop-tiling{parallel-loop-tile-sizes=4 no-min-max-bounds})' %s | mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,convert-openmp-to-llvm,reconcile-unrealized-casts)' --verify-each=false | env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, byte 12 of argument 0 is 4 instead of 1
+// For @main(buffer), byte 12 of argument 0 is 4 instead of 1.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -13,8 +13,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%1 = alloca i8, i32 2, align 1', from the body of omp.parallel, stands in block
-// omp.par.region1 of @main..omp_par and not in its entry block
+// '%1 = alloca i8, i32 2, align 1', from the body of omp.parallel, stands in block omp.par.region1
+// of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -7,15 +7,15 @@
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: The temporary of an atomic update is allocated outside the entry block
+// scopefuzz-title: Temporaries are allocated in omp.region.after_alloca, outside the entry block
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// '%x.new.val = alloca i32, align 4', from lowering (%x.new.val), stands in block
-// omp.region.after_alloca of @main..omp_par and not in its entry block.
+// The temporary %x.new.val is allocated in omp.region.after_alloca, and not in the entry block of
+// @main..omp_par.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -17,8 +17,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in llvm::Instruction::getNumSuccessors, called from
-// llvm::CodeExtractor::emitFunctionBody
+// The compiler crashes in llvm::Instruction::getNumSuccessors, called from
+// llvm::CodeExtractor::emitFunctionBody.
 
 // CHECK: ModuleID
 module {

@@ -16,7 +16,7 @@
 
 // RUN: timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines
 
-// The failure: for @main(0), natively on 1 threads, it is killed: SIGFPE
+// For @main(0), the output is killed: SIGFPE.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 0

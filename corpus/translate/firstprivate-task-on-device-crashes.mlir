@@ -7,7 +7,7 @@
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: A taskloop, or a task with a firstprivate variable, on a device
+// scopefuzz-title: Outlining a task in device code
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

@@ -13,9 +13,9 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// Expected: '%.linear_var = alloca i32, align 4' stands in the entry block of @main. The failure:
-// '%.linear_var = alloca i32, align 4', from lowering (%.linear_var), stands in block entry of
-// @main and not in its entry block
+// Expected: '%.linear_var = alloca i32, align 4' stands in the entry block of @main. '%.linear_var
+// = alloca i32, align 4', from lowering (%.linear_var), stands in block entry of @main and not in
+// its entry block.
 
 // CHECK-LABEL: define {{.*}}@main(
 // CHECK: {{^ *(br|switch|ret) }}

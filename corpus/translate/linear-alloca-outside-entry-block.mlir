@@ -12,8 +12,7 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// '%.linear_var = alloca i32, align 4', from lowering (%.linear_var), stands in block entry of
-// @main and not in its entry block.
+// %.linear_var is allocated where the loop stands, and not in the entry block of @main.
 
 // CHECK-LABEL: define {{.*}}@main(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -15,12 +15,11 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in
-// llvm::CodeExtractorAnalysisCache::findSideEffectInfoForBlock, called from
-// llvm::CodeExtractorAnalysisCache::CodeExtractorAnalysisCache
+// The compiler crashes in llvm::CodeExtractorAnalysisCache::findSideEffectInfoForBlock, called from
+// llvm::CodeExtractorAnalysisCache::CodeExtractorAnalysisCache The generic form, since the custom
+// one differs between 22 and main.
 
 // CHECK: ModuleID
-// The generic form, since the custom one differs between 22 and main.
 "builtin.module"() ({
   "llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<void (i32, ptr)>, linkage = #llvm.linkage<external>, sym_name = "main", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
   ^bb0(%arg0: i32, %arg1: !llvm.ptr):

@@ -17,10 +17,10 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must give valid IR. The failure: Instruction does not dominate all uses!
+// The output is invalid: Instruction does not dominate all uses! The generic form, since the custom
+// one differs between 22 and main.
 
 // CHECK: ModuleID
-// The generic form, since the custom one differs between 22 and main.
 "builtin.module"() ({
   "llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<void (i32, i1, ptr)>, linkage = #llvm.linkage<external>, sym_name = "main", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
   ^bb0(%arg0: i32, %arg1: i1, %arg2: !llvm.ptr):

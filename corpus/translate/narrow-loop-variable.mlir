@@ -15,7 +15,7 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The output is invalid: Call parameter type does not match function signature!.
+// The output is invalid: Call parameter type does not match function signature.
 
 // CHECK: ModuleID
 module {

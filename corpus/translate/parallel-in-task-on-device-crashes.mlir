@@ -6,7 +6,7 @@
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-other-on: 17 19
 // scopefuzz-upstream: none
-// scopefuzz-title: A parallel region in a task on a device
+// scopefuzz-title: Outlining a task in device code
 // scopefuzz-on-main: fails
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19

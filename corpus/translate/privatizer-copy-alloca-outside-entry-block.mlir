@@ -14,8 +14,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%1 = alloca i64, i32 2, align 8', from the copy region of a privatizer, stands in
-// block omp.private.copy of @main..omp_par and not in its entry block
+// '%1 = alloca i64, i32 2, align 8', from the copy region of a privatizer, stands in block
+// omp.private.copy of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -16,8 +16,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%1 = alloca i1, align 1', from the init region of a privatizer, stands in block
-// omp.private.init of @main..omp_par and not in its entry block
+// '%1 = alloca i1, align 1', from the init region of a privatizer, stands in block omp.private.init
+// of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -14,8 +14,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%3 = alloca i16, align 2', from the combiner region of a reduction, stands in block
-// reduce.switch.nonatomic of @main..omp_par and not in its entry block
+// '%3 = alloca i16, align 2', from the combiner region of a reduction, stands in block
+// reduce.switch.nonatomic of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

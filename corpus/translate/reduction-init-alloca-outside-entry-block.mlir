@@ -14,8 +14,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%3 = alloca i32, i32 2, align 4', from the init region of a reduction, stands in
-// block omp.reduction.init of @main..omp_par and not in its entry block
+// '%3 = alloca i32, i32 2, align 4', from the init region of a reduction, stands in block
+// omp.reduction.init of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -6,7 +6,7 @@
 // scopefuzz-fails-on: 21 22
 // scopefuzz-other-on: 17 19 20
 // scopefuzz-upstream: none
-// scopefuzz-title: On a GPU, the list of a reduction is allocated outside the entry block
+// scopefuzz-title: Temporaries are allocated in omp.region.after_alloca, outside the entry block
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate
@@ -14,10 +14,10 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
 // Expected: '%.omp.reduction.red_list = alloca [1 x ptr], align 8, addrspace(5)' stands in the
-// entry block of @__omp_offloading_1_4959d_main_l16..omp_par.1. The failure:
-// '%.omp.reduction.red_list = alloca [1 x ptr], align 8, addrspace(5)', from lowering
-// (%.omp.reduction.red_list), stands in block omp.region.after_alloca5 of
-// @__omp_offloading_1_4959d_main_l16..omp_par.1 and not in its entry block
+// entry block of @__omp_offloading_1_4959d_main_l16..omp_par.1. '%.omp.reduction.red_list = alloca
+// [1 x ptr], align 8, addrspace(5)', from lowering (%.omp.reduction.red_list), stands in block
+// omp.region.after_alloca5 of @__omp_offloading_1_4959d_main_l16..omp_par.1 and not in its entry
+// block.
 
 // CHECK-LABEL: define {{.*}}@__omp_offloading_{{[0-9a-zA-Z_]+}}..omp_par.1(
 // CHECK: {{^ *(br|switch|ret) }}

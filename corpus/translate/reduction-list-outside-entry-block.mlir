@@ -6,15 +6,14 @@
 // scopefuzz-other-on: 17 19 20 21 22
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: On a GPU, the list of a reduction is allocated outside the entry block
+// scopefuzz-title: Temporaries are allocated in omp.region.after_alloca, outside the entry block
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-translate
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// '%.omp.reduction.red_list = alloca [1 x ptr], align 8', from lowering (%.omp.reduction.red_list),
-// stands in block omp.region.after_alloca5 of
-// @__omp_offloading_deadf17e_2cf783bb_main_l16..omp_par1 and not in its entry block.
+// %.omp.reduction.red_list is allocated in omp.region.after_alloca, and not in the entry block of
+// the outlined function.
 
 // CHECK-LABEL: define {{.*}}@__omp_offloading_{{[0-9a-zA-Z_]+}}..omp_par1(
 // CHECK: {{^ *(br|switch|ret) }}

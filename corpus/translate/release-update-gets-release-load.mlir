@@ -14,7 +14,7 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must give valid IR. The failure: Load cannot have Release ordering
+// The output is invalid: Load cannot have Release ordering.
 
 // CHECK: ModuleID
 module {

@@ -13,8 +13,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%0 = alloca i32, align 4', from the body of omp.target, stands in block omp.target
-// of @__omp_offloading_1_117be_main_l3 and not in its entry block
+// '%0 = alloca i32, align 4', from the body of omp.target, stands in block omp.target of
+// @__omp_offloading_1_117be_main_l3 and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@__omp_offloading_{{[0-9a-zA-Z_]+}}(
 // CHECK: {{^ *(br|switch|ret) }}

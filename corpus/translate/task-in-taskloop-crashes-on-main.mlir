@@ -14,9 +14,9 @@
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-translate --mlir-to-llvmir %s | FileCheck %s
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure may come and go, so the test repeats. This must not crash. The failure: SIGSEGV in
+// The failure may come and go, so the test repeats. The compiler crashes in
 // llvm::MetadataTracking::track, called from llvm::OpenMPIRBuilder::finalize; it fails only if
-// freed memory is overwritten
+// freed memory is overwritten.
 
 // CHECK: ModuleID
 module attributes {llvm.data_layout = "e-i64:64"} {

@@ -14,8 +14,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%0 = alloca i32, i64 1, align 4', from the body of omp.teams, stands in block
-// omp.teams.region of @main..omp_par and not in its entry block
+// '%0 = alloca i32, i64 1, align 4', from the body of omp.teams, stands in block omp.teams.region
+// of @main..omp_par and not in its entry block.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -16,8 +16,7 @@
 
 // RUN: env OMP_NUM_THREADS=2 OMP_NUM_TEAMS=2 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=2 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), natively on 2 threads, it does not finish: a deadlock or an
-// endless loop
+// For @main(buffer), the output does not finish: a deadlock or an endless loop.
 
 // CHECK: 0
 // CHECK-NEXT: 0

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopecheck.fortran import listing
 from scopefuzz.catalogue.steps import FLANG, FlangRun
 from scopefuzz.errors import UsageError
@@ -19,12 +18,12 @@ from scopefuzz.targets import Target
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.triage.builds import Row, bisect
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.confirm import again
 from scopefuzz.triage.filing import account, directives, lit, proof
 from scopefuzz.triage.filing.draft import Draft
 from scopefuzz.triage.filing.fortran import failing_listing, fortran_test
 from scopefuzz.triage.filing.fortran_test import FortranTest
 from scopefuzz.triage.filing.regression import Regression, comment, for_upstream, purpose_in
+from scopefuzz.triage.filing.telling import on_telling_data
 from scopefuzz.triage.reproduction import Sought
 
 _NAME_WORDS = 7
@@ -67,7 +66,7 @@ class Filed:
 
 
 def file(case: Case, releases: Sequence[ToolTarget], filing: Filing) -> Filed:
-    case, target = _on_telling_data(case), _real_tool(case)
+    case, target = on_telling_data(case), _real_tool(case)
     name = filing.name or descriptive_name(case)
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise UsageError(f"'{name}' will not do as a name: use letters, digits and dashes")
@@ -147,18 +146,6 @@ def _written(files: dict[Path, str]) -> list[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(contents, encoding="utf-8")
     return list(files)
-
-
-def _on_telling_data(case: Case) -> Case:
-    """Return the case with another call if its own has only zeros, and another fails too.
-
-    Zeros hide which value went where, and a wrong program often gives them by luck.
-    """
-    if not (case.execution and case.execution.call.has_only_zeros):
-        return case
-    others = [number for number in ALL_INPUTS if number not in case.inputs]
-    found = again(case, case.module, case.pipeline, others)
-    return replace(found, source=case.source) if found else case
 
 
 def _marks(test: FortranTest, releases: Sequence[ToolTarget]) -> str:

@@ -82,7 +82,7 @@ def what_happens(case: Case) -> str:
     if violation.kind is Kind.CRASH:
         return f"The compiler crashes{violation.symptom.place}."
     if violation.kind is Kind.INVALID_IR:
-        return f"The output is invalid: {_complaint(case).rstrip('.')}."
+        return f"The output is invalid: {_complaint(case).rstrip('.!')}."
     message = violation.message
     if execution := violation.execution:
         message = message.replace(f", {execution.engine}", "", 1)

@@ -33,7 +33,7 @@ _EXPECTED = {
 }
 _DRIVER = (
     f"`@{driver.ENTRY}` makes one call. It prints the bits of each number as an unsigned integer,"
-    " and then 0."
+    " and then 0. A function that stands for external code prints its own number and its arguments."
 )
 
 
