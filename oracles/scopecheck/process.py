@@ -21,7 +21,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
@@ -40,6 +40,10 @@ _DRAIN_SECONDS = 0.02
 
 LLVM writes diagnostics a word at a time, and waking for each would cost more than the pass.
 """
+_TIMED_OUT = 124
+"""The exit status of `timeout` when it has ended its command."""
+_SIGNALLED = 128
+"""What a shell adds to the number of the signal that ended a command."""
 _POLL_SECONDS = 0.1
 _POLLS_PER_SILENCE = 10
 _CENSUS_SECONDS = 0.4
@@ -85,6 +89,13 @@ class Completed:
     @property
     def ok(self) -> bool:
         return self.status == 0 and self.exceeded is None
+
+    def of_its_command(self) -> Completed:
+        """Return how the last command of a shell ended, given how the shell did."""
+        if self.status == _TIMED_OUT:
+            return replace(self, exceeded=Limit.TIME)
+        is_signal = self.status - _SIGNALLED in signal.valid_signals()
+        return replace(self, status=_SIGNALLED - self.status) if is_signal else self
 
 
 def run(

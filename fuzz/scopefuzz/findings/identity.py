@@ -13,6 +13,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from scopecheck.dialects import linalg
 from scopecheck.evidence import Kind
 from scopecheck.oracles.diagnostics import is_common_frame, is_reader_frame
 from scopecheck.symptoms import Key as Symptoms
@@ -23,6 +24,7 @@ from scopefuzz.findings.signature import Signature
 
 _ID_DIGITS = 10
 _NUMBERS = re.compile(r"\[-?N(, -?N)*\]")
+_OF_A_STRUCTURED_OP = re.compile(rf"'{linalg.DIALECT.name}\.\w+' op ")
 WITH_TRIGGER, BY_PATTERN = ", with ", ", by the pattern "
 
 
@@ -122,8 +124,11 @@ def is_distinctive(signature: Signature) -> bool:
 def plain_form(symptom: str) -> str:
     """Return a symptom's key without what varies with the program.
 
-    A list of numbers has any length, and a shared alloca is a race on any other memory.
+    A list of numbers has any length, and a shared alloca is a race on any other memory. Each
+    structured op has its own words for operands that do not fit.
     """
+    if _OF_A_STRUCTURED_OP.match(symptom):
+        return "a structured op is invalid"
     is_shared = symptom == Symptoms.SHARED_ALLOCA.text()
     return Symptoms.RACE.text() if is_shared else _NUMBERS.sub("[N]", symptom)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from scopecheck.dialects import transform
 from scopecheck.engine.inputs.selection import ALL_INPUTS
 from scopecheck.evidence import Kind
 from scopecheck.ir import Module
@@ -88,6 +89,19 @@ def with_simpler_step(case: Case) -> Case:
             if found and found[0].step == pipeline[-1]:
                 return again(case, found[0].input, pipeline[-1:], case.inputs) or case
     return case
+
+
+def with_shorter_schedule(case: Case) -> Case | None:
+    """Return the failure of the first step of a schedule that gives invalid IR, if it is not last.
+
+    The transform interpreter verifies nothing between steps, so the later ones fail in many ways.
+    """
+    modules = (
+        transform.beginnings(case.module) if case.failure.step.name == transform.INTERPRETER else ()
+    )
+    sought, effort = Sought(Kind.INVALID_IR).in_one_run, interim_effort(Kind.INVALID_IR)
+    cases = (confirm(case.target, module, case.pipeline, sought, effort) for module in modules)
+    return next(filter(None, cases), None)
 
 
 def _simpler_pipelines(case: Case) -> list[Pipeline]:

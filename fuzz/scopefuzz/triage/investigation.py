@@ -24,6 +24,7 @@ from scopefuzz.triage.confirm import (
     is_steady,
     passes_on,
     result_elsewhere,
+    with_shorter_schedule,
 )
 from scopefuzz.triage.known import Corpus, Filed
 from scopefuzz.triage.recognition import Tools, recognize, unreduced_form
@@ -160,9 +161,13 @@ class Investigation:
     def _nearer_the_cause(self, hit: Hit, found: Case, causes: Mapping[str, Cause]) -> Case | str:
         """Return the case with its program advanced to just before the rewrite at fault.
 
-        If that shows the cause to be a stored finding's, return that finding's id instead.
+        A schedule is first cut down to the step at fault. If that shows the cause to be a stored
+        finding's, return that finding's id instead.
         """
-        tools, now = self.tools, found.as_hit(hit.inputs)
+        tools, shorter = self.tools, with_shorter_schedule(found)
+        if shorter and (not tools.baseline or passes_on(tools.baseline, shorter)):
+            found = shorter
+        now = found.as_hit(hit.inputs)
         if identity.look_of(now.signature) != identity.look_of(hit.signature):
             for id in sift(tools.target, [now], causes, tools.stock).explained.values():
                 return id

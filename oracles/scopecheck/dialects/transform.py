@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from scopecheck.ir import Block, Module, Op, Region
 from scopecheck.ir.attributes import integers
 from scopecheck.ir.editing import clone_module, clone_op
@@ -13,6 +15,7 @@ PRELOADER = "transform-preload-library"
 ERASER = "test-transform-dialect-erase-schedule"
 HAS_SEQUENCES = "transform.with_named_sequence"
 HANDLE = "!transform.any_op"
+_MAIN = "__transform_main"
 _PLUMBING = (".match", ".cast", "sequence", ".yield", ".apply_patterns", "_handle", "_handles")
 _TRUSTING = (
     *("transform.test", "transform.structured.replace", "transform.loop.fuse_sibling"),
@@ -54,9 +57,21 @@ def add_schedule(module: Module, body: Block) -> None:
     """Give a payload, in place, the main sequence with these ops. Its argument is the payload."""
     body.append(Op("transform.yield"))
     # The argument is not marked as read-only, so that a reduced schedule may consume it.
-    properties = {"sym_name": '"__transform_main"', "function_type": f"({HANDLE}) -> ()"}
+    properties = {"sym_name": f'"{_MAIN}"', "function_type": f"({HANDLE}) -> ()"}
     module.body.append(Op("transform.named_sequence", (), (), properties, [Region([body])]))
     module.op.attributes = {**module.op.attributes, HAS_SEQUENCES: ""}
+
+
+def beginnings(module: Module) -> Iterator[Module]:
+    """Yield copies of the module whose schedule stops after an earlier step, shortest first."""
+    main = module.symbols().get(_MAIN)
+    ops = main.regions[0].entry.ops if main and not is_declaration(main) else []
+    ends = [at + 1 for at, op in enumerate(ops) if any(map(is_acting, op.walk()))]
+    for end in ends[:-1] if ops and not ops[-1].operands else ():
+        copy = clone_module(module)
+        for op in copy.symbols()[_MAIN].regions[0].entry.ops[end:-1]:
+            op.detach()
+        yield copy
 
 
 def without_schedule(module: Module) -> Module:

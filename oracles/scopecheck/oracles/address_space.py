@@ -3,7 +3,7 @@
 LLVM's verifier lets through a call whose type differs from its callee's, and a pointer that is
 stored in one space and loaded in another, which is how a capture of an outlined function goes
 wrong. Only kinds of mismatch that the input lacks count. The copy of a byval argument is in the
-space that the argument's type names, as in LLVM's own inliner.
+space that the argument's type names, as in LLVM's own inliner, and a buffer in that of its type.
 """
 
 from __future__ import annotations
@@ -132,8 +132,11 @@ def _goes_through_pointer(op: Op) -> bool:
     return is_access and parse_type(op.operands[-1].type).sort is Sort.POINTER
 
 
-def _copies_an_argument(alloca: Op, before: Module) -> bool:
-    return any(
+def _has_a_stated_space(alloca: Op, before: Module) -> bool:
+    """Whether the input names the alloca's space, for a buffer on the stack or a byval argument."""
+    buffers = (op for op in before.op.walk() if op.opdef.is_alloca and not is_raw_alloca(op))
+    spaces = {parse_type(op.result.type).space for op in buffers}
+    return parse_type(alloca.result.type).space in spaces or any(
         (alloca.result.type, alloca.get("elem_type")) == (signature(function)[0][at], copied)
         for function in defined_functions(before)
         for at, copied in byval_types(function).items()
@@ -151,7 +154,7 @@ def _in_mlir(module: Module, ops: Sequence[Op], before: Module) -> Iterator[_Mis
     for op in ops:
         callee = symbols.get(callee_name(op)) if op.opdef.is_call else None
         if is_raw_alloca(op) and (actual := parse_type(op.result.type).space) != space:
-            if not _copies_an_argument(op, before):
+            if not _has_a_stated_space(op, before):
                 story = f"{describe(op)} is in space {actual} and not in space {space}"
                 yield _Mismatch(_ALLOCA, story)
         elif callee and callee.opdef.is_function:

@@ -37,6 +37,17 @@ DEAD = ["unreachable block"]
         (cause("ab"), cause("ab"), True),
         (cause("ab"), cause("abc"), False),
         (cause("a", rejected("sizes [N, -N]")), cause("a", rejected("sizes [N]")), True),
+        (
+            cause("a", rejected("'linalg.map' op a")),
+            cause("a", rejected("'linalg.dot' op b")),
+            True,
+        ),
+        (
+            cause("a", rejected("'linalg.map' op a")),
+            cause("b", rejected("'linalg.map' op a")),
+            False,
+        ),
+        (cause("a", rejected("'scf.for' op a")), cause("a", rejected("'scf.for' op b")), False),
         (cause("a", rejected("sizes [N, -N]")), cause("a", rejected("strides [N]")), False),
         (cause("ab"), cause("ab", is_local=True), False),
         (cause("ab"), cause("bc"), False),

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import scopefuzz
-from scopecheck.dialects.transform import INTERPRETER
-from scopecheck.evidence import Status
+from scopecheck.dialects.transform import INTERPRETER, is_acting
+from scopecheck.evidence import Kind, Status
 from scopecheck.ir.equivalence import equivalent
 from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.checking.checker import Checker
@@ -16,7 +16,9 @@ from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.sources.pipelines import Candidates
 from scopefuzz.targets.target import Conditions
-from support import fired, generated, mlir
+from scopefuzz.triage.confirm import confirm, with_shorter_schedule
+from scopefuzz.triage.reproduction import Sought
+from support import fired, generated, ir, mlir
 
 
 def test_most_schedules_apply():
@@ -75,3 +77,24 @@ def test_a_program_that_is_only_printed_again_does_not_count_as_changed(profile)
     outcomes = mlir().apply(Step.of("strip-debuginfo"), modules, Conditions())
     # The tool prints a large constant in hexadecimal, which counts as a change.
     assert sum(map(equivalent, modules, (outcome.module for outcome in outcomes))) >= 55
+
+
+PADDED = """module attributes {transform.with_named_sequence} {
+  func.func @f(%b: tensor<2x3xi32>) -> tensor<2x3xi32> {
+    %a = arith.constant dense<-2> : tensor<2x3xi32>
+    %r = linalg.add ins(%a, %b : tensor<2x3xi32>, tensor<2x3xi32>) outs(%b : tensor<2x3xi32>) -> tensor<2x3xi32>
+    return %r : tensor<2x3xi32> }
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %m = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+    %g = transform.structured.generalize %m : (!transform.any_op) -> !transform.any_op
+    %p:3 = transform.structured.pad %g pad_to_multiple_of [4] {padding_dimensions = [1], padding_values = [0 : i32, 0 : i32, 0 : i32]}
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+    %i = transform.structured.interchange %p#0 iterator_interchange = [1, 0] : (!transform.any_op) -> !transform.any_op
+    transform.yield } }"""
+
+
+def test_a_schedule_is_cut_after_the_first_step_that_gives_invalid_ir():
+    case = confirm(mlir(), ir(PADDED), parse(INTERPRETER), Sought(Kind.INVALID_IR))
+    shorter = with_shorter_schedule(case)
+    steps = [op.name.rpartition(".")[2] for op in shorter.module.op.walk() if is_acting(op)]
+    assert steps == ["generalize", "pad"] and with_shorter_schedule(shorter) is None

@@ -75,12 +75,12 @@ def test_a_folder_with_no_record_is_an_error(tmp_path, has_a_file):
     assert (done.returncode, str(tmp_path) in done.stderr) == (2, True)
 
 
-def test_drafts_are_kept_for_the_bugs_on_main_that_have_no_report():
-    drafts = {path.stem for path in (ROOT / "reports/drafts").glob("*.md")}
+def test_drafts_are_kept_for_the_bugs_that_have_no_report_and_no_known_fix():
+    drafts = {path.stem for path in (ROOT / "reports/drafts").glob("*.md")} - {"README"}
     for bug in listing.bugs_in(ROOT / "corpus"):
         own = drafts & {path.stem for path in bug.records}
         is_unreported = {record.upstream for record in bug.records.values()} == {"none"}
-        is_open = bug.on_main is OnMain.FAILS and not bug.limits
+        is_open = bug.on_main is not OnMain.FIXED and not bug.limits
         assert bool(own) == (is_unreported and is_open), bug.title
         drafts -= own
     assert drafts == set()

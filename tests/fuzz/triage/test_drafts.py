@@ -25,6 +25,14 @@ LANES = """func.func @main(%v: vector<2xi64>) -> vector<2xi64> {
   %y = arith.index_cast %wide : index to i64
   %r = vector.insert %y, %v[0] : i64 into vector<2xi64>
   return %r : vector<2xi64> }"""
+ZEROS = """func.func private @observe_i32_i8(i32)
+func.func @main(%m: memref<3x3xi32>) {
+  %zero = arith.constant 0 : i32
+  affine.for %i = 0 to 3 { affine.for %j = 0 to 3 { affine.store %zero, %m[%i, %j] : memref<3x3xi32> } }
+  affine.for %i = 0 to 3 {
+    %v = affine.load %m[%i, %i] : memref<3x3xi32>
+    func.call @observe_i32_i8(%v) : (i32) -> () }
+  return }"""
 
 
 def text_of(name):
@@ -64,12 +72,9 @@ def passes_with(test, old, new):
 
 def test_poison_gets_a_test_that_passes_once_the_flag_is_dropped(tmp_path):
     test, title, sections = filed(tmp_path, text_of("canon-addi-nsw-constant-wrap"), "canonicalize")
-    assert (
-        title == "# [mlir] canonicalize: poison from arith.addi nsw in the pattern AddIAddConstant"
-    )
-    assert "poison" in sections["Actual"] and "poison" not in sections["Expected"]
+    assert title.startswith("# [mlir] canonicalize: poison from arith.addi nsw")
+    assert title.endswith("(AddIAddConstant)") and "poison" not in sections["Expected"]
     assert pasted(tmp_path, sections).stdout.strip() in sections["Actual"]
-    assert "AddIAddConstant" in sections["The rewrite at fault"]
     assert passes_with(test, "%s |", "%s | sed 's/ overflow<nsw>//' |")
     assert passes_with(test, "(canonicalize)", "(cse)")
 
@@ -83,8 +88,8 @@ def test_a_hoisted_trap_gets_a_test_that_the_op_stays_in_its_loop(tmp_path):
 
 def test_a_crash_has_its_function_in_the_title_and_its_stack(tmp_path):
     _, title, sections = filed(tmp_path, SROA, "sroa")
-    assert title.startswith("# [mlir] sroa: crash in mlir::")
-    assert "GEPOp::canRewire" in sections["Stack"] and "/usr" not in sections["Stack"]
+    assert title.startswith("# [mlir] sroa crashes in mlir::")
+    assert "GEPOp::canRewire" in sections["Actual"] and "/usr" not in sections["Actual"]
     assert "Stack dump" in pasted(tmp_path, sections).stderr
 
 
@@ -110,6 +115,37 @@ def test_a_test_of_the_corpus_that_runs_can_be_filed_again(tmp_path):
     text = (ROOT / "corpus/convert-scf-to-cf/index-switch-selector-is-truncated.mlir").read_text()
     test, _, _ = filed(tmp_path, text, "convert-scf-to-cf")
     assert text.count("@test_main") == test.count("@test_main") == 1
+
+
+def test_a_program_of_zeros_is_filed_with_other_data_and_plain_names(tmp_path):
+    test, _, sections = filed(tmp_path, ZEROS, "affine-loop-fusion")
+    assert "@observe(" in test and "arith.constant 2 : i32" in test
+    right, wrong = (sections[name].split("```")[1].split() for name in ("Expected", "Actual"))
+    assert "2" in right and right != wrong == pasted(tmp_path, sections).stdout.split()
+    assert "That is what it prints without `affine-loop-fusion`" in sections["Expected"]
+
+
+def test_a_race_in_device_code_gets_a_structural_test(tmp_path):
+    text = (ROOT / "corpus/translate/wsloop-on-gpu-has-no-barrier.mlir").read_text()
+    test, title, sections = filed(tmp_path, text, "translate")
+    assert title.startswith("# [mlir][OpenMP]") and "mlir-runner" not in test
+    assert pasted(tmp_path, sections).returncode == 0
+
+
+def test_a_test_of_the_corpus_is_drafted_again_from_its_record(tmp_path):
+    mlir()
+    path = ROOT / "corpus/affine-loop-tile/tiling-ignores-memref-store.mlir"
+    assert scopefuzz("file", path, cwd=tmp_path).returncode == 0
+    draft = (tmp_path / "reports/drafts" / f"{path.stem}.md").read_text()
+    assert draft.startswith("# [mlir] affine-loop-tile: tiling ignores a dependence through")
+    assert "The bug is in releases 17, 19, 20, 21 and 22." in draft and "commit" in draft
+    assert not (tmp_path / "corpus").exists()
+
+
+def test_no_draft_of_the_project_has_a_placeholder_or_the_words_of_the_tool():
+    drafts = {path.name: path.read_text() for path in ROOT.glob("reports/drafts/[a-z]*.md")}
+    vague = re.compile(r"\A.*[ #(](N|_)\b|interpreted|out of fuel|oracle|/tmp/")
+    assert drafts and [name for name, text in drafts.items() if vague.search(text)] == []
 
 
 def test_no_test_of_the_project_says_only_what_is_wrong():

@@ -27,8 +27,8 @@ def test_a_filed_program_has_a_test_a_draft_and_is_known_from_then_on(tmp_path):
     source = FOLDER / "inner-index-after-do.f90"
     assert scopefuzz("file", source, "--name", "index", cwd=tmp_path).returncode == 0
     draft = (tmp_path / "reports/drafts/index.md").read_text()
-    assert "-O0 input.f90 && OMP_NUM_THREADS=1 ./a.out\n-50 -50\n" in draft
-    assert "$ gfortran -fopenmp input.f90 && OMP_NUM_THREADS=1 ./a.out\n5 -50\n" in draft
+    runs = " input.f90 && OMP_NUM_THREADS=1 ./a.out\n```\n\n```\n"
+    assert f"-O0{runs}-50 -50\n" in draft and f"gfortran -fopenmp{runs}5 -50\n" in draft
     test = (tmp_path / "reports/drafts/index.f90").read_text()
     mended = test.replace("num_threads(1)", "num_threads(1) private(col)").replace(
         "= col\n", "= 5\n"

@@ -66,8 +66,8 @@ def test_the_byval_test_passes_on_a_tool_with_the_fix(tmp_path):
         "# [mlir] inline: threads share an alloca",
         "fuzzer-generated",
         "185399",
-        "Main does not have it",
-        mlir(17).version,
+        "does not have the bug",
+        "The bug is in releases 17, ",
     ):
         assert piece in draft
 

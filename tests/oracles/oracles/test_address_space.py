@@ -70,3 +70,10 @@ def test_the_copy_of_a_byval_argument_is_in_the_space_of_the_argument(type, fire
     byval = MODULE.replace("%a: !llvm.ptr", "%a: !llvm.ptr {{llvm.byval = i32}}")
     after = byval.format(ALLOCA.replace("x i32", f"x {type}"))
     assert bool(violations_of(byval.format(""), after)) is fires
+
+
+@pytest.mark.parametrize(("space", "fires"), [(1, False), (3, True)])
+def test_a_buffer_on_the_stack_is_lowered_in_the_space_that_its_type_names(space, fires):
+    before = "llvm.func @f(%n: i32) { %m = memref.alloca() : memref<8xi32, 1>\nllvm.return }"
+    after = f"llvm.func @f(%n: i32) {{ {ALLOCA}<{space}>\nllvm.return }}"
+    assert bool(violations_of(before, after)) is fires

@@ -62,6 +62,9 @@ def _symptom(case: Case) -> str:
     violation = case.violation
     if violation.kind is Kind.INVALID_IR:
         return f"invalid output: {_complaint(case)}"
+    if violation.kind is Kind.WRONG_CODE and (culprit := violation.symptom.culprit):
+        headline = violation.symptom.headline
+        return headline if culprit in headline else f"{headline} at {culprit}"
     if listing.is_listing(case.module):
         parts: Iterable[str] = reading.constructs(case.module)
     else:

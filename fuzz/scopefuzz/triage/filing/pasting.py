@@ -23,10 +23,6 @@ _SUBSTITUTIONS = {
     "%mlir_c_runner_utils": '"$(ls "$LIB"/libmlir_c_runner_utils.so* | head -n 1)"',
     "%libomp": '"$LIB/libomp.so"',
 }
-_TIMED_OUT = 124
-"""The exit status of `timeout` when it has ended its command."""
-_SIGNALLED = 128
-"""What a shell adds to the number of the signal that ended a command."""
 
 
 def for_a_shell(command: str, target: ToolTarget) -> str:
@@ -49,7 +45,7 @@ def run(command: str, target: ToolTarget, name: str, text: str) -> process.Compl
         environment = {"PATH": os.pathsep.join(places), "LLVM_DISABLE_SYMBOLIZATION": "1"}
         environment["JITDUMPDIR"] = folder
         script = ["sh", "-c", f'cd "$0"\n{command}', folder]
-        return process.run(script, environment=environment)
+        return process.run(script, environment=environment).of_its_command()
 
 
 def _cut(lines: list[str]) -> str:
@@ -66,7 +62,7 @@ def shown(done: process.Completed, language: str = "") -> Iterator[str]:
     if stack := stack_of(dump):
         yield "It crashes, with these functions on the stack, the innermost first:"
         yield block(_cut(stack))
-    elif done.exceeded or done.status == _TIMED_OUT:
+    elif done.exceeded:
         yield "It does not finish."
-    elif done.status < 0 or done.status > _SIGNALLED:
-        yield f"It is ended by {signal.Signals(abs(done.status) % _SIGNALLED).name}."
+    elif done.status < 0:
+        yield f"It is ended by {signal.Signals(-done.status).name}."
