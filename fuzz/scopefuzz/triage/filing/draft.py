@@ -52,7 +52,9 @@ class Draft:
 
     def text(self) -> str:
         case, rewrite = self.case, rewrite_at_fault(self.case)
-        is_own = listing.is_listing(case.module)
+        is_own = listing.is_listing(case.module) or (
+            not self.test and isinstance(self.fortran, Case)
+        )
         parts = [
             f"# {account.title(case, self.record.title, rewrite)}",
             f"{prose(self.purpose)} {account.harm(case, self.record)}",
@@ -117,6 +119,9 @@ class Draft:
         done, tries = self._failing_run(test)
         if tries > 1 or test.repeats > 1:
             yield "The failure need not show in every run. One run gave this:"
+        if self.case.violation.execution and not test.prints:
+            seen = account.what_happens(self.case)
+            yield from () if seen in self.purpose else [prose(seen)]
         if done.stdout.startswith("; ModuleID"):
             yield from self._excerpt(done.stdout)
         else:

@@ -38,8 +38,12 @@ def _retype(draft: Draft, top: Op, old: str, new: str) -> None:
         op.detach()
 
 
+def _needed_attributes(module: Module) -> dict[str, str]:
+    return {transform.HAS_SEQUENCES: ""} if transform.schedule_of(module) else {}
+
+
 def _move_to_host(draft: Draft, top: Op) -> None:
-    top.attributes = {k: v for k, v in top.attributes.items() if k == transform.HAS_SEQUENCES}
+    top.attributes = _needed_attributes(draft.module)
     for op in top.walk():
         for value in _defined_by(op):
             value.type = _SPACE.sub("", value.type)
@@ -58,7 +62,7 @@ def leave_device(module: Module) -> Iterator[Edit]:
     Code for a device is invalid with only one of the two, so this is one edit.
     """
     types = (value.type for op in module.op.walk() for value in op.results)
-    if module.op.attributes.keys() - {transform.HAS_SEQUENCES} or any(map(_SPACE.search, types)):
+    if module.op.attributes.keys() - _needed_attributes(module) or any(map(_SPACE.search, types)):
         yield on(module.op, _move_to_host)
 
 

@@ -1,0 +1,31 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
+
+// The alloca takes more stack in each iteration.
+
+// CHECK-LABEL: func {{.*}}@main(
+// CHECK: {{bb[0-9]+|scf.while}}
+// CHECK-NOT: memref.alloca{{[ (]}}
+// CHECK: {{alloca_scope|stacksave|^  [}]$}}
+module attributes {transform.with_named_sequence} {
+  func.func @main() {
+    %false = arith.constant false
+    %c0 = arith.constant 0 : index
+    cf.br ^bb1
+  ^bb1:
+    cf.cond_br %false, ^bb2, ^bb3
+  ^bb2:
+    %alloc = memref.alloc() : memref<1xindex>
+    memref.store %c0, %alloc[%c0] : memref<1xindex>
+    memref.dealloc %alloc : memref<1xindex>
+    cf.br ^bb1
+  ^bb3:
+    return
+  }
+  transform.named_sequence @__transform_main(%arg0: !transform.any_op) {
+    %0 = transform.structured.match ops{["func.func"]} in %arg0 : (!transform.any_op) -> !transform.any_op
+    transform.apply_patterns to %0 {
+      transform.apply_patterns.memref.alloc_to_alloca
+    } : !transform.any_op
+    transform.yield 
+  }
+}

@@ -1,0 +1,14 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
+
+// The verifier accepts a constant in output_shape where the result's extent is dynamic. The pattern
+// expects an operand for each such extent.
+
+// CHECK: @main
+module attributes {transform.with_named_sequence} {
+  func.func @main() -> tensor<4x?xi32> {
+    %cst = arith.constant dense<0> : tensor<8xi32>
+    %cast = tensor.cast %cst : tensor<8xi32> to tensor<?xi32>
+    %expanded = tensor.expand_shape %cast [[0, 1]] output_shape [4, 2] : tensor<?xi32> into tensor<4x?xi32>
+    return %expanded : tensor<4x?xi32>
+  }
+}

@@ -1,0 +1,15 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(one-shot-bufferize)' %s | FileCheck %s
+
+// tensor.expand_shape accepts a value in output_shape where the result's extent is static, and
+// transform.structured.flatten_elementwise makes such ops. Bufferization passes it on to
+// memref.expand_shape, which does not.
+
+// CHECK: @main
+module attributes {transform.with_named_sequence} {
+  func.func @main() {
+    %c0 = arith.constant 0 : index
+    %cst = arith.constant dense<0> : tensor<20xi32>
+    %expanded = tensor.expand_shape %cst [[0, 1, 2]] output_shape [%c0, 5, %c0] : tensor<20xi32> into tensor<4x5x1xi32>
+    return
+  }
+}
