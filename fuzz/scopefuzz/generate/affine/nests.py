@@ -20,7 +20,7 @@ from scopefuzz.generate.control import calls
 from scopefuzz.generate.core import observation, ops, values
 from scopefuzz.generate.core.builder import Builder, Statement
 from scopefuzz.generate.core.scope import Index, Slot
-from scopefuzz.generate.memory import arrays, views
+from scopefuzz.generate.memory import arrays, outlined, views
 from scopefuzz.generate.vector import vectors
 
 _MOST_ROUNDS = 25
@@ -140,7 +140,10 @@ class _Nest:
             for index in self.own:
                 g.scope.define(index.value)
             g.used.update(index.value for index in self.own)
-            g.choices.pick((Builder.statement, call_with_array))(g)
+            if g.choices.chance(0.5):
+                g.statement()
+            else:
+                call_with_array(g, self.target)
 
     def _conditional(self) -> None:
         g = self.g
@@ -330,13 +333,15 @@ def _nests(g: Builder, *, is_affine: bool, is_parallel: bool) -> None:
         usual = usual if g.choices.chance(0.8) else [_usual_range(g) for _ in usual]
         g.function.forks |= is_threaded
         _Nest(g, is_affine, is_threaded, is_independent, target, usual).build()
-        if g.may("loop-statements", 0.3):
-            call_with_array(g)
+        if g.may("loop-statements", 0.4):
+            call_with_array(g, target)
     g.scope.indices = before
 
 
-def call_with_array(g: Builder) -> None:
-    if calls.callable_here(g):
+def call_with_array(g: Builder, array: Slot) -> None:
+    if g.choices.chance(0.6):
+        outlined.access(g, array)
+    elif calls.callable_here(g):
         calls.call(g)
 
 

@@ -37,6 +37,15 @@ _SETS = {
     "scf": "scf.for_loop_canonicalization canonicalization",
 }
 """The sets for the ops of each dialect."""
+_SOUGHT = {
+    "vector.contract": """vector.lower_contraction vector.cast_away_vector_leading_one_dim
+        vector.reduction_to_contract gpu.unroll_vectors_subgroup_mma""",
+    "vector.load": "vector.sink_mem_ops",
+    "vector.store": "vector.sink_mem_ops",
+    "vector.scan": "vector.lower_scan",
+    "vector.transpose": "vector.lower_transpose",
+}
+"""For some ops, the sets that are made for them, and that come first if the payload has one."""
 _SETTINGS: dict[str, dict[str, tuple[Setting, ...]]] = {
     # The strategies that are left out give intrinsics of LLVM, or assume that all is in bounds.
     "vector.lower_contraction": {"lowering_strategy": ("0 : i32", "2 : i32", "3 : i32")},
@@ -54,7 +63,10 @@ def apply_some(w: Writer, dialects: Set[str]) -> None:
     """Apply a few of the sets for these dialects, in any order."""
     functions = w.functions()
     names = [name for dialect in _SETS if dialect in dialects for name in _SETS[dialect].split()]
-    for name in w.choices.shuffled(names)[: w.choices.between(1, 1 + len(names) // 4)]:
+    sought = {name for op in w.payload.op.walk() for name in _SOUGHT.get(op.name, "").split()}
+    first = [name for name in names if name in sought and w.choices.chance(0.6)]
+    order = dict.fromkeys((*w.choices.shuffled(first), *w.choices.shuffled(names)))
+    for name in list(order)[: len(first) + w.choices.between(1, 1 + len(names) // 4)]:
         settings = {key: w.choices.pick(some) for key, some in _SETTINGS.get(name, {}).items()}
         patterns = transform_op(f"apply_patterns.{name}", (), (), **settings)
         w.emit_around("apply_patterns", functions, [patterns])

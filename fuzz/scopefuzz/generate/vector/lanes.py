@@ -18,6 +18,12 @@ from scopefuzz.generate.memory.arrays import Shape
 
 _MOST_LANES = 24
 _KINDS = ("add", "add", "mul", "and", "or", "xor", "maxsi", "minsi", "maxui", "minui")
+_USUAL_CONTRACTIONS: Sequence[list[tuple[int, ...]]] = (
+    [(0, 2), (1, 2), (0, 1)],
+    [(0, 2), (0, 1)],
+    [(1, 2), (0, 1)],
+)
+"""The operands that each iterator indexes in a matmul, a matvec and a vecmat."""
 
 
 def some_shape(g: Builder, most_rank: int = 3) -> Shape:
@@ -264,16 +270,23 @@ def scan(g: Builder) -> None:
     g.scope.define(g.choices.pick(made.results))
 
 
+def _factor(g: Builder, shape: Sequence[int]) -> Value:
+    """Return an operand for a contraction, at times a broadcast that could be folded into it."""
+    if shape[1:] and g.choices.chance(0.25):
+        return _same(g, "broadcast", [of_shape(g, shape[1:])], shape)
+    return of_shape(g, shape)
+
+
 def contraction(g: Builder) -> None:
     """Emit a `vector.contract` in which each iterator indexes two of the operands, or all three."""
-    uses = [
-        (0, 1),
-        *(g.choices.pick(((0, 2), (1, 2), (0, 1, 2), (0, 1))) for _ in range(g.choices.below(3))),
+    others = [
+        g.choices.pick(((0, 2), (1, 2), (0, 1, 2), (0, 1))) for _ in range(g.choices.below(3))
     ]
-    uses = g.choices.shuffled(uses)
+    uses = g.choices.pick((*_USUAL_CONTRACTIONS, *[g.choices.shuffled([(0, 1), *others])] * 3))
     sizes = [g.choices.between(1, 3) for _ in uses]
-    rows = [g.choices.shuffled([at for at, use in enumerate(uses) if n in use]) for n in range(3)]
-    operands = [of_shape(g, [sizes[at] for at in row]) for row in rows]
+    rows = [[at for at, use in enumerate(uses) if n in use] for n in range(3)]
+    rows = [g.choices.shuffled(row) if g.choices.chance(0.7) else row for row in rows]
+    operands = [_factor(g, [sizes[at] for at in row]) for row in rows]
     if g.choices.chance(0.3):
         operands[2] = ops.constant(g, operands[2].type, 0)
     kinds = (f"#vector.iterator_type<{'parallel' if 2 in use else 'reduction'}>" for use in uses)
@@ -375,7 +388,7 @@ def chain(g: Builder) -> None:
 
 STATEMENTS = (
     Statement(chain, 40, ("vector-shapes",)),
-    Statement(contraction, 8, ("vector-reductions",)),
+    Statement(contraction, 12, ("vector-reductions",)),
     Statement(outer_product, 3, ("vector-reductions",)),
     # No pass lowers a scan; only a set of patterns does.
     Statement(scan, 8, ("vector-shapes", "transform-patterns")),

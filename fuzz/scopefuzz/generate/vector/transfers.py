@@ -150,7 +150,7 @@ def access(g: Builder) -> None:
     elif not reads:
         operands.insert(0, vector)
     for result in g.emit(f"vector.{names[reads]}", operands, [vector.type] * reads).results:
-        g.scope.define(result)
+        g.scope.define(lanes.extract(g, result, shape) if g.choices.chance(0.4) else result)
 
 
 def nibbles(g: Builder) -> None:
