@@ -25,6 +25,7 @@ IN_MLIR = {
     "a tensor that has no shape": "%a = ub.poison : tensor<?xi32>\n%b = arith.addi %a, %a : tensor<?xi32>",
     "not listed as numbers": "%a = memref.get_global @blob : memref<2xi32>",
     "beyond the rank": "%a = memref.alloca() : memref<2xi8>\n%i = arith.index_cast %x : i32 to index\n%b = memref.dim %a, %i : memref<2xi8>",
+    "a reduction over no dimension": "%a = arith.constant dense<1> : vector<2xi8>\n%b = vector.multi_reduction <add>, %a, %a [] : vector<2xi8> to vector<2xi8>",
     "outside of a launch": "%a = gpu.thread_id x",
     "@malloc does when it has this type": "%a = arith.sitofp %x : i32 to f32\n%b = llvm.call @malloc(%a) : (f32) -> !llvm.ptr",
     "this number of arguments": "%a = llvm.call @omp_get_thread_num(%x) : (i32) -> i32",

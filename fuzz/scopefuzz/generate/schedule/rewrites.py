@@ -9,7 +9,7 @@ from math import prod
 from scopecheck.ir import attributes
 from scopecheck.ir.types import parse_type
 from scopefuzz.generate.schedule import tiling
-from scopefuzz.generate.schedule.subject import Axis, Rule, Subject
+from scopefuzz.generate.schedule.subject import Axis, Rule, Subject, axes_of
 from scopefuzz.generate.schedule.writer import Writer, handle_of
 
 _GENERIC = "linalg.generic"
@@ -158,6 +158,8 @@ def vectorize_all(w: Writer, s: Subject) -> Subject | None:
 def vectorize(w: Writer, s: Subject) -> Subject | None:
     """Vectorize the op, with masks if the vectors are larger than it may be."""
     sizes = [axis.size + w.choices.pick((0, 0, 1)) for axis in s.axes]
+    if s.name == "linalg.pack":  # It also needs a size for each dimension of its tiles.
+        sizes += [axis.size for axis in axes_of(w, s.origin.result)[len(sizes) :]]
     is_masked = bool(sizes) and (not s.is_static or w.choices.chance(0.5))
     w.emit(
         "structured.vectorize",

@@ -105,7 +105,7 @@ def can_be_tiled(op: Op) -> bool:
     return op.opdef.is_structured or op.name in _TILED_BY_RESULT
 
 
-def _axes_of(w: Writer, tensor: Value) -> list[Axis]:
+def axes_of(w: Writer, tensor: Value) -> list[Axis]:
     stated = parse_type(tensor.type).shape
     pairs = zip(w.g.shapes.get(tensor, stated), stated, strict=True)
     return [Axis(size, known != DYNAMIC, False) for size, known in pairs]
@@ -113,13 +113,13 @@ def _axes_of(w: Writer, tensor: Value) -> list[Axis]:
 
 def _axes(w: Writer, op: Op) -> list[Axis]:
     if op.name in _TILED_BY_RESULT:
-        axes = _axes_of(w, op.result)
+        axes = axes_of(w, op.result)
         summed = attributes.integer(op.get("dimension", "-1"))
         count = len(parse_type(op.operands[0].type).shape) if op.name == "linalg.pack" else None
         return [axis._replace(reduces=at == summed) for at, axis in enumerate(axes[:count])]
     maps, found = indexing_maps(w.payload, op), dict[int | None, Axis]()
     for map, operand in zip(maps, op.operands, strict=True):
-        for loop, axis in zip(map.plain, _axes_of(w, operand), strict=True):
+        for loop, axis in zip(map.plain, axes_of(w, operand), strict=True):
             found.setdefault(loop, axis)  # The first operand that has a loop gives its bound.
     sums = [f for m in maps for f, loop in zip(m.results, m.plain, strict=True) if loop is None]
     loops = range(maps[0].input_count)

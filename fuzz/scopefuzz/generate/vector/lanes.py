@@ -255,7 +255,6 @@ def reduction(g: Builder, x: Value, shape: Shape) -> Value:
         start = [values.value(g, element)] * (g.choices.chance(0.5) or "vector-masks" in g.features)
         return masked(g, shape, "vector.reduction", [x, *start], [element], _kind(g))[0]
     axes = sorted(g.choices.shuffled(range(len(shape)))[: g.choices.between(1, len(shape))])
-    axes = [] if g.choices.chance(0.1) else axes
     start = [_other(g, x, [n for axis, n in enumerate(shape) if axis not in axes])]
     properties = {**_kind(g), "reduction_dims": attributes.array(axes, 64)}
     return masked(g, shape, "vector.multi_reduction", [x, *start], [start[0].type], properties)[0]

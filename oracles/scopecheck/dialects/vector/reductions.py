@@ -50,6 +50,9 @@ def reduction(machine: Machine, op: Op) -> Step:
     source, shape, combine = op.operands[0], shape_of(op.operands[0]), _combiner(machine, op)
     dropped = attributes.integers(op.get("reduction_dims", "[0]"))
     kept = [axis for axis in range(len(shape)) if axis not in dropped]
+    if not dropped:
+        # MLIR's fold drops the accumulator on purpose, and some of its patterns combine with it.
+        raise unsupported("a reduction over no dimension")
 
     def run(env: Env) -> list[Any]:
         machine.spend(prod(shape))
