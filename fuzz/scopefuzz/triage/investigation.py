@@ -25,6 +25,7 @@ from scopefuzz.triage.confirm import (
     passes_on,
     result_elsewhere,
     with_shorter_schedule,
+    with_simpler_step,
 )
 from scopefuzz.triage.known import Corpus, Filed
 from scopefuzz.triage.recognition import Tools, recognize, unreduced_form
@@ -126,6 +127,9 @@ class Investigation:
                 if isinstance(nearer, str):
                     return nearer
                 reduced = self._reduce(confirmed := nearer)
+        elif confirmed.module.op_count() <= LARGE_REPRODUCER:
+            # It counts as reduced, so a wrong fold must not be filed under each pass that folds.
+            reduced = confirmed = with_simpler_step(confirmed)
         if self.result.on_baseline:
             return None
         found = None if reduced is confirmed else self._record(suspect, reduced, causes)

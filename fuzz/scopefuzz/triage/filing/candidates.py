@@ -25,7 +25,7 @@ from scopefuzz.targets.target import HANG_TIME_SCALE, Conditions
 from scopefuzz.targets.tool import ToolTarget
 from scopefuzz.targets.translate import TO_LLVM_IR
 from scopefuzz.triage.case import Case
-from scopefuzz.triage.filing import directives, lit
+from scopefuzz.triage.filing import directives, lit, pasting
 from scopefuzz.triage.filing.account import what_happens
 from scopefuzz.triage.filing.regression import (
     POISON,
@@ -38,6 +38,7 @@ from scopefuzz.triage.filing.regression import (
 )
 
 _TIMEOUT = "timeout 10"
+_MISSING_SYMBOLS = "Symbols not found"
 _OUTLINE = r"^define|alloca |@__kmpc_[a-z0-9_]+|@__tgt_[a-z0-9_]+|@free|@malloc"
 
 
@@ -112,6 +113,32 @@ def runnable(case: Case, target: ToolTarget) -> Iterator[Regression]:
 
 
 def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[Regression]:
+    if not (found := _with_controls(case, target, execution)):
+        return
+    test, controls = found
+    if _MISSING_SYMBOLS in pasting.run_test(test, test.shows, target).stderr:
+        return  # It needs a library that the runner lacks, and so fails on a fixed build too.
+    is_sound = not controls or all(lit.run(target, [control.text() for control in controls]))
+    if is_sound or _prints_the_wrong_result(case, target, execution):
+        yield test
+
+
+def _prints_the_wrong_result(case: Case, target: ToolTarget, execution: Execution) -> bool:
+    """Whether the compiled program gives the very result that the oracle saw the output give.
+
+    That vouches for a test that fails without its pass too, as when the lowering has the same fold.
+    """
+    if not execution.actual:
+        return False
+    swapped = replace(execution, expected=execution.actual, actual=execution.expected)
+    found = _with_controls(case, target, swapped)
+    return bool(found and lit.run(target, [found[0].text()])[0])
+
+
+def _with_controls(
+    case: Case, target: ToolTarget, execution: Execution
+) -> tuple[Regression, list[Regression]] | None:
+    """Return a test that expects `execution.expected`, and tests that must pass for it to count."""
     try:
         module, lines = driver.with_driver(
             case.module,
@@ -120,7 +147,7 @@ def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[R
             counts_heap=case.violation.symptom == LEAK,
         )
     except Inexpressible:
-        return
+        return None
     steps = passes_of(case.pipeline)
     modules = list(filter(None, (module, case.failure.evidence.outcome.module)))
     is_lowered = not (steps or target.lowering_for(module))
@@ -161,8 +188,7 @@ def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[R
         translates = target.offers(TRANSLATE) and TRANSLATE not in case.pipeline
         reader = f"mlir-translate {TO_LLVM_IR}" if translates else "mlir-opt"
         controls.append(replace(test(stages), commands=(joined([*stages, reader]),)))
-    if not controls or all(lit.run(target, [control.text() for control in controls])):
-        yield test(stages)
+    return test(stages), controls
 
 
 def about_the_culprit(case: Case, target: ToolTarget) -> Iterator[Regression]:

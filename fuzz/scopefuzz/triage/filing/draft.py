@@ -88,10 +88,6 @@ class Draft:
                 yield from ("What happens:", *(list(pasting.shown(done)) or ["It prints nothing."]))
                 return
 
-    def _run(self, test: Regression, command: str) -> process.Completed:
-        pasted = pasting.for_a_shell(command, self.target)
-        return pasting.run(pasted, self.target, pasting.INPUT, test.program)
-
     def _in_mlir(self, test: Regression) -> Iterator[str]:
         has_driver = test.prints and "printU64" in test.program
         yield from (
@@ -107,7 +103,7 @@ class Draft:
         if test.prints:
             yield block("\n".join(test.prints).replace("{{.*}}", "(any number)"))
             control = test.without_the_pass
-            if control and test.is_met_by(self._run(test, control)):
+            if control and test.is_met_by(pasting.run_test(test, control, self.target)):
                 yield f"That is what it prints without {prose(repr(self.case.failure.step.name))}."
         elif oracle_named(violation.oracle).compares_repeats:
             yield "The same output on every run."
@@ -136,7 +132,7 @@ class Draft:
         """Return a run of the test's command that shows the failure, and its number from 1."""
         is_silent = not test.prints and self.case.violation.kind in _EXPECTED and test.repeats == 1
         most = 1 if is_silent else max(test.repeats, trials_of_a_run(self.case))
-        runs = (self._run(test, test.shows) for _ in range(most))
+        runs = (pasting.run_test(test, test.shows, self.target) for _ in range(most))
         for tries, done in enumerate(runs, 1):
             if tries == most or not test.is_met_by(done):
                 break

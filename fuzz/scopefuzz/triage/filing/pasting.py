@@ -13,7 +13,7 @@ from scopecheck import process
 from scopecheck.oracles.diagnostics import stack_of
 from scopefuzz.findings.markup import block
 from scopefuzz.targets.tool import ToolTarget
-from scopefuzz.triage.filing.regression import LINES_SHOWN
+from scopefuzz.triage.filing.regression import LINES_SHOWN, Regression
 
 INPUT = "input.mlir"
 _SUBSTITUTIONS = {
@@ -46,6 +46,11 @@ def run(command: str, target: ToolTarget, name: str, text: str) -> process.Compl
         environment["JITDUMPDIR"] = folder
         script = ["sh", "-c", f'cd "$0"\n{command}', folder]
         return process.run(script, environment=environment).of_its_command()
+
+
+def run_test(test: Regression, command: str, target: ToolTarget) -> process.Completed:
+    """Run one of lit's commands on a test's program."""
+    return run(for_a_shell(command, target), target, INPUT, test.program)
 
 
 def _cut(lines: list[str]) -> str:
