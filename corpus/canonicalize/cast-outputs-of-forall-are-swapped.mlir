@@ -4,9 +4,10 @@
 // scopefuzz-oracle: execution
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 17 19 20 21 22
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 172981
 // scopefuzz-on-main: fixed
 // scopefuzz-title: Folding the casts of a forall's outputs swaps its insertions
+// scopefuzz-upstream-note: fix 189162
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp
 

@@ -4,7 +4,7 @@
 // scopefuzz-oracle: crash
 // scopefuzz-symptom: crash in mlir::TensorType::hasRank, called from mlir::PatternApplicator::matchAndRewrite
 // scopefuzz-fails-on: 17 19 20 21 22
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 113551
 // scopefuzz-on-main: fixed
 // scopefuzz-title: Two chained tensor casts whose shapes contradict each other
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22

@@ -6,8 +6,8 @@
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-passes-on: 19
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
-// scopefuzz-title: An expand_shape of a cast, with a constant for a dynamic extent
+// scopefuzz-upstream: 181020
+// scopefuzz-title: The verifier lets an expand_shape's output_shape and its type disagree on what is dynamic
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -4,7 +4,7 @@
 // scopefuzz-oracle: execution
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 17 19 20 21 22
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 222143
 // scopefuzz-on-main: fails
 // scopefuzz-title: The results of a forall of one iteration follow the order of its insertions
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22

@@ -5,7 +5,7 @@
 // scopefuzz-symptom: poison from llvm.fptosi
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 207126
 // scopefuzz-title: copyin copies only the first of two common blocks
 
 // Each thread must get the primary thread's values of both common blocks. The second is not copied.

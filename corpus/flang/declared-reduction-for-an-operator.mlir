@@ -5,7 +5,7 @@
 // scopefuzz-symptom: crash in Fortran::lower::genOpenMPDeclarativeConstruct, called from Fortran::lower::LoweringBridge::lower
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 182978
 // scopefuzz-title: A reduction that is declared for an intrinsic operator
 
 // The program declares a reduction of integers for .and., which OpenMP allows.

@@ -5,8 +5,9 @@
 // scopefuzz-symptom: crash in mlir::FloatType::getWidth, called from Fortran::lower::omp::ReductionProcessor::getReductionInitValue
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 188880
 // scopefuzz-title: A declared reduction with the name of an intrinsic, for another type
+// scopefuzz-upstream-note: fix 205893
 
 // The program declares max for logicals, which OpenMP allows. Flang takes it for the intrinsic
 // reduction, and asks for the least value of that type.

@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: none
 // scopefuzz-title: A declared reduction that assigns a component gives invalid MLIR
+// scopefuzz-upstream-note: 195751 is alike, and main may have a fix
 
 // The combiner assigns to omp_out%n. Its region then yields that component, and not the derived
 // type, which the verifier rejects.

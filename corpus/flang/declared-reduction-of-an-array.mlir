@@ -5,8 +5,9 @@
 // scopefuzz-symptom: Intrinsic has incorrect argument type!
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 193430
 // scopefuzz-title: A declared reduction of an array or an allocatable gives invalid LLVM IR
+// scopefuzz-upstream-note: fix 186765
 
 // A reduction that is declared for a type applies to each element of an array of that type. Flang
 // uses the scalar's combiner on the array's descriptor, and the verifier rejects the result.

@@ -5,7 +5,7 @@
 // scopefuzz-symptom: a race
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 207125
 // scopefuzz-title: The index of an inner loop is shared after the worksharing loop around it
 
 // The index of a sequential loop in a parallel construct is private to that construct. If the loop

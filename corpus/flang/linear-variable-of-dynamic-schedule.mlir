@@ -5,7 +5,7 @@
 // scopefuzz-symptom: a race
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 211439
 // scopefuzz-title: A linear variable gets a wrong last value under a dynamic schedule
 
 // After the loop the variable must have its value from the last iteration. That holds with a static

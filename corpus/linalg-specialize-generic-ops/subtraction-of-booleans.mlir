@@ -12,7 +12,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-specialize-generic-ops)' %s | FileCheck %s
 
-// The compiler crashes.
+// A generic op that subtracts i1 values is valid. linalg.sub has no form for i1, and the pass
+// crashes while it builds one.
 
 // CHECK: @main
 #map = affine_map<(d0, d1, d2) -> (d0, d1, d2)>

@@ -15,7 +15,8 @@
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(normalize-memrefs)' %s | FileCheck %s
 
-// The compiler crashes.
+// The elements of one memref are memrefs with a layout map. The pass crashes on the memref that is
+// loaded from it.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (d0 + 2)>

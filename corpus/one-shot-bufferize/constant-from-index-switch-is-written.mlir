@@ -11,6 +11,7 @@
 // scopefuzz-twin: with scf.index_switch
 // scopefuzz-twin: with scf.for
 // scopefuzz-twin: with scf.if
+// scopefuzz-twin: a wrong value, with scf.index_switch
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

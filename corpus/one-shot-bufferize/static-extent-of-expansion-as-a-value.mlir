@@ -6,8 +6,8 @@
 // scopefuzz-fails-on: 21 22
 // scopefuzz-passes-on: 19 20
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
-// scopefuzz-title: An expand_shape with a value for a static extent becomes an invalid memref op
+// scopefuzz-upstream: 181020
+// scopefuzz-title: The verifier lets an expand_shape's output_shape and its type disagree on what is dynamic
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -9,12 +9,14 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A pack with a dynamic size in a dimension that is not tiled
+// scopefuzz-upstream-note: 218109 is alike
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
 
-// The outer sizes of the tiled dimensions are 1, so the pattern applies.
+// The outer sizes of the tiled dimensions are 1, so the pattern applies. It crashes on the dynamic
+// size of the dimension that is not tiled.
 
 // CHECK: @main
 module attributes {transform.with_named_sequence} {

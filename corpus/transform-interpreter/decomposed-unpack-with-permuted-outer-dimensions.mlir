@@ -9,6 +9,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: An unpack with permuted outer dimensions is decomposed into a slice of the wrong rank
+// scopefuzz-upstream-note: 152037 is alike
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

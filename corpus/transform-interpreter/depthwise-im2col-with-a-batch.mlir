@@ -5,7 +5,7 @@
 // scopefuzz-symptom: 'linalg.batch_matvec' op inferred input/output operand #N has shape's dimension #N to be N, but found N
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 225252
 // scopefuzz-on-main: fails
 // scopefuzz-title: A depthwise convolution with a batch above 1 becomes an invalid batch_matvec
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22

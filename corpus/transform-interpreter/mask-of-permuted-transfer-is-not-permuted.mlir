@@ -5,9 +5,10 @@
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 144889
 // scopefuzz-on-main: fails
 // scopefuzz-title: The mask of a permuted transfer is indexed in the order of the vector
+// scopefuzz-upstream-note: open; it covers only the unrolled path
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

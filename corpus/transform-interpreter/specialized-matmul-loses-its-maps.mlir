@@ -6,7 +6,7 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-passes-on: 20 21
 // scopefuzz-other-on: 17 19
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 181387
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A contraction with a transposed operand is specialized to a plain matmul
 // XFAIL: mlir-22

@@ -5,7 +5,7 @@
 // scopefuzz-symptom: 'vector.outerproduct' op failed to verify that lhs operand and result have same element type
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 179883
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A vectorized conv_1d does not extend its operands to the type of its result
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22

@@ -6,7 +6,7 @@
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-passes-on: 19
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 221293
 // scopefuzz-on-main: fails
 // scopefuzz-title: A vectorized insert_slice writes its source to the last dimensions, whichever one it drops
 // XFAIL: mlir-20, mlir-21, mlir-22

@@ -9,6 +9,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A pack is vectorized with too few vector sizes
+// scopefuzz-limit: Since 163539 a pack needs a size for each dimension of its result, so only a diagnostic is missing
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

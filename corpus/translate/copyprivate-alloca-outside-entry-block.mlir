@@ -15,7 +15,8 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
 // The flag that tells which thread ran omp.single is allocated where the construct stands, and not
-// in the entry block of @main..omp_par.
+// in the entry block of @main..omp_par. Inside a loop it takes more stack in each iteration, until
+// the stack overflows.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -13,9 +13,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// Expected: '%.linear_var = alloca i32, align 4' stands in the entry block of @main. '%.linear_var
-// = alloca i32, align 4', from lowering (%.linear_var), stands in block entry of @main and not in
-// its entry block.
+// %.linear_var is allocated where the loop stands, and not in the entry block of @main. Inside
+// another loop it takes more stack in each iteration, until the stack overflows.
 
 // CHECK-LABEL: define {{.*}}@main(
 // CHECK: {{^ *(br|switch|ret) }}

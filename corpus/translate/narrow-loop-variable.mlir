@@ -15,7 +15,8 @@
 
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The output is invalid: Call parameter type does not match function signature.
+// The loop's bounds have 8 bits. They are passed as they are to a function of the runtime that
+// takes 32 or 64.
 
 // CHECK: ModuleID
 module {

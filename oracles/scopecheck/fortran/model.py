@@ -159,11 +159,12 @@ class Model:
         ]
         is_on_stack = isinstance(origin, Op) and origin.opdef.is_alloca
         is_flangs_own = is_on_stack and not (name or in_statements) and "!dbg" in self._llvm.text
-        is_private = len(in_statements) == 2 and not reading.has_targets(self._program)
-        is_private &= all(reading.is_private_at(line.statement, name) for line in in_statements)
         pairs = list(zip(race.parties, lines, strict=True))
         written = (line.statement for party, line in pairs if line and party.verb == "writes")
+        # A reduction's copy has no name. Other unnamed memory may be any array of the statement.
+        is_private = bool(name or is_on_stack) and not reading.has_targets(self._program)
         name = name or "".join(next(map(reading.assigned_in, written), ""))
+        is_private &= sum(reading.is_private_at(one.statement, name) for one in in_statements) == 2
         what = "memory of Flang's own" if is_flangs_own else name or "a variable"
         what += ", which should be private," * is_private
         story = f"{_access(*pairs[0], what)} and {_access(*pairs[1], 'it')}"

@@ -177,6 +177,22 @@ def test_a_fault_of_the_front_end_is_a_violation(tmp_path, edit, oracle, said):
     assert (fired(report), said in messages(report)) == ({oracle}, True), messages(report)
 
 
+def test_a_race_on_the_copy_of_a_reduction_is_no_race_of_the_source(tmp_path):
+    text = """integer :: i, total
+total = 0
+!$omp teams num_teams(2) reduction(+:total)
+!$omp distribute
+do i = 1, 8
+  total = total + 1
+end do
+total = total + 0
+!$omp end teams
+print *, total
+end
+"""
+    assert "writes total, which should be private" in messages(report_on(tmp_path, text))
+
+
 def test_a_loop_that_uses_up_the_stack_is_a_violation_and_a_large_array_is_none(tmp_path):
     leaking = (ROOT / "corpus/flang/distribute-bounds-outside-entry-block.f90").read_text()
     assert "overflows the stack" in messages(report_on(tmp_path, leaking))
