@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A copy is put before the allocation that it reads
 // scopefuzz-upstream-note: open
+// scopefuzz-twin: with alloca
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-data-copy-generate))' %s | FileCheck %s

@@ -8,6 +8,8 @@
 // scopefuzz-title: A shift is narrowed to a width below its amount
 // scopefuzz-upstream: 218191
 // scopefuzz-upstream-note: fix 218495 merged
+// scopefuzz-twin: poison from arith.shli
+// scopefuzz-twin: poison from arith.shrsi
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

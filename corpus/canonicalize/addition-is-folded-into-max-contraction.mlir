@@ -9,6 +9,7 @@
 // scopefuzz-title: An addition is folded into a contraction whose kind is not add
 // scopefuzz-upstream: none
 // scopefuzz-twin: by the pattern CanonicalizeContractAdd<AddFOp>
+// scopefuzz-twin: with addition, vector.contract
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: cmpf true or false of a converted integer
 // scopefuzz-upstream-note: fixed only in the newer iree-opt
+// scopefuzz-twin: with arith.cmpf, arith.uitofp
+// scopefuzz-twin: with arith.cmpf, arith.sitofp
 // XFAIL: mlir-17, mlir-20, mlir-21
 // UNSUPPORTED: mlir-19, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils

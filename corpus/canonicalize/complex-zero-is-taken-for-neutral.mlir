@@ -8,6 +8,8 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: Adding a complex zero is folded away, although -0.0 + 0.0 is 0.0
 // scopefuzz-upstream-note: merged after the build of main that was tried
+// scopefuzz-twin: with complex.add
+// scopefuzz-twin: with complex.sub
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: A masked reduction over a unit dimension loses its accumulator
 // scopefuzz-on-main: fails
+// scopefuzz-twin: with vector.mask, vector.multi_reduction
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

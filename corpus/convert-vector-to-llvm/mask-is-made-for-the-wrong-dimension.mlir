@@ -10,6 +10,8 @@
 // scopefuzz-title: The mask of a transfer along an outer dimension is made for the last one
 // scopefuzz-on-main: fails
 // scopefuzz-twin: access out of bounds, by the pattern MaterializeTransferMask<TransferWriteOp>
+// scopefuzz-twin: convert-vector-to-llvm: access out of bounds, with vector.transfer_write
+// scopefuzz-twin: convert-vector-to-llvm: access out of bounds, with vector.transfer_read
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

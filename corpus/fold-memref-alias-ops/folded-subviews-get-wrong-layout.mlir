@@ -7,6 +7,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: Two subviews are folded into one with the wrong layout
 // scopefuzz-upstream: none
+// scopefuzz-twin: with memref.subview
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | FileCheck %s

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A result whose dynamic size is taken for a unit one gets the size 0
+// scopefuzz-twin: a reshape that changes the number of elements, with linalg.generic
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A contraction that adds i1 becomes a matmul, which uses or
 // scopefuzz-upstream: 198235
+// scopefuzz-twin: with addition, arith.muli, linalg.generic
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

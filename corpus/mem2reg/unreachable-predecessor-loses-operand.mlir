@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: Removing an unused argument breaks the branch of an unreachable predecessor
 // scopefuzz-on-main: fails
+// scopefuzz-twin: crash in mlir::MutableOperandRange::erase, called from MemorySlotPromoter::removeUnusedItems, with unreachable block
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 

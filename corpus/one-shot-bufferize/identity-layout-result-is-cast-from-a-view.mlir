@@ -8,6 +8,7 @@
 // scopefuzz-upstream: 194679
 // scopefuzz-on-main: fails
 // scopefuzz-title: A strided view that a function returns is cast to the identity layout
+// scopefuzz-twin: with tensor.extract_slice
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

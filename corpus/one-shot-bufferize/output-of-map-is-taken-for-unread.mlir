@@ -9,6 +9,9 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: The output of a linalg.map is taken for unread although its body uses it
 // scopefuzz-upstream-note: open; fix 221330
+// scopefuzz-twin: with linalg.map
+// scopefuzz-twin: a wrong value, with linalg.map
+// scopefuzz-twin: transform-interpreter: with structured op, transform.bufferization.one_shot_bufferize
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-runner, mlir_c_runner_utils

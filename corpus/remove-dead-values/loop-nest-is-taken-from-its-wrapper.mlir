@@ -12,6 +12,7 @@
 // scopefuzz-twin: 'omp.wsloop' op loop wrapper does not contain exactly one nested op, with omp.wsloop
 // scopefuzz-twin: 'omp.taskloop' op loop wrapper does not contain exactly one nested op, with omp.taskloop
 // scopefuzz-twin: 'omp.distribute' op loop wrapper does not contain exactly one nested op, with omp.distribute
+// scopefuzz-twin: 'omp.taskloop.wrapper' op loop wrapper does not contain exactly one nested op, with omp.taskloop.wrapper
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -7,6 +7,7 @@
 // scopefuzz-title: The peeled iteration of a loop that never runs is run
 // scopefuzz-upstream: 223232
 // scopefuzz-upstream-note: fix 223257 merged
+// scopefuzz-twin: transform-interpreter: a wrong value, with scf.for, transform.loop.peel
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

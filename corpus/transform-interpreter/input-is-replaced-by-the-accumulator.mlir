@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: An input that is also the output is replaced by the accumulator of a reduction
+// scopefuzz-twin: with structured op, transform.apply_patterns.linalg.erase_unnecessary_inputs
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The value of a splat constant is taken for its size when it is padded
+// scopefuzz-twin: does not finish, with structured op, transform.structured.pad
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The scaling algorithm puts the split dimension in one place of the shape and another of the map
+// scopefuzz-twin: a wrong value, with structured op, transform.structured.split_reduction
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A decomposed softmax takes its result type from its input
+// scopefuzz-twin: type of return operand N (_) doesn't match function result type (_) in function _
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A transfer of a tensor that may be out of bounds
+// scopefuzz-twin: with transform.apply_patterns.vector.split_transfer_full_partial
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

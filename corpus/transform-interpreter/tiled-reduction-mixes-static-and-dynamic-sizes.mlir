@@ -9,6 +9,8 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The partial result of a tiled reduction does not have the shape of the output
+// scopefuzz-twin: with transform.structured.tile_reduction_using_forall
+// scopefuzz-twin: with transform.structured.tile_reduction_using_for
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -9,6 +9,7 @@
 // scopefuzz-upstream: 221293
 // scopefuzz-on-main: fails
 // scopefuzz-title: A vectorized insert_slice writes its source to the last dimensions, whichever one it drops
+// scopefuzz-twin: with structured op, transform.structured.decompose, transform.structured.vectorize_children_and_apply_patterns
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -9,6 +9,7 @@
 // scopefuzz-title: Threads share the dependences of a task
 // scopefuzz-on-main: fails
 // scopefuzz-twin: a race, with omp.task depend
+// scopefuzz-twin: access to the private memory of another thread, with device code, omp.task depend
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate

@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::LLVM::GEPOp::rewire, called from
-// mlir::tryToDestructureMemorySlots
+// The compiler crashes in mlir::LLVM::GEPOp::rewire, called from mlir::tryToDestructureMemorySlots.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'llvm.br' op operand #0 must be variadic of LLVM dialect-
-// compatible type, but got 'index'
+// The output is invalid: 'llvm.br' op operand #0 must be variadic of LLVM dialect-compatible type,
+// but got 'index'.
 
 // CHECK: @f0
 module {

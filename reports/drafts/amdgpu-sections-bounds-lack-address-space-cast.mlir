@@ -1,10 +1,6 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must give valid IR. The failure: Call parameter type does not match function signature!
-// %p.lastiter = alloca i32, align 4, addrspace(5) ptr call void @__kmpc_for_static_init_4u(ptr
-// addrspacecast (ptr addrspace(1) @1 to ptr), i32 %omp_global_thread_num, i32 34, ptr addrspace(5)
-// %p.lastiter, ptr addrspace(5) %p.lowerbound, ptr addrspace(5) %p.upperbound, ptr addrspace(5)
-// %p.stride, i32 1, i32 0)
+// The output is invalid: Call parameter type does not match function signature.
 
 // CHECK: ModuleID
 module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>, llvm.data_layout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1", llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} {

@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::DataLayout::getTypeSize, called from
-// mlir::LLVM::GEPOp::canRewire
+// The compiler crashes in mlir::DataLayout::getTypeSize, called from mlir::LLVM::GEPOp::canRewire.
 
 // CHECK: @main
 llvm.func @main() {

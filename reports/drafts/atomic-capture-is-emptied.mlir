@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must give valid IR. The failure: expected three operations in atomic.capture region (one
-// terminator, and two atomic ops)
+// The output is invalid: expected three operations in atomic.capture region (one terminator, and
+// two atomic ops).
 
 // CHECK: @f0
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%x.new.val = alloca i32, align 4', from lowering (%x.new.val), stands in block
-// omp.region.after_alloca of @main..omp_par and not in its entry block
+// The temporary %x.new.val is allocated in omp.region.after_alloca, and not in the entry block of
+// @main..omp_par.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -1,8 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(buffer-deallocation-simplification)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in
-// mlir::BufferOriginAnalysis::isSameAllocation::{lambda#1}::operator, called from
-// mlir::BufferOriginAnalysis::isSameAllocation
+// The compiler crashes in mlir::BufferOriginAnalysis::isSameAllocation, called from
+// mlir::PatternApplicator::matchAndRewrite.
 
 // CHECK: @main
 module {

@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'affine.for' op expected upper bound map to have at least
-// one result
+// The output is invalid: 'affine.for' op expected upper bound map to have at least one result.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (1, d0 + 1)>

@@ -1,6 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-linalg-to-affine-loops)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'affine.for' op operand cannot be used as a dimension id
+// The output is invalid: 'affine.for' op operand cannot be used as a dimension id.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (d0)>

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(promote-buffers-to-stack))' %s | FileCheck %s
 
-// Expected: the alloca stands before the cycle, or in a scope that each turn leaves. The failure:
-// 'memref.alloca' in ^bb1 of @main is in a cycle, and takes fresh stack on every turn
+// The allocation is in a cycle of blocks. As an alloca it takes more stack in each iteration, and a
+// long loop overflows the stack.
 
 // CHECK-LABEL: func {{.*}}@main(
 // CHECK: {{bb[0-9]+|scf.while}}

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sccp)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), natively on 1 threads, it calls @observe_i32(1) instead of
-// @observe_i32(131071)
+// @f1 takes its argument byval, so it writes a copy of its own. The pass replaces the argument by
+// the address that the only caller passes, and the store then overwrites @global0.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -14,7 +14,7 @@ module {
     %0 = llvm.mlir.addressof @global0 : !llvm.ptr
     llvm.call @f1(%0) : (!llvm.ptr) -> ()
     %1 = llvm.load %0 : !llvm.ptr -> i32
-    llvm.call @observe_i32(%1) : (i32) -> ()
+    llvm.call @observe(%1) : (i32) -> ()
     llvm.return
   }
   llvm.func internal @f1(%arg0: !llvm.ptr {llvm.byval = i32}) attributes {sym_visibility = "private"} {
@@ -24,7 +24,7 @@ module {
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  llvm.func @observe_i32(%arg0: i32) {
+  llvm.func @observe(%arg0: i32) {
     %0 = llvm.zext %arg0 : i32 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

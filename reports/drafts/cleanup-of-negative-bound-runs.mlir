@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-unroll))' %s | mlir-opt '--pass-pipeline=builtin.module(expand-strided-metadata,lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// A loop from 0 to -3 has no iterations.
+// A loop from 0 to -3 has no iterations. After unrolling, the cleanup loop starts below its upper
+// bound, and runs.
 
 // CHECK: 0
 func.func @main(%arg0: i64) -> i64 {

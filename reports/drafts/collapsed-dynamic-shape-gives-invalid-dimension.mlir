@@ -1,6 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(affine-fold-memref-alias-ops)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'affine.load' op operand cannot be used as a dimension id
+// The output is invalid: 'affine.load' op operand cannot be used as a dimension id.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'memref.expand_shape' op incorrect number of dynamic sizes,
-// has 0, expected 1
+// The output is invalid: 'memref.expand_shape' op incorrect number of dynamic sizes, has 0,
+// expected 1.
 
 // CHECK: @main
 module {

@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(one-shot-bufferize)' %s | mlir-opt '--pass-pipeline=builtin.module(one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,convert-bufferization-to-memref,expand-strided-metadata,lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The tensor lies in constant memory, so the insertion needs a copy.
+// The tensor that scf.index_switch yields is a constant, which lies in read-only memory. The
+// insertion needs a copy, but is bufferized in place.
 
 // CHECK: 7
 func.func @main(%arg0: i64) -> i64 {

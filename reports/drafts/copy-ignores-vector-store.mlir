@@ -1,11 +1,10 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-data-copy-generate{generate-dma=false fast-mem-space=0}))' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, byte 8 of argument 1 is 2 instead of 0
+// The loop is given a fast buffer for what affine.load reads. The affine.vector_store is redirected
+// to that buffer too, but the elements that it writes are never copied back.
 
 // CHECK-NOT: {{[0-9]+}}
-// CHECK: 0
-// CHECK-NEXT: 0
-// CHECK-NEXT: 0
+// CHECK: 2
 // CHECK-NEXT: 0
 // CHECK-NOT: {{[0-9]+}}
 module {
@@ -13,7 +12,7 @@ module {
     %c3 = arith.constant 3 : index
     %0 = arith.andi %arg0, %c3 : index
     affine.for %arg2 = 0 to %0 {
-      %cst = arith.constant dense<0> : vector<3xi64>
+      %cst = arith.constant dense<2> : vector<3xi64>
       affine.vector_store %cst, %arg1[1] : memref<4xi64>, vector<3xi64>
       %1 = affine.load %arg1[%arg2] : memref<4xi64>
     }
@@ -26,32 +25,12 @@ module {
     %c7 = arith.constant 7 : index
     %0 = memref.get_global @buffer1 : memref<4xi64>
     func.call @main(%c7, %0) : (index, memref<4xi64>) -> ()
-    %intptr = memref.extract_aligned_pointer_as_index %0 : memref<4xi64> -> index
-    %1 = arith.index_castui %intptr : index to i64
-    %2 = llvm.inttoptr %1 : i64 to !llvm.ptr
-    %3 = llvm.getelementptr %2[8] : (!llvm.ptr) -> !llvm.ptr, i8
-    %4 = llvm.load %3 : !llvm.ptr -> i8
-    %5 = llvm.zext %4 : i8 to i64
-    llvm.call @printU64(%5) : (i64) -> ()
+    %c3 = arith.constant 3 : index
+    %1 = memref.load %0[%c3] : memref<4xi64>
+    llvm.call @printU64(%1) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_0 = memref.extract_aligned_pointer_as_index %0 : memref<4xi64> -> index
-    %6 = arith.index_castui %intptr_0 : index to i64
-    %7 = llvm.inttoptr %6 : i64 to !llvm.ptr
-    %8 = llvm.getelementptr %7[16] : (!llvm.ptr) -> !llvm.ptr, i8
-    %9 = llvm.load %8 : !llvm.ptr -> i8
-    %10 = llvm.zext %9 : i8 to i64
-    llvm.call @printU64(%10) : (i64) -> ()
-    llvm.call @printNewline() : () -> ()
-    %intptr_1 = memref.extract_aligned_pointer_as_index %0 : memref<4xi64> -> index
-    %11 = arith.index_castui %intptr_1 : index to i64
-    %12 = llvm.inttoptr %11 : i64 to !llvm.ptr
-    %13 = llvm.getelementptr %12[24] : (!llvm.ptr) -> !llvm.ptr, i8
-    %14 = llvm.load %13 : !llvm.ptr -> i8
-    %15 = llvm.zext %14 : i8 to i64
-    llvm.call @printU64(%15) : (i64) -> ()
-    llvm.call @printNewline() : () -> ()
-    %16 = llvm.mlir.constant(0 : i64) : i64
-    llvm.call @printU64(%16) : (i64) -> ()
+    %2 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%2) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
     llvm.return
   }

@@ -1,8 +1,8 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// Expected: '%3 = alloca i32, align 4' stands in the entry block of @main..omp_par. The failure:
-// '%3 = alloca i32, align 4', from lowering, stands in block omp.par.region2 of @main..omp_par and
-// not in its entry block
+// The flag that tells which thread ran omp.single is allocated where the construct stands, and not
+// in the entry block of @main..omp_par. Inside a loop it takes more stack in each iteration, until
+// the stack overflows.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

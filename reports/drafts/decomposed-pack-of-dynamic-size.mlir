@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
 
-// The outer sizes of the tiled dimensions are 1, so the pattern applies.
+// The outer sizes of the tiled dimensions are 1, so the pattern applies. It crashes on the dynamic
+// size of the dimension that is not tiled.
 
 // CHECK: @main
 module attributes {transform.with_named_sequence} {

@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%p.lastiter = alloca i32, align 4', from lowering (%p.lastiter), stands in block
-// distribute.alloca of @main..omp_par and not in its entry block
+// %p.lastiter and the bounds of omp.distribute are allocated in distribute.alloca, and not in the
+// entry block of @main..omp_par. Inside a loop, they take more stack in each iteration.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'vector.extract' op expected position attribute #2 to be a
-// non-negative integer smaller than the corresponding vector dimension or poison (-1)
+// The output is invalid: 'vector.extract' op expected position attribute #2 to be a non-negative
+// integer smaller than the corresponding vector dimension or poison (-1).
 
 // CHECK: @main
 module {
@@ -10,8 +10,8 @@ module {
     %0 = vector.insert_strided_slice %arg0, %cst {offsets = [0, 0, 1], strides = [1, 1, 1]} : vector<2x2x1xi32> into vector<2x2x2xi32>
     %1 = vector.extract_strided_slice %0 {offsets = [0], sizes = [1], strides = [1]} : vector<2x2x2xi32> to vector<1x2x2xi32>
     %2 = vector.extract %1[0, 1, 1] : i32 from vector<1x2x2xi32>
-    call @observe_i32_i32_i32(%2) : (i32) -> ()
+    call @observe(%2) : (i32) -> ()
     return
   }
-  func.func private @observe_i32_i32_i32(i32)
+  func.func private @observe(i32)
 }

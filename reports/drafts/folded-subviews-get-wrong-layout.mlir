@@ -1,8 +1,8 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | FileCheck %s
 
-// This must give valid IR. The failure: expected result type to be 'memref<1x?xi32, strided<[2, 1],
-// offset: 6>>' or a rank-reduced version. (mismatch of result layout), but got 'memref<?xi32,
-// strided<[1], offset: ?>>'
+// The output is invalid: expected result type to be 'memref<1x?xi32, strided<[2, 1], offset: 6>>'
+// or a rank-reduced version. (mismatch of result layout), but got 'memref<?xi32, strided<[1],
+// offset: ?>>'.
 
 // CHECK: @main
 module {

@@ -1,6 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'llvm.atomicrmw' op expected LLVM IR integer type
+// The output is invalid: 'llvm.atomicrmw' op expected LLVM IR integer type.
 
 // CHECK: @main
 module {

@@ -1,20 +1,27 @@
-// RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
+// RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | mlir-opt '--pass-pipeline=builtin.module(test-transform-dialect-erase-schedule,generate-runtime-verification,one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,scf-forall-to-for,expand-strided-metadata,lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-index-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' | timeout 10 stdbuf -oL mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
 // The second tiling has four threads for at most three iterations. An idle thread's tile is empty,
-// but its slice of the convolution's input is not, and lies past the end.
+// but its slice of the convolution's input is not, and lies past the end. MLIR's own runtime
+// verification then stops the program.
 
-// CHECK: @main
-// CHECK-NOT: tensor.extract_slice %{{[^ ,]+}}[%{{[^ ,]+}}] [%{{[^ ,]+}}] [1] : tensor<10xf64> to tensor<?xf64>
-// CHECK-NOT: tensor.extract_slice %{{[^ ,]+}}[0] [3] [1] : tensor<3xf64> to tensor<3xf64>
-// CHECK-NOT: tensor.extract_slice %{{[^ ,]+}}[%{{[^ ,]+}}] [%{{[^ ,]+}}] [1] : tensor<8xf64> to tensor<?xf64>
-// CHECK-NOT: tensor.extract_slice %{{[^ ,]+}}[%{{[^ ,]+}}] [%{{[^ ,]+}}] [1] : tensor<?xf64> to tensor<?xf64>
+// CHECK: 64
 module attributes {transform.with_named_sequence} {
-  func.func @main() {
-    %cst = arith.constant dense<[1.000000e+00, 2.000000e+00, 3.000000e+00]> : tensor<3xf64>
-    %cst_0 = arith.constant dense<[1.000000e+00, 2.000000e+00, 3.000000e+00, 4.000000e+00, 5.000000e+00, 6.000000e+00, 7.000000e+00, 8.000000e+00]> : tensor<8xf64>
-    %cst_1 = arith.constant dense<[-1.000000e+00, -2.000000e+00, 0.000000e+00, -3.000000e+00, 4.000000e+00, 1.000000e+00, 4.000000e+00, 1.000000e+00, 3.000000e+00, 2.000000e+00]> : tensor<10xf64>
-    %0 = linalg.conv_1d ins(%cst_1, %cst : tensor<10xf64>, tensor<3xf64>) outs(%cst_0 : tensor<8xf64>) -> tensor<8xf64>
-    return
+  func.func @main() -> i64 {
+    %c7 = arith.constant 7 : index
+    %filter = arith.constant dense<[1, 2, 3]> : tensor<3xi64>
+    %start = arith.constant dense<[1, 2, 3, 4, 5, 6, 7, 8]> : tensor<8xi64>
+    %input = arith.constant dense<[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]> : tensor<10xi64>
+    %0 = linalg.conv_1d ins(%input, %filter : tensor<10xi64>, tensor<3xi64>) outs(%start : tensor<8xi64>) -> tensor<8xi64>
+    %1 = tensor.extract %0[%c7] : tensor<8xi64>
+    return %1 : i64
+  }
+  llvm.func @printU64(i64)
+  llvm.func @printNewline()
+  llvm.func @test_main() {
+    %0 = func.call @main() : () -> i64
+    llvm.call @printU64(%0) : (i64) -> ()
+    llvm.call @printNewline() : () -> ()
+    llvm.return
   }
   transform.named_sequence @__transform_main(%arg0: !transform.any_op) {
     %0 = transform.structured.match ops{["linalg.conv_1d"]} in %arg0 : (!transform.any_op) -> !transform.any_op

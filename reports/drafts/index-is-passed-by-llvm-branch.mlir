@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'llvm.cond_br' op operand #1 must be variadic of LLVM
-// dialect-compatible type, but got 'index'
+// The output is invalid: 'llvm.cond_br' op operand #1 must be variadic of LLVM dialect-compatible
+// type, but got 'index'.
 
 // CHECK: @main
 func.func @main(%arg0: i1, %arg1: index, %arg2: index) -> index {

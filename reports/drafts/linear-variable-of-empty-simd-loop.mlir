@@ -1,6 +1,7 @@
 // RUN: timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, byte 0 of argument 1 is undef instead of 1
+// The loop has no iterations, so the linear variable must keep its value, 1. The private copy,
+// which only an iteration writes, is stored back to it all the same.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -1,7 +1,8 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, it has undefined behaviour: access out of bounds at
-// 'memref.load' in @main
+// The subview has the sizes [1, 2, 1], and its result's strides say that it drops the first
+// dimension. The pass takes it to drop another, so the load of %subview[1, 0] becomes one outside
+// of %arg0.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 4
@@ -23,16 +24,15 @@ module {
   llvm.func @test_main() {
     %0 = memref.get_global @buffer0 : memref<2x2x1xi32>
     func.call @main(%0) : (memref<2x2x1xi32>) -> ()
-    %intptr = memref.extract_aligned_pointer_as_index %0 : memref<2x2x1xi32> -> index
-    %1 = arith.index_castui %intptr : index to i64
-    %2 = llvm.inttoptr %1 : i64 to !llvm.ptr
-    %3 = llvm.getelementptr %2[4] : (!llvm.ptr) -> !llvm.ptr, i8
-    %4 = llvm.load %3 : !llvm.ptr -> i8
-    %5 = llvm.zext %4 : i8 to i64
-    llvm.call @printU64(%5) : (i64) -> ()
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %c0_0 = arith.constant 0 : index
+    %1 = memref.load %0[%c0, %c1, %c0_0] : memref<2x2x1xi32>
+    %2 = llvm.zext %1 : i32 to i64
+    llvm.call @printU64(%2) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %6 = llvm.mlir.constant(0 : i64) : i64
-    llvm.call @printU64(%6) : (i64) -> ()
+    %3 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%3) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
     llvm.return
   }

@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'omp.simd' op loop wrapper does not contain exactly one
-// nested op
+// The output is invalid: 'omp.simd' op loop wrapper does not contain exactly one nested op.
 
 // CHECK: @main
 module {

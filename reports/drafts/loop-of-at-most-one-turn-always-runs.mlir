@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, byte 16 of argument 0 is 0 instead of 1
+// The inner loop runs min(1, %arg1 mod 2) times, so once or never. It is replaced by its body,
+// which then also runs where %arg1 is even.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -14,7 +15,7 @@ module {
   func.func @main(%arg0: memref<4x4xi32>) {
     affine.for %arg1 = 1 to 5 {
       affine.for %arg2 = 0 to min #map(%arg1) {
-        %cst = arith.constant dense<0> : vector<2xi32>
+        %cst = arith.constant dense<2> : vector<2xi32>
         affine.vector_store %cst, %arg0[%arg1 - 1, %arg2] : memref<4x4xi32>, vector<2xi32>
       }
     }
@@ -26,40 +27,32 @@ module {
   llvm.func @test_main() {
     %0 = memref.get_global @buffer0 : memref<4x4xi32>
     func.call @main(%0) : (memref<4x4xi32>) -> ()
-    %intptr = memref.extract_aligned_pointer_as_index %0 : memref<4x4xi32> -> index
-    %1 = arith.index_castui %intptr : index to i64
-    %2 = llvm.inttoptr %1 : i64 to !llvm.ptr
-    %3 = llvm.getelementptr %2[16] : (!llvm.ptr) -> !llvm.ptr, i8
-    %4 = llvm.load %3 : !llvm.ptr -> i8
-    %5 = llvm.zext %4 : i8 to i64
+    %c1 = arith.constant 1 : index
+    %c0 = arith.constant 0 : index
+    %1 = memref.load %0[%c1, %c0] : memref<4x4xi32>
+    %c1_0 = arith.constant 1 : index
+    %c1_1 = arith.constant 1 : index
+    %2 = memref.load %0[%c1_0, %c1_1] : memref<4x4xi32>
+    %c3 = arith.constant 3 : index
+    %c0_2 = arith.constant 0 : index
+    %3 = memref.load %0[%c3, %c0_2] : memref<4x4xi32>
+    %c3_3 = arith.constant 3 : index
+    %c1_4 = arith.constant 1 : index
+    %4 = memref.load %0[%c3_3, %c1_4] : memref<4x4xi32>
+    %5 = llvm.zext %1 : i32 to i64
     llvm.call @printU64(%5) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_0 = memref.extract_aligned_pointer_as_index %0 : memref<4x4xi32> -> index
-    %6 = arith.index_castui %intptr_0 : index to i64
-    %7 = llvm.inttoptr %6 : i64 to !llvm.ptr
-    %8 = llvm.getelementptr %7[20] : (!llvm.ptr) -> !llvm.ptr, i8
-    %9 = llvm.load %8 : !llvm.ptr -> i8
-    %10 = llvm.zext %9 : i8 to i64
-    llvm.call @printU64(%10) : (i64) -> ()
+    %6 = llvm.zext %2 : i32 to i64
+    llvm.call @printU64(%6) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_1 = memref.extract_aligned_pointer_as_index %0 : memref<4x4xi32> -> index
-    %11 = arith.index_castui %intptr_1 : index to i64
-    %12 = llvm.inttoptr %11 : i64 to !llvm.ptr
-    %13 = llvm.getelementptr %12[48] : (!llvm.ptr) -> !llvm.ptr, i8
-    %14 = llvm.load %13 : !llvm.ptr -> i8
-    %15 = llvm.zext %14 : i8 to i64
-    llvm.call @printU64(%15) : (i64) -> ()
+    %7 = llvm.zext %3 : i32 to i64
+    llvm.call @printU64(%7) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_2 = memref.extract_aligned_pointer_as_index %0 : memref<4x4xi32> -> index
-    %16 = arith.index_castui %intptr_2 : index to i64
-    %17 = llvm.inttoptr %16 : i64 to !llvm.ptr
-    %18 = llvm.getelementptr %17[52] : (!llvm.ptr) -> !llvm.ptr, i8
-    %19 = llvm.load %18 : !llvm.ptr -> i8
-    %20 = llvm.zext %19 : i8 to i64
-    llvm.call @printU64(%20) : (i64) -> ()
+    %8 = llvm.zext %4 : i32 to i64
+    llvm.call @printU64(%8) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %21 = llvm.mlir.constant(0 : i64) : i64
-    llvm.call @printU64(%21) : (i64) -> ()
+    %9 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%9) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
     llvm.return
   }

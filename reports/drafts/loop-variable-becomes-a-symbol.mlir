@@ -1,6 +1,6 @@
 // RUN: mlir-opt --allow-unregistered-dialect '--pass-pipeline=builtin.module(scf-for-loop-peeling)' %s | FileCheck %s
 
-// This must give valid IR. The failure: dimensional operand cannot be used as a symbol
+// The output is invalid: dimensional operand cannot be used as a symbol.
 
 // CHECK: @remainder
 module {

@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(scf-for-loop-specialization)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::Operation::print, called from
-// mlir::Diagnostic::appendOp
+// The compiler crashes in mlir::Operation::print, called from mlir::Diagnostic::appendOp.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (5, d0)>

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-llvm)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), interpreted, it has undefined behaviour: access out of bounds
-// at 'vector.transfer_read' in @main
+// The transfer reads along dimension 0, where its second lane is out of bounds and must be the
+// padding, 7. The mask is computed from the last dimension, so that lane is read from memory.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 7

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | mlir-opt '--pass-pipeline=builtin.module(func.func(lower-vector-multi-reduction),func.func(lower-vector-mask),convert-vector-to-scf,lower-affine,convert-vector-to-llvm,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-ub-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(), interpreted, it calls @observe_i32_i32_i8(0) instead of
-// @observe_i32_i32_i8(2)
+// No lane of the mask is set, so the result must be the accumulator, 2. The rewrite of a reduction
+// over a unit dimension selects the source there.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1
@@ -15,12 +15,12 @@ module {
     %cst_1 = arith.constant dense<false> : vector<1x1xi1>
     %0 = vector.mask %cst_1 { vector.multi_reduction <add>, %cst, %cst_0 [0] : vector<1x1xi32> to vector<1xi32> } : vector<1x1xi1> -> vector<1xi32>
     %1 = vector.extract %0[0] : i32 from vector<1xi32>
-    call @observe_i32_i32_i8(%1) : (i32) -> ()
+    call @observe(%1) : (i32) -> ()
     return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
-  func.func @observe_i32_i32_i8(%arg0: i32) {
+  func.func @observe(%arg0: i32) {
     %0 = llvm.zext %arg0 : i32 to i64
     %1 = llvm.mlir.constant(1 : i64) : i64
     llvm.call @printU64(%1) : (i64) -> ()

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(normalize-memrefs)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'memref.memory_space_cast' op operand type 'memref<1xi32,
-// strided<[1], offset: 1>>' and result type 'memref<2xi32, 1>' are cast incompatible
+// The output is invalid: 'memref.memory_space_cast' op operand type 'memref<1xi32, strided<[1],
+// offset: 1>>' and result type 'memref<2xi32, 1>' are cast incompatible.
 
 // CHECK: @main
 module {

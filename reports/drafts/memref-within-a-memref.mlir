@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(normalize-memrefs)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in NormalizeMemRefs::runOnOperation, called from
-// mlirPassManagerRunOnOp
+// The elements of one memref are memrefs with a layout map. The pass crashes on the memref that is
+// loaded from it.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (d0 + 2)>

@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// The store writes to an argument, so it must stay.
+// The store writes to an argument, so it must stay. The pass erases it once a result of
+// memref.extract_strided_metadata is used in the same function.
 
 // CHECK: @main
 // CHECK: memref.store

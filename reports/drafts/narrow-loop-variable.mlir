@@ -1,6 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must give valid IR. The failure: Call parameter type does not match function signature!
+// The loop's bounds have 8 bits. They are passed as they are to a function of the runtime that
+// takes 32 or 64.
 
 // CHECK: ModuleID
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
 
-// The failure: an alloca is not in the data layout's address space: 'llvm.alloca' in @main is in
-// space 0 and not in space 5
+// The slot is in address space 5, as the data layout requires of an alloca. The allocas that
+// replace it are made in address space 0.
 
 // CHECK: module
 // CHECK-NOT: llvm.alloca{{.*}}-> !llvm.ptr{{$}}

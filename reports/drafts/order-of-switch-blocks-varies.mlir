@@ -29,8 +29,8 @@
 // RUN: mlir-translate --mlir-to-llvmir %s > %t.2
 // RUN: diff %t.1 %t.2
 
-// The output must be the same on every run. Each block that two cases lead to adds to the orders
-// that it can come in.
+// Two translations of the same llvm.switch give their new blocks in different orders. Each block
+// that two cases lead to adds to the orders that the output can come in.
 
 module {
   llvm.func @main(%arg0: i32, %arg1: i8) {

@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-fold-unit-extent-dims)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in mlir::Operation::fold, called from
-// mlir::OpBuilder::tryFold
+// The compiler crashes in mlir::Operation::fold, called from mlir::OpBuilder::tryFold.
 
 // CHECK: @main
 module {

@@ -1,20 +1,21 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(affine-loop-fusion)' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, byte 4 of argument 0 is 4 instead of 0
+// The first nest fills all of %arg0, which the caller can read. The second reads only the diagonal.
+// After fusion the first nest is gone, and only the diagonal is written.
 
 // CHECK-NOT: {{[0-9]+}}
-// CHECK: 0
-// CHECK-NEXT: 0
-// CHECK-NEXT: 0
-// CHECK-NEXT: 0
+// CHECK: 2
+// CHECK-NEXT: 2
+// CHECK-NEXT: 2
+// CHECK-NEXT: 2
 // CHECK-NEXT: 0
 // CHECK-NOT: {{[0-9]+}}
 module {
   func.func @main(%arg0: memref<3x3xi32>) {
-    %c0_i32 = arith.constant 0 : i32
+    %c2_i32 = arith.constant 2 : i32
     affine.for %arg1 = 0 to 3 {
       affine.for %arg2 = 0 to 3 {
-        affine.store %c0_i32, %arg0[%arg1, %arg2] : memref<3x3xi32>
+        affine.store %c2_i32, %arg0[%arg1, %arg2] : memref<3x3xi32>
       }
     }
     affine.for %arg1 = 0 to 3 {
@@ -28,40 +29,32 @@ module {
   llvm.func @test_main() {
     %0 = memref.get_global @buffer0 : memref<3x3xi32>
     func.call @main(%0) : (memref<3x3xi32>) -> ()
-    %intptr = memref.extract_aligned_pointer_as_index %0 : memref<3x3xi32> -> index
-    %1 = arith.index_castui %intptr : index to i64
-    %2 = llvm.inttoptr %1 : i64 to !llvm.ptr
-    %3 = llvm.getelementptr %2[4] : (!llvm.ptr) -> !llvm.ptr, i8
-    %4 = llvm.load %3 : !llvm.ptr -> i8
-    %5 = llvm.zext %4 : i8 to i64
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %1 = memref.load %0[%c0, %c1] : memref<3x3xi32>
+    %c0_0 = arith.constant 0 : index
+    %c2 = arith.constant 2 : index
+    %2 = memref.load %0[%c0_0, %c2] : memref<3x3xi32>
+    %c1_1 = arith.constant 1 : index
+    %c0_2 = arith.constant 0 : index
+    %3 = memref.load %0[%c1_1, %c0_2] : memref<3x3xi32>
+    %c1_3 = arith.constant 1 : index
+    %c2_4 = arith.constant 2 : index
+    %4 = memref.load %0[%c1_3, %c2_4] : memref<3x3xi32>
+    %5 = llvm.zext %1 : i32 to i64
     llvm.call @printU64(%5) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_0 = memref.extract_aligned_pointer_as_index %0 : memref<3x3xi32> -> index
-    %6 = arith.index_castui %intptr_0 : index to i64
-    %7 = llvm.inttoptr %6 : i64 to !llvm.ptr
-    %8 = llvm.getelementptr %7[8] : (!llvm.ptr) -> !llvm.ptr, i8
-    %9 = llvm.load %8 : !llvm.ptr -> i8
-    %10 = llvm.zext %9 : i8 to i64
-    llvm.call @printU64(%10) : (i64) -> ()
+    %6 = llvm.zext %2 : i32 to i64
+    llvm.call @printU64(%6) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_1 = memref.extract_aligned_pointer_as_index %0 : memref<3x3xi32> -> index
-    %11 = arith.index_castui %intptr_1 : index to i64
-    %12 = llvm.inttoptr %11 : i64 to !llvm.ptr
-    %13 = llvm.getelementptr %12[12] : (!llvm.ptr) -> !llvm.ptr, i8
-    %14 = llvm.load %13 : !llvm.ptr -> i8
-    %15 = llvm.zext %14 : i8 to i64
-    llvm.call @printU64(%15) : (i64) -> ()
+    %7 = llvm.zext %3 : i32 to i64
+    llvm.call @printU64(%7) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_2 = memref.extract_aligned_pointer_as_index %0 : memref<3x3xi32> -> index
-    %16 = arith.index_castui %intptr_2 : index to i64
-    %17 = llvm.inttoptr %16 : i64 to !llvm.ptr
-    %18 = llvm.getelementptr %17[20] : (!llvm.ptr) -> !llvm.ptr, i8
-    %19 = llvm.load %18 : !llvm.ptr -> i8
-    %20 = llvm.zext %19 : i8 to i64
-    llvm.call @printU64(%20) : (i64) -> ()
+    %8 = llvm.zext %4 : i32 to i64
+    llvm.call @printU64(%8) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %21 = llvm.mlir.constant(0 : i64) : i64
-    llvm.call @printU64(%21) : (i64) -> ()
+    %9 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%9) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
     llvm.return
   }

@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(optimize-allocation-liveness))' %s | FileCheck %s
 
-// This must give valid IR. The failure: operand #0 of 'memref.load' in @main is 'memref.realloc' in
-// @main, which does not dominate it
+// The output is invalid: operand #0 does not dominate this use.
 
 // CHECK: @main
 module {

@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,convert-openmp-to-llvm,reconcile-unrealized-casts)' | env OMP_NUM_THREADS=1 timeout 60 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp | FileCheck %s --match-full-lines
 
-// The loop must not take fresh stack on each of its two million turns.
+// The variable of the reduction is allocated just before omp.parallel, which is inside a loop. Each
+// iteration takes more stack, and this loop overflows it.
 
 // CHECK: 2000000
 func.func @main() -> i64 {

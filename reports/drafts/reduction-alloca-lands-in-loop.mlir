@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | FileCheck %s
 
-// The failure: 'llvm.alloca' in 'scf.while' in @main is in a cycle, and takes fresh stack on every
-// turn
+// The variable of the reduction is allocated just before omp.parallel, which is inside scf.while.
+// Each iteration takes more stack, and a long loop overflows it.
 
 // CHECK-LABEL: func {{.*}}@main(
 // CHECK: {{bb[0-9]+|scf.while}}

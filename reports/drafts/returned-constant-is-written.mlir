@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops buffer-alignment=0})' %s | mlir-opt '--pass-pipeline=builtin.module(expand-strided-metadata,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The tensor that @table returns lies in constant memory, so the insertion needs a copy.
+// The tensor that @table returns is a constant, which lies in read-only memory. The insertion needs
+// a copy, but is bufferized in place.
 
 // CHECK: 7
 func.func private @table() -> tensor<3xi64> {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
 
-// The output's map is a permutation. The intermediate tensor and its new map disagree on which
-// dimension is where.
+// The intermediate tensor gets its new dimension at insert_split_dimension, 1. Its indexing map
+// gets it at the position of the reduction, 2.
 
 // CHECK: @main
 #map = affine_map<(d0, d1, d2) -> (d2, d0, d1)>

@@ -2,7 +2,7 @@
 // RUN: awk '/^define/ { n = 0 } /call.*@__kmpc_alloc_shared/ { n++ } /call.*@__kmpc_free_shared/ { n-- } /^}/ && n < 0 { bad++ } END { print bad + 0 }' %t | FileCheck %s --match-full-lines
 
 // The captures of omp.parallel are allocated once, before the loop, and freed by the outlined body
-// on each turn. No function may free more shared memory than it allocates.
+// on each iteration. No function may free more shared memory than it allocates.
 
 // CHECK: 0
 module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>, llvm.data_layout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1", llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} {

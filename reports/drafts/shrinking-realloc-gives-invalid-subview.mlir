@@ -1,6 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(expand-realloc)' %s | FileCheck %s
 
-// This must give valid IR. The failure: slice along dimension 0 runs out-of-bounds: 3 >= 2
+// The output is invalid: slice along dimension 0 runs out-of-bounds: 3 >= 2.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in llvm::OpenMPIRBuilder::applySimd, called from
-// mlir::LLVM::ModuleTranslation::convertOperation
+// The compiler crashes in llvm::OpenMPIRBuilder::applySimd, called from
+// mlir::LLVM::ModuleTranslation::convertOperation.
 
 // CHECK: ModuleID
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in OperationVerifier::verifyOnEntrance, called from
-// OperationVerifier::verifyOperation
+// The compiler crashes in OperationVerifier::verifyOnEntrance, called from
+// OperationVerifier::verifyOperation.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(normalize-memrefs)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'affine.apply' op operand #0 must be variadic of index, but
-// got 'memref<memref<4xi64, affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>>>'
+// The output is invalid: 'affine.apply' op operand #0 must be variadic of index, but got
+// 'memref<memref<4xi64, affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>>>'.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>

@@ -1,12 +1,13 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-specialize-generic-ops)' %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV
+// A generic op that subtracts i1 values is valid. linalg.sub has no form for i1, and the pass
+// crashes while it builds one.
 
 // CHECK: @main
 #map = affine_map<(d0, d1, d2) -> (d0, d1, d2)>
 #map1 = affine_map<(d0, d1, d2) -> (d1, d2)>
 module {
-  func.func private @observe_i1(i1)
+  func.func private @observe(i1)
   func.func @main(%arg0: tensor<1x2x2xi1>) {
     %c0 = arith.constant 0 : index
     %cst = arith.constant dense<false> : tensor<2x2xi1>
@@ -16,7 +17,7 @@ module {
       linalg.yield %1 : i1
     } -> tensor<1x2x2xi1>
     %extracted = tensor.extract %0[%c0, %c0, %c0] : tensor<1x2x2xi1>
-    call @observe_i1(%extracted) : (i1) -> ()
+    call @observe(%extracted) : (i1) -> ()
     return
   }
 }

@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The failure: '%0 = alloca i1, align 1', from the body of omp.task, stands in block
-// omp.task.region of @main..omp_par and not in its entry block
+// An alloca at the start of the body of omp.task stays in omp.task.region, which is not the entry
+// block of the outlined function.
 
 // CHECK-LABEL: define {{.*}}@main..omp_par(
 // CHECK: {{^ *(br|switch|ret) }}

@@ -1,8 +1,6 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must give valid IR. The failure: Call parameter type does not match function signature!
-// %omp.private.alloc = alloca i64, align 8, addrspace(5) ptr call void @escape_ptr(ptr addrspace(5)
-// %omp.private.alloc)
+// The output is invalid: Call parameter type does not match function signature.
 
 // CHECK: ModuleID
 module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>, llvm.data_layout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1", llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} {

@@ -1,6 +1,7 @@
 // RUN: env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines
 
-// The failure: for @main(7, buffer), natively on 1 threads, it is killed: SIGSEGV
+// The task's captures are loaded with the 16-byte alignment of vector<2xi64>, but the runtime
+// aligns the block that holds them only to 8 bytes. On x86-64 the load faults.
 
 // CHECK: 7
 // CHECK-NEXT: 0

@@ -17,14 +17,11 @@ module attributes {llvm.data_layout = "e-i64:64"} {
   llvm.func @main(%arg0: !llvm.ptr) {
     %0 = llvm.mlir.constant(0 : i32) : i32
     %1 = llvm.mlir.constant(2 : i32) : i32
-    omp.taskloop.context private(@private1 %arg0 -> %arg1 : !llvm.ptr) {
-      omp.taskloop.wrapper {
-        omp.loop_nest (%arg2) : i32 = (%0) to (%0) inclusive step (%1) {
-          omp.yield
-        }
+    omp.taskloop private(@private1 %arg0 -> %arg1 : !llvm.ptr) {
+      omp.loop_nest (%arg2) : i32 = (%0) to (%0) inclusive step (%1) {
+        omp.yield
       }
-      omp.terminator
-    } {omp.combined}
+    }
     llvm.return
   }
 }

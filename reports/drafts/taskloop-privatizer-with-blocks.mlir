@@ -1,6 +1,6 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must give valid IR. The failure: Basic Block in function 'main' does not have terminator!
+// The output is invalid: Basic Block in function 'main' does not have terminator.
 
 // CHECK: ModuleID
 module attributes {llvm.data_layout = "e-i64:64"} {

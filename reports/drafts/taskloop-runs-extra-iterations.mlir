@@ -1,6 +1,7 @@
 // RUN: env OMP_NUM_THREADS=1 OMP_NUM_TEAMS=1 KMP_TEAMS_THREAD_LIMIT=32 OMP_TEAMS_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=8 timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils,%libomp %s | FileCheck %s --match-full-lines
 
-// The failure: for @main(), natively on 1 threads, it also calls @observe_i64_f64_i32()
+// The loop counts down from 7 to 5, so it has three iterations. The translated tasks run more than
+// that.
 
 // CHECK: 3
 // CHECK-NEXT: 0
@@ -10,21 +11,18 @@ module attributes {llvm.data_layout = "e-i64:64"} {
     %0 = llvm.mlir.constant(-1 : i64) : i64
     %1 = llvm.mlir.constant(7 : i64) : i64
     %2 = llvm.mlir.constant(5 : i64) : i64
-    omp.taskloop.context {
-      omp.taskloop.wrapper {
-        omp.loop_nest (%arg0) : i64 = (%1) to (%2) inclusive step (%0) {
-          llvm.call @observe_i64_f64_i32() : () -> ()
-          omp.yield
-        }
+    omp.taskloop {
+      omp.loop_nest (%arg0) : i64 = (%1) to (%2) inclusive step (%0) {
+        llvm.call @observe() : () -> ()
+        omp.yield
       }
-      omp.terminator
-    } {omp.combined}
+    }
     llvm.return
   }
   llvm.func @printU64(i64)
   llvm.func @printNewline()
   llvm.mlir.global internal @calls_total(0 : i64) {addr_space = 0 : i32} : i64
-  llvm.func @observe_i64_f64_i32() {
+  llvm.func @observe() {
     %0 = llvm.mlir.constant(1 : i64) : i64
     %1 = llvm.mlir.addressof @calls_total : !llvm.ptr
     %2 = llvm.atomicrmw add %1, %0 monotonic : !llvm.ptr, i64

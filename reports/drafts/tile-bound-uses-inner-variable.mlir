@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-tile))' %s | FileCheck %s
 
-// This must give valid IR. The failure: operand #0 of 'affine.for' in 'affine.for' in @main is an
-// argument of 'affine.for' in 'affine.for' in 'affine.for' in @main, which is not visible there
+// The output is invalid: operand #0 does not dominate this use.
 
 // CHECK: @main
 #map = affine_map<()[s0] -> (1, 1)>

@@ -1,6 +1,8 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-tile{tile-size=2}))' %s | mlir-opt '--pass-pipeline=builtin.module(lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The failure: for @main(buffer), interpreted, byte 72 of argument 0 is 5 instead of 4
+// Each iteration copies an element to the next row and the column before, a dependence of (1, -1)
+// that forbids tiling. The check of dependences looks only at affine accesses, and so misses the
+// memref.store.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 4
@@ -27,24 +29,18 @@ module {
   llvm.func @test_main() {
     %0 = memref.get_global @buffer0 : memref<4x4xi64>
     func.call @main(%0) : (memref<4x4xi64>) -> ()
-    %intptr = memref.extract_aligned_pointer_as_index %0 : memref<4x4xi64> -> index
-    %1 = arith.index_castui %intptr : index to i64
-    %2 = llvm.inttoptr %1 : i64 to !llvm.ptr
-    %3 = llvm.getelementptr %2[72] : (!llvm.ptr) -> !llvm.ptr, i8
-    %4 = llvm.load %3 : !llvm.ptr -> i8
-    %5 = llvm.zext %4 : i8 to i64
-    llvm.call @printU64(%5) : (i64) -> ()
+    %c2 = arith.constant 2 : index
+    %c1 = arith.constant 1 : index
+    %1 = memref.load %0[%c2, %c1] : memref<4x4xi64>
+    %c3 = arith.constant 3 : index
+    %c0 = arith.constant 0 : index
+    %2 = memref.load %0[%c3, %c0] : memref<4x4xi64>
+    llvm.call @printU64(%1) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %intptr_0 = memref.extract_aligned_pointer_as_index %0 : memref<4x4xi64> -> index
-    %6 = arith.index_castui %intptr_0 : index to i64
-    %7 = llvm.inttoptr %6 : i64 to !llvm.ptr
-    %8 = llvm.getelementptr %7[96] : (!llvm.ptr) -> !llvm.ptr, i8
-    %9 = llvm.load %8 : !llvm.ptr -> i8
-    %10 = llvm.zext %9 : i8 to i64
-    llvm.call @printU64(%10) : (i64) -> ()
+    llvm.call @printU64(%2) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
-    %11 = llvm.mlir.constant(0 : i64) : i64
-    llvm.call @printU64(%11) : (i64) -> ()
+    %3 = llvm.mlir.constant(0 : i64) : i64
+    llvm.call @printU64(%3) : (i64) -> ()
     llvm.call @printNewline() : () -> ()
     llvm.return
   }

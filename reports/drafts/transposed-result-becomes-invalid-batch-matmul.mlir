@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-specialize-generic-ops)' %s | FileCheck %s
 
-// This must give valid IR. The failure: 'linalg.batch_matmul' op Invalid output map result
-// dimension.
+// The output is invalid: 'linalg.batch_matmul' op Invalid output map result dimension.
 
 // CHECK: @main
 #map = affine_map<(d0, d1, d2, d3) -> (d0, d1, d3)>
@@ -19,8 +18,8 @@ module {
     } -> tensor<3x2x2xi32>
     %collapsed = tensor.collapse_shape %0 [[0], [1, 2]] : tensor<3x2x2xi32> into tensor<3x4xi32>
     %extracted = tensor.extract %collapsed[%c0, %c0] : tensor<3x4xi32>
-    call @observe_i32(%extracted) : (i32) -> ()
+    call @observe(%extracted) : (i32) -> ()
     return
   }
-  func.func private @observe_i32(i32)
+  func.func private @observe(i32)
 }

@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in llvm::Function::removeFromParent, called from
-// llvm::OpenMPIRBuilder::finalize
+// The compiler crashes in llvm::Function::removeFromParent, called from
+// llvm::OpenMPIRBuilder::finalize.
 
 // CHECK: ModuleID
 module {

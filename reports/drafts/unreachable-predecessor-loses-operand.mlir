@@ -1,7 +1,6 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// This must give valid IR. The failure: branch has 0 operands for successor #0, but target block
-// has 1
+// The output is invalid: branch has 0 operands for successor #0, but target block has 1.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(arith-int-range-narrowing{int-bitwidths-supported=32})' %s | mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The dividend is -2, which arith.remui reads as 2^64 - 2, with the remainder 0. Narrowed to 8 bits
-// it is 254, whose remainder is 2.
+// The dividend is -2, which arith.remui reads as 18446744073709551614, with the remainder 0.
+// Narrowed to 32 bits it is 4294967294, whose remainder is 2.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 1

@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// This must not crash. The failure: SIGSEGV in llvm::TargetFolder::FoldCmp, called from
-// llvm::IRBuilderBase::CreateICmp
+// The compiler crashes in mlir::LLVM::ModuleTranslation::convertOperation, called from
+// mlir::LLVM::ModuleTranslation::convertBlockImpl.
 
 // CHECK: ModuleID
 module {

@@ -124,15 +124,15 @@ def _running(case: Case, target: ToolTarget, execution: Execution) -> Iterator[R
 
 
 def _prints_the_wrong_result(case: Case, target: ToolTarget, execution: Execution) -> bool:
-    """Whether the compiled program gives the very result that the oracle saw the output give.
+    """Whether the program prints the oracle's wrong result, both with its pass and without it.
 
-    That vouches for a test that fails without its pass too, as when the lowering has the same fold.
+    The lowering then has the same bug, as with a fold, and one fix will make the test pass.
     """
     if not execution.actual:
         return False
     swapped = replace(execution, expected=execution.actual, actual=execution.expected)
     found = _with_controls(case, target, swapped)
-    return bool(found and lit.run(target, [found[0].text()])[0])
+    return bool(found and all(lit.run(target, [one.text() for one in (found[0], *found[1])])))
 
 
 def _with_controls(

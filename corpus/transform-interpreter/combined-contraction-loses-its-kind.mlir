@@ -1,0 +1,35 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: transform-interpreter
+// scopefuzz-kind: wrong-code
+// scopefuzz-oracle: execution
+// scopefuzz-symptom: a wrong value
+// scopefuzz-fails-on: 19 20 21 22
+// scopefuzz-other-on: 17
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: A contraction that takes in a broadcast loses its kind
+// scopefuzz-upstream-note: 58409 is alike
+// XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
+// UNSUPPORTED: mlir-17
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
+
+// The contraction takes the minimum of its products. The one that replaces it and the broadcast has
+// the default kind, and so adds them.
+
+// CHECK: vector.contract {{.*}}kind = #vector.kind<minui>
+module attributes {transform.with_named_sequence} {
+  func.func @main(%v: vector<2xi64>) -> vector<2xi64> {
+    %0 = vector.broadcast %v : vector<2xi64> to vector<1x2xi64>
+    %cst = arith.constant dense<[[[2], [5]], [[8], [11]]]> : vector<2x2x1xi64>
+    %1 = vector.contract {indexing_maps = [affine_map<(d0, d1, d2) -> (d2, d0)>, affine_map<(d0, d1, d2) -> (d0, d1, d2)>, affine_map<(d0, d1, d2) -> (d1)>], iterator_types = ["reduction", "parallel", "reduction"], kind = #vector.kind<minui>} %0, %cst, %v : vector<1x2xi64>, vector<2x2x1xi64> into vector<2xi64>
+    return %1 : vector<2xi64>
+  }
+  transform.named_sequence @__transform_main(%arg0: !transform.any_op) {
+    %0 = transform.structured.match ops{["func.func"]} in %arg0 : (!transform.any_op) -> !transform.any_op
+    transform.apply_patterns to %0 {
+      transform.apply_patterns.vector.reduction_to_contract
+    } : !transform.any_op
+    transform.yield
+  }
+}
