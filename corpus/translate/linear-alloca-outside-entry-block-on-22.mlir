@@ -6,6 +6,7 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: none
+// scopefuzz-on-main: fails
 // scopefuzz-title: The copies of a linear variable are allocated outside the entry block
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21

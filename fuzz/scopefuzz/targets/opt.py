@@ -317,7 +317,8 @@ class Opt:
         completed = self.run([*flags, *no_aliases, pipeline_flag(passes)], text, 1, conditions)
         if completed.ok:
             try:
-                return _success(read_printed(completed.stdout), completed, completed.stderr)
+                output = read_printed(_without_chatter(completed.stdout))
+                return _success(output, completed, completed.stderr)
             except ParseError as error:
                 return outcomes.broken(f"its output cannot be read: {error.problem}")
         outcome = outcomes.failure(completed, completed.stderr)
@@ -398,6 +399,12 @@ def read_printed(text: str) -> Module:
     if f'"{MODULE}"' not in text:
         raise ParseError(text, 0, "it is not MLIR" if text.strip() else "it printed nothing")
     return read_module(text)
+
+
+def _without_chatter(text: str) -> str:
+    """Return a tool's output without what a pass printed before it, as an analysis does."""
+    starts = [match.start() for match in re.finditer(rf'(?m)(^[#!].*\n)*^"{MODULE}"', text)]
+    return text[starts[-1] :] if starts else text
 
 
 def _success(output: Module, completed: process.Completed, diagnostics: str) -> Outcome:

@@ -231,3 +231,11 @@ def test_bare_names_nest_implicitly():
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_target_that_has_been_probed_can_go_to_a_worker(release):
     assert mlir(release).features == pickle.loads(pickle.dumps(mlir(release))).features
+
+
+def test_what_a_pass_prints_before_its_output_is_left_out():
+    module = ir(
+        'func.func @f() -> i32 { %c = arith.constant {tag = "c"} 0 : i32\nreturn %c : i32 }'
+    )
+    (outcome,) = mlir().apply(Step.of("test-liveness-analysis"), [module], Conditions())
+    assert outcome.status is Status.OUTPUT and list(outcome.module.symbols()) == ["f"]
