@@ -26,13 +26,12 @@ _TRUSTING = (
 """The prefixes of the ops that leave it to the schedule's author whether meaning is kept."""
 UNSAFE_TILING = "tiling is not thread safe"
 """The warning that a schedule tiles a reduction by a forall, which is the fault of its author."""
-_EXPANDERS = {
-    "pack": ("transform.structured.lower_pack", "tensor.pad tensor.expand_shape linalg.transpose"),
-    "unpack": (
-        "transform.structured.lower_unpack",
-        "tensor.empty linalg.transpose tensor.collapse_shape tensor.extract_slice",
-    ),
-    "softmax": ("transform.structured.decompose_interface", ""),
+PACK_PARTS = ("tensor.pad", "tensor.expand_shape", "linalg.transpose")
+UNPACK_PARTS = ("tensor.empty", "linalg.transpose", "tensor.collapse_shape", "tensor.extract_slice")
+_EXPANDERS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "pack": ("transform.structured.lower_pack", PACK_PARTS),
+    "unpack": ("transform.structured.lower_unpack", UNPACK_PARTS),
+    "softmax": ("transform.structured.decompose_interface", ()),
 }
 """For each op that only a schedule can lower: the op that does so, and the ops that it makes."""
 
@@ -125,7 +124,7 @@ def with_expanding_schedule(module: Module) -> Module:
     merged, body = clone_module(module), Block([HANDLE])
     for name in sorted({op.name for op in module.op.walk()}):
         if row := _EXPANDERS.get(name.removeprefix("linalg.").removeprefix("tensor.")):
-            made = [f'!transform.op<"{one}">' for one in row[1].split()]
+            made = [f'!transform.op<"{one}">' for one in row[1]]
             handle = f'!transform.op<"{name}">' if made else HANDLE
             wanted = {"ops": f'["{name}"]'}
             found = body.append(Op("transform.structured.match", body.arguments, [handle], wanted))

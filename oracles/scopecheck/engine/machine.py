@@ -16,6 +16,7 @@ from functools import lru_cache
 from math import prod
 from typing import Any, TypeVar
 
+from scopecheck.engine import own_errors, wrappers
 from scopecheck.engine.inputs.stubs import Declarations, Reach
 from scopecheck.engine.memory import spaces
 from scopecheck.engine.memory.allocations import (
@@ -31,9 +32,8 @@ from scopecheck.engine.reading import has_only_plain_attributes, integer_in, unc
 from scopecheck.engine.runs import Ending, Fact, Pace, Poison, Unchecked, Undef, Unset
 from scopecheck.engine.stops import Stop, poisoned, undefined, unsupported
 from scopecheck.engine.threads.ordering import History, Schedule, Thread
-from scopecheck.engine.values.arrays import Tensor, flat
 from scopecheck.engine.values.bits import in_full, parse_constant
-from scopecheck.ir import Block, Module, Op, Region, Value, graph
+from scopecheck.ir import Block, Module, Op, Region, Value
 from scopecheck.ir.layout import Layout, data_layout, layout_of
 from scopecheck.ir.symbols import describe
 from scopecheck.ir.types import INDEX_WIDTH, Sort, Type, descriptor_type, parse_type
@@ -61,7 +61,6 @@ Library = Mapping[str, Callable[["Machine", Op, list[Any]], Any]]
 _Prepared = tuple[Env, list[Step], list[Op], int]
 """A block that is ready to run: its constants, its other ops' closures, those ops, and its cost."""
 
-_NOTE = "The interpreter was"
 _INDEX_SIGN = 1 << (INDEX_WIDTH - 1)
 _FORK_COST = 12
 """The fuel charged for starting a thread, which takes about as long as this many ops."""
@@ -164,11 +163,15 @@ class Machine:
             raise
         except Exception as error:
             op = self._op_of(step)
-            if op and isinstance(error, KeyError) and _is_used_too_early(op, *error.args[:1]):
+            if (
+                op
+                and isinstance(error, KeyError)
+                and own_errors.is_used_too_early(op, *error.args[:1])
+            ):
                 raise unsupported(
                     f"an operand of '{op.name}' with no definition before it"
                 ) from None
-            _note(error, "running", op)
+            own_errors.add_place(error, "running", op)
             raise
         return arguments
 
@@ -220,13 +223,13 @@ class Machine:
                 step = meaning(self, op)
                 if op.results and op.results[0].type.startswith("tensor"):
                     self.uses_tensors = True
-                    step = _on_tensors(op, step) if opdef.is_elementwise else step
+                    step = wrappers.on_tensors(op, step) if opdef.is_elementwise else step
                 if self.watches_indices:
-                    step = self._watched(op, step)
+                    step = wrappers.watching_indices(self, op, step)
             except Stop as stop:
-                step = _failing(stop.detail)
+                step = wrappers.failing(stop.detail)
             except Exception as error:
-                _note(error, "preparing", op)
+                own_errors.add_place(error, "preparing", op)
                 raise
             steps.append(step)
             ops.append(op)
@@ -239,24 +242,6 @@ class Machine:
             1 + len(block.ops) + lanes // _LANES_PER_STEP,
         )
         return self.prepared[block]
-
-    def _watched(self, op: Op, step: Step) -> Step:
-        """Return the step, made to note an index or a shift that a narrowed index cannot hold."""
-        indices = [
-            v for v in (*op.operands, *op.results) if parse_type(v.type).scalar.text == "index"
-        ]
-        limits = [(value, 1 << (_NARROW_INDEX - 1)) for value in indices]
-        limits += [(op.operands[1], _NARROW_INDEX)] if indices and op.opdef.is_shift else []
-
-        def run(env: Env) -> Any:
-            passed = step(env)
-            for value, limit in limits:
-                lanes = getattr(env.get(value), "cells", None) or flat(env.get(value))
-                if any(type(n) is int and n >= limit for n in lanes):
-                    self.facts.add(Fact.WIDE_INDEX)
-            return passed
-
-        return run
 
     def decide(self, value: Any) -> int:
         """Return `value` as a plain integer, for use in control flow or an address.
@@ -433,7 +418,6 @@ class Machine:
             self.epoch += 1
 
 
-_NARROW_INDEX = 32
 _known_types: set[str] = set()
 """The types that have passed `_require_known`. A lookup here is cheaper than a cached call."""
 
@@ -443,62 +427,3 @@ def _require_known(type: str) -> None:
     if parse_type(type).sort is Sort.OTHER:
         raise unsupported(f"the type {type}")
     _known_types.add(type)
-
-
-def _note(error: Exception, doing: str, op: Op | None) -> None:
-    """Add to an internal error the innermost op that it came from."""
-    if op and not any(note.startswith(_NOTE) for note in getattr(error, "__notes__", ())):
-        error.add_note(f"{_NOTE} {doing} {describe(op)}.")
-
-
-def _is_used_too_early(op: Op, key: object = None) -> bool:
-    """Whether the IR itself explains why the environment lacks `key`, an operand within `op`.
-
-    A graph region or invalid IR may use a value before its definition. Any other missing value is
-    a bug in a meaning. Checking this only after a failure keeps lookups as fast as a plain dict's.
-    """
-    return isinstance(key, Value) and any(
-        key in user.operands and not _dominates(key, user) for user in op.walk()
-    )
-
-
-def _dominates(value: Value, user: Op) -> bool:
-    definer = value.definer
-    home = definer.parent if definer else value.owner
-    if not isinstance(home, Block) or (region := home.parent) is None:
-        return False
-    for op in (user, *user.ancestors()):
-        if op is not user and op.opdef.is_isolated:
-            break
-        if op.parent is home:
-            return definer is None or definer in home.ops[: home.ops.index(op)]
-        if op.parent and op.parent in region.blocks:
-            dominators = graph.dominators(graph.graph_of(region))[region.blocks.index(op.parent)]
-            return bool(dominators >> region.blocks.index(home) & 1)
-    return False
-
-
-def _on_tensors(op: Op, step: Step) -> Step:
-    """Wrap the step of an elementwise op so that it treats a tensor's elements as vector lanes."""
-
-    def run(env: Env) -> None:
-        given = {operand: env[operand] for operand in op.operands}
-        tensors = {operand: held for operand, held in given.items() if type(held) is Tensor}
-        shapes = [held.shape for held in tensors.values()]
-        if any(v.type.startswith("tensor") and v not in tensors for v in given):
-            raise unsupported("elementwise ops on a tensor that has no shape")
-        if len(set(shapes)) > 1:
-            raise unsupported("elementwise ops on tensors that differ in shape")
-        step(lanes := given | {operand: tuple(held.cells) for operand, held in tensors.items()})
-        env.update((result, Tensor(shapes[0], lanes[result])) for result in op.results)
-
-    return run
-
-
-def _failing(detail: str) -> Step:
-    """Return a closure that stops the run as unsupported, so that an op matters only if reached."""
-
-    def step(env: Env) -> None:
-        raise Stop(Ending.UNSUPPORTED, detail)
-
-    return step

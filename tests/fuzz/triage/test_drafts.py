@@ -125,6 +125,18 @@ def test_a_program_of_zeros_is_filed_with_other_data_and_plain_names(tmp_path):
     assert "That is what it prints without `affine-loop-fusion`" in sections["Expected"]
 
 
+def test_a_wrong_fold_that_the_lowering_has_too_gets_a_test_that_runs(tmp_path):
+    text = (ROOT / "corpus/canonicalize/two-negations-are-folded-away.mlir").read_text()
+    test, _, sections = filed(tmp_path, text, "canonicalize")
+    assert "mlir-runner" in test and "129" in sections["Expected"]
+    assert "128" in pasted(tmp_path, sections).stdout.split()
+
+
+def test_a_program_that_needs_the_offloading_library_is_not_run(tmp_path):
+    text = (ROOT / "corpus/translate/gap-after-last-member-must-be-present.mlir").read_text()
+    assert "mlir-runner" not in filed(tmp_path, text, "translate")[0]
+
+
 def test_a_race_in_device_code_gets_a_structural_test(tmp_path):
     text = (ROOT / "corpus/translate/wsloop-on-gpu-has-no-barrier.mlir").read_text()
     test, title, sections = filed(tmp_path, text, "translate")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import prod
 
+from scopecheck.dialects.transform import PACK_PARTS, UNPACK_PARTS
 from scopecheck.ir import attributes
 from scopecheck.ir.types import parse_type
 from scopefuzz.generate.schedule import tiling
@@ -18,13 +19,6 @@ _FOR_IMG2COL = ("conv_2d_nhwc_hwcf", "conv_2d_nchw_fchw", "conv_2d_nhwc_fhwc", "
 _VECTORIZING_OPTIONS = (
     *("vectorize_padding", "vectorize_nd_extract", "flatten_1d_depthwise_conv"),
     *("fold_type_extensions_into_contract", "disable_multi_reduction_to_contract_patterns"),
-)
-_PACK_PARTS = ("tensor.pad", "tensor.expand_shape", "linalg.transpose")
-UNPACK_PARTS = (
-    "tensor.empty",
-    "linalg.transpose",
-    "tensor.collapse_shape",
-    "tensor.extract_slice",
 )
 
 
@@ -98,7 +92,7 @@ def pack(w: Writer, s: Subject) -> Subject | None:
 
 
 def lower_packs(w: Writer, s: Subject) -> Subject | None:
-    for name, parts in (("pack", _PACK_PARTS), ("unpack", UNPACK_PARTS)):
+    for name, parts in (("pack", PACK_PARTS), ("unpack", UNPACK_PARTS)):
         packs = w.all_named(f"linalg.{name}", handle_of(f"linalg.{name}"))
         w.emit(f"structured.lower_{name}", packs, gives=list(map(handle_of, parts)))
     return None

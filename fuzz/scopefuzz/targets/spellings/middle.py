@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from scopecheck.dialects.transform import HANDLE
+from scopecheck.dialects.transform import HANDLE, UNPACK_PARTS
 from scopecheck.ir import Op, Value, attributes
-from scopefuzz.generate.schedule.rewrites import UNPACK_PARTS
 from scopefuzz.generate.schedule.writer import handle_of
 from scopefuzz.targets.spellings.construct import Construct
 from scopefuzz.targets.spellings.newer import add_empty_groups
