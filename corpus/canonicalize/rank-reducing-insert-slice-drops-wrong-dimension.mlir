@@ -9,6 +9,7 @@
 // scopefuzz-title: A tensor slice that drops one of two unit dimensions is taken to drop the other
 // scopefuzz-upstream-note: merged; fixed only in the newer iree-opt
 // scopefuzz-twin: a value's sizes contradict the static shape of its type, with tensor.parallel_insert_slice
+// scopefuzz-twin: a value's sizes contradict the static shape of its type, with tensor.insert_slice
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

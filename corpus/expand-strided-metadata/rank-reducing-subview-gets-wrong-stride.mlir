@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A subview that drops one of two unit dimensions is taken to drop the other
+// scopefuzz-twin: transform-interpreter: with transform.apply_patterns.memref.expand_strided_metadata
 // XFAIL: mlir-19
 // UNSUPPORTED: mlir-17, mlir-20, mlir-21, mlir-22
 

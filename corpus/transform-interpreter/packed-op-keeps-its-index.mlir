@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A packed op's linalg.index counts tiles, and no longer elements
 // scopefuzz-upstream-note: open; fix 221430
+// scopefuzz-twin: with linalg.index, structured op, transform.structured.pack
+// scopefuzz-twin: with linalg.index, structured op, transform.structured.split_reduction
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-runner, mlir_c_runner_utils

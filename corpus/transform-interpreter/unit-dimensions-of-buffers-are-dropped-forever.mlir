@@ -9,6 +9,8 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: Dropping the unit dimensions of an op on buffers never ends
+// scopefuzz-twin: with structured op, transform.apply_patterns.linalg.fold_unit_extent_dims_via_slices
+// scopefuzz-twin: with structured op, transform.apply_patterns.linalg.fold_unit_extent_dims_via_reshapes
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17
 

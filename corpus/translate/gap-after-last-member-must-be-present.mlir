@@ -9,6 +9,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The empty gap after a struct's last mapped member must be present
+// scopefuzz-twin: with omp.target map
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-translate

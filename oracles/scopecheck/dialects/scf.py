@@ -81,18 +81,23 @@ def forall_bounds(forall: Op) -> list[list[int | Value]]:
 def forall(machine: Machine, op: Op) -> Step:
     """Return the closure that runs `scf.forall`.
 
-    Each iteration sees the shared tensors' initial values.
+    Each iteration sees the shared tensors' initial values. They will be shared buffers, so a slice
+    with elements that another iteration inserts makes the run unreliable.
     """
     bounds, body = forall_bounds(op), op.regions[0].entry
     inserts = [inner for block in body.ops[-1].regions[0].blocks for inner in block.ops]
     if any(one.name != "tensor.parallel_insert_slice" for one in inserts):
         raise unsupported("ops that end an scf.forall, other than insertions of slices")
+    outputs = body.arguments[len(bounds[0]) :]
+    slices = [o for o in body.ops if o.name == "tensor.extract_slice" and o.operands[0] in outputs]
     collected = [operand for insert in inserts for operand in insert.operands]
+    collected += [operand for taken in slices for operand in taken.operands[1:]]
 
     def run(env: Env) -> list[Any]:
         shared = [env[value] for value in operand_groups(op)[3]]
-        tensors = dict(zip(body.arguments[len(bounds[0]) :], shared, strict=True))
+        tensors = dict(zip(outputs, shared, strict=True))
         writers: dict[tuple[object, ...], int] = {}
+        reads: list[tuple[int, Value, Slice]] = []
         for number, row in enumerate(in_parallel(machine, op, env, bounds, collected, shared)):
             held = iter(row)
             for insert in inserts:
@@ -105,6 +110,14 @@ def forall(machine: Machine, op: Op) -> Step:
                 for place in map(part.place, points(part.sizes)):
                     if writers.setdefault((target, *place), number) != number:
                         raise Stop(Ending.RACE, "two iterations insert the same element", insert)
+            for taken in slices:
+                part = Slice.of(machine, taken, list(islice(held, len(taken.operands) - 1)))
+                reads.append((number, taken.operands[0], part))
+        machine.guessed |= any(
+            writers.get((source, *part.place(at)), number) != number
+            for number, source, part in reads
+            for at in points(part.sizes)
+        )
         return list(tensors.values())
 
     return with_results(op, run)

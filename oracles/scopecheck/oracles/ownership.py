@@ -20,13 +20,13 @@ from scopecheck.evidence import (
     Symptom,
     Violation,
 )
-from scopecheck.oracles.execution import LEAK, counted, leaking, why_unreliable
+from scopecheck.oracles.execution import LEAK, counted, is_narrowed, leaking, why_unreliable
 
 
 def judge(evidence: Evidence) -> Iterator[OracleResult]:
     for execution in (one for one in counted(evidence) if not one.threads):
         call, actual = execution.call, execution.actual
-        if actual is None:
+        if actual is None or is_narrowed(evidence, execution):
             continue
         if actual.on_heap:
             story, symptom = actual.detail, Symptom(actual.cause)

@@ -22,7 +22,7 @@ from scopecheck.evidence import (
     Violation,
 )
 from scopecheck.oracles.alloca_scope.sharing import SHARED_ALLOCA
-from scopecheck.oracles.execution import counted, why_unreliable
+from scopecheck.oracles.execution import counted, is_narrowed, why_unreliable
 from scopecheck.symptoms import Key
 
 
@@ -32,7 +32,7 @@ def judge(evidence: Evidence) -> Iterator[OracleResult]:
         if any(run.ending is Ending.RACE for run in runs):
             yield Inconclusive("race", Gap(Doubt.INPUT_RACES))
             return
-    for execution in counted(evidence):
+    for execution in (one for one in counted(evidence) if not is_narrowed(evidence, one)):
         actual = execution.actual
         if actual and actual.ending is Ending.RACE and not why_unreliable(execution):
             message = f"{execution.occasion}, with no order between them, {actual.detail}"

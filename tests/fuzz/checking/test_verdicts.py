@@ -65,6 +65,17 @@ def test_no_run_is_awaited_of_a_function_that_may_go_or_of_a_coroutines_destruct
     assert (fired(report), reasons(report), report.compared) == (set(), [], True)
 
 
+def test_a_leak_that_only_a_narrowed_index_reaches_is_not_blamed():
+    text = """func.func @f() {
+      %zero = index.constant 0
+      %far = index.constant -9223372036854775807
+      %c = index.cmp slt(%zero, %far)
+      scf.if %c { %m = memref.alloc() : memref<4xi32> }
+      return }"""
+    (report,) = Checker(mlir(), CAREFUL).check([Subject(ir(text))], parse("convert-index-to-spirv"))
+    assert fired(report) == set()
+
+
 @pytest.mark.parametrize(("amount", "is_judged"), [(31, True), (32, False), (63, False)])
 def test_a_shift_by_more_than_a_narrowed_index_has_is_not_blamed(amount, is_judged):
     text = f"""func.func @f(%x: i8) -> i32 {{

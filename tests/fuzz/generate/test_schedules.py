@@ -98,3 +98,16 @@ def test_a_schedule_is_cut_after_the_first_step_that_gives_invalid_ir():
     shorter = with_shorter_schedule(case)
     steps = [op.name.rpartition(".")[2] for op in shorter.module.op.walk() if is_acting(op)]
     assert steps == ["generalize", "pad"] and with_shorter_schedule(shorter) is None
+
+
+@pytest.mark.parametrize(("row", "verdict"), [("%i", "clean"), ("0", "unjudged")])
+def test_a_forall_that_takes_another_iterations_slice_blames_no_pass(row, verdict):
+    text = f"""func.func @f(%t: tensor<2x2xi32>, %x: i32) -> tensor<2x2xi32> {{
+      %r = scf.forall (%i) in (2) shared_outs(%out = %t) -> tensor<2x2xi32> {{
+        %s = tensor.extract_slice %out[{row}, 0] [1, 2] [1, 1] : tensor<2x2xi32> to tensor<1x2xi32>
+        %f = linalg.fill ins(%x : i32) outs(%s : tensor<1x2xi32>) -> tensor<1x2xi32>
+        scf.forall.in_parallel {{
+          tensor.parallel_insert_slice %f into %out[%i, 0] [1, 2] [1, 1] : tensor<1x2xi32> into tensor<2x2xi32> }} }}
+      return %r : tensor<2x2xi32> }}"""
+    step = "one-shot-bufferize{bufferize-function-boundaries}"
+    assert scopefuzz.check(text, pipeline=step, target=mlir().name).verdict == verdict

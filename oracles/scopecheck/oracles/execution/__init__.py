@@ -185,6 +185,11 @@ def was_compared(execution: Execution) -> bool:
     return actual.ending is not expected.ending or not has_other_results(expected, actual)
 
 
+def is_narrowed(evidence: Evidence, execution: Execution) -> bool:
+    """Whether the pass narrows `index`, and the call has one that needs its full width."""
+    return evidence.narrows_index and Fact.WIDE_INDEX in execution.expected.facts
+
+
 def is_wrong(execution: Execution) -> bool:
     return bool(disagreement(execution)) and not why_unreliable(execution)
 
@@ -200,6 +205,8 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
     found = disagreement(execution)
     if found is None:
         return Gap(Doubt.CALLS_LOST) if actual.calls is None else None
+    if is_narrowed(evidence, execution):
+        return Gap(Doubt.INDEX_NARROWED)
     if actual.ending is Ending.RACE or actual.on_heap:
         return None
     if found.is_identity and evidence.freeing is Freeing.ALL:
@@ -211,8 +218,6 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
                 return Gap(Doubt.OPEN_ROUNDING)
         for fact in _EXCUSES.keys() & expected.facts:
             return Gap(_EXCUSES[fact])
-    if evidence.narrows_index and Fact.WIDE_INDEX in expected.facts:
-        return Gap(Doubt.INDEX_NARROWED)
     if execution.threads and (fault := libomp.own_fault(execution)):
         return fault
     if execution.threads and evidence.native and evidence.native.rests_on_one_libomp:

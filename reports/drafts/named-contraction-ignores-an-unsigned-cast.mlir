@@ -1,0 +1,29 @@
+// RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
+
+// With create_named_contraction, the i8 operands go to vector.contract as they are. That op extends
+// them with their sign, so 253 counts as -3.
+
+// CHECK: module attributes {transform.with_named_sequence} {
+// CHECK-NEXT: func.func @main(%arg0: tensor<1x2xi8>, %arg1: tensor<1x1xi32>) -> tensor<1x1xi32> {
+// CHECK-NEXT: %cst = arith.constant dense<{{\[\[}}-3], [2]]> : tensor<2x1xi8>
+// CHECK-NEXT: %0 = linalg.matmul {cast = #linalg.type_fn<cast_unsigned>} ins(%arg0, %cst : tensor<1x2xi8>, tensor<2x1xi8>) outs(%arg1 : tensor<1x1xi32>) -> tensor<1x1xi32>
+// CHECK-NEXT: return %0 : tensor<1x1xi32>
+// CHECK-NEXT: }
+// CHECK-NEXT: transform.named_sequence @__transform_main(%arg0: !transform.any_op) {
+// CHECK-NEXT: %0 = transform.structured.match ops{["linalg.matmul"]} in %arg0 : (!transform.any_op) -> !transform.any_op
+// CHECK-NEXT: transform.structured.vectorize %0 {create_named_contraction} : !transform.any_op
+// CHECK-NEXT: transform.yield
+// CHECK-NEXT: }
+// CHECK-NEXT: }
+module attributes {transform.with_named_sequence} {
+  func.func @main(%a: tensor<1x2xi8>, %c: tensor<1x1xi32>) -> tensor<1x1xi32> {
+    %b = arith.constant dense<[[-3], [2]]> : tensor<2x1xi8>
+    %0 = linalg.matmul {cast = #linalg.type_fn<cast_unsigned>} ins(%a, %b : tensor<1x2xi8>, tensor<2x1xi8>) outs(%c : tensor<1x1xi32>) -> tensor<1x1xi32>
+    return %0 : tensor<1x1xi32>
+  }
+  transform.named_sequence @__transform_main(%arg0: !transform.any_op) {
+    %0 = transform.structured.match ops{["linalg.matmul"]} in %arg0 : (!transform.any_op) -> !transform.any_op
+    transform.structured.vectorize %0 {create_named_contraction} : !transform.any_op
+    transform.yield
+  }
+}
