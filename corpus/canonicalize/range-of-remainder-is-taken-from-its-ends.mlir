@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The range of an affine mod is taken from the ends of its dividend
+// scopefuzz-upstream-note: 188842 is alike
 // scopefuzz-twin: by the pattern SimplifyAffineOp<AffineLoadOp>
 // scopefuzz-twin: by the pattern SimplifyAffineOp<AffineStoreOp>
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22

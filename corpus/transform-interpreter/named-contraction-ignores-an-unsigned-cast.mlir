@@ -6,9 +6,10 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-passes-on: 19 20 21
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 216283
 // scopefuzz-on-main: fails
 // scopefuzz-title: A matmul with cast_unsigned becomes a vector.contract that extends with the sign
+// scopefuzz-upstream-note: merged after the build of main that was tried
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 

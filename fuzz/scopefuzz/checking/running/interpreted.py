@@ -54,8 +54,8 @@ def with_interpreted_runs(
 
 
 def _watching_indices(before: Behaviour, execution: Execution) -> Execution:
-    """Return an execution that differs, with a note of whether its input had a wide index."""
-    if not disagreement(execution):
+    """Return an execution that differs or leaks, with a note of whether its input had a wide index."""
+    if not (disagreement(execution) or (execution.actual and execution.actual.leaked)):
         return execution
     expected = execution.expected
     run = Interpreter(before.module, watches_indices=True).run(execution.call, 2 * expected.steps)

@@ -209,6 +209,8 @@ def _answer(evidence: Evidence, execution: Execution) -> Violation | Gap | None:
         return Gap(Doubt.INDEX_NARROWED)
     if actual.ending is Ending.RACE or actual.on_heap:
         return None
+    if found.symptom == LEAK and evidence.freeing is Freeing.LEFT_TO_OTHERS:
+        return None
     if found.is_identity and evidence.freeing is Freeing.ALL:
         return None  # Such a pass copies what a function may not hand over.
     if actual.ending is Ending.RETURNED and not found.symptom.ending:
