@@ -4,9 +4,10 @@
 // scopefuzz-oracle: execution
 // scopefuzz-symptom: a basis that is not positive
 // scopefuzz-fails-on: 17 19 20 21 22
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 223231
 // scopefuzz-on-main: fails
 // scopefuzz-title: Two empty loops are coalesced into one that runs
+// scopefuzz-upstream-note: open; fix 223256
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

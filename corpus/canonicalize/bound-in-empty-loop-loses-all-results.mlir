@@ -9,6 +9,7 @@
 // scopefuzz-title: A bound within a loop that never runs loses all its results
 // scopefuzz-upstream: none
 // scopefuzz-twin: 'affine.for' op expected lower bound map to have at least one result
+// scopefuzz-twin: affine-fold-memref-alias-ops: 'affine.for' op expected lower bound map to have at least one result
 // XFAIL: mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

@@ -9,6 +9,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: Folds of tosa take an unranked result for a ranked one
 // scopefuzz-upstream-note: fix 188188
+// scopefuzz-twin: with tosa.transpose
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

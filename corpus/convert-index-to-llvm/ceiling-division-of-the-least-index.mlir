@@ -4,9 +4,10 @@
 // scopefuzz-oracle: execution
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 17 19 20 21 22
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 215696
 // scopefuzz-on-main: fails
 // scopefuzz-title: index.ceildivs of the least value gets the wrong sign
+// scopefuzz-upstream-note: open
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

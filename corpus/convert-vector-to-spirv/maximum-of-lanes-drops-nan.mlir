@@ -5,9 +5,10 @@
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 19 20 21 22
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 69053
 // scopefuzz-on-main: fails
 // scopefuzz-title: A maximumf reduction becomes spirv.GL.FMax, which need not give NaN
+// scopefuzz-upstream-note: closed without a merge
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -14,6 +14,7 @@
 // scopefuzz-twin: affine-fold-memref-alias-ops: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, with memref.subview
 // scopefuzz-twin: canonicalize: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::memref::DimOp::fold, with memref.subview
 // scopefuzz-twin: canonicalize: with view
+// scopefuzz-twin: transform-interpreter: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, with memref.subview
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: An affine.for that never runs, with an upper bound that is an operand
 // scopefuzz-upstream-note: fix 183660
+// scopefuzz-twin: arith-unsigned-when-equivalent: with affine.for
+// scopefuzz-twin: arith-int-range-narrowing: with affine.for
 // XFAIL: mlir-22
 
 // RUN: env MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 mlir-opt '--pass-pipeline=builtin.module(int-range-optimizations)' %s | FileCheck %s

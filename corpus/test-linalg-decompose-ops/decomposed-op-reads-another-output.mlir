@@ -7,6 +7,8 @@
 // scopefuzz-other-on: 17 20 21
 // scopefuzz-upstream: none
 // scopefuzz-title: A decomposed generic op reads its first output in place of its second
+// scopefuzz-twin: by the pattern DecomposeLinalgOp
+// scopefuzz-twin: 'arith.addf' op operand #N must be floating-point-like, but got _, by the pattern DecomposeLinalgOp
 // XFAIL: mlir-19, mlir-22
 // UNSUPPORTED: mlir-17, mlir-20, mlir-21
 // REQUIRES: mlir-runner, mlir_c_runner_utils

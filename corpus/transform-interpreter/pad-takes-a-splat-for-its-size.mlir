@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: The value of a splat constant is taken for its size when it is padded
 // scopefuzz-twin: does not finish, with structured op, transform.structured.pad
+// scopefuzz-twin: LLVM ERROR: SmallVector unable to grow. Requested capacity (N) is larger than maximum value for size type (N) in mlir::tensor::PadOp::build, called from mlir::tensor::PadOp::create
+// scopefuzz-twin: offset N is out-of-bounds: N >= N
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(test-linalg-decompose-ops)' %s | mlir-opt '--pass-pipeline=builtin.module(convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops buffer-alignment=0},convert-linalg-to-loops,convert-bufferization-to-memref,expand-strided-metadata,lower-affine,finalize-memref-to-llvm,convert-scf-to-cf,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts)' --verify-each=false | timeout 10 mlir-runner -e test_main --entry-point-result=void --shared-libs=%mlir_c_runner_utils | FileCheck %s --match-full-lines
 
-// The second result is the product of an input and its own output's old value. After the first op
-// of the body is peeled off, the rest reads the peeled op's result in place of that value.
+// The multiplication reads the second output. In the op that is left once the addition is peeled
+// off, it reads the first output instead.
 
 // CHECK-NOT: {{[0-9]+}}
 // CHECK: 8

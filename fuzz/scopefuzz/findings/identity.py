@@ -187,22 +187,34 @@ def share_a_key(first: Cause, second: Cause) -> bool:
 
 
 def overlap(first: Cause, second: Cause) -> bool:
-    """Whether two causes have one telling symptom, and an op that both of their triggers need.
-
-    A symptom tells if it is distinctive, or is a certain kind of undefined behaviour.
-    """
-    ours, theirs = first.signature, second.signature
-    is_telling = is_distinctive(ours) or bool(ours.plainly and not ours.culprit)
-    is_alike = is_telling and ours.text == theirs.text and look_of(ours) == look_of(theirs)
-    is_alike &= first.is_reduced and second.is_reduced and first.is_local == second.is_local
+    """Whether two causes have one telling symptom, and an op that both of their triggers need."""
     shared = first.trigger & second.trigger
-    differ_in_little = may_reduce_to(first.trigger | second.trigger, shared)
     return (
-        is_alike
+        _tell_alike(first, second)
+        and first.is_reduced
+        and second.is_reduced
         and not (first.pattern or second.pattern)
         and bool(shared - {DEVICE})
-        and differ_in_little
+        and may_reduce_to(first.trigger | second.trigger, shared)
     )
+
+
+def may_hold(parts: frozenset[str], unreduced: Cause, known: Cause) -> bool:
+    """Whether an unreduced failure has a known bug's telling symptom, and an op of its trigger.
+
+    `parts` are those of the failing program.
+    """
+    is_other_pattern = unreduced.pattern and unreduced.pattern != known.pattern
+    has_part = bool(known.trigger & parts - {DEVICE})
+    return _tell_alike(unreduced, known) and has_part and not is_other_pattern
+
+
+def _tell_alike(first: Cause, second: Cause) -> bool:
+    """Whether two causes have one symptom that is distinctive, or a certain undefined behaviour."""
+    ours, theirs = first.signature, second.signature
+    is_telling = is_distinctive(ours) or bool(ours.plainly and not ours.culprit)
+    is_alike = ours.text == theirs.text and look_of(ours) == look_of(theirs)
+    return is_telling and is_alike and first.is_local == second.is_local
 
 
 def _is_corrupt_output(signature: Signature) -> bool:

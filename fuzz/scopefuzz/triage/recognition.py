@@ -9,6 +9,7 @@ from scopefuzz.catalogue.passes import CANONICALIZER
 from scopefuzz.findings import identity
 from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.identity import Cause
+from scopefuzz.findings.shape import parts_of
 from scopefuzz.targets import Target
 from scopefuzz.targets.toolchains import RELEASE_NAME
 from scopefuzz.triage import blame
@@ -45,7 +46,7 @@ def recognize(
     A new bug often needs fewer ops than an old one. So a smaller trigger is taken for a known bug
     only if the failure is as old: if a release has it, or the toolchain on which the finding was
     made, as with those in `made_here`. So is a hang in the same function. A trigger that only
-    overlaps needs the release.
+    overlaps needs the release, and so does a program that there was no time to reduce.
     """
     own = cause.signature
     searches = [(tools.corpus.with_symptom(own), own), (tools.corpus, own)]
@@ -62,7 +63,9 @@ def recognize(
         is_old = is_released and not cause.is_local
         names = [name for name in more_general_than(cause, causes) if is_old or name in made_here]
         names += [name for name in causes if is_old and identity.overlap(cause, causes[name])]
-        names = names if case.is_minimal else []
+        if not case.is_minimal:
+            parts = parts_of(case.module)
+            names = [n for n in filed if is_old and identity.may_hold(parts, cause, causes[n])]
         stuck = (
             name for name in causes if cause.stuck_in and cause.stuck_in == causes[name].stuck_in
         )

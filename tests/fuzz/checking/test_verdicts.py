@@ -66,16 +66,15 @@ def test_no_run_is_awaited_of_a_function_that_may_go_or_of_a_coroutines_destruct
 
 
 def test_an_allocation_that_is_hoisted_before_deallocation_is_no_leak_in_a_native_run(tmp_path):
-    text = """func.func @f(%m: memref<4xf32>, %c: i1) {
-      %r = scf.if %c -> memref<4xf32> {
-        %new = memref.alloc() : memref<4xf32>
-        scf.yield %new : memref<4xf32> } else { scf.yield %m : memref<4xf32> }
+    text = """func.func @f(%size: index, %m: memref<?xf32>, %c: i1) {
+      %r = scf.if %c -> memref<?xf32> {
+        %new = memref.alloc(%size) : memref<?xf32>
+        scf.yield %new : memref<?xf32> } else { scf.yield %m : memref<?xf32> }
       return }"""
     (tmp_path / "f.mlir").write_text(text)
     options = ("--pipeline", "buffer-hoisting", "--target", mlir().name, "--json")
-    assert (
-        json.loads(scopefuzz("check", tmp_path / "f.mlir", *options).stdout)["verdict"] == "clean"
-    )
+    found = json.loads(scopefuzz("check", tmp_path / "f.mlir", *options).stdout)["violations"]
+    assert ["a negative size" in one["message"] for one in found] == [True]
 
 
 def test_a_leak_that_only_a_narrowed_index_reaches_is_not_blamed():

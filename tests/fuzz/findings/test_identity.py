@@ -117,6 +117,22 @@ def test_triggers_overlap_only_under_a_telling_symptom(first, second, overlaps):
     assert identity.overlap(first, second) == identity.overlap(second, first) == overlaps
 
 
+@pytest.mark.parametrize(
+    ("unreduced", "parts", "holds"),
+    [
+        (cause("bxy", rejected("one")), "bxy", True),
+        (cause("xy", rejected("one")), "xy", False),
+        (cause("bxy", rejected("other")), "bxy", False),
+        (cause("bxy", rejected("one"), is_local=True), "bxy", False),
+        (cause("bxy", rejected("one"), pattern="Another"), "bxy", False),
+    ],
+)
+def test_an_unreduced_failure_needs_a_known_symptom_and_an_op_of_its_trigger(
+    unreduced, parts, holds
+):
+    assert identity.may_hold(frozenset(parts), unreduced, cause("ab", rejected("one"))) == holds
+
+
 @pytest.mark.parametrize("is_fold", [True, False])
 def test_a_wrong_fold_is_one_bug_in_every_pass(is_fold):
     signatures = (replace(rejected("one"), pass_name=name) for name in ("cse", "sccp"))

@@ -54,7 +54,7 @@ def with_interpreted_runs(
 
 
 def _watching_indices(before: Behaviour, execution: Execution) -> Execution:
-    """Return an execution that differs or leaks, with a note of whether its input had a wide index."""
+    """Return an execution that differs or leaks, noting whether its input had a wide index."""
     if not (disagreement(execution) or (execution.actual and execution.actual.leaked)):
         return execution
     expected = execution.expected

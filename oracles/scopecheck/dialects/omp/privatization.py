@@ -96,13 +96,13 @@ class Privatization:
         if self.last:
             copiers = (partial(self._copy_back, r, env[m], env[a]) for r, m, a in self.last)
             env[AFTER_LAST] = (*env.get(AFTER_LAST, ()), *copiers)
-        rows = list(zip(self.reductions, self.by_reference, strict=False))
+        rows, starts = list(zip(self.reductions, self.by_reference, strict=False)), {}
         for (recipe, shared, argument), by_reference in rows:
-            env[argument] = self._partial(recipe, env[shared], by_reference)
+            env[argument], starts[argument] = self._partial(recipe, env[shared], by_reference)
 
         def leave() -> None:
             for (recipe, shared, argument), by_reference in rows:
-                self._reduce(recipe, env[shared], env[argument], by_reference)
+                self._reduce(recipe, env[shared], env[argument], by_reference, starts[argument])
             for recipe, _, argument in self.privates:
                 self._run(recipe, "dealloc", env[argument])
 
@@ -138,15 +138,17 @@ class Privatization:
             self._run(recipe, "copy", mold, private) if openmp.is_firstprivate(recipe) else private
         )
 
-    def _partial(self, recipe: Op, shared: Any, by_reference: int) -> Any:
+    def _partial(self, recipe: Op, shared: Any, by_reference: int) -> tuple[Any, Any]:
+        """Return a thread's copy of a reduction's variable, and what a by-value one starts as."""
         if by_reference:
             allocated = [self._run(recipe, "alloc")] if "alloc" in self._regions[recipe] else []
-            return self._run(recipe, "init", shared, *allocated)
+            return self._run(recipe, "init", shared, *allocated), None
         type, slot = parse_type(recipe.get("type")), self._slot(recipe)
-        self.machine.store(slot, type, neutral(self.machine, recipe, shared, self.op), self.op)
-        return slot
+        start = neutral(self.machine, recipe, shared, self.op)
+        self.machine.store(slot, type, start, self.op)
+        return slot, start
 
-    def _reduce(self, recipe: Op, shared: Any, own: Any, by_reference: int) -> None:
+    def _reduce(self, recipe: Op, shared: Any, own: Any, by_reference: int, start: Any) -> None:
         """Combine a thread's copy into the shared variable, by the combiner or atomic region."""
         machine = self.machine
         is_atomic = machine.schedule.contrary and "atomic" in self._regions[recipe]
@@ -156,7 +158,7 @@ class Privatization:
             self._run(recipe, "cleanup", own)
         else:
             part = machine.load(own, parse_type(recipe.get("type")), self.op)
-            accumulate(machine, recipe, shared, part, self.op)
+            accumulate(machine, recipe, shared, part, self.op, is_neutral=part == start)
 
 
 def _region_of(recipe: Op, name: str) -> Region:
@@ -176,11 +178,17 @@ def neutral(machine: Machine, recipe: Op, shared: Any, op: Op) -> Any:
     return _run_region(machine, init, [original])[0]
 
 
-def accumulate(machine: Machine, recipe: Op, shared: Any, part: Any, op: Op) -> Any:
-    """Combine `part` into the shared variable of a by-value reduction, and return the new total."""
+def accumulate(
+    machine: Machine, recipe: Op, shared: Any, part: Any, op: Op, *, is_neutral: bool = False
+) -> Any:
+    """Combine `part` into the shared variable of a by-value reduction, and return the new total.
+
+    A runtime may combine any number of neutral copies, so the run is unreliable if one has effect.
+    """
     type, combiner = parse_type(recipe.get("type")), _region_of(recipe, "combiner")
     with teams.holding(machine, _COMBINING):
         so_far = machine.load(shared, type, op)
         total = _in_recipe(machine, combine, machine, combiner, {}, so_far, part)
         machine.store(shared, type, total, op)
+    machine.guessed |= is_neutral and isinstance(so_far, int) and total != so_far
     return total
