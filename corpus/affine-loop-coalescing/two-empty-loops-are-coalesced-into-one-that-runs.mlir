@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: Two empty loops are coalesced into one that runs
 // scopefuzz-upstream-note: open; fix 223256
+// scopefuzz-twin: an affine map divides by a number that is not positive
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -5,7 +5,7 @@
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-other-on: 17 19
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 189676
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A signed comparison is narrowed to a width that only its unsigned range fits
 // XFAIL: mlir-20, mlir-21, mlir-22

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A dead realloc is erased, and its source is never freed
 // scopefuzz-effect: leak
+// scopefuzz-twin: with bufferization.clone
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

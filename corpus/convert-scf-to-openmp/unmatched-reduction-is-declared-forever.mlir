@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A parallel loop with a maximum of indices beside another reduction
+// scopefuzz-upstream-note: 188559 may be the fix
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -19,6 +19,9 @@
 // scopefuzz-twin: canonicalize: 'vector.mask' op expects only one operation to mask, with vector.mask, vector.transfer_write
 // scopefuzz-twin: canonicalize: type of return operand N (_) doesn't match function result type (_) in function _, with vector.mask, vector.transfer_write
 // scopefuzz-twin: canonicalize: 'vector.mask' op expects only one operation to mask, by the pattern FoldTensorCastProducerOp
+// scopefuzz-twin: transform-interpreter: by the pattern UnrollTransferWriteConversion
+// scopefuzz-twin: transform-interpreter: by the pattern UnrollTransferReadConversion
+// scopefuzz-twin: transform-interpreter: by the pattern PrepareTransferReadConversion
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-scf)' %s | FileCheck %s

@@ -9,6 +9,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A vector.load of two dimensions is folded through an expand_shape of one
+// scopefuzz-upstream-note: 196216 is probably the fix
 // scopefuzz-twin: 'vector.store' op source memref has lower rank than the vector to store, by the pattern StoreOpOfExpandShapeOpFolder<StoreOp>
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17

@@ -9,6 +9,8 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A maximum or minimum of floats starts from the largest finite number
 // scopefuzz-upstream-note: open; it names only the reductions
+// scopefuzz-twin: tosa-to-linalg: with tosa.reduce_min
+// scopefuzz-twin: tosa-to-linalg: with tosa.reduce_max
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -11,6 +11,7 @@
 // scopefuzz-upstream-note: open; fix 221430
 // scopefuzz-twin: with linalg.index, structured op, transform.structured.pack
 // scopefuzz-twin: with linalg.index, structured op, transform.structured.split_reduction
+// scopefuzz-twin: with linalg.index, structured op, transform.structured.tile_reduction_using_for
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-runner, mlir_c_runner_utils

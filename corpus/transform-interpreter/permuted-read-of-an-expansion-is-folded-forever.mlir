@@ -6,7 +6,7 @@
 // scopefuzz-fails-on: 22
 // scopefuzz-passes-on: 19 20 21
 // scopefuzz-other-on: 17
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 188964
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A permuted transfer_read of an expand_shape is folded without end
 // scopefuzz-twin: with memref.expand_shape, transform.apply_patterns.memref.fold_memref_alias_ops

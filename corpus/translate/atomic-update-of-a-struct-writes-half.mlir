@@ -5,7 +5,7 @@
 // scopefuzz-symptom: a wrong value
 // scopefuzz-fails-on: 20 21 22
 // scopefuzz-other-on: 17 19
-// scopefuzz-upstream: none
+// scopefuzz-upstream: 191490
 // scopefuzz-on-main: fixed
 // scopefuzz-title: An atomic update of a struct moves only as many bytes as a pointer has
 // scopefuzz-twin: with llvm.insertvalue, omp.atomic.update
