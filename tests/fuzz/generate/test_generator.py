@@ -147,6 +147,7 @@ def test_a_failure_of_our_own_properties_shrinks():
 
     def fails(recipe):
         has_slice = any(op.name == "tensor.extract_slice" for op in recipe.module.op.walk())
+        has_slice &= bool(failing) or recipe.module.op_count() > 30  # Leaves something to shrink.
         if has_slice:
             failing.append(recipe)
             if recipe.module.op_count() <= 12:
@@ -156,7 +157,6 @@ def test_a_failure_of_our_own_properties_shrinks():
     phases, drawn = [Phase.generate, Phase.shrink], (*BASIC, Profile.TENSOR)
     with pytest.raises(SmallEnough):
         find(recipes(profiles=drawn), fails, settings=settings(max_examples=1000, phases=phases))
-    assert failing[0].module.op_count() > 30
     assert repr(failing[-1]).startswith("// tensor: ")
 
 

@@ -165,7 +165,7 @@ RULES: dict[str, Rule] = {
     "omp.parallel": _parallel,
     "omp.wsloop": _worksharing_loop,
     "omp.loop_nest": _loop_nest,
-    **dict.fromkeys(("omp.single", "omp.masked"), _on_one_thread),
+    **dict.fromkeys(("omp.single", "omp.masked", "omp.master"), _on_one_thread),
     "omp.critical": _critical,
     "omp.barrier": _barrier,
     "omp.atomic.update": _atomic_update,
