@@ -7,6 +7,7 @@ import re
 import signal
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from scopecheck import process
@@ -45,7 +46,8 @@ def run(command: str, target: ToolTarget, name: str, text: str) -> process.Compl
         environment = {"PATH": os.pathsep.join(places), "LLVM_DISABLE_SYMBOLIZATION": "1"}
         environment["JITDUMPDIR"] = folder
         script = ["sh", "-c", f'cd "$0"\n{command}', folder]
-        return process.run(script, environment=environment).of_its_command()
+        done = process.run(script, environment=environment).of_its_command()
+    return replace(done, stderr=done.stderr.replace(f"{folder}/", ""))  # Flang gives full paths.
 
 
 def run_test(test: Regression, command: str, target: ToolTarget) -> process.Completed:
