@@ -67,7 +67,7 @@ def test_the_byval_test_passes_on_a_tool_with_the_fix(tmp_path):
         "fuzzer-generated",
         "185399",
         "does not have the bug",
-        "The bug is in releases 17, ",
+        "The bug is in releases 17 and 22.",
     ):
         assert piece in draft
 
