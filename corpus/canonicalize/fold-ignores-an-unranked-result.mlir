@@ -10,6 +10,8 @@
 // scopefuzz-title: Folds of tosa take an unranked result for a ranked one
 // scopefuzz-upstream-note: fix 188188
 // scopefuzz-twin: with tosa.transpose
+// scopefuzz-twin: with tosa.reverse
+// scopefuzz-twin: 'tosa.const' op failed to verify that all of {values, output} have same shape, with tosa.reverse
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

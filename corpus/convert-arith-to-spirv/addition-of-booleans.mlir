@@ -12,7 +12,7 @@
 // scopefuzz-twin: 'spirv.GL.UMax' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N, but got _, with arith.maxui
 // scopefuzz-twin: 'spirv.GL.SMin' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N, but got _, with arith.minsi
 // scopefuzz-twin: 'spirv.GL.SMax' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N, but got _, with arith.maxsi
-// scopefuzz-twin: 'spirv.ISub' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _, with arith.subi
+// scopefuzz-twin: 'spirv.ISub' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _, with addition
 // scopefuzz-twin: 'spirv.IMul' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _, with arith.muli
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 

@@ -10,6 +10,7 @@
 // scopefuzz-title: An index cast from or to i1 becomes spirv.SConvert, which takes no boolean
 // scopefuzz-upstream-note: 155729 is alike
 // scopefuzz-twin: 'spirv.SConvert' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _
+// scopefuzz-twin: 'spirv.UConvert' op result #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _, with index.castu
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

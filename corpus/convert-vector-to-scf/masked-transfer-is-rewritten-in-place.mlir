@@ -22,6 +22,7 @@
 // scopefuzz-twin: transform-interpreter: by the pattern UnrollTransferWriteConversion
 // scopefuzz-twin: transform-interpreter: by the pattern UnrollTransferReadConversion
 // scopefuzz-twin: transform-interpreter: by the pattern PrepareTransferReadConversion
+// scopefuzz-twin: transform-interpreter: by the pattern UnrollTransferWritePattern
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-scf)' %s | FileCheck %s

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A floor division leaves a loop that never runs
 // scopefuzz-upstream-note: fixed only in the newer iree-opt
+// scopefuzz-twin: transform-interpreter: with arith.floordivsi, transform.structured.hoist_redundant_vector_broadcasts
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

@@ -9,6 +9,7 @@
 // scopefuzz-upstream: 203858
 // scopefuzz-title: A loop whose bounds are the same value, and no constant
 // scopefuzz-upstream-note: fix 217392
+// scopefuzz-twin: transform-interpreter: crash in mlir::loopUnrollByFactor, called from mlir::transform::LoopUnrollOp::applyToOne, with transform.loop.unroll
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-20, mlir-21
 

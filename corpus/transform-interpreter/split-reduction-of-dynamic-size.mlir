@@ -9,6 +9,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A dynamic size is used as a number when a reduction is split
 // scopefuzz-twin: 'bufferization.alloc_tensor' op incorrect number of dynamic sizes, has N, expected N
+// scopefuzz-twin: 'tensor.expand_shape' op expected dimension N of collapsed type to be static value of -N
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

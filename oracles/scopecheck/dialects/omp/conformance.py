@@ -81,6 +81,12 @@ def _maps_of(op: Op) -> list[Value]:
     return clauses(op).get("map", [])
 
 
+def _is_a_map_used_as_an_address(op: Op) -> bool:
+    """Whether an op of another dialect uses an `omp.map.info`, which has no value at run time."""
+    others = op.parent_op.walk() if op.name == "omp.map.info" and op.parent_op else ()
+    return any(op.result in one.operands and not one.name.startswith("omp.") for one in others)
+
+
 def is_ill_formed(op: Op) -> bool:
     if op.opdef.is_loop_nest:
         return 0 in map(constant_integer, loop_bounds(op)[2])
@@ -91,6 +97,7 @@ def is_ill_formed(op: Op) -> bool:
         or is_wrongly_composite(op)
         or cancels_nothing(op)
         or _is_a_broken_atomic(op)
+        or _is_a_map_used_as_an_address(op)
         or _computes_with_a_host_value(op)
         or (op.opdef.is_task and uses_a_reduction_copy(op))
         or (op.opdef.has_clauses and (confuses_variables(op) or _passes_a_value_by_reference(op)))
