@@ -61,9 +61,10 @@ def recognize(
     else:
         is_released = tools.stock or RELEASE_NAME.fullmatch(tools.target.name)
         is_old = is_released and not cause.is_local
-        names = [name for name in more_general_than(cause, causes) if is_old or name in made_here]
-        names += [name for name in causes if is_old and identity.overlap(cause, causes[name])]
-        if not case.is_minimal:
+        if case.is_minimal:
+            names = [n for n in more_general_than(cause, causes) if is_old or n in made_here]
+            names += [n for n in causes if is_old and identity.overlap(cause, causes[n])]
+        else:
             parts = parts_of(case.module)
             names = [n for n in filed if is_old and identity.may_hold(parts, cause, causes[n])]
         stuck = (

@@ -131,8 +131,10 @@ def _prints_the_wrong_result(case: Case, target: ToolTarget, execution: Executio
     if not execution.actual:
         return False
     swapped = replace(execution, expected=execution.actual, actual=execution.expected)
-    found = _with_controls(case, target, swapped)
-    return bool(found and all(lit.run(target, [one.text() for one in (found[0], *found[1])])))
+    if not (found := _with_controls(case, target, swapped)):
+        return False
+    test, controls = found
+    return all(lit.run(target, [one.text() for one in (test, *controls)]))
 
 
 def _with_controls(
