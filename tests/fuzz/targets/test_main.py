@@ -33,9 +33,10 @@ def test_main_has_the_passes_and_the_profiles_of_22():
     ours, theirs = (set(Candidates.of(target, {}).lost_passes) for target in (llvm_main(), mlir()))
     assert {name for name in ours - theirs if not name.startswith("test-")} <= {"flang"}
     assert llvm_main().lowering == mlir().lowering
-    # On main, the map of a descriptor's data has a second type, which has no meaning here.
+    # Main has another way to map a descriptor's data.
     lost = mlir().features - llvm_main().features - set(features_of(Profile.FORTRAN))
     assert lost == {"omp-descriptors"}
+    assert "omp-attach-maps" in llvm_main().features - mlir().features
     modules = [m for profile in Profile for m in generated(llvm_main(), profile, 25)]
     assert llvm_main().verified(modules) == modules
 

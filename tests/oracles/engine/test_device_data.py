@@ -8,7 +8,7 @@ from scopecheck.engine.runs import Ending, Fact
 from scopefuzz.catalogue.steps import TRANSLATE
 from scopefuzz.checking.checker import Checker
 from scopefuzz.checking.subject import Subject
-from support import CAREFUL, compare, fired, ir, mlir, reasons
+from support import CAREFUL, compare, fired, ir, llvm_main, mlir, reasons
 
 
 def entry(name, flags):
@@ -97,6 +97,37 @@ def test_a_section_of_two_dimensions_holds_its_rows_and_no_others():
     assert list(run_of(section((1, 2), (0, 1))).results) == [9]
     assert Fact.READS_UNDEFINED in run_of(section((2, 2), (0, 1))).facts
     assert run_of(section((1, 2), (1, 1))).ending is Ending.UNSUPPORTED
+
+
+def through_a_descriptor(entries):
+    """Double the variable through a descriptor that points to it, with maps as main has them."""
+    descriptor = "var_ptr(%d : !llvm.ptr, !llvm.struct<(ptr, i64)>)"
+    data = "capture(ByRef) var_ptr_ptr(%d : !llvm.ptr, i32) -> !llvm.ptr"
+    bound = ", ".join(f"%{name} -> %its_{name}" for name in entries)
+    return f"""%d = llvm.alloca %one x !llvm.struct<(ptr, i64)> : (i32) -> !llvm.ptr
+      llvm.store %p, %d : !llvm.ptr, !llvm.ptr
+      %data = omp.map.info {descriptor} map_clauses(to) {data}
+      %link = omp.map.info {descriptor} map_clauses(attach, ref_ptr, ref_ptee) {data}
+      %own = omp.map.info {descriptor} map_clauses(to) capture(ByRef)
+        members(%data : [0] : !llvm.ptr) -> !llvm.ptr
+      omp.target kernel_type(generic)
+          map_entries({bound} : {", ".join(["!llvm.ptr"] * len(entries))}) {{
+        %q = llvm.load %its_own : !llvm.ptr -> !llvm.ptr
+        %old = llvm.load %q : !llvm.ptr -> i32
+        %new = llvm.add %old, %old : i32
+        llvm.store %new, %q : i32, !llvm.ptr
+        omp.terminator }}"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("entries", "result"), [(("own", "link", "data"), 7), (("own", "data"), 14)]
+)
+def test_a_descriptor_points_to_the_copy_of_its_data_only_if_a_map_attaches_it(entries, result):
+    module = llvm_main().read(program(through_a_descriptor(entries)), "descriptor")
+    run = Interpreter(module).run(Call("f", 0, ("i32",), (7,)), 10_000)
+    (report,) = Checker(llvm_main(), CAREFUL).check([Subject(module)], (TRANSLATE,))
+    assert (list(run.results), fired(report), reasons(report)) == ([result], set(), [])
 
 
 def test_a_deferred_region_that_loses_its_wait_is_blamed():

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from scopecheck.dialects.llvm.types import POINTER
+from scopecheck.dialects.omp.maps import ATTACHING
 from scopecheck.ir import Op, Region, Value, attributes
 from scopecheck.ir.operands import set_operand_groups
 from scopecheck.ir.types import parse_type
@@ -42,6 +43,8 @@ class _Variable:
     is_partial: bool = True
     data: Value | None = None
     """For a descriptor, the array that it points to."""
+    is_attached_apart: bool = False
+    """Whether a separate map attaches the array to its descriptor, as after release 22."""
 
     @property
     def cells(self) -> list[Path]:
@@ -74,11 +77,12 @@ def _filled(g: Builder, type: str) -> Value:
 def _variable(g: Builder, *, may_point: bool = True) -> _Variable:
     first = g.choices.below(_LENGTH)
     section, kind = range(first, g.choices.between(first + 1, _LENGTH)), g.choices.below(6)
-    if kind > 3 and may_point and g.may("omp-descriptors", 1):
+    is_apart = kind > 3 and may_point and g.may("omp-attach-maps", 1)
+    if is_apart or (kind > 3 and may_point and g.may("omp-descriptors", 1)):
         pointer, data = slots.allocate(g, _DESCRIPTOR, in_llvm=True).pointer, _filled(g, _ARRAY)
         for at, field in enumerate((data, ops.constant(g, "i64", _LENGTH))):
             g.emit("llvm.store", [field, slots.gep(g, pointer, _DESCRIPTOR, (0, at))])
-        return _Variable(pointer, _DESCRIPTOR, section, data=data)
+        return _Variable(pointer, _DESCRIPTOR, section, data=data, is_attached_apart=is_apart)
     if kind < 2:
         return _Variable(_filled(g, _ARRAY), _ARRAY, section if kind else None)
     members = g.choices.shuffled(_MEMBERS)[: g.choices.below(4)]
@@ -100,13 +104,19 @@ def _bounds(g: Builder, variable: _Variable) -> list[Value]:
     return [bounds_of(g, section, _LENGTH)]
 
 
-def _entries(g: Builder, variable: _Variable, flags: str) -> list[Value]:
+def _entries(g: Builder, variable: _Variable, flags: str, *, enters: bool = True) -> list[Value]:
     """Emit the variable's `omp.map.info` ops, and return its own entry before its members'."""
     pointer, type, bounds = variable.pointer, variable.type, _bounds(g, variable)
     if variable.data:
         holder = slots.gep(g, pointer, type, (0, 0))
-        data = entry_for(g, pointer, "i32", flags, bounds=bounds, holder=[holder])
-        return [entry_for(g, pointer, type, flags, members=[data], partial_map="false"), data]
+        of_data = partial(entry_for, g, pointer, bounds=bounds, holder=[holder])
+        if variable.is_attached_apart:
+            data = of_data(type, flags, var_ptr_ptr_type="i32")
+            links = [of_data(type, ATTACHING, var_ptr_ptr_type="i32")] if enters else []
+        else:
+            data, links = of_data("i32", flags), []
+        own = entry_for(g, pointer, type, flags, members=[data], partial_map="false")
+        return [own, *links, data]
     members = []
     for path in variable.members:
         held = parse_type(type).member(path[0])
@@ -118,8 +128,10 @@ def _entries(g: Builder, variable: _Variable, flags: str) -> list[Value]:
     return [own, *members]
 
 
-def _all_entries(g: Builder, variables: Sequence[_Variable], flags: Sequence[str]) -> list[Value]:
-    groups = [_entries(g, *pair) for pair in zip(variables, flags, strict=True)]
+def _all_entries(
+    g: Builder, variables: Sequence[_Variable], flags: Sequence[str], *, enters: bool = True
+) -> list[Value]:
+    groups = [_entries(g, *pair, enters=enters) for pair in zip(variables, flags, strict=True)]
     return [group[0] for group in groups] + [entry for group in groups for entry in group[1:]]
 
 
@@ -244,7 +256,8 @@ def _device(g: Builder) -> list[Value]:
 
 
 def _move(g: Builder, name: str, variables: Sequence[_Variable], *options: str) -> None:
-    entries = _all_entries(g, variables, [g.choices.pick(options) for _ in variables])
+    flags = [g.choices.pick(options) for _ in variables]
+    entries = _all_entries(g, variables, flags, enters=name == "enter_data")
     device = _device(g)
     condition = [values.condition(g)] if name == "update" and g.choices.chance(0.2) else []
     set_operand_groups(g.emit(f"omp.target_{name}"), [[], device, condition, entries])

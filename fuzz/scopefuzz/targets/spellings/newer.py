@@ -103,6 +103,13 @@ CONSTRUCTS = (
         )
     ),
     Construct(
+        "maps that attach",
+        ("omp-attach-maps",),
+        '%0 = "omp.map.info"(%p, %p) <{map_capture_type = #omp<variable_capture_kind(ByRef)>,'
+        " map_type = #omp<clause_map_flags to>, operandSegmentSizes = array<i32: 1, 1, 0, 0>,"
+        " var_ptr_ptr_type = i32, var_ptr_type = i64}> : (!llvm.ptr, !llvm.ptr) -> !llvm.ptr",
+    ),
+    Construct(
         "gpu.launch",
         ("gpu-launch",),
         '"gpu.launch"(%i, %i, %i, %i, %i, %i)'

@@ -137,7 +137,7 @@ DIALECT = Dialect(
         "ordered.region": uses("par_level_simd simd"),
         "target": uses(harmless="private_maps", promises="kernel_type"),
         "map.info": uses(
-            "var_type var_ptr_type map_capture_type",
+            "var_type var_ptr_type var_ptr_ptr_type map_capture_type",
             "name members_index partial_map",
             "map_type mapper_id",
         ),

@@ -31,6 +31,9 @@ MAP_FLAGS = {
     "none": Flag(0),
 }
 _MOTION = Flag.TO | Flag.FROM
+ATTACHING = "attach|ref_ptr|ref_ptee"
+POINTEE_TYPE = "var_ptr_ptr_type"
+"""The type of a descriptor's data. Where it is stated, only a separate map attaches that data."""
 
 
 def has_device_memory(module: Module) -> bool:
@@ -41,12 +44,18 @@ def is_by_copy(entry: Value) -> bool:
     return bool(entry.definer and "ByCopy" in entry.definer.get("map_capture_type"))
 
 
-def type_of(info: Op) -> Type:
+def _variable_type(info: Op) -> Type:
     return parse_type(info.get("var_type") or info.get("var_ptr_type"))
+
+
+def type_of(info: Op) -> Type:
+    return parse_type(info.get(POINTEE_TYPE)) if info.has(POINTEE_TYPE) else _variable_type(info)
 
 
 def _flags_of(info: Op) -> Flag:
     text = info.get("map_type")
+    if text.endswith(f" {ATTACHING}>") and info.has(POINTEE_TYPE):
+        return Flag.ATTACH
     if text[:1].isdigit():
         names = [n for n, flag in MAP_FLAGS.items() if attributes.integer(text) & flag]
         names += ["?"] if attributes.integer(text) & ~sum(MAP_FLAGS.values()) else []
@@ -73,16 +82,26 @@ class Maps:
     def items(self, entries: Iterable[Value]) -> list[Item]:
         infos = [_info(entry) for entry in entries if not is_by_copy(entry)]
         members = {member.definer for info in infos for member in operand_groups(info)[2]}
-        groups = [list(self._of_variable(info)) for info in infos if info not in members]
+        links = [info for info in infos if _flags_of(info) is Flag.ATTACH]
+        groups = [list(self._of_variable(i)) for i in infos if i not in members and i not in links]
         hosts = [{resolve(item.begin, 0)[0] for item in group} for group in groups]
         if len(set().union(*hosts)) < sum(map(len, hosts)):
             raise unsupported("the order of two maps of one variable")
-        return [item for group in groups for item in group]
+        return [*(item for group in groups for item in group), *map(self._link, links)]
+
+    def _link(self, info: Op) -> Item:
+        """Return the item of a map that only attaches a descriptor's data to it."""
+        item, variable = self._item(info), self._env[info.operands[0]]
+        if resolve(item.base, 0) != resolve(variable, 0) or operand_groups(info)[2]:
+            raise unsupported("a descriptor that does not begin with its pointer")
+        size = self._machine.layout(_variable_type(info)).stride
+        return Item(variable, item.begin, size, Flag.ATTACH)
 
     def on_device(self, pointer: Any, items: Iterable[Item], bases: Iterable[Any]) -> Any:
         """Return a host pointer as the device has it, given the `bases` of the entered `items`."""
         host, offset = resolve(pointer, 0)
-        copies = (base for item, base in zip(items, bases, strict=True) if item.begin[0] is host)
+        mapped = ((i, base) for i, base in zip(items, bases, strict=True) if i.flags != Flag.ATTACH)
+        copies = (base for item, base in mapped if item.begin[0] is host)
         copy = next(copies, None)
         return pointer if copy is None else Pointer(copy.allocation, offset)
 
@@ -91,6 +110,8 @@ class Maps:
         if info.has("mapper_id"):
             yield from self._by_mapper(info, own)
             return
+        if info.has(POINTEE_TYPE):
+            raise unsupported("a descriptor's data that is mapped without it")
         if any(operand_groups(member)[2] or member.has("mapper_id") for member in members):
             raise unsupported("members that have members or mappers")
         parts = list(map(self._item, members))
@@ -105,7 +126,11 @@ class Maps:
         elif any(not part.flags & Flag.POINTEE and part.flags != own.flags for part in parts):
             raise unsupported("members that are mapped in another way than their whole variable")
         yield own
-        yield from (part._replace(flags=part.flags | Flag.MEMBER) for part in parts)
+        for member, part in zip(members, parts, strict=True):
+            if member.has(POINTEE_TYPE):
+                yield part._replace(base=part.begin, flags=part.flags & ~Flag.POINTEE)
+            else:
+                yield part._replace(flags=part.flags | Flag.MEMBER)
 
     def _offsets(self, info: Op) -> Iterator[int]:
         """Yield where in its variable each member lies, by `members_index`."""

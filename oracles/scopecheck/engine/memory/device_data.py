@@ -37,8 +37,14 @@ class Flag(IntFlag):
     IMPLICIT = 0x200
     CLOSE = 0x400
     PRESENT = 0x1000
+    ATTACH = 0x4000
+    """The item maps nothing. The copy of the descriptor at its base is pointed at its data."""
     MEMBER = 0xFFFF << 48
     """The item lies within an earlier one, whose count of references it shares."""
+
+
+_NO_DATA = Flag.LITERAL | Flag.ATTACH
+_ELSEWHERE = "a map whose base lies in other memory than its data"
 
 
 class Item(NamedTuple):
@@ -110,7 +116,23 @@ class DeviceData:
 
     def enter(self, items: Sequence[Item]) -> list[Any]:
         """Map the items in order, and return what the base of each is on the device."""
-        return [item.base if Flag.LITERAL in item.flags else self._enter(item) for item in items]
+        old = list(self._entries)
+        bases = [item.base if item.flags & _NO_DATA else self._enter(item) for item in items]
+        for item in (item for item in items if Flag.ATTACH in item.flags):
+            holder, data = self._entry(item.base, item.size), self._entry(item.begin, 0)
+            if holder and data and (Flag.ALWAYS in item.flags or not {holder, data} <= {*old}):
+                self._move(holder, item._replace(begin=item.base), is_to_device=True)
+                self._attach(holder, item.base, data)
+        return bases
+
+    def _attach(self, holder: _Entry, place: Pointer, data: _Entry) -> None:
+        """Make the device's copy of the pointer at `place` point into the copy of its data."""
+        pointer = self._machine.load(place, _POINTER, self._op)
+        if not isinstance(pointer, Pointer) or pointer.allocation is not data.host:
+            raise unsupported(_ELSEWHERE)
+        on_device = Pointer(data.copy, pointer.offset)
+        holder.attached[place.offset] = (pointer, on_device)
+        holder.copy.write(place.offset, _POINTER, _POINTER_BYTES, on_device)
 
     def _enter(self, item: Item) -> Any:
         counts, base, holder = not item.flags & Flag.MEMBER, item.base, None
@@ -118,20 +140,18 @@ class DeviceData:
             holder = self._acquire(Item(base, base, _POINTER_BYTES, Flag(0)), counts=counts)
             base, counts = self._machine.load(base, _POINTER, self._op), True
         entry = self._acquire(item, counts=counts)
-        if entry is None or not isinstance(base, Pointer) or base.allocation is not entry.host:
-            if entry:
-                raise unsupported("a map whose base lies in other memory than its data")
-            return base
-        on_device = Pointer(entry.copy, base.offset)
-        if holder:
-            holder.attached[item.base.offset] = (base, on_device)
-            holder.copy.write(item.base.offset, _POINTER, _POINTER_BYTES, on_device)
-        return on_device
+        if entry and holder:
+            self._attach(holder, item.base, entry)
+        if entry and isinstance(base, Pointer) and base.allocation is entry.host:
+            return Pointer(entry.copy, base.offset)
+        if entry and item.flags & (Flag.PARAMETER | Flag.RETURNED):
+            raise unsupported(_ELSEWHERE)
+        return base
 
     def leave(self, items: Sequence[Item]) -> None:
         """Unmap the items, last first. A copy is freed only when all have been seen to."""
         unused = []
-        for item in (item for item in reversed(items) if Flag.LITERAL not in item.flags):
+        for item in (item for item in reversed(items) if not item.flags & _NO_DATA):
             if (entry := self._present(item)) is None:
                 continue
             is_last = entry.references <= 1 or Flag.DELETE in item.flags
@@ -145,7 +165,7 @@ class DeviceData:
             entry.copy.dead = Key.USE_AFTER_UNMAP
 
     def update(self, items: Sequence[Item]) -> None:
-        for item in (item for item in items if Flag.LITERAL not in item.flags):
+        for item in (item for item in items if not item.flags & _NO_DATA):
             entry = self._present(item)
             for flag in (Flag.TO, Flag.FROM):
                 if entry and flag in item.flags:

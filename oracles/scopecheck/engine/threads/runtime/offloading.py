@@ -7,6 +7,7 @@ launch maps its data and then says that it failed, and `LAUNCH` runs the fallbac
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from scopecheck.engine import calls
@@ -80,9 +81,10 @@ def _flat(entries: list[list[Item]]) -> list[Item]:
 
 @CALLS.plain("__tgt_target_data_begin_mapper")
 def _(c: Caller, *arguments: Any) -> None:
-    data, bases = DeviceData(c.machine, c.op), arguments[3]
-    for at, items in enumerate(_of_a_data_call(c, *arguments)):
-        on_device = data.enter(items)[-1]
+    entries, bases = _of_a_data_call(c, *arguments), arguments[3]
+    entered = iter(DeviceData(c.machine, c.op).enter(_flat(entries)))
+    for at, items in enumerate(entries):
+        *_, on_device = islice(entered, len(items))
         if Flag.RETURNED in items[-1].flags:
             c.write(bases, POINTER, on_device, _WORD * at)
 
