@@ -1,6 +1,6 @@
 """Does a short campaign find each public bug? Usage: wider|reported SEED [PATTERN OF ROW NAMES]
 
-Each row gets up to two minutes, on the newest release that has the bug, with only
+Each row gets up to two minutes of two workers, on the newest release that has the bug, with only
 its pipeline given. The campaign stops once a finding has the pattern, the specific message or
 else the very trigger of the row's own reproducer. Otherwise the findings of that kind are listed.
 """
@@ -22,7 +22,7 @@ from scopefuzz.triage.confirm import confirm, interim_effort
 from scopefuzz.triage.reproduction import Sought
 
 TESTS = Path(__file__).parent.parent / "tests"
-SECONDS = 120
+SECONDS, WORKERS = 120, 2
 
 
 def cause_of(target, row):
@@ -50,7 +50,7 @@ def hunt(release, pipeline, rows, seed):
         return
     with tempfile.TemporaryDirectory() as folder:
         steps = parse(pipeline)
-        settings = Settings(Path(folder), seconds=SECONDS, seed=seed, pipeline=steps)
+        settings = Settings(Path(folder), seconds=SECONDS, seed=seed, pipeline=steps, jobs=WORKERS)
         campaign = Campaign(target, None, settings)
 
         def look(finding):

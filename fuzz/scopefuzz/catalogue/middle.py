@@ -199,8 +199,16 @@ PASSES = (
     drawn("scf-for-loop-canonicalization", 0.6, (*_ARITH, *_TENSOR), feeds_on="bounded-loops"),
     drawn("test-loop-unrolling", 0.3, _ARITH, "unroll-factor=3", feeds_on="bounded-loops"),
     drawn("test-scf-uplift-while-to-for", 0.3, _ARITH, feeds_on="bounded-loops"),
-    drawn("scf-for-to-while", 0.8, (*_ARITH, *_BUFFERS)),
+    drawn("scf-for-to-while", 0.8, (*_ARITH, *_BUFFERS), feeds_on="bounded-loops"),
     drawn("scf-parallel-loop-fusion", 1.5, _GPU, feeds_on="array-parallel"),
+    drawn(
+        "test-scf-parallel-loop-collapsing",
+        0.4,
+        _GPU,
+        "collapsed-indices-0=0,1",
+        requires=[needs.TWO_INDICES],
+        feeds_on="array-parallel",
+    ),
     drawn(
         "scf-parallel-loop-tiling",
         1.2,
@@ -358,7 +366,7 @@ PASSES = (
         0.6,
         _VECTOR,
         requires=[needs.LINEARIZABLE],
-        feeds_on="vector-rows",
+        feeds_on="vector-rows scf-for scf-if scf-while scf-index-switch",
     ),
     drawn(
         "test-emulate-narrow-int",

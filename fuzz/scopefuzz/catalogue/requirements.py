@@ -130,6 +130,15 @@ INDEPENDENT_LOOPS = Requirement(
 SIMPLE_BOUNDS = Requirement(
     "each affine loop has constant bounds", _has_simple_nests, ("affine-symbols", "affine-for")
 )
+TWO_INDICES = Requirement(
+    "every scf.parallel has two indices and no result",
+    lambda module: all(
+        len(op.regions[0].entry.arguments) == 2 and not op.results
+        for op in module.op.walk()
+        if op.name.endswith(".parallel") and op.opdef.bounds
+    ),
+    ("scf-parallel",),
+)
 NOTHING_FREED = Requirement(
     "no buffer is freed yet",
     lambda module: not any(op.opdef.frees for op in module.op.walk()),

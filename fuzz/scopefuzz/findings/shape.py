@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from scopecheck.dialects import affine, transform
 from scopecheck.dialects.omp import clauses as openmp
@@ -13,7 +14,7 @@ from scopecheck.evidence import Kind, Violation
 from scopecheck.fortran import listing, reading
 from scopecheck.ir import Module, Op
 from scopecheck.ir.graph import unreachable_blocks
-from scopecheck.ir.opdef import OPDEFS, OpDef
+from scopecheck.ir.opdef import OPDEFS, OpDef, defined_ops
 from scopecheck.ir.operands import constant_integer
 from scopecheck.ir.symbols import callee_name, is_declaration, is_public, symbols_named_by
 from scopecheck.symptoms import Key
@@ -26,6 +27,9 @@ DEAD_CODE = frozenset({UNREACHABLE_BLOCK, CONSTANT_CONDITION, UNCALLED_FUNCTION}
 DEVICE = "device code"
 VIEW = "view"
 STRUCTURED = "structured op"
+NEGATIVE_BOUND = "negative bound"
+_OBSTACLES = frozenset({*affine.HARD_PARTS, NEGATIVE_BOUND, VIEW, "call"})
+"""What a pass over loops must handle with separate code, and so gets wrong in separate ways."""
 _OF = " of "
 _SPELLINGS = frozenset({*Spelling, COPYIN})
 _ACCESSES = ("load", "store")
@@ -104,6 +108,11 @@ def is_view(op: Op) -> bool:
     )
 
 
+def _has_negative_bound(op: Op) -> bool:
+    bounds = op.operands[: len(op.operands) - len(op.results)] if op.opdef.is_loop else ()
+    return any((constant_integer(bound) or 0) < 0 for bound in bounds)
+
+
 def in_its_dialect(opdef: OpDef) -> str:
     """Return an op's kind with its dialect, as in "branch of llvm", or else its name."""
     return opdef.family + _OF + opdef.dialect.name if opdef.family else opdef.name
@@ -113,6 +122,7 @@ def parts_of(module: Module) -> frozenset[str]:
     """Return all in the program that can be part of a trigger. Its shape alone goes into ids."""
     exact = {in_its_dialect(op.opdef) for op in families(module)}
     exact.update(VIEW for op in module.op.walk() if is_view(op))
+    exact.update(NEGATIVE_BOUND for op in module.op.walk() if _has_negative_bound(op))
     exact.update(STRUCTURED for op in module.op.walk() if op.opdef.is_structured)
     return shape_of(module) | exact | ({DEVICE} if is_for_device(module) else set())
 
@@ -125,7 +135,22 @@ def may_reduce_to(larger: frozenset[str], smaller: frozenset[str]) -> bool:
     """
     extra = larger - smaller
     is_needed = (part in (DEVICE, *affine.HARD_PARTS) or _OF in part for part in extra)
-    return smaller <= larger and not any(is_needed)
+    return smaller <= larger and not (any(is_needed) or adds_an_obstacle(larger, smaller))
+
+
+@cache
+def _loop_kinds() -> frozenset[str]:
+    of_loops = (one for one in defined_ops().values() if one.is_loop or one.is_terminator)
+    return frozenset(one.family or one.name for one in of_loops if not one.branch)
+
+
+def adds_an_obstacle(parts: frozenset[str], trigger: frozenset[str]) -> bool:
+    """Whether `trigger` is that of a bug in handling loops, and `parts` have a further obstacle.
+
+    Every failure of a pass over loops goes away with the loops, so that cure proves nothing.
+    """
+    loops = trigger - _OBSTACLES
+    return bool(loops) and loops <= _loop_kinds() and not _OBSTACLES.isdisjoint(parts - trigger)
 
 
 def _keepers(module: Module) -> set[Op]:
@@ -153,7 +178,7 @@ def trigger_of(reduced: Module, violation: Violation) -> frozenset[str]:
         return _of_a_schedule(needed, acting, kinds, violation)
     if violation.kind in (Kind.WRONG_CODE, Kind.HANG):
         views = needed & {family for op, family in kinds.items() if is_view(op)}
-        needed = needed - views | ({VIEW} if views else set())
+        needed = needed - views | ({VIEW} if views else set()) | (parts & {NEGATIVE_BOUND})
     storage = {family for op, family in kinds.items() if _is_plain_storage(op)}
     needed = needed - storage or needed
     if violation.symptom.cause in (Key.RACE.text(), Key.SHARED_ALLOCA.text()):

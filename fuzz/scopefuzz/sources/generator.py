@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import replace
 from enum import StrEnum
 from itertools import accumulate
@@ -34,13 +34,13 @@ _PROFILE_SHARES = {
     Profile.CFG: 2.2,
     Profile.CALLS: 1.5,
     Profile.PARALLEL: 1.2,
-    Profile.OPENMP: 3.0,
+    Profile.OPENMP: 3.3,
     Profile.DEVICE: 1.0,
     Profile.BUFFERS: 1.3,
     Profile.GPU: 0.7,
     Profile.AFFINE: 1.8,
     Profile.ARITH: 1.4,
-    Profile.VECTOR: 1.0,
+    Profile.VECTOR: 1.4,
     Profile.TENSOR: 1.4,
     Profile.LINALG: 1.2,
     Profile.SCHEDULE: 4.0,
@@ -139,9 +139,20 @@ class GeneratorSource(Source):
             return next((p for p in profiles if p in candidate.homes), profiles[0])
 
         profile = home(self._untried[0])
-        pipelines = tuple(one.steps for one in self._untried if home(one) is profile)
+        pipelines: list[Pipeline] = []
+        for one in self._untried:
+            if home(one) is profile and self._can_share_programs(one.steps, pipelines):
+                pipelines.append(one.steps)
         self._untried = [one for one in self._untried if one.steps not in pipelines]
-        return profile, pipelines
+        return profile, tuple(pipelines)
+
+    def _can_share_programs(self, pipeline: Pipeline, others: Iterable[Pipeline]) -> bool:
+        """Whether no side's preconditions keep out a feature that the other side works on."""
+        catalogue, steps = self._catalogue, [step for other in others for step in other]
+        return all(
+            catalogue.wanted_features(one).isdisjoint(catalogue.unwanted_features(other))
+            for one, other in ((pipeline, steps), (steps, pipeline))
+        )
 
     def _draw_pipelines(self, rng: random.Random, profile: Profile) -> tuple[Pipeline, ...]:
         candidates = self._candidates[profile]
@@ -160,7 +171,9 @@ class GeneratorSource(Source):
             length = 1 if first.is_whole else rng.choice(_CHAIN_LENGTHS)
             rest = rng.choices(candidates, cum_weights=weights, k=length - 1)
             later = [step for other in rest if not other.is_whole for step in other.steps]
-            pipelines[tuple(dict.fromkeys((*first.steps, *later))) if later else first.steps] = None
+            chain = tuple(dict.fromkeys((*first.steps, *later))) if later else first.steps
+            if self._can_share_programs(chain, pipelines):
+                pipelines[chain] = None
         return tuple(pipelines)
 
     def _weight(self, candidate: Candidate, profile: Profile) -> float:

@@ -21,7 +21,8 @@ from scopefuzz.findings import identity
 from scopefuzz.findings.finding import Result
 from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.identity import Cause
-from scopefuzz.findings.shape import may_reduce_to, parts_of
+from scopefuzz.findings.shape import adds_an_obstacle, may_reduce_to, parts_of
+from scopefuzz.findings.signature import Signature
 from scopefuzz.targets import Target
 from scopefuzz.triage import blame
 from scopefuzz.triage.case import Case
@@ -58,7 +59,7 @@ def sift(
             if hit.signature.blame and cause.is_reduced and hit.signature == cause.signature:
                 explained[at] = name  # The oracle has located the cause.
                 del left[at]
-        suspects = {at: h for at, h in near.items() if identity.may_be(cause, h.signature, h.shape)}
+        suspects = {at: h for at, h in near.items() if _may_explain(cause, h.signature, h.shape)}
         steady |= _fail_again(target, {at: suspects[at] for at in suspects.keys() - steady.keys()})
         suspects = {at: hit for at, hit in suspects.items() if steady[at]}
         for at, trial in _tried_without(target, suspects, cause).items():
@@ -88,6 +89,7 @@ def same_bugs(target: Target, case: Case, cause: Cause, causes: Mapping[str, Cau
     for name, other in _most_specific_first(causes):
         is_suspect = (is_shared or not other.pattern) and other.is_local == cause.is_local
         is_suspect &= identity.may_be(other, cause.signature, hit.shape | cause.trigger)
+        is_suspect &= not _is_another_obstacle(other, cause.trigger)
         if is_suspect and (cause.trigger - other.trigger).isdisjoint(HARD_PARTS):
             (trial,) = _tried_without(target, {0: hit}, other).values()
             is_needed = case.is_minimal or (trial.is_cured and _fail_again(target, {0: hit})[0])
@@ -116,6 +118,16 @@ def more_general_than(cause: Cause, causes: Mapping[str, Cause]) -> Iterator[str
     for name, other in causes.items():
         if is_within(cause, other) and not any(is_within(c, other) for c in causes.values()):
             yield name
+
+
+def _is_another_obstacle(cause: Cause, parts: frozenset[str]) -> bool:
+    """Whether a failure with these parts may be another bug over loops with the same vague look."""
+    is_vague = not (cause.pattern or identity.is_distinctive(cause.signature))
+    return is_vague and adds_an_obstacle(parts, cause.trigger)
+
+
+def _may_explain(cause: Cause, signature: Signature, parts: frozenset[str]) -> bool:
+    return identity.may_be(cause, signature, parts) and not _is_another_obstacle(cause, parts)
 
 
 def _most_specific_first(causes: Mapping[str, Cause]) -> list[tuple[str, Cause]]:

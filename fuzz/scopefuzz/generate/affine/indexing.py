@@ -50,16 +50,17 @@ def _indices(g: Builder) -> list[Index]:
 
 
 def arithmetic(g: Builder) -> None:
-    """Emit an `affine.apply`, `min` or `max`.
+    """Emit a few of `affine.apply`, `min` and `max`, on the same indices."""
+    indices = _indices(g)
+    for _ in range(g.choices.between(1, 5)):
+        _evaluate(g, g.choices.pick(("apply", "apply", "apply", "min", "max")), indices)
 
-    At a function's top level, later affine expressions may use the result as a symbol.
-    """
-    name, indices = g.choices.pick(("apply", "apply", "min", "max")), _indices(g)
+
+def _evaluate(g: Builder, name: str, indices: list[Index]) -> None:
+    """Emit one op. At a function's top level, later expressions may use its result as a symbol."""
     count = 1 if name == "apply" else g.choices.between(1, 3)
-    parts = [
-        subscripts.any_of(g, indices, g.choices.between(count == 1, 4 - count))
-        for _ in range(count)
-    ]
+    depths = (1, 2, 3, 3) if count == 1 else range(5 - count)
+    parts = [subscripts.any_of(g, indices, g.choices.pick(depths), 2) for _ in range(count)]
     properties, operands = subscripts.mapped(parts)
     result = g.scope.define(g.compute(f"affine.{name}", operands, "index", properties))
     low, high = min(part.low for part in parts), max(part.high for part in parts)

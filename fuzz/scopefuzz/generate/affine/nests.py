@@ -303,10 +303,13 @@ def _affine_parallel(
     return g.emit("affine.parallel", operands, types, properties, [body]).results
 
 
-def _usual_range(g: Builder) -> tuple[int, int, int]:
-    first = g.choices.pick((0, 0, 0, 0, 1, -2))
-    count = g.choices.pick((*[g.extent] * 5, g.extent - 1, g.extent - 1, 1, 0))
-    return first, count, g.choices.pick((1, 1, 1, 1, 1, 2, 3))
+def _usual_ranges(g: Builder, rank: int) -> list[tuple[int, int, int]]:
+    """Draw each loop's first index, extent and step. A stencil leaves room for its neighbours."""
+    most = g.extent - g.may("dependences", 0.5)
+    counts = (*[most] * 5, g.extent - 1, g.extent - 1, 1, 0)
+    firsts, steps = (0, 0, 0, 0, 1, -2), (1, 1, 1, 1, 1, 2, 3)
+    pick = g.choices.pick
+    return [(pick(firsts), pick(counts), pick(steps)) for _ in range(rank)]
 
 
 def _nests(g: Builder, *, is_affine: bool, is_parallel: bool) -> None:
@@ -316,7 +319,7 @@ def _nests(g: Builder, *, is_affine: bool, is_parallel: bool) -> None:
     if g.may("affine-symbols", 0.6) or (not is_affine and g.choices.chance(0.3)):
         subscripts.add_symbol(g)
     rank = g.choices.between(1, 2) if g.can_nest(_MOST_ROUNDS) else 1
-    shape, usual = (g.extent,) * rank, [_usual_range(g) for _ in range(rank)]
+    shape, usual = (g.extent,) * rank, _usual_ranges(g, rank)
     count = g.choices.pick((1, 2, 2, 3)) if g.budget > 0 else 1
     targets = [slot for slot in arrays.in_scope(g, to_write=True) if len(slot.shape) == rank]
     targets += [arrays.new(g, shape) for _ in range(min(count, 2) - len(targets))]
@@ -330,7 +333,7 @@ def _nests(g: Builder, *, is_affine: bool, is_parallel: bool) -> None:
     for target in (g.choices.shuffled(targets) * 3)[:count]:
         is_threaded = is_parallel or (is_affine and g.may("affine-parallel", 0.35))
         is_independent = is_threaded or not g.may("dependences", 0.75)
-        usual = usual if g.choices.chance(0.8) else [_usual_range(g) for _ in usual]
+        usual = usual if g.choices.chance(0.8) else _usual_ranges(g, rank)
         g.function.forks |= is_threaded
         _Nest(g, is_affine, is_threaded, is_independent, target, usual).build()
         if g.may("loop-statements", 0.4):

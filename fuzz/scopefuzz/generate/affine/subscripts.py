@@ -76,21 +76,21 @@ def add_symbol(g: Builder) -> None:
     Only a value that is defined there is sure to be a valid symbol.
     """
     if g.place.depth == 0:
-        low, count = g.choices.pick((0, 1, 1)), g.choices.pick((2, 4, g.extent))
+        low, count = g.choices.pick((0, 1, 1)), g.choices.pick((1, 2, 4, g.extent))
         value = values.below(g, "index", count)
         value = ops.binary(g, "addi", value, low) if low else value
         g.scope.indices += (Index(value, low, low + count - 1, is_symbol=True),)
 
 
-def any_of(g: Builder, indices: Sequence[Index], depth: int) -> Expression:
+def any_of(g: Builder, indices: Sequence[Index], depth: int, dividing: int = 1) -> Expression:
     """Draw an expression of the indices with up to `depth` levels of operators.
 
-    Only constants and symbols multiply or divide.
+    Only constants and symbols multiply or divide. `dividing` is the weight of each division.
     """
     if not indices or depth <= 0:
         return of(g.choices.pick(indices)) if indices else number(g.choices.between(-2, 5))
-    left = any_of(g, indices, depth - 1)
-    divisions = ("mod", "floordiv", "ceildiv") * ("affine-divisions" in g.features)
+    left = any_of(g, indices, depth - 1, dividing)
+    divisions = ("mod", "floordiv", "ceildiv") * dividing * ("affine-divisions" in g.features)
     operator = g.choices.pick(("+", "+", "+", "*", "*", *divisions))
     if operator == "+":
         return combined(
@@ -118,8 +118,14 @@ def fitted(g: Builder, expression: Expression, extent: int) -> Expression:
 def within(
     g: Builder, extent: int, indices: Sequence[Index], usual: Index | None = None
 ) -> Expression:
-    """Draw a subscript in [0, extent), which is most often the `usual` index plus a constant."""
+    """Draw a subscript in [0, extent), which is most often the `usual` index plus a constant.
+
+    At times that index has a stride which is known only at run time.
+    """
     if usual and g.choices.chance(0.75):
+        strides = [index for index in indices if index.is_symbol and index.high == 1]
+        if strides and g.may("semi-affine", 0.3):
+            return fitted(g, combined(of(usual), "*", of(g.choices.pick(strides))), extent)
         return fitted(g, of(usual), extent)
     return fitted(
         g, any_of(g, indices if g.choices.chance(0.85) else (), g.choices.below(3)), extent

@@ -57,7 +57,7 @@ class Clauses:
 
         With `worksharing`, only variables that the team shares can be firstprivate.
         """
-        for _ in range(g.choices.between(1, 3) if g.may(feature, 0.7) else 0):
+        for _ in range(list_length(g, 1, 3) if g.may(feature, 0.7) else 0):
             taken = [private.mold for private in self.privates]
             mold = _some_mold(g, taken)
             data = mold.data if isinstance(mold, Allocatable) else mold
@@ -146,6 +146,12 @@ class Clauses:
         return op
 
 
+def list_length(g: Builder, least: int, most: int) -> int:
+    """Draw how many variables a clause lists. A long list outgrows the compiler's small vectors."""
+    is_long = g.budget > 0 and g.may("omp-long-clauses", 0.6)
+    return g.choices.between(7, 9) if is_long else g.choices.between(least, most)
+
+
 def _some_mold(g: Builder, taken: Sequence[Slot | Allocatable]) -> Slot | Allocatable:
     """Draw a variable to privatize: an argument, an alloca, a global, or an outer private copy."""
     boxes = [box for box in g.scope.allocatables if box not in taken]
@@ -209,9 +215,8 @@ def own_reductions(g: Builder, clauses: Clauses, feature: str) -> Iterator[None]
     made: list[Accumulator] = []
     if g.may(feature, 0.6):
         owned = [a for a in g.scope.accumulators if a.owner == g.place.concurrency]
-        made = [
-            accumulators.create(g, Guard.REDUCTION) for _ in range(g.choices.between(not owned, 2))
-        ]
+        count = list_length(g, not owned, 2)
+        made = [accumulators.create(g, Guard.REDUCTION) for _ in range(count)]
         clauses.reduce(g, [*owned[:1], *made])
     yield
     for accumulator in made:

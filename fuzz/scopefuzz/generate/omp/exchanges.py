@@ -93,7 +93,7 @@ def relay(g: Builder) -> None:
 
 def _linear(g: Builder, name: str, variable: Slot, **place: Any) -> None:
     clauses, amount = Clauses(name), g.choices.between(1, 3)
-    step = ops.constant(g, "i32", amount)
+    step = ops.constant(g, g.choices.pick(("i32", variable.type)), amount)
     clauses.operands |= {"linear": [variable.pointer], "linear_step": [step]}
     clauses.properties["linear_var_types"] = f"[{variable.type}]"
 

@@ -20,7 +20,7 @@ from scopefuzz.generate.core.builder import Builder, Statement
 from scopefuzz.generate.core.scope import Scope, Slot, cells_of
 from scopefuzz.generate.memory import slots
 from scopefuzz.generate.omp import recipes, regions
-from scopefuzz.generate.omp.clauses import Clauses
+from scopefuzz.generate.omp.clauses import Clauses, list_length
 from scopefuzz.generate.omp.offloading import bounds_of, entry_for
 
 Path = tuple[int, ...]
@@ -90,7 +90,7 @@ def _variable(g: Builder, *, may_point: bool = True) -> _Variable:
 
 
 def _variables(g: Builder) -> list[_Variable]:
-    return [_variable(g) for _ in range(g.choices.pick((1, 1, 1, 2, 2, 2, 5)))]
+    return [_variable(g) for _ in range(list_length(g, 1, 2))]
 
 
 def _bounds(g: Builder, variable: _Variable) -> list[Value]:
@@ -275,17 +275,17 @@ def _data_region(
     set_operand_groups(g.emit("omp.target_data", regions=[region]), [device, condition, *groups])
 
 
-def _by_device_address(g: Builder, variable: _Variable) -> None:
-    """Emit a kernel that gets the device's address of a mapped variable from the host."""
+def _by_device_address(g: Builder, variables: Sequence[_Variable]) -> None:
+    """Emit a kernel that gets the device's addresses of mapped variables from the host."""
     is_pointer = g.choices.chance(0.5)
-    entry = [entry_for(g, variable.pointer, variable.type, "return_param")]
+    used = [entry_for(g, one.pointer, one.type, "return_param") for one in variables]
 
     def body(arguments: Sequence[Value]) -> None:
-        address = g.compute("llvm.load", arguments, POINTER) if is_pointer else arguments[0]
-        entries = [entry_for(g, address, variable.type)]
-        _kernel(g, "has_device_addr", [variable], entries, [False])
+        addresses = [g.compute("llvm.load", [a], POINTER) if is_pointer else a for a in arguments]
+        entries = [entry_for(g, a, one.type) for a, one in zip(addresses, variables, strict=True)]
+        _kernel(g, "has_device_addr", variables, entries, [False] * len(variables))
 
-    _data_region(g, ([], [], entry) if is_pointer else ([], entry, []), body)
+    _data_region(g, ([], [], used) if is_pointer else ([], used, []), body)
 
 
 def _in_turn(g: Builder, variables: Sequence[_Variable]) -> None:
@@ -293,13 +293,13 @@ def _in_turn(g: Builder, variables: Sequence[_Variable]) -> None:
     options = ("to|from", "to|from", "storage", "to|always", "from|always", "to|from|present")
     for _ in range(g.choices.between(1, 4)):
         some, kind = _some(g, variables), g.choices.below(5)
-        is_whole = not (some[0].section or some[0].members)
+        whole = [one for one in some if not (one.section or one.members)]
         if kind == 0:
             _change(g, some[0], values.value(g, "i32", 0.5))
         elif kind == 1:
             _move(g, "update", some, "to", "from")
-        elif is_whole and g.may("omp-device-addresses", 0.9):
-            _by_device_address(g, some[0])
+        elif whole and g.may("omp-device-addresses", 0.9):
+            _by_device_address(g, whole)
         else:
             _mapped_kernel(g, some, options)
 

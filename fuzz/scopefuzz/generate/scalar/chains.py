@@ -210,7 +210,7 @@ def chain(g: Builder) -> None:
     g.scope.define(result)
     # Range analyses mostly show their results by folding a comparison.
     for link in results:
-        if link.type != "i1" and g.choices.chance(0.35):
+        if link.type != "i1" and g.choices.chance(0.5):
             g.scope.define(links.compare(link))
 
 

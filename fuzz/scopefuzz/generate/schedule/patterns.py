@@ -43,6 +43,7 @@ _SOUGHT = {
     "vector.load": "vector.sink_mem_ops",
     "vector.store": "vector.sink_mem_ops",
     "vector.scan": "vector.lower_scan",
+    "vector.transfer_read": "vector.split_transfer_full_partial",
     "vector.transpose": "vector.lower_transpose",
 }
 """For some ops, the sets that are made for them, and that come first if the payload has one."""

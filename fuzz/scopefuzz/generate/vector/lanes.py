@@ -26,9 +26,14 @@ _USUAL_CONTRACTIONS: Sequence[list[tuple[int, ...]]] = (
 """The operands that each iterator indexes in a matmul, a matvec and a vecmat."""
 
 
+def _extent(g: Builder, options: Sequence[int]) -> int:
+    """Draw the size of a dimension. If all have one size, types cannot tell them apart."""
+    return g.choices.pick((1, 2, 2) if g.may("equal-extents", 1) else options)
+
+
 def some_shape(g: Builder, most_rank: int = 3) -> Shape:
     rank = min(g.choices.pick((1, 1, 2, 2, 2, 3)), most_rank)
-    return tuple(g.choices.pick((1, 2, 2, 3, 4)[: 6 - rank]) for _ in range(rank))
+    return tuple(_extent(g, (1, 2, 2, 3, 4)[: 6 - rank]) for _ in range(rank))
 
 
 def _type(g: Builder, shape: Sequence[int]) -> str:
@@ -147,7 +152,7 @@ def broadcast(g: Builder, x: Value, shape: Shape) -> Value:
         at = g.choices.below(len(shape) + 1)
         shape = (*shape[:at], 1, *shape[at:])
         x = _same(g, "shape_cast", [x], shape) if g.choices.chance(0.4) else _other(g, x, shape)
-    larger = [g.choices.between(1, 3) if n == 1 else n for n in (1,) * g.choices.below(2) + shape]
+    larger = [_extent(g, (1, 2, 3)) if n == 1 else n for n in (1,) * g.choices.below(2) + shape]
     return _same(
         g, "broadcast", [x], larger if prod(larger) <= _MOST_LANES and len(larger) < 4 else shape
     )
@@ -294,7 +299,7 @@ def contraction(g: Builder) -> None:
         "iterator_types": f"[{', '.join(kinds)}]",
         **(_kind(g) if g.choices.chance(0.25) else {"kind": "#vector.kind<add>"}),
     }
-    result = g.compute("vector.contract", operands, operands[2].type, properties)
+    (result,) = masked(g, tuple(sizes), "vector.contract", operands, [operands[2].type], properties)
     if g.choices.chance(0.5):
         result = ops.binary(g, "addi", result, of_shape(g, parse_type(result.type).shape))
     g.scope.define(result)
@@ -306,6 +311,16 @@ def outer_product(g: Builder) -> None:
     start = [of_shape(g, shape)] if g.choices.chance(0.6) else []
     kind = _kind(g) if start else {"kind": "#vector.kind<add>"}
     g.scope.define(g.compute("vector.outerproduct", operands + start, _type(g, shape), kind))
+
+
+def tile_transpose(g: Builder) -> None:
+    """Emit the transpose of a tile as wide as a register, for which lowerings have own code."""
+    side = g.choices.pick((8, 16, 16))
+    tile = of_shape(g, (side, side))
+    turned = _same(
+        g, "transpose", [tile], (side, side), {"permutation": attributes.array([1, 0], 64)}
+    )
+    g.scope.define(extract(g, turned, (side, side)))
 
 
 def elements(g: Builder) -> None:
@@ -391,6 +406,7 @@ STATEMENTS = (
     Statement(outer_product, 3, ("vector-reductions",)),
     # No pass lowers a scan; only a set of patterns does.
     Statement(scan, 8, ("vector-shapes", "transform-patterns")),
+    Statement(tile_transpose, 2, ("vector-shapes", "transform-patterns")),
     Statement(narrow_lanes, 10, ("narrow-lanes",)),
     Statement(elements, 8, ("vector-elements",)),
 )
