@@ -62,7 +62,8 @@ SHIPPED = (
     _shipped("complex", "convert-complex-to-standard"),
     _shipped("math", "math-expand-ops", "convert-math-to-funcs"),
     _shipped("arith", "arith-expand"),
-    _shipped("affine", "affine-expand-index-ops", "lower-affine"),
+    # The pass in the middle erases an access that has no result, so those are lowered first.
+    _shipped("affine", "lower-affine", "affine-expand-index-ops", "lower-affine"),
     _shipped("memref", "memref-expand"),
     _shipped("vector", "convert-vector-to-scf", "convert-vector-to-llvm"),
 )

@@ -97,3 +97,12 @@ def test_a_batch_stays_small_enough_for_memory_however_much_time_it_has(profile,
 def test_a_batch_leaves_room_for_its_native_runs():
     (batch,) = (batch for batch in batches("cfg", 8, seconds=1000) if batch.native)
     assert outputs(batch) < 1000
+
+
+def test_no_pass_shares_a_batch_with_one_whose_precondition_starves_it():
+    for batch in batches("arith,vector,affine", 150):
+        if batch.pipelines[1:]:
+            kept_out = frozenset().union(*batch.request.avoided)
+            alone = (mlir().catalogue.unwanted_features(own) for own in batch.pipelines)
+            wanted = [mlir().catalogue.wanted_features(own) for own in batch.pipelines]
+            assert all(kept_out & one <= own for one, own in zip(wanted, alone, strict=True))

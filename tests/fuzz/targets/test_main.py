@@ -10,6 +10,7 @@ from scopefuzz.sources.pipelines import Candidates
 from scopefuzz.targets import open_target
 from scopefuzz.triage.filing import lit
 from support import (
+    CAREFUL,
     CASES,
     ROOT,
     generated,
@@ -119,8 +120,18 @@ def test_a_library_runs_programs_for_lit():
     assert lit.run(llvm_main(), [test, test.replace("CHECK: 1", "CHECK: 9")]) == [True, False]
 
 
-def test_what_llvm_rejects_in_an_ill_formed_input_is_not_blamed_on_translation():
-    text = (ROOT / "tests/main/value-reduced-by-reference.mlir").read_text()
+def test_an_access_out_of_bounds_in_the_input_is_not_blamed_on_its_lowering():
+    text = """func.func @f(%count: index, %tag: memref<1xi32>) {
+      affine.dma_wait %tag[17], %count : memref<1xi32>
+      return }"""
+    subject = Subject(llvm_main().read(text, "the test"), [0])
+    (report,) = Checker(llvm_main(), CAREFUL).check([subject], parse("lower-affine"))
+    assert report.failures == []
+
+
+@pytest.mark.parametrize("name", ["value-reduced-by-reference", "thread-local-argument"])
+def test_what_llvm_rejects_in_an_ill_formed_input_is_not_blamed_on_translation(name):
+    text = (ROOT / f"tests/main/{name}.mlir").read_text()
     subject = Subject(llvm_main().read(text, "the test"), [0])
     (report,) = Checker(llvm_main()).check([subject], parse("translate"))
     assert report.failures == [] and "no front end" in report.inconclusive[0].reason

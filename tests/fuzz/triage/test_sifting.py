@@ -6,13 +6,16 @@ from records import cause
 from scopecheck.engine.inputs.arguments import INPUT_COUNT
 from scopecheck.evidence import Kind
 from scopecheck.ir import print_module
-from scopefuzz.catalogue.steps import Step
+from scopefuzz.catalogue.steps import Step, parse
 from scopefuzz.findings.hit import Hit
 from scopefuzz.findings.identity import Cause
 from scopefuzz.findings.shape import shape_of
 from scopefuzz.findings.signature import Signature
-from scopefuzz.triage.sifting import more_general_than, sift
-from support import CASES, ir, mlir
+from scopefuzz.triage.blame import find_cause
+from scopefuzz.triage.confirm import confirm
+from scopefuzz.triage.reproduction import Sought
+from scopefuzz.triage.sifting import more_general_than, same_bugs, sift
+from support import CAREFUL, CASES, ir, mlir
 
 WRONG = Signature("canonicalize", Kind.WRONG_CODE, "a wrong value", is_specific=False)
 CAST = """func.func @cast(%wide: index) -> index {{
@@ -86,6 +89,27 @@ def test_no_bug_of_a_release_explains_a_program_which_that_release_passes():
     causes = {"it": Cause(WRONG, frozenset({"call"}))}
     assert sift(mlir(17), [hit], causes).explained == {0: "it"}
     assert sift(mlir(17), [hit], causes, stock=mlir(22)).explained == {}
+
+
+TILED = """func.func @f(%x: i32, %m: memref<5x5xi32>) {{
+  %first = arith.constant {first} : index
+  %end = arith.constant {end} : index
+  %step = arith.constant {step} : index
+  scf.parallel (%i, %j) = (%first, %first) to (%end, %end) step (%step, %step) {{
+    %row = arith.subi %i, %first : index
+    %column = arith.subi %j, %first : index
+    memref.store %x, %m[%row, %column] : memref<5x5xi32>
+  }}
+  return }}"""
+
+
+@pytest.mark.parametrize(("first", "step", "same"), [(0, 2, ["loops"]), (-2, 1, [])])
+def test_a_bug_that_needs_only_loops_is_not_one_that_needs_an_obstacle_too(first, step, same):
+    steps = parse("scf-parallel-loop-tiling{parallel-loop-tile-sizes=4 no-min-max-bounds}")
+    module = ir(TILED.format(first=first, end=first + 5, step=step))
+    case = confirm(mlir(22), module, steps, Sought(Kind.WRONG_CODE), CAREFUL)
+    known = {"loops": Cause(case.signature, frozenset({"parallel loop", "scf.reduce"}))}
+    assert same_bugs(mlir(22), case, find_cause(case), known) == same
 
 
 @pytest.mark.parametrize(

@@ -388,6 +388,11 @@ def _is_odd_alloca(op: Op) -> bool:
     return is_misplaced or has_a_zero_operand(op)
 
 
+def _takes_no_global(op: Op) -> bool:
+    source = op.operands[0].definer
+    return source is None or source.opdef.run is not address_of
+
+
 _user = partial(OpDef, lets_pointers_escape=False)
 _filler = partial(_user, written_operand=0)
 
@@ -400,6 +405,7 @@ OPS = [
     OpDef("llvm.ptrtoint", pointer_to_integer),
     OpDef("llvm.ptrtoaddr", pointer_to_integer),
     OpDef("llvm.inttoptr", integer_to_pointer),
+    OpDef("llvm.intr.threadlocal.address", is_ill_formed=_takes_no_global),
     OpDef(
         "llvm.mlir.global",
         global_memory=global_memory,
