@@ -59,7 +59,7 @@ def test_a_pipeline_on_which_a_baseline_always_agrees_is_drawn_less():
 
 def test_every_pipeline_has_a_batch_before_any_is_drawn():
     source = Settings(ROOT).source(mlir())
-    first = [steps for _ in range(16) for steps in source.next_batch(1).pipelines]
+    first = [steps for _ in range(30) for steps in source.next_batch(1).pipelines]
     assert len(source.pipelines) > 100 and set(first[: len(source.pipelines)]) == set(
         source.pipelines
     )
