@@ -4,8 +4,10 @@
 // scopefuzz-oracle: execution
 // scopefuzz-symptom: access out of bounds
 // scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The copy for a subscript with a divided symbol goes outside the buffer
+// scopefuzz-upstream-note: 54994 is alike
 // scopefuzz-twin: with affine division
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17

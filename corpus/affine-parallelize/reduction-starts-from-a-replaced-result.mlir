@@ -4,6 +4,7 @@
 // scopefuzz-oracle: crash
 // scopefuzz-symptom: crash in mlir::AsmPrinter::Impl::printDialectType, called from mlir::OpAsmPrinter::printFunctionalType
 // scopefuzz-fails-on: 17 19 20 21 22
+// scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A parallelized reduction uses the result of a loop that was replaced before it
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22

@@ -7,6 +7,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A callee that is only llvm.unreachable, in a func.func
+// scopefuzz-twin: crash in mlir::LLVM::isLoadableType, called from mlir::LLVM::StoreOp::verifyInvariantsImpl, with llvm.unreachable
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s

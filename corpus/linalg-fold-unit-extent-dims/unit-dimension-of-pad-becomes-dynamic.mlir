@@ -9,6 +9,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A pad with an amount that is an operand, beside a unit dimension
 // scopefuzz-twin: with tensor.pad
+// scopefuzz-twin: transform-interpreter: by the pattern DropPadUnitDims
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-fold-unit-extent-dims{use-rank-reducing-slices})' %s | FileCheck %s

@@ -9,6 +9,8 @@
 // scopefuzz-title: A remainder leaves a loop that never runs
 // scopefuzz-upstream-note: merged
 // scopefuzz-twin: with arith.remsi
+// scopefuzz-twin: transform-interpreter: with arith.remsi, transform.structured.hoist_redundant_vector_broadcasts
+// scopefuzz-twin: transform-interpreter: with arith.remui, transform.structured.hoist_redundant_vector_broadcasts
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils
 

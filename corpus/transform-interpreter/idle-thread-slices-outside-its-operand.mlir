@@ -9,6 +9,9 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A thread with no iterations takes a slice outside of its operand
 // scopefuzz-twin: with structured op, transform.structured.tile_using_for, transform.structured.tile_using_forall
+// scopefuzz-twin: with linalg.pack, transform.structured.tile_using_forall
+// scopefuzz-twin: with linalg.unpack, transform.structured.tile_using_forall
+// scopefuzz-twin: with structured op, transform.structured.split
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-runner, mlir_c_runner_utils

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-title: An unpack is lowered to a plain slice although a tiled dimension is not the last
 // scopefuzz-twin: slice along dimension N runs out-of-bounds: N >= N, with transform.structured.lower_unpack
+// scopefuzz-twin: a slice out of bounds, with transform.structured.lower_unpack
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

@@ -9,6 +9,7 @@
 // scopefuzz-upstream: 181387
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A contraction with a transposed operand is specialized to a plain matmul
+// scopefuzz-twin: the operands of a structured op differ in a size, with transform.structured.specialize
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

@@ -11,6 +11,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-twin: with omp.wsloop linear
 // scopefuzz-twin: with omp.simd linear
+// scopefuzz-twin: a wrong value, with omp.wsloop linear
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // REQUIRES: mlir-translate

@@ -187,3 +187,12 @@ def test_the_right_rewrite_is_clean_and_the_wrong_one_is_blamed(name):
     report = compare(before, right)
     assert (fired(report), reasons(report)) == (set(), [])
     assert fired(compare(before, wrong))
+
+
+def test_the_softmax_of_an_empty_row_is_empty():
+    text = """func.func @f(%t: tensor<2x0xf32>) -> tensor<2x0xf32> {
+      %r = linalg.softmax dimension(1) ins(%t : tensor<2x0xf32>) outs(%t : tensor<2x0xf32>)
+        -> tensor<2x0xf32>
+      return %r : tensor<2x0xf32> }"""
+    report = compare(text, text.replace("return %r", "return %t"))
+    assert report.compared and not fired(report)

@@ -24,6 +24,8 @@ _COST_OF_AN_ELEMENT = 4
 
 def _shares(row: Sequence[Any], type: Type) -> list[Any]:
     """Return the softmax of one row. Each exp of the sum may be off by the usual tolerance."""
+    if not row:
+        return []
     if poison := next((cell for cell in row if isinstance(cell, Poison)), None):
         return [poison] * len(row)
     samples = [cell.sample if isinstance(cell, Undef) else cell for cell in row]

@@ -1,0 +1,86 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: remove-dead-values
+// scopefuzz-kind: hazard
+// scopefuzz-oracle: determinism
+// scopefuzz-symptom: the output differs between runs
+// scopefuzz-fails-on: 22
+// scopefuzz-passes-on: 20
+// scopefuzz-other-on: 17 19 21
+// scopefuzz-upstream: none
+// scopefuzz-on-main: fails
+// scopefuzz-title: The output for a loop that passes its carried value on varies between runs
+// XFAIL: mlir-22
+// UNSUPPORTED: mlir-17, mlir-19, mlir-21
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.1
+// RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
+// RUN: diff %t.1 %t.2
+
+// The loop passes its carried vector on unchanged. Some runs keep the constant that it starts from,
+// and others erase it.
+
+module {
+  func.func private @observe_i32_i32(i32)
+  func.func @f1() {
+    %c0_i32 = arith.constant 0 : i32
+    %c0_i64 = arith.constant 0 : i64
+    %0 = arith.andi %c0_i64, %c0_i64 : i64
+    %c1_i64 = arith.constant 1 : i64
+    %cst = arith.constant dense<-2147483647> : vector<2xi32>
+    %1 = scf.for %arg0 = %c0_i64 to %0 step %c1_i64 iter_args(%arg1 = %cst) -> (vector<2xi32>)  : i64 {
+      func.call @observe_i32_i32(%c0_i32) : (i32) -> ()
+      scf.yield %arg1 : vector<2xi32>
+    }
+    %2 = vector.extract %1[1] : i32 from vector<2xi32>
+    call @observe_i32_i32(%2) : (i32) -> ()
+    return
+  }
+}
