@@ -8,6 +8,7 @@
 // scopefuzz-upstream: 181114
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A tosa.add of zeros is folded away although they broadcast the other operand
+// scopefuzz-twin: with tosa.sub
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 // REQUIRES: mlir-runner, mlir_c_runner_utils

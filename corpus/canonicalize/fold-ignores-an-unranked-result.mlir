@@ -12,6 +12,7 @@
 // scopefuzz-twin: with tosa.transpose
 // scopefuzz-twin: with tosa.reverse
 // scopefuzz-twin: 'tosa.const' op failed to verify that all of {values, output} have same shape, with tosa.reverse
+// scopefuzz-twin: with tosa.negate
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 

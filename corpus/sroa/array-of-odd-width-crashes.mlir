@@ -7,12 +7,13 @@
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: An index past an array of i24
+// scopefuzz-title: An address just past an array of i24
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
 
-// The compiler crashes in mlir::DataLayout::getTypeSize, called from mlir::LLVM::GEPOp::canRewire.
+// The getelementptr gives the address just past an array of i24, which is valid. The pass crashes
+// when it looks for the element at that offset.
 
 // CHECK: @main
 llvm.func @main() {

@@ -105,7 +105,7 @@ def test_a_leak_gets_a_test_that_counts_heap_blocks(tmp_path):
     )
 
 
-@pytest.mark.parametrize("program", [VECTORS, LANES])
+@pytest.mark.parametrize("program", [VECTORS, VECTORS.replace("<2x", "<2x3x"), LANES])
 def test_vector_arguments_and_results_get_a_test_that_runs(tmp_path, program):
     test, _, _ = filed(tmp_path, program, "canonicalize")
     assert "mlir-runner" in test and passes_with(test, "(canonicalize)", "(cse)")

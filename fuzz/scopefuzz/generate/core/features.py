@@ -63,7 +63,7 @@ SPECIAL = (Profile.FORTRAN, Profile.SCHEDULE, Profile.TOSA)
 """The profiles whose programs go only to the passes that are described to act on them."""
 _PAYLOADS = (
     *[Profile.LINALG] * 9,
-    *[Profile.VECTOR] * 3,
+    *[Profile.VECTOR] * 4,
     *(Profile.TENSOR, Profile.TENSOR, Profile.ARITH, Profile.BUFFERS),
 )
 """The profiles of the programs that get a schedule. A repeated one is more likely."""
@@ -193,7 +193,7 @@ FEATURES = (
     *_group(Profile.VECTOR, "vector-shapes", vector_reductions=0.55, vector_transfers=0.55),
     *_group(Profile.VECTOR, "vector-shapes", vector_masks=0.5, vector_accesses=0.4),
     *_group(Profile.VECTOR, "vector-shapes", vector_elements=0.4, nibbles=0.01),
-    *_group(Profile.VECTOR, "vector-shapes", narrow_lanes=0.15, equal_extents=0.35),
+    *_group(Profile.VECTOR, "vector-shapes", narrow_lanes=0.25, equal_extents=0.35),
     *_group(Profile.VECTOR, "vector-accesses", vector_rows=0.02),
     *_group(Profile.TENSOR, STANDARD, tensors=1.0),
     *_group(Profile.TENSOR, "tensors", tensor_slices=0.7, tensor_reshapes=0.5, tensor_pads=0.35),

@@ -9,6 +9,7 @@ from itertools import count, product
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.engine.inputs import stubs
 from scopecheck.engine.runs import Near
+from scopecheck.engine.values.arrays import flat
 from scopecheck.ir import attributes
 from scopecheck.ir.floats import round_float
 from scopecheck.ir.types import Sort, Type, parse_type
@@ -32,12 +33,8 @@ class Body:
     def constant(self, value: float | tuple[float, ...], type: str) -> str:
         parsed = parse_type(type)
         if isinstance(value, tuple):
-            lanes = [attributes.literal(lane, parsed.scalar) for lane in value]
-            for extent in reversed(parsed.shape):
-                lanes = [
-                    f"[{', '.join(lanes[at : at + extent])}]" for at in range(0, len(lanes), extent)
-                ]
-            literal = f"dense<{lanes[0]}> : {type}"
+            lanes = [attributes.literal(lane, parsed.scalar) for lane in flat(value)]
+            literal = attributes.dense(lanes, parsed)
         else:
             literal = attributes.typed_literal(value, parsed)
         is_llvm = parsed.scalar.text != "index" and len(parsed.shape) < 2

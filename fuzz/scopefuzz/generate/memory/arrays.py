@@ -20,7 +20,7 @@ def some_shape(g: Builder) -> Shape:
     n = g.extent
     small: list[Shape] = [(n,), (2,), (), (2, 2), (1,)]
     return g.choices.pick(
-        small if g.place.repeats > 1 else [(n,), (n, n), (8,), (2, n), (2, 1, 2), *small]
+        small if g.place.repeats > 1 else [(n,), (n, n), (8,), (2, n), (1, n), (2, 1, 2), *small]
     )
 
 

@@ -43,7 +43,12 @@ _SOUGHT = {
     "vector.load": "vector.sink_mem_ops",
     "vector.store": "vector.sink_mem_ops",
     "vector.scan": "vector.lower_scan",
-    "vector.transfer_read": "vector.split_transfer_full_partial",
+    "vector.bitcast": "vector.rewrite_narrow_types",
+    "vector.gather": "vector.lower_gather",
+    "vector.interleave": "vector.interleave_to_shuffle",
+    "vector.multi_reduction": "vector.lower_multi_reduction vector.reduction_to_contract",
+    "vector.transfer_read": """vector.split_transfer_full_partial
+        vector.rank_reducing_subview_patterns vector.cast_away_vector_leading_one_dim""",
     "vector.transpose": "vector.lower_transpose",
 }
 """For some ops, the sets that are made for them, and that come first if the payload has one."""

@@ -20,10 +20,12 @@ _MOST_LANES = 24
 _KINDS = ("add", "add", "mul", "and", "or", "xor", "maxsi", "minsi", "maxui", "minui")
 _USUAL_CONTRACTIONS: Sequence[list[tuple[int, ...]]] = (
     [(0, 2), (1, 2), (0, 1)],
+    [(1, 2), (0, 2), (0, 1)],
     [(0, 2), (0, 1)],
     [(1, 2), (0, 1)],
+    [(0, 1), (0, 2)],
 )
-"""The operands that each iterator indexes in a matmul, a matvec and a vecmat."""
+"""The operands that each iterator indexes in a matmul, a matvec, a vecmat and so on."""
 
 
 def _extent(g: Builder, options: Sequence[int]) -> int:
@@ -174,6 +176,8 @@ def shape_cast(g: Builder, x: Value, shape: Shape) -> Value:
         other = [n for n in shape if n != 1 or g.choices.chance(0.4)]
         other.insert(g.choices.below(len(other) + 1), 1)
         return _same(g, "shape_cast", [x], other if len(other) < 4 else shape)
+    if g.choices.chance(0.3):  # Other factors, so that no dimension need match one of the source.
+        return _same(g, "shape_cast", [x], arrays.split_of(g, (prod(shape),))[0])
     joins = len(shape) > 2 or (len(shape) > 1 and g.choices.chance(0.4))
     return _same(
         g,
@@ -286,7 +290,7 @@ def contraction(g: Builder) -> None:
     others = [
         g.choices.pick(((0, 2), (1, 2), (0, 1, 2), (0, 1))) for _ in range(g.choices.below(3))
     ]
-    uses = g.choices.pick((*_USUAL_CONTRACTIONS, *[g.choices.shuffled([(0, 1), *others])] * 3))
+    uses = g.choices.pick((*_USUAL_CONTRACTIONS, *[g.choices.shuffled([(0, 1), *others])] * 2))
     sizes = [g.choices.between(1, 3) for _ in uses]
     rows = [[at for at, use in enumerate(uses) if n in use] for n in range(3)]
     rows = [g.choices.shuffled(row) if g.choices.chance(0.7) else row for row in rows]
@@ -334,13 +338,14 @@ def elements(g: Builder) -> None:
         else:
             g.scope.define(ops.convert(g, steps, _type(g, [count]), signed=True))
         return
-    sources = [of_shape(g, [count]) for _ in range(g.choices.below(3))]
+    sources = [of_shape(g, [count]) for _ in range(g.choices.pick((0, 1, 2, 3, 5)))]
     pool = [
         lane
         for source in sources
         for lane in g.emit("vector.to_elements", [source], [element] * count).results
     ]
     pool = pool or values.several(g, [element] * g.choices.between(1, 2))
+    count *= g.choices.between(1, max(len(sources), 1))
     lanes = (
         pool[:count]
         if len(pool) >= count and g.choices.chance(0.3)
@@ -352,7 +357,7 @@ def elements(g: Builder) -> None:
 
 def narrow_lanes(g: Builder) -> None:
     """Emit lanes of a few bits: cut down and packed into bytes, or unpacked from them."""
-    width, count = g.choices.pick((2, 4, 4)), 8
+    width, count = g.choices.pick((2, 2, 4, 4, 3, 6)), 8
     narrow = shaped("vector", [count], f"i{width}")
     packed, wide = shaped("vector", [width], "i8"), g.choices.pick(("i8", "i16", "i32"))
     if g.choices.chance(0.5):
