@@ -53,10 +53,12 @@ class Schedule:
 
     def worst_priority(self, elapsed: float, tally: Tally, *, has_batches: bool) -> Priority | None:
         """Return the lowest priority that triage may take now, or None if it must wait."""
-        if not self.reduces or elapsed >= self.length:
+        if elapsed >= self.length:
             return Priority.UNEXPLAINED
         cap = TRIAGE_SHARE * (tally.cpu_seconds + tally.triage_seconds) + _HEAD_START_SECONDS
-        return max(Priority) if tally.triage_seconds < cap or not has_batches else None
+        if has_batches and tally.triage_seconds >= cap:
+            return None
+        return max(Priority) if self.reduces else Priority.UNEXPLAINED
 
     def batch_seconds(self, elapsed: float) -> float:
         """Return the CPU time that the next batch may take: zero or less once the time is up."""

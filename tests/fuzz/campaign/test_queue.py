@@ -154,6 +154,12 @@ def test_triage_has_one_cap(elapsed, searched, triaged, has_batches, worst):
     assert Schedule(3600, True, 1).worst_priority(elapsed, tally, has_batches=has_batches) is worst
 
 
+@pytest.mark.parametrize(("triaged", "worst"), [(10, Priority.UNEXPLAINED), (900, None)])
+def test_the_cap_holds_without_reduction_too(triaged, worst):
+    tally = Tally(cpu_seconds=1000, triage_seconds=triaged)
+    assert Schedule(3600, False, 1).worst_priority(60, tally, has_batches=True) is worst
+
+
 def test_reductions_are_limited_only_by_a_campaigns_own_limit():
     timed, untimed = Schedule(100, True, 1), Schedule(math.inf, True, 1)
     assert [timed.reduction_seconds(now) for now in (50, 110, 130)] == [20, 20, 0]

@@ -29,6 +29,10 @@ class Expression:
     def indices(self) -> list[Index]:
         return [self.index] if self.index else [i for part in self.parts for i in part.indices()]
 
+    def operators(self) -> list[str]:
+        inner = [operator for part in self.parts for operator in part.operators()]
+        return [*inner, self.operator] if self.parts else []
+
     def text(self, names: dict[Index, str]) -> str:
         if self.parts:
             return f"({f' {self.operator} '.join(part.text(names) for part in self.parts)})"
@@ -91,14 +95,15 @@ def any_of(g: Builder, indices: Sequence[Index], depth: int, dividing: int = 1) 
         return of(g.choices.pick(indices)) if indices else number(g.choices.between(-2, 5))
     left = any_of(g, indices, depth - 1, dividing)
     divisions = ("mod", "floordiv", "ceildiv") * dividing * ("affine-divisions" in g.features)
-    operator = g.choices.pick(("+", "+", "+", "*", "*", *divisions))
+    # Simplifications look for an operator that is applied twice, and for a symbol on both sides.
+    repeated = [one for one in left.operators() if one in divisions] * 4
+    operator = g.choices.pick(("+", "+", "+", "*", "*", *divisions, *repeated))
     if operator == "+":
         return combined(
             left, "+", any_of(g, indices if g.choices.chance(0.6) else (), g.choices.below(depth))
         )
     symbols = [i for i in indices if i.is_symbol and (operator == "*" or i.low > 0)]
     if symbols and g.may("semi-affine", 0.5):
-        # Simplifications look for a symbol that stands on both sides.
         again = [symbol for symbol in symbols if symbol in left.indices()]
         return combined(left, operator, of(g.choices.pick(symbols + again * 3)))
     return combined(left, operator, g.choices.pick((2, 3, 4, 8, *[-1, -1, 9] * (operator == "*"))))

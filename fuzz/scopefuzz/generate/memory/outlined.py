@@ -15,7 +15,7 @@ def access(g: Builder, array: Slot) -> None:
     aliases = [slot for slot in arrays.in_scope(g, to_write=True) if slot.root is array.root]
     slot = g.choices.pick(aliases or [array])
     pointer, name = slot.pointer, f"swap{len(g.symbols)}{g.suffix}"
-    if arrays.has_strides(slot) and g.may("views", 0.4):
+    if arrays.has_strides(slot) and g.may("views", 0.7):
         pointer, _ = views.cast(g, slot, parse_type(pointer.type))
     inputs = [pointer.type, slot.type]
     with g.region(inputs) as body:
