@@ -26,7 +26,7 @@ from scopefuzz.generate.parallel import gpu, scf_loops
 from scopefuzz.generate.scalar import arithmetic, chains, complex_numbers, custom
 from scopefuzz.generate.tensor import linalg, tensors
 from scopefuzz.generate.tosa import elementwise, movement, windows
-from scopefuzz.generate.vector import lanes, transfers, vectors
+from scopefuzz.generate.vector import contractions, lanes, transfers, vectors
 
 _ALL = (
     *arithmetic.STATEMENTS,
@@ -45,6 +45,7 @@ _ALL = (
     *nests.STATEMENTS,
     *vectors.STATEMENTS,
     *lanes.STATEMENTS,
+    *contractions.STATEMENTS,
     *transfers.STATEMENTS,
     *tensors.STATEMENTS,
     *linalg.STATEMENTS,

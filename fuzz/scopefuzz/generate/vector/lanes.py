@@ -1,11 +1,10 @@
-"""Vectors of several dimensions: rearranging them, and combining their lanes."""
+"""Vectors of several dimensions: making them, and chains of ops on them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
 
-from scopecheck.dialects.linalg import map_of
 from scopecheck.engine.values.integers import INTEGER_PREDICATES
 from scopecheck.ir import Attributes, Value, attributes
 from scopecheck.ir.model import NO_ATTRIBUTES
@@ -18,14 +17,6 @@ from scopefuzz.generate.memory.arrays import Shape
 
 _MOST_LANES = 24
 _KINDS = ("add", "add", "mul", "and", "or", "xor", "maxsi", "minsi", "maxui", "minui")
-_USUAL_CONTRACTIONS: Sequence[list[tuple[int, ...]]] = (
-    [(0, 2), (1, 2), (0, 1)],
-    [(1, 2), (0, 2), (0, 1)],
-    [(0, 2), (0, 1)],
-    [(1, 2), (0, 1)],
-    [(0, 1), (0, 2)],
-)
-"""The operands that each iterator indexes in a matmul, a matvec, a vecmat and so on."""
 
 
 def _extent(g: Builder, options: Sequence[int]) -> int:
@@ -38,7 +29,7 @@ def some_shape(g: Builder, most_rank: int = 3) -> Shape:
     return tuple(_extent(g, (1, 2, 2, 3, 4)[: 6 - rank]) for _ in range(rank))
 
 
-def _type(g: Builder, shape: Sequence[int]) -> str:
+def type_of(g: Builder, shape: Sequence[int]) -> str:
     """Return the integer vector type of this shape, or the scalar type if the shape is empty."""
     return shaped("vector", shape, g.integer_types[0]) if shape else g.integer_types[0]
 
@@ -100,7 +91,7 @@ def masked(
     return g.emit("vector.mask", [mask], types, regions=[region]).results
 
 
-def _same(
+def alike(
     g: Builder,
     name: str,
     operands: Sequence[Value],
@@ -141,28 +132,28 @@ def _other(g: Builder, x: Value, shape: Sequence[int]) -> Value:
 
 def extract(g: Builder, x: Value, shape: Shape) -> Value:
     dynamic, properties, rest = _position(g, shape)
-    return _same(g, "extract", [x, *dynamic], rest, properties)
+    return alike(g, "extract", [x, *dynamic], rest, properties)
 
 
 def insert(g: Builder, x: Value, shape: Shape) -> Value:
     dynamic, properties, rest = _position(g, shape)
-    return _same(g, "insert", [_other(g, x, rest), x, *dynamic], shape, properties)
+    return alike(g, "insert", [_other(g, x, rest), x, *dynamic], shape, properties)
 
 
 def broadcast(g: Builder, x: Value, shape: Shape) -> Value:
     if 1 not in shape and len(shape) < 3 and g.choices.chance(0.5):
         at = g.choices.below(len(shape) + 1)
         shape = (*shape[:at], 1, *shape[at:])
-        x = _same(g, "shape_cast", [x], shape) if g.choices.chance(0.4) else _other(g, x, shape)
+        x = alike(g, "shape_cast", [x], shape) if g.choices.chance(0.4) else _other(g, x, shape)
     larger = [_extent(g, (1, 2, 3)) if n == 1 else n for n in (1,) * g.choices.below(2) + shape]
-    return _same(
+    return alike(
         g, "broadcast", [x], larger if prod(larger) <= _MOST_LANES and len(larger) < 4 else shape
     )
 
 
 def transpose(g: Builder, x: Value, shape: Shape) -> Value:
     order = g.choices.shuffled(range(len(shape)))
-    return _same(
+    return alike(
         g,
         "transpose",
         [x],
@@ -175,11 +166,11 @@ def shape_cast(g: Builder, x: Value, shape: Shape) -> Value:
     if g.choices.chance(0.4):  # Rewrites have cases of their own for dimensions of one.
         other = [n for n in shape if n != 1 or g.choices.chance(0.4)]
         other.insert(g.choices.below(len(other) + 1), 1)
-        return _same(g, "shape_cast", [x], other if len(other) < 4 else shape)
+        return alike(g, "shape_cast", [x], other if len(other) < 4 else shape)
     if g.choices.chance(0.3):  # Other factors, so that no dimension need match one of the source.
-        return _same(g, "shape_cast", [x], arrays.split_of(g, (prod(shape),))[0])
+        return alike(g, "shape_cast", [x], arrays.split_of(g, (prod(shape),))[0])
     joins = len(shape) > 2 or (len(shape) > 1 and g.choices.chance(0.4))
-    return _same(
+    return alike(
         g,
         "shape_cast",
         [x],
@@ -200,7 +191,7 @@ def _part(g: Builder, shape: Shape) -> tuple[list[int], list[int]]:
 def extract_slice(g: Builder, x: Value, shape: Shape) -> Value:
     offsets, sizes = _part(g, shape[: g.choices.between(1, len(shape))])
     properties = {"offsets": str(offsets), "sizes": str(sizes), "strides": str([1] * len(sizes))}
-    return _same(g, "extract_strided_slice", [x], (*sizes, *shape[len(sizes) :]), properties)
+    return alike(g, "extract_strided_slice", [x], (*sizes, *shape[len(sizes) :]), properties)
 
 
 def insert_slice(g: Builder, x: Value, shape: Shape) -> Value:
@@ -208,16 +199,16 @@ def insert_slice(g: Builder, x: Value, shape: Shape) -> Value:
     if g.choices.chance(0.2):  # Insert a slice of `x`, or of another vector of its shape.
         source = x if g.choices.chance(0.5) else _other(g, x, shape)
         cut = {"offsets": str(offsets), "sizes": str(sizes), "strides": str([1] * len(sizes))}
-        part = _same(g, "extract_strided_slice", [source], sizes, cut)
+        part = alike(g, "extract_strided_slice", [source], sizes, cut)
     else:
         sizes = sizes[g.choices.below(len(sizes)) :]
         part = (
-            _same(g, "broadcast", x.definer.operands, sizes)
+            alike(g, "broadcast", x.definer.operands, sizes)
             if _is_splat(x) and x.definer
             else _other(g, x, sizes)
         )
     properties = {"offsets": str(offsets), "strides": str([1] * len(sizes))}
-    return _same(g, "insert_strided_slice", [part, x], shape, properties)
+    return alike(g, "insert_strided_slice", [part, x], shape, properties)
 
 
 def shuffle(g: Builder, x: Value, shape: Shape) -> Value:
@@ -227,14 +218,14 @@ def shuffle(g: Builder, x: Value, shape: Shape) -> Value:
     mask = g.choices.pick(
         (anything, anything, list(range(rows)), [n // 2 + rows * (n % 2) for n in range(2 * rows)])
     )
-    return _same(
+    return alike(
         g, "shuffle", [x, other], (len(mask), *shape[1:]), {"mask": attributes.array(mask, 64)}
     )
 
 
 def interleave(g: Builder, x: Value, shape: Shape) -> Value:
     if shape[-1] % 2 or g.choices.chance(0.4):
-        return _same(g, "interleave", [x, _other(g, x, shape)], (*shape[:-1], 2 * shape[-1]))
+        return alike(g, "interleave", [x, _other(g, x, shape)], (*shape[:-1], 2 * shape[-1]))
     half = shaped("vector", (*shape[:-1], shape[-1] // 2), parse_type(x.type).element.text)
     return g.choices.pick(g.emit("vector.deinterleave", [x], [half, half]).results)
 
@@ -254,7 +245,7 @@ def elementwise(g: Builder, x: Value, shape: Shape) -> Value:
     return ops.binary(g, g.choices.pick(("addi", "muli", "xori")), x, other)
 
 
-def _kind(g: Builder) -> dict[str, str]:
+def some_kind(g: Builder) -> dict[str, str]:
     return {"kind": f"#vector.kind<{g.choices.pick(_KINDS)}>"}
 
 
@@ -262,66 +253,18 @@ def reduction(g: Builder, x: Value, shape: Shape) -> Value:
     element = parse_type(x.type).element.text
     if len(shape) == 1 and g.choices.chance(0.6):
         start = [values.value(g, element)] * (g.choices.chance(0.5) or "vector-masks" in g.features)
-        return masked(g, shape, "vector.reduction", [x, *start], [element], _kind(g))[0]
+        return masked(g, shape, "vector.reduction", [x, *start], [element], some_kind(g))[0]
     axes = sorted(g.choices.shuffled(range(len(shape)))[: g.choices.between(1, len(shape))])
     start = [_other(g, x, [n for axis, n in enumerate(shape) if axis not in axes])]
-    properties = {**_kind(g), "reduction_dims": attributes.array(axes, 64)}
+    properties = {**some_kind(g), "reduction_dims": attributes.array(axes, 64)}
     return masked(g, shape, "vector.multi_reduction", [x, *start], [start[0].type], properties)[0]
-
-
-def scan(g: Builder) -> None:
-    shape = (*some_shape(g, 2), g.choices.between(1, 3))
-    axis = g.choices.below(len(shape))
-    operands = [of_shape(g, shape), of_shape(g, shape[:axis] + shape[axis + 1 :])]
-    properties = {"reduction_dim": f"{axis} : i64", "inclusive": g.choices.pick(("true", "false"))}
-    made = g.emit("vector.scan", operands, [v.type for v in operands], properties | _kind(g))
-    g.scope.define(g.choices.pick(made.results))
-
-
-def _factor(g: Builder, shape: Sequence[int]) -> Value:
-    """Return an operand for a contraction, at times a broadcast that could be folded into it."""
-    if shape[1:] and g.choices.chance(0.25):
-        return _same(g, "broadcast", [of_shape(g, shape[1:])], shape)
-    return of_shape(g, shape)
-
-
-def contraction(g: Builder) -> None:
-    """Emit a `vector.contract` in which each iterator indexes two of the operands, or all three."""
-    others = [
-        g.choices.pick(((0, 2), (1, 2), (0, 1, 2), (0, 1))) for _ in range(g.choices.below(3))
-    ]
-    uses = g.choices.pick((*_USUAL_CONTRACTIONS, *[g.choices.shuffled([(0, 1), *others])] * 2))
-    sizes = [g.choices.between(1, 3) for _ in uses]
-    rows = [[at for at, use in enumerate(uses) if n in use] for n in range(3)]
-    rows = [g.choices.shuffled(row) if g.choices.chance(0.7) else row for row in rows]
-    operands = [_factor(g, [sizes[at] for at in row]) for row in rows]
-    if g.choices.chance(0.3):
-        operands[2] = ops.constant(g, operands[2].type, 0)
-    kinds = (f"#vector.iterator_type<{'parallel' if 2 in use else 'reduction'}>" for use in uses)
-    properties = {
-        "indexing_maps": f"[{', '.join(map_of(row, len(uses)) for row in rows)}]",
-        "iterator_types": f"[{', '.join(kinds)}]",
-        **(_kind(g) if g.choices.chance(0.25) else {"kind": "#vector.kind<add>"}),
-    }
-    (result,) = masked(g, tuple(sizes), "vector.contract", operands, [operands[2].type], properties)
-    if g.choices.chance(0.5):
-        result = ops.binary(g, "addi", result, of_shape(g, parse_type(result.type).shape))
-    g.scope.define(result)
-
-
-def outer_product(g: Builder) -> None:
-    shape = [g.choices.between(1, 3) for _ in range(g.choices.between(1, 2))]
-    operands = [of_shape(g, shape[:1]), of_shape(g, shape[1:])]
-    start = [of_shape(g, shape)] if g.choices.chance(0.6) else []
-    kind = _kind(g) if start else {"kind": "#vector.kind<add>"}
-    g.scope.define(g.compute("vector.outerproduct", operands + start, _type(g, shape), kind))
 
 
 def tile_transpose(g: Builder) -> None:
     """Emit the transpose of a tile as wide as a register, for which lowerings have own code."""
     side = g.choices.pick((8, 16, 16))
     tile = of_shape(g, (side, side))
-    turned = _same(
+    turned = alike(
         g, "transpose", [tile], (side, side), {"permutation": attributes.array([1, 0], 64)}
     )
     g.scope.define(extract(g, turned, (side, side)))
@@ -336,7 +279,7 @@ def elements(g: Builder) -> None:
             limit = ops.constant(g, steps.type, g.choices.below(count + 2))
             g.scope.define(ops.compare(g, g.choices.pick(INTEGER_PREDICATES), steps, limit))
         else:
-            g.scope.define(ops.convert(g, steps, _type(g, [count]), signed=True))
+            g.scope.define(ops.convert(g, steps, type_of(g, [count]), signed=True))
         return
     sources = [of_shape(g, [count]) for _ in range(g.choices.pick((0, 1, 2, 3, 5)))]
     pool = [
@@ -352,7 +295,7 @@ def elements(g: Builder) -> None:
         else [g.choices.pick(pool) for _ in range(count)]
     )
     shape = arrays.split_of(g, (count,))[0] if g.choices.chance(0.4) else (count,)
-    g.scope.define(g.compute("vector.from_elements", lanes, _type(g, shape)))
+    g.scope.define(g.compute("vector.from_elements", lanes, type_of(g, shape)))
 
 
 def narrow_lanes(g: Builder) -> None:
@@ -407,10 +350,6 @@ def chain(g: Builder) -> None:
 
 STATEMENTS = (
     Statement(chain, 40, ("vector-shapes",)),
-    Statement(contraction, 12, ("vector-reductions",)),
-    Statement(outer_product, 3, ("vector-reductions",)),
-    # No pass lowers a scan; only a set of patterns does.
-    Statement(scan, 8, ("vector-shapes", "transform-patterns")),
     Statement(tile_transpose, 2, ("vector-shapes", "transform-patterns")),
     Statement(narrow_lanes, 10, ("narrow-lanes",)),
     Statement(elements, 8, ("vector-elements",)),
