@@ -24,7 +24,10 @@ def _order(g: Builder, *options: str) -> dict[str, str]:
 def update(g: Builder, slot: Slot, compute: Callable[[Value], Value]) -> None:
     with g.region([slot.type]) as region:
         g.emit("omp.yield", [compute(region.entry.arguments[0])])
-    g.emit("omp.atomic.update", [slot.pointer], (), _order(g, "relaxed", "release"), [region])
+    properties = _order(g, "relaxed", "release")
+    if g.may("omp-atomic-control", 0.7):
+        properties["atomic_control"] = "#omp.atomic_control<remote_memory = true>"
+    g.emit("omp.atomic.update", [slot.pointer], (), properties, [region])
 
 
 def _read(g: Builder, slot: Slot, into: Slot) -> None:

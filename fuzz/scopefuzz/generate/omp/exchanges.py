@@ -93,7 +93,7 @@ def relay(g: Builder) -> None:
 
 def _linear(g: Builder, name: str, variable: Slot, **place: Any) -> None:
     clauses, amount = Clauses(name), g.choices.between(1, 3)
-    step = ops.constant(g, g.choices.pick(("i32", variable.type)), amount)
+    step = ops.constant(g, "i32", amount)
     clauses.operands |= {"linear": [variable.pointer], "linear_step": [step]}
     clauses.properties["linear_var_types"] = f"[{variable.type}]"
 
@@ -224,7 +224,7 @@ def _in_outermost_team(g: Builder) -> bool:
 STATEMENTS = (
     Statement(broadcast, 12, ("omp-barrier", "omp-single"), has_mailbox),
     Statement(relay, 24, ("omp-relays",), has_mailbox),
-    Statement(linear_loop, 8, ("omp-linear",), has_mailbox),
+    Statement(linear_loop, 14, ("omp-linear",), has_mailbox),
     Statement(linear_simd, 3, ("omp-simd-linear",), can_start),
     Statement(ordered_loop, 12, ("omp-ordered",), has_mailbox),
     Statement(scan, 10, ("omp-scan",), has_mailbox),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from scopecheck.ir import Value
 from scopefuzz.generate.core import ops, values
 from scopefuzz.generate.core.builder import Builder
+from scopefuzz.generate.memory import slots
 
 Hints = tuple[dict[str, list[Value]], dict[str, str]]
 """The operands of some clauses, and the properties of others."""
@@ -21,6 +22,12 @@ def draw(g: Builder, construct: str) -> Hints:
         return {"priority": [values.below(g, "i32", 4)], "final": final}, {}
     if kind == "wsloop" and g.may("omp-schedule-modifiers", 0.5):
         return {}, pick(({"schedule_mod": "#omp<sched_mod monotonic>"}, {"schedule_simd": ""}))
+    if kind == "simd" and g.may("omp-nontemporal", 0.5):
+        variable = slots.allocate(g, "i32", in_llvm=True)
+        return {
+            "if": [values.condition(g)],
+            "nontemporal": [slots.generic(g, variable).pointer],
+        }, {}
     if kind == "simd" and g.may("omp-simdlen", 0.7):
         lengths = {"simdlen": f"{pick((1, 2, 4))} : i64", "safelen": f"{pick((4, 8))} : i64"}
         return {}, pick([lengths, *({name: text} for name, text in lengths.items())])

@@ -103,6 +103,8 @@ def teams(g: Builder) -> None:
     clauses = Clauses("omp.teams")
     if not g.place.isolated:
         clauses.count(g, "num_teams", "omp-teams-sizes", rate=0.6)
+        if "num_teams" in clauses.operands and g.choices.chance(0.3):
+            clauses.operands["teams_lower"] = [ops.constant(g, "i32", 1)]
         clauses.count(g, "thread_limit", "omp-teams-sizes", rate=0.6)
     clauses.privatize(g, "omp-teams-private")
 

@@ -156,6 +156,6 @@ STATEMENTS = (
     Statement(single, 14, ("omp-single",), in_team),
     Statement(masked, 6, ("omp-masked",), in_team),
     Statement(barrier, 4, ("omp-barrier",), in_team),
-    Statement(simd_loop, 3, ("omp-simd",), can_start),
+    Statement(simd_loop, 5, ("omp-simd",), can_start),
     Statement(contribution, 5, ("omp-parallel",), lambda g: bool(accumulators.usable(g))),
 )

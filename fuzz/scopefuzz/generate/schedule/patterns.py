@@ -49,14 +49,14 @@ _SOUGHT = {
     "vector.multi_reduction": "vector.lower_multi_reduction vector.reduction_to_contract",
     "vector.transfer_read": """vector.split_transfer_full_partial
         vector.rank_reducing_subview_patterns vector.cast_away_vector_leading_one_dim""",
-    "vector.transpose": "vector.lower_transpose",
+    "vector.transpose": "vector.lower_transpose vector.elementwise_to_vector",
 }
 """For some ops, the sets that are made for them, and that come first if the payload has one."""
 _SETTINGS: dict[str, dict[str, tuple[Setting, ...]]] = {
     # The strategies that are left out give intrinsics of LLVM, or assume that all is in bounds.
     "vector.lower_contraction": {"lowering_strategy": ("0 : i32", "2 : i32", "3 : i32")},
     "vector.lower_multi_reduction": {"lowering_strategy": ("0 : i32", "1 : i32")},
-    "vector.lower_transpose": {"lowering_strategy": ("0 : i32", "2 : i32", "3 : i32")},
+    "vector.lower_transpose": {"lowering_strategy": ("0 : i32", "2 : i32", *["3 : i32"] * 2)},
     "vector.split_transfer_full_partial": {"split_transfer_strategy": ("1 : i32", "2 : i32")},
     "vector.lower_transfer": {"max_transfer_rank": (1, 2)},
     "vector.transfer_to_scf": {"full_unroll": ("true", "false")},

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from scopecheck.dialects.linalg import map_of
-from scopecheck.ir import Value
+from scopecheck.ir import Value, attributes
 from scopecheck.ir.types import parse_type
 from scopefuzz.generate.core import ops
 from scopefuzz.generate.core.builder import Builder, Statement
@@ -64,6 +64,11 @@ def contraction(g: Builder) -> None:
 def outer_product(g: Builder) -> None:
     shape = [g.choices.between(1, 3) for _ in range(g.choices.between(1, 2))]
     operands = [of_shape(g, shape[:1]), of_shape(g, shape[1:])]
+    if shape[1:] and g.choices.chance(0.4):  # The form that vectorization gives it.
+        rows = alike(g, "broadcast", operands[:1], shape[::-1])
+        turned = alike(g, "transpose", [rows], shape, {"permutation": attributes.array([1, 0], 64)})
+        g.scope.define(ops.binary(g, "muli", turned, alike(g, "broadcast", operands[1:], shape)))
+        return
     start = [of_shape(g, shape)] if g.choices.chance(0.6) else []
     kind = some_kind(g) if start else {"kind": "#vector.kind<add>"}
     g.scope.define(g.compute("vector.outerproduct", operands + start, type_of(g, shape), kind))
@@ -71,7 +76,7 @@ def outer_product(g: Builder) -> None:
 
 STATEMENTS = (
     Statement(contraction, 12, ("vector-reductions",)),
-    Statement(outer_product, 3, ("vector-reductions",)),
+    Statement(outer_product, 5, ("vector-reductions",)),
     # No pass lowers a scan; only a set of patterns does.
     Statement(scan, 8, ("vector-shapes", "transform-patterns")),
 )

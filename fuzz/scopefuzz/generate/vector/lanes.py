@@ -270,6 +270,12 @@ def tile_transpose(g: Builder) -> None:
     g.scope.define(extract(g, turned, (side, side)))
 
 
+def _unfoldable(g: Builder, count: int) -> Value:
+    """Return a vector whose lanes folding seldom knows, so that ops which take it apart stay."""
+    vector = of_shape(g, [count])
+    return ops.binary(g, "xori", vector, of_shape(g, [count])) if g.choices.chance(0.9) else vector
+
+
 def elements(g: Builder) -> None:
     """Emit a `vector.step`, or a `vector.from_elements`, often of the lanes of other vectors."""
     count, element = g.choices.between(1, 4), g.integer_types[0]
@@ -281,7 +287,8 @@ def elements(g: Builder) -> None:
         else:
             g.scope.define(ops.convert(g, steps, type_of(g, [count]), signed=True))
         return
-    sources = [of_shape(g, [count]) for _ in range(g.choices.pick((0, 1, 2, 3, 5)))]
+    count = g.choices.pick((count, 4))
+    sources = [_unfoldable(g, count) for _ in range(g.choices.pick((0, 1, 2, 3, 5)))]
     pool = [
         lane
         for source in sources
@@ -294,7 +301,7 @@ def elements(g: Builder) -> None:
         if len(pool) >= count and g.choices.chance(0.3)
         else [g.choices.pick(pool) for _ in range(count)]
     )
-    shape = arrays.split_of(g, (count,))[0] if g.choices.chance(0.4) else (count,)
+    shape = arrays.split_of(g, (count,))[0] if g.choices.chance(0.25) else (count,)
     g.scope.define(g.compute("vector.from_elements", lanes, type_of(g, shape)))
 
 
@@ -350,7 +357,7 @@ def chain(g: Builder) -> None:
 
 STATEMENTS = (
     Statement(chain, 40, ("vector-shapes",)),
-    Statement(tile_transpose, 2, ("vector-shapes", "transform-patterns")),
+    Statement(tile_transpose, 5, ("vector-shapes", "transform-patterns")),
     Statement(narrow_lanes, 10, ("narrow-lanes",)),
-    Statement(elements, 8, ("vector-elements",)),
+    Statement(elements, 12, ("vector-elements",)),
 )

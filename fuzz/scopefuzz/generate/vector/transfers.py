@@ -132,7 +132,8 @@ def access(g: Builder) -> None:
             ("scatter", "gather"),
         )
     )
-    if names[1] == "load" and place[1:] and g.may("vector-rows", 0.7):
+    if place[1:] and g.may("vector-rows", 0.7):
+        names = ("store", "load")
         shape = (g.choices.between(1, min(slot.shape[-2], 3)), count)
         place[-2] = _index(g, slot.shape[-2] - shape[0] + 1)
     operands = [slot.pointer, *place]
