@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fixed
 // scopefuzz-title: An allocation in an unreachable block
 // scopefuzz-upstream-note: fix 184094 merged
+// scopefuzz-twin: crash in llvm::DominatorTreeBase::findNearestCommonDominator, called from mlir::bufferization::findCommonDominator, with unreachable block
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(buffer-loop-hoisting))' %s | FileCheck %s

@@ -10,6 +10,7 @@
 // scopefuzz-title: A tensor slice that drops one of two unit dimensions is taken to drop the other
 // scopefuzz-upstream-note: merged
 // scopefuzz-twin: by the pattern InsertSliceOpConstantArgumentFolder<InsertSliceOp>
+// scopefuzz-twin: the operands of a structured op differ in a size, by the pattern InsertSliceOpConstantArgumentFolder<InsertSliceOp>
 // XFAIL: mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s

@@ -9,6 +9,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A math function of f64 becomes a GL op, which has no such type
+// scopefuzz-twin: 'spirv.GL.Pow' op operand #N must be N/N-bit float or fixed-length vector of N/N-bit float values of length N/N/N/N/N, but got _, by the pattern PowFOpPattern
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

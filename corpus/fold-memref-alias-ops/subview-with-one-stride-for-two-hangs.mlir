@@ -15,6 +15,9 @@
 // scopefuzz-twin: canonicalize: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::memref::DimOp::fold, with memref.subview
 // scopefuzz-twin: canonicalize: with view
 // scopefuzz-twin: transform-interpreter: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, with memref.subview
+// scopefuzz-twin: transform-interpreter: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, by the pattern SubviewFolder
+// scopefuzz-twin: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, by the pattern StoreOpOfSubViewOpFolder<StoreOp>
+// scopefuzz-twin: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, by the pattern LoadOpOfSubViewOpFolder<LoadOp>
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 

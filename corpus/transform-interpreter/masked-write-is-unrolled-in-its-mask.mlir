@@ -7,8 +7,12 @@
 // scopefuzz-other-on: 17
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: A masked transfer_write is unrolled inside its vector.mask
+// scopefuzz-title: A masked op is unrolled inside its vector.mask
 // scopefuzz-upstream-note: 221307 is alike
+// scopefuzz-twin: by the pattern UnrollContractionPattern
+// scopefuzz-twin: by the pattern UnrollTransferReadPattern
+// scopefuzz-twin: test-vector-transfer-unrolling-patterns: by the pattern UnrollTransferWritePattern
+// scopefuzz-twin: test-vector-unrolling-patterns: by the pattern UnrollContractionPattern
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

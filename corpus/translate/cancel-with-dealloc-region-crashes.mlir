@@ -11,6 +11,7 @@
 // scopefuzz-title: A cancelled parallel region with a privatizer that has a dealloc region
 // scopefuzz-twin: with omp.cancel, omp.parallel reduction
 // scopefuzz-twin: crash in llvm::OpenMPIRBuilder::applySimd, called from mlir::LLVM::ModuleTranslation::convertOperation, with omp.parallel private
+// scopefuzz-twin: crash in llvm::OpenMPIRBuilder::applySimd, called from mlir::LLVM::ModuleTranslation::convertOperation, with omp.cancel, omp.simd
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20
 // REQUIRES: mlir-translate

@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: An unreachable block in omp.parallel
 // scopefuzz-twin: a race, with omp.parallel, unreachable block
+// scopefuzz-twin: a race, with omp.distribute, unreachable block
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-translate
 

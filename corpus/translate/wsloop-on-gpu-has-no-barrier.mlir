@@ -10,6 +10,7 @@
 // scopefuzz-upstream: 224040
 // scopefuzz-upstream-note: an open fix
 // scopefuzz-twin: with device code, omp.wsloop
+// scopefuzz-twin: a wrong value, with device code, omp.single, omp.wsloop
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-translate
