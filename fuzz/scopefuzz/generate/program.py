@@ -59,6 +59,7 @@ _OPENINGS: dict[Profile, dict[str, Callable[[Builder], object]]] = {
         "omp-teams": regions.teams,
         "omp-offloading": mapping.single_kernel,
         "omp-mapped-data": mapping.mapped_data,
+        "omp-device-buffers": mapping.device_buffer,
         "omp-mappers": mapping.through_mapper,
         "omp-target-tasks": mapping.kernels_as_tasks,
     },

@@ -130,6 +130,27 @@ def test_a_descriptor_points_to_the_copy_of_its_data_only_if_a_map_attaches_it(e
     assert (list(run.results), fired(report), reasons(report)) == ([result], set(), [])
 
 
+def on_the_device(type):
+    """Pass the variable through the second element of memory that is allocated for `type`."""
+    return f"""%device = llvm.mlir.constant(0 : i32) : i32
+      %memory = omp.target_allocmem %device : i32, {type}
+      %first = llvm.inttoptr %memory : i64 to !llvm.ptr
+      %second = llvm.getelementptr %first[1] : (!llvm.ptr) -> !llvm.ptr, i32
+      {entry("%d", "tofrom").replace("%p", "%second")} {entry("%m", "tofrom")}
+      omp.target has_device_addr(%d -> %e : !llvm.ptr) map_entries(%m -> %q : !llvm.ptr) {{
+        %old = llvm.load %q : !llvm.ptr -> i32
+        llvm.store %old, %e : i32, !llvm.ptr
+        omp.terminator }}
+      omp.target_freemem %device, %memory : i32, i64"""
+
+
+def test_memory_of_the_device_alone_has_the_size_of_its_type():
+    right, small = (program(on_the_device(type)) for type in ("!llvm.array<2 x i32>", "i32"))
+    (report,) = Checker(mlir(), CAREFUL).check([Subject(ir(right))], (TRANSLATE,))
+    assert (fired(report), reasons(report), bool(report.compared)) == (set(), [], True)
+    assert "execution" in fired(compare(right, small))
+
+
 def test_a_deferred_region_that_loses_its_wait_is_blamed():
     assert fired(compare(program(TWO_TASKS + "omp.taskwait"), program(TWO_TASKS)))
 

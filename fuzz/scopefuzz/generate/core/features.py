@@ -152,7 +152,7 @@ FEATURES = (
     *_omp("omp-parallel", offloading=0.2),
     *_omp("omp-offloading", mapped_data=0.7, mappers=0.5, descriptors=0.6, attach_maps=0.6),
     *_omp("omp-offloading", target_tasks=0.4, target_private=0.5, device_numbers=0.3),
-    *_omp("omp-offloading", mapped_globals=0.3),
+    *_omp("omp-offloading", mapped_globals=0.3, device_buffers=0.25),
     *_omp("omp-parallel", canonical_loops=0.1, proc_bind=0.1, long_clauses=0.12),
     *_omp("omp-critical", named_locks=0.3),
     *_omp("omp-wsloop omp-schedules", schedule_modifiers=0.3),

@@ -13,7 +13,7 @@ from functools import partial
 from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.dialects.omp.maps import ATTACHING
 from scopecheck.ir import Op, Region, Value, attributes
-from scopecheck.ir.operands import set_operand_groups
+from scopecheck.ir.operands import SEGMENTS, set_operand_groups
 from scopecheck.ir.types import parse_type
 from scopefuzz.generate.core import observation, ops, values
 from scopefuzz.generate.core.builder import Builder, Statement
@@ -288,6 +288,26 @@ def _by_device_address(g: Builder, variables: Sequence[_Variable]) -> None:
     _data_region(g, ([], [], used) if is_pointer else ([], used, []), body)
 
 
+def device_buffer(g: Builder) -> None:
+    """Emit memory that only the device has. One kernel fills it, and another reads it out."""
+    type, device = g.choices.pick((_ARRAY, _RECORD)), ops.constant(g, "i32", 0)
+    sizes = {SEGMENTS: attributes.array([1, 0, 0])}
+    address = g.compute("omp.target_allocmem", [device], "i64", {"in_type": type, **sizes})
+    pointer, result = g.compute("llvm.inttoptr", [address], POINTER), _filled(g, type)
+    _kernel(g, "has_device_addr", [_Variable(pointer, type)], [entry_for(g, pointer, type)], [True])
+    operands = {"has_device_addr": [entry_for(g, pointer, type)]}
+    clauses = Clauses("omp.target", operands | {"map": [entry_for(g, result, type)]})
+    with g.region([POINTER] * 2, isolated=True, binding="") as region:
+        g.scope = Scope()
+        source, target = (Slot(argument, type, (), 0) for argument in region.entry.arguments)
+        for cell in source.cells:
+            slots.write(g, target, cell.path, slots.read(g, source, cell.path, cell.type))
+        g.emit("omp.terminator")
+    clauses.emit(g, region)
+    g.emit("omp.target_freemem", [device, address])
+    _show(g, [_Variable(result, type)])
+
+
 def _in_turn(g: Builder, variables: Sequence[_Variable]) -> None:
     """Emit a few kernels, updates and changes by the host, of variables that are on the device."""
     options = ("to|from", "to|from", "storage", "to|always", "from|always", "to|from|present")
@@ -323,6 +343,7 @@ def mapped_data(g: Builder) -> None:
 STATEMENTS = (
     Statement(single_kernel, 14, ("omp-offloading",), regions.at_top),
     Statement(kernels_as_tasks, 10, ("omp-target-tasks",), regions.at_top),
+    Statement(device_buffer, 8, ("omp-device-buffers",), regions.at_top),
     Statement(through_mapper, 8, ("omp-mappers",), regions.at_top),
     Statement(mapped_data, 24, ("omp-mapped-data",), regions.at_top),
 )

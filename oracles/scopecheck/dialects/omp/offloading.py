@@ -17,10 +17,12 @@ from scopecheck.dialects.omp.maps import INFO, Maps, has_device_memory, is_by_co
 from scopecheck.dialects.omp.nesting import is_for_device
 from scopecheck.dialects.omp.running import is_enabled, known_clauses, privatized
 from scopecheck.dialects.omp.tasking import dependences_of
+from scopecheck.engine.calls import allocate, free
 from scopecheck.engine.closures import computes
 from scopecheck.engine.machine import Env, Machine, Step
 from scopecheck.engine.memory.allocations import NULL
 from scopecheck.engine.memory.device_data import DeviceData, Flag, Item
+from scopecheck.engine.runs import Address
 from scopecheck.engine.stops import unsupported
 from scopecheck.engine.threads import tasks, teams
 from scopecheck.engine.threads.runtime import device
@@ -247,5 +249,24 @@ def data_movement(machine: Machine, op: Op) -> Step:
         if has_device_memory(machine.module) and is_enabled(machine, {"if": condition}, env):
             maps = Maps(machine, op, env)
             move(maps.data, maps.items(entries))
+
+    return step
+
+
+def device_allocation(machine: Machine, op: Op) -> Step:
+    """Return the closure that runs `omp.target_allocmem`, which gives its address as a number."""
+    if op.operands[1:]:
+        raise unsupported("device memory of a size that is an operand")
+    size = machine.layout(parse_type(op.get("in_type"))).stride
+    return computes(
+        op, lambda _: Address(machine.number_of(allocate(machine, size, op, machine.garbage)))
+    )
+
+
+def device_deallocation(machine: Machine, op: Op) -> Step:
+    def step(env: Env) -> None:
+        if not isinstance(address := env[op.operands[1]], Address):
+            raise unsupported("addresses as numbers")
+        free(machine, machine.pointer_at(address.sample), op)
 
     return step

@@ -14,7 +14,7 @@ from scopecheck.ir.symbols import byval_types
 from scopecheck.ir.types import parse_type
 
 _OF_TYPES = frozenset(
-    {"elem_type", "global_type", "type", "var_type", "var_ptr_type", "var_ptr_ptr_type"}
+    {"elem_type", "in_type", "global_type", "type", "var_type", "var_ptr_type", "var_ptr_ptr_type"}
 )
 """The names of the attributes that give the type of what some memory holds."""
 

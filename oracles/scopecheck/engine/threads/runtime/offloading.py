@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from scopecheck.engine import calls
+from scopecheck.engine.calls import allocate, free
 from scopecheck.engine.memory.allocations import NULL, Pointer
 from scopecheck.engine.memory.device_data import DeviceData, Flag, Item
 from scopecheck.engine.stops import unsupported
@@ -97,6 +98,16 @@ def _(c: Caller, *arguments: Any) -> None:
 @CALLS.plain("__tgt_target_data_update_mapper")
 def _(c: Caller, *arguments: Any) -> None:
     DeviceData(c.machine, c.op).update(_flat(_of_a_data_call(c, *arguments)))
+
+
+@CALLS.plain("omp_target_alloc")
+def _(c: Caller, size: Any, device: Any) -> Pointer:
+    return allocate(c.machine, c.number(size, I64), c.op, c.machine.garbage)
+
+
+@CALLS.plain("omp_target_free")
+def _(c: Caller, memory: Any, device: Any) -> None:
+    free(c.machine, memory, c.op)
 
 
 @CALLS.plain("__tgt_target_kernel")
