@@ -166,7 +166,7 @@ FEATURES = (
     *_omp("omp-single", single_private=0.5, copyprivate=0.35),
     *_omp("omp-single omp-barrier", relays=0.5),
     *_omp("omp-simd", simd_private=0.5, simd_reduction=0.5, simd_linear=0.3, simdlen=0.4),
-    *_omp("omp-simd", nontemporal=0.3),
+    *_omp("omp-simd", nontemporal=0.3, aligned=0.3),
     *_omp("omp-taskloop", taskloop_collapse=0.4),
     *_omp("omp-task", task_private=0.8, depend=0.5, taskgroup=0.5, detach=0.25, priority=0.2),
     *_omp("omp-task", taskyield=0.15),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from scopecheck.dialects.llvm.types import POINTER
 from scopecheck.ir import Value
 from scopefuzz.generate.core import ops, values
 from scopefuzz.generate.core.builder import Builder
@@ -28,6 +29,10 @@ def draw(g: Builder, construct: str) -> Hints:
             "if": [values.condition(g)],
             "nontemporal": [slots.generic(g, variable).pointer],
         }, {}
+    if kind == "simd" and g.may("omp-aligned", 0.5):
+        data, holder = (slots.allocate(g, type, in_llvm=True) for type in ("i32", POINTER))
+        g.emit("llvm.store", [slots.generic(g, data).pointer, holder.pointer])
+        return {"aligned": [slots.generic(g, holder).pointer]}, {"alignments": "[4]"}
     if kind == "simd" and g.may("omp-simdlen", 0.7):
         lengths = {"simdlen": f"{pick((1, 2, 4))} : i64", "safelen": f"{pick((4, 8))} : i64"}
         return {}, pick([lengths, *({name: text} for name, text in lengths.items())])
