@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
 
-// The compiler crashes in mlir::LLVM::GEPOp::rewire, called from mlir::tryToDestructureMemorySlots.
+// The getelementptr reaches the array through an llvm.addrspacecast. The pass takes the slot for
+// one that it can split, and crashes when it rewires that access.
 
 // CHECK: @main
 module {

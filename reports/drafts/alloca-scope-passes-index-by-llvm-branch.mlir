@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(finalize-memref-to-llvm)' %s | FileCheck %s
 
-// The output is invalid: 'llvm.br' op operand #0 must be variadic of LLVM dialect-compatible type,
-// but got 'index'.
+// The scope is lowered to blocks, and its result is passed on by llvm.br. The result keeps the type
+// index, which that op does not take.
 
 // CHECK: @f0
 module {

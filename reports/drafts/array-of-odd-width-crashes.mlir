@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
 
-// The compiler crashes in mlir::DataLayout::getTypeSize, called from mlir::LLVM::GEPOp::canRewire.
+// The getelementptr gives the address just past an array of i24, which is valid. The pass crashes
+// when it looks for the element at that offset.
 
 // CHECK: @main
 llvm.func @main() {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// The output is invalid: expected three operations in atomic.capture region (one terminator, and
-// two atomic ops).
+// The capture stands in a block that nothing reaches. The pass erases the atomic ops inside it, and
+// keeps the omp.atomic.capture, which must hold two.
 
 // CHECK: @f0
 module {

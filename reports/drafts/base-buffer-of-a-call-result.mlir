@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(buffer-deallocation-simplification)' %s | FileCheck %s
 
-// The compiler crashes in mlir::BufferOriginAnalysis::isSameAllocation, called from
-// mlir::PatternApplicator::matchAndRewrite.
+// The dealloc frees two buffers, one of which is the base buffer of a call's result. The pass
+// crashes when it asks whether the two are the same allocation.
 
 // CHECK: @main
 module {

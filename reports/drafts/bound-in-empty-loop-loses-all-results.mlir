@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The output is invalid: 'affine.for' op expected upper bound map to have at least one result.
+// The outer loop never runs, so its variable has an empty range. With that range each of the two
+// upper bounds of the inner loop seems redundant, and both are dropped.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (1, d0 + 1)>

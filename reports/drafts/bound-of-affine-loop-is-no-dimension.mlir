@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-linalg-to-affine-loops)' %s | FileCheck %s
 
-// The output is invalid: 'affine.for' op operand cannot be used as a dimension id.
+// The size of the loop comes from a buffer that an scf.for carries. That is no affine dimension or
+// symbol, but the pass makes it the bound of an affine.for.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (d0)>

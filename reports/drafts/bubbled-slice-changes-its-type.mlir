@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(test-linalg-transform-patterns{test-bubble-up-extract-slice-op-pattern}))' %s | FileCheck %s
 
-// The slices of the operands get static sizes where the original slice has dynamic ones. The new op
-// keeps the type of the original slice as its result, which no longer is that of its output.
+// The last size of the slice is a constant 0. The pattern takes that for a dimension that is not
+// tiled, and slices all 4 elements, so the result has another size and type.
 
 // CHECK: @main
 module {

@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(affine-fold-memref-alias-ops)' %s | FileCheck %s
 
-// The output is invalid: 'affine.load' op operand cannot be used as a dimension id.
+// The access is folded into the source of the collapse, so its index is split by the dynamic sizes.
+// The results of that split are no affine dimensions, but the affine.load takes them as such.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The output is invalid: 'memref.expand_shape' op incorrect number of dynamic sizes, has 0,
-// expected 1.
+// The collapse and the expansion before it are composed into one expand_shape. Its result has a
+// dynamic size, for which it gets no operand.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(canonicalize)' %s | FileCheck %s
 
-// The output is invalid: 'vector.extract' op expected position attribute #2 to be a non-negative
-// integer smaller than the corresponding vector dimension or poison (-1).
+// The slice lists only its first dimension, and the inserted vector covers only half of the last.
+// The extraction is folded through both, and ends up at a position that the inserted vector lacks.
 
 // CHECK: @main
 module {

@@ -1,8 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(fold-memref-alias-ops)' %s | FileCheck %s
 
-// The output is invalid: expected result type to be 'memref<1x?xi32, strided<[2, 1], offset: 6>>'
-// or a rank-reduced version. (mismatch of result layout), but got 'memref<?xi32, strided<[1],
-// offset: ?>>'.
+// The second subview drops a dimension and has dynamic operands. The subview that replaces the two
+// keeps its result type, which does not fit the offsets and strides that it gets.
 
 // CHECK: @main
 module {

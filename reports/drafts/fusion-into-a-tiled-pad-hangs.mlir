@@ -1,7 +1,7 @@
 // RUN: timeout 10 mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
 
-// The tiled pad uses the producer both through a slice and through tensor.dim. The fusion does not
-// finish.
+// The pad is tiled with a forall, and its producer has a dynamic size. The fusion of that producer
+// into the loop does not finish.
 
 // CHECK: @main
 module attributes {transform.with_named_sequence} {

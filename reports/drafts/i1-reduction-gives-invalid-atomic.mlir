@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-scf-to-openmp)' %s | FileCheck %s
 
-// The output is invalid: 'llvm.atomicrmw' op expected LLVM IR integer type.
+// The reduction is a minimum of i1 values. The pass declares an atomic form for it, but
+// llvm.atomicrmw takes no i1.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// The output is invalid: 'llvm.cond_br' op operand #1 must be variadic of LLVM dialect-compatible
-// type, but got 'index'.
+// The slot holds an index, and its value becomes an argument of ^bb2. One branch to that block is
+// an llvm.cond_br, which cannot pass an index.
 
 // CHECK: @main
 func.func @main(%arg0: i1, %arg1: index, %arg2: index) -> index {

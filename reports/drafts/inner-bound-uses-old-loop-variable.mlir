@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(affine-loop-fusion)' %s | FileCheck %s
 
-// The output is invalid: operand #0 does not dominate this use.
+// The bound of the inner loop has the outer loop's variable as an operand. The fused copy of the
+// inner loop keeps that operand, although it now stands in another loop.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (2)>

@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s | FileCheck %s
 
-// The output is invalid: 'omp.simd' op loop wrapper does not contain exactly one nested op.
+// The body of the loop has no effect, so the pass erases the omp.loop_nest. It keeps the omp.simd,
+// which must hold one.
 
 // CHECK: @main
 module {

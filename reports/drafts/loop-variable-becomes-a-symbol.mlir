@@ -1,6 +1,7 @@
 // RUN: mlir-opt --allow-unregistered-dialect '--pass-pipeline=builtin.module(scf-for-loop-peeling)' %s | FileCheck %s
 
-// The output is invalid: dimensional operand cannot be used as a symbol.
+// The lower bound of the scf.for is the variable of an affine loop. Peeling computes the split
+// point with an affine.apply that takes every bound as a symbol.
 
 // CHECK: @remainder
 module {

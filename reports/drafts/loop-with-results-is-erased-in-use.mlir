@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(scf-for-loop-specialization)' %s | FileCheck %s
 
-// The compiler crashes in mlir::Operation::print, called from mlir::Diagnostic::appendOp.
+// The first loop is replaced by an scf.if with a copy of it in each branch. The scf.if has no
+// results, and the loop is erased while the second loop still uses its result.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (5, d0)>

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(normalize-memrefs)' %s | FileCheck %s
 
-// The output is invalid: 'memref.memory_space_cast' op operand type 'memref<1xi32, strided<[1],
-// offset: 1>>' and result type 'memref<2xi32, 1>' are cast incompatible.
+// The result of the cast has an offset, and gets a type without one. Its operand is a subview,
+// whose type stays as it is.
 
 // CHECK: @main
 module {

@@ -50,7 +50,8 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(remove-dead-values)' %s > %t.2
 // RUN: diff %t.1 %t.2
 
-// The failure may come and go, so the test repeats. Runs on this one input print different outputs.
+// The loop passes its carried vector on unchanged. Some runs keep the constant that it starts from,
+// and others erase it.
 
 module {
   func.func private @observe_i32_i32(i32)

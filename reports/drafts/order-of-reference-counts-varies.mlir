@@ -29,7 +29,8 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(async-runtime-ref-counting)' %s > %t.2
 // RUN: diff %t.1 %t.2
 
-// The failure may come and go, so the test repeats. Runs on this one input print different outputs.
+// The value must be dropped on two edges into the same block, and each edge gets a new block. Which
+// of the two comes first varies between runs.
 
 module {
   func.func @async_execute_fn_1(%arg0: !async.value<i64>, %arg1: i1, %arg2: !async.coro.state, %arg3: !async.coro.handle) {

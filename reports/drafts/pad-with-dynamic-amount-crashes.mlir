@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-fold-unit-extent-dims)' %s | FileCheck %s
 
-// The compiler crashes in mlir::Operation::fold, called from mlir::OpBuilder::tryFold.
+// The amount for the dimension of size 1 is an operand that is a constant 0, so the type of the
+// result is dynamic there. The pass crashes when it drops that dimension.
 
 // CHECK: @main
 module {

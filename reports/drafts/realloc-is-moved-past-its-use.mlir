@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(optimize-allocation-liveness))' %s | FileCheck %s
 
-// The output is invalid: operand #0 does not dominate this use.
+// memref.realloc frees its operand, so the pass takes it for the deallocation of %alloc. It moves
+// the realloc to after the load, which uses its result.
 
 // CHECK: @main
 module {

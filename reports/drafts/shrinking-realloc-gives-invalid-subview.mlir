@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(expand-realloc)' %s | FileCheck %s
 
-// The output is invalid: slice along dimension 0 runs out-of-bounds: 3 >= 2.
+// The expansion has a branch that copies all 4 old elements into a subview of the new buffer. That
+// branch is never taken, but the new buffer has 2 elements, so the verifier rejects it.
 
 // CHECK: @main
 module {

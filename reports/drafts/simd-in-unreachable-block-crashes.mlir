@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The compiler crashes in llvm::OpenMPIRBuilder::applySimd, called from
-// mlir::LLVM::ModuleTranslation::convertOperation.
+// The omp.simd stands in a block of the outer loop that nothing branches to. Translation crashes
+// when it adds the metadata of that loop.
 
 // CHECK: ModuleID
 module {

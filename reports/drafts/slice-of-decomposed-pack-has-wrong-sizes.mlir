@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(transform-interpreter)' %s | FileCheck %s
 
-// The source has a dynamic size in the dimension that is not tiled. The sizes of the insert_slice
-// that the pattern makes do not fit the type of the tile.
+// The first dimension is not tiled, and is dynamic in the source and static in the destination. The
+// insert_slice gets the static size for a tile whose type has the dynamic one.
 
 // CHECK: @main
 module attributes {transform.with_named_sequence} {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// The compiler crashes in OperationVerifier::verifyOnEntrance, called from
-// OperationVerifier::verifyOperation.
+// The only store to the slot is in an scf.index_switch, in a block that nothing branches to.
+// Promotion leaves IR on which the verifier crashes.
 
 // CHECK: @main
 module {

@@ -1,7 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(normalize-memrefs)' %s | FileCheck %s
 
-// The output is invalid: 'affine.apply' op operand #0 must be variadic of index, but got
-// 'memref<memref<4xi64, affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>>>'.
+// The memref that is normalized is the value of the store, and not its address. The pass takes the
+// operands after it for its indices.
 
 // CHECK: @main
 #map = affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>

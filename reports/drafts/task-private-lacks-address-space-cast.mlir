@@ -1,6 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The output is invalid: Call parameter type does not match function signature.
+// On AMDGPU, allocas are in address space 5. The private copy of the task is allocated there, and
+// is passed to a call that takes a generic pointer, with no cast.
 
 // CHECK: ModuleID
 module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.alloca_memory_space" = 5 : ui32>, llvm.data_layout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1", llvm.target_triple = "amdgcn-amd-amdhsa", omp.is_gpu = true, omp.is_target_device = true} {

@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(affine-loop-tile))' %s | FileCheck %s
 
-// The output is invalid: operand #0 does not dominate this use.
+// The bound of the inner loop has the outer loop's variable as an operand. Its tile loop gets the
+// same operand, but stands outside the loop that now defines it.
 
 // CHECK: @main
 #map = affine_map<()[s0] -> (1, 1)>

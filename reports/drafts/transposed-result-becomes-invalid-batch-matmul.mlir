@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(linalg-specialize-generic-ops)' %s | FileCheck %s
 
-// The output is invalid: 'linalg.batch_matmul' op Invalid output map result dimension.
+// The last two dimensions of the result are swapped. The pass gives that map to a batch_matmul,
+// whose verifier does not allow it.
 
 // CHECK: @main
 #map = affine_map<(d0, d1, d2, d3) -> (d0, d1, d3)>

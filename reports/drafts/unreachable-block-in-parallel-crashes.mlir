@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The compiler crashes in llvm::Function::removeFromParent, called from
-// llvm::OpenMPIRBuilder::finalize.
+// The region of the omp.parallel has a block that nothing branches to, and which branches into the
+// others. Translation crashes when the region is outlined.
 
 // CHECK: ModuleID
 module {

@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(inline)' %s | FileCheck %s
 
-// The compiler crashes in mlir::Operation::fold, called from mlir::applyPatternsGreedily.
+// The callee is one block that ends in llvm.unreachable, so inlining has no value for the result of
+// the call. The call is erased while that result is still in use.
 
 // CHECK: @main
 module {

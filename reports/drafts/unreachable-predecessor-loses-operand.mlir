@@ -1,6 +1,7 @@
 // RUN: mlir-opt '--pass-pipeline=builtin.module(mem2reg)' %s | FileCheck %s
 
-// The output is invalid: branch has 0 operands for successor #0, but target block has 1.
+// Promotion adds an argument to a block and later removes it again. The branch in ^bb3, which
+// nothing reaches, never got an operand for it, and loses one of its own.
 
 // CHECK: @main
 module {

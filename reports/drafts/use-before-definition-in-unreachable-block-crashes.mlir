@@ -1,7 +1,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %s | FileCheck %s
 
-// The compiler crashes in mlir::LLVM::ModuleTranslation::convertOperation, called from
-// mlir::LLVM::ModuleTranslation::convertBlockImpl.
+// In blocks that nothing reaches, the verifier lets ^bb1 use a value of ^bb2. Translation takes
+// ^bb1 first, and has no LLVM value for that operand yet.
 
 // CHECK: ModuleID
 module {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _QUOTES = "'`"
-_CODE = re.compile(r"((?<!\w)'[^'`]+'|`[^`]+`|[@%^#][\w.]*\w(?:\([^()`]*\))?)")
+_CODE = re.compile(r"((?<!\w)'[^'`]+'|`[^`]+`|(?:\w*%|[@^#])[\w.]*\w(?:\([^()`]*\))?)")
 
 
 def _ticks(text: str, fewest: int) -> str:

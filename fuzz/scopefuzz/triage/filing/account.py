@@ -100,6 +100,8 @@ def harm(case: Case, record: Record) -> str:
     if oracle.compares_repeats:
         return _OF_VARYING_OUTPUT
     kind = Kind.WRONG_CODE if record.effect == Kind.WRONG_CODE else violation.kind
+    if isinstance(case.failure.step, FlangRun) and _HARM[kind] == _NOT_COMPILED:
+        return "The program therefore cannot be compiled."
     return _OF_A_RACE if oracle.name == "race" else _HARM[kind]
 
 
