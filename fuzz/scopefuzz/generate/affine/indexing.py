@@ -44,9 +44,11 @@ def for_loop(g: Builder) -> None:
 
 
 def _indices(g: Builder) -> list[Index]:
-    if g.choices.chance(0.5) or not g.scope.indices:
+    """Return one to three recent indices. With few, an expression has the same one many times."""
+    if g.choices.chance(0.7) or not g.scope.indices:
         subscripts.add_symbol(g)
-    return [index for index in g.scope.indices if index.is_affine]
+    known = [index for index in g.scope.indices if index.is_affine]
+    return known[-g.choices.pick((1, 1, 2, 3)) :]
 
 
 def arithmetic(g: Builder) -> None:
@@ -112,6 +114,6 @@ def digits(g: Builder) -> None:
 
 STATEMENTS = (
     Statement(for_loop, 8, ("affine-for",), lambda g: g.can_nest(MAX_TRIPS)),
-    Statement(arithmetic, 14, ("affine-arithmetic",)),
+    Statement(arithmetic, 20, ("affine-arithmetic",)),
     Statement(digits, 8, ("index-digits",)),
 )

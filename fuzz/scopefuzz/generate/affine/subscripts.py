@@ -80,7 +80,7 @@ def add_symbol(g: Builder) -> None:
     Only a value that is defined there is sure to be a valid symbol.
     """
     if g.place.depth == 0:
-        low, count = g.choices.pick((0, 1, 1)), g.choices.pick((1, 2, 4, g.extent))
+        low, count = g.choices.pick((0, 1, 1, 1)), g.choices.pick((1, 2, 4, g.extent))
         value = values.below(g, "index", count)
         value = ops.binary(g, "addi", value, low) if low else value
         g.scope.indices += (Index(value, low, low + count - 1, is_symbol=True),)

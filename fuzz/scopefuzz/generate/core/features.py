@@ -194,7 +194,7 @@ FEATURES = (
     *_group(Profile.VECTOR, "vector-shapes", vector_reductions=0.55, vector_transfers=0.55),
     *_group(Profile.VECTOR, "vector-shapes", vector_masks=0.5, vector_accesses=0.4),
     *_group(Profile.VECTOR, "vector-shapes", vector_elements=0.4, nibbles=0.01),
-    *_group(Profile.VECTOR, "vector-shapes", narrow_lanes=0.25, equal_extents=0.35),
+    *_group(Profile.VECTOR, "vector-shapes", narrow_lanes=0.25, equal_extents=0.4),
     *_group(Profile.VECTOR, "vector-accesses", vector_rows=0.03),
     *_group(Profile.TENSOR, STANDARD, tensors=1.0),
     *_group(Profile.TENSOR, "tensors", tensor_slices=0.7, tensor_reshapes=0.5, tensor_pads=0.35),

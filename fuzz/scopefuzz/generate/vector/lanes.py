@@ -355,7 +355,19 @@ def chain(g: Builder) -> None:
     g.scope.define(x)
 
 
+def rearrangements(g: Builder) -> None:
+    """Emit pairs of ops that only move lanes, which folds merge by looking at their types."""
+    for _ in range(g.choices.between(2, 4)):
+        shape = [g.choices.pick((1, 2, 2)) for _ in range(g.choices.between(1, 2))]
+        x = of_shape(g, g.choices.shuffled([1, *shape]) if g.choices.chance(0.6) else shape)
+        for _ in range(2):
+            move = g.choices.pick((*[broadcast, shape_cast] * 2, transpose, extract_slice))
+            x = move(g, x, parse_type(x.type).shape)
+        g.scope.define(x)
+
+
 STATEMENTS = (
+    Statement(rearrangements, 40, ("equal-extents",)),
     Statement(chain, 40, ("vector-shapes",)),
     Statement(tile_transpose, 5, ("vector-shapes", "transform-patterns")),
     Statement(narrow_lanes, 10, ("narrow-lanes",)),
