@@ -131,7 +131,7 @@ SIMPLE_BOUNDS = Requirement(
     "each affine loop has constant bounds", _has_simple_nests, ("affine-symbols", "affine-for")
 )
 TWO_INDICES = Requirement(
-    "every scf.parallel has two indices and no result",
+    "every parallel loop has two indices and no result",
     lambda module: all(
         len(op.regions[0].entry.arguments) == 2 and not op.results
         for op in module.op.walk()
