@@ -18,6 +18,7 @@
 // scopefuzz-twin: transform-interpreter: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, by the pattern SubviewFolder
 // scopefuzz-twin: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, by the pattern StoreOpOfSubViewOpFolder<StoreOp>
 // scopefuzz-twin: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, by the pattern LoadOpOfSubViewOpFolder<LoadOp>
+// scopefuzz-twin: expand-strided-metadata: LLVM ERROR: out of memory in mlir::memref::SubViewOp::getDroppedDims, called from mlir::PatternApplicator::matchAndRewrite, by the pattern ExtractStridedMetadataOpSubviewFolder
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 
