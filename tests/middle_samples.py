@@ -145,7 +145,9 @@ _REFUSED = {
 @cache
 def reports_of(passes):
     target, (profile, names) = mlir(), MAKERS[passes]
-    wanted, allowed = frozenset(names.split()), target.features - _REFUSED
+    wanted = frozenset(names.split())
+    # convert-vector-to-llvm has a bug in transfers: mask-is-made-for-the-wrong-dimension.
+    allowed = target.features - _REFUSED - ({"vector-transfers"} - wanted)
     drawn = (Recipe.draw(Profile(profile), seed, allowed, wanted) for seed in range(60))
     modules = [
         target.generate(Recipe(r.profile, r.seed, r.features, stressed=wanted)) for r in drawn
