@@ -108,7 +108,7 @@ def test_sound_passes_are_left_in_peace(tmp_path, load):
 
 @slow
 def test_a_pass_with_no_description_and_no_test_teaches_the_generator(tmp_path, load):
-    options = ("--pipeline", "my-forward", "--programs", 600, "--seed", 1, "--no-reduce")
+    options = ("--pipeline", "my-forward", "--programs", 600, "--seed", 2, "--no-reduce")
     assert run(tmp_path, *with_slip(load, 1), *options).returncode == 1
     summary = summary_in(tmp_path)
     assert summary["native_runs"]["wanted"] == 0
