@@ -121,9 +121,10 @@ def in_its_dialect(opdef: OpDef) -> str:
 def parts_of(module: Module) -> frozenset[str]:
     """Return all in the program that can be part of a trigger. Its shape alone goes into ids."""
     exact = {in_its_dialect(op.opdef) for op in families(module)}
-    exact.update(VIEW for op in module.op.walk() if is_view(op))
-    exact.update(NEGATIVE_BOUND for op in module.op.walk() if _has_negative_bound(op))
-    exact.update(STRUCTURED for op in module.op.walk() if op.opdef.is_structured)
+    ops = module.op.walk()
+    exact.update(VIEW for op in ops if is_view(op))
+    exact.update(NEGATIVE_BOUND for op in ops if _has_negative_bound(op))
+    exact.update(STRUCTURED for op in ops if op.opdef.is_structured)
     return shape_of(module) | exact | ({DEVICE} if is_for_device(module) else set())
 
 

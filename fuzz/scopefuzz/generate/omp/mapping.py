@@ -77,8 +77,9 @@ def _filled(g: Builder, type: str) -> Value:
 def _variable(g: Builder, *, may_point: bool = True) -> _Variable:
     first = g.choices.below(_LENGTH)
     section, kind = range(first, g.choices.between(first + 1, _LENGTH)), g.choices.below(6)
-    is_apart = kind > 3 and may_point and g.may("omp-attach-maps", 1)
-    if is_apart or (kind > 3 and may_point and g.may("omp-descriptors", 1)):
+    points = kind > 3 and may_point
+    is_apart = points and g.may("omp-attach-maps", 1)
+    if is_apart or (points and g.may("omp-descriptors", 1)):
         pointer, data = slots.allocate(g, _DESCRIPTOR, in_llvm=True).pointer, _filled(g, _ARRAY)
         for at, field in enumerate((data, ops.constant(g, "i64", _LENGTH))):
             g.emit("llvm.store", [field, slots.gep(g, pointer, _DESCRIPTOR, (0, at))])

@@ -11,7 +11,6 @@ from itertools import islice
 from typing import Any
 
 from scopecheck.engine import calls
-from scopecheck.engine.calls import allocate, free
 from scopecheck.engine.memory.allocations import NULL, Pointer
 from scopecheck.engine.memory.device_data import DeviceData, Flag, Item
 from scopecheck.engine.stops import unsupported
@@ -102,12 +101,12 @@ def _(c: Caller, *arguments: Any) -> None:
 
 @CALLS.plain("omp_target_alloc")
 def _(c: Caller, size: Any, device: Any) -> Pointer:
-    return allocate(c.machine, c.number(size, I64), c.op, c.machine.garbage)
+    return calls.allocate(c.machine, c.number(size, I64), c.op, c.machine.garbage)
 
 
 @CALLS.plain("omp_target_free")
 def _(c: Caller, memory: Any, device: Any) -> None:
-    free(c.machine, memory, c.op)
+    calls.free(c.machine, memory, c.op)
 
 
 @CALLS.plain("__tgt_target_kernel")
