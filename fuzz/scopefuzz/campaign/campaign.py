@@ -27,6 +27,7 @@ from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident, UsageError
 from scopefuzz.findings.bugs import bugs_of
 from scopefuzz.findings.finding import Finding, FindingStatus
 from scopefuzz.findings.hit import Hit, Priority
+from scopefuzz.findings.lineage import can_have_regressed
 from scopefuzz.findings.sample import in_batches
 from scopefuzz.findings.status import Findings, Gain, Match, Rechecked
 from scopefuzz.findings.store import Store
@@ -150,9 +151,12 @@ class Campaign:
             self._wait(f"Trying {len(left) + pool.busy} old findings again")
 
     def _prove_regressions(self) -> None:
-        """Run the programs that another toolchain passed, and triage those that fail now."""
-        pool, failed = self._pool, list[str]()
-        batches = in_batches(self._store.passed_elsewhere(self.target.fingerprint))
+        """Run the programs that an earlier build passed, and triage those that fail now."""
+        pool, failed, target = self._pool, list[str](), self.target
+        batches = in_batches(
+            [program for program in programs if can_have_regressed(program.build, target)]
+            for programs in self._store.passed_elsewhere(target.fingerprint)
+        )
         while not self.stop_requested:
             while pool.busy < pool.slots:
                 if programs := next(batches, None):

@@ -21,7 +21,7 @@ _MOST_SHOWN = 8
 """The most items of a list that are printed. The report has all of them."""
 _NOTES = {
     "lost_features": "Features not generated",
-    "lost_passes": "Passes that a build lacks",
+    "lost_passes": "Passes left out, since a build lacks them",
     "pipelines_not_run": "Pipelines that never ran",
     "baseline": "Baseline",
     "differing_from_baseline": "Checks on which the baseline's output differs",

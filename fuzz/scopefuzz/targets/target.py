@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 HANG_TIME_SCALE = 10
 """The multiple of the usual time limit that a program must exceed, run alone, to be a hang."""
+GETTING_FLANG = "Install one, such as Debian's flang-22, and give it as --target."
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,12 @@ class Rejection(UsageError):
         return "' not found for custom op" in self.reason
 
 
+def release_of(version: str) -> int | None:
+    """Return the major version of a target's LLVM, or None if it has none."""
+    major = version.partition(".")[0]
+    return int(major) if major.isdigit() else None
+
+
 class Target(ABC):
     """A compiler under test: a real MLIR toolchain, or scopefuzz's reference passes."""
 
@@ -69,9 +76,7 @@ class Target(ABC):
 
     @property
     def release(self) -> int | None:
-        """The major version of the target's LLVM, or None if it has none."""
-        major = self.version.partition(".")[0]
-        return int(major) if major.isdigit() else None
+        return release_of(self.version)
 
     @property
     def fingerprint(self) -> str:
@@ -169,7 +174,7 @@ class Target(ABC):
         """Return those of the modules that pass the target's verifier."""
 
     def required_flang(self, what: str) -> Flang:
-        raise UsageError(f"{what} is Fortran, and {self.name} has no Flang")
+        raise UsageError(f"{what} is Fortran, and {self.name} has no Flang. {GETTING_FLANG}")
 
     @property
     def second_compilers(self) -> Sequence[Compiler]:
@@ -178,7 +183,7 @@ class Target(ABC):
 
     def from_fortran(self, program: Module, pipeline: Pipeline, source: str) -> str:
         """Return the MLIR that Flang makes of a listing, for a pipeline of this target's passes."""
-        raise UsageError(f"{source} is Fortran, and {self.name} has no Flang")
+        raise UsageError(f"{source} is Fortran, and {self.name} has no Flang. {GETTING_FLANG}")
 
     def read_output(self, text: str, source: str) -> Outcome:
         """Parse IR that another compiler printed. If it fails to verify, the outcome is INVALID."""

@@ -55,7 +55,7 @@ from scopefuzz.targets.opt import (
 from scopefuzz.targets.paths import from_anywhere
 from scopefuzz.targets.plain_opt import open_tool
 from scopefuzz.targets.spellings import respell_ops
-from scopefuzz.targets.target import Conditions, Rejection, Target
+from scopefuzz.targets.target import GETTING_FLANG, Conditions, Rejection, Target
 
 _DIALECT = re.compile(r'["!#](\w+)(?:[.<]|"\()')
 """Matches the dialect name of an op, a type or an attribute in generic form."""
@@ -138,7 +138,7 @@ class ToolTarget(Target):
 
     def required_flang(self, what: str) -> Flang:
         if (flang := self.flang) is None:
-            raise UsageError(f"{what} needs a flang beside {self.toolchain.opt}")
+            raise UsageError(f"{what} needs a flang beside {self.toolchain.opt}. {GETTING_FLANG}")
         return flang
 
     @property

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import NIGHTS, mlir, run, scopefuzz, script, summary_in, wrapped_opt
+from support import NIGHTS, llvm_main, mlir, run, scopefuzz, script, summary_in, wrapped_opt
 
 pytestmark = pytest.mark.slow
 
@@ -49,6 +49,22 @@ def test_the_sample_shows_a_regression_that_the_search_has_no_time_for(tmp_path)
         assert "regressed between reference (" in text and "and reference+193708 (" in text
     again = run(tmp_path, "--target", "reference+193708", *MEMORY, "--programs", 1, "--seed", 7)
     assert (again.returncode, set(statuses(tmp_path))) == (0, {"known"})
+
+
+@pytest.mark.parametrize("first", ["reference", "mlir-22"])
+def test_what_another_tool_or_a_later_release_passed_proves_no_regression(tmp_path, first):
+    mlir(21), mlir(22)
+    for target in (first, "mlir-21"):
+        run(tmp_path, "--target", target, *MEMORY, "--programs", 60, "--seed", 1, "--no-reduce")
+    assert sum(summary_in(tmp_path)["sample"].values()) == 0
+    assert "regressed" not in statuses(tmp_path)
+
+
+def test_what_a_release_passed_is_run_again_on_main(tmp_path):
+    mlir(22), llvm_main()
+    for target in ("mlir-22", "mlir-main"):
+        run(tmp_path, "--target", target, *MEMORY, "--programs", 20, "--seed", 1, "--no-reduce")
+    assert summary_in(tmp_path)["sample"]["passed"] > 0
 
 
 def test_behind_a_wrapper_a_slip_that_resembles_a_known_bug_regresses_and_is_fixed(

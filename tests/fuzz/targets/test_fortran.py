@@ -171,7 +171,7 @@ def test_check_takes_a_fortran_file_as_it_was_saved(tmp_path):
     assert "wrong-code" in [v["kind"] for v in json.loads(wrong.stdout)["violations"]]
     assert bad.returncode == 2
     assert "bad.f90:3:3: Flang rejects it" in " ".join(bad.stderr.split())
-    assert "has no Flang" in scopefuzz("check", saved, "--target", "reference").stderr
+    assert "no Flang. Install one" in scopefuzz("check", saved, "--target", "reference").stderr
 
     (tmp_path / "bad.f90").unlink()
     done = run(
