@@ -9,6 +9,7 @@
 // scopefuzz-title: An unsigned remainder of a negative value is narrowed
 // scopefuzz-on-main: fails
 // scopefuzz-twin: a leak, with arith.remui
+// scopefuzz-twin: a wrong value, with arith.remui
 // XFAIL: mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-runner, mlir_c_runner_utils

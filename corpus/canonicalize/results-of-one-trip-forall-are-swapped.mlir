@@ -7,6 +7,7 @@
 // scopefuzz-upstream: 222143
 // scopefuzz-on-main: fails
 // scopefuzz-title: The results of a forall of one iteration follow the order of its insertions
+// scopefuzz-twin: a wrong value, with parallel loop, tensor.parallel_insert_slice
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+
 from scopecheck.engine.machine import Meaning
 from scopecheck.engine.values import elementwise as each
 from scopecheck.ir import Op
@@ -67,9 +69,10 @@ MEANINGS: dict[str, Meaning] = {
     "fptoui": each.float_to_integer(signed=False),
     **dict.fromkeys(("extf", "truncf"), each.resize_float),
     "bitcast": each.bitcast,
-    "addui_extended": each.extended("add", signed=False),
-    "mului_extended": each.extended("mul", signed=False),
-    "mulsi_extended": each.extended("mul", signed=True),
+    "addui_extended": each.extended(operator.add, signed=False),
+    "subui_extended": each.extended(operator.sub, signed=False),
+    "mului_extended": each.extended(operator.mul, signed=False),
+    "mulsi_extended": each.extended(operator.mul, signed=True),
 }
 _FAMILIES = {"addi": "addition", "subi": "addition", "index_castui": "arith.index_cast"}
 _ROUNDING = ("arith.addf", "arith.subf", "arith.mulf", "arith.divf")

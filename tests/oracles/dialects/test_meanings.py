@@ -26,7 +26,7 @@ from scopefuzz.checking.effort import Effort
 from scopefuzz.checking.subject import Subject
 from scopefuzz.generate.core.features import Profile, with_needs
 from scopefuzz.generate.program import Recipe
-from support import CAREFUL, generated, ir, mlir
+from support import CAREFUL, generated, ir, llvm_main, mlir
 
 pytestmark = pytest.mark.slow
 
@@ -158,6 +158,7 @@ NOT_RUN = {
     "tosa.apply_scale": "test_tosa.py compares it with the rescale that it is made from",
     **dict.fromkeys(("gpu.all_reduce", "gpu.shuffle", "gpu.yield"), "only devices run it"),
     "llvm.ptrtoaddr": "only main's translation writes it",
+    "arith.subui_extended": "only main has it, whose fold it is compared with below",
     "omp.scan": "no version translates it",
     **dict.fromkeys(("omp.taskloop.context", "omp.taskloop.wrapper"), "only main translates it, as test_main.py has it do"),
     "memref.memory_space_cast": "only devices have other spaces",
@@ -200,6 +201,20 @@ def test_samples_agree_on_any_arguments(arguments):
     for _, call, run in result.runs:
         found = difference(call, expected[call.function], run)
         assert found is None, (list(samples())[int(call.function[1:])], found)
+
+
+def test_a_subtraction_with_a_borrow_agrees_with_the_fold_of_main():
+    text = "\n".join(
+        f"""func.func @f{a}_{b}() -> (i8, i1) {{
+        %a = arith.constant {a} : i8
+        %b = arith.constant {b} : i8
+        %r:2 = arith.subui_extended %a, %b : i8, i1
+        return %r#0, %r#1 : i8, i1 }}"""
+        for a, b in ((1, 3), (3, 1), (3, 3), (200, 100), (100, 200))
+    )
+    subject = Subject(llvm_main().read(text, "borrows"))
+    (report,) = Checker(llvm_main(), CAREFUL).check([subject], parse("canonicalize"))
+    assert report.compared and not (report.failures or report.inconclusive)
 
 
 def test_samples_with_tensors_agree_with_native_code():

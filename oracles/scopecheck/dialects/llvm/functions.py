@@ -39,7 +39,7 @@ FUNCTION_ATTRIBUTES = uses(
     vec_type_hint work_group_size_hint uwtable_kind llvm.emit_c_interface llvm.linkage
     omp.declare_target omp.outline_parent_name gpu.kernel fir.bindc_name fir.internal_name
     fir.runtime fir.io fir.proc_attrs fir.host_symbol fir.llvm_memory""",
-    "memory_effects memory will_return passthrough llvm.readnone",
+    "memory_effects memory will_return passthrough llvm.passthrough llvm.readnone",
 )
 
 

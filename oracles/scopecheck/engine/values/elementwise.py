@@ -362,23 +362,24 @@ def bitcast(machine: Machine, op: Op) -> Step:
     return computes(op, convert)
 
 
-def extended(name: str, *, signed: bool) -> Meaning:
-    """Return the implementation of an add or multiply that also gives its carry or high half."""
+def extended(exactly: Callable[[int, int], int], *, signed: bool) -> Meaning:
+    """Return the implementation of an op that also gives its carry, borrow or high half."""
 
     def prepare(machine: Machine, op: Op) -> Step:
         width = scalar_of(op.operands[0]).width
+        high_width = scalar_of(op.results[1]).width if op.results[1:] else 1
 
-        def half(shift: int) -> Callable[[int, int], int]:
+        def half(shift: int, bits: int) -> Callable[[int, int], int]:
             def apply(a: int, b: int) -> int:
                 if signed:
                     a, b = attributes.signed(a, width), attributes.signed(b, width)
-                return (a + b if name == "add" else a * b) >> shift & (1 << width) - 1
+                return exactly(a, b) >> shift & (1 << bits) - 1
 
             return apply
 
         def step(env: Env) -> None:
             a, b = (env[operand] for operand in op.operands)
-            low, high = lift(half(0), a, b), lift(half(width), a, b)
+            low, high = lift(half(0, width), a, b), lift(half(width, high_width), a, b)
             env.update(
                 zip(op.results, (low, high) if op.results[1:] else [(low, high)], strict=True)
             )
