@@ -154,6 +154,14 @@ def test_a_test_of_the_corpus_is_drafted_again_from_its_record(tmp_path):
     assert not (tmp_path / "corpus").exists()
 
 
+def test_a_draft_is_not_written_again_without_its_fortran(tmp_path):
+    mlir(21)
+    path = ROOT / "corpus/translate/threads-share-a-tasks-dependences.mlir"
+    done = scopefuzz("file", path, "--target", "mlir-21", cwd=tmp_path)
+    assert (done.returncode, "needs a flang" in done.stderr) == (2, True)
+    assert not (tmp_path / "reports").exists()
+
+
 def test_no_draft_of_the_project_has_a_placeholder_or_the_words_of_the_tool():
     drafts = {path.name: path.read_text() for path in ROOT.glob("reports/drafts/[a-z]*.md")}
     vague = re.compile(r"\A.*[ #(](N|_)\b|interpreted|out of fuel|oracle|/tmp/")

@@ -47,8 +47,7 @@ def _through_flang(case: Case) -> Case | None:
 
 def failing_listing(path: Path, text: str, target: ToolTarget) -> Case | None:
     """Return the failure of Flang on the program of a Fortran test, without the test's comments."""
-    if not target.offers(FLANG):
-        return None
+    target.required_flang(str(path))
     with tempfile.TemporaryDirectory(prefix="scopefuzz-") as folder:
         bare = Path(folder, path.name)
         bare.write_text(re.sub(r"(?m)^! .*\n", "", text), encoding="utf-8")
