@@ -6,12 +6,18 @@ from collections import Counter
 from itertools import cycle
 
 from benchmarks.generator import rejected
-from scopecheck.ir import Module
+from scopecheck.ir import Module, Op
 from scopecheck.oracles.dominance import undominated_uses
 from scopefuzz.generate.core.features import Profile
 from scopefuzz.generate.program import Recipe
 from scopefuzz.targets import open_target
 from scopefuzz.targets.tool import ToolTarget
+
+
+def _has_other_rules(op: Op) -> bool:
+    """Whether the verifier asks more of the op's operands than dominance."""
+    is_payload = op.parent_op is not None and op.parent_op.name.startswith("linalg.")
+    return is_payload or op.name.startswith(("omp.", "scf.for", "scf.par"))
 
 
 def _rewire(module: Module, rng: random.Random) -> None:
@@ -23,9 +29,7 @@ def _rewire(module: Module, rng: random.Random) -> None:
     values = [v for op in ops for v in op.results] + [v for b in blocks for v in b.arguments]
     # Integers only, since verifiers have rules of their own about where a pointer comes from.
     uses = [(op, at) for op in ops for at, v in enumerate(op.operands) if v.type[0] == "i"]
-    if uses := [
-        (op, at) for op, at in uses if not op.name.startswith(("omp.", "scf.for", "scf.par"))
-    ]:
+    if uses := [(op, at) for op, at in uses if not _has_other_rules(op)]:
         op, at = rng.choice(uses)
         op.operands[at] = rng.choice([v for v in values if v.type == op.operands[at].type])
 
