@@ -157,9 +157,9 @@ def _failure_of(entry: Entry, target: Target) -> Case | None:
 
 
 def _has_symptom(record: Record, signature: Signature) -> bool:
-    # A record may lack the variant of a symptom that its oracle has located.
+    # A record may lack the end of a symptom, where its oracle says which variant it is.
     symptoms = map(identity.plain_form, (signature.text, signature.plainly))
-    is_variant = bool(signature.blame) and signature.text.startswith(record.symptom)
+    is_variant = signature.kind is not Kind.CRASH and signature.text.startswith(record.symptom)
     return identity.plain_form(record.symptom) in symptoms or is_variant
 
 

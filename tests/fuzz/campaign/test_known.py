@@ -44,6 +44,12 @@ def test_so_is_each_function_of_an_output_that_the_user_gives():
     assert {v.execution.call.function for v in report.failures[0].violations} == {"f8", "f16"}
 
 
+def test_check_knows_a_bug_whose_record_has_a_shorter_symptom(tmp_path):
+    source = CASES / "mem2reg-default-value-in-loop.mlir"
+    options = ("--pipeline", "mem2reg", "--target", mlir().name)
+    assert "llvm-project 193708" in scopefuzz("check", source, *options, cwd=tmp_path).stdout
+
+
 @pytest.mark.parametrize("has_stock", [True, False])
 def test_a_new_bug_with_the_message_of_a_known_one_is_new(tmp_path, no_mlir, has_stock):
     variables = {"REAL_OPT": str(mlir(21).toolchain.opt), **({} if has_stock else no_mlir)}
