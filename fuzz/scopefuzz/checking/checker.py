@@ -44,7 +44,7 @@ from scopefuzz.errors import ENVIRONMENT_ERRORS, Incident, InternalError
 from scopefuzz.targets import Target
 
 T = TypeVar("T")
-_UNKNOWN_PASS = Pass("unknown")
+UNKNOWN_PASS = Pass("unknown")
 """The placeholder step for `Checker.compare`, where the user supplies a pass's output."""
 
 
@@ -98,10 +98,10 @@ class Checker:
         """
         subject.opaque_ops = {name for name in subject.opaque_ops if name.startswith("test.")}
         (report,) = self.start([subject])
-        with self._guarding(report, _UNKNOWN_PASS):
+        with self._guarding(report, UNKNOWN_PASS):
             self._finish_pass(
                 report,
-                _UNKNOWN_PASS,
+                UNKNOWN_PASS,
                 Evidence(subject.module, after, assumes=self.target.catalogue.assumed),
             )
         self.run_natively([report])

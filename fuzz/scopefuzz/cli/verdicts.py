@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scopecheck.evidence import Inconclusive, Violation
+from scopefuzz.checking.checker import UNKNOWN_PASS
 from scopefuzz.checking.verdict import Verdict
 from scopefuzz.cli.common import out
 from scopefuzz.report.results import printable
@@ -18,6 +19,10 @@ class Found(NamedTuple):
     violation: Violation
     known: Entry | None
     """The corpus file that shows the same bug."""
+
+
+def _in_words(pass_name: str) -> str:
+    return "the compiler" if pass_name == UNKNOWN_PASS.name else pass_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +59,8 @@ class Answer:
     def print_text(self) -> None:
         lines = []
         for name, violation, known in self.found:
-            lines.append(f"{violation.kind} in {name}, by {violation.oracle}: {violation.message}")
+            place = _in_words(name)
+            lines.append(f"{violation.kind} in {place}, by {violation.oracle}: {violation.message}")
             lines += [f"  {known.in_words}"] if known else []
         lines += [f"inconclusive for {doubt.oracle}: {doubt.reason}" for doubt in self.doubts]
         if self.verdict is Verdict.CLEAN:
@@ -62,8 +68,8 @@ class Answer:
         elif self.verdict is not Verdict.VIOLATED:
             if self.uncompared:
                 lines.append(
-                    f"{', '.join(self.uncompared)} changed code of which no run was compared;"
-                    " --structural judges the IR alone"
+                    f"{', '.join(map(_in_words, self.uncompared))} changed code of which no run"
+                    " was compared; --structural judges the IR alone"
                 )
             first = lines[0] if lines else "the target has none of the passes; give --pipeline"
             lines[:1] = [f"{self.verdict}: {first}"]
