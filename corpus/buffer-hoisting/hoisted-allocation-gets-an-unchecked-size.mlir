@@ -8,6 +8,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: An allocation is hoisted out of the branch that guards its size
 // scopefuzz-limit: The pass exists to move allocations out of branches
+// scopefuzz-twin: a negative size, with test.region_if
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(buffer-hoisting))' %s | FileCheck %s

@@ -1,0 +1,29 @@
+// scopefuzz-format: 1
+// scopefuzz-pipeline: test-emulate-narrow-int
+// scopefuzz-kind: wrong-code
+// scopefuzz-oracle: execution
+// scopefuzz-symptom: access out of bounds
+// scopefuzz-fails-on: 19 22
+// scopefuzz-other-on: 17 20 21
+// scopefuzz-upstream: none
+// scopefuzz-title: The size of a dynamic buffer of narrow elements is rounded down to whole bytes
+// XFAIL: mlir-19, mlir-22
+// UNSUPPORTED: mlir-17, mlir-20, mlir-21
+
+// RUN: mlir-opt '--pass-pipeline=builtin.module(func.func(test-emulate-narrow-int))' %s | mlir-opt '--pass-pipeline=builtin.module(canonicalize)' | FileCheck %s
+
+// Nine elements of i4 need five bytes. The new size is the number of elements floordiv 2, so the
+// last element lies past the end of the allocation.
+
+// CHECK: memref.alloc() : memref<5xi8>
+module {
+  func.func @main() -> i4 {
+    %c2 = arith.constant 2 : index
+    %c3 = arith.constant 3 : index
+    %c5_i4 = arith.constant 5 : i4
+    %alloc = memref.alloc(%c3, %c3) : memref<?x?xi4>
+    memref.store %c5_i4, %alloc[%c2, %c2] : memref<?x?xi4>
+    %0 = memref.load %alloc[%c2, %c2] : memref<?x?xi4>
+    return %0 : i4
+  }
+}
