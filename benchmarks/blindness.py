@@ -59,7 +59,7 @@ def _number(type: Type, rng: random.Random, style: int) -> float:
     if type.sort is Sort.FLOAT:
         reals = (rng.randint(-9, 9), rng.gauss(0, 3), rng.gauss(0, 1) * 10 ** rng.randint(-9, 9))
         return round_float(float(reals[style]), type)
-    whole = (rng.randint(0, 5), rng.randint(-40, 40), rng.getrandbits(rng.randint(1, type.width)))
+    whole = (rng.randint(0, 5), rng.randint(-40, 40), rng.getrandbits(rng.randint(0, type.width)))
     return whole[style] % (1 << type.width)
 
 

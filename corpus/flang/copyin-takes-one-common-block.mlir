@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: 207126
 // scopefuzz-title: copyin copies only the first of two common blocks
+// scopefuzz-twin: deadlocks, with fortran.common, fortran.copyin
 
 // Each thread must get the primary thread's values of both common blocks. The second is not copied.
 

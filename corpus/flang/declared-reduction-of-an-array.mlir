@@ -9,6 +9,7 @@
 // scopefuzz-title: A declared reduction of an array or an allocatable gives invalid LLVM IR
 // scopefuzz-upstream-note: fix 186765
 // scopefuzz-twin: with fortran.allocatable, fortran.declared
+// scopefuzz-twin: access out of bounds, with fortran.allocatable, fortran.declared
 
 // A reduction that is declared for a type applies to each element of an array of that type. Flang
 // uses the scalar's combiner on the array's descriptor, and the verifier rejects the result.

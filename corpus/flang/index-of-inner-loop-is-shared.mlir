@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: 207125
 // scopefuzz-title: The index of an inner loop is shared after the worksharing loop around it
+// scopefuzz-twin: a wrong value, with fortran.index, omp.parallel private
 
 // The index of a sequential loop in a parallel construct is private to that construct. If the loop
 // stands inside an omp do, Flang makes the index private only there, so the later assignment

@@ -7,6 +7,7 @@
 // scopefuzz-other-on: 17 19 20 21
 // scopefuzz-upstream: none
 // scopefuzz-title: A private copy of a private array loses its lower bound
+// scopefuzz-twin: poison from llvm.mlir.poison, with fortran.lower_bound, omp.parallel private
 
 // The array starts at 0, and is firstprivate in a parallel region and again in a construct within.
 // The inner copy is indexed as if it started at 1.

@@ -3,17 +3,14 @@
 // Nine elements of i4 need five bytes. The new size is the number of elements floordiv 2, so the
 // last element lies past the end of the allocation.
 
-// CHECK: module {
-// CHECK-NEXT: func.func @memref_load_i4_dynamic(%arg0: index, %arg1: index) {
-// CHECK-NEXT: %alloc = memref.alloc(%arg0, %arg0) : memref<?x?xi4>
-// CHECK-NEXT: %0 = memref.load %alloc[%arg1, %arg1] : memref<?x?xi4>
-// CHECK-NEXT: return
-// CHECK-NEXT: }
-// CHECK-NEXT: }
+// CHECK: %[[SIZE:.+]] = arith.constant 5 : index
+// CHECK: memref.alloc(%[[SIZE]]) : memref<?xi8>
 module {
-  func.func @memref_load_i4_dynamic(%arg0: index, %arg1: index) {
-    %alloc = memref.alloc(%arg0, %arg0) : memref<?x?xi4>
-    %0 = memref.load %alloc[%arg1, %arg1] : memref<?x?xi4>
+  func.func @main() {
+    %c2 = arith.constant 2 : index
+    %c3 = arith.constant 3 : index
+    %alloc = memref.alloc(%c3, %c3) : memref<?x?xi4>
+    %0 = memref.load %alloc[%c2, %c2] : memref<?x?xi4>
     return
   }
 }
