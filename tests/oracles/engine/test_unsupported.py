@@ -24,7 +24,6 @@ IN_MLIR = {
     "arithmetic on vector<2xf80>": "%a = ub.poison : vector<2xf80>\n%b = arith.addf %a, %a : vector<2xf80>",
     "a tensor that has no shape": "%a = ub.poison : tensor<?xi32>\n%b = arith.addi %a, %a : tensor<?xi32>",
     "not listed as numbers": "%a = memref.get_global @blob : memref<2xi32>",
-    "beyond the rank": "%a = memref.alloca() : memref<2xi8>\n%i = arith.index_cast %x : i32 to index\n%b = memref.dim %a, %i : memref<2xi8>",
     "a reduction over no dimension": "%a = arith.constant dense<1> : vector<2xi8>\n%b = vector.multi_reduction <add>, %a, %a [] : vector<2xi8> to vector<2xi8>",
     "outside of a launch": "%a = gpu.thread_id x",
     "@malloc does when it has this type": "%a = arith.sitofp %x : i32 to f32\n%b = llvm.call @malloc(%a) : (f32) -> !llvm.ptr",
@@ -53,6 +52,15 @@ def reason(module):
     run = Interpreter(module).run(Call("f", 0, ("i32",), (5,)), 10_000)
     assert run.ending is Ending.UNSUPPORTED
     return run.detail
+
+
+@pytest.mark.parametrize(("axis", "ending"), [(0, Ending.RETURNED), (1, Ending.UNDEFINED)])
+def test_a_dimension_beyond_the_rank_is_undefined_and_not_unknown(axis, ending):
+    module = function(
+        "%a = memref.alloca() : memref<2xi8>\n%i = arith.index_cast %x : i32 to index\n"
+        "%b = memref.dim %a, %i : memref<2xi8>"
+    )
+    assert Interpreter(module).run(Call("f", 0, ("i32",), (axis,)), 10_000).ending is ending
 
 
 @pytest.mark.parametrize("words", IN_MLIR)

@@ -85,7 +85,7 @@ def within(point: Sequence[int], shape: Sequence[int]) -> int:
 
 def size_at(sizes: Sequence[int], axis: int) -> int:
     if axis >= len(sizes):
-        raise too_large("the size of a dimension beyond the rank")
+        raise undefined(Key.OUT_OF_BOUNDS)
     return sizes[axis]
 
 
