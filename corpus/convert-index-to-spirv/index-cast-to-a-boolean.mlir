@@ -11,6 +11,7 @@
 // scopefuzz-upstream-note: 155729 is alike
 // scopefuzz-twin: 'spirv.SConvert' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _
 // scopefuzz-twin: 'spirv.UConvert' op result #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _, with index.castu
+// scopefuzz-twin: 'spirv.UConvert' op operand #N must be N/N/N/N-bit integer or fixed-length vector of N/N/N/N-bit integer values of length N/N/N/N/N or Cooperative Matrix of N/N/N/N-bit integer values, but got _, with index.castu
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

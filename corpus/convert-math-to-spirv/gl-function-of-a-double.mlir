@@ -10,6 +10,7 @@
 // scopefuzz-on-main: fails
 // scopefuzz-title: A math function of f64 becomes a GL op, which has no such type
 // scopefuzz-twin: 'spirv.GL.Pow' op operand #N must be N/N-bit float or fixed-length vector of N/N-bit float values of length N/N/N/N/N, but got _, by the pattern PowFOpPattern
+// scopefuzz-twin: 'spirv.GL.Log' op operand #N must be N/N-bit float or fixed-length vector of N/N-bit float values of length N/N/N/N/N, but got _, by the pattern Log2Log10OpPattern<Log10Op, GLLogOp>
 // XFAIL: mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -10,6 +10,8 @@
 // scopefuzz-title: A rewrite puts ops inside vector.mask, which may hold only one
 // scopefuzz-twin: a wrong value, by the pattern MaterializeTransferMask<TransferWriteOp>
 // scopefuzz-twin: crash in mlir::applyPatternsGreedily, by the pattern MaterializeTransferMask<TransferWriteOp>
+// scopefuzz-twin: crash in mlir::applyPatternsGreedily, by the pattern CreateMaskFolder
+// scopefuzz-twin: convert-vector-to-spirv: by the pattern VectorReductionPattern<GLUMaxOp, GLUMinOp, GLSMaxOp, GLSMinOp>
 // XFAIL: mlir-17, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-llvm)' %s | FileCheck %s

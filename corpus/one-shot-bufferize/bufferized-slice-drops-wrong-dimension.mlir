@@ -10,6 +10,7 @@
 // scopefuzz-title: A strided slice that drops one of two unit dimensions is bufferized to an invalid subview
 // scopefuzz-upstream-note: 184334 is alike
 // scopefuzz-twin: with tensor.insert_slice
+// scopefuzz-twin: transform-interpreter: expected result type to be _ or a rank-reduced version. (mismatch of result layout), but got _, with transform.bufferization.one_shot_bufferize
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

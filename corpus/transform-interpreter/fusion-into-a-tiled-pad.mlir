@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: A producer is fused into the forall of a tiled pad, and the IR is left broken
+// scopefuzz-twin: crash in mlir::tensor::DimOp::fold, called from mlir::Operation::fold, with transform.structured.fuse_into_containing_op, transform.structured.tile_using_forall
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 

@@ -8,6 +8,7 @@
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
 // scopefuzz-title: The mask of a contraction with a transposed result is not permuted with it
+// scopefuzz-twin: convert-vector-to-llvm: 'arith.select' op failed to verify that condition is signless _ or has matching shape, by the pattern ContractionOpLowering
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 // UNSUPPORTED: mlir-17
 

@@ -10,6 +10,7 @@
 // scopefuzz-upstream-note: merged
 // scopefuzz-on-main: fixed
 // scopefuzz-title: A wsloop with a chunk size and no iterations divides by zero
+// scopefuzz-twin: division by zero, with omp.distribute chunk
 // XFAIL: mlir-20, mlir-21
 // UNSUPPORTED: mlir-17, mlir-19
 // REQUIRES: mlir-runner, mlir_c_runner_utils, libomp

@@ -9,6 +9,7 @@
 // scopefuzz-title: A taskloop runs extra iterations
 // scopefuzz-on-main: fails
 // scopefuzz-twin: a race, with negative bound, omp.taskloop
+// scopefuzz-twin: a wrong value, with omp.sections, omp.taskloop
 // XFAIL: mlir-22
 // UNSUPPORTED: mlir-17, mlir-19, mlir-20, mlir-21
 // UNSUPPORTED: mlir-24
