@@ -82,6 +82,13 @@ def recorded(path):
     return pickle.loads(Path(path).read_bytes())
 
 
+def drawn_again(programs, bars):
+    """Offer recorded programs to the sample as a worker offers new ones, each with a new rank."""
+    for program in programs:
+        if (rank := random.random()) < bars.get(program.step.name, 0):
+            yield replace(program, rank=rank, text=f"// {rank}\n{program.text}")
+
+
 def replay(path, task, key, pickled_tools):
     """Stands in for a worker's `perform`."""
     worker = distributed.get_worker()
@@ -94,6 +101,8 @@ def replay(path, task, key, pickled_tools):
         explained = {at: id for at, id in done.result.explained.items() if at < len(task.hits)}
         examined = None if 0 in explained else 0
         done = replace(done, result=replace(done.result, explained=explained, examined=examined))
+    else:
+        done.result.passed = list(drawn_again(done.result.passed, task.bars))
     time.sleep(done.cpu_seconds)
     return done
 

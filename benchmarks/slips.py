@@ -50,8 +50,8 @@ def switch(folder, slip):
 class Watched(Campaign):
     """A campaign that remembers each hit, and the finding that it was counted toward."""
 
-    def _begin(self, store):
-        super()._begin(store)
+    def _begin(self, *arguments):
+        super()._begin(*arguments)
         self.hits, add, count = {}, self._queue.add, self._findings.count
 
         def adding(hit):
