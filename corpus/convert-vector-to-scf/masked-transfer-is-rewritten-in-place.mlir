@@ -25,6 +25,7 @@
 // scopefuzz-twin: transform-interpreter: by the pattern UnrollTransferWritePattern
 // scopefuzz-twin: 'vector.mask' op expects a MaskableOpInterface within the mask region, with vector.mask
 // scopefuzz-twin: 'vector.mask' op expects a _ mask for the maskable operation, with vector.mask
+// scopefuzz-twin: test-vector-transfer-flatten-patterns: 'vector.mask' op expects a _ mask for the maskable operation, by the pattern FlattenContiguousRowMajorTransferWritePattern
 // XFAIL: mlir-17, mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(convert-vector-to-scf)' %s | FileCheck %s

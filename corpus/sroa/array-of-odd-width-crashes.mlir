@@ -7,7 +7,7 @@
 // scopefuzz-passes-on: 17
 // scopefuzz-upstream: none
 // scopefuzz-on-main: fails
-// scopefuzz-title: An address just past an array of i24
+// scopefuzz-title: The elements of an array of i24 are taken to be 3 bytes apart
 // XFAIL: mlir-19, mlir-20, mlir-21, mlir-22
 
 // RUN: mlir-opt '--pass-pipeline=builtin.module(sroa)' %s | FileCheck %s
