@@ -38,7 +38,7 @@ WARM_UP_SECONDS = 15
 
 
 def kind_of(task):
-    return task.batch.request.profile if isinstance(task, SearchTask) else "triage"
+    return "search" if isinstance(task, SearchTask) else "triage"
 
 
 def record(target, folder, seconds):
