@@ -173,8 +173,11 @@ class Target(ABC):
     def verified(self, modules: Sequence[Module]) -> list[Module]:
         """Return those of the modules that pass the target's verifier."""
 
+    def _lacks_flang(self, what: str) -> UsageError:
+        return UsageError(f"{what} is Fortran, and {self.name} has no Flang. {GETTING_FLANG}")
+
     def required_flang(self, what: str) -> Flang:
-        raise UsageError(f"{what} is Fortran, and {self.name} has no Flang. {GETTING_FLANG}")
+        raise self._lacks_flang(what)
 
     @property
     def second_compilers(self) -> Sequence[Compiler]:
@@ -183,7 +186,7 @@ class Target(ABC):
 
     def from_fortran(self, program: Module, pipeline: Pipeline, source: str) -> str:
         """Return the MLIR that Flang makes of a listing, for a pipeline of this target's passes."""
-        raise UsageError(f"{source} is Fortran, and {self.name} has no Flang. {GETTING_FLANG}")
+        raise self._lacks_flang(source)
 
     def read_output(self, text: str, source: str) -> Outcome:
         """Parse IR that another compiler printed. If it fails to verify, the outcome is INVALID."""
